@@ -1,0 +1,1 @@
+"""Experiments and statistics: runs in, DataFrames out. Nothing here draws."""

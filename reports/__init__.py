@@ -1,0 +1,1 @@
+"""Charts, findings in words and pages: DataFrames in. Nothing here plays a hand."""

@@ -1,0 +1,1 @@
+"""Cards, rule files, the games, and playing and storing hands."""

@@ -1,0 +1,187 @@
+"""The step machine of Cheat."""
+
+from simcards.sim.cards import FACES, KING
+from simcards.sim.cheat.state import CHALLENGE, CLAIM, COUNT, DOUBTING, LAYING, PASS, RANK, Heap, State, new_state
+from simcards.sim.columns import CARDS_LEFT, HAND_COLUMNS, WON
+from simcards.sim.native.bits import each, either
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.streams import happens
+from simcards.sim.native.structs import clear
+from simcards.sim.ranks import of_rank
+from simcards.sim.state import capped, count_turn, finish, follow_lead, left_of, record_places, refill, take_top
+
+__all__ = ["AUTOMATIC", "State", "apply", "deal", "new_state", "record"]
+
+AUTOMATIC = 0
+LIES, CHALLENGES, CAUGHT, LEAD_CHANGES = range(len(HAND_COLUMNS), len(HAND_COLUMNS) + 4)
+
+
+@kernel
+def add_card(heap: Heap, face: int) -> None:
+    heap.faces |= 1 << face
+    heap.count[face] += 1
+
+
+@kernel
+def in_rank(heap: Heap, rank: int) -> int:
+    first = 4 * rank
+    return heap.count[first] + heap.count[first + 1] + heap.count[first + 2] + heap.count[first + 3]
+
+
+@kernel
+def pour(source: Heap, target: Heap) -> None:
+    target.faces |= source.faces
+    for face in range(FACES):
+        target.count[face] += source.count[face]
+    clear(source)
+
+
+@kernel
+def is_true(state: State) -> bool:
+    return (state.laid_size == state.claim_count) & (state.laid.faces & ~of_rank(state.claim_rank) == 0)
+
+
+@kernel
+def begin_turn(state: State, seat: int) -> None:
+    state.turn = state.claimant = seat
+    state.phase = LAYING
+    state.legal = state.hand[seat].faces
+
+
+@kernel
+def _lay(state: State, face: int) -> None:
+    if not state.laid_size:
+        count_turn(state)
+    hand = state.hand[state.turn]
+    left = hand.count[face] - 1
+    hand.count[face] = left
+    hand.faces ^= (left == 0) << face
+    state.size[state.turn] -= 1
+    add_card(state.laid, face)
+    state.laid_size += 1
+    state.legal = 1 << CLAIM | (hand.faces if state.laid_size < state.rules.most_laid else 0)
+
+
+@kernel
+def _claim(state: State, count: int) -> None:
+    size, laid = state.size[state.turn], state.laid_size
+    suspect = False
+    for _ in range(abs(count - laid)):
+        suspect |= happens(state.luck, state.rules.notice)
+    seen_empty = size == 0 and happens(state.luck, state.rules.notice_out)
+    state.claim_count = count
+    state.suspect = suspect | seen_empty
+    state.shown = 0 if seen_empty else max(1, size + laid - count)
+    state.lies += not is_true(state)
+    state.phase = DOUBTING
+    state.turn = left_of(state, state.turn)
+    state.legal = 1 << PASS | 1 << CHALLENGE
+
+
+@outlined
+def _note_claim(state: State, shown: bool) -> None:
+    """Others believe a claim that fits what they traced to the claimant, and know one that was `shown`."""
+    claimant, rank = state.claimant, state.claim_rank
+    for face in each(state.laid.faces):
+        state.own_in_pile[claimant][face] += state.laid.count[face]
+    for observer in range(state.players):
+        traced = state.traced[observer][claimant]
+        believed = min(traced[rank], state.claim_count)
+        traced[rank] -= believed
+        if observer != claimant:
+            guessed = state.guessed_in_pile[observer][rank] + (state.claim_count if shown else believed)
+            state.guessed_in_pile[observer][rank] = min(guessed, state.rules.copies)
+
+
+@outlined
+def _note_pick_up(state: State, taker: int) -> None:
+    copies = state.rules.copies
+    for observer in range(state.players):
+        own, guessed, traced = state.own_in_pile[observer], state.guessed_in_pile[observer], state.traced[observer][taker]
+        if observer != taker:
+            for rank in range(1, KING + 1):
+                laid = own[4 * rank] + own[4 * rank + 1] + own[4 * rank + 2] + own[4 * rank + 3]
+                traced[rank] = min(copies, traced[rank] + guessed[rank] + laid)
+        clear(own)
+        clear(guessed)
+    # The taker has seen the pile, which puts right what he had traced wrongly.
+    for rank in range(1, KING + 1):
+        elsewhere = copies - in_rank(state.hand[taker], rank)
+        for holder in range(state.players):
+            state.traced[taker][holder][rank] = min(state.traced[taker][holder][rank], elsewhere)
+
+
+@kernel
+def _settle(state: State, challenged: bool) -> None:
+    claimant, true = state.claimant, is_true(state)
+    if state.tracking:
+        _note_claim(state, challenged and true)
+    pour(state.laid, state.pile)
+    state.pile_size += state.laid_size
+    state.laid_size = 0
+    leader = left_of(state, claimant)
+    if challenged:
+        leader = either(true, state.turn, claimant)
+        pour(state.pile, state.hand[leader])
+        state.size[leader] += state.pile_size
+        state.pile_size = state.claim_rank = 0
+        state.challenges += 1
+        state.caught += not true
+        if state.tracking:
+            _note_pick_up(state, leader)
+    follow_lead(state)
+    if not state.size[claimant]:
+        finish(state, WON, claimant)
+    elif not capped(state):
+        begin_turn(state, leader)
+
+
+@kernel
+def apply(state: State, move: int) -> None:
+    rules = state.rules
+    if state.phase == DOUBTING:
+        following = left_of(state, state.turn)
+        if move == CHALLENGE or following == state.claimant:
+            _settle(state, move == CHALLENGE)
+        else:
+            state.turn = following
+    elif state.phase == LAYING and move != CLAIM:
+        _lay(state, move)
+    elif state.phase == LAYING:
+        state.phase = RANK
+        state.legal = rules.claimable[state.claim_rank]
+    elif state.phase == RANK:
+        state.phase = COUNT
+        state.claim_rank = move >> 2
+        state.legal = (2 << rules.copies) - 2 if rules.miscount else 1 << state.laid_size
+    else:
+        _claim(state, move)
+
+
+@outlined
+def deal(state: State) -> None:
+    state.claim_rank = state.claim_count = state.shown = state.laid_size = state.pile_size = 0
+    state.lies = state.challenges = state.caught = 0
+    state.suspect = False
+    clear(state.laid)
+    clear(state.pile)
+    if state.tracking:
+        clear(state.own_in_pile)
+        clear(state.guessed_in_pile)
+        clear(state.traced)
+    refill(state.stock, state.rules.deck, state.rules.deck_size)
+    for seat in range(state.players):
+        clear(state.hand[seat])
+        state.size[seat] = (state.rules.deck_size + state.players - 1 - seat) // state.players
+        for _ in range(state.size[seat]):
+            add_card(state.hand[seat], take_top(state.stock, state.shuffle))
+    begin_turn(state, 0)
+
+
+@outlined
+def record(state: State) -> None:
+    state.hand_row[LIES] = state.lies
+    state.hand_row[CHALLENGES] = state.challenges
+    state.hand_row[CAUGHT] = state.caught
+    state.hand_row[LEAD_CHANGES] = state.lead_changes
+    record_places(state, CARDS_LEFT)

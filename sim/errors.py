@@ -1,0 +1,44 @@
+"""The one error and the one warning that users meet, and how they are worded."""
+
+import difflib
+import logging
+import warnings
+from collections.abc import Iterable
+
+# Remarks on work in progress. The command line prints them; scripts may listen.
+log = logging.getLogger("simcards")
+
+
+class SimcardsError(ValueError):
+    """Bad input. The message names the cause and the mend."""
+
+
+class SimcardsWarning(UserWarning):
+    """Something that works, but perhaps not as the user means it."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SimcardsWarning, stacklevel=3)
+
+
+def suggest(given: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or else all of them."""
+    names = {name.lower(): name for name in known}
+    nearest = difflib.get_close_matches(given.lower()[:100], names, n=1)
+    if nearest:
+        return f"Did you mean '{names[nearest[0]]}'?"
+    return f"Choose from: {', '.join(names.values())}." if names else "There are none to choose from."
+
+
+def refuse_all(problems: list[str]) -> None:
+    """Raise one error for every mistake found, so that users need not mend them one run at a time."""
+    unique = list(dict.fromkeys(problems))
+    if len(unique) == 1:
+        raise SimcardsError(unique[0])
+    if unique:
+        shown = unique[:20] + ([f"and {len(unique) - 20} more."] if len(unique) > 20 else [])
+        raise SimcardsError(f"{len(unique)} mistakes:\n" + "\n".join(f"  - {problem}" for problem in shown))
+
+
+def missing_extra(feature: str, extra: str) -> SimcardsError:
+    return SimcardsError(f"{feature} needs the '{extra}' extra. In the simcards folder, run: pip install '.[{extra}]'")

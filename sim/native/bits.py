@@ -1,0 +1,117 @@
+"""Sets as bits. Each helper is one or two instructions when compiled, and has a twin in Python."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numba
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, models, register_model
+
+from simcards.sim.cards import members
+from simcards.sim.native.jit import primitive
+from simcards.sim.native.structs import WORD
+
+_UNDEFINED_AT_ZERO = ir.IntType(1)(1)
+
+
+def _has_fast_deposit() -> bool:
+    """Whether the target has BMI2's `pdep`, which AMD ran in slow microcode before Zen 3."""
+    features = numba.config.CPU_FEATURES
+    if features is None:
+        features = numba.core.codegen.get_host_cpu_features()
+    slow = binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2")
+    return "+bmi2" in features.split(",") and not slow
+
+
+@primitive(lambda mask: types.int64, lambda context, builder, signature, args: builder.ctpop(args[0]))
+def size_of(mask: int) -> int:
+    return mask.bit_count()
+
+
+@primitive(lambda mask: types.int64, lambda context, builder, signature, args: builder.cttz(args[0], _UNDEFINED_AT_ZERO))
+def lowest(mask: int) -> int:
+    """The lowest member of a set that is not empty."""
+    return (mask & -mask).bit_length() - 1
+
+
+def _without_lowest(builder: Any, mask: Any) -> Any:
+    return builder.and_(mask, builder.sub(mask, WORD(1)))
+
+
+@primitive(
+    lambda mask: types.boolean,
+    lambda context, builder, signature, args: builder.icmp_unsigned("!=", _without_lowest(builder, args[0]), WORD(0)),
+)
+def several(mask: int) -> bool:
+    return mask & (mask - 1) != 0
+
+
+def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    mask, skipped = args
+    if _has_fast_deposit():
+        pdep = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), "llvm.x86.bmi.pdep.64")
+        return builder.cttz(builder.call(pdep, [builder.shl(WORD(1), skipped), mask]), _UNDEFINED_AT_ZERO)
+    left = cgutils.alloca_once_value(builder, mask)
+    with cgutils.for_range(builder, skipped):
+        builder.store(_without_lowest(builder, builder.load(left)), left)
+    return builder.cttz(builder.load(left), _UNDEFINED_AT_ZERO)
+
+
+@primitive(lambda mask, skipped: types.int64, _emit_nth)
+def nth(mask: int, skipped: int) -> int:
+    """The member that has `skipped` members below it."""
+    return members(mask)[skipped]
+
+
+def _emit_either(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    test = context.cast(builder, args[0], signature.args[0], types.boolean)
+    yes, no = (context.cast(builder, args[i], signature.args[i], signature.return_type) for i in (1, 2))
+    choice = builder.select(test, yes, no)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
+
+
+@primitive(lambda test, yes, no: types.unliteral(yes), _emit_either)
+def either(test: Any, yes: Any, no: Any) -> Any:
+    """`yes if test else no` without a branch, for tests that chance decides."""
+    return yes if test else no
+
+
+class _Members(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("each(mask)", types.int64)
+
+
+@register_model(_Members)
+class _MembersModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Members) -> None:
+        super().__init__(manager, kind, [("left", types.EphemeralPointer(types.int64))])
+
+
+def _emit_each(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    iterator = context.make_helper(builder, signature.return_type)
+    iterator.left = cgutils.alloca_once_value(builder, args[0])
+    return iterator._getvalue()
+
+
+@primitive(lambda mask: _Members(), _emit_each)
+def each(mask: int) -> Iterator[int]:
+    """The members of a set, lowest first."""
+    return iter(members(mask))
+
+
+def emit_take_lowest(builder: Any, left: Any, result: Any) -> Any:
+    """One step of an iterator whose remaining members are stored at `left`."""
+    mask = builder.load(left)
+    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
+    builder.store(_without_lowest(builder, mask), left)
+    return builder.cttz(mask, ir.IntType(1)(0))
+
+
+@lower_builtin("iternext", _Members)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next_member(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    result.yield_(emit_take_lowest(builder, context.make_helper(builder, signature.args[0], args[0]).left, result))

@@ -1,0 +1,126 @@
+"""Read-only windows on a struct: what a strategy is handed.
+
+A facade shows the struct's fields that it annotates, its own properties and methods, and nothing else. The same
+class serves Python and compiled code, where it costs nothing: it is the struct's pointer under another type.
+"""
+
+import ctypes
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
+
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import (
+    lower_builtin,
+    lower_getattr,
+    models,
+    overload_attribute,
+    overload_method,
+    register_model,
+    type_callable,
+)
+
+from simcards.sim.cards import members
+from simcards.sim.native.bits import emit_take_lowest
+from simcards.sim.native.jit import primitive
+from simcards.sim.native.structs import WORD, Row, Struct, field_type, load_field, numba_type
+
+Hidden = TypeVar("Hidden", bound=Struct, covariant=True)
+Shown = TypeVar("Shown")
+
+
+class Facade(Generic[Hidden]):
+    __slots__ = ("_hidden",)
+
+    def __init__(self, hidden: Hidden) -> None:
+        _SLOT.__set__(self, hidden)
+
+
+# With the descriptor taken off the class, no attribute of a facade leads to the struct.
+_SLOT = Facade.__dict__["_hidden"]
+delattr(Facade, "_hidden")
+_TYPES: dict[type, Any] = {}
+_JIT = {"forceinline": True, "no_cfunc_wrapper": True}
+
+
+def _same_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+@primitive(lambda window: numba_type(window.hidden) if hasattr(window, "hidden") else None, _same_pointer)
+def behind(window: Facade[Hidden]) -> Hidden:
+    """The struct that a facade hides."""
+    hidden: Hidden = _SLOT.__get__(window)
+    return hidden
+
+
+def facade(hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
+    """Teach Numba a subclass of `Facade`, with all that it inherits."""
+
+    def register(cls: type[Shown]) -> type[Shown]:
+        kind = type(f"{cls.__name__}Type", (types.Type,), {"hidden": hidden})
+        instance = _TYPES[cls] = kind(f"{cls.__module__}.{cls.__name__}")
+        register_model(kind)(models.OpaqueModel)
+        type_callable(cls)(lambda context: lambda source: instance if source == numba_type(hidden) else None)
+        lower_builtin(cls, types.Any)(_same_pointer)
+        for name, member in inspect.getmembers(cls):
+            if not name.startswith("_"):
+                _compile_member(kind, name, member)
+        fields = [name for base in cls.__mro__ for name in inspect.get_annotations(base)]
+        for name in fields:
+            _show_field(cls, kind, hidden, name)
+
+        def resolve(template: Any, window: Any, name: str) -> Any:
+            return field_type(hidden, name) if name in fields else None
+
+        infer_getattr(type("Fields", (AttributeTemplate,), {"key": kind, "generic_resolve": resolve}))
+        return cls
+
+    return register
+
+
+def _compile_member(kind: type, name: str, member: Any) -> None:
+    if isinstance(member, property):
+        overload_attribute(kind, name, jit_options=_JIT, strict=False)(lambda window: member.fget)
+    else:
+        overload_method(kind, name, jit_options=_JIT, strict=False)(lambda window, *args, **kwargs: member)
+
+
+def _show_field(cls: type, kind: type, hidden: type[Struct], name: str) -> None:
+    setattr(cls, name, property(lambda window: getattr(behind(window), name)))
+    lower_getattr(kind, name)(lambda context, builder, window, pointer: load_field(builder, hidden, pointer, name))
+
+
+class _Windows(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self, window: Any) -> None:
+        super().__init__(f"each({window})", window)
+
+
+@register_model(_Windows)
+class _WindowsModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: _Windows) -> None:
+        super().__init__(manager, kind, [("row", types.voidptr), ("left", types.EphemeralPointer(types.int64))])
+
+
+def _emit_windows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    iterator = context.make_helper(builder, signature.return_type)
+    iterator.row, iterator.left = args[1], cgutils.alloca_once_value(builder, args[2])
+    return iterator._getvalue()
+
+
+@primitive(lambda window, structs, mask: _Windows(_TYPES[window.typing_key]), _emit_windows)
+def each_as(window: Callable[[Any], Shown], structs: Row[Any], mask: int) -> Iterator[Shown]:
+    """A facade on each struct of a row whose index is in `mask`."""
+    return (window(structs[index]) for index in members(mask))
+
+
+@lower_builtin("iternext", _Windows)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next_window(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    kind = signature.args[0]
+    iterator = context.make_helper(builder, kind, args[0])
+    index = emit_take_lowest(builder, iterator.left, result)
+    result.yield_(builder.gep(iterator.row, [builder.mul(index, WORD(ctypes.sizeof(kind.yield_type.hidden)))]))

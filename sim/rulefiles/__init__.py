@@ -1,0 +1,1 @@
+"""Finding, reading, layering and writing rule files."""

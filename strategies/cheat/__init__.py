@@ -1,0 +1,1 @@
+"""How choices are made in Cheat, and its built-in players."""

@@ -1,0 +1,1 @@
+"""How choices are made in Eights, and its built-in players."""

@@ -1,0 +1,39 @@
+"""Strategy files: a strategy and values for its parameters, as `tune` writes them."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import tomli_w
+
+from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.rulefiles.reading import read_toml
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class StrategyFile:
+    game: str
+    strategy: str  # a built-in name, or `file.py:name` from this file's folder
+    name: str = ""  # its label in results
+    source: str = ""  # the hash of a user's code
+    parameters: dict[str, float] = field(default_factory=dict)
+
+    def text(self) -> str:
+        return tomli_w.dumps({"format": FORMAT, **{key: value for key, value in asdict(self).items() if value}})
+
+
+def read(path: Path) -> StrategyFile:
+    stored = read_toml(path)
+    version = stored.pop("format", None)
+    if isinstance(version, int) and version > FORMAT:
+        raise SimcardsError(f"{path} has format {version}, and this simcards reads up to {FORMAT}. Upgrade simcards.")
+    if version != FORMAT or not {"game", "strategy"} <= stored.keys():
+        raise SimcardsError(f"{path} is not a whole strategy file: it needs format, game and strategy. Tune it again.")
+    kinds = {"game": str, "strategy": str, "name": str, "source": str, "parameters": dict}
+    for key, value in stored.items():
+        if key not in kinds:
+            raise SimcardsError(f"{path}: unknown key '{key}'. {suggest(key, kinds)}")
+        if not isinstance(value, kinds[key]):
+            raise SimcardsError(f"{path}: {key} must be {'a table' if key == 'parameters' else 'text'}. Tune it again.")
+    return StrategyFile(**stored)

@@ -1,0 +1,1 @@
+"""How choices are made in Go Fish, and its built-in players."""

@@ -1,0 +1,1 @@
+"""How choices are made in Old Maid, and its built-in players."""
