@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.columns import CHOICES, OUTCOME, PLAYING, TURNS, WINNER
+from simcards.sim.columns import CHOICES, OUTCOME, TURNS, WINNER
 from simcards.sim.game import game_named
 from simcards.sim.lineup import Lineup
-from simcards.sim.native.bits import lowest
+from simcards.sim.native.bits import each, lowest
 from simcards.sim.native.jit import Parts, entry, kernel, named
-from simcards.sim.native.structs import call_address
-from simcards.sim.state import Common, begin_hand
+from simcards.sim.native.structs import call_address, copy
+from simcards.sim.state import Common, begin_hand, everyone
 
 Block = NDArray[np.int32]
 Numbers = NDArray[np.int64]
+_IDLE = -1
 
 
 @dataclass(frozen=True)
@@ -41,45 +42,65 @@ class Rows:
 
 
 @functools.cache
-def playing_out(machine: ModuleType) -> Callable[[Any], bool]:
-    """A kernel that lets the chairs' strategies finish a hand. It returns False if one of them failed."""
+def stepping(machine: ModuleType) -> Callable[[Any], bool]:
+    """A kernel that makes the move of the seat whose turn it is. It returns False if the strategy failed."""
 
-    def play_out(state: Common) -> bool:
-        while state.outcome == PLAYING:
-            legal = state.legal
-            if legal & ~machine.AUTOMATIC:
-                move = call_address(state.chairs[state.turn].address, state)
-                if not 0 <= move < 63 or not legal >> move & 1:
-                    return False
-            else:
-                move = lowest(legal)
-            machine.apply(state, move)
+    def step(state: Common) -> bool:
+        legal = state.legal
+        if legal & ~machine.AUTOMATIC:
+            move = call_address(state.chairs[state.turn].address, state)
+            if not 0 <= move < 63 or not legal >> move & 1:
+                return False
+        else:
+            move = lowest(legal)
+        machine.apply(state, move)
         return True
 
-    return kernel(named(play_out, machine.__name__))
+    return kernel(named(step, machine.__name__))
+
+
+@kernel
+def _write_rows(state: Common, index: int, hands: Block, seats: Block) -> None:
+    state.hand_row[OUTCOME], state.hand_row[WINNER] = state.outcome, state.winner
+    state.hand_row[TURNS], state.hand_row[CHOICES] = state.turns, state.choices
+    for column in range(len(hands)):
+        hands[column, index] = state.hand_row[column]
+    for seat in each(everyone(state)):
+        for column in range(len(seats)):
+            seats[column, index, seat] = state.seat_rows[column][seat]
 
 
 @functools.cache
 def _batch_kernel(game: str) -> Callable[..., int]:
     machine = game_named(game).part("machine")
-    parts: Any = Parts(game, deal=machine.deal, play_out=playing_out(machine), record=machine.record)
+    parts: Any = Parts(game, State=machine.State, deal=machine.deal, step=stepping(machine), record=machine.record)
 
-    def play_batch(state: Common, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers) -> int:
-        """Returns how many hands it finished."""
-        for index in range(len(numbers)):
-            begin_hand(state, seed, numbers[index])
-            parts.deal(state)
-            if stop[0] or not parts.play_out(state):
-                return index
-            parts.record(state)
-            state.hand_row[OUTCOME], state.hand_row[WINNER] = state.outcome, state.winner
-            state.hand_row[TURNS], state.hand_row[CHOICES] = state.turns, state.choices
-            for column in range(len(hands)):
-                hands[column, index] = state.hand_row[column]
-            for seat in range(state.players):
-                for column in range(len(seats)):
-                    seats[column, index, seat] = state.seat_rows[column][seat]
-        return len(numbers)
+    def play_batch(first: Common, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers) -> int:
+        """Returns how many hands it finished, or the index of the one that failed, with its seat in `first.turn`.
+
+        Two hands take turns to move. Each move waits on the last of its own hand, and the other fills that time.
+        """
+        state, other = first, parts.State()
+        copy(other, first)
+        index = other_index = _IDLE
+        started = state.legal = other.legal = 0
+        while True:
+            if state.legal:
+                if not parts.step(state):
+                    first.turn = state.turn
+                    return index
+            else:
+                if index != _IDLE:
+                    parts.record(state)
+                    _write_rows(state, index, hands, seats)
+                    index = _IDLE
+                if started < len(numbers) and not stop[0]:
+                    index, started = started, started + 1
+                    begin_hand(state, seed, numbers[index])
+                    parts.deal(state)
+                elif other_index == _IDLE:
+                    return started
+            state, other, index, other_index = other, state, other_index, index
 
     return entry(named(play_batch, game))
 

@@ -5,45 +5,12 @@ room falls to 0, and each card that he draws adds 1 to all. So the newest card c
 more, the second newest any with 2 or more, and so on.
 """
 
-from typing import Any
-
-from llvmlite import ir
-from numba import types
-
-from simcards.sim.cards import FACES, CardSet, as_mask, members
+from simcards.sim.cards import FACES, CardSet
 from simcards.sim.native.bits import each, size_of
-from simcards.sim.native.jit import kernel, outlined, primitive
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.lanes import at_least
 from simcards.sim.native.streams import Stream, below, pick
-from simcards.sim.native.structs import I8, I16, I64, WORD, Ints, Struct, row, struct
-
-_LANE = ir.IntType(16)
-_LANES = ir.VectorType(_LANE, FACES)
-_FLAGS = ir.VectorType(ir.IntType(1), FACES)
-
-
-def _emit_at_least(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    counts = builder.load(builder.bitcast(args[0], _LANES.as_pointer()), align=2)
-    level = builder.insert_element(_LANES(None), builder.trunc(args[1], _LANE), WORD(0))
-    levels = builder.shuffle_vector(level, level, ir.VectorType(ir.IntType(32), FACES)(None))
-    return builder.bitcast(builder.icmp_signed(">=", counts, levels), WORD)
-
-
-@primitive(lambda counts, level: types.int64, _emit_at_least)
-def at_least(counts: Ints, level: int) -> CardSet:
-    """The faces whose count reaches `level`. The caller masks out bits that are no faces."""
-    return as_mask(face for face in range(FACES) if counts[face] >= level)
-
-
-def _emit_rule_out(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    room = builder.bitcast(args[0], _LANES.as_pointer())
-    builder.store(builder.select(builder.bitcast(args[1], _FLAGS), _LANES(None), builder.load(room, align=2)), room, 2)
-    return context.get_dummy_value()
-
-
-@primitive(lambda room, faces: types.none, _emit_rule_out)
-def rule_out(room: Ints, faces: CardSet) -> None:
-    for face in members(faces):
-        room[face] = 0
+from simcards.sim.native.structs import I8, I16, I64, Ints, Struct, row, struct
 
 
 @kernel

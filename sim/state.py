@@ -10,16 +10,16 @@ Each game's `machine` module is a step machine over its own subclass of `Common`
 """
 
 from simcards.sim.columns import CAPPED, CARDS_LEFT, PLACE, PLAYING, WHOLE_WIN, WIN, WON
-from simcards.sim.native.bits import either, lowest, several
+from simcards.sim.native.bits import each, either, lowest, several
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import Stream, below, derive
-from simcards.sim.native.structs import F64, I8, I16, I64, Grid, Ints, Row, Struct, clear, copy_bytes, row, struct
+from simcards.sim.native.structs import F64, I8, I64, Grid, Ints, Row, Struct, clear, copy_bytes, row, struct
 
 MAX_SEATS = 24
 MAX_PARAMETERS = 32
 MEMORY_SLOTS = 64
 MAX_COLUMNS = 12
-NOBODY = -1
+NOBODY = UNKNOWN = -1
 
 
 @struct
@@ -43,7 +43,7 @@ class Common(Struct):
     seat_rows: Grid = row(I64, MAX_COLUMNS, MAX_SEATS)
     players: int
     max_turns: int
-    tracking: bool  # whether any seat wants what a perfect memory would know
+    tracking: bool  # whether any seat wants its own memory, or what a perfect one would know
 
     turn: int
     phase: int
@@ -53,11 +53,13 @@ class Common(Struct):
     turns: int
     choices: int
     leader: int
+    smallest: int  # who would lead if the turn ended now
+    fewest: int  # the size of the smallest hand, or UNKNOWN
     lead_changes: int
     slips: int  # flags for lapses, which a replay could not tell from the cards alone
     shuffle: Stream
     luck: Stream
-    size: Ints = row(I16, MAX_SEATS)
+    size: Ints = row(I64, MAX_SEATS)
 
 
 @struct
@@ -70,10 +72,16 @@ class Stock(Struct):
 
 
 @kernel
+def everyone(state: Common) -> int:
+    """All seats as a set. LLVM leaves a loop over a set alone, where it would unroll and vectorise a short range."""
+    return (1 << state.players) - 1
+
+
+@kernel
 def reseed(state: Common, key: int) -> None:
     state.shuffle.position = derive(key, 0)
     state.luck.position = derive(key, 1)
-    for seat in range(state.players):
+    for seat in each(everyone(state)):
         state.chairs[seat].stream.position = derive(key, 2 + seat)
         clear(state.chairs[seat].plan)
 
@@ -83,10 +91,11 @@ def begin_hand(state: Common, seed: int, hand: int) -> None:
     """Forget the last hand, so that this one depends on its seed and number alone."""
     reseed(state, derive(derive(0, seed), hand))
     state.outcome = PLAYING
-    state.winner = state.leader = NOBODY
+    state.winner = state.leader = state.smallest = NOBODY
+    state.fewest = UNKNOWN
     state.turn = state.phase = state.turns = state.choices = state.lead_changes = state.slips = 0
     clear(state.size)
-    for seat in range(state.players):
+    for seat in each(everyone(state) if state.tracking else 0):
         clear(state.chairs[seat].memory)
 
 
@@ -124,7 +133,7 @@ def first_from(seats: int, seat: int) -> int:
 
 @kernel
 def opponents(state: Common, seat: int) -> int:
-    return ((1 << state.players) - 1) ^ (1 << seat)
+    return everyone(state) ^ 1 << seat
 
 
 @kernel
@@ -134,17 +143,35 @@ def count_turn(state: Common) -> None:
 
 
 @kernel
+def shrink(state: Common, seat: int) -> None:
+    """Count one card less. While hands only shrink, the smallest is known without looking at the others."""
+    size = state.size[seat] - 1
+    state.size[seat] = size
+    state.smallest = either(size < state.fewest, seat, state.smallest)
+    state.fewest = either(size < state.fewest, size, state.fewest)
+
+
+@kernel
+def grow(state: Common, seat: int, cards: int) -> None:
+    state.size[seat] += cards
+    state.fewest = UNKNOWN
+
+
+@kernel
 def follow_lead(state: Common) -> None:
-    """Count a change of the player with the fewest cards. The first to lead is no change."""
-    # A seat rides in the low bits of its size, so that one minimum finds both.
-    first = second = 1 << 30
-    for seat in range(state.players):
-        mark = state.size[seat] << 4 | seat
-        second = min(second, max(first, mark))
-        first = min(first, mark)
-    leader = either(first >> 4 < second >> 4, first & 15, state.leader)
-    state.lead_changes += (leader != state.leader) & (state.leader != NOBODY)
-    state.leader = leader
+    """Count a change of the player with the fewest cards. A tie keeps the leader; the first to lead is no change."""
+    if state.fewest == UNKNOWN:
+        # A seat rides in the low bits of its size, so that one minimum finds both.
+        first = second = 1 << 30
+        for seat in each(everyone(state)):
+            mark = state.size[seat] << 4 | seat
+            runner_up = either(mark < first, first, mark)
+            first = either(mark < first, mark, first)
+            second = either(runner_up < second, runner_up, second)
+        state.fewest = first >> 4
+        state.smallest = either(first >> 4 < second >> 4, first & 15, state.leader)
+    state.lead_changes += (state.smallest != state.leader) & (state.leader != NOBODY)
+    state.leader = state.smallest
 
 
 @kernel
@@ -167,11 +194,11 @@ def capped(state: Common) -> bool:
 def record_places(state: Common, column: int) -> None:
     """The winner comes first, the others by fewest in `column`; ties share the better place."""
     scores = state.seat_rows[column]
-    for seat in range(state.players):
+    for seat in each(everyone(state)):
         state.seat_rows[CARDS_LEFT][seat] = state.size[seat]
-    for seat in range(state.players):
+    for seat in each(everyone(state)):
         place = 1
-        for other in range(state.players):
+        for other in each(everyone(state)):
             place += (other == state.winner) | (scores[other] < scores[seat])
         won = (state.outcome == WON) & (seat == state.winner)
         state.seat_rows[PLACE][seat] = 1 if won else place

@@ -86,6 +86,7 @@ class CommonView(Facade[Hidden]):
     def memory(self) -> NDArray[np.float64]:
         """64 numbers of my own, all 0 when a hand begins."""
         state = behind(self)
+        require_tracking(state)
         return _as_array(state.chairs[state.turn].memory)
 
     def random(self) -> float:

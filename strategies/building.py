@@ -17,12 +17,11 @@ from numba import types
 from simcards.sim.errors import warn
 from simcards.sim.game import game_named
 from simcards.sim.native.jit import Parts, kernel, named, our_cache, primitive
+from simcards.sim.native.linking import INLINED
 from simcards.sim.native.structs import CALLBACK, WORD, Row, numba_type
 from simcards.strategies import reach, results
 from simcards.strategies.definition import Definition, choosing
 from simcards.strategies.ranking import Make
-
-FAILED = -1
 
 
 @dataclass
@@ -40,7 +39,7 @@ def _with_compiled_helpers(function: FunctionType, done: dict[FunctionType, Any]
         cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
         twin = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, cells)
         twin.__qualname__ = function.__qualname__
-        done[function] = numba.njit(twin, boundscheck=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+        done[function] = numba.njit(twin, boundscheck=True, **INLINED)
         for name, value in reach.outer_values(function).items():
             if reach.is_helper(value) and name in function.__code__.co_freevars:
                 cells[function.__code__.co_freevars.index(name)].cell_contents = _with_compiled_helpers(value, done)
@@ -99,30 +98,31 @@ def _decider(definition: Definition, owner: str, compiled: bool) -> Any:
     return choosing(definition.game).decider(askers, make)
 
 
-def compile_choice(game: str, owner: str, decide: Any, cached: bool) -> Any:
+def _compile(game: str, owner: str, decide: Any, cached: bool, tracking: bool) -> Built:
     parts: Any = Parts(owner, decide=decide)
 
     def choose(state: Any) -> Any:
-        try:
-            return parts.decide(state)
-        except Exception:  # a C function cannot raise; the hand is played again in Python to see why
-            return FAILED
+        return parts.decide(state)
 
     signature = types.int64(numba_type(game_named(game).part("machine").State))
     with our_cache():
-        return numba.cfunc(signature, cache=cached, error_model="numpy")(named(choose, owner))
+        function = numba.njit(signature, cache=cached, error_model="numpy", no_cfunc_wrapper=True)(named(choose, owner))
+    compiled = function.overloads[signature.args]
+    return Built(compiled.library.get_pointer_to_function(compiled.fndesc.mangled_name), tracking, function)
 
 
 def in_python(definition: Definition) -> Built:
     decide, state_class = _decider(definition, "", compiled=False), game_named(definition.game).part("machine").State
     failures: list[str] = []
 
-    def choose(address: int) -> int:
+    def choose(result: Any, unused: int, address: int) -> bool:
+        """Returns whether it failed."""
         try:
-            return int(decide(state_class.from_address(address)))
-        except BaseException as error:
+            result[0] = decide(state_class.from_address(address))
+        except BaseException as error:  # nothing can be raised through the engine
             failures[:] = [_describe(error, definition)]
-            return FAILED
+            return True
+        return False
 
     callback = CALLBACK(choose)
     return Built(ctypes.cast(callback, ctypes.c_void_p).value or 0, True, callback, True, failures)
@@ -170,14 +170,13 @@ def _build(definition: Definition, owner: str) -> Built:
     if definition.policy:
         from simcards.strategies.search import searcher
 
-        function = compile_choice(definition.game, owner, searcher(definition.game), cached=True)
-        return Built(function.address, True, function)
+        return _compile(definition.game, owner, searcher(definition.game), cached=True, tracking=True)
+    words = {word for function in reach.reached(definition.functions.values()) for word in reach.words_in(function)}
+    tracking = bool(words & {"memory", *choosing(definition.game).TRACKED})
     try:
-        function = compile_choice(definition.game, owner, _decider(definition, owner, compiled=True), cached=ours)
+        return _compile(definition.game, owner, _decider(definition, owner, compiled=True), ours, tracking)
     except Exception as error:  # Numba raises many kinds besides its own
         if ours:
             raise
         _warn_of_python(definition, error)
         return in_python(definition)
-    words = {word for function in reach.reached(definition.functions.values()) for word in reach.words_in(function)}
-    return Built(function.address, bool(words & choosing(definition.game).TRACKED), function)

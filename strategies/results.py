@@ -9,6 +9,8 @@ import numpy as np
 from numba import types
 from numba.extending import overload
 
+from simcards.sim.native.linking import INLINED
+
 
 class BadResult(Exception):
     """A strategy's function returned something that is no answer to the question."""
@@ -55,7 +57,7 @@ def _compile(check: Callable[[Any], Any], accepted: tuple[type, ...], twin: Call
             raise BadResult
         return check(value + 0)
 
-    @overload(check, strict=False, jit_options={"forceinline": True, "no_cfunc_wrapper": True})  # type: ignore[untyped-decorator]
+    @overload(check, strict=False, jit_options=INLINED)  # type: ignore[untyped-decorator]
     def by_type(value: Any) -> Any:
         if isinstance(value, types.Optional) and isinstance(value.type, accepted):
             return unless_none

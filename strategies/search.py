@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.batch import playing_out
-from simcards.sim.columns import PLAYING, WHOLE_WIN, WIN
+from simcards.sim.batch import stepping
+from simcards.sim.columns import WHOLE_WIN, WIN
 from simcards.sim.game import game_named
 from simcards.sim.native.bits import each, lowest, several, size_of
 from simcards.sim.native.jit import Parts, entry, kernel, named, outlined
@@ -50,7 +50,7 @@ def _rollout_parts(game: str) -> Any:
     from simcards.strategies.catalogue import built_ins
 
     machine, choices = game_named(game).part("machine"), choosing(game)
-    state_class, redeal, play_out = machine.State, game_named(game).part("sampling").redeal, playing_out(machine)
+    state_class, redeal, step = machine.State, game_named(game).part("sampling").redeal, stepping(machine)
     settings = (*map(float, built_ins(game)[game_named(game).reference or ""].parameters.values()), 0.0)
     start, stop = state_class.turn.offset, state_class.rules.offset
     shared = stop + ctypes.sizeof(type(state_class().rules))
@@ -75,8 +75,9 @@ def _rollout_parts(game: str) -> Any:
         move = first_move(trial, option)
         if move >= 0:
             apply(trial, move)
-        if trial.outcome == PLAYING and not play_out(trial):
-            raise RuntimeError("the policy failed in a rollout")
+        while trial.legal:
+            if not step(trial):
+                raise RuntimeError("the policy failed in a rollout")
         record(trial)
         return trial.seat_rows[WIN][world.turn] / WHOLE_WIN
 

@@ -8,7 +8,7 @@ from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
 from simcards.sim.ranks import of_rank
-from simcards.sim.state import capped, count_turn, finish, follow_lead, left_of, record_places, refill, take_top
+from simcards.sim.state import capped, count_turn, finish, follow_lead, grow, left_of, record_places, refill, shrink, take_top
 
 __all__ = ["AUTOMATIC", "State", "apply", "deal", "new_state", "record"]
 
@@ -56,7 +56,7 @@ def _lay(state: State, face: int) -> None:
     left = hand.count[face] - 1
     hand.count[face] = left
     hand.faces ^= (left == 0) << face
-    state.size[state.turn] -= 1
+    shrink(state, state.turn)
     add_card(state.laid, face)
     state.laid_size += 1
     state.legal = 1 << CLAIM | (hand.faces if state.laid_size < state.rules.most_laid else 0)
@@ -123,7 +123,7 @@ def _settle(state: State, challenged: bool) -> None:
     if challenged:
         leader = either(true, state.turn, claimant)
         pour(state.pile, state.hand[leader])
-        state.size[leader] += state.pile_size
+        grow(state, leader, state.pile_size)
         state.pile_size = state.claim_rank = 0
         state.challenges += 1
         state.caught += not true

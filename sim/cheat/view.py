@@ -1,6 +1,6 @@
 """What a strategy sees of a hand of Cheat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from simcards.sim.cards import KING
 from simcards.sim.cheat.machine import in_rank
@@ -34,7 +34,7 @@ class View(CommonView[State]):
     suspect: bool
 
     @property
-    def hand(self) -> Iterator[Card]:
+    def hand(self) -> Iterable[Card]:
         """My cards, each face once."""
         state = behind(self)
         return each_as(Card, state.rules.cards, state.hand[state.turn].faces)

@@ -29,7 +29,7 @@ from simcards.sim.native.streams import happens
 from simcards.sim.state import finish, opponents
 
 # Where `resolve` takes up a card.
-LANDED, NAMED, GIVING, SWAPPED, FINED, JUMPING = range(6)
+NAMED, GIVING, SWAPPED, FINED, JUMPING = range(5)
 
 
 @kernel
@@ -119,8 +119,6 @@ def _offer_jump(state: State) -> bool:
 @outlined
 def resolve(state: State, stage: int) -> bool:
     seat, card = state.actor, state.rules.cards[state.top]
-    if stage <= LANDED and card.names_suit:
-        return ask(state, seat, SUIT, 0b1111)
     if stage <= NAMED:
         if card.dump_suit and card.face < JOKER:
             dump_suit(state, seat, card.suit)
@@ -149,15 +147,31 @@ def resolve(state: State, stage: int) -> bool:
 
 
 @kernel
+def take_effect(state: State, card: CardFacts, following: int) -> bool:
+    """Go on once the suit is settled. Most cards need no more than `following`, the seat that they lead to."""
+    if card.involved | (state.size[state.actor] <= 1):
+        return resolve(state, NAMED)
+    add_debt(state, card)
+    state.turn = following
+    return True
+
+
+@kernel
+def name_suit(state: State, suit: int) -> bool:
+    card = state.rules.cards[state.top]
+    state.suit = suit
+    return take_effect(state, card, state.rules.onward[state.backwards][card.step][state.actor])
+
+
+@kernel
 def play_card(state: State, face: int) -> bool:
     seat, card = state.turn, state.rules.cards[face]
+    following = state.rules.after[state.backwards][seat][face]
     discard(state, seat, face)
     state.actor = seat
     state.suit = face & 3
     state.backwards ^= card.reverse
     state.idle = 0
-    if card.involved | (state.size[seat] <= 1):
-        return resolve(state, LANDED)
-    add_debt(state, card)
-    state.turn = state.rules.onward[state.backwards][card.step][seat]
-    return True
+    if card.names_suit:
+        return ask(state, seat, SUIT, 0b1111)
+    return take_effect(state, card, following)

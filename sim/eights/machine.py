@@ -1,10 +1,11 @@
 """The step machine of Eights: dealing, turns and the result."""
 
 from simcards.sim.cards import JOKER, CardSet
-from simcards.sim.clues import gain_hidden, pick_card, rule_out
+from simcards.sim.clues import gain_hidden, pick_card
+from simcards.sim.native.lanes import rule_out
 from simcards.sim.columns import BLOCKED, HAND_COLUMNS, PLAYING, SEAT_COLUMNS
 from simcards.sim.eights import effects
-from simcards.sim.eights.effects import add_debt, ask, neighbour, play_card, resolve, wins_by_square
+from simcards.sim.eights.effects import add_debt, ask, name_suit, neighbour, play_card, resolve, wins_by_square
 from simcards.sim.eights.moving import can_draw, draw_card, draw_cards, note_piled, pass_card, put_on_pile, swap_hands
 from simcards.sim.eights.state import (
     DRAW,
@@ -57,11 +58,12 @@ def begin_turn(state: State) -> None:
     rules = state.rules
     cards = playable(state, state.turn)
     state.phase = TURN
-    if cards:
-        option = rules.draw_option if rules.draw_option and can_draw(state) else 0
-        state.legal = cards | either(state.debt, rules.pay_option, option)
+    if can_draw(state):
+        state.legal = cards | either(cards, either(state.debt, rules.pay_option, rules.draw_option), 1 << DRAW)
+    elif state.debt:
+        state.legal = cards | rules.pay_option if cards else 1 << DRAW
     else:
-        state.legal = 1 << DRAW if can_draw(state) or state.debt else 1 << PASS
+        state.legal = cards or 1 << PASS
 
 
 @kernel
@@ -86,7 +88,9 @@ def _note_stuck(state: State, seat: int) -> None:
 def _pay(state: State, seat: int) -> bool:
     if not state.rules.pay_option:
         _note_stuck(state, seat)
-    draw_cards(state, seat, state.debt)
+    for _ in range(state.debt):
+        if not draw_card(state, seat):
+            break
     state.debt = 0
     if not wins_by_square(state, seat) and state.rules.debt_ends_turn:
         state.turn = neighbour(state, seat)
@@ -146,11 +150,8 @@ def _go_without(state: State) -> bool:
 
 @outlined
 def _answer(state: State, move: int) -> bool:
-    """A move in any phase but TURN. Returns whether the turn is over."""
+    """A move in one of the rarer phases. Returns whether the turn is over."""
     phase, seat = state.phase, state.turn
-    if phase == SUIT:
-        state.suit = move
-        return resolve(state, effects.NAMED)
     if phase == GIVE:
         pass_card(state, seat, neighbour(state, seat), move)
         state.to_give -= 1
@@ -180,6 +181,8 @@ def apply(state: State, move: int) -> None:
     if state.phase == TURN:
         count_turn(state)
         over = play_card(state, move) if move < PASS else _go_without(state)
+    elif state.phase == SUIT:
+        over = name_suit(state, move)
     else:
         over = _answer(state, move)
     if over:

@@ -1,19 +1,20 @@
 """Moving cards between hands, stock and pile, and keeping what a perfect memory would know of it."""
 
 from simcards.sim.cards import FACES, JOKER, ONE_RANK, CardSet
-from simcards.sim.clues import gain_hidden, lose_hidden, rule_out
+from simcards.sim.clues import gain_hidden, lose_hidden
+from simcards.sim.native.lanes import rule_out
 from simcards.sim.eights.state import State
 from simcards.sim.native.bits import each, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import clear
-from simcards.sim.state import refill, take_top
+from simcards.sim.state import everyone, grow, refill, shrink, take_top
 
 
 @kernel
 def add_card(state: State, seat: int, face: int) -> None:
     state.hand[seat] |= 1 << face
     state.count[seat][face] += 1
-    state.size[seat] += 1
+    grow(state, seat, 1)
 
 
 @kernel
@@ -21,7 +22,7 @@ def remove_card(state: State, seat: int, face: int) -> None:
     left = state.count[seat][face] - 1
     state.count[seat][face] = left
     state.hand[seat] ^= (left == 0) << face
-    state.size[seat] -= 1
+    shrink(state, seat)
 
 
 @kernel
@@ -45,7 +46,7 @@ def note_piled(state: State, face: int) -> None:
 def _note_played(state: State, seat: int, face: int) -> None:
     note_piled(state, face)
     lose_hidden(state.room[seat], state.room[seat][face])
-    for observer in range(state.players):
+    for observer in each(everyone(state)):
         state.known[observer][seat] &= ~(1 << face)
 
 
@@ -79,7 +80,7 @@ def dump_suit(state: State, seat: int, suit: int) -> None:
 
 @kernel
 def can_draw(state: State) -> bool:
-    return state.stock.left > 0 or (state.rules.reshuffle and state.pile_size > 1)
+    return state.stock.left + state.rules.reshuffle * (state.pile_size - 1) > 0
 
 
 @outlined
@@ -88,7 +89,7 @@ def note_pile(state: State) -> None:
     gone = 0
     for face in range(4, FACES):
         gone |= (state.piled[face] == state.rules.cards[face].copies) << face
-    for seat in range(state.players):
+    for seat in each(everyone(state)):
         rule_out(state.room[seat], gone)
 
 
@@ -132,7 +133,7 @@ def pass_card(state: State, giver: int, taker: int, face: int) -> None:
     if state.tracking:
         lose_hidden(state.room[giver], state.size[giver])
         gain_hidden(state.room[taker], 1)
-        for observer in range(state.players):
+        for observer in each(everyone(state)):
             state.known[observer][giver] &= ~(1 << face) if observer == taker else 0
         state.known[giver][taker] |= 1 << face
     remove_card(state, giver, face)
@@ -142,11 +143,13 @@ def pass_card(state: State, giver: int, taker: int, face: int) -> None:
 @outlined
 def swap_hands(state: State, one: int, other: int) -> None:
     state.hand[one], state.hand[other] = state.hand[other], state.hand[one]
-    state.size[one], state.size[other] = state.size[other], state.size[one]
+    gap = state.size[other] - state.size[one]
+    grow(state, one, gap)
+    grow(state, other, -gap)
     for face in range(FACES):
         state.count[one][face], state.count[other][face] = state.count[other][face], state.count[one][face]
         state.room[one][face], state.room[other][face] = state.room[other][face], state.room[one][face]
-    for observer in range(state.players):
+    for observer in each(everyone(state)):
         known = state.known[observer]
         known[one], known[other] = known[other], known[one]
     state.known[one][other] = state.hand[other]

@@ -57,6 +57,7 @@ class Tables(Struct):
     answers: Ints = row(I64, 16)  # by the rank of the debt
     stacks: Ints = row(I64, 16)
     onward: Row[Grid] = row(I8, 2, 4, 16)  # the seat reached, by direction, steps and seat
+    after: Row[Grid] = row(I8, 2, SEATS, FACES)  # the same after a card, by direction before it, seat and face
     wild: int
     picky: int  # cards with not_if_suited
     squares: int
@@ -108,7 +109,7 @@ class State(Common):
     rules: Tables
 
 
-_INVOLVED = ("names_suit", "dump_suit", "cancel", "give", "take", "swap", "draw_chosen", "call", "choose_next")
+_INVOLVED = ("dump_suit", "cancel", "give", "take", "swap", "draw_chosen", "call", "choose_next")
 
 
 def _fill_cards(tables: Tables, rules: Rules, copies: Counter[int]) -> None:
@@ -156,6 +157,10 @@ def new_state(rules: Rules) -> State:
         for steps in range(3):
             for seat in range(rules.players):
                 tables.onward[backwards][steps][seat] = (seat + sign * steps) % rules.players
+        for seat in range(rules.players):
+            for face in set(deck):
+                card = tables.cards[face]
+                tables.after[backwards][seat][face] = (seat + (-sign if card.reverse else sign) * card.step) % rules.players
     if opening := find_face(rules["deal.opening"]):
         tables.opening, tables.opening_rank = 1 << opening, as_mask(faces_of_rank(opening >> 2))
     tables.draw_option = 0 if rules["play.must_play"] else 1 << DRAW

@@ -1,6 +1,6 @@
 """What a strategy sees of a hand of Eights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from simcards.sim.cards import JOKER, ONE_RANK
 from simcards.sim.eights.effects import neighbour
@@ -53,7 +53,7 @@ class View(CommonView[State]):
     pile_size: int
 
     @property
-    def hand(self) -> Iterator[Card]:
+    def hand(self) -> Iterable[Card]:
         """My cards, each face once."""
         state = behind(self)
         return each_as(Card, state.rules.cards, state.hand[state.turn])
@@ -153,7 +153,7 @@ class View(CommonView[State]):
     def after(self, card: Card) -> int:
         """The seat that would move next if I played this card, unless it lets me pick."""
         state = behind(self)
-        return state.rules.onward[state.backwards ^ card.reverse][behind(card).step][state.turn]
+        return state.rules.after[state.backwards][state.turn][card.face]
 
     def unseen(self, card: Card) -> int:
         """Copies of a card that are neither mine nor on the pile."""

@@ -1,7 +1,8 @@
 """Dealing the unseen cards anew, in a way that fits all that the seat to move knows."""
 
 from simcards.sim.cards import JOKER
-from simcards.sim.clues import Puzzle, add_hand, add_place, at_least, lose_hidden, solve
+from simcards.sim.clues import Puzzle, add_hand, add_place, lose_hidden, solve
+from simcards.sim.native.lanes import at_least
 from simcards.sim.go_fish.state import State
 from simcards.sim.native.bits import each, size_of
 from simcards.sim.native.jit import outlined

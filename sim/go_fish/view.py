@@ -1,9 +1,9 @@
 """What a strategy sees of a hand of Go Fish."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from simcards.sim.cards import KING, NO_SUIT, CardSet
-from simcards.sim.clues import at_least
+from simcards.sim.native.lanes import at_least
 from simcards.sim.go_fish.notes import recall
 from simcards.sim.go_fish.state import ALL_ASKS, SEATS, Notes, State
 from simcards.sim.native.bits import size_of
@@ -57,7 +57,7 @@ class View(CommonView[State]):
     """The table as the seat to move sees it."""
 
     @property
-    def hand(self) -> Iterator[Card]:
+    def hand(self) -> Iterable[Card]:
         """My cards."""
         state = behind(self)
         return each_as(Card, state.rules.cards, state.hand[state.turn])

@@ -5,8 +5,9 @@ class serves Python and compiled code, where it costs nothing: it is the struct'
 """
 
 import ctypes
+import functools
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from numba import types
@@ -26,6 +27,7 @@ from numba.extending import (
 from simcards.sim.cards import members
 from simcards.sim.native.bits import emit_take_lowest
 from simcards.sim.native.jit import primitive
+from simcards.sim.native.linking import INLINED
 from simcards.sim.native.structs import WORD, Row, Struct, field_type, load_field, numba_type
 
 Hidden = TypeVar("Hidden", bound=Struct, covariant=True)
@@ -43,7 +45,6 @@ class Facade(Generic[Hidden]):
 _SLOT = Facade.__dict__["_hidden"]
 delattr(Facade, "_hidden")
 _TYPES: dict[type, Any] = {}
-_JIT = {"forceinline": True, "no_cfunc_wrapper": True}
 
 
 def _same_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -84,9 +85,10 @@ def facade(hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
 
 def _compile_member(kind: type, name: str, member: Any) -> None:
     if isinstance(member, property):
-        overload_attribute(kind, name, jit_options=_JIT, strict=False)(lambda window: member.fget)
+        overload_attribute(kind, name, jit_options=INLINED, strict=False)(lambda window: member.fget)
     else:
-        overload_method(kind, name, jit_options=_JIT, strict=False)(lambda window, *args, **kwargs: member)
+        typer = functools.wraps(member)(lambda *args, **kwargs: member)
+        overload_method(kind, name, jit_options=INLINED, strict=False)(typer)
 
 
 def _show_field(cls: type, kind: type, hidden: type[Struct], name: str) -> None:
@@ -94,30 +96,45 @@ def _show_field(cls: type, kind: type, hidden: type[Struct], name: str) -> None:
     lower_getattr(kind, name)(lambda context, builder, window, pointer: load_field(builder, hidden, pointer, name))
 
 
-class _Windows(types.SimpleIteratorType):  # type: ignore[misc]
+class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self, window: Any) -> None:
-        super().__init__(f"each({window})", window)
+        super().__init__(f"cursor({window})", window)
 
 
+class _Windows(types.SimpleIterableType):  # type: ignore[misc]
+    def __init__(self, window: Any) -> None:
+        super().__init__(f"each({window})", _Cursor(window))
+
+
+@register_model(_Cursor)
 @register_model(_Windows)
 class _WindowsModel(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _Windows) -> None:
-        super().__init__(manager, kind, [("row", types.voidptr), ("left", types.EphemeralPointer(types.int64))])
+    def __init__(self, manager: Any, kind: Any) -> None:
+        mask = types.EphemeralPointer(types.int64) if isinstance(kind, _Cursor) else types.int64
+        super().__init__(manager, kind, [("row", types.voidptr), ("left", mask)])
 
 
 def _emit_windows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    iterator = context.make_helper(builder, signature.return_type)
-    iterator.row, iterator.left = args[1], cgutils.alloca_once_value(builder, args[2])
-    return iterator._getvalue()
+    windows = context.make_helper(builder, signature.return_type)
+    windows.row, windows.left = args[1:]
+    return windows._getvalue()
 
 
 @primitive(lambda window, structs, mask: _Windows(_TYPES[window.typing_key]), _emit_windows)
-def each_as(window: Callable[[Any], Shown], structs: Row[Any], mask: int) -> Iterator[Shown]:
+def each_as(window: Callable[[Any], Shown], structs: Row[Any], mask: int) -> Iterable[Shown]:
     """A facade on each struct of a row whose index is in `mask`."""
-    return (window(structs[index]) for index in members(mask))
+    return tuple(window(structs[index]) for index in members(mask))
 
 
-@lower_builtin("iternext", _Windows)  # type: ignore[untyped-decorator]
+@lower_builtin("getiter", _Windows)  # type: ignore[untyped-decorator]
+def _first_window(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    windows = context.make_helper(builder, signature.args[0], args[0])
+    cursor = context.make_helper(builder, signature.return_type)
+    cursor.row, cursor.left = windows.row, cgutils.alloca_once_value(builder, windows.left)
+    return cursor._getvalue()
+
+
+@lower_builtin("iternext", _Cursor)  # type: ignore[untyped-decorator]
 @iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
 def _next_window(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     kind = signature.args[0]

@@ -21,6 +21,7 @@ from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from simcards.sim.errors import log
+from simcards.sim.native.linking import INLINED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _cache_setting = threading.RLock()
@@ -28,12 +29,12 @@ _cache_setting = threading.RLock()
 
 def kernel(function: Function) -> Function:
     """Compile `function` into each caller. Called from Python, it runs as Python."""
-    return cast(Function, register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    return cast(Function, register_jitable(error_model="numpy", **INLINED)(function))
 
 
 def outlined(function: Function) -> Function:
     """A kernel off the hot path, which need not be copied into its callers."""
-    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
+    return cast(Function, register_jitable(error_model="numpy", **INLINED | {"forceinline": False})(function))
 
 
 def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:

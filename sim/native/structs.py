@@ -264,14 +264,19 @@ def copy_bytes(target: Any, source: Any, start: int, stop: int) -> None:
 
 
 def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    function = ir.FunctionType(WORD, [BYTE.as_pointer()]).as_pointer()
-    return builder.call(builder.inttoptr(args[0], function), [args[1]])
+    function = builder.inttoptr(args[0], context.call_conv.get_function_type(types.int64, signature.args[1:]).as_pointer())
+    result, error = (cgutils.alloca_once(builder, argument.pointee) for argument in function.type.pointee.args[:2])
+    status = builder.call(function, [result, error, args[1]])
+    return builder.or_(builder.load(result), builder.sext(builder.icmp_signed("!=", status, status.type(0)), WORD))
 
 
-CALLBACK = ctypes.CFUNCTYPE(I64, ctypes.c_void_p)
+# Numba's own calling convention: a status that is 0 unless it raised; places for the result and the error; arguments.
+# A `cfunc` would wrap it in a second call, and swallow the status.
+CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(I64), ctypes.c_void_p, ctypes.c_void_p)
 
 
 @primitive(lambda address, argument: types.int64, _emit_call)
 def call_address(address: int, argument: Struct) -> int:
-    """Call the C function `int64 f(void *)` at `address`."""
-    return int(CALLBACK(address)(ctypes.addressof(argument)))
+    """Call the compiled function from a struct to an integer at `address`. Returns -1 if it raised."""
+    result, error = I64(), ctypes.c_void_p()
+    return -1 if CALLBACK(address)(result, ctypes.addressof(error), ctypes.addressof(argument)) else result.value

@@ -9,7 +9,7 @@ from simcards.sim.cheat.view import TRACKED, View
 from simcards.sim.clues import pick_card
 from simcards.sim.native.bits import either, lowest
 from simcards.sim.native.jit import kernel
-from simcards.sim.native.streams import fraction, pick
+from simcards.sim.native.streams import below, pick
 from simcards.sim.ranks import of_rank, ranks_in
 from simcards.sim.view import Card
 from simcards.strategies.definition import Hook
@@ -27,7 +27,7 @@ HOOKS = {
 }
 # A chair's plan. The rank is 0 while there is none.
 PLAN_RANK, TRUE_LEFT, FALSE_LEFT, PLAN_COUNT = range(4)
-_RANDOM_CHALLENGE = 0.1
+_CHALLENGE_ONE_IN = 10
 
 
 @kernel
@@ -55,7 +55,7 @@ def decider(askers: dict[str, Any], make: Make) -> Any:
     slips = askers.get("slips") or make(lambda state, about: 0)
 
     def at_random(state: State, about: tuple[()]) -> bool:
-        return state.suspect | (fraction(state.chairs[state.turn].stream) < _RANDOM_CHALLENGE)
+        return state.suspect | (below(state.chairs[state.turn].stream, _CHALLENGE_ONE_IN) == 0)
 
     def any_card(state: State, faces: int) -> int:
         hand, chair = state.hand[state.turn], state.chairs[state.turn]
