@@ -1,7 +1,7 @@
 """Playing many hands in compiled code."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -19,7 +19,12 @@ from simcards.sim.state import Common, begin_hand, everyone
 
 Block = NDArray[np.int32]
 Numbers = NDArray[np.int64]
+BATCH = 25_000  # hands of `random`: a small fraction of a second
 _IDLE = -1
+
+
+def split(numbers: range, size: int) -> Iterator[range]:
+    return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
 @dataclass(frozen=True)

@@ -25,18 +25,31 @@ class Metric:
 
     name: str
     label: str
+    meaning: str
     kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill"]
     columns: tuple[str, ...] = ()
     share: bool = False
 
 
-TURNS = Metric("turns", "Turns a hand", "mean", ("turns",))
-LONG_HAND = Metric("long_hand", "Turns in a long hand", "percentile")
-FIRST_SEAT_EDGE = Metric("first_seat_edge", "First seat's edge", "edge", ("win",), share=True)
-SKILL = Metric("skill", "Skill", "skill", share=True)
-CHOICES = Metric("choices", "Turns with a choice", "ratio", ("choices", "turns"), share=True)
-LEAD_CHANGES = Metric("lead_changes", "Lead changes", "mean", ("lead_changes",))
-STALLED = Metric("stalled", "Stalled hands", "stalled", share=True)
+TURNS = Metric("turns", "Turns a hand", "the mean number of turns", "mean", ("turns",))
+LONG_HAND = Metric("long_hand", "Turns in a long hand", "19 hands in 20 end within this many turns", "percentile")
+FIRST_SEAT_EDGE = Metric(
+    "first_seat_edge", "First seat's edge", "seat 0's share of the wins, less the fair share", "edge", ("win",), True
+)
+SKILL = Metric(
+    "skill", "Skill", "the reference player's wins against random players, less the fair share", "skill", share=True
+)
+CHOICES = Metric(
+    "choices", "Turns with a choice", "turns that begin with two or more options", "ratio", ("choices", "turns"), True
+)
+LEAD_CHANGES = Metric(
+    "lead_changes",
+    "Lead changes",
+    "how often in a hand another player comes to have the fewest cards",
+    "mean",
+    ("lead_changes",),
+)
+STALLED = Metric("stalled", "Stalled hands", "hands that were blocked or reached the turn cap", "stalled", share=True)
 
 
 @dataclass(frozen=True)
@@ -85,6 +98,7 @@ class Game(ABC):
     seat_shares: Mapping[str, str] = MappingProxyType({"win": "wins"})  # seat columns to chart, and their verbs
     reference: str | None  # the reference player; None where nobody has a choice
     scoring: Scoring
+    pace: int = 1  # about how many hands of Eights cost as much as one; side experiments shrink by it
     studies: tuple[Study, ...] = ()
     table_sizes: tuple[int, ...] = ()  # where given, `compare` charts the seats at each of them
     handicap: Handicap | None = None

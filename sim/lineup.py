@@ -20,8 +20,20 @@ class Player(Protocol):
     def label(self) -> str: ...
 
     @property
+    def argument(self) -> str:
+        """How to name it on the command line."""
+
+    @property
     def identity(self) -> dict[str, Any]:
         """All about it that decides rows."""
+
+    @property
+    def code(self) -> str:
+        """Names its compiled code, which all its settings share."""
+
+    @property
+    def modules(self) -> set[str]:
+        """The user's own modules that it needs."""
 
     @property
     def cost(self) -> float:

@@ -4,12 +4,13 @@ Hand `i` belongs to group `i % GROUPS`. Groups are independent and alike, so the
 two runs on the same deals can be compared group by group.
 """
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.batch import Block, Numbers, Rows, play
+from simcards.sim.batch import BATCH, Block, Numbers, Rows, play, split
 from simcards.sim.columns import OUTCOME, OUTCOMES, TURNS
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.jit import entry
@@ -43,7 +44,9 @@ class Totals:
 
 
 @entry
-def _add_up(numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, Numbers, Numbers, Numbers]) -> None:
+def _add_up(
+    numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, Numbers, Numbers, Numbers]
+) -> None:
     outcomes, hand_sums, binned, seat_sums = sums
     for index in range(len(numbers)):
         group = numbers[index] & (GROUPS - 1)
@@ -68,4 +71,5 @@ def add_up(rows: Rows) -> Totals:
 
 
 def play_totals(lineup: Lineup, numbers: range, stop: Numbers | None = None) -> Totals:
-    return add_up(play(lineup, numbers, stop))
+    pieces = (add_up(play(lineup, piece, stop)) for piece in split(numbers, BATCH))
+    return functools.reduce(Totals.__add__, pieces)

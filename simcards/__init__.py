@@ -1,0 +1,53 @@
+"""Monte Carlo toolkit for family card games. Only the names in `__all__` are public."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from simcards.sim.errors import SimcardsError, SimcardsWarning
+from simcards.sim.version import VERSION
+
+if TYPE_CHECKING:
+    from simcards.api.advising import advise
+    from simcards.api.comparing import compare
+    from simcards.api.environment import env
+    from simcards.api.experiments import duel, impact, match, sweep, tournament
+    from simcards.api.optimising import design, tune
+    from simcards.api.replaying import replay
+    from simcards.api.result import Result
+    from simcards.api.runs import load, report, simulate
+    from simcards.api.table import Table
+    from simcards.api.views import Card, CheatView, EightsCard, EightsView, GoFishView
+    from simcards.strategies.definition import Strategy, strategy
+
+__version__ = VERSION
+__all__ = [
+    "Card", "CheatView", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError", "SimcardsWarning",
+    "Strategy", "Table", "advise", "compare", "design", "duel", "env", "impact", "load", "match", "replay", "report",
+    "simulate", "strategy", "sweep", "tournament", "tune",
+]  # fmt: skip
+
+# Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas.
+_HOMES = {
+    "api.advising": ("advise",),
+    "api.comparing": ("compare",),
+    "api.environment": ("env",),
+    "api.experiments": ("duel", "impact", "match", "sweep", "tournament"),
+    "api.optimising": ("design", "tune"),
+    "api.replaying": ("replay",),
+    "api.result": ("Result",),
+    "api.runs": ("load", "report", "simulate"),
+    "api.table": ("Table",),
+    "api.views": ("Card", "CheatView", "EightsCard", "EightsView", "GoFishView"),
+    "strategies.definition": ("Strategy", "strategy"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"simcards.{home}"), name)
+    raise AttributeError(f"module 'simcards' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

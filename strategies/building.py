@@ -146,7 +146,9 @@ def _warn_of_python(definition: Definition, error: Exception) -> None:
     file, line = own[0] if own else (next(iter(files)), functions[0].__code__.co_firstlineno)
     boilerplate = ("Failed in", "No implementation", "There are", "- Of which", "Overload", "With argument", "Rejected")
     reasons = [row.strip() for row in text.splitlines() if row.strip() and not row.strip().startswith(boilerplate)]
-    reason = next((row for row in reasons if not re.match(r">>> |Function\(|TypingError: Failed|\w+\(simcards", row)), "")
+    reason = next(
+        (row for row in reasons if not re.match(r">>> |Function\(|TypingError: Failed|\w+\(simcards", row)), ""
+    )
     warn(
         f"Numba cannot compile the strategy '{definition.name}' ({file}, line {line}: {reason[:160] or type(error).__name__}). "
         "It runs in Python instead, with the same results, but on one core and about 300 times slower."

@@ -14,6 +14,7 @@ from typing import Any
 
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import GAMES, game_named
+from simcards.sim.lineup import Player
 from simcards.sim.rulefiles.catalogue import is_file
 from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.rules import Rules
@@ -113,14 +114,17 @@ def _parse(text: str, game: str) -> Strategy:
     for setting in filter(str.strip, call[2].split(",") if call else []):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or key in settings:
-            raise SimcardsError(f"Cannot read '{text}'. Give each parameter once, by name, as in bluffer(lie=0.3,call=0.1).")
+            raise SimcardsError(
+                f"Cannot read '{text}'. Give each parameter once, by name, as in bluffer(lie=0.3,call=0.1)."
+            )
         settings[key] = read_value(value)
     return strategy(**settings)
 
 
 def find(named: Named, game: str) -> Seated:
+    given = os.fspath(named) if isinstance(named, (str, os.PathLike)) else ""
     if isinstance(named, (str, os.PathLike)):
-        named = _parse(os.fspath(named), game)
+        named = _parse(given, game)
     if not isinstance(named, Strategy):
         mend = "Put @simcards.strategy above it." if callable(named) else "Give a name, such as 'random'."
         raise SimcardsError(f"{getattr(named, '__name__', named)!r} is not a strategy. {mend}")
@@ -129,7 +133,7 @@ def find(named: Named, game: str) -> Seated:
             f"'{named}' is a strategy for {game_named(named._definition.game).title}. "
             f"{game_named(game).title} has: {', '.join(built_ins(game))}."
         )
-    return Seated.of(named)
+    return replace(Seated.of(named), given=given)
 
 
 def find_all(strategies: Strategies, game: str) -> list[Seated]:
@@ -138,13 +142,13 @@ def find_all(strategies: Strategies, game: str) -> list[Seated]:
     listed = list(strategies) if isinstance(strategies, (list, tuple)) else [strategies]
     items: list[Any] = [part for item in listed for part in (split_list(item) if isinstance(item, str) else [item])]
     # A file is run once, however many seats name it.
-    named = {item: find(item, game) for item in items if isinstance(item, str)}
+    named = {text: find(text, game) for text in dict.fromkeys(item for item in items if isinstance(item, str))}
     players = [named[item] if isinstance(item, str) else find(item, game) for item in items]
     refuse_namesakes(players)
     return players
 
 
-def refuse_namesakes(players: Sequence[Seated]) -> None:
+def refuse_namesakes(players: Sequence[Player]) -> None:
     identities: dict[str, Any] = {}
     for player in players:
         if identities.setdefault(player.label, player.identity) != player.identity:

@@ -6,7 +6,7 @@ import inspect
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, overload
+from typing import Any, SupportsIndex, TypeVar, overload
 
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import GAMES, game_named
@@ -55,6 +55,10 @@ def choosing(game: str) -> Any:
     return importlib.import_module(f"simcards.strategies.{game.replace('-', '_')}.choosing")
 
 
+def _built_in_definition(game: str, name: str) -> Any:
+    return importlib.import_module("simcards.strategies.catalogue").built_ins(game)[name]._definition
+
+
 class Definition:
     """What all settings of one strategy share."""
 
@@ -67,6 +71,12 @@ class Definition:
         self.policy: Strategy | None = None  # set for `search`
         self.origin = ""  # `file.py:name`, where that is known
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        # A built-in strategy travels to a cluster as its name.
+        if self.behaviour is None:
+            return super().__reduce_ex__(protocol)
+        return _built_in_definition, (self.game, self.name)
+
     def add(self, hook: str, function: Callable[..., Any]) -> None:
         function = getattr(function, "py_func", function)
         if not inspect.isfunction(function):
@@ -74,7 +84,9 @@ class Definition:
         expected = choosing(self.game).HOOKS[hook].arguments
         arguments = list(inspect.signature(function).parameters.values())
         simple = all(argument.kind == argument.POSITIONAL_OR_KEYWORD for argument in arguments[: len(expected)])
-        if not simple or [a.default is a.empty for a in arguments] != [i < len(expected) for i in range(max(len(arguments), len(expected)))]:
+        if not simple or [a.default is a.empty for a in arguments] != [
+            i < len(expected) for i in range(max(len(arguments), len(expected)))
+        ]:
             raise SimcardsError(
                 f"{function.__name__} must take ({', '.join(expected)}), and then only parameters with defaults. "
                 f"It is read as a function for {game_named(self.game).title}."
@@ -87,14 +99,18 @@ class Definition:
         if not isinstance(default, (int, float)):
             raise SimcardsError(f"{self.name}: the parameter {name} needs a number, True or False as its default.")
         limits = self.ranges.get(name, ())
-        if not isinstance(limits, (tuple, list)) or (limits and (len(limits) not in (2, 3) or not limits[0] < limits[1])):
+        if not isinstance(limits, (tuple, list)) or (
+            limits and (len(limits) not in (2, 3) or not limits[0] < limits[1])
+        ):
             raise SimcardsError(f"{self.name}: the range of {name} must be (low, high), or (low, high, 'meaning').")
         if not isinstance(default, bool) and any(isinstance(limit, float) for limit in limits):
             default = float(default)
         parameter = Parameter(name, default, *limits)
         parameter.check(default, self.name)
         if self.parameters.setdefault(name, parameter) != parameter:
-            raise SimcardsError(f"{self.name}: {name} has two different defaults. Give it the same one in each function.")
+            raise SimcardsError(
+                f"{self.name}: {name} has two different defaults. Give it the same one in each function."
+            )
         if len(self.parameters) > MAX_PARAMETERS:
             raise SimcardsError(f"{self.name} has more than {MAX_PARAMETERS} parameters. Make some of them constants.")
 
@@ -116,7 +132,9 @@ class Strategy:
 
     @property
     def parameters(self) -> dict[str, float]:
-        return {name: parameter.default for name, parameter in self._definition.parameters.items()} | dict(self._settings)
+        return {name: parameter.default for name, parameter in self._definition.parameters.items()} | dict(
+            self._settings
+        )
 
     def __call__(self, *arguments: Any, **settings: Any) -> "Strategy":
         known = self._definition.parameters

@@ -1,6 +1,7 @@
 """A strategy, fixed as it is now and ready to take a seat."""
 
-from dataclasses import dataclass, replace
+import os
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simcards.sim import batch
@@ -16,8 +17,9 @@ _PYTHON_COST = 100
 @dataclass(frozen=True)
 class Seated:
     strategy: Strategy
-    owner: str  # names its compiled code
+    code: str  # names its compiled code
     source: str  # the hash of a user's code
+    given: str = field(default="", compare=False)  # the text that named it, if any
     twin: Built | None = None  # a stand-in that runs in Python
 
     @classmethod
@@ -27,9 +29,13 @@ class Seated:
         if definition.behaviour is not None:
             return cls(strategy, owner, "")
         for name in definition.ranges.keys() - definition.parameters.keys():
-            raise SimcardsError(f"{definition.name} has a range for '{name}', but no such parameter. {suggest(name, definition.parameters)}")
+            raise SimcardsError(
+                f"{definition.name} has a range for '{name}', but no such parameter. {suggest(name, definition.parameters)}"
+            )
         reach.refuse_traps(definition.name, definition.functions.values())
-        return cls(strategy, f"{owner}.{reach.code_hash(definition.functions)}", reach.source_hash(definition.functions))
+        return cls(
+            strategy, f"{owner}.{reach.code_hash(definition.functions)}", reach.source_hash(definition.functions)
+        )
 
     @property
     def definition(self) -> Definition:
@@ -40,9 +46,22 @@ class Seated:
         return str(self.strategy)
 
     @property
+    def argument(self) -> str:
+        """How to name it on the command line."""
+        if self.given or not self.source:
+            return self.given or self.label
+        file = self.definition.functions["score"].__code__.co_filename
+        return f"{file if os.path.isfile(file) else 'your_file.py'}:{self.label}"
+
+    @property
     def identity(self) -> dict[str, Any]:
         version = {"source": self.source} if self.source else {"behaviour": self.definition.behaviour}
         return {"label": self.label, "name": self.definition.name, "parameters": self.strategy.parameters, **version}
+
+    @property
+    def modules(self) -> set[str]:
+        functions = reach.reached(self.definition.functions.values()) if self.source else []
+        return {function.__module__ for function in functions if reach.is_helper(function)}
 
     @property
     def cost(self) -> float:
@@ -52,10 +71,10 @@ class Seated:
 
     @property
     def built(self) -> Built:
-        return self.twin or building.build(self.definition, self.owner)
+        return self.twin or building.build(self.definition, self.code)
 
     def with_settings(self, **settings: Any) -> "Seated":
-        return replace(self, strategy=self.strategy(**settings))
+        return replace(self, strategy=self.strategy(**settings), given="")
 
     def sit_down(self, state: Any, seat: int) -> None:
         chair = state.chairs[seat]

@@ -98,7 +98,12 @@ def _source(function: FunctionType) -> str:
 def _hash(functions: dict[str, Callable[..., Any]], spell: Callable[[FunctionType], str]) -> str:
     parts = [str(sorted(functions))]
     for function in reached(function for _, function in sorted(functions.items())):
-        parts += [spell(function), _spelled(function.__defaults__), _spelled(function.__kwdefaults__), _spelled(_used(function))]
+        parts += [
+            spell(function),
+            _spelled(function.__defaults__),
+            _spelled(function.__kwdefaults__),
+            _spelled(_used(function)),
+        ]
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:16]
 
 
@@ -126,7 +131,11 @@ def refuse_traps(name: str, functions: Iterable[Callable[..., Any]]) -> None:
         for code in _codes(function.__code__):
             steps = list(dis.get_instructions(code))
             for field, constant, test in zip(steps, steps[1:], steps[2:], strict=False):
-                if field.argval in ("rank", "suit") and _is_text(constant) and test.opname in ("COMPARE_OP", "CONTAINS_OP"):
+                if (
+                    field.argval in ("rank", "suit")
+                    and _is_text(constant)
+                    and test.opname in ("COMPARE_OP", "CONTAINS_OP")
+                ):
                     raise SimcardsError(
                         f"The strategy '{name}' compares a {field.argval} with text in line "
                         f"{test.positions and test.positions.lineno}, which is never equal. Ranks are numbers from "

@@ -57,13 +57,16 @@ class Cheat(game.Game):
         game.FIRST_SEAT_EDGE,
         game.SKILL,
         game.CHOICES,
-        game.Metric("lies", "Claims that are false", "ratio", ("lies", "turns"), share=True),
+        game.Metric(
+            "lies", "False claims", "claims with a wrong card or a wrong count", "ratio", ("lies", "turns"), share=True
+        ),
         game.LEAD_CHANGES,
         game.STALLED,
     )
     hand_columns = (*HAND_COLUMNS, "lies", "challenges", "caught", "lead_changes")
     seat_columns = SEAT_COLUMNS
     reference = "counter"
+    pace = 4
     scoring = game.Scoring("cards_left", "cards", 100)
     no_lapses = MappingProxyType({"lapses.notice": 1.0, "lapses.notice_out": 1.0})
     studies = (

@@ -8,7 +8,18 @@ from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
 from simcards.sim.ranks import of_rank
-from simcards.sim.state import capped, count_turn, finish, follow_lead, grow, left_of, record_places, refill, shrink, take_top
+from simcards.sim.state import (
+    capped,
+    count_turn,
+    finish,
+    follow_lead,
+    grow,
+    left_of,
+    record_places,
+    refill,
+    shrink,
+    take_top,
+)
 
 __all__ = ["AUTOMATIC", "State", "apply", "deal", "new_state", "record"]
 
@@ -97,7 +108,11 @@ def _note_claim(state: State, shown: bool) -> None:
 def _note_pick_up(state: State, taker: int) -> None:
     copies = state.rules.copies
     for observer in range(state.players):
-        own, guessed, traced = state.own_in_pile[observer], state.guessed_in_pile[observer], state.traced[observer][taker]
+        own, guessed, traced = (
+            state.own_in_pile[observer],
+            state.guessed_in_pile[observer],
+            state.traced[observer][taker],
+        )
         if observer != taker:
             for rank in range(1, KING + 1):
                 laid = own[4 * rank] + own[4 * rank + 1] + own[4 * rank + 2] + own[4 * rank + 3]

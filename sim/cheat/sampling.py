@@ -76,7 +76,9 @@ def redeal(world: State, stream: Stream) -> None:
         piled += own
         for _ in range(own):
             add_card(world.pile, face)
-        for _ in range(world.rules.copies // 4 - own - world.hand[me].count[face] - (0 if doubting else world.laid.count[face])):
+        for _ in range(
+            world.rules.copies // 4 - own - world.hand[me].count[face] - (0 if doubting else world.laid.count[face])
+        ):
             add_card(unseen, face)
     for seat in each(opponents(world, me)):
         clear(world.hand[seat])

@@ -22,7 +22,15 @@ class Eights(game.Game):
     card_keys = keys.CARD_KEYS
     keys = keys.KEYS
     baseline = "plain"
-    metrics = (game.TURNS, game.LONG_HAND, game.FIRST_SEAT_EDGE, game.SKILL, game.CHOICES, game.LEAD_CHANGES, game.STALLED)
+    metrics = (
+        game.TURNS,
+        game.LONG_HAND,
+        game.FIRST_SEAT_EDGE,
+        game.SKILL,
+        game.CHOICES,
+        game.LEAD_CHANGES,
+        game.STALLED,
+    )
     hand_columns = (*HAND_COLUMNS, "plays", "draws", "reshuffles", "lead_changes")
     seat_columns = (*SEAT_COLUMNS, "points", "dealt_points", "dealt_wild")
     reference = "counter"

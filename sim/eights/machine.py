@@ -41,7 +41,9 @@ POINTS, DEALT_POINTS, DEALT_WILD = range(len(SEAT_COLUMNS), len(SEAT_COLUMNS) + 
 def wanted(state: State) -> CardSet:
     """The faces that may go on the pile."""
     rules = state.rules
-    faces: int = either(state.debt, rules.answers[state.debt_rank], rules.follows[state.top >> 2] | rules.of_suit[state.suit])
+    faces: int = either(
+        state.debt, rules.answers[state.debt_rank], rules.follows[state.top >> 2] | rules.of_suit[state.suit]
+    )
     return faces
 
 
@@ -81,7 +83,9 @@ def _end_turn(state: State) -> None:
 def _note_stuck(state: State, seat: int) -> None:
     """The table learns that `seat` has no card that fits."""
     if state.tracking:
-        rule_out(state.room[seat], wanted(state) if state.debt else wanted(state) & ~state.rules.picky | 1 << state.suit)
+        rule_out(
+            state.room[seat], wanted(state) if state.debt else wanted(state) & ~state.rules.picky | 1 << state.suit
+        )
 
 
 @kernel

@@ -37,11 +37,19 @@ _EFFECT_NAMES = {
 }
 _SETTING_NAMES: dict[str, dict[Any, str]] = {
     "deck.packs": {2: "a second pack"},
-    "deal.starter": {"no-effect": "the starter has no effect", "plain": "a plain starter", "effect": "the starter acts"},
+    "deal.starter": {
+        "no-effect": "the starter has no effect",
+        "plain": "a plain starter",
+        "effect": "the starter acts",
+    },
     "deal.opening": {"": "a starter is turned"},
     "play.must_play": {True: "you must play if you can", False: "you may draw instead of playing"},
     "play.must_answer": {True: "a debt must be answered", False: "a debt may always be paid"},
-    "play.stacking": {"marked": "only marked cards stack", "rank": "a rank stacks on itself", "any": "all draw cards stack"},
+    "play.stacking": {
+        "marked": "only marked cards stack",
+        "rank": "a rank stacks on itself",
+        "any": "all draw cards stack",
+    },
     "play.debt_ends_turn": {True: "paying ends the turn", False: "whoever pays may still play"},
     "play.reverse_skips": {True: "a reverse also skips", False: "a reverse does not skip"},
     "play.jump_in": {True: "jumping in", False: "no jumping in"},
@@ -76,7 +84,9 @@ def _name_effect(rules: Rules, key: str, value: Any, old: Any) -> str:
     for_several, for_one, rest = _EFFECT_NAMES[effect]
     is_on = bool(value) or (effect == "copies" and value is not None)
     amount = value if is_on else old
-    text = listed(f"{rank_label(rules, rank)}s" for rank in amount) if isinstance(amount, tuple) else number(amount or 0)
+    text = (
+        listed(f"{rank_label(rules, rank)}s" for rank in amount) if isinstance(amount, tuple) else number(amount or 0)
+    )
     verb = for_several if plural else for_one
     if effect == "copies" and value is None:
         return f"{who} {verb} as usual"

@@ -160,7 +160,9 @@ def new_state(rules: Rules) -> State:
         for seat in range(rules.players):
             for face in set(deck):
                 card = tables.cards[face]
-                tables.after[backwards][seat][face] = (seat + (-sign if card.reverse else sign) * card.step) % rules.players
+                tables.after[backwards][seat][face] = (
+                    seat + (-sign if card.reverse else sign) * card.step
+                ) % rules.players
     if opening := find_face(rules["deal.opening"]):
         tables.opening, tables.opening_rank = 1 << opening, as_mask(faces_of_rank(opening >> 2))
     tables.draw_option = 0 if rules["play.must_play"] else 1 << DRAW

@@ -9,7 +9,7 @@ from simcards.sim.eights import machine
 from simcards.sim.eights import state as phases
 from simcards.sim.eights.effects import neighbour, wins_by_square
 from simcards.sim.eights.keys import ALL_FACES
-from simcards.sim.eights.moving import add_card, note_piled, put_on_pile
+from simcards.sim.eights.moving import add_card, has_square, note_piled, put_on_pile
 from simcards.sim.eights.state import DRAW, PASS, State
 from simcards.sim.errors import SimcardsError
 from simcards.sim.keys import Count
@@ -37,7 +37,9 @@ class Surface(surface.Surface[State]):
         if "top" in given:
             pile.append(parse_face(given["top"]))
         elif extra := given.keys() - {"stock"}:
-            raise SimcardsError(f"Without `top` play starts as after the deal, so give `top` or leave out `{min(extra)}`.")
+            raise SimcardsError(
+                f"Without `top` play starts as after the deal, so give `top` or leave out `{min(extra)}`."
+            )
         surface.stack(state.stock, stock, self.unnamed(*hands, stock, pile))
         for seat, hand in enumerate(hands):
             for face in hand:
@@ -54,6 +56,14 @@ class Surface(surface.Surface[State]):
             machine.start_play(state)
         else:
             raise SimcardsError("No card is left to start the pile. Take one out of a hand and give it as `top`.")
+
+    def arrange_unknown(self, state: State, hands: list[list[int]], given: dict[str, Any]) -> None:
+        """Like `arrange`, where only seat 0's cards are real. The others' must not end the hand by a square."""
+        squares, state.rules.squares = state.rules.squares, 0
+        self.arrange(state, hands, given)
+        state.rules.squares = squares
+        if has_square(state, 0):
+            raise SimcardsError("That hand holds four of a kind, and has already won. There is no move to make.")
 
     def _set_in_force(self, state: State, given: dict[str, Any]) -> None:
         state.turn = self.seat_to_move(given)
@@ -83,7 +93,9 @@ class Surface(surface.Surface[State]):
         def name(move: int) -> str:
             if state.phase == phases.SUIT:
                 return SUITS[move]
-            return f"seat {move}" if state.phase in _PICKS else {DRAW: "draw", PASS: "pass"}.get(move) or face_name(move)
+            return (
+                f"seat {move}" if state.phase in _PICKS else {DRAW: "draw", PASS: "pass"}.get(move) or face_name(move)
+            )
 
         return {name(move): (move,) for move in members(state.legal)}
 

@@ -46,12 +46,15 @@ class GoFish(game.Game):
         game.FIRST_SEAT_EDGE,
         game.SKILL,
         game.CHOICES,
-        game.Metric("hits", "Asks that hit", "ratio", ("hits", "turns"), share=True),
+        game.Metric(
+            "hits", "Asks that hit", "asks that the player asked had to meet", "ratio", ("hits", "turns"), share=True
+        ),
         game.STALLED,
     )
     hand_columns = (*HAND_COLUMNS, "hits")
     seat_columns = (*SEAT_COLUMNS, "books")
     reference = "memory"
+    pace = 2
     scoring = game.Scoring("books", "books", 50, fewest_wins=False)
     studies = (
         game.Study("memory", "What is memory worth?", "memory", {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
@@ -62,7 +65,9 @@ class GoFish(game.Game):
         if rules["deal.cards"] * rules.players <= len(PACK):
             return []
         most = len(PACK) // rules.players
-        return [f"One pack cannot give {rules.players} players {rules['deal.cards']} cards each. Set deal.cards to {most} or less."]
+        return [
+            f"One pack cannot give {rules.players} players {rules['deal.cards']} cards each. Set deal.cards to {most} or less."
+        ]
 
     def deck(self, rules: Rules) -> list[int]:
         return list(PACK)

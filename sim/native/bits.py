@@ -31,7 +31,9 @@ def size_of(mask: int) -> int:
     return mask.bit_count()
 
 
-@primitive(lambda mask: types.int64, lambda context, builder, signature, args: builder.cttz(args[0], _UNDEFINED_AT_ZERO))
+@primitive(
+    lambda mask: types.int64, lambda context, builder, signature, args: builder.cttz(args[0], _UNDEFINED_AT_ZERO)
+)
 def lowest(mask: int) -> int:
     """The lowest member of a set that is not empty."""
     return (mask & -mask).bit_length() - 1
@@ -52,7 +54,9 @@ def several(mask: int) -> bool:
 def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     mask, skipped = args
     if _has_fast_deposit():
-        pdep = cgutils.get_or_insert_function(builder.module, ir.FunctionType(WORD, [WORD, WORD]), "llvm.x86.bmi.pdep.64")
+        pdep = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(WORD, [WORD, WORD]), "llvm.x86.bmi.pdep.64"
+        )
         return builder.cttz(builder.call(pdep, [builder.shl(WORD(1), skipped), mask]), _UNDEFINED_AT_ZERO)
     left = cgutils.alloca_once_value(builder, mask)
     with cgutils.for_range(builder, skipped):

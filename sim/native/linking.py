@@ -43,4 +43,9 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *rest, **keywords)
 
 
-INLINED = {"pipeline_class": LinkOnlyCompiler, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+INLINED = {
+    "pipeline_class": LinkOnlyCompiler,
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}

@@ -264,7 +264,9 @@ def copy_bytes(target: Any, source: Any, start: int, stop: int) -> None:
 
 
 def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    function = builder.inttoptr(args[0], context.call_conv.get_function_type(types.int64, signature.args[1:]).as_pointer())
+    function = builder.inttoptr(
+        args[0], context.call_conv.get_function_type(types.int64, signature.args[1:]).as_pointer()
+    )
     result, error = (cgutils.alloca_once(builder, argument.pointee) for argument in function.type.pointee.args[:2])
     status = builder.call(function, [result, error, args[1]])
     return builder.or_(builder.load(result), builder.sext(builder.icmp_signed("!=", status, status.type(0)), WORD))

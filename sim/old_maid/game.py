@@ -45,7 +45,14 @@ class OldMaid(game.Game):
         game.TURNS,
         game.LONG_HAND,
         game.FIRST_SEAT_EDGE,
-        game.Metric("maid_stays", "Whoever is dealt the maid keeps it", "mean", ("maid_stays",), share=True),
+        game.Metric(
+            "maid_stays",
+            "The maid stays",
+            "hands lost by whoever was dealt the maid",
+            "mean",
+            ("maid_stays",),
+            share=True,
+        ),
         game.STALLED,
     )
     hand_columns = (*HAND_COLUMNS, "maid_stays")
@@ -63,7 +70,9 @@ class OldMaid(game.Game):
         if not paired_ranks(rules):
             found.append("The deck would hold the maid alone. Add a rank to deck.ranks.")
         if rules["play.first_offer"] >= rules.players:
-            found.append(f"play.first_offer is {rules['play.first_offer']}, but the seats are 0 to {rules.players - 1}.")
+            found.append(
+                f"play.first_offer is {rules['play.first_offer']}, but the seats are 0 to {rules.players - 1}."
+            )
         if (size := len(self.deck(rules))) > MAX_DECK:
             found.append(f"The deck would hold {size:,} cards, and the limit is {MAX_DECK:,}. Lower deck.packs.")
         return found
@@ -98,7 +107,9 @@ class OldMaid(game.Game):
         # A cap cuts hands short, which the formula leaves out. At 5,000 turns that chance is below any rounding.
         if rules.players != 2 or rules["play.max_turns"] < 5000:
             return {}
-        loses = float(first_seat_loses(len(paired_ranks(rules)), rules["deck.suits"] * packs(rules), rules["play.first_offer"]))
+        loses = float(
+            first_seat_loses(len(paired_ranks(rules)), rules["deck.suits"] * packs(rules), rules["play.first_offer"])
+        )
         return {"win": [1 - loses, loses], "kept_maid": [loses, 1 - loses]}
 
     def versions(self, rules: Rules) -> list[Rules | str]:

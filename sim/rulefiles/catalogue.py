@@ -34,7 +34,9 @@ def find(name: str, kind: Kind, folder: Path = Path()) -> Path:
     if kind == "house" and spelling in built_in("variants"):
         raise SimcardsError(f"'{name}' is a variant, not a house rule. Put it first, before any +.")
     if "/" in name or "\\" in name or "." in name:
-        raise SimcardsError(f"There is no rule file at {path}. Check the path; `simcards variants` lists built-in names.")
+        raise SimcardsError(
+            f"There is no rule file at {path}. Check the path; `simcards variants` lists built-in names."
+        )
     raise SimcardsError(f"Unknown {'variant' if kind == 'variants' else 'house rule'} '{name}'. {suggest(name, known)}")
 
 

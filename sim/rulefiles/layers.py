@@ -25,7 +25,9 @@ class Layer:
 
     @classmethod
     def from_file(cls, path: Path) -> "Layer":
-        return cls(path.stem if path.parent.parent == Path(__file__).parent else str(path), (*flatten(read_toml(path)),))
+        return cls(
+            path.stem if path.parent.parent == Path(__file__).parent else str(path), (*flatten(read_toml(path)),)
+        )
 
     def top(self, key: str) -> Any:
         for name, value in self.settings:

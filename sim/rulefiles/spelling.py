@@ -12,7 +12,9 @@ TOP_KEYS: dict[str, Key] = {
     "extends": Text("", "a built-in name, or a path from this file", 4096),
     "title": Text("", "the name in reports"),
     "description": Text("", "one line about it", 2000),
-    "players": Count(4, "the table size when none is given", -(10**9), 10**9),  # the game's own range has a better message
+    "players": Count(
+        4, "the table size when none is given", -(10**9), 10**9
+    ),  # the game's own range has a better message
 }
 TWO_PLAYERS = "two_players."
 
@@ -46,7 +48,9 @@ def find_key(game: Game, key: str) -> tuple[str, Key]:
     if len(parts) > 1 and parts[-1] in TOP_KEYS:
         raise SimcardsError(f"Unknown key '{key}'. Put '{parts[-1]}' at the top of the file, above any [table].")
     elsewhere = [known for known in game.keys if known.endswith(f".{parts[-1]}")]
-    raise SimcardsError(f"Unknown key '{key}'. {suggest(elsewhere[0] if elsewhere else spelling, [*game.keys, *TOP_KEYS])}")
+    raise SimcardsError(
+        f"Unknown key '{key}'. {suggest(elsewhere[0] if elsewhere else spelling, [*game.keys, *TOP_KEYS])}"
+    )
 
 
 def read_setting(game: Game, key: str, value: Any) -> tuple[str, Any]:

@@ -27,14 +27,19 @@ def _tables(game: Game, values: dict[str, Any], prefix: str = "") -> list[str]:
         lines += ["", f"[{prefix}{table}]"]
         for name, key in game.keys.items():
             if name.startswith(f"{table}.") and name in values:
-                lines += [*_comment(f"{key.meaning} ({key.expected()})"), f"{name.split('.')[1]} = {_value(values[name])}"]
+                lines += [
+                    *_comment(f"{key.meaning} ({key.expected()})"),
+                    f"{name.split('.')[1]} = {_value(values[name])}",
+                ]
     cards = [(*key.split(".")[1:], value) for key, value in values.items() if key.startswith("cards.")]
     if cards or (game.card_keys and not prefix):
         lines += ["", f"[{prefix}cards]"]
     if game.card_keys and not prefix:
         lines += _comment("Give these keys to a rank (A), to one face (2S), to joker or to big_joker:")
         lines += [f"#   {name:<14}{key.meaning}" for name, key in game.card_keys.items()]
-    cards.sort(key=lambda card: (4 * (find_rank(card[0]) or 0) - 0.5) if find_rank(card[0]) else find_face(card[0]) or 0)
+    cards.sort(
+        key=lambda card: (4 * (find_rank(card[0]) or 0) - 0.5) if find_rank(card[0]) else find_face(card[0]) or 0
+    )
     for target, effects in groupby(cards, key=lambda card: card[0]):
         lines.append(f"{target} = {{ {', '.join(f'{effect} = {_value(value)}' for _, effect, value in effects)} }}")
     return lines
@@ -47,5 +52,7 @@ def as_toml(rules: Rules, general: Rules | None = None, for_two: Rules | None = 
     top = {"game": rules.game, "title": rules.title, "description": rules.description, "players": rules.players}
     lines = [f"{key} = {_value(value)}" for key, value in top.items()] + _tables(game, values)
     if for_two:
-        lines += _tables(game, {key: new for key, new in for_two.values.items() if values.get(key) != new}, "two_players.")
+        lines += _tables(
+            game, {key: new for key, new in for_two.values.items() if values.get(key) != new}, "two_players."
+        )
     return "\n".join(lines) + "\n"

@@ -1,0 +1,1 @@
+"""Run folders: who may write to one, and the Parquet files in it."""

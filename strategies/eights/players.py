@@ -194,7 +194,9 @@ def weighted(
 
 
 @weighted.suit
-def weighted_suit(view: View, suit: int, name_long: float = 1.0, name_gap: float = 1.0, leader_gap: float = 0.0) -> float:
+def weighted_suit(
+    view: View, suit: int, name_long: float = 1.0, name_gap: float = 1.0, leader_gap: float = 0.0
+) -> float:
     gaps = name_gap * stuck_on(view, view.next, suit) + leader_gap * leaders_stuck_on(view, suit)
     return name_long * view.in_suit(suit) + gaps - 0.02 * view.unseen_in_suit(suit)
 

@@ -1,0 +1,98 @@
+"""Playing batches on a Dask cluster."""
+
+import logging
+import pickle
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import cloudpickle
+
+from simcards.sim.batch import BATCH
+from simcards.sim.errors import SimcardsError, log, missing_extra
+from simcards.sim.lineup import Lineup
+from simcards.sim.native.jit import source_hash
+from simcards.sim.running import Output, Task
+
+_CONNECT_SECONDS = 4
+_PATIENCE_SECONDS = 120  # for a cluster that has no workers
+
+
+def _run_remotely(parcel: bytes, numbers: range, engine: str) -> Any:
+    if engine != source_hash():
+        raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
+    task, lineup = cloudpickle.loads(parcel)
+    return task(lineup, numbers)
+
+
+def _pack(task: Task[Any], lineup: Lineup) -> bytes:
+    """A user's modules travel by value, since the workers share no disk with us."""
+    registered = cloudpickle.list_registry_pickle_by_value()
+    names = {name for player in lineup.players for name in player.modules} - registered
+    modules = [sys.modules[name] for name in names if name in sys.modules]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps((task, lineup)))
+    except (TypeError, pickle.PicklingError) as error:
+        raise SimcardsError(
+            f"A strategy uses a value that cannot be sent to the cluster ({error}). Leave it out."
+        ) from None
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+class Cluster:
+    largest_task = 40 * BATCH
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise missing_extra("--scheduler", "dask") from None
+        self._distributed, self._address = distributed, address
+        try:
+            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise SimcardsError(
+                f"Cannot reach a Dask scheduler at {address} ({str(error).splitlines()[0]}). "
+                "Check the address, and that `dask scheduler` runs there."
+            ) from None
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        self._last: tuple[Any, Any, bytes] = (None, None, b"")
+        self.count = max(1, self._threads())
+        if not self._threads():
+            log.info("The scheduler has no workers yet. Waiting for `dask worker %s`.", address)
+
+    def _threads(self) -> int:
+        return int(sum(self._client.nthreads().values()))
+
+    def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
+        # As bytes, so that the scheduler needs neither simcards' compiled code nor the user's.
+        if self._last[0] is not task or self._last[1] is not lineup:
+            self._last = task, lineup, _pack(task, lineup)
+        future = self._client.submit(_run_remotely, self._last[2], numbers, source_hash(), pure=False)
+        return lambda: self._wait(future)  # type: ignore[no-any-return]
+
+    def _wait(self, future: Any) -> Any:
+        last_seen = time.monotonic()
+        try:
+            while time.monotonic() - last_seen < _PATIENCE_SECONDS:
+                try:
+                    return future.result(timeout=2)
+                except TimeoutError:
+                    if threads := self._threads():
+                        self.count, last_seen = threads, time.monotonic()
+            trouble = f"has had no workers for {_PATIENCE_SECONDS} seconds"
+        except SimcardsError:
+            raise
+        except ImportError as error:
+            raise SimcardsError(f"A Dask worker lacks a package ({error}). Install it on every machine.") from None
+        except (self._distributed.KilledWorker, self._distributed.CancelledError, OSError, RuntimeError) as error:
+            trouble = f"failed ({type(error).__name__})"
+        raise SimcardsError(f"The cluster at {self._address} {trouble}. Mend it and repeat the command.")
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,55 @@
+"""A progress bar on standard error."""
+
+import sys
+import time
+from typing import Any
+
+from simcards.sim.errors import log
+
+_LONG_JOB = 3_000_000  # hands of `random`
+_SECONDS_BETWEEN_LINES = 10
+
+
+class Progress:
+    """On a terminal it draws a bar; in a log it writes a line now and then."""
+
+    def __init__(self, shown: bool) -> None:
+        self.shown = shown
+        self.expected = self.done = 0
+        self._bar: Any = None
+        self._last_line = time.monotonic()
+
+    def expect(self, hands: int, cost: float = 1.0) -> None:
+        """Announce work, unless it is part of work that was announced already."""
+        if self.done < self.expected:
+            return
+        self.expected = self.done + hands
+        if hands * cost >= _LONG_JOB:
+            log.info("Playing %s hands.", f"{hands:,}")
+
+    def advance(self, hands: int) -> None:
+        self.done += hands
+        self.expected = max(self.expected, self.done)
+        if not self.shown:
+            return
+        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+            self._bar = self._bar or self._start_bar()
+            self._bar.update(self._bar.task_ids[0], completed=self.done, total=self.expected)
+        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
+            print(f"{self.done:,} of {self.expected:,} hands", file=sys.stderr)
+
+    def _start_bar(self) -> Any:
+        from rich import progress
+        from rich.console import Console
+
+        count = progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} hands")
+        columns = (progress.BarColumn(), count, progress.TimeRemainingColumn())
+        bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        bar.add_task("", total=self.expected)
+        bar.start()
+        return bar
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()

@@ -1,0 +1,141 @@
+"""Rows as Arrow tables, and as Parquet part files that each cover a fixed range of hands."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simcards.sim.batch import Rows
+from simcards.sim.columns import OUTCOMES, WHOLE_WIN
+from simcards.sim.errors import SimcardsError
+from simcards.sim.game import Game, game_named
+from simcards.sim.lineup import digest
+from simcards.sim.storage.folder import DATASETS, PART_FILE, write_whole
+from simcards.sim.storage.manifest import Manifest
+
+PART = 100_000
+_STAMP = b"simcards"
+
+
+class DamagedPart(SimcardsError):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        state = "damaged" if path.exists() else "missing"
+        super().__init__(f"{path} is {state}. Repeat the command that made the run: it plays that part again.")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The tables of one run."""
+
+    game: Game
+    labels: tuple[str, ...]  # each seat's strategy
+    stamp: str  # tells this run's parts from any other's
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> "Layout":
+        stamp = digest([manifest.rules_hash, manifest.strategies, manifest.seed, manifest.behaviour])
+        return cls(game_named(manifest.rules["game"]), tuple(seat["label"] for seat in manifest.strategies), stamp)
+
+    def columns(self, dataset: str) -> tuple[str, ...]:
+        own = self.game.hand_columns if dataset == "hands" else ("seat", "strategy", *self.game.seat_columns)
+        return ("hand", *own)
+
+    @functools.cached_property
+    def schemas(self) -> dict[str, Any]:
+        # Numbers are int64, in which no product of two columns wraps around. The pandas notes keep `winner` whole.
+        kinds = {"outcome": pd.CategoricalDtype(OUTCOMES), "winner": "Int64", "win": "float64"}
+        kinds["strategy"] = pd.CategoricalDtype(list(dict.fromkeys(self.labels)))
+        frames = {
+            dataset: pd.DataFrame({name: pd.Series(dtype=kinds.get(name, "int64")) for name in self.columns(dataset)})
+            for dataset in DATASETS
+        }
+        return {dataset: pa.Schema.from_pandas(frame, preserve_index=False) for dataset, frame in frames.items()}
+
+    def table(self, dataset: str, rows: Rows) -> Any:
+        schema, count, players = self.schemas[dataset], len(rows.numbers), len(self.labels)
+        values: dict[str, Any]
+        if dataset == "hands":
+            values = dict(zip(self.game.hand_columns, rows.hands, strict=True)) | {"hand": rows.numbers}
+            values["outcome"] = pa.DictionaryArray.from_arrays(values["outcome"].astype(np.int8), list(OUTCOMES))
+            values["winner"] = pa.array(values["winner"], mask=values["winner"] < 0)
+        else:
+            names = list(dict.fromkeys(self.labels))
+            codes = np.array([names.index(label) for label in self.labels], np.int8)
+            values = dict(zip(self.game.seat_columns, rows.seats.reshape(len(rows.seats), -1), strict=True))
+            values["hand"], values["seat"] = rows.numbers.repeat(players), np.tile(np.arange(players), count)
+            values["strategy"] = pa.DictionaryArray.from_arrays(np.tile(codes, count), names)
+            values["win"] = values["win"] / WHOLE_WIN
+        arrays = [
+            values[name] if isinstance(values[name], pa.Array) else pa.array(values[name]) for name in schema.names
+        ]
+        return pa.Table.from_arrays(
+            [array.cast(field.type, safe=False) for array, field in zip(arrays, schema, strict=True)], schema=schema
+        )
+
+    def rows(self, hands: Any, seats: Any) -> Rows:
+        def numbers(table: Any, name: str) -> Any:
+            if name == "outcome":
+                column = table[name].combine_chunks()
+                return np.array([OUTCOMES.index(word) for word in column.dictionary.to_pylist()])[
+                    column.indices.to_numpy()
+                ]
+            values = table[name].fill_null(-1).to_numpy()
+            return np.rint(values * WHOLE_WIN) if name == "win" else values
+
+        per_hand = np.array([numbers(hands, name) for name in self.game.hand_columns], np.int32)
+        per_seat = np.array([numbers(seats, name) for name in self.game.seat_columns], np.int32)
+        return Rows(np.array(hands["hand"]), per_hand, per_seat.reshape(len(per_seat), len(hands), len(self.labels)))
+
+
+def part_path(folder: Path, dataset: str, first_hand: int) -> Path:
+    return folder / dataset / f"part-{first_hand // PART:09d}.parquet"
+
+
+def present(folder: Path) -> list[int]:
+    """The first hand of each part that both datasets have."""
+    names = [{path.name for path in (folder / dataset).glob("part-*")} for dataset in DATASETS]
+    return sorted(int(found[1]) * PART for name in set.intersection(*names) if (found := PART_FILE.fullmatch(name)))
+
+
+def write(folder: Path, layout: Layout, rows: Rows) -> None:
+    for dataset in DATASETS:
+        table = layout.table(dataset, rows)
+        stamp = f"{layout.stamp} {rows.numbers[0]}".encode()
+        table = table.replace_schema_metadata(table.schema.metadata | {_STAMP: stamp})
+        options = {
+            "use_dictionary": [name for name in table.column_names if name != "hand"],
+            "column_encoding": {"hand": "DELTA_BINARY_PACKED"},
+            "write_statistics": ["hand"],
+            "compression": "zstd",
+            "write_page_checksum": True,
+        }
+        write_whole(
+            part_path(folder, dataset, int(rows.numbers[0])), functools.partial(pq.write_table, table, **options)
+        )
+
+
+def read(folder: Path, layout: Layout, dataset: str, first_hand: int, columns: Sequence[str] | None = None) -> Any:
+    path = part_path(folder, dataset, first_hand)
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            ours = file.schema_arrow.metadata[_STAMP] == f"{layout.stamp} {first_hand}".encode()
+            if ours and tuple(file.schema_arrow.names) == layout.columns(dataset):
+                table = file.read(columns, use_threads=False)
+                if len(table) == file.metadata.num_rows:
+                    return table
+    except (OSError, pa.ArrowException, KeyError, TypeError, UnicodeError):
+        pass
+    raise DamagedPart(path)
+
+
+def read_rows(folder: Path, layout: Layout, first_hand: int) -> Rows | None:
+    """A part's rows; None if a crash left its two files at different lengths."""
+    hands, seats = (read(folder, layout, dataset, first_hand) for dataset in DATASETS)
+    return layout.rows(hands, seats) if len(seats) == len(hands) * len(layout.labels) else None

@@ -1,0 +1,55 @@
+"""`simcards replay`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from simcards.cli import options, output
+from simcards.sim.errors import SimcardsError
+
+
+def _page_path(given: str, hand: str, identity: str) -> Path:
+    path = Path(given or f"results/replay-{hand.replace('..', '-').replace(' ', '')}-{identity[:8]}.html")
+    try:
+        if path.exists() and b'<p class="kicker">Replay</p>' not in path.read_bytes()[:50_000]:
+            raise SimcardsError(f"{path} exists and is not a replay. Give --html another name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SimcardsError(f"Cannot write {path}: {error.strerror}. Give --html the name of a file.") from None
+    return path
+
+
+@click.command("replay")
+@click.argument("folder", metavar="[DIR]", required=False)
+@click.option("--hand", default="0", metavar="N", help="A hand's number, or a range such as 10..19. Default: 0.")
+@options.variant(required=False)
+@options.strategy("With DIR: your own strategies that played. With --variant: one for all seats, or one for each.")
+@options.table
+@click.option("--seed", type=int, help="With --variant. Default: 0.")
+@click.option("--html", is_flag=False, flag_value="", metavar="[FILE]", help="Write a page that steps through it.")
+@options.opening
+@options.as_json
+@options.quiet
+def command(
+    folder: str | None, hand: str, variant: str | None, strategies: Any, html: str | None,
+    open_it: bool, as_json: bool, quiet: bool, **table: Any,
+) -> None:  # fmt: skip
+    """Tell a hand turn by turn: a stored one, or one from --variant and --seed."""
+    from simcards.analyses.overview import moves_of
+    from simcards.api.replaying import stories_of
+    from simcards.reports import replay
+    from simcards.sim.lineup import digest
+    from simcards.sim.storage.folder import write_text
+
+    output.hush(quiet or as_json)
+    stories = stories_of(folder, hand, variant, strategies, table)  # type: ignore[arg-type]
+    page = _page_path(html or "", hand, digest(stories[0].lineup.identity)) if html is not None or open_it else None
+    if page:
+        write_text(page, replay.as_page(stories))
+    if as_json:
+        output.say_json({"page": page, "moves": moves_of(stories).to_dict("records")})
+    else:
+        output.say(f"Page: {page}" if page else "\n\n".join(map(replay.as_text, stories)))
+    if page and open_it:
+        output.open_page(page)
