@@ -43,7 +43,7 @@ def _judge_deals(state_bytes: bytes, lineup: Lineup, deals: range, stop: Numbers
 def advise(lab: Lab, lineup: Lineup, state: Any, budget: Budget) -> Findings:
     """The strategy of `lineup`, the reference player, plays the deals out in every seat."""
     surface = lineup.game.part("surface").Surface(lineup.rules)
-    moves = {name: steps[0] for name, steps in surface.moves(state).items()}
+    moves = surface.moves(state)
 
     def plan(deals: int) -> Callable[[], Findings]:
         lab.runner.progress.expect(deals * len(moves))

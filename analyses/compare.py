@@ -17,7 +17,7 @@ from simcards.sim.totals import Totals
 from simcards.strategies.catalogue import default_set
 
 LADDER = (30, 100, 300, 1000)
-_SIDE, _STUDY, _RUNG = 4, 8, 250  # how many times fewer hands these get than the main run
+_SIDE, _STUDY, _ALIKE, _RUNG = 4, 8, 50, 250  # how many times fewer hands these get than the main run
 
 
 def named_apart(variants: Sequence[Rules]) -> list[Rules]:
@@ -69,6 +69,21 @@ def _strategies(lab: Lab, lineup: Lineup) -> Part:
         return lambda: Findings(
             {"strategies": [Line({"strategy": label}, "win", wins()) for label, wins in asked.items()]}
         )
+
+    return plan
+
+
+def _alike(lab: Lab, lineup: Lineup) -> Part:
+    """Whether a table of one kind of player gets anywhere."""
+    tables = [replace(lineup, players=(player,) * lineup.rules.players) for player in default_set(lineup.rules.game)]
+
+    def plan(hands: int) -> Callable[[], Findings]:
+        asked = {table.players[0].label: lab.measure(table, hands) for table in tables}
+        return lambda: Findings({"alike": [
+            Line({"strategy": label}, metric, measured().metrics[metric])
+            for label, measured in asked.items()
+            for metric in ("turns", "stalled")
+        ]})  # fmt: skip
 
     return plan
 
@@ -158,10 +173,10 @@ def compare(
     game = lineup.game
     removals = switching(lab, lineup, rule_sets.removals(lineup.rules), "impact", method="remove")
     shrinking = [(_versions(lab, lineup, variants), _SIDE), (removals, _SIDE)]
-    shrinking += [(_strategies(lab, lineup), _SIDE)] if game.reference else []
+    shrinking += [(_strategies(lab, lineup), _SIDE), (_alike(lab, lineup), _ALIKE)] if game.reference else []
     shrinking += [(_study(lab, lineup, study), _STUDY * len(study.over)) for study in game.studies]
     shrinking += [(_table_sizes(lab, lineup), _SIDE)] if game.table_sizes else []
-    shrinking += [(_ladder(lab, lineup), _RUNG)] if ladder else []
+    shrinking += [(_ladder(lab, lineup), _RUNG * game.pace)] if ladder else []
     parts = [_scaled(part, divisor * game.pace, budget) for part, divisor in shrinking]
 
     hands = hands_for(lab, lineup, budget)

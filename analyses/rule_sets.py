@@ -74,6 +74,10 @@ def house_changes(rules: Rules) -> dict[str, Rule]:
     return found
 
 
+def _only_makes_room(rule: Rule) -> bool:
+    return all(key.startswith("cards.") and not value for key, value in rule.on.items())
+
+
 def additions(rules: Rules) -> list[Switch]:
     """Each house rule switched on alone. A change to the deck comes first, as a rule of its own."""
     game, found = game_named(rules.game), {}
@@ -85,7 +89,7 @@ def additions(rules: Rules) -> list[Switch]:
             found[key] = Switch(
                 game.name_setting(key, value), Rule("", {key: value}, {}).keys, rules.changed({key: value}), rules
             )
-        names = [rule.name for rule in game.differences(whole, larger) if any(rule.on.values()) or len(rest.on) == 1]
+        names = [rule.name for rule in game.differences(whole, larger) if not _only_makes_room(rule)]
         given = "".join(f", given {game.name_setting(key, value)}" for key, value in deck.items())
         title = "; ".join(names) or name
         found[name] = Switch(title if ", given " in title else title + given, rest.keys, whole, larger)

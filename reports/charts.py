@@ -73,7 +73,7 @@ def _label_rows(axes: Axes, labels: Sequence[object], unit: Unit, each: int = 1)
     axes.set_yticks(range(len(texts)), texts)
     axes.set_ylim(len(texts) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
-    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.grid(axis="both")
     axes.set_xlabel(wrapped(unit.axis, 30 if max(map(len, map(str, labels))) > 12 else 42))
 
@@ -164,7 +164,7 @@ def histogram(values: pd.Series, counts: pd.Series, x_label: str, what: str, mar
             axes.axvline(value, color=ORANGE, linestyle=style, linewidth=1.5, label=name)
         if end - start < 4:
             axes.set_xlim(start - 3, end + 3)
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
         axes.set(xlabel=x_label, ylabel=f"{what} (%{f', in bins of {width}' if width > 1 else ''})")
         axes.grid(axis="y")
         if marks:
@@ -289,7 +289,9 @@ def heat_map(
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         axes.set(xlabel=wrapped(x_label, 36), ylabel=wrapped(y_label, 36))
-        bar = axes.figure.colorbar(mesh, location="top", aspect=30, label=wrapped(unit.axis, 34), ticks=MaxNLocator(4))
+        bar = axes.figure.colorbar(
+            mesh, location="top", aspect=30, label=wrapped(unit.axis, 34), ticks=MaxNLocator(5, steps=[1, 2, 5, 10])
+        )
         if bar.solids:
             bar.solids.set_rasterized(False)
             bar.solids.set_edgecolor("face")

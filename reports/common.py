@@ -20,7 +20,8 @@ def where(frame: pd.DataFrame, **values: Any) -> pd.DataFrame:
 
 
 def one(frame: pd.DataFrame, **values: Any) -> Any:
-    return where(frame, **values).iloc[0]
+    """The first such row, with plain Python values."""
+    return next(where(frame, **values).itertuples())
 
 
 def table_of(results: Results) -> str:

@@ -8,7 +8,7 @@ from simcards.reports.common import STARS, one, page, where
 from simcards.reports.figures import COUNT, GAIN, WIN, Unit, fair_share, units_of
 from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
 from simcards.sim.game import Study
-from simcards.sim.words import capital, number
+from simcards.sim.words import capital, listed, number
 
 
 def _skill_finding(results: Results) -> str:
@@ -53,6 +53,16 @@ def _who_wins(results: Results) -> Section:
         )
     )
     return section
+
+
+def _alike(results: Results) -> tuple[list[str], Figure]:
+    turns, stalled = (list(where(results.tables["alike"], metric=name).itertuples()) for name in ("turns", "stalled"))
+    cells = [
+        (length.strategy, COUNT.both(length), WIN.value(stuck)) for length, stuck in zip(turns, stalled, strict=True)
+    ]
+    stalling = [f"{row.strategy} players in {WIN.both(row, 'of hands')}" for row in stalled if row.low > 0.01]
+    findings = [f"A table of one kind stalls: {listed(stalling)}."] if stalling else []
+    return findings, Figure("When everyone plays alike", None, Table(["Strategy", "Turns a hand", "Stalled"], cells))
 
 
 def _versions(results: Results) -> Section:
@@ -193,7 +203,12 @@ def build(results: Results) -> Page:
         findings.append(finding)
         sections.append(section)
     how = f"Each dot is the figure with the rule, less the figure without it, on the same deals. {STARS}"
-    sections += [run.length_section(results), _versions(results)]
+    lengths = run.length_section(results)
+    if "alike" in tables:
+        stalls, figure = _alike(results)
+        findings += stalls
+        lengths.figures.append(figure)
+    sections += [lengths, _versions(results)]
     sections += [impact.rules_section(results, "What each rule does", how, tables["impact"]), run.hand_section(results)]
     methods = [
         "The other versions, the strategies and the rules get fewer hands than the variant itself; their intervals show it."

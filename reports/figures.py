@@ -34,7 +34,7 @@ class Unit:
             return 0
         if not half > 0 or math.isinf(half):
             return 1 if row.estimate else 0
-        return min(6, max(0, math.ceil(math.log10(3 / half))))
+        return min(6, max(0, math.ceil(math.log10(1.5 / half))))
 
     def number(self, value: float, digits: int, signed: bool | None = None) -> str:
         text = f"{round(value * self.factor, digits) + 0.0:{'+' if (self.signed if signed is None else signed) else ''},.{digits}f}"
@@ -45,12 +45,16 @@ class Unit:
         return "" if not self.share else " points" if self.signed else "%"
 
     def value(self, row: Any) -> str:
-        return self.number(row.estimate, self.digits(row)) + self.suffix
+        all_or_none = self.share and row.estimate in (0, 1)
+        return self.number(row.estimate, 0 if all_or_none else self.digits(row)) + self.suffix
 
     def interval(self, row: Any) -> str:
         if math.isnan(row.low):
             return "too few hands for an interval"
-        return f"{self.number(row.low, self.digits(row))} to {self.number(row.high, self.digits(row))}"
+        ends = (
+            self.number(end, 0 if self.share and end in (0, 1) else self.digits(row)) for end in (row.low, row.high)
+        )
+        return " to ".join(ends)
 
     def both(self, row: Any, noun: str = "") -> str:
         """`49.3 turns (49.2 to 49.4)`."""

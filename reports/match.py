@@ -11,7 +11,7 @@ MATCH_WINS = Unit("Matches won", share=True)
 
 
 def _horizon(results: Results) -> tuple[str, Figure]:
-    curve, needed = results.tables["horizon"], results.tables["nine_in_ten"].iloc[0]
+    curve, needed = results.tables["horizon"], one(results.tables["nine_in_ten"])
     if math.isinf(needed.estimate):
         last = curve.iloc[-1]
         finding = f"Even {last.rounds:,} hands are too few for {needed.strategy} to win nine matches in ten: it wins {WIN.both(last)}."

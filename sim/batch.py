@@ -15,7 +15,7 @@ from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import each, lowest
 from simcards.sim.native.jit import Parts, entry, kernel, named
 from simcards.sim.native.structs import call_address, copy
-from simcards.sim.state import Common, begin_hand, everyone
+from simcards.sim.state import Common, begin_hand, everyone, is_legal
 
 Block = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -54,7 +54,7 @@ def stepping(machine: ModuleType) -> Callable[[Any], bool]:
         legal = state.legal
         if legal & ~machine.AUTOMATIC:
             move = call_address(state.chairs[state.turn].address, state)
-            if not 0 <= move < 63 or not legal >> move & 1:
+            if not is_legal(legal, move):
                 return False
         else:
             move = lowest(legal)
@@ -94,6 +94,8 @@ def _batch_kernel(game: str) -> Callable[..., int]:
                 if not parts.step(state):
                     first.turn = state.turn
                     return index
+                if state.phase:
+                    continue  # within a turn, one branch foretells the next
             else:
                 if index != _IDLE:
                     parts.record(state)

@@ -1,5 +1,6 @@
 """One hand, move by move. The machine runs as Python here, and the strategies as they do in a batch."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ from simcards.sim.columns import OUTCOMES
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.structs import call_address
-from simcards.sim.state import begin_hand
+from simcards.sim.state import begin_hand, is_legal
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,15 @@ class Story:
         return f"{who}, after {row['turns']:,} turns in all."
 
 
-def _step(lineup: Lineup, machine: Any, state: Any, hand: int) -> int:
-    asks = state.legal & ~machine.AUTOMATIC
-    move = call_address(state.chairs[state.turn].address, state) if asks else lowest(state.legal)
-    if move < 0 or not state.legal >> move & 1:
-        raise lineup.failure(state.turn, hand)
-    machine.apply(state, move)
-    return move
+def moves_played(lineup: Lineup, state: Any, hand: int) -> Iterator[int]:
+    """The moves that the strategies choose, one at a time. The caller makes each."""
+    automatic, surface = lineup.game.part("machine").AUTOMATIC, lineup.game.part("surface").Surface(lineup.rules)
+    while state.legal:
+        asks = state.legal & ~automatic
+        move = call_address(state.chairs[state.turn].address, state) if asks else lowest(state.legal)
+        if not is_legal(state.legal, move):
+            raise lineup.failure(state.turn, hand)
+        yield from surface.unfold(state, move)
 
 
 def retell(lineup: Lineup, hand: int) -> Story:
@@ -57,13 +60,11 @@ def retell(lineup: Lineup, hand: int) -> Story:
     begin_hand(state, lineup.seed, hand)
     machine.deal(state)
     moments = [Moment(0, None, "deal", "The cards are dealt", surface.hands(state), *surface.middle(state))]
-    while state.legal:
+    for made in moves_played(lineup, state, hand):
         state.slips = 0
         before = type(state).from_buffer_copy(state)
-        steps = [_step(lineup, machine, state, hand)]
-        while surface.mid_move(state):
-            steps.append(_step(lineup, machine, state, hand))
-        move = next(name for name, made_of in surface.moves(before).items() if list(made_of) == steps)
+        machine.apply(state, made)
+        move = next(name for name, legal in surface.moves(before).items() if legal == made)
         text = surface.tell(before, move, state)
         moments.append(Moment(state.turns, before.turn, move, text, surface.hands(state), *surface.middle(state)))
     machine.record(state)

@@ -46,7 +46,7 @@ class Common(Struct):
     tracking: bool  # whether any seat wants its own memory, or what a perfect one would know
 
     turn: int
-    phase: int
+    phase: int  # 0 at the start of a turn
     legal: int
     outcome: int
     winner: int
@@ -75,6 +75,12 @@ class Stock(Struct):
 def everyone(state: Common) -> int:
     """All seats as a set. LLVM leaves a loop over a set alone, where it would unroll and vectorise a short range."""
     return (1 << state.players) - 1
+
+
+@kernel
+def is_legal(legal: int, move: int) -> bool:
+    """A move's low six bits are its place in the mask; any others are its argument. A failure, -1, is never legal."""
+    return legal >> (move & 63) & 1 == 1
 
 
 @kernel

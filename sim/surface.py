@@ -30,8 +30,8 @@ class Surface(ABC, Generic[GameState]):
     def hands(self, state: GameState) -> list[list[int]]: ...
 
     @abstractmethod
-    def moves(self, state: GameState) -> dict[str, tuple[int, ...]]:
-        """Each legal move's name, and the steps of the machine that make it."""
+    def moves(self, state: GameState) -> dict[str, int]:
+        """The legal moves, by name."""
 
     @abstractmethod
     def all_moves(self) -> list[str]:
@@ -53,9 +53,9 @@ class Surface(ABC, Generic[GameState]):
         """What `seat` can see, as numbers from 0 up. Other seats are counted from its left."""
         raise SimcardsError(f"Nobody has a choice to make in {self.game.title}, so there is nothing to learn.")
 
-    def mid_move(self, state: GameState) -> bool:
-        """Whether the machine is between two steps of one named move."""
-        return False
+    def unfold(self, state: GameState, move: int) -> list[int]:
+        """The named moves that a strategy's move stands for."""
+        return [move]
 
     def spell(self, move: str) -> str:
         """A typed move in the spelling of `moves`."""

@@ -18,8 +18,7 @@ _CLAIMS = {
     "any": "any rank",
 }
 KEYS: dict[str, Key] = {
-    # A claim's count must fit in a mask of moves.
-    "deck.packs": Count(0, "packs; 0 means one for up to five players and two from six", 0, 15),
+    "deck.packs": Count(0, "packs; 0 means one for up to five players and two from six", 0, 19),
     "claim.ranks": Choice("near", "which ranks may be claimed after the last one", tuple(_CLAIMS)),
     "claim.wrap": Flag(True, "K, A and 2 are neighbours; `up` always wraps"),
     "claim.miscount": Flag(True, "the number claimed may differ from the number laid"),
@@ -32,7 +31,8 @@ _NAMES: dict[str, dict[Any, str]] = {
     "claim.wrap": {True: "kings and aces are neighbours", False: "aces are low"},
     "claim.miscount": {True: "the count may be false", False: "the count must be true"},
 }  # fmt: skip
-_RATES = (0.0, 0.05, 0.1, 0.2, 0.4, 0.7, 1.0)
+# Whoever always lies or always challenges can keep a hand going for ever, so the rates stop short of 1.
+_RATES = {"lie": (0.0, 0.05, 0.1, 0.2, 0.4, 0.7), "call": (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)}
 _MEANINGS = {
     "lie": "Chance of adding a false card",
     "call": "Chance of challenging",
@@ -72,7 +72,7 @@ class Cheat(game.Game):
     studies = (
         *(
             game.Study(f"bluffing_{field}", f"How often should I lie, and how often call, against {field}?",
-                       "bluffer", {"lie": _RATES, "call": _RATES}, field, _MEANINGS)
+                       "bluffer", _RATES, field, _MEANINGS)
             for field in ("random", "counter")
         ),
         game.Study("slipping", "What is slipping in an extra card worth?",

@@ -1,9 +1,9 @@
 """The step machine of Cheat."""
 
 from simcards.sim.cards import FACES, KING
-from simcards.sim.cheat.state import CHALLENGE, CLAIM, COUNT, DOUBTING, LAYING, PASS, RANK, Heap, State, new_state
+from simcards.sim.cheat.state import CHALLENGE, CLAIM, DOUBTING, FIRST_CARD, LAYING, PASS, Heap, State, new_state
 from simcards.sim.columns import CARDS_LEFT, HAND_COLUMNS, WON
-from simcards.sim.native.bits import each, either
+from simcards.sim.native.bits import each, either, lowest
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
@@ -55,32 +55,52 @@ def is_true(state: State) -> bool:
 @kernel
 def begin_turn(state: State, seat: int) -> None:
     state.turn = state.claimant = seat
-    state.phase = LAYING
+    state.phase = FIRST_CARD
     state.legal = state.hand[seat].faces
 
 
 @kernel
 def _lay(state: State, face: int) -> None:
-    if not state.laid_size:
+    if state.phase == FIRST_CARD:
         count_turn(state)
+    state.phase = LAYING
     hand = state.hand[state.turn]
     left = hand.count[face] - 1
     hand.count[face] = left
     hand.faces ^= (left == 0) << face
     shrink(state, state.turn)
     add_card(state.laid, face)
+    add_card(state.pile, face)
     state.laid_size += 1
     state.legal = 1 << CLAIM | (hand.faces if state.laid_size < state.rules.most_laid else 0)
 
 
 @kernel
-def _claim(state: State, count: int) -> None:
+def claim_move(rank: int, count: int) -> int:
+    return CLAIM | rank << 6 | count << 10
+
+
+@kernel
+def lay_and_claim(state: State, rank: int, count: int, truths: int) -> int:
+    """A short cut for strategies: lay the lowest `truths` cards of the rank and claim, all in one move."""
+    first = lowest(state.hand[state.turn].faces & of_rank(rank)) if truths else CLAIM
+    return first | claim_move(rank, count) | truths << 20
+
+
+@kernel
+def claim_in(move: int) -> tuple[int, int, int]:
+    """A move's rank, count and true cards to lay first. The rank is 0 if the move is a card."""
+    return move >> 6 & 15, move >> 10 & 1023, move >> 20
+
+
+@kernel
+def _claim(state: State, rank: int, count: int) -> None:
     size, laid = state.size[state.turn], state.laid_size
     suspect = False
     for _ in range(abs(count - laid)):
         suspect |= happens(state.luck, state.rules.notice)
     seen_empty = size == 0 and happens(state.luck, state.rules.notice_out)
-    state.claim_count = count
+    state.claim_rank, state.claim_count = rank, count
     state.suspect = suspect | seen_empty
     state.shown = 0 if seen_empty else max(1, size + laid - count)
     state.lies += not is_true(state)
@@ -131,7 +151,7 @@ def _settle(state: State, challenged: bool) -> None:
     claimant, true = state.claimant, is_true(state)
     if state.tracking:
         _note_claim(state, challenged and true)
-    pour(state.laid, state.pile)
+    clear(state.laid)
     state.pile_size += state.laid_size
     state.laid_size = 0
     leader = left_of(state, claimant)
@@ -153,24 +173,18 @@ def _settle(state: State, challenged: bool) -> None:
 
 @kernel
 def apply(state: State, move: int) -> None:
-    rules = state.rules
     if state.phase == DOUBTING:
         following = left_of(state, state.turn)
         if move == CHALLENGE or following == state.claimant:
             _settle(state, move == CHALLENGE)
         else:
             state.turn = following
-    elif state.phase == LAYING and move != CLAIM:
-        _lay(state, move)
-    elif state.phase == LAYING:
-        state.phase = RANK
-        state.legal = rules.claimable[state.claim_rank]
-    elif state.phase == RANK:
-        state.phase = COUNT
-        state.claim_rank = move >> 2
-        state.legal = (2 << rules.copies) - 2 if rules.miscount else 1 << state.laid_size
     else:
-        _claim(state, move)
+        rank, count, truths = claim_in(move)
+        for _ in range(truths if rank else 1):
+            _lay(state, lowest(state.hand[state.turn].faces & of_rank(rank)) if rank else move)
+        if rank:
+            _claim(state, rank, count)
 
 
 @outlined

@@ -93,3 +93,6 @@ def redeal(world: State, stream: Stream) -> None:
             _deal_hand(world, me, seat, world.size[seat], unseen, stream)
     for _ in range(world.pile_size - piled):
         _move(unseen, world.pile, -1, stream)
+    for face in each(world.laid.faces):
+        for _ in range(world.laid.count[face]):
+            add_card(world.pile, face)

@@ -8,8 +8,8 @@ from simcards.sim.state import Common, Stock
 from simcards.sim.view import FaceFacts, fill_faces
 
 SEATS = 12
-# A turn is cards, then CLAIM, then `4 * rank`, then a count, then each opponent's PASS or CHALLENGE.
-LAYING, RANK, COUNT, DOUBTING = range(4)
+# A turn is cards, then a CLAIM, then each opponent's PASS or CHALLENGE.
+FIRST_CARD, LAYING, DOUBTING = range(3)
 CLAIM = 0
 PASS, CHALLENGE = range(2)
 
@@ -46,9 +46,9 @@ class State(Common):
     challenges: int
     caught: int
     laid_size: int
-    pile_size: int  # without the cards just laid
-    laid: Heap
-    pile: Heap
+    pile_size: int  # without the cards of this turn
+    laid: Heap  # the cards of this turn
+    pile: Heap  # with them
     hand: Row[Heap] = row(Heap, SEATS)
     stock: Stock
     # Kept only while tracking, by observer.

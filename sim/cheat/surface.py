@@ -6,7 +6,7 @@ from typing import Any
 from simcards.sim import surface
 from simcards.sim.cards import KING, PACK, RANK_NAMES, face_name, find_rank, members, parse_face, parse_faces, rank_word
 from simcards.sim.cheat import machine
-from simcards.sim.cheat.state import CHALLENGE, CLAIM, COUNT, DOUBTING, PASS, RANK, Heap, State
+from simcards.sim.cheat.state import CHALLENGE, CLAIM, DOUBTING, PASS, Heap, State
 from simcards.sim.cheat.view import seen_pile, seen_size
 from simcards.sim.errors import SimcardsError
 from simcards.sim.words import counted
@@ -42,14 +42,16 @@ class Surface(surface.Surface[State]):
     def hands(self, state: State) -> list[list[int]]:
         return [_cards(state.hand[seat]) for seat in range(state.players)]
 
-    def moves(self, state: State) -> dict[str, tuple[int, ...]]:
+    def moves(self, state: State) -> dict[str, int]:
         if state.phase == DOUBTING:
-            return {"challenge": (CHALLENGE,), "pass": (PASS,)} if state.legal else {}
-        moves: dict[str, tuple[int, ...]] = {face_name(face): (face,) for face in members(state.legal) if face != CLAIM}
+            return {"challenge": CHALLENGE, "pass": PASS} if state.legal else {}
+        moves: dict[str, int] = {face_name(face): face for face in members(state.legal) if face != CLAIM}
         if state.legal >> CLAIM & 1:
             counts = range(1, state.rules.copies + 1) if state.rules.miscount else [state.laid_size]
             for first in members(state.rules.claimable[state.claim_rank]):
-                moves |= {f"claim {count} {RANK_NAMES[first >> 2]}": (CLAIM, first, count) for count in counts}
+                moves |= {
+                    f"claim {count} {RANK_NAMES[first >> 2]}": machine.claim_move(first >> 2, count) for count in counts
+                }
         return moves
 
     def all_moves(self) -> list[str]:
@@ -57,8 +59,10 @@ class Surface(surface.Surface[State]):
         claims = (f"claim {count} {rank}" for rank in RANK_NAMES[1 : KING + 1] for count in counts)
         return [*map(face_name, PACK), "challenge", "pass", *claims]
 
-    def mid_move(self, state: State) -> bool:
-        return state.phase in (RANK, COUNT)
+    def unfold(self, state: State, move: int) -> list[int]:
+        rank, count, truths = machine.claim_in(move)
+        true_cards = [face for face in _cards(state.hand[state.turn]) if face >> 2 == rank]
+        return [*true_cards[:truths], machine.claim_move(rank, count)] if rank else [move]
 
     def spell(self, move: str) -> str:
         claim = re.fullmatch(r"claim (\d+) (\w+?)s?", super().spell(move))
@@ -68,7 +72,7 @@ class Surface(surface.Surface[State]):
     def facts(self, state: State) -> dict[str, Any]:
         doubting = state.phase == DOUBTING and state.legal
         return {
-            "pile": list(map(face_name, _cards(state.pile) + _cards(state.laid))),
+            "pile": list(map(face_name, _cards(state.pile))),
             "rank": RANK_NAMES[state.claim_rank] or None,
             "claim": (state.claim_count, RANK_NAMES[state.claim_rank]) if doubting else None,
             "suspect": bool(doubting and state.suspect),

@@ -49,7 +49,8 @@ def _deal(rules: Rules) -> list[str]:
     pack, packs = one_pack(rules), packs_needed(rules)
     ranks = "every rank" if rules["deck.ranks"] == RANKS else listed(rank_label(rules, r) for r in rules["deck.ranks"])
     suits = "four suits" if rules["deck.suit_labels"] == SUIT_WORDS else listed(rules["deck.suit_labels"])
-    jokers = "".join(f", with {number(n)} × {card_label(rules, face)}" for face, n in pack.items() if face >= JOKER)
+    jokers = listed(counted(n, card_label(rules, face)) for face, n in pack.items() if face >= JOKER)
+    jokers = jokers and f", with {jokers}"
     lines = [f"{capital(number(rules.players))} play with {counted(packs, 'pack')} of {sum(pack.values())} cards: "
              f"{ranks} in {suits}{jokers}."]  # fmt: skip
     lines += _grouped(rules, "copies", "Copies of each card in a pack", skip=1)
@@ -62,7 +63,8 @@ def _deal(rules: Rules) -> list[str]:
         "effect": "Its draw, skip, reverse or extra turn counts as if the dealer had played it.",
     }[rules["deal.starter"]]
     starter = f"turn the top card of the stock to start the pile. {starter}"
-    starter += " A joker goes back." if max(pack) >= JOKER else ""
+    if sent_back := [card_label(rules, face) for face in pack if face >= JOKER]:
+        starter += f" A {listed(sent_back, 'or')} goes back."
     if rules["deal.opening"]:
         opening = card_label(rules, parse_face(rules["deal.opening"]))
         lines.append(f"Whoever holds the {opening} opens with it, or else the first player with a card of its rank.")

@@ -28,7 +28,17 @@ from simcards.sim.native.bits import each, either
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import below, happens
 from simcards.sim.native.structs import clear
-from simcards.sim.state import NOBODY, capped, count_turn, finish, follow_lead, record_places, refill, take_top
+from simcards.sim.state import (
+    NOBODY,
+    capped,
+    count_turn,
+    everyone,
+    finish,
+    follow_lead,
+    record_places,
+    refill,
+    take_top,
+)
 
 __all__ = ["AUTOMATIC", "State", "apply", "deal", "new_state", "record"]
 
@@ -134,6 +144,7 @@ def _foul(state: State, seat: int) -> bool:
     _note_stuck(state, seat)
     for observer in range(state.players):
         state.known[observer][seat] |= 1 << face
+    state.informed = everyone(state)
     size = state.size[seat]
     draw_cards(state, seat, state.rules.foul_fine)
     if state.size[seat] > size:
@@ -146,6 +157,17 @@ def _go_without(state: State) -> bool:
     seat = state.turn
     if state.debt:
         return _pay(state, seat)
+    if state.rules.plain_draw and state.stock.left:
+        _note_stuck(state, seat)
+        draw_card(state, seat)
+        state.idle = 0
+        state.turn = neighbour(state, seat)
+        return True
+    return _draw_or_foul(state, seat)
+
+
+@outlined
+def _draw_or_foul(state: State, seat: int) -> bool:
     state.idle += 1
     if not state.legal & ~NO_CARD and happens(state.luck, state.rules.foul):
         return _foul(state, seat)
@@ -257,7 +279,7 @@ def _deal_to(state: State, seat: int) -> None:
 @outlined
 def deal(state: State) -> None:
     state.top = state.suit = state.backwards = state.debt = state.debt_rank = state.idle = state.pile_size = 0
-    state.plays = state.draws = state.reshuffles = 0
+    state.plays = state.draws = state.reshuffles = state.informed = 0
     clear(state.piled)
     refill(state.stock, state.rules.deck, state.rules.deck_size)
     # The stock is in random order, so dealing hand by hand is as good as dealing card by card.

@@ -42,11 +42,11 @@ def note_piled(state: State, face: int) -> None:
     state.piled[face & 3] += face < JOKER
 
 
-@outlined
+@kernel
 def _note_played(state: State, seat: int, face: int) -> None:
     note_piled(state, face)
     lose_hidden(state.room[seat], state.room[seat][face])
-    for observer in each(everyone(state)):
+    for observer in each(state.informed):
         state.known[observer][seat] &= ~(1 << face)
 
 
@@ -80,11 +80,11 @@ def dump_suit(state: State, seat: int, suit: int) -> None:
 
 @kernel
 def can_draw(state: State) -> bool:
-    return state.stock.left + state.rules.reshuffle * (state.pile_size - 1) > 0
+    return state.stock.left > 0 or (state.rules.reshuffle and state.pile_size > 1)
 
 
-@outlined
-def note_pile(state: State) -> None:
+@kernel
+def _note_exhausted(state: State) -> None:
     """Nobody holds a face whose every copy lies on the pile. That stays worth knowing after a reshuffle."""
     gone = 0
     for face in range(4, FACES):
@@ -94,24 +94,26 @@ def note_pile(state: State) -> None:
 
 
 @outlined
-def _reshuffle(state: State) -> None:
+def _reshuffle(state: State) -> bool:
+    """Returns whether that gave a new stock."""
+    if not can_draw(state):
+        return False
     refill(state.stock, state.pile, state.pile_size - 1)
     state.pile_size = 0
     put_on_pile(state, state.top)
     state.reshuffles += 1
     if state.tracking:
-        note_pile(state)
+        _note_exhausted(state)
         clear(state.piled)
         note_piled(state, state.top)
+    return True
 
 
 @kernel
 def draw_card(state: State, seat: int) -> int:
     """The face drawn, or 0 if there is none."""
-    if not state.stock.left:
-        if not can_draw(state):
-            return 0
-        _reshuffle(state)
+    if not state.stock.left and not _reshuffle(state):
+        return 0
     face = take_top(state.stock, state.shuffle)
     add_card(state, seat, face)
     state.draws += 1
@@ -136,6 +138,7 @@ def pass_card(state: State, giver: int, taker: int, face: int) -> None:
         for observer in each(everyone(state)):
             state.known[observer][giver] &= ~(1 << face) if observer == taker else 0
         state.known[giver][taker] |= 1 << face
+        state.informed |= 1 << giver
     remove_card(state, giver, face)
     add_card(state, taker, face)
 
@@ -152,6 +155,7 @@ def swap_hands(state: State, one: int, other: int) -> None:
     for observer in each(everyone(state)):
         known = state.known[observer]
         known[one], known[other] = known[other], known[one]
+    state.informed |= 1 << one | 1 << other
     state.known[one][other] = state.hand[other]
     state.known[other][one] = state.hand[one]
 

@@ -89,7 +89,7 @@ class Surface(surface.Surface[State]):
             for seat in range(state.players)
         ]
 
-    def moves(self, state: State) -> dict[str, tuple[int, ...]]:
+    def moves(self, state: State) -> dict[str, int]:
         def name(move: int) -> str:
             if state.phase == phases.SUIT:
                 return SUITS[move]
@@ -97,7 +97,7 @@ class Surface(surface.Surface[State]):
                 f"seat {move}" if state.phase in _PICKS else {DRAW: "draw", PASS: "pass"}.get(move) or face_name(move)
             )
 
-        return {name(move): (move,) for move in members(state.legal)}
+        return {name(move): move for move in members(state.legal)}
 
     def all_moves(self) -> list[str]:
         return [*map(face_name, ALL_FACES), "draw", "pass", *SUITS, *(f"seat {seat}" for seat in self.around(0))]

@@ -29,8 +29,8 @@ class Surface(surface.Surface[State]):
     def _wish(self, move: int) -> str:
         return face_name(move) if self.rules["ask.exact"] else RANK_NAMES[move >> 2]
 
-    def moves(self, state: State) -> dict[str, tuple[int, ...]]:
-        return {f"seat {move}" if state.phase == WHOM else self._wish(move): (move,) for move in members(state.legal)}
+    def moves(self, state: State) -> dict[str, int]:
+        return {f"seat {move}" if state.phase == WHOM else self._wish(move): move for move in members(state.legal)}
 
     def all_moves(self) -> list[str]:
         return [*(f"seat {seat}" for seat in self.around(0)), *dict.fromkeys(map(self._wish, PACK))]
@@ -44,7 +44,7 @@ class Surface(surface.Surface[State]):
     def tell(self, before: State, move: str, after: State) -> str:
         if before.phase == WHOM:
             return f"asks {move}"
-        me, asked, (wish,) = before.turn, before.asked, self.moves(before)[move]
+        me, asked, wish = before.turn, before.asked, self.moves(before)[move]
         got = before.hand[asked] & (1 if before.rules.exact else 0xF) << wish
         said = [f"wants {self.labels([wish]) if before.rules.exact else _plural(wish)}"]
         said.append(f"gets {self.labels(members(got))}" if got else "misses")

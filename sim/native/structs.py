@@ -97,6 +97,11 @@ def field_type(layout: type, field: str) -> Any:
     return numba_type(fields[field], field) if field in fields else None
 
 
+def _stack_slot(builder: Any, kind: Any) -> Any:
+    with builder.goto_entry_block():
+        return builder.alloca(kind)
+
+
 StructClass = TypeVar("StructClass", bound=type[Struct])
 
 
@@ -114,8 +119,7 @@ def struct(cls: StructClass) -> StructClass:
 
     @lower_builtin(cls)  # type: ignore[untyped-decorator]
     def on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        with builder.goto_entry_block():
-            words = builder.alloca(ir.ArrayType(WORD, ctypes.sizeof(cls) // 8 + 1))
+        words = _stack_slot(builder, ir.ArrayType(WORD, ctypes.sizeof(cls) // 8 + 1))
         pointer = builder.bitcast(words, BYTE.as_pointer())
         cgutils.memset(builder, pointer, WORD(ctypes.sizeof(cls)), 0)
         return pointer
@@ -267,9 +271,11 @@ def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     function = builder.inttoptr(
         args[0], context.call_conv.get_function_type(types.int64, signature.args[1:]).as_pointer()
     )
-    result, error = (cgutils.alloca_once(builder, argument.pointee) for argument in function.type.pointee.args[:2])
+    result, error = (_stack_slot(builder, argument.pointee) for argument in function.type.pointee.args[:2])
     status = builder.call(function, [result, error, args[1]])
-    return builder.or_(builder.load(result), builder.sext(builder.icmp_signed("!=", status, status.type(0)), WORD))
+    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
+        builder.store(WORD(-1), result)
+    return builder.load(result)
 
 
 # Numba's own calling convention: a status that is 0 unless it raised; places for the result and the error; arguments.

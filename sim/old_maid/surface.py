@@ -30,8 +30,8 @@ class Surface(surface.Surface[State]):
     def hands(self, state: State) -> list[list[int]]:
         return [members(state.hand[seat]) for seat in range(state.players)]
 
-    def moves(self, state: State) -> dict[str, tuple[int, ...]]:
-        return {"offer": (OFFER,)} if state.legal else {}
+    def moves(self, state: State) -> dict[str, int]:
+        return {"offer": OFFER} if state.legal else {}
 
     def all_moves(self) -> list[str]:
         return ["offer"]

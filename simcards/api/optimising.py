@@ -46,7 +46,7 @@ def tune(
     strategy: Named | None = None,
     *,
     against: Named | None = None,
-    generations: int = 45,
+    generations: int = 36,
     **options: Unpack[Options],
 ) -> Result:
     """Tune a strategy's parameters against a table of `against`, by default the reference player.
@@ -70,7 +70,7 @@ def tune(
     request.say("--strategy", hero.argument)
     request.say("--against", field.argument)
     request.say("--generations", generations)
-    budget = request.budget(default_hands(lineup, 40_000))
+    budget = request.budget(default_hands(lineup, 32_000))
     with request.opened(lineup, generations) as runner:
         found = tuning.tune(Lab(runner), base, hero, field, generations, budget)
         parameters = found.facts["tuned_parameters"]

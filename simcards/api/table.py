@@ -76,8 +76,7 @@ class Table:
             raise SimcardsError(f"The hand is over ({self.outcome}), so {move!r} cannot be played. Set up a new Table.")
         if name not in moves:
             raise SimcardsError(f"{move!r} is not legal for seat {self.turn}. The legal moves are: {', '.join(moves)}.")
-        for step in moves[name]:
-            self._machine.apply(self._state, step)
+        self._machine.apply(self._state, moves[name])
         self._order = self._in_order()
 
     def _in_order(self) -> list[list[int]]:

@@ -80,13 +80,12 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        legal = {self._actions[name]: steps for name, steps in self._surface.moves(self._state).items()}
+        legal = {self._actions[name]: move for name, move in self._surface.moves(self._state).items()}
         if action is None or int(action) not in legal:
             raise SimcardsError(
                 f"Action {action} is not legal for {self.agent_selection}. Pick one whose action_mask is 1."
             )
-        for step in legal[int(action)]:
-            self._machine.apply(self._state, step)
+        self._machine.apply(self._state, legal[int(action)])
         if not self._state.legal:
             self._machine.record(self._state)
             self.rewards = {

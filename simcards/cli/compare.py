@@ -11,7 +11,7 @@ from simcards.cli.output import perform
 @click.command("compare")
 @options.variants
 @options.strategy()
-@click.option("--ladder", is_flag=True, help="Add wins against the search budget. Takes about a minute more.")
+@click.option("--ladder", is_flag=True, help="Add wins against the search budget. Takes some minutes.")
 @options.playing("Hands of the variant itself; all else scales with it. Default: 1M.")
 def command(**arguments: Any) -> None:
     """What kind of game a variant is, who wins, and what each rule does.

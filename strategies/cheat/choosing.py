@@ -3,11 +3,11 @@
 from typing import Any
 
 from simcards.sim.cards import ONE_SUIT
-from simcards.sim.cheat.machine import in_rank
-from simcards.sim.cheat.state import CLAIM, COUNT, DOUBTING, LAYING, State
+from simcards.sim.cheat.machine import claim_in, in_rank, lay_and_claim
+from simcards.sim.cheat.state import DOUBTING, State
 from simcards.sim.cheat.view import TRACKED, View
 from simcards.sim.clues import pick_card
-from simcards.sim.native.bits import either, lowest
+from simcards.sim.native.bits import either
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below, pick
 from simcards.sim.ranks import of_rank, ranks_in
@@ -26,7 +26,7 @@ HOOKS = {
     "challenge": Hook(("view",), "answer"),
 }
 # A chair's plan. The rank is 0 while there is none.
-PLAN_RANK, TRUE_LEFT, FALSE_LEFT, PLAN_COUNT = range(4)
+PLAN_RANK, PLAN_TRUE, FALSE_LEFT, PLAN_COUNT = range(4)
 _CHALLENGE_ONE_IN = 10
 
 
@@ -41,7 +41,7 @@ def _plan(state: State, rank: int, truths: int, lies: int, slips: int) -> None:
     if not others:
         truths = max(truths, 1)
     lies += truths + lies == 0
-    plan[PLAN_RANK], plan[TRUE_LEFT], plan[PLAN_COUNT] = rank, truths, truths + lies
+    plan[PLAN_RANK], plan[PLAN_TRUE], plan[PLAN_COUNT] = rank, truths, truths + lies
     plan[FALSE_LEFT] = min(lies + slips, others) if rules.miscount else lies
 
 
@@ -71,23 +71,16 @@ def decider(askers: dict[str, Any], make: Make) -> Any:
             return 1 if challenges(state, ()) else 0
         chair, hand = state.chairs[state.turn], state.hand[state.turn].faces
         plan = chair.plan
-        if state.phase != LAYING:
-            rank = plan[PLAN_RANK]
-            if state.phase == COUNT:
-                plan[PLAN_RANK] = 0
-            return plan[PLAN_COUNT] if state.phase == COUNT else 4 * rank
         if not plan[PLAN_RANK]:
             best = top_ranks(state, state.rules.claimable[state.claim_rank])
             held = best & ranks_in(hand)
             about = (pick(chair.stream, either(held, held, best)) >> 2,)
             _plan(state, about[0], truths(state, about), lies(state, about), slips(state, about))
-        if plan[TRUE_LEFT]:
-            plan[TRUE_LEFT] -= 1
-            return lowest(hand & of_rank(plan[PLAN_RANK]))
         if plan[FALSE_LEFT]:
             plan[FALSE_LEFT] -= 1
             return false_card(state, hand & ~of_rank(plan[PLAN_RANK]))  # type: ignore[no-any-return]
-        return CLAIM
+        rank, plan[PLAN_RANK] = plan[PLAN_RANK], 0
+        return lay_and_claim(state, rank, plan[PLAN_COUNT], plan[PLAN_TRUE])
 
     return make(decide)
 
@@ -116,8 +109,10 @@ def option_of(state: State, move: int) -> int:
     if state.phase == DOUBTING:
         return move
     plan = state.chairs[state.turn].plan
+    if not plan[PLAN_RANK]:
+        return 4 * claim_in(move)[0] + _PLAIN
     held = in_rank(state.hand[state.turn], plan[PLAN_RANK])
-    slipping = plan[TRUE_LEFT] + plan[FALSE_LEFT] + 1 > plan[PLAN_COUNT]
+    slipping = plan[PLAN_TRUE] + plan[FALSE_LEFT] + 1 > plan[PLAN_COUNT]
     return 4 * plan[PLAN_RANK] + (_WITH_SLIP if slipping else _WITH_LIE if plan[PLAN_COUNT] > max(held, 1) else _PLAIN)
 
 

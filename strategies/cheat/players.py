@@ -131,7 +131,7 @@ def weighs_the_odds(view: View) -> bool:
         return True
     lie = chance_of_lie(view)
     # A pile that he picks up sets back one opponent of several, and the nearer he is to out, the more that matters.
-    gain = view.pile_size * (1.0 / (view.players - 1) + 1.0 / view.cards_of(view.claimant))
+    gain = view.pile_size * (0.5 / (view.players - 1) + 0.5 / view.cards_of(view.claimant))
     return lie * gain > (1.0 - lie) * (view.pile_size + 1.0)
 
 

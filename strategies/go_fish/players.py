@@ -30,5 +30,5 @@ def memory(view: View, seat: int, card: Card, asks: int = 500) -> float:
         return -1.0
     if hinted:
         return 50.0 / max(1, min(seen.open_faces(seat, card.rank), 4 - held)) + held
-    # A guess: ask the largest hand, for the rank nearest to a book.
-    return held + room / 60.0
+    # A guess. It is partly random, or a short memory would repeat the same miss for ever.
+    return view.random() * (4 + held) * min(room, 3) / 21.0

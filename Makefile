@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VARIANT ?= ulis
+BIN = .venv/bin
+
+.PHONY: compare test check bench peers
+
+compare: .venv/installed
+	$(BIN)/simcards compare --variant $(VARIANT)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist loadfile
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/test_invariants.py tests/test_hidden_cards.py
+
+# mypy and the import check do not follow the mapping of folders to packages, so they read an installed copy.
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(BIN)/pip install --quiet --no-deps --target build/typed .
+	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p simcards
+	cd build/typed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/peers.py
+
+# Optional: the other toolkits that the benchmarks measure against.
+peers: .venv/installed
+	$(BIN)/pip install --quiet open_spiel==2.0.2 rlcard==1.2.0
+
+$(BIN)/pip:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "simcards needs Python 3.11 or later: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch .venv/installed $@

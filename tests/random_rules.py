@@ -1,0 +1,49 @@
+"""Random valid rules for every game. `chance` is a `random.Random`."""
+
+from simcards.sim.cards import RANKS
+from simcards.sim.eights.keys import EXCLUSIVE
+
+_OTHER_EFFECTS = {
+    "wild": [True], "names_suit": [True], "not_if_suited": [True], "stack": [True], "cancel": [True], "reverse": [True],
+    "swap": [True], "dump_suit": [True], "no_finish": [True], "square_wins": [True], "draw_chosen": [1, 3],
+    "give": [1, 2], "take": [1, 2], "call": [2], "plays_on": [["3", "K"], ["joker", "9"]],
+}  # fmt: skip
+_KEYS = {
+    "plain": {
+        "deck.ranks": [RANKS, RANKS, RANKS[6:], ("A", "8", "K")], "deck.jokers": [0, 2], "deck.big_jokers": [0, 0, 3],
+        "deck.packs": [1, 1, 2], "deal.cards": [1, 3, 5, 8], "deal.starter": ["no-effect", "plain", "effect"],
+        "deal.opening": ["", "", "KH"], "play.must_play": [True, True, False], "play.must_answer": [False, True],
+        "play.stacking": ["marked", "rank", "any"], "play.debt_ends_turn": [True, False],
+        "play.reverse_skips": [False, True], "play.jump_in": [False, True], "play.last_debt_paid": [False, True],
+        "draw.limit": [1, 0, 3], "draw.then_play": [False, True], "draw.reshuffle": [True, True, False],
+        "calls.going_out": [0, 2], "calls.foul": [0, 2], "lapses.forget": [0.05, 0.6], "lapses.foul": [0.0, 0.3],
+        "cards.K.copies": [1, 2],
+    },
+    "cheat": {
+        "deck.packs": [0, 1, 3], "claim.ranks": ["near", "up", "same", "any"], "claim.wrap": [True, False],
+        "claim.miscount": [True, False], "lapses.notice": [0.0, 0.5], "lapses.notice_out": [0.3, 0.95],
+    },
+    "go-fish": {
+        "deal.cards": [0, 1, 4, 6], "ask.exact": [False, True], "play.lucky_again": [True, False],
+        "play.next": ["left", "asked"], "play.refill": [0, 1, 5], "calls.foul": [1, 3], "lapses.foul": [0.0, 0.3],
+    },
+    "old-maid": {
+        "deck.ranks": [RANKS, ("Q", "K")], "deck.suits": [2, 4], "deck.maid": ["Q", "joker"], "deck.packs": [0, 2],
+        "play.first_offer": [0, 1],
+    },
+}  # fmt: skip
+_SEATS = {"plain": (2, 12), "cheat": (3, 12), "go-fish": (2, 8), "old-maid": (2, 24)}
+BASES = list(_KEYS)
+
+
+def random_rules(base, chance, most_players=24):
+    """A table size and settings for the variant `base`."""
+    settings = {key: chance.choice(values) for key, values in _KEYS[base].items()} | {"play.max_turns": 150}
+    for target in [*chance.sample(RANKS, 8), "joker", "big_joker"] if base == "plain" else []:
+        if exclusive := chance.choice([*EXCLUSIVE, "draw", None, None]):
+            settings[f"cards.{target}.{exclusive}"] = chance.randint(1, 4) if exclusive == "draw" else True
+        for effect in chance.sample(list(_OTHER_EFFECTS), chance.randint(0, 2)):
+            settings[f"cards.{target}.{effect}"] = chance.choice(_OTHER_EFFECTS[effect])
+    if base == "plain":
+        settings["cards.KS.reverse"] = chance.random() < 0.5
+    return chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][1])), settings

@@ -1,0 +1,119 @@
+"""Dask, with a real scheduler and real worker processes on this machine."""
+
+import importlib
+import socket
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from distributed import Client
+
+import simcards
+from simcards.sim.storage import parts
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    simcards.simulate("ulis", hands=1)  # so that the workers find the kernel cached
+    port, elsewhere = free_port(), tmp_path_factory.mktemp("workers")
+    address = f"tcp://127.0.0.1:{port}"
+
+    def start(*arguments):
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *arguments,
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+        ]
+        return subprocess.Popen(command, cwd=elsewhere, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    processes = [
+        start("scheduler", "--port", str(port)),
+        *(start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(2)),
+    ]
+    try:
+        with Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
+    Path("far_helpers.py").write_text("def worth(card):\n    return -1.0 if card.wild else card.points\n")
+    Path("far_mine.py").write_text(
+        "import simcards\nfrom far_helpers import worth\n@simcards.strategy\ndef thrifty(view, card):\n    return worth(card)\n"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    for strategy in (importlib.import_module("far_mine").thrifty, "far_mine.py:thrifty"):
+        there, here = (
+            simcards.simulate("ulis", 2, 30_000, [strategy, "counter"], scheduler=where) for where in (cluster[0], None)
+        )
+        pd.testing.assert_frame_equal(there.seats, here.seats)
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments"),
+    [
+        ("compare", {}),
+        ("match", {"rounds": 4}),
+        ("duel", {"a": "greedy", "b": "random"}),
+        ("advise", {"hand": "AH 3H", "top": "5H", "others": [3]}),
+    ],
+)
+def test_analyses_give_the_same_tables(cluster, command, arguments):
+    there, here = (
+        getattr(simcards, command)("ulis", hands=3000, scheduler=where, **arguments).tables
+        for where in (cluster[0], None)
+    )
+    for name, table in here.items():
+        pd.testing.assert_frame_equal(there[name], table)
+
+
+def test_a_strategys_failure_comes_back_whole(cluster):
+    faulty = simcards.strategy(name="faulty")(lambda view, card: 1 / (view.turns - 30))
+    with pytest.raises(simcards.SimcardsError, match=r"'faulty' failed.*ZeroDivisionError"):
+        simcards.simulate("ulis", hands=100, strategies=faulty, scheduler=cluster[0])
+
+
+def test_losing_a_worker_loses_no_hand(cluster):
+    address, workers = cluster
+    seen, over = [], threading.Event()
+
+    def kill_one():
+        while not parts.present(Path("r")) and not over.is_set():
+            time.sleep(0.005)
+        workers[0].kill()
+        seen.append(len(parts.present(Path("r"))))
+
+    killer = threading.Thread(target=kill_one)
+    killer.start()
+    try:
+        there = simcards.simulate("ulis", hands=1_000_000, scheduler=address, out="r")
+    finally:
+        over.set()
+        killer.join()
+    assert seen[0] < 10
+    pd.testing.assert_frame_equal(there.hands, simcards.simulate("ulis", hands=1_000_000).hands)
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(cli):
+    refused = cli("run", "--variant", "ulis", "--scheduler", f"tcp://127.0.0.1:{free_port()}")
+    assert refused.code == 2 and "Cannot reach a Dask scheduler" in refused.err and not list(Path().iterdir())
