@@ -51,11 +51,17 @@ def _scaled(part: Part, divisor: float, budget: Budget) -> Part:
 def _versions(lab: Lab, lineup: Lineup, variants: Sequence[Rules]) -> Part:
     def plan(hands: int) -> Callable[[], Findings]:
         asked = [(rules, lab.profile(replace(lineup, rules=rules), hands)) for rules in variants]
-        return lambda: Findings({"variants": [
-            line
-            for rules, profile in asked
-            for line in lines_of({"variant": rules.name, "deck_grew": lineup.game.deck_grew(rules)}, profile().metrics)
-        ]})  # fmt: skip
+        return lambda: Findings(
+            {
+                "variants": [
+                    line
+                    for rules, profile in asked
+                    for line in lines_of(
+                        {"variant": rules.name, "deck_grew": lineup.game.deck_grew(rules)}, profile().metrics
+                    )
+                ]
+            }
+        )
 
     return plan
 
@@ -79,11 +85,15 @@ def _alike(lab: Lab, lineup: Lineup) -> Part:
 
     def plan(hands: int) -> Callable[[], Findings]:
         asked = {table.players[0].label: lab.measure(table, hands) for table in tables}
-        return lambda: Findings({"alike": [
-            Line({"strategy": label}, metric, measured().metrics[metric])
-            for label, measured in asked.items()
-            for metric in ("turns", "stalled")
-        ]})  # fmt: skip
+        return lambda: Findings(
+            {
+                "alike": [
+                    Line({"strategy": label}, metric, measured().metrics[metric])
+                    for label, measured in asked.items()
+                    for metric in ("turns", "stalled")
+                ]
+            }
+        )
 
     return plan
 
@@ -147,11 +157,17 @@ def _ladder(lab: Lab, lineup: Lineup) -> Part:
         asked = {
             rollouts: lab.duel(lineup, search.with_settings(rollouts=rollouts), field, hands) for rollouts in LADDER
         }
-        return lambda: Findings({"ladder": [
-            line
-            for rollouts, wins in asked.items()
-            for line in lines_of({"rollouts": rollouts}, {"win": wins(), "gain": wins() - 1 / lineup.rules.players})
-        ]})  # fmt: skip
+        return lambda: Findings(
+            {
+                "ladder": [
+                    line
+                    for rollouts, wins in asked.items()
+                    for line in lines_of(
+                        {"rollouts": rollouts}, {"win": wins(), "gain": wins() - 1 / lineup.rules.players}
+                    )
+                ]
+            }
+        )
 
     return plan
 

@@ -135,7 +135,8 @@ def _horizon(lab: Lab, lineup: Lineup, better: str, hands: int) -> Findings:
 def match(lab: Lab, lineup: Lineup, target: int | None, rounds: int | None, budget: Budget) -> Findings:
     scoring, seats, limit = lineup.game.scoring, lineup.rules.players, [rounds or MAX_ROUNDS]
     unreachable = SimcardsError(
-        f"Some matches do not reach {target or 0:,} {scoring.unit} within {MAX_ROUNDS:,} hands. Lower --to, or use --rounds."
+        f"Some matches do not reach {target or 0:,} {scoring.unit} within {MAX_ROUNDS:,} hands. Lower --to, "
+        "or use --rounds."
     )
     length = float(rounds or 0)
     if target:

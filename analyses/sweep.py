@@ -89,7 +89,8 @@ def _owner(key: str, rules: Rules, players: Sequence[Seated]) -> Seated | None:
 
 def read_axes(over: Mapping[str, Any], lineup: Lineup, players: Sequence[Seated]) -> tuple[list[Axis], list[Seated]]:
     """The axes, and the strategies that play. One that is swept but was not given meets `random` players."""
-    axes, players = [], list(players)
+    axes: list[Axis] = []
+    players = list(players)
     for key, given in over.items():
         if isinstance(given, range) and len(given) > MAX_POINTS:
             raise _too_many(len(given))
@@ -132,7 +133,7 @@ def read_axes(over: Mapping[str, Any], lineup: Lineup, players: Sequence[Seated]
 
 
 def _point(axes: Sequence[Axis], values: Sequence[Any], lineup: Lineup, given: Sequence[Seated], rules: Rules) -> Point:
-    seated = [*given, *given[-1:] * rules.players][: rules.players]
+    seated = [*given, *[given[-1]] * rules.players][: rules.players]
     players = list(seated)
     for axis, value in zip(axes, values, strict=True):
         players = [
@@ -179,9 +180,9 @@ def sweep(lab: Lab, axes: Sequence[Axis], points: Sequence[Point], budget: Budge
     def part(point: Point) -> Callable[[int], Callable[[], Findings]]:
         def plan(hands: int) -> Callable[[], Findings]:
             profile = lab.profile(point.table, hands)
-            wins = [lab.wins(point.contest, hands, point.seats)] if point.contest else []
+            wins = point.contest and lab.wins(point.contest, hands, point.seats)
             return lambda: Findings(
-                {"sweep": lines_of(point.keys, profile().metrics | {"win": read() for read in wins})}
+                {"sweep": lines_of(point.keys, profile().metrics | ({"win": wins()} if wins else {}))}
             )
 
         return plan

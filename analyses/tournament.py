@@ -76,13 +76,22 @@ def _ratings(lab: Lab, base: Lineup, players: Sequence[Player]) -> Part:
                 zip((player.label for player in players), rated, strict=True), key=lambda pair: -pair[1].value
             )
             variant = base.rules.name
-            return Findings({
-                "ratings": [Line({"variant": variant, "strategy": label}, "rating", rating) for label, rating in ranked],
-                "rating_gaps": [
-                    Line({"variant": variant, "strategy": better, "other": worse}, "rating", high - low, refined=False)
-                    for (better, high), (worse, low) in pairwise(ranked)
-                ],
-            })  # fmt: skip
+            return Findings(
+                {
+                    "ratings": [
+                        Line({"variant": variant, "strategy": label}, "rating", rating) for label, rating in ranked
+                    ],
+                    "rating_gaps": [
+                        Line(
+                            {"variant": variant, "strategy": better, "other": worse},
+                            "rating",
+                            high - low,
+                            refined=False,
+                        )
+                        for (better, high), (worse, low) in pairwise(ranked)
+                    ],
+                }
+            )
 
         return read
 
@@ -95,14 +104,18 @@ def _invasion(lab: Lab, base: Lineup, players: Sequence[Player]) -> Part:
 
         def read() -> Findings:
             keys = {pair: {"variant": base.rules.name, "strategy": pair[0], "field": pair[1]} for pair in asked}
-            return Findings({
-                "invasion": [Line(keys[pair], "win", wins()) for pair, wins in asked.items()],
-                "edges": [
-                    line
-                    for (a, b), wins in asked.items()
-                    for line in lines_of(keys[a, b], {"edge": wins() - 1 / base.rules.players, "lead": wins() - asked[b, a]()})
-                ],
-            })  # fmt: skip
+            return Findings(
+                {
+                    "invasion": [Line(keys[pair], "win", wins()) for pair, wins in asked.items()],
+                    "edges": [
+                        line
+                        for (a, b), wins in asked.items()
+                        for line in lines_of(
+                            keys[a, b], {"edge": wins() - 1 / base.rules.players, "lead": wins() - asked[b, a]()}
+                        )
+                    ],
+                }
+            )
 
         return read
 

@@ -24,7 +24,8 @@ def build(results: Results) -> Page:
         "Your chance after each move", "Move", list(advice.move), advice, Unit("Chance to win", share=True)
     )
     methods = [
-        f"The unseen cards are dealt at random, {results.facts['deals']:,} times. After the move everyone plays as {results.game.reference} does, you included."
+        f"The unseen cards are dealt at random, {results.facts['deals']:,} times. "
+        f"After the move everyone plays as {results.game.reference} does, you included."
     ]
     return page(
         results,

@@ -1,21 +1,22 @@
 """Charts as SVG. Each is about as wide as a phone, so that its text stays legible there."""
 
+from __future__ import annotations
+
 import io
 import re
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from simcards.reports.figures import Unit
 from simcards.sim.words import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -36,11 +37,15 @@ _STYLE = {
     "legend.fontsize": 9.5,
 }
 
-Draw = Callable[[Axes], None]
+Draw = Callable[["Axes"], None]
 
 
-def to_svg(draw: Draw, name: str, description: str) -> str:
-    """`name` keeps the ids of several charts on one page apart."""
+def to_svg(draw: Draw, name: str) -> str:
+    """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
+    # Only here, so that a summary in the terminal does not wait for it.
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
     with matplotlib.style.context(["default", {**_STYLE, "svg.hashsalt": name}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text, with its own fonts
         figure = Figure(figsize=(WIDTH, 3.2), layout="constrained")
@@ -50,7 +55,7 @@ def to_svg(draw: Draw, name: str, description: str) -> str:
     svg = out.getvalue()
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r"<defs>\s*<style.*?</style>\s*</defs>", "", svg, count=1, flags=re.S)
-    return svg.replace("<svg ", f'<svg role="img" aria-labelledby="{description}" ', 1)
+    return svg.replace("<svg ", f'<svg role="img" aria-labelledby="{name}" ', 1)
 
 
 def wrapped(text: object, width: int = 24, lines: int = 4) -> str:
@@ -73,7 +78,7 @@ def _label_rows(axes: Axes, labels: Sequence[object], unit: Unit, each: int = 1)
     axes.set_yticks(range(len(texts)), texts)
     axes.set_ylim(len(texts) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
     axes.grid(axis="both")
     axes.set_xlabel(wrapped(unit.axis, 30 if max(map(len, map(str, labels))) > 12 else 42))
 
@@ -164,7 +169,7 @@ def histogram(values: pd.Series, counts: pd.Series, x_label: str, what: str, mar
             axes.axvline(value, color=ORANGE, linestyle=style, linewidth=1.5, label=name)
         if end - start < 4:
             axes.set_xlim(start - 3, end + 3)
-        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+        axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10], integer=True)
         axes.set(xlabel=x_label, ylabel=f"{what} (%{f', in bins of {width}' if width > 1 else ''})")
         axes.grid(axis="y")
         if marks:
@@ -218,8 +223,8 @@ def curves(
                 )
         if log:
             axes.set_xscale("log")
-            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
-            axes.xaxis.set_minor_locator(NullLocator())
+            axes.xaxis.set_major_formatter("{x:,.0f}")
+            axes.minorticks_off()
         if not numeric or crowded or (len(values) <= 8 and (pd.api.types.is_integer_dtype(rows[x]) or log)):
             axes.set_xticks(
                 list(places.values()), [wrapped(f"{v:,}" if numeric else v, max(6, 40 // len(values))) for v in values]
@@ -289,9 +294,8 @@ def heat_map(
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         axes.set(xlabel=wrapped(x_label, 36), ylabel=wrapped(y_label, 36))
-        bar = axes.figure.colorbar(
-            mesh, location="top", aspect=30, label=wrapped(unit.axis, 34), ticks=MaxNLocator(5, steps=[1, 2, 5, 10])
-        )
+        bar = axes.figure.colorbar(mesh, location="top", aspect=30, label=wrapped(unit.axis, 34))
+        bar.ax.locator_params(nbins=4)
         if bar.solids:
             bar.solids.set_rasterized(False)
             bar.solids.set_edgecolor("face")

@@ -10,7 +10,10 @@ from simcards.reports.figures import units_of
 from simcards.reports.page import Page, Section, Table
 from simcards.sim.words import listed
 
-STARS = "A filled dot, or a * in a table, marks a finding: a difference that survives the correction for the number of comparisons."
+STARS = (
+    "A filled dot, or a * in a table, marks a finding: "
+    "a difference that survives the correction for the number of comparisons."
+)
 
 
 def where(frame: pd.DataFrame, **values: Any) -> pd.DataFrame:
@@ -42,8 +45,10 @@ def _assumptions(results: Results, methods: Sequence[str], glossary: bool) -> Se
         "The model": assumed,
         "The statistics": [
             *methods,
-            "Intervals show the luck of the sample, not any error in the model. Hands on one deal count as one observation.",
-            "A difference is called a finding only if it survives Holm's correction for all comparisons in this report.",
+            "Intervals show the luck of the sample, not any error in the model. "
+            "Hands on one deal count as one observation.",
+            "A difference is called a finding only if it survives Holm's correction for all "
+            "comparisons in this report.",
         ],
     }
     if glossary:
@@ -59,9 +64,17 @@ def rules_played(results: Results) -> Section:
 
 
 def page(
-    results: Results, question: str, findings: list[str], sections: list[Section], *,
-    methods: Sequence[str] = (), summary: Table | None = None, scope: str = "", glossary: bool = False, rules_first: bool = False,
-) -> Page:  # fmt: skip
+    results: Results,
+    question: str,
+    findings: list[str],
+    sections: list[Section],
+    *,
+    methods: Sequence[str] = (),
+    summary: Table | None = None,
+    scope: str = "",
+    glossary: bool = False,
+    rules_first: bool = False,
+) -> Page:
     rules, facts = results.rules, results.facts
     changed = f", with {', '.join(facts['settings'])}" if facts.get("settings") else ""
     subtitle = " · ".join(

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from simcards.analyses.results import Results
-from simcards.reports import impact, run
+from simcards.reports import charts, impact, run
 from simcards.reports.common import STARS, one, page, where
 from simcards.reports.figures import COUNT, GAIN, WIN, Unit, fair_share, units_of
 from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
@@ -24,7 +24,10 @@ def _skill_finding(results: Results) -> str:
             else f"The reference player falls {GAIN.size(skill)} short"
         )
     field = f"{number(players - 1)} random player{'s' * (players > 2)}"
-    return f"{verdict}: {reference} wins {WIN.both(wins, 'of hands')} against {field}, where the fair share is {fair_share(players)}."
+    return (
+        f"{verdict}: {reference} wins {WIN.both(wins, 'of hands')} against {field}, "
+        f"where the fair share is {fair_share(players)}."
+    )
 
 
 def _versions_finding(results: Results) -> list[str]:
@@ -42,7 +45,8 @@ def _who_wins(results: Results) -> Section:
     section = Section("Who wins", figures=run.seat_figures(results))
     if not results.game.reference:
         section.text = [
-            "Nobody has a choice to make in this game, so there are no strategies to compare: the deal and the seat decide."
+            "Nobody has a choice to make in this game, so there are no strategies to compare: "
+            "the deal and the seat decide."
         ]
         return section
     rows = results.tables["strategies"].sort_values("estimate", ascending=False)
@@ -67,7 +71,8 @@ def _alike(results: Results) -> tuple[list[str], Figure]:
 
 def _versions(results: Results) -> Section:
     frame = results.tables["variants"]
-    chosen, figures = frame.variant.iloc[0], []
+    chosen = frame.variant.iloc[0]
+    figures: list[Figure] = []
     for metric, unit in units_of(results.game).items():
         rows = where(frame, metric=metric).sort_values("estimate", ascending=False)
         if rows.estimate.any():
@@ -113,18 +118,19 @@ def _study_finding(results: Results, study: Study) -> str:
 def _study_figure(results: Results, study: Study) -> Figure:
     rows, fair = where(results.tables[study.name], metric="win"), 1 / results.rules.players
     table = estimate_table("Setting", [_point(row, study) for _, row in rows.iterrows()], rows, WIN)
-    note = f"One {study.strategy} against {study.against} players, in every seat in turn. The fair share is {fair_share(results.rules.players)}."
+    note = (
+        f"One {study.strategy} against {study.against} players, in every seat in turn. "
+        f"The fair share is {fair_share(results.rules.players)}."
+    )
     first, *rest = study.over
     if not rest:
-        return Figure(
-            study.question, lambda charts: charts.curves(rows, first, study.axis[first], WIN, line=fair), table, note
-        )
+        return Figure(study.question, charts.curves(rows, first, study.axis[first], WIN, line=fair), table, note)
     grid = rows.pivot(index=first, columns=rest[0], values="estimate").rename(
         index="{:g}".format, columns="{:g}".format
     )
     return Figure(
         study.question,
-        lambda charts: charts.heat_map(grid, study.axis[rest[0]], study.axis[first], WIN),
+        charts.heat_map(grid, study.axis[rest[0]], study.axis[first], WIN),
         table,
         note,
         True,
@@ -144,17 +150,17 @@ def _table_sizes(results: Results) -> Section:
         figures.append(
             Figure(
                 f"Which seat {verb}",
-                lambda c, grid=grid, unit=unit: c.heat_map(grid, "Seat", "Players", unit, 0.0),
+                charts.heat_map(grid, "Seat", "Players", unit, 0.0),
                 table,
                 folded=True,
             )
-        )  # type: ignore[misc]
+        )
     exact = frame.dropna(subset="exact")
     if len(exact):
-        cells = [
+        beside = [
             (f"seat {row.seat} {results.game.seat_shares[row.metric]}", WIN.both(row), f"{row.exact:.3%}")
             for row in exact.itertuples()
-        ]  # type: ignore[misc]
+        ]
         figures.append(
             Figure(
                 f"Exact chances for {exact.players.iloc[0]} players",
@@ -174,14 +180,16 @@ def _ladder(results: Results) -> tuple[str, Section]:
         if gain.finding
         else f"No gain from thinking harder than {reference} shows"
     )
-    finding = f"{verdict}: search wins {WIN.both(low)} with {low.rollouts} rollouts a choice, and {WIN.both(top)} with {top.rollouts:,}."
+    finding = (
+        f"{verdict}: search wins {WIN.both(low)} with {low.rollouts} rollouts a choice, "
+        f"and {WIN.both(top)} with {top.rollouts:,}."
+    )
     figure = Figure(
         "Wins against the search budget",
-        lambda charts: charts.curves(
-            rows, "rollouts", "Rollouts a choice", WIN, line=1 / results.rules.players, log=True
-        ),
+        charts.curves(rows, "rollouts", "Rollouts a choice", WIN, line=1 / results.rules.players, log=True),
         estimate_table("Rollouts", list(rows.rollouts), rows, WIN),
-        f"One search player against {reference} players. A curve that still rises means that the game keeps rewarding thought.",
+        f"One search player against {reference} players. "
+        "A curve that still rises means that the game keeps rewarding thought.",
     )
     return finding, Section("The skill ladder", figures=[figure])
 
@@ -211,9 +219,17 @@ def build(results: Results) -> Page:
     sections += [lengths, _versions(results)]
     sections += [impact.rules_section(results, "What each rule does", how, tables["impact"]), run.hand_section(results)]
     methods = [
-        "The other versions, the strategies and the rules get fewer hands than the variant itself; their intervals show it."
+        "The other versions, the strategies and the rules get fewer hands than the variant itself; "
+        "their intervals show it."
     ]
     return page(
-        results, "What kind of game is it?", findings, sections, methods=methods, summary=run.metrics_table(results),
-        scope=f"{results.facts['hands']:,} hands", glossary=True, rules_first=True,
-    )  # fmt: skip
+        results,
+        "What kind of game is it?",
+        findings,
+        sections,
+        methods=methods,
+        summary=run.metrics_table(results),
+        scope=f"{results.facts['hands']:,} hands",
+        glossary=True,
+        rules_first=True,
+    )

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import one, page, where
 from simcards.reports.figures import units_of
 from simcards.reports.page import Figure, Page, Section, Table, dot_figure
@@ -34,9 +35,7 @@ def _trade_offs(results: Results, shown: pd.DataFrame, metrics: list[str]) -> li
         note = "Dashed lines are the wishes." + (
             f" {len(cloud) - len(near)} variants lie far off the chart." if len(near) < len(cloud) else ""
         )
-        chart = lambda c, near=near, finalists=finalists, pair=(units[across], units[up]), limits=limits: c.trade_off(
-            near, finalists, pair, limits
-        )  # noqa: E731
+        chart = charts.trade_off(near, finalists, (units[across], units[up]), limits)
         figures.append(Figure(f"{units[up].label} against {units[across].label.lower()}", chart, None, note))
     return figures
 
@@ -84,7 +83,8 @@ def build(results: Results) -> Page:
             )
         )
     methods = [
-        "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, and must stall in under 1% of hands."
+        "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, "
+        "and must stall in under 1% of hands."
     ]
     return page(
         results,

@@ -37,7 +37,8 @@ class Unit:
         return min(6, max(0, math.ceil(math.log10(1.5 / half))))
 
     def number(self, value: float, digits: int, signed: bool | None = None) -> str:
-        text = f"{round(value * self.factor, digits) + 0.0:{'+' if (self.signed if signed is None else signed) else ''},.{digits}f}"
+        sign = "+" if (self.signed if signed is None else signed) else ""
+        text = f"{round(value * self.factor, digits) + 0.0:{sign},.{digits}f}"
         return (text if text.strip("+0.") else text.lstrip("+")).replace("-", "−")
 
     @property
@@ -64,7 +65,10 @@ class Unit:
         """The same without the sign, for sentences that give the direction in words."""
         sign, digits = -1 if row.estimate < 0 else 1, self.digits(row)
         low, high = (self.number(end, digits, False) for end in sorted((sign * row.low, sign * row.high)))
-        return f"{self.number(abs(row.estimate), digits, False)}{self.suffix}{f' {noun}' if noun else ''} ({low} to {high})"
+        return (
+            f"{self.number(abs(row.estimate), digits, False)}{self.suffix}{f' {noun}' if noun else ''} ({low} to "
+            f"{high})"
+        )
 
 
 WIN = Unit("Wins", share=True)

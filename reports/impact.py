@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import STARS, one, page, table_of, where
 from simcards.reports.figures import COUNT, GAIN, Unit, units_of
 from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
@@ -37,7 +38,8 @@ def rule_findings(results: Results, frame: pd.DataFrame, kind: str = "rule") -> 
     )
     for row in _largest(where(frame, metric="skill")).head(1).itertuples():
         found.append(
-            f"The largest effect of a {kind} on skill is that of “{row.rule}”, which {'raises' if row.estimate > 0 else 'lowers'} it by {GAIN.size(row)}."
+            f"The largest effect of a {kind} on skill is that of “{row.rule}”, "
+            f"which {'raises' if row.estimate > 0 else 'lowers'} it by {GAIN.size(row)}."
         )
     return found
 
@@ -72,7 +74,8 @@ def rules_section(results: Results, title: str, how: str, frame: pd.DataFrame) -
     text = [how + (f" No rule clearly changes: {listed(quiet)}." if quiet else "")]
     if not frame.exercised.all():
         text.append(
-            "A rule marked “not exercised” never changed a hand at this table, so these runs say nothing of what it could do."
+            "A rule marked “not exercised” never changed a hand at this table, "
+            "so these runs say nothing of what it could do."
         )
     return Section(title, text, figures)
 
@@ -86,13 +89,19 @@ def _shapley(results: Results) -> tuple[list[str], Section]:
             ends = (against, one(gap, case="baseline", metric=metric)), (name, one(gap, case="variant", metric=metric))
             note = f"From {unit.both(ends[0][1])} to {unit.both(ends[1][1])}."
             table = estimate_table("Rule", list(rows.rule), rows, unit.change)
-            chart = lambda charts, ends=ends, rows=rows, unit=unit: charts.waterfall(ends[0], rows, ends[1], unit)  # noqa: E731
+            chart = charts.waterfall(ends[0], rows, ends[1], unit)
             figures.append(Figure(unit.label, chart, table, note, metric not in _headlines(results)))
     figures.sort(key=lambda figure: figure.folded)
     total, largest = one(gap, case="gap", metric="turns"), _largest(where(frame, metric="turns")).head(2)
-    finding = f"A hand of {name} is {COUNT.size(total, 'turns')} {'longer' if total.estimate > 0 else 'shorter'} than one of {against}."
+    finding = (
+        f"A hand of {name} is {COUNT.size(total, 'turns')} "
+        f"{'longer' if total.estimate > 0 else 'shorter'} than one of {against}."
+    )
     if not total.finding:
-        finding = f"Hands of {name} and of {against} do not clearly differ in length: {Unit('', signed=True).both(total, 'turns')}."
+        finding = (
+            f"Hands of {name} and of {against} do not clearly differ in length: "
+            f"{Unit('', signed=True).both(total, 'turns')}."
+        )
     if len(largest):
         finding += (
             " The largest shares go to "
@@ -101,7 +110,8 @@ def _shapley(results: Results) -> tuple[list[str], Section]:
         )
     orders = f"{facts['shapley_orders']} sampled orders" if facts["shapley_orders"] else "every order"
     how = (
-        f"Each bar is a rule's Shapley share: its effect averaged over {orders} in which the rules could be brought in. "
+        "Each bar is a rule's Shapley share: "
+        f"its effect averaged over {orders} in which the rules could be brought in. "
         "The shares add up to the whole gap. Orange bars raise the figure, and blue ones lower it."
     )
     return [finding], Section(f"From {against} to {name}", [how], figures)
@@ -118,11 +128,12 @@ def _by_table(results: Results) -> Section:
         table = estimate_table(
             "Rule and table", [f"{row.rule}: {row.strategy}" for row in rows.itertuples()], rows, unit
         )
-        chart = lambda charts, rows=rows[rows.exercised], unit=unit: charts.dots_by_series(
-            rows, "rule", "strategy", unit
-        )  # noqa: E731
+        chart = charts.dots_by_series(rows, "rule", "strategy", unit)
         figures.append(Figure(units[metric].label, chart if rows.exercised.any() else None, table, folded=True))
-    text = f"Some rules matter only to people who think. Here each is removed at a table of random players, and at one of {results.game.reference} players."
+    text = (
+        "Some rules matter only to people who think. Here each is removed at a table of random players, "
+        f"and at one of {results.game.reference} players."
+    )
     return Section("With players who think", [text], figures)
 
 
@@ -145,20 +156,22 @@ def _interactions(results: Results) -> tuple[str, Section]:
             top,
             Unit("Excess", plain.share, True),
         )
-        chart = lambda charts, grid=grid, unit=unit, found=found: charts.heat_map(
-            grid, "The other rule", "", unit, 0.0, found.eq(True).to_numpy()
-        )  # noqa: E731
+        chart = charts.heat_map(grid, "The other rule", "", unit, 0.0, found.eq(True).to_numpy())
         figures.append(Figure(plain.label, chart, table, "Where there is room, findings carry their number.", True))
     finding = "No two rules clearly do more or less to a hand's length together than apart."
     for row in _largest(where(frame, metric="turns")).head(1).itertuples():
-        finding = f"Together, “{row.rule}” and “{row.other}” make a hand {COUNT.size(row, 'turns')} {'longer' if row.estimate > 0 else 'shorter'} than their separate effects add up to."
+        finding = (
+            f"Together, “{row.rule}” and “{row.other}” make a hand {COUNT.size(row, 'turns')} "
+            f"{'longer' if row.estimate > 0 else 'shorter'} than their separate effects add up to."
+        )
     return finding, Section(
         "Rules in pairs", ["What two rules do together, less what each does without the other."], figures
     )
 
 
 def build(results: Results) -> Page:
-    tables, findings, sections = results.tables, [], []
+    tables, sections = results.tables, []
+    findings: list[str] = []
     removed, added = (where(tables["impact"], method=method) for method in ("remove", "add"))
     if "gap" in tables:
         findings, section = _shapley(results)

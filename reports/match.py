@@ -3,6 +3,7 @@
 import math
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import one, page, table_of, where
 from simcards.reports.figures import COUNT, WIN, Unit, fair_share
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
@@ -14,13 +15,19 @@ def _horizon(results: Results) -> tuple[str, Figure]:
     curve, needed = results.tables["horizon"], one(results.tables["nine_in_ten"])
     if math.isinf(needed.estimate):
         last = curve.iloc[-1]
-        finding = f"Even {last.rounds:,} hands are too few for {needed.strategy} to win nine matches in ten: it wins {WIN.both(last)}."
+        finding = (
+            f"Even {last.rounds:,} hands are too few for {needed.strategy} to win nine matches in ten: "
+            f"it wins {WIN.both(last)}."
+        )
     else:
         high = "more" if math.isinf(needed.high) else f"{needed.high:,.0f}"
-        finding = f"It takes {needed.estimate:,.0f} hand{'s' * (needed.estimate > 1)} ({needed.low:,.0f} to {high}) until {needed.strategy} wins nine matches in ten."
+        finding = (
+            f"It takes {needed.estimate:,.0f} hand{'s' * (needed.estimate > 1)} ({needed.low:,.0f} to {high}) until "
+            f"{needed.strategy} wins nine matches in ten."
+        )
     figure = Figure(
         f"Matches won by {needed.strategy}, by their length",
-        lambda charts: charts.curves(curve, "rounds", "Hands in a match", MATCH_WINS, line=0.9, log=True),
+        charts.curves(curve, "rounds", "Hands in a match", MATCH_WINS, line=0.9, log=True),
         estimate_table("Hands", list(curve.rounds), curve, MATCH_WINS),
         "The dashed line is nine in ten.",
         folded=True,
@@ -39,7 +46,7 @@ def build(results: Results) -> Page:
         figures.append(
             Figure(
                 "The lengths of matches",
-                lambda c: c.histogram(lengths.rounds, lengths.matches, "Hands in a match", "Matches", {}),
+                charts.histogram(lengths.rounds, lengths.matches, "Hands in a match", "Matches", {}),
                 table,
             )
         )
@@ -60,17 +67,20 @@ def build(results: Results) -> Page:
         clear = "" if one(frame, strategy=facts["better"], metric="edge").finding else " That is no clear lead."
         best = WIN.both(one(wins, strategy=facts["better"]))
         findings.append(
-            f"A {facts['better']} player wins {best} of matches {goal}, where the fair share is {fair_share(players)}.{clear}"
+            f"A {facts['better']} player wins {best} of matches {goal}, "
+            f"where the fair share is {fair_share(players)}.{clear}"
         )
         finding, figure = _horizon(results)
         findings.append(finding)
         figures.append(figure)
     else:
         findings.append(
-            f"All play alike, so each wins {fair_share(players)} of matches {goal}, and there is no better player to wait for."
+            f"All play alike, so each wins {fair_share(players)} of matches {goal}, "
+            "and there is no better player to wait for."
         )
     methods = [
-        f"The deal passes left, and the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win; a tie is shared. Each match is played once with every first dealer."
+        f"The deal passes left, and the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win; "
+        "a tie is shared. Each match is played once with every first dealer."
     ]
     return page(
         results,

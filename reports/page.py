@@ -1,15 +1,15 @@
 """What a report is made of, and how it becomes one HTML file."""
 
 import functools
-import importlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from simcards.reports import charts
 from simcards.reports.figures import Unit
 from simcards.sim.version import VERSION
 from simcards.sim.words import printable
@@ -27,7 +27,7 @@ class Figure:
     """A chart, its numbers, or both."""
 
     title: str
-    chart: Callable[[Any], Any] | None  # from the module `charts` to a drawing; a summary never loads matplotlib
+    chart: charts.Draw | None
     table: Table | None
     note: str = ""
     folded: bool = False  # whether the table waits for a click
@@ -71,11 +71,19 @@ def estimate_table(head: str, labels: Sequence[object], rows: pd.DataFrame, unit
 
 
 def dot_figure(
-    title: str, head: str, labels: Sequence[object], rows: pd.DataFrame, unit: Unit, *,
-    line: float | None = None, stress: int | None = None, note: str = "", folded: bool = False,
-) -> Figure:  # fmt: skip
+    title: str,
+    head: str,
+    labels: Sequence[object],
+    rows: pd.DataFrame,
+    unit: Unit,
+    *,
+    line: float | None = None,
+    stress: int | None = None,
+    note: str = "",
+    folded: bool = False,
+) -> Figure:
     table = estimate_table(head, labels, rows, unit)
-    return Figure(title, lambda charts: charts.dots(rows, labels, unit, line, stress), table, note, folded)
+    return Figure(title, charts.dots(rows, labels, unit, line, stress), table, note, folded)
 
 
 @functools.cache
@@ -97,9 +105,7 @@ def templates() -> Any:
 
 
 def render(page: Page) -> str:
-    charts = importlib.import_module("simcards.reports.charts")
-
     def svg(figure: Figure, name: str) -> str:
-        return str(charts.to_svg(figure.chart(charts), name, name)) if figure.chart else ""
+        return charts.to_svg(figure.chart, name) if figure.chart else ""
 
     return str(templates().get_template("report.html").render(page=page, svg=svg, version=VERSION))

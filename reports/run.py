@@ -1,6 +1,7 @@
 """The report on one run's own hands. `compare` builds on its parts."""
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import one, page, table_of, where
 from simcards.reports.figures import COUNT, GAIN, WIN, Unit, fair_share, units_of
 from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
@@ -57,7 +58,8 @@ def handicap_findings(results: Results) -> list[str]:
         f"{'costs' if gap.estimate > 0 else 'saves'} {GAIN.size(gap)}" if gap.finding else "makes no clear difference"
     )
     return [
-        f"{capital(handicap.luck)} {cost}: that player {handicap.fate} in {WIN.both(unlucky, 'of hands')}, each other in {WIN.both(others)}."
+        f"{capital(handicap.luck)} {cost}: that player {handicap.fate} in {WIN.both(unlucky, 'of hands')}, "
+        f"each other in {WIN.both(others)}."
     ]
 
 
@@ -115,10 +117,13 @@ def length_section(results: Results) -> Section:
         outcomes,
         Unit("Share", True),
     )
-    note = f"The shortest hand took {lengths.turns.iloc[0]:,} turns and the longest {facts['longest_turns']:,}. The chart leaves out at most the longest 0.2%."
+    note = (
+        f"The shortest hand took {lengths.turns.iloc[0]:,} turns and the longest {facts['longest_turns']:,}. "
+        "The chart leaves out at most the longest 0.2%."
+    )
     chart = Figure(
         "The lengths of hands",
-        lambda charts: charts.histogram(lengths.turns, lengths.hands, "Turns", "Hands", marks),
+        charts.histogram(lengths.turns, lengths.hands, "Turns", "Hands", marks),
         ends,
         note,
     )

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import page, table_of, where
 from simcards.reports.figures import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, Table
@@ -27,12 +28,12 @@ def _figure(title: str, rows: pd.DataFrame, keys: list[str], unit: Unit) -> Figu
     across, *other = sorted(keys, key=lambda key: -rows[key].nunique())
     if not other or rows[other[0]].nunique() <= 4:
         return Figure(
-            title, lambda charts: charts.curves(rows, across, across, unit, *other), table, note, len(rows) > 12
+            title, charts.curves(rows, across, across, unit, other[0] if other else None), table, note, len(rows) > 12
         )
     grid = rows.pivot(index=across, columns=other[0], values="estimate")
     return Figure(
         title,
-        lambda charts: charts.heat_map(grid, other[0], across, unit, 0.0 if unit.signed else None),
+        charts.heat_map(grid, other[0], across, unit, 0.0 if unit.signed else None),
         table,
         note,
         True,
@@ -58,14 +59,18 @@ def build(results: Results) -> Page:
     findings = []
     for key, rows in results.tables["changes"].groupby("key", sort=False) if "changes" in results.tables else []:
         said = [
-            f"{units[row.metric].label[0].lower()}{units[row.metric].label[1:]} {'up' if row.estimate > 0 else 'down'} by {units[row.metric].change.size(row)}"
+            (
+                f"{units[row.metric].label[0].lower()}{units[row.metric].label[1:]} "
+                f"{'up' if row.estimate > 0 else 'down'} by {units[row.metric].change.size(row)}"
+            )
             for row in rows[
                 rows.finding & rows.metric.isin(["win", "turns", "skill", "first_seat_edge", "stalled"])
             ].itertuples()
         ]
         rest = ", with the other keys at their first values" if len(keys) > 1 else ""
         findings.append(
-            f"From {key}={rows['from'].iloc[0]} to {rows.to.iloc[0]}{rest}: {'; '.join(said) or 'no clear change in length, wins or skill'}."
+            f"From {key}={rows['from'].iloc[0]} to {rows.to.iloc[0]}{rest}: "
+            f"{'; '.join(said) or 'no clear change in length, wins or skill'}."
         )
     metric, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
     rows = where(frame, metric=metric)
@@ -81,6 +86,11 @@ def build(results: Results) -> Page:
     )
     text.append("The rules below are those before any key is swept. A metric that is 0 at every point has no chart.")
     return page(
-        results, f"How does it change with {' and '.join(keys)}?", findings, [Section("The sweep", text, figures)],
-        summary=_table(rows.head(30), keys, unit), scope=table_of(results), glossary=True,
-    )  # fmt: skip
+        results,
+        f"How does it change with {' and '.join(keys)}?",
+        findings,
+        [Section("The sweep", text, figures)],
+        summary=_table(rows.head(30), keys, unit),
+        scope=table_of(results),
+        glossary=True,
+    )

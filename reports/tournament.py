@@ -1,6 +1,7 @@
 """The report on a tournament."""
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import page, where
 from simcards.reports.figures import COUNT, WIN, Unit, fair_share
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
@@ -40,9 +41,7 @@ def _section(results: Results, variant: str, title: str) -> Section:
         dot_figure("Ratings", "Strategy", order, ratings, RATING, note=scale),
         Figure(
             "One newcomer among others",
-            lambda charts: charts.heat_map(
-                grid, "Everyone else", "The newcomer", Unit("The newcomer's wins", True), 1 / players
-            ),
+            charts.heat_map(grid, "Everyone else", "The newcomer", Unit("The newcomer's wins", True), 1 / players),
             estimate_table(
                 "Table", [f"{row.strategy} among {row.field}" for row in invasion.itertuples()], invasion, WIN
             ),
@@ -64,12 +63,13 @@ def build(results: Results) -> Page:
         findings = [f"In {variant}, {' '.join(_findings(results, variant))}" for variant in variants]
         across = Figure(
             "Ratings in each variant",
-            lambda charts: charts.dots_by_series(ratings, "strategy", "variant", RATING),
+            charts.dots_by_series(ratings, "strategy", "variant", RATING),
             table,
         )
         sections = [Section("How the ranking changes with the rules", figures=[across])]
         sections += [_section(results, variant, capital(variant)) for variant in variants]
     methods = [
-        "Ratings fit a Plackett-Luce model to the winners at mixed tables. One number cannot show a cycle; the newcomer's chart can."
+        "Ratings fit a Plackett-Luce model to the winners at mixed tables. One number cannot show a cycle; "
+        "the newcomer's chart can."
     ]
     return page(results, "Which strategy is best?", findings, sections, methods=methods, summary=table)

@@ -1,6 +1,7 @@
 """The report on a tuned strategy."""
 
 from simcards.analyses.results import Results
+from simcards.reports import charts
 from simcards.reports.common import STARS, one, page, where
 from simcards.reports.figures import GAIN, WIN, fair_share
 from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
@@ -23,7 +24,8 @@ def build(results: Results) -> Page:
         else f"No clear gain from tuning shows, at {GAIN.both(gain)}"
     )
     findings = [
-        f"{verdict}. On fresh deals against {facts['field']} players, {facts['strategy']} wins {WIN.both(wins.iloc[1])} "
+        f"{verdict}. On fresh deals against {facts['field']} players, "
+        f"{facts['strategy']} wins {WIN.both(wins.iloc[1])} "
         f"tuned and {WIN.both(wins.iloc[0])} as it was; the fair share is {fair_share(players)}."
     ]
     tips = tables["tips"].sort_values("estimate", ascending=False)
@@ -37,13 +39,32 @@ def build(results: Results) -> Page:
         [(row.parameter, f"{row.start:g}", f"{row.tuned:g}") for row in tables["parameters"].itertuples()],
     )
     figures = [
-        dot_figure("Wins on fresh deals", "Parameters", list(wins.case), wins, WIN, line=1 / players, note="The dashed line is the fair share."),
-        Figure("The gain, generation by generation", lambda charts: charts.curves(history, "generation", "Generation", GAIN),
-               estimate_table("Generation", list(history.generation), history, GAIN), folded=True),
-        dot_figure("What each parameter is worth", "Parameter", [f"{row.parameter}={row.value:g}" for row in tips.itertuples()], tips, GAIN,
-                   note=f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}", folded=True),
+        dot_figure(
+            "Wins on fresh deals",
+            "Parameters",
+            list(wins.case),
+            wins,
+            WIN,
+            line=1 / players,
+            note="The dashed line is the fair share.",
+        ),
+        Figure(
+            "The gain, generation by generation",
+            charts.curves(history, "generation", "Generation", GAIN),
+            estimate_table("Generation", list(history.generation), history, GAIN),
+            folded=True,
+        ),
+        dot_figure(
+            "What each parameter is worth",
+            "Parameter",
+            [f"{row.parameter}={row.value:g}" for row in tips.itertuples()],
+            tips,
+            GAIN,
+            note=f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}",
+            folded=True,
+        ),
         Figure("The parameters", None, values),
-    ]  # fmt: skip
+    ]
     commands = {"Play with the result:": facts["use_line"]} if "use_line" in facts else {}
     methods = [
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."

@@ -74,7 +74,7 @@ class Cluster:
         if self._last[0] is not task or self._last[1] is not lineup:
             self._last = task, lineup, _pack(task, lineup)
         future = self._client.submit(_run_remotely, self._last[2], numbers, source_hash(), pure=False)
-        return lambda: self._wait(future)  # type: ignore[no-any-return]
+        return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Any:
         last_seen = time.monotonic()

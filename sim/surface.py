@@ -82,7 +82,8 @@ class Surface(ABC, Generic[GameState]):
         for face, count in named.items():
             if count > deck[face]:
                 raise SimcardsError(
-                    f"{face_name(face)} is named {'once' if count == 1 else 'twice' if count == 2 else f'{count} times'}, "
+                    f"{face_name(face)} is named "
+                    f"{'once' if count == 1 else 'twice' if count == 2 else f'{count} times'}, "
                     f"but the deck holds {deck[face] or 'none'} of it. Change the position, or the deck keys."
                 )
         return sorted((deck - named).elements())

@@ -33,13 +33,13 @@ class Built:
     failures: list[str] = field(default_factory=list)
 
 
-def _with_compiled_helpers(function: FunctionType, done: dict[FunctionType, Any]) -> Any:
+def _with_compiled_helpers(function: Any, done: dict[FunctionType, Any]) -> Any:
     """Compile a function, and the plain functions that it calls. Indexes are checked, lest they reach hidden cards."""
     if function not in done:
         cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
         twin = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, cells)
         twin.__qualname__ = function.__qualname__
-        done[function] = numba.njit(twin, boundscheck=True, **INLINED)
+        done[function] = numba.njit(twin, boundscheck=True, error_model="python", **INLINED)
         for name, value in reach.outer_values(function).items():
             if reach.is_helper(value) and name in function.__code__.co_freevars:
                 cells[function.__code__.co_freevars.index(name)].cell_contents = _with_compiled_helpers(value, done)
@@ -150,7 +150,8 @@ def _warn_of_python(definition: Definition, error: Exception) -> None:
         (row for row in reasons if not re.match(r">>> |Function\(|TypingError: Failed|\w+\(simcards", row)), ""
     )
     warn(
-        f"Numba cannot compile the strategy '{definition.name}' ({file}, line {line}: {reason[:160] or type(error).__name__}). "
+        f"Numba cannot compile the strategy '{definition.name}' ({file}, line {line}: "
+        f"{reason[:160] or type(error).__name__}). "
         "It runs in Python instead, with the same results, but on one core and about 300 times slower."
     )
 

@@ -30,7 +30,8 @@ class Seated:
             return cls(strategy, owner, "")
         for name in definition.ranges.keys() - definition.parameters.keys():
             raise SimcardsError(
-                f"{definition.name} has a range for '{name}', but no such parameter. {suggest(name, definition.parameters)}"
+                f"{definition.name} has a range for '{name}', but no such parameter. "
+                f"{suggest(name, definition.parameters)}"
             )
         reach.refuse_traps(definition.name, definition.functions.values())
         return cls(

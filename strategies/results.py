@@ -43,7 +43,7 @@ def _score(value: Any) -> float:
 def _count(value: Any) -> int:
     if value < 0:
         raise BadResult
-    return min(np.int64(value), 2**31)  # type: ignore[call-overload, no-any-return]
+    return int(np.int64(min(value + 0, 2**31)))
 
 
 def _compile(check: Callable[[Any], Any], accepted: tuple[type, ...], twin: Callable[[Any], Any], sample: Any) -> None:

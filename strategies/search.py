@@ -1,4 +1,4 @@
-"""`search`: deal the unseen cards at random, play each option out, and leave the policy's move only for a clear gain."""
+"""`search`: deal the unseen cards, play each option out, and leave the policy's move only for a clear gain."""
 
 import ctypes
 import functools

@@ -87,7 +87,9 @@ def test_search_beats_the_policy_that_it_plays_out():
 
 
 def test_advice_on_a_sure_win_and_its_order():
-    advice = simcards.advise("standard", hand="10H 3H", top="5H", others=[1], hands=4000).advice
+    advice = simcards.advise(
+        "standard", hand="10H 3H", top="5H", others=[1], rules={"lapses.forget": 0}, hands=4000
+    ).advice
     assert (advice.move[0], row(advice, move="10H").estimate) == ("10H", 1.0)
     assert row(advice, move="3H").high < 0.9
 

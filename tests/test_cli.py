@@ -126,7 +126,8 @@ def test_set_takes_bare_strings_and_warns_of_a_hidden_key(cli):
 @pytest.mark.parametrize(
     "line",
     [
-        "compare --variant ulis+stacking --variant uno --set 'cards.K.plays_on=[Q,7]' --strategy greedy --players 3 --seed 3",
+        "compare --variant ulis+stacking --variant uno --set 'cards.K.plays_on=[Q,7]' --strategy "
+        "greedy --players 3 --seed 3",
         "impact --variant mau-mau --against pesten --method remove --method add",
         "sweep --variant cheat --over lie=0..1:0.5 --over claim.ranks=up,any",
         "tournament --variant go-fish --strategy 'memory(asks=2),biggest'",

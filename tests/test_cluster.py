@@ -59,7 +59,8 @@ def cluster(tmp_path_factory):
 def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
     Path("far_helpers.py").write_text("def worth(card):\n    return -1.0 if card.wild else card.points\n")
     Path("far_mine.py").write_text(
-        "import simcards\nfrom far_helpers import worth\n@simcards.strategy\ndef thrifty(view, card):\n    return worth(card)\n"
+        "import simcards\nfrom far_helpers import worth\n@simcards.strategy\ndef thrifty(view, "
+        "card):\n    return worth(card)\n"
     )
     monkeypatch.syspath_prepend(Path.cwd())
     for strategy in (importlib.import_module("far_mine").thrifty, "far_mine.py:thrifty"):
@@ -111,7 +112,7 @@ def test_losing_a_worker_loses_no_hand(cluster):
         over.set()
         killer.join()
     assert seen[0] < 10
-    pd.testing.assert_frame_equal(there.hands, simcards.simulate("ulis", hands=1_000_000).hands)
+    assert there.hands.equals(simcards.simulate("ulis", hands=1_000_000).hands)
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(cli):

@@ -57,10 +57,18 @@ def test_any_way_of_saving_gives_the_same_rules(encoding, newline):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("carte-et-maou", "Carte_Et_Maou"), ("no-effect", "NO_EFFECT"), ("must_play", "Must-Play"), ("[cards]", "[CARDS]"),
-        ("A =", "ace ="), ("A =", "a ="), ("2S", "2s"), ('"7", "K"', '"King", 7'), ("QH", "q♥"), ("extends", "Extends"),
+        ("carte-et-maou", "Carte_Et_Maou"),
+        ("no-effect", "NO_EFFECT"),
+        ("must_play", "Must-Play"),
+        ("[cards]", "[CARDS]"),
+        ("A =", "ace ="),
+        ("A =", "a ="),
+        ("2S", "2s"),
+        ('"7", "K"', '"King", 7'),
+        ("QH", "q♥"),
+        ("extends", "Extends"),
     ],
-)  # fmt: skip
+)
 def test_other_spellings_give_the_same_rules(old, new):
     assert from_text(FAMILY.replace(old, new)) == from_text(FAMILY)
 
@@ -68,10 +76,15 @@ def test_other_spellings_give_the_same_rules(old, new):
 @pytest.mark.parametrize(
     ("line", "mend"),
     [
-        ("title = “Ours”", "straight quotes"), ("play.must_play = yes", "true or false"), ("play.must_play = True", "lower case"),
-        ("lapses.forget = 0,5", "with a point"), ("deal.starter = plain", "in quotes"), ("players = 3", "once"), ("[cards", "key = value"),
+        ("title = “Ours”", "straight quotes"),
+        ("play.must_play = yes", "true or false"),
+        ("play.must_play = True", "lower case"),
+        ("lapses.forget = 0,5", "with a point"),
+        ("deal.starter = plain", "in quotes"),
+        ("players = 3", "once"),
+        ("[cards", "Close the table"),
     ],
-)  # fmt: skip
+)
 def test_what_is_not_toml_names_its_line_and_mend(line, mend):
     with pytest.raises(SimcardsError, match=f"(?s)mine.toml, line 2: .*{mend}"):
         from_text(f"players = 4\n{line}\n")

@@ -135,10 +135,14 @@ def test_sampled_shapley_intervals_include_the_sampling():
 @pytest.mark.parametrize(
     ("command", "arguments", "table"),
     [
-        ("compare", {}, "variants"), ("sweep", {"over": {"players": [2, 3]}}, "sweep"), ("tournament", {"strategies": "greedy,counter"}, "invasion"),
-        ("duel", {"a": "greedy", "b": "counter"}, "duel"), ("match", {"rounds": 3}, "match"), ("impact", {}, "impact"),
+        ("compare", {}, "variants"),
+        ("sweep", {"over": {"players": [2, 3]}}, "sweep"),
+        ("tournament", {"strategies": "greedy,counter"}, "invasion"),
+        ("duel", {"a": "greedy", "b": "counter"}, "duel"),
+        ("match", {"rounds": 3}, "match"),
+        ("impact", {}, "impact"),
     ],
-)  # fmt: skip
+)
 def test_precision_is_reached(command, arguments, table):
     frame = getattr(simcards, command)("mau-mau", precision=0.008, **arguments).tables[table]
     half = (frame.high - frame.low) / 2

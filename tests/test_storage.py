@@ -23,8 +23,8 @@ def run(count, out="r", **more):
 def assert_whole(count):
     expected = run(count, out=None)
     for name in ("hands", "seats"):
-        pd.testing.assert_frame_equal(pd.read_parquet(f"r/{name}"), getattr(expected, name))
-        pd.testing.assert_frame_equal(getattr(simcards.load("r"), name), getattr(expected, name))
+        assert pd.read_parquet(f"r/{name}").equals(getattr(expected, name))
+        assert getattr(simcards.load("r"), name).equals(getattr(expected, name))
 
 
 @pytest.mark.parametrize("variant", ONE_OF_EACH_GAME)

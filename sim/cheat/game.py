@@ -26,11 +26,15 @@ KEYS: dict[str, Key] = {
     "lapses.notice_out": Chance(0.95, "the chance that the table sees an emptied hand"),
 }
 _NAMES: dict[str, dict[Any, str]] = {
-    "claim.ranks": {"near": "claims stay within one rank", "up": "claims go up", "same": "claims keep the rank",
-                    "any": "any rank may be claimed"},
+    "claim.ranks": {
+        "near": "claims stay within one rank",
+        "up": "claims go up",
+        "same": "claims keep the rank",
+        "any": "any rank may be claimed",
+    },
     "claim.wrap": {True: "kings and aces are neighbours", False: "aces are low"},
     "claim.miscount": {True: "the count may be false", False: "the count must be true"},
-}  # fmt: skip
+}
 # Whoever always lies or always challenges can keep a hand going for ever, so the rates stop short of 1.
 _RATES = {"lie": (0.0, 0.05, 0.1, 0.2, 0.4, 0.7), "call": (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)}
 _MEANINGS = {
@@ -71,13 +75,25 @@ class Cheat(game.Game):
     no_lapses = MappingProxyType({"lapses.notice": 1.0, "lapses.notice_out": 1.0})
     studies = (
         *(
-            game.Study(f"bluffing_{field}", f"How often should I lie, and how often call, against {field}?",
-                       "bluffer", _RATES, field, _MEANINGS)
+            game.Study(
+                f"bluffing_{field}",
+                f"How often should I lie, and how often call, against {field}?",
+                "bluffer",
+                _RATES,
+                field,
+                _MEANINGS,
+            )
             for field in ("random", "counter")
         ),
-        game.Study("slipping", "What is slipping in an extra card worth?",
-                   "bluffer", {"slip": (0.0, 0.1, 0.25, 0.5, 1.0)}, "random", _MEANINGS),
-    )  # fmt: skip
+        game.Study(
+            "slipping",
+            "What is slipping in an extra card worth?",
+            "bluffer",
+            {"slip": (0.0, 0.1, 0.25, 0.5, 1.0)},
+            "random",
+            _MEANINGS,
+        ),
+    )
 
     def problems(self, rules: Rules) -> list[str]:
         return []
@@ -101,7 +117,8 @@ class Cheat(game.Game):
                 "Play begins left of the dealer and goes to the left.",
             ],
             "Your turn": [
-                f"Lay one or more cards face down, and claim a rank and a count of up to {4 * packs(rules)}. You cannot pass.",
+                f"Lay one or more cards face down, and claim a rank and a count of up to {4 * packs(rules)}. "
+                "You cannot pass.",
                 claim,
                 f"The claim is true if you laid exactly that many cards, all of that rank. {count}",
             ],

@@ -51,8 +51,10 @@ def _deal(rules: Rules) -> list[str]:
     suits = "four suits" if rules["deck.suit_labels"] == SUIT_WORDS else listed(rules["deck.suit_labels"])
     jokers = listed(counted(n, card_label(rules, face)) for face, n in pack.items() if face >= JOKER)
     jokers = jokers and f", with {jokers}"
-    lines = [f"{capital(number(rules.players))} play with {counted(packs, 'pack')} of {sum(pack.values())} cards: "
-             f"{ranks} in {suits}{jokers}."]  # fmt: skip
+    lines = [
+        f"{capital(number(rules.players))} play with {counted(packs, 'pack')} of {sum(pack.values())} cards: "
+        f"{ranks} in {suits}{jokers}."
+    ]
     lines += _grouped(rules, "copies", "Copies of each card in a pack", skip=1)
     if packs > rules["deck.packs"]:
         lines.append(f"The deck grew from {counted(rules['deck.packs'], 'pack')}, so that eight cards stay undealt.")

@@ -2,7 +2,6 @@
 
 from simcards.sim.cards import JOKER, CardSet
 from simcards.sim.clues import gain_hidden, pick_card
-from simcards.sim.native.lanes import rule_out
 from simcards.sim.columns import BLOCKED, HAND_COLUMNS, PLAYING, SEAT_COLUMNS
 from simcards.sim.eights import effects
 from simcards.sim.eights.effects import add_debt, ask, name_suit, neighbour, play_card, resolve, wins_by_square
@@ -26,6 +25,7 @@ from simcards.sim.eights.state import (
 )
 from simcards.sim.native.bits import each, either
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.lanes import rule_out
 from simcards.sim.native.streams import below, happens
 from simcards.sim.native.structs import clear
 from simcards.sim.state import (
@@ -157,17 +157,6 @@ def _go_without(state: State) -> bool:
     seat = state.turn
     if state.debt:
         return _pay(state, seat)
-    if state.rules.plain_draw and state.stock.left:
-        _note_stuck(state, seat)
-        draw_card(state, seat)
-        state.idle = 0
-        state.turn = neighbour(state, seat)
-        return True
-    return _draw_or_foul(state, seat)
-
-
-@outlined
-def _draw_or_foul(state: State, seat: int) -> bool:
     state.idle += 1
     if not state.legal & ~NO_CARD and happens(state.luck, state.rules.foul):
         return _foul(state, seat)

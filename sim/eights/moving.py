@@ -2,10 +2,10 @@
 
 from simcards.sim.cards import FACES, JOKER, ONE_RANK, CardSet
 from simcards.sim.clues import gain_hidden, lose_hidden
-from simcards.sim.native.lanes import rule_out
 from simcards.sim.eights.state import State
 from simcards.sim.native.bits import each, size_of
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.lanes import rule_out
 from simcards.sim.native.structs import clear
 from simcards.sim.state import everyone, grow, refill, shrink, take_top
 
@@ -162,7 +162,7 @@ def swap_hands(state: State, one: int, other: int) -> None:
 
 @outlined
 def has_square(state: State, seat: int) -> bool:
-    for face in each(state.hand[seat] & state.rules.squares):  # noqa: SIM110, Numba has no generator expressions
+    for face in each(state.hand[seat] & state.rules.squares):
         if cards_among(state, seat, ONE_RANK << (face & ~3) if face < JOKER else 1 << face) >= 4:
             return True
     return False

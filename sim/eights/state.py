@@ -74,7 +74,6 @@ class Tables(Struct):
     caught_forgetting: float
     foul: float
     notice: float
-    plain_draw: bool  # a player with no card that fits draws one, and nothing else can happen
     starter_acts: bool
     debt_ends_turn: bool
     jump_in: bool
@@ -179,7 +178,4 @@ def new_state(rules: Rules) -> State:
     tables.debt_ends_turn, tables.jump_in = rules["play.debt_ends_turn"], rules["play.jump_in"]
     tables.last_debt_paid = rules["play.last_debt_paid"]
     tables.then_play, tables.reshuffle = rules["draw.then_play"], rules["draw.reshuffle"]
-    tables.plain_draw = tables.draw_limit == 1 and not (
-        tables.then_play or tables.foul or tables.squares or tables.draw_option
-    )
     return state

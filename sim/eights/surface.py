@@ -137,8 +137,10 @@ class Surface(surface.Surface[State]):
             return [f"owes {counted(before.debt, 'card')}"] if before.debt else []
         if move == "pass":
             return [{phases.JUMP: "does not jump in", phases.DRAWN: "keeps the card"}.get(before.phase, "passes")]
-        return [f"{ {phases.JUMP: 'jumps in with', phases.OPENING: 'opens with'}.get(before.phase, 'plays') } "
-                f"{self.labels(played)}"]  # fmt: skip
+        return [
+            f"{ {phases.JUMP: 'jumps in with', phases.OPENING: 'opens with'}.get(before.phase, 'plays') } "
+            f"{self.labels(played)}"
+        ]
 
     def tell(self, before: State, move: str, after: State) -> str:
         me, old, new = before.turn, self.hands(before), self.hands(after)

@@ -57,16 +57,23 @@ class GoFish(game.Game):
     pace = 2
     scoring = game.Scoring("books", "books", 50, fewest_wins=False)
     studies = (
-        game.Study("memory", "What is memory worth?", "memory", {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
-                   "random", {"asks": "Asks remembered"}),
-    )  # fmt: skip
+        game.Study(
+            "memory",
+            "What is memory worth?",
+            "memory",
+            {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
+            "random",
+            {"asks": "Asks remembered"},
+        ),
+    )
 
     def problems(self, rules: Rules) -> list[str]:
         if rules["deal.cards"] * rules.players <= len(PACK):
             return []
         most = len(PACK) // rules.players
         return [
-            f"One pack cannot give {rules.players} players {rules['deal.cards']} cards each. Set deal.cards to {most} or less."
+            f"One pack cannot give {rules.players} players {rules['deal.cards']} cards each. "
+            f"Set deal.cards to {most} or less."
         ]
 
     def deck(self, rules: Rules) -> list[int]:
@@ -86,7 +93,8 @@ class GoFish(game.Game):
             ],
             "Your turn": [
                 f"Ask an opponent who has cards for {wish}.",
-                f"If he has {'it' if rules['ask.exact'] else 'any'}, he hands {'it' if rules['ask.exact'] else 'them all'} "
+                f"If he has {'it' if rules['ask.exact'] else 'any'}, "
+                f"he hands {'it' if rules['ask.exact'] else 'them all'} "
                 "over and you ask again.",
                 f"If not, draw a card while the stock lasts.{lucky} Then the turn goes {onward}."
                 if has_stock

@@ -1,10 +1,10 @@
 """What can be deduced from the asks, all of them or the last few."""
 
 from simcards.sim.clues import gain_hidden, lose_hidden
-from simcards.sim.native.lanes import rule_out
 from simcards.sim.go_fish.state import ALL_ASKS, LOG_SIZE, Event, Notes, State
 from simcards.sim.native.bits import each, several
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.lanes import rule_out
 from simcards.sim.native.structs import clear
 from simcards.sim.ranks import faces_in, ranks_in
 

@@ -2,14 +2,16 @@
 
 from simcards.sim.cards import JOKER
 from simcards.sim.clues import Puzzle, add_hand, add_place, lose_hidden, solve
-from simcards.sim.native.lanes import at_least
 from simcards.sim.go_fish.state import State
 from simcards.sim.native.bits import each, size_of
 from simcards.sim.native.jit import outlined
+from simcards.sim.native.lanes import at_least
 from simcards.sim.native.streams import Stream
 from simcards.sim.native.structs import copy
 from simcards.sim.ranks import faces_in
 from simcards.sim.state import opponents, refill
+
+_TRIES = 100
 
 
 @outlined
@@ -22,7 +24,6 @@ def redeal(world: State, stream: Stream) -> None:
     for face in each(unseen):
         puzzle.unseen[face] = 1
     for seat in each(opponents(world, me)):
-        world.hand[seat] = notes.known[seat]
         hidden, room = world.size[seat] - size_of(notes.known[seat]), spare.unseen
         copy(room, notes.room[seat])
         for first in each(notes.hinted[seat]):
@@ -33,7 +34,19 @@ def redeal(world: State, stream: Stream) -> None:
             lose_hidden(room, min(oldest, hidden))
             hidden -= 1
         add_hand(puzzle, seat, room, hidden)
-    solve(puzzle, stream)
-    for place in range(puzzle.places):
-        world.hand[puzzle.owner[place]] |= 1 << puzzle.face[place]
+    # A hinted card's place is wider than its true one may be, so a deal can break a clue and is then made again.
+    for _ in range(_TRIES):
+        solve(puzzle, stream)
+        fitting = True
+        for seat in each(opponents(world, me)):
+            dealt = 0
+            for place in range(puzzle.places):
+                dealt |= (puzzle.owner[place] == seat) << puzzle.face[place]
+            world.hand[seat] = notes.known[seat] | dealt
+            for face in each(dealt):
+                fitting &= (
+                    size_of(dealt & ~at_least(notes.room[seat], notes.room[seat][face] + 1)) <= notes.room[seat][face]
+                )
+        if fitting:
+            break
     refill(world.stock, puzzle.rest, puzzle.spare)

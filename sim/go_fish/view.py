@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from simcards.sim.cards import KING, NO_SUIT, CardSet
-from simcards.sim.native.lanes import at_least
 from simcards.sim.go_fish.notes import recall
 from simcards.sim.go_fish.state import ALL_ASKS, SEATS, Notes, State
 from simcards.sim.native.bits import size_of
 from simcards.sim.native.facades import Facade, behind, each_as, facade
 from simcards.sim.native.jit import kernel
+from simcards.sim.native.lanes import at_least
 from simcards.sim.ranks import of_rank
 from simcards.sim.view import Card, CommonView, require_tracking, within
 

@@ -107,7 +107,7 @@ StructClass = TypeVar("StructClass", bound=type[Struct])
 
 def struct(cls: StructClass) -> StructClass:
     """Lay out a class's annotated fields, in order, after those of its base."""
-    fields = {}
+    fields: dict[str, Any] = {}
     for name, annotation in inspect.get_annotations(cls).items():
         fields[name] = cls.__dict__.get(name) or _SCALARS.get(annotation, annotation)
         if name in cls.__dict__:

@@ -21,6 +21,7 @@ _MENDS = (
     (r"[\u00a0\u2009\u202f\u200b\ufeff]", "The line holds a special space. Type its spaces again."),
     (r"=\s*[−–]", "Use a plain hyphen as the minus sign."),
     (r"^\s*[\w.-]+\s*:", "Write key = value, with an equals sign."),
+    (r"^\s*\[[^\]]*$", "Close the table's name with ]."),
     (r"^\s*(//|;)", "Comments begin with #."),
     (r"[♣♦♥♠][^=]*[=\]]", "Write suits in keys as C, D, H and S."),
     (r'=\s*"[^"]*\\', "In a path, write / in place of \\."),

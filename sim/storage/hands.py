@@ -24,7 +24,7 @@ from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.totals import Totals, add_up
 
-_DISK_BYTES_A_VALUE = 0.7  # Eights, the dearest game, measures about 0.6
+_DISK_BYTES_A_VALUE = 0.9  # a little above what the built-in variants take
 _FRAME_BYTES_A_VALUE = 16  # as int64, in Arrow and then in pandas
 
 
@@ -178,7 +178,8 @@ class OnDisk:
             "unfinished" if not manifest.hands_complete else f"missing {parts.part_path(path, 'hands', gap or 0).name}"
         )
         raise SimcardsError(
-            f"The run in {path} is {lost}: it has the first {done:,} of {manifest.hands:,} hands. Repeat the command that "
+            f"The run in {path} is {lost}: it has the first {done:,} of {manifest.hands:,} hands. "
+            "Repeat the command that "
             "made it to finish it. In Python, load(..., partial=True) reads what is there."
         )
 

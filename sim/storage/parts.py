@@ -20,6 +20,7 @@ from simcards.sim.storage.folder import DATASETS, PART_FILE, write_whole
 from simcards.sim.storage.manifest import Manifest
 
 PART = 100_000
+_FEW_VALUES = ("outcome", "strategy", "win")
 _STAMP = b"simcards"
 
 
@@ -110,10 +111,10 @@ def write(folder: Path, layout: Layout, rows: Rows) -> None:
         stamp = f"{layout.stamp} {rows.numbers[0]}".encode()
         table = table.replace_schema_metadata(table.schema.metadata | {_STAMP: stamp})
         options = {
-            "use_dictionary": [name for name in table.column_names if name != "hand"],
-            "column_encoding": {"hand": "DELTA_BINARY_PACKED"},
+            "use_dictionary": list(_FEW_VALUES),
+            "column_encoding": {name: "DELTA_BINARY_PACKED" for name in table.column_names if name not in _FEW_VALUES},
             "write_statistics": ["hand"],
-            "compression": "zstd",
+            "compression": "none",  # the packed integers leave little to gain
             "write_page_checksum": True,
         }
         write_whole(

@@ -46,7 +46,8 @@ def advise(
         )
     if options.get("players") not in (None, len(sizes) + 1) or len(sizes) + 1 not in game.seats:
         raise SimcardsError(
-            f"--others gives {len(sizes)} hands. Give the size of each opponent's: 1 to {game.seats[-1] - 1}, and one less than --players."
+            f"--others gives {len(sizes)} hands. Give the size of each opponent's: 1 to {game.seats[-1] - 1}, "
+            "and one less than --players."
         )
     request = Request("advise", variant, options | Options(players=len(sizes) + 1))
     lineup, mine, pile, top_face = (

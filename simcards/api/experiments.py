@@ -34,7 +34,8 @@ def require_choices(request: Request) -> None:
     game = request.lineup().game
     if not game.reference:
         raise SimcardsError(
-            f"Nobody has a choice to make in {game.title}, so {request.command} has no strategies to work on. Try compare."
+            f"Nobody has a choice to make in {game.title}, so {request.command} has no strategies to work on. "
+            "Try compare."
         )
 
 
@@ -86,7 +87,8 @@ def sweep(
     given = find_all("random" if strategies is None else strategies, request.rules.game)
     if len(given) not in (1, 2, request.rules.players):
         raise SimcardsError(
-            f"{len(given)} strategies were given for {request.rules.players} players. Give one for all, one for each, or one for seat 0 and one for the rest."
+            f"{len(given)} strategies were given for {request.rules.players} players. Give one for all, "
+            "one for each, or one for seat 0 and one for the rest."
         )
     axes, players = sweeping.read_axes(over, request.lineup(), given)
     lineup = replace(

@@ -110,7 +110,7 @@ def design(
     wishes = tuple(designing.Wish.read(lineup.game, text) for text in _listed(want))
     if (maximise and minimise) or not (wishes or maximise or minimise):
         raise SimcardsError(
-            'Say what you want: any number of --want, such as "turns<=45", and at most one of --maximise and --minimise.'
+            'Say what you want: --want, such as "turns<=45", and at most one of --maximise and --minimise.'
         )
     objective = designing.find_metric(lineup.game, maximise or minimise or "") if maximise or minimise else None
     goal = designing.Goal(wishes, objective, -1 if minimise else 1)

@@ -84,6 +84,10 @@ class Request:
         self.arguments: list[str] = []  # the command's own, for the line that reproduces it
         self.folder: Folder | None = None
 
+    @property
+    def place(self) -> Path | None:
+        return self.folder.path if self.folder else None
+
     def resolve(self, players: int, settings: Mapping[str, Any]) -> Rules:
         return resolve(self.specs[0], players, {**self.settings, **settings}, quiet=True)
 
@@ -150,7 +154,7 @@ class Request:
         results = Results(self.command, self.rules, labels, self.seed, found.tables(), facts)
         if self.folder:
             _store(self.folder, results, found.files)
-        return Result(results, self.folder and self.folder.path, stored, **extras)
+        return Result(results, self.place, stored, **extras)
 
     def analyse(self, lineup: Lineup, identity: Any, budget: Budget, work: Callable[[Lab], Findings]) -> Result:
         """`identity` is whatever decides the analysis besides the lineup and the number of hands."""

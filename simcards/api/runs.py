@@ -60,9 +60,9 @@ def simulate(
             if folder
             else InMemory.play(runner, lineup, budget.hands)
         )
-    facts = request.facts(budget) | replay_line(Manifest.of(lineup), folder and folder.path)
+    facts = request.facts(budget) | replay_line(Manifest.of(lineup), request.place)
     results = Results("run", lineup.rules, [player.label for player in lineup.players], lineup.seed, {}, facts)
-    return Result(results, folder and folder.path, stored, totals=totals)
+    return Result(results, request.place, stored, totals=totals)
 
 
 def _read_table(path: Path) -> pd.DataFrame:
@@ -92,7 +92,8 @@ def load(folder: str | os.PathLike[str], columns: Sequence[str] | None = None, p
     elif not stored or (analysis and not partial):
         kept = f"its {stored.hands:,} hands are stored, but " if stored else ""
         raise SimcardsError(
-            f"The {analysis.get('command', 'run')} in {path} is unfinished: {kept}it has no tables yet. Repeat the command."
+            f"The {analysis.get('command', 'run')} in {path} is unfinished: {kept}it has no tables yet. "
+            "Repeat the command."
         )
     results = Results(
         command,

@@ -146,7 +146,8 @@ class Table:
         ]
         for seat, hand in enumerate(self._in_order()):
             lines.append(
-                f"{'>' if seat == self.turn and not self.outcome else ' '} seat {seat}: {self._surface.labels(hand) or 'no cards'}"
+                f"{'>' if seat == self.turn and not self.outcome else ' '} seat {seat}: "
+                f"{self._surface.labels(hand) or 'no cards'}"
             )
         moves = self.legal()
         ending = f"The hand is {self.outcome}{'' if self.winner is None else f' by seat {self.winner}'}."

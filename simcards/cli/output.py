@@ -78,13 +78,24 @@ def show(result: "Result", report: Path | None, as_json: bool, open_it: bool) ->
     results = result._results
     page = page_for(results)
     if as_json:
-        say_json({
-            "command": results.command, "variant": results.rules.name, "players": results.rules.players,
-            "strategies": results.labels, "seed": results.seed, "out": result.folder, "report": report,
-            **{name: results.facts[name] for name in ("hands", "hands_played", "verdict", "standings") if name in results.facts},
-            "findings": page.findings,
-            "tables": {name: table.to_dict("records") for name, table in results.tables.items()},
-        })  # fmt: skip
+        say_json(
+            {
+                "command": results.command,
+                "variant": results.rules.name,
+                "players": results.rules.players,
+                "strategies": results.labels,
+                "seed": results.seed,
+                "out": result.folder,
+                "report": report,
+                **{
+                    name: results.facts[name]
+                    for name in ("hands", "hands_played", "verdict", "standings")
+                    if name in results.facts
+                },
+                "findings": page.findings,
+                "tables": {name: table.to_dict("records") for name, table in results.tables.items()},
+            }
+        )
     else:
         say(f"{page.title} ({page.subtitle})\n")
         for finding in page.findings:

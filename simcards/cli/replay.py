@@ -32,9 +32,16 @@ def _page_path(given: str, hand: str, identity: str) -> Path:
 @options.as_json
 @options.quiet
 def command(
-    folder: str | None, hand: str, variant: str | None, strategies: Any, html: str | None,
-    open_it: bool, as_json: bool, quiet: bool, **table: Any,
-) -> None:  # fmt: skip
+    folder: str | None,
+    hand: str,
+    variant: str | None,
+    strategies: Any,
+    html: str | None,
+    open_it: bool,
+    as_json: bool,
+    quiet: bool,
+    **table: Any,
+) -> None:
     """Tell a hand turn by turn: a stored one, or one from --variant and --seed."""
     from simcards.analyses.overview import moves_of
     from simcards.api.replaying import stories_of

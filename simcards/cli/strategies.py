@@ -19,10 +19,17 @@ def command(variant: str | None, as_json: bool) -> None:
     games = [resolve(variant).game] if variant else GAMES
     definitions = [strategy._definition for game in games for strategy in built_ins(game).values()]
     if as_json:
-        output.say_json([
-            {"game": d.game, "name": d.name, "description": d.summary, "parameters": list(map(asdict, d.parameters.values()))}
-            for d in definitions
-        ])  # fmt: skip
+        output.say_json(
+            [
+                {
+                    "game": d.game,
+                    "name": d.name,
+                    "description": d.summary,
+                    "parameters": list(map(asdict, d.parameters.values())),
+                }
+                for d in definitions
+            ]
+        )
         return
     for game in games:
         output.say(game_named(game).title)

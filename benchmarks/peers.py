@@ -1,0 +1,109 @@
+"""Decisions a second beside OpenSpiel and RLCard, which `make peers` installs."""
+
+import importlib.util
+import random
+import time
+from typing import Any
+
+from measuring import best_rates, per_second, show
+
+import simcards
+
+# OpenSpiel's crazy_eights with one draw, in our keys.
+CRAZY_EIGHTS = {
+    "deal.cards": 5,
+    "deal.starter": "plain",
+    "draw.then_play": True,
+    "calls.last_card": 0,
+    "cards.8.wild": True,
+    "cards.8.names_suit": True,
+}
+THEIR_CRAZY_EIGHTS = "crazy_eights(players={players},max_draw_cards=1,reshuffle=true,max_turns=1000)"
+
+
+def chance_move(state: Any) -> int:
+    actions, weights = zip(*state.chance_outcomes(), strict=True)
+    return random.choices(actions, weights)[0]
+
+
+def dealt(game: Any) -> Any:
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(chance_move(state))
+    return state
+
+
+def our_rate(variant: str, rules: dict[str, Any], passes: bool = False) -> Any:
+    """A decision is a move of a `Table`. With `passes`, a draw that ends a turn counts twice, as in OpenSpiel."""
+    moves = simcards.replay(variant=variant, rules=rules, hand=range(1000))
+    decisions = (len(moves) + passes * (moves.groupby(["hand", "turn"]).move.last() == "draw").sum()) / 1000
+    return lambda: per_second(
+        lambda: simcards.simulate(variant, 4, 100_000, rules=rules, workers=1), 100_000 * decisions
+    )
+
+
+def against_openspiel() -> None:
+    import pyspiel
+
+    game = pyspiel.load_game(THEIR_CRAZY_EIGHTS.format(players=4))
+
+    def from_python(hands: int) -> int:
+        decisions = 0
+        for _ in range(hands):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                decisions += not state.is_chance_node()
+                state.apply_action(random.choice(state.legal_actions()))  # one pack: its cards are equally likely
+        return decisions
+
+    def driven() -> float:
+        start = time.perf_counter()
+        return from_python(300) / (time.perf_counter() - start)
+
+    # Its C++ rollouts pick uniformly too, but do not count their moves.
+    # Python reaches them through a tree search of one step.
+    decisions = from_python(3000) / 3000
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(20, 0), 1.0, 1, 1000, False, 0, False)
+    deals = [dealt(game) for _ in range(100)]
+    rates = best_rates(
+        {
+            "ours": our_rate("plain", CRAZY_EIGHTS, passes=True),
+            "its C++ rollouts": lambda: per_second(lambda: list(map(bot.mcts_search, deals)), 2000 * decisions),
+            "driven from Python": driven,
+        },
+        3,
+    )
+    for name in ("its C++ rollouts", "driven from Python"):
+        detail = f"{rates['ours']:>11,.0f} against {rates[name]:,.0f} decisions/s"
+        show(f"against OpenSpiel, {name}", rates["ours"] / rates[name], "10" if "C++" in name else "", detail)
+
+
+def against_rlcard() -> None:
+    from rlcard.games.uno.game import UnoGame
+
+    def theirs() -> float:
+        """Its bare game, without the slower environment around it."""
+        start, decisions, game = time.perf_counter(), 0, UnoGame(num_players=4)
+        for _ in range(300):
+            game.init_game()
+            while not game.is_over():
+                game.step(random.choice(game.get_legal_actions()))
+                decisions += 1
+        return decisions / (time.perf_counter() - start)
+
+    rates = best_rates({"ours": our_rate("uno", {"play.must_play": True, "calls.last_card": 0}), "theirs": theirs}, 3)
+    show(
+        "against RLCard's UNO",
+        rates["ours"] / rates["theirs"],
+        "",
+        f"{rates['ours']:>11,.0f} against {rates['theirs']:,.0f} decisions/s",
+    )
+
+
+if __name__ == "__main__":
+    random.seed(0)
+    for module, compare in (("pyspiel", against_openspiel), ("rlcard", against_rlcard)):
+        if importlib.util.find_spec(module):
+            compare()
+        else:
+            print(f"{module} is not installed, so it is left out. `make peers` installs it.")

@@ -1,0 +1,127 @@
+"""The engine's speed, as ratios within one run. The optional argument is the path of limit.c."""
+
+import functools
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from measuring import best_rates, per_second, show
+
+import simcards
+from simcards.analyses.advise import position
+from simcards.sim.cards import parse_faces
+from simcards.sim.lineup import Lineup
+from simcards.sim.rulefiles.layers import resolve
+from simcards.strategies.catalogue import seat_all
+from simcards.strategies.search import judge
+
+HANDS = 100_000
+
+
+def yardstick(source: Path, folder: Path) -> Callable[[], float] | None:
+    """limit.c's turns a second."""
+    build = ["cc", "-O3", "-march=native", str(source), "-o", str(folder / "limit")]
+    if not source.exists() or not shutil.which("cc") or subprocess.run(build).returncode:
+        print(f"Going on without the yardstick: it needs {source} and a C compiler.")
+        return None
+
+    def run() -> float:
+        words = subprocess.check_output([folder / "limit", str(2 * HANDS)], text=True).split()
+        return float(words[0]) * float(words[2])
+
+    return run
+
+
+def turn_rate(variant: str, strategy: Any = "random", hands: int = HANDS, **options: Any) -> Callable[[], float]:
+    play = functools.partial(simcards.simulate, variant, None, hands, strategy, **{"workers": 1} | options)
+    turns = play().hands.turns.sum()
+    return lambda: per_second(play, turns)
+
+
+def engines(limit: Callable[[], float] | None) -> None:
+    games = {variant: turn_rate(variant) for variant in ("standard", "cheat", "go-fish", "old-maid")}
+    rates = best_rates(games | {"counter": turn_rate("standard", "counter")} | ({"limit.c": limit} if limit else {}))
+    for name in ["limit.c"] * bool(limit) + list(games):
+        turns = simcards.simulate(name.replace("limit.c", "standard")).hands.turns.mean()
+        detail = f"{rates[name] / turns:>11,.0f} hands/s, {rates[name] / 1e6:.1f}M turns/s"
+        if limit and name != "limit.c":
+            show(
+                f"{name} on one worker, against limit.c",
+                rates[name] / rates["limit.c"],
+                "0.6" if name == "standard" else "0.2",
+                detail,
+            )
+        else:
+            print(f"{name:<79}{detail}")
+    show("counter in every seat, against random", rates["counter"] / rates["standard"], "0.33")
+
+
+def workers_and_disk(folder: Path) -> None:
+    hands = 20 * HANDS
+
+    def to_disk(workers: int) -> float:
+        shutil.rmtree(folder / "run", ignore_errors=True)
+        return per_second(
+            lambda: simcards.simulate("standard", hands=hands, workers=workers, out=folder / "run"), hands
+        )
+
+    def in_memory(workers: int) -> float:
+        return per_second(lambda: simcards.simulate("standard", hands=hands, workers=workers), hands)
+
+    rates = best_rates({"one": lambda: in_memory(1), "two": lambda: in_memory(2), "disk": lambda: to_disk(2)}, 3)
+    size = sum(path.stat().st_size for path in (folder / "run").rglob("*.parquet")) / hands
+    show("two workers against one", rates["two"] / rates["one"], "1.8", f"{rates['two']:>11,.0f} hands/s")
+    show(
+        "writing Parquet against memory, on two workers",
+        rates["disk"] / rates["two"],
+        "0.7",
+        f"{size:>11.0f} bytes a hand",
+    )
+
+
+def own_strategy() -> None:
+    @simcards.strategy
+    def my_hoarder(view: simcards.EightsView, card: simcards.EightsCard) -> float:
+        return -2.0 * card.wild - card.answers
+
+    @my_hoarder.suit
+    def longest(view: simcards.EightsView, suit: int) -> float:
+        return view.in_suit(suit)
+
+    start = time.perf_counter()
+    simcards.simulate("standard", hands=1, strategies=my_hoarder)
+    show("seconds to compile a user's strategy", time.perf_counter() - start, "under 2")
+    rates = best_rates({"own": turn_rate("standard", my_hoarder), "built in": turn_rate("standard", "hoarder")})
+    show("a user's strategy against the same built in", rates["own"] / rates["built in"], "0.8")
+
+
+def rollouts() -> None:
+    rules = resolve("standard")
+    lineup, hand = Lineup(rules, seat_all("counter", rules), 0), parse_faces("AH 3H 9H 5C 4C KD 6S QS")
+    state, wins = position(lineup, hand, [8, 8, 8], {"top": "5H"}, parse_faces("5H")), np.zeros((1, 64))
+    state.chairs[0].policy = state.chairs[0].address
+    play = functools.partial(judge("eights"), state, 0, 0, 10_000, wins)
+    turns = play()
+    rates = best_rates(
+        {
+            "rollouts": lambda: per_second(play, turns),
+            "counter": turn_rate("standard", "counter"),
+            "random": turn_rate("standard"),
+        }
+    )
+    show("rollouts against batches of the same players", rates["rollouts"] / rates["counter"], "0.5")
+    show("rollouts against batches of random players", rates["rollouts"] / rates["random"])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        engines(yardstick(Path(sys.argv[1] if sys.argv[1:] else "../shared/limit.c"), Path(scratch)))
+        own_strategy()
+        workers_and_disk(Path(scratch))
+        rollouts()

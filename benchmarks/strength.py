@@ -1,0 +1,34 @@
+"""How `search` and tuned `weighted` fare against `counter` in the six versions: strength.py search|tune [HANDS]"""
+
+import sys
+
+import simcards
+from simcards.analyses.lab import Lab
+from simcards.reports.figures import WIN
+from simcards.sim.eights.game import SIX_VERSIONS
+from simcards.sim.lineup import Lineup
+from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.running import Runner
+from simcards.strategies.catalogue import find, seat_all
+
+
+def searching(variant: str, hands: int) -> str:
+    cells = []
+    for players, rollouts in ((2, 200), (2, 1000), (4, 1000)):
+        rules = resolve(variant, players)
+        base = Lineup(rules, seat_all("counter", rules), 0)
+        with Runner() as runner:
+            wins = Lab(runner).duel(base, find(f"search(rollouts={rollouts})", "eights"), base.players[0], hands)()
+        cells.append(f"{players} players, {rollouts} rollouts: {wins.value:.1%} ± {100 * wins.half_width():.1f}")
+    return " | ".join(cells)
+
+
+def tuning(variant: str, hands: int) -> str:
+    table = simcards.tune(variant, players=4, hands=hands).tuning
+    return WIN.both(next(table[table.case == "tuned"].itertuples()))
+
+
+if __name__ == "__main__":
+    measure, hands = {"search": (searching, 2000), "tune": (tuning, 8000)}[sys.argv[1]]
+    for version in SIX_VERSIONS:
+        print(f"{version:<16}{measure(version, int(sys.argv[2]) if sys.argv[2:] else hands)}", flush=True)

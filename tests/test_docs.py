@@ -1,0 +1,76 @@
+"""The examples, the tutorials and the manual's Python are run, and its lists are complete."""
+
+import inspect
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+
+import simcards
+from simcards.cli import COMMANDS
+from simcards.sim.game import GAMES, game_named
+from simcards.sim.go_fish.view import Recollection
+from simcards.strategies.definition import choosing
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+def test_the_house_rules_example(capsys):
+    runpy.run_path(str(ROOT / "examples/house_rules.py"), run_name="__main__")
+    assert "the Q♠ draws five" in capsys.readouterr().out and Path("results/sunday-eights/report.html").exists()
+
+
+def test_the_strategies_example(capsys):
+    runpy.run_path(str(ROOT / "examples/own_strategies.py"), run_name="__main__")
+    assert capsys.readouterr().out.count("is better than random") == 3
+
+
+def test_the_tutorials_work_as_written(cli):
+    tutorial = ROOT / "docs/tutorials.md"
+    Path("family.toml").write_text(blocks(tutorial, "toml")[0])
+    Path("my.py").write_text(blocks(tutorial, "python")[0])
+    assert Path("family.toml").read_text() == (ROOT / "examples/family.toml").read_text()
+    for line in "".join(blocks(tutorial, "sh")).splitlines():
+        words = [word for word in shlex.split(line, comments=True)[1:] if word != "--open"]
+        fewer = ["--hands", "2000"] if words[0] in ("compare", "sweep", "tune") else []
+        assert cli(*words, *fewer).code == 0, line
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_python_in_the_manual_runs(page):
+    shutil.copy(ROOT / "examples/family.toml", ".")
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+    assert names["simcards"] is simcards
+
+
+def test_the_manual_names_every_command_key_choice_and_part_of_a_view():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    names = [*COMMANDS, *simcards.__all__]
+    for game in map(game_named, GAMES):
+        names += [
+            *game.keys,
+            *game.card_keys,
+            *game.hand_columns,
+            *game.seat_columns,
+            *(metric.name for metric in game.metrics),
+        ]
+        names += [hook for hook in choosing(game.name).HOOKS if hook != "score"]
+    for view in (simcards.EightsView, simcards.EightsCard, simcards.CheatView, simcards.GoFishView, Recollection):
+        names += [name for name, _ in inspect.getmembers(view) if not name.startswith("_")]
+    assert [name for name in names if not re.search(rf"[`.]{re.escape(name)}\b", manual)] == []
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page, target)
