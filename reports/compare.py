@@ -165,7 +165,7 @@ def _table_sizes(results: Results) -> Section:
             Figure(
                 f"Exact chances for {exact.players.iloc[0]} players",
                 None,
-                Table(["Event", "Simulated", "Exact"], cells),
+                Table(["Event", "Simulated", "Exact"], beside),
             )
         )
     return Section("By table size", figures=figures)

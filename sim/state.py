@@ -159,8 +159,9 @@ def shrink(state: Common, seat: int) -> None:
 
 @kernel
 def grow(state: Common, seat: int, cards: int) -> None:
-    state.size[seat] += cards
-    state.fewest = UNKNOWN
+    size = state.size[seat]
+    state.size[seat] = size + cards
+    state.fewest = either((size == state.fewest) | (cards < 0), UNKNOWN, state.fewest)
 
 
 @kernel
