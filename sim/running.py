@@ -80,10 +80,10 @@ class Runner:
         self.progress.close()
         self.workers.close()
 
-    def pieces(self, lineup: Lineup, numbers: range, largest: int = BATCH, hands_each: float = 1) -> Iterator[range]:
-        """Cut work small enough to share out and to report on."""
-        even = max(BATCH // 4, min(largest, len(numbers) * lineup.cost * hands_each / (4 * self.workers.count)))
-        return split(numbers, max(1, int(even / (lineup.cost * hands_each))))
+    def _piece_size(self, lineup: Lineup, hands: int, largest: int) -> int:
+        """Small enough to share out and to report on."""
+        even = max(BATCH // 4, min(largest, hands * lineup.cost / (4 * self.workers.count)))
+        return max(1, int(even / lineup.cost))
 
     def map(self, task: Task[Output], jobs: Iterable[tuple[Lineup, range]], hands_each: int = 1) -> Iterator[Output]:
         waiting: deque[tuple[Callable[[], Output], int]] = deque()
@@ -104,10 +104,11 @@ class Runner:
         """The outputs of each request's pieces. Use up one request's before taking the next."""
         hands = sum(len(numbers) for _, numbers in requests)
         self.progress.expect(hands, sum(len(numbers) * lineup.cost for lineup, numbers in requests) / max(hands, 1))
-        jobs = ((lineup, piece) for lineup, numbers in requests for piece in self.pieces(lineup, numbers, largest))
-        outputs = self.map(task, jobs)
-        for lineup, numbers in requests:
-            yield (next(outputs) for _ in self.pieces(lineup, numbers, largest))
+        # Settled now, since a cluster's number of workers can change on the way.
+        cuts = [(lineup, numbers, self._piece_size(lineup, len(numbers), largest)) for lineup, numbers in requests]
+        outputs = self.map(task, ((lineup, piece) for lineup, numbers, size in cuts for piece in split(numbers, size)))
+        for _, numbers, size in cuts:
+            yield islice(outputs, -(-len(numbers) // size))
 
     def totals(self, requests: Sequence[tuple[Lineup, range]]) -> Iterator[Totals]:
         for pieces in self._grouped(play_totals, requests, self.workers.largest_task):

@@ -149,9 +149,9 @@ def count_turn(state: Common) -> None:
 
 
 @kernel
-def shrink(state: Common, seat: int) -> None:
-    """Count one card less. While hands only shrink, the smallest is known without looking at the others."""
-    size = state.size[seat] - 1
+def shrink(state: Common, seat: int, cards: int) -> None:
+    """While hands only shrink, the smallest is known without looking at the others."""
+    size = state.size[seat] - cards
     state.size[seat] = size
     state.smallest = either(size < state.fewest, seat, state.smallest)
     state.fewest = either(size < state.fewest, size, state.fewest)

@@ -156,19 +156,23 @@ def _warn_of_python(definition: Definition, error: Exception) -> None:
     )
 
 
-_built: dict[str, Built] = {}
+_compiled: dict[str, Built | None] = {}
+# Python code uses its globals and closures as they are, so two definitions with equal code may not share it.
+_interpreted: dict[tuple[str, Definition], Built] = {}
 _building = threading.RLock()
 
 
 def build(definition: Definition, owner: str) -> Built:
     """`owner` names the strategy and changes whenever its code does."""
     with _building:
-        if owner not in _built:
-            _built[owner] = _build(definition, owner)
-        return _built[owner]
+        if owner not in _compiled:
+            _compiled[owner] = _build(definition, owner)
+        if not _compiled[owner] and (owner, definition) not in _interpreted:
+            _interpreted[owner, definition] = in_python(definition)
+        return _compiled[owner] or _interpreted[owner, definition]
 
 
-def _build(definition: Definition, owner: str) -> Built:
+def _build(definition: Definition, owner: str) -> Built | None:
     ours = definition.behaviour is not None
     if definition.policy:
         from simcards.strategies.search import searcher
@@ -182,4 +186,4 @@ def _build(definition: Definition, owner: str) -> Built:
         if ours:
             raise
         _warn_of_python(definition, error)
-        return in_python(definition)
+        return None

@@ -4,6 +4,7 @@ import ast
 import dis
 import hashlib
 import inspect
+import pickle
 import sysconfig
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +15,7 @@ import numpy as np
 
 from simcards.sim.errors import SimcardsError
 
+_PLAIN = (int, float, str, bytes, tuple, list, dict, np.generic, np.ndarray)
 _LIBRARIES = tuple({sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")})
 
 
@@ -80,7 +82,13 @@ def _spelled(value: Any) -> str:
         return str(sorted(map(_spelled, value.items() if isinstance(value, dict) else value)))
     if isinstance(value, (int, float, str, bytes, np.generic, range)) or value is None:
         return repr(value)
-    return str(getattr(value, "__name__", type(value).__name__))
+    if isinstance(value, (ModuleType, type)) or inspect.isroutine(value):
+        return str(value.__name__)
+    try:
+        return hashlib.sha256(pickle.dumps(value, protocol=4)).hexdigest()
+    except Exception:  # whatever an object's own pickling raises
+        state = getattr(value, "__dict__", {}).items()
+        return f"{type(value).__name__}{_spelled({key: own for key, own in state if isinstance(own, _PLAIN)})}"
 
 
 def _source(function: FunctionType) -> str:

@@ -144,6 +144,32 @@ def test_a_changed_global_takes_effect():
     assert not before.equals(simcards.simulate("ulis", hands=100, strategies=strategy).hands)
 
 
+class Taste:
+    def __init__(self, sign):
+        self.sign = sign
+
+
+@pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
+def test_a_changed_object_makes_another_strategy():
+    def fond_of(taste):
+        return simcards.strategy(lambda view, card: taste.sign * card.points)
+
+    sweet = simcards.simulate("ulis", hands=20, strategies=fond_of(Taste(1)), out="r")
+    assert not sweet.hands.equals(simcards.simulate("ulis", hands=20, strategies=fond_of(Taste(-1))).hands)
+    with pytest.raises(SimcardsError, match="other strategies"):
+        simcards.simulate("ulis", hands=20, strategies=fond_of(Taste(-1)), out="r")
+
+
+def test_counts_in_cheat_are_obeyed():
+    coy = simcards.strategy(game="cheat", name="coy")(lambda view, rank: view.in_rank(rank))
+    coy.truths(lambda view, rank: 1)
+    coy.slips(lambda view, rank: 2)
+    coy.challenge(lambda view: False)
+    simcards.simulate("cheat", hands=1, strategies=coy, rules={"play.max_turns": 1}, out="r")
+    *cards, claim = simcards.replay("r", strategies=coy).move[:4]
+    assert claim.startswith("claim 1 ") and [card[:-1] == claim.split()[2] for card in cards] == [False, False, True]
+
+
 def test_holding_back_is_obeyed():
     shy = simcards.strategy(name="shy")(lambda view, card: 0)
     shy.hold(lambda view, card: True)

@@ -11,6 +11,8 @@ from helpers import ONE_OF_EACH_GAME, ROOT, lineup_of
 import simcards
 from simcards.sim import batch
 from simcards.sim.native.jit import cache_folder
+from simcards.sim.running import Runner
+from simcards.sim.totals import play_totals
 
 SIGNATURES = json.loads((ROOT / "tests/signatures.json").read_text())
 
@@ -26,6 +28,14 @@ def test_rows_depend_on_neither_workers_nor_the_number_of_hands(variant):
     pd.testing.assert_frame_equal(long.seats, other.seats)
     pd.testing.assert_frame_equal(long.seats.head(4 * 777), short.seats)
     assert not simcards.simulate(variant, 4, 777, [reference, "random"] * 2, seed=6).seats.equals(short.seats)
+
+
+def test_totals_are_right_when_workers_come_and_go():
+    requests = [(lineup_of("old-maid", seed=seed), range(150_000)) for seed in range(4)]
+    with Runner(2) as runner:
+        for (lineup, numbers), totals in zip(requests, runner.totals(requests), strict=True):
+            runner.workers.count += 3
+            assert (totals.hands == play_totals(lineup, numbers).hands).all()
 
 
 def test_other_strategies_and_rules_get_the_same_deals():

@@ -60,19 +60,43 @@ def begin_turn(state: State, seat: int) -> None:
 
 
 @kernel
-def _lay(state: State, face: int) -> None:
-    if state.phase == FIRST_CARD:
-        count_turn(state)
-    state.phase = LAYING
+def _put_down(state: State, face: int, cards: int) -> None:
     hand = state.hand[state.turn]
-    left = hand.count[face] - 1
-    hand.count[face] = left
-    hand.faces ^= (left == 0) << face
-    shrink(state, state.turn)
-    add_card(state.laid, face)
-    add_card(state.pile, face)
-    state.laid_size += 1
+    hand.count[face] -= cards
+    state.laid.count[face] += cards
+    state.pile.count[face] += cards
+
+
+@kernel
+def _note_laid(state: State, faces: int, cards: int) -> None:
+    state.laid.faces |= faces
+    state.pile.faces |= faces
+    state.laid_size += cards
+    shrink(state, state.turn, cards)
+
+
+@kernel
+def _lay(state: State, face: int) -> None:
+    hand = state.hand[state.turn]
+    _put_down(state, face, 1)
+    _note_laid(state, 1 << face, 1)
+    hand.faces ^= (hand.count[face] == 0) << face
+    state.phase = LAYING
     state.legal = 1 << CLAIM | (hand.faces if state.laid_size < state.rules.most_laid else 0)
+
+
+@kernel
+def _lay_true(state: State, rank: int, cards: int) -> None:
+    hand = state.hand[state.turn]
+    if cards < in_rank(hand, rank):
+        for _ in range(cards):
+            _lay(state, lowest(hand.faces & of_rank(rank)))
+        return
+    # All of the rank, as is usual: without a loop whose length chance decides.
+    for suit in range(4):
+        _put_down(state, 4 * rank + suit, hand.count[4 * rank + suit])
+    _note_laid(state, hand.faces & of_rank(rank), cards)
+    hand.faces &= ~of_rank(rank)
 
 
 @kernel
@@ -180,11 +204,14 @@ def apply(state: State, move: int) -> None:
         else:
             state.turn = following
     else:
+        if state.phase == FIRST_CARD:
+            count_turn(state)
         rank, count, truths = claim_in(move)
-        for _ in range(truths if rank else 1):
-            _lay(state, lowest(state.hand[state.turn].faces & of_rank(rank)) if rank else move)
         if rank:
+            _lay_true(state, rank, truths)
             _claim(state, rank, count)
+        else:
+            _lay(state, move)
 
 
 @outlined

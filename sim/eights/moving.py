@@ -22,7 +22,7 @@ def remove_card(state: State, seat: int, face: int) -> None:
     left = state.count[seat][face] - 1
     state.count[seat][face] = left
     state.hand[seat] ^= (left == 0) << face
-    shrink(state, seat)
+    shrink(state, seat, 1)
 
 
 @kernel

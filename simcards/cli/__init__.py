@@ -44,7 +44,7 @@ class _Commands(click.Group):
         return command
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "terminal_width": 100})
 @click.version_option(VERSION, prog_name="simcards", message="%(prog)s %(version)s")
 def commands() -> None:
     """Play family card games millions of times, and see who wins and what each rule does.
