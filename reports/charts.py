@@ -225,6 +225,16 @@ def curves(
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:,.0f}")
             axes.minorticks_off()
+            axes.set_xticks(
+                [
+                    step * 10**power
+                    for power in range(14)
+                    for step in (1, 3)
+                    if values[0] <= step * 10**power <= values[-1]
+                ]
+            )
+        elif pd.api.types.is_integer_dtype(rows[x]):
+            axes.locator_params(axis="x", integer=True)
         if not numeric or crowded or (len(values) <= 8 and (pd.api.types.is_integer_dtype(rows[x]) or log)):
             axes.set_xticks(
                 list(places.values()), [wrapped(f"{v:,}" if numeric else v, max(6, 40 // len(values))) for v in values]
@@ -244,7 +254,7 @@ def curves(
 def heat_map(
     grid: pd.DataFrame, x_label: str, y_label: str, unit: Unit, centre: float | None = None, shown: Any = None
 ) -> Draw:
-    """Around a `centre` the colours diverge. `shown` says which cells get their number, if there is room."""
+    """Around a `centre` the colours diverge. Cells outside `shown` are pale, and have no number."""
 
     def draw(axes: Axes) -> None:
         values = grid.to_numpy(float) * unit.factor
@@ -266,8 +276,10 @@ def heat_map(
             linewidth=0.5 * (columns < 30),
             **limits,
         )
+        if shown is not None:
+            mesh.set_alpha(np.where(shown, 1.0, 0.3))
         largest = float(np.nanmax(np.abs(values), initial=0))
-        digits = 0 if largest >= 100 or (largest >= 10 and columns > 7) else 1 if largest >= 1 or columns > 7 else 2
+        digits = 0 if largest >= 100 or (largest >= 10 and columns > 8) else 1 if largest >= 1 or columns > 7 else 2
         for (row, column), value in np.ndenumerate(values if columns <= 12 else np.empty((0, 0))):
             if not np.isnan(value) and (shown is None or shown[row, column]):
                 dark = np.dot(np.array(mesh.to_rgba(np.array(value)))[:3], (0.3, 0.6, 0.1)) < 0.5
@@ -339,7 +351,7 @@ def trade_off(
             bars = np.nan_to_num(
                 [[[row.x - row.x_low], [row.x_high - row.x]], [[row.y - row.y_low], [row.y_high - row.y]]]
             )
-            colour = "black" if row.name == "start" else ORANGE
+            colour = "black" if row.name == "start" else PALETTE[index % 5]
             axes.errorbar(
                 row.x * across,
                 row.y * up,

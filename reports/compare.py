@@ -109,6 +109,12 @@ def _study_finding(results: Results, study: Study) -> str:
         f"a {'gain' if gain.estimate > 0 else 'loss'} of {GAIN.size(gain)}" if gain.finding else "no clear difference"
     )
     best = ", the best of those tried" if gain.estimate > 0 else ""
+    if len(study.over) > 1:
+        top, worst = (wins.loc[place] for place in (wins.estimate.idxmax(), wins.estimate.idxmin()))
+        return (
+            f"{study.question} Of the settings tried, {study.strategy} wins most with {_point(top, study)}, "
+            f"{WIN.both(top)}, and least with {_point(worst, study)}, {WIN.both(worst)}."
+        )
     return (
         f"{study.question} {capital(study.strategy)} wins {WIN.both(other)} with {_point(other, study)}{best}, "
         f"and {WIN.both(first)} with {_point(first, study)}: {verdict}."

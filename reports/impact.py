@@ -140,7 +140,7 @@ def _by_table(results: Results) -> Section:
 def _interactions(results: Results) -> tuple[str, Section]:
     frame, figures = results.tables["interactions"], []
     names = list(dict.fromkeys([*frame.rule, *frame.other]))
-    numbered = {name: f"{index} {name}" for index, name in enumerate(names, 1)}
+    numbered = {name: f"{name} ({index})" for index, name in enumerate(names, 1)}
     for metric, plain in _headlines(results).items():
         rows, unit = where(frame, metric=metric), Unit(f"Together less apart: {plain.label.lower()}", plain.share, True)
         both = pd.concat([rows, rows.rename(columns={"rule": "other", "other": "rule"})])
@@ -156,8 +156,12 @@ def _interactions(results: Results) -> tuple[str, Section]:
             top,
             Unit("Excess", plain.share, True),
         )
-        chart = charts.heat_map(grid, "The other rule", "", unit, 0.0, found.eq(True).to_numpy())
-        figures.append(Figure(plain.label, chart, table, "Where there is room, findings carry their number.", True))
+        chart = charts.heat_map(grid, "The other rule, by its number", "", unit, 0.0, found.eq(True).to_numpy())
+        figures.append(
+            Figure(
+                plain.label, chart, table, "Findings are in full colour, with their number where there is room.", True
+            )
+        )
     finding = "No two rules clearly do more or less to a hand's length together than apart."
     for row in _largest(where(frame, metric="turns")).head(1).itertuples():
         finding = (

@@ -1,7 +1,7 @@
 """A hand as text, and as a page that steps through it."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from simcards.reports.page import templates
@@ -27,12 +27,19 @@ def dealt(story: Story) -> list[str]:
     return [*seats, f"On the table: {_labels(lineup, deal.middle) + ', ' if deal.middle else ''}{deal.note}"]
 
 
+def _in_one_breath(texts: list[str]) -> str:
+    """`lays 6♥, 6♠, claims two 6s`: a verb is not repeated."""
+    verbs = [text.split(" ")[0] for text in texts]
+    repeats = (verb == before for before, verb in pairwise(["", *verbs]))
+    return ", ".join(text.partition(" ")[2] if repeat else text for text, repeat in zip(texts, repeats, strict=True))
+
+
 def turns(story: Story) -> list[tuple[int, str]]:
     """Each turn's number, and what happened in it."""
     told = []
     for turn, moments in groupby(story.moments[1:], key=lambda moment: moment.turn):
         by_seat = groupby(moments, key=lambda moment: moment.seat)
-        told.append((turn, " ".join(f"Seat {seat} {', '.join(m.text for m in own)}." for seat, own in by_seat)))
+        told.append((turn, " ".join(f"Seat {seat} {_in_one_breath([m.text for m in own])}." for seat, own in by_seat)))
     return told
 
 

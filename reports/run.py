@@ -49,6 +49,17 @@ def seat_findings(results: Results) -> list[str]:
     return [f"Playing first {'helps' if edge.estimate > 0 else 'hurts'}, by {GAIN.size(edge)}: {said}"]
 
 
+def other_seat_findings(results: Results) -> list[str]:
+    """The range over the seats of whatever a game charts besides wins."""
+    found = []
+    for column, verb in results.game.seat_shares.items():
+        rows = list(where(results.tables["seat_wins"], metric=column).sort_values("estimate").itertuples())
+        if column != "win":
+            ends = (f"{WIN.both(row)} for seat {row.seat}" for row in (rows[0], rows[-1]))
+            found.append(f"How often a seat {verb} ranges from {' to '.join(ends)}.")
+    return found
+
+
 def handicap_findings(results: Results) -> list[str]:
     handicap = results.game.handicap
     if not handicap:
@@ -157,7 +168,13 @@ def hand_section(results: Results) -> Section:
 
 
 def build(results: Results) -> Page:
-    findings = [*stall_findings(results), length_finding(results), *seat_findings(results), *handicap_findings(results)]
+    findings = [
+        *stall_findings(results),
+        length_finding(results),
+        *seat_findings(results),
+        *other_seat_findings(results),
+        *handicap_findings(results),
+    ]
     sections = [Section("Who wins", figures=seat_figures(results)), length_section(results), hand_section(results)]
     scope = f"{results.facts['hands']:,} hands"
     return page(

@@ -93,6 +93,7 @@ def test_what_is_not_toml_names_its_line_and_mend(line, mend):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("# nothing yet", "has no keys"),
         ("deal.card = 5", "Did you mean 'deal.cards'"),
         ("cards.A.drow = 2", "Did you mean 'draw'"),
         ("cards.1.draw = 2", "'1' is no card"),

@@ -92,7 +92,8 @@ def _name_effect(rules: Rules, key: str, value: Any, old: Any) -> str:
         return f"{who} {verb} as usual"
     if not is_on:
         verb = f"{verb} not" if effect == "wild" else f"{'do' if plural else 'does'} not {for_several}"
-    return f"{who} {verb} {rest.format(text)}".strip()
+    instead = f", not {number(old)}" if value and old and type(value) is int else ""
+    return f"{who} {verb} {rest.format(text)}".strip() + instead
 
 
 def _card_settings(rules: Rules) -> dict[str, Any]:

@@ -25,9 +25,9 @@ class Layer:
 
     @classmethod
     def from_file(cls, path: Path) -> "Layer":
-        return cls(
-            path.stem if path.parent.parent == Path(__file__).parent else str(path), (*flatten(read_toml(path)),)
-        )
+        if not (settings := (*flatten(read_toml(path)),)):
+            raise SimcardsError(f"{path} has no keys. For a file to start from, run `simcards rules standard --toml`.")
+        return cls(path.stem if path.parent.parent == Path(__file__).parent else str(path), settings)
 
     def top(self, key: str) -> Any:
         for name, value in self.settings:
