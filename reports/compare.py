@@ -204,6 +204,7 @@ def build(results: Results) -> Page:
     game, tables = results.game, results.tables
     findings = [*run.stall_findings(results), run.length_finding(results), *run.seat_findings(results)]
     findings += [
+        *run.other_seat_findings(results),
         *run.handicap_findings(results),
         _skill_finding(results),
         *impact.rule_findings(results, tables["impact"]),
