@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-ROUNDS = 7
+ROUNDS = 15
 
 
 def best_rates(contestants: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> dict[str, float]:

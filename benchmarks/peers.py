@@ -70,8 +70,7 @@ def against_openspiel() -> None:
             "ours": our_rate("plain", CRAZY_EIGHTS, passes=True),
             "its C++ rollouts": lambda: per_second(lambda: list(map(bot.mcts_search, deals)), 2000 * decisions),
             "driven from Python": driven,
-        },
-        3,
+        }
     )
     for name in ("its C++ rollouts", "driven from Python"):
         detail = f"{rates['ours']:>11,.0f} against {rates[name]:,.0f} decisions/s"
@@ -91,7 +90,7 @@ def against_rlcard() -> None:
                 decisions += 1
         return decisions / (time.perf_counter() - start)
 
-    rates = best_rates({"ours": our_rate("uno", {"play.must_play": True, "calls.last_card": 0}), "theirs": theirs}, 3)
+    rates = best_rates({"ours": our_rate("uno", {"play.must_play": True, "calls.last_card": 0}), "theirs": theirs})
     show(
         "against RLCard's UNO",
         rates["ours"] / rates["theirs"],

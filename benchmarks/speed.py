@@ -21,7 +21,7 @@ from simcards.sim.rulefiles.layers import resolve
 from simcards.strategies.catalogue import seat_all
 from simcards.strategies.search import judge
 
-HANDS = 100_000
+HANDS = 50_000
 
 
 def yardstick(source: Path, folder: Path) -> Callable[[], float] | None:
@@ -74,7 +74,7 @@ def workers_and_disk(folder: Path) -> None:
     def in_memory(workers: int) -> float:
         return per_second(lambda: simcards.simulate("standard", hands=hands, workers=workers), hands)
 
-    rates = best_rates({"one": lambda: in_memory(1), "two": lambda: in_memory(2), "disk": lambda: to_disk(2)}, 3)
+    rates = best_rates({"one": lambda: in_memory(1), "two": lambda: in_memory(2), "disk": lambda: to_disk(2)}, 7)
     size = sum(path.stat().st_size for path in (folder / "run").rglob("*.parquet")) / hands
     show("two workers against one", rates["two"] / rates["one"], "1.8", f"{rates['two']:>11,.0f} hands/s")
     show(

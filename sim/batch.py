@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from simcards.sim.columns import CHOICES, OUTCOME, TURNS, WINNER
 from simcards.sim.game import game_named
 from simcards.sim.lineup import Lineup
-from simcards.sim.native.bits import each, lowest
+from simcards.sim.native.bits import each, lowest, rarely
 from simcards.sim.native.jit import Parts, entry, kernel, named
 from simcards.sim.native.structs import call_address, copy
 from simcards.sim.state import Common, begin_hand, everyone, is_legal
@@ -54,7 +54,7 @@ def stepping(machine: ModuleType) -> Callable[[Any], bool]:
         legal = state.legal
         if legal & ~machine.AUTOMATIC:
             move = call_address(state.chairs[state.turn].address, state)
-            if not is_legal(legal, move):
+            if rarely(not is_legal(legal, move)):
                 return False
         else:
             move = lowest(legal)

@@ -10,7 +10,7 @@ Each game's `machine` module is a step machine over its own subclass of `Common`
 """
 
 from simcards.sim.columns import CAPPED, CARDS_LEFT, PLACE, PLAYING, WHOLE_WIN, WIN, WON
-from simcards.sim.native.bits import each, either, lowest, several
+from simcards.sim.native.bits import each, either, lowest, rarely, several
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import Stream, below, derive
 from simcards.sim.native.structs import F64, I8, I64, Grid, Ints, Row, Struct, clear, copy_bytes, row, struct
@@ -116,7 +116,7 @@ def refill(stock: Stock, faces: Ints, count: int) -> None:
 def take_top(stock: Stock, shuffle: Stream) -> int:
     last = stock.left - 1
     stock.left = last
-    if stock.fixed:
+    if rarely(stock.fixed):
         stock.fixed -= 1
         return stock.faces[last]
     place = below(shuffle, last + 1)
@@ -191,10 +191,10 @@ def finish(state: Common, outcome: int, winner: int) -> None:
 @kernel
 def capped(state: Common) -> bool:
     """End the hand if it has had its last turn."""
-    if state.turns < state.max_turns:
-        return False
-    finish(state, CAPPED, NOBODY)
-    return True
+    if rarely(state.turns >= state.max_turns):
+        finish(state, CAPPED, NOBODY)
+        return True
+    return False
 
 
 @kernel

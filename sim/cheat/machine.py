@@ -3,7 +3,7 @@
 from simcards.sim.cards import FACES, KING
 from simcards.sim.cheat.state import CHALLENGE, CLAIM, DOUBTING, FIRST_CARD, LAYING, PASS, Heap, State, new_state
 from simcards.sim.columns import CARDS_LEFT, HAND_COLUMNS, WON
-from simcards.sim.native.bits import each, either, lowest
+from simcards.sim.native.bits import each, either, lowest, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
@@ -88,7 +88,7 @@ def _lay(state: State, face: int) -> None:
 @kernel
 def _lay_true(state: State, rank: int, cards: int) -> None:
     hand = state.hand[state.turn]
-    if cards < in_rank(hand, rank):
+    if rarely(cards < in_rank(hand, rank)):
         for _ in range(cards):
             _lay(state, lowest(hand.faces & of_rank(rank)))
         return
@@ -121,9 +121,9 @@ def claim_in(move: int) -> tuple[int, int, int]:
 def _claim(state: State, rank: int, count: int) -> None:
     size, laid = state.size[state.turn], state.laid_size
     suspect = False
-    for _ in range(abs(count - laid)):
+    for _ in range(abs(count - laid) if rarely(count != laid) else 0):
         suspect |= happens(state.luck, state.rules.notice)
-    seen_empty = size == 0 and happens(state.luck, state.rules.notice_out)
+    seen_empty = rarely(size == 0) and happens(state.luck, state.rules.notice_out)
     state.claim_rank, state.claim_count = rank, count
     state.suspect = suspect | seen_empty
     state.shown = 0 if seen_empty else max(1, size + laid - count)
@@ -173,7 +173,7 @@ def _note_pick_up(state: State, taker: int) -> None:
 @kernel
 def _settle(state: State, challenged: bool) -> None:
     claimant, true = state.claimant, is_true(state)
-    if state.tracking:
+    if rarely(state.tracking):
         _note_claim(state, challenged and true)
     clear(state.laid)
     state.pile_size += state.laid_size
@@ -186,10 +186,10 @@ def _settle(state: State, challenged: bool) -> None:
         state.pile_size = state.claim_rank = 0
         state.challenges += 1
         state.caught += not true
-        if state.tracking:
+        if rarely(state.tracking):
             _note_pick_up(state, leader)
     follow_lead(state)
-    if not state.size[claimant]:
+    if rarely(not state.size[claimant]):
         finish(state, WON, claimant)
     elif not capped(state):
         begin_turn(state, leader)

@@ -23,7 +23,7 @@ from simcards.sim.eights.state import (
     CardFacts,
     State,
 )
-from simcards.sim.native.bits import either
+from simcards.sim.native.bits import either, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.state import finish, opponents
@@ -47,7 +47,7 @@ def ask(state: State, seat: int, phase: int, legal: int) -> bool:
 
 @kernel
 def wins_by_square(state: State, seat: int) -> bool:
-    if state.rules.squares and has_square(state, seat):
+    if rarely(state.rules.squares) and has_square(state, seat):
         finish(state, WON, seat)
         return True
     return False
@@ -149,7 +149,7 @@ def resolve(state: State, stage: int) -> bool:
 @kernel
 def take_effect(state: State, card: CardFacts, following: int) -> bool:
     """Go on once the suit is settled. Most cards need no more than `following`, the seat that they lead to."""
-    if card.involved | (state.size[state.actor] <= 1):
+    if rarely(card.involved | (state.size[state.actor] <= 1)):
         return resolve(state, NAMED)
     add_debt(state, card)
     state.turn = following

@@ -23,7 +23,7 @@ from simcards.sim.eights.state import (
     State,
     new_state,
 )
-from simcards.sim.native.bits import each, either
+from simcards.sim.native.bits import each, either, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.lanes import rule_out
 from simcards.sim.native.streams import below, happens
@@ -60,7 +60,7 @@ def wanted(state: State) -> CardSet:
 @kernel
 def playable(state: State, seat: int) -> CardSet:
     rules, hand = state.rules, state.hand[seat]
-    if rules.picky and not state.debt and hand & rules.of_suit[state.suit]:
+    if rarely(rules.picky) and not state.debt and hand & rules.of_suit[state.suit]:
         hand &= ~rules.picky
     return hand & wanted(state)
 
@@ -81,9 +81,9 @@ def begin_turn(state: State) -> None:
 @kernel
 def _end_turn(state: State) -> None:
     follow_lead(state)
-    if state.outcome != PLAYING:
+    if rarely(state.outcome != PLAYING):
         return
-    if state.idle >= state.players:
+    if rarely(state.idle >= state.players):
         finish(state, BLOCKED, NOBODY)
     elif not capped(state):
         begin_turn(state)
@@ -92,7 +92,7 @@ def _end_turn(state: State) -> None:
 @kernel
 def _note_stuck(state: State, seat: int) -> None:
     """The table learns that `seat` has no card that fits."""
-    if state.tracking:
+    if rarely(state.tracking):
         rule_out(
             state.room[seat], wanted(state) if state.debt else wanted(state) & ~state.rules.picky | 1 << state.suit
         )
@@ -158,7 +158,7 @@ def _go_without(state: State) -> bool:
     if state.debt:
         return _pay(state, seat)
     state.idle += 1
-    if not state.legal & ~NO_CARD and happens(state.luck, state.rules.foul):
+    if rarely(state.rules.foul) and not state.legal & ~NO_CARD and happens(state.luck, state.rules.foul):
         return _foul(state, seat)
     return _look_for_card(state, seat, not state.rules.draw_option)
 

@@ -3,7 +3,7 @@
 from simcards.sim.cards import FACES, JOKER, ONE_RANK, CardSet
 from simcards.sim.clues import gain_hidden, lose_hidden
 from simcards.sim.eights.state import State
-from simcards.sim.native.bits import each, size_of
+from simcards.sim.native.bits import each, rarely, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.lanes import rule_out
 from simcards.sim.native.structs import clear
@@ -62,7 +62,7 @@ def discard(state: State, seat: int, face: int) -> None:
     remove_card(state, seat, face)
     put_on_pile(state, face)
     state.plays += 1
-    if state.tracking:
+    if rarely(state.tracking):
         _note_played(state, seat, face)
 
 
@@ -80,7 +80,7 @@ def dump_suit(state: State, seat: int, suit: int) -> None:
 
 @kernel
 def can_draw(state: State) -> bool:
-    return state.stock.left > 0 or (state.rules.reshuffle and state.pile_size > 1)
+    return not rarely(not state.stock.left) or (state.rules.reshuffle and state.pile_size > 1)
 
 
 @kernel
@@ -112,12 +112,12 @@ def _reshuffle(state: State) -> bool:
 @kernel
 def draw_card(state: State, seat: int) -> int:
     """The face drawn, or 0 if there is none."""
-    if not state.stock.left and not _reshuffle(state):
+    if rarely(not state.stock.left) and not _reshuffle(state):
         return 0
     face = take_top(state.stock, state.shuffle)
     add_card(state, seat, face)
     state.draws += 1
-    if state.tracking:
+    if rarely(state.tracking):
         gain_hidden(state.room[seat], 1)
     return face
 

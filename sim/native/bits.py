@@ -84,6 +84,20 @@ def either(test: Any, yes: Any, no: Any) -> Any:
     return yes if test else no
 
 
+def _emit_rarely(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    test = context.cast(builder, args[0], signature.args[0], types.boolean)
+    expect = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(test.type, [test.type] * 2), "llvm.expect.i1"
+    )
+    return builder.call(expect, [test, test.type(0)])
+
+
+@primitive(lambda test: types.boolean, _emit_rarely)
+def rarely(test: Any) -> bool:
+    """`bool(test)`, with a hint to keep what depends on it out of the hot path."""
+    return bool(test)
+
+
 class _Members(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__("each(mask)", types.int64)
