@@ -277,7 +277,7 @@ def heat_map(
             **limits,
         )
         if shown is not None:
-            mesh.set_alpha(np.where(shown, 1.0, 0.3))
+            mesh.set(alpha=np.where(shown, 1.0, 0.3))
         largest = float(np.nanmax(np.abs(values), initial=0))
         digits = 0 if largest >= 100 or (largest >= 10 and columns > 8) else 1 if largest >= 1 or columns > 7 else 2
         for (row, column), value in np.ndenumerate(values if columns <= 12 else np.empty((0, 0))):
