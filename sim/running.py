@@ -89,7 +89,7 @@ class Runner:
         waiting: deque[tuple[Callable[[], Output], int]] = deque()
         unstarted = iter(jobs)
         while True:
-            for lineup, numbers in islice(unstarted, 3 * self.workers.count + 2 - len(waiting)):
+            for lineup, numbers in islice(unstarted, max(0, 3 * self.workers.count + 2 - len(waiting))):
                 waiting.append((self.workers.start(task, lineup, numbers), len(numbers)))
             if not waiting:
                 return

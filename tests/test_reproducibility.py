@@ -34,7 +34,7 @@ def test_totals_are_right_when_workers_come_and_go():
     requests = [(lineup_of("old-maid", seed=seed), range(150_000)) for seed in range(4)]
     with Runner(2) as runner:
         for (lineup, numbers), totals in zip(requests, runner.totals(requests), strict=True):
-            runner.workers.count += 3
+            runner.workers.count = 1 if runner.workers.count > 2 else 9
             assert (totals.hands == play_totals(lineup, numbers).hands).all()
 
 
