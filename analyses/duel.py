@@ -1,12 +1,11 @@
 """Is one strategy better than another? Paired deals, until a test that allows repeated looks can say."""
 
 import math
-from dataclasses import replace
 from itertools import count
 
 import pandas as pd
 
-from simcards.analyses.estimates import ALPHA, Estimate, mean
+from simcards.analyses.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
 from simcards.analyses.lab import Budget, Lab, lone_among
 from simcards.analyses.metrics import seat_means
 from simcards.analyses.tables import Findings
@@ -51,7 +50,11 @@ def duel(lab: Lab, base: Lineup, a: Player, b: Player, margin: float, budget: Bu
         wins = [mean(side) for side in by_seat]
         lead = wins[0] - wins[1]
         # Where the two have hardly ever differed, the spread seen so far says too little.
-        half = max(lead.half_width(alpha_at(look)), -math.log(alpha_at(look)) / deals) if lead.groups >= 30 else 1.0
+        half = (
+            max(lead.half_width(alpha_at(look)), -math.log(alpha_at(look)) / deals)
+            if lead.groups >= ENOUGH_GROUPS
+            else 1.0
+        )
         verdict = verdict_of(lead.value - half, lead.value + half, margin)
         looks.append(
             (deals * len(lineups), "lead", lead.value, max(-1.0, lead.value - half), min(1.0, lead.value + half))
@@ -96,5 +99,5 @@ def _saving(lead: Estimate, by_seat: list[list[Estimate]], tables: int) -> float
     terms = [estimate * sign for side, sign in zip(by_seat, (1 / seats, -1 / seats), strict=True) for estimate in side]
     if tables < len(terms):
         terms = [terms[0] + terms[3], terms[1] + terms[2]]
-    unpaired = sum(replace(term, trials=0).error ** 2 for term in terms)
+    unpaired = sum(term.error**2 for term in terms)
     return unpaired / lead.error**2 if lead.error > 1e-12 else None

@@ -13,7 +13,7 @@ from simcards.sim.totals import Totals
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05
-_ENOUGH_GROUPS = 30
+ENOUGH_GROUPS = 30
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Estimate:
     def _wilson(self, alpha: float) -> tuple[float, float]:
         """Wilson's interval, for as many independent trials as would give this error. It is honest near 0 and 1."""
         spread = self.value * (1 - self.value)
-        if spread > 1e-12 and self.error < 1e-12 and self.groups >= _ENOUGH_GROUPS:
+        if spread > 1e-12 and self.error < 1e-12 and self.groups >= ENOUGH_GROUPS:
             return self.value, self.value  # forced by symmetry, as for `random` among `random`
         trials = spread / self.error**2 if spread > 1e-12 and self.error > 1e-12 else self.trials
         pull = float(stdtrit(self.groups - 1, 1 - alpha / 2)) ** 2 / trials
@@ -87,7 +87,7 @@ class Estimate:
     def p_value(self) -> float:
         # A percentile can step by one on the least change, so only what exceeds that step is evidence.
         size = abs(self.value) - (1 if self.whole and self.error else 0)
-        if size < 1e-12 or self.groups < _ENOUGH_GROUPS:
+        if size < 1e-12 or self.groups < ENOUGH_GROUPS:
             return 1.0
         return 2 * float(stdtr(self.groups - 1, -size / self.error)) if self.error else 0.0
 

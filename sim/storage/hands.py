@@ -96,10 +96,12 @@ def play_into(folder: Folder, runner: Runner, lineup: Lineup, hands: int) -> Tot
             f"{manifest.hands:,}",
             f"{hands:,}",
         )
-    sums: list[Totals] = []
+    so_far: Totals | None = None
 
     def count(totals: Totals | None) -> None:
-        sums[:] = [sums[0] + totals] if sums and totals else [totals] if totals else sums
+        nonlocal so_far
+        if totals:
+            so_far = so_far + totals if so_far else totals
 
     def total_of(rows: Rows) -> Totals | None:
         return add_up(_first(rows, hands)) if rows.numbers[0] < hands else None
@@ -138,7 +140,8 @@ def play_into(folder: Folder, runner: Runner, lineup: Lineup, hands: int) -> Tot
             count(written.result())
     manifest.hands_complete = True
     folder.save()
-    return sums[0]
+    assert so_far  # a run has at least one hand
+    return so_far
 
 
 @dataclass(frozen=True)
@@ -168,10 +171,10 @@ class OnDisk:
     def open(cls, path: Path, manifest: Manifest, partial: bool = False) -> "OnDisk":
         starts = set(parts.present(path))
         gap = next((start for start in range(0, manifest.hands, PART) if start not in starts), None)
-        if manifest.hands_complete and gap is None:
-            return cls(Layout.of(manifest), path, manifest.hands)
         layout = Layout.of(manifest)
-        done = _whole_prefix(path, layout, min(manifest.hands, manifest.hands if gap is None else gap))
+        if manifest.hands_complete and gap is None:
+            return cls(layout, path, manifest.hands)
+        done = _whole_prefix(path, layout, manifest.hands if gap is None else gap)
         if partial and done:
             return cls(layout, path, done)
         lost = (
@@ -179,8 +182,7 @@ class OnDisk:
         )
         raise SimcardsError(
             f"The run in {path} is {lost}: it has the first {done:,} of {manifest.hands:,} hands. "
-            "Repeat the command that "
-            "made it to finish it. In Python, load(..., partial=True) reads what is there."
+            "Repeat the command that made it to finish it. In Python, load(..., partial=True) reads what is there."
         )
 
     def part(self, first_hand: int) -> Rows:

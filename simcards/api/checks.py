@@ -4,11 +4,11 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from simcards.analyses.lab import MAX_HANDS
 from simcards.sim.errors import SimcardsError
 from simcards.sim.keys import Count
 
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
-MAX_HANDS = 10**13
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from simcards.analyses.lab import MAX_HANDS
 from simcards.analyses.overview import moves_of
 from simcards.api import checks
 from simcards.api.request import Options, Request
@@ -31,9 +32,9 @@ def _numbers(hand: Hands) -> range:
     if isinstance(hand, str) and (span := re.fullmatch(r"\s*(\d{1,15})\s*(?:(?:\.\.|-)\s*(\d{1,15}))?\s*", hand)):
         hand = range(int(span[1]), int(span[2] or span[1]) + 1)
     if not isinstance(hand, range):
-        first = checks.whole("hand", hand, 0, checks.MAX_HANDS)
+        first = checks.whole("hand", hand, 0, MAX_HANDS)
         hand = range(first, first + 1)
-    if not hand or hand[MOST_HANDS:] or min(hand[0], hand[-1]) < 0 or max(hand[0], hand[-1]) > checks.MAX_HANDS:
+    if not hand or hand[MOST_HANDS:] or min(hand[0], hand[-1]) < 0 or max(hand[0], hand[-1]) > MAX_HANDS:
         raise SimcardsError(
             f"Give one hand, or a rising range of up to {MOST_HANDS:,}, as in --hand 10..19. Hands count from 0."
         )
