@@ -11,14 +11,11 @@ test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/test_invariants.py tests/test_hidden_cards.py
 
-# mypy and the import check do not follow the mapping of folders to packages, so they read an installed copy.
 check: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build
-	$(BIN)/pip install --quiet --no-deps --target build/typed .
-	cd build/typed && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p simcards
-	cd build/typed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py

@@ -1,7 +1,13 @@
 """Monte Carlo toolkit for family card games. Only the names in `__all__` are public."""
 
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+# In a checkout, sim/, strategies/, analyses/ and reports/ lie beside this folder, which holds a link to each.
+# Where git makes no links, as is usual on Windows, they are found through the checkout itself.
+if not (Path(__file__).parent / "sim").is_dir():
+    __path__.append(str(Path(__file__).parent.parent))
 
 from simcards.sim.errors import SimcardsError, SimcardsWarning
 from simcards.sim.version import VERSION
