@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VARIANT ?= ulis
+RELEASE ?= 6854395
 BIN = .venv/bin
 
 .PHONY: compare test check bench peers
@@ -9,7 +10,7 @@ compare: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/test_invariants.py tests/test_hidden_cards.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/sim/test_invariants.py tests/sim/test_events.py tests/strategies/test_hidden_cards.py
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -20,6 +21,7 @@ check: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/peers.py
+	$(BIN)/python benchmarks/against.py $(RELEASE)
 
 # Optional: the other toolkits that the benchmarks measure against.
 peers: .venv/installed

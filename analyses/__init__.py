@@ -1,1 +1,1 @@
-"""Experiments and statistics: runs in, DataFrames out. Nothing here draws."""
+"""Experiments and statistics: a question in, an answer of DataFrames and facts out. Nothing here stores or draws."""

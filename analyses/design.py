@@ -1,237 +1,227 @@
 """Searching for the rules that give a wanted game."""
 
-import math
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
-from simcards.analyses import rule_sets
-from simcards.analyses.estimates import Estimate
-from simcards.analyses.lab import Budget, Lab, Profile
-from simcards.analyses.tables import Findings, lines_of
-from simcards.analyses.tune import other_seed
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Game, Metric, game_named
+import pandas as pd
+
+from simcards.analyses.answers import NOT_STORED, Answer
+from simcards.analyses.budget import Budget, other_seed
+from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
+from simcards.analyses.probes import AllMetrics, Profile
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.rule_changes import with_changes
+from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of
+from simcards.analyses.wishes import MOST_STALLED, Goal
+from simcards.sim.game import Rules
+from simcards.sim.keys import MAX_TEXT
 from simcards.sim.lineup import Lineup
-from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.rulefiles.spelling import card_target, find_key, plain_key
 from simcards.sim.rulefiles.writing import as_toml
-from simcards.sim.rules import Rule, Rules
+from simcards.sim.single_rule import Rule
 
 FINALISTS = 5
-MOST_STALLED = 0.01
+_RESERVES = 2  # measured again too, in case a finalist stalls on fresh deals
 _SCREEN = 400  # hands that show whether a variant stalls, before time is spent on it
-_CONFIRM = 5
-_FIXED = ("lapses", "play.max_turns")
+_CONFIRM = 5  # finalists play this many times the hands of a trial
+_NO_CHANGE = -1
+_WORTHLESS = -1000.0
 
-Choice = tuple[int, ...]  # indexes of changes, rising
-
-
-def find_metric(game: Game, name: str) -> Metric:
-    known = {metric.name: metric for metric in game.metrics}
-    if plain_key(name) not in known:
-        raise SimcardsError(f"Unknown metric '{name}' for {game.title}. {suggest(name, known)}")
-    return known[plain_key(name)]
-
-
-def size_of(metric: Metric, value: float) -> float:
-    """An edge is as unfair in one direction as in the other."""
-    return abs(value) if metric.kind == "edge" else value
+Picked = tuple[int, ...]  # indexes of changes, rising
 
 
 @dataclass(frozen=True)
-class Wish:
-    metric: Metric
+class Candidate:
+    picked: Picked
+    name: str
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class Tried:
+    candidate: Candidate
+    profile: Profile
+
+
+def _hopeless(profile: Profile) -> bool:
+    return profile.metrics["stalled"].value > 5 * MOST_STALLED
+
+
+def _best_first(goal: Goal, tried: Sequence[Tried]) -> list[Tried]:
+    return sorted(tried, key=lambda one: (-goal.merit(one.profile.metrics), len(one.candidate.picked)))
+
+
+def _file_name(rank: int) -> str:
+    return f"design-{rank}.toml"
+
+
+@dataclass(frozen=True)
+class Confirmation(Experiment[Candidate, Profile]):
+    """The variant as it is and the most promising ones, measured again on fresh deals."""
+
+    lineup: Lineup
+    goal: Goal
+    start: Tried
+    promising: Sequence[Tried]
+
+    def plan(self, hands: int) -> dict[Candidate, AllMetrics]:
+        probes = {}
+        for tried in (self.start, *self.promising):
+            table = self.lineup.under(tried.candidate.rules)
+            probes[tried.candidate] = AllMetrics(table, _SCREEN if _hopeless(tried.profile) else hands)
+        return probes
+
+    def finalists(self, readings: Mapping[Candidate, Profile]) -> list[Tried]:
+        again = [Tried(tried.candidate, readings[tried.candidate]) for tried in self.promising]
+        ending = [tried for tried in again if tried.profile.metrics["stalled"].value < MOST_STALLED]
+        return _best_first(self.goal, ending)[:FINALISTS]
+
+    def summarise(self, readings: Mapping[Candidate, Profile]) -> Lines:
+        lines = []
+        for rank, finalist in enumerate(self.finalists(readings), 1):
+            metrics = finalist.profile.metrics
+            keys = {
+                "variant": _file_name(rank),
+                "changes": finalist.candidate.name,
+                "meets": not self.goal.miss(metrics),
+                "surely": self.goal.surely_met(metrics),
+            }
+            lines += lines_of(keys, metrics)
+        return {"start": lines_of({}, readings[self.start.candidate].metrics), "design": lines}
+
+
+@dataclass(frozen=True)
+class Explored:
+    tried: list[Tried]
+    finalists: list[Tried]
+    lines: Lines
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A wish, as it is stored."""
+
+    metric: str
     at_most: bool
     limit: float
 
-    @classmethod
-    def read(cls, game: Game, text: str) -> "Wish":
-        found = re.fullmatch(r"\s*([\w-]+)\s*(<=?|>=?|≤|≥)\s*(-?(?:\d+\.?\d*|\.\d+))\s*(%?)\s*", str(text))
-        if not found:
-            raise SimcardsError(
-                f"Cannot read the wish '{text}'. Write a metric, <= or >=, and a number, as in \"turns<=45\"."
-            )
-        return cls(find_metric(game, found[1]), found[2][0] in "<≤", float(found[3]) / (100 if found[4] else 1))
 
-    def __str__(self) -> str:
-        return f"{self.metric.name}{'<=' if self.at_most else '>='}{self.limit:g}"
-
-    def miss(self, value: float) -> float:
-        """By how much a value falls short, relative to the limit."""
-        over = (size_of(self.metric, value) - self.limit) * (1 if self.at_most else -1)
-        return max(0.0, over) / max(abs(self.limit), 0.02 if self.metric.share else 1.0)
+@dataclass(frozen=True, kw_only=True)
+class Designs(Answer):
+    start: pd.DataFrame
+    design: pd.DataFrame
+    trials: pd.DataFrame
+    wishes: list[Limit]
+    objective: str | None
+    sign: int
+    most_changes: int
+    variants_tried: int
+    rule_files: dict[str, str] = field(default_factory=dict, metadata=NOT_STORED)
 
 
 @dataclass(frozen=True)
-class Goal:
-    wishes: tuple[Wish, ...]
-    metric: Metric | None
-    sign: int  # 1 to maximise, -1 to minimise
+class Design(Question[Explored, Designs]):
+    """The budget's hands are for each variant tried."""
 
-    def miss(self, metrics: dict[str, Estimate]) -> float:
-        stalling = 100.0 if metrics["stalled"].value >= MOST_STALLED else 0.0
-        return stalling + sum(wish.miss(metrics[wish.metric.name].value) for wish in self.wishes)
+    changes: Sequence[Rule]
+    goal: Goal
+    most_changes: int
+    trials: int
+    # As they were typed, which is how the identity has them.
+    maximise: str | None
+    minimise: str | None
+    keep: Sequence[str]
 
-    def surely_met(self, metrics: dict[str, Estimate]) -> bool:
-        ends = ((wish, end) for wish in self.wishes for end in metrics[wish.metric.name].interval())
-        return not self.miss(metrics) and not any(math.isnan(end) or wish.miss(end) for wish, end in ends)
+    @property
+    def identity(self) -> object:
+        wishes = [str(wish) for wish in self.goal.wishes]
+        return [wishes, self.maximise, self.minimise, self.most_changes, self.keep, self.trials]
 
-    def merit(self, metrics: dict[str, Estimate]) -> float:
-        """Between -1 and 1 for a variant that meets the wishes, and lower the further one is from them."""
-        if miss := self.miss(metrics):
-            return -2.0 - miss
-        value = self.sign * size_of(self.metric, metrics[self.metric.name].value) if self.metric else 0.0
-        return value / (1 + abs(value))
+    def _candidate(self, picked: Picked) -> Candidate | None:
+        changes = [self.changes[index] for index in picked]
+        rules = with_changes(self.lineup.rules, changes)
+        name = "; ".join(change.name for change in changes) or "no change"
+        return Candidate(picked, name, rules) if rules else None
 
+    def _try(self, lab: Lab, candidate: Candidate) -> Tried:
+        table = self.lineup.under(candidate.rules)
+        few_hands = min(self.budget.hands, _SCREEN)
+        screened = lab.read(AllMetrics(table, few_hands, skill=False))
+        hands = few_hands if _hopeless(screened) else self.budget.hands
+        profile = lab.read(AllMetrics(table, hands, self.goal.needs_skill))
+        lab.forget()
+        return Tried(candidate, profile)
 
-def _protected(game: Game, keep: Sequence[str]) -> list[str]:
-    def spelled(key: str) -> str:
-        parts = plain_key(key).split(".")
-        if len(parts) == 2 and parts[0] == "cards" and game.card_keys:
-            return f"cards.{card_target(parts[1])}"
-        return (
-            parts[0]
-            if len(parts) == 1 and any(name.startswith(f"{parts[0]}.") for name in game.keys)
-            else find_key(game, key)[0]
+    def _study(self, slots: list[str], options: list[int]) -> Any:
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        sampler = optuna.samplers.TPESampler(seed=self.lineup.seed % 2**32, n_startup_trials=min(30, self.trials // 4))
+        study = optuna.create_study(direction="maximize", sampler=sampler)
+        # Each change alone comes first, so that the sampler starts from what each does.
+        for place, option in enumerate(options[: max(1, self.trials // 3)]):
+            study.enqueue_trial(dict.fromkeys(slots, _NO_CHANGE) | {slots[place % len(slots)]: option})
+        return study
+
+    def _explore(self, lab: Lab) -> dict[Picked, Tried]:
+        slots = [f"change {slot}" for slot in range(self.most_changes)]
+        options = [_NO_CHANGE, *range(len(self.changes))]
+        study = self._study(slots, options)
+        lab.runner.progress.expect(self.trials * self.budget.hands * (1 + self.goal.needs_skill))
+        tried: dict[Picked, Tried] = {}
+        for _ in range(4 * self.trials):
+            trial = study.ask()
+            suggested = {trial.suggest_categorical(slot, options) for slot in slots}
+            picked = tuple(sorted(suggested - {_NO_CHANGE}))
+            # Telling a repeat its true worth again would only draw the sampler back to it.
+            merit = _WORTHLESS
+            if picked not in tried and (candidate := self._candidate(picked)):
+                tried[picked] = self._try(lab, candidate)
+                merit = self.goal.merit(tried[picked].profile.metrics)
+            study.tell(trial, merit)
+            if len(tried) >= self.trials:
+                break
+        return tried
+
+    def play(self, lab: Lab, plan: Plan) -> Explored:
+        tried = self._explore(lab)
+        # A change that never came into play only pads a simpler variant, so the simplest is kept.
+        simplest_last = sorted(tried.values(), key=lambda one: len(one.candidate.picked), reverse=True)
+        distinct = {one.profile.fingerprints: one for one in simplest_last}
+        promising = _best_first(self.goal, list(distinct.values()))[: FINALISTS + _RESERVES]
+
+        fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
+        confirmation = Confirmation(fresh, self.goal, tried[()], promising)
+        budget = Budget(_CONFIRM * self.budget.hands, self.budget.precision)
+        outcomes = lab.run([Planned(confirmation, budget.first_hands)], budget.precision)
+        readings = lab.read_all(confirmation.plan(outcomes[0].hands))  # the lab remembers them
+        return Explored(list(tried.values()), confirmation.finalists(readings), lines_in(outcomes))
+
+    def _trial_lines(self, tried: Tried) -> list[Line]:
+        metrics = tried.profile.metrics
+        untested = {name: replace(estimate, tested=False) for name, estimate in metrics.items()}
+        return lines_of({"changes": tried.candidate.name, "meets": not self.goal.miss(metrics)}, untested)
+
+    def _rule_file(self, rank: int, candidate: Candidate) -> str:
+        title = f"{self.lineup.rules.title[: MAX_TEXT - 20]}, design {rank}"
+        return as_toml(replace(candidate.rules, title=title, description=candidate.name[:2000]))
+
+    def summarise(self, played: Explored, kept: KeptHands | None) -> Designs:
+        trials = [line for tried in played.tried for line in self._trial_lines(tried)]
+        tables = as_tables(played.lines | {"trials": trials})
+        ranked = enumerate(played.finalists, 1)
+        return Designs(
+            start=tables["start"],
+            design=tables.get("design", empty_table(["variant", "changes", "meets", "surely"])),
+            trials=tables["trials"],
+            wishes=[Limit(wish.metric.name, wish.at_most, wish.limit) for wish in self.goal.wishes],
+            objective=self.goal.objective.name if self.goal.objective else None,
+            sign=self.goal.sign,
+            most_changes=self.most_changes,
+            variants_tried=len(played.tried),
+            rule_files={_file_name(rank): self._rule_file(rank, finalist.candidate) for rank, finalist in ranked},
         )
 
-    return [*_FIXED, *map(spelled, keep)]
-
-
-def _touches(changed: str, kept: str) -> bool:
-    """A key of one face also touches the same key of its rank."""
-    return any(
-        f"{key}.".startswith(f"{kept}.") for key in (changed, re.sub(r"^(cards\.\w+?)[CDHS]\.", r"\1.", changed))
-    )
-
-
-def possible_changes(rules: Rules, keep: Sequence[str]) -> list[Rule]:
-    """Dropping one of the variant's rules, adding a house rule or a rule of another version, or another deal."""
-    game, single = game_named(rules.game), rule_sets.own_rules(rules)
-    dropped = (game.differences(rule_sets.without(rules, single, {rule.name}), rules) for rule in single)
-    changes = [
-        Rule(parts[0].name, {k: v for part in parts for k, v in part.on.items()}, {}) for parts in dropped if parts
-    ]
-    changes += rule_sets.house_changes(rules).values()
-    changes += [
-        Rule(game.name_setting(key, value), {key: value}, {})
-        for key, values in game.design_values.items()
-        for value in values
-    ]
-    baseline = rule_sets.baseline_of(rules)
-    for version in game.versions(rules):
-        if isinstance(version, str):
-            borrowed = game.differences(resolve(version, rules.players), baseline)
-            changes += [replace(rule, on=game.make_room(rules, rule.on)) for rule in borrowed]
-    kept, seen, found = _protected(game, keep), [game.deciding(rules)], []
-    for change in changes:
-        result = rules.changed(change.on)
-        allowed = not any(_touches(key, other) for key in change.on for other in kept)
-        if allowed and rule_sets.is_valid(result) and game.deciding(result) not in seen:
-            seen.append(game.deciding(result))
-            found.append(change)
-    return found
-
-
-def _variant(rules: Rules, changes: Sequence[Rule]) -> Rules | None:
-    keys = [key for change in changes for key in change.on]
-    for change in changes:
-        rules = rules.changed(change.on)
-    return rules if len(set(keys)) == len(keys) and rule_sets.is_valid(rules) else None
-
-
-def _explore(
-    lab: Lab, lineup: Lineup, changes: Sequence[Rule], goal: Goal, most: int, trials: int, hands: int
-) -> dict[Choice, Profile]:
-    import optuna
-
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    sampler = optuna.samplers.TPESampler(seed=lineup.seed % 2**32, n_startup_trials=min(30, trials // 4))
-    study = optuna.create_study(direction="maximize", sampler=sampler)
-    options = [-1, *range(len(changes))]  # -1 changes nothing
-    # Each change alone comes first, so that the sampler starts from what each does.
-    for index in options[: max(1, trials // 3)]:
-        study.enqueue_trial({f"change {slot}": index if slot == (index + 1) % most else -1 for slot in range(most)})
-    needs_skill = any(
-        metric and metric.kind == "skill" for metric in (goal.metric, *(wish.metric for wish in goal.wishes))
-    )
-    lab.runner.progress.expect(trials * hands * (1 + needs_skill))
-    tried: dict[Choice, Profile] = {}
-    for _ in range(4 * trials):
-        trial = study.ask()
-        picked = tuple(sorted({trial.suggest_categorical(f"change {slot}", options) for slot in range(most)} - {-1}))
-        rules = _variant(lineup.rules, [changes[index] for index in picked])
-        fresh = rules and picked not in tried
-        if rules and fresh:
-            table = replace(lineup, rules=rules)
-            screened = lab.profile(table, min(hands, _SCREEN), skill=False)()
-            stalls = screened.metrics["stalled"].value > 5 * MOST_STALLED
-            tried[picked] = lab.profile(table, min(hands, _SCREEN) if stalls else hands, needs_skill)()
-            lab.forget()
-        # Telling a repeat its true worth again would only draw the sampler back to it.
-        study.tell(trial, goal.merit(tried[picked].metrics) if fresh else -1000.0)
-        if len(tried) >= trials:
-            break
-    return tried
-
-
-def design(
-    lab: Lab, lineup: Lineup, changes: Sequence[Rule], goal: Goal, most: int, trials: int, budget: Budget
-) -> Findings:
-    tried = _explore(lab, lineup, changes, goal, most, trials, budget.hands)
-    # A change that never came into play only pads a simpler variant.
-    distinct = {tried[choice].fingerprints: choice for choice in sorted(tried, key=len, reverse=True)}
-    ranked = sorted(distinct.values(), key=lambda choice: (-goal.merit(tried[choice].metrics), len(choice)))
-    names = {choice: "; ".join(changes[index].name for index in choice) or "no change" for choice in tried}
-    variants = {
-        choice: _variant(lineup.rules, [changes[index] for index in choice]) or lineup.rules
-        for choice in ((), *ranked[: FINALISTS + 2])
-    }
-    fresh = replace(lineup, seed=other_seed(lineup.seed, 0))
-
-    def confirm(hands: int) -> Callable[[], Findings]:
-        ending = {choice for choice in variants if tried[choice].metrics["stalled"].value <= 5 * MOST_STALLED}
-        asked = {
-            c: lab.profile(replace(fresh, rules=rules), hands if c in ending else _SCREEN)
-            for c, rules in variants.items()
-        }
-
-        def read() -> Findings:
-            metrics = {choice: profile().metrics for choice, profile in asked.items()}
-            fit = [choice for choice in ranked[: FINALISTS + 2] if metrics[choice]["stalled"].value < MOST_STALLED]
-            best = sorted(fit, key=lambda choice: (-goal.merit(metrics[choice]), len(choice)))[:FINALISTS]
-            found = Findings({"start": lines_of({}, metrics[()])})
-            for rank, choice in enumerate(best, 1):
-                file, own = f"design-{rank}.toml", metrics[choice]
-                keys = {
-                    "variant": file,
-                    "changes": names[choice],
-                    "meets": not goal.miss(own),
-                    "surely": goal.surely_met(own),
-                }
-                rules = replace(
-                    variants[choice],
-                    title=f"{lineup.rules.title[:180]}, design {rank}",
-                    description=names[choice][:2000],
-                )
-                found |= Findings({"design": lines_of(keys, own)}, files={file: as_toml(rules)})
-            return found
-
-        return read
-
-    searched = [
-        replace(line, estimate=replace(line.estimate, tested=False))
-        for choice, profile in tried.items()
-        for line in lines_of({"changes": names[choice], "meets": not goal.miss(profile.metrics)}, profile.metrics)
-    ]
-    facts = {
-        "wishes": [{"metric": wish.metric.name, "at_most": wish.at_most, "limit": wish.limit} for wish in goal.wishes],
-        "objective": goal.metric and goal.metric.name,
-        "sign": goal.sign,
-        "most_changes": most,
-        "variants_tried": len(tried),
-    }
-    return lab.run([confirm], Budget(_CONFIRM * budget.hands, budget.precision)) | Findings(
-        {"trials": searched}, facts=facts
-    )
+    def files(self, answer: Designs, folder: Path) -> dict[str, str]:
+        return answer.rule_files

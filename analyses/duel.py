@@ -1,103 +1,158 @@
 """Is one strategy better than another? Paired deals, until a test that allows repeated looks can say."""
 
 import math
-from itertools import count
+from dataclasses import dataclass
+from typing import Literal
 
 import pandas as pd
 
+from simcards.analyses.answers import Answer
 from simcards.analyses.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
-from simcards.analyses.lab import Budget, Lab, lone_among
+from simcards.analyses.experiment import Lab
 from simcards.analyses.metrics import seat_means
-from simcards.analyses.tables import Findings
+from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.sim.lineup import Lineup, Player
 from simcards.sim.totals import Totals
 
-_FIRST_LOOK, _GROWTH = 512, 1.6
+Verdict = Literal["better", "worse", "within", "undecided"]
+Seating = tuple[str, ...]  # each seat's label
+_FIRST_DEALS, _GROWTH = 512, 1.6
 
 
-def alpha_at(look: int) -> float:
-    """The share of the 5% that this look may spend. Over any number of looks they add up to no more than all."""
-    return ALPHA * (1 / math.sqrt(look) - 1 / math.sqrt(look + 1))
+@dataclass(frozen=True)
+class Look:
+    """What is known after so many deals."""
 
+    number: int  # from 1
+    deals: int
+    tables: int  # that played each deal
+    a_wins: list[Estimate]  # of one A among Bs, by his seat
+    b_wins: list[Estimate]
 
-def verdict_of(low: float, high: float, margin: float) -> str:
-    return (
-        "better" if low > 0 else "worse" if high < 0 else "within" if -margin <= low and high <= margin else "undecided"
-    )
+    @property
+    def hands(self) -> int:
+        return self.deals * self.tables
 
+    @property
+    def alpha(self) -> float:
+        """The share of the 5% that this look may spend. Over any number of looks they add up to no more than all."""
+        return ALPHA * (1 / math.sqrt(self.number) - 1 / math.sqrt(self.number + 1))
 
-def duel(lab: Lab, base: Lineup, a: Player, b: Player, margin: float, budget: Budget) -> Findings:
-    """`budget.hands` is the most that it will play."""
-    seats = base.rules.players
-    sides = [[lone_among(base, lone, field).rotated(seat) for seat in range(seats)] for lone, field in ((a, b), (b, a))]
-    # At a table of two, both sides play the same two seatings.
-    lineups = {tuple(player.label for player in lineup.players): lineup for side in sides for lineup in side}
-    most = math.inf if budget.precision else max(2, budget.hands // len(lineups))
-    totals: dict[tuple[str, ...], Totals] = {}
-    looks, played = [], 0
-    for look in count(1):
-        deals = int(min(most, _FIRST_LOOK * _GROWTH ** (look - 1)))
-        more = lab.runner.totals([(lineup, range(played, deals)) for lineup in lineups.values()])
-        totals = {key: totals[key] + new if totals else new for key, new in zip(lineups, more, strict=True)}
-        played = deals
-        by_seat = [
-            [
-                seat_means(base.game, totals[tuple(p.label for p in lineup.players)], "win")[seat]
-                for seat, lineup in enumerate(side)
-            ]
-            for side in sides
-        ]
-        wins = [mean(side) for side in by_seat]
-        lead = wins[0] - wins[1]
+    @property
+    def lead(self) -> Estimate:
+        return mean(self.a_wins) - mean(self.b_wins)
+
+    @property
+    def half_width(self) -> float:
+        if self.lead.groups < ENOUGH_GROUPS:
+            return 1.0
         # Where the two have hardly ever differed, the spread seen so far says too little.
-        half = (
-            max(lead.half_width(alpha_at(look)), -math.log(alpha_at(look)) / deals)
-            if lead.groups >= ENOUGH_GROUPS
-            else 1.0
-        )
-        verdict = verdict_of(lead.value - half, lead.value + half, margin)
-        looks.append(
-            (deals * len(lineups), "lead", lead.value, max(-1.0, lead.value - half), min(1.0, lead.value + half))
-        )
-        if (half <= budget.precision if budget.precision else verdict != "undecided") or deals >= most:
-            break
+        unseen = -math.log(self.alpha) / self.deals
+        return max(self.lead.half_width(self.alpha), unseen)
 
-    hands = looks[-1][0]
-    keys = {"verdict": verdict, "hands": hands}
-    records = [
-        {
-            "strategy": lone.label,
-            "field": field.label,
-            **keys,
-            "metric": metric,
-            "estimate": value,
-            "low": low,
-            "high": high,
-        }
-        for lone, field, metric, value, (low, high) in (
-            (a, b, "lead", lead.value, looks[-1][3:]),
-            (a, b, "win", wins[0].value, wins[0].interval(alpha_at(look))),
-            (b, a, "win", wins[1].value, wins[1].interval(alpha_at(look))),
-        )
-    ]
-    frames = {
-        "duel": pd.DataFrame(records),
-        "looks": pd.DataFrame(looks, columns=["hands", "metric", "estimate", "low", "high"]),
-    }
-    facts = {
-        "verdict": verdict,
-        "hands_played": hands,
-        "margin": margin,
-        "pairing_saving": _saving(lead, by_seat, len(lineups)),
-    }
-    return Findings(frames=frames, facts=facts)
+    @property
+    def interval(self) -> tuple[float, float]:
+        return max(-1.0, self.lead.value - self.half_width), min(1.0, self.lead.value + self.half_width)
+
+    def verdict(self, margin: float) -> Verdict:
+        low, high = self.interval
+        if low > 0:
+            return "better"
+        if high < 0:
+            return "worse"
+        return "within" if -margin <= low and high <= margin else "undecided"
+
+    @property
+    def pairing_saving(self) -> float | None:
+        """How many times as many hands the same interval would take if every table had its own deals."""
+        if not self.lead.error > 1e-12:
+            return None
+        seats = len(self.a_wins)
+        a_terms = [wins * (1 / seats) for wins in self.a_wins]
+        b_terms = [wins * (-1 / seats) for wins in self.b_wins]
+        by_table = a_terms + b_terms
+        if self.tables < len(by_table):  # two players: A in one seat is B in the other
+            by_table = [a_terms[0] + b_terms[1], a_terms[1] + b_terms[0]]
+        return sum(term.error**2 for term in by_table) / self.lead.error**2
 
 
-def _saving(lead: Estimate, by_seat: list[list[Estimate]], tables: int) -> float | None:
-    """How many times as many hands the same interval would take if every table had its own deals."""
-    seats = len(by_seat[0])
-    terms = [estimate * sign for side, sign in zip(by_seat, (1 / seats, -1 / seats), strict=True) for estimate in side]
-    if tables < len(terms):
-        terms = [terms[0] + terms[3], terms[1] + terms[2]]
-    unpaired = sum(term.error**2 for term in terms)
-    return unpaired / lead.error**2 if lead.error > 1e-12 else None
+@dataclass(frozen=True, kw_only=True)
+class DuelOutcome(Answer):
+    duel: pd.DataFrame
+    looks: pd.DataFrame
+    verdict: Verdict
+    hands_played: int
+    margin: float
+    pairing_saving: float | None
+
+
+def _seating(lineup: Lineup) -> Seating:
+    return tuple(lineup.labels)
+
+
+@dataclass(frozen=True)
+class Duel(Question[list[Look], DuelOutcome]):
+    """The budget's hands are the most that it will play."""
+
+    a: Player
+    b: Player
+    margin: float
+
+    @property
+    def identity(self) -> object:
+        return self.margin
+
+    def _tables(self, lone: Player, field: Player) -> list[Lineup]:
+        """With the lone player in each seat in turn."""
+        lineup = self.lineup.one_among(lone, field)
+        return [lineup.rotated(seat) for seat in range(lineup.rules.players)]
+
+    def _wins(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> list[Estimate]:
+        return [seat_means(table.game, totals[_seating(table)], "win")[seat] for seat, table in enumerate(tables)]
+
+    def _is_settled(self, look: Look) -> bool:
+        if self.budget.precision:
+            return look.half_width <= self.budget.precision
+        return look.verdict(self.margin) != "undecided"
+
+    def play(self, lab: Lab, plan: Plan) -> list[Look]:
+        a_tables = self._tables(self.a, self.b)
+        b_tables = self._tables(self.b, self.a)
+        # At a table of two, both sides play the same two seatings.
+        tables = {_seating(table): table for table in a_tables + b_tables}
+        most_deals = math.inf if self.budget.precision else max(2, self.budget.hands // len(tables))
+        totals: dict[Seating, Totals] = {}
+        looks: list[Look] = []
+        played = 0
+        while played < most_deals:
+            deals = int(min(most_deals, _FIRST_DEALS * _GROWTH ** len(looks)))
+            jobs = [(table, range(played, deals)) for table in tables.values()]
+            for seating, more in zip(tables, lab.runner.totals(jobs), strict=True):
+                totals[seating] = totals[seating] + more if played else more
+            played = deals
+            a_wins, b_wins = self._wins(a_tables, totals), self._wins(b_tables, totals)
+            looks.append(Look(len(looks) + 1, deals, len(tables), a_wins, b_wins))
+            if self._is_settled(looks[-1]):
+                break
+        return looks
+
+    def summarise(self, played: list[Look], kept: KeptHands | None) -> DuelOutcome:
+        last = played[-1]
+        verdict = last.verdict(self.margin)
+        a, b = self.a.label, self.b.label
+        a_wins, b_wins = mean(last.a_wins), mean(last.b_wins)
+        records = [
+            (a, b, verdict, last.hands, "lead", last.lead.value, *last.interval),
+            (a, b, verdict, last.hands, "win", a_wins.value, *a_wins.interval(last.alpha)),
+            (b, a, verdict, last.hands, "win", b_wins.value, *b_wins.interval(last.alpha)),
+        ]
+        looks = [(look.hands, "lead", look.lead.value, *look.interval) for look in played]
+        columns = ["hands", "metric", "estimate", "low", "high"]
+        return DuelOutcome(
+            duel=pd.DataFrame(records, columns=["strategy", "field", "verdict", *columns]),
+            looks=pd.DataFrame(looks, columns=columns),
+            verdict=verdict,
+            hands_played=last.hands,
+            margin=self.margin,
+            pairing_saving=last.pairing_saving,
+        )

@@ -44,8 +44,9 @@ class Estimate:
         return replace(self, value=self.value * factor, noise=self.noise * factor, trials=0, extra_variance=variance)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
-        less = self + other * -1 if isinstance(other, Estimate) else replace(self, value=self.value - other, trials=0)
-        return replace(less, tested=True)
+        if isinstance(other, Estimate):
+            return replace(self + other * -1, tested=True)
+        return replace(self, value=self.value - other, trials=0, tested=True)
 
     @property
     def error(self) -> float:
@@ -71,14 +72,15 @@ class Estimate:
             return self.value, self.value  # forced by symmetry, as for `random` among `random`
         trials = spread / self.error**2 if spread > 1e-12 and self.error > 1e-12 else self.trials
         pull = float(stdtrit(self.groups - 1, 1 - alpha / 2)) ** 2 / trials
-        centre, half = self.value + pull / 2, math.sqrt(pull * max(spread, 0.0) + pull**2 / 4)
-        return min(self.value, max(0.0, (centre - half) / (1 + pull))), max(
-            self.value, min(1.0, (centre + half) / (1 + pull))
-        )
+        centre = self.value + pull / 2
+        half = math.sqrt(pull * max(spread, 0.0) + pull**2 / 4)
+        low = max(0.0, (centre - half) / (1 + pull))
+        high = min(1.0, (centre + half) / (1 + pull))
+        return min(self.value, low), max(self.value, high)
 
     @property
     def width(self) -> float:
-        """What `--precision` limits: the half-width of a share, or that of a count relative to its size."""
+        """What a wanted precision limits: the half-width of a share, or that of a count relative to its size."""
         low, high = self.interval()
         half = (high - low) / 2 if self.trials else self.half_width()
         return half if self.share or not half else half / max(self.level, 1.0)
@@ -94,17 +96,25 @@ class Estimate:
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any], deals: NDArray[Any], share: bool = False) -> Estimate:
     """`sum(top) / sum(bottom)`, from sums by group. `deals` is the number of deals in each."""
-    total = max(float(bottom.sum()), 1.0)
-    value = float(top.sum()) / total
-    groups = int(np.count_nonzero(deals))
-    return Estimate(value, (top - value * bottom) / total, groups, share, abs(value), int(deals.sum()) if share else 0)
+    divisor = max(float(bottom.sum()), 1.0)
+    value = float(top.sum()) / divisor
+    return Estimate(
+        value,
+        noise=(top - value * bottom) / divisor,
+        groups=int(np.count_nonzero(deals)),
+        share=share,
+        level=abs(value),
+        trials=int(deals.sum()) if share else 0,
+    )
+
+
+def total(estimates: Sequence[Estimate]) -> Estimate:
+    return sum(estimates[1:], estimates[0])
 
 
 def mean(estimates: Sequence[Estimate]) -> Estimate:
-    total = sum(estimates[1:], estimates[0])
-    return replace(
-        total, value=total.value / len(estimates), noise=total.noise / len(estimates), trials=estimates[0].trials
-    )
+    summed, count = total(estimates), len(estimates)
+    return replace(summed, value=summed.value / count, noise=summed.noise / count, trials=estimates[0].trials)
 
 
 def percentile(totals: Totals, share: float) -> Estimate:

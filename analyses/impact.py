@@ -1,89 +1,159 @@
 """What each rule does: removed alone, added alone, in pairs, and as its share of the gap to a baseline."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
+import pandas as pd
+
 from simcards.analyses import rule_sets
-from simcards.analyses.lab import Budget, Lab, Part, built_in, share_of
+from simcards.analyses.answers import Answer
+from simcards.analyses.budget import share_of
+from simcards.analyses.experiment import Experiment, Lab, Outcome, Planned, lines_in
+from simcards.analyses.probes import AllMetrics, Profile
+from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.rule_sets import Switch
-from simcards.analyses.shapley import shapley
-from simcards.analyses.tables import Findings, empty_table, lines_of
+from simcards.analyses.shapley import Shapley
+from simcards.analyses.tables import Lines, as_tables, empty_table, lines_of
+from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
-from simcards.sim.rules import Rules
+from simcards.strategies.catalogue import built_in_player
 
-METHODS = ("remove", "add", "shapley")
 IMPACT_KEYS = ("method", "rule", "keys", "exercised", "finding")
+_PAIRS_A_BUDGET = 35  # with more pairs than this, each gets fewer hands
 
 
-def switching(
-    lab: Lab, lineup: Lineup, switches: Sequence[Switch], table: str, skill: bool = True, **keys: str
-) -> Part:
-    def plan(hands: int) -> Callable[[], Findings]:
-        pairs = [
-            [lab.profile(replace(lineup, rules=rules), hands, skill) for rules in (switch.with_it, switch.without)]
-            for switch in switches
+@dataclass(frozen=True)
+class Switching(Experiment[Rules, Profile]):
+    """The metrics with each rule, less those without it."""
+
+    lineup: Lineup
+    switches: Sequence[Switch]
+    table: str
+    keys: Mapping[str, str]  # that every line begins with
+    skill: bool = True
+
+    def plan(self, hands: int) -> dict[Rules, AllMetrics]:
+        games = [rules for switch in self.switches for rules in (switch.with_it, switch.without)]
+        return {rules: AllMetrics(self.lineup.under(rules), hands, self.skill) for rules in games}
+
+    def summarise(self, readings: Mapping[Rules, Profile]) -> Lines:
+        lines = []
+        for switch in self.switches:
+            with_it, without = readings[switch.with_it], readings[switch.without]
+            exercised = with_it.fingerprints != without.fingerprints
+            keys = {**self.keys, "rule": switch.name, "keys": switch.keys, "exercised": exercised}
+            lines += lines_of(keys, with_it - without)
+        return {self.table: lines}
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """Two rules, and the games that lack one of them or both."""
+
+    first: str
+    second: str
+    no_first: Rules
+    no_second: Rules
+    neither: Rules
+
+
+@dataclass(frozen=True)
+class Interactions(Experiment[Rules, Profile]):
+    """What a rule does beside another, less what it does without that other."""
+
+    lineup: Lineup
+
+    @functools.cached_property
+    def _pairs(self) -> list[_Pair]:
+        rules = self.lineup.rules
+        single = rule_sets.own_rules(rules)
+        pairs = []
+        for first, second in combinations(single, 2):
+            if first.on.keys() & second.on.keys():
+                continue
+            removed = ({first.name}, {second.name}, {first.name, second.name})
+            games = [rule_sets.without(rules, single, names) for names in removed]
+            if all(game.is_valid for game in games):
+                pairs.append(_Pair(first.name, second.name, *games))
+        return pairs
+
+    def plan(self, hands: int) -> dict[Rules, AllMetrics]:
+        each = share_of(hands, max(1, len(self._pairs) / _PAIRS_A_BUDGET))
+        both = self.lineup.rules
+        games = [rules for pair in self._pairs for rules in (both, pair.no_first, pair.no_second, pair.neither)]
+        return {rules: AllMetrics(self.lineup.under(rules), each) for rules in games}
+
+    def summarise(self, readings: Mapping[Rules, Profile]) -> Lines:
+        lines = []
+        for pair in self._pairs:
+            beside = readings[self.lineup.rules] - readings[pair.no_first]
+            alone = readings[pair.no_second] - readings[pair.neither]
+            excess = {metric: beside[metric] - alone[metric] for metric in beside}
+            lines += lines_of({"rule": pair.first, "other": pair.second}, excess)
+        return {"interactions": lines}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleEffects(Answer):
+    impact: pd.DataFrame
+    interactions: pd.DataFrame
+    impact_by_table: pd.DataFrame | None = None
+    gap: pd.DataFrame | None = None  # if there are Shapley shares; the last three facts are about them
+    methods: list[str]
+    against: str = ""
+    shapley_orders: int | None = None  # None if every order counts
+    shapley_hands: int = 0  # for each mixture of rules
+
+
+@dataclass(frozen=True)
+class Impact(PlannedQuestion[RuleEffects]):
+    against: Rules
+    methods: list[str]
+
+    @property
+    def identity(self) -> object:
+        return [self.against.identity, self.methods]
+
+    def _removing(self) -> list[Switching | Interactions]:
+        lineup, game = self.lineup, self.lineup.game
+        removals = rule_sets.removals(lineup.rules)
+        experiments: list[Switching | Interactions] = [
+            Switching(lineup, removals, "impact", {"method": "remove"}),
+            Interactions(lineup),
         ]
+        if game.reference:
+            for name in ("random", game.reference):
+                table = lineup.all_playing(built_in_player(game, name))
+                experiments.append(Switching(table, removals, "impact_by_table", {"strategy": name}, skill=False))
+        return experiments
 
-        def read() -> Findings:
-            lines = []
-            for switch, (with_it, without) in zip(switches, pairs, strict=True):
-                exercised = with_it().fingerprints != without().fingerprints
-                lines += lines_of(
-                    {**keys, "rule": switch.name, "keys": switch.keys, "exercised": exercised}, with_it() - without()
-                )
-            return Findings({table: lines} if lines else {})
+    def plan(self, lab: Lab) -> Plan:
+        lineup, rules = self.lineup, self.lineup.rules
+        experiments: list[Switching | Interactions | Shapley] = []
+        if "remove" in self.methods:
+            experiments += self._removing()
+        if "add" in self.methods:
+            experiments.append(Switching(lineup, rule_sets.additions(rules), "impact", {"method": "add"}))
+        if "shapley" in self.methods and (differing := rules.game.differences(rules, self.against)):
+            experiments.append(Shapley(lineup, differing))
+        return Plan([Planned(experiment, self.budget.first_hands) for experiment in experiments])
 
-        return read
-
-    return plan
-
-
-def _interactions(lab: Lab, lineup: Lineup) -> Part:
-    rules, single = lineup.rules, rule_sets.own_rules(lineup.rules)
-    cases = {
-        (first.name, second.name): [
-            rule_sets.without(rules, single, removed)
-            for removed in ((), (first.name,), (second.name,), (first.name, second.name))
-        ]
-        for first, second in combinations(single, 2)
-        if not first.on.keys() & second.on.keys()
-    }
-    cases = {pair: games for pair, games in cases.items() if all(map(rule_sets.is_valid, games))}
-
-    def plan(hands: int) -> Callable[[], Findings]:
-        each = share_of(hands, max(1, len(cases) / 35))
-        asked = {
-            pair: [lab.profile(replace(lineup, rules=game), each) for game in games] for pair, games in cases.items()
-        }
-
-        def read() -> Findings:
-            lines = []
-            for (first, second), (both, no_first, no_second, neither) in asked.items():
-                beside, alone = both() - no_first(), no_second() - neither()
-                lines += lines_of(
-                    {"rule": first, "other": second}, {name: beside[name] - alone[name] for name in beside}
-                )
-            return Findings({"interactions": lines} if lines else {})
-
-        return read
-
-    return plan
-
-
-def impact(lab: Lab, lineup: Lineup, against: Rules, methods: Sequence[str], budget: Budget) -> Findings:
-    rules, reference = lineup.rules, lineup.game.reference
-    parts: list[Part] = []
-    if "remove" in methods:
-        removals = rule_sets.removals(rules)
-        parts += [switching(lab, lineup, removals, "impact", method="remove"), _interactions(lab, lineup)]
-        for name in ("random", reference) if reference else ():
-            table = replace(lineup, players=(built_in(rules, name),) * rules.players)
-            parts.append(switching(lab, table, removals, "impact_by_table", skill=False, strategy=name))
-    if "add" in methods:
-        parts.append(switching(lab, lineup, rule_sets.additions(rules), "impact", method="add"))
-    if "shapley" in methods:
-        parts.append(shapley(lab, lineup, against, budget.precision))
-    found = lab.run(parts, budget)
-    empty = {"impact": empty_table(IMPACT_KEYS), "interactions": empty_table(("rule", "other", "finding"))}
-    return found | Findings(frames={name: frame for name, frame in empty.items() if name not in found.lines})
+    def summarise(self, played: list[Outcome], kept: KeptHands | None) -> RuleEffects:
+        tables = as_tables(lines_in(played))
+        orders, hands = None, 0
+        for outcome in played:
+            if isinstance(outcome.experiment, Shapley):
+                orders = outcome.experiment.sampled_orders
+                hands = outcome.experiment.hands_each(outcome.hands)
+        return RuleEffects(
+            impact=tables.get("impact", empty_table(IMPACT_KEYS)),
+            interactions=tables.get("interactions", empty_table(["rule", "other", "finding"])),
+            impact_by_table=tables.get("impact_by_table"),
+            gap=tables.get("gap"),
+            methods=self.methods,
+            against=self.against.name,
+            shapley_orders=orders,
+            shapley_hands=hands,
+        )

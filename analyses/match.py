@@ -1,176 +1,156 @@
-"""Whole matches: the deal passes left, and scores add up."""
+"""Who wins a whole match, and how long a match must be for the better player to win nine in ten."""
 
-import functools
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from simcards.analyses.estimates import Estimate, Floats, mean, ratio
-from simcards.analyses.lab import Budget, Lab, share_of
-from simcards.analyses.tables import Findings, Line
-from simcards.sim.batch import Numbers, play
-from simcards.sim.errors import SimcardsError
-from simcards.sim.lineup import Lineup
-from simcards.sim.totals import GROUPS
+from simcards.analyses.answers import Answer
+from simcards.analyses.budget import share_of
+from simcards.analyses.estimates import Estimate, Floats, ratio
+from simcards.analyses.experiment import Lab
+from simcards.analyses.match_play import MAX_ROUNDS, Matches, Tally
+from simcards.analyses.overview import by_strategy
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.tables import Line, Lines, as_tables, lines_of
+from simcards.sim.errors import SimcardsError, option
 
-MAX_ROUNDS = 4096
 SURE = 0.9
 _PILOT_MATCHES = 64
+# The longest matches to try in turn, each with the hands that it gets, as a multiple of those of the main matches.
+_HORIZONS = {16: 0.25, 64: 0.25, 256: 1.5, 1024: 1.5}
+_CHECKPOINTS = 24
+
+Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
 
 
 @dataclass(frozen=True)
-class Tally:
-    """Sums by group of matches. Players are counted by their seat in the lineup, wherever the deal has moved them."""
-
-    matches: Floats  # [group]
-    rounds: Floats  # [group]
-    scores: Floats  # [group, player]
-    wins: Floats  # [checkpoint, group, player]; the last checkpoint is the end
-    lengths: Numbers
-    unfinished: int
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+class PlayedMatches:
+    tally: Tally
+    better: str | None  # the strategy with the most wins, unless all play alike
+    curve: Curve
 
 
-def _win_shares(scores: Numbers, fewest_wins: bool) -> Floats:
-    best = scores == (scores.min if fewest_wins else scores.max)(axis=1, keepdims=True)
-    shares: Floats = best / best.sum(axis=1, keepdims=True)
-    return shares
-
-
-def play_matches(
-    target: int | None, checkpoints: Sequence[int], lineup: Lineup, matches: range, stop: Numbers | None = None
-) -> Tally:
-    """Play each match once with every first dealer, on the same deals, to `target` or to the last checkpoint."""
-    seats, scoring = lineup.rules.players, lineup.game.scoring
-    column, numbers = lineup.game.seat_columns.index(scoring.column), np.arange(matches.start, matches.stop)
-    wins, totals = np.zeros((len(checkpoints), GROUPS, seats)), np.zeros((GROUPS, seats))
-    rounds, lengths, unfinished = np.zeros(GROUPS), np.zeros(MAX_ROUNDS + 1, np.int64), 0
-    for first in range(seats):
-        scores, length = np.zeros((len(numbers), seats), np.int64), np.zeros(len(numbers), np.int64)
-        going = np.arange(len(numbers))
-        for played in range(checkpoints[-1]):
-            # As the deal passes left, everyone comes one seat nearer to seat 0.
-            steps = first - played
-            rows = play(lineup.rotated(steps), numbers[going] * MAX_ROUNDS + played, stop)
-            scores[going] += np.roll(rows.seats[column], -steps, axis=1)
-            length[going] += 1
-            if played + 1 in checkpoints[:-1]:
-                np.add.at(
-                    wins[checkpoints.index(played + 1)], numbers % GROUPS, _win_shares(scores, scoring.fewest_wins)
-                )
-            if target:
-                going = going[scores[going].max(axis=1) < target]
-            if not len(going):
-                break
-        unfinished += len(going) if target else 0
-        np.add.at(wins[-1], numbers % GROUPS, _win_shares(scores, scoring.fewest_wins))
-        np.add.at(totals, numbers % GROUPS, scores)
-        np.add.at(rounds, numbers % GROUPS, length)
-        lengths += np.bincount(length, minlength=MAX_ROUNDS + 1)
-    return Tally(
-        seats * np.bincount(numbers % GROUPS, minlength=GROUPS).astype(float), rounds, totals, wins, lengths, unfinished
-    )
-
-
-def _tally(
-    lab: Lab, lineup: Lineup, target: int | None, checkpoints: Sequence[int], matches: int, rounds: float
-) -> Tally:
-    hands_each = round(rounds * lineup.rules.players)
-    lab.runner.progress.expect(matches * hands_each, lineup.cost)
-    # The pieces do not depend on the workers, since sums of fractions depend on their order.
-    size = max(1, int(max(64, 200_000 / hands_each) / lineup.cost))
-    jobs = ((lineup, range(start, min(start + size, matches))) for start in range(0, matches, size))
-    return functools.reduce(
-        Tally.__add__, lab.runner.map(functools.partial(play_matches, target, checkpoints), jobs, hands_each)
-    )
-
-
-def _by_strategy(lineup: Lineup, sums: Floats, tally: Tally, share: bool) -> dict[str, Estimate]:
-    """The mean for one player of each strategy."""
-    labels, deals = [player.label for player in lineup.players], tally.matches / lineup.rules.players
-    each = [ratio(sums[:, player], tally.matches, deals, share) for player in range(len(labels))]
-    return {
-        label: mean([e for e, own in zip(each, labels, strict=True) if own == label]) for label in dict.fromkeys(labels)
-    }
+@dataclass(frozen=True, kw_only=True)
+class MatchOutcome(Answer):
+    match: pd.DataFrame
+    horizon: pd.DataFrame | None = None  # these two are about the `better` strategy
+    nine_in_ten: pd.DataFrame | None = None
+    match_lengths: pd.DataFrame
+    to: int | None
+    rounds: int | None
+    matches: int
+    hands_played: int
+    better: str | None
 
 
 def _crossing(rounds: Sequence[int], wins: Sequence[float]) -> float:
     """Where a rising curve reaches nine in ten for good."""
     short = [index for index, share in enumerate(wins) if not share >= SURE]
-    if not short or short[-1] == len(wins) - 1:
-        return float("inf") if short else float(rounds[0])
-    return float(np.ceil(np.interp(SURE, wins[short[-1] : short[-1] + 2], rounds[short[-1] : short[-1] + 2])))
+    if not short:
+        return float(rounds[0])
+    last = short[-1]
+    if last == len(wins) - 1:
+        return math.inf
+    return float(np.ceil(np.interp(SURE, wins[last : last + 2], rounds[last : last + 2])))
 
 
-def _horizon(lab: Lab, lineup: Lineup, better: str, hands: int) -> Findings:
-    """The better strategy's match wins by the number of hands, far enough to see nine in ten if that is in reach."""
-    seats = [seat for seat, player in enumerate(lineup.players) if player.label == better]
-    for longest in (16, 64, 256, 1024):
-        checkpoints = sorted({round(longest ** (step / 24)) for step in range(25)})
-        matches = share_of(hands, longest * lineup.rules.players / (0.25 if longest < 256 else 1.5))
-        tally = _tally(lab, lineup, None, checkpoints, matches, longest)
-        curve = [
-            ratio(wins[:, seats].sum(axis=1), tally.matches, tally.matches / lineup.rules.players, True)
-            for wins in tally.wins
-        ]
-        lows, highs = zip(*(estimate.interval() for estimate in curve), strict=True)
-        if lows[-1] >= SURE:
-            break
-    needed = [_crossing(checkpoints, values) for values in ([estimate.value for estimate in curve], highs, lows)]
-    record = {"strategy": better, "metric": "hands_to_nine_in_ten"} | dict(
-        zip(("estimate", "low", "high"), needed, strict=True)
-    )
-    lines = [
-        Line({"strategy": better, "rounds": rounds}, "win", e, refined=False)
-        for rounds, e in zip(checkpoints, curve, strict=True)
-    ]
-    return Findings({"horizon": lines}, {"nine_in_ten": pd.DataFrame([record])})
+def _nine_in_ten(better: str, curve: Curve) -> pd.DataFrame:
+    rounds = list(curve)
+    intervals = [wins.interval() for wins in curve.values()]
+    record = {
+        "strategy": better,
+        "metric": "hands_to_nine_in_ten",
+        "estimate": _crossing(rounds, [wins.value for wins in curve.values()]),
+        "low": _crossing(rounds, [high for _, high in intervals]),
+        "high": _crossing(rounds, [low for low, _ in intervals]),
+    }
+    return pd.DataFrame([record])
 
 
-def match(lab: Lab, lineup: Lineup, target: int | None, rounds: int | None, budget: Budget) -> Findings:
-    scoring, seats, limit = lineup.game.scoring, lineup.rules.players, [rounds or MAX_ROUNDS]
-    unreachable = SimcardsError(
-        f"Some matches do not reach {target or 0:,} {scoring.unit} within {MAX_ROUNDS:,} hands. Lower --to, "
-        "or use --rounds."
-    )
-    length = float(rounds or 0)
-    if target:
-        pilot = _tally(lab, lineup, target, limit, max(2, int(_PILOT_MATCHES / lineup.cost)), 1)
-        if pilot.unfinished:
-            raise unreachable
-        length = pilot.rounds.sum() / pilot.matches.sum()
+@dataclass(frozen=True)
+class Match(Question[PlayedMatches, MatchOutcome]):
+    """One of `target` and `rounds` says when a match ends."""
 
-    def plan(hands: int) -> Callable[[], Findings]:
-        tally = _tally(lab, lineup, target, limit, share_of(hands, length * seats), length)
+    target: int | None
+    rounds: int | None
+
+    @property
+    def identity(self) -> object:
+        return [self.target, self.rounds]
+
+    def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
+        tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)
         if tally.unfinished:
-            raise unreachable
-        wins, scores = (
-            _by_strategy(lineup, tally.wins[-1], tally, True),
-            _by_strategy(lineup, tally.scores, tally, False),
-        )
+            raise SimcardsError(
+                f"Some matches do not reach {self.target:,} {self.lineup.game.scoring.unit} within {MAX_ROUNDS:,} "
+                f"hands. Lower {option('to')}, or use {option('rounds')}."
+            )
+        return tally
+
+    def _usual_rounds(self, lab: Lab) -> float:
+        if self.rounds:
+            return self.rounds
+        pilot = self._tally(lab, max(2, int(_PILOT_MATCHES / self.lineup.cost)), 1)
+        return float(pilot.rounds.sum() / pilot.matches.sum())
+
+    def _by_strategy(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
+        """The mean for one player of each strategy."""
+        return by_strategy(self.lineup.labels, [tally.per_match(player, share) for player in sums.T])
+
+    def _lines(self, tally: Tally) -> Lines:
+        wins = self._by_strategy(tally, tally.wins[-1], share=True)
+        scores = self._by_strategy(tally, tally.scores, share=False)
+        fair_share = 1 / self.lineup.rules.players
         lines = [Line({"strategy": "all"}, "rounds", ratio(tally.rounds, tally.matches, tally.matches))]
         for label in wins:
-            found = {"win": wins[label], "edge": wins[label] - 1 / seats, "score": scores[label]}
-            lines += [Line({"strategy": label}, metric, estimate) for metric, estimate in found.items()]
-        seen = np.flatnonzero(tally.lengths)
-        facts: dict[str, Any] = {
-            "to": target,
-            "rounds": rounds,
-            "matches": int(tally.matches.sum()),
-            "hands_played": int(tally.rounds.sum()),
-        }
-        facts["better"] = max(wins, key=lambda label: wins[label].value) if len(wins) > 1 else None
-        frames = {"match_lengths": pd.DataFrame({"rounds": seen, "matches": tally.lengths[seen]})}
-        return lambda: Findings({"match": lines}, frames, facts)
+            estimates = {"win": wins[label], "edge": wins[label] - fair_share, "score": scores[label]}
+            lines += lines_of({"strategy": label}, estimates)
+        return {"match": lines}
 
-    found = lab.run([plan], budget)
-    return (
-        found | _horizon(lab, lineup, found.facts["better"], found.facts["hands_played"])
-        if found.facts["better"]
-        else found
-    )
+    def _curve(self, lab: Lab, better: str, hands: int) -> Curve:
+        """Far enough to see nine in ten, if that is in reach."""
+        seats = [seat for seat, label in enumerate(self.lineup.labels) if label == better]
+        curve: Curve = {}
+        for longest, effort in _HORIZONS.items():
+            checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})
+            matches = share_of(hands, longest * self.lineup.rules.players / effort)
+            tally = Matches(None, checkpoints).tally(lab.runner, self.lineup, matches, longest)
+            wins = [tally.per_match(at_checkpoint[:, seats].sum(axis=1), share=True) for at_checkpoint in tally.wins]
+            curve = dict(zip(checkpoints, wins, strict=True))
+            low, _ = curve[longest].interval()
+            if low >= SURE:
+                break
+        return curve
+
+    def play(self, lab: Lab, plan: Plan) -> PlayedMatches:
+        usual_rounds = self._usual_rounds(lab)
+
+        def tally_of(hands: int) -> Tally:
+            return self._tally(lab, share_of(hands, usual_rounds * self.lineup.rules.players), usual_rounds)
+
+        tally = self.budget.spend(tally_of, self._lines)
+        wins = self._by_strategy(tally, tally.wins[-1], share=True)
+        if len(wins) == 1:
+            return PlayedMatches(tally, None, {})
+        better = max(wins, key=lambda label: wins[label].value)
+        return PlayedMatches(tally, better, self._curve(lab, better, int(tally.rounds.sum())))
+
+    def summarise(self, played: PlayedMatches, kept: KeptHands | None) -> MatchOutcome:
+        tally, better = played.tally, played.better
+        horizon = [Line({"strategy": better, "rounds": rounds}, "win", wins) for rounds, wins in played.curve.items()]
+        tables = as_tables(self._lines(tally) | {"horizon": horizon})
+        seen = np.flatnonzero(tally.lengths)
+        return MatchOutcome(
+            match=tables["match"],
+            horizon=tables.get("horizon"),
+            nine_in_ten=_nine_in_ten(better, played.curve) if better else None,
+            match_lengths=pd.DataFrame({"rounds": seen, "matches": tally.lengths[seen]}),
+            to=self.target,
+            rounds=self.rounds,
+            matches=int(tally.matches.sum()),
+            hands_played=int(tally.rounds.sum()),
+            better=better,
+        )

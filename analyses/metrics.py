@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from simcards.analyses.estimates import Estimate, percentile, ratio
 from simcards.sim.columns import WHOLE_WIN, WON
-from simcards.sim.game import Game, Metric
+from simcards.sim.game import Game
+from simcards.sim.measures import Metric
 from simcards.sim.totals import Totals
 
 LONG = 0.95
@@ -24,12 +25,14 @@ class Measured:
             metric.name: _measure(game, totals, seats, metric) for metric in game.metrics if metric.kind != "skill"
         }
         # Columns about the deal alone, such as the wild cards dealt, show no play.
-        played = [place for place, column in enumerate(game.seat_columns) if not column.startswith("dealt_")]
-        return cls(metrics, seats, hashlib.md5(totals.hands.tobytes() + totals.seats[:, played].tobytes()).digest())
+        played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
+        sums = totals.hands.tobytes() + totals.seats[:, played].tobytes()
+        return cls(metrics, seats, hashlib.md5(sums).digest())
 
 
 def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
-    sums = totals.seats[:, game.seat_columns.index(column)] / (WHOLE_WIN if column == "win" else 1)
+    unit = WHOLE_WIN if column == "win" else 1
+    sums = totals.seats[:, game.seat_columns.index(column)] / unit
     counts = totals.counts
     return [ratio(sums[:, seat], counts, counts, column in game.seat_shares) for seat in range(sums.shape[1])]
 

@@ -1,87 +1,93 @@
 """What one run's own hands show: metrics, wins by seat, outcomes and lengths."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from simcards.analyses.estimates import Estimate, mean, ratio
+from simcards.analyses.answers import Answer
+from simcards.analyses.estimates import Estimate, mean, ratio, total
 from simcards.analyses.metrics import Measured, hand_mean, seat_means
-from simcards.analyses.tables import Findings, Line, lines_of
-from simcards.sim.batch import Rows
-from simcards.sim.cards import face_name
+from simcards.analyses.question import KeptHands
+from simcards.analyses.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.columns import OUTCOMES, TURNS
-from simcards.sim.game import Game, Handicap, game_named
-from simcards.sim.replay import Story
-from simcards.sim.rules import Rules
+from simcards.sim.game import Game, Rules
+from simcards.sim.measures import Handicap
 from simcards.sim.totals import Totals
 
 
-def median_turns(totals: Totals) -> int:
-    return int(np.searchsorted(np.cumsum(totals.lengths), totals.counts.sum() / 2))
+@dataclass(frozen=True, kw_only=True)
+class Overview(Answer):
+    metrics: pd.DataFrame
+    seat_wins: pd.DataFrame
+    outcomes: pd.DataFrame
+    strategy_wins: pd.DataFrame | None = None  # at a mixed table
+    handicap: pd.DataFrame | None = None  # in a game that has one
+    lengths: pd.DataFrame
+    hands: int
+    median_turns: int
+    longest_hand: int
+    longest_turns: int
+    exact: dict[str, list[float]]  # chances by seat column and seat, where they can be computed
+    typical_hand: int
 
 
-def typical_hand(rows: Rows, totals: Totals) -> int:
-    """The first of these hands whose length is nearest the median."""
-    return int(rows.numbers[np.abs(rows.hands[TURNS] - median_turns(totals)).argmin()])
-
-
-def _handicap(game: Game, handicap: Handicap, totals: Totals) -> list[Line]:
+def _handicap_lines(game: Game, handicap: Handicap, totals: Totals) -> list[Line]:
     unlucky = hand_mean(game, totals, handicap.hand_column, share=True)
     by_seat = seat_means(game, totals, handicap.seat_column)
-    other = (sum(by_seat[1:], by_seat[0]) + unlucky * -1) * (1 / (len(by_seat) - 1))
-    found: dict[str, Estimate] = {"with": unlucky, "without": other, "difference": unlucky - other}
-    return [Line({"case": case}, handicap.seat_column, estimate) for case, estimate in found.items()]
+    each_other = (total(by_seat) + unlucky * -1) * (1 / (len(by_seat) - 1))
+    cases = {"with": unlucky, "without": each_other, "difference": unlucky - each_other}
+    return [Line({"case": case}, handicap.seat_column, estimate) for case, estimate in cases.items()]
 
 
-def overview(rules: Rules, labels: Sequence[str], totals: Totals) -> Findings:
-    game = game_named(rules.game)
+def by_strategy(labels: Sequence[str], by_seat: Sequence[Estimate]) -> dict[str, Estimate]:
+    """The mean over the seats that each strategy holds."""
+    seats: dict[str, list[Estimate]] = {}
+    for label, estimate in zip(labels, by_seat, strict=True):
+        seats.setdefault(label, []).append(estimate)
+    return {label: mean(estimates) for label, estimates in seats.items()}
+
+
+def overview_lines(game: Game, labels: Sequence[str], totals: Totals) -> Lines:
     measured, counts = Measured.of(game, totals), totals.counts
-    lines = {
-        "metrics": lines_of({}, measured.metrics),
-        "seat_wins": [
-            Line({"seat": seat, "strategy": labels[seat]}, column, estimate)
-            for column, by_seat in measured.seats.items()
-            for seat, estimate in enumerate(by_seat)
-        ],
-        "outcomes": [
-            Line({"outcome": outcome, "hands": int(sums.sum())}, "share", ratio(sums, counts, counts, share=True))
-            for outcome, sums in zip(OUTCOMES, totals.outcomes.T, strict=True)
-        ],
-    }
+    lines: Lines = {"metrics": lines_of({}, measured.metrics), "seat_wins": [], "outcomes": []}
+    for column, by_seat in measured.seats.items():
+        for seat, estimate in enumerate(by_seat):
+            lines["seat_wins"].append(Line({"seat": seat, "strategy": labels[seat]}, column, estimate))
+    for outcome, sums in zip(OUTCOMES, totals.outcomes.T, strict=True):
+        share = ratio(sums, counts, counts, share=True)
+        lines["outcomes"].append(Line({"outcome": outcome, "hands": int(sums.sum())}, "share", share))
     if len(set(labels)) > 1:
-        wins = measured.seats["win"]
-        lines["strategy_wins"] = [
-            Line({"strategy": label}, "win", mean([wins[seat] for seat in range(len(labels)) if labels[seat] == label]))
-            for label in dict.fromkeys(labels)
-        ]
+        wins = by_strategy(labels, measured.seats["win"])
+        lines["strategy_wins"] = [Line({"strategy": label}, "win", estimate) for label, estimate in wins.items()]
     if game.handicap:
-        lines["handicap"] = _handicap(game, game.handicap, totals)
+        lines["handicap"] = _handicap_lines(game, game.handicap, totals)
+    return lines
+
+
+def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFrame]) -> Overview:
+    """`tables` are made from `overview_lines`, perhaps with others that share their correction."""
+    totals, rows = kept.totals, kept.first_rows
+    hands = int(totals.counts.sum())
+    median = int(np.searchsorted(np.cumsum(totals.lengths), hands / 2))
+    nearest_to_median = np.abs(rows.hands[TURNS] - median).argmin()
     turns = np.flatnonzero(totals.lengths)
-    facts = {
-        "hands": int(counts.sum()),
-        "median_turns": median_turns(totals),
-        "longest_hand": totals.longest,
-        "longest_turns": int(turns[-1]),
-        "exact": game.exact(rules),
-    }
-    return Findings(lines, {"lengths": pd.DataFrame({"turns": turns, "hands": totals.lengths[turns]})}, facts)
+    return Overview(
+        metrics=tables["metrics"],
+        seat_wins=tables["seat_wins"],
+        outcomes=tables["outcomes"],
+        strategy_wins=tables.get("strategy_wins"),
+        handicap=tables.get("handicap"),
+        lengths=pd.DataFrame({"turns": turns, "hands": totals.lengths[turns]}),
+        hands=hands,
+        median_turns=median,
+        longest_hand=totals.longest,
+        longest_turns=int(turns[-1]),
+        exact=rules.game.exact(rules),
+        typical_hand=int(rows.numbers[nearest_to_median]),
+    )
 
 
-def moves_of(stories: Sequence[Story]) -> pd.DataFrame:
-    """One row for each move, with the mover's cards after it."""
-    records = [
-        {
-            "hand": story.hand,
-            "turn": moment.turn,
-            "seat": moment.seat,
-            "strategy": story.lineup.players[moment.seat].label,
-            "move": moment.move,
-            "text": moment.text,
-            "cards": " ".join(map(face_name, moment.hands[moment.seat])),
-        }
-        for story in stories
-        for moment in story.moments
-        if moment.seat is not None
-    ]
-    return pd.DataFrame(records, columns=["hand", "turn", "seat", "strategy", "move", "text", "cards"])
+def overview(rules: Rules, labels: Sequence[str], kept: KeptHands) -> Overview:
+    return overview_from(rules, kept, as_tables(overview_lines(rules.game, labels, kept.totals)))

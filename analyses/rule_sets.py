@@ -1,11 +1,12 @@
-"""Which single rules an experiment switches, and the valid games that result."""
+"""Which variants and single rules an experiment switches between, and the valid games that result."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from simcards.sim.game import game_named
+from simcards.sim.game import Rules
+from simcards.sim.keys import amount_in, is_card_key
 from simcards.sim.rulefiles.layers import at_table, house_rules, resolve
-from simcards.sim.rules import Rule, Rules
+from simcards.sim.single_rule import Changes, Rule, spell_changes
 
 
 @dataclass(frozen=True)
@@ -18,17 +19,25 @@ class Switch:
     without: Rules
 
 
-def is_valid(rules: Rules) -> bool:
-    return not game_named(rules.game).problems(rules)
+def named_apart(variants: Sequence[Rules]) -> list[Rules]:
+    """Each different variant once, under a name of its own."""
+    seen: list[Rules] = []
+    found = []
+    for rules in variants:
+        namesakes = [other for other in seen if other.name == rules.name]
+        if all(other.values != rules.values for other in namesakes):
+            seen.append(rules)
+            found.append(replace(rules, name=f"{rules.name} #{len(namesakes) + 1}") if namesakes else rules)
+    return found
 
 
 def baseline_of(rules: Rules) -> Rules:
-    return resolve(game_named(rules.game).baseline, rules.players)
+    return resolve(rules.game.baseline, rules.players)
 
 
 def own_rules(rules: Rules) -> list[Rule]:
     """A variant's rules: against the game's baseline, or each key against its other values."""
-    game = game_named(rules.game)
+    game = rules.game
     others = game.other_values(rules)
     found = [rule for rule in game.differences(rules, baseline_of(rules)) if not rule.on.keys() & others.keys()]
     for key, values in others.items():
@@ -46,51 +55,58 @@ def without(rules: Rules, single: Sequence[Rule], removed: Collection[str]) -> R
     return rules
 
 
-def keys_switched(rule: Rule, single: Sequence[Rule]) -> str:
-    return ", ".join(other.keys for other in single if other is rule or rule.name in other.needs)
-
-
 def removals(rules: Rules) -> list[Switch]:
+    """Each of a variant's rules switched off alone."""
     single = own_rules(rules)
-    switches = (
-        Switch(rule.name, keys_switched(rule, single), rules, without(rules, single, {rule.name})) for rule in single
-    )
-    return [switch for switch in switches if is_valid(switch.without)]
+    switches = []
+    for rule in single:
+        keys = ", ".join(other.keys for other in single if other is rule or rule.name in other.needs)
+        switches.append(Switch(rule.name, keys, rules, without(rules, single, {rule.name})))
+    return [switch for switch in switches if switch.without.is_valid]
 
 
-def house_changes(rules: Rules) -> dict[str, Rule]:
+def _is_deck_key(key: str) -> bool:
+    return key.startswith("deck.")
+
+
+def house_changes(rules: Rules) -> list[Rule]:
     """Each house rule as it would change `rules`."""
-    game, found = game_named(rules.game), {}
+    game = rules.game
+    found = []
     for name, layer in house_rules(game).items():
         wanted = at_table(layer.read(game, []), rules.players)
-        # A house rule asks for enough jokers or packs; it takes none away.
-        wanted |= {key: max(value, rules[key]) for key, value in wanted.items() if key.startswith("deck.")}
-        on = {
-            key: value
-            for key, value in game.make_room(rules, wanted).items()
-            if (rules.values.get(key) or None) != (value or None)
-        }
-        found[name] = Rule(name, on, {key: rules.values.get(key) for key in on})
+        for key in filter(_is_deck_key, wanted):  # it asks for enough jokers or packs, and takes none away
+            wanted[key] = max(amount_in(wanted[key]), rules.count(key))
+        changes = game.make_room(rules, wanted)
+        on = {key: value for key, value in changes.items() if (rules.values.get(key) or None) != (value or None)}
+        found.append(Rule(name, on, {key: rules.values.get(key) for key in on}))
     return found
 
 
 def _only_makes_room(rule: Rule) -> bool:
-    return all(key.startswith("cards.") and not value for key, value in rule.on.items())
+    return all(is_card_key(key) and not value for key, value in rule.on.items())
+
+
+def _addition(rules: Rules, house: Rule, deck: Changes) -> Switch:
+    """A house rule, added to a game that already has the deck that it needs."""
+    game = rules.game
+    before, after = rules.changed(deck), rules.changed(house.on)
+    names = [rule.name for rule in game.differences(after, before) if not _only_makes_room(rule)]
+    name = "; ".join(names) or house.name
+    given = "".join(f", given {game.name_setting(key, before[key])}" for key in deck)
+    if ", given " not in name:  # as the name of jumping in already does
+        name += given
+    own_keys = {key: value for key, value in house.on.items() if key not in deck}
+    return Switch(name, spell_changes(own_keys), after, before)
 
 
 def additions(rules: Rules) -> list[Switch]:
     """Each house rule switched on alone. A change to the deck comes first, as a rule of its own."""
-    game, found = game_named(rules.game), {}
-    for name, house in house_changes(rules).items():
-        deck = {key: value for key, value in house.on.items() if key.startswith("deck.")}
-        rest = Rule(name, {key: value for key, value in house.on.items() if key not in deck}, {})
-        larger, whole = rules.changed(deck), rules.changed(house.on)
+    found = {}
+    for house in house_changes(rules):
+        deck = {key: value for key, value in house.on.items() if _is_deck_key(key)}
         for key, value in deck.items():
-            found[key] = Switch(
-                game.name_setting(key, value), Rule("", {key: value}, {}).keys, rules.changed({key: value}), rules
-            )
-        names = [rule.name for rule in game.differences(whole, larger) if not _only_makes_room(rule)]
-        given = "".join(f", given {game.name_setting(key, value)}" for key, value in deck.items())
-        title = "; ".join(names) or name
-        found[name] = Switch(title if ", given " in title else title + given, rest.keys, whole, larger)
-    return [switch for switch in found.values() if is_valid(switch.with_it) and is_valid(switch.without)]
+            larger = rules.changed({key: value})
+            found[key] = Switch(rules.game.name_setting(key, larger[key]), spell_changes({key: value}), larger, rules)
+        found[house.name] = _addition(rules, house, deck)
+    return [switch for switch in found.values() if switch.with_it.is_valid and switch.without.is_valid]

@@ -1,131 +1,151 @@
 """Sharing out the gap between two variants: each rule's effect, averaged over the orders in which rules can come in."""
 
+import functools
 import math
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from simcards.analyses import rule_sets
-from simcards.analyses.estimates import Estimate, mean
-from simcards.analyses.lab import Lab, Part, Profile, share_of
-from simcards.analyses.tables import Findings, lines_of
-from simcards.sim.errors import SimcardsError
+from simcards.analyses.budget import share_of
+from simcards.analyses.estimates import Estimate, mean, total
+from simcards.analyses.experiment import Experiment, Planned
+from simcards.analyses.probes import AllMetrics, Profile
+from simcards.analyses.tables import Lines, lines_of
+from simcards.sim.errors import SimcardsError, option
+from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
-from simcards.sim.rules import Rule, Rules
+from simcards.sim.native.bits import has, only
+from simcards.sim.single_rule import Rule
 
 EXACT_UP_TO = 10
 _ORDERS = 32  # each is also played backwards, which cancels the effects of pairs of rules exactly
 _GAMES_A_BUDGET = 80  # the coalitions together play this many times `hands`
+_T_FOR_ORDERS = 1.08  # Student's t for the number of orders is up to 4% wider than that for the groups
+# Of a wanted precision: how much the sampling of orders may take, and what to aim for if it takes more.
+_MOST_FROM_ORDERS, _AIM_FROM_ORDERS = 0.7, 0.6
 
 Coalition = int  # a set of rules, as a mask
-# For each rule, a weight for each coalition that it may join.
-Steps = list[Counter[Coalition]]
+Steps = list[dict[Coalition, float]]  # for each rule, a weight for each coalition that it may join
 
 
 def all_steps(count: int) -> Steps:
     weights = [1 / (count * math.comb(count - 1, size)) for size in range(count)]
     return [
-        Counter({others: weights[others.bit_count()] for others in range(1 << count) if not others >> rule & 1})
+        {others: weights[others.bit_count()] for others in range(1 << count) if not has(others, rule)}
         for rule in range(count)
     ]
 
 
 def order_steps(order: Sequence[int]) -> Steps:
     """The steps of one order and its reverse."""
-    steps: Steps = [Counter() for _ in order]
+    steps: Steps = [{} for _ in order]
     for way in (order, order[::-1]):
         coalition = 0
         for rule in way:
-            steps[rule][coalition] += 0.5  # type: ignore[assignment]
-            coalition |= 1 << rule
+            steps[rule][coalition] = steps[rule].get(coalition, 0.0) + 0.5
+            coalition |= only(rule)
     return steps
+
+
+def _gain(rule: int, steps: Steps, worth: Mapping[Coalition, Estimate]) -> Estimate:
+    return total([(worth[others | only(rule)] - worth[others]) * weight for others, weight in steps[rule].items()])
 
 
 def shares(samples: Sequence[Steps], worth: Mapping[Coalition, Estimate]) -> list[Estimate]:
     """Each rule's share. With several samples of orders, their spread widens the interval."""
     found = []
     for rule in range(len(samples[0])):
-        gains = []
-        for steps in samples:
-            terms = [(worth[others | 1 << rule] - worth[others]) * weight for others, weight in steps[rule].items()]
-            gains.append(sum(terms[1:], terms[0]))
-        spread = float(np.var([gain.value for gain in gains], ddof=1)) / len(gains) if len(gains) > 1 else 0.0
-        # Student's t for the number of orders is up to 4% wider than that for the groups.
-        found.append(replace(mean(gains), extra_variance=1.08 * spread))
+        gains = [_gain(rule, steps, worth) for steps in samples]
+        spread = 0.0
+        if len(gains) > 1:
+            spread = float(np.var([gain.value for gain in gains], ddof=1)) / len(gains)
+        found.append(replace(mean(gains), extra_variance=_T_FOR_ORDERS * spread))
     return found
 
 
-def _samples(count: int, orders: int, seed: int) -> list[Steps]:
-    if count <= EXACT_UP_TO or 2 * orders * count >= 1 << count:
-        return [all_steps(count)]
-    chance = np.random.default_rng(seed)
-    return [order_steps(chance.permutation(count).tolist()) for _ in range(orders)]
+@dataclass(frozen=True)
+class Shapley(Experiment[Coalition, Profile]):
+    lineup: Lineup
+    single: Sequence[Rule]  # that turn the baseline into the lineup's rules
+    orders: int = _ORDERS
 
+    @functools.cached_property
+    def _samples(self) -> list[Steps]:
+        count = len(self.single)
+        if count <= EXACT_UP_TO or 2 * self.orders * count >= 1 << count:
+            return [all_steps(count)]
+        chance = np.random.default_rng(self.lineup.seed)
+        return [order_steps(chance.permutation(count).tolist()) for _ in range(self.orders)]
 
-def _game(rules: Rules, single: Sequence[Rule], coalition: Coalition) -> Rules:
-    game = rule_sets.without(
-        rules, single, {rule.name for index, rule in enumerate(single) if not coalition >> index & 1}
-    )
-    if not rule_sets.is_valid(game):
-        raise SimcardsError(
-            "Some mixtures of these two variants' decks are too large or too small to play. "
-            "Pick a closer variant with --against, or leave out Shapley with --method remove --method add."
-        )
-    return game
+    @property
+    def sampled_orders(self) -> int | None:
+        return 2 * len(self._samples) if len(self._samples) > 1 else None
 
+    def _joined_by(self, rule: int) -> set[Coalition]:
+        return {others for steps in self._samples for others in steps[rule]}
 
-def shapley(lab: Lab, lineup: Lineup, against: Rules, precision: float | None) -> Part:
-    rules = lineup.rules
-    single = lineup.game.differences(rules, against)
-    everything, orders = (1 << len(single)) - 1, _ORDERS
+    @functools.cached_property
+    def _coalitions(self) -> list[Coalition]:
+        found = set()
+        for rule in range(len(self.single)):
+            for others in self._joined_by(rule):
+                found |= {others, others | only(rule)}
+        return sorted(found)
 
-    def plan(hands: int) -> Callable[[], Findings]:
-        if not single:
-            return Findings
-        samples = _samples(len(single), orders, lineup.seed)
-        coalitions = {
-            others | join
-            for steps in samples
-            for rule, before in enumerate(steps)
-            for others in before
-            for join in (0, 1 << rule)
-        }
-        each = share_of(hands, max(1, min(len(coalitions), 1 << EXACT_UP_TO) / _GAMES_A_BUDGET))
-        asked = {c: lab.profile(replace(lineup, rules=_game(rules, single, c)), each) for c in sorted(coalitions)}
+    def hands_each(self, hands: int) -> int:
+        games = min(len(self._coalitions), 1 << EXACT_UP_TO)
+        return share_of(hands, max(1, games / _GAMES_A_BUDGET))
 
-        def read() -> Findings:
-            nonlocal orders
-            profiles: dict[Coalition, Profile] = {coalition: profile() for coalition, profile in asked.items()}
-            by_metric = {
-                metric: shares(samples, {c: profile.metrics[metric] for c, profile in profiles.items()})
-                for metric in profiles[0].metrics
-            }
-            # More hands do not narrow what comes from sampling the orders.
-            from_orders = (replace(e, noise=0 * e.noise).width for estimates in by_metric.values() for e in estimates)
-            if precision and (lack := max(from_orders) / precision) > 0.7 and len(samples) > 1:
-                orders = math.ceil(orders * min(4.0, max(1.5, (lack / 0.6) ** 2)))
-                return plan(hands if lack < 1 else 2 * hands)()
-            lines = []
-            for index, rule in enumerate(single):
-                joined = (others for steps in samples for others in steps[index])
-                exercised = any(profiles[c].fingerprints != profiles[c | 1 << index].fingerprints for c in joined)
-                keys = {"method": "shapley", "rule": rule.name, "keys": rule.keys, "exercised": exercised}
-                lines += lines_of(keys, {metric: estimates[index] for metric, estimates in by_metric.items()})
-            ends = {
-                "baseline": profiles[0].metrics,
-                "variant": profiles[everything].metrics,
-                "gap": profiles[everything] - profiles[0],
-            }
-            gap = [line for case, estimates in ends.items() for line in lines_of({"case": case}, estimates)]
-            facts = {
-                "against": against.name,
-                "shapley_orders": 2 * len(samples) if len(samples) > 1 else None,
-                "shapley_hands": each,
-            }
-            return Findings({"impact": lines, "gap": gap}, facts=facts)
+    def _game(self, coalition: Coalition) -> Rules:
+        absent = {rule.name for index, rule in enumerate(self.single) if not has(coalition, index)}
+        game = rule_sets.without(self.lineup.rules, self.single, absent)
+        if not game.is_valid:
+            raise SimcardsError(
+                "Some mixtures of these two variants' decks are too large or too small to play. "
+                f"Pick a closer variant with {option('against')}, "
+                f"or leave out Shapley with {option('methods')} remove {option('methods')} add."
+            )
+        return game
 
-        return read
+    def plan(self, hands: int) -> dict[Coalition, AllMetrics]:
+        each = self.hands_each(hands)
+        return {coalition: AllMetrics(self.lineup.under(self._game(coalition)), each) for coalition in self._coalitions}
 
-    return plan
+    def _shares(self, readings: Mapping[Coalition, Profile]) -> dict[str, list[Estimate]]:
+        """By metric and rule."""
+        found = {}
+        for metric in readings[0].metrics:
+            worth = {coalition: profile.metrics[metric] for coalition, profile in readings.items()}
+            found[metric] = shares(self._samples, worth)
+        return found
+
+    def widened(self, readings: Mapping[Coalition, Profile], hands: int, precision: float) -> Planned | None:
+        """More hands do not narrow what comes from sampling the orders."""
+        if not self.sampled_orders:
+            return None
+        estimates = [estimate for by_rule in self._shares(readings).values() for estimate in by_rule]
+        taken = max(replace(estimate, noise=0 * estimate.noise).width for estimate in estimates) / precision
+        if not taken > _MOST_FROM_ORDERS:
+            return None
+        growth = min(4.0, max(1.5, (taken / _AIM_FROM_ORDERS) ** 2))
+        return Planned(replace(self, orders=math.ceil(self.orders * growth)), hands if taken < 1 else 2 * hands)
+
+    def summarise(self, readings: Mapping[Coalition, Profile]) -> Lines:
+        by_metric = self._shares(readings)
+        impact = []
+        for index, rule in enumerate(self.single):
+            exercised = any(
+                readings[others].fingerprints != readings[others | only(index)].fingerprints
+                for others in self._joined_by(index)
+            )
+            keys = {"method": "shapley", "rule": rule.name, "keys": rule.keys, "exercised": exercised}
+            impact += lines_of(keys, {metric: by_rule[index] for metric, by_rule in by_metric.items()})
+        baseline, variant = readings[0], readings[max(readings)]
+        gap = [
+            *lines_of({"case": "baseline"}, baseline.metrics),
+            *lines_of({"case": "variant"}, variant.metrics),
+            *lines_of({"case": "gap"}, variant - baseline),
+        ]
+        return {"impact": impact, "gap": gap}

@@ -1,133 +1,165 @@
 """Tuning a strategy's parameters with CMA-ES, and checking the gain on fresh deals."""
 
 import math
+import os
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from simcards.analyses.estimates import Floats
-from simcards.analyses.lab import Budget, Lab, share_of
-from simcards.analyses.tables import Findings, Line
-from simcards.sim.lineup import MAX_SEED, Lineup, Player
-from simcards.sim.native.streams import derive
-from simcards.strategies.definition import Parameter
-from simcards.strategies.player import Seated
+from simcards.analyses.answers import Answer
+from simcards.analyses.budget import Budget, other_seed
+from simcards.analyses.estimates import Estimate
+from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
+from simcards.analyses.parameter_space import POPULATION, ParameterSpace, nearest_setting
+from simcards.analyses.probes import Wins
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.tables import Line, Lines, as_tables
+from simcards.sim.lineup import Lineup, Player
+from simcards.strategies.definition import labelled
+from simcards.strategies.files import StrategyFile
+from simcards.strategies.player import Entrant
 
-_POPULATION = 20
+TUNED_FILE = "tuned.toml"
 _CHECK = 12  # the final check plays this many times the hands of a candidate
 
 
-def other_seed(seed: int, use: int) -> int:
-    """A seed whose deals have nothing to do with those of `seed`, or of another use."""
-    return derive(derive(2, seed), use) & MAX_SEED
+@dataclass(frozen=True)
+class FinalCheck(Experiment[str, Estimate]):
+    """The gain from tuning, and what each parameter is worth: the tuned player with it, less with it at 0."""
+
+    base: Lineup
+    start: Entrant
+    tuned: Entrant
+    field: Player
+
+    def _lacking(self, name: str) -> Entrant:
+        nearest_to_zero = nearest_setting(self.tuned.definition.parameters[name], 0.0)
+        return self.tuned.with_settings(**{name: nearest_to_zero})
+
+    def plan(self, hands: int) -> dict[str, Wins]:
+        lacking = map(self._lacking, self.tuned.definition.parameters)
+        players = (self.tuned, self.start, *lacking)
+        return {player.label: Wins.of(player, self.field, self.base, hands) for player in players}
+
+    def summarise(self, readings: Mapping[str, Estimate]) -> Lines:
+        before, after = readings[self.start.label], readings[self.tuned.label]
+        tuning = [
+            Line({"case": "start"}, "win", before),
+            Line({"case": "tuned"}, "win", after),
+            Line({"case": "tuned less start"}, "gain", after - before),
+            Line({"case": "tuned less fair share"}, "edge", after - 1 / self.base.rules.players),
+        ]
+        tips = []
+        for name, value in self.tuned.strategy.parameters.items():
+            keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
+            tips.append(Line(keys, "gain", after - readings[self._lacking(name).label]))
+        return {"tuning": tuning, "tips": tips}
 
 
-def _step(parameter: Parameter, start: float) -> float:
-    if isinstance(parameter.default, bool):
-        return 0.5
-    step = min((parameter.high - parameter.low) / 4, max(0.7, abs(start) / 3))
-    return max(step, 1.0) if isinstance(parameter.default, int) else step
+@dataclass(frozen=True)
+class Searched:
+    tuned: Entrant
+    lines: Lines
 
 
-def _setting(parameter: Parameter, value: float) -> Any:
-    if isinstance(parameter.default, bool):
-        return bool(value > 0.5)
-    return type(parameter.default)(
-        min(parameter.high, max(parameter.low, round(value, 0 if isinstance(parameter.default, int) else 3)))
-    )
+@dataclass(frozen=True, kw_only=True)
+class Tuning(Answer):
+    tuning: pd.DataFrame
+    tips: pd.DataFrame
+    history: pd.DataFrame
+    parameters: pd.DataFrame
+    strategy: str
+    field: str
+    tuned_parameters: dict[str, bool | int | float]
 
 
-def _optimiser(parameters: Sequence[Parameter], start: Floats, steps: Floats, seed: int) -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about its own plotting
-        import cma
+@dataclass(frozen=True)
+class Tune(Question[Searched, Tuning]):
+    """The budget's hands are for each candidate."""
 
-    limits = [(0.0, 1.0) if isinstance(p.default, bool) else (p.low, p.high) for p in parameters]
-    low, high = ((np.array(side) - start) / steps for side in zip(*limits, strict=True))
-    chance = np.random.default_rng(seed)
-    options = {
-        # CMA-ES needs two dimensions, so there is one to spare.
-        "bounds": [[*low, -math.inf], [*high, math.inf]],
-        "popsize": _POPULATION,
-        "randn": lambda *shape: chance.standard_normal(shape),
-        "seed": math.nan,
-        "verbose": -9,
-    }
-    return cma.CMAEvolutionStrategy(np.zeros(len(parameters) + 1), 1.0, options)
+    hero: Entrant
+    field: Player
+    generations: int
 
+    @property
+    def identity(self) -> object:
+        return self.generations
 
-def _search(
-    lab: Lab, base: Lineup, hero: Seated, field: Player, generations: int, hands: int
-) -> tuple[Seated, list[Line]]:
-    parameters = list(hero.definition.parameters.values())
-    start = np.array([float(value) for value in hero.strategy.parameters.values()])
-    steps = np.array([_step(parameter, value) for parameter, value in zip(parameters, start, strict=True)])
+    def _deals(self, use: int) -> Lineup:
+        return replace(self.lineup, seed=other_seed(self.lineup.seed, use))
 
-    def player(point: Floats) -> Seated:
-        values = (start + steps * point[:-1]).tolist()
-        return hero.with_settings(**{p.name: _setting(p, value) for p, value in zip(parameters, values, strict=True)})
-
-    optimiser, centres, history = _optimiser(parameters, start, steps, base.seed), [], []
-    lab.runner.progress.expect(generations * (_POPULATION + 2) * hands)
-    for generation in range(generations):
-        # All candidates share a generation's deals, and no two generations do.
-        deals = replace(base, seed=other_seed(base.seed, generation + 1))
-        points = optimiser.ask()
-        asked = [lab.duel(deals, player(point), field, hands) for point in points]
-        centre, first = (lab.duel(deals, who, field, hands) for who in (player(optimiser.result.xfavorite), hero))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # a flat generation is no fault
-            optimiser.tell(points, [-wins().value for wins in asked])
-        centres.append(optimiser.result.xfavorite)
-        history.append(
-            Line({"generation": generation}, "gain", replace(centre() - first(), tested=False), refined=False)
-        )
+    def _wins(self, lab: Lab, players: list[Entrant], generation: int) -> list[Estimate]:
+        """All candidates share a generation's deals, and no two generations do."""
+        deals = self._deals(generation + 1)
+        probes = [Wins.of(player, self.field, deals, self.budget.hands) for player in players]
+        wins = lab.read_all(dict(enumerate(probes)))
         lab.forget()
-    # The centre wanders with the luck of each generation; its late average is steadier.
-    return player(np.mean(centres[-math.ceil(generations / 3) :], axis=0)), history
+        return list(wins.values())
 
+    def _search(self, lab: Lab) -> tuple[Entrant, list[Line]]:
+        space = ParameterSpace(self.hero)
+        optimiser = space.optimiser(self.lineup.seed)
+        centres = []
+        history = []
+        lab.runner.progress.expect(self.generations * (POPULATION + 2) * self.budget.hands)
+        for generation in range(self.generations):
+            points = optimiser.ask()
+            players = [*map(space.player_at, points), space.player_at(optimiser.result.xfavorite), self.hero]
+            *candidates, centre, start = self._wins(lab, players, generation)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # a flat generation is no fault
+                optimiser.tell(points, [-wins.value for wins in candidates])
+            centres.append(optimiser.result.xfavorite)
+            history.append(Line({"generation": generation}, "gain", replace(centre - start, tested=False)))
+        # The centre wanders with the luck of each generation; its late average is steadier.
+        last_third = centres[-math.ceil(self.generations / 3) :]
+        return space.player_at(np.mean(last_third, axis=0)), history
 
-def tune(lab: Lab, base: Lineup, hero: Seated, field: Player, generations: int, budget: Budget) -> Findings:
-    tuned, history = _search(lab, base, hero, field, generations, budget.hands)
-    fresh, parameters = replace(base, seed=other_seed(base.seed, 0)), hero.definition.parameters
-    values = tuned.strategy.parameters
-    # What a parameter is worth: the tuned player with it, less the same with it at 0, or as near as it may go.
-    plain = {name: tuned.with_settings(**{name: _setting(parameter, 0.0)}) for name, parameter in parameters.items()}
+    def play(self, lab: Lab, plan: Plan) -> Searched:
+        tuned, history = self._search(lab)
+        budget = Budget(_CHECK * self.budget.hands, self.budget.precision)
+        check = FinalCheck(self._deals(0), self.hero, tuned, self.field)
+        checked = lab.run([Planned(check, budget.first_hands)], budget.precision)
+        return Searched(tuned, lines_in(checked) | {"history": history})
 
-    def check(hands: int) -> Callable[[], Findings]:
-        after, before = (lab.duel(fresh, who, field, hands) for who in (tuned, hero))
-        lacking = {name: lab.duel(fresh, who, field, hands) for name, who in plain.items()}
+    def summarise(self, played: Searched, kept: KeptHands | None) -> Tuning:
+        tables = as_tables(played.lines)
+        start, tuned = self.hero.strategy.parameters, played.tuned.strategy.parameters
+        records = [(name, float(start[name]), float(tuned[name])) for name in tuned]
+        return Tuning(
+            tuning=tables["tuning"],
+            tips=tables["tips"],
+            history=tables["history"],
+            parameters=pd.DataFrame(records, columns=["parameter", "start", "tuned"]),
+            strategy=self.hero.name,
+            field=self.field.label,
+            tuned_parameters=tuned,
+        )
 
-        def read() -> Findings:
-            cases = {
-                "start": ("win", before()),
-                "tuned": ("win", after()),
-                "tuned less start": ("gain", after() - before()),
-            }
-            cases["tuned less fair share"] = ("edge", after() - 1 / base.rules.players)
-            worth = [
-                Line(
-                    {"parameter": name, "meaning": parameters[name].meaning, "value": float(values[name])},
-                    "gain",
-                    after() - wins(),
-                )
-                for name, wins in lacking.items()
-            ]
-            return Findings({"tuning": [Line({"case": case}, *found) for case, found in cases.items()], "tips": worth})
+    @property
+    def _tuned_label(self) -> str:
+        return f"{self.hero.name}-tuned"
 
-        return read
+    def _named_from(self, folder: Path) -> str:
+        """How a strategy file in `folder` names the hero."""
+        hero = self.hero
+        if hero.definition.is_built_in:
+            return hero.name
+        file, _, name = (hero.definition.origin or f"{hero.file}:{hero.name}").rpartition(":")
+        if not os.path.isfile(file):  # from a notebook or the prompt; the user makes this file when he saves it
+            file = f"{hero.name}.py"
+        return f"{Path(os.path.relpath(file, folder)).as_posix()}:{name}"
 
-    table = pd.DataFrame(
-        {
-            "parameter": list(values),
-            "start": map(float, hero.strategy.parameters.values()),
-            "tuned": map(float, values.values()),
-        }
-    )
-    facts = {"strategy": hero.strategy.name, "field": field.label, "tuned_parameters": values}
-    checked = lab.run([check], Budget(share_of(_CHECK * budget.hands, 1), budget.precision))
-    return checked | Findings({"history": history}, {"parameters": table}, facts)
+    def files(self, answer: Tuning, folder: Path) -> dict[str, str]:
+        game = self.lineup.game.name
+        file = StrategyFile(
+            game, self._named_from(folder), self._tuned_label, self.hero.source, answer.tuned_parameters
+        )
+        return {TUNED_FILE: file.text()}
+
+    def extras(self, answer: Tuning) -> dict[str, object]:
+        return {"strategy": labelled(self.hero.strategy(**answer.tuned_parameters), self._tuned_label)}

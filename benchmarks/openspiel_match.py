@@ -14,10 +14,10 @@ from typing import Any
 import pyspiel
 from peers import CRAZY_EIGHTS, THEIR_CRAZY_EIGHTS
 
-from simcards.sim.cards import PACK, as_mask, face_name
+from simcards.sim.cards import PACK, as_mask, face_name, face_of
 from simcards.sim.eights import state as ours
 from simcards.sim.lineup import Lineup
-from simcards.sim.native.structs import call_address
+from simcards.sim.native.calls import call_address
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.state import begin_hand
 from simcards.strategies.catalogue import seat_all
@@ -31,7 +31,7 @@ Bot = Callable[[Any], int]
 
 def our_face(card: int) -> int:
     """Its ranks run from the 2 to the ace."""
-    return 4 * ((card // 4 + 1) % 13 + 1) + card % 4
+    return face_of((card // 4 + 1) % 13 + 1, card % 4)
 
 
 class Watcher:
@@ -60,12 +60,12 @@ class Watcher:
         pile = set(PACK) - {*stock, *self.hands[0], *self.hands[1], self.top}
         given = {"top": face_name(self.top), "pile": list(map(face_name, pile)), "suit": "CDHS"[self.suit]}
         begin_hand(state, random.getrandbits(62), 0)
-        LINEUP.game.part("surface").Surface(RULES).arrange(state, [self.hands[me], self.hands[1 - me]], given)
+        RULES.game.engine.notation(RULES).arrange(state, [self.hands[me], self.hands[1 - me]], given)
         if actions[0] >= FIRST_SUIT:
-            state.phase, state.legal = ours.SUIT, 0b1111
+            state.position.phase, state.position.legal = ours.Phase.SUIT, ours.ANY_SUIT
         else:
-            state.phase = ours.TURN if DRAW in actions else ours.DRAWN
-            state.legal = as_mask(map(self.move, actions))
+            state.position.phase = ours.Phase.TURN if DRAW in actions else ours.Phase.DRAWN
+            state.position.legal = as_mask(map(self.move, actions))
         return state
 
     @staticmethod
@@ -85,7 +85,7 @@ def play(bot: Bot, our_seat: int, seconds: list[list[float]]) -> bool:
         if player >= 0 and len(actions) > 1:
             state = watcher.position(theirs) if player == our_seat else None
             start = time.perf_counter()
-            made = call_address(state.chairs[0].address, state) if state else bot(theirs)
+            made = call_address(state.seats[0].address, state) if state else bot(theirs)
             seconds[player != our_seat].append(time.perf_counter() - start)
             action = next(action for action in actions if watcher.move(action) == made) if state else made
         watcher.see(player, action)

@@ -14,12 +14,12 @@ import numpy as np
 from measuring import best_rates, per_second, show
 
 import simcards
-from simcards.analyses.advise import position
-from simcards.sim.cards import parse_faces
+from simcards.analyses.advise import Situation
+from simcards.sim.cards import parse_face, parse_faces
 from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.layers import resolve
-from simcards.strategies.catalogue import seat_all
-from simcards.strategies.search import judge
+from simcards.strategies.catalogue import reference_player, seat_all
+from simcards.strategies.rollouts import judge
 
 HANDS = 50_000
 
@@ -103,10 +103,10 @@ def own_strategy() -> None:
 
 def rollouts() -> None:
     rules = resolve("standard")
-    lineup, hand = Lineup(rules, seat_all("counter", rules), 0), parse_faces("AH 3H 9H 5C 4C KD 6S QS")
-    state, wins = position(lineup, hand, [8, 8, 8], {"top": "5H"}, parse_faces("5H")), np.zeros((1, 64))
-    state.chairs[0].policy = state.chairs[0].address
-    play = functools.partial(judge("eights"), state, 0, 0, 10_000, wins)
+    lineup = Lineup(rules, seat_all("counter", rules), 0)
+    situation = Situation(parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], parse_face("5H"), [], 0, None)
+    state = situation.set_up(lineup, lineup.new_state()).state
+    play = functools.partial(judge(reference_player(rules.game).strategy), state, 0, 0, 10_000, np.zeros((1, 64)))
     turns = play()
     rates = best_rates(
         {

@@ -3,8 +3,9 @@
 import sys
 
 import simcards
-from simcards.analyses.lab import Lab
-from simcards.reports.figures import WIN
+from simcards.analyses.experiment import Lab
+from simcards.analyses.probes import Wins
+from simcards.reports.number_format import WIN
 from simcards.sim.eights.game import SIX_VERSIONS
 from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.layers import resolve
@@ -17,8 +18,9 @@ def searching(variant: str, hands: int) -> str:
     for players, rollouts in ((2, 200), (2, 1000), (4, 1000)):
         rules = resolve(variant, players)
         base = Lineup(rules, seat_all("counter", rules), 0)
+        search = find(f"search(rollouts={rollouts})", rules.game)
         with Runner() as runner:
-            wins = Lab(runner).duel(base, find(f"search(rollouts={rollouts})", "eights"), base.players[0], hands)()
+            wins = Lab(runner).read(Wins.of(search, base.players[0], base, hands))
         cells.append(f"{players} players, {rollouts} rollouts: {wins.value:.1%} ± {100 * wins.half_width():.1f}")
     return " | ".join(cells)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from simcards.analyses.results import Results
-from simcards.reports.figures import units_of
-from simcards.reports.page import Page, Section, Table
+from simcards.analyses.answers import Setup
+from simcards.reports.number_format import units_of
+from simcards.reports.page import Page, Section, TextTable
 from simcards.sim.words import listed
 
 STARS = (
@@ -16,24 +16,33 @@ STARS = (
 )
 
 
-def where(frame: pd.DataFrame, **values: Any) -> pd.DataFrame:
+def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
     for column, value in values.items():
         frame = frame[frame[column] == value]
     return frame
 
 
-def one(frame: pd.DataFrame, **values: Any) -> Any:
-    """The first such row, with plain Python values."""
+def one(frame: pd.DataFrame, **values: object) -> Any:
+    """The first such row, with its columns as attributes and plain Python values in them."""
     return next(where(frame, **values).itertuples())
 
 
-def table_of(results: Results) -> str:
+def highest_first(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.sort_values("estimate", ascending=False)
+
+
+def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
+    """By size, whatever the sign."""
+    return rows.loc[rows.estimate.abs().sort_values(ascending=False).index]
+
+
+def table_of(setup: Setup) -> str:
     """Who plays, in words."""
-    return f"{results.labels[0]} players" if len(set(results.labels)) == 1 else f"a table of {listed(results.labels)}"
+    return f"{setup.labels[0]} players" if len(set(setup.labels)) == 1 else f"a table of {listed(setup.labels)}"
 
 
-def _assumptions(results: Results, methods: Sequence[str], glossary: bool) -> Section:
-    game, rules = results.game, results.rules
+def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Section:
+    game, rules = setup.game, setup.rules
     assumed = [
         *(f"{sentence} These rates are assumptions, not measurements." for sentence in game.assumptions(rules)),
         f"A hand that has not ended after {rules['play.max_turns']:,} turns is stopped and counted as capped.",
@@ -41,59 +50,47 @@ def _assumptions(results: Results, methods: Sequence[str], glossary: bool) -> Se
     ]
     if game.reference:
         assumed.append(f"The players are simple programs, not people. The reference player is {game.reference}.")
-    lists = {
-        "The model": assumed,
-        "The statistics": [
-            *methods,
-            "Intervals show the luck of the sample, not any error in the model. "
-            "Hands on one deal count as one observation.",
-            "A difference is called a finding only if it survives Holm's correction for all "
-            "comparisons in this report.",
-        ],
-    }
+    statistics = [
+        *methods,
+        "Intervals show the luck of the sample, not any error in the model. "
+        "Hands on one deal count as one observation.",
+        "A difference is called a finding only if it survives Holm's correction for all comparisons in this report.",
+    ]
+    lists = {"The model": assumed, "The statistics": statistics}
     if glossary:
         lists["The metrics"] = [f"{unit.label}: {unit.meaning}." for unit in units_of(game).values()]
     return Section("Assumptions", lists=lists)
 
 
-def rules_played(results: Results) -> Section:
-    rules = results.rules
-    return Section(
-        "The rules played", [rules.description] if rules.description else [], lists=results.game.describe(rules)
-    )
+def _rules_played(setup: Setup) -> Section:
+    rules = setup.rules
+    text = [rules.description] if rules.description else []
+    return Section("The rules played", text, lists=setup.game.describe(rules))
+
+
+def _subtitle(setup: Setup, scope: str) -> str:
+    variant = setup.rules.name
+    if setup.commands.settings:
+        variant += f", with {', '.join(setup.commands.settings)}"
+    return " · ".join(filter(None, [variant, f"{setup.players} players", scope, f"seed {setup.seed}"]))
 
 
 def page(
-    results: Results,
+    setup: Setup,
     question: str,
     findings: list[str],
     sections: list[Section],
     *,
     methods: Sequence[str] = (),
-    summary: Table | None = None,
+    summary: TextTable | None = None,
     scope: str = "",
     glossary: bool = False,
     rules_first: bool = False,
 ) -> Page:
-    rules, facts = results.rules, results.facts
-    changed = f", with {', '.join(facts['settings'])}" if facts.get("settings") else ""
-    subtitle = " · ".join(
-        filter(None, [f"{rules.name}{changed}", f"{rules.players} players", scope, f"seed {results.seed}"])
-    )
-    body = [rules_played(results), *sections] if rules_first else [*sections, rules_played(results)]
-    body.append(_assumptions(results, methods, glossary))
-    if facts.get("command_line"):
-        body.append(
-            Section(
-                "Reproduce it",
-                commands={"The same command gives the same numbers on any machine:": facts["command_line"]},
-            )
-        )
-    return Page(
-        question,
-        rules.title,
-        subtitle,
-        findings,
-        [part for part in body if part.text or part.figures or part.lists or part.commands],
-        summary,
-    )
+    """Add to a report's own sections what every page has. Empty sections are left out."""
+    body = [_rules_played(setup), *sections] if rules_first else [*sections, _rules_played(setup)]
+    body.append(_assumptions(setup, methods, glossary))
+    if line := setup.commands.command_line:
+        body.append(Section("Reproduce it", commands={"The same command gives the same numbers on any machine:": line}))
+    filled = [section for section in body if section.text or section.figures or section.lists or section.commands]
+    return Page(question, setup.rules.title, _subtitle(setup, scope), findings, filled, summary)

@@ -2,96 +2,117 @@
 
 import pandas as pd
 
-from simcards.analyses.results import Results
+from simcards.analyses.answers import Setup
+from simcards.analyses.design import Designs
 from simcards.reports import charts
 from simcards.reports.common import one, page, where
-from simcards.reports.figures import units_of
-from simcards.reports.page import Figure, Page, Section, Table, dot_figure
+from simcards.reports.number_format import units_of
+from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.sim.words import listed
 
 _FAR_OUT = 3  # times the spread of the middle half
 
 
-def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:
-    x, y = (where(frame, metric=metric).reset_index() for metric in (across, up))
-    ends = {"x_low": x.low, "x_high": x.high, "y_low": y.low, "y_high": y.high}
-    return pd.DataFrame(
-        {"name": x[key].str.removesuffix(".toml"), "meets": x.meets, "x": x.estimate, "y": y.estimate, **ends}
-    )
+def _wanted_metrics(answer: Designs) -> list[str]:
+    names = [answer.objective, *(wish.metric for wish in answer.wishes)]
+    return list(dict.fromkeys(filter(None, names)))
 
 
-def _trade_offs(results: Results, shown: pd.DataFrame, metrics: list[str]) -> list[Figure]:
-    units, trials, figures = units_of(results.game), results.tables["trials"], []
-    up, *others = metrics if len(metrics) > 1 else [*metrics, "long_hand" if metrics == ["turns"] else "turns"]
-    for across in (metric for metric in others if metric in set(trials.metric)):
-        cloud, finalists = _points(trials, "changes", across, up), _points(shown, "variant", across, up)
-        low, high = cloud[["x", "y"]].quantile(0.25), cloud[["x", "y"]].quantile(0.75)
-        near = cloud[((cloud[["x", "y"]] - high) <= _FAR_OUT * (high - low)).all(axis=1) | cloud.meets]
-        limits = [
-            (int(wish["metric"] == up), wish["limit"])
-            for wish in results.facts["wishes"]
-            if wish["metric"] in (across, up)
-        ]
-        note = "Dashed lines are the wishes." + (
-            f" {len(cloud) - len(near)} variants lie far off the chart." if len(near) < len(cloud) else ""
-        )
-        chart = charts.trade_off(near, finalists, (units[across], units[up]), limits)
-        figures.append(Figure(f"{units[up].label} against {units[across].label.lower()}", chart, None, note))
-    return figures
+def _with_start(answer: Designs) -> pd.DataFrame:
+    """The finalists, and the variant as it is."""
+    start = answer.start.assign(variant="start", changes="the variant as it is", meets=False)
+    return pd.concat([answer.design, start])
 
 
-def build(results: Results) -> Page:
-    facts, units, frame = results.facts, units_of(results.game), results.tables["design"]
-    metrics = list(dict.fromkeys(filter(None, [facts["objective"], *(wish["metric"] for wish in facts["wishes"])])))
-    shown = pd.concat(
-        [frame, results.tables["start"].assign(variant="start", changes="the variant as it is", meets=False)]
-    )
-    finalists = frame.drop_duplicates("variant")
+def _figures_of(setup: Setup, answer: Designs, variant: str) -> str:
+    units, rows = units_of(setup.game), where(_with_start(answer), variant=variant)
+    said = []
+    for metric in _wanted_metrics(answer):
+        unit = units[metric]
+        said.append(f"{unit.label.lower()} {unit.both(one(rows, metric=metric))}")
+    return listed(said)
 
-    def figures_of(variant: str) -> str:
-        return listed(
-            f"{units[metric].label.lower()} {units[metric].both(one(shown, variant=variant, metric=metric))}"
-            for metric in metrics
-        )
 
-    tried = (
-        f"{facts['variants_tried']} variants within {facts['most_changes']} change{'s' * (facts['most_changes'] > 1)}"
-    )
-    findings = [f"None of the {tried} that were tried ends reliably, so there is no finalist."]
-    for best in finalists.head(1).itertuples():
-        verdict = (
-            f"The best of {tried} is"
-            if best.meets
-            else f"None of the {tried} that were tried meets the wishes. The nearest is"
-        )
-        findings = [f"{verdict} {best.variant}: {best.changes}.", f"On fresh deals it has {figures_of(best.variant)}."]
-        findings += ["It meets the wishes only narrowly: an interval reaches past a limit."] * bool(
-            best.meets and not best.surely
-        )
-    findings.append(f"As it is, the variant has {figures_of('start')}.")
-    verdicts = [
-        (row.variant, row.changes, "yes" if row.surely else "narrowly" if row.meets else "no")
-        for row in finalists.itertuples()
+def _findings(setup: Setup, answer: Designs) -> list[str]:
+    changes = "changes" if answer.most_changes > 1 else "change"
+    tried = f"{answer.variants_tried} variants within {answer.most_changes} {changes}"
+    as_it_is = f"As it is, the variant has {_figures_of(setup, answer, 'start')}."
+    if answer.design.empty:
+        return [f"None of the {tried} that were tried ends reliably, so there is no finalist.", as_it_is]
+    best = one(answer.design)
+    verdict = f"The best of {tried} is"
+    if not best.meets:
+        verdict = f"None of the {tried} that were tried meets the wishes. The nearest is"
+    findings = [
+        f"{verdict} {best.variant}: {best.changes}.",
+        f"On fresh deals it has {_figures_of(setup, answer, best.variant)}.",
     ]
-    table = Table(["Rule file", "Changes", "Meets the wishes"], verdicts, 3)
-    figures = [Figure("The finalists", None, table, wide=True), *_trade_offs(results, shown, metrics)]
-    for metric in metrics:
-        rows = where(shown, metric=metric)
-        figures.append(
-            dot_figure(
-                units[metric].label, "Variant", list(rows.variant.str.removesuffix(".toml")), rows, units[metric]
-            )
-        )
-    methods = [
+    if best.meets and not best.surely:
+        findings.append("It meets the wishes only narrowly: an interval reaches past a limit.")
+    return [*findings, as_it_is]
+
+
+def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:
+    x = where(frame, metric=across).reset_index()
+    y = where(frame, metric=up).reset_index()
+    ends = {"x_low": x.low, "x_high": x.high, "y_low": y.low, "y_high": y.high}
+    names = x[key].str.removesuffix(".toml")
+    return pd.DataFrame({"name": names, "meets": x.meets, "x": x.estimate, "y": y.estimate, **ends})
+
+
+def _near(cloud: pd.DataFrame) -> pd.DataFrame:
+    """Without the points that lie far above the rest, unless they meet the wishes."""
+    places = cloud[["x", "y"]]
+    low, high = places.quantile(0.25), places.quantile(0.75)
+    within_reach = ((places - high) <= _FAR_OUT * (high - low)).all(axis=1)
+    return cloud[within_reach | cloud.meets]
+
+
+def _trade_off(setup: Setup, answer: Designs, across: str, up: str) -> Figure:
+    units = units_of(setup.game)
+    cloud = _points(answer.trials, "changes", across, up)
+    near = _near(cloud)
+    finalists = _points(_with_start(answer), "variant", across, up)
+    limits = [(int(wish.metric == up), wish.limit) for wish in answer.wishes if wish.metric in (across, up)]
+    note = "Dashed lines are the wishes."
+    if len(near) < len(cloud):
+        note += f" {len(cloud) - len(near)} variants lie far off the chart."
+    chart = charts.trade_off(near, finalists, (units[across], units[up]), limits)
+    return Figure(f"{units[up].label} against {units[across].label.lower()}", chart, None, note)
+
+
+def _trade_offs(setup: Setup, answer: Designs) -> list[Figure]:
+    up, *others = _wanted_metrics(answer)
+    if not others:
+        others = ["long_hand" if up == "turns" else "turns"]
+    measured = set(answer.trials.metric)
+    return [_trade_off(setup, answer, across, up) for across in others if across in measured]
+
+
+def _finalists(answer: Designs) -> TextTable:
+    cells = []
+    for row in answer.design.drop_duplicates("variant").itertuples():
+        unless_sure = "narrowly" if row.meets else "no"
+        cells.append((row.variant, row.changes, "yes" if row.surely else unless_sure))
+    return TextTable(["Rule file", "Changes", "Meets the wishes"], cells, text_columns=3)
+
+
+def build(setup: Setup, answer: Designs) -> Page:
+    table = _finalists(answer)
+    figures = [Figure("The finalists", None, table, wide=True), *_trade_offs(setup, answer)]
+    for metric in _wanted_metrics(answer):
+        unit, rows = units_of(setup.game)[metric], where(_with_start(answer), metric=metric)
+        figures.append(dot_figure(unit.label, "Variant", list(rows.variant.str.removesuffix(".toml")), rows, unit))
+    method = (
         "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, "
         "and must stall in under 1% of hands."
-    ]
+    )
     return page(
-        results,
+        setup,
         "Which rules give the game that I want?",
-        findings,
+        _findings(setup, answer),
         [Section("The designs", figures=figures)],
-        methods=methods,
+        methods=[method],
         summary=table,
         glossary=True,
     )

@@ -10,13 +10,15 @@ from typing import Any
 import pandas as pd
 
 from simcards.reports import charts
-from simcards.reports.figures import Unit
+from simcards.reports.number_format import Unit
 from simcards.sim.version import VERSION
 from simcards.sim.words import printable
 
+FAIR_LINE = "The dashed line is the fair share."
+
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     head: Sequence[str]
     rows: Sequence[Sequence[object]]
     text_columns: int = 1  # the others hold numbers
@@ -28,7 +30,7 @@ class Figure:
 
     title: str
     chart: charts.Draw | None
-    table: Table | None
+    table: TextTable | None
     note: str = ""
     folded: bool = False  # whether the table waits for a click
     wide: bool = False
@@ -54,20 +56,18 @@ class Page:
     subtitle: str
     findings: list[str]
     sections: list[Section]
-    summary: Table | None = None  # for the terminal
+    summary: TextTable | None = None  # for the terminal
 
 
-def estimate_table(head: str, labels: Sequence[object], rows: pd.DataFrame, unit: Unit) -> Table:
-    def cells(row: Any) -> tuple[str, str]:
-        if not getattr(row, "exercised", True):
-            return "not exercised", ""
-        return unit.value(row) + (" *" if unit.signed and getattr(row, "finding", False) else ""), unit.interval(row)
-
-    column = "Change" if unit.label.startswith("Change in") else unit.label
-    return Table(
-        [head, column, "95% interval"],
-        [(label, *cells(row)) for label, row in zip(labels, rows.itertuples(), strict=True)],
-    )
+def estimate_table(head: str, labels: Sequence[object], rows: pd.DataFrame, unit: Unit) -> TextTable:
+    cells = []
+    for label, row in zip(labels, rows.itertuples(), strict=True):
+        star = " *" if unit.signed and getattr(row, "finding", False) else ""
+        if getattr(row, "exercised", True):
+            cells.append((label, unit.value(row) + star, unit.interval(row)))
+        else:
+            cells.append((label, "not exercised", ""))
+    return TextTable([head, unit.heading, "95% interval"], cells)
 
 
 def dot_figure(

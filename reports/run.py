@@ -1,189 +1,169 @@
 """The report on one run's own hands. `compare` builds on its parts."""
 
-from simcards.analyses.results import Results
+from dataclasses import replace
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.overview import Overview
 from simcards.reports import charts
 from simcards.reports.common import one, page, table_of, where
-from simcards.reports.figures import COUNT, GAIN, WIN, Unit, fair_share, units_of
-from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
+from simcards.reports.number_format import COUNT, GAIN, WIN, Unit, fair_share, units_of
+from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
+from simcards.sim.errors import option
 from simcards.sim.words import capital
 
-_WORTH_SAYING_FIRST = 0.001
+_WORTH_SAYING_FIRST = 0.001  # a share of stalled hands
+_NEARLY_ALL = 0.99
 
 
-def stall_findings(results: Results) -> list[str]:
-    found = []
+def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
     reasons = {
-        "capped": f"never end: they were capped at {results.rules['play.max_turns']:,} turns",
+        "capped": f"never end: they were capped at {setup.rules['play.max_turns']:,} turns",
         "blocked": "end blocked, with nobody able to move",
     }
+    found = []
     for outcome, reason in reasons.items():
-        row = one(results.tables["outcomes"], outcome=outcome)
+        row = one(answer.outcomes, outcome=outcome)
         if row.estimate >= _WORTH_SAYING_FIRST:
-            found.append(
-                f"{WIN.both(row, 'of hands')} {reason}. They have no winner, and they count in every figure below."
-            )
+            share = WIN.both(row, "of hands")
+            found.append(f"{share} {reason}. They have no winner, and they count in every figure below.")
     return found
 
 
-def length_finding(results: Results) -> str:
-    turns, long = (one(results.tables["metrics"], metric=name) for name in ("turns", "long_hand"))
+def _length_finding(setup: Setup, answer: Overview) -> str:
+    turns = one(answer.metrics, metric="turns")
+    long = one(answer.metrics, metric="long_hand")
     return (
-        f"With {table_of(results)}, a hand lasts {COUNT.both(turns, 'turns')} on average. "
+        f"With {table_of(setup)}, a hand lasts {COUNT.both(turns, 'turns')} on average. "
         f"One in twenty takes more than {COUNT.both(long)}."
     )
 
 
-def seat_findings(results: Results) -> list[str]:
-    tables, fair = results.tables, fair_share(results.rules.players)
-    if "strategy_wins" in tables:
-        shares = [f"{row.strategy} wins {WIN.both(row)}" for row in tables["strategy_wins"].itertuples()]
-        return [
-            f"For each seat that it holds, {'; '.join(shares)}. The seats were not rotated, so their edge is mixed in."
-        ]
-    edge, first = one(tables["metrics"], metric="first_seat_edge"), one(tables["seat_wins"], seat=0, metric="win")
-    said = f"seat 0 {results.game.seat_shares['win']} in {WIN.both(first, 'of hands')}, against a fair {fair}."
-    if one(tables["outcomes"], outcome="won").estimate < 0.99:
-        return [capital(said) + " With so many hands unfinished, every seat falls short."]
+def _seat_finding(setup: Setup, answer: Overview) -> str:
+    if answer.strategy_wins is not None:
+        shares = "; ".join(f"{row.strategy} wins {WIN.both(row)}" for row in answer.strategy_wins.itertuples())
+        return f"For each seat that it holds, {shares}. The seats were not rotated, so their edge is mixed in."
+    edge = one(answer.metrics, metric="first_seat_edge")
+    first = WIN.both(one(answer.seat_wins, seat=0, metric="win"), "of hands")
+    said = f"seat 0 {setup.game.seat_shares['win']} in {first}, against a fair {fair_share(setup.players)}."
+    if one(answer.outcomes, outcome="won").estimate < _NEARLY_ALL:
+        return capital(said) + " With so many hands unfinished, every seat falls short."
     if not edge.finding:
-        return [f"No edge for the first seat shows: {said}"]
-    return [f"Playing first {'helps' if edge.estimate > 0 else 'hurts'}, by {GAIN.size(edge)}: {said}"]
+        return f"No edge for the first seat shows: {said}"
+    return f"Playing first {'helps' if edge.estimate > 0 else 'hurts'}, by {GAIN.size(edge)}: {said}"
 
 
-def other_seat_findings(results: Results) -> list[str]:
+def _other_seat_findings(setup: Setup, answer: Overview) -> list[str]:
     """The range over the seats of whatever a game charts besides wins."""
     found = []
-    for column, verb in results.game.seat_shares.items():
-        rows = list(where(results.tables["seat_wins"], metric=column).sort_values("estimate").itertuples())
+    for column, verb in setup.game.seat_shares.items():
         if column != "win":
-            ends = (f"{WIN.both(row)} for seat {row.seat}" for row in (rows[0], rows[-1]))
-            found.append(f"How often a seat {verb} ranges from {' to '.join(ends)}.")
+            lowest, *_, highest = where(answer.seat_wins, metric=column).sort_values("estimate").itertuples()
+            found.append(
+                f"How often a seat {verb} ranges from {WIN.both(lowest)} for seat {lowest.seat} "
+                f"to {WIN.both(highest)} for seat {highest.seat}."
+            )
     return found
 
 
-def handicap_findings(results: Results) -> list[str]:
-    handicap = results.game.handicap
+def _handicap_findings(setup: Setup, answer: Overview) -> list[str]:
+    handicap = setup.game.handicap
     if not handicap:
         return []
-    unlucky, others, gap = (one(results.tables["handicap"], case=case) for case in ("with", "without", "difference"))
-    cost = (
-        f"{'costs' if gap.estimate > 0 else 'saves'} {GAIN.size(gap)}" if gap.finding else "makes no clear difference"
-    )
+    unlucky, others, gap = (one(answer.handicap, case=case) for case in ("with", "without", "difference"))
+    cost = "makes no clear difference"
+    if gap.finding:
+        cost = f"{'costs' if gap.estimate > 0 else 'saves'} {GAIN.size(gap)}"
     return [
         f"{capital(handicap.luck)} {cost}: that player {handicap.fate} in {WIN.both(unlucky, 'of hands')}, "
         f"each other in {WIN.both(others)}."
     ]
 
 
-def seat_figures(results: Results) -> list[Figure]:
-    figures, players = [], results.rules.players
-    for column, verb in results.game.seat_shares.items():
-        rows, unit = where(results.tables["seat_wins"], metric=column), Unit(capital(verb), share=True)
-        labels = [
-            f"seat {row.seat}"
-            + (f": {row.strategy}" if len(set(results.labels)) > 1 else " (dealer)" * (row.seat == players - 1))
-            for row in rows.itertuples()
-        ]
-        figure = dot_figure(
-            f"Which seat {verb}",
-            "Seat",
-            labels,
-            rows,
-            unit,
-            line=1 / players,
-            note="The dashed line is the fair share.",
-        )
-        if (exact := results.facts["exact"].get(column)) and figure.table:
-            table = Table(
-                [*figure.table.head, "Exact"],
-                [(*row, f"{chance:.3%}") for row, chance in zip(figure.table.rows, exact, strict=True)],
-            )
-            figure = Figure(figure.title, figure.chart, table, figure.note)
+def findings(setup: Setup, answer: Overview) -> list[str]:
+    return [
+        *_stall_findings(setup, answer),
+        _length_finding(setup, answer),
+        _seat_finding(setup, answer),
+        *_other_seat_findings(setup, answer),
+        *_handicap_findings(setup, answer),
+    ]
+
+
+def _seat_label(setup: Setup, seat: int) -> str:
+    if len(set(setup.labels)) > 1:
+        return f"seat {seat}: {setup.labels[seat]}"
+    return f"seat {seat} (dealer)" if seat == setup.players - 1 else f"seat {seat}"
+
+
+def _with_exact(table: TextTable, exact: list[float]) -> TextTable:
+    rows = [(*row, f"{chance:.3%}") for row, chance in zip(table.rows, exact, strict=True)]
+    return TextTable([*table.head, "Exact"], rows)
+
+
+def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
+    fair = 1 / setup.players
+    figures = []
+    for column, verb in setup.game.seat_shares.items():
+        rows = where(answer.seat_wins, metric=column)
+        labels = [_seat_label(setup, seat) for seat in rows.seat]
+        unit = Unit(capital(verb), share=True)
+        figure = dot_figure(f"Which seat {verb}", "Seat", labels, rows, unit, line=fair, note=FAIR_LINE)
+        if column in answer.exact and figure.table:
+            figure = replace(figure, table=_with_exact(figure.table, answer.exact[column]))
         figures.append(figure)
-    if "strategy_wins" in results.tables:
-        rows = results.tables["strategy_wins"]
-        figures.append(
-            dot_figure(
-                "Wins at this table, for each seat held", "Strategy", list(rows.strategy), rows, WIN, line=1 / players
-            )
-        )
+    if (rows := answer.strategy_wins) is not None:
+        title = "Wins at this table, for each seat held"
+        figures.append(dot_figure(title, "Strategy", list(rows.strategy), rows, WIN, line=fair))
     return figures
 
 
-def metrics_table(results: Results) -> Table:
-    units = units_of(results.game)
-    rows = [
-        (units[row.metric].label, units[row.metric].value(row), units[row.metric].interval(row))
-        for row in results.tables["metrics"].itertuples()
-    ]
-    return Table(["Metric", "Estimate", "95% interval"], rows)
+def metrics_table(setup: Setup, answer: Overview) -> TextTable:
+    units = units_of(setup.game)
+    rows = []
+    for row in answer.metrics.itertuples():
+        unit = units[row.metric]
+        rows.append((unit.label, unit.value(row), unit.interval(row)))
+    return TextTable(["Metric", "Estimate", "95% interval"], rows)
 
 
-def length_section(results: Results) -> Section:
-    tables, facts = results.tables, results.facts
-    lengths, outcomes, long = tables["lengths"], tables["outcomes"], one(tables["metrics"], metric="long_hand").estimate
-    marks = {f"median: {facts['median_turns']:,}": facts["median_turns"], f"19 in 20: {long:,.0f}": long}
-    ends = estimate_table(
-        "Outcome",
-        [f"{row.outcome} ({row.hands:,} hands)" for row in outcomes.itertuples()],
-        outcomes,
-        Unit("Share", True),
-    )
-    note = (
-        f"The shortest hand took {lengths.turns.iloc[0]:,} turns and the longest {facts['longest_turns']:,}. "
-        "The chart leaves out at most the longest 0.2%."
-    )
-    chart = Figure(
+def length_section(setup: Setup, answer: Overview) -> Section:
+    lengths, outcomes = answer.lengths, answer.outcomes
+    long = one(answer.metrics, metric="long_hand").estimate
+    marks = {f"median: {answer.median_turns:,}": answer.median_turns, f"19 in 20: {long:,.0f}": long}
+    labels = [f"{row.outcome} ({row.hands:,} hands)" for row in outcomes.itertuples()]
+    histogram = Figure(
         "The lengths of hands",
         charts.histogram(lengths.turns, lengths.hands, "Turns", "Hands", marks),
-        ends,
-        note,
+        estimate_table("Outcome", labels, outcomes, Unit("Share", share=True)),
+        f"The shortest hand took {lengths.turns.iloc[0]:,} turns and the longest {answer.longest_turns:,}. "
+        "The chart leaves out at most the longest 0.2%.",
     )
-    return Section(
-        "How long a hand lasts", figures=[chart, Figure("The game in numbers", None, metrics_table(results))]
-    )
+    numbers = Figure("The game in numbers", None, metrics_table(setup, answer))
+    return Section("How long a hand lasts", figures=[histogram, numbers])
 
 
-def hand_section(results: Results) -> Section:
-    facts, replay = results.facts, results.facts["replay_line"]
-    section = Section("A typical hand")
-    if story := facts.get("typical_story"):
-        section.text = [f"Hand {facts['typical_hand']:,} is of about the median length. {story['ending']}"]
-        section.lists = {"The deal": story["dealt"]}
-        left_out = f"The first {len(story['turns'])} turns." if story["cut"] else ""
-        section.figures = [
-            Figure(
-                "Turn by turn",
-                None,
-                Table(["Turn", "What happens"], story["turns"], 2),
-                left_out,
-                folded=True,
-                wide=True,
-            )
-        ]
-    section.commands = {
-        "Step through a hand of typical length:": f"{replay} --hand {facts['typical_hand']} --html",
-        f"Watch the longest, of {facts['longest_turns']:,} turns:": f"{replay} --hand {facts['longest_hand']}",
+def hand_section(setup: Setup, answer: Overview) -> Section:
+    replay = f"{setup.commands.replay_line} {option('hand')}"
+    commands = {
+        "Step through a hand of typical length:": f"{replay} {answer.typical_hand} {option('html')}",
+        f"Watch the longest, of {answer.longest_turns:,} turns:": f"{replay} {answer.longest_hand}",
     }
-    return section
+    return Section("A typical hand", commands=commands)
 
 
-def build(results: Results) -> Page:
-    findings = [
-        *stall_findings(results),
-        length_finding(results),
-        *seat_findings(results),
-        *other_seat_findings(results),
-        *handicap_findings(results),
+def build(setup: Setup, answer: Overview) -> Page:
+    sections = [
+        Section("Who wins", figures=seat_figures(setup, answer)),
+        length_section(setup, answer),
+        hand_section(setup, answer),
     ]
-    sections = [Section("Who wins", figures=seat_figures(results)), length_section(results), hand_section(results)]
-    scope = f"{results.facts['hands']:,} hands"
     return page(
-        results,
+        setup,
         "What happened in this run?",
-        findings,
+        findings(setup, answer),
         sections,
-        summary=metrics_table(results),
-        scope=scope,
+        summary=metrics_table(setup, answer),
+        scope=f"{answer.hands:,} hands",
         glossary=True,
         rules_first=True,
     )

@@ -2,95 +2,103 @@
 
 import pandas as pd
 
-from simcards.analyses.results import Results
+from simcards.analyses.answers import Setup
+from simcards.analyses.sweep import Swept
 from simcards.reports import charts
 from simcards.reports.common import page, table_of, where
-from simcards.reports.figures import Unit, units_of
-from simcards.reports.page import Figure, Page, Section, Table
+from simcards.reports.number_format import Unit, units_of
+from simcards.reports.page import Figure, Page, Section, TextTable
 
-_MOST_ROWS, _MOST_PANELS = 200, 6
+_MOST_ROWS = 200
+_MOST_PANELS = 6
+_MOST_CURVES = 4  # more make a heat map
+_MOST_OPEN_ROWS = 12
+_ROWS_IN_TERMINAL = 30
+_WORTH_SAYING = ["win", "turns", "skill", "first_seat_edge", "stalled"]
 
 
-def _table(rows: pd.DataFrame, keys: list[str], unit: Unit) -> Table:
+def _units(setup: Setup, answer: Swept) -> dict[str, Unit]:
+    """Of the metrics that are not 0 everywhere, `win` first."""
+    units = {"win": Unit(f"Wins of {answer.hero}", share=True)} | units_of(setup.game)
+    return {name: unit for name, unit in units.items() if where(answer.sweep, metric=name).estimate.any()}
+
+
+def _table(rows: pd.DataFrame, keys: list[str], unit: Unit) -> TextTable:
     shown = rows.head(_MOST_ROWS)
+    points = shown[keys].astype(str).to_numpy()
     cells = [
-        (*point, unit.value(row), unit.interval(row))
-        for point, row in zip(shown[keys].astype(str).to_numpy(), shown.itertuples(), strict=True)
+        (*point, unit.value(row), unit.interval(row)) for point, row in zip(points, shown.itertuples(), strict=True)
     ]
-    return Table([*keys, unit.label, "95% interval"], cells, len(keys))
+    return TextTable([*keys, unit.label, "95% interval"], cells, text_columns=len(keys))
 
 
 def _figure(title: str, rows: pd.DataFrame, keys: list[str], unit: Unit) -> Figure:
-    table, note = (
-        _table(rows, keys, unit),
-        f"The table has the first {_MOST_ROWS} points." if len(rows) > _MOST_ROWS else "",
-    )
-    across, *other = sorted(keys, key=lambda key: -rows[key].nunique())
-    if not other or rows[other[0]].nunique() <= 4:
-        return Figure(
-            title, charts.curves(rows, across, across, unit, other[0] if other else None), table, note, len(rows) > 12
-        )
-    grid = rows.pivot(index=across, columns=other[0], values="estimate")
-    return Figure(
-        title,
-        charts.heat_map(grid, other[0], across, unit, 0.0 if unit.signed else None),
-        table,
-        note,
-        True,
-    )
+    """Over one key or two."""
+    table = _table(rows, keys, unit)
+    note = f"The table has the first {_MOST_ROWS} points." if len(rows) > _MOST_ROWS else ""
+    across, *rest = sorted(keys, key=lambda key: -rows[key].nunique())
+    other = rest[0] if rest else None
+    if other is None or rows[other].nunique() <= _MOST_CURVES:
+        chart = charts.curves(rows, across, across, unit, series=other)
+        return Figure(title, chart, table, note, folded=len(rows) > _MOST_OPEN_ROWS)
+    grid = rows.pivot(index=across, columns=other, values="estimate")
+    chart = charts.heat_map(grid, other, across, unit, centre=0.0 if unit.signed else None)
+    return Figure(title, chart, table, note, folded=True)
 
 
-def build(results: Results) -> Page:
-    frame, keys = results.tables["sweep"], results.facts["over"]
-    units = units_of(results.game) | {"win": Unit(f"Wins of {results.facts['hero']}", share=True)}
-    units = {name: units[name] for name in ("win", *units) if where(frame, metric=name).estimate.any()}
-    panels = list(frame.groupby(keys[2:], sort=False)) if keys[2:] else [((), frame)]
-    figures = [
-        _figure(
-            unit.label + "".join(f", {key}={value}" for key, value in zip(keys[2:], fixed, strict=True)),
-            where(panel, metric=metric),
-            keys[:2],
-            unit,
-        )
-        for metric, unit in units.items()
-        for fixed, panel in panels[:_MOST_PANELS]
-        if metric in set(panel.metric)
-    ]
-    findings = []
-    for key, rows in results.tables["changes"].groupby("key", sort=False) if "changes" in results.tables else []:
-        said = [
-            (
-                f"{units[row.metric].label[0].lower()}{units[row.metric].label[1:]} "
-                f"{'up' if row.estimate > 0 else 'down'} by {units[row.metric].change.size(row)}"
-            )
-            for row in rows[
-                rows.finding & rows.metric.isin(["win", "turns", "skill", "first_seat_edge", "stalled"])
-            ].itertuples()
-        ]
-        rest = ", with the other keys at their first values" if len(keys) > 1 else ""
-        findings.append(
-            f"From {key}={rows['from'].iloc[0]} to {rows.to.iloc[0]}{rest}: "
-            f"{'; '.join(said) or 'no clear change in length, wins or skill'}."
-        )
-    metric, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
-    rows = where(frame, metric=metric)
-    ends = [
-        f"{unit.both(row)} at {', '.join(f'{key}={row[key]}' for key in keys)}"
-        for row in (rows.loc[rows.estimate.idxmin()], rows.loc[rows.estimate.idxmax()])
-    ]
-    findings.append(f"{unit.label}: from {ends[0]} to {ends[1]}." if len(rows) > 1 else f"{unit.label}: {ends[0]}.")
-    text = (
-        [f"Charts show the first {_MOST_PANELS} settings of {', '.join(keys[2:])}; sweep.parquet has all."]
-        if len(panels) > _MOST_PANELS
-        else []
-    )
+def _section(answer: Swept, units: dict[str, Unit]) -> Section:
+    """A chart shows two keys, so each setting of any others gets a panel."""
+    charted, others = answer.over[:2], answer.over[2:]
+    panels = list(answer.sweep.groupby(others, sort=False)) if others else [((), answer.sweep)]
+    figures = []
+    for metric, unit in units.items():
+        for values, panel in panels[:_MOST_PANELS]:
+            rows = where(panel, metric=metric)
+            settings = [f"{key}={value}" for key, value in zip(others, values, strict=True)]
+            if len(rows):
+                figures.append(_figure(", ".join([unit.label, *settings]), rows, charted, unit))
+    text = []
+    if len(panels) > _MOST_PANELS:
+        text.append(f"Charts show the first {_MOST_PANELS} settings of {', '.join(others)}; sweep.parquet has all.")
     text.append("The rules below are those before any key is swept. A metric that is 0 at every point has no chart.")
+    return Section("The sweep", text, figures)
+
+
+def _change_findings(answer: Swept, units: dict[str, Unit]) -> list[str]:
+    if answer.changes is None:
+        return []
+    rest = ", with the other keys at their first values" if len(answer.over) > 1 else ""
+    findings = []
+    for key, rows in answer.changes.groupby("key", sort=False):
+        said = []
+        for row in rows[rows.finding & rows.metric.isin(_WORTH_SAYING)].itertuples():
+            unit = units[row.metric]
+            said.append(f"{unit.in_a_sentence} {'up' if row.estimate > 0 else 'down'} by {unit.change.size(row)}")
+        changes = "; ".join(said) or "no clear change in length, wins or skill"
+        findings.append(f"From {key}={rows['from'].iloc[0]} to {rows.to.iloc[0]}{rest}: {changes}.")
+    return findings
+
+
+def _range_finding(rows: pd.DataFrame, keys: list[str], unit: Unit) -> str:
+    def at(row: pd.Series) -> str:
+        return f"{unit.both(row)} at {', '.join(f'{key}={row[key]}' for key in keys)}"
+
+    lowest, highest = rows.loc[rows.estimate.idxmin()], rows.loc[rows.estimate.idxmax()]
+    if len(rows) == 1:
+        return f"{unit.label}: {at(lowest)}."
+    return f"{unit.label}: from {at(lowest)} to {at(highest)}."
+
+
+def build(setup: Setup, answer: Swept) -> Page:
+    units = _units(setup, answer)
+    headline, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
+    rows = where(answer.sweep, metric=headline)
     return page(
-        results,
-        f"How does it change with {' and '.join(keys)}?",
-        findings,
-        [Section("The sweep", text, figures)],
-        summary=_table(rows.head(30), keys, unit),
-        scope=table_of(results),
+        setup,
+        f"How does it change with {' and '.join(answer.over)}?",
+        [*_change_findings(answer, units), _range_finding(rows, answer.over, unit)],
+        [_section(answer, units)],
+        summary=_table(rows.head(_ROWS_IN_TERMINAL), answer.over, unit),
+        scope=table_of(setup),
         glossary=True,
     )

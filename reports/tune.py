@@ -1,10 +1,11 @@
 """The report on a tuned strategy."""
 
-from simcards.analyses.results import Results
+from simcards.analyses.answers import Setup
+from simcards.analyses.tune import Tuning
 from simcards.reports import charts
-from simcards.reports.common import STARS, one, page, where
-from simcards.reports.figures import GAIN, WIN, fair_share
-from simcards.reports.page import Figure, Page, Section, Table, dot_figure, estimate_table
+from simcards.reports.common import STARS, highest_first, one, page, where
+from simcards.reports.number_format import GAIN, WIN, fair_share
+from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
 
 _TIPS = 5
 
@@ -15,65 +16,48 @@ def _tip(meaning: str, parameter: str, value: float) -> str:
     return f"{meaning} ({parameter}={value:g})" if value > 0 else f"do not {meaning} ({parameter}={value:g})"
 
 
-def build(results: Results) -> Page:
-    tables, facts, players = results.tables, results.facts, results.rules.players
-    wins, gain = where(tables["tuning"], metric="win"), one(tables["tuning"], metric="gain")
-    verdict = (
-        f"Tuning {'gains' if gain.estimate > 0 else 'loses'} {GAIN.size(gain)}"
-        if gain.finding
-        else f"No clear gain from tuning shows, at {GAIN.both(gain)}"
-    )
+def _findings(setup: Setup, answer: Tuning) -> list[str]:
+    gain = one(answer.tuning, metric="gain")
+    verdict = f"No clear gain from tuning shows, at {GAIN.both(gain)}"
+    if gain.finding:
+        verdict = f"Tuning {'gains' if gain.estimate > 0 else 'loses'} {GAIN.size(gain)}"
+    before = WIN.both(one(answer.tuning, case="start"))
+    after = WIN.both(one(answer.tuning, case="tuned"))
     findings = [
-        f"{verdict}. On fresh deals against {facts['field']} players, "
-        f"{facts['strategy']} wins {WIN.both(wins.iloc[1])} "
-        f"tuned and {WIN.both(wins.iloc[0])} as it was; the fair share is {fair_share(players)}."
+        f"{verdict}. On fresh deals against {answer.field} players, {answer.strategy} wins {after} "
+        f"tuned and {before} as it was; the fair share is {fair_share(setup.players)}."
     ]
-    tips = tables["tips"].sort_values("estimate", ascending=False)
-    findings += [
-        f"Tip: {_tip(row.meaning, row.parameter, row.value)}. That is worth {GAIN.size(row)}."
-        for row in tips[tips.finding & (tips.estimate > 0)].head(_TIPS).itertuples()
-    ]
-    history = tables["history"]
-    values = Table(
-        ["Parameter", "Start", "Tuned"],
-        [(row.parameter, f"{row.start:g}", f"{row.tuned:g}") for row in tables["parameters"].itertuples()],
-    )
-    figures = [
-        dot_figure(
-            "Wins on fresh deals",
-            "Parameters",
-            list(wins.case),
-            wins,
-            WIN,
-            line=1 / players,
-            note="The dashed line is the fair share.",
-        ),
+    tips = highest_first(answer.tips)
+    for row in tips[tips.finding & (tips.estimate > 0)].head(_TIPS).itertuples():
+        findings.append(f"Tip: {_tip(row.meaning, row.parameter, row.value)}. That is worth {GAIN.size(row)}.")
+    return findings
+
+
+def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
+    wins, history, tips = where(answer.tuning, metric="win"), answer.history, highest_first(answer.tips)
+    fair = 1 / setup.players
+    settings = [f"{row.parameter}={row.value:g}" for row in tips.itertuples()]
+    note = f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}"
+    return [
+        dot_figure("Wins on fresh deals", "Parameters", list(wins.case), wins, WIN, line=fair, note=FAIR_LINE),
         Figure(
             "The gain, generation by generation",
             charts.curves(history, "generation", "Generation", GAIN),
             estimate_table("Generation", list(history.generation), history, GAIN),
             folded=True,
         ),
-        dot_figure(
-            "What each parameter is worth",
-            "Parameter",
-            [f"{row.parameter}={row.value:g}" for row in tips.itertuples()],
-            tips,
-            GAIN,
-            note=f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}",
-            folded=True,
-        ),
-        Figure("The parameters", None, values),
+        dot_figure("What each parameter is worth", "Parameter", settings, tips, GAIN, note=note, folded=True),
     ]
-    commands = {"Play with the result:": facts["use_line"]} if "use_line" in facts else {}
-    methods = [
+
+
+def build(setup: Setup, answer: Tuning) -> Page:
+    cells = [(row.parameter, f"{row.start:g}", f"{row.tuned:g}") for row in answer.parameters.itertuples()]
+    values = TextTable(["Parameter", "Start", "Tuned"], cells)
+    section = Section("The tuning", figures=[*_figures(setup, answer), Figure("The parameters", None, values)])
+    if setup.commands.use_line:
+        section.commands = {"Play with the result:": setup.commands.use_line}
+    method = (
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."
-    ]
-    return page(
-        results,
-        f"How should {facts['strategy']} play?",
-        findings,
-        [Section("The tuning", figures=figures, commands=commands)],
-        methods=methods,
-        summary=values,
     )
+    question = f"How should {answer.strategy} play?"
+    return page(setup, question, _findings(setup, answer), [section], methods=[method], summary=values)

@@ -3,19 +3,17 @@
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import ModuleType
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.columns import CHOICES, OUTCOME, TURNS, WINNER
-from simcards.sim.game import game_named
+from simcards.sim.game import Game
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import each, lowest, rarely
-from simcards.sim.native.jit import Parts, entry, kernel, named
-from simcards.sim.native.structs import call_address, copy
-from simcards.sim.state import Common, begin_hand, everyone, is_legal
+from simcards.sim.native.calls import call_address
+from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.recording import Record
+from simcards.sim.state import START_OF_TURN, State, begin_hand, is_legal, mover
 
 Block = NDArray[np.int32]
 Numbers = NDArray[np.int64]
@@ -45,71 +43,78 @@ class Rows:
             np.concatenate([piece.seats for piece in pieces], axis=1),
         )
 
+    def before(self, hand: int) -> "Rows":
+        """Of consecutive rows, those whose number is below `hand`."""
+        count = hand - int(self.numbers[0])
+        if count >= len(self.numbers):
+            return self
+        return Rows(self.numbers[:count], self.hands[:, :count].copy(), self.seats[:, :count].copy())
+
 
 @functools.cache
-def stepping(machine: ModuleType) -> Callable[[Any], bool]:
-    """A kernel that makes the move of the seat whose turn it is. It returns False if the strategy failed."""
+def stepping(game: Game) -> Callable[[State], bool]:
+    """A kernel that makes the next move. It returns False if the strategy failed."""
+    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
 
-    def step(state: Common) -> bool:
-        legal = state.legal
-        if legal & ~machine.AUTOMATIC:
-            move = call_address(state.chairs[state.turn].address, state)
+    def step(state: State) -> bool:
+        legal = state.position.legal
+        if legal & ~automatic:
+            move = call_address(mover(state).address, state)
             if rarely(not is_legal(legal, move)):
                 return False
         else:
             move = lowest(legal)
-        machine.apply(state, move)
+        apply(state, move)
         return True
 
-    return kernel(named(step, machine.__name__))
+    return kernel(named(step, game.name))
 
 
 @kernel
-def _write_rows(state: Common, index: int, hands: Block, seats: Block) -> None:
-    state.hand_row[OUTCOME], state.hand_row[WINNER] = state.outcome, state.winner
-    state.hand_row[TURNS], state.hand_row[CHOICES] = state.turns, state.choices
+def _write_rows(state: State, rows: Record, index: int, hands: Block, seats: Block) -> None:
     for column in range(len(hands)):
-        hands[column, index] = state.hand_row[column]
-    for seat in each(everyone(state)):
+        hands[column, index] = rows.hand[column]
+    for seat in each(state.rules.everyone):
         for column in range(len(seats)):
-            seats[column, index, seat] = state.seat_rows[column][seat]
+            seats[column, index, seat] = rows.seats[column][seat]
 
 
 @functools.cache
-def _batch_kernel(game: str) -> Callable[..., int]:
-    machine = game_named(game).part("machine")
-    parts: Any = Parts(game, State=machine.State, deal=machine.deal, step=stepping(machine), record=machine.record)
+def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Block, Numbers], tuple[int, int]]:
+    machine = Bundle(game.name, deal=game.engine.machine.deal, step=stepping(game), record=game.engine.machine.record)
 
-    def play_batch(first: Common, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers) -> int:
-        """Returns how many hands it finished, or the index of the one that failed, with its seat in `first.turn`.
+    def play_batch(
+        state: State, other: State, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers
+    ) -> tuple[int, int]:
+        """Returns how many hands it finished; or the index of the one that failed, and the seat that did.
 
         Two hands take turns to move. Each move waits on the last of its own hand, and the other fills that time.
         """
-        state, other = first, parts.State()
-        copy(other, first)
+        rows = Record()
         index = other_index = _IDLE
-        started = state.legal = other.legal = 0
+        started = 0
         while True:
-            if state.legal:
-                if not parts.step(state):
-                    first.turn = state.turn
-                    return index
-                if state.phase:
+            if state.position.legal:
+                if not machine.step(state):
+                    return index, state.position.turn
+                if state.position.phase != START_OF_TURN:
                     continue  # within a turn, one branch foretells the next
             else:
                 if index != _IDLE:
-                    parts.record(state)
-                    _write_rows(state, index, hands, seats)
+                    machine.record(state, rows)
+                    _write_rows(state, rows, index, hands, seats)
                     index = _IDLE
                 if started < len(numbers) and not stop[0]:
-                    index, started = started, started + 1
+                    index = started
+                    started += 1
                     begin_hand(state, seed, numbers[index])
-                    parts.deal(state)
+                    machine.deal(state)
                 elif other_index == _IDLE:
-                    return started
-            state, other, index, other_index = other, state, other_index, index
+                    return started, 0
+            state, other = other, state
+            index, other_index = other_index, index
 
-    return entry(named(play_batch, game))
+    return entry(named(play_batch, game.name))
 
 
 class Stopped(Exception):
@@ -120,13 +125,14 @@ def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) 
     """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, dtype=np.int64)
-    stop = np.zeros(1, np.int64) if stop is None else stop
+    if stop is None:
+        stop = np.zeros(1, np.int64)
     game, state = lineup.game, lineup.new_state()
     hands = np.empty((len(game.hand_columns), len(numbers)), np.int32)
-    seats = np.empty((len(game.seat_columns), len(numbers), state.players), np.int32)
-    finished = _batch_kernel(game.name)(state, lineup.seed, numbers, hands, seats, stop)
+    seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
+    finished, seat = _batch_kernel(game)(state, state.copy(), lineup.seed, numbers, hands, seats, stop)
     if stop[0]:
         raise Stopped
     if finished < len(numbers):
-        raise lineup.failure(state.turn, int(numbers[finished]))
+        raise lineup.failure(seat, int(numbers[finished]))
     return Rows(numbers, hands, seats)

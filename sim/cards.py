@@ -2,6 +2,7 @@
 
 A face is `4 * rank + suit`, with ranks from 1 (ace) to 13 (king) and the jokers as ranks 14 and 15.
 A set of faces is a mask with one bit for each. Bit 63 is never used, so masks are plain signed integers.
+Only this file and `card_sets.py` know that arithmetic.
 """
 
 import re
@@ -13,6 +14,7 @@ from simcards.sim.errors import SimcardsError
 CardSet: TypeAlias = int
 
 CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
+SUIT_COUNT = 4
 NO_SUIT = -1
 SUITS = ("C", "D", "H", "S")
 SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
@@ -23,11 +25,31 @@ RANK_NAMES = ("", *RANKS, *JOKERS)
 KING = 13
 JOKER, BIG_JOKER = 56, 60
 FACES = 64
+NO_FACE = 0
 MAX_DECK = 1000
 
 ONE_RANK = 0xF
 ONE_SUIT = sum(1 << 4 * rank for rank in range(1, KING + 1))
 PACK = tuple(range(4, JOKER))
+
+
+def rank_of(face: int) -> int:
+    return face >> 2
+
+
+def suit_of(face: int) -> int:
+    """The printed suit. It means nothing for a joker."""
+    return face & 3
+
+
+def face_of(rank: int, suit: int) -> int:
+    """Suit 0 gives a joker's one face, and the face that stands for a whole rank in a move."""
+    return 4 * rank + suit
+
+
+def is_joker(face: int) -> bool:
+    return face >= JOKER
+
 
 _RANK_WORDS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king", "big_joker": "big joker"}
 _RANK_SPELLINGS = (
@@ -35,7 +57,7 @@ _RANK_SPELLINGS = (
 )
 _SUIT_SPELLINGS = {
     spelling: suit
-    for suit in range(4)
+    for suit in range(SUIT_COUNT)
     for spelling in (SUITS[suit].lower(), SUIT_WORDS[suit], SUIT_WORDS[suit][:-1], SUIT_SIGNS[suit], "♧♢♡♤"[suit])
 }
 
@@ -58,9 +80,12 @@ def find_face(text: object) -> int | None:
     spelling = _plain(text)
     rank = find_rank(spelling)
     if rank:
-        return 4 * rank if rank > KING else None
-    rank, suit = find_rank(spelling[:-1]), find_suit(spelling[-1:])
-    return 4 * rank + suit if rank and rank <= KING and suit is not None else None
+        return face_of(rank, 0) if rank > KING else None
+    rank = find_rank(spelling[:-1])
+    suit = find_suit(spelling[-1:])
+    if rank is None or rank > KING or suit is None:
+        return None
+    return face_of(rank, suit)
 
 
 def parse_face(text: object) -> int:
@@ -70,15 +95,22 @@ def parse_face(text: object) -> int:
     return face
 
 
-def parse_faces(cards: str | Iterable[str]) -> list[int]:
+def parse_faces(cards: object) -> list[int]:
     """Read `"AH 3C"` or `["AH", "3C"]`."""
     if not isinstance(cards, Iterable):
         raise SimcardsError(f"{cards!r} is not a list of cards. Write them as text, such as 'AH 3C'.")
-    return [parse_face(card) for card in (cards.replace(",", " ").split() if isinstance(cards, str) else cards)]
+    names = cards.replace(",", " ").split() if isinstance(cards, str) else cards
+    return [parse_face(name) for name in names]
+
+
+def rank_name(face: int) -> str:
+    """`10` for the 10 of hearts."""
+    return RANK_NAMES[rank_of(face)]
 
 
 def face_name(face: int) -> str:
-    return RANK_NAMES[face >> 2] + (SUITS[face & 3] if face < JOKER else "")
+    """`10H` for the 10 of hearts."""
+    return rank_name(face) if is_joker(face) else rank_name(face) + SUITS[suit_of(face)]
 
 
 def rank_word(name: str) -> str:
@@ -87,7 +119,8 @@ def rank_word(name: str) -> str:
 
 
 def faces_of_rank(rank: int) -> tuple[int, ...]:
-    return tuple(range(4 * rank, 4 * rank + (4 if rank <= KING else 1)))
+    suits = range(SUIT_COUNT if rank <= KING else 1)
+    return tuple(face_of(rank, suit) for suit in suits)
 
 
 def as_mask(members: Iterable[int]) -> CardSet:

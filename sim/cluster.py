@@ -10,10 +10,10 @@ from typing import Any
 import cloudpickle
 
 from simcards.sim.batch import BATCH
-from simcards.sim.errors import SimcardsError, log, missing_extra
+from simcards.sim.errors import SimcardsError, log, missing_extra, option
 from simcards.sim.lineup import Lineup
-from simcards.sim.native.jit import source_hash
-from simcards.sim.running import Output, Task
+from simcards.sim.native.cache import source_hash
+from simcards.sim.workers import Output, Task
 
 _CONNECT_SECONDS = 4
 _PATIENCE_SECONDS = 120  # for a cluster that has no workers
@@ -23,7 +23,7 @@ def _run_remotely(parcel: bytes, numbers: range, engine: str) -> Any:
     if engine != source_hash():
         raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
     task, lineup = cloudpickle.loads(parcel)
-    return task(lineup, numbers)
+    return task(lineup, numbers, None)
 
 
 def _pack(task: Task[Any], lineup: Lineup) -> bytes:
@@ -51,8 +51,9 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise missing_extra("--scheduler", "dask") from None
-        self._distributed, self._address = distributed, address
+            raise missing_extra(option("scheduler"), "dask") from None
+        self._distributed = distributed
+        self._address = address
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -61,7 +62,8 @@ class Cluster:
                 "Check the address, and that `dask scheduler` runs there."
             ) from None
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        self._last: tuple[Any, Any, bytes] = (None, None, b"")
+        self._packed: tuple[object, object] = (None, None)  # the task and the lineup that `_parcel` holds
+        self._parcel = b""
         self.count = max(1, self._threads())
         if not self._threads():
             log.info("The scheduler has no workers yet. Waiting for `dask worker %s`.", address)
@@ -71,9 +73,11 @@ class Cluster:
 
     def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
         # As bytes, so that the scheduler needs neither simcards' compiled code nor the user's.
-        if self._last[0] is not task or self._last[1] is not lineup:
-            self._last = task, lineup, _pack(task, lineup)
-        future = self._client.submit(_run_remotely, self._last[2], numbers, source_hash(), pure=False)
+        last_task, last_lineup = self._packed
+        if task is not last_task or lineup is not last_lineup:
+            self._parcel = _pack(task, lineup)
+            self._packed = task, lineup
+        future = self._client.submit(_run_remotely, self._parcel, numbers, source_hash(), pure=False)
         return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Any:
@@ -84,7 +88,8 @@ class Cluster:
                     return future.result(timeout=2)
                 except TimeoutError:
                     if threads := self._threads():
-                        self.count, last_seen = threads, time.monotonic()
+                        self.count = threads
+                        last_seen = time.monotonic()
             trouble = f"has had no workers for {_PATIENCE_SECONDS} seconds"
         except SimcardsError:
             raise

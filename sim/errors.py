@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 # Remarks on work in progress. The command line prints them; scripts may listen.
 log = logging.getLogger("simcards")
+_MOST_SHOWN = 20
+_FLAGS = {"rules": "set", "strategies": "strategy", "methods": "method"}
 
 
 class SimcardsError(ValueError):
@@ -15,6 +17,11 @@ class SimcardsError(ValueError):
 
 class SimcardsWarning(UserWarning):
     """Something that works, but perhaps not as the user means it."""
+
+
+def option(name: str) -> str:
+    """How a message names an option of the commands, given its name in their specs: `out` is `--out`."""
+    return f"--{_FLAGS.get(name, name)}"
 
 
 def warn(message: str) -> None:
@@ -36,7 +43,9 @@ def refuse_all(problems: list[str]) -> None:
     if len(unique) == 1:
         raise SimcardsError(unique[0])
     if unique:
-        shown = unique[:20] + ([f"and {len(unique) - 20} more."] if len(unique) > 20 else [])
+        shown = unique[:_MOST_SHOWN]
+        if len(unique) > _MOST_SHOWN:
+            shown.append(f"and {len(unique) - _MOST_SHOWN} more.")
         raise SimcardsError(f"{len(unique)} mistakes:\n" + "\n".join(f"  - {problem}" for problem in shown))
 
 

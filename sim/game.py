@@ -1,113 +1,133 @@
-"""The one interface through which strategies, analyses, reports and commands know a game."""
+"""A game and its rules: the one interface through which strategies, analyses, reports and commands know them."""
+
+from __future__ import annotations
 
 import functools
-import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
-from simcards.sim.cards import JOKER, RANK_NAMES, SUIT_SIGNS, SUIT_WORDS
-from simcards.sim.keys import Key, shown
-from simcards.sim.rules import Rule, Rules
+from simcards.sim.cards import SUIT_SIGNS, SUIT_WORDS, is_joker, rank_name, suit_of
+from simcards.sim.keys import Keys, Value
+from simcards.sim.measures import Handicap, Metric, Scoring, Study
+from simcards.sim.single_rule import Changes, Rule
 
-GAMES = ("eights", "cheat", "old-maid", "go-fish")
+if TYPE_CHECKING:  # these load Numba
+    from simcards.sim.protocols import Decisions, Machine, Notation, Sampler
+    from simcards.sim.state import RuleTables, State
 
-
-@dataclass(frozen=True)
-class Metric:
-    """A number about a table of players.
-
-    `mean` is of a hand column, `ratio` of two of them, and `edge` is seat 0's mean of a seat column less the
-    fair share. The other kinds need no column.
-    """
-
-    name: str
-    label: str
-    meaning: str
-    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill"]
-    columns: tuple[str, ...] = ()
-    share: bool = False
-
-
-TURNS = Metric("turns", "Turns a hand", "the mean number of turns", "mean", ("turns",))
-LONG_HAND = Metric("long_hand", "Turns in a long hand", "19 hands in 20 end within this many turns", "percentile")
-FIRST_SEAT_EDGE = Metric(
-    "first_seat_edge", "First seat's edge", "seat 0's share of the wins, less the fair share", "edge", ("win",), True
-)
-SKILL = Metric(
-    "skill", "Skill", "the reference player's wins against random players, less the fair share", "skill", share=True
-)
-CHOICES = Metric(
-    "choices", "Turns with a choice", "turns that begin with two or more options", "ratio", ("choices", "turns"), True
-)
-LEAD_CHANGES = Metric(
-    "lead_changes",
-    "Lead changes",
-    "how often in a hand another player comes to have the fewest cards",
-    "mean",
-    ("lead_changes",),
-)
-STALLED = Metric("stalled", "Stalled hands", "hands that were blocked or reached the turn cap", "stalled", share=True)
+Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
+GameState = TypeVar("GameState", bound="State")
+Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
-class Study:
-    """A question that `compare` answers for one game: a strategy's wins as its parameters change."""
+class Rules:
+    """A variant's rules, with all layers applied."""
 
-    name: str
-    question: str
-    strategy: str
-    over: Mapping[str, tuple[float, ...]]
-    against: str
-    axis: Mapping[str, str] = field(default_factory=dict)  # what each parameter means
+    game: Game
+    name: str  # as the user gave it, house rules included
+    title: str
+    description: str
+    players: int
+    values: Mapping[str, Value]  # every key of the game, and those card keys that some layer set
+
+    def __getitem__(self, key: str) -> Value:
+        return self.values[key]
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.players, frozenset(self.values.items())))
+
+    def _typed(self, key: str, kind: type[Kind]) -> Kind:
+        value = self.values[key]
+        if not isinstance(value, kind):
+            raise TypeError(f"{key} holds {value!r}, not a {kind.__name__}")
+        return value
+
+    def flag(self, key: str) -> bool:
+        return self._typed(key, bool)
+
+    def count(self, key: str) -> int:
+        return self._typed(key, int)
+
+    def chance(self, key: str) -> float:
+        return self._typed(key, float)
+
+    def text(self, key: str) -> str:
+        return self._typed(key, str)
+
+    def names(self, key: str) -> tuple[str, ...]:
+        return self._typed(key, tuple)
+
+    def changed(self, changes: Changes) -> Rules:
+        values = {**self.values, **changes}
+        return replace(self, values={key: value for key, value in values.items() if value is not None})
+
+    @property
+    def is_valid(self) -> bool:
+        return not self.game.problems(self)
+
+    @property
+    def identity(self) -> dict[str, Json]:
+        """All that decides the rows, in one spelling."""
+        return self.game.identity(self)
 
 
 @dataclass(frozen=True)
-class Scoring:
-    """What adds up over the hands of a match."""
+class Engine(Generic[GameState]):
+    """The parts of a game that play. They load Numba, so a game brings them only when they are asked for."""
 
-    column: str
-    unit: str
-    target: int
-    fewest_wins: bool = True
+    state: type[GameState]
+    tables: Callable[[Rules], RuleTables]
+    machine: Machine[GameState]
+    decisions: Decisions[GameState]
+    notation: Callable[[Rules], Notation[GameState]]
+    sampler: Sampler[GameState] | None  # None where nobody has a choice
 
-
-@dataclass(frozen=True)
-class Handicap:
-    """Bad luck that exactly one seat is dealt, and the fate that `compare` measures it by."""
-
-    luck: str
-    fate: str
-    hand_column: str  # 1 if that seat met the fate
-    seat_column: str  # 1 for whichever seat did
+    def general(self) -> Engine[State]:
+        """Forget which game's state it takes, once mypy has seen that the parts fit each other."""
+        return cast("Engine[State]", self)
 
 
 class Game(ABC):
+    """Each subclass has one instance, `GAME` in its own module, which `games.py` lists."""
+
     name: str
     title: str
-    behaviour: int  # raise it whenever the same seed gives other rows
+    behaviour: int  # part of a run's identity
     seats: range
-    keys: Mapping[str, Key]
-    card_keys: Mapping[str, Key] = MappingProxyType({})
+    keys: Keys
+    card_keys: Keys = MappingProxyType({})
     baseline: str  # the variant that single rules are measured from
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
     seat_columns: tuple[str, ...]
+    deal_columns: tuple[str, ...] = ()  # the seat columns that the deal alone decides
     seat_shares: Mapping[str, str] = MappingProxyType({"win": "wins"})  # seat columns to chart, and their verbs
     reference: str | None  # the reference player; None where nobody has a choice
     scoring: Scoring
     pace: int = 1  # about how many hands of Eights cost as much as one; side experiments shrink by it
+    has_top_card: bool = False  # whether `advise` can be told a position
     studies: tuple[Study, ...] = ()
     table_sizes: tuple[int, ...] = ()  # where given, `compare` charts the seats at each of them
     handicap: Handicap | None = None
-    design_values: Mapping[str, tuple[Any, ...]] = MappingProxyType({})  # what `design` may try besides rules
+    design_values: Mapping[str, tuple[Value, ...]] = MappingProxyType({})  # what `design` may try besides rules
     no_lapses: Mapping[str, float] = MappingProxyType({"lapses.forget": 0.0, "lapses.foul": 0.0})
 
-    def part(self, name: str) -> Any:
-        """One of the modules `machine`, `sampling` and `surface`, which load Numba."""
-        return importlib.import_module(f"simcards.sim.{self.name.replace('-', '_')}.{name}")
+    def __reduce__(self) -> str:
+        return "GAME"
+
+    def __repr__(self) -> str:
+        return f"<game {self.name}>"
+
+    @abstractmethod
+    def load_engine(self) -> Engine[State]: ...
+
+    @functools.cached_property
+    def engine(self) -> Engine[State]:
+        return self.load_engine()
 
     @abstractmethod
     def problems(self, rules: Rules) -> list[str]:
@@ -123,7 +143,11 @@ class Game(ABC):
 
     @abstractmethod
     def versions(self, rules: Rules) -> list[Rules | str]:
-        """What `compare` sets a variant beside."""
+        """What `compare` sets a variant beside: rules, or the names of built-in variants."""
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {name: key.default for name, key in self.keys.items()}
 
     def assumptions(self, rules: Rules) -> list[str]:
         return []
@@ -135,14 +159,17 @@ class Game(ABC):
         """Exact chances by seat column and seat, where they can be computed."""
         return {}
 
-    def deciding(self, rules: Rules) -> dict[str, Any]:
-        """All that decides the rows, in one spelling."""
-        return dict(rules.values)
+    def identity(self, rules: Rules) -> dict[str, Json]:
+        """Stored runs hold a hash of this, so it must not change for rules that a release could play."""
+        return {
+            name: rules[name] for name, key in self.keys.items() if not key.added_later or rules[name] != key.default
+        }
 
-    def name_setting(self, key: str, value: Any) -> str:
-        return f"{key} = {shown(value)}"
+    def name_setting(self, key: str, value: Value) -> str:
+        """What a player would call it: `five cards each`."""
+        return self.keys[key].name_setting(key, value)
 
-    def other_values(self, rules: Rules) -> dict[str, tuple[Any, ...]]:
+    def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
         """Values to measure each key against, in a game whose variants have few rules to remove."""
         return {}
 
@@ -154,19 +181,14 @@ class Game(ABC):
             if rules[key] != baseline[key]
         ]
 
-    def make_room(self, rules: Rules, changes: Mapping[str, Any]) -> dict[str, Any]:
+    def make_room(self, rules: Rules, changes: Changes) -> Changes:
         """`changes`, and the switching off of whatever they exclude."""
-        return dict(changes)
+        return changes
 
     def card_label(self, rules: Rules, face: int) -> str:
-        rank = RANK_NAMES[face >> 2]
-        return rank + SUIT_SIGNS[face & 3] if face < JOKER else rank.replace("_", " ")
+        if is_joker(face):
+            return rank_name(face).replace("_", " ")
+        return rank_name(face) + SUIT_SIGNS[suit_of(face)]
 
     def suit_label(self, rules: Rules, suit: int) -> str:
         return SUIT_WORDS[suit]
-
-
-@functools.cache
-def game_named(name: str) -> Game:
-    game: Game = importlib.import_module(f"simcards.sim.{name.replace('-', '_')}.game").GAME
-    return game

@@ -4,13 +4,34 @@ import functools
 import hashlib
 import json
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import NotRequired, Protocol, TypedDict
 
 from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Game, game_named
-from simcards.sim.rules import Rules
+from simcards.sim.events import narrated
+from simcards.sim.game import Game, Rules
+from simcards.sim.state import RuleTables, Seat, State
 
 MAX_SEED = 2**63 - 1
+
+
+class PlayerIdentity(TypedDict):
+    """All about a player that decides rows."""
+
+    label: str
+    name: str
+    parameters: dict[str, bool | int | float]
+    behaviour: NotRequired[int]  # of a built-in strategy
+    source: NotRequired[str]  # the hash of a user's code
+
+
+class LineupIdentity(TypedDict):
+    """Two lineups with the same identity give the same rows."""
+
+    game: str
+    behaviour: int
+    rules: str
+    strategies: list[PlayerIdentity]
+    seed: int
 
 
 class Player(Protocol):
@@ -20,12 +41,7 @@ class Player(Protocol):
     def label(self) -> str: ...
 
     @property
-    def argument(self) -> str:
-        """How to name it on the command line."""
-
-    @property
-    def identity(self) -> dict[str, Any]:
-        """All about it that decides rows."""
+    def identity(self) -> PlayerIdentity: ...
 
     @property
     def code(self) -> str:
@@ -39,15 +55,34 @@ class Player(Protocol):
     def cost(self) -> float:
         """Roughly how many times slower than `random` it makes a hand."""
 
-    def sit_down(self, state: Any, seat: int) -> None:
-        """Fill in the seat's chair, compiling if need be."""
+    @property
+    def tracks(self) -> bool:
+        """Whether it asks for beliefs, or keeps a memory."""
+
+    def take(self, seat: Seat) -> None:
+        """Fill in the seat, compiling if need be."""
 
     def explain_failure(self, lineup: "Lineup", hand: int) -> str:
         """What went wrong when it failed to choose in that hand."""
 
 
-def digest(value: Any) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@functools.lru_cache(maxsize=64)
+def _tables(rules: Rules) -> RuleTables:
+    return rules.game.engine.tables(rules)
+
+
+def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> State:
+    """A state with no cards dealt and nobody seated."""
+    kind = rules.game.engine.state
+    state = narrated(kind) if events else kind()
+    state.rules = _tables(rules)
+    if tracking:
+        state.start_tracking()
+    return state
 
 
 @dataclass(frozen=True)
@@ -58,7 +93,11 @@ class Lineup:
 
     @property
     def game(self) -> Game:
-        return game_named(self.rules.game)
+        return self.rules.game
+
+    @property
+    def labels(self) -> list[str]:
+        return [player.label for player in self.players]
 
     @property
     def cost(self) -> float:
@@ -69,22 +108,33 @@ class Lineup:
         cut = -steps % len(self.players)
         return replace(self, players=self.players[cut:] + self.players[:cut])
 
-    @functools.cached_property
-    def identity(self) -> dict[str, Any]:
-        """Two lineups with the same identity give the same rows."""
-        return {
-            "game": self.rules.game,
-            "behaviour": self.game.behaviour,
-            "rules": digest(self.game.deciding(self.rules)),
-            "strategies": [player.identity for player in self.players],
-            "seed": self.seed,
-        }
+    def under(self, rules: Rules) -> "Lineup":
+        return replace(self, rules=rules)
 
-    def new_state(self) -> Any:
-        blank = _blank_state(self.rules.game, self.rules.players, tuple(self.rules.values.items()))
-        state = type(blank).from_buffer_copy(blank)
+    def all_playing(self, player: Player) -> "Lineup":
+        return replace(self, players=(player,) * self.rules.players)
+
+    def one_among(self, lone: Player, field: Player) -> "Lineup":
+        """`lone` in seat 0, and `field` in all others."""
+        others = (field,) * (self.rules.players - 1)
+        return replace(self, players=(lone, *others))
+
+    @functools.cached_property
+    def identity(self) -> LineupIdentity:
+        return LineupIdentity(
+            game=self.game.name,
+            behaviour=self.game.behaviour,
+            rules=digest(self.rules.identity),
+            strategies=[player.identity for player in self.players],
+            seed=self.seed,
+        )
+
+    def new_state(self, tracking: bool = False, events: bool = False) -> State:
+        """A state with everyone seated. It keeps beliefs if a player or the caller asks for them."""
+        state = new_state(self.rules, tracking or any(player.tracks for player in self.players), events)
+        state.allocate("seats")
         for seat, player in enumerate(self.players):
-            player.sit_down(state, seat)
+            player.take(state.seats[seat])
         return state
 
     def failure(self, seat: int, hand: int) -> SimcardsError:
@@ -93,8 +143,3 @@ class Lineup:
             f"The strategy '{player.label}' failed in seat {seat} of hand {hand} with seed {self.seed}: "
             f"{player.explain_failure(self, hand)}"
         )
-
-
-@functools.lru_cache(maxsize=64)
-def _blank_state(game: str, players: int, values: tuple[tuple[str, Any], ...]) -> Any:
-    return game_named(game).part("machine").new_state(Rules(game, "", "", "", players, dict(values)))

@@ -1,14 +1,17 @@
-"""One hand, move by move. The machine runs as Python here, and the strategies as they do in a batch."""
+"""One hand, move by move, told from the machine's events. The strategies choose as they do in a batch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
 
+from simcards.sim.batch import Rows
 from simcards.sim.columns import OUTCOMES
+from simcards.sim.events import Event, take_events
+from simcards.sim.hand import Hand, HandRows
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import lowest
-from simcards.sim.native.structs import call_address
-from simcards.sim.state import begin_hand, is_legal
+from simcards.sim.native.calls import call_address
+from simcards.sim.state import begin_hand, is_legal, mover
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,22 @@ class Moment:
     turn: int
     seat: int | None
     move: str
+    events: list[Event]
     text: str
     hands: list[list[int]]
     middle: list[int]
     note: str
+
+
+def _in_one_breath(texts: Sequence[str]) -> str:
+    """`lays 6♥, 6♠, claims two 6s`: a verb is not repeated."""
+    said = []
+    last_verb = ""
+    for text in texts:
+        verb, _, rest = text.partition(" ")
+        said.append(rest if verb == last_verb else text)
+        last_verb = verb
+    return ", ".join(said)
 
 
 @dataclass(frozen=True)
@@ -29,45 +44,76 @@ class Story:
     lineup: Lineup
     hand: int
     moments: list[Moment]
-    hand_row: list[int]
-    seat_rows: list[list[int]]  # [column][seat]
+    rows: HandRows
+
+    def matches(self, rows: Rows) -> bool:
+        """Whether it ended as this hand did in a batch."""
+        index = self.hand - int(rows.numbers[0])
+        same_hand = list(self.rows.hand.values()) == rows.hands[:, index].tolist()
+        return bool(same_hand and list(self.rows.seats.values()) == rows.seats[:, index].tolist())
+
+    def _cards(self, faces: Sequence[int]) -> str:
+        labels = [self.lineup.game.card_label(self.lineup.rules, face) for face in faces]
+        separator = ", " if any(" " in label for label in labels) else " "
+        return separator.join(labels) or "no cards"
+
+    @property
+    def dealt(self) -> list[str]:
+        """A line for each seat, and one for the table."""
+        deal = self.moments[0]
+        lines = [
+            f"Seat {seat} ({label}): {self._cards(deal.hands[seat])}" for seat, label in enumerate(self.lineup.labels)
+        ]
+        middle = f"{self._cards(deal.middle)}, " if deal.middle else ""
+        return [*lines, f"On the table: {middle}{deal.note}"]
+
+    @property
+    def turns(self) -> list[tuple[int, str]]:
+        """Each turn's number, and what happened in it."""
+        told = []
+        for turn, moments in groupby(self.moments[1:], key=lambda moment: moment.turn):
+            sentences = [
+                f"Seat {seat} {_in_one_breath([moment.text for moment in own])}."
+                for seat, own in groupby(moments, key=lambda moment: moment.seat)
+            ]
+            told.append((turn, " ".join(sentences)))
+        return told
 
     @property
     def ending(self) -> str:
-        game = self.lineup.game
-        row = dict(zip(game.hand_columns, self.hand_row, strict=True))
-        winners = [str(seat) for seat, win in enumerate(self.seat_rows[0]) if win]
+        turns = self.rows.hand["turns"]
+        winners = [str(seat) for seat, win in enumerate(self.rows.seats["win"]) if win]
         if not winners:
-            return f"The hand is {OUTCOMES[row['outcome']]} after {row['turns']:,} turns."
+            return f"The hand is {OUTCOMES[self.rows.hand['outcome']]} after {turns:,} turns."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {' and '.join(winners)} share the win"
-        return f"{who}, after {row['turns']:,} turns in all."
+        return f"{who}, after {turns:,} turns in all."
 
 
-def moves_played(lineup: Lineup, state: Any, hand: int) -> Iterator[int]:
+def moves_played(lineup: Lineup, hand: Hand, number: int) -> Iterator[int]:
     """The moves that the strategies choose, one at a time. The caller makes each."""
-    automatic, surface = lineup.game.part("machine").AUTOMATIC, lineup.game.part("surface").Surface(lineup.rules)
-    while state.legal:
-        asks = state.legal & ~automatic
-        move = call_address(state.chairs[state.turn].address, state) if asks else lowest(state.legal)
-        if not is_legal(state.legal, move):
-            raise lineup.failure(state.turn, hand)
-        yield from surface.unfold(state, move)
+    while not hand.is_over:
+        legal = hand.state.position.legal
+        is_asked = legal & ~hand.machine.AUTOMATIC
+        move = call_address(mover(hand.state).address, hand.state) if is_asked else lowest(legal)
+        if not is_legal(legal, move):
+            raise lineup.failure(hand.turn, number)
+        yield from hand.notation.unfold(hand.state, move)
 
 
-def retell(lineup: Lineup, hand: int) -> Story:
-    game, state = lineup.game, lineup.new_state()
-    machine, surface = game.part("machine"), game.part("surface").Surface(lineup.rules)
-    begin_hand(state, lineup.seed, hand)
-    machine.deal(state)
-    moments = [Moment(0, None, "deal", "The cards are dealt", surface.hands(state), *surface.middle(state))]
-    for made in moves_played(lineup, state, hand):
-        state.slips = 0
-        before = type(state).from_buffer_copy(state)
-        machine.apply(state, made)
-        move = next(name for name, legal in surface.moves(before).items() if legal == made)
-        text = surface.tell(before, move, state)
-        moments.append(Moment(state.turns, before.turn, move, text, surface.hands(state), *surface.middle(state)))
-    machine.record(state)
-    hand_row = [state.outcome, state.winner, state.turns, state.choices, *state.hand_row[4 : len(game.hand_columns)]]
-    seat_rows = [state.seat_rows[column][: state.players] for column in range(len(game.seat_columns))]
-    return Story(lineup, hand, moments, hand_row, seat_rows)
+def _moment(hand: Hand, seat: int | None, move: str) -> Moment:
+    events = take_events(hand.state)
+    text = "The cards are dealt" if seat is None else hand.notation.tell(seat, events)
+    return Moment(hand.state.position.turns, seat, move, events, text, hand.cards(), *hand.middle())
+
+
+def retell(lineup: Lineup, number: int) -> Story:
+    hand = Hand(lineup.rules, lineup.new_state(events=True))
+    begin_hand(hand.state, lineup.seed, number)
+    hand.machine.deal(hand.state)
+    moments = [_moment(hand, None, "deal")]
+    for move in moves_played(lineup, hand, number):
+        seat = hand.turn
+        name = next(name for name, legal in hand.moves().items() if legal == move)
+        hand.apply(move)
+        moments.append(_moment(hand, seat, name))
+    return Story(lineup, number, moments, hand.rows())

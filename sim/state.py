@@ -1,133 +1,152 @@
-"""What the state of every game has in common.
+"""What every game's state is made of.
 
-Each game's `machine` module is a step machine over its own subclass of `Common`:
+A `State` holds one position and links to the rest:
 
-    new_state(rules)      the rules as tables
-    deal(state)           start a hand
-    apply(state, move)    make one of the moves in the mask `state.legal`, for seat `state.turn`
-    record(state)         fill in the finished hand's rows
-    AUTOMATIC             moves that need no strategy when no other is legal
+    position   where the cards are and whose turn it is; small, free of pointers, and copied as a value
+    rules      the rules as tables; read-only, and shared by all hands under those rules
+    seats      who plays each seat; left out where people make the moves
+    beliefs    what a perfect memory would know; kept only if somebody asks (`tracking`)
+    events     what has happened; only a state that `events.narrated` made has this link
 """
 
-from simcards.sim.columns import CAPPED, CARDS_LEFT, PLACE, PLAYING, WHOLE_WIN, WIN, WON
-from simcards.sim.native.bits import each, either, lowest, rarely, several
+from simcards.sim.cards import MAX_DECK
+from simcards.sim.columns import CAPPED, PLAYING
+from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
 from simcards.sim.native.jit import kernel
-from simcards.sim.native.streams import Stream, below, derive
-from simcards.sim.native.structs import F64, I8, I64, Grid, Ints, Row, Struct, clear, copy_bytes, row, struct
+from simcards.sim.native.streams import Stream, derive
+from simcards.sim.native.structs import F64, I8, I64, Ints, ReadOnly, Row, Struct, clear, row, struct
 
 MAX_SEATS = 24
 MAX_PARAMETERS = 32
 MEMORY_SLOTS = 64
-MAX_COLUMNS = 12
 NOBODY = UNKNOWN = -1
+START_OF_TURN = 0  # the first phase of every game
+MOVE_BITS = 6  # a move's low bits are its place in the set of legal moves; any others are its argument
 
 
 @struct
-class Chair(Struct):
+class Position(Struct):
+    turn: int  # the seat that must move
+    phase: int  # what it is asked for
+    legal: int  # the set of its moves
+    outcome: int
+    winner: int
+    turns: int  # begun so far
+    choices: int  # turns that began with two or more moves
+    leader: int  # see lead.py
+    smallest: int  # who would lead if the turn ended now
+    fewest: int  # the size of the smallest hand, or UNKNOWN
+    lead_changes: int
+    shuffle: Stream  # orders the stock
+    luck: Stream  # decides all other chance
+    size: Ints = row(I64, MAX_SEATS)  # cards in each hand
+
+
+@struct
+class RuleTables(ReadOnly):
+    players: int
+    everyone: int  # all seats as a set. LLVM leaves a loop over a set alone, where it would unroll a short range
+    max_turns: int
+    deck_size: int
+    deck: Ints = row(I8, MAX_DECK)
+
+    def fill_common(self, players: int, max_turns: int, deck: list[int]) -> None:
+        self.players = players
+        self.everyone = (1 << players) - 1
+        self.max_turns = max_turns
+        self.deck_size = len(deck)
+        for place, face in enumerate(deck):
+            self.deck[place] = face
+
+
+@struct
+class Seat(Struct):
     """Whoever plays one seat."""
 
-    address: int
+    address: int  # of its strategy's code
     policy: int  # for a strategy that searches: the address of the one that plays out its deals
     stream: Stream
     plan: Ints = row(I64, 4)  # what is left to do of a choice that takes several moves
     parameters: Row[float] = row(F64, MAX_PARAMETERS)
     memory: Row[float] = row(F64, MEMORY_SLOTS)
+    padding: Ints = row(I8, 200)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
 
 
-@struct
-class Common(Struct):
-    """A subclass adds the position and then, last, a field `rules`: search copies from `turn` up to there."""
-
-    chairs: Row[Chair] = row(Chair, MAX_SEATS)
-    hand_row: Ints = row(I64, MAX_COLUMNS)
-    seat_rows: Grid = row(I64, MAX_COLUMNS, MAX_SEATS)
-    players: int
-    max_turns: int
-    tracking: bool  # whether any seat wants its own memory, or what a perfect one would know
-
-    turn: int
-    phase: int  # 0 at the start of a turn
-    legal: int
-    outcome: int
-    winner: int
-    turns: int
-    choices: int
-    leader: int
-    smallest: int  # who would lead if the turn ended now
-    fewest: int  # the size of the smallest hand, or UNKNOWN
-    lead_changes: int
-    slips: int  # flags for lapses, which a replay could not tell from the cards alone
-    shuffle: Stream
-    luck: Stream
-    size: Ints = row(I64, MAX_SEATS)
+SEATS_ROW = row(Seat, MAX_SEATS)
 
 
-@struct
-class Stock(Struct):
-    """Cards face down, shuffled only as they are drawn."""
+class State(Struct):
+    """Each game lays these fields out in a subclass, with its own position, rule tables and beliefs."""
 
-    left: int
-    fixed: int  # how many at the top are in a given order
-    faces: Ints = row(I8, 1024)
+    position: Position
+    rules: RuleTables
+    seats: Row[Seat]
+    beliefs: Struct
+    tracking: bool
+
+    def start_tracking(self) -> None:
+        """Keep beliefs, and let the strategies keep memories. Call it before the deal."""
+        self.tracking = True
+        self.allocate("beliefs")
 
 
 @kernel
-def everyone(state: Common) -> int:
-    """All seats as a set. LLVM leaves a loop over a set alone, where it would unroll and vectorise a short range."""
-    return (1 << state.players) - 1
+def hand_key(seed: int, hand: int) -> int:
+    """All chance in a hand comes from this key, so it depends on its seed and number alone."""
+    return derive(derive(0, seed), hand)
+
+
+@kernel
+def seed_position(position: Position, key: int) -> None:
+    position.shuffle.counter = derive(key, 0)
+    position.luck.counter = derive(key, 1)
+
+
+@kernel
+def seed_seats(state: State, key: int) -> None:
+    for seat in each(state.rules.everyone):
+        state.seats[seat].stream.counter = derive(key, 2 + seat)
+        clear(state.seats[seat].plan)
+
+
+@kernel
+def reset_position(position: Position, key: int) -> None:
+    seed_position(position, key)
+    position.turn = 0
+    position.phase = START_OF_TURN
+    position.outcome = PLAYING
+    position.winner = position.leader = position.smallest = NOBODY
+    position.fewest = UNKNOWN
+    position.turns = position.choices = position.lead_changes = 0
+    clear(position.size)
+
+
+@kernel
+def begin_hand(state: State, seed: int, hand: int) -> None:
+    """Make the position and the seats forget the last hand."""
+    key = hand_key(seed, hand)
+    reset_position(state.position, key)
+    seed_seats(state, key)
+    if state.tracking:
+        for seat in each(state.rules.everyone):
+            clear(state.seats[seat].memory)
+
+
+@kernel
+def mover(state: State) -> Seat:
+    """Whoever must move."""
+    return state.seats[state.position.turn]
 
 
 @kernel
 def is_legal(legal: int, move: int) -> bool:
-    """A move's low six bits are its place in the mask; any others are its argument. A failure, -1, is never legal."""
-    return legal >> (move & 63) & 1 == 1
+    """A strategy's failure, -1, is never legal."""
+    return has(legal, move & (only(MOVE_BITS) - 1))
 
 
 @kernel
-def reseed(state: Common, key: int) -> None:
-    state.shuffle.position = derive(key, 0)
-    state.luck.position = derive(key, 1)
-    for seat in each(everyone(state)):
-        state.chairs[seat].stream.position = derive(key, 2 + seat)
-        clear(state.chairs[seat].plan)
-
-
-@kernel
-def begin_hand(state: Common, seed: int, hand: int) -> None:
-    """Forget the last hand, so that this one depends on its seed and number alone."""
-    reseed(state, derive(derive(0, seed), hand))
-    state.outcome = PLAYING
-    state.winner = state.leader = state.smallest = NOBODY
-    state.fewest = UNKNOWN
-    state.turn = state.phase = state.turns = state.choices = state.lead_changes = state.slips = 0
-    clear(state.size)
-    for seat in each(everyone(state) if state.tracking else 0):
-        clear(state.chairs[seat].memory)
-
-
-@kernel
-def refill(stock: Stock, faces: Ints, count: int) -> None:
-    copy_bytes(stock.faces, faces, 0, count)
-    stock.left = count
-    stock.fixed = 0
-
-
-@kernel
-def take_top(stock: Stock, shuffle: Stream) -> int:
-    last = stock.left - 1
-    stock.left = last
-    if rarely(stock.fixed):
-        stock.fixed -= 1
-        return stock.faces[last]
-    place = below(shuffle, last + 1)
-    face = stock.faces[place]
-    stock.faces[place] = stock.faces[last]
-    return face
-
-
-@kernel
-def left_of(state: Common, seat: int) -> int:
-    return seat + 1 if seat + 1 < state.players else 0
+def left_of(state: State, seat: int) -> int:
+    return seat + 1 if seat + 1 < state.rules.players else 0
 
 
 @kernel
@@ -138,75 +157,34 @@ def first_from(seats: int, seat: int) -> int:
 
 
 @kernel
-def opponents(state: Common, seat: int) -> int:
-    return everyone(state) ^ 1 << seat
+def opponents(state: State, seat: int) -> int:
+    return state.rules.everyone ^ only(seat)
 
 
 @kernel
-def count_turn(state: Common) -> None:
-    state.turns += 1
-    state.choices += several(state.legal)
+def share_of_deck(state: State, seat: int) -> int:
+    """How many cards a seat gets if all are dealt."""
+    players = state.rules.players
+    return (state.rules.deck_size + players - 1 - seat) // players
 
 
 @kernel
-def shrink(state: Common, seat: int, cards: int) -> None:
-    """While hands only shrink, the smallest is known without looking at the others."""
-    size = state.size[seat] - cards
-    state.size[seat] = size
-    state.smallest = either(size < state.fewest, seat, state.smallest)
-    state.fewest = either(size < state.fewest, size, state.fewest)
+def count_turn(position: Position) -> None:
+    position.turns += 1
+    position.choices += several(position.legal)
 
 
 @kernel
-def grow(state: Common, seat: int, cards: int) -> None:
-    size = state.size[seat]
-    state.size[seat] = size + cards
-    state.fewest = either((size == state.fewest) | (cards < 0), UNKNOWN, state.fewest)
+def finish(position: Position, outcome: int, winner: int) -> None:
+    position.outcome = outcome
+    position.winner = winner
+    position.legal = 0
 
 
 @kernel
-def follow_lead(state: Common) -> None:
-    """Count a change of the player with the fewest cards. A tie keeps the leader; the first to lead is no change."""
-    if state.fewest == UNKNOWN:
-        # A seat rides in the low bits of its size, so that one minimum finds both.
-        first = second = 1 << 30
-        for seat in each(everyone(state)):
-            mark = state.size[seat] << 4 | seat
-            runner_up = either(mark < first, first, mark)
-            first = either(mark < first, mark, first)
-            second = either(runner_up < second, runner_up, second)
-        state.fewest = first >> 4
-        state.smallest = either(first >> 4 < second >> 4, first & 15, state.leader)
-    state.lead_changes += (state.smallest != state.leader) & (state.leader != NOBODY)
-    state.leader = state.smallest
-
-
-@kernel
-def finish(state: Common, outcome: int, winner: int) -> None:
-    state.outcome = outcome
-    state.winner = winner
-    state.legal = 0
-
-
-@kernel
-def capped(state: Common) -> bool:
+def ends_capped(state: State) -> bool:
     """End the hand if it has had its last turn."""
-    if rarely(state.turns >= state.max_turns):
-        finish(state, CAPPED, NOBODY)
+    if rarely(state.position.turns >= state.rules.max_turns):
+        finish(state.position, CAPPED, NOBODY)
         return True
     return False
-
-
-@kernel
-def record_places(state: Common, column: int) -> None:
-    """The winner comes first, the others by fewest in `column`; ties share the better place."""
-    scores = state.seat_rows[column]
-    for seat in each(everyone(state)):
-        state.seat_rows[CARDS_LEFT][seat] = state.size[seat]
-    for seat in each(everyone(state)):
-        place = 1
-        for other in each(everyone(state)):
-            place += (other == state.winner) | (scores[other] < scores[seat])
-        won = (state.outcome == WON) & (seat == state.winner)
-        state.seat_rows[PLACE][seat] = 1 if won else place
-        state.seat_rows[WIN][seat] = WHOLE_WIN * won

@@ -39,8 +39,14 @@ class Totals:
         short, long = sorted((self, other), key=lambda totals: (len(totals.lengths), -totals.longest))
         lengths = long.lengths.copy()
         lengths[: len(short.lengths)] += short.lengths
-        sums = (self.outcomes + other.outcomes, self.hands + other.hands, self.seats + other.seats)
-        return Totals(*sums, self.binned + other.binned, lengths, long.longest)
+        return Totals(
+            outcomes=self.outcomes + other.outcomes,
+            hands=self.hands + other.hands,
+            seats=self.seats + other.seats,
+            binned=self.binned + other.binned,
+            lengths=lengths,
+            longest=long.longest,
+        )
 
 
 @entry

@@ -22,6 +22,16 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
     return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
+class _Count(int):
+    def __format__(self, noun: str) -> str:
+        return counted(int(self), noun)
+
+
+def filled(template: str, amount: int, **others: object) -> str:
+    """Put an amount into a phrase: `{number}` becomes `two`, and `{count:card}` becomes `two cards`."""
+    return template.format(number=number(amount), count=_Count(amount), **others)
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

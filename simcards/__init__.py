@@ -13,16 +13,13 @@ from simcards.sim.errors import SimcardsError, SimcardsWarning
 from simcards.sim.version import VERSION
 
 if TYPE_CHECKING:
-    from simcards.api.advising import advise
-    from simcards.api.comparing import compare
     from simcards.api.environment import env
-    from simcards.api.experiments import duel, impact, match, sweep, tournament
-    from simcards.api.optimising import design, tune
+    from simcards.api.loading import load, report
+    from simcards.api.playing import advise, compare, design, duel, impact, match, simulate, sweep, tournament, tune
     from simcards.api.replaying import replay
-    from simcards.api.result import Result
-    from simcards.api.runs import load, report, simulate
     from simcards.api.table import Table
     from simcards.api.views import Card, CheatView, EightsCard, EightsView, GoFishView
+    from simcards.commands.result import Result
     from simcards.strategies.definition import Strategy, strategy
 
 __version__ = VERSION
@@ -32,27 +29,23 @@ __all__ = [
     "simulate", "strategy", "sweep", "tournament", "tune",
 ]  # fmt: skip
 
-# Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas.
+# Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas. The rest are in api.playing.
 _HOMES = {
-    "api.advising": ("advise",),
-    "api.comparing": ("compare",),
     "api.environment": ("env",),
-    "api.experiments": ("duel", "impact", "match", "sweep", "tournament"),
-    "api.optimising": ("design", "tune"),
+    "api.loading": ("load", "report"),
     "api.replaying": ("replay",),
-    "api.result": ("Result",),
-    "api.runs": ("load", "report", "simulate"),
     "api.table": ("Table",),
     "api.views": ("Card", "CheatView", "EightsCard", "EightsView", "GoFishView"),
+    "commands.result": ("Result",),
     "strategies.definition": ("Strategy", "strategy"),
 }
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"simcards.{home}"), name)
-    raise AttributeError(f"module 'simcards' has no attribute '{name}'")
+    if name not in __all__:
+        raise AttributeError(f"module 'simcards' has no attribute '{name}'")
+    home = next((home for home, names in _HOMES.items() if name in names), "api.playing")
+    return getattr(importlib.import_module(f"simcards.{home}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,1 +1,1 @@
-"""The strategy interface and the built-in players, by game."""
+"""The strategy interface, its compiler, the built-in players and search."""

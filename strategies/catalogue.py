@@ -1,7 +1,5 @@
 """Finding strategies by name: built in, in a user's Python file, or in a strategy file."""
 
-import functools
-import importlib
 import os
 import re
 import sys
@@ -10,39 +8,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import GAMES, game_named
-from simcards.sim.lineup import Player
+from simcards.sim.errors import SimcardsError, option, suggest
+from simcards.sim.game import Game, Rules
+from simcards.sim.games import GAMES
+from simcards.sim.lineup import Player, PlayerIdentity
 from simcards.sim.rulefiles.catalogue import is_file
 from simcards.sim.rulefiles.reading import read_value
-from simcards.sim.rules import Rules
 from simcards.strategies import files
-from simcards.strategies.definition import Strategy
-from simcards.strategies.player import Seated
-from simcards.strategies.search import search_player
+from simcards.strategies.built_in import built_ins
+from simcards.strategies.definition import Strategy, labelled
+from simcards.strategies.player import Entrant
 
 Named = str | os.PathLike[str] | Strategy
 Strategies = Named | Sequence[Named] | None
 
 
-@functools.cache
-def built_ins(game: str) -> dict[str, Strategy]:
-    module = importlib.import_module(f"simcards.strategies.{game.replace('-', '_')}.players")
-    found = {value.name: value for value in vars(module).values() if isinstance(value, Strategy)}
-    if reference := game_named(game).reference:
-        found["search"] = search_player(found[reference])
-    return found
+def built_in_player(game: Game, name: str) -> Entrant:
+    return Entrant.of(built_ins(game)[name])
 
 
-def default_set(game: str) -> list[Seated]:
-    return [Seated.of(strategy) for strategy in built_ins(game).values() if strategy._definition.by_default]
+def reference_player(game: Game) -> Entrant:
+    """Or `random`, in a game without choices."""
+    return built_in_player(game, game.reference or "random")
 
 
-def split_list(text: str) -> list[str]:
-    """Split at commas outside brackets."""
-    return [item.strip() for item in re.split(r",(?![^()]*\))", text)]
+def default_set(game: Game) -> list[Entrant]:
+    return [Entrant.of(strategy) for strategy in built_ins(game).values() if strategy._definition.by_default]
 
 
 def _run_file(path: Path) -> ModuleType:
@@ -77,90 +69,112 @@ def _from_code(path: Path, name: str) -> Strategy:
     return found[name]
 
 
-def _built_in(name: str, game: str) -> Strategy:
-    known, title = built_ins(game), game_named(game).title
+def _from_name(name: str, game: Game) -> Strategy:
+    known = built_ins(game)
     if name.lower() in known:
         return known[name.lower()]
-    homes = [game_named(other).title for other in GAMES if name.lower() in built_ins(other)]
-    if homes:
-        raise SimcardsError(f"'{name}' is a strategy for {homes[0]}. {title} has: {', '.join(known)}.")
-    raise SimcardsError(f"Unknown strategy '{name}' for {title}. {suggest(name, known)}")
+    for other in GAMES.values():
+        if name.lower() in built_ins(other):
+            raise SimcardsError(f"'{name}' is a strategy for {other.title}. {game.title} has: {', '.join(known)}.")
+    raise SimcardsError(f"Unknown strategy '{name}' for {game.title}. {suggest(name, known)}")
 
 
-def _from_file(path: Path, game: str) -> Strategy:
+def _from_file(path: Path, game: Game) -> Strategy:
     stored = files.read(path)
-    if stored.game != game:
-        raise SimcardsError(f"{path} holds a strategy for {stored.game}, not for {game}. Pick a variant of that game.")
+    if stored.game != game.name:
+        raise SimcardsError(
+            f"{path} holds a strategy for {stored.game}, not for {game.name}. Pick a variant of that game."
+        )
     code, _, name = stored.strategy.rpartition(":")
     try:
-        strategy = _from_code(path.parent / code, name) if code else _built_in(name, game)
-        if stored.source != Seated.of(strategy).source:
+        strategy = _from_code(path.parent / code, name) if code else _from_name(name, game)
+        if stored.source != Entrant.of(strategy).source:
             raise SimcardsError(f"the code of '{name}' has changed since it was tuned. Tune it again.")
-        return replace(strategy(**stored.parameters), _alias=stored.name or path.stem)
+        return labelled(strategy(**stored.parameters), stored.name or path.stem)
     except SimcardsError as error:
         raise SimcardsError(f"{path}: {error}") from None
 
 
-def _parse(text: str, game: str) -> Strategy:
-    call = re.fullmatch(r"(.*?)\s*\(([^()]*)\)", text.strip())
-    name = call[1] if call else text.strip()
-    if name.lower().endswith(".toml"):
-        strategy = _from_file(Path(name), game)
-    elif code := re.fullmatch(r"(.+\.py)(?::(.*))?", name):
-        strategy = _from_code(Path(code[1]), code[2] or "")
-    else:
-        strategy = _built_in(name, game)
-    settings: dict[str, Any] = {}
-    for setting in filter(str.strip, call[2].split(",") if call else []):
+def _settings(text: str, in_brackets: str) -> dict[str, object]:
+    settings: dict[str, object] = {}
+    for setting in filter(str.strip, in_brackets.split(",")):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or key in settings:
             raise SimcardsError(
                 f"Cannot read '{text}'. Give each parameter once, by name, as in bluffer(lie=0.3,call=0.1)."
             )
         settings[key] = read_value(value)
-    return strategy(**settings)
+    return settings
 
 
-def find(named: Named, game: str) -> Seated:
-    given = os.fspath(named) if isinstance(named, (str, os.PathLike)) else ""
+def _parse(text: str, game: Game) -> Strategy:
+    """`bluffer(lie=0.3)`, `my.py:thrifty` or `tuned.toml`."""
+    name, in_brackets = text.strip(), ""
+    if call := re.fullmatch(r"(.*?)\s*\(([^()]*)\)", name):
+        name, in_brackets = call[1], call[2]
+    if name.lower().endswith(".toml"):
+        strategy = _from_file(Path(name), game)
+    elif code := re.fullmatch(r"(.+\.py)(?::(.*))?", name):
+        strategy = _from_code(Path(code[1]), code[2] or "")
+    else:
+        strategy = _from_name(name, game)
+    return strategy(**_settings(text, in_brackets))
+
+
+def find(named: object, game: Game) -> Entrant:
+    given = ""
     if isinstance(named, (str, os.PathLike)):
+        given = os.fspath(named)
         named = _parse(given, game)
     if not isinstance(named, Strategy):
         mend = "Put @simcards.strategy above it." if callable(named) else "Give a name, such as 'random'."
         raise SimcardsError(f"{getattr(named, '__name__', named)!r} is not a strategy. {mend}")
-    if named._definition.game != game:
+    if named._definition.game is not game:
         raise SimcardsError(
-            f"'{named}' is a strategy for {game_named(named._definition.game).title}. "
-            f"{game_named(game).title} has: {', '.join(built_ins(game))}."
+            f"'{named}' is a strategy for {named._definition.game.title}. "
+            f"{game.title} has: {', '.join(built_ins(game))}."
         )
-    return replace(Seated.of(named), given=given)
+    return replace(Entrant.of(named), given=given)
 
 
-def find_all(strategies: Strategies, game: str) -> list[Seated]:
+def _one_by_one(strategies: Strategies) -> list[object]:
+    """Text is split at commas outside brackets."""
+    items: list[object] = []
+    for item in strategies if isinstance(strategies, (list, tuple)) else [strategies]:
+        if isinstance(item, str):
+            items += [part.strip() for part in re.split(r",(?![^()]*\))", item)]
+        else:
+            items.append(item)
+    return items
+
+
+def find_all(strategies: Strategies, game: Game) -> list[Entrant]:
     if strategies is None:
         return []
-    listed = list(strategies) if isinstance(strategies, (list, tuple)) else [strategies]
-    items: list[Any] = [part for item in listed for part in (split_list(item) if isinstance(item, str) else [item])]
+    items = _one_by_one(strategies)
     # A file is run once, however many seats name it.
-    named = {text: find(text, game) for text in dict.fromkeys(item for item in items if isinstance(item, str))}
-    players = [named[item] if isinstance(item, str) else find(item, game) for item in items]
+    texts = dict.fromkeys(item for item in items if isinstance(item, str))
+    by_text = {text: find(text, game) for text in texts}
+    players = [by_text[item] if isinstance(item, str) else find(item, game) for item in items]
     refuse_namesakes(players)
     return players
 
 
 def refuse_namesakes(players: Sequence[Player]) -> None:
-    identities: dict[str, Any] = {}
+    identities: dict[str, PlayerIdentity] = {}
     for player in players:
         if identities.setdefault(player.label, player.identity) != player.identity:
             raise SimcardsError(f"Two different strategies are called '{player.label}'. Rename one of them.")
 
 
-def seat_all(strategies: Strategies, rules: Rules) -> tuple[Seated, ...]:
+def seat_all(strategies: Strategies, rules: Rules) -> tuple[Entrant, ...]:
     """One strategy for all seats, or one for each; `random` by default."""
     players = find_all("random" if strategies is None else strategies, rules.game)
-    if len(players) not in (1, rules.players):
+    if len(players) == 1:
+        return tuple(players * rules.players)
+    if len(players) != rules.players:
         raise SimcardsError(
             f"{len(players)} strategies were given for {rules.players} players. "
-            "Give one for all seats or one for each, or change --players."
+            f"Give one for all seats or one for each, or change {option('players')}."
         )
-    return tuple(players * (rules.players // len(players)))
+    return tuple(players)

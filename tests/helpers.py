@@ -1,11 +1,15 @@
 import math
+import os
+import subprocess
+import sys
 from pathlib import Path
 
+from simcards.sim.hand import Hand
 from simcards.sim.lineup import Lineup
-from simcards.sim.native.structs import call_address
+from simcards.sim.native.calls import call_address
 from simcards.sim.replay import moves_played
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.state import begin_hand
+from simcards.sim.state import begin_hand, mover
 from simcards.strategies.catalogue import seat_all
 
 ROOT = Path(__file__).parent.parent
@@ -18,37 +22,36 @@ def lineup_of(variant, strategies=None, players=None, rules=None, seed=0):
     return Lineup(resolved, seat_all(strategies, resolved), seed)
 
 
-def copy_of(state):
-    return type(state).from_buffer_copy(state)
-
-
 def choice(state):
-    return call_address(state.chairs[state.turn].address, state)
+    return call_address(mover(state).address, state)
 
 
-def positions(lineup, hand):
-    """The state before each move of a hand, and at its end. It is the same object each time."""
-    machine, state = lineup.game.part("machine"), lineup.new_state()
-    surface = lineup.game.part("surface").Surface(lineup.rules)
-    state.tracking = True
-    begin_hand(state, lineup.seed, hand)
-    machine.deal(state)
-    yield state
-    for move in moves_played(lineup, state, hand):
-        assert move in surface.moves(state).values()
-        machine.apply(state, move)
-        yield state
+def positions(lineup, number):
+    """The hand before each move, and at its end. It is the same object each time."""
+    hand = Hand(lineup.rules, lineup.new_state(tracking=True))
+    begin_hand(hand.state, lineup.seed, number)
+    hand.machine.deal(hand.state)
+    yield hand
+    for move in moves_played(lineup, hand, number):
+        assert move in hand.moves().values()
+        hand.apply(move)
+        yield hand
 
 
 def standard_errors_apart(first, second):
+    gap = abs(first.mean() - second.mean())
     error = math.sqrt(first.var() / len(first) + second.var() / len(second))
-    return (
-        abs(first.mean() - second.mean()) / error
-        if error
-        else abs(first.mean() - second.mean()) * math.inf
-        if first.mean() != second.mean()
-        else 0
-    )
+    if not error:
+        return math.inf if gap else 0
+    return gap / error
+
+
+def in_new_process(code, folder=None, **environment):
+    """Returns what it printed."""
+    command = [sys.executable, "-c", code]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
 
 
 def row(frame, **keys):

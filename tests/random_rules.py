@@ -1,13 +1,15 @@
 """Random valid rules for every game. `chance` is a `random.Random`."""
 
-from simcards.sim.cards import RANKS
-from simcards.sim.eights.keys import EXCLUSIVE
+from helpers import lineup_of
 
-_OTHER_EFFECTS = {
-    "wild": [True], "names_suit": [True], "not_if_suited": [True], "stack": [True], "cancel": [True], "reverse": [True],
-    "swap": [True], "dump_suit": [True], "no_finish": [True], "square_wins": [True], "draw_chosen": [1, 3],
-    "give": [1, 2], "take": [1, 2], "call": [2], "plays_on": [["3", "K"], ["joker", "9"]],
-}  # fmt: skip
+from simcards.sim.cards import RANKS
+from simcards.sim.eights.effects import EFFECTS, EXCLUSIVE
+from simcards.sim.keys import Count, Flag, Ranks
+from simcards.strategies.catalogue import default_set
+
+# By the kind of key, so that a new effect joins the mixtures by itself.
+_VALUES = {Flag: [True], Count: [1, 2, 3], Ranks: [["3", "K"], ["joker", "9"]]}
+_OTHER_EFFECTS = {name: _VALUES[type(effect.key)] for name, effect in EFFECTS.items() if not effect.exclusive}
 _KEYS = {
     "plain": {
         "deck.ranks": [RANKS, RANKS, RANKS[6:], ("A", "8", "K")], "deck.jokers": [0, 2], "deck.big_jokers": [0, 0, 3],
@@ -47,3 +49,10 @@ def random_rules(base, chance, most_players=24):
     if base == "plain":
         settings["cards.KS.reverse"] = chance.random() < 0.5
     return chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][1])), settings
+
+
+def random_lineup(base, chance):
+    players, rules = random_rules(base, chance)
+    names = [player.label for player in default_set(lineup_of(base).game)]
+    names += {"cheat": ["bluffer(lie=0.5,slip=0.5)"], "go-fish": ["memory(asks=3)"]}.get(base, [])
+    return lineup_of(base, [chance.choice(names) for _ in range(players)], players, rules, chance.randrange(2**63))

@@ -11,10 +11,9 @@ import pytest
 from helpers import ROOT
 
 import simcards
-from simcards.cli import COMMANDS
-from simcards.sim.game import GAMES, game_named
+from simcards.cli.program import COMMANDS
+from simcards.sim.games import GAMES
 from simcards.sim.go_fish.view import Recollection
-from simcards.strategies.definition import choosing
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -56,7 +55,7 @@ def test_python_in_the_manual_runs(page):
 def test_the_manual_names_every_command_key_choice_and_part_of_a_view():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     names = [*COMMANDS, *simcards.__all__]
-    for game in map(game_named, GAMES):
+    for game in GAMES.values():
         names += [
             *game.keys,
             *game.card_keys,
@@ -64,7 +63,7 @@ def test_the_manual_names_every_command_key_choice_and_part_of_a_view():
             *game.seat_columns,
             *(metric.name for metric in game.metrics),
         ]
-        names += [hook for hook in choosing(game.name).HOOKS if hook != "score"]
+        names += [hook for hook in game.engine.decisions.HOOKS if hook != "score"]
     for view in (simcards.EightsView, simcards.EightsCard, simcards.CheatView, simcards.GoFishView, Recollection):
         names += [name for name, _ in inspect.getmembers(view) if not name.startswith("_")]
     assert [name for name in names if not re.search(rf"[`.]{re.escape(name)}\b", manual)] == []

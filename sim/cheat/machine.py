@@ -1,243 +1,209 @@
-"""The step machine of Cheat."""
+"""The step machine of Cheat. A turn is cards, then a claim, then each opponent's pass or challenge."""
 
-from simcards.sim.cards import FACES, KING
-from simcards.sim.cheat.state import CHALLENGE, CLAIM, DOUBTING, FIRST_CARD, LAYING, PASS, Heap, State, new_state
+from simcards.sim.card_sets import of_rank
+from simcards.sim.cards import SUIT_COUNT, CardSet, face_of
+from simcards.sim.cheat import beliefs
+from simcards.sim.cheat.claims import claim_in
+from simcards.sim.cheat.heaps import Heap, add_card, in_rank, pour
+from simcards.sim.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatPosition, CheatState, Phase
 from simcards.sim.columns import CARDS_LEFT, HAND_COLUMNS, WON
-from simcards.sim.native.bits import each, either, lowest, rarely
+from simcards.sim.events import Kind, emit, narration
+from simcards.sim.lead import follow_lead, grow, shrink
+from simcards.sim.native.bits import each, either, lowest, only, only_if, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
-from simcards.sim.ranks import of_rank
-from simcards.sim.state import (
-    capped,
-    count_turn,
-    finish,
-    follow_lead,
-    grow,
-    left_of,
-    record_places,
-    refill,
-    shrink,
-    take_top,
-)
-
-__all__ = ["AUTOMATIC", "State", "apply", "deal", "new_state", "record"]
+from simcards.sim.recording import Record, record_common, record_places
+from simcards.sim.state import count_turn, ends_capped, finish, left_of, share_of_deck
+from simcards.sim.stock import Stock, refill, take_top
 
 AUTOMATIC = 0
 LIES, CHALLENGES, CAUGHT, LEAD_CHANGES = range(len(HAND_COLUMNS), len(HAND_COLUMNS) + 4)
 
 
-@kernel
-def add_card(heap: Heap, face: int) -> None:
-    heap.faces |= 1 << face
-    heap.count[face] += 1
+@narration
+def _tell_cards(state: CheatState, kind: Kind, seat: int, heap: Heap, faces: CardSet) -> None:
+    for face in each(heap.faces & faces):
+        for _ in range(heap.count[face]):
+            emit(state, kind, seat, face)
 
 
 @kernel
-def in_rank(heap: Heap, rank: int) -> int:
-    first = 4 * rank
-    return heap.count[first] + heap.count[first + 1] + heap.count[first + 2] + heap.count[first + 3]
+def begin_turn(position: CheatPosition, seat: int) -> None:
+    position.turn = position.claimant = seat
+    position.phase = Phase.FIRST_CARD
+    position.legal = position.hand[seat].faces
+
+
+@outlined
+def deal(state: CheatState) -> None:
+    position, rules = state.position, state.rules
+    position.claim_rank = NO_RANK
+    position.claim_count = position.shown = position.laid_size = position.pile_size = 0
+    position.lies = position.challenges = position.caught = 0
+    position.suspect = False
+    clear(position.laid)
+    clear(position.pile)
+    if state.tracking:
+        clear(state.beliefs)
+    stock = Stock()
+    refill(stock, rules.deck, rules.deck_size)
+    for seat in range(rules.players):
+        clear(position.hand[seat])
+        position.size[seat] = share_of_deck(state, seat)
+        for _ in range(position.size[seat]):
+            face = take_top(stock, position.shuffle)
+            add_card(position.hand[seat], face)
+            emit(state, Kind.DEAL, seat, face)
+    begin_turn(position, 0)
 
 
 @kernel
-def pour(source: Heap, target: Heap) -> None:
-    target.faces |= source.faces
-    for face in range(FACES):
-        target.count[face] += source.count[face]
-    clear(source)
+def apply(state: CheatState, move: int) -> None:
+    position = state.position
+    if position.phase == Phase.DOUBTING:
+        _doubt(state, move == CHALLENGE)
+        return
+    if position.phase == Phase.FIRST_CARD:
+        count_turn(position)
+    rank, count, truths = claim_in(move)
+    if rank == NO_RANK:
+        _lay(state, move)
+    else:
+        _lay_true(state, rank, truths)
+        _claim(state, rank, count)
 
 
 @kernel
-def is_true(state: State) -> bool:
-    return (state.laid_size == state.claim_count) & (state.laid.faces & ~of_rank(state.claim_rank) == 0)
+def _move_copies(position: CheatPosition, face: int, cards: int) -> None:
+    position.hand[position.turn].count[face] -= cards
+    position.laid.count[face] += cards
+    position.pile.count[face] += cards
 
 
 @kernel
-def begin_turn(state: State, seat: int) -> None:
-    state.turn = state.claimant = seat
-    state.phase = FIRST_CARD
-    state.legal = state.hand[seat].faces
+def _count_laid(position: CheatPosition, faces: CardSet, cards: int) -> None:
+    position.laid.faces |= faces
+    position.pile.faces |= faces
+    position.laid_size += cards
+    shrink(position, position.turn, cards)
 
 
 @kernel
-def _put_down(state: State, face: int, cards: int) -> None:
-    hand = state.hand[state.turn]
-    hand.count[face] -= cards
-    state.laid.count[face] += cards
-    state.pile.count[face] += cards
+def _lay(state: CheatState, face: int) -> None:
+    position = state.position
+    hand = position.hand[position.turn]
+    emit(state, Kind.PLAY, position.turn, face)
+    _move_copies(position, face, 1)
+    _count_laid(position, only(face), 1)
+    hand.faces ^= only_if(hand.count[face] == 0, face)
+    position.phase = Phase.LAYING
+    more_cards = hand.faces if position.laid_size < state.rules.most_laid else 0
+    position.legal = only(CLAIM) | more_cards
 
 
 @kernel
-def _note_laid(state: State, faces: int, cards: int) -> None:
-    state.laid.faces |= faces
-    state.pile.faces |= faces
-    state.laid_size += cards
-    shrink(state, state.turn, cards)
-
-
-@kernel
-def _lay(state: State, face: int) -> None:
-    hand = state.hand[state.turn]
-    _put_down(state, face, 1)
-    _note_laid(state, 1 << face, 1)
-    hand.faces ^= (hand.count[face] == 0) << face
-    state.phase = LAYING
-    state.legal = 1 << CLAIM | (hand.faces if state.laid_size < state.rules.most_laid else 0)
-
-
-@kernel
-def _lay_true(state: State, rank: int, cards: int) -> None:
-    hand = state.hand[state.turn]
+def _lay_true(state: CheatState, rank: int, cards: int) -> None:
+    position = state.position
+    hand = position.hand[position.turn]
     if rarely(cards < in_rank(hand, rank)):
         for _ in range(cards):
             _lay(state, lowest(hand.faces & of_rank(rank)))
         return
     # All of the rank, as is usual: without a loop whose length chance decides.
-    for suit in range(4):
-        _put_down(state, 4 * rank + suit, hand.count[4 * rank + suit])
-    _note_laid(state, hand.faces & of_rank(rank), cards)
+    _tell_cards(state, Kind.PLAY, position.turn, hand, of_rank(rank))
+    for suit in range(SUIT_COUNT):
+        face = face_of(rank, suit)
+        _move_copies(position, face, hand.count[face])
+    _count_laid(position, hand.faces & of_rank(rank), cards)
     hand.faces &= ~of_rank(rank)
 
 
 @kernel
-def claim_move(rank: int, count: int) -> int:
-    return CLAIM | rank << 6 | count << 10
+def _is_true(position: CheatPosition) -> bool:
+    false_cards = position.laid.faces & ~of_rank(position.claim_rank)
+    return (position.laid_size == position.claim_count) & (false_cards == 0)
+
+
+@narration
+def _tell_claim(state: CheatState) -> None:
+    position = state.position
+    emit(state, Kind.CLAIM, position.claimant, face_of(position.claim_rank, 0), number=position.claim_count)
+    if position.suspect:
+        emit(state, Kind.SUSPECT, position.claimant)
 
 
 @kernel
-def lay_and_claim(state: State, rank: int, count: int, truths: int) -> int:
-    """A short cut for strategies: lay the lowest `truths` cards of the rank and claim, all in one move."""
-    first = lowest(state.hand[state.turn].faces & of_rank(rank)) if truths else CLAIM
-    return first | claim_move(rank, count) | truths << 20
+def _claim(state: CheatState, rank: int, count: int) -> None:
+    position, rules = state.position, state.rules
+    size, laid = position.size[position.turn], position.laid_size
+    miscount_seen = False
+    if rarely(count != laid):
+        for _ in range(abs(count - laid)):
+            miscount_seen |= happens(position.luck, rules.notice)
+    seen_empty = rarely(size == 0) and happens(position.luck, rules.notice_out)
+    position.claim_rank = rank
+    position.claim_count = count
+    position.suspect = miscount_seen | seen_empty
+    position.shown = 0 if seen_empty else max(1, size + laid - count)
+    position.lies += not _is_true(position)
+    _tell_claim(state)
+    position.phase = Phase.DOUBTING
+    position.turn = left_of(state, position.turn)
+    position.legal = only(PASS) | only(CHALLENGE)
 
 
 @kernel
-def claim_in(move: int) -> tuple[int, int, int]:
-    """A move's rank, count and true cards to lay first. The rank is 0 if the move is a card."""
-    return move >> 6 & 15, move >> 10 & 1023, move >> 20
+def _doubt(state: CheatState, challenges: bool) -> None:
+    position = state.position
+    emit(state, Kind.CHALLENGE if challenges else Kind.PASS, position.turn, other=position.claimant)
+    following = left_of(state, position.turn)
+    if challenges or following == position.claimant:
+        _settle(state, challenges)
+    else:
+        position.turn = following
 
 
 @kernel
-def _claim(state: State, rank: int, count: int) -> None:
-    size, laid = state.size[state.turn], state.laid_size
-    suspect = False
-    for _ in range(abs(count - laid) if rarely(count != laid) else 0):
-        suspect |= happens(state.luck, state.rules.notice)
-    seen_empty = rarely(size == 0) and happens(state.luck, state.rules.notice_out)
-    state.claim_rank, state.claim_count = rank, count
-    state.suspect = suspect | seen_empty
-    state.shown = 0 if seen_empty else max(1, size + laid - count)
-    state.lies += not is_true(state)
-    state.phase = DOUBTING
-    state.turn = left_of(state, state.turn)
-    state.legal = 1 << PASS | 1 << CHALLENGE
-
-
-@outlined
-def _note_claim(state: State, shown: bool) -> None:
-    """Others believe a claim that fits what they traced to the claimant, and know one that was `shown`."""
-    claimant, rank = state.claimant, state.claim_rank
-    for face in each(state.laid.faces):
-        state.own_in_pile[claimant][face] += state.laid.count[face]
-    for observer in range(state.players):
-        traced = state.traced[observer][claimant]
-        believed = min(traced[rank], state.claim_count)
-        traced[rank] -= believed
-        if observer != claimant:
-            guessed = state.guessed_in_pile[observer][rank] + (state.claim_count if shown else believed)
-            state.guessed_in_pile[observer][rank] = min(guessed, state.rules.copies)
-
-
-@outlined
-def _note_pick_up(state: State, taker: int) -> None:
-    copies = state.rules.copies
-    for observer in range(state.players):
-        own, guessed, traced = (
-            state.own_in_pile[observer],
-            state.guessed_in_pile[observer],
-            state.traced[observer][taker],
-        )
-        if observer != taker:
-            for rank in range(1, KING + 1):
-                laid = own[4 * rank] + own[4 * rank + 1] + own[4 * rank + 2] + own[4 * rank + 3]
-                traced[rank] = min(copies, traced[rank] + guessed[rank] + laid)
-        clear(own)
-        clear(guessed)
-    # The taker has seen the pile, which puts right what he had traced wrongly.
-    for rank in range(1, KING + 1):
-        elsewhere = copies - in_rank(state.hand[taker], rank)
-        for holder in range(state.players):
-            state.traced[taker][holder][rank] = min(state.traced[taker][holder][rank], elsewhere)
-
-
-@kernel
-def _settle(state: State, challenged: bool) -> None:
-    claimant, true = state.claimant, is_true(state)
+def _pick_up(state: CheatState, taker: int) -> None:
+    position = state.position
+    _tell_cards(state, Kind.PICK_UP, taker, position.pile, position.pile.faces)
+    pour(position.pile, position.hand[taker])
+    grow(position, taker, position.pile_size)
+    position.pile_size = 0
+    position.claim_rank = NO_RANK
     if rarely(state.tracking):
-        _note_claim(state, challenged and true)
-    clear(state.laid)
-    state.pile_size += state.laid_size
-    state.laid_size = 0
+        beliefs.note_pick_up(state, taker)
+
+
+@kernel
+def _settle(state: CheatState, challenged: bool) -> None:
+    position = state.position
+    claimant, true = position.claimant, _is_true(position)
+    if rarely(state.tracking):
+        beliefs.note_claim(state, challenged and true)
+    clear(position.laid)
+    position.pile_size += position.laid_size
+    position.laid_size = 0
     leader = left_of(state, claimant)
     if challenged:
-        leader = either(true, state.turn, claimant)
-        pour(state.pile, state.hand[leader])
-        grow(state, leader, state.pile_size)
-        state.pile_size = state.claim_rank = 0
-        state.challenges += 1
-        state.caught += not true
-        if rarely(state.tracking):
-            _note_pick_up(state, leader)
+        leader = either(true, position.turn, claimant)
+        position.challenges += 1
+        position.caught += not true
+        _pick_up(state, leader)
     follow_lead(state)
-    if rarely(not state.size[claimant]):
-        finish(state, WON, claimant)
-    elif not capped(state):
-        begin_turn(state, leader)
-
-
-@kernel
-def apply(state: State, move: int) -> None:
-    if state.phase == DOUBTING:
-        following = left_of(state, state.turn)
-        if move == CHALLENGE or following == state.claimant:
-            _settle(state, move == CHALLENGE)
-        else:
-            state.turn = following
-    else:
-        if state.phase == FIRST_CARD:
-            count_turn(state)
-        rank, count, truths = claim_in(move)
-        if rank:
-            _lay_true(state, rank, truths)
-            _claim(state, rank, count)
-        else:
-            _lay(state, move)
+    if rarely(not position.size[claimant]):
+        finish(position, WON, claimant)
+    elif not ends_capped(state):
+        begin_turn(position, leader)
 
 
 @outlined
-def deal(state: State) -> None:
-    state.claim_rank = state.claim_count = state.shown = state.laid_size = state.pile_size = 0
-    state.lies = state.challenges = state.caught = 0
-    state.suspect = False
-    clear(state.laid)
-    clear(state.pile)
-    if state.tracking:
-        clear(state.own_in_pile)
-        clear(state.guessed_in_pile)
-        clear(state.traced)
-    refill(state.stock, state.rules.deck, state.rules.deck_size)
-    for seat in range(state.players):
-        clear(state.hand[seat])
-        state.size[seat] = (state.rules.deck_size + state.players - 1 - seat) // state.players
-        for _ in range(state.size[seat]):
-            add_card(state.hand[seat], take_top(state.stock, state.shuffle))
-    begin_turn(state, 0)
-
-
-@outlined
-def record(state: State) -> None:
-    state.hand_row[LIES] = state.lies
-    state.hand_row[CHALLENGES] = state.challenges
-    state.hand_row[CAUGHT] = state.caught
-    state.hand_row[LEAD_CHANGES] = state.lead_changes
-    record_places(state, CARDS_LEFT)
+def record(state: CheatState, rows: Record) -> None:
+    position = state.position
+    record_common(state, rows)
+    rows.hand[LIES] = position.lies
+    rows.hand[CHALLENGES] = position.challenges
+    rows.hand[CAUGHT] = position.caught
+    rows.hand[LEAD_CHANGES] = position.lead_changes
+    record_places(state, rows, CARDS_LEFT)

@@ -1,44 +1,33 @@
-"""The position in a hand of Cheat, and the rules as tables."""
+"""What a hand of Cheat is made of: the position, the rule tables and the beliefs."""
 
-from simcards.sim.cards import FACES, KING, as_mask
-from simcards.sim.cheat.game import GAME, packs
-from simcards.sim.native.structs import I8, I16, I64, Grid, Ints, Row, Struct, row, struct
-from simcards.sim.rules import Rules
-from simcards.sim.state import Common, Stock
-from simcards.sim.view import FaceFacts, fill_faces
+from enum import IntEnum
+
+from simcards.sim.cards import FACES, KING, RANK_NAMES, SUIT_COUNT, as_mask, face_of
+from simcards.sim.cheat.heaps import Heap
+from simcards.sim.cheat.keys import packs
+from simcards.sim.game import Rules
+from simcards.sim.native.structs import I8, I64, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.state import SEATS_ROW, START_OF_TURN, Position, RuleTables, Seat, State
+from simcards.sim.view import FaceFacts
 
 SEATS = 12
-# A turn is cards, then a CLAIM, then each opponent's PASS or CHALLENGE.
-FIRST_CARD, LAYING, DOUBTING = range(3)
-CLAIM = 0
-PASS, CHALLENGE = range(2)
+RANKS = len(RANK_NAMES)
+NO_RANK = 0
+
+CLAIM = 0  # the move that ends the laying of cards; any other is a face
+PASS, CHALLENGE = range(2)  # the moves of whoever may doubt
+
+
+class Phase(IntEnum):
+    FIRST_CARD = START_OF_TURN
+    LAYING = 1  # another card, or the claim
+    DOUBTING = 2  # each opponent in turn passes or challenges
 
 
 @struct
-class Heap(Struct):
-    """Cards in no order."""
-
-    faces: int
-    count: Ints = row(I16, FACES)
-
-
-@struct
-class Tables(Struct):
-    cards: Row[FaceFacts] = row(FaceFacts, FACES)
-    claimable: Ints = row(I64, 16)  # by the last rank claimed; 0 on an empty pile
-    copies: int  # cards of one rank
-    most_laid: int
-    miscount: bool
-    notice: float
-    notice_out: float
-    deck_size: int
-    deck: Ints = row(I8, 1024)
-
-
-@struct
-class State(Common):
+class CheatPosition(Position):
     claimant: int
-    claim_rank: int
+    claim_rank: int  # of the open or the last claim; NO_RANK on an empty pile
     claim_count: int
     shown: int  # the claimant's hand size, as the table sees it
     suspect: bool
@@ -50,33 +39,58 @@ class State(Common):
     laid: Heap  # the cards of this turn
     pile: Heap  # with them
     hand: Row[Heap] = row(Heap, SEATS)
-    stock: Stock
-    # Kept only while tracking, by observer.
+
+
+@struct
+class CheatTables(RuleTables):
+    cards: Row[FaceFacts] = row(FaceFacts, FACES)
+    claimable: Ints = row(I64, RANKS)  # a set of ranks, by the last rank claimed
+    copies: int  # cards of one rank
+    most_laid: int
+    miscount: bool
+    notice: float
+    notice_out: float
+
+
+@struct
+class CheatBeliefs(Struct):
+    """All by observer first."""
+
     own_in_pile: Grid = row(I8, SEATS, FACES)
-    guessed_in_pile: Grid = row(I8, SEATS, 16)
-    traced: Row[Grid] = row(I8, SEATS, SEATS, 16)  # by holder and rank
-    rules: Tables
+    guessed_in_pile: Grid = row(I8, SEATS, RANKS)
+    traced: Row[Grid] = row(I8, SEATS, SEATS, RANKS)  # then by holder and rank
+
+
+@struct
+class CheatState(State):
+    position: CheatPosition
+    rules: CheatTables = link(CheatTables)
+    seats: Row[Seat] = link(SEATS_ROW)
+    beliefs: CheatBeliefs = link(CheatBeliefs)
+    tracking: bool
 
 
 def _claimable(rules: Rules, last: int) -> list[int]:
-    if not last or rules["claim.ranks"] == "any":
+    claims = rules.text("claim.ranks")
+    if last == NO_RANK or claims == "any":
         return list(range(1, KING + 1))
-    steps = {"near": (-1, 0, 1), "up": (1,), "same": (0,)}[rules["claim.ranks"]]
-    wraps = rules["claim.wrap"] or rules["claim.ranks"] == "up"
-    return [(last + step - 1) % KING + 1 for step in steps if wraps or 1 <= last + step <= KING]
+    steps = {"near": (-1, 0, 1), "up": (1,), "same": (0,)}[claims]
+    ranks = [last + step for step in steps]
+    if rules["claim.wrap"] or claims == "up":
+        return [(rank - 1) % KING + 1 for rank in ranks]
+    return [rank for rank in ranks if 1 <= rank <= KING]
 
 
-def new_state(rules: Rules) -> State:
-    state = State(players=rules.players, max_turns=rules["play.max_turns"])
-    tables, deck = state.rules, GAME.deck(rules)
-    fill_faces(tables.cards)
+def tables(rules: Rules) -> CheatTables:
+    made = CheatTables()
+    made.fill_common(rules.players, rules.count("play.max_turns"), rules.game.deck(rules))
+    for face in range(FACES):
+        made.cards[face].fill_face(face)
     for last in range(KING + 1):
-        tables.claimable[last] = as_mask(4 * rank for rank in _claimable(rules, last))
-    tables.copies = 4 * packs(rules)
-    tables.miscount = rules["claim.miscount"]
-    tables.most_laid = len(deck) if tables.miscount else tables.copies
-    tables.notice, tables.notice_out = rules["lapses.notice"], rules["lapses.notice_out"]
-    tables.deck_size = len(deck)
-    for place, face in enumerate(deck):
-        tables.deck[place] = face
-    return state
+        made.claimable[last] = as_mask(face_of(rank, 0) for rank in _claimable(rules, last))
+    made.copies = SUIT_COUNT * packs(rules)
+    made.miscount = rules.flag("claim.miscount")
+    made.most_laid = made.deck_size if made.miscount else made.copies
+    made.notice = rules.chance("lapses.notice")
+    made.notice_out = rules.chance("lapses.notice_out")
+    return made

@@ -2,87 +2,109 @@
 
 from collections.abc import Iterable
 
-from simcards.sim.cards import KING
-from simcards.sim.cheat.machine import in_rank
-from simcards.sim.cheat.state import DOUBTING, State
-from simcards.sim.native.facades import behind, each_as, facade
+from simcards.sim.cards import KING, face_of
+from simcards.sim.cheat.heaps import count_rank, in_rank
+from simcards.sim.cheat.state import CheatPosition, CheatState, Phase
+from simcards.sim.native.bits import has
+from simcards.sim.native.facades import each_as, facade, unwrap
 from simcards.sim.native.jit import kernel
-from simcards.sim.view import Card, CommonView, require_tracking, within
-
-TRACKED = frozenset({"laid_by_me", "traced", "traced_to_pile"})
+from simcards.sim.view import Card, CommonView, checked_seat, require_tracking, within
 
 
 @kernel
-def seen_size(state: State, seat: int, observer: int) -> int:
-    if seat != state.claimant or seat == observer:
-        return state.size[seat]
-    return state.shown if state.phase == DOUBTING else state.size[seat] + state.laid_size
+def seen_size(position: CheatPosition, seat: int, observer: int) -> int:
+    if seat != position.claimant or seat == observer:
+        return position.size[seat]
+    if position.phase == Phase.DOUBTING:
+        return position.shown
+    return position.size[seat] + position.laid_size
 
 
 @kernel
-def seen_pile(state: State) -> int:
-    return state.pile_size + (state.claim_count if state.phase == DOUBTING else 0)
+def seen_pile(position: CheatPosition) -> int:
+    claimed = position.claim_count if position.phase == Phase.DOUBTING else 0
+    return position.pile_size + claimed
 
 
-@facade(State)
-class View(CommonView[State]):
+@kernel
+def _checked_rank(rank: int) -> int:
+    return within(rank, 0, KING)
+
+
+@facade(CheatState)
+class View(CommonView[CheatState]):
     """The table as the seat to move sees it."""
 
-    claimant: int
-    claim_rank: int
-    claim_count: int
-    suspect: bool
+    @property
+    def claimant(self) -> int:
+        """Whose turn it is to lay and claim."""
+        return unwrap(self).position.claimant
+
+    @property
+    def claim_rank(self) -> int:
+        """The rank of the open claim. On my turn it is the last rank claimed, or 0 on an empty pile."""
+        return unwrap(self).position.claim_rank
+
+    @property
+    def claim_count(self) -> int:
+        """The count of the open claim."""
+        return unwrap(self).position.claim_count
+
+    @property
+    def suspect(self) -> bool:
+        """Whether the table has spotted a miscount or an emptied hand."""
+        return unwrap(self).position.suspect
 
     @property
     def hand(self) -> Iterable[Card]:
         """My cards, each face once."""
-        state = behind(self)
-        return each_as(Card, state.rules.cards, state.hand[state.turn].faces)
+        state = unwrap(self)
+        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn].faces)
 
     @property
     def copies(self) -> int:
         """Cards of one rank in the deck."""
-        return behind(self).rules.copies
+        return unwrap(self).rules.copies
 
     @property
     def may_miscount(self) -> bool:
         """Whether the number claimed may differ from the number laid."""
-        return behind(self).rules.miscount
+        return unwrap(self).rules.miscount
 
     @property
     def pile_size(self) -> int:
         """The pile's size, with an open claim taken at its word."""
-        return seen_pile(behind(self))
+        return seen_pile(unwrap(self).position)
 
     def cards_of(self, seat: int) -> int:
         """The size of a seat's hand, as the table sees it."""
-        state = behind(self)
-        return seen_size(state, within(seat, 0, state.players - 1), state.turn)
+        state = unwrap(self)
+        return seen_size(state.position, checked_seat(state, seat), state.position.turn)
 
     def in_rank(self, rank: int) -> int:
         """My cards of a rank."""
-        state = behind(self)
-        return in_rank(state.hand[state.turn], within(rank, 0, KING))
+        position = unwrap(self).position
+        return in_rank(position.hand[position.turn], _checked_rank(rank))
 
     def follows(self, last: int, rank: int) -> bool:
         """Whether `rank` may be claimed after `last`."""
-        return behind(self).rules.claimable[within(last, 0, KING)] >> 4 * within(rank, 0, KING) & 1 == 1
+        claimable = unwrap(self).rules.claimable[_checked_rank(last)]
+        return has(claimable, face_of(_checked_rank(rank), 0))
 
     def laid_by_me(self, rank: int) -> int:
         """Cards of a rank that I put on the present pile."""
-        state = behind(self)
+        state = unwrap(self)
         require_tracking(state)
-        own, first = state.own_in_pile[state.turn], 4 * within(rank, 0, KING)
-        return own[first] + own[first + 1] + own[first + 2] + own[first + 3]
+        return count_rank(state.beliefs.own_in_pile[state.position.turn], _checked_rank(rank))
 
     def traced(self, seat: int, rank: int) -> int:
         """Cards of a rank that I saw go to a seat, less those it has since claimed. It may have shed them by a lie."""
-        state = behind(self)
+        state = unwrap(self)
         require_tracking(state)
-        return state.traced[state.turn][within(seat, 0, state.players - 1)][within(rank, 0, KING)]
+        return state.beliefs.traced[state.position.turn][checked_seat(state, seat)][_checked_rank(rank)]
 
     def traced_to_pile(self, rank: int) -> int:
         """Cards of a rank that others claimed for the present pile, and that I had traced to them."""
-        state = behind(self)
+        state = unwrap(self)
         require_tracking(state)
-        return state.guessed_in_pile[state.turn][within(rank, 0, KING)]
+        return state.beliefs.guessed_in_pile[state.position.turn][_checked_rank(rank)]

@@ -1,177 +1,174 @@
-"""Playing a card, from the moment it lands until the turn passes.
+"""The one table of what a card can do.
 
-A card may stop to ask for a choice. These functions return whether the turn is over; if not, `state.phase` says
-what was asked, and `resolve` goes on from there.
+A row gives the card key, the field in the rule tables, the attribute that strategies see, the sentence in the rules,
+and the name in reports. Its `stage` says where the machine uses it.
 """
 
-from simcards.sim.cards import JOKER
-from simcards.sim.clues import pick_card
-from simcards.sim.columns import WON
-from simcards.sim.eights.moving import discard, draw_cards, dump_suit, has_square, pass_card
-from simcards.sim.eights.state import (
-    FORGOT_CALL,
-    FORGOT_GOING_OUT,
-    FORGOT_LAST_CARD,
-    GIVE,
-    JUMP,
-    NEXT,
-    PASS,
-    STAYED_IN,
-    SUIT,
-    SWAP,
-    VICTIM,
-    CardFacts,
-    State,
-)
-from simcards.sim.native.bits import either, rarely
-from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.streams import happens
-from simcards.sim.state import finish, opponents
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
-# Where `resolve` takes up a card.
-NAMED, GIVING, SWAPPED, FINED, JUMPING = range(5)
+from simcards.sim.keys import Count, Flag, Key, Ranks, Value
 
 
-@kernel
-def neighbour(state: State, seat: int) -> int:
-    return state.rules.onward[state.backwards][1][seat]
+class Stage(Enum):
+    FIT = auto()  # decides where the card may be played; `tables.py` turns it into sets of faces
+    ACTION = auto()  # has a function of its name in `actions.py`, which runs once the card is down
+    TURN = auto()  # is part of every card's course, in `playing.py`
 
 
-@kernel
-def ask(state: State, seat: int, phase: int, legal: int) -> bool:
-    state.turn = seat
-    state.phase = phase
-    state.legal = legal
-    return False
+class Name(NamedTuple):
+    """What a rule is called after its subject: `aces` `draw` `two`, or `the 2♠` `draws` `two`."""
+
+    for_several: str
+    for_one: str
+    rest: str = ""
 
 
-@kernel
-def wins_by_square(state: State, seat: int) -> bool:
-    if rarely(state.rules.squares) and has_square(state, seat):
-        finish(state, WON, seat)
-        return True
-    return False
+@dataclass(frozen=True)
+class Effect:
+    key: Key[Value]
+    stage: Stage
+    sentence: str  # `sentence` and `name` may hold `{number}`, `{count:card}` or `{ranks}`
+    name: Name
+    exclusive: bool  # a card may have only one such effect
 
 
-@kernel
-def add_debt(state: State, card: CardFacts) -> None:
-    state.debt += card.draw
-    state.debt_rank = either(card.draw, card.rank, state.debt_rank)
+def effect(key: Key[Value], stage: Stage, sentence: str, name: Name, exclusive: bool = False) -> Any:
+    return Effect(key, stage, sentence, name, exclusive)
 
 
-@kernel
-def _punish(state: State, seat: int, fine: int, slip: int) -> bool:
-    """Fine a forgotten call. Returns whether the fine won the hand."""
-    if not fine or not happens(state.luck, state.rules.caught_forgetting):
-        return False
-    state.slips |= slip
-    draw_cards(state, seat, fine)
-    return wins_by_square(state, seat)
+class Effects:
+    """Each annotation is the type that kernels and strategies read. A list of ranks reads as whether it has any."""
+
+    __slots__ = ()
+
+    wild: bool = effect(
+        Flag(False, "plays on anything, except under a debt"),
+        Stage.FIT,
+        "plays on anything, except under a debt",
+        Name("are", "is", "wild"),
+    )
+    names_suit: bool = effect(
+        Flag(False, "the player names the suit in force"),
+        Stage.TURN,
+        "you name the suit",
+        Name("name", "names", "the suit"),
+    )
+    plays_on: bool = effect(
+        Ranks((), "also plays on these ranks, whatever the suits"),
+        Stage.FIT,
+        "also plays on any {ranks}",
+        Name("play", "plays", "on {ranks}"),
+    )
+    not_if_suited: bool = effect(
+        Flag(False, "cannot be played while holding the suit in force, except under a debt"),
+        Stage.FIT,
+        "not while you hold a card of the suit in force",
+        Name("wait", "waits", "until the suit runs out"),
+    )
+    draw: int = effect(
+        Count(0, "the next player owes this many cards: a debt"),
+        Stage.TURN,
+        "the next player owes {count:card}",
+        Name("draw", "draws", "{number}"),
+        exclusive=True,
+    )
+    stack: bool = effect(
+        Flag(False, "answers a debt of its rank by adding to it"),
+        Stage.FIT,
+        "can add to a debt of its own rank",
+        Name("stack", "stacks"),
+    )
+    cancel: bool = effect(
+        Flag(False, "answers a debt by wiping it"),
+        Stage.ACTION,
+        "can cancel a debt",
+        Name("cancel", "cancels", "a debt"),
+    )
+    deflect: bool = effect(
+        Flag(False, "answers a debt by passing it on"),
+        Stage.FIT,
+        "can pass a debt on to the next player",
+        Name("pass", "passes", "a debt on"),
+        exclusive=True,
+    )
+    skip: bool = effect(
+        Flag(False, "the next player misses a turn"),
+        Stage.TURN,
+        "the next player misses a turn",
+        Name("skip", "skips"),
+        exclusive=True,
+    )
+    again: bool = effect(
+        Flag(False, "the player goes again"),
+        Stage.TURN,
+        "you go again",
+        Name("go", "goes", "again"),
+        exclusive=True,
+    )
+    reverse: bool = effect(
+        Flag(False, "the direction flips"),
+        Stage.TURN,
+        "the direction of play flips",
+        Name("reverse", "reverses"),
+    )
+    choose_next: bool = effect(
+        Flag(False, "the player picks the opponent who plays next"),
+        Stage.TURN,
+        "you pick who plays next",
+        Name("pick", "picks", "the next player"),
+        exclusive=True,
+    )
+    draw_chosen: int = effect(
+        Count(0, "an opponent of the player's choice draws this many at once"),
+        Stage.ACTION,
+        "an opponent of your choice draws {count:card} at once",
+        Name("make", "makes", "anyone draw {number}"),
+    )
+    give: int = effect(
+        Count(0, "the player gives the next player this many cards"),
+        Stage.ACTION,
+        "you give the next player {count:card} of your choice",
+        Name("give", "gives", "{number} away"),
+    )
+    take: int = effect(
+        Count(0, "the next player takes this many cards blind from the player"),
+        Stage.ACTION,
+        "the next player takes {count:card} blind from your hand",
+        Name("have", "has", "{number} taken blind"),
+    )
+    swap: bool = effect(
+        Flag(False, "the player swaps hands with an opponent of his choice"),
+        Stage.ACTION,
+        "you swap hands with an opponent of your choice",
+        Name("swap", "swaps", "hands"),
+    )
+    dump_suit: bool = effect(
+        Flag(False, "the player's other cards of its suit go under it"),
+        Stage.ACTION,
+        "your other cards of its suit go under it",
+        Name("shed", "sheds", "the whole suit"),
+    )
+    call: int = effect(
+        Count(0, "the card must be announced, on pain of this many cards"),
+        Stage.ACTION,
+        "announce it, or draw {count:card}",
+        Name("need", "needs", "a call, or cost {number}"),
+    )
+    no_finish: bool = effect(
+        Flag(False, "a player who goes out on it draws one card and stays in"),
+        Stage.TURN,
+        "if it was your last card, draw one and play on",
+        Name("bar", "bars", "going out"),
+    )
+    square_wins: bool = effect(
+        Flag(False, "holding four cards of this rank wins at once"),
+        Stage.TURN,
+        "holding four of this rank wins at once",
+        Name("win", "wins", "as four of a kind"),
+    )
 
 
-@kernel
-def _call_and_go_out(state: State, seat: int, card: CardFacts) -> bool:
-    """Returns whether the hand is over."""
-    rules = state.rules
-    if _punish(state, seat, card.call, FORGOT_CALL):
-        return True
-    size = state.size[seat]
-    if size <= 1:
-        fine = rules.last_card_fine if size else rules.going_out_fine
-        if _punish(state, seat, fine, FORGOT_LAST_CARD if size else FORGOT_GOING_OUT):
-            return True
-        if card.no_finish and not state.size[seat]:
-            state.slips |= STAYED_IN
-            draw_cards(state, seat, 1)
-    add_debt(state, card)
-    if state.size[seat]:
-        return False
-    if rules.last_debt_paid:
-        draw_cards(state, neighbour(state, seat), state.debt)
-        state.debt = 0
-    finish(state, WON, seat)
-    return True
-
-
-@kernel
-def _have_taken(state: State, giver: int, cards: int) -> bool:
-    """Returns whether the taker won by it."""
-    taker = neighbour(state, giver)
-    for _ in range(min(cards, state.size[giver])):
-        pass_card(state, giver, taker, pick_card(state.count[giver], state.hand[giver], state.size[giver], state.luck))
-    return wins_by_square(state, taker)
-
-
-@kernel
-def _offer_jump(state: State) -> bool:
-    """Ask the next seat after `state.turn` that holds the top card's twin. Returns whether there is one."""
-    if state.top >= JOKER or state.turns >= state.max_turns:
-        return False
-    seat = neighbour(state, state.turn)
-    while seat != state.actor:
-        if state.hand[seat] >> state.top & 1:
-            ask(state, seat, JUMP, 1 << state.top | 1 << PASS)
-            return True
-        seat = neighbour(state, seat)
-    return False
-
-
-@outlined
-def resolve(state: State, stage: int) -> bool:
-    seat, card = state.actor, state.rules.cards[state.top]
-    if stage <= NAMED:
-        if card.dump_suit and card.face < JOKER:
-            dump_suit(state, seat, card.suit)
-        if card.cancel and not state.rules.stacks[state.debt_rank] >> card.face & 1:
-            state.debt = 0
-        state.to_give = card.give
-    if stage <= GIVING:
-        if state.to_give and state.size[seat]:
-            return ask(state, seat, GIVE, state.hand[seat])
-        if card.give and wins_by_square(state, neighbour(state, seat)):
-            return True
-        if card.take and _have_taken(state, seat, card.take):
-            return True
-        if card.swap and state.size[seat]:
-            return ask(state, seat, SWAP, opponents(state, seat))
-    if stage <= SWAPPED and card.draw_chosen:
-        return ask(state, seat, VICTIM, opponents(state, seat))
-    if stage <= FINED and _call_and_go_out(state, seat, card):
-        return True
-    if state.rules.jump_in and _offer_jump(state):
-        return False
-    if card.choose_next:
-        return ask(state, seat, NEXT, opponents(state, seat))
-    state.turn = state.rules.onward[state.backwards][card.step][seat]
-    return True
-
-
-@kernel
-def take_effect(state: State, card: CardFacts, following: int) -> bool:
-    """Go on once the suit is settled. Most cards need no more than `following`, the seat that they lead to."""
-    if rarely(card.involved | (state.size[state.actor] <= 1)):
-        return resolve(state, NAMED)
-    add_debt(state, card)
-    state.turn = following
-    return True
-
-
-@kernel
-def name_suit(state: State, suit: int) -> bool:
-    card = state.rules.cards[state.top]
-    state.suit = suit
-    return take_effect(state, card, state.rules.onward[state.backwards][card.step][state.actor])
-
-
-@kernel
-def play_card(state: State, face: int) -> bool:
-    seat, card = state.turn, state.rules.cards[face]
-    following = state.rules.after[state.backwards][seat][face]
-    discard(state, seat, face)
-    state.actor = seat
-    state.suit = face & 3
-    state.backwards ^= card.reverse
-    state.idle = 0
-    if card.names_suit:
-        return ask(state, seat, SUIT, 0b1111)
-    return take_effect(state, card, following)
+EFFECTS = {name: row for name, row in vars(Effects).items() if isinstance(row, Effect)}
+EXCLUSIVE = tuple(name for name, row in EFFECTS.items() if row.exclusive)

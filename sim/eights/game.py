@@ -1,50 +1,63 @@
 """Eights behind the common interface."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
-from typing import Any
+from __future__ import annotations
 
-from simcards.sim import game
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from simcards.sim import measures
 from simcards.sim.cards import face_name
 from simcards.sim.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.eights import keys, labels, single_rules
+from simcards.sim.eights import deck, labels, single_rules
 from simcards.sim.eights.describe import describe
-from simcards.sim.rules import Rule, Rules
+from simcards.sim.eights.keys import CARD_KEYS, KEYS
+from simcards.sim.game import Engine, Game, Json, Rules
+from simcards.sim.single_rule import Changes, Rule
+
+if TYPE_CHECKING:
+    from simcards.sim.state import State
 
 SIX_VERSIONS = ("standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two")
 
 
-class Eights(game.Game):
+class Eights(Game):
     name = "eights"
     title = "Eights"
     behaviour = 1
     seats = range(2, 13)
-    card_keys = keys.CARD_KEYS
-    keys = keys.KEYS
+    keys = KEYS
+    card_keys = CARD_KEYS
     baseline = "plain"
     metrics = (
-        game.TURNS,
-        game.LONG_HAND,
-        game.FIRST_SEAT_EDGE,
-        game.SKILL,
-        game.CHOICES,
-        game.LEAD_CHANGES,
-        game.STALLED,
+        measures.TURNS,
+        measures.LONG_HAND,
+        measures.FIRST_SEAT_EDGE,
+        measures.SKILL,
+        measures.CHOICES,
+        measures.LEAD_CHANGES,
+        measures.STALLED,
     )
     hand_columns = (*HAND_COLUMNS, "plays", "draws", "reshuffles", "lead_changes")
-    seat_columns = (*SEAT_COLUMNS, "points", "dealt_points", "dealt_wild")
+    deal_columns = ("dealt_points", "dealt_wild")
+    seat_columns = (*SEAT_COLUMNS, "points", *deal_columns)
     reference = "counter"
-    scoring = game.Scoring("points", "points", 500)
+    scoring = measures.Scoring("points", "points", 500)
+    has_top_card = True
     design_values = MappingProxyType({"deal.cards": tuple(range(4, 11))})
 
+    def load_engine(self) -> Engine[State]:
+        from simcards.sim.eights import decisions, machine, notation, sampling, state, tables
+
+        return Engine(state.EightsState, tables.build, machine, decisions, notation.EightsNotation, sampling).general()
+
     def problems(self, rules: Rules) -> list[str]:
-        return keys.problems(rules)
+        return deck.problems(rules)
 
     def deck(self, rules: Rules) -> list[int]:
-        return [face for face, copies in keys.one_pack(rules).items() for _ in range(copies)] * keys.packs_needed(rules)
+        return deck.whole_deck(rules)
 
     def deck_grew(self, rules: Rules) -> bool:
-        return bool(keys.packs_needed(rules) > rules["deck.packs"])
+        return deck.packs_needed(rules) > rules.count("deck.packs")
 
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         return describe(rules)
@@ -58,27 +71,26 @@ class Eights(game.Game):
     def versions(self, rules: Rules) -> list[Rules | str]:
         return list(SIX_VERSIONS)
 
-    def deciding(self, rules: Rules) -> dict[str, Any]:
-        found = {key: rules[key] for key in self.keys if key != "deck.suit_labels"}
-        for face in keys.one_pack(rules):
-            values = keys.card_values(rules, face)
-            found[face_name(face)] = {key: value for key, value in values.items() if value and key != "label"}
-        return found
-
-    def name_setting(self, key: str, value: Any) -> str:
-        return single_rules.name_setting(key, value)
+    def identity(self, rules: Rules) -> dict[str, Json]:
+        """Labels are left out, and so is any card key that is off. That is why a new effect changes no run."""
+        identity = super().identity(rules)
+        del identity["deck.suit_labels"]
+        for face in deck.one_pack(rules):
+            values = deck.card_values(rules, face)
+            identity[face_name(face)] = {key: value for key, value in values.items() if value and key != "label"}
+        return identity
 
     def differences(self, rules: Rules, baseline: Rules) -> list[Rule]:
         return single_rules.differences(rules, baseline)
 
-    def make_room(self, rules: Rules, changes: Mapping[str, Any]) -> dict[str, Any]:
+    def make_room(self, rules: Rules, changes: Changes) -> Changes:
         return single_rules.make_room(rules, changes)
 
     def card_label(self, rules: Rules, face: int) -> str:
         return labels.card_label(rules, face)
 
     def suit_label(self, rules: Rules, suit: int) -> str:
-        return str(rules["deck.suit_labels"][suit])
+        return rules.names("deck.suit_labels")[suit]
 
 
 GAME = Eights()

@@ -1,8 +1,22 @@
 """What a variant calls its cards and suits."""
 
-from simcards.sim.cards import JOKER, RANK_NAMES, SUIT_SIGNS, SUIT_WORDS, face_name, find_face, find_rank, rank_word
-from simcards.sim.eights.keys import card_value
-from simcards.sim.rules import Rules
+from simcards.sim.cards import (
+    SUIT_SIGNS,
+    SUIT_WORDS,
+    face_name,
+    find_rank,
+    is_joker,
+    parse_face,
+    rank_name,
+    rank_word,
+    suit_of,
+)
+from simcards.sim.eights.deck import card_value
+from simcards.sim.game import Rules
+
+
+def has_own_suits(rules: Rules) -> bool:
+    return rules["deck.suit_labels"] != SUIT_WORDS
 
 
 def rank_label(rules: Rules, rank: str) -> str:
@@ -10,17 +24,18 @@ def rank_label(rules: Rules, rank: str) -> str:
 
 
 def card_label(rules: Rules, face: int) -> str:
-    label, rank = card_value(rules, face, "label"), RANK_NAMES[face >> 2]
-    if face >= JOKER or rules.values.get(f"cards.{face_name(face)}.label"):
-        return str(label or rank_word(rank))
-    if rules["deck.suit_labels"] != SUIT_WORDS:
-        return f"{rules['deck.suit_labels'][face & 3]} {label or rank}"
-    return f"{label or rank}{SUIT_SIGNS[face & 3]}"
+    label = card_value(rules, face, "label")
+    if is_joker(face) or rules.values.get(f"cards.{face_name(face)}.label"):
+        return str(label or rank_word(rank_name(face)))
+    rank = label or rank_name(face)
+    if has_own_suits(rules):
+        return f"{rules.names('deck.suit_labels')[suit_of(face)]} {rank}"
+    return f"{rank}{SUIT_SIGNS[suit_of(face)]}"
 
 
-def subject(rules: Rules, target: str) -> tuple[str, bool]:
-    """`aces` or `the 2♠`, and whether that is a plural."""
-    if find_rank(target):
-        label = rank_label(rules, target)
-        return (f"{label} cards" if label.endswith(("s", "x", "h")) else f"{label}s"), True
-    return f"the {card_label(rules, find_face(target) or 0)}", False
+def subject(rules: Rules, target: str) -> str:
+    """`aces` for a rank, and `the 2♠` for a face."""
+    if not find_rank(target):
+        return f"the {card_label(rules, parse_face(target))}"
+    label = rank_label(rules, target)
+    return f"{label} cards" if label.endswith(("s", "x", "h")) else f"{label}s"

@@ -1,168 +1,133 @@
-"""Moving cards between hands, stock and pile, and keeping what a perfect memory would know of it."""
+"""Moving cards between hands, stock and pile."""
 
-from simcards.sim.cards import FACES, JOKER, ONE_RANK, CardSet
-from simcards.sim.clues import gain_hidden, lose_hidden
-from simcards.sim.eights.state import State
-from simcards.sim.native.bits import each, rarely, size_of
+from simcards.sim.cards import FACES, NO_FACE, CardSet
+from simcards.sim.eights import beliefs
+from simcards.sim.eights.state import EightsPosition, EightsState
+from simcards.sim.events import Kind, emit, narration
+from simcards.sim.lead import grow, shrink
+from simcards.sim.native.bits import each, only, only_if, rarely, size_of
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.lanes import rule_out
-from simcards.sim.native.structs import clear
-from simcards.sim.state import everyone, grow, refill, shrink, take_top
+from simcards.sim.state import NOBODY
+from simcards.sim.stock import refill, take_top
 
 
 @kernel
-def add_card(state: State, seat: int, face: int) -> None:
-    state.hand[seat] |= 1 << face
-    state.count[seat][face] += 1
-    grow(state, seat, 1)
+def add_card(position: EightsPosition, seat: int, face: int) -> None:
+    position.hand[seat] |= only(face)
+    position.count[seat][face] += 1
+    grow(position, seat, 1)
 
 
 @kernel
-def remove_card(state: State, seat: int, face: int) -> None:
-    left = state.count[seat][face] - 1
-    state.count[seat][face] = left
-    state.hand[seat] ^= (left == 0) << face
-    shrink(state, seat, 1)
+def remove_card(position: EightsPosition, seat: int, face: int) -> None:
+    left = position.count[seat][face] - 1
+    position.count[seat][face] = left
+    position.hand[seat] ^= only_if(left == 0, face)
+    shrink(position, seat, 1)
 
 
 @kernel
-def cards_among(state: State, seat: int, faces: CardSet) -> int:
-    hand = state.hand[seat]
-    if size_of(hand) == state.size[seat]:
+def cards_among(position: EightsPosition, seat: int, faces: CardSet) -> int:
+    """How many of a seat's cards are of these faces."""
+    hand = position.hand[seat]
+    if size_of(hand) == position.size[seat]:  # it holds no face twice
         return size_of(hand & faces)
     cards = 0
     for face in each(hand & faces):
-        cards += state.count[seat][face]
+        cards += position.count[seat][face]
     return cards
 
 
 @kernel
-def note_piled(state: State, face: int) -> None:
-    state.piled[face] += 1
-    state.piled[face & 3] += face < JOKER
+def put_on_pile(position: EightsPosition, face: int) -> None:
+    position.pile[position.pile_size] = face
+    position.pile_size += 1
+    position.top = face
 
 
 @kernel
-def _note_played(state: State, seat: int, face: int) -> None:
-    note_piled(state, face)
-    lose_hidden(state.room[seat], state.room[seat][face])
-    for observer in each(state.informed):
-        state.known[observer][seat] &= ~(1 << face)
-
-
-@kernel
-def put_on_pile(state: State, face: int) -> None:
-    state.pile[state.pile_size] = face
-    state.pile_size += 1
-    state.top = face
-
-
-@kernel
-def discard(state: State, seat: int, face: int) -> None:
-    remove_card(state, seat, face)
-    put_on_pile(state, face)
-    state.plays += 1
+def discard(state: EightsState, seat: int, face: int) -> None:
+    """From the hand to the pile."""
+    position = state.position
+    remove_card(position, seat, face)
+    put_on_pile(position, face)
+    position.plays += 1
     if rarely(state.tracking):
-        _note_played(state, seat, face)
-
-
-@outlined
-def dump_suit(state: State, seat: int, suit: int) -> None:
-    top = state.top
-    state.pile_size -= 1
-    for face in each(state.hand[seat] & state.rules.of_suit[suit]):
-        for _ in range(state.count[seat][face]):
-            discard(state, seat, face)
-    put_on_pile(state, top)
-    if state.tracking:
-        rule_out(state.room[seat], state.rules.of_suit[suit] | 1 << suit)
+        beliefs.note_played(state, seat, face)
 
 
 @kernel
-def can_draw(state: State) -> bool:
-    return not rarely(not state.stock.left) or (state.rules.reshuffle and state.pile_size > 1)
-
-
-@kernel
-def _note_exhausted(state: State) -> None:
-    """Nobody holds a face whose every copy lies on the pile. That stays worth knowing after a reshuffle."""
-    gone = 0
-    for face in range(4, FACES):
-        gone |= (state.piled[face] == state.rules.cards[face].copies) << face
-    for seat in each(everyone(state)):
-        rule_out(state.room[seat], gone)
-
-
-@outlined
-def _reshuffle(state: State) -> bool:
-    """Returns whether that gave a new stock."""
-    if not can_draw(state):
-        return False
-    refill(state.stock, state.pile, state.pile_size - 1)
-    state.pile_size = 0
-    put_on_pile(state, state.top)
-    state.reshuffles += 1
-    if state.tracking:
-        _note_exhausted(state)
-        clear(state.piled)
-        note_piled(state, state.top)
+def can_draw(state: EightsState) -> bool:
+    if rarely(not state.position.stock.left):
+        return state.rules.reshuffle and state.position.pile_size > 1
     return True
 
 
+@outlined
+def _reshuffle(state: EightsState) -> None:
+    """The pile, less its top card, becomes the stock."""
+    position = state.position
+    refill(position.stock, position.pile, position.pile_size - 1)
+    position.pile_size = 0
+    put_on_pile(position, position.top)
+    position.reshuffles += 1
+    emit(state, Kind.RESHUFFLE, NOBODY)
+    if state.tracking:
+        beliefs.note_reshuffled(state)
+
+
 @kernel
-def draw_card(state: State, seat: int) -> int:
-    """The face drawn, or 0 if there is none."""
-    if rarely(not state.stock.left) and not _reshuffle(state):
-        return 0
-    face = take_top(state.stock, state.shuffle)
-    add_card(state, seat, face)
-    state.draws += 1
+def draw_card(state: EightsState, seat: int) -> int:
+    """Returns the face, or NO_FACE if there is nothing to draw."""
+    position = state.position
+    if rarely(not position.stock.left):
+        if not can_draw(state):
+            return NO_FACE
+        _reshuffle(state)
+    face = take_top(position.stock, position.shuffle)
+    add_card(position, seat, face)
+    position.draws += 1
+    emit(state, Kind.DRAW, seat, face)
     if rarely(state.tracking):
-        gain_hidden(state.room[seat], 1)
+        beliefs.note_drawn(state, seat)
     return face
 
 
 @outlined
-def draw_cards(state: State, seat: int, cards: int) -> None:
+def draw_cards(state: EightsState, seat: int, cards: int) -> None:
+    """What cannot be drawn is forgiven."""
     for _ in range(cards):
-        if not draw_card(state, seat):
+        if draw_card(state, seat) == NO_FACE:
             break
 
 
 @outlined
-def pass_card(state: State, giver: int, taker: int, face: int) -> None:
-    """Only these two see which card it is."""
+def pass_card(state: EightsState, giver: int, taker: int, face: int) -> None:
     if state.tracking:
-        lose_hidden(state.room[giver], state.size[giver])
-        gain_hidden(state.room[taker], 1)
-        for observer in each(everyone(state)):
-            state.known[observer][giver] &= ~(1 << face) if observer == taker else 0
-        state.known[giver][taker] |= 1 << face
-        state.informed |= 1 << giver
-    remove_card(state, giver, face)
-    add_card(state, taker, face)
+        beliefs.note_passing(state, giver, taker, face)
+    remove_card(state.position, giver, face)
+    add_card(state.position, taker, face)
+    emit(state, Kind.PASS_CARD, giver, face, taker)
+
+
+@narration
+def _tell_hand_passed(state: EightsState, giver: int, taker: int) -> None:
+    for face in each(state.position.hand[giver]):
+        for _ in range(state.position.count[giver][face]):
+            emit(state, Kind.PASS_CARD, giver, face, taker)
 
 
 @outlined
-def swap_hands(state: State, one: int, other: int) -> None:
-    state.hand[one], state.hand[other] = state.hand[other], state.hand[one]
-    gap = state.size[other] - state.size[one]
-    grow(state, one, gap)
-    grow(state, other, -gap)
+def swap_hands(state: EightsState, one: int, other: int) -> None:
+    position = state.position
+    _tell_hand_passed(state, one, other)
+    _tell_hand_passed(state, other, one)
+    position.hand[one], position.hand[other] = position.hand[other], position.hand[one]
+    mine, his = position.count[one], position.count[other]
     for face in range(FACES):
-        state.count[one][face], state.count[other][face] = state.count[other][face], state.count[one][face]
-        state.room[one][face], state.room[other][face] = state.room[other][face], state.room[one][face]
-    for observer in each(everyone(state)):
-        known = state.known[observer]
-        known[one], known[other] = known[other], known[one]
-    state.informed |= 1 << one | 1 << other
-    state.known[one][other] = state.hand[other]
-    state.known[other][one] = state.hand[one]
-
-
-@outlined
-def has_square(state: State, seat: int) -> bool:
-    for face in each(state.hand[seat] & state.rules.squares):
-        if cards_among(state, seat, ONE_RANK << (face & ~3) if face < JOKER else 1 << face) >= 4:
-            return True
-    return False
+        mine[face], his[face] = his[face], mine[face]
+    gap = position.size[other] - position.size[one]
+    grow(position, one, gap)
+    grow(position, other, -gap)
+    if state.tracking:
+        beliefs.note_swapped(state, one, other)

@@ -1,36 +1,55 @@
 """Dealing the unseen cards anew, in a way that fits all that the seat to move knows."""
 
-from simcards.sim.cards import FACES
-from simcards.sim.clues import Puzzle, add_hand, lose_hidden, solve
+from simcards.sim.beliefs import lose_hidden
+from simcards.sim.cards import FACES, SUIT_COUNT
 from simcards.sim.eights.moving import add_card
-from simcards.sim.eights.state import State
+from simcards.sim.eights.state import EightsState
 from simcards.sim.native.bits import each
-from simcards.sim.native.jit import outlined
+from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream
 from simcards.sim.native.structs import clear, copy
-from simcards.sim.state import opponents, refill
+from simcards.sim.sampling import Counts, HiddenDeal, add_hand, fill_places, first_move, option_of, options
+from simcards.sim.state import opponents
+from simcards.sim.stock import refill
+
+__all__ = ["first_move", "option_of", "options", "redeal"]
+
+
+@kernel
+def _count_unseen(world: EightsState, me: int, deal: HiddenDeal) -> None:
+    beliefs = world.beliefs
+    for face in range(SUIT_COUNT, FACES):
+        deal.unseen[face] = world.rules.cards[face].copies - beliefs.piled[face] - world.position.count[me][face]
+    for seat in each(opponents(world, me)):
+        for face in each(beliefs.known[me][seat]):
+            deal.unseen[face] -= 1
+
+
+@kernel
+def _empty_hand(world: EightsState, me: int, seat: int, deal: HiddenDeal) -> None:
+    """Leave the seat the cards that I know it has, and make a place in `deal` for each of the others."""
+    position, beliefs = world.position, world.beliefs
+    size = position.size[seat]
+    could_be = Counts().of
+    copy(could_be, beliefs.could_be[seat])
+    position.size[seat] = position.hand[seat] = 0
+    clear(position.count[seat])
+    clear(beliefs.known[seat])
+    for face in each(beliefs.known[me][seat]):
+        add_card(position, seat, face)
+        lose_hidden(could_be, could_be[face])
+    add_hand(deal, seat, could_be, size - position.size[seat])
 
 
 @outlined
-def redeal(world: State, stream: Stream) -> None:
-    """Replace all that is hidden in `world`, a copy of a tracked state. Nothing hidden is read."""
-    me, puzzle, spare = world.turn, Puzzle(), Puzzle()
-    for face in range(4, FACES):
-        puzzle.unseen[face] = world.rules.cards[face].copies - world.piled[face] - world.count[me][face]
+def redeal(world: EightsState, stream: Stream) -> None:
+    position = world.position
+    me = position.turn
+    deal = HiddenDeal()
+    _count_unseen(world, me, deal)
     for seat in each(opponents(world, me)):
-        for face in each(world.known[me][seat]):
-            puzzle.unseen[face] -= 1
-    for seat in each(opponents(world, me)):
-        size, room = world.size[seat], spare.unseen
-        copy(room, world.room[seat])
-        world.size[seat] = world.hand[seat] = 0
-        clear(world.count[seat])
-        clear(world.known[seat])
-        for face in each(world.known[me][seat]):
-            add_card(world, seat, face)
-            lose_hidden(room, room[face])
-        add_hand(puzzle, seat, room, size - world.size[seat])
-    solve(puzzle, stream)
-    for place in range(puzzle.places):
-        add_card(world, puzzle.owner[place], puzzle.face[place])
-    refill(world.stock, puzzle.rest, puzzle.spare)
+        _empty_hand(world, me, seat, deal)
+    fill_places(deal, stream)
+    for place in range(deal.places):
+        add_card(position, deal.owner[place], deal.face[place])
+    refill(position.stock, deal.rest, deal.spare)

@@ -1,71 +1,96 @@
-"""The position in a hand of Eights, and the rules as tables."""
+"""What a hand of Eights is made of: the position, the rule tables and the beliefs."""
 
-from collections import Counter
+from enum import IntEnum
 
-from simcards.sim.cards import FACES, JOKER, RANK_NAMES, as_mask, faces_of_rank, find_face
-from simcards.sim.eights.game import GAME
-from simcards.sim.eights.keys import EFFECTS, card_values
-from simcards.sim.native.structs import I8, I16, I64, Grid, Ints, Row, Struct, row, struct
-from simcards.sim.rules import Rules
-from simcards.sim.state import Common, Stock
-from simcards.sim.view import FaceFacts, fill_faces
+from simcards.sim.cards import FACES, MAX_DECK, RANK_NAMES, SUIT_COUNT
+from simcards.sim.eights.effects import Effects
+from simcards.sim.native.structs import I8, I16, I32, I64, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.state import SEATS_ROW, START_OF_TURN, Position, RuleTables, Seat, State
+from simcards.sim.stock import Stock
+from simcards.sim.view import FaceFacts
 
 SEATS = 12
-PASS, DRAW = 61, 62
-NO_CARD = 1 << PASS | 1 << DRAW
+RANKS = len(RANK_NAMES)
+STEPS = 3  # a card moves the turn on by 0, 1 or 2 seats
 
-# What the seat to move is asked for. Up to OPENING a move is a card; then a suit, a card again, or a seat.
-TURN, DRAWN, JUMP, OPENING, SUIT, GIVE, SWAP, VICTIM, NEXT = range(9)
-FORGOT_CALL, FORGOT_LAST_CARD, FORGOT_GOING_OUT, FOUL_SEEN, FOUL_UNSEEN, STAYED_IN = (1 << bit for bit in range(6))
+# Where a move is a card, it is the card's face or one of these.
+PASS, DRAW = 61, 62
+MAY_PASS, MAY_DRAW = 1 << PASS, 1 << DRAW
+NO_CARD = MAY_PASS | MAY_DRAW
+ANY_SUIT = (1 << SUIT_COUNT) - 1
+
+
+class Phase(IntEnum):
+    """What the seat to move is asked for. The environment shows these numbers."""
+
+    TURN = START_OF_TURN  # a card, or to draw, pay or pass
+    DRAWN = 1  # to play the card just drawn, or to keep it
+    JUMP = 2  # to jump in, or not
+    OPENING = 3  # the card that opens the hand
+    SUIT = 4  # a suit
+    GIVE = 5  # a card to give away
+    SWAP = 6  # a seat to swap hands with
+    VICTIM = 7  # a seat that must draw
+    NEXT = 8  # the seat that plays next
 
 
 @struct
-class CardFacts(FaceFacts):
+class EightsPosition(Position):
+    actor: int  # who played the top card
+    top: int  # its face, whose rank is in force
+    suit: int  # in force
+    backwards: int  # 1 while play goes to the right
+    debt: int  # cards that the seat to move owes
+    debt_rank: int  # of the card that last added to the debt
+    actions_left: int  # the set of the top card's actions that have not begun
+    gifts_left: int
+    idle: int  # turns in a row in which no card moved
+    plays: int
+    draws: int
+    reshuffles: int
+    hand: Ints = row(I64, SEATS)  # each seat's set of faces
+    count: Grid = row(I16, SEATS, FACES)  # and its copies of each
+    dealt_points: Ints = row(I32, SEATS)
+    dealt_wild: Ints = row(I16, SEATS)
+    stock: Stock
+    pile_size: int
+    pile: Ints = row(I8, MAX_DECK)
+
+
+@struct
+class CardFacts(FaceFacts, Effects):
     points: int
     copies: int  # in the whole deck
-    draw: int
-    draw_chosen: int
-    give: int
-    take: int
-    call: int
-    step: int  # seats that the turn moves on
-    wild: bool
-    names_suit: bool
-    plays_on: bool  # on any other rank
-    not_if_suited: bool
-    stack: bool
-    cancel: bool
-    deflect: bool
-    skip: bool
-    again: bool
-    reverse: bool
-    choose_next: bool
-    swap: bool
-    dump_suit: bool
-    no_finish: bool
-    square_wins: bool
+    steps: int  # seats that the turn moves on: 0 for `again`, 2 for a skip, else 1
+    actions: int  # the set of its effects that have a function in actions.py
     answers: bool  # can answer some debt
-    involved: bool  # takes more than a look-up to play
+    simple: bool  # does no more than add to the debt and pass the turn
 
 
 @struct
-class Tables(Struct):
+class EightsTables(RuleTables):
+    """`tables.py` fills these from the keys."""
+
     cards: Row[CardFacts] = row(CardFacts, FACES)
-    of_suit: Ints = row(I64, 4)
-    suit_size: Ints = row(I64, 4)
-    follows: Ints = row(I64, 16)  # by the rank in force: cards that play on it whatever the suit
-    answers: Ints = row(I64, 16)  # by the rank of the debt
-    stacks: Ints = row(I64, 16)
-    onward: Row[Grid] = row(I8, 2, 4, 16)  # the seat reached, by direction, steps and seat
-    after: Row[Grid] = row(I8, 2, SEATS, FACES)  # the same after a card, by direction before it, seat and face
+    # Sets of faces.
+    of_suit: Ints = row(I64, SUIT_COUNT)
+    follows: Ints = row(I64, RANKS)  # by the rank in force: what plays on it whatever the suit
+    answers: Ints = row(I64, RANKS)  # by the rank of the debt: what may be played on it
+    stacks: Ints = row(I64, RANKS)  # and which of those add to it
     wild: int
-    picky: int  # cards with not_if_suited
-    squares: int
-    starters: int
-    opening: int
-    opening_rank: int
-    draw_option: int  # DRAW as a mask if a player who can play may draw instead, else 0
-    pay_option: int
+    not_if_suited: int
+    squares: int  # with `square_wins`
+    starters: int  # that may start the pile
+    opening: int  # the face of `deal.opening`, if any
+    opening_rank: int  # and all of its rank
+    suit_size: Ints = row(I64, SUIT_COUNT)  # cards in the deck
+    # Seats.
+    onward: Row[Grid] = row(I8, 2, STEPS, SEATS)  # the seat reached, by direction, steps and seat
+    after: Row[Grid] = row(I8, 2, SEATS, FACES)  # the same after a card, by direction before it, seat and face
+    # Sets of moves: MAY_DRAW or none.
+    draw_option: int  # for a player who could play
+    pay_option: int  # for one who could answer a debt
+    # Single keys.
     deal_cards: int
     draw_limit: int
     last_card_fine: int
@@ -80,102 +105,22 @@ class Tables(Struct):
     last_debt_paid: bool
     then_play: bool
     reshuffle: bool
-    deck_size: int
-    deck: Ints = row(I8, 1024)
 
 
 @struct
-class State(Common):
-    actor: int  # who played the top card
-    top: int
-    suit: int
-    backwards: int
-    debt: int
-    debt_rank: int
-    to_give: int
-    idle: int  # turns in a row in which no card moved
-    plays: int
-    draws: int
-    reshuffles: int
-    hand: Ints = row(I64, SEATS)
-    count: Grid = row(I16, SEATS, FACES)
-    stock: Stock
-    pile_size: int
-    pile: Ints = row(I8, 1024)
-    # Kept only while tracking. No face is below 4, so those places stand for the suits.
-    piled: Ints = row(I16, FACES)
-    room: Grid = row(I16, SEATS, FACES)
-    known: Grid = row(I64, SEATS, SEATS)  # by observer and holder: faces seen to go there
-    informed: int  # the observers who have anything in `known`
-    rules: Tables
+class EightsBeliefs(Struct):
+    """No face is numbered below the suits, so `piled` and `could_be` also have a count for each suit, at its number."""
+
+    piled: Ints = row(I16, FACES)  # copies on the pile
+    could_be: Grid = row(I16, SEATS, FACES)  # by seat; see sim/beliefs.py
+    known: Grid = row(I64, SEATS, SEATS)  # by observer and holder: the set of faces seen to go there
+    informed: int  # the set of observers who have anything in `known`
 
 
-_INVOLVED = ("dump_suit", "cancel", "give", "take", "swap", "draw_chosen", "call", "choose_next")
-
-
-def _fill_cards(tables: Tables, rules: Rules, copies: Counter[int]) -> None:
-    fill_faces(tables.cards)
-    values = {face: card_values(rules, face) for face in copies}
-
-    def having(*keys: str) -> int:
-        return as_mask(face for face in copies if any(values[face][key] for key in keys))
-
-    tables.wild, tables.picky, tables.squares = having("wild"), having("not_if_suited"), having("square_wins")
-    tables.starters = as_mask(face for face in copies if face < JOKER)
-    if rules["deal.starter"] == "plain":
-        tables.starters &= ~having(*EFFECTS)
-    draws, marked, stoppers = having("draw"), having("stack"), having("cancel", "deflect")
-    answering = 0
-    for rank in range(1, len(RANK_NAMES)):
-        of_rank = as_mask(faces_of_rank(rank))
-        extra = as_mask(face for face in copies if RANK_NAMES[rank] in values[face]["plays_on"])
-        tables.follows[rank] = of_rank | extra | tables.wild
-        tables.stacks[rank] = draws & {"marked": of_rank & marked, "rank": of_rank, "any": -1}[rules["play.stacking"]]
-        tables.answers[rank] = tables.stacks[rank] | stoppers
-        answering |= tables.answers[rank] if draws & of_rank else 0
-    for face, own in values.items():
-        card = tables.cards[face]
-        for key in own.keys() - {"label"}:
-            setattr(card, key, own[key])  # a list of ranks is stored as whether there are any
-        card.copies = copies[face]
-        card.skip |= card.reverse and rules["play.reverse_skips"] and not (card.draw or card.again or card.choose_next)
-        card.step = 1 + card.skip - card.again
-        card.answers = bool(answering >> face & 1)
-        card.involved = rules["play.jump_in"] or any(own[key] for key in _INVOLVED)
-
-
-def new_state(rules: Rules) -> State:
-    state = State(players=rules.players, max_turns=rules["play.max_turns"])
-    tables, deck = state.rules, GAME.deck(rules)
-    _fill_cards(tables, rules, Counter(deck))
-    tables.deck_size = len(deck)
-    for place, face in enumerate(deck):
-        tables.deck[place] = face
-    for suit in range(4):
-        suited = [face for face in deck if face < JOKER and face & 3 == suit]
-        tables.of_suit[suit], tables.suit_size[suit] = as_mask(suited), len(suited)
-    for backwards, sign in enumerate((1, -1)):
-        for steps in range(3):
-            for seat in range(rules.players):
-                tables.onward[backwards][steps][seat] = (seat + sign * steps) % rules.players
-        for seat in range(rules.players):
-            for face in set(deck):
-                card = tables.cards[face]
-                tables.after[backwards][seat][face] = (
-                    seat + (-sign if card.reverse else sign) * card.step
-                ) % rules.players
-    if opening := find_face(rules["deal.opening"]):
-        tables.opening, tables.opening_rank = 1 << opening, as_mask(faces_of_rank(opening >> 2))
-    tables.draw_option = 0 if rules["play.must_play"] else 1 << DRAW
-    tables.pay_option = 0 if rules["play.must_answer"] else 1 << DRAW
-    tables.deal_cards = rules["deal.cards"]
-    tables.draw_limit = rules["draw.limit"] or len(deck)
-    tables.last_card_fine, tables.going_out_fine = rules["calls.last_card"], rules["calls.going_out"]
-    tables.foul_fine = rules["calls.foul"]
-    tables.caught_forgetting = rules["lapses.forget"] * rules["lapses.notice"]
-    tables.foul, tables.notice = rules["lapses.foul"], rules["lapses.notice"]
-    tables.starter_acts = rules["deal.starter"] == "effect"
-    tables.debt_ends_turn, tables.jump_in = rules["play.debt_ends_turn"], rules["play.jump_in"]
-    tables.last_debt_paid = rules["play.last_debt_paid"]
-    tables.then_play, tables.reshuffle = rules["draw.then_play"], rules["draw.reshuffle"]
-    return state
+@struct
+class EightsState(State):
+    position: EightsPosition
+    rules: EightsTables = link(EightsTables)
+    seats: Row[Seat] = link(SEATS_ROW)
+    beliefs: EightsBeliefs = link(EightsBeliefs)
+    tracking: bool

@@ -1,157 +1,209 @@
-"""The step machine of Go Fish."""
+"""The step machine of Go Fish. A turn is whom to ask, and then for what."""
 
-from simcards.sim.cards import KING, ONE_RANK, PACK, CardSet
-from simcards.sim.columns import CARDS_LEFT, HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
-from simcards.sim.go_fish.notes import ASKED, BOOKED, DREW, DREW_LUCKY, GOT, LACKS, forget, witness
-from simcards.sim.go_fish.state import FOUL, WHAT, WHOM, State, new_state
-from simcards.sim.native.bits import lowest, several, size_of
+from simcards.sim.card_sets import faces_in, full_ranks, of_rank, ranks_in
+from simcards.sim.cards import KING, SUIT_COUNT, CardSet, rank_of
+from simcards.sim.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
+from simcards.sim.events import Kind, Slip, emit, emit_each
+from simcards.sim.go_fish import beliefs
+from simcards.sim.go_fish.state import GoFishState, Phase
+from simcards.sim.native.bits import each, either, lowest, only, only_if, rarely, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
-from simcards.sim.ranks import faces_in, full_ranks, ranks_in
-from simcards.sim.state import NOBODY, capped, count_turn, finish, first_from, left_of, refill, take_top
-
-__all__ = ["AUTOMATIC", "State", "apply", "deal", "new_state", "record"]
+from simcards.sim.recording import Record, record_common
+from simcards.sim.state import NOBODY, count_turn, ends_capped, finish, first_from, left_of, share_of_deck
+from simcards.sim.stock import refill, take_top
 
 AUTOMATIC = 0
-HITS, BOOKS = len(HAND_COLUMNS), len(SEAT_COLUMNS)
-_PACK_SIZE = len(PACK)
+HITS = len(HAND_COLUMNS)
+BOOKS = len(SEAT_COLUMNS)
 
 
 @kernel
-def askable(state: State, seat: int) -> CardSet:
-    ranks = ranks_in(state.hand[seat])
-    return faces_in(ranks) & ~state.hand[seat] if state.rules.exact else ranks
-
-
-@kernel
-def _lay_books(state: State, seat: int, hand: CardSet) -> CardSet:
-    books = full_ranks(hand)
-    if books:
-        state.books[seat] += size_of(books)
-        state.booked |= faces_in(books)
-        witness(state, BOOKED, seat, 0, faces_in(books))
-    return hand ^ faces_in(books)
+def _take_from_stock(state: GoFishState, kind: Kind, seat: int, cards: int) -> CardSet:
+    position = state.position
+    faces = 0
+    for _ in range(cards):
+        face = take_top(position.stock, position.shuffle)
+        emit(state, kind, seat, face)
+        faces |= only(face)
+    return faces
 
 
 @outlined
-def _run_out(state: State, seat: int) -> CardSet:
-    """The hand after a refill, if there is one."""
-    hand = 0
-    while not hand and state.rules.refill and state.stock.left:
-        cards = min(state.rules.refill, state.stock.left)
-        for _ in range(cards):
-            hand |= 1 << take_top(state.stock, state.shuffle)
-        witness(state, DREW, seat, cards, 0)
-        hand = _lay_books(state, seat, hand)
-    if not hand:
-        state.holding &= ~(1 << seat)
-    return hand
-
-
-@kernel
-def _hold(state: State, seat: int, hand: CardSet) -> None:
-    hand = _lay_books(state, seat, hand) or _run_out(state, seat)
-    state.hand[seat] = hand
-    state.size[seat] = size_of(hand)
-
-
-@outlined
-def _end_hand(state: State, last: int) -> None:
-    taker = lowest(state.holding) if state.holding else last
-    state.books[taker] += KING - size_of(state.booked) // 4
-    state.hand[taker] = state.size[taker] = state.stock.left = state.holding = 0
-    best = winners = 0
-    for seat in range(state.players):
-        best = max(best, state.books[seat])
-    for seat in range(state.players):
-        winners |= (state.books[seat] == best) << seat
-    finish(state, WON, NOBODY if several(winners) else lowest(winners))
-
-
-@kernel
-def _begin_turn(state: State, seat: int, last: int) -> None:
-    if not several(state.holding):
-        _end_hand(state, last)
-    elif not capped(state):
-        state.turn = first_from(state.holding, seat)
-        state.phase = WHOM
-        state.legal = state.holding ^ 1 << state.turn
-
-
-@kernel
-def _ask(state: State, move: int) -> None:
-    rules, seat, asked = state.rules, state.turn, state.asked
-    wish = (1 if rules.exact else ONE_RANK) << move
-    got, following = state.hand[asked] & wish, seat
-    witness(state, ASKED, seat, asked, wish)
-    if got:
-        state.hits += 1
-        witness(state, GOT, seat, asked, got)
-        witness(state, LACKS, seat, asked, wish)
-        _hold(state, asked, state.hand[asked] ^ got)
-    else:
-        witness(state, LACKS, seat, asked, wish)
-        got = 1 << take_top(state.stock, state.shuffle) if state.stock.left else 0
-        if got & wish and rules.lucky_again:
-            witness(state, DREW_LUCKY, seat, 0, got)
-        else:
-            witness(state, DREW, seat, 1 if got else 0, wish if rules.lucky_again else 0)
-            following = asked if rules.to_asked else seat + 1
-    _hold(state, seat, state.hand[seat] | got)
-    if happens(state.luck, rules.caught_fouling):
-        state.slips |= FOUL
-        fine = min(rules.foul_fine, state.books[seat])
-        state.books[seat] -= fine
-        state.books[left_of(state, seat)] += fine
-    _begin_turn(state, following, seat)
-
-
-@kernel
-def apply(state: State, move: int) -> None:
-    if state.phase == WHOM:
-        count_turn(state)
-        state.asked = move
-        state.phase = WHAT
-        state.legal = askable(state, state.turn)
-    else:
-        _ask(state, move)
-
-
-@outlined
-def start_play(state: State, first: int) -> None:
-    """From the dealt hands to the first move."""
-    state.holding = (1 << state.players) - 1
-    state.events = state.recalled_for = state.hits = state.asked = 0
-    if state.tracking:
-        forget(state.notes, state.players)
-    for seat in range(state.players):
-        _hold(state, seat, state.hand[seat])
-    _begin_turn(state, first, state.players - 1)
-
-
-@outlined
-def deal(state: State) -> None:
-    state.booked = 0
-    clear(state.books)
-    refill(state.stock, state.rules.deck, _PACK_SIZE)
-    for seat in range(state.players):
-        hand = 0
-        for _ in range(state.rules.deal_cards or (_PACK_SIZE + state.players - 1 - seat) // state.players):
-            hand |= 1 << take_top(state.stock, state.shuffle)
-        state.hand[seat] = hand
+def deal(state: GoFishState) -> None:
+    position, rules = state.position, state.rules
+    position.booked = 0
+    clear(position.books)
+    refill(position.stock, rules.deck, rules.deck_size)
+    for seat in range(rules.players):
+        cards = rules.deal_cards or share_of_deck(state, seat)
+        position.hand[seat] = _take_from_stock(state, Kind.DEAL, seat, cards)
     start_play(state, 0)
 
 
 @outlined
-def record(state: State) -> None:
-    state.hand_row[HITS] = state.hits
-    for seat in range(state.players):
+def start_play(state: GoFishState, first: int) -> None:
+    """From the dealt hands to the first move."""
+    position, rules = state.position, state.rules
+    position.holding = rules.everyone
+    position.hits = position.asked = 0
+    if state.tracking:
+        beliefs.note_deal(state)
+    for seat in range(rules.players):
+        _hold(state, seat, position.hand[seat])
+    _begin_turn(state, first, rules.players - 1)
+
+
+@kernel
+def _lay_books(state: GoFishState, seat: int, hand: CardSet) -> CardSet:
+    """Returns what is left of the hand."""
+    books = full_ranks(hand)
+    laid = faces_in(books)
+    if books:
+        state.position.books[seat] += size_of(books)
+        state.position.booked |= laid
+        emit_each(state, Kind.DISCARD, seat, laid, NOBODY)
+        if rarely(state.tracking):
+            beliefs.note_books(state, seat, laid)
+    return hand ^ laid
+
+
+@outlined
+def _run_out(state: GoFishState, seat: int) -> CardSet:
+    """Returns the hand after a refill, if there is one."""
+    position, rules = state.position, state.rules
+    hand = 0
+    while not hand and rules.refill and position.stock.left:
+        cards = min(rules.refill, position.stock.left)
+        hand = _take_from_stock(state, Kind.DRAW, seat, cards)
+        if state.tracking:
+            beliefs.note_refill(state, seat, cards)
+        hand = _lay_books(state, seat, hand)
+    if not hand:
+        position.holding &= ~only(seat)
+        emit(state, Kind.OUT, seat)
+    return hand
+
+
+@kernel
+def _hold(state: GoFishState, seat: int, hand: CardSet) -> None:
+    """Give a seat its new hand, less any books."""
+    hand = _lay_books(state, seat, hand) or _run_out(state, seat)
+    state.position.hand[seat] = hand
+    state.position.size[seat] = size_of(hand)
+
+
+@kernel
+def _begin_turn(state: GoFishState, seat: int, last: int) -> None:
+    """`last` is who held cards last, should nobody have any now."""
+    position = state.position
+    if not several(position.holding):
+        _end_hand(state, lowest(position.holding) if position.holding else last)
+    elif not ends_capped(state):
+        position.turn = first_from(position.holding, seat)
+        position.phase = Phase.WHOM
+        position.legal = position.holding ^ only(position.turn)
+
+
+@outlined
+def _end_hand(state: GoFishState, taker: int) -> None:
+    """`taker` gets the stock, and so all books that are not yet made."""
+    position = state.position
+    books_left = KING - size_of(position.booked) // SUIT_COUNT
+    emit(state, Kind.TAKE_REST, taker, number=books_left)
+    emit_each(state, Kind.DISCARD, taker, position.hand[taker], NOBODY)
+    position.books[taker] += books_left
+    position.hand[taker] = position.size[taker] = position.stock.left = position.holding = 0
+    best = winners = 0
+    for seat in each(state.rules.everyone):
+        best = max(best, position.books[seat])
+    for seat in each(state.rules.everyone):
+        winners |= only_if(position.books[seat] == best, seat)
+    finish(position, WON, NOBODY if several(winners) else lowest(winners))
+
+
+@kernel
+def askable(state: GoFishState, seat: int) -> CardSet:
+    hand = state.position.hand[seat]
+    ranks = ranks_in(hand)
+    return faces_in(ranks) & ~hand if state.rules.exact else ranks
+
+
+@kernel
+def apply(state: GoFishState, move: int) -> None:
+    position = state.position
+    if position.phase == Phase.WHOM:
+        count_turn(position)
+        emit(state, Kind.ADDRESS, position.turn, other=move)
+        position.asked = move
+        position.phase = Phase.WHAT
+        position.legal = askable(state, position.turn)
+    else:
+        _ask(state, move)
+
+
+@kernel
+def _ask(state: GoFishState, move: int) -> None:
+    position, rules = state.position, state.rules
+    seat, asked = position.turn, position.asked
+    wish = only(move) if rules.exact else of_rank(rank_of(move))
+    emit(state, Kind.ASK, seat, move, asked)
+    got = position.hand[asked] & wish
+    if got:
+        _hand_over(state, got, wish)
+        following = seat
+    else:
+        got = _go_fish(state, wish)
+        is_lucky = (got & wish != 0) & rules.lucky_again
+        following = either(is_lucky, seat, either(rules.to_asked, asked, seat + 1))
+    _hold(state, seat, position.hand[seat] | got)
+    if happens(position.luck, rules.caught_fouling):
+        _fine(state, seat)
+    _begin_turn(state, following, seat)
+
+
+@kernel
+def _hand_over(state: GoFishState, got: CardSet, wish: CardSet) -> None:
+    position = state.position
+    position.hits += 1
+    emit_each(state, Kind.PASS_CARD, position.asked, got, position.turn)
+    if rarely(state.tracking):
+        beliefs.note_hit(state, wish, got)
+    _hold(state, position.asked, position.hand[position.asked] ^ got)
+
+
+@kernel
+def _go_fish(state: GoFishState, wish: CardSet) -> CardSet:
+    """Returns the card drawn, if there is a stock."""
+    position = state.position
+    emit(state, Kind.MISS, position.turn)
+    got = _take_from_stock(state, Kind.DRAW, position.turn, 1) if position.stock.left else 0
+    if rarely(state.tracking):
+        beliefs.note_miss(state, wish, got)
+    return got
+
+
+@kernel
+def _fine(state: GoFishState, seat: int) -> None:
+    books = state.position.books
+    fine = min(state.rules.foul_fine, books[seat])
+    emit(state, Kind.FINE, seat, number=Slip.FOUL.value)
+    books[seat] -= fine
+    books[left_of(state, seat)] += fine
+
+
+@outlined
+def record(state: GoFishState, rows: Record) -> None:
+    position = state.position
+    record_common(state, rows)
+    rows.hand[HITS] = position.hits
+    for seat in each(state.rules.everyone):
         ahead = level = 0
-        for other in range(state.players):
-            ahead += state.books[other] > state.books[seat]
-            level += state.books[other] == state.books[seat]
-        state.seat_rows[WIN][seat] = WHOLE_WIN // level if state.outcome == WON and not ahead else 0
-        state.seat_rows[PLACE][seat] = 1 + ahead
-        state.seat_rows[CARDS_LEFT][seat] = state.size[seat]
-        state.seat_rows[BOOKS][seat] = state.books[seat]
+        for other in each(state.rules.everyone):
+            ahead += position.books[other] > position.books[seat]
+            level += position.books[other] == position.books[seat]
+        shares_win = position.outcome == WON and not ahead
+        rows.seats[WIN][seat] = WHOLE_WIN // level if shares_win else 0
+        rows.seats[PLACE][seat] = 1 + ahead
+        rows.seats[BOOKS][seat] = position.books[seat]

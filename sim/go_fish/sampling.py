@@ -1,52 +1,79 @@
 """Dealing the unseen cards anew, in a way that fits all that the seat to move knows."""
 
-from simcards.sim.cards import JOKER
-from simcards.sim.clues import Puzzle, add_hand, add_place, lose_hidden, solve
-from simcards.sim.go_fish.state import State
-from simcards.sim.native.bits import each, size_of
-from simcards.sim.native.jit import outlined
-from simcards.sim.native.lanes import at_least
+from simcards.sim.beliefs import lose_hidden
+from simcards.sim.card_sets import WHOLE_PACK, faces_in
+from simcards.sim.cards import CardSet
+from simcards.sim.go_fish.state import GoFishState
+from simcards.sim.native.bits import each, only, only_if, size_of
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.simd import at_least
 from simcards.sim.native.streams import Stream
-from simcards.sim.native.structs import copy
-from simcards.sim.ranks import faces_in
-from simcards.sim.state import opponents, refill
+from simcards.sim.native.structs import Ints, copy
+from simcards.sim.sampling import Counts, HiddenDeal, add_hand, add_place, fill_places, first_move, option_of, options
+from simcards.sim.state import opponents
+from simcards.sim.stock import refill
+
+__all__ = ["first_move", "option_of", "options", "redeal"]
 
 _TRIES = 100
 
 
+@kernel
+def _unseen(world: GoFishState, me: int) -> CardSet:
+    unseen = WHOLE_PACK & ~world.position.booked & ~world.position.hand[me]
+    for seat in each(opponents(world, me)):
+        unseen &= ~world.beliefs.known[seat]
+    return unseen
+
+
+@kernel
+def _add_places(world: GoFishState, seat: int, unseen: CardSet, deal: HiddenDeal) -> None:
+    """A place for each hidden card of the seat: first one for each rank that he has asked for."""
+    beliefs = world.beliefs
+    hidden = world.position.size[seat] - size_of(beliefs.known[seat])
+    could_be = Counts().of
+    copy(could_be, beliefs.could_be[seat])
+    for rank in each(beliefs.hinted[seat]):
+        fits = faces_in(only(rank)) & unseen & at_least(could_be, 1)
+        oldest = 0
+        for face in each(fits):
+            oldest = max(oldest, could_be[face])
+        add_place(deal, seat, fits)
+        lose_hidden(could_be, min(oldest, hidden))
+        hidden -= 1
+    add_hand(deal, seat, could_be, hidden)
+
+
+@kernel
+def _is_possible(dealt: CardSet, could_be: Ints) -> bool:
+    """Whether, for each count, no more cards than that need to be among so many of the newest."""
+    possible = True
+    for face in each(dealt):
+        as_new = dealt & ~at_least(could_be, could_be[face] + 1)
+        possible &= size_of(as_new) <= could_be[face]
+    return possible
+
+
 @outlined
-def redeal(world: State, stream: Stream) -> None:
-    """Replace all that is hidden in `world`, a copy of a tracked state. Nothing hidden is read."""
-    me, notes, puzzle, spare = world.turn, world.notes, Puzzle(), Puzzle()
-    unseen = ((1 << JOKER) - 16) & ~world.booked & ~world.hand[me]
-    for seat in each(opponents(world, me)):
-        unseen &= ~notes.known[seat]
+def redeal(world: GoFishState, stream: Stream) -> None:
+    position, beliefs = world.position, world.beliefs
+    me = position.turn
+    unseen = _unseen(world, me)
+    deal = HiddenDeal()
     for face in each(unseen):
-        puzzle.unseen[face] = 1
+        deal.unseen[face] = 1
     for seat in each(opponents(world, me)):
-        hidden, room = world.size[seat] - size_of(notes.known[seat]), spare.unseen
-        copy(room, notes.room[seat])
-        for first in each(notes.hinted[seat]):
-            fits, oldest = faces_in(1 << first) & unseen & at_least(room, 1), 0
-            for face in each(fits):
-                oldest = max(oldest, room[face])
-            add_place(puzzle, seat, fits)
-            lose_hidden(room, min(oldest, hidden))
-            hidden -= 1
-        add_hand(puzzle, seat, room, hidden)
-    # A hinted card's place is wider than its true one may be, so a deal can break a clue and is then made again.
+        _add_places(world, seat, unseen, deal)
+    # A hinted card's place is wider than its true one may be, so a deal can break a belief and is then made again.
     for _ in range(_TRIES):
-        solve(puzzle, stream)
-        fitting = True
+        fill_places(deal, stream)
+        possible = True
         for seat in each(opponents(world, me)):
             dealt = 0
-            for place in range(puzzle.places):
-                dealt |= (puzzle.owner[place] == seat) << puzzle.face[place]
-            world.hand[seat] = notes.known[seat] | dealt
-            for face in each(dealt):
-                fitting &= (
-                    size_of(dealt & ~at_least(notes.room[seat], notes.room[seat][face] + 1)) <= notes.room[seat][face]
-                )
-        if fitting:
+            for place in range(deal.places):
+                dealt |= only_if(deal.owner[place] == seat, deal.face[place])
+            position.hand[seat] = beliefs.known[seat] | dealt
+            possible &= _is_possible(dealt, beliefs.could_be[seat])
+        if possible:
             break
-    refill(world.stock, puzzle.rest, puzzle.spare)
+    refill(position.stock, deal.rest, deal.spare)

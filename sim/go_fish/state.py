@@ -1,43 +1,38 @@
-"""The position in a hand of Go Fish, and the rules as tables."""
+"""What a hand of Go Fish is made of: the position, the rule tables and the beliefs."""
+
+from enum import IntEnum
 
 from simcards.sim.cards import FACES, NO_SUIT, PACK
-from simcards.sim.native.structs import I8, I16, I64, Grid, Ints, Row, Struct, row, struct
-from simcards.sim.rules import Rules
-from simcards.sim.state import Common, Stock
-from simcards.sim.view import FaceFacts, fill_faces
+from simcards.sim.game import Rules
+from simcards.sim.native.structs import I16, I64, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.state import SEATS_ROW, START_OF_TURN, Position, RuleTables, Seat, State
+from simcards.sim.stock import Stock
+from simcards.sim.view import FaceFacts
 
 SEATS = 8
-# A turn is a seat, then a face, or `4 * rank` where one asks for ranks.
-WHOM, WHAT = range(2)
-FOUL = 1
-
-# A memory of this many asks or more forgets nothing. The log holds all events of fewer.
+# A memory of this many asks or more forgets nothing. The history holds all sightings of fewer.
 ALL_ASKS = 500
-LOG_SIZE = 2048
+HISTORY_SIZE = 4 * ALL_ASKS + 100  # four for each ask, and the books and refills of a whole hand
+
+
+class Phase(IntEnum):
+    WHOM = START_OF_TURN  # a seat
+    WHAT = 1  # a wish: a face, or a rank's lowest face where one asks for ranks
 
 
 @struct
-class Event(Struct):
-    """Something that the whole table saw."""
-
-    ask: int
-    kind: int
-    seat: int
-    other: int
-    faces: int
-
-
-@struct
-class Notes(Struct):
-    """What follows from a series of events, by seat."""
-
-    known: Ints = row(I64, SEATS)
-    hinted: Ints = row(I64, SEATS)  # ranks that he asked for, and of which no card is known
-    room: Grid = row(I16, SEATS, FACES)
+class GoFishPosition(Position):
+    asked: int
+    holding: int  # the set of seats that have cards
+    booked: int  # the set of faces laid down
+    hits: int
+    hand: Ints = row(I64, SEATS)
+    books: Ints = row(I64, SEATS)
+    stock: Stock
 
 
 @struct
-class Tables(Struct):
+class GoFishTables(RuleTables):
     cards: Row[FaceFacts] = row(FaceFacts, FACES)
     wishes: Row[FaceFacts] = row(FaceFacts, FACES)  # by move: what is asked for
     deal_cards: int
@@ -47,37 +42,68 @@ class Tables(Struct):
     exact: bool
     lucky_again: bool
     to_asked: bool
-    deck: Ints = row(I8, 1024)
 
 
 @struct
-class State(Common):
-    asked: int
-    holding: int  # the seats that have cards
-    booked: int  # the faces laid down
-    hits: int
-    hand: Ints = row(I64, SEATS)
-    books: Ints = row(I64, SEATS)
-    stock: Stock
-    events: int
-    notes: Notes
-    recalled_for: int  # which moment and span `recent` covers
-    rules: Tables
-    recent: Notes
-    log: Row[Event] = row(Event, LOG_SIZE)
+class GoFishBeliefs(Struct):
+    """What follows from a series of sightings, by seat."""
+
+    known: Ints = row(I64, SEATS)  # the set of faces seen to go there
+    hinted: Ints = row(I64, SEATS)  # the set of ranks that he asked for, and of which no card is known
+    could_be: Grid = row(I16, SEATS, FACES)  # see sim/beliefs.py
 
 
-def new_state(rules: Rules) -> State:
-    state = State(players=rules.players, max_turns=rules["play.max_turns"])
-    tables = state.rules
-    fill_faces(tables.cards)
-    fill_faces(tables.wishes)
-    tables.deal_cards, tables.refill, tables.foul_fine = rules["deal.cards"], rules["play.refill"], rules["calls.foul"]
-    tables.caught_fouling = rules["lapses.foul"] * rules["lapses.notice"] if tables.foul_fine else 0.0
-    tables.exact, tables.lucky_again = rules["ask.exact"], rules["play.lucky_again"]
-    tables.to_asked = rules["play.next"] == "asked"
-    for place, face in enumerate(PACK):
-        tables.deck[place] = face
-        if not tables.exact:
-            tables.wishes[face].suit = NO_SUIT
-    return state
+@struct
+class Sighting(Struct):
+    """Something that the whole table saw."""
+
+    ask: int  # during which
+    kind: int
+    seat: int
+    faces: int
+    cards: int  # how many were drawn unseen
+
+
+@struct
+class History(Struct):
+    """The latest sightings, for players who remember only some asks."""
+
+    count: int
+    sightings: Row[Sighting] = row(Sighting, HISTORY_SIZE)  # a ring
+    recent: GoFishBeliefs
+    recent_for: int  # which moment and span `recent` covers
+
+
+@struct
+class GoFishState(State):
+    position: GoFishPosition
+    rules: GoFishTables = link(GoFishTables)
+    seats: Row[Seat] = link(SEATS_ROW)
+    beliefs: GoFishBeliefs = link(GoFishBeliefs)
+    tracking: bool
+    history: History = link(History)
+    has_history: bool  # search's rollouts have none, since their players forget nothing
+
+    def start_tracking(self) -> None:
+        super().start_tracking()
+        self.has_history = True
+        self.allocate("history")
+
+
+def tables(rules: Rules) -> GoFishTables:
+    made = GoFishTables()
+    made.fill_common(rules.players, rules.count("play.max_turns"), list(PACK))
+    made.deal_cards = rules.count("deal.cards")
+    made.refill = rules.count("play.refill")
+    made.foul_fine = rules.count("calls.foul")
+    if made.foul_fine:
+        made.caught_fouling = rules.chance("lapses.foul") * rules.chance("lapses.notice")
+    made.exact = rules.flag("ask.exact")
+    made.lucky_again = rules.flag("play.lucky_again")
+    made.to_asked = rules["play.next"] == "asked"
+    for face in PACK:
+        made.cards[face].fill_face(face)
+        made.wishes[face].fill_face(face)
+        if not made.exact:
+            made.wishes[face].suit = NO_SUIT
+    return made

@@ -1,1 +1,4 @@
-"""What compiled code is built from: structs, bit sets, random streams and the disk cache."""
+"""What compiled code is built from. No other folder imports Numba or llvmlite.
+
+Much here leans on Numba's insides. tests/sim/native/test_assumptions.py names each such assumption.
+"""

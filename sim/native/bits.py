@@ -1,7 +1,7 @@
 """Sets as bits. Each helper is one or two instructions when compiled, and has a twin in Python."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from llvmlite import binding, ir
@@ -10,11 +10,17 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
+from simcards.sim import cards
 from simcards.sim.cards import members
-from simcards.sim.native.jit import primitive
-from simcards.sim.native.structs import WORD
+from simcards.sim.native.fields import WORD
+from simcards.sim.native.jit import kernel, primitive
 
+Option = TypeVar("Option", int, float)
 _UNDEFINED_AT_ZERO = ir.IntType(1)(1)
+
+# cards.py loads no Numba, so its helpers become kernels here.
+for _helper in (cards.rank_of, cards.suit_of, cards.face_of, cards.is_joker):
+    kernel(_helper)
 
 
 def _has_fast_deposit() -> bool:
@@ -24,6 +30,35 @@ def _has_fast_deposit() -> bool:
         features = numba.core.codegen.get_host_cpu_features()
     slow = binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2")
     return "+bmi2" in features.split(",") and not slow
+
+
+def _emit_only(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.shl(WORD(1), args[0])
+
+
+@primitive(lambda member: types.int64, _emit_only)
+def only(member: int) -> int:
+    """The set of this one member."""
+    return 1 << member
+
+
+def _emit_has(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.trunc(builder.lshr(*args), ir.IntType(1))
+
+
+@primitive(lambda mask, member: types.boolean, _emit_has)
+def has(mask: int, member: int) -> bool:
+    return mask >> member & 1 == 1
+
+
+def _emit_only_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.shl(builder.zext(args[0], WORD), args[1])
+
+
+@primitive(lambda test, member: types.int64 if test == types.boolean else None, _emit_only_if)
+def only_if(test: bool, member: int) -> int:
+    """The set of this one member if `test` holds, and else the empty set. It takes no branch."""
+    return test << member
 
 
 @primitive(lambda mask: types.int64, lambda context, builder, signature, args: builder.ctpop(args[0]))
@@ -79,7 +114,7 @@ def _emit_either(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @primitive(lambda test, yes, no: types.unliteral(yes), _emit_either)
-def either(test: Any, yes: Any, no: Any) -> Any:
+def either(test: float, yes: Option, no: Option) -> Option:
     """`yes if test else no` without a branch, for tests that chance decides."""
     return yes if test else no
 
@@ -93,7 +128,7 @@ def _emit_rarely(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @primitive(lambda test: types.boolean, _emit_rarely)
-def rarely(test: Any) -> bool:
+def rarely(test: float) -> bool:
     """`bool(test)`, with a hint to keep what depends on it out of the hot path."""
     return bool(test)
 

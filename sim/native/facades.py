@@ -26,9 +26,10 @@ from numba.extending import (
 
 from simcards.sim.cards import members
 from simcards.sim.native.bits import emit_take_lowest
+from simcards.sim.native.fields import WORD, field_type, load_field, numba_type
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.linking import INLINED
-from simcards.sim.native.structs import WORD, Row, Struct, field_type, load_field, numba_type
+from simcards.sim.native.structs import Row, Struct
 
 Hidden = TypeVar("Hidden", bound=Struct, covariant=True)
 Shown = TypeVar("Shown")
@@ -52,7 +53,7 @@ def _same_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @primitive(lambda window: numba_type(window.hidden) if hasattr(window, "hidden") else None, _same_pointer)
-def behind(window: Facade[Hidden]) -> Hidden:
+def unwrap(window: Facade[Hidden]) -> Hidden:
     """The struct that a facade hides."""
     hidden: Hidden = _SLOT.__get__(window)
     return hidden
@@ -67,15 +68,15 @@ def facade(hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
         register_model(kind)(models.OpaqueModel)
         type_callable(cls)(lambda context: lambda source: instance if source == numba_type(hidden) else None)
         lower_builtin(cls, types.Any)(_same_pointer)
-        for name, member in inspect.getmembers(cls):
-            if not name.startswith("_"):
-                _compile_member(kind, name, member)
         fields = [name for base in cls.__mro__ for name in inspect.get_annotations(base)]
+        for name, member in inspect.getmembers(cls):
+            if not name.startswith("_") and name not in fields:
+                _compile_member(kind, name, member)
         for name in fields:
             _show_field(cls, kind, hidden, name)
 
         def resolve(template: Any, window: Any, name: str) -> Any:
-            return field_type(hidden, name) if name in fields else None
+            return field_type(numba_type(hidden), name) if name in fields else None
 
         infer_getattr(type("Fields", (AttributeTemplate,), {"key": kind, "generic_resolve": resolve}))
         return cls
@@ -92,7 +93,7 @@ def _compile_member(kind: type, name: str, member: Any) -> None:
 
 
 def _show_field(cls: type, kind: type, hidden: type[Struct], name: str) -> None:
-    setattr(cls, name, property(lambda window: getattr(behind(window), name)))
+    setattr(cls, name, property(lambda window: getattr(unwrap(window), name)))
     lower_getattr(kind, name)(lambda context, builder, window, pointer: load_field(builder, hidden, pointer, name))
 
 

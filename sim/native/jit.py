@@ -1,30 +1,24 @@
-"""How functions are compiled, and where the result is cached.
+"""The ways in which a function is compiled.
 
 A `kernel` is a plain function that compiled code may call. An `entry` is compiled code that Python may call;
 only entries are cached.
 """
 
-import functools
-import hashlib
-import os
-import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from simcards.sim.errors import log
+from simcards.sim.native.cache import our_cache
 from simcards.sim.native.linking import INLINED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_cache_setting = threading.RLock()
+Argument = TypeVar("Argument")
+Returned = TypeVar("Returned")
 
 
 def kernel(function: Function) -> Function:
@@ -34,7 +28,19 @@ def kernel(function: Function) -> Function:
 
 def outlined(function: Function) -> Function:
     """A kernel off the hot path, which need not be copied into its callers."""
-    return cast(Function, register_jitable(error_model="numpy", **INLINED | {"forceinline": False})(function))
+    options = INLINED | {"forceinline": False}
+    return cast(Function, register_jitable(error_model="numpy", **options)(function))
+
+
+def entry(function: Function) -> Function:
+    """Compile `function` on first use, to run without the GIL."""
+    with our_cache():
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def checked(function: Function) -> Function:
+    """A kernel of a user's. It raises, as Python does, at a wrong index or a division by zero."""
+    return cast(Function, numba.njit(function, boundscheck=True, error_model="python", **INLINED))
 
 
 def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -51,71 +57,45 @@ def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[
     return register
 
 
-class Parts(ModuleType):
-    """The functions and constants that a generic kernel is built from.
-
-    Numba keys its cache on the pickled closure, which for a function differs from process to process.
-    This pickles as its name alone, so the name must say what the parts are.
-    """
-
-    def __init__(self, name: str, **parts: Any) -> None:
-        super().__init__(name)
-        self.__dict__.update(parts)
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (self.__name__,)
-
-
 def named(function: Function, owner: str) -> Function:
     """Name one instance of a generic kernel. Cached machine code is linked by name, so two must not share one."""
-    function.__qualname__ = f"{function.__name__}_{''.join(c if c.isalnum() else '_' for c in owner)}"
+    suffix = "".join(letter if letter.isalnum() else "_" for letter in owner)
+    function.__qualname__ = f"{function.__name__}_{suffix}"
     return function
 
 
-@functools.cache
-def source_hash() -> str:
-    """Numba notices edits only to an entry's own file, so the cache folder is named after all kernel sources."""
-    sim = Path(__file__).parent.parent
-    digest = hashlib.sha256()
-    for path in sorted([*sim.rglob("*.py"), *(sim.parent / "strategies").rglob("*.py")], key=Path.as_posix):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
+def switch(kernels: Sequence[Callable[[Argument], Returned]], owner: str) -> Callable[[int, Argument], Returned]:
+    """A kernel that calls `kernels[index]`, since compiled code cannot index a list of functions."""
+    first, *others = kernels
+
+    def call_last(index: int, argument: Argument) -> Returned:
+        return first(argument)
+
+    if not others:
+        return kernel(named(call_last, owner))
+    call_other = switch(others, owner)
+
+    def call(index: int, argument: Argument) -> Returned:
+        if index == 0:
+            return first(argument)
+        return call_other(index - 1, argument)
+
+    return kernel(named(call, f"{owner}_{len(kernels)}"))
 
 
-@functools.cache
-def cache_folder() -> str:
-    root = os.environ.get("SIMCARDS_CACHE_DIR") or numba.config.CACHE_DIR or platformdirs.user_cache_dir("simcards")
-    folder = Path(root, f"{source_hash()}-numba{numba.__version__}{'-checked' if numba.config.BOUNDSCHECK else ''}")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        log.info("Cannot write to %s, so every run compiles anew. Set SIMCARDS_CACHE_DIR to mend that.", root)
-        return _temporary_folder().name
-    return str(folder)
+class Bundle(ModuleType):
+    """The functions and constants that a generic entry is built from.
 
+    Numba keys its cache on the pickled closure, which for a function differs from process to process.
+    A bundle pickles as its name alone, so the name must say what it holds.
+    """
 
-@functools.cache
-def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="simcards-")
+    def __init__(self, name: str, **members: object) -> None:
+        super().__init__(name)
+        self.__dict__.update(members)
 
-
-@contextmanager
-def our_cache() -> Iterator[None]:
-    """Functions that are decorated inside this block cache in our folder; the user's own keep theirs."""
-    with _cache_setting:
-        ours, theirs = cache_folder(), numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = ours
-        try:
-            yield
-        finally:
-            numba.config.CACHE_DIR = theirs
-
-
-def entry(function: Function) -> Function:
-    """Compile `function` on first use, to run without the GIL."""
-    with our_cache():
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (self.__name__,)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -6,8 +6,9 @@ from llvmlite import ir
 from numba import types
 
 from simcards.sim.native.bits import nth, size_of
+from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import kernel, primitive
-from simcards.sim.native.structs import WORD, Struct, struct
+from simcards.sim.native.structs import Struct, struct
 
 _DOUBLE_WORD = ir.IntType(128)
 _ALL = (1 << 64) - 1
@@ -52,7 +53,7 @@ def _product(a: int, b: int) -> tuple[int, int]:
 
 @struct
 class Stream(Struct):
-    position: int
+    counter: int
 
 
 @kernel
@@ -66,9 +67,9 @@ def derive(key: int, index: int) -> int:
 
 @kernel
 def next_word(stream: Stream) -> int:
-    position = _plus(stream.position, _STEP)
-    stream.position = position
-    high, low = _product(position, position ^ _SALT)
+    counter = _plus(stream.counter, _STEP)
+    stream.counter = counter
+    high, low = _product(counter, counter ^ _SALT)
     return high ^ low
 
 

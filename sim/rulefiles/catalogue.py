@@ -7,6 +7,7 @@ from simcards.sim.errors import SimcardsError, suggest
 
 Kind = Literal["variants", "house"]
 _HERE = Path(__file__).parent
+_MOST_PLUSES = 8  # in the name of one file
 
 
 def built_in(kind: Kind) -> dict[str, Path]:
@@ -42,9 +43,11 @@ def find(name: str, kind: Kind, folder: Path = Path()) -> Path:
 
 def split_variant(spec: str) -> list[str]:
     """`standard+stacking` in its parts. A + within the name of a file that exists is left alone."""
-    pieces, parts = spec.split("+"), []
+    pieces = spec.split("+")
+    parts = []
     while pieces:
-        length = next((n for n in range(min(len(pieces), 9), 1, -1) if is_file(Path("+".join(pieces[:n])))), 1)
+        longest_first = range(min(len(pieces), _MOST_PLUSES + 1), 1, -1)
+        length = next((count for count in longest_first if is_file(Path("+".join(pieces[:count])))), 1)
         parts.append("+".join(pieces[:length]))
         pieces = pieces[length:]
     return parts

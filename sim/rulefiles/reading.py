@@ -73,7 +73,7 @@ def _explain(path: Path, text: str, complaint: str) -> str:
     return f"{path}, line {number}: this is not TOML ({complaint.split(' (at ')[0]}): {line.strip()}\n{mend}"
 
 
-def flatten(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flatten(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
     if prefix.count(".") > 8:
         raise SimcardsError(f"The key {prefix[:60]}... nests too deeply. Keys look like cards.A.draw.")
     for key, value in table.items():
@@ -84,11 +84,13 @@ def flatten(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield f"{prefix}{key}", value.tolist() if hasattr(value, "tolist") else value
 
 
-def read_value(text: str) -> Any:
+def read_value(text: str) -> object:
     """A value from the command line: TOML, or else a bare string or a list of them."""
     text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
     try:
-        return tomllib.loads(f"value = {text.lower() if text.lower() in ('true', 'false') else text}")["value"]
+        return tomllib.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]"):
             return [item.strip().strip("\"'") for item in text[1:-1].split(",") if item.strip()]

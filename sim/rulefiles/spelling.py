@@ -1,20 +1,18 @@
 """One spelling for each key, and a check of its value."""
 
-from typing import Any
-
 from simcards.sim.cards import RANK_NAMES, face_name, find_face, find_rank
 from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import GAMES, Game, game_named
-from simcards.sim.keys import Choice, Count, Key, Text
+from simcards.sim.game import Game
+from simcards.sim.games import GAMES
+from simcards.sim.keys import Choice, Count, Key, Keys, Text, Value
 
-TOP_KEYS: dict[str, Key] = {
-    "game": Choice("eights", "which game this is a variant of", GAMES),
+PLAYERS = Count(4, "the table size when none is given", -(10**9), 10**9)  # the game's own range has a better message
+TOP_KEYS: Keys = {
+    "game": Choice("eights", "which game this is a variant of", tuple(GAMES)),
     "extends": Text("", "a built-in name, or a path from this file", 4096),
     "title": Text("", "the name in reports"),
     "description": Text("", "one line about it", 2000),
-    "players": Count(
-        4, "the table size when none is given", -(10**9), 10**9
-    ),  # the game's own range has a better message
+    "players": PLAYERS,
 }
 TWO_PLAYERS = "two_players."
 
@@ -24,13 +22,15 @@ def plain_key(key: str) -> str:
 
 
 def card_target(text: str) -> str:
-    rank, face = find_rank(text), find_face(text)
-    if rank or face:
-        return RANK_NAMES[rank] if rank else face_name(face or 0)
+    """A rank or a face in its one spelling."""
+    if rank := find_rank(text):
+        return RANK_NAMES[rank]
+    if face := find_face(text):
+        return face_name(face)
     raise SimcardsError(f"'{text}' is no card. Write a rank (A, 2 to 10, J, Q, K), a face (2S), joker or big_joker.")
 
 
-def find_key(game: Game, key: str) -> tuple[str, Key]:
+def find_key(game: Game, key: str) -> tuple[str, Key[Value]]:
     """A game's key in its one spelling, and its kind."""
     spelling = plain_key(key)
     if spelling in game.keys:
@@ -42,18 +42,17 @@ def find_key(game: Game, key: str) -> tuple[str, Key]:
         if parts[2] not in game.card_keys:
             raise SimcardsError(f"Unknown card key '{parts[2]}' in {key}. {suggest(parts[2], game.card_keys)}")
         return f"cards.{card_target(parts[1])}.{parts[2]}", game.card_keys[parts[2]]
-    for other in map(game_named, GAMES):
+    for other in GAMES.values():
         if spelling in other.keys or (parts[0] == "cards" and other.card_keys):
             raise SimcardsError(f"'{key}' is a key of {other.title}. {game.title} has: {', '.join(game.keys)}.")
     if len(parts) > 1 and parts[-1] in TOP_KEYS:
         raise SimcardsError(f"Unknown key '{key}'. Put '{parts[-1]}' at the top of the file, above any [table].")
     elsewhere = [known for known in game.keys if known.endswith(f".{parts[-1]}")]
-    raise SimcardsError(
-        f"Unknown key '{key}'. {suggest(elsewhere[0] if elsewhere else spelling, [*game.keys, *TOP_KEYS])}"
-    )
+    meant = elsewhere[0] if elsewhere else spelling
+    raise SimcardsError(f"Unknown key '{key}'. {suggest(meant, [*game.keys, *TOP_KEYS])}")
 
 
-def read_setting(game: Game, key: str, value: Any) -> tuple[str, Any]:
+def read_setting(game: Game, key: str, value: object) -> tuple[str, Value]:
     spelling = plain_key(key)
     if spelling in TOP_KEYS:
         return spelling, TOP_KEYS[spelling].check(spelling, value)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import filelock
 
-from simcards.sim.errors import SimcardsError
+from simcards.sim.errors import SimcardsError, option
 from simcards.sim.storage.manifest import NAME, REPORT, Manifest
 
 DATASETS = ("hands", "seats")
@@ -19,21 +19,21 @@ _LOCK, _UNFINISHED = ".simcards.lock", ".simcards-writing-"
 _LITTER = (_LOCK, ".DS_Store", "Thumbs.db")
 
 
+def _not_ours(path: Path) -> SimcardsError:
+    return SimcardsError(f"{path} was not written by simcards. Move it away, or choose another {option('out')}.")
+
+
 def write_whole(path: Path, write: Callable[[Path], object]) -> None:
     unfinished = path.with_name(_UNFINISHED + path.name)
     try:
         write(unfinished)
         os.replace(unfinished, path)
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        mend = (
-            "Free some space and repeat the command; it goes on from here."
-            if full
-            else "Check the path and its permissions."
-        )
-        raise SimcardsError(
-            f"Cannot write {path}: {os.strerror(error.errno) if error.errno else error}. {mend}"
-        ) from None
+        cause = os.strerror(error.errno) if error.errno else error
+        mend = "Check the path and its permissions."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            mend = "Free some space and repeat the command; it goes on from here."
+        raise SimcardsError(f"Cannot write {path}: {cause}. {mend}") from None
     finally:
         with contextlib.suppress(OSError):
             unfinished.unlink()
@@ -47,7 +47,8 @@ class Folder:
     """A folder that this process has claimed."""
 
     def __init__(self, path: Path, manifest: Manifest) -> None:
-        self.path, self.manifest = path, manifest
+        self.path = path
+        self.manifest = manifest
 
     def save(self) -> None:
         write_text(self.path / NAME, self.manifest.text())
@@ -56,9 +57,7 @@ class Folder:
         """List files as ours before writing them, so that a crash leaves none behind that looks like the user's."""
         for name in names:
             if name not in self.manifest.files and (self.path / name).exists():
-                raise SimcardsError(
-                    f"{self.path / name} was not written by simcards. Move it away, or choose another --out."
-                )
+                raise _not_ours(self.path / name)
         self.manifest.files = sorted({*self.manifest.files, *names})
         self.save()
 
@@ -74,31 +73,74 @@ def _contents(path: Path) -> list[Path]:
 
 
 def _ours(path: Path, found: Manifest | None) -> list[Path]:
+    """The files that simcards wrote, besides the manifest."""
     if not found:
         return []
-    parts = [part for dataset in DATASETS for part in _contents(path / dataset) if PART_FILE.fullmatch(part.name)]
-    return [*(parts if found.hands else []), *(path / name for name in found.files)]
+    files = [path / name for name in found.files]
+    if found.hands:
+        files += [part for dataset in DATASETS for part in _contents(path / dataset) if PART_FILE.fullmatch(part.name)]
+    return files
+
+
+def _something_else(path: Path, found: Manifest | None, wanted: Manifest) -> str:
+    """What the folder holds in place of the wanted run, or nothing."""
+    if found:
+        difference = found.difference(wanted)
+        return difference and f"a run with {difference}"
+    contents = _contents(path)
+    return f"files that are not a simcards run, such as {contents[0].name}" if contents else ""
+
+
+def _in_the_way(path: Path, wanted: Manifest) -> set[Path]:
+    """What lies where the wanted run will write."""
+    entries = {path / REPORT} if wanted.analysis else set()
+    if wanted.hands:
+        for dataset in (path / name for name in DATASETS):
+            entries.update([dataset] if dataset.is_file() else _contents(dataset))
+    return {entry for entry in entries if entry.exists()}
 
 
 def _inspect(path: Path, wanted: Manifest, force: bool) -> Manifest | None:
     """What the folder holds, if we may go on with it."""
     if path.exists() and not path.is_dir():
-        raise SimcardsError(f"{path} is a file. Give --out a folder.")
+        raise SimcardsError(f"{path} is a file. Give {option('out')} a folder.")
     found = Manifest.read(path) if (path / NAME).exists() else None
-    other = f"a run with {found.difference(wanted)}" if found and found.difference(wanted) else ""
-    if not found and _contents(path):
-        other = f"files that are not a simcards run, such as {_contents(path)[0].name}"
+    other = _something_else(path, found, wanted)
     if other and not force:
         raise SimcardsError(
-            f"{path} holds {other}. Choose another --out, or add --force to replace what simcards wrote there."
+            f"{path} holds {other}. Choose another {option('out')}, "
+            f"or add {option('force')} to replace what simcards wrote there."
         )
-    in_the_way = [path / REPORT] if wanted.analysis else []
-    for dataset in DATASETS if wanted.hands else ():
-        in_the_way += [path / dataset] if (path / dataset).is_file() else _contents(path / dataset)
-    for entry in sorted(set(in_the_way) - set(_ours(path, found))):
-        if entry.exists():
-            raise SimcardsError(f"{entry} was not written by simcards. Move it away, or choose another --out.")
+    if foreign := _in_the_way(path, wanted) - set(_ours(path, found)):
+        raise _not_ours(min(foreign))
     return found
+
+
+def _remove_unfinished(path: Path) -> None:
+    for folder in (path, *(path / dataset for dataset in DATASETS)):
+        for leftover in folder.glob(f"{_UNFINISHED}*"):
+            leftover.unlink()
+
+
+def _remove_run(path: Path, found: Manifest) -> None:
+    for file in _ours(path, found):
+        file.unlink(missing_ok=True)
+    for dataset in DATASETS:
+        with contextlib.suppress(OSError):
+            (path / dataset).rmdir()
+
+
+def _carry_over(found: Manifest, wanted: Manifest) -> None:
+    """Keep in `wanted` what the folder already has of the same run."""
+    wanted.files = found.files
+    if found.analysis and (not wanted.analysis or found.analysis.facts is not None):
+        wanted.analysis = found.analysis
+    if not wanted.hands:
+        wanted.hands = found.hands
+        wanted.origin = found.origin
+    elif found.hands_complete:
+        wanted.hands = max(wanted.hands, found.hands)  # asking for fewer hands loses none
+    wanted.hands_complete = found.hands_complete and wanted.hands == found.hands
 
 
 @contextlib.contextmanager
@@ -109,10 +151,10 @@ def locked(path: Path) -> Iterator[None]:
         lock.acquire()
     except filelock.Timeout:
         raise SimcardsError(
-            f"Another simcards process is writing to {path}. Wait for it, or choose another --out."
+            f"Another simcards process is writing to {path}. Wait for it, or choose another {option('out')}."
         ) from None
     except OSError as error:
-        raise SimcardsError(f"Cannot write to {path}: {error.strerror}. Choose another --out.") from None
+        raise SimcardsError(f"Cannot write to {path}: {error.strerror}. Choose another {option('out')}.") from None
     try:
         yield
     finally:
@@ -125,28 +167,14 @@ def claim(path: Path, wanted: Manifest, force: bool) -> Iterator[Folder]:
     try:
         _inspect(path, wanted, force)  # before the lock too, so that a refusal writes nothing
     except OSError as error:
-        raise SimcardsError(f"Cannot use {path}: {error.strerror}. Choose another --out.") from None
+        raise SimcardsError(f"Cannot use {path}: {error.strerror}. Choose another {option('out')}.") from None
     with locked(path):
         found = _inspect(path, wanted, force)
-        for dataset in ("", *DATASETS):
-            for leftover in (path / dataset).glob(f"{_UNFINISHED}*"):
-                leftover.unlink()
+        _remove_unfinished(path)
         if found and found.difference(wanted):
-            for file in _ours(path, found):
-                file.unlink(missing_ok=True)
-            for dataset in DATASETS:
-                with contextlib.suppress(OSError):
-                    (path / dataset).rmdir()
+            _remove_run(path, found)
         elif found:
-            wanted.files = found.files
-            if found.analysis and (not wanted.analysis or "facts" in found.analysis):
-                wanted.analysis = found.analysis
-            if not wanted.hands:
-                wanted.hands, wanted.hands_complete, wanted.origin = found.hands, found.hands_complete, found.origin
+            _carry_over(found, wanted)
         folder = Folder(path, wanted)
-        if found and not found.difference(wanted) and wanted.hands:
-            # Asking for fewer hands loses none.
-            wanted.hands = max(wanted.hands, found.hands) if found.hands_complete else wanted.hands
-            wanted.hands_complete = found.hands_complete and wanted.hands == found.hands
         folder.save()
         yield folder

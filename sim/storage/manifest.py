@@ -1,15 +1,17 @@
-"""`run.json`: what a folder holds."""
+"""`run.json`: what a folder holds. These classes are its schema."""
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+import msgspec
 
 from simcards.sim.errors import SimcardsError
-from simcards.sim.game import GAMES
-from simcards.sim.lineup import Lineup
-from simcards.sim.rules import Rules
+from simcards.sim.game import Rules
+from simcards.sim.games import GAMES
+from simcards.sim.keys import Value
+from simcards.sim.lineup import Lineup, PlayerIdentity
 from simcards.sim.version import VERSION
 
 FORMAT = 1
@@ -19,67 +21,113 @@ _PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
 
 
 class NewerFormat(SimcardsError):
-    """Not even --force touches such a folder: we cannot tell which of its files simcards wrote."""
+    """Not even force touches such a folder: we cannot tell which of its files simcards wrote."""
 
 
-@dataclass
-class Manifest:
-    rules: dict[str, Any]
-    strategies: list[dict[str, Any]]
+class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
+    game: str
+    name: str
+    title: str
+    description: str
+    players: int
+    values: dict[str, Value]
+
+    @classmethod
+    def of(cls, rules: Rules) -> "StoredRules":
+        return cls(rules.game.name, rules.name, rules.title, rules.description, rules.players, dict(rules.values))
+
+    def restored(self) -> Rules:
+        """A key that was added since has its default."""
+        game = GAMES[self.game]
+        return Rules(game, self.name, self.title, self.description, self.players, game.defaults | self.values)
+
+
+class Origin(msgspec.Struct, omit_defaults=True):
+    """The command that made a folder's hands."""
+
+    command_line: str = ""
+    settings: list[str] = []
+
+
+class StoredAnalysis(msgspec.Struct, omit_defaults=True):
+    command: str
+    identity: str
+    facts: dict[str, object] | None = None  # once it has finished. Its answer's class is their schema
+
+
+class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    format: int = FORMAT
+    rules: StoredRules
+    strategies: list[PlayerIdentity]
     seed: int
     behaviour: int
     rules_hash: str
-    hands: int = 0  # stored in hands/ and seats/
+    hands: Annotated[int, msgspec.Meta(ge=0)] = 0  # stored in hands/ and seats/
     hands_complete: bool = True
-    origin: dict[str, Any] = field(default_factory=dict)  # the command that made the hands
-    analysis: dict[str, Any] | None = None  # its `command`, `identity` and, once it has finished, `facts`
-    files: list[str] = field(default_factory=list)  # all that simcards wrote beside the hands
-    format: int = FORMAT
+    origin: Origin = msgspec.field(default_factory=Origin)
+    analysis: StoredAnalysis | None = None
+    files: list[str] = msgspec.field(default_factory=list)  # all that simcards wrote beside the hands
     simcards: str = VERSION
 
     @classmethod
     def of(cls, lineup: Lineup) -> "Manifest":
         identity = lineup.identity
-        return cls(asdict(lineup.rules), identity["strategies"], lineup.seed, identity["behaviour"], identity["rules"])
+        return cls(
+            rules=StoredRules.of(lineup.rules),
+            strategies=identity["strategies"],
+            seed=lineup.seed,
+            behaviour=identity["behaviour"],
+            rules_hash=identity["rules"],
+        )
 
-    def resolved_rules(self) -> Rules:
-        return Rules.from_json(self.rules)
+    @property
+    def labels(self) -> list[str]:
+        return [seat["label"] for seat in self.strategies]
 
     def difference(self, other: "Manifest") -> str:
         """What keeps two from being the same run, or nothing."""
-        analyses = [manifest.analysis["identity"] for manifest in (self, other) if manifest.analysis]
-        differing = {
-            "other rules": (self.rules["game"], self.rules_hash) != (other.rules["game"], other.rules_hash),
-            "another table size": self.rules["players"] != other.rules["players"],
-            "other strategies": self.strategies != other.strategies,
-            "another seed": self.seed != other.seed,
-            "another version of the game": self.behaviour != other.behaviour,
-            "another analysis": len(set(analyses)) > 1,
-        }
-        return next((reason for reason, differs in differing.items() if differs), "")
+        if (self.rules.game, self.rules_hash) != (other.rules.game, other.rules_hash):
+            return "other rules"
+        if self.rules.players != other.rules.players:
+            return "another table size"
+        if self.strategies != other.strategies:
+            return "other strategies"
+        if self.seed != other.seed:
+            return "another seed"
+        if self.behaviour != other.behaviour:
+            return "another version of the game"
+        if self.analysis and other.analysis and self.analysis.identity != other.analysis.identity:
+            return "another analysis"
+        return ""
 
     def text(self) -> str:
-        return json.dumps({"format": self.format} | asdict(self), indent=1) + "\n"
+        return json.dumps(msgspec.to_builtins(self), indent=1) + "\n"
+
+    def _is_whole(self) -> bool:
+        fits = self.rules.game in GAMES and len(self.strategies) == self.rules.players
+        return fits and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        path = folder / NAME
         try:
-            stored = json.loads(path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise NewerFormat(
-                    f"{folder} has format version {stored['format']}, and this simcards reads up to {FORMAT}. "
-                    "Upgrade simcards, or choose another folder."
-                )
-            manifest = cls(**stored)
-            rules = manifest.resolved_rules()
-            whole = rules.game in GAMES and len(manifest.strategies) == rules.players and manifest.hands >= 0
-            if whole and all(map(_PLAIN_FILE.fullmatch, manifest.files)):
-                return manifest
-        except NewerFormat:
-            raise
+            stored = json.loads((folder / NAME).read_bytes())
+            version = stored["format"]
+            manifest = None if version > FORMAT else msgspec.convert(stored, cls)
         except OSError as error:
             raise SimcardsError(f"{folder} is not a simcards folder: cannot read {NAME} ({error.strerror}).") from None
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            pass
-        raise SimcardsError(f"{path} is damaged, or was not written by simcards. Restore it, or choose another folder.")
+        except (msgspec.ValidationError, ValueError, TypeError, KeyError, RecursionError):
+            raise damaged(folder) from None
+        if manifest is None:
+            raise NewerFormat(
+                f"{folder} has format version {version}, and this simcards reads up to {FORMAT}. "
+                "Upgrade simcards, or choose another folder."
+            )
+        if not manifest._is_whole():
+            raise damaged(folder)
+        return manifest
+
+
+def damaged(folder: Path) -> SimcardsError:
+    return SimcardsError(
+        f"{folder / NAME} is damaged, or was not written by simcards. Restore it, or choose another folder."
+    )

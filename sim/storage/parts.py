@@ -14,7 +14,8 @@ import pyarrow.parquet as pq
 from simcards.sim.batch import Rows
 from simcards.sim.columns import OUTCOMES, WHOLE_WIN
 from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Game, game_named
+from simcards.sim.game import Game
+from simcards.sim.games import GAMES
 from simcards.sim.lineup import digest
 from simcards.sim.storage.folder import DATASETS, PART_FILE, write_whole
 from simcards.sim.storage.manifest import Manifest
@@ -42,7 +43,7 @@ class Layout:
     @classmethod
     def of(cls, manifest: Manifest) -> "Layout":
         stamp = digest([manifest.rules_hash, manifest.strategies, manifest.seed, manifest.behaviour])
-        return cls(game_named(manifest.rules["game"]), tuple(seat["label"] for seat in manifest.strategies), stamp)
+        return cls(GAMES[manifest.rules.game], tuple(manifest.labels), stamp)
 
     def columns(self, dataset: str) -> tuple[str, ...]:
         own = self.game.hand_columns if dataset == "hands" else ("seat", "strategy", *self.game.seat_columns)
@@ -59,40 +60,49 @@ class Layout:
         }
         return {dataset: pa.Schema.from_pandas(frame, preserve_index=False) for dataset, frame in frames.items()}
 
+    def _hand_values(self, rows: Rows) -> dict[str, Any]:
+        values: dict[str, Any] = dict(zip(self.game.hand_columns, rows.hands, strict=True))
+        values["hand"] = rows.numbers
+        values["outcome"] = pa.DictionaryArray.from_arrays(values["outcome"].astype(np.int8), list(OUTCOMES))
+        values["winner"] = pa.array(values["winner"], mask=values["winner"] < 0)
+        return values
+
+    def _seat_values(self, rows: Rows) -> dict[str, Any]:
+        hands, players = len(rows.numbers), len(self.labels)
+        names = list(dict.fromkeys(self.labels))
+        codes = np.array([names.index(label) for label in self.labels], np.int8)
+        columns = rows.seats.reshape(len(rows.seats), -1)
+        values: dict[str, Any] = dict(zip(self.game.seat_columns, columns, strict=True))
+        values["hand"] = rows.numbers.repeat(players)
+        values["seat"] = np.tile(np.arange(players), hands)
+        values["strategy"] = pa.DictionaryArray.from_arrays(np.tile(codes, hands), names)
+        values["win"] = values["win"] / WHOLE_WIN
+        return values
+
     def table(self, dataset: str, rows: Rows) -> Any:
-        schema, count, players = self.schemas[dataset], len(rows.numbers), len(self.labels)
-        values: dict[str, Any]
-        if dataset == "hands":
-            values = dict(zip(self.game.hand_columns, rows.hands, strict=True)) | {"hand": rows.numbers}
-            values["outcome"] = pa.DictionaryArray.from_arrays(values["outcome"].astype(np.int8), list(OUTCOMES))
-            values["winner"] = pa.array(values["winner"], mask=values["winner"] < 0)
-        else:
-            names = list(dict.fromkeys(self.labels))
-            codes = np.array([names.index(label) for label in self.labels], np.int8)
-            values = dict(zip(self.game.seat_columns, rows.seats.reshape(len(rows.seats), -1), strict=True))
-            values["hand"], values["seat"] = rows.numbers.repeat(players), np.tile(np.arange(players), count)
-            values["strategy"] = pa.DictionaryArray.from_arrays(np.tile(codes, count), names)
-            values["win"] = values["win"] / WHOLE_WIN
-        arrays = [
-            values[name] if isinstance(values[name], pa.Array) else pa.array(values[name]) for name in schema.names
-        ]
-        return pa.Table.from_arrays(
-            [array.cast(field.type, safe=False) for array, field in zip(arrays, schema, strict=True)], schema=schema
-        )
+        schema = self.schemas[dataset]
+        values = self._hand_values(rows) if dataset == "hands" else self._seat_values(rows)
+        arrays = []
+        for field in schema:
+            column = values[field.name]
+            array = column if isinstance(column, pa.Array) else pa.array(column)
+            arrays.append(array.cast(field.type, safe=False))
+        return pa.Table.from_arrays(arrays, schema=schema)
 
     def rows(self, hands: Any, seats: Any) -> Rows:
-        def numbers(table: Any, name: str) -> Any:
-            if name == "outcome":
-                column = table[name].combine_chunks()
-                return np.array([OUTCOMES.index(word) for word in column.dictionary.to_pylist()])[
-                    column.indices.to_numpy()
-                ]
-            values = table[name].fill_null(-1).to_numpy()
-            return np.rint(values * WHOLE_WIN) if name == "win" else values
-
-        per_hand = np.array([numbers(hands, name) for name in self.game.hand_columns], np.int32)
-        per_seat = np.array([numbers(seats, name) for name in self.game.seat_columns], np.int32)
+        per_hand = np.array([_as_numbers(hands, name) for name in self.game.hand_columns], np.int32)
+        per_seat = np.array([_as_numbers(seats, name) for name in self.game.seat_columns], np.int32)
         return Rows(np.array(hands["hand"]), per_hand, per_seat.reshape(len(per_seat), len(hands), len(self.labels)))
+
+
+def _as_numbers(table: Any, name: str) -> Any:
+    """A stored column as the engine gave it."""
+    if name == "outcome":
+        column = table[name].combine_chunks()
+        outcomes = np.array([OUTCOMES.index(word) for word in column.dictionary.to_pylist()])
+        return outcomes[column.indices.to_numpy()]
+    values = table[name].fill_null(-1).to_numpy()
+    return np.rint(values * WHOLE_WIN) if name == "win" else values
 
 
 def part_path(folder: Path, dataset: str, first_hand: int) -> Path:
@@ -101,8 +111,13 @@ def part_path(folder: Path, dataset: str, first_hand: int) -> Path:
 
 def present(folder: Path) -> list[int]:
     """The first hand of each part that both datasets have."""
-    names = [{path.name for path in (folder / dataset).glob("part-*")} for dataset in DATASETS]
-    return sorted(int(found[1]) * PART for name in set.intersection(*names) if (found := PART_FILE.fullmatch(name)))
+    hands, seats = ({path.name for path in (folder / dataset).glob("part-*")} for dataset in DATASETS)
+    matches = [PART_FILE.fullmatch(name) for name in hands & seats]
+    return sorted(int(match[1]) * PART for match in matches if match)
+
+
+def row_count(folder: Path, dataset: str, first_hand: int) -> int:
+    return int(pq.read_metadata(part_path(folder, dataset, first_hand)).num_rows)
 
 
 def write(folder: Path, layout: Layout, rows: Rows) -> None:
@@ -117,9 +132,8 @@ def write(folder: Path, layout: Layout, rows: Rows) -> None:
             "compression": "none",  # the packed integers leave little to gain
             "write_page_checksum": True,
         }
-        write_whole(
-            part_path(folder, dataset, int(rows.numbers[0])), functools.partial(pq.write_table, table, **options)
-        )
+        path = part_path(folder, dataset, int(rows.numbers[0]))
+        write_whole(path, functools.partial(pq.write_table, table, **options))
 
 
 def read(folder: Path, layout: Layout, dataset: str, first_hand: int, columns: Sequence[str] | None = None) -> Any:

@@ -1,1 +1,1 @@
-"""The public functions: they check their input, and join analyses, folders and reports."""
+"""The public functions and classes."""

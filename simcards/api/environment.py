@@ -8,14 +8,17 @@ from simcards.sim.rulefiles.layers import Variant, resolve
 
 
 def env(
-    variant: Variant, players: int | None = None, rules: Mapping[str, Any] | None = None, render_mode: str | None = None
+    variant: Variant,
+    players: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    render_mode: str | None = None,
 ) -> Any:
     """A PettingZoo AEC environment with action masks. The reward is the share of the win, given at the end."""
     resolved = resolve(variant, players, rules)
     if render_mode not in (None, "ansi", "human"):
         raise SimcardsError(f"render_mode cannot be {render_mode!r}. It takes None, 'ansi' or 'human'.")
     try:
-        from simcards.api.zoo import CardEnv
+        from simcards.api.pettingzoo_env import CardEnv
     except ModuleNotFoundError as error:
         if error.name not in ("pettingzoo", "gymnasium"):
             raise

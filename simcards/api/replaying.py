@@ -4,64 +4,87 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from simcards.analyses.lab import MAX_HANDS
-from simcards.analyses.overview import moves_of
-from simcards.api import checks
-from simcards.api.request import Options, Request
+from simcards.analyses.budget import MAX_HANDS
+from simcards.analyses.moves import moves_of
 from simcards.sim.errors import SimcardsError
-from simcards.sim.lineup import Lineup
+from simcards.sim.game import Game
+from simcards.sim.keys import whole
+from simcards.sim.lineup import MAX_SEED, Lineup, PlayerIdentity
 from simcards.sim.replay import Story, retell
-from simcards.sim.rulefiles.layers import Variant
+from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART
-from simcards.strategies.catalogue import Strategies, built_ins, find_all
-from simcards.strategies.player import Seated
+from simcards.strategies.built_in import built_ins
+from simcards.strategies.catalogue import Strategies, find_all, seat_all
+from simcards.strategies.definition import labelled
+from simcards.strategies.player import Entrant
 
 MOST_HANDS = 10_000
+_SPAN = re.compile(r"\s*(\d{1,15})\s*(?:(?:\.\.|-)\s*(\d{1,15}))?\s*")
 Hands = int | range | str
 
 
 def _numbers(hand: Hands) -> range:
     """`4711`, `range(10, 20)`, or `"10..19"`."""
-    if isinstance(hand, str) and (span := re.fullmatch(r"\s*(\d{1,15})\s*(?:(?:\.\.|-)\s*(\d{1,15}))?\s*", hand)):
+    if isinstance(hand, str) and (span := _SPAN.fullmatch(hand)):
         hand = range(int(span[1]), int(span[2] or span[1]) + 1)
     if not isinstance(hand, range):
-        first = checks.whole("hand", hand, 0, MAX_HANDS)
+        first = whole("hand", hand, 0, MAX_HANDS)
         hand = range(first, first + 1)
-    if not hand or hand[MOST_HANDS:] or min(hand[0], hand[-1]) < 0 or max(hand[0], hand[-1]) > MAX_HANDS:
+    if not hand or hand[MOST_HANDS:] or min(hand) < 0 or max(hand) > MAX_HANDS:
         raise SimcardsError(
             f"Give one hand, or a rising range of up to {MOST_HANDS:,}, as in --hand 10..19. Hands count from 0."
         )
     return hand
 
 
-def _player(stored: Mapping[str, Any], game: str, given: list[Seated]) -> Seated:
-    """The strategy that played a stored seat. Code is never taken from the folder."""
-    name = stored["name"]
-    if "source" in stored:
-        namesakes = [player for player in given if player.strategy.name == name and player.source]
-        if not namesakes:
-            raise SimcardsError(
-                f"This run was played with your own strategy '{name}'. Give it again: --strategy your_file.py:{name}"
-            )
-        player = next((player for player in namesakes if player.source == stored["source"]), None)
-        if not player:
-            raise SimcardsError(
-                f"The strategy '{name}' has changed since this run was played. Restore it, or play the run again."
-            )
-    elif name in built_ins(game) and built_ins(game)[name]._definition.behaviour == stored["behaviour"]:
-        player = Seated.of(built_ins(game)[name])
-    else:
+def _own_player(name: str, source: str, given: list[Entrant]) -> Entrant:
+    namesakes = [player for player in given if player.name == name and not player.definition.is_built_in]
+    if not namesakes:
+        raise SimcardsError(
+            f"This run was played with your own strategy '{name}'. Give it again: --strategy your_file.py:{name}"
+        )
+    for player in namesakes:
+        if player.source == source:
+            return player
+    raise SimcardsError(
+        f"The strategy '{name}' has changed since this run was played. Restore it, or play the run again."
+    )
+
+
+def _built_in_player(name: str, behaviour: int | None, game: Game) -> Entrant:
+    strategy = built_ins(game).get(name)
+    if strategy is None or strategy._definition.behaviour != behaviour:
         raise SimcardsError(
             f"The built-in strategy '{name}' plays otherwise than when this run was made. Use that version of simcards."
         )
-    return replace(player, strategy=replace(player.strategy(**stored["parameters"]), _alias=stored["label"]))
+    return Entrant.of(strategy)
+
+
+def _player(stored: PlayerIdentity, game: Game, given: list[Entrant]) -> Entrant:
+    """The strategy that played a stored seat. Code is never taken from the folder."""
+    if "source" in stored:
+        player = _own_player(stored["name"], stored["source"], given)
+    else:
+        player = _built_in_player(stored["name"], stored.get("behaviour"), game)
+    return replace(player, strategy=labelled(player.strategy(**stored["parameters"]), stored["label"]))
+
+
+def _stored_lineup(manifest: Manifest, strategies: Strategies) -> Lineup:
+    rules = manifest.rules.restored()
+    given = find_all(strategies, rules.game)
+    players = tuple(_player(seat, rules.game, given) for seat in manifest.strategies)
+    if rules.game.behaviour != manifest.behaviour:
+        raise SimcardsError(
+            f"{rules.game.title} plays otherwise than when this run was made. Use simcards {manifest.simcards}."
+        )
+    return Lineup(rules, players, manifest.seed)
 
 
 def _stored_stories(path: Path, numbers: range, strategies: Strategies) -> list[Story]:
@@ -70,29 +93,21 @@ def _stored_stories(path: Path, numbers: range, strategies: Strategies) -> list[
         raise SimcardsError(
             f"{path} stores no single hands. Replay from the seed instead, with --variant, --seed and --hand."
         )
-    rules, stored = manifest.resolved_rules(), OnDisk.open(path, manifest, partial=True)
+    stored = OnDisk.open(path, manifest, partial=True)
     if max(numbers) >= stored.hands:
         raise SimcardsError(f"{path} has hands 0 to {stored.hands - 1}, not hand {max(numbers)}.")
-    given = find_all(strategies, rules.game)
-    lineup = Lineup(rules, tuple(_player(seat, rules.game, given) for seat in manifest.strategies), manifest.seed)
-    if lineup.game.behaviour != manifest.behaviour:
-        raise SimcardsError(
-            f"{lineup.game.title} plays otherwise than when this run was made. Use simcards {manifest.simcards}."
-        )
-    stories, rows = [], None
-    for hand in numbers:
-        if rows is None or rows.numbers[0] != hand - hand % PART:
-            rows = stored.part(hand - hand % PART)
-        story = retell(lineup, hand)
-        if (story.hand_row, story.seat_rows) != (
-            rows.hands[:, hand % PART].tolist(),
-            rows.seats[:, hand % PART].tolist(),
-        ):
-            raise SimcardsError(
-                f"Hand {hand} does not replay to the row stored in {path}. The folder was edited, or a strategy "
-                "depends on more than its view. Play the run again."
-            )
-        stories.append(story)
+    lineup = _stored_lineup(manifest, strategies)
+    stories = []
+    for part, hands in groupby(numbers, key=lambda hand: hand // PART):
+        rows = stored.part(part * PART)
+        for hand in hands:
+            story = retell(lineup, hand)
+            if not story.matches(rows):
+                raise SimcardsError(
+                    f"Hand {hand} does not replay to the row stored in {path}. The folder was edited, or a strategy "
+                    "depends on more than its view. Play the run again."
+                )
+            stories.append(story)
     return stories
 
 
@@ -101,17 +116,20 @@ def stories_of(
     hand: Hands,
     variant: Variant | None,
     strategies: Strategies,
-    options: Options,
+    players: int | None,
+    rules: Mapping[str, object] | None,
+    seed: int | None,
 ) -> list[Story]:
     numbers = _numbers(hand)
-    if (folder is None) == (variant is None):
-        raise SimcardsError("Say which hand to replay: give either a run's folder, or --variant.")
-    if folder is not None:
-        if any(value not in (None, {}) for value in options.values()):
+    if folder is not None and variant is None:
+        if players is not None or rules or seed is not None:
             raise SimcardsError("A folder brings its own players, rules and seed. Leave those out.")
         return _stored_stories(Path(folder).expanduser(), numbers, strategies)
-    lineup = Request("replay", variant or "", options | Options(seed=options.get("seed") or 0)).lineup(strategies)
-    return [retell(lineup, number) for number in numbers]
+    if folder is None and variant is not None:
+        resolved = resolve(variant, players, rules)
+        lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))
+        return [retell(lineup, number) for number in numbers]
+    raise SimcardsError("Say which hand to replay: give either a run's folder, or --variant.")
 
 
 def replay(
@@ -121,12 +139,11 @@ def replay(
     variant: Variant | None = None,
     strategies: Strategies = None,
     players: int | None = None,
-    rules: Mapping[str, Any] | None = None,
+    rules: Mapping[str, object] | None = None,
     seed: int | None = None,
 ) -> pd.DataFrame:
     """The moves of one hand or a range of them, from a stored run or from a `variant` and a `seed`.
 
     Stored hands are checked against their rows. A strategy of your own must be given again.
     """
-    options: Any = {"players": players, "rules": rules, "seed": seed}
-    return moves_of(stories_of(folder, hand, variant, strategies, options))
+    return moves_of(stories_of(folder, hand, variant, strategies, players, rules, seed))

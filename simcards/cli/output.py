@@ -8,16 +8,17 @@ import textwrap
 import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-import simcards
 from simcards.sim.errors import log
 from simcards.sim.words import printable
 
 if TYPE_CHECKING:
-    from simcards.api.result import Result
+    from simcards.commands.result import Result
+
+_FACTS_IN_JSON = ("hands", "hands_played", "verdict", "standings")
 
 
 def say(text: str = "") -> None:
@@ -26,16 +27,10 @@ def say(text: str = "") -> None:
 
 def say_wrapped(text: str, first: str = "- ") -> None:
     width = min(shutil.get_terminal_size((120, 24)).columns, 120)
-    say(
-        textwrap.fill(
-            printable(text),
-            width,
-            initial_indent=first,
-            subsequent_indent=" " * len(first),
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+    wrapper = textwrap.TextWrapper(
+        width, initial_indent=first, subsequent_indent=" " * len(first), break_long_words=False, break_on_hyphens=False
     )
+    say(wrapper.fill(printable(text)))
 
 
 def say_table(head: Sequence[str], rows: Sequence[Sequence[object]], text_columns: int = 1) -> None:
@@ -49,7 +44,7 @@ def say_table(head: Sequence[str], rows: Sequence[Sequence[object]], text_column
         say("  ".join(padded).rstrip())
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> object:
     """JSON has no NaN and no infinity."""
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
@@ -58,7 +53,7 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def say_json(document: Any) -> None:
+def say_json(document: object) -> None:
     click.echo(json.dumps(_plain(document), indent=1, default=str))
 
 
@@ -72,52 +67,39 @@ def open_page(path: Path) -> None:
         log.warning("No browser could be started. Open %s yourself.", path)
 
 
-def show(result: "Result", report: Path | None, as_json: bool, open_it: bool) -> None:
-    from simcards.reports import page_for
+def _document(result: "Result", report: Path | None) -> dict[str, object]:
+    setup, facts = result._setup, result._answer.facts()
+    return {
+        "command": setup.command,
+        "variant": setup.rules.name,
+        "players": setup.players,
+        "strategies": setup.labels,
+        "seed": setup.seed,
+        "out": result.folder,
+        "report": report,
+        **{name: facts[name] for name in _FACTS_IN_JSON if name in facts},
+        "findings": result.findings,
+        "tables": {name: table.to_dict("records") for name, table in result.tables.items()},
+    }
 
-    results = result._results
-    page = page_for(results)
+
+def _say_summary(result: "Result", report: Path | None) -> None:
+    page = result._page()
+    say(f"{page.title} ({page.subtitle})\n")
+    for finding in page.findings:
+        say_wrapped(finding)
+    if page.summary:
+        say()
+        say_table(page.summary.head, page.summary.rows, page.summary.text_columns)
+    say(f"\nStored in {result.folder}")
+    if report:
+        say(f"Report: {report}")
+
+
+def show(result: "Result", report: Path | None, as_json: bool, open_it: bool) -> None:
     if as_json:
-        say_json(
-            {
-                "command": results.command,
-                "variant": results.rules.name,
-                "players": results.rules.players,
-                "strategies": results.labels,
-                "seed": results.seed,
-                "out": result.folder,
-                "report": report,
-                **{
-                    name: results.facts[name]
-                    for name in ("hands", "hands_played", "verdict", "standings")
-                    if name in results.facts
-                },
-                "findings": page.findings,
-                "tables": {name: table.to_dict("records") for name, table in results.tables.items()},
-            }
-        )
+        say_json(_document(result, report))
     else:
-        say(f"{page.title} ({page.subtitle})\n")
-        for finding in page.findings:
-            say_wrapped(finding)
-        if page.summary:
-            say()
-            say_table(page.summary.head, page.summary.rows, page.summary.text_columns)
-        say(f"\nStored in {result.folder}" + (f"\nReport: {report}" if report else ""))
+        _say_summary(result, report)
     if open_it and report:
         open_page(report)
-
-
-def perform(name: str, out: str | None, as_json: bool, open_it: bool, quiet: bool, **arguments: Any) -> None:
-    """Call the public function `name`, and print its result. Options that were not given keep its defaults."""
-    from simcards.api.request import NamedAfterRun
-    from simcards.api.runs import draw_report
-    from simcards.sim.storage.manifest import REPORT
-
-    hush(quiet or as_json)
-    given = {key: value for key, value in arguments.items() if value not in (None, ())}
-    result = getattr(simcards, name)(
-        **given, out=NamedAfterRun() if out is None else out, progress=not (quiet or as_json)
-    )
-    report = result.folder / REPORT if name != "simulate" else draw_report(result) if open_it else None
-    show(result, report, as_json, open_it)

@@ -1,12 +1,17 @@
 """`simcards replay`."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import click
 
 from simcards.cli import options, output
+from simcards.commands.spec import strategies_flag
 from simcards.sim.errors import SimcardsError
+
+_STRATEGIES = strategies_flag(
+    "With DIR: your own strategies that played. With --variant: one for all seats, or one for each."
+)
 
 
 def _page_path(given: str, hand: str, identity: str) -> Path:
@@ -23,9 +28,10 @@ def _page_path(given: str, hand: str, identity: str) -> Path:
 @click.command("replay")
 @click.argument("folder", metavar="[DIR]", required=False)
 @click.option("--hand", default="0", metavar="N", help="A hand's number, or a range such as 10..19. Default: 0.")
-@options.variant(required=False)
-@options.strategy("With DIR: your own strategies that played. With --variant: one for all seats, or one for each.")
-@options.table
+@options.variant
+@options.flag_option("strategies", _STRATEGIES)
+@options.settings
+@options.players
 @click.option("--seed", type=int, help="With --variant. Default: 0.")
 @click.option("--html", is_flag=False, flag_value="", metavar="[FILE]", help="Write a page that steps through it.")
 @options.opening
@@ -35,28 +41,33 @@ def command(
     folder: str | None,
     hand: str,
     variant: str | None,
-    strategies: Any,
+    strategies: list[str] | None,
+    rules: Mapping[str, object] | None,
+    players: int | None,
+    seed: int | None,
     html: str | None,
     open_it: bool,
     as_json: bool,
     quiet: bool,
-    **table: Any,
 ) -> None:
     """Tell a hand turn by turn: a stored one, or one from --variant and --seed."""
-    from simcards.analyses.overview import moves_of
+    from simcards.analyses.moves import moves_of
     from simcards.api.replaying import stories_of
     from simcards.reports import replay
     from simcards.sim.lineup import digest
     from simcards.sim.storage.folder import write_text
 
     output.hush(quiet or as_json)
-    stories = stories_of(folder, hand, variant, strategies, table)  # type: ignore[arg-type]
-    page = _page_path(html or "", hand, digest(stories[0].lineup.identity)) if html is not None or open_it else None
-    if page:
+    stories = stories_of(folder, hand, variant, strategies, players, rules, seed)
+    page = None
+    if html is not None or open_it:
+        page = _page_path(html or "", hand, digest(stories[0].lineup.identity))
         write_text(page, replay.as_page(stories))
     if as_json:
         output.say_json({"page": page, "moves": moves_of(stories).to_dict("records")})
+    elif page:
+        output.say(f"Page: {page}")
     else:
-        output.say(f"Page: {page}" if page else "\n\n".join(map(replay.as_text, stories)))
+        output.say("\n\n".join(map(replay.as_text, stories)))
     if page and open_it:
         output.open_page(page)

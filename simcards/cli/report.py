@@ -12,7 +12,7 @@ from simcards.cli import options, output
 @options.quiet
 def command(folder: str, open_it: bool, as_json: bool, quiet: bool) -> None:
     """Draw a folder's report again, without playing a hand."""
-    from simcards.api.runs import draw_report, load
+    from simcards.api.loading import draw_report, load
 
     output.hush(quiet or as_json)
     result = load(folder)

@@ -1,0 +1,77 @@
+"""What an analysis hands to its page, and the form in which that is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Self
+
+import msgspec
+import pandas as pd
+
+from simcards.sim.game import Game, Rules
+
+# As the `metadata` of a field of an answer.
+MORE_TABLES = {"role": "more tables"}  # it holds tables whose names only the game knows
+NOT_STORED = {"role": "not stored"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """Each analysis has a subclass. Its DataFrames are stored as Parquet, and its other fields as facts in run.json.
+
+    So its fields are the schema of stored folders: one that is added needs a default.
+    """
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        tables = {}
+        for one in fields(self):
+            value = getattr(self, one.name)
+            if one.metadata == MORE_TABLES:
+                tables.update(value)
+            elif isinstance(value, pd.DataFrame):
+                tables[one.name] = value
+        return tables
+
+    def facts(self) -> dict[str, object]:
+        """As JSON holds them."""
+        tables = (pd.DataFrame, pd.DataFrame | None)
+        names = [one.name for one in fields(self) if one.type not in tables and not one.metadata]
+        return {name: msgspec.to_builtins(getattr(self, name)) for name in names}
+
+    @classmethod
+    def restored(cls, facts: Mapping[str, object], tables: Mapping[str, pd.DataFrame]) -> Self:
+        """Raises `msgspec.ValidationError` if anything is missing or of the wrong type."""
+        values = {**facts, **tables}
+        own = {one.name for one in fields(cls)}
+        for one in fields(cls):
+            if one.metadata == MORE_TABLES:
+                values[one.name] = {name: table for name, table in tables.items() if name not in own}
+        return msgspec.convert(values, cls)
+
+
+@dataclass(frozen=True)
+class Commands:
+    """Lines that a page offers its reader. They are stored among the facts."""
+
+    command_line: str = ""  # gives this result again
+    settings: list[str] = field(default_factory=list)  # the single keys that it sets
+    replay_line: str = ""  # tells a hand, once its number is added
+    use_line: str = ""  # plays with a file that was written
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What an answer is about."""
+
+    command: str
+    rules: Rules
+    labels: list[str]  # each seat's strategy
+    seed: int
+    commands: Commands
+
+    @property
+    def game(self) -> Game:
+        return self.rules.game
+
+    @property
+    def players(self) -> int:
+        return self.rules.players

@@ -1,0 +1,105 @@
+"""Experiments, and the lab that plays them.
+
+An experiment plans probes, and turns their readings into lines of estimates. It plays nothing itself. So the lab can
+play each lineup once, keep all workers busy, and repeat an experiment with more hands until it is precise enough.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from simcards.analyses.budget import hands_needed
+from simcards.analyses.metrics import Measured
+from simcards.analyses.probes import Probe, Trial
+from simcards.analyses.tables import Lines, joined
+from simcards.sim.running import Runner
+
+Label = TypeVar("Label")
+Reading = TypeVar("Reading")
+
+
+class Experiment(ABC, Generic[Label, Reading]):
+    @abstractmethod
+    def plan(self, hands: int) -> Mapping[Label, Probe[Reading]]:
+        """What to measure, each under a label."""
+
+    @abstractmethod
+    def summarise(self, readings: Mapping[Label, Reading]) -> Lines: ...
+
+    def widened(self, readings: Mapping[Label, Reading], hands: int, precision: float) -> "Planned | None":
+        """What to play instead, if no number of hands would make this experiment precise enough."""
+        return None
+
+
+@dataclass(frozen=True)
+class Planned:
+    experiment: Experiment[Any, Any]
+    hands: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An experiment as it was last played."""
+
+    experiment: Experiment[Any, Any]
+    hands: int
+    lines: Lines
+
+
+def lines_in(outcomes: Iterable[Outcome]) -> Lines:
+    return joined(*(outcome.lines for outcome in outcomes))
+
+
+class Lab:
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self._measured: dict[Hashable, Measured] = {}
+
+    def _unplayed(self, probes: Iterable[Probe[object]]) -> list[Trial]:
+        trials = {trial.key: trial for probe in probes for trial in probe.trials}
+        return [trial for key, trial in trials.items() if key not in self._measured]
+
+    def _play(self, probes: Iterable[Probe[object]]) -> None:
+        trials = self._unplayed(probes)
+        if not trials:
+            return
+        jobs = [(trial.lineup, range(trial.hands)) for trial in trials]
+        for trial, totals in zip(trials, self.runner.totals(jobs), strict=True):
+            self._measured[trial.key] = Measured.of(trial.lineup.game, totals)
+
+    def read_all(self, probes: Mapping[Label, Probe[Reading]]) -> dict[Label, Reading]:
+        self._play(probes.values())
+        return {label: probe.read(self._measured) for label, probe in probes.items()}
+
+    def read(self, probe: Probe[Reading]) -> Reading:
+        self._play([probe])
+        return probe.read(self._measured)
+
+    def forget(self) -> None:
+        """Free the memory of what has been measured."""
+        self._measured.clear()
+
+    def hands_in(self, experiments: Sequence[Planned]) -> int:
+        probes = [probe for planned in experiments for probe in planned.experiment.plan(planned.hands).values()]
+        return sum(trial.hands for trial in self._unplayed(probes))
+
+    def _outcome(self, planned: Planned, probes: Mapping[Any, Probe[Any]], precision: float | None) -> Outcome:
+        readings = self.read_all(probes)
+        if precision and (wider := planned.experiment.widened(readings, planned.hands, precision)):
+            return self._outcome(wider, wider.experiment.plan(wider.hands), precision)
+        return Outcome(planned.experiment, planned.hands, planned.experiment.summarise(readings))
+
+    def run(self, experiments: Sequence[Planned], precision: float | None) -> list[Outcome]:
+        """Play the experiments together, and each again with more hands for as long as `precision` asks it."""
+        outcomes: dict[int, Outcome] = {}
+        unfinished = dict(enumerate(experiments))
+        while unfinished:
+            plans = {index: planned.experiment.plan(planned.hands) for index, planned in unfinished.items()}
+            self._play(probe for plan in plans.values() for probe in plan.values())
+            for index, plan in plans.items():
+                planned = unfinished.pop(index)
+                outcome = outcomes[index] = self._outcome(planned, plan, precision)
+                if more := hands_needed(outcome.lines, planned.hands, precision):
+                    unfinished[index] = Planned(outcome.experiment, more)
+        return list(outcomes.values())

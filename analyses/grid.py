@@ -1,0 +1,192 @@
+"""The grid of a sweep: from the keys and values that a user gave to the tables that play at each point."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import product
+
+from simcards.sim.errors import SimcardsError, option, refuse_all, suggest
+from simcards.sim.game import Game, Rules
+from simcards.sim.keys import Value, unwrapped
+from simcards.sim.lineup import Lineup
+from simcards.sim.rulefiles.reading import read_value
+from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key
+from simcards.strategies.built_in import built_ins
+from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.player import Entrant
+
+MAX_POINTS = 10_000
+_NUMBER = r"\s*(-?\d+(?:\.\d+)?)\s*"
+_SPAN = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+_OWN_COLUMNS = ("metric", "estimate", "low", "high", "finding")
+_EXAMPLE = f"{option('over')} players=2..8"
+
+Resolve = Callable[[int, Mapping[str, Value]], Rules]  # the rules for a table size and further settings
+
+
+@dataclass(frozen=True)
+class Axis:
+    column: str
+    values: tuple[Value, ...]
+    strategy: str = ""  # whose parameter it is, if it is one
+
+    @property
+    def parameter(self) -> str:
+        return self.column.rpartition(".")[2]
+
+
+@dataclass(frozen=True)
+class Point:
+    keys: dict[str, Value]
+    table: Lineup
+    contest: Lineup | None  # where `win` is measured
+    seats: tuple[int, ...]  # and whose
+
+
+def _refuse_above_limit(points: int) -> None:
+    if points > MAX_POINTS:
+        raise SimcardsError(f"The grid has {points:,} points, and the limit is {MAX_POINTS:,}. Sweep fewer values.")
+
+
+def _read_span(span: re.Match[str]) -> list[object]:
+    first, last, step = Decimal(span[1]), Decimal(span[2]), Decimal(span[3] or 1)
+    fractional = any("." in number for number in span.groups(""))
+    if step <= 0 or last < first or (fractional and not span[3]):
+        raise SimcardsError(
+            f"Cannot read the range '{span[0]}'. Write it rising, as in 2..8, or with a step: 0..1:0.25."
+        )
+    count = int((last - first) / step) + 1
+    _refuse_above_limit(count)
+    kind = float if fractional else int
+    return [kind(first + index * step) for index in range(count)]
+
+
+def read_values(given: object) -> list[object]:
+    """A list, one value, or text: `1,2,4`, `2..8`, or `0..1:0.25` with a step."""
+    if isinstance(given, range):
+        _refuse_above_limit(len(given))
+    if not isinstance(given, str):
+        return list(map(unwrapped, given if isinstance(given, Iterable) else [given]))
+    values = []
+    for item in re.split(r",(?![^\[]*\])", given):  # at commas outside brackets
+        span = _SPAN.fullmatch(item)
+        values += _read_span(span) if span else [read_value(item)]
+    return values
+
+
+def _owner(key: str, game: Game, players: Sequence[Entrant]) -> Entrant | None:
+    """The strategy that `key` is a parameter of, if any. Those at the table come first."""
+    name, _, parameter = key.rpartition(".")
+    candidates = [*players, *map(Entrant.of, built_ins(game).values())]
+    if name:
+        owner = next((player for player in candidates if name in (player.name, player.label)), None)
+        if owner and parameter not in owner.strategy.parameters:
+            raise SimcardsError(
+                f"{name} has no parameter '{parameter}'. {suggest(parameter, owner.strategy.parameters)}"
+            )
+        return owner
+    for group in (players, candidates):
+        owners = {player.name: player for player in reversed(group) if key in player.strategy.parameters}
+        if len(owners) > 1:
+            raise SimcardsError(
+                f"'{key}' is a parameter of {' and '.join(owners)}. Say whose, as in {min(owners)}.{key}."
+            )
+        if owners:
+            return next(iter(owners.values()))
+    return None
+
+
+def _seated(owner: Entrant, key: str, players: list[Entrant]) -> list[Entrant]:
+    """A strategy that is swept but was not given meets `random` players."""
+    if any(player.name == owner.name for player in players):
+        return players
+    if any(player.label != "random" for player in players):
+        raise SimcardsError(f"{owner.name} is not at the table. Add it to {option('strategies')}, to sweep {key}.")
+    return [owner, built_in_player(owner.definition.game, "random")]
+
+
+def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
+    parameter = owner.definition.parameters[key.rpartition(".")[2]]
+    column = f"{owner.name}.{key}" if key in _OWN_COLUMNS else key
+    return Axis(column, tuple(parameter.check(value, owner.name) for value in values), owner.name)
+
+
+def read_axes(over: Mapping[str, object], game: Game, players: list[Entrant]) -> tuple[list[Axis], list[Entrant]]:
+    """The axes, and the strategies that play."""
+    axes: list[Axis] = []
+    for key, given in over.items():
+        values = read_values(given)
+        if plain_key(key) == "players":
+            axis = Axis("players", tuple(PLAYERS.check("players", value) for value in values))
+        elif owner := _owner(key, game, players):
+            players = _seated(owner, key, players)
+            axis = _parameter_axis(key, values, owner)
+        else:
+            name, kind = find_key(game, key)
+            axis = Axis(name, tuple(kind.check(name, value) for value in values))
+        if not values or any(axis.column == other.column for other in axes):
+            raise SimcardsError(f"Give {key} once, with at least one value, as in {_EXAMPLE}.")
+        axes.append(replace(axis, values=tuple(dict.fromkeys(axis.values))))
+    if not axes:
+        raise SimcardsError(f"Nothing to sweep. Give at least one key, as in {_EXAMPLE}.")
+    _refuse_above_limit(math.prod(len(axis.values) for axis in axes))
+    return axes, players
+
+
+def filling_table(players: Sequence[Entrant], size: int) -> tuple[Entrant, ...]:
+    """The last player given takes all seats that are left."""
+    return (*players, *[players[-1]] * size)[:size]
+
+
+def swept_strategy(axes: Sequence[Axis]) -> str | None:
+    return next((axis.strategy for axis in axes if axis.strategy), None)
+
+
+def _with_values(player: Entrant, values: Mapping[Axis, Value]) -> Entrant:
+    for axis, value in values.items():
+        if axis.strategy == player.name:
+            player = player.with_settings(**{axis.parameter: value})
+    return player
+
+
+def _as_cell(value: Value) -> Value:
+    return " ".join(value) if isinstance(value, tuple) else value
+
+
+def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, seed: int) -> Point:
+    seated = filling_table(given, rules.players)
+    table = Lineup(rules, tuple(_with_values(player, values) for player in seated), seed)
+    keys = {axis.column: _as_cell(value) for axis, value in values.items()}
+    hero = swept_strategy(list(values))
+    if hero:
+        seats = tuple(seat for seat, player in enumerate(seated) if player.name == hero)
+    else:
+        seats = tuple(seat for seat, player in enumerate(seated) if player.label == seated[0].label)
+    if len(seats) < rules.players:
+        return Point(keys, table, table, seats)
+    # A table of equals wins equally, so `win` is of one with the swept values among others with the given ones.
+    contest = table.one_among(table.players[0], seated[-1]) if hero else None
+    return Point(keys, table, contest, (0,))
+
+
+def points_of(axes: Sequence[Axis], lineup: Lineup, players: Sequence[Entrant], resolve: Resolve) -> list[Point]:
+    """Every point, checked."""
+    if any(axis.column == "players" for axis in axes) and len({player.label for player in players[1:]}) > 1:
+        raise SimcardsError(
+            "To sweep the table size, give one strategy for all seats, or one for seat 0 and one for the rest."
+        )
+    points = []
+    problems = []
+    for combination in product(*(axis.values for axis in axes)):
+        values = dict(zip(axes, combination, strict=True))
+        settings = {axis.column: value for axis, value in values.items() if not axis.strategy}
+        where = ", ".join(f"{key}={value}" for key, value in settings.items())
+        size = PLAYERS.check("players", settings.pop("players", lineup.rules.players))
+        try:
+            points.append(_point(values, players, resolve(size, settings), lineup.seed))
+        except SimcardsError as error:
+            problems.append(f"At {where}: {error}")
+    refuse_all(problems)
+    return points

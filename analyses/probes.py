@@ -1,0 +1,109 @@
+"""The measurements that experiments are made of. A probe says what must be played for it, and reads the result."""
+
+import functools
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from simcards.analyses.budget import share_of
+from simcards.analyses.estimates import Estimate, mean
+from simcards.analyses.metrics import Measured
+from simcards.sim.lineup import Lineup, Player
+from simcards.strategies.catalogue import built_in_player, reference_player
+
+Reading = TypeVar("Reading", covariant=True)
+Measurements = Mapping[Hashable, Measured]  # by the key of each trial
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The first hands of one lineup. It is also the simplest probe."""
+
+    lineup: Lineup
+    hands: int
+
+    @functools.cached_property
+    def key(self) -> Hashable:
+        """Equal for trials that give the same rows, whatever their rules are called."""
+        rules = self.lineup.rules
+        players = tuple((player.code, player.label) for player in self.lineup.players)
+        return rules.game, frozenset(rules.values.items()), players, self.lineup.seed, self.hands
+
+    @property
+    def trials(self) -> list["Trial"]:
+        return [self]
+
+    def read(self, measured: Measurements) -> Measured:
+        return measured[self.key]
+
+
+class Probe(Protocol[Reading]):
+    @property
+    def trials(self) -> list[Trial]: ...
+
+    def read(self, measured: Measurements) -> Reading: ...
+
+
+@dataclass(frozen=True)
+class Wins:
+    """The mean share of wins of the players in `seats`, as the lineup goes round the table on the same deals."""
+
+    lineup: Lineup
+    hands: int
+    seats: tuple[int, ...] = (0,)
+
+    @classmethod
+    def of(cls, lone: Player, field: Player, base: Lineup, hands: int) -> "Wins":
+        """Those of one player among others of one kind."""
+        return cls(base.one_among(lone, field), hands)
+
+    @functools.cached_property
+    def trials(self) -> list[Trial]:
+        players = self.lineup.rules.players
+        return [Trial(self.lineup.rotated(steps), share_of(self.hands, players)) for steps in range(players)]
+
+    def read(self, measured: Measurements) -> Estimate:
+        shares = []
+        for steps, trial in enumerate(self.trials):
+            by_seat = trial.read(measured).seats["win"]
+            shares += [by_seat[(seat + steps) % len(by_seat)] for seat in self.seats]
+        return mean(shares)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """All metrics of one set of rules."""
+
+    metrics: dict[str, Estimate]
+    fingerprints: tuple[bytes, ...]  # equal for two profiles only if every hand went the same way
+
+    def __sub__(self, other: "Profile") -> dict[str, Estimate]:
+        return {name: estimate - other.metrics[name] for name, estimate in self.metrics.items()}
+
+
+@dataclass(frozen=True)
+class AllMetrics:
+    """The profile of a lineup. `skill` takes trials of its own, so it can be left out."""
+
+    lineup: Lineup
+    hands: int
+    skill: bool = True
+
+    @functools.cached_property
+    def _contest(self) -> Wins | None:
+        game = self.lineup.game
+        if not self.skill or not game.reference:
+            return None
+        return Wins.of(reference_player(game), built_in_player(game, "random"), self.lineup, self.hands)
+
+    @functools.cached_property
+    def trials(self) -> list[Trial]:
+        table = Trial(self.lineup, self.hands)
+        return [table, *self._contest.trials] if self._contest else [table]
+
+    def read(self, measured: Measurements) -> Profile:
+        found = dict(self.trials[0].read(measured).metrics)
+        if self._contest:
+            found["skill"] = self._contest.read(measured) - 1 / self.lineup.rules.players
+        in_order = {metric.name: found[metric.name] for metric in self.lineup.game.metrics if metric.name in found}
+        return Profile(in_order, tuple(trial.read(measured).fingerprint for trial in self.trials))

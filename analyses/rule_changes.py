@@ -1,0 +1,84 @@
+"""The changes that `design` may make to a variant."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from simcards.analyses import rule_sets
+from simcards.sim.cards import find_face, rank_name
+from simcards.sim.game import Game, Rules
+from simcards.sim.keys import CardKey, is_card_key
+from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rulefiles.spelling import card_target, find_key, plain_key
+from simcards.sim.single_rule import Rule
+
+_ALWAYS_KEPT = ("lapses", "play.max_turns")
+
+
+def _spelled(game: Game, kept: str) -> str:
+    """A key, a card (`cards.8`) or a table (`deck`), in its one spelling."""
+    table, *rest = plain_key(kept).split(".")
+    if table == "cards" and len(rest) == 1 and game.card_keys:
+        return f"cards.{card_target(rest[0])}"
+    if not rest and any(key.startswith(f"{table}.") for key in game.keys):
+        return table
+    return find_key(game, kept)[0]
+
+
+def _touches(changed: str, kept: str) -> bool:
+    """A key of one face also touches the same key of its rank."""
+    keys = [changed]
+    if is_card_key(changed):
+        target, name = CardKey.of(changed)
+        if face := find_face(target):
+            keys.append(str(CardKey(rank_name(face), name)))
+    return any(key == kept or key.startswith(f"{kept}.") for key in keys)
+
+
+def _dropped(rules: Rules) -> list[Rule]:
+    single = rule_sets.own_rules(rules)
+    changes = []
+    for rule in single:
+        parts = rules.game.differences(rule_sets.without(rules, single, {rule.name}), rules)
+        if parts:
+            on = {key: value for part in parts for key, value in part.on.items()}
+            changes.append(Rule(parts[0].name, on, {}))
+    return changes
+
+
+def _other_deals(rules: Rules) -> list[Rule]:
+    game = rules.game
+    settings = [(key, value) for key, values in game.design_values.items() for value in values]
+    return [Rule(game.name_setting(key, value), {key: value}, {}) for key, value in settings]
+
+
+def _borrowed(rules: Rules) -> list[Rule]:
+    game, baseline = rules.game, rule_sets.baseline_of(rules)
+    changes = []
+    for version in game.versions(rules):
+        if isinstance(version, str):
+            its_rules = game.differences(resolve(version, rules.players), baseline)
+            changes += [replace(rule, on=game.make_room(rules, rule.on)) for rule in its_rules]
+    return changes
+
+
+def possible_changes(rules: Rules, keep: Sequence[str]) -> list[Rule]:
+    """Dropping one of the variant's rules, adding a house rule or a rule of another version, or another deal."""
+    protected = [*_ALWAYS_KEPT, *(_spelled(rules.game, kept) for kept in keep)]
+    seen = [rules.identity]
+    found = []
+    for change in _dropped(rules) + rule_sets.house_changes(rules) + _other_deals(rules) + _borrowed(rules):
+        if any(_touches(key, kept) for key in change.on for kept in protected):
+            continue
+        result = rules.changed(change.on)
+        if result.is_valid and (identity := result.identity) not in seen:
+            seen.append(identity)
+            found.append(change)
+    return found
+
+
+def with_changes(rules: Rules, changes: Sequence[Rule]) -> Rules | None:
+    """None if two of the changes set the same key, or the result cannot be played."""
+    keys = [key for change in changes for key in change.on]
+    for change in changes:
+        rules = rules.changed(change.on)
+    return rules if len(set(keys)) == len(keys) and rules.is_valid else None

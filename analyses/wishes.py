@@ -1,0 +1,90 @@
+"""What a designer wants of a game, and how near a variant comes."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from simcards.analyses.estimates import Estimate
+from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.game import Game
+from simcards.sim.measures import Metric
+from simcards.sim.rulefiles.spelling import plain_key
+
+MOST_STALLED = 0.01
+_MISS_FOR_STALLING = 100.0
+_WISH = re.compile(
+    r"\s*(?P<metric>[\w-]+)\s*(?P<sign><=?|>=?|≤|≥)\s*(?P<limit>-?(?:\d+\.?\d*|\.\d+))\s*(?P<unit>%?)\s*"
+)
+
+Metrics = Mapping[str, Estimate]
+
+
+def find_metric(game: Game, name: str) -> Metric:
+    known = {metric.name: metric for metric in game.metrics}
+    if plain_key(name) not in known:
+        raise SimcardsError(f"Unknown metric '{name}' for {game.title}. {suggest(name, known)}")
+    return known[plain_key(name)]
+
+
+def _size(metric: Metric, value: float) -> float:
+    """An edge is as unfair in one direction as in the other."""
+    return abs(value) if metric.kind == "edge" else value
+
+
+@dataclass(frozen=True)
+class Wish:
+    metric: Metric
+    at_most: bool
+    limit: float
+
+    @classmethod
+    def read(cls, game: Game, text: str) -> "Wish":
+        found = _WISH.fullmatch(str(text))
+        if not found:
+            raise SimcardsError(
+                f"Cannot read the wish '{text}'. Write a metric, <= or >=, and a number, as in \"turns<=45\"."
+            )
+        limit = float(found["limit"]) / (100 if found["unit"] else 1)
+        return cls(find_metric(game, found["metric"]), found["sign"][0] in "<≤", limit)
+
+    def __str__(self) -> str:
+        return f"{self.metric.name}{'<=' if self.at_most else '>='}{self.limit:g}"
+
+    def miss(self, value: float) -> float:
+        """By how much a value falls short, relative to the limit."""
+        over = _size(self.metric, value) - self.limit
+        smallest_scale = 0.02 if self.metric.share else 1.0
+        return max(0.0, over if self.at_most else -over) / max(abs(self.limit), smallest_scale)
+
+
+@dataclass(frozen=True)
+class Goal:
+    wishes: tuple[Wish, ...]
+    objective: Metric | None
+    sign: int  # 1 to maximise it, -1 to minimise
+
+    @property
+    def needs_skill(self) -> bool:
+        metrics = [self.objective, *(wish.metric for wish in self.wishes)]
+        return any(metric and metric.kind == "skill" for metric in metrics)
+
+    def miss(self, metrics: Metrics) -> float:
+        stalling = _MISS_FOR_STALLING if metrics["stalled"].value >= MOST_STALLED else 0.0
+        return stalling + sum(wish.miss(metrics[wish.metric.name].value) for wish in self.wishes)
+
+    def surely_met(self, metrics: Metrics) -> bool:
+        """Whether both ends of every interval meet the wishes too."""
+        for wish in self.wishes:
+            if any(math.isnan(end) or wish.miss(end) for end in metrics[wish.metric.name].interval()):
+                return False
+        return not self.miss(metrics)
+
+    def merit(self, metrics: Metrics) -> float:
+        """Between -1 and 1 for a variant that meets the wishes, and lower the further one is from them."""
+        if miss := self.miss(metrics):
+            return -2.0 - miss
+        if not self.objective:
+            return 0.0
+        value = self.sign * _size(self.objective, metrics[self.objective.name].value)
+        return value / (1 + abs(value))

@@ -1,0 +1,88 @@
+"""What all charts share: colours, sizes, labels, and the way to SVG."""
+
+from __future__ import annotations
+
+import io
+import re
+import textwrap
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from simcards.reports.number_format import Unit
+from simcards.sim.words import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+BLUE, ORANGE, GREY = PALETTE[0], PALETTE[1], "#6b7280"
+MARKERS = "osD^vPX"
+WIDTH = 4.8
+_STYLE = {
+    "font.size": 10.5,
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e5e7eb",
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+}
+
+Draw = Callable[["Axes"], None]
+
+
+def to_svg(draw: Draw, name: str) -> str:
+    """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
+    # Only here, so that a summary in the terminal does not wait for it.
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    with matplotlib.style.context(["default", {**_STYLE, "svg.hashsalt": name}]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text, with its own fonts
+        figure = Figure(figsize=(WIDTH, 3.2), layout="constrained")
+        draw(figure.add_subplot())
+        out = io.StringIO()
+        figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = out.getvalue()
+    svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+    svg = re.sub(r"<defs>\s*<style.*?</style>\s*</defs>", "", svg, count=1, flags=re.S)
+    return svg.replace("<svg ", f'<svg role="img" aria-labelledby="{name}" ', 1)
+
+
+def wrapped(text: object, width: int = 24, lines: int = 4) -> str:
+    return "\n".join(textwrap.wrap(printable(str(text)), width, max_lines=lines, placeholder="…")) or " "
+
+
+def set_height(axes: Axes, height: float) -> None:
+    figure: Any = axes.figure
+    figure.set_size_inches(WIDTH, height)
+
+
+def legend(axes: Axes, title: str = "", columns: int = 3) -> None:
+    axes.figure.legend(loc="outside upper center", ncols=columns, title=wrapped(title, 50) if title else None)
+
+
+def whiskers(rows: pd.DataFrame, unit: Unit) -> Any:
+    """How far each interval reaches below its estimate, and above."""
+    reaches = np.clip([rows.estimate - rows.low, rows.high - rows.estimate], 0, None)
+    return np.nan_to_num(reaches * unit.factor)
+
+
+def series_style(index: int, name: object) -> dict[str, Any]:
+    lap, place = divmod(index, len(PALETTE))
+    return {
+        "color": PALETTE[place],
+        "marker": MARKERS[(place + lap) % len(MARKERS)],
+        "markersize": 5,
+        "capsize": 2,
+        "label": re.sub("^_", " _", wrapped(name, 18, 2)),  # a legend would hide a label that begins with _
+    }

@@ -1,0 +1,116 @@
+"""Numbers as text: each with its unit and interval, and no more digits than the interval supports."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from simcards.sim.game import Game
+
+_MOST_DIGITS = 6
+
+
+class Interval(Protocol):
+    """A row of a table of estimates."""
+
+    @property
+    def estimate(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+@dataclass(frozen=True)
+class Unit:
+    label: str
+    share: bool = False
+    signed: bool = False  # a difference, read against 0
+    meaning: str = ""
+    short_label: str = ""  # for the head of a column
+
+    @property
+    def heading(self) -> str:
+        return self.short_label or self.label
+
+    @property
+    def factor(self) -> float:
+        return 100.0 if self.share else 1.0
+
+    @property
+    def suffix(self) -> str:
+        if not self.share:
+            return ""
+        return " points" if self.signed else "%"
+
+    @property
+    def axis(self) -> str:
+        if not self.share:
+            return self.label
+        return f"{self.label} (percentage points)" if self.signed else f"{self.label} (%)"
+
+    @property
+    def in_a_sentence(self) -> str:
+        return self.label[:1].lower() + self.label[1:]
+
+    @property
+    def change(self) -> "Unit":
+        return replace(self, label=f"Change in {self.in_a_sentence}", signed=True, short_label="Change")
+
+    def digits(self, row: Interval) -> int:
+        values = (row.estimate, row.low, row.high)
+        if not self.share and all(float(value).is_integer() or math.isinf(value) for value in values):
+            return 0
+        half = (row.high - row.low) / 2 * self.factor
+        if not half > 0 or math.isinf(half):
+            return 1 if row.estimate else 0
+        return min(_MOST_DIGITS, max(0, math.ceil(math.log10(1.5 / half))))
+
+    def number(self, value: float, digits: int, plus: bool = False) -> str:
+        """With `plus`, a number above 0 shows its sign."""
+        rounded = round(value * self.factor, digits) + 0.0  # no -0
+        sign = "+" if plus and rounded else ""
+        return f"{rounded:{sign},.{digits}f}".replace("-", "−")
+
+    def _shown(self, value: float, row: Interval) -> str:
+        all_or_none = self.share and value in (0, 1)
+        return self.number(value, 0 if all_or_none else self.digits(row), self.signed)
+
+    def value(self, row: Interval) -> str:
+        return self._shown(row.estimate, row) + self.suffix
+
+    def interval(self, row: Interval) -> str:
+        if math.isnan(row.low):
+            return "too few hands for an interval"
+        return f"{self._shown(row.low, row)} to {self._shown(row.high, row)}"
+
+    def both(self, row: Interval, noun: str = "") -> str:
+        """`49.3 turns (49.2 to 49.4)`."""
+        return f"{_with_noun(self.value(row), noun)} ({self.interval(row)})"
+
+    def size(self, row: Interval, noun: str = "") -> str:
+        """The same without the sign, for sentences that give the direction in words."""
+        low, high = (-row.high, -row.low) if row.estimate < 0 else (row.low, row.high)
+        digits = self.digits(row)
+        size = self.number(abs(row.estimate), digits) + self.suffix
+        return f"{_with_noun(size, noun)} ({self.number(low, digits)} to {self.number(high, digits)})"
+
+
+def _with_noun(number: str, noun: str) -> str:
+    return f"{number} {noun}" if noun else number
+
+
+WIN = Unit("Wins", share=True)
+GAIN = Unit("Gain in wins", share=True, signed=True)
+COUNT = Unit("")
+DIFFERENCE = Unit("", signed=True)
+
+
+def units_of(game: Game) -> dict[str, Unit]:
+    return {
+        metric.name: Unit(metric.label, metric.share, metric.kind in ("edge", "skill"), metric.meaning)
+        for metric in game.metrics
+    }
+
+
+def fair_share(players: int) -> str:
+    return f"{100 / players:.3g}%"

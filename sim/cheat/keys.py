@@ -1,0 +1,42 @@
+"""The keys of Cheat, and the deck that they describe."""
+
+from simcards.sim.game import Rules
+from simcards.sim.keys import COMMON_KEYS, Chance, Choice, Count, Flag, Keys
+
+KEYS: Keys = {
+    "deck.packs": Count(
+        0,
+        "packs; 0 means one for up to five players and two from six",
+        high=19,
+        names={0: "the usual packs"},
+        phrase="{count:pack}",
+    ),
+    "claim.ranks": Choice(
+        "near",
+        "which ranks may be claimed after the last one",
+        ("near", "up", "same", "any"),
+        names={
+            "near": "claims stay within one rank",
+            "up": "claims go up",
+            "same": "claims keep the rank",
+            "any": "any rank may be claimed",
+        },
+    ),
+    "claim.wrap": Flag(
+        True,
+        "K, A and 2 are neighbours; `up` always wraps",
+        names={True: "kings and aces are neighbours", False: "aces are low"},
+    ),
+    "claim.miscount": Flag(
+        True,
+        "the number claimed may differ from the number laid",
+        names={True: "the count may be false", False: "the count must be true"},
+    ),
+    **COMMON_KEYS,
+    "lapses.notice_out": Chance(0.95, "the chance that the table sees an emptied hand"),
+}
+
+
+def packs(rules: Rules) -> int:
+    usual = 1 if rules.players <= 5 else 2
+    return rules.count("deck.packs") or usual

@@ -1,0 +1,138 @@
+"""Positions, moves and events of Cheat as text, and as the numbers that an agent observes."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from simcards.sim.cards import KING, PACK, RANK_NAMES, face_name, find_rank, members, parse_faces, rank_of, rank_word
+from simcards.sim.cheat.claims import claim_in, claim_move
+from simcards.sim.cheat.heaps import add_card
+from simcards.sim.cheat.machine import begin_turn
+from simcards.sim.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.cheat.view import seen_pile, seen_size
+from simcards.sim.errors import SimcardsError
+from simcards.sim.events import Event, Kind
+from simcards.sim.native.bits import has
+from simcards.sim.notation import BaseNotation, require_cards
+from simcards.sim.protocols import Fact
+from simcards.sim.words import counted
+
+_RANKS = range(1, KING + 1)
+
+
+def _claim_name(rank: int, count: int | str) -> str:
+    return f"claim {count} {RANK_NAMES[rank]}"
+
+
+def _claim_in_words(rank: int, count: int) -> str:
+    return counted(count, rank_word(RANK_NAMES[rank]))
+
+
+def _given_rank(pile: list[int], given: Mapping[str, object]) -> int:
+    if not pile and "rank" not in given:
+        return NO_RANK
+    rank = find_rank(given.get("rank")) or NO_RANK
+    if not pile or rank not in _RANKS:
+        raise SimcardsError("Give `pile` and `rank`, the last rank claimed, together: pile='6H 9C', rank='6'.")
+    return rank
+
+
+class CheatNotation(BaseNotation[CheatState]):
+    keywords = ("pile", "rank", "turn")
+
+    def arrange(self, state: CheatState, hands: list[list[int]], given: Mapping[str, object]) -> None:
+        position = state.position
+        pile = parse_faces(given.get("pile", ""))
+        self.unnamed(*hands, pile)
+        require_cards(hands)
+        position.claim_rank = _given_rank(pile, given)
+        position.pile_size = len(pile)
+        for face in pile:
+            add_card(position.pile, face)
+        for seat, hand in enumerate(hands):
+            position.size[seat] = len(hand)
+            for face in hand:
+                add_card(position.hand[seat], face)
+        begin_turn(position, self.seat_to_move(given))
+
+    def hands(self, state: CheatState) -> list[list[int]]:
+        return [state.position.hand[seat].cards() for seat in range(self.rules.players)]
+
+    def moves(self, state: CheatState) -> dict[str, int]:
+        position, rules = state.position, state.rules
+        if position.phase == Phase.DOUBTING:
+            return {"challenge": CHALLENGE, "pass": PASS} if position.legal else {}
+        moves = {face_name(face): face for face in members(position.legal) if face != CLAIM}
+        if has(position.legal, CLAIM):
+            counts = range(1, rules.copies + 1) if rules.miscount else [position.laid_size]
+            for rank in map(rank_of, members(rules.claimable[position.claim_rank])):
+                moves |= {_claim_name(rank, count): claim_move(rank, count) for count in counts}
+        return moves
+
+    def all_moves(self) -> list[str]:
+        copies = len(self.game.deck(self.rules)) // KING
+        claims = [_claim_name(rank, count) for rank in _RANKS for count in range(1, copies + 1)]
+        return [*map(face_name, PACK), "challenge", "pass", *claims]
+
+    def unfold(self, state: CheatState, move: int) -> list[int]:
+        rank, count, truths = claim_in(move)
+        if rank == NO_RANK:
+            return [move]
+        hand = state.position.hand[state.position.turn].cards()
+        true_cards = [face for face in hand if rank_of(face) == rank]
+        return [*true_cards[:truths], claim_move(rank, count)]
+
+    def spell(self, move: str) -> str:
+        usual = super().spell(move)
+        claim = re.fullmatch(r"claim (\d+) (\w+?)s?", usual)
+        if claim and (rank := find_rank(claim[2])):
+            return _claim_name(rank, claim[1])
+        return usual
+
+    def facts(self, state: CheatState) -> dict[str, Fact]:
+        position = state.position
+        is_open = position.phase == Phase.DOUBTING and bool(position.legal)
+        rank = RANK_NAMES[position.claim_rank]
+        return {
+            "pile": [face_name(face) for face in position.pile.cards()],
+            "rank": rank or None,
+            "claim": (position.claim_count, rank) if is_open else None,
+            "suspect": is_open and position.suspect,
+        }
+
+    def middle(self, state: CheatState) -> tuple[list[int], str]:
+        position = state.position
+        note = f"{position.pile_size} on the pile"
+        if position.claim_rank != NO_RANK:
+            note += f", last claim: {_claim_in_words(position.claim_rank, position.claim_count)}"
+        return position.laid.cards(), note
+
+    def tell(self, seat: int, events: Sequence[Event]) -> str:
+        first, *rest = events
+        if first.kind == Kind.PLAY:
+            return f"lays {self.labels([first.card])}"
+        if first.kind == Kind.CLAIM:
+            doubt = ", which looks suspect" if any(event.kind == Kind.SUSPECT for event in rest) else ""
+            return f"claims {_claim_in_words(rank_of(first.card), first.number)}{doubt}"
+        if first.kind == Kind.PASS:
+            return "lets it pass"
+        picked_up = [event for event in rest if event.kind == Kind.PICK_UP]
+        taker = picked_up[0].seat
+        verdict = "true" if taker == seat else "a lie"
+        return f"challenges: it was {verdict}, and seat {taker} picks up {counted(len(picked_up), 'card')}"
+
+    def observe(self, state: CheatState, seat: int) -> list[int]:
+        position = state.position
+        is_claimant = position.claimant == seat
+        is_open = position.phase == Phase.DOUBTING
+        mine, laid, on_pile = position.hand[seat].count, position.laid.count, state.beliefs.own_in_pile[seat]
+        return [
+            *(mine[face] for face in PACK),
+            *(laid[face] if is_claimant else 0 for face in PACK),
+            *(on_pile[face] for face in PACK),
+            *(rank == position.claim_rank for rank in _RANKS),
+            *(seen_size(position, other, seat) for other in self.around(seat)),
+            *(other == position.claimant for other in self.around(seat)),
+            seen_pile(position),
+            position.claim_count if is_open else 0,
+            is_open and position.suspect,
+        ]

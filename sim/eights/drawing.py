@@ -1,0 +1,105 @@
+"""A turn in which the player chooses no card: he pays a debt, draws in search of a play, passes, or tries a foul."""
+
+from simcards.sim.card_sets import pick_card
+from simcards.sim.cards import NO_FACE
+from simcards.sim.eights import beliefs
+from simcards.sim.eights.flow import Flow, ask, fitting_faces, next_seat, playable, turn_to, wins_by_square
+from simcards.sim.eights.moving import can_draw, draw_card, draw_cards
+from simcards.sim.eights.playing import play_card
+from simcards.sim.eights.state import MAY_PASS, NO_CARD, EightsState, Phase
+from simcards.sim.events import Kind, Slip, emit, narration
+from simcards.sim.native.bits import has, only, rarely
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.streams import happens
+
+
+@kernel
+def play_no_card(state: EightsState) -> Flow:
+    position, rules = state.position, state.rules
+    seat = position.turn
+    if position.debt:
+        return _pay_debt(state, seat)
+    position.idle += 1  # until a card moves
+    nothing_fits = not position.legal & ~NO_CARD
+    if rarely(rules.foul) and nothing_fits and happens(position.luck, rules.foul):
+        return _try_foul(state, seat)
+    _tell_if_passing(state, seat)
+    must_play = not rules.draw_option
+    return _draw_for_a_play(state, seat, must_play)
+
+
+@narration
+def _tell_if_passing(state: EightsState, seat: int) -> None:
+    if not can_draw(state):
+        emit(state, Kind.PASS, seat)
+
+
+@kernel
+def _note_nothing_fits(state: EightsState, seat: int) -> None:
+    if rarely(state.tracking):
+        lacking = fitting_faces(state)
+        if not state.position.debt:
+            lacking = lacking & ~state.rules.not_if_suited | only(state.position.suit)
+        beliefs.note_lacking(state, seat, lacking)
+
+
+@kernel
+def _pay_debt(state: EightsState, seat: int) -> Flow:
+    position, rules = state.position, state.rules
+    emit(state, Kind.PAY, seat, number=position.debt)
+    must_answer = not rules.pay_option
+    if must_answer:
+        _note_nothing_fits(state, seat)
+    for _ in range(position.debt):  # `draw_cards`, without the call
+        if draw_card(state, seat) == NO_FACE:
+            break
+    position.debt = 0
+    if wins_by_square(state, seat) or not rules.debt_ends_turn:
+        return Flow.END_TURN
+    return turn_to(position, next_seat(state, seat))
+
+
+@kernel
+def _draw_for_a_play(state: EightsState, seat: int, gives_away: bool) -> Flow:
+    """Draw up to `draw.limit` cards, and stop at one that fits. `gives_away`: drawing shows that nothing fitted."""
+    position, rules = state.position, state.rules
+    fit_matters = rules.then_play or rules.draw_limit > 1
+    for _ in range(rules.draw_limit):
+        if gives_away:
+            _note_nothing_fits(state, seat)
+        face = draw_card(state, seat)
+        if face == NO_FACE:
+            break
+        position.idle = 0
+        if wins_by_square(state, seat):
+            return Flow.END_TURN
+        if fit_matters and has(playable(state, seat), face):
+            if not rules.then_play:
+                break
+            may_keep = MAY_PASS if rules.draw_option else 0
+            return ask(position, seat, Phase.DRAWN, only(face) | may_keep)
+    if gives_away and rules.then_play:
+        _note_nothing_fits(state, seat)
+    return turn_to(position, next_seat(state, seat))
+
+
+@outlined
+def _try_foul(state: EightsState, seat: int) -> Flow:
+    """Unnoticed, a random card stands as played. Noticed, he is fined, and goes on as if nothing fitted."""
+    position = state.position
+    size = position.size[seat]
+    face = pick_card(position.count[seat], position.hand[seat], size, position.luck)
+    if not happens(position.luck, state.rules.notice):
+        emit(state, Kind.FOUL_UNSEEN, seat)
+        return play_card(state, face)
+    _tell_if_passing(state, seat)
+    emit(state, Kind.FINE, seat, number=Slip.FOUL.value)
+    _note_nothing_fits(state, seat)
+    if state.tracking:
+        beliefs.note_shown(state, seat, face)
+    draw_cards(state, seat, state.rules.foul_fine)
+    if position.size[seat] > size:
+        position.idle = 0
+    if wins_by_square(state, seat):
+        return Flow.END_TURN
+    return _draw_for_a_play(state, seat, False)

@@ -1,0 +1,74 @@
+"""How a game declares what is worth measuring in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A number about a table of players.
+
+    `mean` is of a hand column, `ratio` of two of them, and `edge` is seat 0's mean of a seat column less the
+    fair share. The other kinds need no column.
+    """
+
+    name: str
+    label: str
+    meaning: str
+    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill"]
+    columns: tuple[str, ...] = ()
+    share: bool = False
+
+
+TURNS = Metric("turns", "Turns a hand", "the mean number of turns", "mean", ("turns",))
+LONG_HAND = Metric("long_hand", "Turns in a long hand", "19 hands in 20 end within this many turns", "percentile")
+FIRST_SEAT_EDGE = Metric(
+    "first_seat_edge", "First seat's edge", "seat 0's share of the wins, less the fair share", "edge", ("win",), True
+)
+SKILL = Metric(
+    "skill", "Skill", "the reference player's wins against random players, less the fair share", "skill", share=True
+)
+CHOICES = Metric(
+    "choices", "Turns with a choice", "turns that begin with two or more options", "ratio", ("choices", "turns"), True
+)
+LEAD_CHANGES = Metric(
+    "lead_changes",
+    "Lead changes",
+    "how often in a hand another player comes to have the fewest cards",
+    "mean",
+    ("lead_changes",),
+)
+STALLED = Metric("stalled", "Stalled hands", "hands that were blocked or reached the turn cap", "stalled", share=True)
+
+
+@dataclass(frozen=True)
+class Study:
+    """A question that `compare` answers for one game: a strategy's wins as its parameters change."""
+
+    name: str
+    question: str
+    strategy: str
+    over: Mapping[str, tuple[float, ...]]
+    against: str
+    axis: Mapping[str, str]  # what each parameter means
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What adds up over the hands of a match."""
+
+    column: str
+    unit: str
+    target: int
+    fewest_wins: bool = True
+
+
+@dataclass(frozen=True)
+class Handicap:
+    """Bad luck that exactly one seat is dealt, and the fate that `compare` measures it by."""
+
+    luck: str
+    fate: str
+    hand_column: str  # 1 if that seat met the fate
+    seat_column: str  # 1 for whichever seat did

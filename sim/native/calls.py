@@ -1,0 +1,93 @@
+"""Calling a function by its address, which is how one engine can play any strategy.
+
+This is Numba's own calling convention: the result is a status, 0 unless the function raised, and the arguments are
+a place for the result, a place for the error, and then the function's own. A `cfunc` would wrap it in a second
+call, and swallow the status.
+"""
+
+import ctypes
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from simcards.sim.errors import SimcardsError
+from simcards.sim.native.cache import our_cache
+from simcards.sim.native.fields import WORD, numba_type, stack_slot
+from simcards.sim.native.jit import Bundle, named, primitive
+from simcards.sim.native.structs import I64, Struct
+
+Taken = TypeVar("Taken", bound=Struct)
+FAILED = -1
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(I64), ctypes.c_void_p, ctypes.c_void_p)
+
+
+@dataclass(frozen=True)
+class Addressed:
+    """A function from a struct to an integer, ready for `call_address`."""
+
+    address: int
+    owner: object  # keeps the code at that address alive
+
+
+def _function_type(context: Any, argument: Any) -> Any:
+    kind = context.call_conv.get_function_type(types.int64, [argument])
+    if kind.return_type != ir.IntType(32) or len(kind.args) != 3:
+        raise SimcardsError(
+            f"Numba {numba.__version__} calls functions in a way that simcards does not know. "
+            "Install Numba 0.68, or upgrade simcards."
+        )
+    return kind
+
+
+def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = _function_type(context, signature.args[1])
+    result = stack_slot(builder, kind.args[0].pointee)
+    error = stack_slot(builder, kind.args[1].pointee)
+    status = builder.call(builder.inttoptr(args[0], kind.as_pointer()), [result, error, args[1]])
+    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", status, status.type(0))):
+        builder.store(WORD(FAILED), result)
+    return builder.load(result)
+
+
+@primitive(lambda address, argument: types.int64, _emit_call)
+def call_address(address: int, argument: Struct) -> int:
+    """Returns `FAILED` if the function raised."""
+    result, error = I64(), ctypes.c_void_p()
+    status = _CALLBACK(address)(result, ctypes.addressof(error), ctypes.addressof(argument))
+    return FAILED if status else result.value
+
+
+def compiled(function: Callable[[Taken], int], takes: type[Taken], name: str, cached: bool) -> Addressed:
+    """Compile a kernel now. If it is `cached`, `name` must change whenever its code does."""
+    bundle = Bundle(name, function=function)
+
+    def call(argument: Taken) -> Any:
+        return bundle.function(argument)
+
+    signature = types.int64(numba_type(takes))
+    with our_cache():
+        dispatcher = numba.njit(signature, cache=cached, error_model="numpy", no_cfunc_wrapper=True)(named(call, name))
+    code = dispatcher.overloads[signature.args]
+    return Addressed(code.library.get_pointer_to_function(code.fndesc.mangled_name), dispatcher)
+
+
+def interpreted(
+    function: Callable[[Taken], int], takes: type[Taken], on_error: Callable[[BaseException], None]
+) -> Addressed:
+    """Let compiled code call a Python function."""
+
+    def call(result: Any, unused: int, address: int) -> int:
+        try:
+            result[0] = function(takes.from_address(address))
+        except BaseException as error:  # nothing can be raised through the engine
+            on_error(error)
+            return 1
+        return 0
+
+    callback = _CALLBACK(call)
+    return Addressed(ctypes.cast(callback, ctypes.c_void_p).value or 0, callback)

@@ -1,0 +1,264 @@
+"""How compiled code reads and writes the fields of a struct.
+
+Unlike a NumPy record, a struct reads every integer as int64 (so no unsigned type can turn a sum into a float),
+indexes without a test for negative numbers, and tells LLVM that two fields never overlap.
+"""
+
+import ctypes
+import operator
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
+from numba.extending import (
+    NativeValue,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    type_callable,
+    typeof_impl,
+    unbox,
+)
+
+BYTE, WORD = ir.IntType(8), ir.IntType(64)
+_ADDRESS = BYTE.as_pointer()
+_SCALAR_TYPES = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
+
+_FIELDS: dict[type, dict[str, Any]] = {}
+_LAYOUTS: dict[str, Any] = {}
+
+
+class Link:
+    """A field that holds an address. In Python it also keeps its target alive."""
+
+    def __init__(self, layout: Any) -> None:
+        self.layout = layout
+        self.slot = ""  # the name of the ctypes field that holds the address
+
+    def is_set(self, owner: Any) -> bool:
+        return bool(getattr(owner, self.slot))
+
+    def __get__(self, owner: Any, cls: type) -> Any:
+        if owner is None:
+            return self
+        kept = owner.__dict__.get(self)
+        if kept is not None:
+            return kept
+        if not self.is_set(owner):
+            raise AttributeError(f"the link {self.slot} is not set")
+        return self.layout.from_address(getattr(owner, self.slot))
+
+    def __set__(self, owner: Any, target: Any) -> None:
+        owner.__dict__[self] = target
+        setattr(owner, self.slot, ctypes.addressof(target))
+
+
+class Ref(types.Type):  # type: ignore[misc]
+    """Numba's type for a pointer to a struct or a row. It holds only names, so that it can be pickled."""
+
+    def __init__(self, name: str, field: str, read_only: bool) -> None:
+        self.field = field  # for a row: the field that it is, or is part of
+        self.read_only = read_only
+        super().__init__(name)
+
+    @property
+    def layout(self) -> Any:
+        return _LAYOUTS[self.name]
+
+
+register_model(Ref)(models.OpaqueModel)
+
+
+def of(layout: type) -> dict[str, Any]:
+    """A struct's fields: each a ctypes type or a `Link`."""
+    return _FIELDS.get(layout, {})
+
+
+def linked_layout(layout: type, link: str) -> Any:
+    """The struct or the row that a link points to."""
+    return of(layout)[link].layout
+
+
+def numba_type(layout: Any, field: str = "", read_only: bool = False) -> Any:
+    """The type that a kernel gets when it reads a field of this layout."""
+    if isinstance(layout, Link):
+        return numba_type(layout.layout, field)
+    if issubclass(layout, ctypes.Structure):
+        reference = Ref(f"{layout.__module__}.{layout.__name__}", "", getattr(layout, "_read_only_", False))
+    elif issubclass(layout, ctypes.Array):
+        item = numba_type(layout._type_, field, read_only)
+        reference = Ref(f"{field}:{item}:{layout.__name__}{':const' if read_only else ''}", field, read_only)
+    else:
+        return _SCALAR_TYPES.get(layout, types.int64)
+    if _LAYOUTS.setdefault(reference.name, layout) is not layout:
+        raise TypeError(f"two structs are called {reference.name}")
+    return reference
+
+
+def field_type(reference: Ref, field: str) -> Any:
+    declared = of(reference.layout)
+    return numba_type(declared[field], field, reference.read_only) if field in declared else None
+
+
+def stack_slot(builder: Any, kind: Any) -> Any:
+    with builder.goto_entry_block():
+        return builder.alloca(kind)
+
+
+def lay_out(cls: Any, declared: dict[str, Any]) -> None:
+    """Give a struct class its fields, and teach Numba to take one from Python and to make one."""
+    slots = []
+    for name, layout in declared.items():
+        if name in vars(cls):
+            delattr(cls, name)
+        if isinstance(layout, Link):
+            layout.slot = f"{name}_address"
+            setattr(cls, name, layout)
+            slots.append((layout.slot, ctypes.c_void_p))
+        else:
+            slots.append((name, layout))
+    cls._fields_ = slots
+    _FIELDS[cls] = of(cls.__bases__[0]) | declared
+    reference = numba_type(cls)
+    typeof_impl.register(cls)(lambda value, context: reference)
+    type_callable(cls)(lambda context: lambda: reference)
+
+    @lower_builtin(cls)  # type: ignore[untyped-decorator]
+    def on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = stack_slot(builder, ir.ArrayType(WORD, ctypes.sizeof(cls) // 8 + 1))
+        pointer = builder.bitcast(words, _ADDRESS)
+        cgutils.memset(builder, pointer, WORD(ctypes.sizeof(cls)), 0)
+        return pointer
+
+
+@unbox(Ref)  # type: ignore[untyped-decorator]
+def _unbox(reference: Ref, value: Any, c: Any) -> Any:
+    address = c.pyapi.object_getattr_string(value, "_address")
+    pointer = c.pyapi.long_as_voidptr(address)
+    c.pyapi.decref(address)
+    return NativeValue(pointer)
+
+
+def require_writable(reference: Ref) -> None:
+    if reference.read_only:
+        raise numba.TypingError(f"{reference.name} is read-only")
+
+
+def _stored_as(layout: Any) -> Any:
+    if isinstance(layout, Link):
+        return _ADDRESS
+    return ir.DoubleType() if layout is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(layout))
+
+
+def _tag(builder: Any, access: Any, field: str) -> None:
+    """Tell LLVM that only a field of this name is touched."""
+    module = builder.module
+    kind = module.add_metadata([field, module.add_metadata(["simcards"]), WORD(0)])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
+
+
+def _load(builder: Any, pointer: Any, layout: Any, field: str, read_only: bool) -> Any:
+    is_link = isinstance(layout, Link)
+    if not is_link and issubclass(layout, (ctypes.Structure, ctypes.Array)):
+        return pointer
+    value = builder.load(builder.bitcast(pointer, _stored_as(layout).as_pointer()))
+    _tag(builder, value, field)
+    if read_only:  # so that LLVM need not read it again after a call
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    if is_link or layout is ctypes.c_double:
+        return value
+    return builder.trunc(value, ir.IntType(1)) if layout is ctypes.c_bool else builder.sext(value, WORD)
+
+
+def _store(context: Any, builder: Any, pointer: Any, layout: Any, field: str, value: Any, given: Any) -> None:
+    value = context.cast(builder, value, given, numba_type(layout, field))
+    if layout is ctypes.c_bool:
+        value = builder.zext(value, BYTE)
+    elif isinstance(value.type, ir.IntType):
+        value = builder.trunc(value, _stored_as(layout))
+    _tag(builder, builder.store(value, builder.bitcast(pointer, value.type.as_pointer())), field)
+
+
+def _field_pointer(builder: Any, layout: type, pointer: Any, field: str) -> Any:
+    declared = of(layout)[field]
+    slot = declared.slot if isinstance(declared, Link) else field
+    return builder.gep(pointer, [WORD(getattr(layout, slot).offset)], inbounds=True)
+
+
+def load_field(builder: Any, layout: type, pointer: Any, field: str) -> Any:
+    read_only = numba_type(layout).read_only
+    return _load(builder, _field_pointer(builder, layout, pointer, field), of(layout)[field], field, read_only)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = Ref
+
+    def generic_resolve(self, reference: Ref, field: str) -> Any:
+        return field_type(reference, field)
+
+
+@lower_getattr_generic(Ref)  # type: ignore[untyped-decorator]
+def _get_field(context: Any, builder: Any, reference: Ref, pointer: Any, field: str) -> Any:
+    value = load_field(builder, reference.layout, pointer, field)
+    if numba.config.BOUNDSCHECK and isinstance(of(reference.layout)[field], Link):
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, value)):
+            context.call_conv.return_user_exc(builder, AttributeError, (f"the link {field} is not set",))
+    return value
+
+
+@lower_setattr_generic(Ref)  # type: ignore[untyped-decorator]
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str) -> None:
+    reference, given = signature.args
+    require_writable(reference)
+    pointer = _field_pointer(builder, reference.layout, args[0], field)
+    _store(context, builder, pointer, of(reference.layout)[field], field, args[1], given)
+
+
+def _item_type(args: Any) -> Any:
+    array, index = args[:2]
+    if isinstance(array, Ref) and array.field and isinstance(index, types.Integer):
+        return numba_type(array.layout._type_, array.field, array.read_only)
+    return None
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, kwargs: Any) -> Any:
+        item = _item_type(args)
+        return None if item is None else item(args[0], types.int64)
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, kwargs: Any) -> Any:
+        item = _item_type(args)
+        return None if item is None else types.none(args[0], types.int64, item)
+
+
+def _item_pointer(context: Any, builder: Any, layout: Any, pointer: Any, index: Any) -> Any:
+    if numba.config.BOUNDSCHECK:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, WORD(layout._length_))):
+            context.call_conv.return_user_exc(builder, IndexError, ("index outside a struct's row",))
+    return builder.gep(pointer, [builder.mul(index, WORD(ctypes.sizeof(layout._type_)))], inbounds=True)
+
+
+@lower_builtin(operator.getitem, Ref, types.Integer)  # type: ignore[untyped-decorator]
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    pointer = _item_pointer(context, builder, array.layout, *args)
+    return _load(builder, pointer, array.layout._type_, array.field, array.read_only)
+
+
+@lower_builtin(operator.setitem, Ref, types.Integer, types.Any)  # type: ignore[untyped-decorator]
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    require_writable(array)
+    pointer = _item_pointer(context, builder, array.layout, args[0], args[1])
+    _store(context, builder, pointer, array.layout._type_, array.field, args[2], signature.args[2])
+    return context.get_dummy_value()

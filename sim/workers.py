@@ -1,0 +1,59 @@
+"""What plays batches: threads here, or a cluster's workers in `cluster.py`."""
+
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol, TypeAlias, TypeVar
+
+import numpy as np
+
+from simcards.sim.batch import BATCH, Numbers, play
+from simcards.sim.lineup import Lineup
+
+Output = TypeVar("Output")
+# A task plays some numbers with a lineup. Its last argument, if given, is a flag that calls it off.
+Task: TypeAlias = Callable[[Lineup, range, Numbers | None], Output]
+
+
+def usable_cores() -> int:
+    """The cores that affinity and a container's quota leave us."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    try:
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return max(1, min(cores, math.ceil(int(quota) / int(period))))
+    except (OSError, ValueError):  # no such file, or "max"
+        return cores
+
+
+class Workers(Protocol):
+    count: int
+    largest_task: int  # in hands of `random`, when only totals come back
+
+    def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
+        """Returns a function that waits for the result."""
+
+    def close(self) -> None: ...
+
+
+class Threads:
+    largest_task = 4 * BATCH
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix="simcards")
+        self._stop = np.zeros(1, np.int64)
+        self._compiled: set[str] = set()
+
+    def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
+        # Compiling belongs on the main thread, where Ctrl-C can reach it.
+        codes = {player.code for player in lineup.players}
+        if not codes <= self._compiled:
+            self._compiled |= codes
+            play(lineup, range(0))
+        return self._pool.submit(task, lineup, numbers, self._stop).result
+
+    def close(self) -> None:
+        self._stop[0] = 1
+        self._pool.shutdown(cancel_futures=True)

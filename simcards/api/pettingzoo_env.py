@@ -1,0 +1,128 @@
+"""The environment behind `simcards.env`. It needs the `pettingzoo` extra."""
+
+import copy
+from typing import Any, Self
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from simcards.sim.columns import CAPPED, WHOLE_WIN
+from simcards.sim.errors import SimcardsError
+from simcards.sim.game import Rules
+from simcards.sim.hand import Hand
+from simcards.sim.keys import whole
+from simcards.sim.lineup import MAX_SEED, new_state
+
+_MOST_DEALS = 1000  # in search of a hand that has a move
+
+
+class CardEnv(AECEnv):  # type: ignore[misc]
+    """Action `i` is the move `moves[i]`, as a `Table` names it.
+
+    A copy or a pickle plays on like the original, later deals included, and never moves it.
+    """
+
+    def __init__(self, rules: Rules, render_mode: str | None) -> None:
+        super().__init__()
+        game = rules.game
+        self.metadata = {
+            "name": f"simcards_{game.name.replace('-', '_')}_v{game.behaviour}",
+            "render_modes": ["ansi", "human"],
+            "is_parallelizable": False,
+        }
+        self.render_mode = render_mode
+        self._hand = Hand(rules, new_state(rules, tracking=True))
+        self._seed = 0
+        self._next_hand = 0
+        self.moves: list[str] = self._hand.notation.all_moves()
+        self._actions = {name: action for action, name in enumerate(self.moves)}
+        self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
+        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
+
+    def _observation_space(self) -> spaces.Dict:
+        rules = self._hand.rules
+        largest = 2 * len(rules.game.deck(rules))
+        numbers = spaces.Box(0, largest, (len(self._seen_by(0)),), np.int16)
+        return spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, (len(self.moves),), np.int8)})
+
+    def _seen_by(self, seat: int) -> list[int]:
+        return self._hand.notation.observe(self._hand.state, seat)
+
+    def __copy__(self) -> Self:
+        """A shallow copy would move the original, so every copy is deep."""
+        return copy.deepcopy(self)
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def _deal(self) -> None:
+        for _ in range(_MOST_DEALS):
+            self._hand.deal(self._seed, self._next_hand)
+            self._next_hand += 1
+            if not self._hand.is_over:
+                return
+        raise SimcardsError("Under these rules the deal alone decides every hand. Deal fewer cards.")
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal hand 0 of `seed`, or without a seed the next hand. Hands that the deal alone decides are passed over."""
+        if seed is not None:
+            self._seed = whole("seed", seed, 0, 2**64) & MAX_SEED
+            self._next_hand = 0
+        self._deal()
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[self._hand.turn]
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat = self.possible_agents.index(agent)
+        mask = np.zeros(len(self.moves), np.int8)
+        if seat == self._hand.turn:
+            mask[[self._actions[name] for name in self._hand.moves()]] = 1
+        return {"observation": np.array(self._seen_by(seat), np.int16), "action_mask": mask}
+
+    def _end_hand(self) -> None:
+        wins = self._hand.rows().seats["win"]
+        self.rewards = {agent: wins[seat] / WHOLE_WIN for seat, agent in enumerate(self.agents)}
+        ended = self.truncations if self._hand.state.position.outcome == CAPPED else self.terminations
+        ended.update(dict.fromkeys(self.agents, True))
+        self._accumulate_rewards()
+
+    def step(self, action: int | None) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        legal = {self._actions[name]: move for name, move in self._hand.moves().items()}
+        if action is None or int(action) not in legal:
+            raise SimcardsError(
+                f"Action {action} is not legal for {self.agent_selection}. Pick one whose action_mask is 1."
+            )
+        self._hand.apply(legal[int(action)])
+        if self._hand.is_over:
+            self._end_hand()
+        self.agent_selection = self.possible_agents[self._hand.turn]
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        labels = self._hand.notation.labels
+        middle, note = self._hand.middle()
+        lines = [f"{labels(middle)} ({note})".strip()]
+        for agent, cards in zip(self.possible_agents, self._hand.cards(), strict=True):
+            lines.append(f"{agent}: {labels(cards)}")
+        text = "\n".join(lines)
+        if self.render_mode != "human":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        pass

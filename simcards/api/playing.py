@@ -1,0 +1,86 @@
+"""The functions that play hands. Each but `simulate` takes the fields of its command's spec as its arguments."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import ParamSpec, cast
+
+from simcards.commands import specs
+from simcards.commands.pipeline import perform
+from simcards.commands.result import Result
+from simcards.commands.spec import Out, Spec, Variant
+from simcards.sim.errors import SimcardsError, suggest
+from simcards.strategies.catalogue import Strategies
+
+Arguments = ParamSpec("Arguments")
+
+
+def _docstring(spec: type[Spec]) -> str:
+    common = Spec.options().keys()
+    own = [
+        f"    {name}: {one.flag.help}" for name, one in spec.options().items() if one.flag.help and name not in common
+    ]
+    parts = [inspect.getdoc(spec), spec.in_python, "\n".join(own), "The common options are in docs/python.md."]
+    return "\n\n".join(filter(None, parts))
+
+
+def _function(make_spec: Callable[Arguments, Spec]) -> Callable[Arguments, Result]:
+    spec = cast(type[Spec], make_spec)
+    parameters = inspect.signature(spec).parameters
+
+    def function(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        for name in keywords:
+            if name not in parameters:
+                raise SimcardsError(f"{spec.command} has no option '{name}'. {suggest(name, parameters)}")
+        return perform(make_spec(*arguments, **keywords))
+
+    function.__name__ = function.__qualname__ = spec.command
+    function.__doc__ = _docstring(spec)
+    plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters.values()]
+    function.__signature__ = inspect.Signature(plain, return_annotation=Result)  # type: ignore[attr-defined]
+    return function
+
+
+compare = _function(specs.CompareSpec)
+impact = _function(specs.ImpactSpec)
+sweep = _function(specs.SweepSpec)
+tournament = _function(specs.TournamentSpec)
+duel = _function(specs.DuelSpec)
+match = _function(specs.MatchSpec)
+tune = _function(specs.TuneSpec)
+design = _function(specs.DesignSpec)
+advise = _function(specs.AdviseSpec)
+
+
+def simulate(
+    variant: Variant,
+    players: int | None = None,
+    hands: int | float | str = 100_000,
+    strategies: Strategies = None,
+    rules: Mapping[str, object] | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    out: Out = None,
+    *,
+    scheduler: str | None = None,
+    force: bool = False,
+    progress: bool = False,
+) -> Result:
+    """Play hands of a variant. The result has the tables `hands` and `seats`.
+
+    `strategies` is one for all seats or one for each, `random` by default. `rules` sets single keys.
+    With `out` the hands are stored in that folder, and whatever it already holds of the same run is kept.
+    """
+    spec = specs.RunSpec(
+        variant,
+        players=players,
+        hands=hands,
+        strategies=strategies,
+        rules=rules,
+        seed=seed,
+        workers=workers,
+        out=out,
+        scheduler=scheduler,
+        force=force,
+        progress=progress,
+    )
+    return perform(spec)

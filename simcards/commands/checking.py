@@ -1,0 +1,174 @@
+"""Checking the options that all commands share, and the job that a checked spec becomes."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, TypeVar
+
+from simcards.analyses.answers import Commands
+from simcards.analyses.budget import MAX_HANDS, Budget
+from simcards.analyses.question import Question
+from simcards.commands.spec import VARIANTS, Spec, Variant
+from simcards.sim.errors import SimcardsError
+from simcards.sim.game import Game, Rules
+from simcards.sim.keys import whole
+from simcards.sim.lineup import MAX_SEED, Lineup
+from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rulefiles.reading import flatten
+from simcards.strategies.catalogue import Strategies, seat_all
+from simcards.strategies.player import Entrant
+
+SomeSpec = TypeVar("SomeSpec", bound=Spec)
+_MOST_WORKERS = 4096
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
+_COUNT = re.compile(r"(\d{1,20}(?:\.\d*)?(?:e\+?\d\d?)?)([kmbgt]?)")
+_WITH_COMMAS = re.compile(r"\d{1,3}(,\d{3})+")
+_AMBIGUOUS = re.compile(r"\d{1,3}\.\d{3}")  # 1.000 is a thousand in much of the world, and one in the rest
+_FEWEST_DEFAULT_HANDS = 2000
+_AFFORDABLE_COST = 100
+
+
+def hand_count(value: object) -> int:
+    """`2000000`, `2e6`, `2M` or `2_000_000`."""
+    text = str(value).strip().lower().replace("_", "")
+    if _WITH_COMMAS.fullmatch(text):
+        text = text.replace(",", "")
+    found = _COUNT.fullmatch(text)
+    if found and not _AMBIGUOUS.fullmatch(text):
+        count = Decimal(found[1]) * _SUFFIXES[found[2]]
+        if count == int(count) and 1 <= count <= MAX_HANDS:
+            return int(count)
+    raise SimcardsError(f"hands cannot be {value!r}. It takes a whole number from 1 to 1e13, such as 50000, 2e6 or 2M.")
+
+
+def small_share(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, (int, float)) or not 0 < value < 1:
+        raise SimcardsError(f"{name} cannot be {value!r}. It takes a number between 0 and 1, such as 0.005.")
+    return float(value)
+
+
+def as_list(value: str | Sequence[str]) -> list[str]:
+    return [value] if isinstance(value, str) else list(value)
+
+
+def _check_out(out: object) -> None:
+    if out is None:
+        return
+    if not isinstance(out, (str, os.PathLike)) or not os.fspath(out) or "\0" in os.fspath(out):
+        raise SimcardsError(f"out cannot be {out!r}. It takes the path of a folder.")
+
+
+def _variants_in(spec: Spec) -> list[Any]:
+    """What is no variant is left for `resolve` to refuse."""
+    takes_several = spec.options()["variant"].flag == VARIANTS
+    if takes_several and isinstance(spec.variant, (list, tuple)) and spec.variant:
+        return list(spec.variant)
+    return [spec.variant]
+
+
+def seats_as_text(players: Sequence[Entrant]) -> str | None:
+    """As the option `strategies`, which can be left out where all play `random`."""
+    names = [player.argument for player in players]
+    if len(set(names)) > 1:
+        return ",".join(names)
+    return None if names[0] == "random" else names[0]
+
+
+def scaled_default(hands: int, lineup: Lineup) -> float:
+    """Slow games and slow players get fewer hands, so that a default takes about as long."""
+    slowness = lineup.game.pace * max(1.0, lineup.cost / _AFFORDABLE_COST)
+    return max(_FEWEST_DEFAULT_HANDS, hands / slowness)
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The common options of a spec, once they are known to be right."""
+
+    command: str
+    variants: list[Variant]  # as they were given
+    rules: Rules  # of the first
+    others: list[Rules]
+    settings: Mapping[str, object]
+    seed: int
+    workers: int | None
+    hands: int | None
+    precision: float | None
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Checked":
+        variants = _variants_in(spec)
+        rules = resolve(variants[0], spec.players, spec.rules)
+        others = [resolve(variant, rules.players, spec.rules, quiet=True) for variant in variants[1:]]
+        for other in others:
+            if other.game is not rules.game:
+                raise SimcardsError(f"{rules.name} and {other.name} are different games. Give variants of one game.")
+        seed = whole("seed", spec.seed, 0, MAX_SEED)
+        workers = None if spec.workers is None else whole("workers", spec.workers, 1, _MOST_WORKERS)
+        hands = None if spec.hands is None else hand_count(spec.hands)
+        precision = None if spec.precision is None else small_share("precision", spec.precision)
+        if hands and precision:
+            raise SimcardsError("--hands and --precision both say how long to play. Give one of them.")
+        _check_out(spec.out)
+        settings = dict(flatten(spec.rules or {}))
+        return cls(spec.command, variants, rules, others, settings, seed, workers, hands, precision)
+
+    @property
+    def game(self) -> Game:
+        return self.rules.game
+
+    def require_choices(self) -> None:
+        if not self.game.reference:
+            raise SimcardsError(
+                f"Nobody has a choice to make in {self.game.title}, so {self.command} has no strategies to work on. "
+                "Try compare."
+            )
+
+    def seat(self, strategies: Strategies) -> tuple[Entrant, ...]:
+        return seat_all(strategies, self.rules)
+
+    def lineup(self, players: Sequence[Entrant]) -> Lineup:
+        return Lineup(self.rules, tuple(players), self.seed)
+
+    def one_among(self, lone: Entrant, field: Entrant) -> tuple[Entrant, ...]:
+        others = (field,) * (self.rules.players - 1)
+        return (lone, *others)
+
+    def budget(self, default_hands: float) -> Budget:
+        return Budget(self.hands or max(2, round(default_hands)), self.precision)
+
+    def settle(self, spec: SomeSpec, budget: Budget) -> SomeSpec:
+        """The spec with its common options in their one spelling, and their defaults filled in."""
+        return replace(
+            spec,
+            rules=self.settings,
+            players=self.rules.players,
+            hands=None if budget.precision else budget.hands,
+            precision=budget.precision,
+            seed=self.seed,
+            workers=self.workers,
+        )
+
+
+@dataclass(frozen=True)
+class Job:
+    """A call that has been checked."""
+
+    spec: Spec  # settled, so that its command line gives this result
+    lineup: Lineup
+    budget: Budget
+    question: Question[Any, Any] | None  # None for a plain run
+
+    @classmethod
+    def asking(cls, question: Question[Any, Any], spec: Spec, checked: Checked) -> "Job":
+        return cls(checked.settle(spec, question.budget), question.lineup, question.budget, question)
+
+    @property
+    def identity(self) -> object:
+        """What makes two calls with one lineup the same run."""
+        return self.question.identity if self.question else None
+
+    def commands(self, folder: Path | None) -> Commands:
+        return Commands(self.spec.command_line(), self.spec.settings())

@@ -1,0 +1,279 @@
+"""For each command, the step from its spec to a job. It refuses bad input before anything is played or written."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from simcards.analyses import grid, rule_sets
+from simcards.analyses.advise import Advise, Situation
+from simcards.analyses.answers import Commands
+from simcards.analyses.compare import Compare
+from simcards.analyses.design import Design
+from simcards.analyses.duel import Duel
+from simcards.analyses.impact import Impact
+from simcards.analyses.match import Match
+from simcards.analyses.match_play import MAX_ROUNDS
+from simcards.analyses.rule_changes import possible_changes
+from simcards.analyses.sweep import Sweep
+from simcards.analyses.tournament import Tournament
+from simcards.analyses.tune import TUNED_FILE, Tune
+from simcards.analyses.wishes import Goal, Wish, find_metric
+from simcards.commands import specs
+from simcards.commands.checking import Checked, Job, as_list, scaled_default, seats_as_text, small_share
+from simcards.commands.spec import command_text
+from simcards.sim.cards import MAX_DECK, face_name, parse_face, parse_faces
+from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.game import Game, Rules
+from simcards.sim.keys import Value, shown, whole
+from simcards.sim.lineup import PlayerIdentity, new_state
+from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rulefiles.reading import read_value
+from simcards.strategies.built_in import built_ins
+from simcards.strategies.catalogue import (
+    built_in_player,
+    default_set,
+    find,
+    find_all,
+    reference_player,
+    refuse_namesakes,
+)
+from simcards.strategies.definition import Strategy
+
+_MOST_ENTRANTS = 30
+
+
+def folder_replay_line(strategies: Sequence[PlayerIdentity], folder: Path | None) -> str:
+    own = dict.fromkeys(seat["name"] for seat in strategies if "source" in seat)
+    words = [word for name in own for word in ("--strategy", f"your_file.py:{name}")]
+    return command_text("replay", str(folder or "DIR"), *words)
+
+
+class _RunJob(Job):
+    def commands(self, folder: Path | None) -> Commands:
+        line = folder_replay_line(self.lineup.identity["strategies"], folder)
+        return replace(super().commands(folder), replay_line=line)
+
+
+def run(spec: specs.RunSpec) -> Job:
+    checked = Checked.of(spec)
+    players = checked.seat(spec.strategies)
+    budget = checked.budget(100_000)
+    spec = replace(spec, strategies=seats_as_text(players))
+    return _RunJob(checked.settle(spec, budget), checked.lineup(players), budget, None)
+
+
+class _CompareJob(Job):
+    def commands(self, folder: Path | None) -> Commands:
+        variant = self.spec.variant
+        first_only = replace(self.spec, variant=variant[0] if isinstance(variant, (list, tuple)) else variant)
+        words = [*first_only.table_words(), *self.spec.words("strategies"), "--seed", str(self.spec.seed)]
+        return replace(super().commands(folder), replay_line=command_text("replay", *words))
+
+
+def compare(spec: specs.CompareSpec) -> Job:
+    checked = Checked.of(spec)
+    game, players = checked.game, checked.seat(spec.strategies)
+    refuse_namesakes([*default_set(game), *players])
+    if spec.ladder and not game.reference:
+        raise SimcardsError(
+            f"Nobody has a choice to make in {game.title}, so it has no skill ladder. Leave out --ladder."
+        )
+    question = Compare(checked.lineup(players), checked.budget(1_000_000), checked.others, spec.ladder)
+    return _CompareJob.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
+
+
+def _methods(given: str | Sequence[str]) -> list[str]:
+    named = as_list(given)
+    for method in named or [""]:
+        if method not in specs.METHODS:
+            raise SimcardsError(f"Unknown method '{method}'. {suggest(str(method), specs.METHODS)}")
+    return [method for method in specs.METHODS if method in named]
+
+
+def impact(spec: specs.ImpactSpec) -> Job:
+    checked = Checked.of(spec)
+    game, players = checked.game, checked.seat(spec.strategies)
+    methods = _methods(spec.methods)
+    baseline = resolve(game.baseline if spec.against is None else spec.against, checked.rules.players)
+    if baseline.game is not game:
+        raise SimcardsError(f"{baseline.name} is not a variant of {game.title}. Try --against {game.baseline}.")
+    lineup = checked.lineup(players)
+    question = Impact(lineup, checked.budget(scaled_default(100_000, lineup)), baseline, methods)
+    named = [] if len(methods) == len(specs.METHODS) else methods
+    return Job.asking(question, replace(spec, strategies=seats_as_text(players), methods=named), checked)
+
+
+def sweep(spec: specs.SweepSpec) -> Job:
+    checked = Checked.of(spec)
+    size = checked.rules.players
+    if not isinstance(spec.over, Mapping):
+        raise SimcardsError(f"`over` takes a dict, such as {{'players': [2, 3, 4]}}, not {spec.over!r}.")
+    given = find_all("random" if spec.strategies is None else spec.strategies, checked.game)
+    if len(given) not in (1, 2, size):
+        raise SimcardsError(
+            f"{len(given)} strategies were given for {size} players. Give one for all, "
+            "one for each, or one for seat 0 and one for the rest."
+        )
+
+    def rules_at(players: int, settings: Mapping[str, Value]) -> Rules:
+        return resolve(spec.variant, players, {**checked.settings, **settings}, quiet=True)
+
+    axes, players = grid.read_axes(spec.over, checked.game, given)
+    lineup = checked.lineup(grid.filling_table(players, size))
+    question = Sweep(lineup, checked.budget(100_000), axes, grid.points_of(axes, lineup, players, rules_at))
+    over = {axis.column: ",".join(map(shown, axis.values)) for axis in axes}
+    return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
+
+
+def tournament(spec: specs.TournamentSpec) -> Job:
+    checked = Checked.of(spec)
+    checked.require_choices()
+    entered = default_set(checked.game) if spec.strategies is None else find_all(spec.strategies, checked.game)
+    players = list({player.label: player for player in entered}.values())
+    if not 2 <= len(players) <= _MOST_ENTRANTS:
+        raise SimcardsError(
+            f"A tournament takes 2 to {_MOST_ENTRANTS} different strategies, not {len(players)}. Change --strategy."
+        )
+    base = checked.lineup(checked.seat("random"))
+    slowest = max(players, key=lambda player: player.cost)
+    budget = checked.budget(scaled_default(200_000, base.one_among(players[0], slowest)))
+    question = Tournament(base, budget, rule_sets.named_apart([checked.rules, *checked.others]), players)
+    return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
+
+
+def duel(spec: specs.DuelSpec) -> Job:
+    checked = Checked.of(spec)
+    checked.require_choices()
+    a, b = find(spec.a, checked.game), find(spec.b, checked.game)
+    refuse_namesakes([a, b])
+    margin = small_share("margin", spec.margin)
+    lineup = checked.lineup(checked.one_among(a, b))
+    question = Duel(lineup, checked.budget(scaled_default(10_000_000, lineup)), a, b, margin)
+    return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin), checked)
+
+
+def match(spec: specs.MatchSpec) -> Job:
+    checked = Checked.of(spec)
+    game = checked.game
+    if spec.strategies is None:
+        players = checked.one_among(reference_player(game), built_in_player(game, "random"))
+    else:
+        players = checked.seat(spec.strategies)
+    if spec.to is not None and spec.rounds is not None:
+        raise SimcardsError("--to and --rounds both say when a match ends. Give one of them.")
+    target = rounds = None
+    if spec.rounds is None:
+        target = whole("to", game.scoring.target if spec.to is None else spec.to, 1, 10**9)
+    else:
+        rounds = whole("rounds", spec.rounds, 1, MAX_ROUNDS)
+    lineup = checked.lineup(players)
+    question = Match(lineup, checked.budget(scaled_default(2_000_000, lineup)), target, rounds)
+    each_seat = ",".join(player.argument for player in players)
+    return Job.asking(question, replace(spec, strategies=each_seat, to=target, rounds=rounds), checked)
+
+
+class _TuneJob(Job):
+    def commands(self, folder: Path | None) -> Commands:
+        assert isinstance(self.spec, specs.TuneSpec)
+        if folder is None:
+            return super().commands(folder)
+        line = command_text("duel", *self.spec.table_words(), str(folder / TUNED_FILE), str(self.spec.against))
+        return replace(super().commands(folder), use_line=line)
+
+
+def _most_tunable(game: Game) -> Strategy:
+    plain = [strategy for strategy in built_ins(game).values() if not strategy._definition.policy]
+    return max(plain, key=lambda strategy: len(strategy.parameters))
+
+
+def tune(spec: specs.TuneSpec) -> Job:
+    checked = Checked.of(spec)
+    checked.require_choices()
+    game = checked.game
+    hero = find(_most_tunable(game) if spec.strategy is None else spec.strategy, game)
+    field = find(spec.against, game) if spec.against else reference_player(game)
+    if not hero.strategy.parameters:
+        raise SimcardsError(
+            f"{hero.label} has no parameters to tune. "
+            f"Try {_most_tunable(game)}, or give your function arguments with defaults."
+        )
+    generations = whole("generations", spec.generations, 1, 10_000)
+    lineup = checked.lineup(checked.one_among(hero, field))
+    question = Tune(lineup, checked.budget(scaled_default(32_000, lineup)), hero, field, generations)
+    spec = replace(spec, strategy=hero.argument, against=field.argument, generations=generations)
+    return _TuneJob.asking(question, spec, checked)
+
+
+def _goal(spec: specs.DesignSpec, game: Game) -> Goal:
+    wishes = tuple(Wish.read(game, text) for text in as_list(spec.want))
+    objective = spec.maximise or spec.minimise
+    if (spec.maximise and spec.minimise) or not (wishes or objective):
+        raise SimcardsError(
+            'Say what you want: --want, such as "turns<=45", and at most one of --maximise and --minimise.'
+        )
+    return Goal(wishes, find_metric(game, objective) if objective else None, -1 if spec.minimise else 1)
+
+
+def design(spec: specs.DesignSpec) -> Job:
+    checked = Checked.of(spec)
+    players = checked.seat(spec.strategies)
+    goal = _goal(spec, checked.game)
+    most = whole("changes", spec.changes, 1, 20)
+    trials = whole("trials", spec.trials, 1, 100_000)
+    keep = as_list(spec.keep)
+    changes = possible_changes(checked.rules, keep)
+    if not changes:
+        raise SimcardsError("--keep leaves nothing to change. Protect fewer keys.")
+    lineup = checked.lineup(players)
+    budget = checked.budget(scaled_default(100_000, lineup))
+    question = Design(lineup, budget, changes, goal, most, trials, spec.maximise, spec.minimise, keep)
+    objective = goal.objective.name if goal.objective else None
+    spec = replace(
+        spec,
+        strategies=seats_as_text(players),
+        want=[str(wish) for wish in goal.wishes],
+        maximise=objective if spec.maximise else None,
+        minimise=objective if spec.minimise else None,
+        keep=keep,
+        changes=most,
+        trials=trials,
+    )
+    return Job.asking(question, spec, checked)
+
+
+def _hand_sizes(others: str | int | Sequence[int]) -> list[int]:
+    sizes: Sequence[object]
+    if isinstance(others, str):
+        sizes = [read_value(size) for size in others.replace(",", " ").split()]
+    else:
+        sizes = [others] if isinstance(others, int) else others
+    return [whole("each of others", size, 1, MAX_DECK) for size in sizes]
+
+
+def advise(spec: specs.AdviseSpec) -> Job:
+    sizes = _hand_sizes(spec.others)
+    players = len(sizes) + 1
+    game = resolve(spec.variant, None, quiet=True).game
+    if not game.has_top_card:
+        raise SimcardsError(
+            f"advise reads positions with a top card, which {game.title} has not. Pick a variant of Eights."
+        )
+    if spec.players not in (None, players) or players not in game.seats:
+        raise SimcardsError(
+            f"--others gives {len(sizes)} hands. Give the size of each opponent's: 1 to {game.seats[-1] - 1}, "
+            "and one less than --players."
+        )
+    checked = Checked.of(replace(spec, players=players))
+    hand, played = parse_faces(spec.hand), parse_faces(spec.played)
+    situation = Situation(hand, sizes, parse_face(spec.top), played, spec.debt, spec.suit)
+    lineup = checked.lineup(checked.seat(game.reference))
+    table = situation.set_up(lineup, new_state(lineup.rules))
+    question = Advise(lineup, checked.budget(40_000), situation, table)
+    spec = replace(
+        spec,
+        hand=" ".join(map(face_name, hand)),
+        top=face_name(situation.top),
+        others=",".join(map(str, sizes)),
+        played=" ".join(map(face_name, played)),
+    )
+    return Job.asking(question, spec, checked)

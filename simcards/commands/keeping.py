@@ -1,0 +1,30 @@
+"""Playing the hands whose rows a command keeps, into its folder or into memory."""
+
+from dataclasses import dataclass
+
+from simcards.analyses.question import KeptHands
+from simcards.sim.lineup import Lineup
+from simcards.sim.running import Runner
+from simcards.sim.storage.filling import play_into
+from simcards.sim.storage.folder import Folder
+from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
+from simcards.sim.storage.parts import Layout
+from simcards.sim.storage.space import require_disk
+from simcards.sim.totals import Totals
+
+
+@dataclass(frozen=True)
+class Kept:
+    hands: InMemory | OnDisk
+    totals: Totals | None = None  # if they were added up on the way
+
+    def summed_up(self) -> KeptHands:
+        return KeptHands(self.totals or totals_of(self.hands), next(self.hands.rows()))
+
+
+def keep_hands(runner: Runner, lineup: Lineup, hands: int, folder: Folder | None) -> Kept:
+    if folder is None:
+        return Kept(InMemory.play(runner, lineup, hands))
+    require_disk(folder.path, lineup, hands)
+    totals = play_into(folder, runner, lineup, hands)
+    return Kept(OnDisk(Layout.of(folder.manifest), folder.path, hands), totals)

@@ -1,0 +1,54 @@
+"""The one list of commands: for each, its spec, its check, the class of its answer, and its page."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar, cast
+
+from simcards.analyses.advise import Advice
+from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.compare import Comparison
+from simcards.analyses.design import Designs
+from simcards.analyses.duel import DuelOutcome
+from simcards.analyses.impact import RuleEffects
+from simcards.analyses.match import MatchOutcome
+from simcards.analyses.overview import Overview
+from simcards.analyses.sweep import Swept
+from simcards.analyses.tournament import Ranking
+from simcards.analyses.tune import Tuning
+from simcards.commands import checks, specs
+from simcards.commands.checking import Job
+from simcards.commands.spec import Spec
+from simcards.reports import advise, compare, design, duel, impact, match, run, sweep, tournament, tune
+from simcards.reports.page import Page
+
+Given = TypeVar("Given", bound=Spec)
+Told = TypeVar("Told", bound=Answer)
+
+
+@dataclass(frozen=True)
+class Command(Generic[Given, Told]):
+    spec: type[Given]
+    check: Callable[[Given], Job]
+    answer: type[Told]
+    page: Callable[[Setup, Told], Page]
+
+    def general(self) -> "Command[Spec, Answer]":
+        """Forget which command it is, once mypy has seen that the parts fit each other."""
+        return cast("Command[Spec, Answer]", self)
+
+
+COMMANDS: Mapping[str, Command[Spec, Answer]] = {
+    command.spec.command: command
+    for command in (
+        Command(specs.CompareSpec, checks.compare, Comparison, compare.build).general(),
+        Command(specs.RunSpec, checks.run, Overview, run.build).general(),
+        Command(specs.ImpactSpec, checks.impact, RuleEffects, impact.build).general(),
+        Command(specs.SweepSpec, checks.sweep, Swept, sweep.build).general(),
+        Command(specs.TournamentSpec, checks.tournament, Ranking, tournament.build).general(),
+        Command(specs.DuelSpec, checks.duel, DuelOutcome, duel.build).general(),
+        Command(specs.MatchSpec, checks.match, MatchOutcome, match.build).general(),
+        Command(specs.TuneSpec, checks.tune, Tuning, tune.build).general(),
+        Command(specs.DesignSpec, checks.design, Designs, design.build).general(),
+        Command(specs.AdviseSpec, checks.advise, Advice, advise.build).general(),
+    )
+}

@@ -1,0 +1,116 @@
+"""What every function that plays hands returns."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.overview import overview
+from simcards.commands.keeping import Kept
+from simcards.commands.registry import COMMANDS
+from simcards.reports.page import Page
+from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.storage.folder import DATASETS
+
+_PUBLIC_FACTS = ("verdict", "hands_played", "pairing_saving", "standings")
+
+
+class Result:
+    """A run or an analysis. Each table is a DataFrame, and an attribute of the same name.
+
+    `hands` and `seats` are read when they are first used.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        answer: Answer | None,
+        folder: Path | None,
+        kept: Kept | None,
+        columns: Sequence[str] | None = None,
+        extras: Mapping[str, object] | None = None,
+    ) -> None:
+        self.folder = folder
+        self._setup = setup
+        self._analysis = answer  # None for a plain run
+        self._kept = kept
+        self._columns = columns
+        facts = answer.facts() if answer else {}
+        self._attributes = {name: facts[name] for name in _PUBLIC_FACTS if name in facts} | dict(extras or {})
+        if columns is not None:
+            self._check_columns(columns)
+
+    def _kept_hands(self) -> Kept:
+        if self._kept is None:
+            raise SimcardsError(
+                f"{self._setup.command} keeps totals, not single hands. Use simulate or compare for those."
+            )
+        return self._kept
+
+    def _check_columns(self, columns: Sequence[str]) -> None:
+        layout = self._kept_hands().hands.layout
+        known = [name for dataset in DATASETS for name in layout.columns(dataset)]
+        for name in columns:
+            if name not in known:
+                raise SimcardsError(f"The run has no column '{name}'. {suggest(str(name), known)}")
+
+    def _frame(self, dataset: str) -> pd.DataFrame:
+        stored = self._kept_hands().hands
+        if self._columns is None:
+            return stored.frame(dataset, None)
+        own = stored.layout.columns(dataset)
+        return stored.frame(dataset, [name for name in dict.fromkeys(self._columns) if name in own])
+
+    @functools.cached_property
+    def hands(self) -> pd.DataFrame:
+        """One row for each hand."""
+        return self._frame("hands")
+
+    @functools.cached_property
+    def seats(self) -> pd.DataFrame:
+        """One row for each hand and seat."""
+        return self._frame("seats")
+
+    @functools.cached_property
+    def _answer(self) -> Answer:
+        """A plain run's is worked out from its hands."""
+        return self._analysis or overview(self._setup.rules, self._setup.labels, self._kept_hands().summed_up())
+
+    def _page(self) -> Page:
+        return COMMANDS[self._setup.command].page(self._setup, self._answer)
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables of estimates, by name."""
+        return self._answer.tables()
+
+    @property
+    def findings(self) -> list[str]:
+        """The findings in words, as the report opens with them."""
+        return self._page().findings
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self._attributes:
+            return self._attributes[name]
+        tables = self.tables
+        if name not in tables:
+            raise AttributeError(f"This result has no '{name}'. {suggest(name, [*self._attributes, *tables])}")
+        return tables[name]
+
+    def _table_names(self) -> list[str]:
+        """Those that need no working out."""
+        return list(self._analysis.tables()) if self._analysis else []
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._table_names(), *self._attributes})
+
+    def __repr__(self) -> str:
+        setup = self._setup
+        datasets = DATASETS if self._kept else ()
+        tables = ", ".join([*datasets, *self._table_names()])
+        return f"<simcards {setup.command} of {setup.rules.name}, {setup.players} players: {tables}>"

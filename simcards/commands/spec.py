@@ -1,0 +1,156 @@
+"""A spec: one call of a command, as a frozen value.
+
+Each option is written once, as a field with a `Flag`. The command line's options, the Python function's arguments
+and the line that reproduces a result are all made from those fields. This loads no heavy library.
+"""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, MISSING, dataclass, fields
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias
+
+from simcards.sim.errors import option
+from simcards.sim.keys import shown
+
+if TYPE_CHECKING:
+    from simcards.strategies.catalogue import Strategies
+
+Variant: TypeAlias = str | os.PathLike[str]
+Out: TypeAlias = str | os.PathLike[str] | None
+
+
+class Form(Enum):
+    """How an option is typed on the command line."""
+
+    VALUE = auto()
+    ONLY_ONE = auto()  # a value, and a second one is refused
+    MANY = auto()  # repeatable
+    SETTINGS = auto()  # repeatable KEY=VALUE, with each value read as in a rule file
+    PAIRS = auto()  # repeatable KEY=TEXT, each key once
+    SWITCH = auto()
+    ARGUMENT = auto()  # by its place
+
+
+@dataclass(frozen=True)
+class Flag:
+    help: str = ""
+    metavar: str | None = None
+    kind: type = str
+    form: Form = Form.VALUE
+    alias: str = ""  # another spelling
+    example: str = ""  # for the message about a pair that cannot be read
+
+
+@dataclass(frozen=True)
+class Option:
+    """A field of a spec that the command line has too."""
+
+    name: str
+    flag: Flag
+    default: object = None
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is MISSING
+
+    def words(self, value: object) -> list[str]:
+        """How a value is given on the command line."""
+        if self.flag.form == Form.SWITCH:
+            return [option(self.name)] if value else []
+        if self.flag.form == Form.ARGUMENT:
+            return [str(value)]
+        return [word for text in _texts(value) for word in (option(self.name), text)]
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, Mapping):
+        return [f"{key}={item if isinstance(item, str) and item else shown(item)}" for key, item in value.items()]
+    items = value if isinstance(value, (list, tuple)) else [value]
+    return [os.fspath(item) if isinstance(item, os.PathLike) else str(item) for item in items]
+
+
+def command_text(*words: str) -> str:
+    return shlex.join(["simcards", *words])
+
+
+_VARIANT_HELP = "A built-in name or a rule file, then any +house-rule."
+VARIANT = Flag(_VARIANT_HELP, "VARIANT", form=Form.ONLY_ONE)
+VARIANTS = Flag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
+SETTINGS = Flag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")
+PLAYERS = Flag("The table size. By default the variant's own.", kind=int)
+
+
+def strategies_flag(help: str) -> Flag:
+    return Flag(help, "NAME", form=Form.MANY)
+
+
+OneVariant: TypeAlias = Annotated[Variant, VARIANT]
+Seating: TypeAlias = Annotated[
+    "Strategies", strategies_flag("One for all seats, or one for each, with commas: greedy,random or my.py:name.")
+]
+
+
+class NamedAfterRun(os.PathLike[str]):
+    """As `out`: a folder under results/ that is named after the run."""
+
+    def __fspath__(self) -> str:
+        return "results"
+
+
+@dataclass(frozen=True)
+class Spec:
+    """The options that all commands share. A subclass's docstring is the command's help."""
+
+    command: ClassVar[str]
+    hands_help: ClassVar[str]  # what `hands` counts in this command
+    in_python: ClassVar[str] = ""  # what the function's docstring adds
+    lacks: ClassVar[tuple[str, ...]] = ()  # common options that the command does not take
+
+    variant: Annotated[Variant | Sequence[Variant], VARIANTS]
+    _: KW_ONLY
+    rules: Annotated[Mapping[str, object] | None, SETTINGS] = None
+    players: Annotated[int | None, PLAYERS] = None
+    hands: Annotated[int | float | str | None, Flag("{hands_help} Also 2e6 or 2M.", "N")] = None
+    precision: Annotated[
+        float | None, Flag("In place of --hands: the half-width for shares, relative for counts.", kind=float)
+    ] = None
+    seed: Annotated[int, Flag("The same seed gives the same results. Default: 0.", kind=int)] = 0
+    workers: Annotated[int | None, Flag("Threads. Default: the cores that we may use.", kind=int)] = None
+    scheduler: Annotated[str | None, Flag("Play on the workers of this Dask scheduler.", "ADDRESS")] = None
+    out: Annotated[Out, Flag("Default: a folder under results/ that is named after the run.", "DIR")] = None
+    force: Annotated[bool, Flag("Replace another run that simcards wrote there.", form=Form.SWITCH)] = False
+    progress: bool = False
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        """The variant, the command's own options, and then the common ones."""
+        found = {}
+        for field in fields(cls):
+            for flag in getattr(field.type, "__metadata__", ()):
+                found[field.name] = Option(field.name, flag, field.default)
+        common = [field.name for field in fields(Spec) if field.name in found]
+        order = ["variant", *cls._own_names(), *common]
+        return {name: found[name] for name in order if name not in cls.lacks}
+
+    @classmethod
+    def _own_names(cls) -> list[str]:
+        return [field.name for field in fields(cls)[len(fields(Spec)) :]]
+
+    def words(self, *names: str) -> list[str]:
+        """These options as on the command line, unless they are empty."""
+        options = self.options()
+        given = [name for name in names if getattr(self, name)]
+        return [word for name in given for word in options[name].words(getattr(self, name))]
+
+    def table_words(self) -> list[str]:
+        return self.words("variant", "rules", "players")
+
+    def settings(self) -> list[str]:
+        return _texts(self.rules or {})
+
+    def command_line(self) -> str:
+        """All that decides the result. Checking a spec fills in its defaults, and names its strategies as text."""
+        own = self.words(*self._own_names(), "hands", "precision")
+        return command_text(self.command, *self.table_words(), *own, option("seed"), str(self.seed))

@@ -1,0 +1,199 @@
+"""The options of each command that plays hands. Defining a spec here puts it on the command line."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Annotated
+
+from simcards.commands.spec import Flag, Form, OneVariant, Seating, Spec, Variant, strategies_flag
+
+if TYPE_CHECKING:
+    from simcards.strategies.catalogue import Named, Strategies
+
+METHODS = ("remove", "add", "shapley")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareSpec(Spec):
+    """What kind of game a variant is, who wins, and what each rule does.
+
+    Given several variants, it sets the first beside the others in place of the usual versions.
+    """
+
+    command = "compare"
+    hands_help = "Hands of the variant itself; all else scales with it. Default: 1M."
+    in_python = "The result has `hands` and `seats`, and the tables `variants`, `strategies` and `impact`."
+
+    strategies: Seating = None
+    ladder: Annotated[bool, Flag("Add wins against the search budget. Takes some minutes.", form=Form.SWITCH)] = False
+
+
+@dataclass(frozen=True)
+class RunSpec(Spec):
+    """Play hands and store them as Parquet.
+
+    The same command goes on after a crash, and a larger --hands extends a run.
+    """
+
+    command = "run"
+    hands_help = "Default: 100,000."
+    lacks = ("precision",)
+
+    variant: OneVariant
+    _: KW_ONLY
+    strategies: Seating = None
+
+
+@dataclass(frozen=True)
+class ImpactSpec(Spec):
+    """What each rule does: removed, added, and as a share of a gap."""
+
+    command = "impact"
+    hands_help = "Hands for each game that is compared. Default: 100,000 in Eights."
+    in_python = "The result has the tables `impact` and `interactions`."
+
+    variant: OneVariant
+    _: KW_ONLY
+    strategies: Seating = None
+    against: Annotated[
+        Variant | None, Flag("The baseline for shapley. Default: plain, or the game's own.", "VARIANT")
+    ] = None
+    methods: Annotated[
+        str | Sequence[str], Flag("remove, add or shapley. Repeatable. Default: all.", form=Form.MANY)
+    ] = METHODS
+
+
+@dataclass(frozen=True)
+class SweepSpec(Spec):
+    """The metrics over table sizes, rule keys or strategy parameters."""
+
+    command = "sweep"
+    hands_help = "Hands for each point. Default: 100,000."
+    in_python = '`over` maps each key to a list of values, or to text like "2..8". The result has the table `sweep`.'
+
+    variant: OneVariant
+    strategies: Annotated[
+        "Strategies", strategies_flag("One for all seats, one for each, or one for seat 0 and one for the rest.")
+    ] = field(default=None, kw_only=True)
+    over: Annotated[
+        Mapping[str, object],
+        Flag(
+            "players=2..8, cards.A.draw=1,2,4 or bluffer.lie=0..1:0.25. Repeatable.",
+            "KEY=VALUES",
+            form=Form.PAIRS,
+            example="players=2..8",
+        ),
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TournamentSpec(Spec):
+    """Rate strategies against each other, in every seating."""
+
+    command = "tournament"
+    hands_help = "Hands for each pair of strategies. Default: 200,000 in Eights."
+    in_python = "The result has `standings`, and the tables `ratings` and `invasion`."
+
+    strategies: Annotated[
+        "Strategies", strategies_flag("The entrants, with commas. Default: all of the game's usual ones.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class DuelSpec(Spec):
+    """Is strategy A better than B? Plays until it can say."""
+
+    command = "duel"
+    hands_help = "The most hands to play. Default: 10M in Eights."
+    in_python = (
+        "The result has `hands_played`, the table `duel`, and `verdict`: "
+        "`better`, `worse`, `within` (the margin), or `undecided` if `hands` ran out first."
+    )
+
+    variant: OneVariant
+    a: Annotated["Named", Flag(form=Form.ARGUMENT)]
+    b: Annotated["Named", Flag(form=Form.ARGUMENT)]
+    _: KW_ONLY
+    margin: Annotated[float, Flag("A lead in wins too small to matter.", kind=float)] = 0.005
+
+
+@dataclass(frozen=True)
+class MatchSpec(Spec):
+    """Whole matches, to a score or of so many hands."""
+
+    command = "match"
+    hands_help = "About how many hands the matches add up to. Default: 2M in Eights."
+    in_python = "The result has the tables `match` and `nine_in_ten`."
+
+    variant: OneVariant
+    _: KW_ONLY
+    strategies: Annotated[
+        "Strategies", strategies_flag("One for each seat. Default: the reference player against random players.")
+    ] = None
+    to: Annotated[int | None, Flag("A match ends when a player has this score. Default: 500 in Eights.", kind=int)] = (
+        None
+    )
+    rounds: Annotated[int | None, Flag("In place of --to: hands in a match.", kind=int)] = None
+
+
+@dataclass(frozen=True)
+class TuneSpec(Spec):
+    """Find the best parameters for a strategy, and tips from them."""
+
+    command = "tune"
+    hands_help = "Hands for each candidate. Default: 32,000 in Eights."
+    in_python = "The result has `strategy`, the tuned player, and the tables `tuning`, `parameters` and `tips`."
+
+    variant: OneVariant
+    strategy: Annotated["Named | None", Flag("The strategy to tune. Default: weighted, bluffer or memory.", "NAME")] = (
+        None
+    )
+    _: KW_ONLY
+    against: Annotated["Named | None", Flag("Its opponents. Default: the reference player.", "NAME")] = None
+    generations: Annotated[int, Flag("Rounds of the search.", kind=int)] = 36
+
+
+@dataclass(frozen=True)
+class DesignSpec(Spec):
+    """Search for rules that give the game you want."""
+
+    command = "design"
+    hands_help = "Hands for each variant tried. Default: 100,000 in Eights."
+    in_python = (
+        "The result has the tables `design` (the finalists) and `trials`. With `out`, each finalist is a file there."
+    )
+
+    variant: OneVariant
+    _: KW_ONLY
+    strategies: Seating = None
+    want: Annotated[str | Sequence[str], Flag('Such as "turns<=45". Repeatable.', "WISH", form=Form.MANY)] = ()
+    maximise: Annotated[
+        str | None, Flag("What to make as large as the wishes allow.", "METRIC", alias="--maximize")
+    ] = None
+    minimise: Annotated[str | None, Flag("What to make as small.", "METRIC", alias="--minimize")] = None
+    keep: Annotated[
+        str | Sequence[str],
+        Flag("Protect a key, a card (cards.8) or a table (deck). Repeatable.", "KEY", form=Form.MANY),
+    ] = ()
+    changes: Annotated[int, Flag("The most changes to the variant.", kind=int)] = 3
+    trials: Annotated[int, Flag("Variants to try.", kind=int)] = 300
+
+
+@dataclass(frozen=True)
+class AdviseSpec(Spec):
+    """Rank the legal moves of a position in Eights."""
+
+    command = "advise"
+    hands_help = "Deals of the unseen cards. Default: 40,000."
+    in_python = "The result has the table `advice`."
+
+    variant: OneVariant
+    _: KW_ONLY
+    hand: Annotated[str | Sequence[str], Flag('Your cards, such as "AH 8S 3H".', "CARDS")]
+    top: Annotated[str, Flag("The top card of the pile.", "CARD")]
+    others: Annotated[str | Sequence[int], Flag("The other hands' sizes, from the next player on: 2,6,4.", "SIZES")]
+    suit: Annotated[str | None, Flag("The suit in force, if one was named.")] = None
+    debt: Annotated[int, Flag("Cards that you owe.", kind=int)] = 0
+    played: Annotated[str | Sequence[str], Flag("The cards under the top card, oldest first.", "CARDS")] = ()
+
+
+SPECS = {spec.command: spec for spec in Spec.__subclasses__()}

@@ -1,1 +1,0 @@
-"""How choices are made in Cheat, and its built-in players."""

@@ -1,0 +1,154 @@
+"""From a strategy's functions to an address that the engine can call: compiled, or else in Python."""
+
+import inspect
+import itertools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from types import CellType, FunctionType
+from typing import Any, Literal, TypeVar, cast
+
+from simcards.sim.decisions import About, Askers, Function
+from simcards.sim.native import calls
+from simcards.sim.native.jit import checked, kernel, named
+from simcards.sim.native.values import gatherer
+from simcards.sim.state import State, mover
+from simcards.strategies import complaints, fingerprint, returns
+from simcards.strategies.definition import Definition
+from simcards.strategies.search import searcher
+
+Returned = TypeVar("Returned")
+
+
+@dataclass(frozen=True)
+class Built:
+    code: calls.Addressed
+    tracks: bool
+    in_python: bool = False
+    failures: list[str] = field(default_factory=list)  # in Python: why it last failed
+
+
+class _Interpreter:
+    """Leaves a strategy's functions as they are."""
+
+    def make(self, function: Function, /) -> Function:
+        return function
+
+    def adopt(self, function: FunctionType) -> Callable[..., Any]:
+        """The user's function, taking all its arguments by place."""
+        if not function.__kwdefaults__:
+            return function
+        names = list(inspect.signature(function).parameters)
+        return lambda *values: function(**dict(zip(names, values, strict=True)))
+
+
+class _Compiler:
+    """Makes kernels of one strategy's functions."""
+
+    def __init__(self, owner: str) -> None:
+        self._owner = owner
+        self._serial = itertools.count()
+        self._adopted: dict[FunctionType, Callable[..., Any]] = {}
+
+    def make(self, function: Function, /) -> Function:
+        unique = named(cast(FunctionType, function), f"{self._owner}_{next(self._serial)}")
+        return cast(Function, kernel(unique))
+
+    def adopt(self, function: FunctionType) -> Callable[..., Any]:
+        """Compile a twin of the user's function, which calls compiled twins of its helpers."""
+        if function in self._adopted:
+            return self._adopted[function]
+        cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
+        twin = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, cells)
+        twin.__qualname__ = function.__qualname__
+        self._adopted[function] = checked(twin)  # before its helpers, which may call it
+        cell_of = dict(zip(function.__code__.co_freevars, cells, strict=True))
+        for name, value in fingerprint.outer_values(function).items():
+            if not fingerprint.is_helper(value):
+                continue
+            if name in cell_of:
+                cell_of[name].cell_contents = self.adopt(value)
+            else:
+                twin.__globals__[name] = self.adopt(value)
+        return self._adopted[function]
+
+
+def _asker(
+    definition: Definition, hook: str, check: Callable[[object], Returned], maker: _Compiler | _Interpreter
+) -> Callable[[State, About], Returned]:
+    """A function that shows the view to one of the strategy's functions, and checks what comes back."""
+    decisions, function = definition.game.engine.decisions, definition.functions[hook]
+    names = list(inspect.signature(function).parameters)[len(decisions.HOOKS[hook].arguments) :]
+    places = [list(definition.parameters).index(name) for name in names]
+    kinds = [type(definition.parameters[name].default) for name in names]
+    gather = gatherer(places, kinds)
+    view = decisions.view_class()
+    call = maker.adopt(function)
+
+    def ask(state: State, about: About) -> Returned:
+        arguments = (view(state),) + about + gather(mover(state).parameters)  # noqa: RUF005 (as Numba needs it)
+        return check(call(*arguments))
+
+    return maker.make(ask)
+
+
+def _decider(definition: Definition, maker: _Compiler | _Interpreter) -> Callable[[State], int]:
+    decisions = definition.game.engine.decisions
+
+    def hooks(returning: Literal["score", "answer", "count"]) -> list[str]:
+        return [hook for hook in definition.functions if decisions.HOOKS[hook].returns == returning]
+
+    askers = Askers(
+        scores={hook: _asker(definition, hook, returns.score, maker) for hook in hooks("score")},
+        answers={hook: _asker(definition, hook, returns.answer, maker) for hook in hooks("answer")},
+        counts={hook: _asker(definition, hook, returns.count, maker) for hook in hooks("count")},
+    )
+    return decisions.decider(askers, maker.make)
+
+
+def in_python(definition: Definition) -> Built:
+    failures: list[str] = []
+
+    def note_failure(error: BaseException) -> None:
+        failures[:] = [complaints.describe_failure(definition, error)]
+
+    code = calls.interpreted(_decider(definition, _Interpreter()), definition.game.engine.state, note_failure)
+    return Built(code, tracks=True, in_python=True, failures=failures)
+
+
+def _asks_for_tracking(definition: Definition) -> bool:
+    tracked = {"memory", *definition.game.engine.decisions.TRACKED}
+    functions = fingerprint.reached(definition.functions.values())
+    return any(tracked & fingerprint.words_in(function) for function in functions)
+
+
+def _compile(definition: Definition, owner: str) -> Built | None:
+    state = definition.game.engine.state
+    if definition.policy:
+        return Built(calls.compiled(searcher(definition.policy), state, owner, cached=True), tracks=True)
+    try:
+        code = calls.compiled(_decider(definition, _Compiler(owner)), state, owner, cached=definition.is_built_in)
+    except Exception as error:  # Numba raises many kinds besides its own
+        if definition.is_built_in:
+            raise
+        complaints.warn_of_python(definition, error)
+        return None
+    return Built(code, _asks_for_tracking(definition))
+
+
+_compiled: dict[str, Built | None] = {}
+# Python code uses its globals and closures as they are, so two definitions with equal code may not share it.
+_interpreted: dict[tuple[str, Definition], Built] = {}
+_building = threading.RLock()
+
+
+def build(definition: Definition, owner: str) -> Built:
+    """`owner` names the strategy and changes whenever its code does."""
+    with _building:
+        if owner not in _compiled:
+            _compiled[owner] = _compile(definition, owner)
+        if built := _compiled[owner]:
+            return built
+        if (owner, definition) not in _interpreted:
+            _interpreted[owner, definition] = in_python(definition)
+        return _interpreted[owner, definition]

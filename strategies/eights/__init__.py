@@ -1,1 +1,0 @@
-"""How choices are made in Eights, and its built-in players."""

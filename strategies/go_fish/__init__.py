@@ -1,1 +1,0 @@
-"""How choices are made in Go Fish, and its built-in players."""

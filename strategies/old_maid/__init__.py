@@ -1,1 +1,0 @@
-"""How choices are made in Old Maid, and its built-in players."""

@@ -1,0 +1,210 @@
+"""The built-in players of Eights."""
+
+from simcards.sim.eights.view import Card, View
+from simcards.strategies.definition import built_in, random_player, search_player, strategy
+
+random = random_player("eights", "Plays, answers and jumps in whenever it can, and picks everything at random.")
+
+
+def longest_suit(view: View, suit: int) -> float:
+    return view.in_suit(suit)
+
+
+def nearest_to_out(view: View, seat: int) -> float:
+    """Swap with the smallest hand and make it draw, but hand the turn to the largest."""
+    return view.cards_of(seat) if view.picking_next else -view.cards_of(seat)
+
+
+def plays_what_it_can(view: View, card: Card) -> bool:
+    return False
+
+
+def harm(card: Card) -> float:
+    """Cards and turns that playing it costs an opponent."""
+    return card.draw + card.draw_chosen + card.give + card.take + card.skip
+
+
+@built_in
+@strategy
+def greedy(view: View, card: Card) -> float:
+    """Sheds the card with the most points."""
+    return card.points
+
+
+@greedy.suit
+def richest_suit(view: View, suit: int) -> float:
+    points = 0
+    for card in view.hand:
+        points += card.points * view.count(card) if card.suit == suit else 0
+    return points
+
+
+@greedy.give
+def dearest_card(view: View, card: Card) -> float:
+    return card.points
+
+
+greedy.opponent(nearest_to_out)
+greedy.hold(plays_what_it_can)
+
+
+@built_in
+@strategy
+def hoarder(view: View, card: Card) -> float:
+    """Saves its wild cards and its answers to debts for when it needs them."""
+    return -2.0 * card.wild - card.answers
+
+
+@hoarder.give
+def least_useful(view: View, card: Card) -> float:
+    return -10.0 * card.wild - 4.0 * card.answers - harm(card) - 0.5 * view.in_suit(card.suit)
+
+
+@hoarder.hold
+def keeps_a_drawn_wild_card(view: View, card: Card) -> bool:
+    return view.just_drew and card.wild and view.fewest > 2
+
+
+hoarder.suit(longest_suit)
+hoarder.opponent(nearest_to_out)
+
+
+@built_in
+@strategy
+def aggressor(view: View, card: Card) -> float:
+    """Keeps its draw, skip and reverse cards until it can hit whoever is about to go out."""
+    threat = view.cards_of(view.next) <= 3
+    if card.reverse:
+        return view.cards_of(view.previous) - view.cards_of(view.next) if threat else 0.0
+    if card.draw_chosen or card.swap:
+        return 4.0 if view.fewest <= min(3, view.size - 2) else -1.0
+    return harm(card) if threat else -0.1 * harm(card)
+
+
+aggressor.suit(longest_suit)
+aggressor.opponent(nearest_to_out)
+aggressor.give(least_useful)
+aggressor.hold(plays_what_it_can)
+
+
+def stuck_on(view: View, seat: int, suit: int) -> float:
+    """From 0 to 1: how sure we are that a seat cannot follow a suit."""
+    return 1.0 / (1 + view.could_follow(seat, suit)) if suit >= 0 and seat != view.seat else 0.0
+
+
+def last_cards(view: View, card: Card) -> float:
+    """With few cards left: go out in one run if we can, and never be left with a card that cannot finish."""
+    value = 3.0 * card.no_finish
+    if card.swap:
+        value += 3.0 * (view.size - 1 - view.fewest)
+    if view.after(card) == view.seat and view.size > 1:
+        value += 2.5 if view.follow_ups(card) or view.size == 1 + view.wild_cards else -1.0
+    return value
+
+
+@built_in
+@strategy
+def counter(view: View, card: Card) -> float:
+    """The reference player: counts what was played, remembers who lacks which suit, and plans its last cards."""
+    following = view.after(card)
+    value = last_cards(view, card) - 8.0 * card.wild - 1.0 * card.answers
+    if card.suit >= 0:
+        suited = view.in_suit(card.suit)
+        value += 0.6 * suited - 0.03 * view.unseen_in_suit(card.suit) + stuck_on(view, following, card.suit)
+        value += 1.5 * (suited - 1) * card.dump_suit
+    return value + harm(card) * (1.5 if view.cards_of(view.next) <= 2 else 0.1)
+
+
+@counter.suit
+def awkward_suit(view: View, suit: int) -> float:
+    return view.in_suit(suit) + stuck_on(view, view.next, suit) - 0.02 * view.unseen_in_suit(suit)
+
+
+counter.opponent(nearest_to_out)
+counter.give(least_useful)
+counter.hold(plays_what_it_can)
+
+_FEATURES = {
+    "save_wild": "save wild cards",
+    "save_answers": "save cards that answer a debt",
+    "long_suit": "play into your longest suit",
+    "scarce_suit": "play a suit of which few cards are unseen",
+    "their_gap": "play a suit that the next player could not follow",
+    "hit_threat": "hit the next player when he is nearly out",
+    "hit_early": "hit the next player even when he is far from out",
+    "plan": "chain your last cards",
+    "dump": "shed a long suit with one card",
+    "follow_ups": "play a card that your others fit on",
+    "break_pairs": "play one of several cards of a rank",
+    "lone_suit": "get rid of your only card of a suit",
+    "avoid_leader": "keep the turn away from whoever is nearly out",
+    "leader_gap": "play a suit that an opponent with few cards could not follow",
+    "save_again": "save cards that go again until they chain",
+    "save_flexible": "save cards that play on other ranks",
+    "points": "shed high cards",
+    "name_long": "name your longest suit",
+    "name_gap": "name a suit that the next player could not follow",
+}
+
+
+def leaders_stuck_on(view: View, suit: int) -> float:
+    stuck = 0.0
+    for seat in range(view.players):
+        stuck += stuck_on(view, seat, suit) / view.cards_of(seat) if seat != view.seat else 0.0
+    return stuck
+
+
+@strategy(ranges={name: (-10.0, 10.0, tip) for name, tip in _FEATURES.items()})
+def weighted(
+    view: View,
+    card: Card,
+    save_wild: float = 8.0,
+    save_answers: float = 1.0,
+    long_suit: float = 0.6,
+    scarce_suit: float = 0.3,
+    their_gap: float = 1.0,
+    hit_threat: float = 1.5,
+    hit_early: float = 0.1,
+    plan: float = 1.0,
+    dump: float = 1.5,
+    follow_ups: float = 0.0,
+    break_pairs: float = 0.0,
+    lone_suit: float = 0.0,
+    avoid_leader: float = 0.0,
+    leader_gap: float = 0.0,
+    save_again: float = 0.0,
+    save_flexible: float = 0.0,
+    points: float = 0.0,
+) -> float:
+    """Adds up readable features, with weights for `tune` to set. Its defaults play like `counter`."""
+    following = view.after(card)
+    value = plan * last_cards(view, card) - save_wild * card.wild - save_answers * card.answers
+    if card.suit >= 0:
+        suited = view.in_suit(card.suit)
+        value += long_suit * suited - 0.1 * scarce_suit * view.unseen_in_suit(card.suit)
+        value += their_gap * stuck_on(view, following, card.suit) + leader_gap * leaders_stuck_on(view, card.suit)
+        value += dump * (suited - 1) * card.dump_suit + lone_suit * (suited == 1)
+    if following == view.seat:
+        value -= save_again * (view.size > 3)
+    else:
+        value -= avoid_leader / view.cards_of(following)
+    value += 0.5 * follow_ups * view.follow_ups(card) + break_pairs * (view.in_rank(card.rank) > 1)
+    value += 0.02 * points * card.points - save_flexible * card.plays_on
+    return value + harm(card) * (hit_threat if view.cards_of(view.next) <= 2 else hit_early)
+
+
+@weighted.suit
+def weighted_suit(
+    view: View, suit: int, name_long: float = 1.0, name_gap: float = 1.0, leader_gap: float = 0.0
+) -> float:
+    gaps = name_gap * stuck_on(view, view.next, suit) + leader_gap * leaders_stuck_on(view, suit)
+    return name_long * view.in_suit(suit) + gaps - 0.02 * view.unseen_in_suit(suit)
+
+
+weighted.opponent(nearest_to_out)
+weighted.give(least_useful)
+weighted.hold(plays_what_it_can)
+built_in(weighted, by_default=False)
+
+
+search = search_player(counter)

@@ -1,0 +1,113 @@
+"""Playing an option out on an imagined deal, with one strategy, the policy, in every seat."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.batch import stepping
+from simcards.sim.columns import WHOLE_WIN, WIN
+from simcards.sim.native.bits import each
+from simcards.sim.native.fields import linked_layout
+from simcards.sim.native.jit import Bundle, entry, kernel, named, outlined
+from simcards.sim.native.streams import Stream, derive, next_word
+from simcards.sim.native.structs import Row, Struct, copy, struct
+from simcards.sim.recording import Record
+from simcards.sim.sampling import FOLLOW_PLAN
+from simcards.sim.state import SEATS_ROW, Seat, State, mover, seed_position, seed_seats
+from simcards.strategies.definition import Strategy
+
+
+@struct
+class Seating(Struct):
+    seats: Row[Seat] = SEATS_ROW
+
+
+@kernel
+def stand_in(state: State, blank: State, beliefs: Struct) -> State:
+    """Make a blank state fit to hold copies of `state`. The caller's stack provides it, and its `beliefs`."""
+    blank.rules = state.rules
+    blank.beliefs = beliefs
+    blank.tracking = True
+    return blank
+
+
+@kernel
+def copy_hand(target: State, source: State) -> None:
+    copy(target.position, source.position)
+    copy(target.beliefs, source.beliefs)
+
+
+@functools.cache
+def rollout_kernels(policy: Strategy) -> Bundle:
+    """The game's `State` and `Beliefs`, and the three kernels below."""
+    game = policy._definition.game
+    engine = game.engine
+    assert engine.sampler  # a game with a policy has choices
+    redeal, first_move = engine.sampler.redeal, engine.sampler.first_move
+    apply, record, step = engine.machine.apply, engine.machine.record, stepping(game)
+    parameters = (*map(float, policy.parameters.values()), 0.0)  # Numba cannot index an empty tuple
+
+    def seat_policy(trial: State, seating: Seating, address: int) -> None:
+        trial.seats = seating.seats
+        for seat in each(trial.rules.everyone):
+            trial.seats[seat].address = address
+            for place in range(len(parameters)):
+                trial.seats[seat].parameters[place] = parameters[place]
+
+    def imagine(state: State, world: State, stream: Stream) -> None:
+        """Make `world` a hand that the seat to move cannot tell from the true one."""
+        copy_hand(world, state)
+        redeal(world, stream)
+
+    def roll_out(world: State, trial: State, option: int, key: int) -> float:
+        """The share of the win that `option` gets. The same `key` gives every option the same luck."""
+        copy_hand(trial, world)
+        seed_position(trial.position, key)
+        seed_seats(trial, key)
+        move = first_move(trial, option)
+        if move != FOLLOW_PLAN:
+            apply(trial, move)
+        while trial.position.legal:
+            if not step(trial):
+                raise RuntimeError("the policy failed in a rollout")
+        rows = Record()
+        record(trial, rows)
+        return rows.seats[WIN][world.position.turn] / WHOLE_WIN
+
+    owner = f"rollouts.{game.name}.{policy}"
+    return Bundle(
+        owner,
+        State=engine.state,
+        Beliefs=linked_layout(engine.state, "beliefs"),
+        seat_policy=outlined(named(seat_policy, owner)),
+        imagine=outlined(named(imagine, owner)),
+        roll_out=outlined(named(roll_out, owner)),
+    )
+
+
+@functools.cache
+def judge(policy: Strategy) -> Callable[[State, int, int, int, NDArray[np.float64]], int]:
+    """An entry that plays every legal move out on the same deals, and adds its wins to `wins[deal % groups, move]`.
+
+    `policy` must sit in the seat to move. The entry returns the turns played.
+    """
+    rollouts = rollout_kernels(policy)
+
+    def judge_moves(state: State, seed: int, first: int, stop: int, wins: NDArray[np.float64]) -> int:
+        world = stand_in(state, rollouts.State(), rollouts.Beliefs())
+        trial = stand_in(state, rollouts.State(), rollouts.Beliefs())
+        rollouts.seat_policy(trial, Seating(), mover(state).address)
+        stream = Stream()
+        turns = 0
+        for deal in range(first, stop):
+            stream.counter = derive(derive(1, seed), deal)
+            rollouts.imagine(state, world, stream)
+            key = next_word(stream)
+            for move in each(state.position.legal):
+                wins[deal % len(wins), move] += rollouts.roll_out(world, trial, move, key)
+                turns += trial.position.turns - state.position.turns
+        return turns
+
+    return entry(named(judge_moves, rollouts.__name__))

@@ -1,0 +1,177 @@
+"""Intervals and corrections, on problems with known answers."""
+
+import numpy as np
+import pytest
+from helpers import lineup_of, row
+
+import simcards
+from simcards.analyses import ratings, shapley, tournament
+from simcards.analyses.budget import Budget
+from simcards.analyses.duel import Duel
+from simcards.analyses.estimates import percentile, ratio, survivors
+from simcards.analyses.experiment import Lab
+from simcards.analyses.probes import AllMetrics, Trial, Wins
+from simcards.sim.eights.game import GAME as EIGHTS
+from simcards.sim.old_maid.exact import first_seat_loses
+from simcards.sim.running import Runner
+from simcards.sim.totals import GROUPS, play_totals
+from simcards.strategies.catalogue import find
+
+SEEDS = range(400)
+
+
+@pytest.fixture
+def lab():
+    with Runner() as runner:
+        yield Lab(runner)
+
+
+@simcards.strategy
+def twin(view, card):
+    return view.random()
+
+
+def coverage(estimates, truth):
+    return np.mean([low <= truth <= high for low, high in (estimate.interval() for estimate in estimates)])
+
+
+@pytest.mark.parametrize("hands", [100, 3000])
+def test_an_exact_chance_is_covered_19_times_in_20(lab, hands):
+    measured = lab.read_all({seed: Trial(lineup_of("old-maid", players=2, seed=seed), hands) for seed in SEEDS})
+    estimates = [one.seats["kept_maid"][0] for one in measured.values()]
+    assert 0.92 <= coverage(estimates, float(first_seat_loses(12, 4, 0))) <= 0.98
+
+
+def test_rotations_of_a_deal_count_as_one_observation(lab):
+    player, field = find(twin, EIGHTS), find("random", EIGHTS)
+    bases = [lineup_of("ulis", rules={"deal.cards": 3}, seed=seed) for seed in SEEDS]
+    estimates = lab.read_all({base.seed: Wins.of(player, field, base, 2000) for base in bases}).values()
+    assert 0.92 <= coverage(estimates, 0.25) <= 0.98
+    assert np.mean([estimate.error for estimate in estimates]) < 0.9 * np.sqrt(0.25 * 0.75 / 2000)
+
+
+def test_means_ratios_percentiles_and_paired_differences_cover_a_long_runs_values(lab):
+    def differences(seed, hands):
+        lineups = {cards: lineup_of("ulis", rules={"cards.A.draw": cards}, seed=seed) for cards in (2, 4)}
+        profiles = lab.read_all({cards: AllMetrics(lineups[cards], hands, skill=False) for cards in lineups})
+        less = profiles[2] - profiles[4]
+        return profiles[2].metrics | {f"less {name}": estimate for name, estimate in less.items()}
+
+    truth = differences(1000, 2_000_000)
+    found = [differences(seed, 1500) for seed in SEEDS]
+    for name in ("turns", "choices", "long_hand", "less turns", "less first_seat_edge", "less long_hand"):
+        most = 1 if "long" in name else 0.98
+        assert 0.92 <= coverage([one[name] for one in found], truth[name].value) <= most, name
+
+
+def test_the_long_hand_is_the_95th_percentile():
+    turns = simcards.simulate("ulis", hands=5001).hands.turns
+    assert percentile(play_totals(lineup_of("ulis"), range(5001)), 0.95).value == np.quantile(
+        turns, 0.95, method="inverted_cdf"
+    )
+
+
+def test_no_event_in_a_thousand_is_not_proof_of_none():
+    counts = np.full(250, 4)
+    low, high = ratio(0 * counts, counts, counts, share=True).interval()
+    assert low == 0 and 0.003 < high < 0.0045
+
+
+def test_holms_correction():
+    assert survivors([0.04, 0.001, 0.016, 0.03]) == [False, True, True, False]
+
+
+def test_equal_twins_are_seldom_told_apart(lab):
+    def verdict(duel):
+        return duel.summarise(duel.play(lab, duel.plan(lab)), None).verdict
+
+    players = find(twin, EIGHTS), find("random", EIGHTS)
+    bases = (lineup_of("plain", players=2, rules={"deal.cards": 4}, seed=seed) for seed in SEEDS)
+    verdicts = [verdict(Duel(base, Budget(10**6), *players, 0.02)) for base in bases]
+    assert verdicts.count("better") + verdicts.count("worse") <= 30 and "undecided" not in verdicts
+
+
+def test_ratings_recover_known_strengths_with_honest_intervals():
+    strengths, chance, found = np.log([1.0, 2.0, 4.0]), np.random.default_rng(0), []
+    tables = np.array(ratings.seatings(3, 3, 0))
+    odds, counts = np.exp(strengths[tables]), np.full(GROUPS, 2)
+    for _ in range(200):
+        wins = [chance.multinomial(2, table / table.sum(), GROUPS).T for table in odds]
+        found.append(
+            ratings.fit_strengths(
+                np.eye(3)[tables], [[ratio(w, counts, counts, True) for w in table] for table in wins]
+            )[2]
+        )
+    assert 0.91 <= coverage(found, np.log(2)) <= 0.99
+
+
+def test_sampled_seatings_give_every_strategy_every_seat_equally():
+    tables = np.array(ratings.seatings(5, 8, 0))
+    assert len({int(count) for seat in tables.T for count in np.bincount(seat)}) == 1
+
+
+def test_cycles_are_named():
+    beats = {("rock", "scissors"), ("scissors", "paper"), ("paper", "rock"), ("rock", "twig")}
+    assert tournament.cycles(beats) == [["paper", "rock", "scissors"]]
+    assert tournament.cycles({("a", "b"), ("b", "c"), ("a", "c")}) == []
+
+
+def glove_game(coalition):
+    """Player 0 has a left glove and the others a right one each; a pair is worth 1."""
+    counts = np.ones(GROUPS)
+    return ratio(counts * (coalition & 1 and coalition > 1), counts, counts)
+
+
+def test_exact_shapley_shares_of_the_glove_game():
+    found = shapley.shares([shapley.all_steps(3)], {coalition: glove_game(coalition) for coalition in range(8)})
+    assert [share.value for share in found] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
+
+
+def test_sampled_shapley_intervals_include_the_sampling():
+    counts, chance, found = np.ones(GROUPS), np.random.default_rng(0), []
+    majority = {coalition: ratio(counts * (coalition.bit_count() >= 3), counts, counts) for coalition in range(64)}
+    for _ in range(200):
+        found.append(
+            shapley.shares([shapley.order_steps(chance.permutation(6).tolist()) for _ in range(32)], majority)[0]
+        )
+    assert 0.9 <= coverage(found, 1 / 6) <= 0.99
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments", "table"),
+    [
+        ("compare", {}, "variants"),
+        ("sweep", {"over": {"players": [2, 3]}}, "sweep"),
+        ("tournament", {"strategies": "greedy,counter"}, "invasion"),
+        ("duel", {"a": "greedy", "b": "counter"}, "duel"),
+        ("match", {"rounds": 3}, "match"),
+        ("impact", {}, "impact"),
+    ],
+)
+def test_precision_is_reached(command, arguments, table):
+    frame = getattr(simcards, command)("mau-mau", precision=0.008, **arguments).tables[table]
+    half = (frame.high - frame.low) / 2
+    shares = frame.metric.isin(["win", "lead", "skill", "first_seat_edge", "choices", "stalled"]) & (
+        (frame.metric != "win") | (command != "duel")
+    )
+    assert 0.001 < half[shares].max() <= 0.008
+    if table in ("variants", "sweep"):
+        assert (half / frame.estimate)[frame.metric.isin(["turns", "lead_changes"])].max() <= 0.008
+
+
+def test_tables_agree_with_plain_pandas_on_the_rows():
+    result = simcards.compare("ulis", hands=20_000)
+    hands, ulis = result.hands, result.variants[result.variants.variant == "ulis"]
+    turns = row(ulis, metric="turns")
+    assert turns.estimate == pytest.approx(hands.turns.mean()) and turns.high - turns.estimate == pytest.approx(
+        1.96 * hands.turns.sem(), rel=0.15
+    )
+    assert row(ulis, metric="choices").estimate == pytest.approx(hands.choices.sum() / hands.turns.sum())
+    assert row(ulis, metric="first_seat_edge").estimate == pytest.approx((hands.winner == 0).mean() - 0.25)
+    assert row(ulis, metric="skill").estimate == pytest.approx(
+        row(result.strategies, strategy="counter").estimate - 0.25
+    )
+    with_it, without = (
+        simcards.simulate("ulis", hands=5000, rules={"cards.A.stack": on}).hands.turns.mean() for on in (True, False)
+    )
+    assert row(result.impact, rule="aces stack", metric="turns").estimate == pytest.approx(with_it - without)

@@ -1,0 +1,68 @@
+"""The engine against figures from programs that share no code with it."""
+
+import json
+import math
+from fractions import Fraction
+
+import pytest
+from helpers import ROOT
+
+import simcards
+from simcards.sim.old_maid.exact import first_seat_loses
+
+CASES = json.loads((ROOT / "tests/sim/figures.json").read_text())
+HANDS = 100_000
+
+
+def per_hand(run, players):
+    hands, seats = run.hands, run.seats
+    first, summed = seats[seats.seat == 0], seats.groupby("hand").sum(numeric_only=True)
+    values = {outcome: hands.outcome == outcome for outcome in ("won", "blocked", "capped")}
+    values |= {name: hands[name] for name in ("turns", "plays", "draws") if name in hands}
+    values |= {name: summed[name] for name in ("cards_left", "points") if name in summed}
+    values |= {"win_first": first.win, "win_last": seats[seats.seat == players - 1].win}
+    return values | {"books_first": first.get("books"), "loser_first": first.get("kept_maid")}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['variant']}-{case['players']}-{len(case['rules'])}")
+def test_agrees_with_the_reference(case):
+    values = per_hand(simcards.simulate(case["variant"], case["players"], HANDS, rules=case["rules"]), case["players"])
+    for name, (expected, error) in case["figures"].items():
+        spread = values[name].std()
+        combined = math.hypot(max(error, spread / math.sqrt(case["hands"])), spread / math.sqrt(HANDS))
+        assert abs(values[name].mean() - expected) <= 4.5 * combined + 2 / case["hands"], name
+
+
+def test_agrees_with_openspiel_on_crazy_eights():
+    rules = {"deal.cards": 5, "deal.starter": "plain", "draw.then_play": True, "calls.last_card": 0}
+    run = simcards.simulate("plain", 4, 400_000, rules=rules | {"cards.8.wild": True, "cards.8.names_suit": True})
+    means = run.hands.plays.mean(), run.hands.draws.mean(), 4 * run.seats.cards_left.mean()
+    assert means == pytest.approx((22.887, 10.297, 7.410), rel=0.01)
+    assert list(run.seats.groupby("seat").win.mean()) == pytest.approx([0.2774, 0.2594, 0.2420, 0.2212], abs=0.004)
+
+
+def test_agrees_with_openspiel_on_go_fish():
+    assert simcards.simulate("go-fish", 4, rules={"play.refill": 1}).hands.turns.mean() == pytest.approx(
+        70.775, rel=0.01
+    )
+
+
+def test_old_maid_seats_go_out_as_published():
+    run = simcards.simulate("old-maid", 4, 400_000, rules={"deck.maid": "joker", "play.first_offer": 1})
+    assert list(run.seats.groupby("seat").win.mean()) == pytest.approx([0.3844, 0.4324, 0.0947, 0.0885], abs=0.005)
+
+
+def test_the_dealer_wins_17_in_33_of_the_published_puzzle():
+    assert first_seat_loses(ranks=8, copies=2, first_offer=1) == Fraction(17, 33)
+    rules = {"deck.maid": "joker", "deck.suits": 2, "deck.ranks": list("A2345678"), "play.first_offer": 1}
+    dealer_wins = (simcards.simulate("old-maid", 2, 400_000, rules=rules).hands.winner == 1).mean()
+    assert dealer_wins == pytest.approx(17 / 33, abs=0.0035)
+
+
+@pytest.mark.parametrize("first_offer", [0, 1])
+@pytest.mark.parametrize(
+    "deck", [{}, {"deck.packs": 3}, {"deck.ranks": ["Q", "K"]}, {"deck.ranks": ["2", "Q", "K"], "deck.suits": 2}]
+)
+def test_exact_old_maid_chances_match_the_simulation(deck, first_offer):
+    run = simcards.simulate("old-maid", 2, 200_000, rules=deck | {"play.first_offer": first_offer})
+    assert list(run.seats.groupby("seat").kept_maid.mean()) == pytest.approx(run._answer.exact["kept_maid"], abs=0.005)

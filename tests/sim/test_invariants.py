@@ -1,0 +1,147 @@
+"""One harness for every game, over random valid rules."""
+
+import copy
+import ctypes
+from collections import Counter
+
+import numpy as np
+import pytest
+from helpers import lineup_of, positions
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from random_rules import BASES, random_lineup, random_rules
+
+from simcards.sim import batch
+from simcards.sim.cards import members, rank_of
+from simcards.sim.games import GAMES
+from simcards.sim.native import fields
+from simcards.sim.native.streams import Stream
+from simcards.sim.replay import retell
+
+SEEDED = settings(
+    max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+
+
+def all_cards(hand):
+    position, game = hand.state.position, hand.rules.game.name
+    cards = Counter(face for own in hand.cards() for face in own)
+    assert [len(own) for own in hand.cards()] == position.size[: hand.rules.players]
+    if game == "eights":
+        cards.update(position.pile[: position.pile_size] + position.stock.faces[: position.stock.left])
+    elif game == "cheat":
+        cards.update({face: position.pile.count[face] for face in range(64)})
+    elif game == "go-fish":
+        cards.update(members(position.booked) + position.stock.faces[: position.stock.left])
+    return +cards
+
+
+@pytest.mark.parametrize("base", BASES)
+@SEEDED
+@given(chance=st.randoms(use_true_random=True))
+def test_no_card_is_made_or_lost_and_every_hand_ends(base, chance):
+    lineup = random_lineup(base, chance)
+    deck = Counter(lineup.game.deck(lineup.rules))
+    tables = bytes(lineup.new_state().rules)
+    for hand in positions(lineup, 0):
+        position, cards = hand.state.position, all_cards(hand)
+        assert position.turns <= 150
+        if base == "old-maid":
+            ranks = Counter(map(rank_of, cards.elements()))
+            unpaired = [rank for rank, count in ranks.items() if count % 2]
+            assert cards <= deck and unpaired == [rank_of(hand.state.rules.maid)]
+        elif base == "go-fish" and not position.holding:
+            assert sum(position.books) == 13
+        else:
+            assert cards == deck
+    assert position.outcome in (0, 1, 2) and bytes(hand.state.rules) == tables
+
+
+@pytest.mark.parametrize("base", BASES)
+@SEEDED
+@given(chance=st.randoms(use_true_random=True))
+def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance):
+    lineup = random_lineup(base, chance)
+    rows = batch.play(lineup, range(300))
+    hands, seats = (
+        dict(zip(lineup.game.hand_columns, rows.hands, strict=True)),
+        dict(zip(lineup.game.seat_columns, rows.seats, strict=True)),
+    )
+    assert (seats["win"].sum(axis=1) == 840 * (hands["outcome"] == 0)).all()
+    assert (seats["place"][seats["win"] > 0] == 1).all() and (seats["place"].min(axis=1) == 1).all()
+    assert (hands["choices"] <= hands["turns"]).all() and (hands["turns"][hands["outcome"] == 2] == 150).all()
+    assert ((hands["winner"] >= 0) == (seats["win"].max(axis=1) == 840)).all()
+    if base == "plain":
+        dealt = lineup.rules.players * lineup.rules["deal.cards"]
+        assert (dealt + hands["draws"] - hands["plays"] == seats["cards_left"].sum(axis=1)).all()
+    told = retell(lineup, 299).rows
+    assert list(told.hand.values()) == rows.hands[:, -1].tolist()
+    assert list(told.seats.values()) == rows.seats[:, -1].tolist()
+
+
+def fits_the_beliefs(hand, cards):
+    """Whether each seat's cards could be what the table has deduced, in Eights or Go Fish."""
+    beliefs, is_go_fish = hand.state.beliefs, hand.rules.game.name == "go-fish"
+    for seat, own in enumerate(cards):
+        if seat == hand.turn:
+            continue
+        known = members(beliefs.known[seat] if is_go_fish else beliefs.known[hand.turn][seat])
+        if not set(known) <= set(own):
+            return False
+        hidden = Counter(own) - Counter(known if is_go_fish else [])
+        counts = sorted(beliefs.could_be[seat][face] for face in hidden.elements())
+        if any(count < age for age, count in enumerate(counts, 1)):
+            return False
+        if is_go_fish and not set(map(rank_of, members(beliefs.hinted[seat]))) <= set(map(rank_of, hidden)):
+            return False
+    return True
+
+
+@pytest.mark.parametrize("base", ["plain", "cheat", "go-fish"])
+@SEEDED
+@given(chance=st.randoms(use_true_random=True))
+def test_deductions_are_true_and_imagined_deals_fit_them(base, chance):
+    lineup = random_lineup(base, chance)
+    for hand in positions(lineup, 1):
+        if hand.is_over:
+            break
+        assert base == "cheat" or fits_the_beliefs(hand, hand.cards())
+        if chance.random() < 0.04:
+            world = copy.copy(hand)
+            lineup.game.engine.sampler.redeal(world.state, Stream(chance.randrange(2**62)))
+            assert all_cards(world) == all_cards(hand)
+            assert hand.notation.observe(world.state, hand.turn) == hand.notation.observe(hand.state, hand.turn)
+            assert base == "cheat" or fits_the_beliefs(hand, world.cards())
+
+
+@pytest.mark.parametrize("base", ["plain", "cheat", "go-fish"])
+@settings(SEEDED, max_examples=15)
+@given(chance=st.randoms(use_true_random=True))
+def test_search_plays_under_any_rules(base, chance):
+    players, rules = random_rules(base, chance)
+    lineup = lineup_of(base, ["search(rollouts=12)"] + ["random"] * (players - 1), players, rules)
+    first, again = (batch.play(lineup, numbers) for numbers in (range(6), range(3, 6)))
+    assert np.array_equal(first.seats[:, 3:], again.seats)
+
+
+def test_a_thousand_copies_of_few_faces_fit_the_counters():
+    lineup = lineup_of(
+        "plain", "counter", 2, {"deck.ranks": ["A"], "cards.A.copies": 250, "deal.cards": 490, "cards.A.draw": 1000}
+    )
+    for hand in positions(lineup, 0):
+        assert sum(all_cards(hand).values()) == 1000
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_a_position_is_small_and_holds_no_pointer(game):
+    """Search copies one for every rollout."""
+    kind = type(game.engine.state().position)
+    assert ctypes.sizeof(kind) < 4500
+    assert not any(isinstance(field, fields.Link) for field in fields.of(kind).values())
+
+
+@pytest.mark.parametrize("variant", ["ulis", "cheat", "go-fish"])
+def test_beliefs_are_kept_only_for_those_who_ask(variant):
+    reference = lineup_of(variant).game.reference
+    assert not hasattr(lineup_of(variant, "random").new_state(), "beliefs")
+    assert hasattr(lineup_of(variant, [reference, "random", "random", "random"]).new_state(), "beliefs")

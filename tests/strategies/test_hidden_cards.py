@@ -1,0 +1,98 @@
+"""A strategy's choice does not change when what is hidden from it is rearranged."""
+
+import ctypes
+import random
+from collections import Counter
+
+import pytest
+from helpers import choice, lineup_of, positions
+
+from simcards.sim.cards import as_mask
+from simcards.sim.cheat.decisions import PLAN_RANK
+from simcards.sim.cheat.state import Phase
+from simcards.sim.state import mover
+from simcards.strategies.built_in import built_ins
+
+BUSY = {
+    "cards.K.swap": True,
+    "cards.Q.draw_chosen": 1,
+    "cards.J.choose_next": True,
+    "play.must_play": False,
+    "draw.then_play": True,
+}
+TABLES = [("every-card+jump-in", BUSY), ("ulis", {}), ("cheat", {}), ("go-fish", {}), ("authors", {})]
+CASES = [
+    (variant, rules, name if name != "search" else "search(rollouts=30)")
+    for variant, rules in TABLES
+    for name in built_ins(lineup_of(variant).rules.game)
+]
+
+
+def scramble(structure, chance):
+    ctypes.memmove(ctypes.addressof(structure), chance.randbytes(ctypes.sizeof(structure)), ctypes.sizeof(structure))
+
+
+def fill(counts, cards):
+    counts[:] = [cards.count(face) for face in range(64)]
+    return as_mask(cards)
+
+
+def rearranged(hand, chance):
+    state, game, cards_held = hand.state.copy(), hand.rules.game.name, hand.cards()
+    position, beliefs = state.position, state.beliefs
+    others = [seat for seat in range(hand.rules.players) if seat != hand.turn]
+    pool = [face for seat in others for face in cards_held[seat]]
+    if game == "cheat":
+        own = [] if position.phase == Phase.DOUBTING else position.laid.cards()
+        pool += (Counter(position.pile.cards()) - Counter(own)).elements()
+    else:
+        pool += position.stock.faces[: position.stock.left]
+    chance.shuffle(pool)
+    if game == "cheat" and position.phase == Phase.DOUBTING:
+        before = position.size[position.claimant] + position.laid_size
+        position.laid_size = chance.randint(1, before)
+        position.size[position.claimant] = before - position.laid_size
+    for seat in others:
+        cards = [pool.pop() for _ in range(position.size[seat])]
+        scramble(state.seats[seat].stream, chance)
+        if game == "cheat":
+            position.hand[seat].faces = fill(position.hand[seat].count, cards)
+            for knowledge in (beliefs.own_in_pile, beliefs.guessed_in_pile, beliefs.traced):
+                scramble(knowledge[seat], chance)
+        elif game == "eights":
+            position.hand[seat] = fill(position.count[seat], cards)
+            scramble(beliefs.known[seat], chance)
+        else:
+            position.hand[seat] = as_mask(cards)
+    if game == "cheat":
+        position.pile.faces = fill(position.pile.count, pool + own)
+        position.laid.faces = fill(position.laid.count, own or pool[: position.laid_size])
+    else:
+        position.stock.faces[: len(pool)] = pool
+    scramble(position.shuffle, chance)
+    scramble(position.luck, chance)
+    return state
+
+
+def within_short_cut(hand):
+    """A strategy of Cheat lays its true cards and claims in one go, so it is never asked in between."""
+    is_laying = hand.rules.game.name == "cheat" and hand.state.position.phase == Phase.LAYING
+    return is_laying and not mover(hand.state).plan[PLAN_RANK]
+
+
+@pytest.mark.parametrize(
+    ("variant", "rules", "strategy"), CASES, ids=lambda value: value if isinstance(value, str) else ""
+)
+def test_choices_do_not_depend_on_hidden_cards(variant, rules, strategy):
+    chance, checked = random.Random(1), 0
+    rivals = ["bluffer(slip=0.5)" if variant == "cheat" else "random"] * 2
+    lineup = lineup_of(variant, [strategy, strategy, *rivals], 4, rules | {"play.max_turns": 80})
+    for number in range(6):
+        for hand in positions(lineup, number):
+            is_asked = hand.state.position.legal & ~hand.machine.AUTOMATIC
+            if is_asked and hand.turn < 2 and not within_short_cut(hand):
+                other = rearranged(hand, chance)
+                assert hand.notation.observe(other, hand.turn) == hand.notation.observe(hand.state, hand.turn)
+                assert choice(other) == choice(hand.state.copy())
+                checked += 1
+    assert checked > 50

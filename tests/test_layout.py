@@ -1,0 +1,74 @@
+"""The checkout, the installed package, and what each folder may say."""
+
+import ast
+import graphlib
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import grimp
+import pytest
+from helpers import ROOT, in_new_process
+
+from simcards.cli.program import COMMANDS
+
+FOLDERS = ["sim", "strategies", "analyses", "reports"]
+USE = "import simcards; print(simcards.Table('uno').legal() and simcards.simulate and simcards.__file__)"
+
+
+@pytest.fixture(params=["links", "no links"])
+def clone(request):
+    """Without links it is as git leaves it on Windows, with a text file in place of each."""
+    for name in ["simcards", *FOLDERS]:
+        shutil.copytree(ROOT / name, f"clone/{name}", symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, "clone")
+    if request.param == "no links":
+        for name in FOLDERS:
+            Path("clone/simcards", name).unlink()
+            Path("clone/simcards", name).write_text(f"../{name}")
+    return Path("clone").resolve()
+
+
+def test_a_clone_imports_itself_from_its_root(clone):
+    assert in_new_process(USE, clone) == str(clone / "simcards/__init__.py")
+
+
+def test_a_wheel_has_every_file_once_and_a_new_subpackage_unlisted(clone):
+    (clone / "sim/rummy").mkdir()
+    (clone / "sim/rummy/__init__.py").touch()
+    build = "from setuptools import build_meta; build_meta.build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=clone, check=True, capture_output=True)
+    names = zipfile.ZipFile(next(clone.glob("dist/*.whl"))).namelist()
+    files = [path for name in FOLDERS for path in (clone / name).rglob("*.*") if "__pycache__" not in path.parts]
+    expected = {f"simcards/{path.relative_to(clone).as_posix()}" for path in files}
+    assert "simcards/sim/rummy/__init__.py" in expected and expected <= set(names) and len(names) == len(set(names))
+    assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"simcards"}
+
+
+def test_no_modules_import_each_other_even_inside_functions():
+    graph = grimp.build_graph("simcards", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports) > 150
+
+
+def nodes_below_the_commands():
+    for folder in FOLDERS:
+        for path in (ROOT / folder).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                yield path.relative_to(ROOT).as_posix(), node
+
+
+def test_below_the_commands_an_option_is_named_by_its_field_and_never_spelled_as_a_flag():
+    fields = {parameter.name for command in COMMANDS.values() for parameter in command.params}
+    spelled, named = set(), set()
+    for path, node in nodes_below_the_commands():
+        if isinstance(node, ast.Constant) and re.search("--[a-z]", str(node.value)):
+            spelled.add(path)
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "option":
+            named.add(node.args[0].value)
+    assert spelled <= {"sim/errors.py"}
+    assert len(named) > 5 and named <= fields
