@@ -10,7 +10,7 @@ from simcards.sim.card_sets import pick_card
 from simcards.sim.cards import NO_SUIT
 from simcards.sim.eights import beliefs
 from simcards.sim.eights.effects import EFFECTS, Stage
-from simcards.sim.eights.flow import Flow, ask, next_seat, risk_fine, top_card, unless_square
+from simcards.sim.eights.flow import Flow, ask, next_seat, previous_seat, risk_fine, top_card, unless_square
 from simcards.sim.eights.moving import discard, draw_cards, pass_card, put_on_pile, swap_hands
 from simcards.sim.eights.state import EightsState, Phase
 from simcards.sim.events import Kind, Slip, emit
@@ -114,6 +114,13 @@ def draw_chosen(state: EightsState) -> Flow:
 def victim_chosen(state: EightsState, victim: int) -> Flow:
     emit(state, Kind.PICK_VICTIM, state.position.actor, other=victim)
     draw_cards(state, victim, top_card(state).draw_chosen)
+    return unless_square(state, victim)
+
+
+@action
+def draw_previous(state: EightsState) -> Flow:
+    victim = previous_seat(state, state.position.actor)
+    draw_cards(state, victim, top_card(state).draw_previous)
     return unless_square(state, victim)
 
 

@@ -126,6 +126,12 @@ class Effects:
         "an opponent of your choice draws {count:card} at once",
         Name("make", "makes", "anyone draw {number}"),
     )
+    draw_previous: int = effect(
+        Count(0, "the previous player draws this many at once"),
+        Stage.ACTION,
+        "the previous player draws {count:card} at once",
+        Name("make", "makes", "the previous player draw {number}"),
+    )
     give: int = effect(
         Count(0, "the player gives the next player this many cards"),
         Stage.ACTION,

@@ -138,6 +138,7 @@ class Hand:
             other = self.opponent(seat)
             hands[seat], hands[other] = hands[other], hands[seat]
         self.draw(self.opponent(seat), card.draw_chosen)
+        self.draw(self.next(seat, -1), card.draw_previous)
         self.slip(seat, card.call)
         self.slip(seat, {1: rules["calls.last_card"], 0: rules["calls.going_out"]}.get(len(hands[seat]), 0))
         if card.no_finish and not hands[seat]:

@@ -91,6 +91,15 @@ def test_draw_chosen_costs_no_turn():
     assert (drawn.hands[1][3:], drawn.turn, drawn.debt) == (["9C", "9D"], 1, 0)
 
 
+def test_draw_previous_follows_the_new_direction_and_acts_on_a_last_card():
+    drawn = king("draw_previous", 2, moves="KH", stock="9C 9D")
+    assert (drawn.hands[2][3:], drawn.turn, drawn.debt) == (["9C", "9D"], 1, 0)
+    reversed_too = king("draw_previous", 1, mine="KH", rules={"cards.K.reverse": True}, moves="KH", stock="9C")
+    assert (reversed_too.hands[1][3:], reversed_too.winner) == (["9C"], 0)
+    square = king("draw_previous", 1, "KH", {"cards.8.square_wins": True}, others=["8C 8D 8S"], moves="KH", stock="8H")
+    assert square.winner == 1
+
+
 def test_give_may_take_the_giver_out():
     given = king("give", 3, moves="KH,7C,6C")
     assert (given.hands[1][3:], given.winner) == (["7C", "6C"], 0)
