@@ -120,7 +120,7 @@ def _next_jumper(state: EightsState) -> int:
 
 @kernel
 def offer_jump_or_pass_turn(state: EightsState) -> Flow:
-    """Step 5: unless somebody jumps in, the turn passes, subject to `skip`, `again` and `choose_next`."""
+    """Steps 5 and 6: unless somebody jumps in, the turn passes, subject to `skip`, `again` and `choose_next`."""
     position, card = state.position, top_card(state)
     seat = position.actor
     jumper = _next_jumper(state) if state.rules.jump_in else NOBODY
