@@ -101,8 +101,8 @@ class Advise(Question[Judged, Advice]):
     def _judged(self, lab: Lab, deals: int) -> Judged:
         moves = len(self.table.moves())
         lab.runner.progress.expect(deals * moves)
-        jobs = ((self.lineup, piece) for piece in split(range(deals), _DEALS_A_TASK))
-        pieces = lab.runner.map(functools.partial(_judge_deals, self.situation), jobs, moves)
+        orders = ((self.lineup, piece) for piece in split(range(deals), _DEALS_A_TASK))
+        pieces = lab.runner.map(functools.partial(_judge_deals, self.situation), orders, moves)
         return Judged(deals, sum(pieces, np.zeros(_WINS_SHAPE)))
 
     def _lines(self, judged: Judged) -> Lines:

@@ -86,7 +86,7 @@ class Compare(PlannedQuestion[Comparison]):
         if game.table_sizes:
             experiments.append(Planned(side_experiments.TableSizes(lineup), self._hands(_SIDE_DIVISOR)))
         if self.ladder:
-            hands = self._hands(_LADDER_DIVISOR * game.pace)
+            hands = self._hands(_LADDER_DIVISOR * game.pace)  # pace again: a slow game has slow rollouts too
             experiments.append(Planned(side_experiments.SkillLadder(lineup), hands))
         return experiments
 

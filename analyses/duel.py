@@ -126,8 +126,8 @@ class Duel(Question[list[Look], DuelOutcome]):
         played = 0
         while played < most_deals:
             deals = int(min(most_deals, _FIRST_DEALS * _GROWTH ** len(looks)))
-            jobs = [(table, range(played, deals)) for table in tables.values()]
-            for seating, more in zip(tables, lab.runner.totals(jobs), strict=True):
+            orders = [(table, range(played, deals)) for table in tables.values()]
+            for seating, more in zip(tables, lab.runner.totals(orders), strict=True):
                 totals[seating] = totals[seating] + more if played else more
             played = deals
             a_wins, b_wins = self._wins(a_tables, totals), self._wins(b_tables, totals)

@@ -64,8 +64,8 @@ class Lab:
         trials = self._unplayed(probes)
         if not trials:
             return
-        jobs = [(trial.lineup, range(trial.hands)) for trial in trials]
-        for trial, totals in zip(trials, self.runner.totals(jobs), strict=True):
+        orders = [(trial.lineup, range(trial.hands)) for trial in trials]
+        for trial, totals in zip(trials, self.runner.totals(orders), strict=True):
             self._measured[trial.key] = Measured.of(trial.lineup.game, totals)
 
     def read_all(self, probes: Mapping[Label, Probe[Reading]]) -> dict[Label, Reading]:

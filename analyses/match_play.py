@@ -102,5 +102,5 @@ class Matches:
         runner.progress.expect(matches * hands_each, lineup.cost)
         # The pieces do not depend on the workers, since sums of fractions depend on their order.
         size = max(1, int(max(_FEWEST_MATCHES_A_TASK, _HANDS_A_TASK / hands_each) / lineup.cost))
-        jobs = ((lineup, piece) for piece in split(range(matches), size))
-        return functools.reduce(Tally.__add__, runner.map(self.play, jobs, hands_each))
+        orders = ((lineup, piece) for piece in split(range(matches), size))
+        return functools.reduce(Tally.__add__, runner.map(self.play, orders, hands_each))

@@ -20,7 +20,10 @@ class SimcardsWarning(UserWarning):
 
 
 def option(name: str) -> str:
-    """How a message names an option of the commands, given its name in their specs: `out` is `--out`."""
+    """The flag of an option, given its name in the specs: `out` is `--out`.
+
+    The command line takes its flags from here too, so a message cannot name one wrongly.
+    """
     return f"--{_FLAGS.get(name, name)}"
 
 

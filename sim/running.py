@@ -13,7 +13,7 @@ from simcards.sim.progress import Progress
 from simcards.sim.totals import Totals, play_totals
 from simcards.sim.workers import Output, Task, Threads, Workers, usable_cores
 
-Job = tuple[Lineup, range]  # the numbers of the hands to play
+Order = tuple[Lineup, range]  # the numbers of the hands to play
 
 
 class Runner:
@@ -34,10 +34,10 @@ class Runner:
         work = max(BATCH // 4, min(largest, four_for_each_worker))
         return max(1, int(work / lineup.cost))
 
-    def map(self, task: Task[Output], jobs: Iterable[Job], hands_each: int = 1) -> Iterator[Output]:
-        """`hands_each` is how many hands one number of a job stands for."""
+    def map(self, task: Task[Output], orders: Iterable[Order], hands_each: int = 1) -> Iterator[Output]:
+        """`hands_each` is how many hands one number of an order stands for."""
         waiting: deque[tuple[Callable[[], Output], int]] = deque()
-        unstarted = iter(jobs)
+        unstarted = iter(orders)
         while True:
             room = max(0, 3 * self.workers.count + 2 - len(waiting))
             for lineup, numbers in islice(unstarted, room):
@@ -49,23 +49,23 @@ class Runner:
             self.progress.advance(count * hands_each)
             yield output
 
-    def _grouped(self, task: Task[Output], jobs: Sequence[Job], largest: int) -> Iterator[Iterator[Output]]:
-        """The outputs of each job's pieces. Use up one job's before taking the next."""
-        hands = sum(len(numbers) for _, numbers in jobs)
-        work = sum(len(numbers) * lineup.cost for lineup, numbers in jobs)
+    def _grouped(self, task: Task[Output], orders: Sequence[Order], largest: int) -> Iterator[Iterator[Output]]:
+        """The outputs of each order's pieces. Use up one order's before taking the next."""
+        hands = sum(len(numbers) for _, numbers in orders)
+        work = sum(len(numbers) * lineup.cost for lineup, numbers in orders)
         self.progress.expect(hands, work / max(hands, 1))
         # Settled now, since a cluster's number of workers can change on the way.
-        sized = [(lineup, numbers, self._piece_size(lineup, len(numbers), largest)) for lineup, numbers in jobs]
+        sized = [(lineup, numbers, self._piece_size(lineup, len(numbers), largest)) for lineup, numbers in orders]
         pieces = ((lineup, piece) for lineup, numbers, size in sized for piece in split(numbers, size))
         outputs = self.map(task, pieces)
         for _, numbers, size in sized:
             yield islice(outputs, math.ceil(len(numbers) / size))
 
-    def totals(self, jobs: Sequence[Job]) -> Iterator[Totals]:
-        for pieces in self._grouped(play_totals, jobs, self.workers.largest_task):
+    def totals(self, orders: Sequence[Order]) -> Iterator[Totals]:
+        for pieces in self._grouped(play_totals, orders, self.workers.largest_task):
             yield functools.reduce(Totals.__add__, pieces)
 
     def rows(self, lineup: Lineup, ranges: Sequence[range]) -> Iterator[list[Rows]]:
         """The rows of each range, in pieces."""
-        jobs = [(lineup, numbers) for numbers in ranges]
-        return map(list, self._grouped(play, jobs, BATCH))
+        orders = [(lineup, numbers) for numbers in ranges]
+        return map(list, self._grouped(play, orders, BATCH))

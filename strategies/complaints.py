@@ -2,24 +2,16 @@
 
 import dis
 import inspect
-import re
 import traceback
 from types import CodeType, ModuleType
 
 import numpy as np
 
 from simcards.sim.errors import SimcardsError, warn
+from simcards.sim.native import messages
 from simcards.strategies import fingerprint
 from simcards.strategies.definition import Definition
 from simcards.strategies.returns import BadResult
-
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")
-# The two ways in which Numba's messages name a file and a line.
-_PLACE = re.compile(r'File "(?:[^"]*[/\\])?([^"]+)", line (\d+)|at (?:\S*[/\\])?(\S+) \((\d+)\)')
-_BOILERPLATE = re.compile(
-    r"Failed in|No implementation|There are|- Of which|Overload|With argument|Rejected"
-    r"|>>> |Function\(|TypingError: Failed|\w+\(simcards"
-)
 
 
 def _home_of(value: object) -> str:
@@ -80,22 +72,19 @@ def _file_name(code: CodeType) -> str:
     return code.co_filename.replace("\\", "/").rpartition("/")[2]
 
 
-def _place_in(definition: Definition, message: str) -> str:
+def _place_in(definition: Definition, error: Exception) -> str:
     """The first of the user's own lines that Numba's message names, or else where his strategy begins."""
     codes = [function.__code__ for function in fingerprint.reached(definition.functions.values())]
     own_files = set(map(_file_name, codes))
-    for found in _PLACE.finditer(message):
-        file, line = found[1] or found[3], found[2] or found[4]
+    for file, line in messages.places_in(error):
         if file in own_files:
             return f"{file}, line {line}"
     return f"{_file_name(codes[0])}, line {codes[0].co_firstlineno}"
 
 
 def warn_of_python(definition: Definition, error: Exception) -> None:
-    message = _COLOURS.sub("", str(error))
-    lines = [line.strip() for line in message.splitlines()]
-    reason = next((line[:160] for line in lines if line and not _BOILERPLATE.match(line)), type(error).__name__)
     warn(
-        f"Numba cannot compile the strategy '{definition.name}' ({_place_in(definition, message)}: {reason}). "
+        f"Numba cannot compile the strategy '{definition.name}' "
+        f"({_place_in(definition, error)}: {messages.reason_in(error)}). "
         "It runs in Python instead, with the same results, but on one core and about 300 times slower."
     )

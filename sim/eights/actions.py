@@ -14,7 +14,7 @@ from simcards.sim.eights.flow import Flow, ask, next_seat, previous_seat, risk_f
 from simcards.sim.eights.moving import discard, draw_cards, pass_card, put_on_pile, swap_hands
 from simcards.sim.eights.state import EightsState, Phase
 from simcards.sim.events import Kind, Slip, emit
-from simcards.sim.native.bits import each, has, only
+from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel, switch
 from simcards.sim.state import opponents
 
@@ -41,7 +41,7 @@ def dump_suit(state: EightsState) -> Flow:
             emit(state, Kind.SHED, seat, face)
     put_on_pile(position, card.face)
     if state.tracking:
-        beliefs.note_lacking(state, seat, suited | only(card.suit))
+        beliefs.note_lacking_suit(state, seat, card.suit, suited)
     return Flow.GO_ON
 
 

@@ -10,6 +10,12 @@ from simcards.sim.native.structs import clear
 
 
 @kernel
+def suit_slot(suit: int) -> int:
+    """Where a row by face keeps its count for a whole suit. No face has these lowest numbers."""
+    return suit
+
+
+@kernel
 def note_deal(state: EightsState) -> None:
     beliefs = state.beliefs
     clear(beliefs.piled)
@@ -24,7 +30,7 @@ def note_deal(state: EightsState) -> None:
 def note_piled(state: EightsState, face: int) -> None:
     piled = state.beliefs.piled
     piled[face] += 1
-    piled[suit_of(face)] += not is_joker(face)
+    piled[suit_slot(suit_of(face))] += not is_joker(face)
 
 
 @kernel
@@ -44,6 +50,12 @@ def note_drawn(state: EightsState, seat: int) -> None:
 @kernel
 def note_lacking(state: EightsState, seat: int, faces: CardSet) -> None:
     rule_out(state.beliefs.could_be[seat], faces)
+
+
+@kernel
+def note_lacking_suit(state: EightsState, seat: int, suit: int, faces: CardSet) -> None:
+    """The seat lacks these faces, and has shown that it cannot follow the suit."""
+    note_lacking(state, seat, faces | only(suit_slot(suit)))
 
 
 @kernel

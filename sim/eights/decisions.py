@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from simcards.sim.decisions import About, Askers, Choose, Hook, Make, best_of
-from simcards.sim.eights.state import NO_CARD, EightsState, Phase
+from simcards.sim.eights.state import DRAW_OR_PASS, EightsState, Phase
 from simcards.sim.eights.view import Card, View
 from simcards.sim.native.bits import lowest
 
@@ -59,8 +59,8 @@ def decider(askers: Askers[EightsState], make: Make) -> Callable[[EightsState], 
     def decide(state: EightsState) -> int:
         phase, legal = state.position.phase, state.position.legal
         if phase == Phase.TURN or phase == Phase.DRAWN or phase == Phase.JUMP or phase == Phase.OPENING:
-            face = best_card(state, legal & ~NO_CARD)
-            instead = legal & NO_CARD
+            face = best_card(state, legal & ~DRAW_OR_PASS)
+            instead = legal & DRAW_OR_PASS
             return lowest(instead) if instead and holds(state, face) else face
         if phase == Phase.SUIT:
             return best_suit(state, legal)

@@ -6,7 +6,7 @@ from simcards.sim.eights import beliefs
 from simcards.sim.eights.flow import Flow, ask, fitting_faces, next_seat, playable, turn_to, wins_by_square
 from simcards.sim.eights.moving import can_draw, draw_card, draw_cards
 from simcards.sim.eights.playing import play_card
-from simcards.sim.eights.state import MAY_PASS, NO_CARD, EightsState, Phase
+from simcards.sim.eights.state import DRAW_OR_PASS, MAY_PASS, EightsState, Phase
 from simcards.sim.events import Kind, Slip, emit, narration
 from simcards.sim.native.bits import has, only, rarely
 from simcards.sim.native.jit import kernel, outlined
@@ -20,11 +20,11 @@ def play_no_card(state: EightsState) -> Flow:
     if position.debt:
         return _pay_debt(state, seat)
     position.idle += 1  # until a card moves
-    nothing_fits = not position.legal & ~NO_CARD
+    nothing_fits = (position.legal & ~DRAW_OR_PASS) == 0
     if rarely(rules.foul) and nothing_fits and happens(position.luck, rules.foul):
         return _try_foul(state, seat)
     _tell_if_passing(state, seat)
-    must_play = not rules.draw_option
+    must_play = not rules.draw_if_could_play
     return _draw_for_a_play(state, seat, must_play)
 
 
@@ -36,18 +36,20 @@ def _tell_if_passing(state: EightsState, seat: int) -> None:
 
 @kernel
 def _note_nothing_fits(state: EightsState, seat: int) -> None:
-    if rarely(state.tracking):
-        lacking = fitting_faces(state)
-        if not state.position.debt:
-            lacking = lacking & ~state.rules.not_if_suited | only(state.position.suit)
-        beliefs.note_lacking(state, seat, lacking)
+    if not rarely(state.tracking):
+        return
+    position, fitting = state.position, fitting_faces(state)
+    if position.debt:
+        beliefs.note_lacking(state, seat, fitting)
+    else:
+        beliefs.note_lacking_suit(state, seat, position.suit, fitting & ~state.rules.not_if_suited)
 
 
 @kernel
 def _pay_debt(state: EightsState, seat: int) -> Flow:
     position, rules = state.position, state.rules
     emit(state, Kind.PAY, seat, number=position.debt)
-    must_answer = not rules.pay_option
+    must_answer = not rules.pay_if_could_answer
     if must_answer:
         _note_nothing_fits(state, seat)
     for _ in range(position.debt):  # `draw_cards`, without the call
@@ -60,12 +62,12 @@ def _pay_debt(state: EightsState, seat: int) -> Flow:
 
 
 @kernel
-def _draw_for_a_play(state: EightsState, seat: int, gives_away: bool) -> Flow:
-    """Draw up to `draw.limit` cards, and stop at one that fits. `gives_away`: drawing shows that nothing fitted."""
+def _draw_for_a_play(state: EightsState, seat: int, reveals_no_fit: bool) -> Flow:
+    """Draw up to `draw.limit` cards, and stop at one that fits. A player who must play reveals by it that none did."""
     position, rules = state.position, state.rules
     fit_matters = rules.then_play or rules.draw_limit > 1
     for _ in range(rules.draw_limit):
-        if gives_away:
+        if reveals_no_fit:
             _note_nothing_fits(state, seat)
         face = draw_card(state, seat)
         if face == NO_FACE:
@@ -76,9 +78,9 @@ def _draw_for_a_play(state: EightsState, seat: int, gives_away: bool) -> Flow:
         if fit_matters and has(playable(state, seat), face):
             if not rules.then_play:
                 break
-            may_keep = MAY_PASS if rules.draw_option else 0
+            may_keep = MAY_PASS if rules.draw_if_could_play else 0
             return ask(position, seat, Phase.DRAWN, only(face) | may_keep)
-    if gives_away and rules.then_play:
+    if reveals_no_fit and rules.then_play:
         _note_nothing_fits(state, seat)
     return turn_to(position, next_seat(state, seat))
 

@@ -14,7 +14,7 @@ from simcards.sim.keys import Count, Flag, Key, Ranks, Value
 class Stage(Enum):
     FIT = auto()  # decides where the card may be played; `tables.py` turns it into sets of faces
     ACTION = auto()  # has a function of its name in `actions.py`, which runs once the card is down
-    TURN = auto()  # is part of every card's course, in `playing.py`
+    TURN = auto()  # is looked at in the course of every turn, in `playing.py` or `flow.py`
 
 
 class Name(NamedTuple):

@@ -56,7 +56,7 @@ def fitting_faces(state: EightsState) -> CardSet:
     """What may go on the pile: under a debt its answers, and else whatever matches the suit or the rank in force."""
     position, rules = state.position, state.rules
     matches = rules.of_suit[position.suit] | rules.follows[rank_of(position.top)]
-    return either(position.debt, rules.answers[position.debt_rank], matches)
+    return either(position.debt, rules.answering[position.debt_rank], matches)
 
 
 @kernel
@@ -70,15 +70,19 @@ def playable(state: EightsState, seat: int) -> CardSet:
 
 @kernel
 def begin_turn(state: EightsState) -> None:
-    """Work out the moves of `position.turn`. The move DRAW also pays a debt, even with nothing left to draw."""
+    """Work out the moves of `position.turn`.
+
+    He may play any card that fits. With none he must draw; with some he may, if the rules let him. The move DRAW also
+    pays a debt. With no debt and nothing left to draw, he passes in its place.
+    """
     position, rules = state.position, state.rules
     cards = playable(state, position.turn)
     position.phase = Phase.TURN
     if rarely(not can_draw(state)) and not position.debt:
         position.legal = cards or MAY_PASS
     else:
-        instead = either(position.debt, rules.pay_option, rules.draw_option)
-        position.legal = cards | either(cards, instead, MAY_DRAW)
+        draw_by_choice = either(position.debt, rules.pay_if_could_answer, rules.draw_if_could_play)
+        position.legal = either(cards, cards | draw_by_choice, MAY_DRAW)
 
 
 @kernel

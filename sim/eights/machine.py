@@ -6,7 +6,7 @@ from simcards.sim.eights.drawing import play_no_card
 from simcards.sim.eights.flow import Flow, begin_turn, next_seat, turn_to
 from simcards.sim.eights.playing import finish_card, offer_jump_or_pass_turn, play_card, suit_chosen
 from simcards.sim.eights.starting import deal
-from simcards.sim.eights.state import NO_CARD, PASS, EightsState, Phase
+from simcards.sim.eights.state import DRAW_OR_PASS, PASS, EightsState, Phase
 from simcards.sim.events import Kind, emit
 from simcards.sim.lead import follow_lead
 from simcards.sim.native.bits import each, has, rarely
@@ -16,7 +16,7 @@ from simcards.sim.state import NOBODY, count_turn, ends_capped, finish
 
 __all__ = ["AUTOMATIC", "apply", "deal", "record"]
 
-AUTOMATIC = NO_CARD
+AUTOMATIC = DRAW_OR_PASS
 PLAYS, DRAWS, RESHUFFLES, LEAD_CHANGES = range(len(HAND_COLUMNS), len(HAND_COLUMNS) + 4)
 POINTS, DEALT_POINTS, DEALT_WILD = range(len(SEAT_COLUMNS), len(SEAT_COLUMNS) + 3)
 
@@ -26,7 +26,7 @@ def apply(state: EightsState, move: int) -> None:
     position = state.position
     if position.phase == Phase.TURN:
         count_turn(position)
-        flow = play_no_card(state) if has(NO_CARD, move) else play_card(state, move)
+        flow = play_no_card(state) if has(DRAW_OR_PASS, move) else play_card(state, move)
     elif position.phase == Phase.SUIT:
         flow = suit_chosen(state, move)
     else:

@@ -24,7 +24,8 @@ def play_card(state: EightsState, face: int) -> Flow:
     """Step 1: the card becomes the top card, its suit is in force or is named, and `reverse` acts."""
     position, card = state.position, state.rules.cards[face]
     seat = position.turn
-    following = state.rules.after[position.backwards][seat][face]
+    # The same seat as step 6 would find, looked up now so that the next turn need not wait for the rest.
+    next_to_play = state.rules.after[position.backwards][seat][face]
     discard(state, seat, face)
     _tell_play(state, seat, card)
     position.actor = seat
@@ -33,7 +34,7 @@ def play_card(state: EightsState, face: int) -> Flow:
     position.idle = 0
     if card.names_suit:
         return ask(position, seat, Phase.SUIT, ANY_SUIT)
-    return _take_effect(state, card, following)
+    return _finish_quickly_if_simple(state, card, next_to_play)
 
 
 @kernel
@@ -41,20 +42,20 @@ def suit_chosen(state: EightsState, suit: int) -> Flow:
     seat, card = state.position.actor, top_card(state)
     state.position.suit = suit
     emit(state, Kind.NAME_SUIT, seat, number=suit)
-    return _take_effect(state, card, seat_after(state, seat, card.steps))
+    return _finish_quickly_if_simple(state, card, seat_after(state, seat, card.steps))
 
 
 @kernel
-def _take_effect(state: EightsState, card: CardFacts, following: int) -> Flow:
-    """A short cut: of all that `finish_card` does, most cards need only the debt and the passing of the turn."""
+def _finish_quickly_if_simple(state: EightsState, card: CardFacts, next_to_play: int) -> Flow:
+    """A short cut past `finish_card`. Of all its steps, most cards need only the debt and the passing of the turn."""
     position = state.position
-    near_the_end = position.size[position.actor] <= 1
+    near_the_end = position.size[position.actor] <= 1  # only then can a call, `no_finish` or a win follow
     if rarely(near_the_end | (not card.simple)):
         position.actions_left = card.actions
         return finish_card(state)
     add_debt(position, card)
     tell_skip(state, position.actor, card)
-    return turn_to(position, following)
+    return turn_to(position, next_to_play)
 
 
 @outlined

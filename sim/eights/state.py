@@ -16,7 +16,7 @@ STEPS = 3  # a card moves the turn on by 0, 1 or 2 seats
 # Where a move is a card, it is the card's face or one of these.
 PASS, DRAW = 61, 62
 MAY_PASS, MAY_DRAW = 1 << PASS, 1 << DRAW
-NO_CARD = MAY_PASS | MAY_DRAW
+DRAW_OR_PASS = MAY_PASS | MAY_DRAW
 ANY_SUIT = (1 << SUIT_COUNT) - 1
 
 
@@ -75,7 +75,7 @@ class EightsTables(RuleTables):
     # Sets of faces.
     of_suit: Ints = row(I64, SUIT_COUNT)
     follows: Ints = row(I64, RANKS)  # by the rank in force: what plays on it whatever the suit
-    answers: Ints = row(I64, RANKS)  # by the rank of the debt: what may be played on it
+    answering: Ints = row(I64, RANKS)  # by the rank of the debt: what may be played on it
     stacks: Ints = row(I64, RANKS)  # and which of those add to it
     wild: int
     not_if_suited: int
@@ -87,9 +87,9 @@ class EightsTables(RuleTables):
     # Seats.
     onward: Row[Grid] = row(I8, 2, STEPS, SEATS)  # the seat reached, by direction, steps and seat
     after: Row[Grid] = row(I8, 2, SEATS, FACES)  # the same after a card, by direction before it, seat and face
-    # Sets of moves: MAY_DRAW or none.
-    draw_option: int  # for a player who could play
-    pay_option: int  # for one who could answer a debt
+    # Sets of moves, MAY_DRAW or none, so that a turn's moves are found without a branch.
+    draw_if_could_play: int  # none under `play.must_play`
+    pay_if_could_answer: int  # none under `play.must_answer`
     # Single keys.
     deal_cards: int
     draw_limit: int
@@ -109,7 +109,7 @@ class EightsTables(RuleTables):
 
 @struct
 class EightsBeliefs(Struct):
-    """No face is numbered below the suits, so `piled` and `could_be` also have a count for each suit, at its number."""
+    """`piled` and `could_be` count by face, and also by suit: see `suit_slot` in beliefs.py."""
 
     piled: Ints = row(I16, FACES)  # copies on the pile
     could_be: Grid = row(I16, SEATS, FACES)  # by seat; see sim/beliefs.py

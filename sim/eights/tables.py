@@ -68,9 +68,9 @@ def _fill_answers(tables: EightsTables, rules: Rules) -> None:
         same_rank = draw_cards & as_mask(faces_of_rank(rank))
         stacking = {"marked": same_rank & marked, "rank": same_rank, "any": draw_cards}
         tables.stacks[rank] = stacking[rules.text("play.stacking")]
-        tables.answers[rank] = tables.stacks[rank] | stoppers
+        tables.answering[rank] = tables.stacks[rank] | stoppers
         if same_rank:
-            answers_some_debt |= tables.answers[rank]
+            answers_some_debt |= tables.answering[rank]
     for face in one_pack(rules):
         tables.cards[face].answers = has(answers_some_debt, face)
 
@@ -100,8 +100,8 @@ def _fill_start(tables: EightsTables, rules: Rules) -> None:
 
 def _fill_play(tables: EightsTables, rules: Rules) -> None:
     tables.squares = _having(rules, "square_wins")
-    tables.draw_option = 0 if rules["play.must_play"] else MAY_DRAW
-    tables.pay_option = 0 if rules["play.must_answer"] else MAY_DRAW
+    tables.draw_if_could_play = 0 if rules["play.must_play"] else MAY_DRAW
+    tables.pay_if_could_answer = 0 if rules["play.must_answer"] else MAY_DRAW
     tables.debt_ends_turn = rules.flag("play.debt_ends_turn")
     tables.jump_in = rules.flag("play.jump_in")
     tables.last_debt_paid = rules.flag("play.last_debt_paid")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from simcards.sim.card_sets import of_any_rank
 from simcards.sim.cards import NO_FACE, NO_SUIT, SUIT_COUNT, CardSet
+from simcards.sim.eights.beliefs import suit_slot
 from simcards.sim.eights.effects import Effects
 from simcards.sim.eights.flow import next_seat, previous_seat, top_card
 from simcards.sim.eights.moving import cards_among
@@ -173,14 +174,14 @@ class View(CommonView[EightsState]):
         state = unwrap(self)
         require_tracking(state)
         mine = _my_cards_among(state, state.rules.of_suit[_checked_suit(suit)])
-        return state.rules.suit_size[suit] - state.beliefs.piled[suit] - mine
+        return state.rules.suit_size[suit] - state.beliefs.piled[suit_slot(suit)] - mine
 
     def could_follow(self, seat: int, suit: int) -> int:
         """How many of a seat's cards could be of a suit: those drawn since it last failed to follow it."""
         state = unwrap(self)
         require_tracking(state)
         could_be = state.beliefs.could_be[checked_seat(state, seat)]
-        return min(could_be[_checked_suit(suit)], state.position.size[seat])
+        return min(could_be[suit_slot(_checked_suit(suit))], state.position.size[seat])
 
     def holds(self, seat: int, card: Card) -> bool:
         """Whether I know that a seat holds a card, from a gift, a swap or a foul."""

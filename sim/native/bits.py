@@ -129,7 +129,7 @@ def _emit_rarely(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @primitive(lambda test: types.boolean, _emit_rarely)
 def rarely(test: float) -> bool:
-    """`bool(test)`, with a hint to keep what depends on it out of the hot path."""
+    """`bool(test)`, with a hint to keep what depends on it out of the hot path. There is no chance in it."""
     return bool(test)
 
 

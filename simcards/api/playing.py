@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import ParamSpec, cast
 
 from simcards.commands import specs
+from simcards.commands.options import Out, Spec, Variant
 from simcards.commands.pipeline import perform
 from simcards.commands.result import Result
-from simcards.commands.spec import Out, Spec, Variant
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.strategies.catalogue import Strategies
 

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from simcards.commands import spec
-from simcards.commands.spec import Flag, Form, Option
+from simcards.commands.options import PLAYERS, SETTINGS, VARIANT, Flag, Form, Option
 from simcards.sim import errors
 from simcards.sim.errors import SimcardsError
 from simcards.sim.rulefiles.reading import read_value
@@ -71,9 +70,9 @@ def flag_option(name: str, flag: Flag) -> Decorator:
 
 
 # For the commands that play nothing.
-variant = flag_option("variant", spec.VARIANT)
-settings = flag_option("rules", spec.SETTINGS)
-players = flag_option("players", spec.PLAYERS)
+variant = flag_option("variant", VARIANT)
+settings = flag_option("rules", SETTINGS)
+players = flag_option("players", PLAYERS)
 
 # How a result is shown.
 opening = click.option("--open", "open_it", is_flag=True, help="Open the page in a browser.")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from simcards.cli import options, output
-from simcards.commands.spec import NamedAfterRun, Spec
+from simcards.commands.options import NamedAfterRun, Spec
 
 
 def _perform(spec: Spec, open_it: bool, as_json: bool) -> None:

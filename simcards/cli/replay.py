@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from simcards.cli import options, output
-from simcards.commands.spec import strategies_flag
+from simcards.commands.options import strategies_flag
 from simcards.sim.errors import SimcardsError
 
 _STRATEGIES = strategies_flag(

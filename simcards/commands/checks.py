@@ -19,8 +19,8 @@ from simcards.analyses.tournament import Tournament
 from simcards.analyses.tune import TUNED_FILE, Tune
 from simcards.analyses.wishes import Goal, Wish, find_metric
 from simcards.commands import specs
-from simcards.commands.checking import Checked, Job, as_list, scaled_default, seats_as_text, small_share
-from simcards.commands.spec import command_text
+from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text, small_share
+from simcards.commands.options import command_text
 from simcards.sim.cards import MAX_DECK, face_name, parse_face, parse_faces
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Game, Rules

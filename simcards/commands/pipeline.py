@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiment import Lab
 from simcards.commands import storing
-from simcards.commands.checking import Job
+from simcards.commands.job import Job
 from simcards.commands.keeping import keep_hands
+from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
-from simcards.commands.spec import Spec
 from simcards.sim.running import Runner
 from simcards.sim.storage.folder import Folder, claim
 from simcards.sim.storage.space import require_disk

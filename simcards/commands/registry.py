@@ -16,8 +16,8 @@ from simcards.analyses.sweep import Swept
 from simcards.analyses.tournament import Ranking
 from simcards.analyses.tune import Tuning
 from simcards.commands import checks, specs
-from simcards.commands.checking import Job
-from simcards.commands.spec import Spec
+from simcards.commands.job import Job
+from simcards.commands.options import Spec
 from simcards.reports import advise, compare, design, duel, impact, match, run, sweep, tournament, tune
 from simcards.reports.page import Page
 

@@ -1,10 +1,13 @@
-"""The options of each command that plays hands. Defining a spec here puts it on the command line."""
+"""The options of each command that plays hands.
+
+The command line offers every spec here, and `registry.py` says what runs it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
-from simcards.commands.spec import Flag, Form, OneVariant, Seating, Spec, Variant, strategies_flag
+from simcards.commands.options import Flag, Form, OneVariant, Seating, Spec, Variant, strategies_flag
 
 if TYPE_CHECKING:
     from simcards.strategies.catalogue import Named, Strategies

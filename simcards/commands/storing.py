@@ -7,8 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from simcards.analyses.answers import Answer, Setup
-from simcards.commands.checking import Job
-from simcards.commands.spec import NamedAfterRun
+from simcards.commands.job import Job
+from simcards.commands.options import NamedAfterRun
 from simcards.reports.page import Page, render
 from simcards.sim.lineup import digest
 from simcards.sim.storage.folder import Folder, write_text, write_whole

@@ -20,7 +20,7 @@ def plays_what_it_can(view: View, card: Card) -> bool:
 
 
 def harm(card: Card) -> float:
-    """Cards and turns that playing it costs an opponent."""
+    """Cards and turns that playing it can cost the next player."""
     return card.draw + card.draw_chosen + card.give + card.take + card.skip
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import simcards
-from simcards.commands.checking import hand_count
+from simcards.commands.job import hand_count
 
 RUN = "run --variant ulis "
 ADVISE = "advise --variant ulis --top 5H "

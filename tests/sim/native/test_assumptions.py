@@ -13,7 +13,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from simcards import SimcardsError
-from simcards.sim.native import bits, calls, fields, linking, simd, streams, values
+from simcards.sim.native import bits, calls, fields, linking, messages, simd, streams, values
 from simcards.sim.native.cache import cache_folder, our_cache
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import checked, kernel, outlined, switch
@@ -250,6 +250,16 @@ def test_the_compile_event_names_its_dispatcher():
     with numba.core.event.install_recorder("numba:compile") as recorder:
         numba.njit(lambda: 1)()
     assert recorder.buffer[0][1].data["dispatcher"].py_func.__module__ == __name__
+
+
+def test_an_error_message_names_the_line_and_the_reason():
+    def lost(number):
+        return number.nowhere
+
+    with pytest.raises(numba.TypingError) as caught:
+        numba.njit(lost)(1)
+    assert messages.places_in(caught.value)[0] == ("test_assumptions.py", lost.__code__.co_firstlineno + 1)
+    assert messages.reason_in(caught.value).startswith("Unknown attribute 'nowhere'")
 
 
 WORDS = [0, 1, 0b1011000, 2**62 + 5, 2**63 - 1, -1, -(2**63), 0x2D358DCCAA6C78A5]

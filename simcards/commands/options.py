@@ -1,4 +1,4 @@
-"""A spec: one call of a command, as a frozen value.
+"""How options are declared, and those that all commands share. A `Spec` is one call of a command, as a value.
 
 Each option is written once, as a field with a `Flag`. The command line's options, the Python function's arguments
 and the line that reproduces a result are all made from those fields. This loads no heavy library.

@@ -1,4 +1,4 @@
-"""Checking the options that all commands share, and the job that a checked spec becomes."""
+"""The job that a checked spec becomes, and the checks of the options that all commands share."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from simcards.analyses.answers import Commands
 from simcards.analyses.budget import MAX_HANDS, Budget
 from simcards.analyses.question import Question
-from simcards.commands.spec import VARIANTS, Spec, Variant
+from simcards.commands.options import VARIANTS, Spec, Variant
 from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import whole
