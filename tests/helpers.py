@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from simcards.sim.games import GAMES
 from simcards.sim.hand import Hand
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.calls import call_address
@@ -14,7 +15,8 @@ from simcards.strategies.catalogue import seat_all
 
 ROOT = Path(__file__).parent.parent
 SIX_VERSIONS = ["standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two"]
-ONE_OF_EACH_GAME = ["ulis", "cheat", "go-fish", "old-maid"]
+OTHER_GAMES = [game.baseline for game in GAMES.values() if game.name != "eights"]
+ONE_OF_EACH_GAME = ["ulis", *OTHER_GAMES]
 
 
 def lineup_of(variant, strategies=None, players=None, rules=None, seed=0):

@@ -4,6 +4,7 @@ from helpers import lineup_of
 
 from simcards.sim.cards import RANKS
 from simcards.sim.eights.effects import EFFECTS, EXCLUSIVE
+from simcards.sim.games import GAMES
 from simcards.sim.keys import Count, Flag, Ranks
 from simcards.strategies.catalogue import default_set
 
@@ -34,13 +35,13 @@ _KEYS = {
         "play.first_offer": [0, 1],
     },
 }  # fmt: skip
-_SEATS = {"plain": (2, 12), "cheat": (3, 12), "go-fish": (2, 8), "old-maid": (2, 24)}
-BASES = list(_KEYS)
+_SEATS = {game.baseline: game.seats for game in GAMES.values()}
+BASES = list(_SEATS)
 
 
 def random_rules(base, chance, most_players=24):
     """A table size and settings for the variant `base`."""
-    settings = {key: chance.choice(values) for key, values in _KEYS[base].items()} | {"play.max_turns": 150}
+    settings = {key: chance.choice(values) for key, values in _KEYS.get(base, {}).items()} | {"play.max_turns": 150}
     for target in [*chance.sample(RANKS, 8), "joker", "big_joker"] if base == "plain" else []:
         if exclusive := chance.choice([*EXCLUSIVE, "draw", None, None]):
             settings[f"cards.{target}.{exclusive}"] = chance.randint(1, 4) if exclusive == "draw" else True
@@ -48,7 +49,7 @@ def random_rules(base, chance, most_players=24):
             settings[f"cards.{target}.{effect}"] = chance.choice(_OTHER_EFFECTS[effect])
     if base == "plain":
         settings["cards.KS.reverse"] = chance.random() < 0.5
-    return chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][1])), settings
+    return chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][-1])), settings
 
 
 def random_lineup(base, chance):

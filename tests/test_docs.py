@@ -1,5 +1,6 @@
 """The examples, the tutorials and the manual's Python are run, and its lists are complete."""
 
+import ast
 import inspect
 import re
 import runpy
@@ -52,9 +53,22 @@ def test_python_in_the_manual_runs(page):
     assert names["simcards"] is simcards
 
 
-def test_the_manual_names_every_command_key_choice_and_part_of_a_view():
+def test_every_command_and_function_is_on_its_own_page():
+    commands, python = ((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("commands.md", "python.md"))
+    assert [name for name in COMMANDS if not re.search(rf"(`|simcards ){name}\b", commands)] == []
+    functions = [name for name in simcards.__all__ if name.islower() and name != "strategy"]
+    assert [name for name in functions if not re.search(rf"(`|simcards\.){name}[(`]", python)] == []
+
+
+def test_type_checkers_see_every_public_name():
+    statements = ast.walk(ast.parse(inspect.getsource(simcards)))
+    imported = {name.name for node in statements if isinstance(node, ast.ImportFrom) for name in node.names}
+    assert set(simcards.__all__) <= imported
+
+
+def test_the_manual_names_every_class_key_choice_and_part_of_a_view():
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    names = [*COMMANDS, *simcards.__all__]
+    names = [*simcards.__all__]
     for game in GAMES.values():
         names += [
             *game.keys,

@@ -222,6 +222,8 @@ def design(spec: specs.DesignSpec) -> Job:
     trials = whole("trials", spec.trials, 1, 100_000)
     keep = as_list(spec.keep)
     changes = possible_changes(checked.rules, keep)
+    if not changes and not keep:
+        raise SimcardsError(f"{checked.game.title} has no rule that design could change.")
     if not changes:
         raise SimcardsError("--keep leaves nothing to change. Protect fewer keys.")
     lineup = checked.lineup(players)

@@ -31,6 +31,8 @@ def _workplace(job: Job) -> Iterator[tuple[Runner, Folder | None]]:
 
 
 def perform(spec: Spec) -> Result:
+    if spec.command not in COMMANDS:
+        raise LookupError(f"List the command '{spec.command}' in registry.py.")
     command = COMMANDS[spec.command]
     job = command.check(spec)
     lineup, question = job.lineup, job.question

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import pytest
+from helpers import OTHER_GAMES
 
 import simcards
 
@@ -36,7 +37,7 @@ def play_env(env, seed, moves=10_000):
     return seen
 
 
-@pytest.mark.parametrize("variant", ["every-card+jump-in", "uno", "cheat", "go-fish", "old-maid"])
+@pytest.mark.parametrize("variant", ["every-card+jump-in", "uno", *OTHER_GAMES])
 @pytest.mark.parametrize("moves", [0, 7, 8, 10_000])
 def test_a_table(duplicate, variant, moves):
     original = simcards.Table(variant, seed=3, rules=LAPSES)

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from helpers import OTHER_GAMES
 from playwright.sync_api import sync_playwright
 
 HOSTILE = "<script>alert(1)</script> $x^2$ </svg> & {{7*7}}"
@@ -102,7 +103,7 @@ def test_users_text_stays_text_in_the_page_and_its_charts(cli, visit, hostile):
     assert "$x^2$ <b>" in drawn and "$x^2$<i>s stack" in drawn and "not exercised" in drawn
 
 
-@pytest.mark.parametrize("variant", ["hostile", "uno", "cheat", "go-fish", "old-maid"])
+@pytest.mark.parametrize("variant", ["hostile", "uno", *OTHER_GAMES])
 def test_the_replay_page_steps_to_the_end(cli, visit, hostile, variant):
     told = cli(
         "replay", "--variant", hostile if variant == "hostile" else variant, "--hand", "3..4", "--html", "--json"

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from helpers import lineup_of
+from helpers import OTHER_GAMES, lineup_of
 from random_rules import BASES, random_lineup
 
 import simcards
@@ -74,7 +74,7 @@ def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
         assert sum(kinds[kind] for kind in COUNTED[column]) == row[column]
 
 
-@pytest.mark.parametrize("variant", ["every-card+jump-in+joker-swaps-hands", "cheat", "go-fish", "old-maid"])
+@pytest.mark.parametrize("variant", ["every-card+jump-in+joker-swaps-hands", *OTHER_GAMES])
 def test_the_compiled_machine_says_the_same(variant):
     lineup = lineup_of(variant, rules={"lapses.forget": 0.5, "lapses.foul": 0.2, "play.max_turns": 100})
     deal, step = entry(lineup.game.engine.machine.deal), entry(batch.stepping(lineup.game))

@@ -33,6 +33,8 @@ def all_cards(hand):
         cards.update({face: position.pile.count[face] for face in range(64)})
     elif game == "go-fish":
         cards.update(members(position.booked) + position.stock.faces[: position.stock.left])
+    else:
+        assert game == "old-maid", f"Say here where {game} keeps the cards that are in no hand."
     return +cards
 
 

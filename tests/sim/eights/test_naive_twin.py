@@ -1,5 +1,8 @@
+import inspect
 import random
+import re
 
+import naive_eights
 import pandas as pd
 import pytest
 from helpers import standard_errors_apart
@@ -7,6 +10,7 @@ from naive_eights import Hand, cards_of
 from random_rules import random_rules
 
 import simcards
+from simcards.sim.eights.game import GAME
 from simcards.sim.rulefiles.layers import resolve
 
 
@@ -35,3 +39,12 @@ def test_the_kernel_agrees_with_a_naive_twin_on_random_rules(seed):
     ):
         theirs = naive.get(name, pd.Series([0.0] * len(naive)))
         assert abs(theirs.mean() - ours[name].mean()) < 0.003 or standard_errors_apart(theirs, ours[name]) < 4.5, name
+
+
+def test_the_twin_reads_every_rule_of_play():
+    """A rule that seldom applies would pass the comparison above even if the twin knew nothing of it."""
+    twin = inspect.getsource(naive_eights)
+    keys = [key for key in GAME.keys if not key.startswith("deck.")]
+    effects = [key for key in GAME.card_keys if key not in ("copies", "label")]
+    assert [key for key in keys if f'"{key}"' not in twin] == []
+    assert [effect for effect in effects if not re.search(rf"\.{effect}\b", twin)] == []
