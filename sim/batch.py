@@ -50,6 +50,11 @@ class Rows:
             return self
         return Rows(self.numbers[:count], self.hands[:, :count].copy(), self.seats[:, :count].copy())
 
+    def differing_from(self, other: "Rows") -> Numbers:
+        """The numbers of the hands that went otherwise in `other`, which has the same ones."""
+        differs = (self.hands != other.hands).any(axis=0) | (self.seats != other.seats).any(axis=(0, 2))
+        return np.extract(differs, self.numbers)
+
 
 @functools.cache
 def stepping(game: Game) -> Callable[[State], bool]:

@@ -1,47 +1,46 @@
 """Playing batches on a Dask cluster."""
 
 import logging
-import pickle
-import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-import cloudpickle
-
-from simcards.sim.batch import BATCH
+from simcards.sim.batch import BATCH, Rows, play
 from simcards.sim.errors import SimcardsError, log, missing_extra, option
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.cache import source_hash
+from simcards.sim.parcels import pack, unpack
 from simcards.sim.workers import Output, Task
 
 _CONNECT_SECONDS = 4
 _PATIENCE_SECONDS = 120  # for a cluster that has no workers
+_SAMPLE = 1000  # hands of `random`
+_FEWEST_SAMPLE_HANDS = 5
+
+
+def _sample(lineup: Lineup, numbers: range) -> Rows | None:
+    """Hands by which a worker proves that it plays a user's strategy as we do."""
+    if not any(player.is_own for player in lineup.players):
+        return None
+    return play(lineup, numbers[: max(_FEWEST_SAMPLE_HANDS, int(_SAMPLE / lineup.cost))])
+
+
+def _prove(lineup: Lineup, sample: Rows) -> None:
+    differing = play(lineup, sample.numbers).differing_from(sample)
+    if len(differing):
+        raise SimcardsError(
+            f"A Dask worker plays hand {differing[0]} otherwise than this machine. Give it the same packages, and let "
+            "your strategy read files and settings at the top of its module, not while it plays."
+        )
 
 
 def _run_remotely(parcel: bytes, numbers: range, engine: str) -> Any:
     if engine != source_hash():
         raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
-    task, lineup = cloudpickle.loads(parcel)
+    task, lineup, sample = unpack(parcel)
+    if sample:
+        _prove(lineup, sample)
     return task(lineup, numbers, None)
-
-
-def _pack(task: Task[Any], lineup: Lineup) -> bytes:
-    """A user's modules travel by value, since the workers share no disk with us."""
-    registered = cloudpickle.list_registry_pickle_by_value()
-    names = {name for player in lineup.players for name in player.modules} - registered
-    modules = [sys.modules[name] for name in names if name in sys.modules]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps((task, lineup)))
-    except (TypeError, pickle.PicklingError) as error:
-        raise SimcardsError(
-            f"A strategy uses a value that cannot be sent to the cluster ({error}). Leave it out."
-        ) from None
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
 
 
 class Cluster:
@@ -75,7 +74,7 @@ class Cluster:
         # As bytes, so that the scheduler needs neither simcards' compiled code nor the user's.
         last_task, last_lineup = self._packed
         if task is not last_task or lineup is not last_lineup:
-            self._parcel = _pack(task, lineup)
+            self._parcel = pack((task, lineup, _sample(lineup, numbers)))
             self._packed = task, lineup
         future = self._client.submit(_run_remotely, self._parcel, numbers, source_hash(), pure=False)
         return lambda: self._wait(future)

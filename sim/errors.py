@@ -53,4 +53,5 @@ def refuse_all(problems: list[str]) -> None:
 
 
 def missing_extra(feature: str, extra: str) -> SimcardsError:
-    return SimcardsError(f"{feature} needs the '{extra}' extra. In the simcards folder, run: pip install '.[{extra}]'")
+    command = f'pip install ".[{extra}]"'
+    return SimcardsError(f"{feature} needs the '{extra}' extra. In the simcards folder, run: {command}")

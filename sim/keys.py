@@ -1,9 +1,11 @@
 """Rule keys: their kinds, defaults and ranges, and what a player would call each setting."""
 
 import json
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import islice
 from typing import Generic, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
 from simcards.sim.cards import KING, MAX_DECK, RANK_NAMES, SUIT_COUNT, face_name, find_face, find_rank, rank_word
@@ -14,6 +16,7 @@ Value: TypeAlias = bool | int | float | str | tuple[str, ...]
 Kind = TypeVar("Kind", bound=Value, covariant=True)
 MAX_TEXT = 200
 _MOST_SHOWN = 300
+_MOST_ITEMS = 10_000
 
 
 def shown(value: object) -> str:
@@ -30,7 +33,18 @@ def is_whole(value: object) -> TypeGuard[int | float]:
 
 def unwrapped(value: object) -> object:
     """A NumPy number as Python's own, and anything else as it is."""
-    return value.item() if hasattr(value, "item") else value
+    return value.item() if hasattr(value, "item") and getattr(value, "ndim", 0) == 0 else value
+
+
+def plain(name: str, value: object) -> object:
+    """Python's own number or list in place of NumPy's, a Series or a generator."""
+    value = unwrapped(value)
+    if isinstance(value, (str, bytes, os.PathLike, Mapping)) or not isinstance(value, Iterable):
+        return value
+    items = list(islice(value, _MOST_ITEMS + 1))
+    if len(items) > _MOST_ITEMS:
+        raise SimcardsError(f"{name} has more than {_MOST_ITEMS:,} items, or no end. Give fewer.")
+    return list(map(unwrapped, items))
 
 
 def amount_in(value: Value | None) -> int:

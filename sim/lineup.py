@@ -48,8 +48,12 @@ class Player(Protocol):
         """Names its compiled code, which all its settings share."""
 
     @property
-    def modules(self) -> set[str]:
-        """The user's own modules that it needs."""
+    def is_own(self) -> bool:
+        """Whether its code is the user's."""
+
+    @property
+    def is_fully_hashed(self) -> bool:
+        """Whether an equal identity shows that it plays the same."""
 
     @property
     def cost(self) -> float:
@@ -62,8 +66,16 @@ class Player(Protocol):
     def take(self, seat: Seat) -> None:
         """Fill in the seat, compiling if need be."""
 
+    def try_out(self, lineup: "Lineup", numbers: range) -> None:
+        """Refuse, after the first few of these hands, code that would give wrong or unrepeatable rows."""
+
     def explain_failure(self, lineup: "Lineup", hand: int) -> str:
         """What went wrong when it failed to choose in that hand."""
+
+
+class StrategyFailed(SimcardsError):
+    hand: int
+    cause: str
 
 
 def digest(value: object) -> str:
@@ -137,9 +149,12 @@ class Lineup:
             player.take(state.seats[seat])
         return state
 
-    def failure(self, seat: int, hand: int) -> SimcardsError:
+    def failure(self, seat: int, hand: int) -> StrategyFailed:
         player = self.players[seat]
-        return SimcardsError(
-            f"The strategy '{player.label}' failed in seat {seat} of hand {hand} with seed {self.seed}: "
-            f"{player.explain_failure(self, hand)}"
+        cause = player.explain_failure(self, hand)
+        failure = StrategyFailed(
+            f"The strategy '{player.label}' failed in seat {seat} of hand {hand} with seed {self.seed}: {cause}"
         )
+        failure.hand = hand
+        failure.cause = cause
+        return failure

@@ -1,10 +1,10 @@
 """A progress bar on standard error."""
 
-import sys
 import time
 from typing import Any
 
 from simcards.sim.errors import log
+from simcards.sim.terminal import is_watched, remark
 
 _LONG_JOB = 3_000_000  # hands of `random`
 _SECONDS_BETWEEN_LINES = 10
@@ -32,12 +32,12 @@ class Progress:
         self.expected = max(self.expected, self.done)
         if not self.shown:
             return
-        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+        if is_watched():
             self._bar = self._bar or self._start_bar()
             self._bar.update(self._bar.task_ids[0], completed=self.done, total=self.expected)
         elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
-            print(f"{self.done:,} of {self.expected:,} hands", file=sys.stderr)
+            remark(f"{self.done:,} of {self.expected:,} hands")
 
     def _start_bar(self) -> Any:
         from rich import progress

@@ -52,7 +52,7 @@ class Story:
         same_hand = list(self.rows.hand.values()) == rows.hands[:, index].tolist()
         return bool(same_hand and list(self.rows.seats.values()) == rows.seats[:, index].tolist())
 
-    def _cards(self, faces: Sequence[int]) -> str:
+    def cards(self, faces: Sequence[int]) -> str:
         labels = [self.lineup.game.card_label(self.lineup.rules, face) for face in faces]
         separator = ", " if any(" " in label for label in labels) else " "
         return separator.join(labels) or "no cards"
@@ -62,9 +62,9 @@ class Story:
         """A line for each seat, and one for the table."""
         deal = self.moments[0]
         lines = [
-            f"Seat {seat} ({label}): {self._cards(deal.hands[seat])}" for seat, label in enumerate(self.lineup.labels)
+            f"Seat {seat} ({label}): {self.cards(deal.hands[seat])}" for seat, label in enumerate(self.lineup.labels)
         ]
-        middle = f"{self._cards(deal.middle)}, " if deal.middle else ""
+        middle = f"{self.cards(deal.middle)}, " if deal.middle else ""
         return [*lines, f"On the table: {middle}{deal.note}"]
 
     @property

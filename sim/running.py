@@ -8,10 +8,11 @@ from itertools import islice
 
 from simcards.sim.batch import BATCH, Rows, play, split
 from simcards.sim.cluster import Cluster
+from simcards.sim.limits import usable_cores
 from simcards.sim.lineup import Lineup
 from simcards.sim.progress import Progress
 from simcards.sim.totals import Totals, play_totals
-from simcards.sim.workers import Output, Task, Threads, Workers, usable_cores
+from simcards.sim.workers import Output, Task, Threads, Workers
 
 Order = tuple[Lineup, range]  # the numbers of the hands to play
 
@@ -20,6 +21,7 @@ class Runner:
     def __init__(self, workers: int | None = None, scheduler: str | None = None, progress: bool = False) -> None:
         self.progress = Progress(progress)
         self.workers: Workers = Threads(workers or usable_cores()) if scheduler is None else Cluster(scheduler)
+        self._tried: set[str] = set()
 
     def __enter__(self) -> "Runner":
         return self
@@ -34,6 +36,12 @@ class Runner:
         work = max(BATCH // 4, min(largest, four_for_each_worker))
         return max(1, int(work / lineup.cost))
 
+    def _try_out_newcomers(self, lineup: Lineup, numbers: range) -> None:
+        for player in lineup.players:
+            if player.code not in self._tried:
+                self._tried.add(player.code)
+                player.try_out(lineup, numbers)
+
     def map(self, task: Task[Output], orders: Iterable[Order], hands_each: int = 1) -> Iterator[Output]:
         """`hands_each` is how many hands one number of an order stands for."""
         waiting: deque[tuple[Callable[[], Output], int]] = deque()
@@ -41,6 +49,7 @@ class Runner:
         while True:
             room = max(0, 3 * self.workers.count + 2 - len(waiting))
             for lineup, numbers in islice(unstarted, room):
+                self._try_out_newcomers(lineup, numbers)
                 waiting.append((self.workers.start(task, lineup, numbers), len(numbers)))
             if not waiting:
                 return

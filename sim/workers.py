@@ -1,10 +1,7 @@
 """What plays batches: threads here, or a cluster's workers in `cluster.py`."""
 
-import math
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Protocol, TypeAlias, TypeVar
 
 import numpy as np
@@ -15,16 +12,6 @@ from simcards.sim.lineup import Lineup
 Output = TypeVar("Output")
 # A task plays some numbers with a lineup. Its last argument, if given, is a flag that calls it off.
 Task: TypeAlias = Callable[[Lineup, range, Numbers | None], Output]
-
-
-def usable_cores() -> int:
-    """The cores that affinity and a container's quota leave us."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        return max(1, min(cores, math.ceil(int(quota) / int(period))))
-    except (OSError, ValueError):  # no such file, or "max"
-        return cores
 
 
 class Workers(Protocol):
@@ -56,4 +43,4 @@ class Threads:
 
     def close(self) -> None:
         self._stop[0] = 1
-        self._pool.shutdown(cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)  # a thread may be in a move that never ends

@@ -2,24 +2,24 @@
 
 import os
 import re
-import sys
-import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from types import ModuleType
 
 from simcards.sim.errors import SimcardsError, option, suggest
 from simcards.sim.game import Game, Rules
 from simcards.sim.games import GAMES
-from simcards.sim.lineup import Player, PlayerIdentity
 from simcards.sim.rulefiles.catalogue import is_file
 from simcards.sim.rulefiles.reading import read_value
+from simcards.sim.words import printable
 from simcards.strategies import files
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy, labelled
+from simcards.strategies.loading import run_file
 from simcards.strategies.player import Entrant
 
+_MOST_NAMED = 1000  # far more than any command takes, so that an endless iterator is refused as too many
 Named = str | os.PathLike[str] | Strategy
 Strategies = Named | Sequence[Named] | None
 
@@ -37,28 +37,8 @@ def default_set(game: Game) -> list[Entrant]:
     return [Entrant.of(strategy) for strategy in built_ins(game).values() if strategy._definition.by_default]
 
 
-def _run_file(path: Path) -> ModuleType:
-    if not is_file(path):
-        raise SimcardsError(f"There is no file {path}. Write a strategy of your own as path/to/file.py:name.")
-    # Not entered in sys.modules, so that it shadows nothing and travels to a cluster by value.
-    module = ModuleType(f"simcards_user_{path.stem}")
-    module.__file__ = str(path.resolve())
-    sys.path.insert(0, str(path.resolve().parent))
-    try:
-        exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
-    except SimcardsError as error:
-        raise SimcardsError(f"{path}: {error}") from None
-    except (Exception, SystemExit) as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == module.__file__]
-        line = frames[-1].lineno if frames else getattr(error, "lineno", "?")
-        raise SimcardsError(f"{path}, line {line}: {type(error).__name__}: {error}. Mend the file.") from error
-    finally:
-        sys.path.pop(0)
-    return module
-
-
 def _from_code(path: Path, name: str) -> Strategy:
-    names = vars(_run_file(path))
+    names = vars(run_file(path))
     found = {key: value for key, value in names.items() if isinstance(value, Strategy)}
     if not name and len(found) == 1:
         name = next(iter(found))
@@ -79,6 +59,13 @@ def _from_name(name: str, game: Game) -> Strategy:
     raise SimcardsError(f"Unknown strategy '{name}' for {game.title}. {suggest(name, known)}")
 
 
+def _code_file(strategy_file: Path, code: str) -> Path:
+    """A path in a strategy file counts from where the file really lies, or else from the link that led to it."""
+    as_named = strategy_file.parent / code
+    places = [strategy_file.resolve().parent / code, Path(os.path.abspath(as_named))]
+    return next(filter(is_file, places), as_named)
+
+
 def _from_file(path: Path, game: Game) -> Strategy:
     stored = files.read(path)
     if stored.game != game.name:
@@ -87,10 +74,10 @@ def _from_file(path: Path, game: Game) -> Strategy:
         )
     code, _, name = stored.strategy.rpartition(":")
     try:
-        strategy = _from_code(path.parent / code, name) if code else _from_name(name, game)
+        strategy = _from_code(_code_file(path, code), name) if code else _from_name(name, game)
         if stored.source != Entrant.of(strategy).source:
             raise SimcardsError(f"the code of '{name}' has changed since it was tuned. Tune it again.")
-        return labelled(strategy(**stored.parameters), stored.name or path.stem)
+        return labelled(strategy(**stored.parameters), stored.name or printable(path.stem))
     except SimcardsError as error:
         raise SimcardsError(f"{path}: {error}") from None
 
@@ -140,7 +127,10 @@ def find(named: object, game: Game) -> Entrant:
 def _one_by_one(strategies: Strategies) -> list[object]:
     """Text is split at commas outside brackets."""
     items: list[object] = []
-    for item in strategies if isinstance(strategies, (list, tuple)) else [strategies]:
+    given: Iterable[object] = [strategies]
+    if isinstance(strategies, Iterable) and not isinstance(strategies, (str, bytes, Mapping)):
+        given = islice(strategies, _MOST_NAMED)
+    for item in given:
         if isinstance(item, str):
             items += [part.strip() for part in re.split(r",(?![^()]*\))", item)]
         else:
@@ -160,10 +150,10 @@ def find_all(strategies: Strategies, game: Game) -> list[Entrant]:
     return players
 
 
-def refuse_namesakes(players: Sequence[Player]) -> None:
-    identities: dict[str, PlayerIdentity] = {}
+def refuse_namesakes(players: Sequence[Entrant]) -> None:
+    first_of_name: dict[str, Entrant] = {}
     for player in players:
-        if identities.setdefault(player.label, player.identity) != player.identity:
+        if not first_of_name.setdefault(player.label, player).is_same_as(player):
             raise SimcardsError(f"Two different strategies are called '{player.label}'. Rename one of them.")
 
 

@@ -9,6 +9,7 @@ from types import CellType, FunctionType
 from typing import Any, Literal, TypeVar, cast
 
 from simcards.sim.decisions import About, Askers, Function
+from simcards.sim.errors import SimcardsError
 from simcards.sim.native import calls
 from simcards.sim.native.jit import checked, kernel, named
 from simcards.sim.native.values import gatherer
@@ -25,7 +26,7 @@ class Built:
     code: calls.Addressed
     tracks: bool
     in_python: bool = False
-    failures: list[str] = field(default_factory=list)  # in Python: why it last failed
+    failures: list[BaseException] = field(default_factory=list)  # in Python: what it last raised
 
 
 class _Interpreter:
@@ -107,10 +108,10 @@ def _decider(definition: Definition, maker: _Compiler | _Interpreter) -> Callabl
 
 
 def in_python(definition: Definition) -> Built:
-    failures: list[str] = []
+    failures: list[BaseException] = []
 
     def note_failure(error: BaseException) -> None:
-        failures[:] = [complaints.describe_failure(definition, error)]
+        failures[:] = [error]
 
     code = calls.interpreted(_decider(definition, _Interpreter()), definition.game.engine.state, note_failure)
     return Built(code, tracks=True, in_python=True, failures=failures)
@@ -129,7 +130,7 @@ def _compile(definition: Definition, owner: str) -> Built | None:
     try:
         code = calls.compiled(_decider(definition, _Compiler(owner)), state, owner, cached=definition.is_built_in)
     except Exception as error:  # Numba raises many kinds besides its own
-        if definition.is_built_in:
+        if definition.is_built_in or isinstance(error, SimcardsError):
             raise
         complaints.warn_of_python(definition, error)
         return None

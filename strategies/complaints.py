@@ -3,7 +3,7 @@
 import dis
 import inspect
 import traceback
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
@@ -46,9 +46,23 @@ def _refuse_text_comparisons(name: str, code: CodeType) -> None:
             )
 
 
+def _refuse_writes(name: str, function: FunctionType) -> None:
+    """Assignments to a global or a nonlocal. The trial finds changes to what a global holds."""
+    for code in fingerprint.codes_in(function.__code__):
+        for step in dis.get_instructions(code):
+            to_outer = step.opname == "STORE_DEREF" and step.argval in function.__code__.co_freevars
+            if to_outer or step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
+                raise SimcardsError(
+                    f"The strategy '{name}' writes to the global '{step.argval}' in {_file_name(code)}, line "
+                    f"{step.positions and step.positions.lineno}, so its hands could not be repeated. "
+                    "Keep what it must remember in view.memory."
+                )
+
+
 def refuse_traps(definition: Definition) -> None:
     """Refuse code that would run, and give wrong or unrepeatable numbers."""
     for function in fingerprint.reached(definition.functions.values()):
+        _refuse_writes(definition.name, function)
         for name, value in fingerprint.used_values(function).items():
             if _is_random(name, value):
                 raise SimcardsError(

@@ -8,7 +8,6 @@ import dis
 import hashlib
 import inspect
 import pickle
-import sysconfig
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
@@ -16,8 +15,9 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from simcards.sim.parcels import LIBRARIES
+
 _PLAIN = (int, float, str, bytes, tuple, list, dict, np.generic, np.ndarray)
-_LIBRARIES = tuple({sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")})
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -40,7 +40,7 @@ def is_helper(value: object) -> TypeGuard[FunctionType]:
     module = value.__module__ or ""
     if module.startswith("simcards."):
         return module.startswith("simcards.strategies.players.")
-    return not value.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
+    return not value.__code__.co_filename.startswith((*LIBRARIES, "<frozen"))
 
 
 def outer_values(function: FunctionType) -> dict[str, Any]:
@@ -71,16 +71,16 @@ def reached(functions: Iterable[FunctionType]) -> list[FunctionType]:
     return found
 
 
-def _spelled(value: Any) -> str:
+def spelled(value: Any) -> str:
     """A value as text that is the same in every process."""
     if isinstance(value, CodeType):
-        return f"{value.co_code.hex()}{value.co_names}{_spelled(value.co_consts)}"
+        return f"{value.co_code.hex()}{value.co_names}{spelled(value.co_consts)}"
     if isinstance(value, np.ndarray):
         return f"{value.dtype}{value.tolist()}"
     if isinstance(value, (tuple, list)):
-        return f"[{','.join(map(_spelled, value))}]"
+        return f"[{','.join(map(spelled, value))}]"
     if isinstance(value, (set, frozenset, dict)):
-        return str(sorted(map(_spelled, value.items() if isinstance(value, dict) else value)))
+        return str(sorted(map(spelled, value.items() if isinstance(value, dict) else value)))
     if isinstance(value, (int, float, str, bytes, np.generic, range)) or value is None:
         return repr(value)
     if isinstance(value, (ModuleType, type)) or inspect.isroutine(value):
@@ -89,7 +89,7 @@ def _spelled(value: Any) -> str:
         return hashlib.sha256(pickle.dumps(value, protocol=4)).hexdigest()
     except Exception:  # whatever an object's own pickling raises
         state = getattr(value, "__dict__", {}).items()
-        return f"{type(value).__name__}{_spelled({key: own for key, own in state if isinstance(own, _PLAIN)})}"
+        return f"{type(value).__name__}{spelled({key: own for key, own in state if isinstance(own, _PLAIN)})}"
 
 
 def _source(function: FunctionType) -> str:
@@ -102,7 +102,7 @@ def _source(function: FunctionType) -> str:
             return f"{arguments}{list(map(ast.unparse, body))}"
     except (OSError, SyntaxError, IndexError):
         pass
-    return _spelled(function.__code__)
+    return spelled(function.__code__)
 
 
 def _hash(functions: Mapping[str, FunctionType], spell: Callable[[FunctionType], str]) -> str:
@@ -110,9 +110,9 @@ def _hash(functions: Mapping[str, FunctionType], spell: Callable[[FunctionType],
     for function in reached(function for _, function in sorted(functions.items())):
         parts += [
             spell(function),
-            _spelled(function.__defaults__),
-            _spelled(function.__kwdefaults__),
-            _spelled(used_values(function)),
+            spelled(function.__defaults__),
+            spelled(function.__kwdefaults__),
+            spelled(used_values(function)),
         ]
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:16]
 
@@ -123,4 +123,4 @@ def source_hash(functions: Mapping[str, FunctionType]) -> str:
 
 def code_hash(functions: Mapping[str, FunctionType]) -> str:
     """Like `source_hash`, but of what is loaded now, whatever has since happened to the file."""
-    return _hash(functions, lambda function: _spelled(function.__code__))
+    return _hash(functions, lambda function: spelled(function.__code__))

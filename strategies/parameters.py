@@ -21,6 +21,7 @@ class Parameter:
 
     @classmethod
     def read(cls, name: str, default: object, limits: Range, owner: str) -> "Parameter":
+        default = unwrapped(default)
         if not isinstance(default, (int, float)):
             raise SimcardsError(f"{owner}: the parameter {name} needs a number, True or False as its default.")
         if not _is_range(limits):

@@ -2,18 +2,22 @@
 
 import os
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from simcards.sim import batch
 from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.lineup import Lineup, PlayerIdentity
+from simcards.sim.lineup import Lineup, PlayerIdentity, StrategyFailed
 from simcards.sim.state import Seat
-from simcards.strategies import compiler, complaints, fingerprint
+from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
 from simcards.strategies.compiler import Built
-from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy
+from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
 
 # In hands of `random`.
 _PYTHON_COST = 100.0
 _ROLLOUT_COST = 10.0
+
+NO_FILE = "your_file.py"  # in place of the file of a strategy that no command line can name
+_hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,9 @@ class Entrant:
                     f"{suggest(name, definition.parameters)}"
                 )
         complaints.refuse_traps(definition)
-        code = f"{owner}.{fingerprint.code_hash(definition.functions)}"
-        return cls(strategy, code, fingerprint.source_hash(definition.functions))
+        functions = definition.functions
+        code = f"{owner}.{fingerprint.code_hash(functions)}{reliance.unhashed_stamp(functions.values())}"
+        return cls(strategy, code, fingerprint.source_hash(functions))
 
     @property
     def definition(self) -> Definition:
@@ -60,12 +65,21 @@ class Entrant:
         """Where a user's strategy was defined. From a notebook or the prompt, that is no file."""
         return self.definition.functions[MAIN_HOOK].__code__.co_filename
 
+    def _in_its_file(self) -> str:
+        """`file.py:name`, by the variable that holds it there."""
+        names = self.definition.functions[MAIN_HOOK].__globals__ if os.path.isfile(self.file) else {}
+        for name, value in names.items():
+            if isinstance(value, Strategy) and value._definition is self.definition and not value._settings:
+                return f"{Path(self.file).as_posix()}:{name}"
+        return f"{NO_FILE}:{self.name}"
+
     @property
     def argument(self) -> str:
         """How to name it on the command line."""
-        if self.given or self.definition.is_built_in:
-            return self.given or self.label
-        return f"{self.file if os.path.isfile(self.file) else 'your_file.py'}:{self.label}"
+        if self.given:
+            return self.given
+        in_brackets = str(labelled(self.strategy, "")).removeprefix(self.name)
+        return (self.name if self.definition.is_built_in else self._in_its_file()) + in_brackets
 
     @property
     def identity(self) -> PlayerIdentity:
@@ -77,11 +91,15 @@ class Entrant:
         return identity
 
     @property
-    def modules(self) -> set[str]:
+    def is_own(self) -> bool:
+        return not self.definition.is_built_in
+
+    @property
+    def is_fully_hashed(self) -> bool:
         if self.definition.is_built_in:
-            return set()
-        functions = fingerprint.reached(self.definition.functions.values())
-        return {function.__module__ for function in functions if fingerprint.is_helper(function)}
+            return True
+        # Python can read files and the like; compiled code holds all that it uses.
+        return not self.built.in_python and not reliance.unhashed_values(self.definition.functions.values())
 
     @property
     def cost(self) -> float:
@@ -99,6 +117,15 @@ class Entrant:
     def tracks(self) -> bool:
         return self.built.tracks
 
+    def is_same_as(self, other: "Entrant") -> bool:
+        """Equal hashes settle it only where they cover all of the code."""
+        if self.identity != other.identity:
+            return False
+        one, another = self.definition, other.definition
+        if one is another or (one.origin and one.origin == another.origin):
+            return True
+        return self.is_fully_hashed and other.is_fully_hashed
+
     def with_settings(self, **settings: object) -> "Entrant":
         return replace(self, strategy=self.strategy(**settings), given="")
 
@@ -109,16 +136,36 @@ class Entrant:
         if policy := self.definition.policy:
             seat.policy = Entrant.of(policy).built.code.address
 
+    def _in_python(self, lineup: Lineup) -> Lineup:
+        """The lineup with this strategy's functions left as Python."""
+        twin = compiler.in_python(self.definition)
+        players = [
+            replace(player, twin=twin) if isinstance(player, Entrant) and player.code == self.code else player
+            for player in lineup.players
+        ]
+        return replace(lineup, players=tuple(players))
+
+    def try_out(self, lineup: Lineup, numbers: range) -> None:
+        case = (self.code, self.label, lineup.identity["rules"], lineup.rules.players)
+        if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
+            return
+        trial.Trial(self.definition, lineup, self._in_python(lineup), not self.built.in_python).run(numbers)
+        if self.is_fully_hashed:
+            _hands_tried[case] = len(numbers)
+
+    def _describe(self, error: BaseException) -> str:
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        return complaints.describe_failure(self.definition, error)
+
     def explain_failure(self, lineup: Lineup, hand: int) -> str:
         """Compiled code cannot say what it raised, so the hand is played again with this strategy in Python."""
-        if self.twin:
-            return self.twin.failures[0] if self.twin.failures else "it chose an illegal move."
-        twin = replace(self, twin=compiler.in_python(self.definition))
-        players = tuple(twin if player == self else player for player in lineup.players)
+        if self.built.in_python:
+            return self._describe(self.built.failures[0]) if self.built.failures else "it chose an illegal move."
         try:
-            batch.play(replace(lineup, players=players), range(hand, hand + 1))
-        except SimcardsError:
-            return twin.explain_failure(lineup, hand)
+            batch.play(self._in_python(lineup), range(hand, hand + 1))
+        except StrategyFailed as failure:
+            return failure.cause
         return (
             "it raised an error or returned a wrong value, which did not happen again in Python. Check that it keeps "
             "nothing outside view.memory, and that every branch returns the same type."

@@ -3,17 +3,25 @@
 import functools
 import hashlib
 import os
+import pickle
+import re
+import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
 
 from simcards.sim.errors import log
 
+_OUR_FOLDER = re.compile(r"[0-9a-f]{16}-numba\d.*")
+_KEPT_SECONDS = 14 * 24 * 3600
 _cache_setting = threading.RLock()
 
 
@@ -28,6 +36,13 @@ def source_hash() -> str:
     return digest.hexdigest()[:16]
 
 
+def _prune(root: Path) -> None:
+    """Remove what other versions left and have not used lately. The root may be shared with other programs."""
+    for folder in root.iterdir():
+        if _OUR_FOLDER.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
 @functools.cache
 def cache_folder() -> str:
     root = os.environ.get("SIMCARDS_CACHE_DIR") or numba.config.CACHE_DIR or platformdirs.user_cache_dir("simcards")
@@ -39,6 +54,9 @@ def cache_folder() -> str:
     except OSError:
         log.info("Cannot write to %s, so every run compiles anew. Set SIMCARDS_CACHE_DIR to mend that.", root)
         return _temporary_folder().name
+    with suppress(OSError):
+        os.utime(folder)  # marks it as used
+        _prune(folder.parent)
     return str(folder)
 
 
@@ -48,12 +66,40 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @contextmanager
-def our_cache() -> Iterator[None]:
-    """Functions that are decorated inside this block cache in our folder; the user's own keep theirs."""
+def _caching_in(folder: str) -> Iterator[None]:
     with _cache_setting:
         theirs = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = cache_folder()
+        numba.config.CACHE_DIR = folder
         try:
             yield
         finally:
             numba.config.CACHE_DIR = theirs
+
+
+@contextmanager
+def throwaway_cache() -> Iterator[None]:
+    """For a user's helpers under `njit(cache=True)`: Numba would miss an edit to another file that they use."""
+    with _caching_in(tempfile.mkdtemp(dir=_temporary_folder().name)):
+        yield
+
+
+class _MendingCache(FunctionCache):  # type: ignore[misc]
+    """Takes a damaged file for a missing one, and a failure to write for no cache."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling raises many kinds
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(signature, compiled)
+
+
+def keep_in_cache(dispatcher: Any) -> None:
+    """As `cache=True` would, but in our folder."""
+    with _caching_in(cache_folder()):
+        dispatcher._cache = _MendingCache(dispatcher.py_func)

@@ -16,9 +16,8 @@ from numba import types
 from numba.core import cgutils
 
 from simcards.sim.errors import SimcardsError
-from simcards.sim.native.cache import our_cache
 from simcards.sim.native.fields import WORD, numba_type, stack_slot
-from simcards.sim.native.jit import Bundle, named, primitive
+from simcards.sim.native.jit import Bundle, dispatcher_for, named, primitive
 from simcards.sim.native.structs import I64, Struct
 
 Taken = TypeVar("Taken", bound=Struct)
@@ -70,8 +69,8 @@ def compiled(function: Callable[[Taken], int], takes: type[Taken], name: str, ca
         return bundle.function(argument)
 
     signature = types.int64(numba_type(takes))
-    with our_cache():
-        dispatcher = numba.njit(signature, cache=cached, error_model="numpy", no_cfunc_wrapper=True)(named(call, name))
+    dispatcher = dispatcher_for(named(call, name), cached)
+    dispatcher.compile(signature)
     code = dispatcher.overloads[signature.args]
     return Addressed(code.library.get_pointer_to_function(code.fndesc.mangled_name), dispatcher)
 

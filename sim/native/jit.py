@@ -12,8 +12,8 @@ import numba
 from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from simcards.sim.errors import log
-from simcards.sim.native.cache import our_cache
+from simcards.sim.errors import SimcardsError, log
+from simcards.sim.native.cache import keep_in_cache
 from simcards.sim.native.linking import INLINED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,10 +32,18 @@ def outlined(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy", **options)(function))
 
 
+def dispatcher_for(function: Callable[..., Any], cached: bool, nogil: bool = False) -> Any:
+    if numba.config.DISABLE_JIT:
+        raise SimcardsError("NUMBA_DISABLE_JIT is set, but the engine runs only compiled. Unset it.")
+    dispatcher = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(function)
+    if cached:
+        keep_in_cache(dispatcher)
+    return dispatcher
+
+
 def entry(function: Function) -> Function:
     """Compile `function` on first use, to run without the GIL."""
-    with our_cache():
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    return cast(Function, dispatcher_for(function, cached=True, nogil=True))
 
 
 def checked(function: Function) -> Function:

@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from simcards.sim.batch import Rows, split
 from simcards.sim.errors import log
+from simcards.sim.limits import usable_cores
 from simcards.sim.lineup import Lineup
 from simcards.sim.running import Runner
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS, Folder
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.totals import Totals, add_up
-from simcards.sim.workers import usable_cores
 
 _PLAYING_FOR_EACH_WRITING = 3  # threads
 

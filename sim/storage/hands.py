@@ -41,7 +41,7 @@ class InMemory:
 @dataclass(frozen=True)
 class OnDisk:
     layout: Layout
-    path: Path
+    path: Path  # absolute, since parts are read later, perhaps after a change of directory
     hands: int
 
     @classmethod
@@ -50,10 +50,10 @@ class OnDisk:
         gap = next((start for start in range(0, manifest.hands, PART) if start not in starts), None)
         layout = Layout.of(manifest)
         if manifest.hands_complete and gap is None:
-            return cls(layout, path, manifest.hands)
+            return cls(layout, path.absolute(), manifest.hands)
         done = _whole_prefix(path, layout, manifest.hands if gap is None else gap)
         if partial and done:
-            return cls(layout, path, done)
+            return cls(layout, path.absolute(), done)
         lost = "unfinished"
         if manifest.hands_complete:
             lost = f"missing {parts.part_path(path, 'hands', gap or 0).name}"

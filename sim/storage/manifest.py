@@ -11,12 +11,14 @@ from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Rules
 from simcards.sim.games import GAMES
 from simcards.sim.keys import Value
-from simcards.sim.lineup import Lineup, PlayerIdentity
+from simcards.sim.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
+from simcards.sim.rulefiles.spelling import find_key
 from simcards.sim.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 NAME = "run.json"
 REPORT = "report.html"
+_SEAL = "checksum"  # of all else in the file; from format 2
 _PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
 
 
@@ -59,7 +61,7 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     format: int = FORMAT
     rules: StoredRules
     strategies: list[PlayerIdentity]
-    seed: int
+    seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
     behaviour: int
     rules_hash: str
     hands: Annotated[int, msgspec.Meta(ge=0)] = 0  # stored in hands/ and seats/
@@ -67,6 +69,8 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     origin: Origin = msgspec.field(default_factory=Origin)
     analysis: StoredAnalysis | None = None
     files: list[str] = msgspec.field(default_factory=list)  # all that simcards wrote beside the hands
+    checksums: dict[str, str] = msgspec.field(default_factory=dict)  # of those files but the page; from format 2
+    failed: bool = False  # a strategy failed, so the run can never be finished; from format 2
     simcards: str = VERSION
 
     @classmethod
@@ -84,8 +88,8 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     def labels(self) -> list[str]:
         return [seat["label"] for seat in self.strategies]
 
-    def difference(self, other: "Manifest") -> str:
-        """What keeps two from being the same run, or nothing."""
+    def other_lineup(self, other: "Manifest") -> str:
+        """What keeps two from having the same hands, or nothing."""
         if (self.rules.game, self.rules_hash) != (other.rules.game, other.rules_hash):
             return "other rules"
         if self.rules.players != other.rules.players:
@@ -96,22 +100,37 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
             return "another seed"
         if self.behaviour != other.behaviour:
             return "another version of the game"
+        return ""
+
+    def other_analysis(self, other: "Manifest") -> str:
         if self.analysis and other.analysis and self.analysis.identity != other.analysis.identity:
             return "another analysis"
         return ""
 
     def text(self) -> str:
-        return json.dumps(msgspec.to_builtins(self), indent=1) + "\n"
+        stored = json.loads(json.dumps(msgspec.to_builtins(self))) | {"format": FORMAT}
+        return json.dumps(stored | {_SEAL: digest(stored)}, indent=1) + "\n"
+
+    def _has_its_rules(self) -> bool:
+        rules = self.rules.restored()
+        try:
+            for name, value in rules.values.items():
+                _, key = find_key(rules.game, name)
+                key.check(name, value)
+        except SimcardsError:
+            return False
+        return rules.players in rules.game.seats and rules.is_valid and digest(rules.identity) == self.rules_hash
 
     def _is_whole(self) -> bool:
         fits = self.rules.game in GAMES and len(self.strategies) == self.rules.players
-        return fits and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
+        return fits and self._has_its_rules() and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
         try:
             stored = json.loads((folder / NAME).read_bytes())
             version = stored["format"]
+            seal = stored.pop(_SEAL, None)
             manifest = None if version > FORMAT else msgspec.convert(stored, cls)
         except OSError as error:
             raise SimcardsError(f"{folder} is not a simcards folder: cannot read {NAME} ({error.strerror}).") from None
@@ -122,12 +141,13 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
                 f"{folder} has format version {version}, and this simcards reads up to {FORMAT}. "
                 "Upgrade simcards, or choose another folder."
             )
-        if not manifest._is_whole():
+        is_sealed = version == 1 or seal == digest(stored)
+        if not is_sealed or not manifest._is_whole():
             raise damaged(folder)
         return manifest
 
 
 def damaged(folder: Path) -> SimcardsError:
     return SimcardsError(
-        f"{folder / NAME} is damaged, or was not written by simcards. Restore it, or choose another folder."
+        f"{folder / NAME} is damaged or edited, or was not written by simcards. Restore it, or choose another folder."
     )

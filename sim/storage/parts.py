@@ -1,4 +1,7 @@
-"""Rows as Arrow tables, and as Parquet part files that each cover a fixed range of hands."""
+"""Rows as Arrow tables, and as Parquet part files that each cover a fixed range of hands.
+
+Arrow never gets a path: it would take `trial-10:30` for a URI, and refuse a name that is not UTF-8.
+"""
 
 import functools
 from collections.abc import Sequence
@@ -17,7 +20,8 @@ from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Game
 from simcards.sim.games import GAMES
 from simcards.sim.lineup import digest
-from simcards.sim.storage.folder import DATASETS, PART_FILE, write_whole
+from simcards.sim.storage.files import write_whole
+from simcards.sim.storage.folder import DATASETS, PART_FILE
 from simcards.sim.storage.manifest import Manifest
 
 PART = 100_000
@@ -30,6 +34,9 @@ class DamagedPart(SimcardsError):
         self.path = path
         state = "damaged" if path.exists() else "missing"
         super().__init__(f"{path} is {state}. Repeat the command that made the run: it plays that part again.")
+
+    def __reduce__(self) -> tuple[type["DamagedPart"], tuple[Path]]:
+        return DamagedPart, (self.path,)
 
 
 @dataclass(frozen=True)
@@ -117,7 +124,8 @@ def present(folder: Path) -> list[int]:
 
 
 def row_count(folder: Path, dataset: str, first_hand: int) -> int:
-    return int(pq.read_metadata(part_path(folder, dataset, first_hand)).num_rows)
+    with part_path(folder, dataset, first_hand).open("rb") as file:
+        return int(pq.read_metadata(file).num_rows)
 
 
 def write(folder: Path, layout: Layout, rows: Rows) -> None:
@@ -132,14 +140,15 @@ def write(folder: Path, layout: Layout, rows: Rows) -> None:
             "compression": "none",  # the packed integers leave little to gain
             "write_page_checksum": True,
         }
-        path = part_path(folder, dataset, int(rows.numbers[0]))
-        write_whole(path, functools.partial(pq.write_table, table, **options))
+        content = pa.BufferOutputStream()
+        pq.write_table(table, content, **options)
+        write_whole(part_path(folder, dataset, int(rows.numbers[0])), content.getvalue())
 
 
 def read(folder: Path, layout: Layout, dataset: str, first_hand: int, columns: Sequence[str] | None = None) -> Any:
     path = part_path(folder, dataset, first_hand)
     try:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with path.open("rb") as opened, pq.ParquetFile(opened, page_checksum_verification=True) as file:
             ours = file.schema_arrow.metadata[_STAMP] == f"{layout.stamp} {first_hand}".encode()
             if ours and tuple(file.schema_arrow.names) == layout.columns(dataset):
                 table = file.read(columns, use_threads=False)

@@ -3,9 +3,8 @@
 import shutil
 from pathlib import Path
 
-import psutil
-
 from simcards.sim.errors import SimcardsError, option
+from simcards.sim.limits import free_memory
 from simcards.sim.lineup import Lineup
 from simcards.sim.storage.folder import DATASETS
 
@@ -19,15 +18,6 @@ def values_a_hand(lineup: Lineup) -> int:
 
 def _gigabytes(size: float) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e8 else f"{size / 1e6:,.1f} MB"
-
-
-def free_memory() -> int:
-    """What the machine, or a container's limit, leaves us."""
-    free = int(psutil.virtual_memory().available)
-    try:
-        return min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    except (OSError, ValueError):  # no such file, or "max"
-        return free
 
 
 def require_disk(path: Path, lineup: Lineup, hands: int) -> None:

@@ -11,19 +11,22 @@ import pandas as pd
 
 from simcards.analyses.budget import MAX_HANDS
 from simcards.analyses.moves import moves_of
-from simcards.sim.errors import SimcardsError
+from simcards.commands import printed
+from simcards.sim.errors import SimcardsError, option
 from simcards.sim.game import Game
 from simcards.sim.keys import whole
 from simcards.sim.lineup import MAX_SEED, Lineup, PlayerIdentity
 from simcards.sim.replay import Story, retell
 from simcards.sim.rulefiles.layers import Variant, resolve
+from simcards.sim.shell import quoted
+from simcards.sim.storage.files import user_path
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import Strategies, find_all, seat_all
 from simcards.strategies.definition import labelled
-from simcards.strategies.player import Entrant
+from simcards.strategies.player import NO_FILE, Entrant
 
 MOST_HANDS = 10_000
 _SPAN = re.compile(r"\s*(\d{1,15})\s*(?:(?:\.\.|-)\s*(\d{1,15}))?\s*")
@@ -44,12 +47,17 @@ def _numbers(hand: Hands) -> range:
     return hand
 
 
-def _own_player(name: str, source: str, given: list[Entrant]) -> Entrant:
+def _how_to_give(manifest: Manifest) -> str:
+    words = printed.own_strategies(manifest.origin)
+    if not words or f"{NO_FILE}:" in words[-1]:
+        return f"Give it again, with {option('strategies')} and its file."
+    return f"Give it again: {' '.join(map(quoted, words))}"
+
+
+def _own_player(name: str, source: str, given: list[Entrant], manifest: Manifest) -> Entrant:
     namesakes = [player for player in given if player.name == name and not player.definition.is_built_in]
     if not namesakes:
-        raise SimcardsError(
-            f"This run was played with your own strategy '{name}'. Give it again: --strategy your_file.py:{name}"
-        )
+        raise SimcardsError(f"This run was played with your own strategy '{name}'. {_how_to_give(manifest)}")
     for player in namesakes:
         if player.source == source:
             return player
@@ -67,10 +75,10 @@ def _built_in_player(name: str, behaviour: int | None, game: Game) -> Entrant:
     return Entrant.of(strategy)
 
 
-def _player(stored: PlayerIdentity, game: Game, given: list[Entrant]) -> Entrant:
+def _player(stored: PlayerIdentity, manifest: Manifest, game: Game, given: list[Entrant]) -> Entrant:
     """The strategy that played a stored seat. Code is never taken from the folder."""
     if "source" in stored:
-        player = _own_player(stored["name"], stored["source"], given)
+        player = _own_player(stored["name"], stored["source"], given, manifest)
     else:
         player = _built_in_player(stored["name"], stored.get("behaviour"), game)
     return replace(player, strategy=labelled(player.strategy(**stored["parameters"]), stored["label"]))
@@ -79,7 +87,7 @@ def _player(stored: PlayerIdentity, game: Game, given: list[Entrant]) -> Entrant
 def _stored_lineup(manifest: Manifest, strategies: Strategies) -> Lineup:
     rules = manifest.rules.restored()
     given = find_all(strategies, rules.game)
-    players = tuple(_player(seat, rules.game, given) for seat in manifest.strategies)
+    players = tuple(_player(seat, manifest, rules.game, given) for seat in manifest.strategies)
     if rules.game.behaviour != manifest.behaviour:
         raise SimcardsError(
             f"{rules.game.title} plays otherwise than when this run was made. Use simcards {manifest.simcards}."
@@ -124,7 +132,7 @@ def stories_of(
     if folder is not None and variant is None:
         if players is not None or rules or seed is not None:
             raise SimcardsError("A folder brings its own players, rules and seed. Leave those out.")
-        return _stored_stories(Path(folder).expanduser(), numbers, strategies)
+        return _stored_stories(user_path(folder), numbers, strategies)
     if folder is None and variant is not None:
         resolved = resolve(variant, players, rules)
         lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))

@@ -9,7 +9,7 @@ from simcards.sim.columns import OUTCOMES, PLAYING, WHOLE_WIN
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Rules
 from simcards.sim.hand import Hand
-from simcards.sim.keys import whole
+from simcards.sim.keys import plain, whole
 from simcards.sim.lineup import MAX_SEED, new_state
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rulefiles.reading import flatten
@@ -62,12 +62,13 @@ class Table:
         **position: object,
     ) -> None:
         if hands is not None:
-            if not isinstance(hands, (list, tuple)) or players not in (None, len(hands)):
+            listed = plain("hands", hands)
+            if not isinstance(listed, list) or players not in (None, len(listed)):
                 raise SimcardsError("`hands` takes a list with one text for each player, such as ['AH 3C', '8S KD'].")
-            players = len(hands)
+            hands, players = listed, len(listed)
         resolved = _without_lapses(resolve(variant, players, rules), rules or {})
         self._hand = Hand(resolved, new_state(resolved))
-        given = {name: value for name, value in position.items() if value is not None}
+        given = {name: plain(name, value) for name, value in position.items() if value is not None}
         for name in given:
             self._check_keyword(name, hands is not None)
         seed = whole("seed", seed, 0, MAX_SEED)

@@ -10,7 +10,7 @@ from simcards.commands.options import NamedAfterRun, Spec
 
 
 def _perform(spec: Spec, open_it: bool, as_json: bool) -> None:
-    from simcards.api.loading import draw_report
+    from simcards.commands.opening import draw_report
     from simcards.commands.pipeline import perform
     from simcards.sim.storage.manifest import REPORT
 
@@ -20,7 +20,7 @@ def _perform(spec: Spec, open_it: bool, as_json: bool) -> None:
     if result._analysis:
         report = result.folder / REPORT
     elif open_it:  # a plain run has no page until one is asked for
-        report = draw_report(result)
+        _, report = draw_report(result.folder, partial=True)
     output.show(result, report, as_json, open_it)
 
 

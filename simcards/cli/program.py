@@ -1,37 +1,30 @@
 """The program `simcards`: its commands, and how errors and remarks reach the terminal."""
 
 import logging
-import os
-import sys
 import warnings
 from typing import Any
 
 import click
 
-from simcards.cli import replay, report, rules, strategies, variants
+from simcards.cli import process, replay, report, rules, strategies, variants
 from simcards.cli.playing import command_for
 from simcards.commands.specs import SPECS
 from simcards.sim.errors import SimcardsError, SimcardsWarning, log, suggest
+from simcards.sim.terminal import remark
 from simcards.sim.version import VERSION
-from simcards.sim.words import printable
 
 # The commands that play nothing. Those that do come from their specs.
 _TOOLS = (report.command, replay.command, variants.command, rules.command, strategies.command)
 COMMANDS = {str(command.name): command for command in (*map(command_for, SPECS.values()), *_TOOLS)}
 
 
-def _complain(text: str) -> None:
-    click.echo(printable(text), err=True)
-
-
 class _Remarks(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # Through `print`, which a progress bar knows how to make room for.
-        print(printable(record.getMessage()), file=sys.stderr)
+        remark(record.getMessage())
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-    _complain(f"Warning: {message}")
+    remark(f"Warning: {message}")
 
 
 class _Commands(click.Group):
@@ -67,14 +60,14 @@ def run_command_line(arguments: list[str] | None = None) -> int:
         click.echo(request.format_message())
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
-        _complain(f"Error: {error.format_message()} See `{context.command_path if context else 'simcards'} --help`.")
+        remark(f"Error: {error.format_message()} See `{context.command_path if context else 'simcards'} --help`.")
         return 2
     except SimcardsError as error:
-        _complain(f"Error: {error}")
+        remark(f"Error: {error}")
         return 2
     except click.Abort:
-        _complain("Stopped. Hands that were stored are kept, and the same command goes on from them.")
-        return 130
+        remark(process.STOPPED)
+        return process.INTERRUPTED
     finally:
         log.removeHandler(remarks)
         log.setLevel(logging.NOTSET)
@@ -82,9 +75,5 @@ def run_command_line(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
-    # Our own threads use every core; idle BLAS threads would only spin beside them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")  # for a terminal that has no ♠
-    sys.exit(run_command_line())
+    process.prepare()
+    process.end(run_command_line())

@@ -15,7 +15,9 @@ _STRATEGIES = strategies_flag(
 
 
 def _page_path(given: str, hand: str, identity: str) -> Path:
-    path = Path(given or f"results/replay-{hand.replace('..', '-').replace(' ', '')}-{identity[:8]}.html")
+    from simcards.sim.storage.files import user_path
+
+    path = user_path(given or f"results/replay-{hand.replace('..', '-').replace(' ', '')}-{identity[:8]}.html")
     try:
         if path.exists() and b'<p class="kicker">Replay</p>' not in path.read_bytes()[:50_000]:
             raise SimcardsError(f"{path} exists and is not a replay. Give --html another name.")
@@ -55,14 +57,14 @@ def command(
     from simcards.api.replaying import stories_of
     from simcards.reports import replay
     from simcards.sim.lineup import digest
-    from simcards.sim.storage.folder import write_text
+    from simcards.sim.storage.files import as_bytes, write_whole
 
     output.hush(quiet or as_json)
     stories = stories_of(folder, hand, variant, strategies, players, rules, seed)
     page = None
     if html is not None or open_it:
         page = _page_path(html or "", hand, digest(stories[0].lineup.identity))
-        write_text(page, replay.as_page(stories))
+        write_whole(page, as_bytes(replay.as_page(stories)))
     if as_json:
         output.say_json({"page": page, "moves": moves_of(stories).to_dict("records")})
     elif page:

@@ -12,8 +12,9 @@ from simcards.cli import options, output
 @options.quiet
 def command(folder: str, open_it: bool, as_json: bool, quiet: bool) -> None:
     """Draw a folder's report again, without playing a hand."""
-    from simcards.api.loading import draw_report, load
+    from simcards.commands.opening import draw_report
+    from simcards.sim.storage.files import user_path
 
     output.hush(quiet or as_json)
-    result = load(folder)
-    output.show(result, draw_report(result), as_json, open_it)
+    result, page = draw_report(user_path(folder))
+    output.show(result, page, as_json, open_it)

@@ -53,4 +53,4 @@ def command(as_json: bool) -> None:
     for game in GAMES.values():
         _say_entries(game.title, variants, game.name)
         _say_entries(f"House rules for {game.title}, as in standard+stacking", houses, game.name)
-    output.say("`simcards rules NAME` gives a variant's rules in full.")
+    output.say("For a variant's rules in full, name it as in `simcards rules ulis`.")

@@ -1,6 +1,7 @@
 """Playing the hands whose rows a command keeps, into its folder or into memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from simcards.analyses.question import KeptHands
 from simcards.sim.lineup import Lineup
@@ -20,6 +21,11 @@ class Kept:
 
     def summed_up(self) -> KeptHands:
         return KeptHands(self.totals or totals_of(self.hands), next(self.hands.rows()))
+
+    def in_folder(self, path: Path) -> "Kept":
+        """Where they lie in the end. Hands that replace others are played elsewhere."""
+        assert isinstance(self.hands, OnDisk)
+        return replace(self, hands=replace(self.hands, path=path.absolute()))
 
 
 def keep_hands(runner: Runner, lineup: Lineup, hands: int, folder: Folder | None) -> Kept:

@@ -5,14 +5,14 @@ and the line that reproduces a result are all made from those fields. This loads
 """
 
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias
 
 from simcards.sim.errors import option
-from simcards.sim.keys import shown
+from simcards.sim.shell import command_text as command_text
+from simcards.sim.shell import path_text, value_text
 
 if TYPE_CHECKING:
     from simcards.strategies.catalogue import Strategies
@@ -60,19 +60,16 @@ class Option:
         if self.flag.form == Form.SWITCH:
             return [option(self.name)] if value else []
         if self.flag.form == Form.ARGUMENT:
-            return [str(value)]
-        return [word for text in _texts(value) for word in (option(self.name), text)]
+            return [path_text(str(value))]
+        return [word for text in _texts(value, self.flag.form) for word in (option(self.name), text)]
 
 
-def _texts(value: object) -> list[str]:
+def _texts(value: object, form: Form) -> list[str]:
     if isinstance(value, Mapping):
-        return [f"{key}={item if isinstance(item, str) and item else shown(item)}" for key, item in value.items()]
+        spell = value_text if form == Form.SETTINGS else str
+        return [f"{key}={spell(item)}" for key, item in value.items()]
     items = value if isinstance(value, (list, tuple)) else [value]
-    return [os.fspath(item) if isinstance(item, os.PathLike) else str(item) for item in items]
-
-
-def command_text(*words: str) -> str:
-    return shlex.join(["simcards", *words])
+    return [path_text(item) if isinstance(item, os.PathLike) else str(item) for item in items]
 
 
 _VARIANT_HELP = "A built-in name or a rule file, then any +house-rule."
@@ -107,6 +104,7 @@ class Spec:
     hands_help: ClassVar[str]  # what `hands` counts in this command
     in_python: ClassVar[str] = ""  # what the function's docstring adds
     lacks: ClassVar[tuple[str, ...]] = ()  # common options that the command does not take
+    writes: ClassVar[tuple[str, ...]] = ()  # the rule or strategy files that it may write
 
     variant: Annotated[Variant | Sequence[Variant], VARIANTS]
     _: KW_ONLY
@@ -148,7 +146,7 @@ class Spec:
         return self.words("variant", "rules", "players")
 
     def settings(self) -> list[str]:
-        return _texts(self.rules or {})
+        return _texts(self.rules or {}, Form.SETTINGS)
 
     def command_line(self) -> str:
         """All that decides the result. Checking a spec fills in its defaults, and names its strategies as text."""

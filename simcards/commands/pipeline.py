@@ -1,53 +1,74 @@
 """The way of every command: check, plan, play, summarise, store, draw. Each step hands a value to the next."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
-from simcards.analyses.answers import Setup
+from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.experiment import Lab
-from simcards.commands import storing
+from simcards.commands import opening, printed, storing
+from simcards.commands.arguments import with_plain_values
 from simcards.commands.job import Job
-from simcards.commands.keeping import keep_hands
+from simcards.commands.keeping import Kept, keep_hands
 from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
+from simcards.sim import inputs
 from simcards.sim.running import Runner
-from simcards.sim.storage.folder import Folder, claim
+from simcards.sim.storage.claiming import Claim, claimed
+from simcards.sim.storage.folder import Folder
+from simcards.sim.storage.manifest import REPORT
+from simcards.sim.storage.rechecking import other_play
 from simcards.sim.storage.space import require_disk
 
 
+@dataclass(frozen=True)
+class _Played:
+    answer: Answer | None  # a plain run is summarised and drawn only when somebody asks
+    kept: Kept | None
+
+
 @contextlib.contextmanager
-def _workplace(job: Job) -> Iterator[tuple[Runner, Folder | None]]:
+def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[tuple[Runner, Folder | None]]:
     """The workers, and the folder if there is to be one. What can fail without writing comes first."""
-    spec, path, wanted = job.spec, storing.path_for(job), storing.manifest_for(job)
+    spec, wanted = job.spec, storing.manifest_for(job)
     if path and wanted.hands:
         require_disk(path, job.lineup, wanted.hands)
     with Runner(spec.workers, spec.scheduler, spec.progress) as runner:
         if path is None:
             yield runner, None
-        else:
-            with claim(path, wanted, spec.force) as folder:
-                yield runner, folder
+            return
+        claim = Claim(path, wanted, spec.force, read, spec.writes, lambda found: other_play(found, job.lineup, runner))
+        with claimed(claim) as folder:
+            yield runner, folder
+
+
+def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
+    question = job.question
+    if question is None:
+        return _Played(None, keep_hands(runner, job.lineup, job.budget.hands, folder))
+    lab = Lab(runner)
+    plan = question.plan(lab)
+    kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
+    outcomes = question.play(lab, plan)
+    return _Played(question.summarise(outcomes, kept.summed_up() if kept else None), kept)
 
 
 def perform(spec: Spec) -> Result:
     if spec.command not in COMMANDS:
         raise LookupError(f"List the command '{spec.command}' in registry.py.")
     command = COMMANDS[spec.command]
-    job = command.check(spec)
-    lineup, question = job.lineup, job.question
-    with _workplace(job) as (runner, folder):
-        path = folder.path if folder else None
-        setup = Setup(spec.command, lineup.rules, lineup.labels, lineup.seed, job.commands(path))
-        if question is None:  # a plain run is summarised and drawn only when somebody asks
-            return Result(setup, None, path, keep_hands(runner, lineup, job.budget.hands, folder))
-
-        lab = Lab(runner)
-        plan = question.plan(lab)
-        kept = keep_hands(runner, lineup, plan.kept_hands, folder) if plan.kept_hands else None
-        played = question.play(lab, plan)
-        answer = question.summarise(played, kept.summed_up() if kept else None)
-        if folder:
-            storing.store(folder, setup, answer, question.files(answer, folder.path))
-            storing.draw(folder, command.page(setup, answer))
-        return Result(setup, answer, path, kept, extras=question.extras(answer))
+    with inputs.collecting() as read:
+        job = command.check(with_plain_values(spec))
+    lineup, path = job.lineup, storing.path_for(job)
+    setup = Setup(spec.command, lineup.rules, lineup.labels, lineup.seed, printed.runnable(job.commands(path)))
+    with _workplace(job, path, read) as (runner, folder):
+        played = _play(job, runner, folder)
+        answer, kept = played.answer, played.kept
+        if path and folder and answer:
+            storing.store(folder, path, job, setup, answer, command.page(setup, answer))
+    if path and folder and not answer and REPORT in folder.manifest.files:
+        opening.draw_report(path, partial=True)  # the folder may have more hands now than its page says
+    extras = job.question.extras(answer) if job.question else None
+    return Result(setup, answer, path, kept.in_folder(path) if kept and path else kept, extras=extras)

@@ -33,7 +33,8 @@ class Result:
         columns: Sequence[str] | None = None,
         extras: Mapping[str, object] | None = None,
     ) -> None:
-        self.folder = folder
+        self._folder = folder
+        self._home = folder.absolute() if folder else None
         self._setup = setup
         self._analysis = answer  # None for a plain run
         self._kept = kept
@@ -42,6 +43,11 @@ class Result:
         self._attributes = {name: facts[name] for name in _PUBLIC_FACTS if name in facts} | dict(extras or {})
         if columns is not None:
             self._check_columns(columns)
+
+    @property
+    def folder(self) -> Path | None:
+        """Where it is stored: as that was given, or in full once the working directory has changed."""
+        return self._folder if self._folder and self._folder.absolute() == self._home else self._home
 
     def _kept_hands(self) -> Kept:
         if self._kept is None:

@@ -143,6 +143,7 @@ class TuneSpec(Spec):
     """Find the best parameters for a strategy, and tips from them."""
 
     command = "tune"
+    writes = ("tuned.toml",)
     hands_help = "Hands for each candidate. Default: 32,000 in Eights."
     in_python = "The result has `strategy`, the tuned player, and the tables `tuning`, `parameters` and `tips`."
 
@@ -160,6 +161,7 @@ class DesignSpec(Spec):
     """Search for rules that give the game you want."""
 
     command = "design"
+    writes = tuple(f"design-{rank}.toml" for rank in range(1, 6))
     hands_help = "Hands for each variant tried. Default: 100,000 in Eights."
     in_python = (
         "The result has the tables `design` (the finalists) and `trials`. With `out`, each finalist is a file there."

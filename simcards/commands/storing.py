@@ -1,17 +1,17 @@
 """Which folder a job gets, and writing an answer and its page into it."""
 
-import functools
 import re
-from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.overview import Overview
 from simcards.commands.job import Job
 from simcards.commands.options import NamedAfterRun
 from simcards.reports.page import Page, render
 from simcards.sim.lineup import digest
-from simcards.sim.storage.folder import Folder, write_text, write_whole
+from simcards.sim.storage.files import as_bytes, user_path
+from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.manifest import REPORT, Manifest, Origin, StoredAnalysis
 
 
@@ -20,10 +20,15 @@ def path_for(job: Job) -> Path | None:
     if out is None:
         return None
     if not isinstance(out, NamedAfterRun):
-        return Path(out).expanduser()
+        return user_path(out)
     name = re.sub(r"[^\w+-]+", "-", rules.name, flags=re.ASCII).strip("-")[:60] or "variant"
     run = digest([job.lineup.identity, job.identity])[:8]
     return Path(out, f"{job.spec.command}-{name}-{rules.players}p-{run}")
+
+
+def _analysis_of(job: Job) -> StoredAnalysis:
+    command = job.spec.command
+    return StoredAnalysis(command, digest([command, job.identity]))
 
 
 def manifest_for(job: Job) -> Manifest:
@@ -31,7 +36,7 @@ def manifest_for(job: Job) -> Manifest:
     spec = job.spec
     manifest = Manifest.of(job.lineup)
     if job.question:
-        manifest.analysis = StoredAnalysis(spec.command, digest([spec.command, job.identity]))
+        manifest.analysis = _analysis_of(job)
     if not job.question or job.question.keeps_hands:
         manifest.hands = 1 if job.budget.precision else job.budget.hands  # a precision's hands are not known yet
         manifest.hands_complete = False
@@ -39,25 +44,19 @@ def manifest_for(job: Job) -> Manifest:
     return manifest
 
 
-def store(folder: Folder, setup: Setup, answer: Answer, files: Mapping[str, str]) -> None:
-    analysis = folder.manifest.analysis
-    assert analysis
-    tables = {f"{name}.parquet": table for name, table in answer.tables().items()}
-    names = [*tables, *files, REPORT]
-    # Without its facts an analysis counts as unfinished, so old and new tables are never read as one.
-    analysis.facts = None
-    folder.reserve(names)
-    for name, table in tables.items():
-        write_whole(folder.path / name, functools.partial(table.to_parquet, index=False))
-    for name, text in files.items():
-        write_text(folder.path / name, text)
-    folder.drop(set(folder.manifest.files) - set(names))
+def page_html(page: Page, answer: Answer, manifest: Manifest) -> str:
+    if isinstance(answer, Overview) and answer.hands < manifest.hands:
+        note = f"the folder holds {manifest.hands:,} hands, and this page is of the first {answer.hands:,}"
+        page = replace(page, subtitle=f"{page.subtitle} · {note}")
+    return render(page)
+
+
+def store(folder: Folder, home: Path, job: Job, setup: Setup, answer: Answer, page: Page) -> None:
+    """`home` is where the folder's files will lie in the end."""
+    assert job.question
+    contents = {f"{name}.parquet": table.to_parquet(index=False) for name, table in answer.tables().items()}
+    texts = job.question.files(answer, home.resolve()) | {REPORT: page_html(page, answer, folder.manifest)}
+    contents |= {name: as_bytes(text) for name, text in texts.items()}
+    analysis = _analysis_of(job)
     analysis.facts = asdict(setup.commands) | answer.facts()
-    folder.save()
-
-
-def draw(folder: Folder, page: Page) -> Path:
-    html = render(page)
-    folder.reserve([REPORT])
-    write_text(folder.path / REPORT, html)
-    return folder.path / REPORT
+    folder.publish(contents, analysis)

@@ -70,6 +70,49 @@ def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
         pd.testing.assert_frame_equal(there.seats, here.seats)
 
 
+IMPORTING = """import simcards
+import far_weights
+
+@simcards.strategy
+def saver(view, card):
+    return far_weights.SAVE * card.wild
+"""
+CACHED = """import functools
+import os
+import simcards
+
+@functools.cache
+def sign():
+    return {}
+
+@simcards.strategy
+def signed(view, card):
+    return sign() * card.points
+"""
+
+
+def test_an_edited_module_reaches_the_workers(cluster):
+    Path("my.py").write_text(IMPORTING)
+    for save, twin in ((-1, lambda view, card: -1 * card.wild), (+1, lambda view, card: card.wild)):
+        Path("far_weights.py").write_text(f"SAVE = {save:+}")
+        there = simcards.simulate("ulis", 2, 500, "my.py:saver", scheduler=cluster[0])
+        assert there.hands.equals(simcards.simulate("ulis", 2, 500, simcards.strategy(twin)).hands)
+
+
+@pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
+def test_a_cached_helper_travels(cluster):
+    Path("my.py").write_text(CACHED.format("-1"))
+    there, here = (simcards.simulate("ulis", 2, 50, "my.py:signed", scheduler=where) for where in (cluster[0], None))
+    assert there.hands.equals(here.hands)
+
+
+@pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
+def test_a_worker_that_plays_otherwise_is_found_out(cluster):
+    Path("my.py").write_text(CACHED.format('1 if os.path.exists("my.py") else -1'))
+    with pytest.raises(simcards.SimcardsError, match=r"A Dask worker plays hand \d+ otherwise"):
+        simcards.simulate("ulis", 2, 50, "my.py:signed", scheduler=cluster[0])
+
+
 @pytest.mark.parametrize(
     ("command", "arguments"),
     [

@@ -14,7 +14,7 @@ from numba.core.compiler import Compiler
 
 from simcards import SimcardsError
 from simcards.sim.native import bits, calls, fields, linking, messages, simd, streams, values
-from simcards.sim.native.cache import cache_folder, our_cache
+from simcards.sim.native.cache import cache_folder, keep_in_cache, throwaway_cache
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import checked, kernel, outlined, switch
 from simcards.sim.native.structs import (
@@ -220,8 +220,14 @@ def test_closures_with_their_own_qualified_names_are_linked_apart():
 
 
 def test_the_cache_folder_is_read_from_the_config_when_a_function_is_decorated():
-    with our_cache():
+    with throwaway_cache():
         function = numba.njit(cache=True)(halve)
+        assert Path(function.stats.cache_path).is_relative_to(numba.config.CACHE_DIR)
+
+
+def test_a_dispatchers_cache_can_be_replaced():
+    function = numba.njit(halve)
+    keep_in_cache(function)
     assert Path(function.stats.cache_path).is_relative_to(cache_folder())
 
 

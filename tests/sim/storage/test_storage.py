@@ -13,7 +13,7 @@ from helpers import ONE_OF_EACH_GAME, ROOT, snapshot
 
 import simcards
 from simcards import SimcardsError
-from simcards.sim.storage import folder, parts, space
+from simcards.sim.storage import files, parts, space
 
 
 def run(count, out="r", **more):
@@ -135,16 +135,16 @@ def test_a_stopped_run_says_how_far_it_got_and_resumes(cli, stop):
 
 
 def test_a_full_disk_leaves_whole_parts_and_resumes(monkeypatch):
-    write_table = parts.pq.write_table
+    write_bytes = Path.write_bytes
 
-    def fill_up(table, path, **options):
+    def fill_up(path, content):
         if "seats" in str(path) and "part-000000001" in path.name:
-            path.write_bytes(b"PAR1 half a file")
+            write_bytes(path, b"PAR1 half a file")
             raise OSError(errno.ENOSPC, "No space left on device")
-        write_table(table, path, **options)
+        write_bytes(path, content)
 
     with monkeypatch.context() as patch, pytest.raises(SimcardsError, match=r"No space left.*repeat the command"):
-        patch.setattr(parts.pq, "write_table", fill_up)
+        patch.setattr(Path, "write_bytes", fill_up)
         run(250_000)
     assert not list(Path("r").rglob(".simcards-writing*")) and len(simcards.load("r", partial=True).seats) == 200_000
     run(250_000)
@@ -205,7 +205,7 @@ def test_load_reads_no_part_until_it_is_asked():
 
 
 def test_a_folder_in_use_is_refused():
-    with folder.locked(Path("r")), pytest.raises(SimcardsError, match="Another simcards process"):
+    with files.locked(Path("r")), pytest.raises(SimcardsError, match="Another simcards process"):
         simcards.duel("ulis", "greedy", "random", out="r")
 
 

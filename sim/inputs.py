@@ -1,0 +1,23 @@
+"""Which files a command has read, so that it never removes one of them."""
+
+import contextlib
+from collections.abc import Iterator
+from contextvars import ContextVar
+from pathlib import Path
+
+_read: ContextVar[set[Path]] = ContextVar("inputs")
+
+
+@contextlib.contextmanager
+def collecting() -> Iterator[set[Path]]:
+    """The files that are read inside the block, with links followed."""
+    paths: set[Path] = set()
+    token = _read.set(paths)
+    try:
+        yield paths
+    finally:
+        _read.reset(token)
+
+
+def note_input(path: Path) -> None:
+    _read.get(set()).add(path.resolve())

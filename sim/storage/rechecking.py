@@ -1,0 +1,49 @@
+"""Showing that stored hands are still what their lineup plays, before any are reused."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from simcards.sim.batch import Rows
+from simcards.sim.errors import log
+from simcards.sim.lineup import Lineup
+from simcards.sim.running import Runner
+from simcards.sim.storage import parts
+from simcards.sim.storage.folder import Folder
+from simcards.sim.storage.parts import DamagedPart, Layout
+
+_SAMPLE = 2000  # hands of `random`
+
+
+def _readable(path: Path, layout: Layout, starts: list[int]) -> Iterator[Rows]:
+    """A damaged part is never reused, so it needs no check."""
+    for start in starts:
+        try:
+            rows = parts.read_rows(path, layout, start)
+        except DamagedPart:
+            continue
+        if rows:
+            yield rows
+
+
+def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
+    """How the lineup differs from the one of the same identity that played the folder's hands, or nothing.
+
+    Where the hash covers all of a user's code, a sample confirms it. Otherwise only playing every hand again can.
+    """
+    path = found.path
+    starts = parts.present(path) if found.manifest.hands else []
+    if not starts or not any(player.is_own for player in lineup.players):
+        return ""
+    sample_will_do = all(player.is_fully_hashed for player in lineup.players)
+    if sample_will_do:
+        starts = sorted({starts[0], starts[-1]})
+    else:
+        log.info("A strategy uses more than plain helpers and data, so the hands in %s are played again.", path)
+    for stored in _readable(path, Layout.of(found.manifest), starts):
+        first = int(stored.numbers[0])
+        if sample_will_do:
+            stored = stored.before(first + max(1, int(_SAMPLE / lineup.cost)))
+        now = Rows.joined(next(runner.rows(lineup, [range(first, first + len(stored.numbers))])))
+        for hand in now.differing_from(stored):
+            return f"other strategies: hand {hand} now goes otherwise, so their code or its data has changed"
+    return ""

@@ -1,0 +1,95 @@
+"""From a stored folder back to a result, and to its page."""
+
+import contextlib
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+import pandas as pd
+import pyarrow as pa
+
+from simcards.analyses.answers import Answer, Commands, Setup
+from simcards.commands import printed, storing
+from simcards.commands.keeping import Kept
+from simcards.commands.registry import COMMANDS
+from simcards.commands.result import Result
+from simcards.sim.errors import SimcardsError
+from simcards.sim.storage.files import locked
+from simcards.sim.storage.folder import Folder
+from simcards.sim.storage.hands import OnDisk
+from simcards.sim.storage.manifest import NAME, Manifest, damaged
+
+
+def _table_files(manifest: Manifest) -> list[str]:
+    return [name for name in manifest.files if name.endswith(".parquet")]
+
+
+def _read_table(folder: Folder, name: str) -> pd.DataFrame:
+    path = folder.path / name
+    try:
+        table = pd.read_parquet(io.BytesIO(path.read_bytes()))
+    except (OSError, ValueError, pa.ArrowException):
+        raise SimcardsError(f"{path} is missing or damaged. Repeat the command that made it.") from None
+    if folder.is_edited(name):
+        raise SimcardsError(f"{path} has been edited. Restore it, or repeat the command that made it.")
+    return table
+
+
+@contextlib.contextmanager
+def _suspecting_edits(folder: Folder) -> Iterator[None]:
+    """Format 1 has no checksums, so an edit shows only when the page cannot be made."""
+    try:
+        yield
+    except (LookupError, AttributeError, TypeError, ValueError, ArithmeticError, StopIteration) as error:
+        if isinstance(error, SimcardsError) or folder.manifest.checksums or not _table_files(folder.manifest):
+            raise
+        raise SimcardsError(
+            f"A table or the {NAME} in {folder.path} has been edited ({type(error).__name__}: {error}). "
+            "Restore it, or repeat the command that made it."
+        ) from error
+
+
+def _read_answer(folder: Folder, command: str, facts: Mapping[str, object]) -> tuple[Commands, Answer]:
+    tables = {Path(name).stem: _read_table(folder, name) for name in _table_files(folder.manifest)}
+    try:
+        return msgspec.convert(facts, Commands), COMMANDS[command].answer.restored(facts, tables)
+    except msgspec.ValidationError:
+        raise damaged(folder.path) from None
+
+
+def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
+    return Setup(command, manifest.rules.restored(), manifest.labels, manifest.seed, printed.runnable(commands))
+
+
+def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool = False) -> Result:
+    manifest = Manifest.read(path)
+    folder, analysis = Folder(path, manifest), manifest.analysis
+    stored = OnDisk.open(path, manifest, partial) if manifest.hands else None
+    kept = Kept(stored) if stored else None
+    if analysis and analysis.facts is not None and analysis.command in COMMANDS:
+        commands, answer = _read_answer(folder, analysis.command, analysis.facts)
+        result = Result(_setup(manifest, analysis.command, commands), answer, path, kept, columns)
+        if not manifest.checksums:
+            with _suspecting_edits(folder):
+                result._page()
+        return result
+    if not stored or (analysis and not partial):
+        has_hands = f"its {stored.hands:,} hands are stored, but " if stored else ""
+        raise SimcardsError(
+            f"The {analysis.command if analysis else 'run'} in {path} is unfinished: {has_hands}it has no tables yet. "
+            "Repeat the command."
+        )
+    commands = printed.of_stored_run(manifest.origin, stored.hands, path)
+    return Result(_setup(manifest, "run", commands), None, path, kept, columns)
+
+
+def draw_report(path: Path, partial: bool = False) -> tuple[Result, Path]:
+    """Draw the page of all that a folder holds. Returns that, and the page's path."""
+    Manifest.read(path)  # before the lock, which would make the folder
+    with locked(path):
+        result = open_result(path, partial=partial)
+        folder = Folder(path, Manifest.read(path))
+        with _suspecting_edits(folder):
+            html = storing.page_html(result._page(), result._answer, folder.manifest)
+        return result, folder.publish_page(html)

@@ -1,0 +1,49 @@
+"""The command lines that a page offers. Each must run as printed, or be left out."""
+
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from simcards.analyses.answers import Commands
+from simcards.sim.errors import option
+from simcards.sim.shell import command_text, path_text
+from simcards.sim.storage.manifest import Origin
+from simcards.strategies.player import NO_FILE
+
+_HANDS = re.compile(rf"{option('hands')} \d+(?= {option('seed')} \d+$)")
+
+
+def _if_runnable(line: str) -> str:
+    return "" if re.search(rf"""[ ,'"]{re.escape(NO_FILE)}:""", line) else line
+
+
+def runnable(commands: Commands) -> Commands:
+    """A strategy from a notebook or the prompt has no file that a command could name."""
+    return replace(
+        commands,
+        command_line=_if_runnable(commands.command_line),
+        replay_line=_if_runnable(commands.replay_line),
+        use_line=_if_runnable(commands.use_line),
+    )
+
+
+def own_strategies(origin: Origin) -> list[str]:
+    """The words that gave a run its strategies, if they name a file."""
+    try:
+        words = shlex.split(origin.command_line)
+    except ValueError:  # quoted for Windows
+        return []
+    flag = option("strategies")
+    given = words[words.index(flag) + 1] if flag in words[:-1] else ""
+    return [flag, given] if re.search(r"\.(py|toml)\b", given, re.IGNORECASE) else []
+
+
+def replay_line(origin: Origin, folder: Path) -> str:
+    return _if_runnable(command_text("replay", path_text(folder), *own_strategies(origin)))
+
+
+def of_stored_run(origin: Origin, hands: int, folder: Path) -> Commands:
+    """A run's page is of all the hands in its folder, however many the last command asked for."""
+    line = _HANDS.sub(f"{option('hands')} {hands}", origin.command_line)
+    return Commands(line and f"{line} {option('open')}", origin.settings, replay_line(origin, folder))

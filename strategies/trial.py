@@ -1,0 +1,79 @@
+"""Before a user's strategy plays, some of its hands are played both as it will run and as plain Python."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcards.sim import batch
+from simcards.sim.errors import SimcardsError
+from simcards.sim.lineup import Lineup, StrategyFailed
+from simcards.sim.replay import Story, retell
+from simcards.strategies import reliance
+from simcards.strategies.definition import Definition
+
+MOST_HANDS = 200
+_MOST_TURNS = 10_000
+_HANDS_AT_ONCE = 5
+_SLOW = 1000  # times as slow as `random`, as with `search` at the table
+_COMPILED_DIFFERS = (
+    "Compiled, whole numbers have 64 bits, 2 ** -1 is 0, and a wrong argument or an unset variable raises nothing. "
+    "Calculate with floats, as in 2.0 ** n, and set each variable on every path."
+)
+_KEEPS_STATE = "Keep what it must remember in view.memory, and use view.random() for chance."
+
+
+def _first_parting(ours: Story, theirs: Story) -> str:
+    """The position in which two tellings of a hand first differ."""
+    for before, one, other in zip(ours.moments, ours.moments[1:], theirs.moments[1:], strict=False):
+        if one.move != other.move and one.seat is not None:
+            table = ", ".join(filter(None, [ours.cards(before.middle) if before.middle else "", before.note]))
+            return (
+                f"In turn {one.turn}, seat {one.seat} holds {ours.cards(before.hands[one.seat])} "
+                f"(on the table: {table}), and chooses first '{one.move}' and then '{other.move}'. "
+            )
+    return ""
+
+
+@dataclass(frozen=True)
+class Trial:
+    definition: Definition
+    lineup: Lineup
+    in_python: Lineup  # the same, with this strategy's functions left as they are
+    is_compiled: bool
+
+    def _refusal(self, hand: int, detail: str) -> SimcardsError:
+        fault = "plays otherwise compiled than in Python" if self.is_compiled else "does not play the same way twice"
+        mend = _COMPILED_DIFFERS if self.is_compiled else _KEEPS_STATE
+        place = f"hand {hand} with seed {self.lineup.seed}"
+        return SimcardsError(f"The strategy '{self.definition.name}' {fault}, in {place}. {detail}{mend}")
+
+    def _differing_hands(self, numbers: range) -> Iterator[int]:
+        turns = 0
+        for few in batch.split(numbers, _HANDS_AT_ONCE):
+            try:
+                expected = batch.play(self.in_python, few)  # first, since Ctrl-C can reach it
+            except StrategyFailed as failure:
+                batch.play(self.lineup, few)  # if this fails too, it is an ordinary failure
+                raise self._refusal(failure.hand, f"Only in Python: {failure.cause.rstrip('.')}. ") from None
+            rows = batch.play(self.lineup, few)
+            yield from map(int, rows.differing_from(expected))
+            turns += int(np.sum(rows.hands[self.lineup.game.hand_columns.index("turns")]))
+            if turns >= _MOST_TURNS:
+                return
+
+    def run(self, numbers: range) -> None:
+        """Tries the first of these hands. Raises `SimcardsError` if the strategy cannot be trusted with the rest."""
+        functions = self.definition.functions.values()
+        before = reliance.globals_now(functions)
+        is_slow = self.lineup.cost > _SLOW
+        count = MOST_HANDS // 10 if is_slow else MOST_HANDS
+        hand = next(self._differing_hands(numbers[:count]), None)
+        for (function, name), contents in reliance.globals_now(functions).items():
+            if before.get((function, name)) != contents:
+                raise SimcardsError(
+                    f"The strategy '{self.definition.name}' writes to the global '{name}', so its hands could not be "
+                    f"repeated. {_KEEPS_STATE}"
+                )
+        if hand is not None:
+            raise self._refusal(hand, _first_parting(retell(self.lineup, hand), retell(self.in_python, hand)))
