@@ -202,5 +202,5 @@ def test_listings(cli):
 def test_a_missing_extra_names_its_install(monkeypatch, module, use, extra):
     monkeypatch.setitem(sys.modules, module, None)
     monkeypatch.delitem(sys.modules, "simcards.api.pettingzoo_env", raising=False)
-    with pytest.raises(simcards.SimcardsError, match=re.escape(f"pip install '.[{extra}]'")):
+    with pytest.raises(simcards.SimcardsError, match=re.escape(f'pip install ".[{extra}]"')):
         use()
