@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simcards.sim.errors import SimcardsError
+from simcards.sim.inputs import note_input
 
 MAX_BYTES = 1_000_000
 
@@ -46,6 +47,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
+        note_input(path)
     except OSError as error:
         raise SimcardsError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
     if len(raw) > MAX_BYTES:
