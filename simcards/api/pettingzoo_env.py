@@ -1,6 +1,7 @@
 """The environment behind `simcards.env`. It needs the `pettingzoo` extra."""
 
 import copy
+import secrets
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +21,7 @@ _MOST_DEALS = 1000  # in search of a hand that has a move
 class CardEnv(AECEnv):  # type: ignore[misc]
     """Action `i` is the move `moves[i]`, as a `Table` names it.
 
-    A copy or a pickle plays on like the original, later deals included, and never moves it.
+    Once it has been reset, a copy or a pickle plays on like the original, later deals included, and never moves it.
     """
 
     def __init__(self, rules: Rules, render_mode: str | None) -> None:
@@ -33,7 +34,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         }
         self.render_mode = render_mode
         self._hand = Hand(rules, new_state(rules, tracking=True))
-        self._seed = 0
+        self._seed: int | None = None  # drawn at the first reset, so that copies made before it deal differently
         self._next_hand = 0
         self.moves: list[str] = self._hand.notation.all_moves()
         self._actions = {name: action for action, name in enumerate(self.moves)}
@@ -61,6 +62,8 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def _deal(self) -> None:
+        if self._seed is None:
+            self._seed = secrets.randbelow(MAX_SEED + 1)
         for _ in range(_MOST_DEALS):
             self._hand.deal(self._seed, self._next_hand)
             self._next_hand += 1
@@ -69,7 +72,10 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         raise SimcardsError("Under these rules the deal alone decides every hand. Deal fewer cards.")
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal hand 0 of `seed`, or without a seed the next hand. Hands that the deal alone decides are passed over."""
+        """Deal hand 0 of `seed`, or without a seed the next hand. If no seed was ever given, a random one is taken.
+
+        Hands that the deal alone decides are passed over.
+        """
         if seed is not None:
             self._seed = whole("seed", seed, 0, 2**64) & MAX_SEED
             self._next_hand = 0

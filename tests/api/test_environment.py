@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -31,3 +33,17 @@ def test_an_illegal_action_raises_and_old_maid_has_no_environment():
         env.step(env.moves.index("seat 1"))
     with pytest.raises(simcards.SimcardsError, match="Nobody has a choice"):
         simcards.env("old-maid")
+
+
+def first_hands(env, seed=None):
+    env.reset(seed=seed)
+    first = env.render()
+    env.reset()
+    return first, env.render()
+
+
+def test_without_a_seed_every_environment_deals_afresh():
+    unused = simcards.env("uno", render_mode="ansi")
+    envs = [copy.deepcopy(unused), copy.deepcopy(unused), simcards.env("uno", render_mode="ansi")]
+    assert len({deal for env in envs for deal in first_hands(env)}) == 6
+    assert len({first_hands(env, seed=0) for env in envs}) == 1
