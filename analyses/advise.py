@@ -1,28 +1,33 @@
 """Ranking the legal moves of a position by their chance to win."""
 
 import functools
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
+from simcards.analyses.budget import other_seed
 from simcards.analyses.estimates import Floats, ratio
 from simcards.analyses.experiment import Lab
+from simcards.analyses.own_moves import Sequel, sequels, without_surprises
 from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.sequel_rollouts import sequel_wins
 from simcards.analyses.tables import Line, Lines, as_tables
 from simcards.sim.batch import BATCH, Numbers, split
 from simcards.sim.cards import face_name
 from simcards.sim.hand import Hand
-from simcards.sim.lineup import Lineup
-from simcards.sim.state import MOVE_BITS, State, hand_key, reset_position
+from simcards.sim.lineup import Lineup, new_state
+from simcards.sim.state import State, hand_key, reset_position
 from simcards.sim.totals import GROUPS
 from simcards.sim.words import listed
 from simcards.strategies.catalogue import reference_player
-from simcards.strategies.rollouts import judge
 
-_DEALS_A_TASK = BATCH // 10
-_WINS_SHAPE = (GROUPS, 1 << MOVE_BITS)  # by group of deals, and move
+_ROLLOUTS_A_TASK = BATCH // 4
+# In a round of choosing among the ways to go on from one move.
+_ROLLOUTS_A_ROUND = 40_000
+_FEWEST_DEALS = 100
 
 
 @dataclass(frozen=True)
@@ -68,15 +73,16 @@ class Situation:
 
 @dataclass(frozen=True)
 class Judged:
+    sequels: Sequence[Sequel]
     deals: int
-    wins: Floats
+    wins: Floats  # by group of deals, and sequel
 
 
-def _judge_deals(situation: Situation, lineup: Lineup, deals: range, stop: Numbers | None) -> Floats:
+def _judge_deals(
+    situation: Situation, sequels: Sequence[Sequel], lineup: Lineup, deals: range, stop: Numbers | None
+) -> Floats:
     state = situation.set_up(lineup, lineup.new_state(tracking=True)).state
-    wins = np.zeros(_WINS_SHAPE)
-    judge(reference_player(lineup.game).strategy)(state, lineup.seed, deals.start, deals.stop, wins)
-    return wins
+    return sequel_wins(state, reference_player(lineup.game).strategy, sequels, lineup.seed, deals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +91,9 @@ class Advice(Answer):
     regret: pd.DataFrame | None = None  # unless only one move is legal
     deals: int
     position: str
+    # By first move. Older folders have neither, and the reference player made all later moves there.
+    lines_in_words: dict[str, list[str]] = field(default_factory=dict)
+    going_out: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -98,27 +107,47 @@ class Advise(Question[Judged, Advice]):
     def identity(self) -> object:
         return [sorted(self.situation.hand), self.situation.others, self.situation.given]
 
-    def _judged(self, lab: Lab, deals: int) -> Judged:
-        moves = len(self.table.moves())
-        lab.runner.progress.expect(deals * moves)
-        orders = ((self.lineup, piece) for piece in split(range(deals), _DEALS_A_TASK))
-        pieces = lab.runner.map(functools.partial(_judge_deals, self.situation), orders, moves)
-        return Judged(deals, sum(pieces, np.zeros(_WINS_SHAPE)))
+    def _judged(self, lab: Lab, lineup: Lineup, sequels: Sequence[Sequel], deals: int) -> Judged:
+        lab.runner.progress.expect(deals * len(sequels))
+        deals_a_task = max(1, _ROLLOUTS_A_TASK // len(sequels))
+        orders = ((lineup, piece) for piece in split(range(deals), deals_a_task))
+        pieces = lab.runner.map(functools.partial(_judge_deals, self.situation, sequels), orders, len(sequels))
+        return Judged(sequels, deals, sum(pieces, np.zeros((GROUPS, len(sequels)))))
+
+    def _best_sequel(self, lab: Lab, first: str) -> Sequel:
+        """Each round drops the worse half. Its deals are its own, so that picking a winner flatters no estimate."""
+        planning = self.lineup.under(without_surprises(self.lineup.rules))
+        left = sequels(self.situation.set_up(planning, new_state(planning.rules)), first)
+        while len(left) > 1:
+            fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, len(left)))
+            deals = max(_FEWEST_DEALS, min(self.budget.first_hands, _ROLLOUTS_A_ROUND) // len(left))
+            wins = self._judged(lab, fresh, left, deals).wins.sum(axis=0)
+            ranked = np.argsort(-wins, kind="stable")
+            left = [left[place] for place in ranked[: len(left) // 2]]
+        return left[0]
 
     def _lines(self, judged: Judged) -> Lines:
         counts = judged.deals // GROUPS + (np.arange(GROUPS) < judged.deals % GROUPS)
-        moves = self.table.moves()
-        chances = {name: ratio(judged.wins[:, move], counts, counts, share=True) for name, move in moves.items()}
-        best, *rest = sorted(chances, key=lambda name: -chances[name].value)
-        return {
-            "advice": [Line({"move": name}, "win", chances[name]) for name in (best, *rest)],
-            "regret": [Line({"move": name}, "regret", chances[best] - chances[name]) for name in rest],
-        }
+        by_sequel = zip(judged.sequels, judged.wins.T, strict=True)
+        chances = {sequel: ratio(wins, counts, counts, share=True) for sequel, wins in by_sequel}
+        best, *rest = sorted(chances, key=lambda sequel: -chances[sequel].value)
+        advice = []
+        for sequel in (best, *rest):
+            advice.append(Line({"move": sequel.names[0], "line": ", ".join(sequel.names)}, "win", chances[sequel]))
+        regret = [Line({"move": sequel.names[0]}, "regret", chances[best] - chances[sequel]) for sequel in rest]
+        return {"advice": advice, "regret": regret}
 
     def play(self, lab: Lab, plan: Plan) -> Judged:
-        return self.budget.spend(functools.partial(self._judged, lab), self._lines)
+        best = [self._best_sequel(lab, first) for first in self.table.moves()]
+        return self.budget.spend(functools.partial(self._judged, lab, self.lineup, best), self._lines)
 
     def summarise(self, played: Judged, kept: KeptHands | None) -> Advice:
         tables = as_tables(self._lines(played))
-        position = self.situation.in_words(self.table)
-        return Advice(advice=tables["advice"], regret=tables.get("regret"), deals=played.deals, position=position)
+        return Advice(
+            advice=tables["advice"],
+            regret=tables.get("regret"),
+            deals=played.deals,
+            position=self.situation.in_words(self.table),
+            lines_in_words={sequel.names[0]: list(sequel.words) for sequel in played.sequels},
+            going_out=[sequel.names[0] for sequel in played.sequels if sequel.goes_out],
+        )

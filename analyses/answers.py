@@ -21,6 +21,10 @@ class Answer:
     So its fields are the schema of stored folders: one that is added needs a default.
     """
 
+    notes: list[str] = field(default_factory=list)  # what a reader must know to read the figures rightly
+    # The largest share of hands that any length in it leaves out. None in older folders, whose lengths count them.
+    most_capped: float | None = None
+
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {}
         for one in fields(self):

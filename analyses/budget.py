@@ -5,13 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from simcards.analyses.estimates import Estimate
 from simcards.analyses.tables import Lines
-from simcards.sim.errors import SimcardsError
+from simcards.sim.errors import SimcardsError, option
 from simcards.sim.lineup import MAX_SEED
 from simcards.sim.native.streams import derive
 
 Played = TypeVar("Played")
 MAX_HANDS = 10**13
+_FINEST_PRECISION = 1 / math.sqrt(MAX_HANDS)  # about what that many hands give for an even chance
 _PILOT = 8192
 _OVERSHOOT = 1.25  # the need is itself an estimate, so aim a little beyond it
 _LARGEST_STEP = 300
@@ -28,12 +30,25 @@ def other_seed(seed: int, use: int) -> int:
     return derive(derive(2, seed), use) & MAX_SEED
 
 
+def _growth_needed(estimate: Estimate, precision: float) -> float:
+    """By what factor the hands must grow.
+
+    Of the squared width, the noise shrinks by that factor, and the room for unseen deals by its square.
+    """
+    if math.isnan(estimate.width):
+        return _UNKNOWN_NEED
+    noise = (estimate.certain().width / precision) ** 2
+    unseen = max(0.0, (estimate.width / precision) ** 2 - noise)
+    return noise / 2 + math.sqrt(noise**2 / 4 + unseen)
+
+
 def hands_needed(lines: Lines, hands: int, precision: float | None) -> int | None:
     """How many hands to try next, or None if these lines from `hands` hands are precise enough."""
     if not precision:
         return None
-    widths = [line.estimate.width for table in lines.values() for line in table if line.refined]
-    factors = [_UNKNOWN_NEED if math.isnan(width) else (width / precision) ** 2 for width in widths]
+    estimates = [line.estimate for table in lines.values() for line in table if line.refined]
+    # Where no hand ends there is no length, and more hands would not give one.
+    factors = [_growth_needed(estimate, precision) for estimate in estimates if not math.isnan(estimate.value)]
     factor = max(factors, default=0.0)
     if factor <= 1:
         return None
@@ -50,6 +65,13 @@ class Budget:
 
     hands: int
     precision: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.precision and self.precision < _FINEST_PRECISION:
+            raise SimcardsError(
+                f"A precision of {self.precision:g} would take more than the limit of {MAX_HANDS:.0e} hands. "
+                f"Ask for less, such as {option('precision')} 0.001."
+            )
 
     @property
     def first_hands(self) -> int:

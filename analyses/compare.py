@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from simcards.analyses import rule_sets, side_experiments
+from simcards.analyses import dead_keys, rule_sets, side_experiments
 from simcards.analyses.answers import MORE_TABLES
 from simcards.analyses.experiment import Lab, Outcome, Planned, lines_in
 from simcards.analyses.impact import IMPACT_KEYS, Switching
 from simcards.analyses.overview import Overview, overview_from, overview_lines
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
-from simcards.analyses.tables import Line, Lines, as_tables, empty_table, joined
+from simcards.analyses.rule_sets import Switch
+from simcards.analyses.tables import Line, Lines, as_tables, empty_table, joined, most_capped
 from simcards.sim.game import Rules
 from simcards.sim.replay import retell
 from simcards.sim.rulefiles.layers import resolve
@@ -70,9 +71,17 @@ class Compare(PlannedQuestion[Comparison]):
     def _hands(self, divisor: int) -> int:
         return self.budget.first_share(divisor * self.lineup.game.pace)
 
+    def _removals(self) -> list[Switch]:
+        hidden = dead_keys.hidden_rules(self.lineup.rules)
+        return [switch for switch in rule_sets.removals(self.lineup.rules) if switch.name not in hidden]
+
+    def _notes(self) -> list[str]:
+        hidden = dead_keys.hidden_rules(self.lineup.rules).values()
+        return [f"{sentence} So it is not measured." for sentence in hidden] + dead_keys.deck_notes(self._removals())
+
     def _experiments(self) -> list[Planned]:
         lineup, game = self.lineup, self.lineup.game
-        removals = Switching(lineup, rule_sets.removals(lineup.rules), "impact", {"method": "remove"})
+        removals = Switching(lineup, self._removals(), "impact", {"method": "remove"})
         experiments = [
             Planned(side_experiments.Versions(lineup, self._variants()), self._hands(_SIDE_DIVISOR)),
             Planned(removals, self._hands(_SIDE_DIVISOR)),
@@ -91,7 +100,7 @@ class Compare(PlannedQuestion[Comparison]):
         return experiments
 
     def _own_lines(self, totals: Totals) -> Lines:
-        return overview_lines(self.lineup.game, self.lineup.labels, totals)
+        return overview_lines(self.lineup.rules, self.lineup.labels, totals)
 
     def _hands_for_precision(self, lab: Lab) -> int:
         def totals_of(hands: int) -> Totals:
@@ -117,6 +126,7 @@ class Compare(PlannedQuestion[Comparison]):
         lines["metrics"], lines["variants"] = _with_own_figures(lines["metrics"], lines["variants"])
         tables = as_tables(lines)
         own = overview_from(self.lineup.rules, kept, tables)
+        own = replace(own, notes=self._notes(), most_capped=most_capped(lines))
         return Comparison(
             **vars(own),
             variants=tables["variants"],

@@ -9,11 +9,12 @@ import pandas as pd
 
 from simcards.analyses.answers import NOT_STORED, Answer
 from simcards.analyses.budget import Budget, other_seed
+from simcards.analyses.dead_keys import deck_note
 from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
 from simcards.analyses.probes import AllMetrics, Profile
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.rule_changes import with_changes
-from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of
+from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
 from simcards.analyses.wishes import MOST_STALLED, Goal
 from simcards.sim.game import Rules
 from simcards.sim.keys import MAX_TEXT
@@ -135,7 +136,7 @@ class Design(Question[Explored, Designs]):
 
     @property
     def identity(self) -> object:
-        wishes = [str(wish) for wish in self.goal.wishes]
+        wishes = [wish.identity for wish in self.goal.wishes]
         return [wishes, self.maximise, self.minimise, self.most_changes, self.keep, self.trials]
 
     def _candidate(self, picked: Picked) -> Candidate | None:
@@ -207,6 +208,11 @@ class Design(Question[Explored, Designs]):
         title = f"{self.lineup.rules.title[: MAX_TEXT - 20]}, design {rank}"
         return as_toml(replace(candidate.rules, title=title, description=candidate.name[:2000]))
 
+    def _notes(self, finalists: Sequence[Tried]) -> list[str]:
+        ranked = enumerate(finalists, 1)
+        notes = [deck_note(_file_name(rank), one.candidate.rules, self.lineup.rules) for rank, one in ranked]
+        return [note for note in notes if note]
+
     def summarise(self, played: Explored, kept: KeptHands | None) -> Designs:
         trials = [line for tried in played.tried for line in self._trial_lines(tried)]
         tables = as_tables(played.lines | {"trials": trials})
@@ -220,6 +226,8 @@ class Design(Question[Explored, Designs]):
             sign=self.goal.sign,
             most_changes=self.most_changes,
             variants_tried=len(played.tried),
+            notes=self._notes(played.finalists),
+            most_capped=most_capped(played.lines),
             rule_files={_file_name(rank): self._rule_file(rank, finalist.candidate) for rank, finalist in ranked},
         )
 

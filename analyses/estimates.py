@@ -14,6 +14,8 @@ from simcards.sim.totals import Totals
 Floats = NDArray[np.float64]
 ALPHA = 0.05
 ENOUGH_GROUPS = 30
+# A difference's variance allows for four deals more than were seen to differ, as in Agresti and Coull's interval.
+_UNSEEN_DEALS = 4
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Estimate:
     whole: bool = False  # made of percentiles, which move in whole steps
     extra_variance: float = 0.0  # from sampling something besides deals
     tested: bool = False  # whether the question is if it differs from 0
+    step: float = 0.0  # how far one unusual deal could move it
+    unseen: float = 0.0  # the same for a difference, whose noise says too little if few deals have differed
+    capped: float = 0.0  # the largest share of hands that any part of it left out as capped
 
     def __add__(self, other: "Estimate") -> "Estimate":
         return replace(
@@ -37,16 +42,37 @@ class Estimate:
             level=max(self.level, other.level),
             trials=0,
             extra_variance=self.extra_variance + other.extra_variance,
+            step=max(self.step, other.step),
+            unseen=max(self.unseen, other.unseen),
+            capped=max(self.capped, other.capped),
         )
 
     def __mul__(self, factor: float) -> "Estimate":
-        variance = self.extra_variance * factor**2
-        return replace(self, value=self.value * factor, noise=self.noise * factor, trials=0, extra_variance=variance)
+        return replace(
+            self,
+            value=self.value * factor,
+            noise=self.noise * factor,
+            trials=0,
+            extra_variance=self.extra_variance * factor**2,
+            step=self.step * abs(factor),
+            unseen=self.unseen * abs(factor),
+        )
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         if isinstance(other, Estimate):
-            return replace(self + other * -1, tested=True)
-        return replace(self, value=self.value - other, trials=0, tested=True)
+            difference = self + other * -1
+            return replace(difference, tested=True, unseen=0.0 if other is self else difference.step)
+        unseen = 0.0 if self._is_forced else self.step
+        return replace(self, value=self.value - other, trials=0, tested=True, unseen=unseen)
+
+    def certain(self) -> "Estimate":
+        """For a difference between games that are known to play alike: no unseen deal could differ."""
+        return replace(self, unseen=0.0)
+
+    @property
+    def _is_forced(self) -> bool:
+        """Whether it is a share that symmetry fixes, as for `random` among `random`."""
+        return self.value * (1 - self.value) > 1e-12 and self.error < 1e-12 and self.groups >= ENOUGH_GROUPS
 
     @property
     def error(self) -> float:
@@ -54,8 +80,12 @@ class Estimate:
             return math.nan
         return math.sqrt(float(self.noise @ self.noise) * self.groups / (self.groups - 1) + self.extra_variance)
 
+    @property
+    def _cautious_error(self) -> float:
+        return math.sqrt(self.error**2 + _UNSEEN_DEALS * self.unseen**2)
+
     def half_width(self, alpha: float = ALPHA) -> float:
-        return float(stdtrit(self.groups - 1, 1 - alpha / 2)) * self.error
+        return float(stdtrit(self.groups - 1, 1 - alpha / 2)) * self._cautious_error
 
     def interval(self, alpha: float = ALPHA) -> tuple[float, float]:
         half = self.half_width(alpha)
@@ -67,9 +97,9 @@ class Estimate:
 
     def _wilson(self, alpha: float) -> tuple[float, float]:
         """Wilson's interval, for as many independent trials as would give this error. It is honest near 0 and 1."""
+        if self._is_forced:
+            return self.value, self.value
         spread = self.value * (1 - self.value)
-        if spread > 1e-12 and self.error < 1e-12 and self.groups >= ENOUGH_GROUPS:
-            return self.value, self.value  # forced by symmetry, as for `random` among `random`
         trials = spread / self.error**2 if spread > 1e-12 and self.error > 1e-12 else self.trials
         pull = float(stdtrit(self.groups - 1, 1 - alpha / 2)) ** 2 / trials
         centre = self.value + pull / 2
@@ -88,23 +118,33 @@ class Estimate:
     @property
     def p_value(self) -> float:
         # A percentile can step by one on the least change, so only what exceeds that step is evidence.
-        size = abs(self.value) - (1 if self.whole and self.error else 0)
+        error = self._cautious_error
+        size = abs(self.value) - (1 if self.whole and error else 0)
         if size < 1e-12 or self.groups < ENOUGH_GROUPS:
             return 1.0
-        return 2 * float(stdtr(self.groups - 1, -size / self.error)) if self.error else 0.0
+        return 2 * float(stdtr(self.groups - 1, -size / error)) if error else 0.0
+
+
+def _one_deals_step(noise: Floats, divisor: float, deals: float, share: bool) -> float:
+    """Lengths have an exponential tail, so the most unusual of n deals lies about log n deviations from the mean."""
+    deviation = math.sqrt(float(noise @ noise) / deals)
+    step = max(1 / divisor, math.log(deals) * deviation)
+    return min(step, 1 / deals) if share else step
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any], deals: NDArray[Any], share: bool = False) -> Estimate:
     """`sum(top) / sum(bottom)`, from sums by group. `deals` is the number of deals in each."""
     divisor = max(float(bottom.sum()), 1.0)
     value = float(top.sum()) / divisor
+    noise = (top - value * bottom) / divisor
     return Estimate(
         value,
-        noise=(top - value * bottom) / divisor,
+        noise=noise,
         groups=int(np.count_nonzero(deals)),
         share=share,
         level=abs(value),
         trials=int(deals.sum()) if share else 0,
+        step=_one_deals_step(noise, divisor, max(float(deals.sum()), 1.0), share),
     )
 
 
@@ -114,12 +154,18 @@ def total(estimates: Sequence[Estimate]) -> Estimate:
 
 def mean(estimates: Sequence[Estimate]) -> Estimate:
     summed, count = total(estimates), len(estimates)
-    return replace(summed, value=summed.value / count, noise=summed.noise / count, trials=estimates[0].trials)
+    return replace(
+        summed,
+        value=summed.value / count,
+        noise=summed.noise / count,
+        trials=estimates[0].trials,
+        step=summed.step / count,
+    )
 
 
 def percentile(totals: Totals, share: float) -> Estimate:
-    """The fewest turns within which that share of hands ends."""
-    counts = totals.counts
+    """The fewest turns within which that share of hands ends, of those that end."""
+    counts = totals.ended_counts
     below = np.cumsum(totals.lengths) / counts.sum()
     value = int(np.searchsorted(below, share - 1e-12))
     # Its noise is that of the share of longer hands, over the density there (Woodruff's method). The share is
@@ -131,7 +177,8 @@ def percentile(totals: Totals, share: float) -> Estimate:
     low, high = np.interp([share - reach, share + reach], np.append(0, below), np.arange(-1, len(below)))
     spread = longer.value * (1 - longer.value)
     scale = (high - low) / (2 * reach) * math.sqrt(share * (1 - share) / spread) if spread else 0.0
-    return Estimate(float(value), longer.noise * scale, longer.groups, level=float(value), whole=True)
+    step = max(scale, 1.0) / counts.sum()
+    return Estimate(float(value), longer.noise * scale, longer.groups, level=float(value), whole=True, step=step)
 
 
 def survivors(p_values: Sequence[float]) -> list[bool]:

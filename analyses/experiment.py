@@ -66,7 +66,7 @@ class Lab:
             return
         orders = [(trial.lineup, range(trial.hands)) for trial in trials]
         for trial, totals in zip(trials, self.runner.totals(orders), strict=True):
-            self._measured[trial.key] = Measured.of(trial.lineup.game, totals)
+            self._measured[trial.key] = Measured.of(trial.lineup.rules, totals)
 
     def read_all(self, probes: Mapping[Label, Probe[Reading]]) -> dict[Label, Reading]:
         self._play(probes.values())

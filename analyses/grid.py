@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
+from simcards.analyses.given import values_in
 from simcards.sim.errors import SimcardsError, option, refuse_all, suggest
 from simcards.sim.game import Game, Rules
-from simcards.sim.keys import Value, unwrapped
+from simcards.sim.keys import Value
 from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key
@@ -30,7 +31,7 @@ Resolve = Callable[[int, Mapping[str, Value]], Rules]  # the rules for a table s
 class Axis:
     column: str
     values: tuple[Value, ...]
-    strategy: str = ""  # whose parameter it is, if it is one
+    strategy: str = ""  # the label of the player whose parameter it is, if it is one
 
     @property
     def parameter(self) -> str:
@@ -63,12 +64,10 @@ def _read_span(span: re.Match[str]) -> list[object]:
     return [kind(first + index * step) for index in range(count)]
 
 
-def read_values(given: object) -> list[object]:
-    """A list, one value, or text: `1,2,4`, `2..8`, or `0..1:0.25` with a step."""
-    if isinstance(given, range):
-        _refuse_above_limit(len(given))
+def read_values(given: object, key: str = "A key") -> list[object]:
+    """Any iterable, one value, or text: `1,2,4`, `2..8`, or `0..1:0.25` with a step."""
     if not isinstance(given, str):
-        return list(map(unwrapped, given if isinstance(given, Iterable) else [given]))
+        return values_in(key, given, MAX_POINTS)
     values = []
     for item in re.split(r",(?![^\[]*\])", given):  # at commas outside brackets
         span = _SPAN.fullmatch(item)
@@ -76,12 +75,19 @@ def read_values(given: object) -> list[object]:
     return values
 
 
+def bare_label(label: str) -> str:
+    """Without the settings in brackets."""
+    return label.partition("(")[0]
+
+
 def _owner(key: str, game: Game, players: Sequence[Entrant]) -> Entrant | None:
     """The strategy that `key` is a parameter of, if any. Those at the table come first."""
     name, _, parameter = key.rpartition(".")
     candidates = [*players, *map(Entrant.of, built_ins(game).values())]
     if name:
-        owner = next((player for player in candidates if name in (player.name, player.label)), None)
+        by_label = [player for player in players if name in (player.label, bare_label(player.label))]
+        by_name = [player for player in candidates if player.name == name]
+        owner = next(iter(by_label + by_name), None)
         if owner and parameter not in owner.strategy.parameters:
             raise SimcardsError(
                 f"{name} has no parameter '{parameter}'. {suggest(parameter, owner.strategy.parameters)}"
@@ -110,14 +116,14 @@ def _seated(owner: Entrant, key: str, players: list[Entrant]) -> list[Entrant]:
 def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
     parameter = owner.definition.parameters[key.rpartition(".")[2]]
     column = f"{owner.name}.{key}" if key in _OWN_COLUMNS else key
-    return Axis(column, tuple(parameter.check(value, owner.name) for value in values), owner.name)
+    return Axis(column, tuple(parameter.check(value, owner.name) for value in values), owner.label)
 
 
 def read_axes(over: Mapping[str, object], game: Game, players: list[Entrant]) -> tuple[list[Axis], list[Entrant]]:
     """The axes, and the strategies that play."""
     axes: list[Axis] = []
     for key, given in over.items():
-        values = read_values(given)
+        values = read_values(given, key)
         if plain_key(key) == "players":
             axis = Axis("players", tuple(PLAYERS.check("players", value) for value in values))
         elif owner := _owner(key, game, players):
@@ -141,27 +147,29 @@ def filling_table(players: Sequence[Entrant], size: int) -> tuple[Entrant, ...]:
 
 
 def swept_strategy(axes: Sequence[Axis]) -> str | None:
+    """Its label, as it was given."""
     return next((axis.strategy for axis in axes if axis.strategy), None)
 
 
 def _with_values(player: Entrant, values: Mapping[Axis, Value]) -> Entrant:
+    label = player.label  # it changes with each setting
     for axis, value in values.items():
-        if axis.strategy == player.name:
+        if axis.strategy == label:
             player = player.with_settings(**{axis.parameter: value})
     return player
 
 
-def _as_cell(value: Value) -> Value:
+def as_cell(value: Value) -> Value:
     return " ".join(value) if isinstance(value, tuple) else value
 
 
 def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, seed: int) -> Point:
     seated = filling_table(given, rules.players)
     table = Lineup(rules, tuple(_with_values(player, values) for player in seated), seed)
-    keys = {axis.column: _as_cell(value) for axis, value in values.items()}
+    keys = {axis.column: as_cell(value) for axis, value in values.items()}
     hero = swept_strategy(list(values))
     if hero:
-        seats = tuple(seat for seat, player in enumerate(seated) if player.name == hero)
+        seats = tuple(seat for seat, player in enumerate(seated) if player.label == hero)
     else:
         seats = tuple(seat for seat, player in enumerate(seated) if player.label == seated[0].label)
     if len(seats) < rules.players:

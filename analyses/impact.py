@@ -7,15 +7,16 @@ from itertools import combinations
 
 import pandas as pd
 
-from simcards.analyses import rule_sets
+from simcards.analyses import dead_keys, rule_sets
 from simcards.analyses.answers import Answer
 from simcards.analyses.budget import share_of
 from simcards.analyses.experiment import Experiment, Lab, Outcome, Planned, lines_in
-from simcards.analyses.probes import AllMetrics, Profile
+from simcards.analyses.metrics import Measured
+from simcards.analyses.probes import AllMetrics, Profile, Trial
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.rule_sets import Switch
 from simcards.analyses.shapley import Shapley
-from simcards.analyses.tables import Lines, as_tables, empty_table, lines_of
+from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
 from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player
@@ -44,7 +45,10 @@ class Switching(Experiment[Rules, Profile]):
             with_it, without = readings[switch.with_it], readings[switch.without]
             exercised = with_it.fingerprints != without.fingerprints
             keys = {**self.keys, "rule": switch.name, "keys": switch.keys, "exercised": exercised}
-            lines += lines_of(keys, with_it - without)
+            effects = with_it - without
+            if not exercised and dead_keys.play_alike(switch.with_it, switch.without):
+                effects = {metric: effect.certain() for metric, effect in effects.items()}
+            lines += lines_of(keys, effects)
         return {self.table: lines}
 
 
@@ -85,14 +89,36 @@ class Interactions(Experiment[Rules, Profile]):
         games = [rules for pair in self._pairs for rules in (both, pair.no_first, pair.no_second, pair.neither)]
         return {rules: AllMetrics(self.lineup.under(rules), each) for rules in games}
 
+    def _is_idle(self, pair: _Pair) -> bool:
+        """Whether one of the two can do nothing, with the other or without."""
+        both, alike = self.lineup.rules, dead_keys.play_alike
+        first_is_idle = alike(both, pair.no_first) and alike(pair.no_second, pair.neither)
+        second_is_idle = alike(both, pair.no_second) and alike(pair.no_first, pair.neither)
+        return first_is_idle or second_is_idle
+
     def summarise(self, readings: Mapping[Rules, Profile]) -> Lines:
         lines = []
         for pair in self._pairs:
             beside = readings[self.lineup.rules] - readings[pair.no_first]
             alone = readings[pair.no_second] - readings[pair.neither]
             excess = {metric: beside[metric] - alone[metric] for metric in beside}
+            if self._is_idle(pair):
+                excess = {metric: estimate.certain() for metric, estimate in excess.items()}
             lines += lines_of({"rule": pair.first, "other": pair.second}, excess)
         return {"interactions": lines}
+
+
+@dataclass(frozen=True)
+class OwnLength(Experiment[str, Measured]):
+    """The variant as it is, to learn how many of its hands are capped."""
+
+    lineup: Lineup
+
+    def plan(self, hands: int) -> dict[str, Trial]:
+        return {"own": Trial(self.lineup, hands)}
+
+    def summarise(self, readings: Mapping[str, Measured]) -> Lines:
+        return {"own": [Line({}, "turns", readings["own"].metrics["turns"], refined=False)]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +131,7 @@ class RuleEffects(Answer):
     against: str = ""
     shapley_orders: int | None = None  # None if every order counts
     shapley_hands: int = 0  # for each mixture of rules
+    capped: float = 0.0  # the share of the variant's own hands
 
 
 @dataclass(frozen=True)
@@ -138,12 +165,21 @@ class Impact(PlannedQuestion[RuleEffects]):
             experiments.append(Switching(lineup, rule_sets.additions(rules), "impact", {"method": "add"}))
         if "shapley" in self.methods and (differing := rules.game.differences(rules, self.against)):
             experiments.append(Shapley(lineup, differing))
-        return Plan([Planned(experiment, self.budget.first_hands) for experiment in experiments])
+        return Plan([Planned(experiment, self.budget.first_hands) for experiment in [*experiments, OwnLength(lineup)]])
+
+    @property
+    def _baseline_name(self) -> str:
+        name = self.against.name
+        return f"{name} (the baseline)" if name == self.lineup.rules.name else name
 
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> RuleEffects:
-        tables = as_tables(lines_in(played))
+        lines = lines_in(played)
+        tables = as_tables(lines)
         orders, hands = None, 0
+        notes = []
         for outcome in played:
+            if isinstance(outcome.experiment, Switching) and outcome.experiment.table == "impact":
+                notes += dead_keys.deck_notes(outcome.experiment.switches)
             if isinstance(outcome.experiment, Shapley):
                 orders = outcome.experiment.sampled_orders
                 hands = outcome.experiment.hands_each(outcome.hands)
@@ -153,7 +189,10 @@ class Impact(PlannedQuestion[RuleEffects]):
             impact_by_table=tables.get("impact_by_table"),
             gap=tables.get("gap"),
             methods=self.methods,
-            against=self.against.name,
+            against=self._baseline_name,
             shapley_orders=orders,
             shapley_hands=hands,
+            capped=most_capped({"own": lines["own"]}),
+            most_capped=most_capped(lines),
+            notes=notes,
         )

@@ -1,13 +1,16 @@
 """From the totals of one lineup to its metrics."""
 
 import hashlib
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from simcards.analyses.estimates import Estimate, percentile, ratio
-from simcards.sim.columns import WHOLE_WIN, WON
-from simcards.sim.game import Game
+from simcards.sim.columns import CAPPED, WHOLE_WIN, WON
+from simcards.sim.game import Game, Rules
 from simcards.sim.measures import Metric
-from simcards.sim.totals import Totals
+from simcards.sim.totals import GROUPS, Totals
 
 LONG = 0.95
 
@@ -17,17 +20,22 @@ class Measured:
     metrics: dict[str, Estimate]  # all but `skill`, which takes lineups of its own
     seats: dict[str, list[Estimate]]
     fingerprint: bytes  # equal for two lineups only if every hand went the same way
+    capped: float  # the share of hands
 
     @classmethod
-    def of(cls, game: Game, totals: Totals) -> "Measured":
+    def of(cls, rules: Rules, totals: Totals) -> "Measured":
+        game = rules.game
         seats = {column: seat_means(game, totals, column) for column in game.seat_shares}
-        metrics = {
-            metric.name: _measure(game, totals, seats, metric) for metric in game.metrics if metric.kind != "skill"
-        }
+        measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
+        metrics = {name: estimate for name, estimate in measured.items() if estimate}
         # Columns about the deal alone, such as the wild cards dealt, show no play.
         played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
         sums = totals.hands.tobytes() + totals.seats[:, played].tobytes()
-        return cls(metrics, seats, hashlib.md5(sums).digest())
+        return cls(metrics, seats, hashlib.md5(sums).digest(), capped_share(totals))
+
+
+def capped_share(totals: Totals) -> float:
+    return float(totals.outcomes[:, CAPPED].sum() / totals.counts.sum())
 
 
 def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
@@ -41,16 +49,36 @@ def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> E
     return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
 
 
-def _measure(game: Game, totals: Totals, seats: dict[str, list[Estimate]], metric: Metric) -> Estimate:
-    counts = totals.counts
-    if metric.kind == "mean":
-        return hand_mean(game, totals, metric.columns[0], metric.share)
-    if metric.kind == "ratio":
-        top, bottom = (totals.hands[:, game.hand_columns.index(column)] for column in metric.columns)
-        return ratio(top, bottom, counts, metric.share)
-    if metric.kind == "edge":
-        by_seat = seats[metric.columns[0]]
-        return by_seat[0] - 1 / len(by_seat)
+def _first_players_wins(rules: Rules, totals: Totals) -> Estimate | None:
+    seat = rules.game.first_seat(rules)
+    if seat is not None:
+        return seat_means(rules.game, totals, "win")[seat]
+    if totals.opener_wins is None:
+        return None
+    return ratio(totals.opener_wins / WHOLE_WIN, totals.counts, totals.counts, share=True)
+
+
+def _of_ended_hands(game: Game, totals: Totals, metric: Metric) -> Estimate:
+    counts = totals.ended_counts
+    if not counts.any():
+        return Estimate(math.nan, np.zeros(GROUPS), groups=0, share=metric.share)
     if metric.kind == "percentile":
         return percentile(totals, LONG)
-    return ratio(counts - totals.outcomes[:, WON], counts, counts, share=True)
+    sums = [totals.ended[:, game.hand_columns.index(column)] for column in metric.columns]
+    bottom = sums[1] if metric.kind == "ratio" else counts
+    return ratio(sums[0], bottom, counts, metric.share)
+
+
+def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
+    """None for what these totals cannot tell."""
+    game, counts = rules.game, totals.counts
+    if metric.leaves_out_capped:
+        return replace(_of_ended_hands(game, totals, metric), capped=capped_share(totals))
+    if metric.kind == "mean":
+        return hand_mean(game, totals, metric.columns[0], metric.share)
+    if metric.kind == "edge":
+        wins = _first_players_wins(rules, totals)
+        return wins - 1 / rules.players if wins else None
+    if metric.kind == "stalled":
+        return ratio(counts - totals.outcomes[:, WON], counts, counts, share=True)
+    return None

@@ -8,10 +8,10 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.estimates import Estimate, mean, ratio, total
-from simcards.analyses.metrics import Measured, hand_mean, seat_means
+from simcards.analyses.metrics import Measured, capped_share, hand_mean, seat_means
 from simcards.analyses.question import KeptHands
 from simcards.analyses.tables import Line, Lines, as_tables, lines_of
-from simcards.sim.columns import OUTCOMES, TURNS
+from simcards.sim.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
 from simcards.sim.game import Game, Rules
 from simcards.sim.measures import Handicap
 from simcards.sim.totals import Totals
@@ -31,6 +31,7 @@ class Overview(Answer):
     longest_turns: int
     exact: dict[str, list[float]]  # chances by seat column and seat, where they can be computed
     typical_hand: int
+    edge_seat: int | None = 0  # whose `first_seat_edge` it is; None for whoever opens each hand
 
 
 def _handicap_lines(game: Game, handicap: Handicap, totals: Totals) -> list[Line]:
@@ -49,8 +50,9 @@ def by_strategy(labels: Sequence[str], by_seat: Sequence[Estimate]) -> dict[str,
     return {label: mean(estimates) for label, estimates in seats.items()}
 
 
-def overview_lines(game: Game, labels: Sequence[str], totals: Totals) -> Lines:
-    measured, counts = Measured.of(game, totals), totals.counts
+def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines:
+    game, counts = rules.game, totals.counts
+    measured = Measured.of(rules, totals)
     lines: Lines = {"metrics": lines_of({}, measured.metrics), "seat_wins": [], "outcomes": []}
     for column, by_seat in measured.seats.items():
         for seat, estimate in enumerate(by_seat):
@@ -70,8 +72,9 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
     """`tables` are made from `overview_lines`, perhaps with others that share their correction."""
     totals, rows = kept.totals, kept.first_rows
     hands = int(totals.counts.sum())
-    median = int(np.searchsorted(np.cumsum(totals.lengths), hands / 2))
-    nearest_to_median = np.abs(rows.hands[TURNS] - median).argmin()
+    median = int(np.searchsorted(np.cumsum(totals.lengths), totals.lengths.sum() / 2))
+    from_median = np.abs(rows.hands[TURNS] - median)
+    nearest_to_median = np.where(rows.hands[OUTCOME] == CAPPED, np.inf, from_median).argmin()
     turns = np.flatnonzero(totals.lengths)
     return Overview(
         metrics=tables["metrics"],
@@ -83,11 +86,13 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         hands=hands,
         median_turns=median,
         longest_hand=totals.longest,
-        longest_turns=int(turns[-1]),
+        longest_turns=int(turns.max(initial=0)),
         exact=rules.game.exact(rules),
         typical_hand=int(rows.numbers[nearest_to_median]),
+        edge_seat=rules.game.first_seat(rules),
+        most_capped=capped_share(totals),
     )
 
 
 def overview(rules: Rules, labels: Sequence[str], kept: KeptHands) -> Overview:
-    return overview_from(rules, kept, as_tables(overview_lines(rules.game, labels, kept.totals)))
+    return overview_from(rules, kept, as_tables(overview_lines(rules, labels, kept.totals)))

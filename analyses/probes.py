@@ -24,9 +24,9 @@ class Trial:
 
     @functools.cached_property
     def key(self) -> Hashable:
-        """Equal for trials that give the same rows, whatever their rules are called."""
+        """Equal for trials that give the same rows, whatever their rules and players are called."""
         rules = self.lineup.rules
-        players = tuple((player.code, player.label) for player in self.lineup.players)
+        players = tuple((player.code, *player.identity["parameters"].values()) for player in self.lineup.players)
         return rules.game, frozenset(rules.values.items()), players, self.lineup.seed, self.hands
 
     @property

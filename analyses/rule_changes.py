@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simcards.analyses import rule_sets
+from simcards.analyses.dead_keys import play_alike
 from simcards.sim.cards import find_face, rank_name
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import CardKey, is_card_key
@@ -76,9 +77,20 @@ def possible_changes(rules: Rules, keep: Sequence[str]) -> list[Rule]:
     return found
 
 
-def with_changes(rules: Rules, changes: Sequence[Rule]) -> Rules | None:
-    """None if two of the changes set the same key, or the result cannot be played."""
-    keys = [key for change in changes for key in change.on]
+def _applied(rules: Rules, changes: Sequence[Rule]) -> Rules:
     for change in changes:
         rules = rules.changed(change.on)
-    return rules if len(set(keys)) == len(keys) and rules.is_valid else None
+    return rules
+
+
+def with_changes(rules: Rules, changes: Sequence[Rule]) -> Rules | None:
+    """None if two of the changes set the same key, if one does nothing, or if the result cannot be played."""
+    keys = [key for change in changes for key in change.on]
+    result = _applied(rules, changes)
+    if len(set(keys)) < len(keys) or not result.is_valid:
+        return None
+    for change in changes:
+        without_it = _applied(rules, [other for other in changes if other is not change])
+        if without_it.is_valid and play_alike(result, without_it):
+            return None
+    return result

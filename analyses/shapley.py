@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simcards.analyses import rule_sets
+from simcards.analyses import dead_keys, rule_sets
 from simcards.analyses.budget import share_of
 from simcards.analyses.estimates import Estimate, mean, total
 from simcards.analyses.experiment import Experiment, Planned
@@ -55,13 +55,14 @@ def _gain(rule: int, steps: Steps, worth: Mapping[Coalition, Estimate]) -> Estim
 
 def shares(samples: Sequence[Steps], worth: Mapping[Coalition, Estimate]) -> list[Estimate]:
     """Each rule's share. With several samples of orders, their spread widens the interval."""
+    unseen = max(estimate.step for estimate in worth.values())  # one deal can differ in all coalitions at once
     found = []
     for rule in range(len(samples[0])):
         gains = [_gain(rule, steps, worth) for steps in samples]
         spread = 0.0
         if len(gains) > 1:
             spread = float(np.var([gain.value for gain in gains], ddof=1)) / len(gains)
-        found.append(replace(mean(gains), extra_variance=_T_FOR_ORDERS * spread))
+        found.append(replace(mean(gains), extra_variance=_T_FOR_ORDERS * spread, unseen=unseen))
     return found
 
 
@@ -126,11 +127,16 @@ class Shapley(Experiment[Coalition, Profile]):
         if not self.sampled_orders:
             return None
         estimates = [estimate for by_rule in self._shares(readings).values() for estimate in by_rule]
-        taken = max(replace(estimate, noise=0 * estimate.noise).width for estimate in estimates) / precision
+        widths = [replace(estimate, noise=0 * estimate.noise, unseen=0.0).width for estimate in estimates]
+        taken = max((width for width in widths if not math.isnan(width)), default=0.0) / precision
         if not taken > _MOST_FROM_ORDERS:
             return None
         growth = min(4.0, max(1.5, (taken / _AIM_FROM_ORDERS) ** 2))
         return Planned(replace(self, orders=math.ceil(self.orders * growth)), hands if taken < 1 else 2 * hands)
+
+    def _is_idle(self, rule: int) -> bool:
+        steps = ((others, others | only(rule)) for others in self._joined_by(rule))
+        return all(dead_keys.play_alike(self._game(before), self._game(after)) for before, after in steps)
 
     def summarise(self, readings: Mapping[Coalition, Profile]) -> Lines:
         by_metric = self._shares(readings)
@@ -141,7 +147,10 @@ class Shapley(Experiment[Coalition, Profile]):
                 for others in self._joined_by(index)
             )
             keys = {"method": "shapley", "rule": rule.name, "keys": rule.keys, "exercised": exercised}
-            impact += lines_of(keys, {metric: by_rule[index] for metric, by_rule in by_metric.items()})
+            its_shares = {metric: by_rule[index] for metric, by_rule in by_metric.items()}
+            if not exercised and self._is_idle(index):
+                its_shares = {metric: share.certain() for metric, share in its_shares.items()}
+            impact += lines_of(keys, its_shares)
         baseline, variant = readings[0], readings[max(readings)]
         gap = [
             *lines_of({"case": "baseline"}, baseline.metrics),

@@ -8,10 +8,11 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.experiment import Experiment, Lab, Outcome, Planned, lines_in
-from simcards.analyses.grid import Axis, Point, swept_strategy
+from simcards.analyses.grid import Axis, Point, bare_label, swept_strategy
+from simcards.analyses.grid_effects import side_effects
 from simcards.analyses.probes import AllMetrics, Profile, Wins
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
-from simcards.analyses.tables import Line, Lines, as_tables, lines_of
+from simcards.analyses.tables import Line, Lines, as_tables, lines_of, most_capped
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,23 @@ class Sweep(PlannedQuestion[Swept]):
                 changes += lines_of({"key": key, "from": str(first[key]), "to": str(last[key])}, differences)
         return changes
 
+    def _hero(self) -> str | None:
+        label, contest = swept_strategy(self.axes), self.points[0].contest
+        if label is None:
+            return contest.labels[0] if contest else None
+        # The settings in a label may be the very ones that are swept, so they stay only to tell two players apart.
+        name = bare_label(label)
+        namesakes = {other for other in self.lineup.labels if bare_label(other) == name}
+        return label if len(namesakes) > 1 else name
+
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Swept:
         lines = lines_in(played)["sweep"]
         tables = as_tables({"sweep": lines, "changes": self._changes(lines)})
-        contest = self.points[0].contest
         return Swept(
             sweep=tables["sweep"],
             changes=tables.get("changes"),
             over=[axis.column for axis in self.axes],
-            hero=swept_strategy(self.axes) or (contest.labels[0] if contest else None),
+            hero=self._hero(),
+            notes=side_effects(self.axes, self.points),
+            most_capped=most_capped({"sweep": lines}),
         )

@@ -33,6 +33,11 @@ def joined(*several: Lines) -> Lines:
     return total
 
 
+def most_capped(lines: Lines) -> float:
+    """The largest share of hands that any of these estimates left out as capped."""
+    return max((line.estimate.capped for table in lines.values() for line in table), default=0.0)
+
+
 def as_tables(lines: Lines) -> dict[str, pd.DataFrame]:
     """Give it all lines of an analysis: every comparison counts towards the correction, whichever table it is in.
 

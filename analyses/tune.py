@@ -26,9 +26,15 @@ from simcards.strategies.player import Entrant
 TUNED_FILE = "tuned.toml"
 _CHECK = 12  # the final check plays this many times the hands of a candidate
 
+Settings = tuple[float, ...]  # the values of a player's parameters
+
+
+def _settings(player: Entrant) -> Settings:
+    return tuple(player.strategy.parameters.values())
+
 
 @dataclass(frozen=True)
-class FinalCheck(Experiment[str, Estimate]):
+class FinalCheck(Experiment[Settings, Estimate]):
     """The gain from tuning, and what each parameter is worth: the tuned player with it, less with it at 0."""
 
     base: Lineup
@@ -40,13 +46,13 @@ class FinalCheck(Experiment[str, Estimate]):
         nearest_to_zero = nearest_setting(self.tuned.definition.parameters[name], 0.0)
         return self.tuned.with_settings(**{name: nearest_to_zero})
 
-    def plan(self, hands: int) -> dict[str, Wins]:
+    def plan(self, hands: int) -> dict[Settings, Wins]:
         lacking = map(self._lacking, self.tuned.definition.parameters)
         players = (self.tuned, self.start, *lacking)
-        return {player.label: Wins.of(player, self.field, self.base, hands) for player in players}
+        return {_settings(player): Wins.of(player, self.field, self.base, hands) for player in players}
 
-    def summarise(self, readings: Mapping[str, Estimate]) -> Lines:
-        before, after = readings[self.start.label], readings[self.tuned.label]
+    def summarise(self, readings: Mapping[Settings, Estimate]) -> Lines:
+        before, after = readings[_settings(self.start)], readings[_settings(self.tuned)]
         tuning = [
             Line({"case": "start"}, "win", before),
             Line({"case": "tuned"}, "win", after),
@@ -56,7 +62,7 @@ class FinalCheck(Experiment[str, Estimate]):
         tips = []
         for name, value in self.tuned.strategy.parameters.items():
             keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
-            tips.append(Line(keys, "gain", after - readings[self._lacking(name).label]))
+            tips.append(Line(keys, "gain", after - readings[_settings(self._lacking(name))]))
         return {"tuning": tuning, "tips": tips}
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
 from simcards.analyses.estimates import Estimate
 from simcards.sim.errors import SimcardsError, suggest
@@ -13,9 +14,8 @@ from simcards.sim.rulefiles.spelling import plain_key
 
 MOST_STALLED = 0.01
 _MISS_FOR_STALLING = 100.0
-_WISH = re.compile(
-    r"\s*(?P<metric>[\w-]+)\s*(?P<sign><=?|>=?|≤|≥)\s*(?P<limit>-?(?:\d+\.?\d*|\.\d+))\s*(?P<unit>%?)\s*"
-)
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+_WISH = re.compile(rf"\s*(?P<metric>[\w-]+)\s*(?P<sign><=?|>=?|≤|≥)\s*(?P<limit>{_NUMBER})\s*(?P<unit>%?)\s*")
 
 Metrics = Mapping[str, Estimate]
 
@@ -41,15 +41,24 @@ class Wish:
     @classmethod
     def read(cls, game: Game, text: str) -> "Wish":
         found = _WISH.fullmatch(str(text))
-        if not found:
+        if not found or math.isinf(float(found["limit"])):
             raise SimcardsError(
                 f"Cannot read the wish '{text}'. Write a metric, <= or >=, and a number, as in \"turns<=45\"."
             )
-        limit = float(found["limit"]) / (100 if found["unit"] else 1)
+        limit = float(Decimal(found["limit"]) / 100) if found["unit"] else float(found["limit"])
         return cls(find_metric(game, found["metric"]), found["sign"][0] in "<≤", limit)
 
+    def _with_limit(self, limit: str) -> str:
+        return f"{self.metric.name}{'<=' if self.at_most else '>='}{limit}"
+
     def __str__(self) -> str:
-        return f"{self.metric.name}{'<=' if self.at_most else '>='}{self.limit:g}"
+        """With every digit, so that it reads back as the same wish."""
+        return self._with_limit(repr(self.limit).removesuffix(".0"))
+
+    @property
+    def identity(self) -> str:
+        """Stored folders hold a hash of this spelling."""
+        return self._with_limit(f"{self.limit:g}")
 
     def miss(self, value: float) -> float:
         """By how much a value falls short, relative to the limit."""

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from simcards.analyses.answers import Setup
-from simcards.reports.number_format import units_of
+from simcards.analyses.answers import Answer, Setup
+from simcards.reports.number_format import rough_share, units_of
 from simcards.reports.page import Page, Section, TextTable
 from simcards.sim.words import listed
 
@@ -41,6 +41,17 @@ def table_of(setup: Setup) -> str:
     return f"{setup.labels[0]} players" if len(set(setup.labels)) == 1 else f"a table of {listed(setup.labels)}"
 
 
+def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
+    """The answer's notes, and how many hands its lengths leave out, if that is more than the page has said."""
+    if not answer.most_capped or answer.most_capped <= already_said:
+        return answer.notes
+    capped = (
+        f"In the games compared here, up to {rough_share(answer.most_capped)} of hands were capped before they ended. "
+        "Lengths, and all else that is counted by turns, leave them out."
+    )
+    return [*answer.notes, capped]
+
+
 def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Section:
     game, rules = setup.game, setup.rules
     assumed = [
@@ -68,11 +79,11 @@ def _rules_played(setup: Setup) -> Section:
     return Section("The rules played", text, lists=setup.game.describe(rules))
 
 
-def _subtitle(setup: Setup, scope: str) -> str:
+def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
     variant = setup.rules.name
     if setup.commands.settings:
         variant += f", with {', '.join(setup.commands.settings)}"
-    return " · ".join(filter(None, [variant, f"{setup.players} players", scope, f"seed {setup.seed}"]))
+    return " · ".join(filter(None, [variant, f"{sizes or setup.players} players", scope, f"seed {setup.seed}"]))
 
 
 def page(
@@ -84,13 +95,17 @@ def page(
     methods: Sequence[str] = (),
     summary: TextTable | None = None,
     scope: str = "",
+    sizes: str = "",
     glossary: bool = False,
     rules_first: bool = False,
 ) -> Page:
-    """Add to a report's own sections what every page has. Empty sections are left out."""
+    """Add to a report's own sections what every page has. Empty sections are left out.
+
+    `sizes` are those of the table, if there are several.
+    """
     body = [_rules_played(setup), *sections] if rules_first else [*sections, _rules_played(setup)]
     body.append(_assumptions(setup, methods, glossary))
     if line := setup.commands.command_line:
         body.append(Section("Reproduce it", commands={"The same command gives the same numbers on any machine:": line}))
     filled = [section for section in body if section.text or section.figures or section.lists or section.commands]
-    return Page(question, setup.rules.title, _subtitle(setup, scope), findings, filled, summary)
+    return Page(question, setup.rules.title, _subtitle(setup, scope, sizes), findings, filled, summary)

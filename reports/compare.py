@@ -5,7 +5,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare import Comparison
 from simcards.reports import impact, run, studies
-from simcards.reports.common import STARS, highest_first, one, page, where
+from simcards.reports.common import STARS, cautions, highest_first, one, page, where
 from simcards.reports.number_format import COUNT, GAIN, WIN, fair_share, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.sim.words import counted, listed
@@ -33,7 +33,7 @@ def _skill_finding(setup: Setup, answer: Comparison) -> str:
 
 
 def _versions_findings(answer: Comparison) -> list[str]:
-    others = where(answer.variants, metric="turns").iloc[1:].sort_values("estimate")
+    others = where(answer.variants, metric="turns").iloc[1:].dropna(subset="estimate").sort_values("estimate")
     lengths = [f"{COUNT.both(row, 'turns')} in {row.variant}" for row in others.itertuples()]
     if len(lengths) > 1:
         return [f"For comparison, a hand lasts from {lengths[0]} to {lengths[-1]}."]
@@ -57,7 +57,7 @@ def _findings(setup: Setup, answer: Comparison) -> list[str]:
         findings.append(studies.ladder_finding(setup, answer.ladder))
     if answer.alike is not None:
         findings += _alike_findings(answer.alike)
-    return findings
+    return findings + cautions(answer, one(answer.outcomes, outcome="capped").estimate)
 
 
 def _who_wins(setup: Setup, answer: Comparison) -> Section:
@@ -111,7 +111,8 @@ def _typical_hand(setup: Setup, answer: Comparison) -> Section:
     left_out = f"The first {len(story.turns)} turns." if story.cut else ""
     turns = TextTable(["Turn", "What happens"], story.turns, text_columns=2)
     section = run.hand_section(setup, answer)
-    section.text = [f"Hand {answer.typical_hand:,} is of about the median length. {story.ending}"]
+    kind = "is of about the median length" if len(answer.lengths) else "is as endless as the others"
+    section.text = [f"Hand {answer.typical_hand:,} {kind}. {story.ending}"]
     section.lists = {"The deal": story.dealt}
     section.figures = [Figure("Turn by turn", None, turns, left_out, folded=True, wide=True)]
     return section

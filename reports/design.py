@@ -5,7 +5,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.design import Designs
 from simcards.reports import charts
-from simcards.reports.common import one, page, where
+from simcards.reports.common import cautions, one, page, where
 from simcards.reports.number_format import units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.sim.words import listed
@@ -110,7 +110,7 @@ def build(setup: Setup, answer: Designs) -> Page:
     return page(
         setup,
         "Which rules give the game that I want?",
-        _findings(setup, answer),
+        _findings(setup, answer) + cautions(answer),
         [Section("The designs", figures=figures)],
         methods=[method],
         summary=table,

@@ -1,14 +1,16 @@
 """The report on what each rule does."""
 
+import math
+
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.impact import RuleEffects
 from simcards.reports import charts
-from simcards.reports.common import STARS, highest_first, largest_first, one, page, table_of, where
-from simcards.reports.number_format import COUNT, DIFFERENCE, GAIN, Unit, units_of
+from simcards.reports.common import STARS, cautions, highest_first, largest_first, one, page, table_of, where
+from simcards.reports.number_format import COUNT, DIFFERENCE, GAIN, Unit, rough_share, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table
-from simcards.sim.words import listed
+from simcards.sim.words import capital, listed
 
 _PAIRS_SHOWN = 15
 
@@ -36,6 +38,8 @@ def _longer_or_shorter(difference: float) -> str:
 def rule_findings(frame: pd.DataFrame, kind: str = "rule") -> list[str]:
     if frame.empty:
         return []
+    if where(frame, metric="turns").estimate.isna().all():
+        return [f"Too few hands ended to say what a {kind} does to their length."]
     turns = _largest_findings(frame, "turns")
     ends = []
     for verb, rows in (("adds", turns[turns.estimate > 0]), ("saves", turns[turns.estimate < 0])):
@@ -86,6 +90,8 @@ def rules_section(setup: Setup, title: str, how: str, frame: pd.DataFrame) -> Se
 def _shapley_finding(setup: Setup, answer: RuleEffects) -> str:
     name, against = setup.rules.name, answer.against
     gap = one(answer.gap, case="gap", metric="turns")
+    if math.isnan(gap.estimate):
+        return f"The lengths of {name} and of {against} cannot be compared, since in one of them no hand ended."
     finding = f"Hands of {name} and of {against} do not clearly differ in length: {DIFFERENCE.both(gap, 'turns')}."
     if gap.finding:
         size = COUNT.size(gap, "turns")
@@ -170,6 +176,16 @@ def _pairs_finding(frame: pd.DataFrame) -> str:
     )
 
 
+def _cautions(setup: Setup, answer: RuleEffects) -> list[str]:
+    if not answer.capped:
+        return cautions(answer)
+    own = (
+        f"{capital(rough_share(answer.capped))} of this variant's hands were capped at "
+        f"{setup.rules['play.max_turns']:,} turns. The lengths here are those of the hands that end."
+    )
+    return [own, *cautions(answer, answer.capped)]
+
+
 def _summary(setup: Setup, answer: RuleEffects) -> TextTable | None:
     removed = where(answer.impact, method="remove")
     rows = highest_first(where(removed if len(removed) else answer.impact, metric="turns"))
@@ -199,10 +215,12 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
     if len(answer.interactions):
         findings.append(_pairs_finding(answer.interactions))
         sections.append(_pairs(setup, answer.interactions))
+    if not findings:
+        findings.append("These methods find no rule to measure in this variant.")
     return page(
         setup,
         "What does each rule do?",
-        findings or ["These methods find no rule to measure in this variant."],
+        findings + _cautions(setup, answer),
         sections,
         methods=["Games with and without a rule get the same deals, unless the rule changes the deck."],
         summary=_summary(setup, answer),

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Protocol
 
 from simcards.sim.game import Game
 
 _MOST_DIGITS = 6
+_NO_ESTIMATE = "unknown"
 
 
 class Interval(Protocol):
@@ -76,15 +78,21 @@ class Unit:
         return self.number(value, 0 if all_or_none else self.digits(row), self.signed)
 
     def value(self, row: Interval) -> str:
+        if math.isnan(row.estimate):
+            return _NO_ESTIMATE
         return self._shown(row.estimate, row) + self.suffix
 
     def interval(self, row: Interval) -> str:
+        if math.isnan(row.estimate):
+            return "no hand ended"
         if math.isnan(row.low):
             return "too few hands for an interval"
         return f"{self._shown(row.low, row)} to {self._shown(row.high, row)}"
 
     def both(self, row: Interval, noun: str = "") -> str:
         """`49.3 turns (49.2 to 49.4)`."""
+        if math.isnan(row.estimate):
+            noun = ""
         return f"{_with_noun(self.value(row), noun)} ({self.interval(row)})"
 
     def size(self, row: Interval, noun: str = "") -> str:
@@ -110,6 +118,14 @@ def units_of(game: Game) -> dict[str, Unit]:
         metric.name: Unit(metric.label, metric.share, metric.kind in ("edge", "skill"), metric.meaning)
         for metric in game.metrics
     }
+
+
+def rough_share(share: float) -> str:
+    """With two digits, however small it is, and never 100% unless it is all."""
+    percent = 100 * share
+    if 99 < percent < 100:
+        return "over 99%"
+    return f"{percent:.0f}%" if percent >= 10 else f"{Decimal(f'{percent:.2g}'):f}%"
 
 
 def fair_share(players: int) -> str:

@@ -11,25 +11,32 @@ from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, d
 from simcards.sim.errors import option
 from simcards.sim.words import capital
 
-_WORTH_SAYING_FIRST = 0.001  # a share of stalled hands
+_WORTH_SAYING_FIRST = 0.001  # a share of blocked hands
 _NEARLY_ALL = 0.99
 
 
 def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
-    reasons = {
-        "capped": f"never end: they were capped at {setup.rules['play.max_turns']:,} turns",
-        "blocked": "end blocked, with nobody able to move",
-    }
+    capped, blocked = (one(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
     found = []
-    for outcome, reason in reasons.items():
-        row = one(answer.outcomes, outcome=outcome)
-        if row.estimate >= _WORTH_SAYING_FIRST:
-            share = WIN.both(row, "of hands")
-            found.append(f"{share} {reason}. They have no winner, and they count in every figure below.")
+    if capped.hands:
+        counted = "Lengths, and all else that is counted by turns, leave them out."
+        if answer.most_capped is None:
+            counted = "They count in every figure below."
+        found.append(
+            f"{WIN.both(capped, 'of hands')} never end: they were capped at {setup.rules['play.max_turns']:,} turns, "
+            f"and have no winner. {counted}"
+        )
+    if blocked.estimate >= _WORTH_SAYING_FIRST:
+        found.append(
+            f"{WIN.both(blocked, 'of hands')} end blocked, with nobody able to move. "
+            "They have no winner, and they count in every figure below."
+        )
     return found
 
 
 def _length_finding(setup: Setup, answer: Overview) -> str:
+    if answer.lengths.empty:
+        return f"With {table_of(setup)}, no hand ended, so there is no length to give."
     turns = one(answer.metrics, metric="turns")
     long = one(answer.metrics, metric="long_hand")
     return (
@@ -42,9 +49,19 @@ def _seat_finding(setup: Setup, answer: Overview) -> str:
     if answer.strategy_wins is not None:
         shares = "; ".join(f"{row.strategy} wins {WIN.both(row)}" for row in answer.strategy_wins.itertuples())
         return f"For each seat that it holds, {shares}. The seats were not rotated, so their edge is mixed in."
-    edge = one(answer.metrics, metric="first_seat_edge")
-    first = WIN.both(one(answer.seat_wins, seat=0, metric="win"), "of hands")
-    said = f"seat 0 {setup.game.seat_shares['win']} in {first}, against a fair {fair_share(setup.players)}."
+    verb, fair = setup.game.seat_shares["win"], fair_share(setup.players)
+    edges = where(answer.metrics, metric="first_seat_edge")
+    if edges.empty or answer.edge_seat != setup.game.first_seat(setup.rules):  # as in an older folder
+        wins = WIN.both(one(answer.seat_wins, seat=0, metric="win"), "of hands")
+        return f"Seat 0, which need not play first, {verb} in {wins}, against a fair {fair}."
+    edge = one(edges)
+    if answer.edge_seat is None:
+        who = "whoever opens"
+        first = edges.iloc[0][["estimate", "low", "high"]] + 1 / setup.players
+    else:
+        who = f"seat {answer.edge_seat}"
+        first = one(answer.seat_wins, seat=answer.edge_seat, metric="win")
+    said = f"{who} {verb} in {WIN.both(first, 'of hands')}, against a fair {fair}."
     if one(answer.outcomes, outcome="won").estimate < _NEARLY_ALL:
         return capital(said) + " With so many hands unfinished, every seat falls short."
     if not edge.finding:
@@ -128,6 +145,9 @@ def metrics_table(setup: Setup, answer: Overview) -> TextTable:
 
 def length_section(setup: Setup, answer: Overview) -> Section:
     lengths, outcomes = answer.lengths, answer.outcomes
+    numbers = Figure("The game in numbers", None, metrics_table(setup, answer))
+    if lengths.empty:
+        return Section("How long a hand lasts", ["No hand ended."], [numbers])
     long = one(answer.metrics, metric="long_hand").estimate
     marks = {f"median: {answer.median_turns:,}": answer.median_turns, f"19 in 20: {long:,.0f}": long}
     labels = [f"{row.outcome} ({row.hands:,} hands)" for row in outcomes.itertuples()]
@@ -138,12 +158,15 @@ def length_section(setup: Setup, answer: Overview) -> Section:
         f"The shortest hand took {lengths.turns.iloc[0]:,} turns and the longest {answer.longest_turns:,}. "
         "The chart leaves out at most the longest 0.2%.",
     )
-    numbers = Figure("The game in numbers", None, metrics_table(setup, answer))
     return Section("How long a hand lasts", figures=[histogram, numbers])
 
 
 def hand_section(setup: Setup, answer: Overview) -> Section:
     replay = f"{setup.commands.replay_line} {option('hand')}"
+    if answer.lengths.empty:
+        return Section(
+            "A typical hand", commands={"Watch a hand that does not end:": f"{replay} {answer.typical_hand}"}
+        )
     commands = {
         "Step through a hand of typical length:": f"{replay} {answer.typical_hand} {option('html')}",
         f"Watch the longest, of {answer.longest_turns:,} turns:": f"{replay} {answer.longest_hand}",

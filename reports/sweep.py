@@ -5,9 +5,10 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep import Swept
 from simcards.reports import charts
-from simcards.reports.common import page, table_of, where
+from simcards.reports.common import cautions, page, table_of, where
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable
+from simcards.sim.words import listed
 
 _MOST_ROWS = 200
 _MOST_PANELS = 6
@@ -46,7 +47,7 @@ def _figure(title: str, rows: pd.DataFrame, keys: list[str], unit: Unit) -> Figu
     return Figure(title, chart, table, note, folded=True)
 
 
-def _section(answer: Swept, units: dict[str, Unit]) -> Section:
+def _section(setup: Setup, answer: Swept, units: dict[str, Unit]) -> Section:
     """A chart shows two keys, so each setting of any others gets a panel."""
     charted, others = answer.over[:2], answer.over[2:]
     panels = list(answer.sweep.groupby(others, sort=False)) if others else [((), answer.sweep)]
@@ -60,7 +61,10 @@ def _section(answer: Swept, units: dict[str, Unit]) -> Section:
     text = []
     if len(panels) > _MOST_PANELS:
         text.append(f"Charts show the first {_MOST_PANELS} settings of {', '.join(others)}; sweep.parquet has all.")
-    text.append("The rules below are those before any key is swept. A metric that is 0 at every point has no chart.")
+    text.append(
+        f"The rules below are those for {setup.players} players, before any key is swept. "
+        "A metric that is 0 at every point has no chart."
+    )
     return Section("The sweep", text, figures)
 
 
@@ -89,6 +93,14 @@ def _range_finding(rows: pd.DataFrame, keys: list[str], unit: Unit) -> str:
     return f"{unit.label}: from {at(lowest)} to {at(highest)}."
 
 
+def _table_sizes(answer: Swept) -> str:
+    if "players" not in answer.over:
+        return ""
+    sizes = sorted(set(answer.sweep.players))
+    has_no_gap = sizes[-1] - sizes[0] == len(sizes) - 1
+    return f"{sizes[0]} to {sizes[-1]}" if has_no_gap and len(sizes) > 2 else listed(map(str, sizes))
+
+
 def build(setup: Setup, answer: Swept) -> Page:
     units = _units(setup, answer)
     headline, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
@@ -96,9 +108,10 @@ def build(setup: Setup, answer: Swept) -> Page:
     return page(
         setup,
         f"How does it change with {' and '.join(answer.over)}?",
-        [*_change_findings(answer, units), _range_finding(rows, answer.over, unit)],
-        [_section(answer, units)],
+        [*_change_findings(answer, units), _range_finding(rows, answer.over, unit), *cautions(answer)],
+        [_section(setup, answer, units)],
         summary=_table(rows.head(_ROWS_IN_TERMINAL), answer.over, unit),
         scope=table_of(setup),
+        sizes=_table_sizes(answer),
         glossary=True,
     )

@@ -152,6 +152,18 @@ class Game(ABC):
     def assumptions(self, rules: Rules) -> list[str]:
         return []
 
+    def first_seat(self, rules: Rules) -> int | None:
+        """The seat that opens a hand, or None where the deal decides."""
+        return 0
+
+    def packs(self, rules: Rules) -> int:
+        """How many the deck has at this table."""
+        return 1
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        """The keys that can change no hand under these rules, whatever their value, and why."""
+        return {}
+
     def deck_grew(self, rules: Rules) -> bool:
         return False
 

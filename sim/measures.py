@@ -9,7 +9,7 @@ from typing import Literal
 class Metric:
     """A number about a table of players.
 
-    `mean` is of a hand column, `ratio` of two of them, and `edge` is seat 0's mean of a seat column less the
+    `mean` is of a hand column, `ratio` of two of them, and `edge` is the wins of whoever opens less the
     fair share. The other kinds need no column.
     """
 
@@ -20,11 +20,16 @@ class Metric:
     columns: tuple[str, ...] = ()
     share: bool = False
 
+    @property
+    def leaves_out_capped(self) -> bool:
+        """Whatever is counted turn by turn does, or else a few endless hands and the cap would set it."""
+        return self.kind in ("ratio", "percentile") or (self.kind == "mean" and not self.share)
+
 
 TURNS = Metric("turns", "Turns a hand", "the mean number of turns", "mean", ("turns",))
 LONG_HAND = Metric("long_hand", "Turns in a long hand", "19 hands in 20 end within this many turns", "percentile")
 FIRST_SEAT_EDGE = Metric(
-    "first_seat_edge", "First seat's edge", "seat 0's share of the wins, less the fair share", "edge", ("win",), True
+    "first_seat_edge", "First seat's edge", "the wins of whoever plays first, less the fair share", "edge", share=True
 )
 SKILL = Metric(
     "skill", "Skill", "the reference player's wins against random players, less the fair share", "skill", share=True

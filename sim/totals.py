@@ -5,15 +5,18 @@ two runs on the same deals can be compared group by group.
 """
 
 import functools
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcards.sim.batch import BATCH, Block, Numbers, Rows, play, split
-from simcards.sim.columns import OUTCOME, OUTCOMES, TURNS
+from simcards.sim.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
+from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.jit import entry
+from simcards.sim.openers import openers
 
 GROUPS = 256
 # Where the coarse length bins of each group begin: exact for short hands, then about 9% apart.
@@ -25,9 +28,12 @@ class Totals:
     outcomes: Numbers  # [group, outcome]
     hands: Numbers  # [group, column]
     seats: Numbers  # [group, column, seat]
+    # A capped hand is as long as the cap happens to be, so these four leave it out.
+    ended: Numbers  # [group, column]
     binned: NDArray[np.int64]  # [group, length bin]
     lengths: Numbers  # hands, by their number of turns
     longest: int  # the number of the first hand with the most turns
+    opener_wins: Numbers | None = None  # [group], where the deal decides who opens; see `with_openers`
 
     @property
     def counts(self) -> Numbers:
@@ -35,29 +41,39 @@ class Totals:
         counts: Numbers = self.outcomes.sum(axis=1)
         return counts
 
+    @property
+    def ended_counts(self) -> Numbers:
+        """Hands in each group that were not capped."""
+        return self.counts - self.outcomes[:, CAPPED]
+
     def __add__(self, other: "Totals") -> "Totals":
         short, long = sorted((self, other), key=lambda totals: (len(totals.lengths), -totals.longest))
         lengths = long.lengths.copy()
         lengths[: len(short.lengths)] += short.lengths
+        mine, theirs = self.opener_wins, other.opener_wins
         return Totals(
             outcomes=self.outcomes + other.outcomes,
             hands=self.hands + other.hands,
             seats=self.seats + other.seats,
+            ended=self.ended + other.ended,
             binned=self.binned + other.binned,
             lengths=lengths,
             longest=long.longest,
+            opener_wins=None if mine is None or theirs is None else mine + theirs,
         )
 
 
 @entry
-def _add_up(
-    numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, Numbers, Numbers, Numbers]
-) -> None:
-    outcomes, hand_sums, binned, seat_sums = sums
+def _add_up(numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
+    outcomes, hand_sums, capped_sums, binned, seat_sums = sums
     for index in range(len(numbers)):
         group = numbers[index] & (GROUPS - 1)
         outcomes[group, hands[OUTCOME, index]] += 1
-        binned[group, bins[hands[TURNS, index]]] += 1
+        if hands[OUTCOME, index] == CAPPED:
+            for column in range(len(hands)):
+                capped_sums[group, column] += hands[column, index]
+        else:
+            binned[group, bins[hands[TURNS, index]]] += 1
         for column in range(len(hands)):
             hand_sums[group, column] += hands[column, index]
         for seat in range(seats.shape[2]):
@@ -66,16 +82,30 @@ def _add_up(
 
 
 def add_up(rows: Rows) -> Totals:
-    lengths = np.bincount(rows.hands[TURNS]).astype(np.int64)
+    has_ended = rows.hands[OUTCOME] != CAPPED
+    lengths = np.bincount(rows.hands[TURNS][has_ended]).astype(np.int64)
     bins = np.searchsorted(BIN_STARTS, np.arange(len(lengths)), side="right").astype(np.int64) - 1
     columns, _, players = rows.seats.shape
-    widths = (len(OUTCOMES), len(rows.hands), len(BIN_STARTS), columns * players)
-    outcomes, hands, binned, seats = (np.zeros((GROUPS, width), np.int64) for width in widths)
-    _add_up(rows.numbers, rows.hands, rows.seats, bins, (outcomes, hands, binned, seats))
-    longest = int(rows.numbers[rows.hands[TURNS].argmax()])
-    return Totals(outcomes, hands, seats.reshape(GROUPS, columns, players), binned, lengths, longest)
+    widths = (len(OUTCOMES), len(rows.hands), len(rows.hands), len(BIN_STARTS), columns * players)
+    outcomes, hands, capped, binned, seats = (np.zeros((GROUPS, width), np.int64) for width in widths)
+    _add_up(rows.numbers, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
+    longest = int(rows.numbers[np.where(has_ended, rows.hands[TURNS], -1).argmax()])
+    return Totals(outcomes, hands, seats.reshape(GROUPS, columns, players), hands - capped, binned, lengths, longest)
+
+
+def with_openers(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]) -> Totals:
+    """The totals of these rows, with the wins of whoever opened. They are read only if that seat varies."""
+    if rules.game.first_seat(rules) is not None:
+        return totals
+    sums = np.zeros(GROUPS, np.int64)
+    for rows in pieces:
+        seats = openers(rules, seed, rows.numbers)
+        wins = rows.seats[WIN, np.arange(len(seats)), seats]
+        sums += np.bincount(rows.numbers % GROUPS, wins, GROUPS).astype(np.int64)
+    return replace(totals, opener_wins=sums)
 
 
 def play_totals(lineup: Lineup, numbers: range, stop: Numbers | None = None) -> Totals:
-    pieces = (add_up(play(lineup, piece, stop)) for piece in split(numbers, BATCH))
+    played = (play(lineup, piece, stop) for piece in split(numbers, BATCH))
+    pieces = (with_openers(add_up(rows), lineup.rules, lineup.seed, [rows]) for rows in played)
     return functools.reduce(Totals.__add__, pieces)

@@ -91,6 +91,15 @@ class Cheat(Game):
     def deck(self, rules: Rules) -> list[int]:
         return list(PACK) * packs(rules)
 
+    def packs(self, rules: Rules) -> int:
+        return packs(rules)
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        idle = dict.fromkeys(("lapses.forget", "lapses.foul"), "Cheat has no calls and no fouls")
+        if rules["claim.ranks"] != "near":
+            idle["claim.wrap"] = "it counts only where claim.ranks is near"
+        return idle
+
     def identity(self, rules: Rules) -> dict[str, Json]:
         return super().identity(rules) | {"deck.packs": packs(rules)}
 

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from simcards.sim import measures
-from simcards.sim.cards import face_name
+from simcards.sim.cards import face_name, is_joker
 from simcards.sim.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.eights import deck, labels, single_rules
 from simcards.sim.eights.describe import describe
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from simcards.sim.state import State
 
 SIX_VERSIONS = ("standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two")
+_DEBT_KEYS = ("play.stacking", "play.must_answer", "play.debt_ends_turn", "play.last_debt_paid")
 
 
 class Eights(Game):
@@ -55,6 +56,24 @@ class Eights(Game):
 
     def deck(self, rules: Rules) -> list[int]:
         return deck.whole_deck(rules)
+
+    def first_seat(self, rules: Rules) -> int | None:
+        by_the_deal = rules["deal.opening"] or rules["deal.starter"] == "effect"  # the starter may skip or reverse
+        return None if by_the_deal else 0
+
+    def packs(self, rules: Rules) -> int:
+        return deck.packs_needed(rules)
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        idle = {}
+        pack = deck.one_pack(rules)
+        if not rules["lapses.foul"]:
+            idle["calls.foul"] = "nobody fouls while lapses.foul is 0"
+        if self.packs(rules) == 1 and all(copies == 1 or is_joker(face) for face, copies in pack.items()):
+            idle["play.jump_in"] = "no card has a twin in this deck"
+        if not any(deck.card_value(rules, face, "draw") for face in pack):
+            idle |= dict.fromkeys(_DEBT_KEYS, "no card makes the next player draw")
+        return idle
 
     def deck_grew(self, rules: Rules) -> bool:
         return deck.packs_needed(rules) > rules.count("deck.packs")

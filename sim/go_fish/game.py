@@ -50,6 +50,10 @@ KEYS: Keys = {
 }
 
 
+def _has_stock(rules: Rules) -> bool:
+    return 0 < rules.count("deal.cards") * rules.players < len(PACK)
+
+
 def _turn(rules: Rules) -> list[str]:
     if rules["ask.exact"]:
         ask = "Ask an opponent who has cards for one card that you lack, of a rank that you hold."
@@ -60,7 +64,7 @@ def _turn(rules: Rules) -> list[str]:
     onward = "to your left" if rules["play.next"] == "left" else "to the player you asked"
     miss = f"If not, the turn goes {onward}."
     run_out = "If you run out of cards, you are out."
-    has_stock = 0 < rules.count("deal.cards") * rules.players < len(PACK)
+    has_stock = _has_stock(rules)
     if has_stock:
         lucky = " If it is what you asked for, show it and ask again." if rules["play.lucky_again"] else ""
         miss = f"If not, draw a card while the stock lasts.{lucky} Then the turn goes {onward}."
@@ -121,6 +125,14 @@ class GoFish(Game):
 
     def deck(self, rules: Rules) -> list[int]:
         return list(PACK)
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        idle = {"lapses.forget": "Go Fish has no calls"}
+        if not rules["lapses.foul"]:
+            idle |= dict.fromkeys(("calls.foul", "lapses.notice"), "nobody fouls while lapses.foul is 0")
+        if not _has_stock(rules):
+            idle |= dict.fromkeys(("play.lucky_again", "play.refill"), "all cards are dealt, so there is no stock")
+        return idle
 
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         cards = rules.count("deal.cards")

@@ -71,6 +71,15 @@ class OldMaid(Game):
     def deck(self, rules: Rules) -> list[int]:
         return whole_deck(rules)
 
+    def first_seat(self, rules: Rules) -> int | None:
+        return rules.count("play.first_offer")
+
+    def packs(self, rules: Rules) -> int:
+        return packs(rules)
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        return dict.fromkeys(("lapses.forget", "lapses.foul", "lapses.notice"), "Old Maid has no lapses")
+
     def identity(self, rules: Rules) -> dict[str, Json]:
         return super().identity(rules) | {"deck.packs": packs(rules)}
 

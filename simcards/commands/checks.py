@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simcards.analyses import grid, rule_sets
+from simcards.analyses import dead_keys, grid, grid_effects, rule_sets
 from simcards.analyses.advise import Advise, Situation
 from simcards.analyses.answers import Commands
 from simcards.analyses.compare import Compare
 from simcards.analyses.design import Design
 from simcards.analyses.duel import Duel
+from simcards.analyses.given import values_in
 from simcards.analyses.impact import Impact
 from simcards.analyses.match import Match
 from simcards.analyses.match_play import MAX_ROUNDS
+from simcards.analyses.namesakes import told_apart
 from simcards.analyses.rule_changes import possible_changes
 from simcards.analyses.sweep import Sweep
 from simcards.analyses.tournament import Tournament
@@ -97,6 +99,8 @@ def impact(spec: specs.ImpactSpec) -> Job:
     baseline = resolve(game.baseline if spec.against is None else spec.against, checked.rules.players)
     if baseline.game is not game:
         raise SimcardsError(f"{baseline.name} is not a variant of {game.title}. Try --against {game.baseline}.")
+    if methods != ["add"]:
+        dead_keys.refuse_hidden_rules(checked.rules)
     lineup = checked.lineup(players)
     question = Impact(lineup, checked.budget(scaled_default(100_000, lineup)), baseline, methods)
     named = [] if len(methods) == len(specs.METHODS) else methods
@@ -120,7 +124,10 @@ def sweep(spec: specs.SweepSpec) -> Job:
 
     axes, players = grid.read_axes(spec.over, checked.game, given)
     lineup = checked.lineup(grid.filling_table(players, size))
-    question = Sweep(lineup, checked.budget(100_000), axes, grid.points_of(axes, lineup, players, rules_at))
+    budget = checked.budget(100_000)
+    points = grid.points_of(axes, lineup, players, rules_at)
+    grid_effects.refuse_dead_axes(axes, points)
+    question = Sweep(lineup, budget, axes, points)
     over = {axis.column: ",".join(map(shown, axis.values)) for axis in axes}
     return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
 
@@ -144,8 +151,7 @@ def tournament(spec: specs.TournamentSpec) -> Job:
 def duel(spec: specs.DuelSpec) -> Job:
     checked = Checked.of(spec)
     checked.require_choices()
-    a, b = find(spec.a, checked.game), find(spec.b, checked.game)
-    refuse_namesakes([a, b])
+    a, b = told_apart([find(spec.a, checked.game), find(spec.b, checked.game)])
     margin = small_share("margin", spec.margin)
     lineup = checked.lineup(checked.one_among(a, b))
     question = Duel(lineup, checked.budget(scaled_default(10_000_000, lineup)), a, b, margin)
@@ -192,6 +198,7 @@ def tune(spec: specs.TuneSpec) -> Job:
     game = checked.game
     hero = find(_most_tunable(game) if spec.strategy is None else spec.strategy, game)
     field = find(spec.against, game) if spec.against else reference_player(game)
+    hero, field = told_apart([hero, field])
     if not hero.strategy.parameters:
         raise SimcardsError(
             f"{hero.label} has no parameters to tune. "
@@ -221,6 +228,7 @@ def design(spec: specs.DesignSpec) -> Job:
     most = whole("changes", spec.changes, 1, 20)
     trials = whole("trials", spec.trials, 1, 100_000)
     keep = as_list(spec.keep)
+    dead_keys.refuse_hidden_rules(checked.rules)
     changes = possible_changes(checked.rules, keep)
     if not changes and not keep:
         raise SimcardsError(f"{checked.game.title} has no rule that design could change.")
@@ -243,12 +251,11 @@ def design(spec: specs.DesignSpec) -> Job:
     return Job.asking(question, spec, checked)
 
 
-def _hand_sizes(others: str | int | Sequence[int]) -> list[int]:
-    sizes: Sequence[object]
+def _hand_sizes(others: object) -> list[int]:
     if isinstance(others, str):
         sizes = [read_value(size) for size in others.replace(",", " ").split()]
     else:
-        sizes = [others] if isinstance(others, int) else others
+        sizes = values_in("others", others, MAX_DECK)
     return [whole("each of others", size, 1, MAX_DECK) for size in sizes]
 
 

@@ -64,6 +64,38 @@ def test_means_ratios_percentiles_and_paired_differences_cover_a_long_runs_value
         assert 0.92 <= coverage([one[name] for one in found], truth[name].value) <= most, name
 
 
+@pytest.mark.parametrize(
+    ("rules", "hands"),
+    [
+        ({"play.max_turns": 400}, 300),
+        ({"play.max_turns": 300}, 300),
+        ({"play.max_turns": 450}, 2000),
+        ({"lapses.forget": 0.0504}, 300),
+        ({"lapses.forget": 0.053}, 300),
+    ],
+)
+def test_differences_that_are_seen_rarely_or_never_are_covered(lab, rules, hands):
+    def differences(seed, hands):
+        lineups = [lineup_of("standard", rules=given, seed=seed) for given in (rules, None)]
+        changed, usual = (lab.read(AllMetrics(lineup, hands, skill=False)) for lineup in lineups)
+        lab.forget()
+        return changed - usual
+
+    truth = differences(1000, 500_000)
+    found = [differences(seed, hands) for seed in SEEDS]
+    for name in truth:
+        assert coverage([one[name] for one in found], truth[name].value) >= 0.93, name
+
+
+@pytest.mark.parametrize("expected", [0.3, 1, 2, 3, 4, 5.5, 7, 10, 17, 30])
+def test_a_rare_share_less_none_is_covered_whatever_its_size(expected):
+    chance, counts = np.random.default_rng(0), np.full(GROUPS, 4)
+    truth = expected / counts.sum()
+    none = ratio(0 * counts, counts, counts, share=True)
+    found = [ratio(chance.binomial(counts, truth), counts, counts, share=True) - none for _ in range(3000)]
+    assert coverage(found, truth) >= 0.93
+
+
 def test_the_long_hand_is_the_95th_percentile():
     turns = simcards.simulate("ulis", hands=5001).hands.turns
     assert percentile(play_totals(lineup_of("ulis"), range(5001)), 0.95).value == np.quantile(

@@ -1,0 +1,112 @@
+"""The sequences of moves that a player of Eights can make before anybody else has a say."""
+
+import copy
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from simcards.sim.eights.deck import card_value
+from simcards.sim.eights.state import DRAW, PASS, Phase
+from simcards.sim.game import Rules
+from simcards.sim.hand import Hand
+
+ME = 0
+_MOST_POSITIONS = 2000  # searched after each first move
+_VERBS = {Phase.SWAP: "swap hands with", Phase.VICTIM: "pick", Phase.NEXT: "give the turn to"}
+
+
+class Step(NamedTuple):
+    """A move, and the moment that it is meant for."""
+
+    turns: int
+    phase: int
+    move: int
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """A first move, and the player's own moves that follow it."""
+
+    steps: tuple[Step, ...] = ()
+    names: tuple[str, ...] = ()  # as a `Table` takes them
+    words: tuple[str, ...] = ()
+    goes_out: bool = False
+
+
+def without_surprises(rules: Rules) -> Rules:
+    """The rules to plan under. Lapses and jumping in are left to the rollouts."""
+    return rules.changed({**rules.game.no_lapses, "play.jump_in": False})
+
+
+def _in_words(hand: Hand, move: int) -> str:
+    phase = Phase(hand.state.position.phase)
+    if phase == Phase.SUIT:
+        return f"name {hand.rules.game.suit_label(hand.rules, move)}"
+    if phase in _VERBS:
+        return f"{_VERBS[phase]} the player {move} on from you"
+    if move in (DRAW, PASS):
+        return "draw" if move == DRAW else "pass"
+    return f"{'give away' if phase == Phase.GIVE else 'play'} {hand.notation.labels([move])}"
+
+
+def _owes_cards(hand: Hand) -> bool:
+    is_paying = hand.state.position.phase == Phase.TURN and bool(hand.notation.facts(hand.state)["debt"])
+    return is_paying and "draw" in hand.moves()
+
+
+def _after(hand: Hand, move: int) -> Hand:
+    """Opponents pay what they owe, which at a small table brings the turn straight back."""
+    later = copy.copy(hand)
+    later.apply(move)
+    while later.turn != ME and _owes_cards(later):
+        later.apply(DRAW)
+    return later
+
+
+def _is_foreseen(before: Hand, move: int, after: Hand) -> bool:
+    """Whether the player could know which cards the move would leave him."""
+    if move == DRAW or before.state.position.phase == Phase.SWAP:
+        return False
+    mine_before, mine_after = Counter(before.cards()[ME]), Counter(after.cards()[ME])
+    (top,), _ = after.middle()
+    is_robbed = card_value(after.rules, top, "take") and after.state.position.phase != Phase.SUIT
+    return mine_after <= mine_before and not (is_robbed and mine_after)
+
+
+def _position_key(hand: Hand) -> Hashable:
+    """Equal where two orders of the same moves lead to the same place."""
+    cards, position = hand.cards(), hand.state.position
+    facts = hand.notation.facts(hand.state)
+    in_force = tuple(str(facts[name]) for name in ("top", "suit", "debt", "direction"))
+    return tuple(cards[ME]), tuple(map(len, cards)), in_force, position.turn, position.phase
+
+
+def _search(hand: Hand, name: str, so_far: Sequel, seen: set[Hashable]) -> Iterator[Sequel]:
+    position, move = hand.state.position, hand.moves()[name]
+    later = _after(hand, move)
+    sequel = Sequel(
+        steps=(*so_far.steps, Step(position.turns, position.phase, move)),
+        names=(*so_far.names, name),
+        words=(*so_far.words, _in_words(hand, move)),
+        goes_out=later.state.position.winner == ME and not later.cards()[ME],
+    )
+    if later.is_over or not _is_foreseen(hand, move, later):
+        yield sequel
+        return
+    key = _position_key(later)
+    if key in seen:
+        return
+    seen.add(key)
+    if later.turn != ME or len(seen) > _MOST_POSITIONS or list(later.moves().values()) == [DRAW]:
+        yield sequel
+        return
+    for following in later.moves():
+        if len(seen) <= _MOST_POSITIONS:
+            yield from _search(later, following, sequel, seen)
+
+
+def sequels(hand: Hand, first: str) -> list[Sequel]:
+    """The different ways to go on from a first move. Those that go out come first."""
+    found = _search(hand, first, Sequel(), set())
+    return sorted(found, key=lambda sequel: not sequel.goes_out)
