@@ -10,6 +10,7 @@ from simcards.reports.number_format import rough_share, units_of
 from simcards.reports.page import Page, Section, TextTable
 from simcards.sim.words import listed
 
+CAPPED_LEFT_OUT = "Lengths, and all else that is counted by turns, leave such capped hands out."
 STARS = (
     "A filled dot, or a * in a table, marks a finding: "
     "a difference that survives the correction for the number of comparisons."
@@ -45,11 +46,8 @@ def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
     """The answer's notes, and how many hands its lengths leave out, if that is more than the page has said."""
     if not answer.most_capped or answer.most_capped <= already_said:
         return answer.notes
-    capped = (
-        f"In the games compared here, up to {rough_share(answer.most_capped)} of hands were capped before they ended. "
-        "Lengths, and all else that is counted by turns, leave them out."
-    )
-    return [*answer.notes, capped]
+    capped = f"In the games compared here, up to {rough_share(answer.most_capped)} of hands reached the turn cap."
+    return [*answer.notes, capped if already_said else f"{capped} {CAPPED_LEFT_OUT}"]
 
 
 def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Section:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
 from simcards.reports import charts
-from simcards.reports.common import one, page, table_of, where
+from simcards.reports.common import CAPPED_LEFT_OUT, one, page, table_of, where
 from simcards.reports.number_format import COUNT, GAIN, WIN, Unit, fair_share, units_of
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
 from simcards.sim.errors import option
 from simcards.sim.words import capital
 
-_WORTH_SAYING_FIRST = 0.001  # a share of blocked hands
+_WORTH_SAYING_FIRST = 0.001  # a share of stalled hands
 _NEARLY_ALL = 0.99
 
 
@@ -19,7 +19,7 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
     capped, blocked = (one(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
     found = []
     if capped.hands:
-        counted = "Lengths, and all else that is counted by turns, leave them out."
+        counted = CAPPED_LEFT_OUT
         if answer.most_capped is None:
             counted = "They count in every figure below."
         found.append(
@@ -97,13 +97,15 @@ def _handicap_findings(setup: Setup, answer: Overview) -> list[str]:
 
 
 def findings(setup: Setup, answer: Overview) -> list[str]:
-    return [
-        *_stall_findings(setup, answer),
+    stalls = _stall_findings(setup, answer)
+    others = [
         _length_finding(setup, answer),
         _seat_finding(setup, answer),
         *_other_seat_findings(setup, answer),
         *_handicap_findings(setup, answer),
     ]
+    stalls_often = 1 - one(answer.outcomes, outcome="won").estimate >= _WORTH_SAYING_FIRST
+    return stalls + others if stalls_often else others + stalls
 
 
 def _seat_label(setup: Setup, seat: int) -> str:

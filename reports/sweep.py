@@ -101,6 +101,13 @@ def _table_sizes(answer: Swept) -> str:
     return f"{sizes[0]} to {sizes[-1]}" if has_no_gap and len(sizes) > 2 else listed(map(str, sizes))
 
 
+def _who_plays(setup: Setup, answer: Swept) -> str:
+    first, *_, last = setup.labels
+    if "players" in answer.over and first != last:
+        return f"one {first} among {last} players"
+    return table_of(setup)
+
+
 def build(setup: Setup, answer: Swept) -> Page:
     units = _units(setup, answer)
     headline, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
@@ -111,7 +118,7 @@ def build(setup: Setup, answer: Swept) -> Page:
         [*_change_findings(answer, units), _range_finding(rows, answer.over, unit), *cautions(answer)],
         [_section(setup, answer, units)],
         summary=_table(rows.head(_ROWS_IN_TERMINAL), answer.over, unit),
-        scope=table_of(setup),
+        scope=_who_plays(setup, answer),
         sizes=_table_sizes(answer),
         glossary=True,
     )

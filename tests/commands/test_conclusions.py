@@ -88,7 +88,7 @@ def test_all_that_is_counted_by_turns_leaves_capped_hands_out(out):
     assert metrics.choices == pytest.approx(hands.choices.sum() / hands.turns.sum())
     assert metrics.stalled == pytest.approx(1 - len(hands) / 3001)
     assert dict(result.lengths.to_numpy()) == hands.turns.value_counts().to_dict()
-    assert "leave them out" in result.findings[0]
+    assert "leave such capped hands out" in result.findings[0]
 
 
 @pytest.mark.parametrize(
