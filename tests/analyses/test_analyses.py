@@ -57,6 +57,23 @@ def test_rules_that_cannot_matter_have_no_impact_at_all():
     assert row(result.impact, rule="8s are wild", method="remove", metric="turns").finding
 
 
+@pytest.mark.parametrize("variant", ["plain", "cheat", "go-fish", "old-maid"])
+def test_a_key_that_is_called_idle_changes_no_row(variant):
+    checked = 0
+    for seed in range(25):
+        players, settings = random_rules(variant, random.Random(seed))
+        lineup = lineup_of(variant, players=players, rules=settings | {"play.max_turns": 300})
+        rules = lineup.rules
+        rows = batch.play(lineup, range(200))
+        for key in rules.game.idle_keys(rules):
+            value = rules[key]
+            other = {bool: not value, int: 7, float: 0.7, str: "rank" if value == "any" else "any"}[type(value)]
+            again = batch.play(lineup.under(rules.changed({key: other})), range(200))
+            assert (again.hands == rows.hands).all() and (again.seats == rows.seats).all(), key
+            checked += 1
+    assert checked > 10
+
+
 @pytest.mark.parametrize(("variant", "against"), [("carte-et-maou", "plain"), ("ulis", "standard")])
 def test_shapley_shares_add_up_to_the_whole_gap(variant, against):
     result = simcards.impact(variant, against=against, methods="shapley", hands=2000)
