@@ -60,6 +60,7 @@ class Commands:
     settings: list[str] = field(default_factory=list)  # the single keys that it sets
     replay_line: str = ""  # tells a hand, once its number is added
     use_line: str = ""  # plays with a file that was written
+    libraries: dict[str, str] = field(default_factory=dict)  # versions without which the numbers may differ
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
-from simcards.analyses.given import values_in
 from simcards.sim.errors import SimcardsError, option, refuse_all, suggest
 from simcards.sim.game import Game, Rules
-from simcards.sim.keys import Value
+from simcards.sim.keys import Value, values_in
 from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simcards.analyses.estimates import Floats
+from simcards.sim.libraries import load_matplotlib
 from simcards.strategies.parameters import Parameter
 from simcards.strategies.player import Entrant
 
@@ -48,6 +49,7 @@ class ParameterSpace:
         return self._hero.with_settings(**settings)
 
     def optimiser(self, seed: int) -> Any:
+        load_matplotlib()  # cma imports it
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about its own plotting
             import cma

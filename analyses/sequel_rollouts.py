@@ -30,18 +30,20 @@ def _is_due(state: State, plans: Numbers, plan: int, place: int) -> bool:
 
 
 @functools.cache
-def _judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers, Floats], None]:
+def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers, Floats], int]:
+    """An entry that adds each plan's wins to `wins[deal % groups, plan]`, and returns the turns played."""
     rollouts = rollout_kernels(policy)
     game = policy._definition.game
     engine = game.engine.machine
     machine = Bundle(f"sequels.{game.name}", apply=engine.apply, step=stepping(game), record=engine.record)
 
-    def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, wins: Floats) -> None:
+    def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, wins: Floats) -> int:
         world = stand_in(state, rollouts.State(), rollouts.Beliefs())
         trial = stand_in(state, rollouts.State(), rollouts.Beliefs())
         rollouts.seat_policy(trial, Seating(), mover(state).address)
         stream = Stream()
         rows = Record()
+        turns = 0
         for deal in range(first, stop):
             stream.counter = derive(derive(1, seed), deal)
             rollouts.imagine(state, world, stream)
@@ -59,6 +61,8 @@ def _judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers
                         raise RuntimeError("the policy failed in a rollout")
                 machine.record(trial, rows)
                 wins[deal % len(wins), plan] += rows.seats[WIN][ME] / WHOLE_WIN
+                turns += trial.position.turns - state.position.turns
+        return turns
 
     return entry(named(judge_plans, rollouts.__name__))
 
@@ -68,5 +72,5 @@ def sequel_wins(state: State, policy: Strategy, sequels: Sequence[Sequel], seed:
     length = 1 + max(len(sequel.steps) for sequel in sequels)
     padded = [[*sequel.steps, *[_NEVER] * (length - len(sequel.steps))] for sequel in sequels]
     wins = np.zeros((GROUPS, len(sequels)))
-    _judging_kernel(policy)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), wins)
+    judging_kernel(policy)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), wins)
     return wins

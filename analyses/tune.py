@@ -1,5 +1,6 @@
 """Tuning a strategy's parameters with CMA-ES, and checking the gain on fresh deals."""
 
+import contextlib
 import math
 import os
 import warnings
@@ -158,7 +159,10 @@ class Tune(Question[Searched, Tuning]):
         file, _, name = (hero.definition.origin or f"{hero.file}:{hero.name}").rpartition(":")
         if not os.path.isfile(file):  # from a notebook or the prompt; the user makes this file when he saves it
             file = f"{hero.name}.py"
-        return f"{Path(os.path.relpath(file, folder)).as_posix()}:{name}"
+        code = Path(file).resolve()
+        with contextlib.suppress(ValueError):  # on another drive
+            code = Path(os.path.relpath(code, folder))
+        return f"{code.as_posix()}:{name}"
 
     def files(self, answer: Tuning, folder: Path) -> dict[str, str]:
         game = self.lineup.game.name

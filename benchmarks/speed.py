@@ -15,11 +15,11 @@ from measuring import best_rates, per_second, show
 
 import simcards
 from simcards.analyses.advise import Situation
+from simcards.analyses.sequel_rollouts import judging_kernel
 from simcards.sim.cards import parse_face, parse_faces
 from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.layers import resolve
 from simcards.strategies.catalogue import reference_player, seat_all
-from simcards.strategies.rollouts import judge
 
 HANDS = 50_000
 
@@ -106,7 +106,9 @@ def rollouts() -> None:
     lineup = Lineup(rules, seat_all("counter", rules), 0)
     situation = Situation(parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], parse_face("5H"), [], 0, None)
     state = situation.set_up(lineup, lineup.new_state()).state
-    play = functools.partial(judge(reference_player(rules.game).strategy), state, 0, 0, 10_000, np.zeros((1, 64)))
+    judge = judging_kernel(reference_player(rules.game).strategy)
+    empty_plans = np.full((4, 1, 3), -1)
+    play = functools.partial(judge, state, 0, 0, 10_000, empty_plans, np.zeros((1, 4)))
     turns = play()
     rates = best_rates(
         {

@@ -15,6 +15,7 @@ STARS = (
     "A filled dot, or a * in a table, marks a finding: "
     "a difference that survives the correction for the number of comparisons."
 )
+_SEARCHING = ("tune", "design")  # folders of format 1 do not list their libraries
 
 
 def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
@@ -84,6 +85,16 @@ def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
     return " · ".join(filter(None, [variant, f"{sizes or setup.players} players", scope, f"seed {setup.seed}"]))
 
 
+def _promise(setup: Setup) -> str:
+    if setup.command not in _SEARCHING:
+        return "The same command gives the same numbers on any machine:"
+    versions = [f"{name} {version}" for name, version in setup.commands.libraries.items()]
+    return (
+        f"With {listed(versions) or 'the same libraries'}, on the same kind of machine, the same command gives "
+        "the same numbers. Elsewhere the search may take another path:"
+    )
+
+
 def page(
     setup: Setup,
     question: str,
@@ -104,6 +115,6 @@ def page(
     body = [_rules_played(setup), *sections] if rules_first else [*sections, _rules_played(setup)]
     body.append(_assumptions(setup, methods, glossary))
     if line := setup.commands.command_line:
-        body.append(Section("Reproduce it", commands={"The same command gives the same numbers on any machine:": line}))
+        body.append(Section("Reproduce it", commands={_promise(setup): line}))
     filled = [section for section in body if section.text or section.figures or section.lists or section.commands]
     return Page(question, setup.rules.title, _subtitle(setup, scope, sizes), findings, filled, summary)

@@ -164,6 +164,8 @@ def length_section(setup: Setup, answer: Overview) -> Section:
 
 
 def hand_section(setup: Setup, answer: Overview) -> Section:
+    if not setup.commands.replay_line:
+        return Section("A typical hand")
     replay = f"{setup.commands.replay_line} {option('hand')}"
     if answer.lengths.empty:
         return Section(

@@ -36,15 +36,21 @@ def unwrapped(value: object) -> object:
     return value.item() if hasattr(value, "item") and getattr(value, "ndim", 0) == 0 else value
 
 
-def plain(name: str, value: object) -> object:
+def plain(name: str, value: object, most: int = _MOST_ITEMS) -> object:
     """Python's own number or list in place of NumPy's, a Series or a generator."""
     value = unwrapped(value)
     if isinstance(value, (str, bytes, os.PathLike, Mapping)) or not isinstance(value, Iterable):
         return value
-    items = list(islice(value, _MOST_ITEMS + 1))
-    if len(items) > _MOST_ITEMS:
-        raise SimcardsError(f"{name} has more than {_MOST_ITEMS:,} items, or no end. Give fewer.")
-    return list(map(unwrapped, items))
+    items = list(islice(value, most + 1))
+    if len(items) > most:
+        raise SimcardsError(f"{name} has more than the limit of {most:,} values, or no end. Give fewer.")
+    return [item.tolist() if hasattr(item, "tolist") else item for item in items]
+
+
+def values_in(name: str, given: object, most: int) -> list[object]:
+    """One value, or those of any iterable."""
+    values = plain(name, given, most)
+    return values if isinstance(values, list) else [values]
 
 
 def amount_in(value: Value | None) -> int:

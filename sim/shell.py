@@ -32,10 +32,10 @@ def path_text(path: str | os.PathLike[str]) -> str:
     return f"./{text}" if text.startswith("-") else text
 
 
-def _toml(value: object) -> str:
+def toml_text(value: object) -> str:
     """With single quotes where it can, so that the whole fits inside double ones."""
     if isinstance(value, (list, tuple)):
-        return f"[{','.join(map(_toml, value))}]"
+        return f"[{','.join(map(toml_text, value))}]"
     if isinstance(value, str) and "'" not in value and value.isprintable():
         return f"'{value}'"
     return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
@@ -45,4 +45,4 @@ def value_text(value: object) -> str:
     """What `read_value` reads back as this value."""
     if isinstance(value, str) and value and read_value(value) == value:
         return value
-    return _toml(value)
+    return toml_text(value)

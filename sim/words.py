@@ -39,3 +39,8 @@ def capital(text: str) -> str:
 def printable(text: str) -> str:
     """Spell out control characters, which would steer a terminal or break an SVG."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def encodable(name: str) -> str:
+    """A file's name as text that Parquet and TOML can hold, even if it is not UTF-8."""
+    return name.encode(errors="backslashreplace").decode()

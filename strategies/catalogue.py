@@ -12,11 +12,12 @@ from simcards.sim.game import Game, Rules
 from simcards.sim.games import GAMES
 from simcards.sim.rulefiles.catalogue import is_file
 from simcards.sim.rulefiles.reading import read_value
-from simcards.sim.words import printable
+from simcards.sim.words import encodable
 from simcards.strategies import files
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.loading import run_file
+from simcards.strategies.namesakes import told_apart
 from simcards.strategies.player import Entrant
 
 _MOST_NAMED = 1000  # far more than any command takes, so that an endless iterator is refused as too many
@@ -77,7 +78,7 @@ def _from_file(path: Path, game: Game) -> Strategy:
         strategy = _from_code(_code_file(path, code), name) if code else _from_name(name, game)
         if stored.source != Entrant.of(strategy).source:
             raise SimcardsError(f"the code of '{name}' has changed since it was tuned. Tune it again.")
-        return labelled(strategy(**stored.parameters), stored.name or printable(path.stem))
+        return labelled(strategy(**stored.parameters), stored.name or encodable(path.stem))
     except SimcardsError as error:
         raise SimcardsError(f"{path}: {error}") from None
 
@@ -146,8 +147,7 @@ def find_all(strategies: Strategies, game: Game) -> list[Entrant]:
     texts = dict.fromkeys(item for item in items if isinstance(item, str))
     by_text = {text: find(text, game) for text in texts}
     players = [by_text[item] if isinstance(item, str) else find(item, game) for item in items]
-    refuse_namesakes(players)
-    return players
+    return told_apart(players)
 
 
 def refuse_namesakes(players: Sequence[Entrant]) -> None:

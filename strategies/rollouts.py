@@ -1,21 +1,17 @@
 """Playing an option out on an imagined deal, with one strategy, the policy, in every seat."""
 
 import functools
-from collections.abc import Callable
-
-import numpy as np
-from numpy.typing import NDArray
 
 from simcards.sim.batch import stepping
 from simcards.sim.columns import WHOLE_WIN, WIN
 from simcards.sim.native.bits import each
 from simcards.sim.native.fields import linked_layout
-from simcards.sim.native.jit import Bundle, entry, kernel, named, outlined
-from simcards.sim.native.streams import Stream, derive, next_word
+from simcards.sim.native.jit import Bundle, kernel, named, outlined
+from simcards.sim.native.streams import Stream
 from simcards.sim.native.structs import Row, Struct, copy, struct
 from simcards.sim.recording import Record
 from simcards.sim.sampling import FOLLOW_PLAN
-from simcards.sim.state import SEATS_ROW, Seat, State, mover, seed_position, seed_seats
+from simcards.sim.state import SEATS_ROW, Seat, State, seed_position, seed_seats
 from simcards.strategies.definition import Strategy
 
 
@@ -85,29 +81,3 @@ def rollout_kernels(policy: Strategy) -> Bundle:
         imagine=outlined(named(imagine, owner)),
         roll_out=outlined(named(roll_out, owner)),
     )
-
-
-@functools.cache
-def judge(policy: Strategy) -> Callable[[State, int, int, int, NDArray[np.float64]], int]:
-    """An entry that plays every legal move out on the same deals, and adds its wins to `wins[deal % groups, move]`.
-
-    `policy` must sit in the seat to move. The entry returns the turns played.
-    """
-    rollouts = rollout_kernels(policy)
-
-    def judge_moves(state: State, seed: int, first: int, stop: int, wins: NDArray[np.float64]) -> int:
-        world = stand_in(state, rollouts.State(), rollouts.Beliefs())
-        trial = stand_in(state, rollouts.State(), rollouts.Beliefs())
-        rollouts.seat_policy(trial, Seating(), mover(state).address)
-        stream = Stream()
-        turns = 0
-        for deal in range(first, stop):
-            stream.counter = derive(derive(1, seed), deal)
-            rollouts.imagine(state, world, stream)
-            key = next_word(stream)
-            for move in each(state.position.legal):
-                wins[deal % len(wins), move] += rollouts.roll_out(world, trial, move, key)
-                turns += trial.position.turns - state.position.turns
-        return turns
-
-    return entry(named(judge_moves, rollouts.__name__))

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from simcards.reports.number_format import Unit
+from simcards.sim.libraries import load_matplotlib
 from simcards.sim.words import printable
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ Draw = Callable[["Axes"], None]
 def to_svg(draw: Draw, name: str) -> str:
     """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
     # Only here, so that a summary in the terminal does not wait for it.
+    load_matplotlib()
     import matplotlib.style
     from matplotlib.figure import Figure
 

@@ -13,6 +13,7 @@ from simcards.sim.keys import CardKey, Value, is_card_key, unwrapped
 from simcards.sim.rulefiles import catalogue
 from simcards.sim.rulefiles.reading import flatten, read_toml
 from simcards.sim.rulefiles.spelling import PLAYERS, TOP_KEYS, TWO_PLAYERS, plain_key, read_setting
+from simcards.sim.words import encodable
 
 MAX_DEPTH = 20
 Variant = str | os.PathLike[str]
@@ -156,8 +157,9 @@ def resolve(
     # A title describes its own file, so it is not inherited.
     of_file, of_settings = layers[len(chain) - 1], layers[-1]
     own = of_file | of_settings
-    name = "+".join(path.stem for path in (file, *house_files))
-    rules = Rules(game, name, str(own.get("title") or file.stem), str(own.get("description", "")), players, values)
+    name = "+".join(encodable(path.stem) for path in (file, *house_files))
+    title = str(own.get("title") or encodable(file.stem))
+    rules = Rules(game, name, title, str(own.get("description", "")), players, values)
     _check(rules)
     if not quiet:
         _warn_of_hidden(rules, at_table(of_settings, players))

@@ -10,11 +10,9 @@ from simcards.analyses.answers import Commands
 from simcards.analyses.compare import Compare
 from simcards.analyses.design import Design
 from simcards.analyses.duel import Duel
-from simcards.analyses.given import values_in
 from simcards.analyses.impact import Impact
 from simcards.analyses.match import Match
 from simcards.analyses.match_play import MAX_ROUNDS
-from simcards.analyses.namesakes import told_apart
 from simcards.analyses.rule_changes import possible_changes
 from simcards.analyses.sweep import Sweep
 from simcards.analyses.tournament import Tournament
@@ -22,14 +20,14 @@ from simcards.analyses.tune import TUNED_FILE, Tune
 from simcards.analyses.wishes import Goal, Wish, find_metric
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text, small_share
-from simcards.commands.options import command_text
 from simcards.sim.cards import MAX_DECK, face_name, parse_face, parse_faces
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Game, Rules
-from simcards.sim.keys import Value, shown, whole
-from simcards.sim.lineup import PlayerIdentity, new_state
+from simcards.sim.keys import Value, values_in, whole
+from simcards.sim.lineup import new_state
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.reading import read_value
+from simcards.sim.shell import command_text, path_text, toml_text
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import (
     built_in_player,
@@ -40,20 +38,9 @@ from simcards.strategies.catalogue import (
     refuse_namesakes,
 )
 from simcards.strategies.definition import Strategy
+from simcards.strategies.namesakes import told_apart
 
 _MOST_ENTRANTS = 30
-
-
-def folder_replay_line(strategies: Sequence[PlayerIdentity], folder: Path | None) -> str:
-    own = dict.fromkeys(seat["name"] for seat in strategies if "source" in seat)
-    words = [word for name in own for word in ("--strategy", f"your_file.py:{name}")]
-    return command_text("replay", str(folder or "DIR"), *words)
-
-
-class _RunJob(Job):
-    def commands(self, folder: Path | None) -> Commands:
-        line = folder_replay_line(self.lineup.identity["strategies"], folder)
-        return replace(super().commands(folder), replay_line=line)
 
 
 def run(spec: specs.RunSpec) -> Job:
@@ -61,7 +48,7 @@ def run(spec: specs.RunSpec) -> Job:
     players = checked.seat(spec.strategies)
     budget = checked.budget(100_000)
     spec = replace(spec, strategies=seats_as_text(players))
-    return _RunJob(checked.settle(spec, budget), checked.lineup(players), budget, None)
+    return Job(checked.settle(spec, budget), checked.lineup(players), budget, None)
 
 
 class _CompareJob(Job):
@@ -128,7 +115,7 @@ def sweep(spec: specs.SweepSpec) -> Job:
     points = grid.points_of(axes, lineup, players, rules_at)
     grid_effects.refuse_dead_axes(axes, points)
     question = Sweep(lineup, budget, axes, points)
-    over = {axis.column: ",".join(map(shown, axis.values)) for axis in axes}
+    over = {axis.column: ",".join(map(toml_text, axis.values)) for axis in axes}
     return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
 
 
@@ -183,7 +170,7 @@ class _TuneJob(Job):
         assert isinstance(self.spec, specs.TuneSpec)
         if folder is None:
             return super().commands(folder)
-        line = command_text("duel", *self.spec.table_words(), str(folder / TUNED_FILE), str(self.spec.against))
+        line = command_text("duel", *self.spec.table_words(), path_text(folder / TUNED_FILE), str(self.spec.against))
         return replace(super().commands(folder), use_line=line)
 
 

@@ -15,6 +15,7 @@ from simcards.commands.options import VARIANTS, Spec, Variant
 from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import whole
+from simcards.sim.libraries import versions_of
 from simcards.sim.lineup import MAX_SEED, Lineup
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.reading import flatten
@@ -171,4 +172,4 @@ class Job:
         return self.question.identity if self.question else None
 
     def commands(self, folder: Path | None) -> Commands:
-        return Commands(self.spec.command_line(), self.spec.settings())
+        return Commands(self.spec.command_line(), self.spec.settings(), libraries=versions_of(*self.spec.libraries))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simcards.analyses.question import KeptHands
+from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
 from simcards.sim.running import Runner
 from simcards.sim.storage.filling import play_into
@@ -11,7 +12,7 @@ from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
 from simcards.sim.storage.parts import Layout
 from simcards.sim.storage.space import require_disk
-from simcards.sim.totals import Totals
+from simcards.sim.totals import Totals, with_openers
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,9 @@ class Kept:
     hands: InMemory | OnDisk
     totals: Totals | None = None  # if they were added up on the way
 
-    def summed_up(self) -> KeptHands:
-        return KeptHands(self.totals or totals_of(self.hands), next(self.hands.rows()))
+    def summed_up(self, rules: Rules, seed: int) -> KeptHands:
+        totals = with_openers(self.totals or totals_of(self.hands), rules, seed, self.hands.rows())
+        return KeptHands(totals, next(self.hands.rows()))
 
     def in_folder(self, path: Path) -> "Kept":
         """Where they lie in the end. Hands that replace others are played elsewhere."""

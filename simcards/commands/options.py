@@ -11,8 +11,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias
 
 from simcards.sim.errors import option
-from simcards.sim.shell import command_text as command_text
-from simcards.sim.shell import path_text, value_text
+from simcards.sim.shell import command_text, path_text, value_text
 
 if TYPE_CHECKING:
     from simcards.strategies.catalogue import Strategies
@@ -104,6 +103,7 @@ class Spec:
     hands_help: ClassVar[str]  # what `hands` counts in this command
     in_python: ClassVar[str] = ""  # what the function's docstring adds
     lacks: ClassVar[tuple[str, ...]] = ()  # common options that the command does not take
+    libraries: ClassVar[tuple[str, ...]] = ()  # those whose version can change its numbers
     writes: ClassVar[tuple[str, ...]] = ()  # the rule or strategy files that it may write
 
     variant: Annotated[Variant | Sequence[Variant], VARIANTS]

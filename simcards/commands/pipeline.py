@@ -52,7 +52,8 @@ def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
     plan = question.plan(lab)
     kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
     outcomes = question.play(lab, plan)
-    return _Played(question.summarise(outcomes, kept.summed_up() if kept else None), kept)
+    summed_up = kept.summed_up(job.lineup.rules, job.lineup.seed) if kept else None
+    return _Played(question.summarise(outcomes, summed_up), kept)
 
 
 def perform(spec: Spec) -> Result:

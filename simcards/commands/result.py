@@ -83,7 +83,10 @@ class Result:
     @functools.cached_property
     def _answer(self) -> Answer:
         """A plain run's is worked out from its hands."""
-        return self._analysis or overview(self._setup.rules, self._setup.labels, self._kept_hands().summed_up())
+        if self._analysis:
+            return self._analysis
+        setup = self._setup
+        return overview(setup.rules, setup.labels, self._kept_hands().summed_up(setup.rules, setup.seed))
 
     def _page(self) -> Page:
         return COMMANDS[self._setup.command].page(self._setup, self._answer)

@@ -144,6 +144,7 @@ class TuneSpec(Spec):
 
     command = "tune"
     writes = ("tuned.toml",)
+    libraries = ("cma", "numpy")
     hands_help = "Hands for each candidate. Default: 32,000 in Eights."
     in_python = "The result has `strategy`, the tuned player, and the tables `tuning`, `parameters` and `tips`."
 
@@ -162,6 +163,7 @@ class DesignSpec(Spec):
 
     command = "design"
     writes = tuple(f"design-{rank}.toml" for rank in range(1, 6))
+    libraries = ("optuna", "numpy")
     hands_help = "Hands for each variant tried. Default: 100,000 in Eights."
     in_python = (
         "The result has the tables `design` (the finalists) and `trials`. With `out`, each finalist is a file there."

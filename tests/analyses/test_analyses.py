@@ -14,6 +14,8 @@ from simcards.analyses.match_play import MAX_ROUNDS, Matches
 from simcards.sim import batch
 from simcards.sim.eights.game import GAME
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.storage import parts
+from simcards.sim.storage.manifest import Manifest
 
 
 def test_compare_sets_a_variant_beside_the_six_and_marks_grown_decks():
@@ -241,6 +243,7 @@ def test_a_stored_hand_replays_as_legal_moves_to_its_row(variant):
 
 def test_a_replay_that_misses_the_stored_row_is_refused():
     simcards.simulate("ulis", hands=30, out="r")
-    Path("r/run.json").write_text(Path("r/run.json").read_text().replace('"deal.cards": 8', '"deal.cards": 7'))
+    others = batch.play(lineup_of("ulis", seed=1), range(30))
+    parts.write(Path("r"), parts.Layout.of(Manifest.read(Path("r"))), others)
     with pytest.raises(SimcardsError, match="does not replay to the row"):
         simcards.replay("r", 3)

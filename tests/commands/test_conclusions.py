@@ -143,6 +143,16 @@ def test_two_tuned_strategies_of_one_name_stay_two(cli, command):
     assert again["findings"] == result.findings
 
 
+def test_namesakes_stay_two_at_any_table():
+    for folder, save in (("A", 3), ("B", -3)):
+        simcards.tune("standard", f"weighted(save_wild={save})", generations=1, hands=40, out=folder)
+    both = ["A/tuned.toml", "B/tuned.toml"]
+    ratings = simcards.tournament("standard", strategies=both, hands=2000).ratings
+    assert list(ratings.strategy) == ["weighted-tuned", "weighted-tuned #2"] and ratings.low[0] > ratings.high[1]
+    run = simcards.simulate("standard", 2, 50, both, out="r")
+    assert run.seats.strategy.nunique() == 2 and simcards.replay("r", 3).strategy.nunique() == 2
+
+
 def test_a_sweep_changes_one_of_two_settings_of_a_strategy():
     sweep = simcards.sweep("cheat", {"lie": [0.6]}, strategies="bluffer(call=0.2),bluffer", hands=300).sweep
     alone = ended("cheat", hands=300, strategies=["bluffer(call=0.2,lie=0.6)", *["bluffer"] * 3])
@@ -235,7 +245,10 @@ def openers_edge(variant, hands):
 @pytest.mark.parametrize("variant", ["queen-of-hearts", "uno"])
 def test_the_first_player_is_whoever_moves_first_in_the_replay(variant):
     sweep = simcards.sweep(variant, {"players": [4]}, hands=150).sweep
-    assert row(sweep, metric="first_seat_edge").estimate == pytest.approx(openers_edge(variant, 150))
+    run = simcards.simulate(variant, hands=150, out="r")
+    edge = openers_edge(variant, 150)
+    for table in (sweep, run.metrics, simcards.load("r").metrics, simcards.compare(variant, hands=150).metrics):
+        assert row(table, metric="first_seat_edge").estimate == pytest.approx(edge)
 
 
 def test_holding_the_opening_card_helps():

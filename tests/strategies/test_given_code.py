@@ -188,6 +188,5 @@ def test_namesakes_that_the_hash_cannot_tell_apart_stay_two():
     write("class attribute", +1)
     Path("my.py").rename("other.py")
     write("class attribute", -1)
-    with pytest.raises(SimcardsError, match="Two different strategies are called 'mine'"):
-        run("my.py:mine,other.py:mine")
-    assert len(run("my.py:mine,./my.py:mine").hands) == 30
+    assert list(run("my.py:mine,other.py:mine").seats.strategy[:2]) == ["mine", "mine #2"]
+    assert list(run("my.py:mine,./my.py:mine").seats.strategy[:2]) == ["mine", "mine"]

@@ -1,5 +1,6 @@
 """Nothing is lost, and a folder tells the truth."""
 
+import importlib.metadata
 import json
 import os
 import pickle
@@ -230,3 +231,32 @@ def test_an_edited_table_is_refused(cli, is_old):
     pd.read_parquet("r/duel.parquet").drop(columns="estimate").to_parquet("r/duel.parquet")
     refused = cli("report", "r")
     assert refused.code == 2 and "has been edited" in refused.err
+
+
+def test_a_rule_file_may_have_a_name_that_is_not_utf_8(cli):
+    name = os.fsdecode(b"caf\xe9.toml")
+    Path(name).write_text('extends = "thirty-two"')
+    assert simcards.load(cli("compare", "--variant", name, "--hands", 50, "--json").json["out"]).findings
+    assert len(design(name).design)
+
+
+def test_a_tuned_file_names_code_on_another_drive_in_full(monkeypatch):
+    def no_way(path, start=None):
+        if start is None:
+            return path
+        raise ValueError("path is on mount 'C:', start on mount 'D:'")
+
+    Path("my.py").write_text("import simcards\nmine = simcards.strategy(lambda view, card, w=1.0: w * card.points)")
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "relpath", no_way)
+        simcards.tune("thirty-two", "my.py:mine", generations=1, hands=40, out="t")
+    assert len(run(5, strategies="t/tuned.toml").hands) == 5
+
+
+@pytest.mark.parametrize(("search", "library"), [(tune, "cma"), (design, "optuna")])
+def test_a_search_records_the_version_of_its_library(search, library):
+    search()
+    version = importlib.metadata.version(library)
+    assert json.loads(Path("r/run.json").read_text())["analysis"]["facts"]["libraries"][library] == version
+    page = Path("r/report.html").read_text()
+    assert f"{library} {version}" in page and "on any machine" not in page

@@ -221,3 +221,22 @@ def test_format_1_opens_whole(cli):
     assert set(simcards.simulate("old/rules.toml", hands=5, strategies="old/tuned.toml").seats.strategy) == {
         "weighted-tuned"
     }
+
+
+def test_format_2_opens_whole(cli):
+    """Never write these files anew."""
+    shutil.copytree(ROOT / "tests/formats/2", "old")
+    run, tuning = simcards.load("old/run"), simcards.load("old/tune")
+    assert len(run.seats) == 80 and simcards.replay("old/run", 39).turn.max() == run.hands.turns[39]
+    assert tuning.tuning.equals(pd.read_parquet("old/tune/tuning.parquet"))
+    assert cli("report", "old/run").code == cli("report", "old/tune").code == 0
+    assert len(simcards.simulate("cheat", hands=5, strategies="old/tune/tuned.toml").hands) == 5
+
+
+def test_format_1_becomes_format_2_when_it_is_written_to():
+    shutil.copytree(ROOT / "tests/formats/1/compare", "r")
+    before = simcards.load("r")
+    simcards.report("r")
+    after = simcards.load("r")
+    assert json.loads(Path("r/run.json").read_text())["format"] == 2
+    assert after.findings == before.findings and after.hands.equals(before.hands)

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from simcards.sim.lineup import PlayerIdentity
 from simcards.strategies.definition import labelled
 from simcards.strategies.player import Entrant
 
 
 def told_apart(players: Sequence[Entrant]) -> list[Entrant]:
     """Where different players share a label, the second gets ` #2` after it, and so on."""
-    by_label: dict[str, list[PlayerIdentity]] = {}
+    by_label: dict[str, list[Entrant]] = {}
     found = []
     for player in players:
         namesakes = by_label.setdefault(player.label, [])
-        if player.identity not in namesakes:
-            namesakes.append(player.identity)
-        number = namesakes.index(player.identity) + 1
+        if not any(map(player.is_same_as, namesakes)):
+            namesakes.append(player)
+        number = 1 + list(map(player.is_same_as, namesakes)).index(True)
         renamed = labelled(player.strategy, f"{player.label} #{number}")
         found.append(player if number == 1 else replace(player, strategy=renamed, given=player.argument))
     return found
