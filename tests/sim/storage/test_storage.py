@@ -234,9 +234,9 @@ def test_format_2_opens_whole(cli):
 
 
 def test_format_1_becomes_format_2_when_it_is_written_to():
-    shutil.copytree(ROOT / "tests/formats/1/compare", "r")
+    shutil.copytree(next(ROOT.glob("tests/formats/1/commands/results/compare-cheat-*")), "r")
     before = simcards.load("r")
-    simcards.report("r")
+    simcards.simulate("cheat", 3, 40, seed=3, out="r")
     after = simcards.load("r")
     assert json.loads(Path("r/run.json").read_text())["format"] == 2
     assert after.findings == before.findings and after.hands.equals(before.hands)
