@@ -23,14 +23,15 @@ _COMPILED_DIFFERS = (
 _KEEPS_STATE = "Keep what it must remember in view.memory, and use view.random() for chance."
 
 
-def _first_parting(ours: Story, theirs: Story) -> str:
+def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
     """The position in which two tellings of a hand first differ."""
     for before, one, other in zip(ours.moments, ours.moments[1:], theirs.moments[1:], strict=False):
         if one.move != other.move and one.seat is not None:
             table = ", ".join(filter(None, [ours.cards(before.middle) if before.middle else "", before.note]))
+            first, second = ("compiled", "in Python") if is_compiled else ("once", "the next time")
             return (
                 f"In turn {one.turn}, seat {one.seat} holds {ours.cards(before.hands[one.seat])} "
-                f"(on the table: {table}), and chooses first '{one.move}' and then '{other.move}'. "
+                f"(on the table: {table}), and chooses '{one.move}' {first} and '{other.move}' {second}. "
             )
     return ""
 
@@ -76,4 +77,5 @@ class Trial:
                     f"repeated. {_KEEPS_STATE}"
                 )
         if hand is not None:
-            raise self._refusal(hand, _first_parting(retell(self.lineup, hand), retell(self.in_python, hand)))
+            ours, theirs = retell(self.lineup, hand), retell(self.in_python, hand)
+            raise self._refusal(hand, _first_parting(ours, theirs, self.is_compiled))

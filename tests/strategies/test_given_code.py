@@ -127,7 +127,7 @@ def unset(view, card):
 @pytest.mark.parametrize(
     ("function", "place"),
     [
-        (lambda view, card: 2**-card.points, r"In turn \d+, seat \d holds .*chooses first '.+' and then '.+'"),
+        (lambda view, card: 2**-card.points, r"In turn \d+, seat \d holds .*chooses '.+' compiled and '.+' in Python"),
         (lambda view, card: 10**card.points, r"In turn \d+, seat \d holds"),
         (lambda view, card: math.log(card.draw), r"ValueError in .*test_given_code.py, line \d+"),
         (unset, rf"UnboundLocalError in .*, line {unset.__code__.co_firstlineno + 3}"),
