@@ -9,31 +9,31 @@ from simcards.sim.game import Game
 from simcards.strategies.definition import Definition, Strategy
 
 
-def _players_of(game: Game) -> ModuleType:
+def _players_of(game: Game) -> list[ModuleType]:
     """Only when asked for, since they load the game's engine."""
     match game.name:
         case "eights":
-            from simcards.strategies.players import eights
+            from simcards.strategies.players import eights, eights_expert
 
-            return eights
+            return [eights, eights_expert]
         case "cheat":
-            from simcards.strategies.players import cheat
+            from simcards.strategies.players import cheat, cheat_expert
 
-            return cheat
+            return [cheat, cheat_expert]
         case "go-fish":
-            from simcards.strategies.players import go_fish
+            from simcards.strategies.players import go_fish, go_fish_expert
 
-            return go_fish
+            return [go_fish, go_fish_expert]
         case "old-maid":
             from simcards.strategies.players import old_maid
 
-            return old_maid
+            return [old_maid]
     raise NotImplementedError(f"strategies/built_in.py names no players for {game.title}")
 
 
 @functools.cache
 def built_ins(game: Game) -> dict[str, Strategy]:
-    members = vars(_players_of(game)).values()
+    members = [member for module in _players_of(game) for member in vars(module).values()]
     return {member.name: member for member in members if isinstance(member, Strategy)}
 
 

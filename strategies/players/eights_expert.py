@@ -1,0 +1,208 @@
+"""The `expert` of Eights.
+
+A card's score is the sum of a few concerns, each with a function of its own. The weights were tuned against `counter`
+on the six versions together. Those for effects that none of the six has are set by analogy.
+"""
+
+from simcards.sim.cards import NO_SUIT
+from simcards.sim.eights.view import Card, View
+from simcards.strategies.definition import built_in, strategy
+from simcards.strategies.players.eights import nearest_to_out
+
+GOING_OUT = 1000.0
+
+# What a card is worth keeping.
+WILD = 13.0
+WILD_WITHOUT_NAMING = 12.0
+ANSWER = 4.0
+PLAYS_ON_OTHER_RANKS = 2.0
+PER_CARD_OF_SQUARE = 1.0
+SPARE_OF_RANK = 1.0
+PER_CARD_OF_CALL = 0.1
+HARD_TO_PLAY = 1.0
+BAD_LAST_CARD = 20.0
+
+# The suit that it leaves in force.
+PER_CARD_IN_SUIT = 2.1
+PER_UNSEEN_IN_SUIT = 0.14
+BLOCKING = 10.0
+LAST_OF_SUIT = 1.5
+
+# Going again.
+RUN_KEPT = 1.7
+FINAL_RUN = 2.0
+STRANDED = 3.6
+PER_LINK_SPENT = 3.5
+
+# Other hands, and cards that leave mine.
+TURN_TO_THREAT = 5.0
+HIT_ON_THREAT = 2.0
+HIT_KEPT = 0.7
+PER_CARD_SHED = 1.5
+PER_CARD_SWAPPED = 5.0
+
+# Naming a suit, where each of my cards in it counts 1, and giving a card away.
+NAMING_BLOCKING = 0.3
+NAMING_PER_UNSEEN = 0.07
+GIVING_PER_CARD_IN_SUIT = 0.5
+
+
+def threat(view: View, seat: int) -> float:
+    """From 0 to 1: how near an opponent is to going out."""
+    if seat == view.seat:
+        return 0.0
+    return 1.0 / max(1, view.cards_of(seat))
+
+
+def least_threat(view: View) -> float:
+    least = 1.0
+    for seat in range(view.players):
+        if seat != view.seat:
+            least = min(least, threat(view, seat))
+    return least
+
+
+def dumped_with(view: View, card: Card) -> int:
+    """My other cards that would go under this one."""
+    if not card.dump_suit or card.suit == NO_SUIT:
+        return 0
+    suited = 0
+    for other in view.hand:
+        if other.suit == card.suit:
+            suited += view.count(other)
+    return suited - 1
+
+
+def goes_out(view: View, card: Card) -> bool:
+    shed = 1 + card.give + card.take + dumped_with(view, card)
+    return shed >= view.size and not card.no_finish
+
+
+def worth_keeping(view: View, card: Card) -> float:
+    """A card that fits in many places is the one to be left with, and one that cannot finish is not."""
+    worth = ANSWER * card.answers + PLAYS_ON_OTHER_RANKS * card.plays_on
+    if card.wild:
+        worth += WILD if card.names_suit else WILD_WITHOUT_NAMING
+    elif card.not_if_suited:
+        worth -= HARD_TO_PLAY
+    others_of_rank = view.in_rank(card.rank) - 1
+    if others_of_rank:
+        worth -= SPARE_OF_RANK
+    if card.square_wins:
+        worth += PER_CARD_OF_SQUARE * others_of_rank
+    if card.no_finish:
+        worth -= BAD_LAST_CARD / view.size
+    # A fine for a forgotten call hurts least while the end is far off.
+    return worth - PER_CARD_OF_CALL * card.call
+
+
+def blocking(view: View, suit: int) -> float:
+    """How badly the suit fits the opponents, above all those who are nearly out."""
+    total = 0.0
+    for seat in range(view.players):
+        total += threat(view, seat) / (1 + view.could_follow(seat, suit))
+    return total
+
+
+def suit_left_in_force(view: View, card: Card) -> float:
+    if card.suit == NO_SUIT or card.names_suit:
+        return 0.0
+    mine = view.in_suit(card.suit)
+    value = PER_CARD_IN_SUIT * mine
+    value -= PER_UNSEEN_IN_SUIT * view.unseen_in_suit(card.suit)
+    value += BLOCKING * blocking(view, card.suit)
+    if mine == 1:
+        value += LAST_OF_SUIT / view.size
+    return value
+
+
+def goes_again(view: View, card: Card) -> bool:
+    return view.after(card) == view.seat and not card.choose_next
+
+
+def cards_that_end_a_turn(view: View) -> int:
+    cards = 0
+    for card in view.hand:
+        if not goes_again(view, card):
+            cards += view.count(card)
+    return cards
+
+
+def links(view: View, card: Card) -> int:
+    """My cards that go again, and that this one could follow."""
+    found = 0
+    for other in view.hand:
+        matches = other.suit == card.suit or other.rank == card.rank
+        if matches and other.face != card.face and goes_again(view, other):
+            found += 1
+    return found
+
+
+def own_runs(view: View, card: Card) -> float:
+    """Cards that go again make a run, which is best kept whole until it takes me out."""
+    value = -PER_LINK_SPENT * links(view, card)
+    if not goes_again(view, card):
+        return value
+    only_wild_cards_left = view.size == 1 + view.wild_cards
+    if not view.follow_ups(card) and not only_wild_cards_left:
+        return -STRANDED
+    if cards_that_end_a_turn(view) <= 1:
+        return FINAL_RUN
+    return value - RUN_KEPT
+
+
+def passing_the_turn(view: View, card: Card) -> float:
+    """Skips and reverses count here, by whom they hand the turn to."""
+    if card.draw:
+        return 0.0  # he will most likely spend it on the debt
+    danger = least_threat(view) if card.choose_next else threat(view, view.after(card))
+    return -TURN_TO_THREAT * danger
+
+
+def hit(cards: int, danger: float) -> float:
+    """Cards forced on a player who is far from out would have done more good later."""
+    return cards * (HIT_ON_THREAT * danger - HIT_KEPT)
+
+
+def attacks(view: View, card: Card) -> float:
+    # A reverse acts first, so that the neighbours change places.
+    ahead = view.previous if card.reverse else view.next
+    behind = view.next if card.reverse else view.previous
+    value = hit(card.draw + card.give + card.take, threat(view, ahead))
+    value += hit(card.draw_previous, threat(view, behind))
+    return value + hit(card.draw_chosen, 1.0 / max(1, view.fewest))
+
+
+def shedding(view: View, card: Card) -> float:
+    value = PER_CARD_SHED * (dumped_with(view, card) + card.give + card.take)
+    if card.swap:
+        value += PER_CARD_SWAPPED * (view.size - 1 - view.fewest)
+    return value
+
+
+@strategy
+def expert(view: View, card: Card) -> float:
+    """Plays into suits that the leaders lack, keeps the turn from them, and saves its runs and answers for the end."""
+    if goes_out(view, card):
+        return GOING_OUT
+    for_me = suit_left_in_force(view, card) + own_runs(view, card) + shedding(view, card)
+    against_them = passing_the_turn(view, card) + attacks(view, card)
+    return for_me + against_them - worth_keeping(view, card)
+
+
+@expert.suit
+def long_and_awkward(view: View, suit: int) -> float:
+    value = view.in_suit(suit) + NAMING_BLOCKING * blocking(view, suit)
+    return value - NAMING_PER_UNSEEN * view.unseen_in_suit(suit)
+
+
+@expert.give
+def least_missed(view: View, card: Card) -> float:
+    """Neither a card that I need, nor one that would help him."""
+    hits = card.draw + card.draw_chosen + card.draw_previous + card.give + card.take
+    power = hits + card.skip + card.again + card.swap + card.dump_suit
+    return -worth_keeping(view, card) - power - GIVING_PER_CARD_IN_SUIT * view.in_suit(card.suit)
+
+
+expert.opponent(nearest_to_out)
+built_in(expert, by_default=False)
