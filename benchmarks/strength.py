@@ -1,4 +1,4 @@
-"""How `search` and tuned `weighted` fare against `counter` in the six versions: strength.py search|tune [HANDS]"""
+"""How strong players fare against the reference player: strength.py search|tune|expert [HANDS]"""
 
 import sys
 
@@ -30,7 +30,19 @@ def tuning(variant: str, hands: int) -> str:
     return WIN.both(next(table[table.case == "tuned"].itertuples()))
 
 
+def expertise(variant: str, hands: int) -> str:
+    rules = resolve(variant, 4)
+    base = Lineup(rules, seat_all(rules.game.reference, rules), 0)
+    with Runner() as runner:
+        wins = Lab(runner).read(Wins.of(find("expert", rules.game), base.players[0], base, hands))
+    return f"{wins.value:.1%} ± {100 * wins.half_width():.1f}"
+
+
 if __name__ == "__main__":
-    measure, hands = {"search": (searching, 2000), "tune": (tuning, 8000)}[sys.argv[1]]
-    for version in SIX_VERSIONS:
+    measure, hands, versions = {
+        "search": (searching, 2000, SIX_VERSIONS),
+        "tune": (tuning, 8000, SIX_VERSIONS),
+        "expert": (expertise, 100_000, (*SIX_VERSIONS, "cheat", "go-fish", "authors")),
+    }[sys.argv[1]]
+    for version in versions:
         print(f"{version:<16}{measure(version, int(sys.argv[2]) if sys.argv[2:] else hands)}", flush=True)
