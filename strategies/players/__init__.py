@@ -1,1 +1,1 @@
-"""The built-in players, a module for each game and one for each `expert`. A strategy that is defined in one is all it takes."""
+"""The built-in players: a module for each game, and one for each `expert`. Defining one there is all it takes."""
