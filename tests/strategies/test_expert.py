@@ -86,44 +86,36 @@ def test_it_beats_counter_in_the_six_versions():
 
 @pytest.mark.parametrize(
     ("variant", "reference", "target"),
-    [("cheat", "counter", 0.40), ("go-fish", "memory", 0.35), ("authors", "memory", 0.35)],
+    [("go-fish", "memory", 0.35), ("authors", "memory", 0.35)],
 )
 def test_it_beats_the_other_reference_players(variant, reference, target):
     assert wins(variant, "expert", reference, 16_000).interval()[0] >= target
 
 
-@pytest.mark.parametrize(
-    ("variant", "trick", "reference"),
-    [("cheat", trickster(slips=3, tries=100), "counter"), ("go-fish", asks_for_what_it_gave_away, "memory")],
-    ids=["cheat", "go-fish"],
-)
-def test_a_trick_that_beats_the_reference_player_does_not_beat_it(variant, trick, reference):
-    assert wins(variant, trick, reference, 4000).interval()[0] > BEATEN
-    assert wins(variant, trick, "expert", 4000).interval()[1] < BEATEN
+def test_a_trick_that_beats_memory_does_not_beat_it():
+    assert wins("go-fish", asks_for_what_it_gave_away, "memory", 4000).interval()[0] > BEATEN
+    assert wins("go-fish", asks_for_what_it_gave_away, "expert", 4000).interval()[1] < BEATEN
 
 
-@pytest.mark.parametrize("false_cards", [{"lies": 1}, {"lies": 3}, {"slips": 1}, {"slips": 2}], ids=str)
-def test_nor_does_lying_on_an_empty_pile_only_while_it_is_allowed(false_cards):
-    assert wins("cheat", trickster(**false_cards), "expert", 4000).interval()[1] < BEATEN
+def test_lying_on_an_empty_pile_beats_counter():
+    """Cheat has no expert. This is what one would have to withstand."""
+    assert wins("cheat", trickster(slips=3, tries=100), "counter", 4000).interval()[0] > 0.5
 
 
-@pytest.mark.parametrize(("variant", "hands"), [("standard", 1000), ("cheat", 200), ("go-fish", 200)])
+@pytest.mark.parametrize(("variant", "hands"), [("standard", 1000), ("go-fish", 200)])
 def test_nor_does_what_tune_finds(variant, hands):
-    short = {"play.max_turns": 600}  # some candidates of Cheat never stop lying
-    tuned = simcards.tune(
-        variant, players=4, rules=short, against="expert", hands=hands, generations=8, workers=1
-    ).strategy
+    tuned = simcards.tune(variant, players=4, against="expert", hands=hands, generations=8, workers=1).strategy
     assert tuned.name != "expert"
     assert wins(variant, tuned, "expert", 8000).interval()[1] < BEATEN
 
 
-@pytest.mark.parametrize("variant", ["ulis", "cheat", "go-fish", "authors"])
+@pytest.mark.parametrize("variant", ["ulis", "go-fish", "authors"])
 def test_a_table_of_experts_ends(variant):
     run = simcards.simulate(variant, hands=2000, strategies="expert", workers=1)
     assert (run.hands.outcome == "won").mean() > 0.99
 
 
-@pytest.mark.parametrize("base", ["plain", "cheat", "go-fish"])
+@pytest.mark.parametrize("base", ["plain", "go-fish"])
 def test_it_plays_under_any_rules(base):
     chance = random.Random(3)
     for _ in range(40):
