@@ -5,9 +5,7 @@ import re
 import shlex
 import subprocess
 
-import tomli_w
-
-from simcards.sim.rulefiles.reading import read_value
+from simcards.sim.rulefiles.reading import as_toml_scalar, read_value
 
 _BARE = re.compile(r"[\w+=:./-]+", re.ASCII)
 _SPECIAL_IN_QUOTES = re.compile(r"""["$`%!\\\n]""")  # to one of the shells
@@ -38,7 +36,7 @@ def toml_text(value: object) -> str:
         return f"[{','.join(map(toml_text, value))}]"
     if isinstance(value, str) and "'" not in value and value.isprintable():
         return f"'{value}'"
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+    return as_toml_scalar(value)
 
 
 def value_text(value: object) -> str:

@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from simcards.sim.errors import SimcardsError, option, suggest
 from simcards.sim.game import Game, Rules
 from simcards.sim.games import GAMES
+from simcards.sim.keys import values_in
 from simcards.sim.rulefiles.catalogue import is_file
 from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.words import encodable
@@ -20,7 +20,7 @@ from simcards.strategies.loading import run_file
 from simcards.strategies.namesakes import told_apart
 from simcards.strategies.player import Entrant
 
-_MOST_NAMED = 1000  # far more than any command takes, so that an endless iterator is refused as too many
+_MOST_NAMED = 1000  # far more than any command takes
 Named = str | os.PathLike[str] | Strategy
 Strategies = Named | Sequence[Named] | None
 
@@ -128,10 +128,7 @@ def find(named: object, game: Game) -> Entrant:
 def _one_by_one(strategies: Strategies) -> list[object]:
     """Text is split at commas outside brackets."""
     items: list[object] = []
-    given: Iterable[object] = [strategies]
-    if isinstance(strategies, Iterable) and not isinstance(strategies, (str, bytes, Mapping)):
-        given = islice(strategies, _MOST_NAMED)
-    for item in given:
+    for item in values_in("strategies", strategies, _MOST_NAMED):
         if isinstance(item, str):
             items += [part.strip() for part in re.split(r",(?![^()]*\))", item)]
         else:

@@ -13,9 +13,10 @@ def told_apart(players: Sequence[Entrant]) -> list[Entrant]:
     found = []
     for player in players:
         namesakes = by_label.setdefault(player.label, [])
-        if not any(map(player.is_same_as, namesakes)):
+        place = next((place for place, other in enumerate(namesakes) if player.is_same_as(other)), len(namesakes))
+        if place == len(namesakes):
             namesakes.append(player)
-        number = 1 + list(map(player.is_same_as, namesakes)).index(True)
+        number = place + 1
         renamed = labelled(player.strategy, f"{player.label} #{number}")
         found.append(player if number == 1 else replace(player, strategy=renamed, given=player.argument))
     return found

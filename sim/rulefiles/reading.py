@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from simcards.sim.errors import SimcardsError
 from simcards.sim.inputs import note_input
 
@@ -84,6 +86,11 @@ def flatten(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, o
         else:
             # NumPy's numbers turn up in scripts that loop over arrays.
             yield f"{prefix}{key}", value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_toml_scalar(value: object) -> str:
+    """A number, flag or text as a rule file has it."""
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
 
 
 def read_value(text: str) -> object:

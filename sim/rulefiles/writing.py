@@ -4,18 +4,17 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Mapping
 
-import tomli_w
-
 from simcards.sim.cards import find_rank, parse_face, rank_of
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import CardKey, Value, is_card_key
+from simcards.sim.rulefiles.reading import as_toml_scalar
 from simcards.sim.rulefiles.spelling import TWO_PLAYERS
 
 
 def _value(value: Value) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(_value, value))}]"
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+    return as_toml_scalar(value)
 
 
 def _comment(text: str) -> list[str]:
