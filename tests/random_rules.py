@@ -25,6 +25,7 @@ _KEYS = {
     "cheat": {
         "deck.packs": [0, 1, 3], "claim.ranks": ["near", "up", "same", "any"], "claim.wrap": [True, False],
         "claim.miscount": [True, False], "lapses.notice": [0.0, 0.5], "lapses.notice_out": [0.3, 0.95],
+        "claim.restart": [True, False], "play.next": ["picker", "left"],
     },
     "go-fish": {
         "deal.cards": [0, 1, 4, 6], "ask.exact": [False, True], "play.lucky_again": [True, False],

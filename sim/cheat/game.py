@@ -24,6 +24,10 @@ _CLAIMS = {
     "same": "the last rank claimed",
     "any": "any rank",
 }
+_NEXT = {
+    "picker": "Whoever picks up leads. With no challenge, the player on your left goes on.",
+    "left": "The player on your left goes on, whoever picks up.",
+}
 _LIES = Metric("lies", "False claims", "claims with a wrong card or a wrong count", "ratio", ("lies", "turns"), True)
 
 # Whoever always lies or always challenges can keep a hand going for ever, so the rates stop short of 1.
@@ -44,6 +48,8 @@ def _bluffing(field: str) -> Study:
 def _claim_sentence(rules: Rules) -> str:
     claims = rules.text("claim.ranks")
     sentence = f"On an empty pile claim any rank; otherwise claim {_CLAIMS[claims]}."
+    if not rules["claim.restart"]:
+        sentence = f"The first claim is of aces. After that claim {_CLAIMS[claims]}, even on an empty pile."
     if claims == "up":
         sentence += " The ace follows the king."
     elif claims == "near":
@@ -120,7 +126,7 @@ class Cheat(Game):
                 "From your left, each other player may challenge. The first to do so settles it.",
                 "A liar picks up the pile without showing his cards. An honest player shows them, and the challenger "
                 "picks up.",
-                "Whoever picks up leads. With no challenge, the player on your left goes on.",
+                _NEXT[rules.text("play.next")],
             ],
             "The end": ["Whoever has no cards after all this wins. The others are placed by cards left."],
         }
@@ -137,7 +143,7 @@ class Cheat(Game):
 
     def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
         others: dict[str, tuple[Value, ...]] = {}
-        for key in ("claim.ranks", "claim.wrap", "claim.miscount"):
+        for key in ("claim.ranks", "claim.wrap", "claim.miscount", "claim.restart", "play.next"):
             others[key] = tuple(value for value in KEYS[key].names if value != rules[key])
         others["deck.packs"] = (2 if packs(rules) == 1 else 1,)
         return others

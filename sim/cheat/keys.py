@@ -32,6 +32,19 @@ KEYS: Keys = {
         "the number claimed may differ from the number laid",
         names={True: "the count may be false", False: "the count must be true"},
     ),
+    "claim.restart": Flag(
+        True,
+        "any rank may be claimed on an empty pile; if false, the first claim is of aces and each follows the last",
+        names={True: "an empty pile frees the rank", False: "an empty pile frees no rank"},
+        added_later=True,
+    ),
+    "play.next": Choice(
+        "picker",
+        "who plays after a challenge: whoever picked up, or the player left of the claimant",
+        ("picker", "left"),
+        names={"picker": "whoever picks up plays next", "left": "the turn always goes left"},
+        added_later=True,
+    ),
     **COMMON_KEYS,
     "lapses.notice_out": Chance(0.95, "the chance that the table sees an emptied hand"),
 }

@@ -171,7 +171,8 @@ def _pick_up(state: CheatState, taker: int) -> None:
     pour(position.pile, position.hand[taker])
     grow(position, taker, position.pile_size)
     position.pile_size = 0
-    position.claim_rank = NO_RANK
+    if state.rules.restart:
+        position.claim_rank = NO_RANK
     if rarely(state.tracking):
         beliefs.note_pick_up(state, taker)
 
@@ -187,10 +188,11 @@ def _settle(state: CheatState, challenged: bool) -> None:
     position.laid_size = 0
     leader = left_of(state, claimant)
     if challenged:
-        leader = either(true, position.turn, claimant)
+        taker = either(true, position.turn, claimant)
+        leader = either(state.rules.picker_leads, taker, leader)
         position.challenges += 1
         position.caught += not true
-        _pick_up(state, leader)
+        _pick_up(state, taker)
     follow_lead(state)
     if rarely(not position.size[claimant]):
         finish(position, WON, claimant)

@@ -27,11 +27,12 @@ def _claim_in_words(rank: int, count: int) -> str:
     return counted(count, rank_word(RANK_NAMES[rank]))
 
 
-def _given_rank(pile: list[int], given: Mapping[str, object]) -> int:
+def _given_rank(pile: list[int], given: Mapping[str, object], restart: bool) -> int:
     if not pile and "rank" not in given:
         return NO_RANK
     rank = find_rank(given.get("rank")) or NO_RANK
-    if not pile or rank not in _RANKS:
+    # Without a restart, the last rank outlasts the pile.
+    if (restart and not pile) or rank not in _RANKS:
         raise SimcardsError("Give `pile` and `rank`, the last rank claimed, together: pile='6H 9C', rank='6'.")
     return rank
 
@@ -44,7 +45,7 @@ class CheatNotation(BaseNotation[CheatState]):
         pile = parse_faces(given.get("pile", ""))
         self.unnamed(*hands, pile)
         require_cards(hands)
-        position.claim_rank = _given_rank(pile, given)
+        position.claim_rank = _given_rank(pile, given, state.rules.restart)
         position.pile_size = len(pile)
         for face in pile:
             add_card(position.pile, face)
@@ -102,8 +103,10 @@ class CheatNotation(BaseNotation[CheatState]):
     def middle(self, state: CheatState) -> tuple[list[int], str]:
         position = state.position
         note = f"{position.pile_size} on the pile"
-        if position.claim_rank != NO_RANK:
+        if position.claim_rank != NO_RANK and position.claim_count:
             note += f", last claim: {_claim_in_words(position.claim_rank, position.claim_count)}"
+        elif position.claim_rank != NO_RANK:  # a position that was set up gives no count
+            note += f", last rank: {RANK_NAMES[position.claim_rank]}"
         return position.laid.cards(), note
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:

@@ -141,7 +141,7 @@ def options(state: CheatState) -> int:
         return 0
     ranks = state.rules.claimable[position.claim_rank]
     held = ranks & ranks_in(position.hand[position.turn].faces)
-    # On an empty pile, claims of ranks not held would only thin out the rollouts.
+    # Where any rank may be claimed, claims of ranks not held would only thin out the rollouts.
     plain = held if ranks == ALL_RANKS else ranks
     with_slip = held << _WITH_SLIP if state.rules.miscount else 0
     return plain | held << _WITH_LIE | with_slip

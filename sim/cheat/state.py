@@ -13,6 +13,7 @@ from simcards.sim.view import FaceFacts
 SEATS = 12
 RANKS = len(RANK_NAMES)
 NO_RANK = 0
+ACE = 1
 
 CLAIM = 0  # the move that ends the laying of cards; any other is a face
 PASS, CHALLENGE = range(2)  # the moves of whoever may doubt
@@ -27,7 +28,7 @@ class Phase(IntEnum):
 @struct
 class CheatPosition(Position):
     claimant: int
-    claim_rank: int  # of the open or the last claim; NO_RANK on an empty pile
+    claim_rank: int  # of the open or the last claim; NO_RANK before the first, and once an empty pile frees the rank
     claim_count: int
     shown: int  # the claimant's hand size, as the table sees it
     suspect: bool
@@ -48,6 +49,8 @@ class CheatTables(RuleTables):
     copies: int  # cards of one rank
     most_laid: int
     miscount: bool
+    restart: bool
+    picker_leads: bool
     notice: float
     notice_out: float
 
@@ -72,6 +75,8 @@ class CheatState(State):
 
 def _claimable(rules: Rules, last: int) -> list[int]:
     claims = rules.text("claim.ranks")
+    if last == NO_RANK and not rules["claim.restart"]:
+        return [ACE]
     if last == NO_RANK or claims == "any":
         return list(range(1, KING + 1))
     steps = {"near": (-1, 0, 1), "up": (1,), "same": (0,)}[claims]
@@ -90,6 +95,8 @@ def tables(rules: Rules) -> CheatTables:
         made.claimable[last] = as_mask(face_of(rank, 0) for rank in _claimable(rules, last))
     made.copies = SUIT_COUNT * packs(rules)
     made.miscount = rules.flag("claim.miscount")
+    made.restart = rules.flag("claim.restart")
+    made.picker_leads = rules["play.next"] == "picker"
     made.most_laid = made.deck_size if made.miscount else made.copies
     made.notice = rules.chance("lapses.notice")
     made.notice_out = rules.chance("lapses.notice_out")

@@ -42,7 +42,7 @@ class View(CommonView[CheatState]):
 
     @property
     def claim_rank(self) -> int:
-        """The rank of the open claim. On my turn it is the last rank claimed, or 0 on an empty pile."""
+        """The rank of the open claim. On my turn it is the last rank claimed, or 0 if there is none to follow."""
         return unwrap(self).position.claim_rank
 
     @property

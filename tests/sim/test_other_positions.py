@@ -47,6 +47,50 @@ def test_which_ranks_follow_a_king(rules, ranks):
     assert [move for move in table.legal() if move.startswith("claim")] == [f"claim 1 {rank}" for rank in ranks.split()]
 
 
+@pytest.mark.parametrize(("card", "picker"), [("6H", 2), ("9C", 0)], ids=["true", "a lie"])
+def test_the_turn_can_go_left_of_the_claimant_whoever_picks_up(card, picker):
+    moves = card, "claim 1 6", "pass", "challenge"
+    usual, left = (played(cheat(rules={"play.next": who}), *moves) for who in ("picker", "left"))
+    assert (usual.turn, left.turn) == (picker, 1)
+    assert card in left.hands[picker] and left.hands == usual.hands
+
+
+def ranks_to_claim(table):
+    """Those open to the seat to move, once it has laid a card."""
+    table.move(table.legal()[0])
+    return [move.split()[-1] for move in table.legal() if move.startswith("claim 1 ")]
+
+
+@pytest.mark.parametrize("claims", ["near", "up", "same", "any"])
+def test_without_a_restart_the_first_claim_is_of_aces(claims):
+    assert ranks_to_claim(cheat(rules={"claim.restart": False, "claim.ranks": claims})) == ["A"]
+
+
+@pytest.mark.parametrize("card", ["6H", "9C"], ids=["true", "a lie"])
+def test_without_a_restart_an_empty_pile_frees_no_rank(card):
+    table = played(cheat(pile="KC", rank="7", rules={"claim.restart": False}), card, "claim 1 6", "challenge")
+    assert (table.pile, table.rank) == ([], "6")
+    assert ranks_to_claim(table) == ["5", "6", "7"]
+
+
+def test_a_rank_needs_a_pile_only_where_an_empty_one_frees_it():
+    assert ranks_to_claim(cheat(rank="9", rules={"claim.restart": False})) == ["8", "9", "10"]
+    with pytest.raises(SimcardsError, match="together"):
+        cheat(rank="9")
+
+
+def test_a_position_that_was_set_up_shows_its_rank_without_a_count():
+    table = cheat(pile="KC", rank="7")
+    assert "1 on the pile, last rank: 7" in str(table)
+    assert "last claim: one 6" in str(played(table, "6H", "claim 1 6"))
+
+
+def test_in_order_the_ranks_and_the_seats_go_round_through_a_challenge():
+    table = Table("cheat-in-order", hands=["6H 6S", "2C 3C", "4D 5D"])
+    played(table, "6H", "claim 1 A", "challenge", "2C", "claim 1 2", "pass", "challenge")
+    assert (table.turn, ranks_to_claim(table)) == (2, ["3"])
+
+
 def test_a_hit_asks_again_and_four_make_a_book():
     table = played(Table("go-fish", hands=["6H 6S 9C", "6C 6D 2C", "4D 5D"]), "seat 1")
     assert table.legal() == ["6", "9"]
