@@ -14,7 +14,7 @@ from numba.extending import lower_builtin, register_jitable, type_callable
 
 from simcards.sim.errors import SimcardsError, log
 from simcards.sim.native.cache import keep_in_cache
-from simcards.sim.native.linking import INLINED
+from simcards.sim.native.linking import INLINED, OUTLINED
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Argument = TypeVar("Argument")
@@ -28,8 +28,7 @@ def kernel(function: Function) -> Function:
 
 def outlined(function: Function) -> Function:
     """A kernel off the hot path, which need not be copied into its callers."""
-    options = INLINED | {"forceinline": False}
-    return cast(Function, register_jitable(error_model="numpy", **options)(function))
+    return cast(Function, register_jitable(error_model="numpy", **OUTLINED)(function))
 
 
 def dispatcher_for(function: Callable[..., Any], cached: bool, nogil: bool = False) -> Any:

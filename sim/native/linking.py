@@ -17,12 +17,6 @@ _OVERRIDDEN = ("_optimize_final_module", "_finalize_final_module", "_get_module_
 class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
     _final_module: Any
 
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            if not function.is_declaration and "alwaysinline" not in function.attributes:
-                function.attributes.add("noinline")
-        super().add_ir_module(module)
-
     def _optimize_final_module(self) -> None:
         pass
 
@@ -36,11 +30,26 @@ class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
         self._variables, self._final_module = self._final_module, whole
 
 
+class _NeverInlined(_LinkOnly):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.discard("alwaysinline")
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+
 class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
+    library_kind = _LinkOnly
+
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any, **keywords: Any) -> None:
         if library is None and all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN):
-            library = _LinkOnly(target.codegen(), "kernel")
+            library = self.library_kind(target.codegen(), "kernel")
         super().__init__(typing, target, library, *rest, **keywords)
+
+
+class _OutliningCompiler(LinkOnlyCompiler):
+    library_kind = _NeverInlined
 
 
 INLINED = {
@@ -49,3 +58,5 @@ INLINED = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
+# Numba compiles a function again for each set of options among its callers, so these differ in the pipeline alone.
+OUTLINED = INLINED | {"pipeline_class": _OutliningCompiler}
