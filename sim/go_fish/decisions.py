@@ -8,7 +8,7 @@ from simcards.sim.decisions import Askers, Hook, Make
 from simcards.sim.go_fish.machine import askable
 from simcards.sim.go_fish.state import GoFishState, Phase
 from simcards.sim.go_fish.view import View
-from simcards.sim.native.bits import each, only
+from simcards.sim.native.bits import each, has, lowest, only
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below, pick
 from simcards.sim.state import mover
@@ -54,7 +54,8 @@ def decider(askers: Askers[GoFishState], make: Make) -> Callable[[GoFishState], 
         position, plan = state.position, mover(state).plan
         if position.phase == Phase.WHOM:
             plan_best(state, position.legal)
-            return plan[PLAN_SEAT]
+            # A hand that search imagines may be one whole book, with nothing to ask for. That rollout ends unwon.
+            return plan[PLAN_SEAT] if has(position.legal, plan[PLAN_SEAT]) else lowest(position.legal)
         if plan[PLAN_WISH] == NO_FACE or plan[PLAN_SEAT] != position.asked:  # search has picked the seat
             plan_best(state, only(position.asked))
         wish = plan[PLAN_WISH]

@@ -106,3 +106,10 @@ def test_advice_matches_an_exact_count():
         "plain", hand="5S 9S", top="5H", others=[1], rules={"lapses.forget": 0}, hands=40_000
     ).advice
     assert advice.low[0] < 1 - 13 / 49 < advice.high[0]
+
+
+def test_search_goes_on_when_it_imagines_a_hand_that_is_one_whole_book():
+    rules = {"play.lucky_again": False, "play.next": "asked", "lapses.foul": 0.3, "calls.foul": 3}
+    rules |= {"deal.cards": 0, "ask.exact": True, "play.refill": 1, "play.max_turns": 150}
+    seats = ["search(rollouts=12)", "memory(asks=3)", "random", "random"]
+    assert len(simcards.simulate("go-fish", 4, 6, seats, rules, seed=4866373503158914834).hands) == 6
