@@ -16,7 +16,7 @@ from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.sequel_rollouts import sequel_wins
 from simcards.analyses.tables import Line, Lines, as_tables
 from simcards.sim.batch import BATCH, Numbers, split
-from simcards.sim.cards import face_name
+from simcards.sim.card_names import CardNames
 from simcards.sim.hand import Hand
 from simcards.sim.lineup import Lineup, new_state
 from simcards.sim.state import State, hand_key, reset_position
@@ -40,13 +40,14 @@ class Situation:
     played: list[int]  # under the top card
     debt: int
     suit: str | None
+    cards: CardNames
 
     @property
     def given(self) -> dict[str, object]:
         """In the keywords of a `Table`."""
         given: dict[str, object] = {
-            "top": face_name(self.top),
-            "pile": [face_name(face) for face in self.played],
+            "top": self.cards.code(self.top),
+            "pile": [self.cards.code(face) for face in self.played],
             "debt": self.debt,
         }
         return given | {"suit": self.suit} if self.suit else given

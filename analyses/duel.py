@@ -71,7 +71,7 @@ class Look:
         a_terms = [wins * (1 / seats) for wins in self.a_wins]
         b_terms = [wins * (-1 / seats) for wins in self.b_wins]
         by_table = a_terms + b_terms
-        if self.tables < len(by_table):  # two players: A in one seat is B in the other
+        if self.tables < len(by_table):  # two sides: A in one seat is B in the other
             by_table = [a_terms[0] + b_terms[1], a_terms[1] + b_terms[0]]
         return sum(term.error**2 for term in by_table) / self.lead.error**2
 
@@ -103,9 +103,9 @@ class Duel(Question[list[Look], DuelOutcome]):
         return self.margin
 
     def _tables(self, lone: Player, field: Player) -> list[Lineup]:
-        """With the lone player in each seat in turn."""
+        """With the lone player, or his team, in each seat in turn."""
         lineup = self.lineup.one_among(lone, field)
-        return [lineup.rotated(seat) for seat in range(lineup.rules.players)]
+        return [lineup.rotated(seat) for seat in range(lineup.rules.sides)]
 
     def _wins(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> list[Estimate]:
         return [seat_means(table.game, totals[_seating(table)], "win")[seat] for seat, table in enumerate(tables)]
@@ -118,7 +118,7 @@ class Duel(Question[list[Look], DuelOutcome]):
     def play(self, lab: Lab, plan: Plan) -> list[Look]:
         a_tables = self._tables(self.a, self.b)
         b_tables = self._tables(self.b, self.a)
-        # At a table of two, both sides play the same two seatings.
+        # Where only two compete, both play the same two seatings.
         tables = {_seating(table): table for table in a_tables + b_tables}
         most_deals = math.inf if self.budget.precision else max(2, self.budget.hands // len(tables))
         totals: dict[Seating, Totals] = {}

@@ -118,8 +118,9 @@ def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
     return Axis(column, tuple(parameter.check(value, owner.name) for value in values), owner.label)
 
 
-def read_axes(over: Mapping[str, object], game: Game, players: list[Entrant]) -> tuple[list[Axis], list[Entrant]]:
+def read_axes(over: Mapping[str, object], rules: Rules, players: list[Entrant]) -> tuple[list[Axis], list[Entrant]]:
     """The axes, and the strategies that play."""
+    game = rules.game
     axes: list[Axis] = []
     for key, given in over.items():
         values = read_values(given, key)
@@ -129,7 +130,7 @@ def read_axes(over: Mapping[str, object], game: Game, players: list[Entrant]) ->
             players = _seated(owner, key, players)
             axis = _parameter_axis(key, values, owner)
         else:
-            name, kind = find_key(game, key)
+            name, kind = find_key(game, key, rules.cards)
             axis = Axis(name, tuple(kind.check(name, value) for value in values))
         if not values or any(axis.column == other.column for other in axes):
             raise SimcardsError(f"Give {key} once, with at least one value, as in {_EXAMPLE}.")
@@ -140,8 +141,11 @@ def read_axes(over: Mapping[str, object], game: Game, players: list[Entrant]) ->
     return axes, players
 
 
-def filling_table(players: Sequence[Entrant], size: int) -> tuple[Entrant, ...]:
-    """The last player given takes all seats that are left."""
+def filling_table(players: Sequence[Entrant], rules: Rules) -> tuple[Entrant, ...]:
+    """The last player given takes all seats that are left. Of two, the first takes its partners' too."""
+    size = rules.players
+    if len(players) == 2:
+        return tuple(players[seat % rules.sides > 0] for seat in range(size))
     return (*players, *[players[-1]] * size)[:size]
 
 
@@ -159,11 +163,11 @@ def _with_values(player: Entrant, values: Mapping[Axis, Value]) -> Entrant:
 
 
 def as_cell(value: Value) -> Value:
-    return " ".join(value) if isinstance(value, tuple) else value
+    return " ".join(map(str, value)) if isinstance(value, tuple) else value
 
 
 def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, seed: int) -> Point:
-    seated = filling_table(given, rules.players)
+    seated = filling_table(given, rules)
     table = Lineup(rules, tuple(_with_values(player, values) for player in seated), seed)
     keys = {axis.column: as_cell(value) for axis, value in values.items()}
     hero = swept_strategy(list(values))

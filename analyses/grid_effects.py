@@ -6,8 +6,8 @@ from simcards.analyses.dead_keys import as_played
 from simcards.analyses.grid import Axis, Point, as_cell
 from simcards.sim.errors import refuse_all
 from simcards.sim.game import Rules
+from simcards.sim.keys import TWO_PLAYERS
 from simcards.sim.rulefiles.hidden_keys import hiding_keys, why_absent, why_hidden
-from simcards.sim.rulefiles.spelling import TWO_PLAYERS
 from simcards.sim.single_rule import spell_changes
 from simcards.sim.words import counted, listed
 
@@ -114,6 +114,13 @@ def _pack_notes(points: Sequence[Point]) -> list[str]:
     return [f"The deck changes along the sweep, and the figures include that: {'; '.join(decks)}."]
 
 
+def _team_notes(points: Sequence[Point]) -> list[str]:
+    tables = [point.table.rules for point in points]
+    if len({rules.players // rules.sides for rules in tables}) == 1:
+        return []
+    return ["The teams change along the sweep. Skill and the first seat's edge are always those of a whole team."]
+
+
 def _rules_for_two(two: Rules, more: Rules) -> list[str]:
     named = two.game.differences(two, more)
     in_named = {key for rule in named for key in rule.on}
@@ -141,7 +148,7 @@ def _table_size_notes(points: Sequence[Point]) -> list[str]:
 
 def side_effects(axes: Sequence[Axis], points: Sequence[Point]) -> list[str]:
     """Sentences on all that a reader would not guess from the swept keys."""
-    notes = _pack_notes(points) + _table_size_notes(points)
+    notes = _pack_notes(points) + _team_notes(points) + _table_size_notes(points)
     for axis in _rule_axes(axes):
         notes += _reach_notes(axis.column, points)
     return notes

@@ -1,5 +1,6 @@
 """Who wins a whole match, and how long a match must be for the better player to win nine in ten."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -79,7 +80,19 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     @property
     def identity(self) -> object:
-        return [self.target, self.rounds]
+        rules = self.lineup.rules
+        collected = ["collected"] if rules.game.scoring_under(rules).collected else []
+        return [self.target, self.rounds, *collected]
+
+    @functools.cached_property
+    def _labels(self) -> list[str]:
+        """Players of one strategy are told apart by their handicaps."""
+        rules = self.lineup.rules
+        labels = []
+        for seat, strategy in enumerate(self.lineup.labels):
+            handicaps = [rules.game.name_handicap(key, rules.by_seat(key)[seat]) for key in rules.handicaps]
+            labels.append(f"{strategy} ({', '.join(handicaps)})" if handicaps else strategy)
+        return labels
 
     def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
         tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)
@@ -98,7 +111,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     def _by_strategy(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
         """The mean for one player of each strategy."""
-        return by_strategy(self.lineup.labels, [tally.per_match(player, share) for player in sums.T])
+        return by_strategy(self._labels, [tally.per_match(player, share) for player in sums.T])
 
     def _lines(self, tally: Tally) -> Lines:
         wins = self._by_strategy(tally, tally.wins[-1], share=True)
@@ -112,7 +125,9 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     def _curve(self, lab: Lab, better: str, hands: int) -> Curve:
         """Far enough to see nine in ten, if that is in reach."""
-        seats = [seat for seat, label in enumerate(self.lineup.labels) if label == better]
+        sides = self.lineup.rules.sides
+        teams = {seat % sides for seat, label in enumerate(self._labels) if label == better}
+        seats = [seat for seat in range(self.lineup.rules.players) if seat % sides in teams]
         curve: Curve = {}
         for longest, effort in _HORIZONS.items():
             checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcards.analyses.estimates import Estimate, Floats, ratio
-from simcards.sim.batch import Numbers, play, split
+from simcards.sim.batch import Numbers, Rows, play, split
+from simcards.sim.columns import WHOLE_WIN, WIN
+from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
 from simcards.sim.running import Runner
 from simcards.sim.totals import GROUPS
@@ -48,11 +50,22 @@ class Tally:
         return ratio(sums, self.matches, self.matches / players, share)
 
 
-def _win_shares(scores: Numbers, fewest_wins: bool) -> Floats:
-    best_score = scores.min(axis=1, keepdims=True) if fewest_wins else scores.max(axis=1, keepdims=True)
-    is_best = scores == best_score
+def _win_shares(scores: Numbers, rules: Rules) -> Floats:
+    """Partners add up their scores, and share the win."""
+    by_team = scores.reshape(len(scores), -1, rules.sides).sum(axis=1)
+    sums = np.tile(by_team, rules.players // rules.sides)
+    fewest_wins = rules.game.scoring_under(rules).fewest_wins
+    is_best = sums == (sums.min(axis=1, keepdims=True) if fewest_wins else sums.max(axis=1, keepdims=True))
     shares: Floats = is_best / is_best.sum(axis=1, keepdims=True)
     return shares
+
+
+def _hand_scores(rows: Rows, rules: Rules) -> Numbers:
+    """By hand and seat, in parts of a point, so that shared points stay exact."""
+    scoring = rules.game.scoring_under(rules)
+    own = rows.seats[rules.game.seat_columns.index(scoring.column)].astype(np.int64)
+    scores: Numbers = rows.seats[WIN] * own.sum(axis=1, keepdims=True) if scoring.collected else own * WHOLE_WIN
+    return scores
 
 
 @dataclass(frozen=True)
@@ -64,30 +77,30 @@ class Matches:
 
     def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, tally: Tally, stop: Numbers | None) -> None:
         """Play each match once, beginning with everyone `first` seats to the left."""
-        scoring = lineup.game.scoring
-        column = lineup.game.seat_columns.index(scoring.column)
+        rules = lineup.rules
         groups = numbers % GROUPS
         scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
         rounds = np.zeros(len(numbers), np.int64)
         going = np.arange(len(numbers))
         for played in range(self.checkpoints[-1]):
             steps = first - played  # as the deal passes left, everyone comes one seat nearer to seat 0
-            rows = play(lineup.rotated(steps), numbers[going] * MAX_ROUNDS + played, stop)
-            scores[going] += np.roll(rows.seats[column], -steps, axis=1)
+            seated = lineup.rotated(steps).under(rules.rotated(steps))  # a handicap stays with its player
+            rows = play(seated, numbers[going] * MAX_ROUNDS + played, stop)
+            scores[going] += np.roll(_hand_scores(rows, rules), -steps, axis=1)
             rounds[going] += 1
             if played + 1 in self.checkpoints[:-1]:
                 checkpoint = self.checkpoints.index(played + 1)
-                np.add.at(tally.wins[checkpoint], groups, _win_shares(scores, scoring.fewest_wins))
+                np.add.at(tally.wins[checkpoint], groups, _win_shares(scores, rules))
             if self.target:
-                going = going[scores[going].max(axis=1) < self.target]
+                going = going[scores[going].max(axis=1) < self.target * WHOLE_WIN]
             if not len(going):
                 break
         if self.target:
             tally.unfinished += len(going)
         np.add.at(tally.matches, groups, 1)
         np.add.at(tally.rounds, groups, rounds)
-        np.add.at(tally.scores, groups, scores)
-        np.add.at(tally.wins[-1], groups, _win_shares(scores, scoring.fewest_wins))
+        np.add.at(tally.scores, groups, scores / WHOLE_WIN)
+        np.add.at(tally.wins[-1], groups, _win_shares(scores, rules))
         tally.lengths += np.bincount(rounds, minlength=MAX_ROUNDS + 1)
 
     def play(self, lineup: Lineup, matches: range, stop: Numbers | None = None) -> Tally:

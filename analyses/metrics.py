@@ -49,6 +49,12 @@ def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> E
     return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
 
 
+def team_edge(rules: Rules, share: Estimate) -> Estimate:
+    """From a player's share of the wins: those of his team, or his own if he has none, less the fair share."""
+    team_size = rules.players // rules.sides
+    return (share * team_size if team_size > 1 else share) - 1 / rules.sides
+
+
 def _first_players_wins(rules: Rules, totals: Totals) -> Estimate | None:
     seat = rules.game.first_seat(rules)
     if seat is not None:
@@ -78,7 +84,7 @@ def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
         return hand_mean(game, totals, metric.columns[0], metric.share)
     if metric.kind == "edge":
         wins = _first_players_wins(rules, totals)
-        return wins - 1 / rules.players if wins else None
+        return team_edge(rules, wins) if wins else None
     if metric.kind == "stalled":
         return ratio(counts - totals.outcomes[:, WON], counts, counts, share=True)
     return None

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from simcards.sim.cards import face_name
 from simcards.sim.replay import Story
 
 
@@ -15,7 +14,7 @@ def moves_of(stories: Sequence[Story]) -> pd.DataFrame:
         labels = story.lineup.labels
         for moment in story.moments:
             if moment.seat is not None:
-                cards = " ".join(map(face_name, moment.hands[moment.seat]))
+                cards = story.lineup.rules.cards.as_text(moment.hands[moment.seat])
                 strategy = labels[moment.seat]
                 records.append((story.hand, moment.turn, moment.seat, strategy, moment.move, moment.text, cards))
     return pd.DataFrame(records, columns=["hand", "turn", "seat", "strategy", "move", "text", "cards"])

@@ -24,6 +24,7 @@ class Overview(Answer):
     outcomes: pd.DataFrame
     strategy_wins: pd.DataFrame | None = None  # at a mixed table
     handicap: pd.DataFrame | None = None  # in a game that has one
+    places: pd.DataFrame | None = None  # where a hand goes on for them
     lengths: pd.DataFrame
     hands: int
     median_turns: int
@@ -63,6 +64,9 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
     if len(set(labels)) > 1:
         wins = by_strategy(labels, measured.seats["win"])
         lines["strategy_wins"] = [Line({"strategy": label}, "win", estimate) for label, estimate in wins.items()]
+    if game.plays_for_places(rules):
+        places = enumerate(seat_means(game, totals, "place"))
+        lines["places"] = [Line({"seat": seat, "strategy": labels[seat]}, "place", place) for seat, place in places]
     if game.handicap:
         lines["handicap"] = _handicap_lines(game, game.handicap, totals)
     return lines
@@ -82,6 +86,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         outcomes=tables["outcomes"],
         strategy_wins=tables.get("strategy_wins"),
         handicap=tables.get("handicap"),
+        places=tables.get("places"),
         lengths=pd.DataFrame({"turns": turns, "hands": totals.lengths[turns]}),
         hands=hands,
         median_turns=median,

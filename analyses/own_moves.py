@@ -13,6 +13,7 @@ from simcards.sim.hand import Hand
 
 ME = 0
 _MOST_POSITIONS = 2000  # searched after each first move
+_TAKE_CARDS_BLIND = ("take", "rotate", "effect")
 _VERBS = {Phase.SWAP: "swap hands with", Phase.VICTIM: "pick", Phase.NEXT: "give the turn to"}
 
 
@@ -35,16 +36,18 @@ class Sequel:
 
 
 def without_surprises(rules: Rules) -> Rules:
-    """The rules to plan under. Lapses and jumping in are left to the rollouts."""
-    return rules.changed({**rules.game.no_lapses, "play.jump_in": False})
+    """The rules to plan under. Lapses, jumping in and answers to skips are left to the rollouts."""
+    return rules.changed({**rules.game.no_lapses, "play.jump_in": False, "play.skip_answers": False})
 
 
 def _in_words(hand: Hand, move: int) -> str:
     phase = Phase(hand.state.position.phase)
-    if phase == Phase.SUIT:
-        return f"name {hand.rules.game.suit_label(hand.rules, move)}"
+    if phase in (Phase.SUIT, Phase.ROULETTE):
+        return f"name {hand.rules.cards.suit_labels[move]}"
     if phase in _VERBS:
         return f"{_VERBS[phase]} the player {move} on from you"
+    if phase == Phase.ADD:
+        return "add no more" if move == PASS else f"add {hand.notation.labels([move])}"
     if move in (DRAW, PASS):
         return "draw" if move == DRAW else "pass"
     return f"{'give away' if phase == Phase.GIVE else 'play'} {hand.notation.labels([move])}"
@@ -70,8 +73,9 @@ def _is_foreseen(before: Hand, move: int, after: Hand) -> bool:
         return False
     mine_before, mine_after = Counter(before.cards()[ME]), Counter(after.cards()[ME])
     (top,), _ = after.middle()
-    is_robbed = card_value(after.rules, top, "take") and after.state.position.phase != Phase.SUIT
-    return mine_after <= mine_before and not (is_robbed and mine_after)
+    has_acted = after.state.position.phase not in (Phase.SUIT, Phase.ADD)
+    may_be_robbed = has_acted and any(card_value(after.rules, top, key) for key in _TAKE_CARDS_BLIND)
+    return mine_after <= mine_before and not (may_be_robbed and mine_after)
 
 
 def _position_key(hand: Hand) -> Hashable:
@@ -91,7 +95,7 @@ def _search(hand: Hand, name: str, so_far: Sequel, seen: set[Hashable]) -> Itera
         words=(*so_far.words, _in_words(hand, move)),
         goes_out=later.state.position.winner == ME and not later.cards()[ME],
     )
-    if later.is_over or not _is_foreseen(hand, move, later):
+    if later.is_over or sequel.goes_out or not _is_foreseen(hand, move, later):
         yield sequel
         return
     key = _position_key(later)

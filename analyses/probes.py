@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from simcards.analyses.budget import share_of
 from simcards.analyses.estimates import Estimate, mean
-from simcards.analyses.metrics import Measured
+from simcards.analyses.metrics import Measured, team_edge
 from simcards.sim.lineup import Lineup, Player
 from simcards.strategies.catalogue import built_in_player, reference_player
 
@@ -59,8 +59,10 @@ class Wins:
 
     @functools.cached_property
     def trials(self) -> list[Trial]:
-        players = self.lineup.rules.players
-        return [Trial(self.lineup.rotated(steps), share_of(self.hands, players)) for steps in range(players)]
+        rules = self.lineup.rules
+        partners_play_alike = self.lineup.rotated(rules.sides).players == self.lineup.players
+        seatings = rules.sides if partners_play_alike else rules.players
+        return [Trial(self.lineup.rotated(steps), share_of(self.hands, seatings)) for steps in range(seatings)]
 
     def read(self, measured: Measurements) -> Estimate:
         shares = []
@@ -104,6 +106,6 @@ class AllMetrics:
     def read(self, measured: Measurements) -> Profile:
         found = dict(self.trials[0].read(measured).metrics)
         if self._contest:
-            found["skill"] = self._contest.read(measured) - 1 / self.lineup.rules.players
+            found["skill"] = team_edge(self.lineup.rules, self._contest.read(measured))
         in_order = {metric.name: found[metric.name] for metric in self.lineup.game.metrics if metric.name in found}
         return Profile(in_order, tuple(trial.read(measured).fingerprint for trial in self.trials))

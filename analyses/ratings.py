@@ -22,7 +22,7 @@ MAX_SEATINGS = 1000
 _PRIOR = 0.01  # a faint pull towards the average, so that a player who never wins has a finite rating
 _MOST_STEPS = 200
 
-Seating = tuple[int, ...]  # each seat's strategy, by its place among the entrants
+Seating = tuple[int, ...]  # each seat's or team's strategy, by its place among the entrants
 
 
 def _sampled_seatings(strategies: int, seats: int, seed: int) -> set[Seating]:
@@ -84,10 +84,20 @@ class Ratings(Experiment[Seating, Measured]):
 
     @functools.cached_property
     def _seatings(self) -> list[Seating]:
-        return seatings(len(self.players), self.base.rules.players, self.base.seed)
+        return seatings(len(self.players), self.base.rules.sides, self.base.seed)
 
     def _table(self, seating: Seating) -> Lineup:
-        return replace(self.base, players=tuple(self.players[index] for index in seating))
+        once_round = tuple(self.players[index] for index in seating)
+        return replace(self.base, players=once_round * self._team_size)
+
+    @property
+    def _team_size(self) -> int:
+        return self.base.rules.players // self.base.rules.sides
+
+    def _wins(self, measured: Measured) -> list[Estimate]:
+        """By seat, or by team."""
+        shares = measured.seats["win"][: self.base.rules.sides]
+        return [replace(share * self._team_size, trials=share.trials) for share in shares]
 
     def plan(self, hands: int) -> dict[Seating, Trial]:
         each = share_of(hands, len(self._seatings) / (2 * len(self.players)))
@@ -95,7 +105,7 @@ class Ratings(Experiment[Seating, Measured]):
 
     def summarise(self, readings: Mapping[Seating, Measured]) -> Lines:
         seats = np.eye(len(self.players))[np.array(list(readings))]
-        strengths = fit_strengths(seats, [measured.seats["win"] for measured in readings.values()])
+        strengths = fit_strengths(seats, [self._wins(measured) for measured in readings.values()])
         ratings = {player.label: _as_rating(log) for player, log in zip(self.players, strengths, strict=True)}
         ranked = sorted(ratings, key=lambda label: -ratings[label].value)
         variant = self.base.rules.name

@@ -5,33 +5,34 @@ from dataclasses import replace
 
 from simcards.analyses import rule_sets
 from simcards.analyses.dead_keys import play_alike
-from simcards.sim.cards import find_face, rank_name
-from simcards.sim.game import Game, Rules
+from simcards.sim.card_names import CardNames
+from simcards.sim.game import Rules
 from simcards.sim.keys import CardKey, is_card_key
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.rulefiles.spelling import card_target, find_key, plain_key
+from simcards.sim.rulefiles.spelling import find_key, plain_key
 from simcards.sim.single_rule import Rule
 
-_ALWAYS_KEPT = ("lapses", "play.max_turns")
+_ALWAYS_KEPT = ("lapses", "play.max_turns", "play.teams")
 
 
-def _spelled(game: Game, kept: str) -> str:
+def _spelled(rules: Rules, kept: str) -> str:
     """A key, a card (`cards.8`) or a table (`deck`), in its one spelling."""
-    table, *rest = plain_key(kept).split(".")
-    if table == "cards" and len(rest) == 1 and game.card_keys:
-        return f"cards.{card_target(rest[0])}"
+    game = rules.game
+    table, _, rest = kept.partition(".")
+    table = plain_key(table)
+    if table == "cards" and game.card_keys and rest and ("." not in rest or rules.cards.find_code(rest)):
+        return f"cards.{rules.cards.parse_code(rest.strip())}"
     if not rest and any(key.startswith(f"{table}.") for key in game.keys):
         return table
-    return find_key(game, kept)[0]
+    return find_key(game, kept, rules.cards)[0]
 
 
-def _touches(changed: str, kept: str) -> bool:
+def _touches(cards: CardNames, changed: str, kept: str) -> bool:
     """A key of one face also touches the same key of its rank."""
     keys = [changed]
     if is_card_key(changed):
         target, name = CardKey.of(changed)
-        if face := find_face(target):
-            keys.append(str(CardKey(rank_name(face), name)))
+        keys += [str(CardKey(cards.rank_code(face), name)) for face in cards.faces_of(target)]
     return any(key == kept or key.startswith(f"{kept}.") for key in keys)
 
 
@@ -48,11 +49,15 @@ def _dropped(rules: Rules) -> list[Rule]:
 
 def _other_deals(rules: Rules) -> list[Rule]:
     game = rules.game
+    if any(key in game.design_values for key in rules.handicaps):  # one number for all would undo the handicap
+        return []
     settings = [(key, value) for key, values in game.design_values.items() for value in values]
     return [Rule(game.name_setting(key, value), {key: value}, {}) for key, value in settings]
 
 
 def _borrowed(rules: Rules) -> list[Rule]:
+    if rules.cards.is_own:  # the versions' rules are about other cards
+        return []
     game, baseline = rules.game, rule_sets.baseline_of(rules)
     changes = []
     for version in game.versions(rules):
@@ -64,11 +69,11 @@ def _borrowed(rules: Rules) -> list[Rule]:
 
 def possible_changes(rules: Rules, keep: Sequence[str]) -> list[Rule]:
     """Dropping one of the variant's rules, adding a house rule or a rule of another version, or another deal."""
-    protected = [*_ALWAYS_KEPT, *(_spelled(rules.game, kept) for kept in keep)]
+    protected = [*_ALWAYS_KEPT, *(_spelled(rules, kept) for kept in keep)]
     seen = [rules.identity]
     found = []
     for change in _dropped(rules) + rule_sets.house_changes(rules) + _other_deals(rules) + _borrowed(rules):
-        if any(_touches(key, kept) for key in change.on for kept in protected):
+        if any(_touches(rules.cards, key, kept) for key in change.on for kept in protected):
             continue
         result = rules.changed(change.on)
         if result.is_valid and (identity := result.identity) not in seen:

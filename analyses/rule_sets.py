@@ -1,11 +1,11 @@
 """Which variants and single rules an experiment switches between, and the valid games that result."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from simcards.sim.game import Rules
-from simcards.sim.keys import amount_in, is_card_key
-from simcards.sim.rulefiles.layers import at_table, house_rules, resolve
+from simcards.sim.keys import TWO_PLAYERS, Value, is_card_key
+from simcards.sim.rulefiles.layers import at_table, house_rules, resolve, respecting_deck
 from simcards.sim.single_rule import Changes, Rule, spell_changes
 
 
@@ -32,7 +32,7 @@ def named_apart(variants: Sequence[Rules]) -> list[Rules]:
 
 
 def baseline_of(rules: Rules) -> Rules:
-    return resolve(rules.game.baseline, rules.players)
+    return rules.game.baseline_for(rules, resolve(rules.game.baseline, rules.players))
 
 
 def own_rules(rules: Rules) -> list[Rule]:
@@ -69,17 +69,28 @@ def _is_deck_key(key: str) -> bool:
     return key.startswith("deck.")
 
 
-def house_changes(rules: Rules) -> list[Rule]:
-    """Each house rule as it would change `rules`."""
+def _house_change(rules: Rules, name: str, keys: Mapping[str, Value]) -> Rule:
     game = rules.game
+    changes = dict(game.make_room(rules, respecting_deck(rules, at_table(keys, rules.players))))
+    for key, value in at_table(keys, 2).items():
+        if (
+            key not in changes
+            and game.changes_when_two_remain(key)
+            and rules.when_two_remain().values.get(key) != value
+        ):
+            changes[TWO_PLAYERS + key] = value
+    on = {key: value for key, value in changes.items() if (rules.values.get(key) or None) != (value or None)}
+    return Rule(name, on, {key: rules.values.get(key) for key in on})
+
+
+def house_changes(rules: Rules) -> list[Rule]:
+    """Each house rule as it would change `rules`. Left out are those for cards that it lacks, or for matches."""
     found = []
-    for name, layer in house_rules(game).items():
-        wanted = at_table(layer.read(game, []), rules.players)
-        for key in filter(_is_deck_key, wanted):  # it asks for enough jokers or packs, and takes none away
-            wanted[key] = max(amount_in(wanted[key]), rules.count(key))
-        changes = game.make_room(rules, wanted)
-        on = {key: value for key, value in changes.items() if (rules.values.get(key) or None) != (value or None)}
-        found.append(Rule(name, on, {key: rules.values.get(key) for key in on}))
+    for name, layer in house_rules(rules.game).items():
+        problems: list[str] = []
+        keys = layer.read(rules.game, rules.cards, problems)
+        if not problems and not any(key.startswith("match.") for key in keys):
+            found.append(_house_change(rules, name, keys))
     return found
 
 

@@ -11,6 +11,7 @@ from simcards.sim.batch import Numbers, stepping
 from simcards.sim.columns import WHOLE_WIN, WIN
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
+from simcards.sim.native.structs import blank_like
 from simcards.sim.recording import Record
 from simcards.sim.state import State, is_legal, mover, seed_position, seed_seats
 from simcards.sim.totals import GROUPS
@@ -38,8 +39,8 @@ def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers,
     machine = Bundle(f"sequels.{game.name}", apply=engine.apply, step=stepping(game), record=engine.record)
 
     def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, wins: Floats) -> int:
-        world = stand_in(state, rollouts.State(), rollouts.Beliefs())
-        trial = stand_in(state, rollouts.State(), rollouts.Beliefs())
+        world = stand_in(state, blank_like(state), blank_like(state.beliefs))
+        trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
         rollouts.seat_policy(trial, Seating(), mover(state).address)
         stream = Stream()
         rows = Record()

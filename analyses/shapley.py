@@ -104,7 +104,7 @@ class Shapley(Experiment[Coalition, Profile]):
         game = rule_sets.without(self.lineup.rules, self.single, absent)
         if not game.is_valid:
             raise SimcardsError(
-                "Some mixtures of these two variants' decks are too large or too small to play. "
+                "Some mixtures of these two variants' rules cannot be played. "
                 f"Pick a closer variant with {option('against')}, "
                 f"or leave out Shapley with {option('methods')} remove {option('methods')} add."
             )

@@ -101,10 +101,27 @@ def own_strategy() -> None:
     show("a user's strategy against the same built in", rates["own"] / rates["built in"], "0.8")
 
 
+def own_effect() -> None:
+    @simcards.effect
+    def boomerang(table: simcards.EffectTable) -> None:
+        table.draw(table.previous, 3)
+
+    own = turn_rate("standard", rules={"cards.K.effect": "boomerang"}, effects=[boomerang])
+    rates = best_rates({"own": own, "built in": turn_rate("standard", rules={"cards.K.draw_previous": 3})})
+    show("an own effect against the same built in", rates["own"] / rates["built in"], "0.7")
+
+
+def own_deck() -> None:
+    spelled_out = str(Path(__file__).parent.parent / "examples/own-uno.toml")
+    for strategy in ("random", "counter"):
+        rates = best_rates({"own": turn_rate(spelled_out, strategy), "usual": turn_rate("uno", strategy)})
+        show(f"uno as an own deck against the usual one, {strategy}", rates["own"] / rates["usual"], "0.6")
+
+
 def rollouts() -> None:
     rules = resolve("standard")
     lineup = Lineup(rules, seat_all("counter", rules), 0)
-    situation = Situation(parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], parse_face("5H"), [], 0, None)
+    situation = Situation(parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], parse_face("5H"), [], 0, None, rules.cards)
     state = situation.set_up(lineup, lineup.new_state()).state
     judge = judging_kernel(reference_player(rules.game).strategy)
     empty_plans = np.full((4, 1, 3), -1)
@@ -125,5 +142,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         engines(yardstick(Path(sys.argv[1] if sys.argv[1:] else "../shared/limit.c"), Path(scratch)))
         own_strategy()
+        own_effect()
+        own_deck()
         workers_and_disk(Path(scratch))
         rollouts()

@@ -7,6 +7,7 @@ from simcards.analyses.answers import Setup
 from simcards.reports.common import page
 from simcards.reports.number_format import GAIN, WIN, Unit
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
+from simcards.sim.card_names import CardNames
 from simcards.sim.words import capital, listed
 
 _CHANCE = Unit("Chance to win", share=True)
@@ -27,30 +28,35 @@ def _line_findings(answer: Advice, move: str) -> list[str]:
     return [f"{_in_words(steps)}."] if len(steps) > 1 else []
 
 
-def _findings(answer: Advice) -> list[str]:
+def _findings(answer: Advice, cards: CardNames) -> list[str]:
     best, regret = answer.advice.iloc[0], answer.regret
+    move = cards.spoken(best.move)
     wins = WIN.both(best, "of hands")
     line = _line_findings(answer, best.move)
     if regret is None:
-        return [f"The only legal move is {best.move}. After it you win {wins}.", *line]
+        return [f"The only legal move is {move}. After it you win {wins}.", *line]
     second = regret.iloc[0]
-    margin = f"It beats the next best, {second.move}, by {GAIN.size(second)}."
-    if close := list(regret.move[~regret.finding]):
+    margin = f"It beats the next best, {cards.spoken(second.move)}, by {GAIN.size(second)}."
+    if close := list(map(cards.spoken, regret.move[~regret.finding])):
         margin = f"It is not clearly better than {listed(close, 'or')}."
-    return [f"The best move is {best.move}: after it you win {wins}.", *line, margin]
+    return [f"The best move is {move}: after it you win {wins}.", *line, margin]
 
 
 def build(setup: Setup, answer: Advice) -> Page:
-    figure = dot_figure("Your chance after each move", "Move", list(answer.advice.move), answer.advice, _CHANCE)
+    cards = setup.rules.cards
+    moves = list(map(cards.spoken, answer.advice.move))
+    figure = dot_figure("Your chance after each move", "Move", moves, answer.advice, _CHANCE)
     figures = [figure]
     planned = "the move"
     if any(len(steps) > 1 for steps in answer.lines_in_words.values()):
         planned = "your line"
-        cells = [(move, _in_words(answer.lines_in_words[move])) for move in answer.advice.move]
+        cells = [(cards.spoken(move), _in_words(answer.lines_in_words[move])) for move in answer.advice.move]
         figures.append(Figure("How to go on", None, TextTable(["Move", "The best line found"], cells, text_columns=2)))
     method = (
         f"The unseen cards are dealt at random, {answer.deals:,} times. "
         f"After {planned} everyone plays as {setup.game.reference} does, you included."
     )
     section = Section("The position", [answer.position], figures)
-    return page(setup, "What should I play?", _findings(answer), [section], methods=[method], summary=figure.table)
+    return page(
+        setup, "What should I play?", _findings(answer, cards), [section], methods=[method], summary=figure.table
+    )

@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer, Setup
 from simcards.reports.number_format import rough_share, units_of
 from simcards.reports.page import Page, Section, TextTable
-from simcards.sim.words import listed
+from simcards.sim.words import listed, number
 
 CAPPED_LEFT_OUT = "Lengths, and all else that is counted by turns, leave such capped hands out."
 STARS = (
@@ -41,6 +41,27 @@ def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
 def table_of(setup: Setup) -> str:
     """Who plays, in words."""
     return f"{setup.labels[0]} players" if len(set(setup.labels)) == 1 else f"a table of {listed(setup.labels)}"
+
+
+def table_notes(setup: Setup) -> list[str]:
+    """How to read wins where there are teams, handicaps or places."""
+    rules, game = setup.rules, setup.game
+    notes = []
+    if game.teams(rules):
+        size = rules.players // rules.sides
+        notes.append(
+            f"Partners split each win, so a team wins {'twice' if size == 2 else f'{number(size)} times'} as often as "
+            "any figure for one player says. A strategy that is tried against others plays all seats of one team."
+        )
+    if rules.handicaps:
+        handicaps = listed(game.name_setting(key, rules[key]) for key in rules.handicaps)
+        whose = "each player keeps his as the deal moves on"
+        if setup.command != "match":
+            whose = "they belong to the seats, and strategies that are compared take each in turn"
+        notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
+    if game.plays_for_places(rules):
+        notes.append("To win is to go out first. A hand's length runs on until only the loser is left.")
+    return notes
 
 
 def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
@@ -117,4 +138,6 @@ def page(
     if line := setup.commands.command_line:
         body.append(Section("Reproduce it", commands={_promise(setup): line}))
     filled = [section for section in body if section.text or section.figures or section.lists or section.commands]
-    return Page(question, setup.rules.title, _subtitle(setup, scope, sizes), findings, filled, summary)
+    return Page(
+        question, setup.rules.title, _subtitle(setup, scope, sizes), findings + table_notes(setup), filled, summary
+    )

@@ -25,6 +25,13 @@ def _skill_finding(setup: Setup, answer: Comparison) -> str:
         verdict = f"Skill is worth {GAIN.size(skill)}"
     else:
         verdict = f"The reference player falls {GAIN.size(skill)} short"
+    if setup.game.teams(setup.rules):
+        sides = setup.rules.sides
+        wins = WIN.both(
+            where(answer.metrics, metric="skill").iloc[0][["estimate", "low", "high"]] + 1 / sides, "of hands"
+        )
+        fair = f"where the fair share is {fair_share(sides)}"
+        return f"{verdict}: a team of {reference} players wins {wins} against random ones, {fair}."
     wins = WIN.both(one(answer.strategies, strategy=reference), "of hands")
     return (
         f"{verdict}: {reference} wins {wins} against {counted(setup.players - 1, 'random player')}, "

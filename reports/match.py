@@ -68,7 +68,7 @@ def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
 
 
 def build(setup: Setup, answer: MatchOutcome) -> Page:
-    scoring = setup.game.scoring
+    scoring = setup.game.scoring_under(setup.rules)
     wins = where(answer.match, metric="win")
     scores = where(answer.match, metric="score")
     labels = list(wins.strategy)
@@ -84,6 +84,10 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
         f"The deal passes left, and the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win; "
         "a tie is shared. Each match is played once with every first dealer."
     )
+    if scoring.collected:
+        method += " The winners of a hand share the points that the others hold."
+    if setup.game.teams(setup.rules):
+        method += " The match ends by one player's score, and is won by the partners' scores together."
     return page(
         setup,
         "Who wins a whole match?",

@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 
 from simcards.reports.page import templates
-from simcards.sim.cards import DIAMONDS, HEARTS, SUIT_SIGNS, is_joker, suit_of
+from simcards.sim.cards import DIAMONDS, HEARTS, SUIT_SIGNS
 from simcards.sim.game import Rules
 from simcards.sim.replay import Moment, Story
 from simcards.sim.words import capital, printable
 
-_INKS = {"red": "#c0261b", "green": "#0b7a4b", "blue": "#0067a1", "yellow": "#946c00"}
+_INKS = {
+    "red": "#c0261b",
+    "green": "#0b7a4b",
+    "blue": "#0067a1",
+    "yellow": "#946c00",
+    "gold": "#946c00",
+    "orange": "#b34d00",
+    "pink": "#b4236d",
+    "purple": "#6b21a8",
+    "brown": "#7a4a21",
+}
 _BLACK, _PURPLE = "#111", "#6b21a8"
 
 
@@ -19,15 +29,16 @@ def as_text(story: Story) -> str:
 
 
 def _card(rules: Rules, face: int) -> dict[str, str]:
-    label = rules.game.card_label(rules, face)
-    if is_joker(face):
+    cards = rules.cards
+    label = cards.label(face)
+    if cards.is_joker(face):
         return {"rank": label, "suit": "★", "colour": _PURPLE}
-    suit = rules.game.suit_label(rules, suit_of(face))
-    if label.startswith(f"{suit} "):
-        return {"rank": label.removeprefix(f"{suit} "), "suit": suit, "colour": _INKS.get(suit.lower(), _BLACK)}
-    sign = SUIT_SIGNS[suit_of(face)]
-    colour = _INKS["red"] if suit_of(face) in (DIAMONDS, HEARTS) else _BLACK
-    return {"rank": label.removesuffix(sign), "suit": sign, "colour": colour}
+    suit = cards.suit_of(face)
+    name = cards.suit_labels[suit]
+    if cards.is_own or label.startswith(f"{name} "):
+        return {"rank": label.removeprefix(f"{name} "), "suit": name, "colour": _INKS.get(name.lower(), _BLACK)}
+    colour = _INKS["red"] if suit in (DIAMONDS, HEARTS) else _BLACK
+    return {"rank": label.removesuffix(SUIT_SIGNS[suit]), "suit": SUIT_SIGNS[suit], "colour": colour}
 
 
 def _moment(story: Story, moment: Moment) -> dict[str, object]:

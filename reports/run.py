@@ -13,6 +13,15 @@ from simcards.sim.words import capital
 
 _WORTH_SAYING_FIRST = 0.001  # a share of stalled hands
 _NEARLY_ALL = 0.99
+_PLACE = Unit("Mean place")
+
+
+def _winners_of(setup: Setup, outcome: str) -> str:
+    if not setup.game.may_win_unfinished(setup.rules, outcome):
+        return "have no winner"
+    if outcome == "blocked" and not setup.game.plays_for_places(setup.rules):
+        return "are won by the fewest points"
+    return "may still have a winner"
 
 
 def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
@@ -24,12 +33,12 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
             counted = "They count in every figure below."
         found.append(
             f"{WIN.both(capped, 'of hands')} never end: they were capped at {setup.rules['play.max_turns']:,} turns, "
-            f"and have no winner. {counted}"
+            f"and {_winners_of(setup, 'capped')}. {counted}"
         )
     if blocked.estimate >= _WORTH_SAYING_FIRST:
         found.append(
             f"{WIN.both(blocked, 'of hands')} end blocked, with nobody able to move. "
-            "They have no winner, and they count in every figure below."
+            f"They {_winners_of(setup, 'blocked')}, and they count in every figure below."
         )
     return found
 
@@ -45,7 +54,28 @@ def _length_finding(setup: Setup, answer: Overview) -> str:
     )
 
 
+def _handicapped_seats_finding(setup: Setup, answer: Overview) -> str:
+    rules = setup.rules
+    shares = []
+    for row in where(answer.seat_wins, metric="win").itertuples():
+        handicaps = [setup.game.name_handicap(key, rules.by_seat(key)[row.seat]) for key in rules.handicaps]
+        shares.append(f"seat {row.seat} ({', '.join(handicaps)}) wins {WIN.both(row)}")
+    return f"With the handicaps, {'; '.join(shares)}. An even share would be {fair_share(setup.players)}."
+
+
+def _place_findings(answer: Overview) -> list[str]:
+    if answer.places is None:
+        return []
+    best, *_, worst = answer.places.sort_values("estimate").itertuples()
+    return [
+        f"The mean place runs from {_PLACE.both(best)} for seat {best.seat} "
+        f"to {_PLACE.both(worst)} for seat {worst.seat}."
+    ]
+
+
 def _seat_finding(setup: Setup, answer: Overview) -> str:
+    if setup.rules.handicaps and answer.strategy_wins is None:
+        return _handicapped_seats_finding(setup, answer)
     if answer.strategy_wins is not None:
         shares = "; ".join(f"{row.strategy} wins {WIN.both(row)}" for row in answer.strategy_wins.itertuples())
         return f"For each seat that it holds, {shares}. The seats were not rotated, so their edge is mixed in."
@@ -55,14 +85,17 @@ def _seat_finding(setup: Setup, answer: Overview) -> str:
         wins = WIN.both(one(answer.seat_wins, seat=0, metric="win"), "of hands")
         return f"Seat 0, which need not play first, {verb} in {wins}, against a fair {fair}."
     edge = one(edges)
-    if answer.edge_seat is None:
+    if setup.game.teams(setup.rules):
+        who, fair = "the team that opens", fair_share(setup.rules.sides)
+        first = edges.iloc[0][["estimate", "low", "high"]] + 1 / setup.rules.sides
+    elif answer.edge_seat is None:
         who = "whoever opens"
         first = edges.iloc[0][["estimate", "low", "high"]] + 1 / setup.players
     else:
         who = f"seat {answer.edge_seat}"
         first = one(answer.seat_wins, seat=answer.edge_seat, metric="win")
     said = f"{who} {verb} in {WIN.both(first, 'of hands')}, against a fair {fair}."
-    if one(answer.outcomes, outcome="won").estimate < _NEARLY_ALL:
+    if where(answer.seat_wins, metric="win").estimate.sum() < _NEARLY_ALL:
         return capital(said) + " With so many hands unfinished, every seat falls short."
     if not edge.finding:
         return f"No edge for the first seat shows: {said}"
@@ -101,6 +134,7 @@ def findings(setup: Setup, answer: Overview) -> list[str]:
     others = [
         _length_finding(setup, answer),
         _seat_finding(setup, answer),
+        *_place_findings(answer),
         *_other_seat_findings(setup, answer),
         *_handicap_findings(setup, answer),
     ]
@@ -130,6 +164,10 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
         if column in answer.exact and figure.table:
             figure = replace(figure, table=_with_exact(figure.table, answer.exact[column]))
         figures.append(figure)
+    if (rows := answer.places) is not None:
+        labels = [_seat_label(setup, seat) for seat in rows.seat]
+        middle, note = (setup.players + 1) / 2, "The first to go out has place 1. The dashed line is the middle."
+        figures.append(dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note))
     if (rows := answer.strategy_wins) is not None:
         title = "Wins at this table, for each seat held"
         figures.append(dot_figure(title, "Strategy", list(rows.strategy), rows, WIN, line=fair))

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Game
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import each, lowest, rarely
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.own_effects import EffectRaised
 from simcards.sim.recording import Record
 from simcards.sim.state import START_OF_TURN, State, begin_hand, is_legal, mover
 
@@ -126,18 +128,45 @@ class Stopped(Exception):
     """The batch was called off."""
 
 
+def _play_until_failure(lineup: Lineup, numbers: Numbers, stop: Numbers) -> tuple[Rows, int, int]:
+    """The rows, how many of them are finished, and the seat that failed if not all are."""
+    game, state = lineup.game, lineup.new_state()
+    hands = np.empty((len(game.hand_columns), len(numbers)), np.int32)
+    seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
+    finished, seat = _batch_kernel(game)(state, state.copy(), lineup.seed, numbers, hands, seats, stop)
+    return Rows(numbers, hands, seats), finished, seat
+
+
+def fails(lineup: Lineup, hand: int) -> bool:
+    """Whether a strategy or an effect fails in this hand."""
+    try:
+        _, finished, _ = _play_until_failure(lineup, np.array([hand], np.int64), np.zeros(1, np.int64))
+    except EffectRaised:
+        return True
+    return not finished
+
+
+def _failure_of_effect(lineup: Lineup, numbers: Numbers) -> SimcardsError:
+    hand = next((int(hand) for hand in numbers if fails(lineup, int(hand))), None)
+    failure = None if hand is None else lineup.effect_failure(hand)
+    return failure or SimcardsError(
+        f"An effect raised an error in hand {numbers[0] if hand is None else hand} or soon after, which did not happen "
+        "again in Python. Check that it remembers nothing, and calculates with whole numbers of up to 64 bits."
+    )
+
+
 def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Rows:
     """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, dtype=np.int64)
     if stop is None:
         stop = np.zeros(1, np.int64)
-    game, state = lineup.game, lineup.new_state()
-    hands = np.empty((len(game.hand_columns), len(numbers)), np.int32)
-    seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
-    finished, seat = _batch_kernel(game)(state, state.copy(), lineup.seed, numbers, hands, seats, stop)
+    try:
+        rows, finished, seat = _play_until_failure(lineup, numbers, stop)
+    except EffectRaised:
+        raise _failure_of_effect(lineup, numbers) from None
     if stop[0]:
         raise Stopped
     if finished < len(numbers):
         raise lineup.failure(seat, int(numbers[finished]))
-    return Rows(numbers, hands, seats)
+    return rows

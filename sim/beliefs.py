@@ -5,14 +5,13 @@ count falls to 0, and each card that he draws adds 1 to all. So the newest card 
 or more, the second newest any with 2 or more, and so on.
 """
 
-from simcards.sim.cards import FACES
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.structs import Ints
 
 
 @kernel
 def gain_hidden(could_be: Ints, cards: int) -> None:
-    for face in range(FACES):
+    for face in range(len(could_be)):
         could_be[face] += cards
 
 
@@ -20,5 +19,5 @@ def gain_hidden(could_be: Ints, cards: int) -> None:
 def lose_hidden(could_be: Ints, newest: int) -> None:
     """One of the `newest` cards left the hand. Taking it for the oldest of them rules out no possible hand."""
     level = max(newest, 1)
-    for face in range(FACES):
+    for face in range(len(could_be)):
         could_be[face] -= could_be[face] >= level

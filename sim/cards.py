@@ -2,7 +2,8 @@
 
 A face is `4 * rank + suit`, with ranks from 1 (ace) to 13 (king) and the jokers as ranks 14 and 15.
 A set of faces is a mask with one bit for each. Bit 63 is never used, so masks are plain signed integers.
-Only this file and `card_sets.py` know that arithmetic.
+Only this file and `card_sets.py` know that arithmetic. It does not hold for an own deck of Eights, so code that may
+meet one asks `card_names.py`.
 """
 
 import re
@@ -25,6 +26,7 @@ RANK_NAMES = ("", *RANKS, *JOKERS)
 KING = 13
 JOKER, BIG_JOKER = 56, 60
 FACES = 64
+WIDE_FACES = 128  # the room for those of an own deck
 NO_FACE = 0
 MAX_DECK = 1000
 

@@ -19,8 +19,8 @@ _FEWEST_SAMPLE_HANDS = 5
 
 
 def _sample(lineup: Lineup, numbers: range) -> Rows | None:
-    """Hands by which a worker proves that it plays a user's strategy as we do."""
-    if not any(player.is_own for player in lineup.players):
+    """Hands by which a worker proves that it plays a user's code as we do."""
+    if not lineup.has_own_code:
         return None
     return play(lineup, numbers[: max(_FEWEST_SAMPLE_HANDS, int(_SAMPLE / lineup.cost))])
 

@@ -9,5 +9,5 @@ OUTCOME, WINNER, TURNS, CHOICES = range(4)
 SEAT_COLUMNS = ("win", "place", "cards_left")
 WIN, PLACE, CARDS_LEFT = range(3)
 
-# A win is counted in parts that up to eight players can share, so that totals are exact in any order.
-WHOLE_WIN = 840
+# A win is counted in parts that up to twelve players can share, so that totals are exact in any order.
+WHOLE_WIN = 27_720

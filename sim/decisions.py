@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
 
-from simcards.sim.native.bits import each, either, lowest, only_if, several
+from simcards.sim.native.bits import each, either, empty_like, flipped_if, lowest, several
 from simcards.sim.native.streams import pick
 from simcards.sim.state import State, mover
 
@@ -44,10 +44,10 @@ def top_scoring(score: Score[GameState], make: Make) -> Choose[GameState]:
 
     def top(state: GameState, options: int) -> int:
         best = -math.inf
-        tied = 0
+        tied = empty_like(options)
         for option in each(options):
             value = score(state, option)
-            tied = either(value > best, 0, tied) | only_if(value >= best, option)
+            tied = flipped_if(value >= best, either(value > best, 0, tied), option)
             best = max(best, value)
         return tied
 

@@ -27,6 +27,7 @@ class Kind(IntEnum):
     TURN_UP = auto()  # from the stock to the pile; there is no seat
     PLAY = auto()  # from the hand to the pile
     SHED = auto()  # the same, under the card just played
+    GIVE_UP = auto()  # from the hand to the bottom of the pile
     PASS_CARD = auto()  # from the hand to that of `other`
     PICK_UP = auto()  # from the pile to the hand
     DISCARD = auto()  # from the hand out of the game, in a pair or a book
@@ -36,6 +37,7 @@ class Kind(IntEnum):
     FINE = auto()  # `number` is the `Slip`; what it costs him follows
     RESHUFFLE = auto()  # the pile, less its top card, becomes the stock; there is no seat
     OUT = auto()  # he has no cards and no more turns, while the hand goes on
+    CHALLENGE = auto()  # the claim or the card of `other`
 
     # Eights.
     OPEN = auto()  # his next card opens the hand
@@ -51,12 +53,21 @@ class Kind(IntEnum):
     SWAP = auto()  # with `other`; the cards follow
     PICK_VICTIM = auto()  # `other` must draw
     PICK_NEXT = auto()  # `other` plays next
-    SQUARE = auto()  # he wins by four of a kind
+    SQUARE = auto()  # he goes out by four of a kind
+    ADD = auto()  # his next card joins those that he has just played
+    STOP_ADDING = auto()
+    ANSWER_SKIP = auto()  # his next card takes the place of being skipped
+    DECLINE_ANSWER = auto()
+    ROTATE = auto()  # his card passes all hands on; the cards follow
+    ROULETTE = auto()  # he names the suit `number`; the cards follow
+    DECLINE_CHALLENGE = auto()
+    BLUFF = auto()  # a challenge shows that he bluffed
+    KNOCKED_OUT = auto()  # the cards follow
+    OWN_EFFECT = auto()  # his card's own effect acts; what it does follows
 
     # Cheat.
     CLAIM = auto()  # `number` cards of the rank of `card`
     SUSPECT = auto()  # the table doubts that claim
-    CHALLENGE = auto()  # the claim of `other`
 
     # Go Fish.
     ADDRESS = auto()  # he is about to ask `other`

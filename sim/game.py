@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
-from simcards.sim.cards import SUIT_SIGNS, SUIT_WORDS, is_joker, rank_name, suit_of
-from simcards.sim.keys import Keys, Value
+from simcards.sim.card_names import USUAL, CardNames
+from simcards.sim.keys import TWO_PLAYERS, CardKey, Keys, Value, is_card_key
 from simcards.sim.measures import Handicap, Metric, Scoring, Study
+from simcards.sim.own_effects import OwnEffect
 from simcards.sim.single_rule import Changes, Rule
 
 if TYPE_CHECKING:  # these load Numba
@@ -32,7 +33,9 @@ class Rules:
     title: str
     description: str
     players: int
-    values: Mapping[str, Value]  # every key of the game, and those card keys that some layer set
+    # Every key of the game, the card keys that some layer set, and after TWO_PLAYERS what changes when two remain.
+    values: Mapping[str, Value]
+    effects: tuple[OwnEffect, ...] = ()  # all that were given, whether or not a card has them
 
     def __getitem__(self, key: str) -> Value:
         return self.values[key]
@@ -61,8 +64,50 @@ class Rules:
     def names(self, key: str) -> tuple[str, ...]:
         return self._typed(key, tuple)
 
+    def by_seat(self, key: str) -> tuple[float, ...]:
+        """Of a key that holds one number for all seats, or one for each."""
+        value = self.values[key]
+        return cast("tuple[float, ...]", value if isinstance(value, tuple) else (value,) * self.players)
+
+    @functools.cached_property
+    def cards(self) -> CardNames:
+        return self.game.card_names(self.values)
+
+    @functools.cached_property
+    def card_keys_set(self) -> frozenset[str]:
+        """The card keys that some card has, such as `draw`."""
+        return frozenset(CardKey.of(key).name for key in self.values if is_card_key(key))
+
+    @property
+    def sides(self) -> int:
+        """How many teams or single players compete."""
+        return self.game.teams(self) or self.players
+
+    @property
+    def handicaps(self) -> list[str]:
+        """The keys that treat the seats differently."""
+        return [key for key in self.game.seat_keys if len(set(self.by_seat(key))) > 1]
+
+    def rotated(self, steps: int) -> Rules:
+        """Each seat's handicap moves `steps` seats to the left."""
+        cut = -steps % self.players
+        return self.changed({key: self.by_seat(key)[cut:] + self.by_seat(key)[:cut] for key in self.handicaps})
+
+    @property
+    def effects_in_use(self) -> list[OwnEffect]:
+        named = {value for key, value in self.values.items() if key.endswith(".effect")} if self.effects else set()
+        return [effect for effect in self.effects if effect.name in named]
+
+    @property
+    def changes_for_two(self) -> dict[str, Value]:
+        return {key.removeprefix(TWO_PLAYERS): self[key] for key in self.values if key.startswith(TWO_PLAYERS)}
+
+    def when_two_remain(self) -> Rules:
+        return self.changed(self.changes_for_two)
+
     def changed(self, changes: Changes) -> Rules:
-        values = {**self.values, **changes}
+        """As by a later layer, so a changed key holds when two remain too."""
+        values = {**self.values, **{TWO_PLAYERS + key: None for key in changes}, **changes}
         return replace(self, values={key: value for key, value in values.items() if value is not None})
 
     @property
@@ -100,6 +145,8 @@ class Game(ABC):
     seats: range
     keys: Keys
     card_keys: Keys = MappingProxyType({})
+    seat_keys: tuple[str, ...] = ()  # those that may hold a value for each seat
+    usual_deck_keys: tuple[str, ...] = ()  # those that an own deck may not set
     baseline: str  # the variant that single rules are measured from
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
@@ -129,6 +176,19 @@ class Game(ABC):
     def engine(self) -> Engine[State]:
         return self.load_engine()
 
+    def state_kind(self, rules: Rules) -> type[State]:
+        return self.engine.state
+
+    def rule_tables(self, rules: Rules) -> dict[str, RuleTables]:
+        """By the link of the state that leads to each."""
+        return {"rules": self.engine.tables(rules)}
+
+    def card_names(self, values: Mapping[str, Value]) -> CardNames:
+        return USUAL
+
+    def naming_problems(self, cards: CardNames) -> list[str]:
+        return []
+
     @abstractmethod
     def problems(self, rules: Rules) -> list[str]:
         """What is wrong with keys that are each right alone."""
@@ -151,6 +211,33 @@ class Game(ABC):
 
     def assumptions(self, rules: Rules) -> list[str]:
         return []
+
+    def changes_when_two_remain(self, key: str) -> bool:
+        """Whether the key takes its value at a table of two, once all other players have left."""
+        return False
+
+    def deck_for_house_rule(self, rules: Rules, wanted: Mapping[str, Value]) -> dict[str, Value]:
+        """Those of a house rule's deck keys that give the deck something that it lacks."""
+        return dict(wanted)
+
+    def teams(self, rules: Rules) -> int:
+        """How many there are, or 0. Seats that are equal modulo this number are partners."""
+        return 0
+
+    def scoring_under(self, rules: Rules) -> Scoring:
+        return self.scoring
+
+    def may_win_unfinished(self, rules: Rules, outcome: str) -> bool:
+        """Whether a hand that is `blocked` or `capped` can have a winner."""
+        return False
+
+    def plays_for_places(self, rules: Rules) -> bool:
+        """Whether a variant goes on after the win, where the game usually ends with it."""
+        return False
+
+    def baseline_for(self, rules: Rules, usual: Rules) -> Rules:
+        """What the single rules of a variant are measured from, given the game's own baseline."""
+        return usual
 
     def first_seat(self, rules: Rules) -> int | None:
         """The seat that opens a hand, or None where the deal decides."""
@@ -181,6 +268,10 @@ class Game(ABC):
         """What a player would call it: `five cards each`."""
         return self.keys[key].name_setting(key, value)
 
+    def name_handicap(self, key: str, value: float) -> str:
+        """One seat's value of a key in `seat_keys`."""
+        return f"{key} = {value:g}"
+
     def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
         """Values to measure each key against, in a game whose variants have few rules to remove."""
         return {}
@@ -196,11 +287,3 @@ class Game(ABC):
     def make_room(self, rules: Rules, changes: Changes) -> Changes:
         """`changes`, and the switching off of whatever they exclude."""
         return changes
-
-    def card_label(self, rules: Rules, face: int) -> str:
-        if is_joker(face):
-            return rank_name(face).replace("_", " ")
-        return rank_name(face) + SUIT_SIGNS[suit_of(face)]
-
-    def suit_label(self, rules: Rules, suit: int) -> str:
-        return SUIT_WORDS[suit]

@@ -3,10 +3,11 @@
 The machine runs as Python here, so nothing has to be compiled.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from simcards.sim.game import Rules
+from simcards.sim.lineup import link_effects
 from simcards.sim.recording import Record
 from simcards.sim.state import State, hand_key, reset_position
 
@@ -28,8 +29,8 @@ class Hand:
         self.machine = rules.game.engine.machine
         self.notation = rules.game.engine.notation(rules)
 
-    def __reduce__(self) -> tuple[type["Hand"], tuple[Rules, State]]:
-        return Hand, (self.rules, self.state)
+    def __reduce__(self) -> tuple[Callable[[Rules, State], "Hand"], tuple[Rules, State]]:
+        return _unpickled, (self.rules, self.state)
 
     def __copy__(self) -> "Hand":
         return Hand(self.rules, self.state.copy())
@@ -77,3 +78,8 @@ class Hand:
             {name: record.hand[column] for column, name in enumerate(game.hand_columns)},
             {name: [record.seats[column][seat] for seat in seats] for column, name in enumerate(game.seat_columns)},
         )
+
+
+def _unpickled(rules: Rules, state: State) -> Hand:
+    link_effects(state, rules)  # a pickle of the state holds no code
+    return Hand(rules, state)

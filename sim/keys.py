@@ -6,15 +6,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
-from typing import Generic, NamedTuple, TypeAlias, TypeGuard, TypeVar
+from typing import Generic, NamedTuple, Self, TypeAlias, TypeGuard, TypeVar
 
-from simcards.sim.cards import KING, MAX_DECK, RANK_NAMES, SUIT_COUNT, face_name, find_face, find_rank, rank_word
+from simcards.sim.card_names import CardNames
+from simcards.sim.cards import MAX_DECK, rank_word
 from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.words import filled
+from simcards.sim.words import filled, listed
 
-Value: TypeAlias = bool | int | float | str | tuple[str, ...]
+Value: TypeAlias = bool | int | float | str | tuple[str, ...] | tuple[float, ...]
 Kind = TypeVar("Kind", bound=Value, covariant=True)
 MAX_TEXT = 200
+TWO_PLAYERS = "two_players."
 _MOST_SHOWN = 300
 _MOST_ITEMS = 10_000
 
@@ -68,7 +70,7 @@ class CardKey(NamedTuple):
 
     @classmethod
     def of(cls, key: str) -> "CardKey":
-        _, target, name = key.split(".")
+        target, _, name = key.removeprefix("cards.").rpartition(".")  # the name of an own card may hold a dot
         return cls(target, name)
 
     def __str__(self) -> str:
@@ -97,6 +99,10 @@ class Key(ABC, Generic[Kind]):
     @abstractmethod
     def read(self, value: object) -> Kind | None:
         """The value in its one spelling, or None if it is wrong."""
+
+    def for_cards(self, cards: CardNames) -> Self:
+        """The key as it reads the values of a variant with these cards."""
+        return self
 
     def check(self, name: str, value: object) -> Kind:
         read = self.read(value)
@@ -164,7 +170,7 @@ class Choice(Key[str | int]):
 
     def read(self, value: object) -> str | int | None:
         spelling = str(value).strip().lower().replace("_", "-")
-        return next((option for option in self.options if str(option) == spelling), None)
+        return next((option for option in self.options if str(option).replace("_", "-") == spelling), None)
 
     def hint(self, value: object) -> str:
         nearest = suggest(str(value), map(str, self.options))
@@ -184,61 +190,36 @@ class Text(Key[str]):
 
 
 @dataclass(frozen=True)
-class SuitLabels(Key[tuple[str, ...]]):
-    def expected(self) -> str:
-        return 'four different names, such as ["Acorns", "Bells", "Hearts", "Leaves"]'
+class BySeat(Key[float | tuple[float, ...]]):
+    """One value for all seats, or a list with one for each."""
 
-    def read(self, value: object) -> tuple[str, ...] | None:
-        if not isinstance(value, (list, tuple)) or len(value) != SUIT_COUNT:
-            return None
-        fit = all(isinstance(label, str) and 0 < len(label) <= MAX_TEXT for label in value)
-        return tuple(value) if fit and len(set(value)) == SUIT_COUNT else None
+    each: Key[float] = field(kw_only=True)
+    phrase_of_list: str = field(kw_only=True)  # holds `{values}`
 
-
-@dataclass(frozen=True)
-class Ranks(Key[tuple[str, ...]]):
-    of_pack: bool = False  # then there must be some, all different, and no joker
+    @classmethod
+    def of(cls, each: Key[float], phrase_of_list: str) -> "BySeat":
+        return cls(each.default, each.meaning, each=each, phrase_of_list=phrase_of_list)
 
     def expected(self) -> str:
-        return f'a list of {"one or more different " if self.of_pack else ""}ranks, such as ["7", "10", "K"]'
+        return f"{self.each.expected()}, or a list with one for each seat"
 
-    def read(self, value: object) -> tuple[str, ...] | None:
+    def read(self, value: object) -> float | tuple[float, ...] | None:
         if not isinstance(value, (list, tuple)):
-            return None
-        ranks = [find_rank(item) or 0 for item in value]
-        if 0 in ranks:
-            return None
-        if self.of_pack and (not ranks or max(ranks) > KING or len(set(ranks)) < len(ranks)):
-            return None
-        return tuple(RANK_NAMES[rank] for rank in sorted(set(ranks)))
+            return self.each.read(value)
+        right = [read for item in value if (read := self.each.read(item)) is not None]
+        return tuple(right) if value and len(right) == len(value) else None
 
-
-@dataclass(frozen=True)
-class Rank(Key[str]):
-    def expected(self) -> str:
-        return 'a rank, such as "Q", or "joker"'
-
-    def read(self, value: object) -> str | None:
-        rank = find_rank(value)
-        return RANK_NAMES[rank] if rank and rank <= KING + 1 else None
-
-
-@dataclass(frozen=True)
-class Face(Key[str]):
-    def expected(self) -> str:
-        return 'a card, such as "QH", or "" for none'
-
-    def read(self, value: object) -> str | None:
-        if value == "":
-            return ""
-        face = find_face(value)
-        return face_name(face) if face else None
+    def name_setting(self, name: str, value: Value) -> str:
+        if isinstance(value, tuple):
+            return self.phrase_of_list.format(values=listed(f"{item:g}" for item in value))
+        return self.each.name_setting(name, value)
 
 
 Keys: TypeAlias = Mapping[str, Key[Value]]
+FORGET = Chance(0.05, "the chance of forgetting a call")
 COMMON_KEYS: Keys = {
     "play.max_turns": Count(10_000, "the hand is capped after this many turns", 1, 1_000_000),
-    "lapses.forget": Chance(0.05, "the chance of forgetting a call"),
+    "lapses.forget": FORGET,
     "lapses.foul": Chance(0.0, "the chance of breaking a rule"),
     "lapses.notice": Chance(0.5, "the chance that the table sees a slip"),
 }

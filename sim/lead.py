@@ -31,7 +31,7 @@ def grow(position: Position, seat: int, cards: int) -> None:
 def _find_smallest(state: State) -> None:
     position = state.position
     first = second = _HUGE
-    for seat in each(state.rules.everyone):
+    for seat in each(state.rules.everyone ^ position.knocked_out):
         mark = position.size[seat] << _SEAT_BITS | seat
         runner_up = either(mark < first, first, mark)
         first = either(mark < first, mark, first)

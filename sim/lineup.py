@@ -9,9 +9,12 @@ from typing import NotRequired, Protocol, TypedDict
 from simcards.sim.errors import SimcardsError
 from simcards.sim.events import narrated
 from simcards.sim.game import Game, Rules
+from simcards.sim.native.calls import Functions
+from simcards.sim.own_effects import EffectCode, EffectFailed
 from simcards.sim.state import RuleTables, Seat, State
 
 MAX_SEED = 2**63 - 1
+PYTHON_COST = 100.0  # of code that could not be compiled, in hands of `random`
 
 
 class PlayerIdentity(TypedDict):
@@ -63,8 +66,8 @@ class Player(Protocol):
     def tracks(self) -> bool:
         """Whether it asks for beliefs, or keeps a memory."""
 
-    def take(self, seat: Seat) -> None:
-        """Fill in the seat, compiling if need be."""
+    def take(self, seat: Seat, kind: type[State]) -> None:
+        """Fill in a seat of this kind of state, compiling if need be."""
 
     def try_out(self, lineup: "Lineup", numbers: range) -> None:
         """Refuse, after the first few of these hands, code that would give wrong or unrepeatable rows."""
@@ -83,15 +86,27 @@ def digest(value: object) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def _tables(rules: Rules) -> RuleTables:
-    return rules.game.engine.tables(rules)
+def _tables(rules: Rules) -> dict[str, RuleTables]:
+    return rules.game.rule_tables(rules)
+
+
+def link_effects(state: State, rules: Rules, compiled: bool = False) -> None:
+    """Let the machine find the user's effects: as Python, and if `compiled` also from compiled code."""
+    if not rules.effects:
+        return
+    kind, in_use = rules.game.state_kind(rules), rules.effects_in_use
+    codes = [effect.code for effect in rules.effects if effect.code]
+    addresses = [one.code.address(kind) if compiled and one.code and one in in_use else 0 for one in rules.effects]
+    state.effects = Functions.of([code.run for code in codes], addresses)
 
 
 def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> State:
     """A state with no cards dealt and nobody seated."""
-    kind = rules.game.engine.state
+    kind = rules.game.state_kind(rules)
     state = narrated(kind) if events else kind()
-    state.rules = _tables(rules)
+    for link, tables in _tables(rules).items():
+        setattr(state, link, tables)
+    link_effects(state, rules)
     if tracking:
         state.start_tracking()
     return state
@@ -113,7 +128,26 @@ class Lineup:
 
     @property
     def cost(self) -> float:
-        return 1 + sum(player.cost - 1 for player in self.players)
+        of_effects = PYTHON_COST * any(code.in_python(self.state_kind) for code in self.effects)
+        return 1 + sum(player.cost - 1 for player in self.players) + of_effects
+
+    @property
+    def state_kind(self) -> type[State]:
+        return self.game.state_kind(self.rules)
+
+    @property
+    def effects(self) -> list[EffectCode]:
+        return [effect.code for effect in self.rules.effects_in_use if effect.code]
+
+    @property
+    def has_own_code(self) -> bool:
+        return bool(self.effects) or any(player.is_own for player in self.players)
+
+    @property
+    def is_fully_hashed(self) -> bool:
+        """Whether an equal identity shows that it plays the same."""
+        of_effects = all(code.is_fully_hashed(self.state_kind) for code in self.effects)
+        return of_effects and all(player.is_fully_hashed for player in self.players)
 
     def rotated(self, steps: int) -> "Lineup":
         """Everyone moves `steps` seats to the left."""
@@ -127,9 +161,9 @@ class Lineup:
         return replace(self, players=(player,) * self.rules.players)
 
     def one_among(self, lone: Player, field: Player) -> "Lineup":
-        """`lone` in seat 0, and `field` in all others."""
-        others = (field,) * (self.rules.players - 1)
-        return replace(self, players=(lone, *others))
+        """`lone` in seat 0 and any partner's, and `field` in all others."""
+        seats = range(self.rules.players)
+        return replace(self, players=tuple(field if seat % self.rules.sides else lone for seat in seats))
 
     @functools.cached_property
     def identity(self) -> LineupIdentity:
@@ -146,10 +180,25 @@ class Lineup:
         state = new_state(self.rules, tracking or any(player.tracks for player in self.players), events)
         state.allocate("seats")
         for seat, player in enumerate(self.players):
-            player.take(state.seats[seat])
+            player.take(state.seats[seat], self.state_kind)
+        link_effects(state, self.rules, compiled=True)
         return state
 
-    def failure(self, seat: int, hand: int) -> StrategyFailed:
+    def effect_failure(self, hand: int) -> EffectFailed | None:
+        """Compiled code cannot say what it raised, so each effect plays the hand again as Python."""
+        for effect in self.rules.effects_in_use:
+            if cause := effect.code and effect.code.explain_failure(self, hand):
+                failure = EffectFailed(
+                    f"The effect '{effect.name}' failed in hand {hand} with seed {self.seed}: {cause}"
+                )
+                failure.hand = hand
+                failure.cause = cause
+                return failure
+        return None
+
+    def failure(self, seat: int, hand: int) -> StrategyFailed | EffectFailed:
+        if in_a_rollout := self.effect_failure(hand):
+            return in_a_rollout
         player = self.players[seat]
         cause = player.explain_failure(self, hand)
         failure = StrategyFailed(

@@ -67,6 +67,7 @@ class Scoring:
     unit: str
     target: int
     fewest_wins: bool = True
+    collected: bool = False  # a hand's winners share what the others score, and those get nothing
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
-from simcards.sim.cards import RANK_NAMES, SUITS, face_name, find_face, find_rank, find_suit
 from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Rules
 from simcards.sim.keys import whole
@@ -20,6 +19,7 @@ class BaseNotation(Generic[GameState]):
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.game = rules.game
+        self.cards = rules.cards
 
     def arrange_own(self, state: GameState, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]) -> None:
         raise SimcardsError(f"A position of {self.game.title} cannot be given by one hand alone.")
@@ -31,16 +31,16 @@ class BaseNotation(Generic[GameState]):
         return [move]
 
     def spell(self, move: str) -> str:
-        if face := find_face(move):
-            return face_name(face)
-        if rank := find_rank(move):
-            return RANK_NAMES[rank]
-        if (suit := find_suit(move)) is not None:
-            return SUITS[suit]
+        if face := self.cards.find_face(move):
+            return self.cards.code(face)
+        if rank := self.cards.find_rank(move):
+            return self.cards.ranks[rank]
+        if (suit := self.cards.find_suit(move)) is not None:
+            return self.cards.suits[suit]
         return " ".join(move.lower().split())
 
     def labels(self, faces: Sequence[int]) -> str:
-        return ", ".join(self.game.card_label(self.rules, face) for face in faces)
+        return ", ".join(self.cards.label(face) for face in faces)
 
     def around(self, seat: int) -> list[int]:
         """All seats, from this one to the left."""
@@ -59,7 +59,7 @@ class BaseNotation(Generic[GameState]):
         for face, count in named.items():
             if count > deck[face]:
                 raise SimcardsError(
-                    f"{face_name(face)} is named {_TIMES.get(count, f'{count} times')}, "
+                    f"{self.cards.spoken(self.cards.code(face))} is named {_TIMES.get(count, f'{count} times')}, "
                     f"but the deck holds {deck[face] or 'none'} of it. Change the position, or the deck keys."
                 )
         return sorted((deck - named).elements())

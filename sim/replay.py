@@ -12,6 +12,7 @@ from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
 from simcards.sim.state import begin_hand, is_legal, mover
+from simcards.sim.words import listed
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Story:
         return bool(same_hand and list(self.rows.seats.values()) == rows.seats[:, index].tolist())
 
     def cards(self, faces: Sequence[int]) -> str:
-        labels = [self.lineup.game.card_label(self.lineup.rules, face) for face in faces]
+        labels = [self.lineup.rules.cards.label(face) for face in faces]
         separator = ", " if any(" " in label for label in labels) else " "
         return separator.join(labels) or "no cards"
 
@@ -83,9 +84,12 @@ class Story:
     def ending(self) -> str:
         turns = self.rows.hand["turns"]
         winners = [str(seat) for seat, win in enumerate(self.rows.seats["win"]) if win]
+        outcome = OUTCOMES[self.rows.hand["outcome"]]
         if not winners:
-            return f"The hand is {OUTCOMES[self.rows.hand['outcome']]} after {turns:,} turns."
-        who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {' and '.join(winners)} share the win"
+            return f"The hand is {outcome} after {turns:,} turns."
+        who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
+        if outcome != "won":
+            return f"The hand is {outcome} after {turns:,} turns. {who}."
         return f"{who}, after {turns:,} turns in all."
 
 

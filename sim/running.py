@@ -41,6 +41,10 @@ class Runner:
             if player.code not in self._tried:
                 self._tried.add(player.code)
                 player.try_out(lineup, numbers)
+        for effect in lineup.rules.effects_in_use:
+            if effect.code and effect.source not in self._tried:
+                self._tried.add(effect.source)
+                effect.code.try_out(lineup, numbers)
 
     def map(self, task: Task[Output], orders: Iterable[Order], hands_each: int = 1) -> Iterator[Output]:
         """`hands_each` is how many hands one number of an order stands for."""

@@ -1,11 +1,12 @@
 """Dealing unseen cards into hidden places so that they fit the beliefs, for the games' samplers."""
 
-from simcards.sim.cards import FACES, MAX_DECK, NO_FACE, CardSet
+from simcards.sim.cards import FACES, MAX_DECK, NO_FACE, WIDE_FACES, CardSet
 from simcards.sim.native.bits import each, has, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.simd import at_least
 from simcards.sim.native.streams import Stream, below
 from simcards.sim.native.structs import I8, I16, I64, Ints, Struct, row, struct
+from simcards.sim.native.wide import WIDE
 from simcards.sim.state import State
 
 FOLLOW_PLAN = -1
@@ -30,6 +31,12 @@ class HiddenDeal(Struct):
     face: Ints = row(I8, MAX_DECK)
     spare: int
     rest: Ints = row(I8, MAX_DECK)  # the `spare` cards that no place took
+
+
+@struct
+class WideHiddenDeal(HiddenDeal):
+    unseen: Ints = row(I16, WIDE_FACES)
+    fits: Ints = row(WIDE, MAX_DECK)
 
 
 @kernel
@@ -73,6 +80,36 @@ def _take_spare(deal: HiddenDeal, fits: CardSet, stream: Stream) -> int:
     return face
 
 
+@struct
+class _Chain(Struct):
+    waiting: Ints = row(I16, MAX_DECK)  # places, in the order in which they were found
+    wanted_by: Ints = row(I16, MAX_DECK)  # by place: 1 more than the place that would take its card
+
+
+@outlined
+def _fill_by_a_chain(deal: HiddenDeal, empty: int, places: int, stream: Stream) -> bool:
+    """Search all the first `places` for a chain of cards that can each move up, with a spare one at its end."""
+    chain = _Chain()
+    chain.waiting[0] = empty
+    looked_at, found = 0, 1
+    while looked_at < found:
+        place = chain.waiting[looked_at]
+        looked_at += 1
+        face = _take_spare(deal, deal.fits[place], stream)
+        if face:
+            while place != empty:
+                face, deal.face[place] = deal.face[place], face
+                place = chain.wanted_by[place] - 1
+            deal.face[empty] = face
+            return True
+        for other in range(places):
+            if other != empty and not chain.wanted_by[other] and has(deal.fits[place], deal.face[other]):
+                chain.wanted_by[other] = place + 1
+                chain.waiting[found] = other
+                found += 1
+    return False
+
+
 @outlined
 def fill_places(deal: HiddenDeal, stream: Stream) -> None:
     """Give each place a random card that fits it."""
@@ -86,6 +123,9 @@ def fill_places(deal: HiddenDeal, stream: Stream) -> None:
         place = filled
         tries = _TRIES_A_PLACE * (filled + 1)
         while True:
+            # Among many faces, chance alone can miss the way out. Usual decks must keep their rows, and go without.
+            if not tries and len(deal.unseen) > FACES and _fill_by_a_chain(deal, place, filled + 1, stream):
+                break
             # Beliefs that contradict each other, as in a position typed wrongly, are given up in the end.
             face = _take_spare(deal, deal.fits[place] if tries else unseen, stream)
             if face:

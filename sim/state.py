@@ -6,12 +6,14 @@ A `State` holds one position and links to the rest:
     rules      the rules as tables; read-only, and shared by all hands under those rules
     seats      who plays each seat; left out where people make the moves
     beliefs    what a perfect memory would know; kept only if somebody asks (`tracking`)
+    effects    the user's own card effects; only in Eights, and only if there are any
     events     what has happened; only a state that `events.narrated` made has this link
 """
 
 from simcards.sim.cards import MAX_DECK
 from simcards.sim.columns import CAPPED, PLAYING
 from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
+from simcards.sim.native.calls import FAILED, Functions
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import Stream, derive
 from simcards.sim.native.structs import F64, I8, I64, Ints, ReadOnly, Row, Struct, clear, row, struct
@@ -21,7 +23,7 @@ MAX_PARAMETERS = 32
 MEMORY_SLOTS = 64
 NOBODY = UNKNOWN = -1
 START_OF_TURN = 0  # the first phase of every game
-MOVE_BITS = 6  # a move's low bits are its place in the set of legal moves; any others are its argument
+MOVE_BITS = 7  # a move's low bits are its place in the set of legal moves; any others are its argument
 
 
 @struct
@@ -37,6 +39,7 @@ class Position(Struct):
     smallest: int  # who would lead if the turn ended now
     fewest: int  # the size of the smallest hand, or UNKNOWN
     lead_changes: int
+    knocked_out: int  # the set of seats that cannot lead, although they hold no cards
     shuffle: Stream  # orders the stock
     luck: Stream  # decides all other chance
     size: Ints = row(I64, MAX_SEATS)  # cards in each hand
@@ -82,6 +85,7 @@ class State(Struct):
     rules: RuleTables
     seats: Row[Seat]
     beliefs: Struct
+    effects: Functions
     tracking: bool
 
     def start_tracking(self) -> None:
@@ -117,7 +121,7 @@ def reset_position(position: Position, key: int) -> None:
     position.outcome = PLAYING
     position.winner = position.leader = position.smallest = NOBODY
     position.fewest = UNKNOWN
-    position.turns = position.choices = position.lead_changes = 0
+    position.turns = position.choices = position.lead_changes = position.knocked_out = 0
     clear(position.size)
 
 
@@ -140,8 +144,7 @@ def mover(state: State) -> Seat:
 
 @kernel
 def is_legal(legal: int, move: int) -> bool:
-    """A strategy's failure, -1, is never legal."""
-    return has(legal, move & (only(MOVE_BITS) - 1))
+    return move != FAILED and has(legal, move & (only(MOVE_BITS) - 1))
 
 
 @kernel

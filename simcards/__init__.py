@@ -18,15 +18,16 @@ if TYPE_CHECKING:
     from simcards.api.playing import advise, compare, design, duel, impact, match, simulate, sweep, tournament, tune
     from simcards.api.replaying import replay
     from simcards.api.table import Table
-    from simcards.api.views import Card, CheatView, EightsCard, EightsView, GoFishView
+    from simcards.api.views import Card, CheatView, EffectTable, EightsCard, EightsView, GoFishView
     from simcards.commands.result import Result
     from simcards.strategies.definition import Strategy, strategy
+    from simcards.strategies.effects import effect
 
 __version__ = VERSION
 __all__ = [
-    "Card", "CheatView", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError", "SimcardsWarning",
-    "Strategy", "Table", "advise", "compare", "design", "duel", "env", "impact", "load", "match", "replay", "report",
-    "simulate", "strategy", "sweep", "tournament", "tune",
+    "Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError",
+    "SimcardsWarning", "Strategy", "Table", "advise", "compare", "design", "duel", "effect", "env", "impact", "load",
+    "match", "replay", "report", "simulate", "strategy", "sweep", "tournament", "tune",
 ]  # fmt: skip
 
 # Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas. The rest are in api.playing.
@@ -35,9 +36,10 @@ _HOMES = {
     "api.loading": ("load", "report"),
     "api.replaying": ("replay",),
     "api.table": ("Table",),
-    "api.views": ("Card", "CheatView", "EightsCard", "EightsView", "GoFishView"),
+    "api.views": ("Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView"),
     "commands.result": ("Result",),
     "strategies.definition": ("Strategy", "strategy"),
+    "strategies.effects": ("effect",),
 }
 
 

@@ -23,10 +23,18 @@ Returned = TypeVar("Returned")
 
 @dataclass(frozen=True)
 class Built:
-    code: calls.Addressed
+    build: Callable[[type[State]], calls.Addressed]
     tracks: bool
     in_python: bool = False
     failures: list[BaseException] = field(default_factory=list)  # in Python: what it last raised
+    _by_kind: dict[type[State], calls.Addressed] = field(default_factory=dict)
+
+    def address(self, kind: type[State]) -> int:
+        """Of its code for this kind of state, which is made when it is first needed."""
+        with _building:
+            if kind not in self._by_kind:
+                self._by_kind[kind] = self.build(kind)
+            return self._by_kind[kind].address
 
 
 class _Interpreter:
@@ -43,8 +51,8 @@ class _Interpreter:
         return lambda *values: function(**dict(zip(names, values, strict=True)))
 
 
-class _Compiler:
-    """Makes kernels of one strategy's functions."""
+class Compiler:
+    """Makes kernels of the functions of one strategy or effect."""
 
     def __init__(self, owner: str) -> None:
         self._owner = owner
@@ -75,7 +83,7 @@ class _Compiler:
 
 
 def _asker(
-    definition: Definition, hook: str, check: Callable[[object], Returned], maker: _Compiler | _Interpreter
+    definition: Definition, hook: str, check: Callable[[object], Returned], maker: Compiler | _Interpreter
 ) -> Callable[[State, About], Returned]:
     """A function that shows the view to one of the strategy's functions, and checks what comes back."""
     decisions, function = definition.game.engine.decisions, definition.functions[hook]
@@ -93,7 +101,7 @@ def _asker(
     return maker.make(ask)
 
 
-def _decider(definition: Definition, maker: _Compiler | _Interpreter) -> Callable[[State], int]:
+def _decider(definition: Definition, maker: Compiler | _Interpreter) -> Callable[[State], int]:
     decisions = definition.game.engine.decisions
 
     def hooks(returning: Literal["score", "answer", "count"]) -> list[str]:
@@ -113,8 +121,10 @@ def in_python(definition: Definition) -> Built:
     def note_failure(error: BaseException) -> None:
         failures[:] = [error]
 
-    code = calls.interpreted(_decider(definition, _Interpreter()), definition.game.engine.state, note_failure)
-    return Built(code, tracks=True, in_python=True, failures=failures)
+    decide = _decider(definition, _Interpreter())
+    return Built(
+        lambda kind: calls.interpreted(decide, kind, note_failure), tracks=True, in_python=True, failures=failures
+    )
 
 
 def _asks_for_tracking(definition: Definition) -> bool:
@@ -124,17 +134,20 @@ def _asks_for_tracking(definition: Definition) -> bool:
 
 
 def _compile(definition: Definition, owner: str) -> Built | None:
-    state = definition.game.engine.state
-    if definition.policy:
-        return Built(calls.compiled(searcher(definition.policy), state, owner, cached=True), tracks=True)
+    policy = definition.policy
+    decide = searcher(policy) if policy else _decider(definition, Compiler(owner))
+    tracks = bool(policy) or _asks_for_tracking(definition)
+    built = Built(lambda kind: calls.compiled(decide, kind, owner, cached=definition.is_built_in), tracks)
+    if definition.is_built_in:
+        return built
     try:
-        code = calls.compiled(_decider(definition, _Compiler(owner)), state, owner, cached=definition.is_built_in)
+        built.address(definition.game.engine.state)
     except Exception as error:  # Numba raises many kinds besides its own
-        if definition.is_built_in or isinstance(error, SimcardsError):
+        if isinstance(error, SimcardsError):
             raise
         complaints.warn_of_python(definition, error)
         return None
-    return Built(code, _asks_for_tracking(definition))
+    return built
 
 
 _compiled: dict[str, Built | None] = {}

@@ -20,6 +20,8 @@ MAIN_HOOK = "score"
 class Definition:
     """What all settings of one strategy share."""
 
+    noun = "strategy"
+
     def __init__(self, name: str, game: Game, summary: str, ranges: Mapping[str, Range]) -> None:
         self.name = name
         self.game = game

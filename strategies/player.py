@@ -6,15 +6,13 @@ from pathlib import Path
 
 from simcards.sim import batch
 from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.lineup import Lineup, PlayerIdentity, StrategyFailed
-from simcards.sim.state import Seat
+from simcards.sim.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
+from simcards.sim.state import Seat, State
 from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
 
-# In hands of `random`.
-_PYTHON_COST = 100.0
-_ROLLOUT_COST = 10.0
+_ROLLOUT_COST = 10.0  # in hands of `random`
 
 NO_FILE = "your_file.py"  # in place of the file of a strategy that no command line can name
 _hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
@@ -106,7 +104,7 @@ class Entrant:
         if self.definition.policy:
             return _ROLLOUT_COST * self.strategy.parameters["rollouts"]
         if not self.definition.is_built_in and self.built.in_python:
-            return _PYTHON_COST
+            return PYTHON_COST
         return 1.0
 
     @property
@@ -129,12 +127,12 @@ class Entrant:
     def with_settings(self, **settings: object) -> "Entrant":
         return replace(self, strategy=self.strategy(**settings), given="")
 
-    def take(self, seat: Seat) -> None:
-        seat.address = self.built.code.address
+    def take(self, seat: Seat, kind: type[State]) -> None:
+        seat.address = self.built.address(kind)
         for place, value in enumerate(self.strategy.parameters.values()):
             seat.parameters[place] = value
         if policy := self.definition.policy:
-            seat.policy = Entrant.of(policy).built.code.address
+            seat.policy = Entrant.of(policy).built.address(kind)
 
     def _in_python(self, lineup: Lineup) -> Lineup:
         """The lineup with this strategy's functions left as Python."""
@@ -149,6 +147,7 @@ class Entrant:
         case = (self.code, self.label, lineup.identity["rules"], lineup.rules.players)
         if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
+        complaints.warn_of_unknown_ranks(self.definition, lineup.rules)
         trial.Trial(self.definition, lineup, self._in_python(lineup), not self.built.in_python).run(numbers)
         if self.is_fully_hashed:
             _hands_tried[case] = len(numbers)

@@ -5,10 +5,9 @@ import functools
 from simcards.sim.batch import stepping
 from simcards.sim.columns import WHOLE_WIN, WIN
 from simcards.sim.native.bits import each
-from simcards.sim.native.fields import linked_layout
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import Stream
-from simcards.sim.native.structs import Row, Struct, copy, struct
+from simcards.sim.native.structs import Row, Struct, copy, share_read_only, struct
 from simcards.sim.recording import Record
 from simcards.sim.sampling import FOLLOW_PLAN
 from simcards.sim.state import SEATS_ROW, Seat, State, seed_position, seed_seats
@@ -23,7 +22,7 @@ class Seating(Struct):
 @kernel
 def stand_in(state: State, blank: State, beliefs: Struct) -> State:
     """Make a blank state fit to hold copies of `state`. The caller's stack provides it, and its `beliefs`."""
-    blank.rules = state.rules
+    share_read_only(blank, state)
     blank.beliefs = beliefs
     blank.tracking = True
     return blank
@@ -31,13 +30,14 @@ def stand_in(state: State, blank: State, beliefs: Struct) -> State:
 
 @kernel
 def copy_hand(target: State, source: State) -> None:
+    share_read_only(target, source)  # the rules in force can change in the course of a hand
     copy(target.position, source.position)
     copy(target.beliefs, source.beliefs)
 
 
 @functools.cache
 def rollout_kernels(policy: Strategy) -> Bundle:
-    """The game's `State` and `Beliefs`, and the three kernels below."""
+    """The three kernels below."""
     game = policy._definition.game
     engine = game.engine
     assert engine.sampler  # a game with a policy has choices
@@ -75,8 +75,6 @@ def rollout_kernels(policy: Strategy) -> Bundle:
     owner = f"rollouts.{game.name}.{policy}"
     return Bundle(
         owner,
-        State=engine.state,
-        Beliefs=linked_layout(engine.state, "beliefs"),
         seat_policy=outlined(named(seat_policy, owner)),
         imagine=outlined(named(imagine, owner)),
         roll_out=outlined(named(roll_out, owner)),

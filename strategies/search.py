@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 
-from simcards.sim.native.bits import each, lowest, only, several, size_of
+from simcards.sim.native.bits import each, excluding, lowest, several, size_of
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import next_word
-from simcards.sim.native.structs import F64, Row, Struct, copy, row, struct
+from simcards.sim.native.structs import F64, Row, Struct, blank_like, copy, row, struct
 from simcards.sim.sampling import FOLLOW_PLAN
 from simcards.sim.state import MOVE_BITS, State, mover
 from simcards.strategies.definition import Strategy
@@ -48,7 +48,7 @@ def _still_hopeful(tally: Tally, rivals: int) -> int:
     to_beat = max(0.0, tally.gain[_leader(tally, rivals)])
     for option in each(rivals):
         if tally.gain[option] < to_beat - _DROP * _error(tally, option):
-            rivals ^= only(option)
+            rivals = excluding(rivals, option)
     return rivals
 
 
@@ -79,10 +79,10 @@ def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
 
     def best_option(state: State, trial: State, options: int, usual: int) -> int:
         """`usual` is the policy's option, and the others are its rivals."""
-        world = stand_in(state, rollouts.State(), rollouts.Beliefs())
+        world = stand_in(state, blank_like(state), blank_like(state.beliefs))
         tally = Tally()
         budget = int(mover(state).parameters[_ROLLOUTS])
-        rivals = options & ~only(usual)
+        rivals = excluding(options, usual)
         for rounds_left in range(_ROUNDS, 0, -1):
             rollouts_a_deal = size_of(rivals) + 1
             for _ in range(max(1, budget // (rounds_left * rollouts_a_deal))):
@@ -113,7 +113,7 @@ def searcher(policy: Strategy) -> Callable[[State], int]:
     best_option = _option_finder(rollouts)
 
     def decide(state: State) -> int:
-        trial = stand_in(state, rollouts.State(), rollouts.Beliefs())
+        trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
         rollouts.seat_policy(trial, Seating(), mover(state).policy)
         options = options_in(state)
         move = _policy_move(state, trial)

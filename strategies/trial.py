@@ -1,4 +1,4 @@
-"""Before a user's strategy plays, some of its hands are played both as it will run and as plain Python."""
+"""Before a user's strategy or effect plays, some of its hands are played both as it will run and as plain Python."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ import numpy as np
 from simcards.sim import batch
 from simcards.sim.errors import SimcardsError
 from simcards.sim.lineup import Lineup, StrategyFailed
+from simcards.sim.own_effects import EffectFailed
 from simcards.sim.replay import Story, retell
 from simcards.strategies import reliance
-from simcards.strategies.definition import Definition
+from simcards.strategies.complaints import UserCode, subject
 
 MOST_HANDS = 200
 _MOST_TURNS = 10_000
@@ -20,7 +21,10 @@ _COMPILED_DIFFERS = (
     "Compiled, whole numbers have 64 bits, 2 ** -1 is 0, and a wrong argument or an unset variable raises nothing. "
     "Calculate with floats, as in 2.0 ** n, and set each variable on every path."
 )
-_KEEPS_STATE = "Keep what it must remember in view.memory, and use view.random() for chance."
+_KEEPS_STATE = {
+    "strategy": "Keep what it must remember in view.memory, and use view.random() for chance.",
+    "effect": "Use only what the table shows, and table.random() for chance.",
+}
 
 
 def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
@@ -38,23 +42,23 @@ def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
 
 @dataclass(frozen=True)
 class Trial:
-    definition: Definition
+    code: UserCode
     lineup: Lineup
-    in_python: Lineup  # the same, with this strategy's functions left as they are
+    in_python: Lineup  # the same, with these functions left as they are
     is_compiled: bool
 
     def _refusal(self, hand: int, detail: str) -> SimcardsError:
         fault = "plays otherwise compiled than in Python" if self.is_compiled else "does not play the same way twice"
-        mend = _COMPILED_DIFFERS if self.is_compiled else _KEEPS_STATE
+        mend = _COMPILED_DIFFERS if self.is_compiled else _KEEPS_STATE[self.code.noun]
         place = f"hand {hand} with seed {self.lineup.seed}"
-        return SimcardsError(f"The strategy '{self.definition.name}' {fault}, in {place}. {detail}{mend}")
+        return SimcardsError(f"The {subject(self.code)} {fault}, in {place}. {detail}{mend}")
 
     def _differing_hands(self, numbers: range) -> Iterator[int]:
         turns = 0
         for few in batch.split(numbers, _HANDS_AT_ONCE):
             try:
                 expected = batch.play(self.in_python, few)  # first, since Ctrl-C can reach it
-            except StrategyFailed as failure:
+            except (StrategyFailed, EffectFailed) as failure:
                 batch.play(self.lineup, few)  # if this fails too, it is an ordinary failure
                 raise self._refusal(failure.hand, f"Only in Python: {failure.cause.rstrip('.')}. ") from None
             rows = batch.play(self.lineup, few)
@@ -64,8 +68,8 @@ class Trial:
                 return
 
     def run(self, numbers: range) -> None:
-        """Tries the first of these hands. Raises `SimcardsError` if the strategy cannot be trusted with the rest."""
-        functions = self.definition.functions.values()
+        """Tries the first of these hands. Raises `SimcardsError` if the code cannot be trusted with the rest."""
+        functions = self.code.functions.values()
         before = reliance.globals_now(functions)
         is_slow = self.lineup.cost > _SLOW
         count = MOST_HANDS // 10 if is_slow else MOST_HANDS
@@ -73,8 +77,8 @@ class Trial:
         for (function, name), contents in reliance.globals_now(functions).items():
             if before.get((function, name)) != contents:
                 raise SimcardsError(
-                    f"The strategy '{self.definition.name}' writes to the global '{name}', so its hands could not be "
-                    f"repeated. {_KEEPS_STATE}"
+                    f"The {subject(self.code)} writes to the global '{name}', so its hands could not be "
+                    f"repeated. {_KEEPS_STATE[self.code.noun]}"
                 )
         if hand is not None:
             ours, theirs = retell(self.lineup, hand), retell(self.in_python, hand)

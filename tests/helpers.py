@@ -12,6 +12,7 @@ from simcards.sim.replay import moves_played
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.state import begin_hand, mover
 from simcards.strategies.catalogue import seat_all
+from simcards.strategies.effects import find_effects
 
 ROOT = Path(__file__).parent.parent
 SIX_VERSIONS = ["standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two"]
@@ -19,8 +20,8 @@ OTHER_GAMES = [game.baseline for game in GAMES.values() if game.name != "eights"
 ONE_OF_EACH_GAME = ["ulis", *OTHER_GAMES]
 
 
-def lineup_of(variant, strategies=None, players=None, rules=None, seed=0):
-    resolved = resolve(variant, players, rules, quiet=True)
+def lineup_of(variant, strategies=None, players=None, rules=None, seed=0, effects=None):
+    resolved = resolve(variant, players, rules, quiet=True, effects=find_effects(effects))
     return Lineup(resolved, seat_all(strategies, resolved), seed)
 
 

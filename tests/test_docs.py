@@ -15,6 +15,8 @@ import simcards
 from simcards.cli.program import COMMANDS
 from simcards.sim.games import GAMES
 from simcards.sim.go_fish.view import Recollection
+from simcards.sim.rulefiles.catalogue import built_in
+from simcards.sim.rulefiles.layers import resolve
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -78,9 +80,39 @@ def test_the_manual_names_every_class_key_choice_and_part_of_a_view():
             *(metric.name for metric in game.metrics),
         ]
         names += [hook for hook in game.engine.decisions.HOOKS if hook != "score"]
-    for view in (simcards.EightsView, simcards.EightsCard, simcards.CheatView, simcards.GoFishView, Recollection):
+    for view in (
+        simcards.EightsView,
+        simcards.EightsCard,
+        simcards.EffectTable,
+        simcards.CheatView,
+        simcards.GoFishView,
+        Recollection,
+    ):
         names += [name for name, _ in inspect.getmembers(view) if not name.startswith("_")]
     assert [name for name in names if not re.search(rf"[`.]{re.escape(name)}\b", manual)] == []
+
+
+CATALOGUE = re.findall(
+    r"^\|[^|]+\| `([^`]+)` \|(?: `(\+[^`]+)`)? \| `([^`]+)` \|$",
+    (ROOT / "docs/catalogue.md").read_text(encoding="utf-8"),
+    re.M,
+)
+
+
+@pytest.mark.parametrize(("line", "house_rule", "variant"), CATALOGUE)
+def test_each_line_of_the_catalogue_changes_its_variant(line, house_rule, variant):
+    Path("line.toml").write_text(line)
+    assert resolve(f"{variant}+line.toml").values != resolve(variant).values
+    assert not house_rule or resolve(variant + house_rule).values != resolve(variant).values
+
+
+def test_the_catalogue_has_every_house_rule():
+    assert {house_rule[1:] for _, house_rule, _ in CATALOGUE if house_rule} == set(built_in("house"))
+
+
+def test_the_own_deck_in_the_manual_plays():
+    Path("deck.toml").write_text(blocks(ROOT / "docs/decks.md", "toml")[0])
+    assert (simcards.simulate("deck.toml", hands=50).hands.outcome == "won").all()
 
 
 def test_links_lead_somewhere():

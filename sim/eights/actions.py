@@ -8,15 +8,27 @@ from collections.abc import Callable
 
 from simcards.sim.card_sets import pick_card
 from simcards.sim.cards import NO_SUIT
+from simcards.sim.columns import PLAYING
 from simcards.sim.eights import beliefs
 from simcards.sim.eights.effects import EFFECTS, Stage
-from simcards.sim.eights.flow import Flow, ask, next_seat, previous_seat, risk_fine, top_card, unless_square
-from simcards.sim.eights.moving import discard, draw_cards, pass_card, put_on_pile, swap_hands
+from simcards.sim.eights.flow import (
+    Flow,
+    ask,
+    make_draw,
+    next_seat,
+    others_in,
+    previous_seat,
+    risk_fine,
+    top_card,
+    unless_square,
+)
+from simcards.sim.eights.moving import discard, pass_card, put_on_pile, rotate_hands, swap_hands
 from simcards.sim.eights.state import EightsState, Phase
 from simcards.sim.events import Kind, Slip, emit
-from simcards.sim.native.bits import each, has
+from simcards.sim.native.bits import each
+from simcards.sim.native.calls import FAILED, call_one
 from simcards.sim.native.jit import kernel, switch
-from simcards.sim.state import opponents
+from simcards.sim.own_effects import EffectRaised
 
 Action = Callable[[EightsState], Flow]
 _ACTIONS: dict[str, Action] = {}
@@ -47,16 +59,14 @@ def dump_suit(state: EightsState) -> Flow:
 
 @action
 def cancel(state: EightsState) -> Flow:
-    position = state.position
-    stacks = has(state.rules.stacks[position.debt_rank], position.top)
-    if not stacks:
-        position.debt = 0
+    """It is left out for a card that stacks instead. Of several cards, the first decides."""
+    state.position.debt = 0
     return Flow.GO_ON
 
 
 @action
 def give(state: EightsState) -> Flow:
-    state.position.gifts_left = top_card(state).give
+    state.position.play.gifts_left = top_card(state).give
     return _ask_for_gift(state)
 
 
@@ -64,7 +74,7 @@ def give(state: EightsState) -> Flow:
 def _ask_for_gift(state: EightsState) -> Flow:
     position = state.position
     seat = position.actor
-    if position.gifts_left and position.size[seat]:
+    if position.play.gifts_left and position.size[seat]:
         return ask(position, seat, Phase.GIVE, position.hand[seat])
     return unless_square(state, next_seat(state, seat))
 
@@ -74,7 +84,7 @@ def gift_chosen(state: EightsState, face: int) -> Flow:
     seat = state.position.actor
     emit(state, Kind.GIVE, seat)
     pass_card(state, seat, next_seat(state, seat), face)
-    state.position.gifts_left -= 1
+    state.position.play.gifts_left -= 1
     return _ask_for_gift(state)
 
 
@@ -94,7 +104,7 @@ def swap(state: EightsState) -> Flow:
     seat = state.position.actor
     if not state.position.size[seat]:
         return Flow.GO_ON
-    return ask(state.position, seat, Phase.SWAP, opponents(state, seat))
+    return ask(state.position, seat, Phase.SWAP, others_in(state, seat))
 
 
 @kernel
@@ -105,23 +115,50 @@ def swap_chosen(state: EightsState, other: int) -> Flow:
 
 
 @action
+def rotate(state: EightsState) -> Flow:
+    seat = state.position.actor
+    if state.position.size[seat]:
+        emit(state, Kind.ROTATE, seat)
+        rotate_hands(state)
+    return Flow.GO_ON
+
+
+@action
 def draw_chosen(state: EightsState) -> Flow:
     seat = state.position.actor
-    return ask(state.position, seat, Phase.VICTIM, opponents(state, seat))
+    return ask(state.position, seat, Phase.VICTIM, others_in(state, seat))
 
 
 @kernel
 def victim_chosen(state: EightsState, victim: int) -> Flow:
     emit(state, Kind.PICK_VICTIM, state.position.actor, other=victim)
-    draw_cards(state, victim, top_card(state).draw_chosen)
-    return unless_square(state, victim)
+    return make_draw(state, victim, top_card(state).draw_chosen)
 
 
 @action
 def draw_previous(state: EightsState) -> Flow:
     victim = previous_seat(state, state.position.actor)
-    draw_cards(state, victim, top_card(state).draw_previous)
-    return unless_square(state, victim)
+    return make_draw(state, victim, top_card(state).draw_previous)
+
+
+@action
+def draw_all(state: EightsState) -> Flow:
+    actor = state.position.actor
+    victim = next_seat(state, actor)
+    while victim != actor:
+        if make_draw(state, victim, top_card(state).draw_all) == Flow.END_TURN:
+            return Flow.END_TURN
+        victim = next_seat(state, victim)
+    return Flow.GO_ON
+
+
+@action
+def effect(state: EightsState) -> Flow:
+    """The user's own."""
+    emit(state, Kind.OWN_EFFECT, state.position.actor, state.position.top)
+    if call_one(state.effects, top_card(state).effect - 1, state) == FAILED:
+        raise EffectRaised
+    return Flow.GO_ON if state.position.outcome == PLAYING else Flow.END_TURN
 
 
 @action
@@ -130,7 +167,8 @@ def call(state: EightsState) -> Flow:
 
 
 ACTION_NAMES = tuple(_ACTIONS)
+CANCEL = ACTION_NAMES.index("cancel")
 run_action = switch(list(_ACTIONS.values()), "eights.actions")  # takes a place in ACTION_NAMES, and the state
 
-if _odd := {name for name, effect in EFFECTS.items() if effect.stage == Stage.ACTION} ^ set(ACTION_NAMES):
+if _odd := {name for name, row in EFFECTS.items() if row.stage == Stage.ACTION} ^ set(ACTION_NAMES):
     raise TypeError(f"An action needs both a row in effects.py and a function here: {', '.join(_odd)}")

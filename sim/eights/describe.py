@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 
-from simcards.sim.cards import RANK_NAMES, RANKS, face_name, is_joker, parse_face, rank_name
+from simcards.sim.cards import RANKS
+from simcards.sim.eights import deck
 from simcards.sim.eights.deck import card_value, one_pack, packs_needed, skips
+from simcards.sim.eights.describe_play import challenges, ending, several_cards, skip_answers, teams
 from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.eights.labels import card_label, has_own_suits, rank_label, subject
+from simcards.sim.eights.labels import subject
 from simcards.sim.game import Rules
 from simcards.sim.keys import Value, amount_in
 from simcards.sim.words import capital, counted, filled, listed, number
@@ -15,7 +17,13 @@ _STARTERS = {
     "plain": "If it has an effect, put it back and turn another.",
     "effect": "Its draw, skip, reverse or extra turn counts as if the dealer had played it.",
 }
-_STACKING = {"rank": "A draw card of the same rank adds to a debt.", "any": "Any draw card adds to a debt."}
+_STACKING = {
+    "rank": "A draw card of the same rank adds to a debt.",
+    "any": "Any draw card adds to a debt.",
+    "higher": "A draw card adds to a debt if it draws at least as many as the last one did.",
+    "fitting": "A draw card adds to a debt if it is wild, or has the suit or the rank in force.",
+}
+_COMMON_OPENINGS = ("the", "a", "an", "you", "your", "all", "each", "every", "everyone", "whoever", "if")
 _CALLS = {
     "calls.last_card": "Call out when you have one card left, or draw {count:card}.",
     "calls.going_out": "Call out as you play your last card, or draw {count:card} and play on.",
@@ -27,10 +35,10 @@ def _targets(rules: Rules, keys: list[str]) -> dict[str, int]:
     """Each rank, and each face that differs from its rank in these keys, with a face that stands for it."""
     found = {}
     for face in one_pack(rules):
-        rank = rank_name(face)
+        rank = rules.cards.rank_code(face)
         own = [card_value(rules, face, key) or None for key in keys]
         of_rank = [rules.values.get(f"cards.{rank}.{key}") or None for key in keys]
-        found[rank if own == of_rank else face_name(face)] = face
+        found[rank if own == of_rank else rules.cards.code(face)] = face
     return found
 
 
@@ -40,7 +48,7 @@ def _grouped(rules: Rules, key: str, heading: str, unsaid: int | None = None) ->
     for target, face in _targets(rules, [key]).items():
         amount = amount_in(card_value(rules, face, key))
         if amount != unsaid:
-            groups[amount].append(subject(rules, target))
+            groups[amount].append(subject(rules.cards, target))
     said = [f"{amount} for {listed(groups[amount])}" for amount in sorted(groups, reverse=True)]
     return [f"{heading}: {'; '.join(said)}."] if said else []
 
@@ -48,10 +56,10 @@ def _grouped(rules: Rules, key: str, heading: str, unsaid: int | None = None) ->
 def _pack(rules: Rules) -> str:
     pack = one_pack(rules)
     ranks = "every rank"
-    if rules["deck.ranks"] != RANKS:
-        ranks = listed(rank_label(rules, rank) for rank in rules.names("deck.ranks"))
-    suits = listed(rules.names("deck.suit_labels")) if has_own_suits(rules) else "four suits"
-    jokers = [counted(copies, card_label(rules, face)) for face, copies in pack.items() if is_joker(face)]
+    if rules["deck.ranks"] != RANKS or rules.cards.is_own:
+        ranks = listed(rules.cards.rank_label(rank) for rank in rules.names("deck.ranks"))
+    suits = listed(rules.cards.suit_labels) if rules.cards.has_own_suits else "four suits"
+    jokers = [counted(copies, rules.cards.label(face)) for face, copies in pack.items() if rules.cards.is_joker(face)]
     with_jokers = f", with {listed(jokers)}" if jokers else ""
     return (
         f"{capital(number(rules.players))} play with {counted(packs_needed(rules), 'pack')} "
@@ -61,16 +69,23 @@ def _pack(rules: Rules) -> str:
 
 def _start(rules: Rules) -> list[str]:
     starter = f"turn the top card of the stock to start the pile. {_STARTERS[rules.text('deal.starter')]}"
-    jokers = [card_label(rules, face) for face in one_pack(rules) if is_joker(face)]
+    jokers = [rules.cards.label(face) for face in one_pack(rules) if rules.cards.is_joker(face)]
     if jokers:
         starter += f" A {listed(jokers, 'or')} goes back."
     if not rules["deal.opening"]:
         return [capital(starter)]
-    opening = card_label(rules, parse_face(rules["deal.opening"]))
+    opening = rules.cards.label(rules.cards.parse_face(rules["deal.opening"]))
     return [
         f"Whoever holds the {opening} opens with it, or else the first player with a card of its rank.",
         f"Failing both, {starter}",
     ]
+
+
+def _hands_dealt(rules: Rules) -> str:
+    dealt = deck.cards_dealt(rules)
+    if len(set(dealt)) == 1:
+        return f"Deal {counted(dealt[0], 'card')} each."
+    return f"From the dealer's left, deal {listed(map(number, dealt))} cards."
 
 
 def _deal(rules: Rules) -> list[str]:
@@ -78,8 +93,8 @@ def _deal(rules: Rules) -> list[str]:
     fewest_packs = rules.count("deck.packs")
     if packs_needed(rules) > fewest_packs:
         lines.append(f"The deck grew from {counted(fewest_packs, 'pack')}, so that eight cards stay undealt.")
-    lines.append(f"Deal {counted(rules.count('deal.cards'), 'card')} each. The rest are the stock.")
-    return [*lines, *_start(rules), "Play begins left of the dealer and goes to the left."]
+    lines.append(f"{_hands_dealt(rules)} The rest are the stock.")
+    return [*lines, *_start(rules), "Play begins left of the dealer and goes to the left.", *teams(rules)]
 
 
 def _drawing(rules: Rules) -> str:
@@ -106,18 +121,35 @@ def _turn(rules: Rules) -> list[str]:
     return lines
 
 
+def _own_sentence(rules: Rules, name: Value) -> str:
+    """The effect's docstring, as a clause."""
+    sentence = next((effect.sentence for effect in rules.effects if effect.name == name), "").removesuffix(".")
+    first_word = sentence.partition(" ")[0]
+    if first_word.lower() in _COMMON_OPENINGS:
+        return sentence.replace(first_word, first_word.lower(), 1)
+    return sentence or f"the effect {name}"
+
+
 def _sentence(rules: Rules, effect: str, value: Value) -> str:
-    ranks = [rank_label(rules, rank) for rank in value] if isinstance(value, tuple) else []
-    return filled(EFFECTS[effect].sentence, amount_in(value), ranks=listed(ranks, "or"))
+    ranks = [rules.cards.rank_label(str(rank)) for rank in value] if isinstance(value, tuple) else []
+    amount = rules.count("calls.bad_finish") if effect == "no_finish" else amount_in(value)
+    text = _own_sentence(rules, value) if effect == "effect" else ""
+    return filled(EFFECTS[effect].sentence, amount, ranks=listed(ranks, "or"), text=text)
 
 
 def _effects(rules: Rules, face: int) -> list[str]:
     values = {effect: card_value(rules, face, effect) for effect in EFFECTS}
     if not values["draw"]:
         values["stack"] = False  # it has nothing to add
+    if values["roulette"]:
+        values["names_suit"] = False
+    if not rules["calls.bad_finish"]:
+        values["no_finish"] = False
     said = [_sentence(rules, effect, value) for effect, value in values.items() if value]
-    if skips(rules, face) and not values["skip"]:
+    if skips(rules, face) and not values["skip"] and not values["roulette"]:
         said.append(_sentence(rules, "skip", True))
+    elif values["skip"] and values["deflect"] and not deck.skips_as_a_reverse(rules, face):
+        said.append("on a debt it does not skip")
     return said
 
 
@@ -125,45 +157,55 @@ def _cards(rules: Rules) -> list[str]:
     lines = []
     for target, face in _targets(rules, list(EFFECTS)).items():
         said = "; ".join(_effects(rules, face))
-        if target not in RANK_NAMES:
-            lines.append(f"{capital(subject(rules, target))}: {said or 'no effect'}.")
+        if not rules.cards.is_rank(target):
+            lines.append(f"{capital(subject(rules.cards, target))}: {said or 'no effect'}.")
         elif said:
-            lines.append(f"{capital(rank_label(rules, target))}: {said}.")
+            lines.append(f"{capital(rules.cards.rank_label(target))}: {said}.")
     return lines
 
 
-def _some_card_has(rules: Rules, *keys: str) -> bool:
-    return any(card_value(rules, face, key) for face in one_pack(rules) for key in keys)
+def _when_two_remain(rules: Rules) -> list[str]:
+    if not deck.players_leave(rules) or not rules.changes_for_two:
+        return []
+    before, after = _cards(rules), _cards(rules.when_two_remain())
+    subjects = [line.partition(": ")[0] for line in after]
+    lost = [f"{name}: no effect." for line in before if (name := line.partition(": ")[0]) not in subjects]
+    return [line for line in after if line not in before] + lost
 
 
 def _debts(rules: Rules) -> list[str]:
-    if not _some_card_has(rules, "draw"):
+    if not deck.faces_having(rules, "draw"):
         return []
     stacking = _STACKING.get(rules.text("play.stacking"))
     lines = [stacking] if stacking else []
-    if stacking or _some_card_has(rules, "stack", "cancel", "deflect"):
+    if stacking or deck.faces_having(rules, "stack", "cancel", "deflect"):
         duty = "You must answer if you can." if rules["play.must_answer"] else "You may pay instead."
-        lines.append(f"Under a debt you can play only a card that answers it, of any suit. {duty}")
+        of_any_suit = "" if rules["play.stacking"] == "fitting" else ", of any suit"
+        lines.append(f"Under a debt you can play only a card that answers it{of_any_suit}. {duty}")
     else:
         lines.append("A debt cannot be answered.")
     after = "That ends your turn." if rules["play.debt_ends_turn"] else "Then take a turn as usual."
     return [*lines, f"To pay, draw all the cards that you owe. {after}"]
 
 
-def _end(rules: Rules) -> list[str]:
-    lines = ["The first player with no cards wins and scores 0. The others score the cards in their hands."]
-    if rules["play.last_debt_paid"]:
-        lines.append("A debt left by the winning card is drawn first.")
-    return [*lines, *_grouped(rules, "points", "Points"), "If nobody can move, the hand is blocked."]
-
-
 def describe(rules: Rules) -> dict[str, list[str]]:
     sections = {
         "The deal": _deal(rules),
-        "Your turn": _turn(rules),
+        "Your turn": _turn(rules) + several_cards(rules) + skip_answers(rules),
         "Special cards": _cards(rules),
+        "When two players remain": _when_two_remain(rules),
         "Debts": _debts(rules),
+        "Challenges": challenges(rules),
         "Calls and fouls": [filled(text, rules.count(key)) for key, text in _CALLS.items() if rules[key]],
-        "The end": _end(rules),
+        "The end": ending(rules, _grouped(rules, "points", "Points")),
     }
     return {heading: lines for heading, lines in sections.items() if lines}
+
+
+def assumptions(rules: Rules) -> list[str]:
+    chances = [f"{chance:g}" for chance in rules.by_seat("lapses.forget")]
+    forget = chances[0] if len(set(chances)) == 1 else f"{listed(chances)} (from the dealer's left)"
+    return [
+        f"A player forgets a call with chance {forget}, tries a card that does not fit with "
+        f"chance {rules['lapses.foul']:g}, and the table notices either with chance {rules['lapses.notice']:g}."
+    ]

@@ -3,12 +3,13 @@
 from simcards.sim.card_sets import pick_card
 from simcards.sim.cards import NO_FACE
 from simcards.sim.eights import beliefs
-from simcards.sim.eights.flow import Flow, ask, fitting_faces, next_seat, playable, turn_to, wins_by_square
+from simcards.sim.eights.fitting import fitting_faces, playable, possible_bluffs
+from simcards.sim.eights.flow import Flow, ask, next_seat, turn_to, wins_by_square
 from simcards.sim.eights.moving import can_draw, draw_card, draw_cards
-from simcards.sim.eights.playing import play_card
+from simcards.sim.eights.playing import begin_play
 from simcards.sim.eights.state import DRAW_OR_PASS, MAY_PASS, EightsState, Phase
 from simcards.sim.events import Kind, Slip, emit, narration
-from simcards.sim.native.bits import has, only, rarely
+from simcards.sim.native.bits import has, only_like, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
 
@@ -75,11 +76,16 @@ def _draw_for_a_play(state: EightsState, seat: int, reveals_no_fit: bool) -> Flo
         position.idle = 0
         if wins_by_square(state, seat):
             return Flow.END_TURN
-        if fit_matters and has(playable(state, seat), face):
+        if not fit_matters:
+            break
+        if rarely(position.size[seat] >= rules.mercy):
+            return turn_to(position, next_seat(state, seat))
+        fits = has(playable(state, seat), face)
+        if fits or (rarely(rules.bluffs) and has(possible_bluffs(state, seat), face)):
             if not rules.then_play:
                 break
-            may_keep = MAY_PASS if rules.draw_if_could_play else 0
-            return ask(position, seat, Phase.DRAWN, only(face) | may_keep)
+            may_keep = MAY_PASS if rules.draw_if_could_play or not fits else 0
+            return ask(position, seat, Phase.DRAWN, only_like(position.legal, face) | may_keep)
     if reveals_no_fit and rules.then_play:
         _note_nothing_fits(state, seat)
     return turn_to(position, next_seat(state, seat))
@@ -93,7 +99,7 @@ def _try_foul(state: EightsState, seat: int) -> Flow:
     face = pick_card(position.count[seat], position.hand[seat], size, position.luck)
     if not happens(position.luck, state.rules.notice):
         emit(state, Kind.FOUL_UNSEEN, seat)
-        return play_card(state, face)
+        return begin_play(state, face, True)
     _tell_if_passing(state, seat)
     emit(state, Kind.FINE, seat, number=Slip.FOUL.value)
     _note_nothing_fits(state, seat)
@@ -104,4 +110,6 @@ def _try_foul(state: EightsState, seat: int) -> Flow:
         position.idle = 0
     if wins_by_square(state, seat):
         return Flow.END_TURN
+    if position.size[seat] >= state.rules.mercy:
+        return turn_to(position, next_seat(state, seat))
     return _draw_for_a_play(state, seat, False)

@@ -1,11 +1,22 @@
 """The keys of Eights. Those of a card's effects are in `effects.py`."""
 
+from simcards.sim.card_keys import Face, Names, PackRanks, RanksInOrder, SuitLabels
 from simcards.sim.cards import RANKS, SUIT_WORDS
 from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.keys import COMMON_KEYS, Choice, Count, Face, Flag, Keys, Ranks, SuitLabels, Text
+from simcards.sim.keys import COMMON_KEYS, FORGET, BySeat, Choice, Count, Flag, Keys, Text
 
 KEYS: Keys = {
-    "deck.ranks": Ranks(RANKS, "the ranks in a pack", of_pack=True, phrase="a pack of {count:rank}"),
+    "deck.suits": Names(
+        (), "1 to 8 suits, for a deck of your own", '["Red", "Blue"]', phrase="{count:own suit}", added_later=True
+    ),
+    "deck.ranks": PackRanks(RANKS, "the ranks in a pack", phrase="a pack of {count:rank}"),
+    "deck.wilds": Names(
+        (),
+        "in a deck of your own: the ranks without a suit",
+        '["Wild"]',
+        phrase="{count:own wild card}",
+        added_later=True,
+    ),
     "deck.suit_labels": SuitLabels(SUIT_WORDS, "display names for C, D, H and S"),
     "deck.jokers": Count(0, "jokers a pack", phrase="{count:joker}"),
     "deck.big_jokers": Count(0, "jokers of a second kind a pack", phrase="{count:big joker}"),
@@ -16,7 +27,7 @@ KEYS: Keys = {
         names={2: "a second pack"},
         phrase="{count:pack}",
     ),
-    "deal.cards": Count(8, "cards each", low=1, phrase="{count:card} each"),
+    "deal.cards": BySeat.of(Count(8, "cards each", low=1, phrase="{count:card} each"), "hands of {values} cards"),
     "deal.starter": Choice(
         "no-effect",
         "whether a special starter is ignored, replaced or acts",
@@ -41,9 +52,15 @@ KEYS: Keys = {
     ),
     "play.stacking": Choice(
         "marked",
-        "which draw cards add to a debt: its rank with `stack`, its rank, or any",
-        ("marked", "rank", "any"),
-        names={"marked": "only marked cards stack", "rank": "a rank stacks on itself", "any": "all draw cards stack"},
+        "which draw cards add to a debt: its rank with `stack`, its rank, any, those no lower, or those that fit",
+        ("marked", "rank", "any", "higher", "fitting"),
+        names={
+            "marked": "only marked cards stack",
+            "rank": "a rank stacks on itself",
+            "any": "all draw cards stack",
+            "higher": "draw cards stack upwards",
+            "fitting": "draw cards stack if they fit",
+        },
     ),
     "play.debt_ends_turn": Flag(
         True,
@@ -64,6 +81,61 @@ KEYS: Keys = {
         False,
         "a debt left by the winning card is drawn before points are counted",
         names={True: "the last debt is paid", False: "the last debt is forgiven"},
+    ),
+    "play.multiple": Choice(
+        "no",
+        "whether several cards of a rank, or a run, may be played at once",
+        ("no", "rank", "run"),
+        names={"no": "one card a turn", "rank": "several cards of a rank at once", "run": "runs of cards at once"},
+        added_later=True,
+    ),
+    "play.run_order": RanksInOrder(
+        (),
+        "the ranks that make runs, in their order; none means the deck's own order",
+        names={(): "runs in the deck's order"},
+        phrase="runs through {count:rank}",
+        added_later=True,
+    ),
+    "play.skip_answers": Flag(
+        False,
+        "whoever is about to be skipped may play a skip card instead",
+        names={True: "a skip can be answered", False: "a skip cannot be answered"},
+        added_later=True,
+    ),
+    "play.challenge": Flag(
+        False,
+        "a card with not_if_suited and draw may be bluffed, and challenged",
+        names={True: "bluffs and challenges", False: "no bluffs or challenges"},
+        added_later=True,
+    ),
+    "play.until": Choice(
+        "first",
+        "the hand ends when the first player is out, or when only the last is in",
+        ("first", "last"),
+        names={"first": "the first out ends the hand", "last": "playing on for places"},
+        added_later=True,
+    ),
+    "play.mercy": Count(
+        0,
+        "whoever holds this many cards is knocked out; 0 means never",
+        names={0: "nobody is knocked out"},
+        phrase="knocked out at {count:card}",
+        added_later=True,
+    ),
+    "play.teams": Count(
+        0,
+        "the number of teams, whose players sit in turn; 0 means none",
+        high=12,
+        names={0: "no teams"},
+        phrase="{count:team}",
+        added_later=True,
+    ),
+    "play.blocked": Choice(
+        "nobody",
+        "who wins a blocked hand",
+        ("nobody", "fewest_points"),
+        names={"nobody": "nobody wins a blocked hand", "fewest_points": "the fewest points win a blocked hand"},
+        added_later=True,
     ),
     "draw.limit": Count(
         1,
@@ -88,8 +160,22 @@ KEYS: Keys = {
         0, "cards drawn for not calling when going out", phrase="a missed going-out call costs {value}"
     ),
     "calls.foul": Count(0, "cards drawn for playing a card that does not fit", phrase="a foul costs {value}"),
+    "calls.bad_finish": Count(
+        1, "cards drawn for going out on a no_finish card", phrase="a barred last card costs {value}", added_later=True
+    ),
     **COMMON_KEYS,
+    "lapses.forget": BySeat.of(FORGET, "calls are forgotten with chances {values}"),
+    "match.scoring": Choice(
+        "losers",
+        "losers score their own cards and the fewest points win, or the winner collects them and the most win",
+        ("losers", "winner"),
+        names={"losers": "losers score their cards", "winner": "the winner collects the points"},
+        added_later=True,
+    ),
+    "match.target": Count(500, "the score that ends a match", 1, 10**9, phrase="a match to {value}", added_later=True),
 }
+BY_SEAT = tuple(name for name, key in KEYS.items() if isinstance(key, BySeat))
+DECIDE_NO_HAND = ("deck.suit_labels", "match.scoring", "match.target")
 
 CARD_KEYS: Keys = {
     **{name: effect.key for name, effect in EFFECTS.items()},

@@ -1,19 +1,19 @@
 """Moving cards between hands, stock and pile."""
 
-from simcards.sim.cards import FACES, NO_FACE, CardSet
+from simcards.sim.cards import NO_FACE, CardSet
 from simcards.sim.eights import beliefs
 from simcards.sim.eights.state import EightsPosition, EightsState
 from simcards.sim.events import Kind, emit, narration
 from simcards.sim.lead import grow, shrink
-from simcards.sim.native.bits import each, only, only_if, rarely, size_of
+from simcards.sim.native.bits import each, flipped_if, including, lowest, rarely, size_of
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.state import NOBODY
+from simcards.sim.state import NOBODY, UNKNOWN
 from simcards.sim.stock import refill, take_top
 
 
 @kernel
 def add_card(position: EightsPosition, seat: int, face: int) -> None:
-    position.hand[seat] |= only(face)
+    position.hand[seat] = including(position.hand[seat], face)
     position.count[seat][face] += 1
     grow(position, seat, 1)
 
@@ -22,7 +22,7 @@ def add_card(position: EightsPosition, seat: int, face: int) -> None:
 def remove_card(position: EightsPosition, seat: int, face: int) -> None:
     left = position.count[seat][face] - 1
     position.count[seat][face] = left
-    position.hand[seat] ^= only_if(left == 0, face)
+    position.hand[seat] = flipped_if(left == 0, position.hand[seat], face)
     shrink(position, seat, 1)
 
 
@@ -36,6 +36,15 @@ def cards_among(position: EightsPosition, seat: int, faces: CardSet) -> int:
     for face in each(hand & faces):
         cards += position.count[seat][face]
     return cards
+
+
+@kernel
+def points_held(state: EightsState, seat: int) -> int:
+    position = state.position
+    points = 0
+    for face in each(position.hand[seat]):
+        points += state.rules.cards[face].points * position.count[seat][face]
+    return points
 
 
 @kernel
@@ -54,6 +63,24 @@ def discard(state: EightsState, seat: int, face: int) -> None:
     position.plays += 1
     if rarely(state.tracking):
         beliefs.note_played(state, seat, face)
+
+
+@outlined
+def give_up_hand(state: EightsState, seat: int) -> None:
+    """All its cards go under the pile, face up. They count as no plays."""
+    position = state.position
+    cards = position.size[seat]
+    for place in range(position.pile_size - 1, -1, -1):
+        position.pile[place + cards] = position.pile[place]
+    position.pile_size += cards
+    for place in range(cards):
+        face = lowest(position.hand[seat])
+        remove_card(position, seat, face)
+        position.pile[place] = face
+        emit(state, Kind.GIVE_UP, seat, face)
+        if state.tracking:
+            beliefs.note_played(state, seat, face)
+    position.fewest = UNKNOWN  # an empty hand leads, but not this one
 
 
 @kernel
@@ -118,16 +145,41 @@ def _tell_hand_passed(state: EightsState, giver: int, taker: int) -> None:
 
 
 @outlined
-def swap_hands(state: EightsState, one: int, other: int) -> None:
+def _exchange(state: EightsState, one: int, other: int) -> None:
     position = state.position
-    _tell_hand_passed(state, one, other)
-    _tell_hand_passed(state, other, one)
     position.hand[one], position.hand[other] = position.hand[other], position.hand[one]
     mine, his = position.count[one], position.count[other]
-    for face in range(FACES):
+    for face in range(len(mine)):
         mine[face], his[face] = his[face], mine[face]
     gap = position.size[other] - position.size[one]
     grow(position, one, gap)
     grow(position, other, -gap)
     if state.tracking:
-        beliefs.note_swapped(state, one, other)
+        beliefs.note_exchanged(state, one, other)
+
+
+@outlined
+def swap_hands(state: EightsState, one: int, other: int) -> None:
+    _tell_hand_passed(state, one, other)
+    _tell_hand_passed(state, other, one)
+    _exchange(state, one, other)
+    if state.tracking:
+        beliefs.note_handed_over(state, one, other)
+        beliefs.note_handed_over(state, other, one)
+
+
+@outlined
+def rotate_hands(state: EightsState) -> None:
+    """Every hand goes to its holder's neighbour, in the direction in force."""
+    position = state.position
+    neighbour = position.neighbour[position.backwards]
+    for seat in each(position.still_in):
+        _tell_hand_passed(state, seat, neighbour[seat])
+    # One seat passes on each hand in turn, and is left with the last.
+    seat = neighbour[position.actor]
+    while seat != position.actor:
+        _exchange(state, position.actor, seat)
+        seat = neighbour[seat]
+    if state.tracking:
+        for seat in each(position.still_in):
+            beliefs.note_handed_over(state, seat, neighbour[seat])

@@ -1,35 +1,29 @@
 """Positions and moves of Eights as text, and as the numbers that an agent observes."""
 
+import functools
 from collections.abc import Mapping, Sequence
 
-from simcards.sim.cards import (
-    SUIT_COUNT,
-    SUITS,
-    face_name,
-    find_suit,
-    is_joker,
-    members,
-    parse_face,
-    parse_faces,
-    rank_of,
-    suit_of,
-)
-from simcards.sim.eights import beliefs, telling
-from simcards.sim.eights.deck import ALL_FACES
-from simcards.sim.eights.flow import begin_turn, has_square, wins_by_square
+from simcards.sim.cards import NO_SUIT, members
+from simcards.sim.eights import beliefs, deck, telling
+from simcards.sim.eights.fitting import begin_turn
+from simcards.sim.eights.flow import has_square, wins_by_square
+from simcards.sim.eights.leaving import seat_everyone
 from simcards.sim.eights.moving import add_card, put_on_pile
 from simcards.sim.eights.starting import start_play
-from simcards.sim.eights.state import DRAW, PASS, EightsState, Phase
+from simcards.sim.eights.state import CHALLENGE, DRAW, PASS, EightsState, Phase
 from simcards.sim.errors import SimcardsError, option
 from simcards.sim.events import Event
 from simcards.sim.keys import whole
 from simcards.sim.notation import BaseNotation, require_cards
 from simcards.sim.protocols import Fact
 from simcards.sim.stock import stack
+from simcards.sim.words import listed
 
 _BACKWARDS = {1: 0, "left": 0, -1: 1, "right": 1}
 _WORDS = {DRAW: "draw", PASS: "pass"}
 _PICKS_A_SEAT = (Phase.SWAP, Phase.VICTIM, Phase.NEXT)
+_NAMES_A_SUIT = (Phase.SUIT, Phase.ROULETTE)
+_ALWAYS_OBSERVED = [phase for phase in Phase if phase <= Phase.NEXT]
 _MOST_DEBT = 10**6
 
 
@@ -37,29 +31,24 @@ def _pile(state: EightsState) -> list[int]:
     return [state.position.pile[place] for place in range(state.position.pile_size)]
 
 
-def _given_pile(given: Mapping[str, object]) -> list[int]:
-    pile = parse_faces(given.get("pile", ""))
-    if "top" in given:
-        return [*pile, parse_face(given["top"])]
-    if extra := given.keys() - {"stock"}:
-        raise SimcardsError(f"Without `top` play starts as after the deal, so give `top` or leave out `{min(extra)}`.")
-    return []
-
-
 def _suit_is_in_force(state: EightsState) -> bool:
-    return bool(state.position.top) and state.position.phase != Phase.SUIT
-
-
-def _name(phase: int, move: int) -> str:
-    if phase == Phase.SUIT:
-        return SUITS[move]
-    if phase in _PICKS_A_SEAT:
-        return f"seat {move}"
-    return _WORDS.get(move) or face_name(move)
+    position = state.position
+    is_unnamed = position.phase == Phase.ADD and state.rules.cards[position.top].suit == NO_SUIT
+    return bool(position.top) and position.phase not in _NAMES_A_SUIT and not is_unnamed
 
 
 class EightsNotation(BaseNotation[EightsState]):
     keywords = ("top", "stock", "pile", "turn", "direction", "suit", "debt")
+
+    def _given_pile(self, given: Mapping[str, object]) -> list[int]:
+        pile = self.cards.parse_faces(given.get("pile", ""))
+        if "top" in given:
+            return [*pile, self.cards.parse_face(given["top"])]
+        if extra := given.keys() - {"stock"}:
+            raise SimcardsError(
+                f"Without `top` play starts as after the deal, so give `top` or leave out `{min(extra)}`."
+            )
+        return []
 
     def arrange(self, state: EightsState, hands: list[list[int]], given: Mapping[str, object]) -> None:
         self._lay_out(state, hands, given)
@@ -74,7 +63,7 @@ class EightsNotation(BaseNotation[EightsState]):
     def arrange_own(
         self, state: EightsState, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]
     ) -> None:
-        unseen = self.unnamed(hand, _given_pile(given))
+        unseen = self.unnamed(hand, self._given_pile(given))
         if sum(sizes) > len(unseen):
             raise SimcardsError(
                 f"The others would hold {sum(sizes):,} cards, but only {len(unseen)} of the deck are left for them. "
@@ -88,9 +77,10 @@ class EightsNotation(BaseNotation[EightsState]):
 
     def _lay_out(self, state: EightsState, hands: list[list[int]], given: Mapping[str, object]) -> None:
         require_cards(hands)
+        seat_everyone(state)
         position = state.position
-        stock = parse_faces(given.get("stock", ""))
-        pile = _given_pile(given)
+        stock = self.cards.parse_faces(given.get("stock", ""))
+        pile = self._given_pile(given)
         stack(position.stock, stock, self.unnamed(*hands, stock, pile))
         for seat, hand in enumerate(hands):
             for face in hand:
@@ -114,19 +104,17 @@ class EightsNotation(BaseNotation[EightsState]):
         position.suit = self._given_suit(position.top, given)
         position.debt = whole("debt", given.get("debt", 0), 0, _MOST_DEBT)
         # The debt is that of the latest draw card on the pile, or else of the deck's first.
-        candidates = [*reversed(_pile(state)), *ALL_FACES]
+        candidates = [*reversed(_pile(state)), *self.cards.faces]
         draw_cards = [face for face in candidates if state.rules.cards[face].draw]
-        position.debt_rank = rank_of(draw_cards[0] if draw_cards else position.top)
+        position.debt_face = draw_cards[0] if draw_cards else position.top
 
     def _given_suit(self, top: int, given: Mapping[str, object]) -> int:
-        if "suit" not in given:
-            if is_joker(top):
-                raise SimcardsError("A joker on top needs the suit that was named. Give the suit: C, D, H or S.")
-            return suit_of(top)
-        suit = find_suit(self.spell(str(given["suit"])))
-        if suit is None:
-            raise SimcardsError(f"{given['suit']!r} is not a suit. Write C, D, H or S.")
-        return suit
+        if "suit" in given:
+            return self.cards.parse_suit(given["suit"])
+        if self.cards.is_joker(top):
+            suits = listed(map(self.cards.spoken, self.cards.suits), "or")
+            raise SimcardsError(f"A {self.labels([top])} on top needs the suit that was named. Give the suit: {suits}.")
+        return self.cards.suit_of(top)
 
     def hands(self, state: EightsState) -> list[list[int]]:
         position = state.position
@@ -135,37 +123,53 @@ class EightsNotation(BaseNotation[EightsState]):
             for seat in range(self.rules.players)
         ]
 
+    def _name(self, phase: int, move: int) -> str:
+        if phase in _NAMES_A_SUIT:
+            return self.cards.suits[move]
+        if phase in _PICKS_A_SEAT:
+            return f"seat {move}"
+        if phase == Phase.CHALLENGE and move == CHALLENGE:
+            return "challenge"
+        return _WORDS.get(move) or self.cards.code(move)
+
     def moves(self, state: EightsState) -> dict[str, int]:
-        return {_name(state.position.phase, move): move for move in members(state.position.legal)}
+        cards_first = sorted(members(state.position.legal), key=_WORDS.__contains__)
+        return {self._name(state.position.phase, move): move for move in cards_first}
 
     def all_moves(self) -> list[str]:
-        return [*map(face_name, ALL_FACES), "draw", "pass", *SUITS, *self.seat_moves()]
+        usual = [*map(self.cards.code, self.cards.faces), "draw", "pass", *self.cards.suits, *self.seat_moves()]
+        return [*usual, "challenge"] if self.rules["play.challenge"] else usual
 
     def spell(self, move: str) -> str:
-        usual = super().spell(move)
-        if usual in self.all_moves():
-            return usual
-        by_label = {self.labels([face]).lower(): face_name(face) for face in self.game.deck(self.rules)}
-        for label, suit in zip(self.rules.names("deck.suit_labels"), SUITS, strict=True):
-            by_label[label.lower()] = suit
-        return by_label.get(usual, usual)
+        """No move is a rank, so a suit may share its name with one. Of cards that share a label, the last is meant."""
+        face, suit = self.cards.find_face(move), self.cards.find_suit(move)
+        words = " ".join(move.lower().split())
+        if words in (*_WORDS.values(), "challenge", *self.seat_moves()):
+            return words
+        if suit is not None and not (face and words == self.cards.code(face).lower()):
+            return self.cards.suits[suit]
+        if face:
+            return self.cards.code(face)
+        by_label = {self.labels([face]).lower(): self.cards.code(face) for face in self.game.deck(self.rules)}
+        return by_label.get(words, words)
 
     def facts(self, state: EightsState) -> dict[str, Fact]:
         position = state.position
         return {
-            "top": face_name(position.top) if position.top else None,
-            "suit": SUITS[position.suit] if _suit_is_in_force(state) else None,
+            "top": self.cards.code(position.top) if position.top else None,
+            "suit": self.cards.suits[position.suit] if _suit_is_in_force(state) else None,
             "debt": position.debt,
             "direction": -1 if position.backwards else 1,
             "stock_size": position.stock.left,
-            "pile": [face_name(face) for face in _pile(state)],
+            "pile": [self.cards.code(face) for face in _pile(state)],
+            "still_in": members(position.still_in),
         }
 
     def middle(self, state: EightsState) -> tuple[list[int], str]:
         position = state.position
         said = []
         if _suit_is_in_force(state):
-            said.append(f"{self.game.suit_label(self.rules, position.suit)} in force")
+            said.append(f"{self.rules.cards.suit_labels[position.suit]} in force")
         if position.debt:
             said.append(f"a debt of {position.debt}")
         said.append(f"{position.stock.left} in the stock")
@@ -175,20 +179,44 @@ class EightsNotation(BaseNotation[EightsState]):
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         return telling.tell(self, seat, events)
 
-    def observe(self, state: EightsState, seat: int) -> list[int]:
+    @functools.cached_property
+    def _rare_phases(self) -> list[Phase]:
+        """Those that only some rules have. Other rules do not observe them."""
+        rules = self.rules
+        has_roulette = any(key.endswith(".roulette") and value for key, value in rules.values.items())
+        possible = {
+            Phase.ADD: rules["play.multiple"] != "no",
+            Phase.SKIP: rules["play.skip_answers"],
+            Phase.CHALLENGE: rules["play.challenge"],
+            Phase.ROULETTE: has_roulette,
+        }
+        return [phase for phase, is_possible in possible.items() if is_possible]
+
+    def _observe_rare(self, state: EightsState, seat: int, phase: int) -> list[int]:
         position = state.position
+        seen: list[int] = [asked == phase for asked in self._rare_phases]
+        if Phase.CHALLENGE in self._rare_phases:
+            before = position.play.suit_before if phase == Phase.CHALLENGE else NO_SUIT
+            seen += [suit == before for suit in range(len(self.cards.suits))]
+        if deck.players_leave(self.rules):
+            seen += [other in members(position.still_in) for other in self.around(seat)]
+        return seen
+
+    def observe(self, state: EightsState, seat: int) -> list[int]:
+        position, faces = state.position, self.cards.faces
         # Who else is asked to jump in would give away a card.
         phase = position.phase if position.turn == seat else Phase.TURN
         mine, piled = position.count[seat], state.beliefs.piled
         return [
-            *(mine[face] for face in ALL_FACES),
-            *(piled[face] for face in ALL_FACES),
-            *(face == position.top for face in ALL_FACES),
-            *(suit == position.suit for suit in range(SUIT_COUNT)),
-            *(asked == phase for asked in Phase),
+            *(mine[face] for face in faces),
+            *(piled[face] for face in faces),
+            *(face == position.top for face in faces),
+            *(suit == position.suit for suit in range(len(self.cards.suits))),
+            *(asked == phase for asked in _ALWAYS_OBSERVED),
             *(position.size[other] for other in self.around(seat)),
             *(other == seat for other in self.around(0)),
             min(position.debt, state.rules.deck_size),
             position.backwards,
             position.stock.left,
+            *self._observe_rare(state, seat, phase),
         ]

@@ -1,48 +1,45 @@
 """Taking two sets of keys apart into the rules that a player would name."""
 
 from collections import defaultdict
+from dataclasses import replace
 
-from simcards.sim.cards import JOKERS, RANK_NAMES, face_name, faces_of_rank, find_rank, parse_face, rank_of
-from simcards.sim.eights.deck import ALWAYS_ON_JOKERS, card_value
-from simcards.sim.eights.effects import EFFECTS, EXCLUSIVE, Name
-from simcards.sim.eights.keys import CARD_KEYS, KEYS
-from simcards.sim.eights.labels import has_own_suits, rank_label, subject
+from simcards.sim.card_names import CardNames
+from simcards.sim.eights.deck import ALWAYS_ON_JOKERS, card_value, players_leave
+from simcards.sim.eights.effects import EFFECTS, EXCLUSIVE, MAY_GO_TOGETHER, Name
+from simcards.sim.eights.keys import CARD_KEYS, DECIDE_NO_HAND, KEYS
+from simcards.sim.eights.labels import plural, subject
 from simcards.sim.game import Rules
-from simcards.sim.keys import CardKey, Value, amount_in, is_card_key
+from simcards.sim.keys import TWO_PLAYERS, CardKey, Value, amount_in, is_card_key
 from simcards.sim.single_rule import Changes, Rule
 from simcards.sim.words import counted, filled, listed, number
 
 # The card keys that make a rule. Points and labels do not.
 _NAMES = {name: effect.name for name, effect in EFFECTS.items()}
 _NAMES["copies"] = Name("come", "comes", "{number} to a suit")
+_OWN_DECK_KEYS = ("deck.suits", "deck.ranks", "deck.wilds")
 
 Settings = dict[CardKey, Value]
 
 
-def _rank(target: str) -> int:
-    return find_rank(target) or rank_of(parse_face(target))
-
-
-def _faces(target: str) -> tuple[int, ...]:
-    rank = find_rank(target)
-    return faces_of_rank(rank) if rank else (parse_face(target),)
+def _rank(cards: CardNames, target: str) -> int:
+    return cards.rank_of(cards.faces_of(target)[0])
 
 
 def _phrase(rules: Rules, name: Name, value: Value | None) -> str:
-    ranks = [f"{rank_label(rules, rank)}s" for rank in value] if isinstance(value, tuple) else []
-    return filled(name.rest, amount_in(value), ranks=listed(ranks))
+    ranks = [plural(rules.cards, str(rank)) for rank in value] if isinstance(value, tuple) else []
+    return filled(name.rest, amount_in(value), ranks=listed(ranks), text=value or "")
 
 
 def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | None) -> str:
     """`aces draw four, not two`, or `the 2♠ does not skip`."""
     name = _NAMES[key.name]
-    who = subject(rules, key.target)
-    plural = bool(find_rank(key.target))
-    verb = name.for_several if plural else name.for_one
+    who = subject(rules.cards, key.target)
+    are_several = rules.cards.is_rank(key.target)
+    verb = name.for_several if are_several else name.for_one
     if key.name == "copies" and value is None:
         return f"{who} {verb} as usual"
     if not value and key.name != "copies":
-        denial = f"{verb} not" if name.for_one == "is" else f"{'do' if plural else 'does'} not {name.for_several}"
+        denial = f"{verb} not" if name.for_one == "is" else f"{'do' if are_several else 'does'} not {name.for_several}"
         return f"{who} {denial} {_phrase(rules, name, old)}".strip()
     said = f"{who} {verb} {_phrase(rules, name, value)}".strip()
     if value and old and type(value) is int:
@@ -50,29 +47,30 @@ def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | N
     return said
 
 
-def _counts(key: CardKey, value: Value) -> bool:
+def _counts(cards: CardNames, key: CardKey, value: Value) -> bool:
     """Whether a setting can be part of a rule. A face's key counts even when off, since it hides its rank's."""
-    if key.name not in _NAMES or (key.target in JOKERS and key.name in ALWAYS_ON_JOKERS):
+    is_joker = cards.is_joker(cards.faces_of(key.target)[0])
+    if key.name not in _NAMES or (is_joker and key.name in ALWAYS_ON_JOKERS):
         return False
-    return not find_rank(key.target) or value != CARD_KEYS[key.name].default
+    return not cards.is_rank(key.target) or value != CARD_KEYS[key.name].default
 
 
 def _card_settings(rules: Rules) -> Settings:
     settings = {CardKey.of(key): value for key, value in rules.values.items() if is_card_key(key)}
-    return {key: value for key, value in settings.items() if _counts(key, value)}
+    return {key: value for key, value in settings.items() if _counts(rules.cards, key, value)}
 
 
-def _groups(differing: list[CardKey]) -> list[list[CardKey]]:
+def _groups(cards: CardNames, differing: list[CardKey]) -> list[list[CardKey]]:
     """Keys that switch together: `wild` with `names_suit`, and those of one rank that exclude each other."""
     exclusive = defaultdict(set)
     for key in differing:
         if key.name in EXCLUSIVE:
-            exclusive[_rank(key.target)].add(key.name)
+            exclusive[_rank(cards, key.target)].add(key.name)
     groups = defaultdict(list)
     for key in differing:
-        rank = _rank(key.target)
-        if key.name in EXCLUSIVE and len(exclusive[rank]) > 1:
-            groups[RANK_NAMES[rank], "exclusive"].append(key)
+        rank = _rank(cards, key.target)
+        if key.name in EXCLUSIVE and len(exclusive[rank]) > 1 and exclusive[rank] != MAY_GO_TOGETHER:
+            groups[cards.ranks[rank], "exclusive"].append(key)
         else:
             groups[key.target, "wild" if key.name == "names_suit" else key.name].append(key)
     return list(groups.values())
@@ -86,16 +84,17 @@ def _needs(key: CardKey, new: Settings, earlier: list[Rule]) -> tuple[str, ...]:
     return tuple(rule.name for rule in earlier if rule.on.get(draw) and not rule.off[draw])
 
 
-def _in_order(key: CardKey) -> tuple[int, str, int]:
-    return _rank(key.target), key.target, list(CARD_KEYS).index(key.name)
+def _in_order(cards: CardNames, key: CardKey) -> tuple[int, str, int]:
+    return _rank(cards, key.target), key.target, list(CARD_KEYS).index(key.name)
 
 
 def _card_rules(rules: Rules, baseline: Rules) -> list[Rule]:
     new = _card_settings(rules)
     old = _card_settings(baseline)
-    differing = sorted((key for key in new | old if new.get(key) != old.get(key)), key=_in_order)
+    differing = [key for key in new | old if new.get(key) != old.get(key)]
+    differing.sort(key=lambda key: _in_order(rules.cards, key))
     found: list[Rule] = []
-    for keys in _groups(differing):
+    for keys in _groups(rules.cards, differing):
         names = [_name_effect(rules, key, new.get(key), old.get(key)) for key in keys]
         all_one_way = len({bool(new.get(key)) for key in keys}) == 1
         if keys[0].name == "wild" and all_one_way:
@@ -108,27 +107,45 @@ def _card_rules(rules: Rules, baseline: Rules) -> list[Rule]:
 
 def _name_setting(rules: Rules, key: str) -> str:
     value = rules[key]
-    if key == "deal.opening" and value and not has_own_suits(rules):
-        return f"{subject(rules, str(value))} {'open' if find_rank(value) else 'opens'}"
+    if key == "deal.opening" and value:
+        return f"{subject(rules.cards, str(value))} {'open' if rules.cards.is_rank(str(value)) else 'opens'}"
     name = KEYS[key].name_setting(key, value)
     if key == "play.jump_in" and value and rules.count("deck.packs") > 1:
         name += f", given {counted(rules.count('deck.packs'), 'pack')}"
     return name
 
 
+def _rules_for_two(rules: Rules, baseline: Rules) -> list[Rule]:
+    """What changes when two remain counts as one rule."""
+    if not players_leave(rules) or rules.changes_for_two == baseline.changes_for_two:
+        return []
+    keys = [TWO_PLAYERS + key for key in rules.changes_for_two | baseline.changes_for_two]
+    on, off = ({key: variant.values.get(key) for key in keys} for variant in (rules, baseline))
+    names = [rule.name for rule in differences(rules.when_two_remain(), rules.changed(off).when_two_remain())]
+    return [Rule(f"when two remain, {'; '.join(names)}", on, off)] if names else []
+
+
+def with_deck_of(rules: Rules, baseline: Rules) -> Rules:
+    """The baseline's play with an own deck, whose cards do nothing."""
+    of_play = {key: value for key, value in baseline.values.items() if key in KEYS and key not in _OWN_DECK_KEYS}
+    of_deck = {key: rules[key] for key in _OWN_DECK_KEYS}
+    of_cards = {key: rules[key] for key in rules.values if is_card_key(key) and CardKey.of(key).name not in EFFECTS}
+    return replace(baseline, values=of_play | of_deck | of_cards)
+
+
 def differences(rules: Rules, baseline: Rules) -> list[Rule]:
-    differing = [key for key in KEYS if rules[key] != baseline[key] and key != "deck.suit_labels"]
+    differing = [key for key in KEYS if rules[key] != baseline[key] and key not in DECIDE_NO_HAND]
     settings = [Rule(_name_setting(rules, key), {key: rules[key]}, {key: baseline[key]}) for key in differing]
-    return settings + _card_rules(rules, baseline)
+    return settings + _card_rules(rules, baseline) + _rules_for_two(rules, baseline)
 
 
 def _excluded_by(rules: Rules, key: CardKey) -> dict[str, Value]:
     """The keys that must be off if this one is on."""
     cleared = {}
     for other in EXCLUSIVE:
-        for face in _faces(key.target):
-            if other != key.name and card_value(rules, face, other):
-                on_face = str(CardKey(face_name(face), other))
+        for face in rules.cards.faces_of(key.target):
+            if other != key.name and {other, key.name} != MAY_GO_TOGETHER and card_value(rules, face, other):
+                on_face = str(CardKey(rules.cards.code(face), other))
                 where = on_face if on_face in rules.values else str(CardKey(key.target, other))
                 cleared[where] = CARD_KEYS[other].default
     return cleared

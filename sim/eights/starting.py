@@ -1,12 +1,15 @@
 """From a shuffled deck to the first move."""
 
-from simcards.sim.cards import NO_FACE, SUIT_COUNT, CardSet, is_joker, suit_of
+from simcards.sim.cards import NO_FACE, NO_SUIT, CardSet
 from simcards.sim.eights import beliefs
-from simcards.sim.eights.flow import add_debt, ask, begin_turn, seat_after, tell_skip, wins_by_square
+from simcards.sim.eights.fitting import begin_turn
+from simcards.sim.eights.flow import Flow, add_debt, ask, next_seat, wins_by_square
+from simcards.sim.eights.leaving import seat_everyone
 from simcards.sim.eights.moving import put_on_pile
+from simcards.sim.eights.passing import count_skips
 from simcards.sim.eights.state import EightsState, Phase
 from simcards.sim.events import Kind, emit
-from simcards.sim.native.bits import has, only
+from simcards.sim.native.bits import empty_like, has, including
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import below
 from simcards.sim.native.structs import clear
@@ -16,9 +19,10 @@ from simcards.sim.stock import put_back, refill, take_top
 
 @outlined
 def deal(state: EightsState) -> None:
+    seat_everyone(state)
     position, rules = state.position, state.rules
     position.top = NO_FACE
-    position.suit = position.backwards = position.debt = position.debt_rank = 0
+    position.suit = position.backwards = position.debt = position.debt_face = 0
     position.pile_size = position.idle = position.plays = position.draws = position.reshuffles = 0
     refill(position.stock, rules.deck, rules.deck_size)
     # The stock is in random order, so dealing hand by hand is as good as dealing card by card.
@@ -34,16 +38,17 @@ def _deal_to(state: EightsState, seat: int) -> None:
     position, rules = state.position, state.rules
     count = position.count[seat]
     clear(count)
-    hand = points = wild = 0
-    for _ in range(rules.deal_cards):
+    hand = empty_like(rules.wild)
+    points = wild = 0
+    for _ in range(rules.deal_cards[seat]):
         face = take_top(position.stock, position.shuffle)
         emit(state, Kind.DEAL, seat, face)
-        hand |= only(face)
+        hand = including(hand, face)
         count[face] += 1
         points += rules.cards[face].points
         wild += has(rules.wild, face)
     position.hand[seat] = hand
-    position.size[seat] = rules.deal_cards
+    position.size[seat] = rules.deal_cards[seat]
     position.dealt_points[seat] = points
     position.dealt_wild[seat] = wild
 
@@ -58,7 +63,8 @@ def start_play(state: EightsState) -> None:
     if rules.opening and (_finds_opener(state, rules.opening) or _finds_opener(state, rules.opening_rank)):
         return
     _turn_starter(state)
-    begin_turn(state)
+    if not rules.starter_acts or _let_starter_act(state) == Flow.END_TURN:
+        begin_turn(state)
 
 
 @kernel
@@ -80,9 +86,9 @@ def _pick_starter(state: EightsState) -> int:
     face = take_top(stock, position.shuffle)
     if has(starters, face):
         return face
-    in_stock = 0
+    in_stock = empty_like(starters)
     for place in range(stock.left):
-        in_stock |= only(stock.faces[place])
+        in_stock = including(in_stock, stock.faces[place])
     while in_stock & starters and not has(starters, face):
         put_back(stock, face)
         face = take_top(stock, position.shuffle)
@@ -97,15 +103,22 @@ def _turn_starter(state: EightsState) -> None:
     emit(state, Kind.TURN_UP, NOBODY, face)
     if state.tracking:
         beliefs.note_piled(state, face)
-    position.suit = suit_of(face)
-    if is_joker(face):
-        position.suit = below(position.shuffle, SUIT_COUNT)
+    position.suit = rules.cards[face].suit
+    if position.suit == NO_SUIT:
+        position.suit = below(position.shuffle, rules.suits)
         emit(state, Kind.NAME_SUIT, NOBODY, number=position.suit)
-    if rules.starter_acts:
-        card, dealer = rules.cards[face], rules.players - 1
-        if card.reverse:
-            position.backwards = 1
-            emit(state, Kind.REVERSE, dealer)
-        add_debt(position, card)
-        tell_skip(state, dealer, card)
-        position.turn = seat_after(state, dealer, card.steps)
+
+
+@kernel
+def _let_starter_act(state: EightsState) -> Flow:
+    """As if the dealer had played it."""
+    position = state.position
+    card, dealer = state.rules.cards[position.top], state.rules.players - 1
+    position.actor = dealer
+    if card.reverse:
+        position.backwards = 1
+        emit(state, Kind.REVERSE, dealer)
+    add_debt(position, card.face, card.draw)
+    position.play.skips = card.skip
+    position.turn = dealer if card.again else next_seat(state, dealer)
+    return count_skips(state)

@@ -2,28 +2,68 @@
 
 from collections.abc import Iterable
 
-from simcards.sim.card_sets import of_any_rank
-from simcards.sim.cards import NO_FACE, NO_SUIT, SUIT_COUNT, CardSet
+from simcards.sim.cards import MAX_DECK, NO_FACE, NO_SUIT, SUIT_COUNT, CardSet
 from simcards.sim.eights.beliefs import suit_slot
 from simcards.sim.eights.effects import Effects
-from simcards.sim.eights.flow import next_seat, previous_seat, top_card
+from simcards.sim.eights.fitting import possible_bluffs
+from simcards.sim.eights.flow import next_seat, previous_seat, skips_of, top_card
 from simcards.sim.eights.moving import cards_among
-from simcards.sim.eights.state import RANKS, CardFacts, EightsState, Phase
-from simcards.sim.native.bits import each, has
+from simcards.sim.eights.playing import addable_to
+from simcards.sim.eights.state import CardFacts, EightsState, Phase, has_own_deck
+from simcards.sim.eights.wide import WideState
+from simcards.sim.native.bits import each, has, rarely
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
-from simcards.sim.native.jit import kernel
-from simcards.sim.state import opponents
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.texts import number_for
 from simcards.sim.view import CommonView, checked_seat, require_tracking, within
 
 
 @kernel
-def _checked_suit(suit: int) -> int:
-    return within(suit, 0, SUIT_COUNT - 1)
+def checked_suit(state: EightsState, suit: int) -> int:
+    return within(suit, 0, (state.rules.suits if has_own_deck(state) else SUIT_COUNT) - 1)
+
+
+@kernel
+def rank_for(state: EightsState, name: int) -> int:
+    """The rank whose name has this number, or 0."""
+    rules = state.rules
+    for place in range(rules.spellings):
+        if rules.spelling[place] == name:
+            return rules.spelled_rank[place]
+    return 0
+
+
+@outlined
+def _seat_after(state: EightsState, card: CardFacts) -> int:
+    """What the table `after` says, where a debt or a seat that has left makes it wrong."""
+    position = state.position
+    neighbour = position.neighbour[position.backwards ^ card.reverse]
+    if card.again:
+        return position.turn
+    seat = neighbour[position.turn]
+    return neighbour[seat] if skips_of(card, position.debt > 0) else seat
 
 
 @kernel
 def _my_cards_among(state: EightsState, faces: CardSet) -> int:
     return cards_among(state.position, state.position.turn, faces)
+
+
+@kernel
+def _is_bluff(state: EightsState, face: int) -> bool:
+    position = state.position
+    may_bluff = position.phase == Phase.TURN or position.phase == Phase.DRAWN
+    return may_bluff and has(possible_bluffs(state, position.turn), face)
+
+
+@outlined
+def _addable_after(state: EightsState, face: int) -> int:
+    position, phase = state.position, state.position.phase
+    if _is_bluff(state, face) or (phase != Phase.TURN and phase != Phase.SKIP and phase != Phase.ADD):
+        return 0
+    may_run = position.play.may_run if phase == Phase.ADD else phase == Phase.TURN and not position.debt
+    addable = addable_to(state, state.rules.cards[face], may_run)
+    return _my_cards_among(state, addable) - has(position.hand[position.turn], face)
 
 
 @facade(CardFacts)
@@ -38,7 +78,7 @@ class Card(Facade[CardFacts], Effects):
     answers: bool
 
 
-@facade(EightsState)
+@facade(EightsState, WideState)
 class View(CommonView[EightsState]):
     """The table as the seat to move sees it."""
 
@@ -57,6 +97,17 @@ class View(CommonView[EightsState]):
     def suit(self) -> int:
         """The suit in force."""
         return unwrap(self).position.suit
+
+    @property
+    def suits(self) -> int:
+        """How many suits the deck has."""
+        return unwrap(self).rules.suits
+
+    @property
+    def suit_before(self) -> int:
+        """When I am asked to challenge: the suit that was in force before the top card. Else -1."""
+        position = unwrap(self).position
+        return position.play.suit_before if position.phase == Phase.CHALLENGE else NO_SUIT
 
     @property
     def debt(self) -> int:
@@ -87,10 +138,10 @@ class View(CommonView[EightsState]):
 
     @property
     def fewest(self) -> int:
-        """The size of the smallest hand among my opponents."""
+        """The size of the smallest hand among my opponents who are still in."""
         state = unwrap(self)
         fewest = state.rules.deck_size
-        for seat in each(opponents(state, state.position.turn)):
+        for seat in each(state.position.still_in & ~state.rules.team[state.position.turn]):
             fewest = min(fewest, state.position.size[seat])
         return fewest
 
@@ -103,6 +154,22 @@ class View(CommonView[EightsState]):
     def may_jump(self) -> bool:
         """Whether I am asked to jump in."""
         return unwrap(self).position.phase == Phase.JUMP
+
+    @property
+    def adding(self) -> bool:
+        """Whether I am asked to add a card to those that I have just played."""
+        return unwrap(self).position.phase == Phase.ADD
+
+    @property
+    def answering_skip(self) -> bool:
+        """Whether I am asked to answer a skip."""
+        return unwrap(self).position.phase == Phase.SKIP
+
+    @property
+    def mercy(self) -> int:
+        """The number of cards that knocks a player out, or 0."""
+        rules = unwrap(self).rules
+        return rules.mercy if rules.mercy <= MAX_DECK else 0
 
     @property
     def picking_swap(self) -> bool:
@@ -124,6 +191,22 @@ class View(CommonView[EightsState]):
         state = unwrap(self)
         return state.position.size[checked_seat(state, seat)]
 
+    def is_in(self, seat: int) -> bool:
+        """Whether a seat has neither gone out nor been knocked out. If it has, it holds no cards."""
+        state = unwrap(self)
+        return has(state.position.still_in, checked_seat(state, seat))
+
+    def is_partner(self, seat: int) -> bool:
+        """Whether another seat wins with me."""
+        state = unwrap(self)
+        me = state.position.turn
+        return seat != me and has(state.rules.team[me], checked_seat(state, seat))
+
+    def is_opponent(self, seat: int) -> bool:
+        """Whether a seat is still in, and is neither mine nor a partner's."""
+        state = unwrap(self)
+        return has(state.position.still_in & ~state.rules.team[state.position.turn], checked_seat(state, seat))
+
     def count(self, card: Card) -> int:
         """My copies of a card."""
         position = unwrap(self).position
@@ -134,11 +217,16 @@ class View(CommonView[EightsState]):
         if suit == NO_SUIT:
             return 0
         state = unwrap(self)
-        return _my_cards_among(state, state.rules.of_suit[_checked_suit(suit)] & ~state.rules.wild)
+        return _my_cards_among(state, state.rules.of_suit[checked_suit(state, suit)] & ~state.rules.wild)
 
     def in_rank(self, rank: int) -> int:
         """My cards of a rank."""
-        return _my_cards_among(unwrap(self), of_any_rank(within(rank, 0, RANKS - 1)))
+        state = unwrap(self)
+        return _my_cards_among(state, state.rules.of_rank[within(rank, 0, state.rules.ranks)])
+
+    def rank_named(self, name: str) -> int:
+        """The number of a rank, such as "Skip" or "K". It is 0, which no card has, if the deck lacks it."""
+        return rank_for(unwrap(self), number_for(name))
 
     @property
     def wild_cards(self) -> int:
@@ -150,15 +238,28 @@ class View(CommonView[EightsState]):
         """How many of my other cards would fit on this one, wild cards left out."""
         state = unwrap(self)
         rules = state.rules
-        suited = 0 if card.suit == NO_SUIT else rules.of_suit[card.suit]
-        fitting = (rules.follows[card.rank] | suited) & ~rules.wild
+        if card.face == NO_FACE:
+            return _my_cards_among(state, rules.of_suit[0] & ~rules.wild)
+        on_it = rules.follows[card.face] if card.suit == NO_SUIT else rules.fits[card.suit][card.face]
+        fitting = on_it & ~rules.wild
         itself = has(fitting & state.position.hand[state.position.turn], card.face)
         return _my_cards_among(state, fitting) - itself
 
     def after(self, card: Card) -> int:
         """The seat that would move next if I played this card, unless it lets me pick."""
         state = unwrap(self)
+        if rarely(state.rules.players_leave | (card.skip & card.deflect)):
+            return _seat_after(state, state.rules.cards[card.face])
         return state.rules.after[state.position.backwards][state.position.turn][card.face]
+
+    def could_add(self, card: Card) -> int:
+        """How many of my other cards could be added straight to this one, if I played or added it now."""
+        state = unwrap(self)
+        return _addable_after(state, card.face) if rarely(state.rules.several_cards) else 0
+
+    def is_bluff(self, card: Card) -> bool:
+        """Whether playing this card now would be a bluff."""
+        return _is_bluff(unwrap(self), card.face)
 
     def unseen(self, card: Card) -> int:
         """Copies of a card that are neither mine nor on the pile."""
@@ -173,15 +274,15 @@ class View(CommonView[EightsState]):
         """Cards of a suit that are neither mine nor on the pile."""
         state = unwrap(self)
         require_tracking(state)
-        mine = _my_cards_among(state, state.rules.of_suit[_checked_suit(suit)])
-        return state.rules.suit_size[suit] - state.beliefs.piled[suit_slot(suit)] - mine
+        mine = _my_cards_among(state, state.rules.of_suit[checked_suit(state, suit)])
+        return state.rules.suit_size[suit] - state.beliefs.piled[suit_slot(state, suit)] - mine
 
     def could_follow(self, seat: int, suit: int) -> int:
         """How many of a seat's cards could be of a suit: those drawn since it last failed to follow it."""
         state = unwrap(self)
         require_tracking(state)
         could_be = state.beliefs.could_be[checked_seat(state, seat)]
-        return min(could_be[suit_slot(_checked_suit(suit))], state.position.size[seat])
+        return min(could_be[suit_slot(state, checked_suit(state, suit))], state.position.size[seat])
 
     def holds(self, seat: int, card: Card) -> bool:
         """Whether I know that a seat holds a card, from a gift, a swap or a foul."""

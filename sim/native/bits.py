@@ -1,4 +1,7 @@
-"""Sets as bits. Each helper is one or two instructions when compiled, and has a twin in Python."""
+"""Sets as bits. Each helper is one or two instructions when compiled, and has a twin in Python.
+
+All take the wide sets of `wide.py` too, except that `only` and `only_if` always make a narrow one.
+"""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar
@@ -14,6 +17,7 @@ from simcards.sim import cards
 from simcards.sim.cards import members
 from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import kernel, primitive
+from simcards.sim.native.wide import WIDE_TYPE, set_type
 
 Option = TypeVar("Option", int, float)
 _UNDEFINED_AT_ZERO = ir.IntType(1)(1)
@@ -43,7 +47,8 @@ def only(member: int) -> int:
 
 
 def _emit_has(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.trunc(builder.lshr(*args), ir.IntType(1))
+    mask, member = args
+    return builder.trunc(builder.lshr(mask, builder.zext(member, mask.type)), ir.IntType(1))
 
 
 @primitive(lambda mask, member: types.boolean, _emit_has)
@@ -61,33 +66,77 @@ def only_if(test: bool, member: int) -> int:
     return test << member
 
 
-@primitive(lambda mask: types.int64, lambda context, builder, signature, args: builder.ctpop(args[0]))
+def _emit_flipped_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    test, mask, member = args
+    return builder.xor(mask, builder.shl(builder.zext(test, mask.type), builder.zext(member, mask.type)))
+
+
+@primitive(lambda test, mask, member: set_type(mask) if test == types.boolean else None, _emit_flipped_if)
+def flipped_if(test: bool, mask: int, member: int) -> int:
+    """The set with this member taken out or put in, if `test` holds. It takes no branch."""
+    return mask ^ test << member
+
+
+def _emit_only_like(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    sample, member = args
+    return builder.shl(sample.type(1), builder.zext(member, sample.type))
+
+
+@primitive(lambda sample, member: set_type(sample), _emit_only_like)
+def only_like(sample: int, member: int) -> int:
+    """`only(member)`, in a set as wide as `sample`."""
+    return 1 << member
+
+
+@kernel
+def including(mask: int, member: int) -> int:
+    return mask | only_like(mask, member)
+
+
+@kernel
+def excluding(mask: int, member: int) -> int:
+    return mask & ~only_like(mask, member)
+
+
+@primitive(lambda sample: set_type(sample), lambda context, builder, signature, args: args[0].type(0))
+def empty_like(sample: int) -> int:
+    """The empty set to begin with, if it is to take members of `sample`. A plain 0 would stay narrow."""
+    return 0
+
+
+def _emit_size(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.trunc(builder.ctpop(args[0]), WORD)
+
+
+@primitive(lambda mask: types.int64, _emit_size)
 def size_of(mask: int) -> int:
     return mask.bit_count()
 
 
-@primitive(
-    lambda mask: types.int64, lambda context, builder, signature, args: builder.cttz(args[0], _UNDEFINED_AT_ZERO)
-)
+def _emit_lowest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.trunc(builder.cttz(args[0], _UNDEFINED_AT_ZERO), WORD)
+
+
+@primitive(lambda mask: types.int64, _emit_lowest)
 def lowest(mask: int) -> int:
     """The lowest member of a set that is not empty."""
     return (mask & -mask).bit_length() - 1
 
 
 def _without_lowest(builder: Any, mask: Any) -> Any:
-    return builder.and_(mask, builder.sub(mask, WORD(1)))
+    return builder.and_(mask, builder.sub(mask, mask.type(1)))
 
 
-@primitive(
-    lambda mask: types.boolean,
-    lambda context, builder, signature, args: builder.icmp_unsigned("!=", _without_lowest(builder, args[0]), WORD(0)),
-)
+def _emit_several(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.icmp_unsigned("!=", _without_lowest(builder, args[0]), args[0].type(0))
+
+
+@primitive(lambda mask: types.boolean, _emit_several)
 def several(mask: int) -> bool:
     return mask & (mask - 1) != 0
 
 
-def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    mask, skipped = args
+def _nth_of_word(builder: Any, mask: Any, skipped: Any) -> Any:
     if _has_fast_deposit():
         pdep = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(WORD, [WORD, WORD]), "llvm.x86.bmi.pdep.64"
@@ -97,6 +146,17 @@ def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     with cgutils.for_range(builder, skipped):
         builder.store(_without_lowest(builder, builder.load(left)), left)
     return builder.cttz(builder.load(left), _UNDEFINED_AT_ZERO)
+
+
+def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    mask, skipped = args
+    if mask.type == WORD:
+        return _nth_of_word(builder, mask, skipped)
+    low, high = builder.trunc(mask, WORD), builder.trunc(builder.lshr(mask, mask.type(WORD.width)), WORD)
+    skipped_in_high = builder.sub(skipped, builder.ctpop(low))
+    is_low = builder.icmp_signed("<", skipped_in_high, WORD(0))
+    member = _nth_of_word(builder, builder.select(is_low, low, high), builder.select(is_low, skipped, skipped_in_high))
+    return builder.add(member, builder.select(is_low, WORD(0), WORD(WORD.width)))
 
 
 @primitive(lambda mask, skipped: types.int64, _emit_nth)
@@ -113,7 +173,7 @@ def _emit_either(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return choice
 
 
-@primitive(lambda test, yes, no: types.unliteral(yes), _emit_either)
+@primitive(lambda test, yes, no: WIDE_TYPE if no == WIDE_TYPE else types.unliteral(yes), _emit_either)
 def either(test: float, yes: Option, no: Option) -> Option:
     """`yes if test else no` without a branch, for tests that chance decides."""
     return yes if test else no
@@ -134,14 +194,15 @@ def rarely(test: float) -> bool:
 
 
 class _Members(types.SimpleIteratorType):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("each(mask)", types.int64)
+    def __init__(self, mask: Any) -> None:
+        self.mask = set_type(mask)
+        super().__init__(f"each({self.mask})", types.int64)
 
 
 @register_model(_Members)
 class _MembersModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _Members) -> None:
-        super().__init__(manager, kind, [("left", types.EphemeralPointer(types.int64))])
+        super().__init__(manager, kind, [("left", types.EphemeralPointer(kind.mask))])
 
 
 def _emit_each(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -150,7 +211,7 @@ def _emit_each(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return iterator._getvalue()
 
 
-@primitive(lambda mask: _Members(), _emit_each)
+@primitive(lambda mask: _Members(mask), _emit_each)
 def each(mask: int) -> Iterator[int]:
     """The members of a set, lowest first."""
     return iter(members(mask))
@@ -159,9 +220,9 @@ def each(mask: int) -> Iterator[int]:
 def emit_take_lowest(builder: Any, left: Any, result: Any) -> Any:
     """One step of an iterator whose remaining members are stored at `left`."""
     mask = builder.load(left)
-    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
+    result.set_valid(builder.icmp_unsigned("!=", mask, mask.type(0)))
     builder.store(_without_lowest(builder, mask), left)
-    return builder.cttz(mask, ir.IntType(1)(0))
+    return builder.trunc(builder.cttz(mask, ir.IntType(1)(0)), WORD)
 
 
 @lower_builtin("iternext", _Members)  # type: ignore[untyped-decorator]

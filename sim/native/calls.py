@@ -6,7 +6,7 @@ call, and swallow the status.
 """
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -16,12 +16,13 @@ from numba import types
 from numba.core import cgutils
 
 from simcards.sim.errors import SimcardsError
-from simcards.sim.native.fields import WORD, numba_type, stack_slot
+from simcards.sim.native.fields import WORD, load_field, numba_type, stack_slot
 from simcards.sim.native.jit import Bundle, dispatcher_for, named, primitive
-from simcards.sim.native.structs import I64, Struct
+from simcards.sim.native.structs import I64, Ints, ReadOnly, Struct, row, struct
 
 Taken = TypeVar("Taken", bound=Struct)
 FAILED = -1
+MAX_FUNCTIONS = 32
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(I64), ctypes.c_void_p, ctypes.c_void_p)
 
 
@@ -44,7 +45,7 @@ def _function_type(context: Any, argument: Any) -> Any:
 
 
 def _emit_call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kind = _function_type(context, signature.args[1])
+    kind = _function_type(context, signature.args[-1])
     result = stack_slot(builder, kind.args[0].pointee)
     error = stack_slot(builder, kind.args[1].pointee)
     status = builder.call(builder.inttoptr(args[0], kind.as_pointer()), [result, error, args[1]])
@@ -59,6 +60,33 @@ def call_address(address: int, argument: Struct) -> int:
     result, error = I64(), ctypes.c_void_p()
     status = _CALLBACK(address)(result, ctypes.addressof(error), ctypes.addressof(argument))
     return FAILED if status else result.value
+
+
+@struct
+class Functions(ReadOnly):
+    """Functions of a struct that a kernel calls by number: compiled code by their addresses, Python as they are."""
+
+    addresses: Ints = row(I64, MAX_FUNCTIONS)
+
+    @classmethod
+    def of(cls, in_python: Sequence[Callable[[Any], int]], addresses: Sequence[int]) -> "Functions":
+        functions = cls()
+        functions.in_python = in_python
+        for place, address in enumerate(addresses):
+            functions.addresses[place] = address
+        return functions
+
+
+def _emit_call_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    functions, place, argument = args
+    addresses = builder.bitcast(load_field(builder, Functions, functions, "addresses"), WORD.as_pointer())
+    return _emit_call(context, builder, signature, [builder.load(builder.gep(addresses, [place])), argument])
+
+
+@primitive(lambda functions, place, argument: types.int64, _emit_call_one)
+def call_one(functions: Functions, place: int, argument: Struct) -> int:
+    """Compiled, it returns `FAILED` if the function raised."""
+    return int(functions.in_python[place](argument))
 
 
 def compiled(function: Callable[[Taken], int], takes: type[Taken], name: str, cached: bool) -> Addressed:

@@ -30,6 +30,7 @@ from simcards.sim.native.fields import WORD, field_type, load_field, numba_type
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.linking import INLINED
 from simcards.sim.native.structs import Row, Struct
+from simcards.sim.native.wide import set_type
 
 Hidden = TypeVar("Hidden", bound=Struct, covariant=True)
 Shown = TypeVar("Shown")
@@ -59,24 +60,28 @@ def unwrap(window: Facade[Hidden]) -> Hidden:
     return hidden
 
 
-def facade(hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
-    """Teach Numba a subclass of `Facade`, with all that it inherits."""
+def facade(*hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
+    """Teach Numba a subclass of `Facade`, with all that it inherits. It can stand before any of these structs."""
 
     def register(cls: type[Shown]) -> type[Shown]:
-        kind = type(f"{cls.__name__}Type", (types.Type,), {"hidden": hidden})
-        instance = _TYPES[cls] = kind(f"{cls.__module__}.{cls.__name__}")
+        kind = type(f"{cls.__name__}Type", (types.Type,), {})
+        before = {}  # the facade's type, by that of the struct
+        for layout in hidden:
+            instance = before[numba_type(layout)] = kind(f"{cls.__module__}.{cls.__name__}.{layout.__name__}")
+            instance.hidden = layout
+        _TYPES[cls] = before[numba_type(hidden[0])]
         register_model(kind)(models.OpaqueModel)
-        type_callable(cls)(lambda context: lambda source: instance if source == numba_type(hidden) else None)
+        type_callable(cls)(lambda context: lambda source: before.get(source))
         lower_builtin(cls, types.Any)(_same_pointer)
         fields = [name for base in cls.__mro__ for name in inspect.get_annotations(base)]
         for name, member in inspect.getmembers(cls):
             if not name.startswith("_") and name not in fields:
                 _compile_member(kind, name, member)
         for name in fields:
-            _show_field(cls, kind, hidden, name)
+            _show_field(cls, kind, name)
 
         def resolve(template: Any, window: Any, name: str) -> Any:
-            return field_type(numba_type(hidden), name) if name in fields else None
+            return field_type(numba_type(window.hidden), name) if name in fields else None
 
         infer_getattr(type("Fields", (AttributeTemplate,), {"key": kind, "generic_resolve": resolve}))
         return cls
@@ -92,26 +97,31 @@ def _compile_member(kind: type, name: str, member: Any) -> None:
         overload_method(kind, name, jit_options=INLINED, strict=False)(typer)
 
 
-def _show_field(cls: type, kind: type, hidden: type[Struct], name: str) -> None:
+def _show_field(cls: type, kind: type, name: str) -> None:
     setattr(cls, name, property(lambda window: getattr(unwrap(window), name)))
-    lower_getattr(kind, name)(lambda context, builder, window, pointer: load_field(builder, hidden, pointer, name))
+
+    @lower_getattr(kind, name)  # type: ignore[untyped-decorator]
+    def read(context: Any, builder: Any, window: Any, pointer: Any) -> Any:
+        return load_field(builder, window.hidden, pointer, name)
 
 
 class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
-    def __init__(self, window: Any) -> None:
-        super().__init__(f"cursor({window})", window)
+    def __init__(self, window: Any, mask: Any) -> None:
+        self.mask = mask
+        super().__init__(f"cursor({window}, {mask})", window)
 
 
 class _Windows(types.SimpleIterableType):  # type: ignore[misc]
-    def __init__(self, window: Any) -> None:
-        super().__init__(f"each({window})", _Cursor(window))
+    def __init__(self, window: Any, mask: Any) -> None:
+        self.mask = mask
+        super().__init__(f"each({window}, {mask})", _Cursor(window, mask))
 
 
 @register_model(_Cursor)
 @register_model(_Windows)
 class _WindowsModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        mask = types.EphemeralPointer(types.int64) if isinstance(kind, _Cursor) else types.int64
+        mask = types.EphemeralPointer(kind.mask) if isinstance(kind, _Cursor) else kind.mask
         super().__init__(manager, kind, [("row", types.voidptr), ("left", mask)])
 
 
@@ -121,7 +131,7 @@ def _emit_windows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return windows._getvalue()
 
 
-@primitive(lambda window, structs, mask: _Windows(_TYPES[window.typing_key]), _emit_windows)
+@primitive(lambda window, structs, mask: _Windows(_TYPES[window.typing_key], set_type(mask)), _emit_windows)
 def each_as(window: Callable[[Any], Shown], structs: Row[Any], mask: int) -> Iterable[Shown]:
     """A facade on each struct of a row whose index is in `mask`."""
     return tuple(window(structs[index]) for index in members(mask))

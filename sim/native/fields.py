@@ -25,9 +25,11 @@ from numba.extending import (
     unbox,
 )
 
+from simcards.sim.native.wide import WIDE_TYPE, WideSet, wide_property
+
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 _ADDRESS = BYTE.as_pointer()
-_SCALAR_TYPES = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
+_SCALAR_TYPES = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean, WideSet: WIDE_TYPE}
 
 _FIELDS: dict[type, dict[str, Any]] = {}
 _LAYOUTS: dict[str, Any] = {}
@@ -88,13 +90,15 @@ def numba_type(layout: Any, field: str = "", read_only: bool = False) -> Any:
     """The type that a kernel gets when it reads a field of this layout."""
     if isinstance(layout, Link):
         return numba_type(layout.layout, field)
+    if layout in _SCALAR_TYPES:
+        return _SCALAR_TYPES[layout]
     if issubclass(layout, ctypes.Structure):
         reference = Ref(f"{layout.__module__}.{layout.__name__}", "", getattr(layout, "_read_only_", False))
     elif issubclass(layout, ctypes.Array):
         item = numba_type(layout._type_, field, read_only)
         reference = Ref(f"{field}:{item}:{layout.__name__}{':const' if read_only else ''}", field, read_only)
     else:
-        return _SCALAR_TYPES.get(layout, types.int64)
+        return types.int64
     if _LAYOUTS.setdefault(reference.name, layout) is not layout:
         raise TypeError(f"two structs are called {reference.name}")
     return reference
@@ -110,30 +114,40 @@ def stack_slot(builder: Any, kind: Any) -> Any:
         return builder.alloca(kind)
 
 
+def _slot(field: str, layout: Any) -> str:
+    """The name of the ctypes field behind a field."""
+    if isinstance(layout, Link):
+        return f"{field}_address"
+    return f"{field}_words" if layout is WideSet else field
+
+
+def emit_blank(builder: Any, layout: Any) -> Any:
+    """A struct or a row on the stack, all zero."""
+    words = stack_slot(builder, ir.ArrayType(WORD, ctypes.sizeof(layout) // 8 + 1))
+    pointer = builder.bitcast(words, _ADDRESS)
+    cgutils.memset(builder, pointer, WORD(ctypes.sizeof(layout)), 0)
+    return pointer
+
+
 def lay_out(cls: Any, declared: dict[str, Any]) -> None:
     """Give a struct class its fields, and teach Numba to take one from Python and to make one."""
     slots = []
     for name, layout in declared.items():
         if name in vars(cls):
             delattr(cls, name)
+        slot = _slot(name, layout)
         if isinstance(layout, Link):
-            layout.slot = f"{name}_address"
+            layout.slot = slot
             setattr(cls, name, layout)
-            slots.append((layout.slot, ctypes.c_void_p))
-        else:
-            slots.append((name, layout))
+        elif layout is WideSet:
+            setattr(cls, name, wide_property(slot))
+        slots.append((slot, ctypes.c_void_p if isinstance(layout, Link) else layout))
     cls._fields_ = slots
     _FIELDS[cls] = of(cls.__bases__[0]) | declared
     reference = numba_type(cls)
     typeof_impl.register(cls)(lambda value, context: reference)
     type_callable(cls)(lambda context: lambda: reference)
-
-    @lower_builtin(cls)  # type: ignore[untyped-decorator]
-    def on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = stack_slot(builder, ir.ArrayType(WORD, ctypes.sizeof(cls) // 8 + 1))
-        pointer = builder.bitcast(words, _ADDRESS)
-        cgutils.memset(builder, pointer, WORD(ctypes.sizeof(cls)), 0)
-        return pointer
+    lower_builtin(cls)(lambda context, builder, signature, args: emit_blank(builder, cls))
 
 
 @unbox(Ref)  # type: ignore[untyped-decorator]
@@ -155,6 +169,10 @@ def _stored_as(layout: Any) -> Any:
     return ir.DoubleType() if layout is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(layout))
 
 
+def _alignment(layout: Any) -> int:
+    return ctypes.alignment(ctypes.c_void_p if isinstance(layout, Link) else layout)
+
+
 def _tag(builder: Any, access: Any, field: str) -> None:
     """Tell LLVM that only a field of this name is touched."""
     module = builder.module
@@ -164,13 +182,13 @@ def _tag(builder: Any, access: Any, field: str) -> None:
 
 def _load(builder: Any, pointer: Any, layout: Any, field: str, read_only: bool) -> Any:
     is_link = isinstance(layout, Link)
-    if not is_link and issubclass(layout, (ctypes.Structure, ctypes.Array)):
+    if not is_link and layout is not WideSet and issubclass(layout, (ctypes.Structure, ctypes.Array)):
         return pointer
-    value = builder.load(builder.bitcast(pointer, _stored_as(layout).as_pointer()))
+    value = builder.load(builder.bitcast(pointer, _stored_as(layout).as_pointer()), align=_alignment(layout))
     _tag(builder, value, field)
     if read_only:  # so that LLVM need not read it again after a call
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    if is_link or layout is ctypes.c_double:
+    if is_link or layout in (ctypes.c_double, WideSet):
         return value
     return builder.trunc(value, ir.IntType(1)) if layout is ctypes.c_bool else builder.sext(value, WORD)
 
@@ -181,18 +199,18 @@ def _store(context: Any, builder: Any, pointer: Any, layout: Any, field: str, va
         value = builder.zext(value, BYTE)
     elif isinstance(value.type, ir.IntType):
         value = builder.trunc(value, _stored_as(layout))
-    _tag(builder, builder.store(value, builder.bitcast(pointer, value.type.as_pointer())), field)
+    place = builder.bitcast(pointer, value.type.as_pointer())
+    _tag(builder, builder.store(value, place, align=_alignment(layout)), field)
 
 
-def _field_pointer(builder: Any, layout: type, pointer: Any, field: str) -> Any:
-    declared = of(layout)[field]
-    slot = declared.slot if isinstance(declared, Link) else field
+def field_pointer(builder: Any, layout: type, pointer: Any, field: str) -> Any:
+    slot = _slot(field, of(layout)[field])
     return builder.gep(pointer, [WORD(getattr(layout, slot).offset)], inbounds=True)
 
 
 def load_field(builder: Any, layout: type, pointer: Any, field: str) -> Any:
     read_only = numba_type(layout).read_only
-    return _load(builder, _field_pointer(builder, layout, pointer, field), of(layout)[field], field, read_only)
+    return _load(builder, field_pointer(builder, layout, pointer, field), of(layout)[field], field, read_only)
 
 
 @infer_getattr
@@ -216,7 +234,7 @@ def _get_field(context: Any, builder: Any, reference: Ref, pointer: Any, field: 
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, field: str) -> None:
     reference, given = signature.args
     require_writable(reference)
-    pointer = _field_pointer(builder, reference.layout, args[0], field)
+    pointer = field_pointer(builder, reference.layout, args[0], field)
     _store(context, builder, pointer, of(reference.layout)[field], field, args[1], given)
 
 
@@ -262,3 +280,14 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     pointer = _item_pointer(context, builder, array.layout, args[0], args[1])
     _store(context, builder, pointer, array.layout._type_, array.field, args[2], signature.args[2])
     return context.get_dummy_value()
+
+
+@infer_global(len)
+class _Length(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, kwargs: Any) -> Any:
+        return types.int64(args[0]) if isinstance(args[0], Ref) and args[0].field else None
+
+
+@lower_builtin(len, Ref)  # type: ignore[untyped-decorator]
+def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return WORD(signature.args[0].layout._length_)

@@ -9,10 +9,18 @@ from simcards.sim.cards import FACES, CardSet, as_mask, members
 from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.structs import Ints
+from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE
 
 _LANE = ir.IntType(16)
-_LANES = ir.VectorType(_LANE, FACES)
-_FLAGS = ir.VectorType(ir.IntType(1), FACES)
+
+
+def _set_type(counts: Any) -> Any:
+    """That of a set of the faces of this row."""
+    return types.int64 if counts.layout._length_ == FACES else WIDE_TYPE
+
+
+def _lanes(counts: Any) -> Any:
+    return ir.VectorType(_LANE, DOUBLE_WORD.width if _set_type(counts) == WIDE_TYPE else WORD.width)
 
 
 def _spread(builder: Any, value: Any, lanes: Any) -> Any:
@@ -21,20 +29,24 @@ def _spread(builder: Any, value: Any, lanes: Any) -> Any:
 
 
 def _emit_at_least(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    counts = builder.load(builder.bitcast(args[0], _LANES.as_pointer()), align=2)
-    return builder.bitcast(builder.icmp_signed(">=", counts, _spread(builder, args[1], _LANES)), WORD)
+    lanes = _lanes(signature.args[0])
+    counts = builder.load(builder.bitcast(args[0], lanes.as_pointer()), align=2)
+    reached = builder.icmp_signed(">=", counts, _spread(builder, args[1], lanes))
+    return builder.bitcast(reached, ir.IntType(lanes.count))
 
 
-@primitive(lambda counts, level: types.int64, _emit_at_least)
+@primitive(lambda counts, level: _set_type(counts), _emit_at_least)
 def at_least(counts: Ints, level: int) -> CardSet:
     """The faces whose count reaches `level`."""
-    return as_mask(face for face in range(FACES) if counts[face] >= level)
+    return as_mask(face for face in range(min(len(counts), DOUBLE_WORD.width)) if counts[face] >= level)
 
 
 def _emit_rule_out(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    counts = builder.bitcast(args[0], _LANES.as_pointer())
-    ruled_out = builder.bitcast(args[1], _FLAGS)
-    builder.store(builder.select(ruled_out, _LANES(None), builder.load(counts, align=2)), counts, align=2)
+    lanes = _lanes(signature.args[0])
+    counts = builder.bitcast(args[0], lanes.as_pointer())
+    faces = context.cast(builder, args[1], signature.args[1], _set_type(signature.args[0]))
+    ruled_out = builder.bitcast(faces, ir.VectorType(ir.IntType(1), lanes.count))
+    builder.store(builder.select(ruled_out, lanes(None), builder.load(counts, align=2)), counts, align=2)
     return context.get_dummy_value()
 
 

@@ -6,7 +6,7 @@ In Python a struct is a `ctypes.Structure`; in a kernel it is one pointer. `fiel
 import ctypes
 import functools
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Protocol, Self, TypeAlias, TypeVar, cast
 
 from numba import types
@@ -19,6 +19,7 @@ from simcards.sim.native.cache import source_hash
 from simcards.sim.native.fields import WORD, Link
 from simcards.sim.native.jit import Function, kernel, named, primitive
 from simcards.sim.native.linking import INLINED
+from simcards.sim.native.wide import WideSet, wide_row
 
 Item = TypeVar("Item")
 I8, I16, I32, I64, F64 = ctypes.c_int8, ctypes.c_int16, ctypes.c_int32, ctypes.c_int64, ctypes.c_double
@@ -31,6 +32,7 @@ class Row(Protocol[Item]):
     def __getitem__(self, index: int) -> Item: ...
     def __setitem__(self, index: int, value: Item) -> None: ...
     def __iter__(self) -> Iterator[Item]: ...
+    def __len__(self) -> int: ...
 
 
 Ints: TypeAlias = Row[int]
@@ -89,7 +91,7 @@ class ReadOnly(Struct):
 def row(item: Any, *shape: int) -> Any:
     """Declare an array field: `count: Grid = row(I16, 12, 64)`."""
     for length in reversed(shape):
-        item = item * length
+        item = wide_row(length) if item is WideSet else item * length
     return item
 
 
@@ -102,7 +104,10 @@ StructClass = TypeVar("StructClass", bound=type[Struct])
 
 
 def struct(cls: StructClass) -> StructClass:
-    """Lay out a class's annotated fields, in order, after those of its base. Plain classes may be mixed in."""
+    """Lay out a class's annotated fields, in order, after those of its base. Plain classes may be mixed in.
+
+    A field that the base has too takes its place, which is how a struct gets a wider twin.
+    """
     sources: list[type] = [base for base in cls.__bases__ if not issubclass(base, Struct)]
     sources.append(cls)
     declared: dict[str, Any] = {}
@@ -148,6 +153,26 @@ def _nothing(*arguments: Any) -> None:
     pass
 
 
+def _emit_blank(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return fields.emit_blank(builder, signature.return_type.layout)
+
+
+@primitive(lambda sample: sample, _emit_blank)
+def blank_like(sample: Item) -> Item:
+    """A new struct or row of the same kind, all zero. In a kernel it lives on the stack: do not return it."""
+    return type(sample)()
+
+
+def maker(kinds: Mapping[type[Struct], type[Item]]) -> Callable[[Struct], Item]:
+    """Like `blank_like`, but of the kind that goes with its argument's."""
+
+    @primitive(lambda sample: fields.numba_type(kinds[sample.layout]), _emit_blank)
+    def make(sample: Struct) -> Item:
+        return kinds[type(sample)]()
+
+    return make
+
+
 def _size(reference: Any) -> Any:
     return WORD(ctypes.sizeof(reference.layout))
 
@@ -186,3 +211,23 @@ def _emit_copy_bytes(context: Any, builder: Any, signature: Any, args: Any) -> A
 def copy_bytes(target: Any, source: Any, count: int) -> None:
     """Copy the beginning of one row onto another."""
     ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), count)
+
+
+def _read_only_links(layout: type) -> list[str]:
+    links = {name: field for name, field in fields.of(layout).items() if isinstance(field, Link)}
+    return [name for name, field in links.items() if issubclass(field.layout, ReadOnly)]
+
+
+def _emit_share(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    layout = signature.args[0].layout
+    for name in _read_only_links(layout):
+        places = [fields.field_pointer(builder, layout, pointer, name) for pointer in args]
+        cgutils.raw_memcpy(builder, *places, WORD(ctypes.sizeof(ctypes.c_void_p)), 1)
+    return context.get_dummy_value()
+
+
+@primitive(lambda target, source: types.none if target == source else None, _emit_share)
+def share_read_only(target: Struct, source: Struct) -> None:
+    """Point the links to what is read-only where those of another struct of its kind point."""
+    for name in source._links().keys() & _read_only_links(type(source)):
+        setattr(target, name, getattr(source, name))

@@ -1,5 +1,6 @@
 """Values on their way between the engine and a strategy's functions."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeVar
 
@@ -84,3 +85,11 @@ def compile_check(
         if isinstance(value, types.Optional) and isinstance(value.type, accepted):
             return unless_none
         return twin if isinstance(value, accepted) else refuse
+
+
+def whole_number(value: int) -> int:
+    """Raises at anything else, as Python's own indexing would."""
+    return operator.index(value)
+
+
+compile_check(whole_number, "whole numbers", lambda value: value + 0, 0)  # type: ignore[arg-type]

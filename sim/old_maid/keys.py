@@ -2,14 +2,15 @@
 
 import math
 
+from simcards.sim.card_keys import PackRanks, Rank
 from simcards.sim.cards import JOKER, RANK_NAMES, RANKS, SPADES, SUIT_COUNT, face_of
 from simcards.sim.game import Rules
-from simcards.sim.keys import COMMON_KEYS, Choice, Count, Keys, Rank, Ranks
+from simcards.sim.keys import COMMON_KEYS, Choice, Count, Keys
 
 _PLAYERS_A_PACK = 6
 
 KEYS: Keys = {
-    "deck.ranks": Ranks(RANKS, "the ranks in a pack", of_pack=True, phrase="a pack of {count:rank}"),
+    "deck.ranks": PackRanks(RANKS, "the ranks in a pack", phrase="a pack of {count:rank}"),
     "deck.suits": Choice(4, "cards of each rank in a pack", (2, 4), phrase="{count:suit}"),
     "deck.maid": Rank(
         "Q", "the deck keeps one card of this rank; joker adds one card instead", phrase="the maid is the {rank}"

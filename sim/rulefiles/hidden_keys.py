@@ -1,14 +1,12 @@
 """Card keys that miss their cards: a face's own key hides its rank's, and a deck may lack the card."""
 
-from simcards.sim.cards import face_name, faces_of_rank, find_rank, parse_face
 from simcards.sim.game import Rules
 from simcards.sim.keys import CardKey, is_card_key
 from simcards.sim.words import listed
 
 
 def _faces_meant(rules: Rules, key: CardKey) -> list[int]:
-    rank = find_rank(key.target)
-    faces = faces_of_rank(rank) if rank else (parse_face(key.target),)
+    faces = rules.cards.faces_of(key.target)
     if key.name == "copies":  # it can bring a face into the deck
         return list(faces)
     deck = rules.game.deck(rules)
@@ -20,7 +18,7 @@ def hiding_keys(rules: Rules, key: str) -> list[str]:
     if not is_card_key(key):
         return []
     card_key = CardKey.of(key)
-    on_faces = [str(CardKey(face_name(face), card_key.name)) for face in _faces_meant(rules, card_key)]
+    on_faces = [str(CardKey(rules.cards.code(face), card_key.name)) for face in _faces_meant(rules, card_key)]
     return [on_face for on_face in on_faces if on_face != key and on_face in rules.values]
 
 

@@ -1,28 +1,32 @@
 """Resolving a variant: defaults, the `extends` chain, the file, its house rules, then single settings."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from simcards.sim.cards import SUITS
+from simcards.sim.card_names import CardNames
 from simcards.sim.errors import SimcardsError, option, refuse_all, warn
 from simcards.sim.game import Game, Rules
 from simcards.sim.games import GAMES
-from simcards.sim.keys import CardKey, Value, is_card_key, unwrapped
+from simcards.sim.keys import TWO_PLAYERS, CardKey, Value, is_card_key, unwrapped
+from simcards.sim.own_effects import OwnEffect
 from simcards.sim.rulefiles import catalogue
 from simcards.sim.rulefiles.reading import flatten, read_toml
-from simcards.sim.rulefiles.spelling import PLAYERS, TOP_KEYS, TWO_PLAYERS, plain_key, read_setting
+from simcards.sim.rulefiles.spelling import PLAYERS, TOP_KEYS, plain_key, read_setting
 from simcards.sim.words import encodable
 
 MAX_DEPTH = 20
+_MOST_READINGS = 8  # of the layers, until the names of their cards stand
 Variant = str | os.PathLike[str]
+Values = dict[str, Value]
 
 
 @dataclass(frozen=True)
 class Layer:
     source: str  # what messages call it
     settings: tuple[tuple[str, object], ...]
+    is_built_in_house_rule: bool = False
 
     @classmethod
     def from_file(cls, path: Path) -> "Layer":
@@ -31,7 +35,7 @@ class Layer:
             command = f"simcards rules standard {option('toml')}"
             raise SimcardsError(f"{path} has no keys. For a file to start from, run `{command}`.")
         is_built_in = path.parent.parent == Path(__file__).parent
-        return cls(path.stem if is_built_in else str(path), settings)
+        return cls(path.stem if is_built_in else str(path), settings, is_built_in and path.parent.name == "house")
 
     def top(self, key: str) -> str:
         """The text of a key above the tables, or nothing."""
@@ -43,12 +47,12 @@ class Layer:
                     raise SimcardsError(f"{self.source}: {error}") from None
         return ""
 
-    def read(self, game: Game, problems: list[str]) -> dict[str, Value]:
+    def read(self, game: Game, cards: CardNames, problems: list[str]) -> Values:
         """Its keys, checked and in their one spelling. Mistakes are added to `problems`."""
-        values: dict[str, Value] = {}
+        values: Values = {}
         for key, given in self.settings:
             try:
-                name, value = read_setting(game, key, given)
+                name, value = read_setting(game, key, given, cards)
                 if values.setdefault(name, value) != value:
                     raise SimcardsError(f"{name} is given twice, in two spellings. Keep one.")
             except SimcardsError as error:
@@ -99,17 +103,63 @@ def _one_game(chain: list[Layer], added: list[Layer]) -> Game:
     return game
 
 
-def at_table(values: Mapping[str, Value], players: int) -> dict[str, Value]:
+def at_table(values: Mapping[str, Value], players: int) -> Values:
     """One layer's rule keys, with its `[two_players]` table applied if it counts."""
     general = {key: value for key, value in values.items() if key not in TOP_KEYS and not key.startswith(TWO_PLAYERS)}
     for_two = {key.removeprefix(TWO_PLAYERS): value for key, value in values.items() if key.startswith(TWO_PLAYERS)}
     return general | for_two if players == 2 else general
 
 
-def _table_size(given: object, layers: list[dict[str, Value]]) -> int:
+def respecting_deck(rules: Rules, house_rule: Mapping[str, Value]) -> Values:
+    """A built-in house rule's keys, adding to the deck of `rules` only what it lacks."""
+    for_deck = {key: value for key, value in house_rule.items() if key.startswith("deck.")}
+    others = {key: value for key, value in house_rule.items() if key not in for_deck}
+    return rules.game.deck_for_house_rule(rules, for_deck) | others if for_deck else others
+
+
+def _table_size(given: object, layers: Sequence[Values]) -> int:
     if given is None:
         given = next((layer["players"] for layer in reversed(layers) if "players" in layer), PLAYERS.default)
     return PLAYERS.check("players", unwrapped(given))
+
+
+def _merged(game: Game, layers: Sequence[Layer], read: Sequence[Values], players: int) -> Values:
+    values = game.defaults
+    for layer, keys in zip(layers, read, strict=True):
+        own = at_table(keys, players)
+        if layer.is_built_in_house_rule:
+            own = respecting_deck(Rules(game, "", "", "", players, values), own)
+        values = values | own
+    return values
+
+
+def _labels_in(read: Sequence[Values], players: int) -> list[tuple[str, str]]:
+    keys = [(key, value) for layer in read for key, value in at_table(layer, players).items()]
+    return [(CardKey.of(key).target, str(value)) for key, value in keys if is_card_key(key) and key.endswith(".label")]
+
+
+def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Values]:
+    """Keys may use the names that other keys give, so the layers are read until those names stand."""
+    cards = game.card_names(game.defaults)
+    for _ in range(_MOST_READINGS):
+        problems: list[str] = []
+        read = [layer.read(game, cards, problems) for layer in layers]
+        size = _table_size(players, read)
+        values = game.defaults
+        for keys in read:
+            values |= at_table(keys, size)
+        named = game.card_names(values).also_called(_labels_in(read, size))
+        if named == cards:
+            break
+        cards = named
+    refuse_all(game.naming_problems(cards))
+    refuse_all(problems)
+    return read
+
+
+def _changes_for_two(game: Game, values: Values, at_two: Values) -> Values:
+    differing = [key for key, value in at_two.items() if values.get(key) != value]
+    return {TWO_PLAYERS + key: at_two[key] for key in differing if game.changes_when_two_remain(key)}
 
 
 def _check(rules: Rules) -> None:
@@ -125,16 +175,14 @@ def _check(rules: Rules) -> None:
 def _warn_of_hidden(rules: Rules, settings: Mapping[str, Value]) -> None:
     for key in filter(is_card_key, settings):
         target, name = CardKey.of(key)
-        for suit in SUITS:
-            on_face = str(CardKey(target + suit, name))
+        for code in map(rules.cards.code, rules.cards.faces_of(target)):
+            on_face = str(CardKey(code, name))
             if on_face not in settings and rules.values.get(on_face, settings[key]) != settings[key]:
-                warn(f"{key} does not reach {target + suit}, which has its own key. Set {on_face} too.")
+                warn(f"{key} does not reach {code}, which has its own key. Set {on_face} too.")
 
 
-def resolve(
-    variant: Variant, players: int | None = None, settings: Mapping[str, object] | None = None, quiet: bool = False
-) -> Rules:
-    """The rules of a variant such as `ulis+stacking`, at a table of `players`, with single `settings` on top."""
+def _unchecked(variant: Variant, players: int | None, settings: Mapping[str, object] | None) -> tuple[Rules, Values]:
+    """The rules, and the single settings in their one spelling."""
     if not isinstance(variant, (str, os.PathLike)):
         raise SimcardsError(f"A variant is a name or a path, such as 'ulis', not {variant!r}.")
     if settings is not None and not isinstance(settings, Mapping):
@@ -145,22 +193,36 @@ def resolve(
 
     chain = _chain(file)
     added = [*map(Layer.from_file, house_files), Layer("", tuple(flatten(settings or {})))]
-    game = _one_game(chain, added)
-    problems: list[str] = []
-    layers = [layer.read(game, problems) for layer in chain + added]
-    refuse_all(problems)
+    game, layers = _one_game(chain, added), chain + added
+    read = _read_all(game, layers, players)
+    players = _table_size(players, read)
+    values = _merged(game, layers, read, players)
+    values |= _changes_for_two(game, values, _merged(game, layers, read, 2))
 
-    players = _table_size(players, layers)
-    values = game.defaults
-    for layer in layers:
-        values |= at_table(layer, players)
     # A title describes its own file, so it is not inherited.
-    of_file, of_settings = layers[len(chain) - 1], layers[-1]
+    of_file, of_settings = read[len(chain) - 1], read[-1]
     own = of_file | of_settings
     name = "+".join(encodable(path.stem) for path in (file, *house_files))
     title = str(own.get("title") or encodable(file.stem))
-    rules = Rules(game, name, title, str(own.get("description", "")), players, values)
+    return Rules(game, name, title, str(own.get("description", "")), players, values), at_table(of_settings, players)
+
+
+def game_of(variant: Variant, settings: Mapping[str, object] | None = None) -> Game:
+    """Whether or not its rules can be played at its own table size."""
+    return _unchecked(variant, None, settings)[0].game
+
+
+def resolve(
+    variant: Variant,
+    players: int | None = None,
+    settings: Mapping[str, object] | None = None,
+    quiet: bool = False,
+    effects: Sequence[OwnEffect] = (),
+) -> Rules:
+    """The rules of a variant such as `ulis+stacking`, at a table of `players`, with single `settings` on top."""
+    rules, single = _unchecked(variant, players, settings)
+    rules = replace(rules, effects=tuple(effects))
     _check(rules)
     if not quiet:
-        _warn_of_hidden(rules, at_table(of_settings, players))
+        _warn_of_hidden(rules, single)
     return rules

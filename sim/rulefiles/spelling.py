@@ -1,10 +1,10 @@
 """One spelling for each key, and a check of its value."""
 
-from simcards.sim.cards import RANK_NAMES, face_name, find_face, find_rank
+from simcards.sim.card_names import USUAL, CardNames
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Game
 from simcards.sim.games import GAMES
-from simcards.sim.keys import Choice, Count, Key, Keys, Text, Value
+from simcards.sim.keys import TWO_PLAYERS, CardKey, Choice, Count, Key, Keys, Text, Value
 
 PLAYERS = Count(4, "the table size when none is given", -(10**9), 10**9)  # the game's own range has a better message
 TOP_KEYS: Keys = {
@@ -14,34 +14,34 @@ TOP_KEYS: Keys = {
     "description": Text("", "one line about it", 2000),
     "players": PLAYERS,
 }
-TWO_PLAYERS = "two_players."
 
 
 def plain_key(key: str) -> str:
     return ".".join(part.strip() for part in key.lower().replace("-", "_").split("."))
 
 
-def card_target(text: str) -> str:
-    """A rank or a face in its one spelling."""
-    if rank := find_rank(text):
-        return RANK_NAMES[rank]
-    if face := find_face(text):
-        return face_name(face)
-    raise SimcardsError(f"'{text}' is no card. Write a rank (A, 2 to 10, J, Q, K), a face (2S), joker or big_joker.")
+def _find_card_key(game: Game, key: str, cards: CardNames) -> tuple[str, Key[Value]]:
+    target, _, name = key.partition(".")[2].rpartition(".")
+    if not target or ("." in target and not cards.find_code(target)):
+        raise SimcardsError(f"Unknown key '{key}'. A card's key names the card and an effect, as in cards.A.draw.")
+    name = plain_key(name)
+    if name not in game.card_keys:
+        raise SimcardsError(f"Unknown card key '{name}' in {key}. {suggest(name, game.card_keys)}")
+    try:
+        code = cards.parse_code(target.strip())
+    except SimcardsError as error:
+        raise SimcardsError(f"{key}: {error}") from None
+    return str(CardKey(code, name)), game.card_keys[name].for_cards(cards)
 
 
-def find_key(game: Game, key: str) -> tuple[str, Key[Value]]:
-    """A game's key in its one spelling, and its kind."""
+def find_key(game: Game, key: str, cards: CardNames = USUAL) -> tuple[str, Key[Value]]:
+    """A game's key in its one spelling, and its kind. `cards` are those of the variant."""
     spelling = plain_key(key)
     if spelling in game.keys:
-        return spelling, game.keys[spelling]
+        return spelling, game.keys[spelling].for_cards(cards)
     parts = spelling.split(".")
     if parts[0] == "cards" and game.card_keys:
-        if len(parts) != 3:
-            raise SimcardsError(f"Unknown key '{key}'. A card's key names the card and an effect, as in cards.A.draw.")
-        if parts[2] not in game.card_keys:
-            raise SimcardsError(f"Unknown card key '{parts[2]}' in {key}. {suggest(parts[2], game.card_keys)}")
-        return f"cards.{card_target(parts[1])}.{parts[2]}", game.card_keys[parts[2]]
+        return _find_card_key(game, key, cards)
     for other in GAMES.values():
         if spelling in other.keys or (parts[0] == "cards" and other.card_keys):
             raise SimcardsError(f"'{key}' is a key of {other.title}. {game.title} has: {', '.join(game.keys)}.")
@@ -52,10 +52,10 @@ def find_key(game: Game, key: str) -> tuple[str, Key[Value]]:
     raise SimcardsError(f"Unknown key '{key}'. {suggest(meant, [*game.keys, *TOP_KEYS])}")
 
 
-def read_setting(game: Game, key: str, value: object) -> tuple[str, Value]:
+def read_setting(game: Game, key: str, value: object, cards: CardNames) -> tuple[str, Value]:
     spelling = plain_key(key)
     if spelling in TOP_KEYS:
         return spelling, TOP_KEYS[spelling].check(spelling, value)
     prefix = TWO_PLAYERS if spelling.startswith(TWO_PLAYERS) else ""
-    name, kind = find_key(game, spelling.removeprefix(prefix) if prefix else key)
+    name, kind = find_key(game, key.partition(".")[2] if prefix else key, cards)
     return prefix + name, kind.check(prefix + name, value)

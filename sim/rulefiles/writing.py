@@ -1,14 +1,15 @@
 """Rules as a complete, commented rule file."""
 
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping
 
-from simcards.sim.cards import find_rank, parse_face, rank_of
-from simcards.sim.game import Game, Rules
-from simcards.sim.keys import CardKey, Value, is_card_key
+from simcards.sim.card_names import CardNames
+from simcards.sim.game import Rules
+from simcards.sim.keys import TWO_PLAYERS, CardKey, Value, is_card_key
 from simcards.sim.rulefiles.reading import as_toml_scalar
-from simcards.sim.rulefiles.spelling import TWO_PLAYERS
+from simcards.sim.words import printable
 
 
 def _value(value: Value) -> str:
@@ -21,33 +22,42 @@ def _comment(text: str) -> list[str]:
     return textwrap.wrap(text, 110, initial_indent="# ", subsequent_indent="#   ")
 
 
-def _key_tables(game: Game, values: Mapping[str, Value], prefix: str) -> list[str]:
+def _key_tables(rules: Rules, values: Mapping[str, Value], prefix: str) -> list[str]:
     tables: dict[str, list[str]] = defaultdict(list)
-    for name, key in game.keys.items():
-        if name in values:
+    for name, key in rules.game.keys.items():
+        is_refused = rules.cards.is_own and name in rules.game.usual_deck_keys
+        if name in values and not is_refused:
             table, short_name = name.split(".")
-            tables[table] += [*_comment(f"{key.meaning} ({key.expected()})"), f"{short_name} = {_value(values[name])}"]
+            comment = _comment(printable(f"{key.meaning} ({key.for_cards(rules.cards).expected()})"))
+            tables[table] += [*comment, f"{short_name} = {_value(values[name])}"]
     return [line for table, lines in tables.items() for line in ("", f"[{prefix}{table}]", *lines)]
 
 
-def _in_order(target: str) -> tuple[int, int]:
+def _in_order(cards: CardNames, target: str) -> tuple[int, int]:
     """A rank comes before its faces."""
-    if rank := find_rank(target):
-        return rank, 0
-    return rank_of(parse_face(target)), parse_face(target)
+    face = cards.faces_of(target)[0]
+    return cards.rank_of(face), 0 if cards.is_rank(target) else face
 
 
-def _card_lines(values: Mapping[str, Value]) -> list[str]:
+def _as_key(target: str) -> str:
+    return target if re.fullmatch(r"[A-Za-z0-9_-]+", target) else as_toml_scalar(target)
+
+
+def _card_lines(cards: CardNames, values: Mapping[str, Value]) -> list[str]:
     by_target = defaultdict(list)
     for key in filter(is_card_key, values):
         target, name = CardKey.of(key)
         by_target[target].append(f"{name} = {_value(values[key])}")
-    return [f"{target} = {{ {', '.join(by_target[target])} }}" for target in sorted(by_target, key=_in_order)]
+    targets = sorted(by_target, key=lambda target: _in_order(cards, target))
+    return [f"{_as_key(target)} = {{ {', '.join(by_target[target])} }}" for target in targets]
 
 
-def _card_help(game: Game) -> list[str]:
-    lines = _comment("Give these keys to a rank (A), to one face (2S), to joker or to big_joker:")
-    return lines + [f"#   {name:<14}{key.meaning}" for name, key in game.card_keys.items()]
+def _card_help(rules: Rules) -> list[str]:
+    to_whom = "a rank (A), to one face (2S), to joker or to big_joker"
+    if rules.cards.is_own:
+        to_whom = 'a rank, to a wild, or to one face by its suit and rank, as in "Red 7"'
+    lines = _comment(f"Give these keys to {to_whom}:")
+    return lines + [f"#   {name:<14}{key.meaning}" for name, key in rules.game.card_keys.items()]
 
 
 def as_toml(rules: Rules, general: Rules | None = None, for_two: Rules | None = None) -> str:
@@ -60,12 +70,13 @@ def as_toml(rules: Rules, general: Rules | None = None, for_two: Rules | None = 
         "players": rules.players,
     }
     lines = [f"{key} = {_value(value)}" for key, value in top.items()]
-    lines += _key_tables(game, values, "")
+    lines += _key_tables(rules, values, "")
     if game.card_keys:
-        lines += ["", "[cards]", *_card_help(game), *_card_lines(values)]
+        lines += ["", "[cards]", *_card_help(rules), *_card_lines((general or rules).cards, values)]
+    differing = rules.changes_for_two
     if for_two:
         differing = {key: value for key, value in for_two.values.items() if values.get(key) != value}
-        lines += _key_tables(game, differing, TWO_PLAYERS)
-        if cards := _card_lines(differing):
-            lines += ["", f"[{TWO_PLAYERS}cards]", *cards]
+    lines += _key_tables(rules, differing, TWO_PLAYERS)
+    if cards := _card_lines((for_two or rules).cards, differing):
+        lines += ["", f"[{TWO_PLAYERS}cards]", *cards]
     return "\n".join(lines) + "\n"

@@ -11,6 +11,7 @@ import msgspec
 
 from simcards.sim.errors import SimcardsError, option
 from simcards.sim.lineup import StrategyFailed
+from simcards.sim.own_effects import EffectFailed
 from simcards.sim.storage.files import contents_of, locked, remove_drafts, writing_to
 from simcards.sim.storage.folder import DATASETS, Folder, not_ours
 from simcards.sim.storage.manifest import NAME, REPORT, Manifest
@@ -159,7 +160,7 @@ def _replacing(old: Folder, claim: Claim) -> Iterator[Folder]:
     try:
         yield new
     except BaseException as error:
-        if isinstance(error, StrategyFailed) or not new.parts():
+        if isinstance(error, (StrategyFailed, EffectFailed)) or not new.parts():
             shutil.rmtree(new.path, ignore_errors=True)
         raise
     _swap(old, new)
@@ -172,7 +173,7 @@ def _continuing(found: Folder | None, claim: Claim) -> Iterator[Folder]:
     folder = _opened(claim.path, claim, found)
     try:
         yield folder
-    except StrategyFailed:
+    except (StrategyFailed, EffectFailed):
         if is_new:
             folder.manifest.failed = True
             folder.save()

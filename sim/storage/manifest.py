@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import msgspec
 
@@ -12,10 +12,11 @@ from simcards.sim.game import Rules
 from simcards.sim.games import GAMES
 from simcards.sim.keys import Value
 from simcards.sim.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
-from simcards.sim.rulefiles.spelling import find_key
+from simcards.sim.own_effects import OwnEffect
+from simcards.sim.rulefiles.spelling import read_setting
 from simcards.sim.version import VERSION
 
-FORMAT = 2
+FORMAT = 3
 NAME = "run.json"
 REPORT = "report.html"
 _SEAL = "checksum"  # of all else in the file; from format 2
@@ -26,22 +27,34 @@ class NewerFormat(SimcardsError):
     """Not even force touches such a folder: we cannot tell which of its files simcards wrote."""
 
 
+class StoredEffect(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    sentence: str
+    source: str
+
+
 class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     game: str
     name: str
     title: str
     description: str
     players: int
-    values: dict[str, Value]
+    values: dict[str, bool | int | float | str | tuple[int | float | str, ...]]
+    effects: list[StoredEffect] = []  # from format 3
 
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":
-        return cls(rules.game.name, rules.name, rules.title, rules.description, rules.players, dict(rules.values))
+        effects = [StoredEffect(effect.name, effect.sentence, effect.source) for effect in rules.effects_in_use]
+        return cls(
+            rules.game.name, rules.name, rules.title, rules.description, rules.players, dict(rules.values), effects
+        )
 
     def restored(self) -> Rules:
-        """A key that was added since has its default."""
+        """A key that was added since has its default. Effects come without their code."""
         game = GAMES[self.game]
-        return Rules(game, self.name, self.title, self.description, self.players, game.defaults | self.values)
+        values = game.defaults | cast(dict[str, Value], self.values)
+        effects = tuple(OwnEffect(effect.name, effect.sentence, effect.source) for effect in self.effects)
+        return Rules(game, self.name, self.title, self.description, self.players, values, effects)
 
 
 class Origin(msgspec.Struct, omit_defaults=True):
@@ -115,9 +128,9 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         rules = self.rules.restored()
         try:
             for name, value in rules.values.items():
-                _, key = find_key(rules.game, name)
-                key.check(name, value)
-        except SimcardsError:
+                if read_setting(rules.game, name, value, rules.cards) != (name, value):
+                    return False
+        except (SimcardsError, TypeError):
             return False
         return rules.players in rules.game.seats and rules.is_valid and digest(rules.identity) == self.rules_hash
 

@@ -32,9 +32,9 @@ def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
     """
     path = found.path
     starts = parts.present(path) if found.manifest.hands else []
-    if not starts or not any(player.is_own for player in lineup.players):
+    if not starts or not lineup.has_own_code:
         return ""
-    sample_will_do = all(player.is_fully_hashed for player in lineup.players)
+    sample_will_do = lineup.is_fully_hashed
     if sample_will_do:
         starts = sorted({starts[0], starts[-1]})
     else:
@@ -45,5 +45,6 @@ def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
             stored = stored.before(first + max(1, int(_SAMPLE / lineup.cost)))
         now = Rows.joined(next(runner.rows(lineup, [range(first, first + len(stored.numbers))])))
         for hand in now.differing_from(stored):
-            return f"other strategies: hand {hand} now goes otherwise, so their code or its data has changed"
+            kinds = "strategies or effects" if lineup.effects else "strategies"
+            return f"other {kinds}: hand {hand} now goes otherwise, so their code or its data has changed"
     return ""

@@ -5,6 +5,7 @@ from typing import Any
 
 from simcards.sim.errors import SimcardsError, missing_extra
 from simcards.sim.rulefiles.layers import Variant, resolve
+from simcards.strategies.effects import Effects, find_effects
 
 
 def env(
@@ -12,9 +13,11 @@ def env(
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
     render_mode: str | None = None,
+    *,
+    effects: Effects = None,
 ) -> Any:
     """A PettingZoo AEC environment with action masks. The reward is the share of the win, given at the end."""
-    resolved = resolve(variant, players, rules)
+    resolved = resolve(variant, players, rules, effects=find_effects(effects))
     if render_mode not in (None, "ansi", "human"):
         raise SimcardsError(f"render_mode cannot be {render_mode!r}. It takes None, 'ansi' or 'human'.")
     try:

@@ -10,6 +10,7 @@ from simcards.commands.pipeline import perform
 from simcards.commands.result import Result
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.strategies.catalogue import Strategies
+from simcards.strategies.effects import Effects
 
 Arguments = ParamSpec("Arguments")
 
@@ -61,13 +62,15 @@ def simulate(
     workers: int | None = None,
     out: Out = None,
     *,
+    effects: Effects = None,
     scheduler: str | None = None,
     force: bool = False,
     progress: bool = False,
 ) -> Result:
     """Play hands of a variant. The result has the tables `hands` and `seats`.
 
-    `strategies` is one for all seats or one for each, `random` by default. `rules` sets single keys.
+    `strategies` is one for all seats or one for each, `random` by default. `rules` sets single keys,
+    and `effects` gives the code of any card effects of your own.
     With `out` the hands are stored in that folder, and whatever it already holds of the same run is kept.
     """
     spec = specs.RunSpec(
@@ -76,6 +79,7 @@ def simulate(
         hands=hands,
         strategies=strategies,
         rules=rules,
+        effects=effects,
         seed=seed,
         workers=workers,
         out=out,

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -16,6 +16,7 @@ from simcards.sim.errors import SimcardsError, option
 from simcards.sim.game import Game
 from simcards.sim.keys import whole
 from simcards.sim.lineup import MAX_SEED, Lineup, PlayerIdentity
+from simcards.sim.own_effects import OwnEffect
 from simcards.sim.replay import Story, retell
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.shell import quoted
@@ -26,6 +27,7 @@ from simcards.sim.storage.parts import PART
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import Strategies, find_all, seat_all
 from simcards.strategies.definition import labelled
+from simcards.strategies.effects import Effects, find_effects
 from simcards.strategies.player import NO_FILE, Entrant
 
 MOST_HANDS = 10_000
@@ -47,17 +49,17 @@ def _numbers(hand: Hands) -> range:
     return hand
 
 
-def _how_to_give(manifest: Manifest) -> str:
-    words = printed.own_strategies(manifest.origin)
+def _how_to_give(name: str, words: list[str]) -> str:
     if not words or f"{NO_FILE}:" in words[-1]:
-        return f"Give it again, with {option('strategies')} and its file."
+        return f"Give it again, with {option(name)} and its file."
     return f"Give it again: {' '.join(map(quoted, words))}"
 
 
 def _own_player(name: str, source: str, given: list[Entrant], manifest: Manifest) -> Entrant:
     namesakes = [player for player in given if player.name == name and not player.definition.is_built_in]
     if not namesakes:
-        raise SimcardsError(f"This run was played with your own strategy '{name}'. {_how_to_give(manifest)}")
+        mend = _how_to_give("strategies", printed.own_strategies(manifest.origin))
+        raise SimcardsError(f"This run was played with your own strategy '{name}'. {mend}")
     for player in namesakes:
         if player.source == source:
             return player
@@ -84,8 +86,21 @@ def _player(stored: PlayerIdentity, manifest: Manifest, game: Game, given: list[
     return replace(player, strategy=labelled(player.strategy(**stored["parameters"]), stored["label"]))
 
 
-def _stored_lineup(manifest: Manifest, strategies: Strategies) -> Lineup:
+def _with_code(stored: OwnEffect, given: Sequence[OwnEffect], manifest: Manifest) -> OwnEffect:
+    effect = next((effect for effect in given if effect.name == stored.name), None)
+    if effect is None:
+        mend = _how_to_give("effects", printed.own_effects(manifest.origin))
+        raise SimcardsError(f"This run was played with your own effect '{stored.name}'. {mend}")
+    if effect.source != stored.source:
+        raise SimcardsError(
+            f"The effect '{stored.name}' has changed since this run was played. Restore it, or play the run again."
+        )
+    return effect
+
+
+def _stored_lineup(manifest: Manifest, strategies: Strategies, effects: Sequence[OwnEffect]) -> Lineup:
     rules = manifest.rules.restored()
+    rules = replace(rules, effects=tuple(_with_code(effect, effects, manifest) for effect in rules.effects))
     given = find_all(strategies, rules.game)
     players = tuple(_player(seat, manifest, rules.game, given) for seat in manifest.strategies)
     if rules.game.behaviour != manifest.behaviour:
@@ -95,7 +110,7 @@ def _stored_lineup(manifest: Manifest, strategies: Strategies) -> Lineup:
     return Lineup(rules, players, manifest.seed)
 
 
-def _stored_stories(path: Path, numbers: range, strategies: Strategies) -> list[Story]:
+def _stored_stories(path: Path, numbers: range, strategies: Strategies, effects: Sequence[OwnEffect]) -> list[Story]:
     manifest = Manifest.read(path)
     if not manifest.hands:
         raise SimcardsError(
@@ -104,7 +119,7 @@ def _stored_stories(path: Path, numbers: range, strategies: Strategies) -> list[
     stored = OnDisk.open(path, manifest, partial=True)
     if max(numbers) >= stored.hands:
         raise SimcardsError(f"{path} has hands 0 to {stored.hands - 1}, not hand {max(numbers)}.")
-    lineup = _stored_lineup(manifest, strategies)
+    lineup = _stored_lineup(manifest, strategies, effects)
     stories = []
     for part, hands in groupby(numbers, key=lambda hand: hand // PART):
         rows = stored.part(part * PART)
@@ -127,14 +142,15 @@ def stories_of(
     players: int | None,
     rules: Mapping[str, object] | None,
     seed: int | None,
+    effects: Effects,
 ) -> list[Story]:
     numbers = _numbers(hand)
     if folder is not None and variant is None:
         if players is not None or rules or seed is not None:
             raise SimcardsError("A folder brings its own players, rules and seed. Leave those out.")
-        return _stored_stories(user_path(folder), numbers, strategies)
+        return _stored_stories(user_path(folder), numbers, strategies, find_effects(effects))
     if folder is None and variant is not None:
-        resolved = resolve(variant, players, rules)
+        resolved = resolve(variant, players, rules, effects=find_effects(effects))
         lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))
         return [retell(lineup, number) for number in numbers]
     raise SimcardsError("Say which hand to replay: give either a run's folder, or --variant.")
@@ -149,9 +165,10 @@ def replay(
     players: int | None = None,
     rules: Mapping[str, object] | None = None,
     seed: int | None = None,
+    effects: Effects = None,
 ) -> pd.DataFrame:
     """The moves of one hand or a range of them, from a stored run or from a `variant` and a `seed`.
 
-    Stored hands are checked against their rows. A strategy of your own must be given again.
+    Stored hands are checked against their rows. A strategy or effect of your own must be given again.
     """
-    return moves_of(stories_of(folder, hand, variant, strategies, players, rules, seed))
+    return moves_of(stories_of(folder, hand, variant, strategies, players, rules, seed, effects))

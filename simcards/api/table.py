@@ -4,18 +4,18 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from simcards.sim.cards import face_name, parse_faces
 from simcards.sim.columns import OUTCOMES, PLAYING, WHOLE_WIN
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Rules
 from simcards.sim.hand import Hand
-from simcards.sim.keys import plain, whole
+from simcards.sim.keys import TWO_PLAYERS, plain, whole
 from simcards.sim.lineup import MAX_SEED, new_state
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rulefiles.reading import flatten
-from simcards.sim.rulefiles.spelling import TWO_PLAYERS, plain_key
+from simcards.sim.rulefiles.spelling import plain_key
 from simcards.sim.state import NOBODY
-from simcards.sim.words import capital, printable
+from simcards.sim.words import capital, listed, printable
+from simcards.strategies.effects import Effects, find_effects
 
 _MOVES_SHOWN = 30
 
@@ -40,7 +40,8 @@ def _in_order(before: list[int], now: list[int]) -> list[int]:
 class Table:
     """A position of any game. It never moves for you, and its lapses are off unless `rules` sets them.
 
-    `hands` gives each seat's cards as text, such as `"AH 10c 3♦"`; without it the cards are dealt from `seed`.
+    `hands` gives each seat's cards as text, such as `"AH 10c 3♦"` or `"Red 1, Blue Skip"`; without it
+    the cards are dealt from `seed`.
     Further keywords describe the position, and read back as attributes:
 
     - Eights: `top`, `stock` (drawn first, left to right), `pile`, `turn`, `direction`, `suit`, `debt`
@@ -57,16 +58,17 @@ class Table:
         hands: Sequence[str | Sequence[str]] | None = None,
         *,
         rules: Mapping[str, object] | None = None,
+        effects: Effects = None,
         seed: int = 0,
         players: int | None = None,
         **position: object,
     ) -> None:
         if hands is not None:
-            listed = plain("hands", hands)
-            if not isinstance(listed, list) or players not in (None, len(listed)):
+            given_hands = plain("hands", hands)
+            if not isinstance(given_hands, list) or players not in (None, len(given_hands)):
                 raise SimcardsError("`hands` takes a list with one text for each player, such as ['AH 3C', '8S KD'].")
-            hands, players = listed, len(listed)
-        resolved = _without_lapses(resolve(variant, players, rules), rules or {})
+            hands, players = given_hands, len(given_hands)
+        resolved = _without_lapses(resolve(variant, players, rules, effects=find_effects(effects)), rules or {})
         self._hand = Hand(resolved, new_state(resolved))
         given = {name: plain(name, value) for name, value in position.items() if value is not None}
         for name in given:
@@ -76,7 +78,7 @@ class Table:
             self._hand.deal(seed, 0)
             self._cards = self._hand.cards()
         else:
-            self._cards = [parse_faces(hand) for hand in hands]
+            self._cards = [resolved.cards.parse_faces(hand) for hand in hands]
             self._hand.arrange(seed, self._cards, given)
             self._follow_cards()
 
@@ -106,13 +108,14 @@ class Table:
         if not moves:
             raise SimcardsError(f"The hand is over ({self.outcome}), so {move!r} cannot be played. Set up a new Table.")
         if name not in moves:
-            raise SimcardsError(f"{move!r} is not legal for seat {self.turn}. The legal moves are: {', '.join(moves)}.")
+            legal = ", ".join(map(self._hand.rules.cards.spoken, moves))
+            raise SimcardsError(f"{move!r} is not legal for seat {self.turn}. The legal moves are: {legal}.")
         self._hand.apply(moves[name])
         self._follow_cards()
 
     @property
     def hands(self) -> list[list[str]]:
-        return [list(map(face_name, hand)) for hand in self._cards]
+        return [list(map(self._hand.rules.cards.code, hand)) for hand in self._cards]
 
     @property
     def turn(self) -> int:
@@ -132,7 +135,7 @@ class Table:
 
     @property
     def winner(self) -> int | None:
-        """None unless one seat has won alone."""
+        """The first seat to go out, or one that has won alone in another way. Else None."""
         winner = self._hand.state.position.winner
         return None if winner == NOBODY else winner
 
@@ -161,13 +164,15 @@ class Table:
         super().__setattr__(name, value)
 
     def _last_line(self) -> str:
-        moves = self.legal()
+        moves = list(map(self._hand.rules.cards.spoken, self.legal()))
         if len(moves) > _MOVES_SHOWN:
             moves = [*moves[:_MOVES_SHOWN], "..."]
         if moves:
             return f"Legal: {', '.join(moves)}"
-        by_whom = "" if self.winner is None else f" by seat {self.winner}"
-        return f"The hand is {self.outcome}{by_whom}."
+        winners = [f"seat {seat}" for seat, win in enumerate(self._hand.rows().seats["win"]) if win]
+        if not winners:
+            return f"The hand is {self.outcome}."
+        return f"The hand is {'' if self.outcome == 'won' else f'{self.outcome}, and '}won by {listed(winners)}."
 
     def __repr__(self) -> str:
         labels = self._hand.notation.labels

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from simcards.commands.options import PLAYERS, SETTINGS, VARIANT, Flag, Form, Option
+from simcards.commands.options import EFFECTS, PLAYERS, SETTINGS, VARIANT, Flag, Form, Option
 from simcards.sim import errors
 from simcards.sim.errors import SimcardsError
 from simcards.sim.rulefiles.reading import read_value
@@ -72,6 +72,7 @@ def flag_option(name: str, flag: Flag) -> Decorator:
 # For the commands that play nothing.
 variant = flag_option("variant", VARIANT)
 settings = flag_option("rules", SETTINGS)
+effects = flag_option("effects", EFFECTS)
 players = flag_option("players", PLAYERS)
 
 # How a result is shown.

@@ -33,6 +33,7 @@ def _page_path(given: str, hand: str, identity: str) -> Path:
 @options.variant
 @options.flag_option("strategies", _STRATEGIES)
 @options.settings
+@options.effects
 @options.players
 @click.option("--seed", type=int, help="With --variant. Default: 0.")
 @click.option("--html", is_flag=False, flag_value="", metavar="[FILE]", help="Write a page that steps through it.")
@@ -45,6 +46,7 @@ def command(
     variant: str | None,
     strategies: list[str] | None,
     rules: Mapping[str, object] | None,
+    effects: list[str] | None,
     players: int | None,
     seed: int | None,
     html: str | None,
@@ -60,7 +62,7 @@ def command(
     from simcards.sim.storage.files import as_bytes, write_whole
 
     output.hush(quiet or as_json)
-    stories = stories_of(folder, hand, variant, strategies, players, rules, seed)
+    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects)
     page = None
     if html is not None or open_it:
         page = _page_path(html or "", hand, digest(stories[0].lineup.identity))

@@ -7,6 +7,7 @@ import click
 from simcards.cli import options, output
 from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Rules
+from simcards.sim.own_effects import OwnEffect
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.writing import as_toml
 
@@ -14,8 +15,8 @@ from simcards.sim.rulefiles.writing import as_toml
 def _as_toml(variant: str, rules: Rules, settings: Mapping[str, object] | None) -> str:
     """The file must load back to the same rules at every table size, so it keeps what differs for two players."""
     try:
-        general = resolve(variant, max(3, rules.players), settings, quiet=True)
-        for_two = resolve(variant, 2, settings, quiet=True)
+        general = resolve(variant, max(3, rules.players), settings, quiet=True, effects=rules.effects)
+        for_two = resolve(variant, 2, settings, quiet=True, effects=rules.effects)
     except SimcardsError:  # the rules do not allow one of the sizes
         return as_toml(rules)
     return as_toml(rules, general, for_two)
@@ -26,6 +27,19 @@ def _sentences(rules: Rules) -> dict[str, list[str]]:
     if assumed := rules.game.assumptions(rules):
         sections["Assumed"] = assumed
     return sections
+
+
+def _as_json(rules: Rules) -> dict[str, object]:
+    own = {name: getattr(rules, name) for name in ("name", "title", "description", "players", "values")}
+    return {"game": rules.game.name, **own, "sentences": _sentences(rules)}
+
+
+def _own_effects(files: list[str] | None) -> tuple[OwnEffect, ...]:
+    if not files:
+        return ()
+    from simcards.strategies.effects import find_effects  # it loads Numba
+
+    return find_effects(files)
 
 
 def _say_rules(rules: Rules) -> None:
@@ -42,6 +56,7 @@ def _say_rules(rules: Rules) -> None:
 @click.argument("name", metavar="VARIANT", required=False)
 @options.variant
 @options.settings
+@options.effects
 @options.players
 @click.option("--toml", is_flag=True, help="Print a complete, commented rule file to start from.")
 @options.as_json
@@ -49,6 +64,7 @@ def command(
     name: str | None,
     variant: str | None,
     rules: Mapping[str, object] | None,
+    effects: list[str] | None,
     players: int | None,
     toml: bool,
     as_json: bool,
@@ -57,10 +73,10 @@ def command(
     if (name is None) == (variant is None) or (toml and as_json):
         raise SimcardsError("Name one variant, and at most one of --toml and --json, as in `simcards rules ulis`.")
     variant = name or variant or ""
-    resolved = resolve(variant, players, rules)
+    resolved = resolve(variant, players, rules, effects=_own_effects(effects))
     if toml:
         click.echo(_as_toml(variant, resolved, rules).encode(errors="replace"), nl=False)
     elif as_json:
-        output.say_json(vars(resolved) | {"game": resolved.game.name, "sentences": _sentences(resolved)})
+        output.say_json(_as_json(resolved))
     else:
         _say_rules(resolved)

@@ -7,7 +7,7 @@ import click
 
 from simcards.cli import options, output
 from simcards.sim.games import GAMES
-from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rulefiles.layers import game_of
 
 if TYPE_CHECKING:
     from simcards.strategies.definition import Definition
@@ -36,7 +36,7 @@ def command(variant: str | None, as_json: bool) -> None:
     """List the built-in strategies and their parameters, for all games or for one variant's."""
     from simcards.strategies.built_in import built_ins
 
-    games = [resolve(variant).game] if variant else GAMES.values()
+    games = [game_of(variant)] if variant else GAMES.values()
     by_game = {game: [strategy._definition for strategy in built_ins(game).values()] for game in games}
     if as_json:
         output.say_json([_as_json(definition) for definitions in by_game.values() for definition in definitions])

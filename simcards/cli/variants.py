@@ -1,5 +1,7 @@
 """`simcards variants`."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 import click
@@ -7,7 +9,7 @@ import click
 from simcards.cli import options, output
 from simcards.sim.games import GAMES
 from simcards.sim.rulefiles.catalogue import built_in
-from simcards.sim.rulefiles.layers import house_rules, resolve
+from simcards.sim.rulefiles.layers import Layer, house_rules, resolve
 
 Entry = Mapping[str, str | int]
 
@@ -42,13 +44,38 @@ def _say_entries(heading: str, entries: Sequence[Entry], game: str) -> None:
         output.say()
 
 
+def _matching(entries: Sequence[Entry], word: str) -> list[Entry]:
+    """Those that hold the word in their name, title, description or game, or among their keys."""
+    files = built_in("variants") | built_in("house")
+    found = []
+    for entry in entries:
+        keys = [key for key, _ in Layer.from_file(files[str(entry["name"])]).settings]
+        texts = [str(entry[field]) for field in ("name", "title", "description", "game")]
+        if any(_plain(word) in _plain(text) for text in [*texts, *keys]):
+            found.append(entry)
+    return found
+
+
+def _plain(text: str) -> str:
+    """In lower case, without accents, and with spaces for hyphens."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub(r"[-_\s]+", " ", unaccented).strip()
+
+
 @click.command("variants")
+@click.argument("word", required=False)
 @options.as_json
-def command(as_json: bool) -> None:
-    """List the built-in variants and house rules."""
+def command(word: str | None, as_json: bool) -> None:
+    """List the built-in variants and house rules, or those that WORD is found in."""
     variants, houses = _variants(), _house_rules()
+    if word:
+        variants, houses = _matching(variants, word), _matching(houses, word)
     if as_json:
         output.say_json({"variants": variants, "house_rules": houses})
+        return
+    if not variants and not houses:
+        output.say(f"No built-in variant or house rule mentions '{word}'. Many more are listed in docs/catalogue.md.")
         return
     for game in GAMES.values():
         _say_entries(game.title, variants, game.name)

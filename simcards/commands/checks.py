@@ -20,12 +20,13 @@ from simcards.analyses.tune import TUNED_FILE, Tune
 from simcards.analyses.wishes import Goal, Wish, find_metric
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text, small_share
-from simcards.sim.cards import MAX_DECK, face_name, parse_face, parse_faces
+from simcards.commands.options import Variant
+from simcards.sim.cards import MAX_DECK
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import Value, values_in, whole
 from simcards.sim.lineup import new_state
-from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.shell import command_text, path_text, toml_text
 from simcards.strategies.built_in import built_ins
@@ -79,13 +80,25 @@ def _methods(given: str | Sequence[str]) -> list[str]:
     return [method for method in specs.METHODS if method in named]
 
 
-def impact(spec: specs.ImpactSpec) -> Job:
-    checked = Checked.of(spec)
-    game, players = checked.game, checked.seat(spec.strategies)
-    methods = _methods(spec.methods)
-    baseline = resolve(game.baseline if spec.against is None else spec.against, checked.rules.players)
+def _baseline(against: Variant | None, rules: Rules) -> Rules:
+    if against is None:
+        return rule_sets.baseline_of(rules)
+    game, baseline = rules.game, resolve(against, rules.players, effects=rules.effects)
     if baseline.game is not game:
         raise SimcardsError(f"{baseline.name} is not a variant of {game.title}. Try --against {game.baseline}.")
+    if (baseline.cards.suits, baseline.cards.ranks) != (rules.cards.suits, rules.cards.ranks):
+        raise SimcardsError(
+            f"{baseline.name} and {rules.name} have different decks, so their rules cannot be mixed. "
+            "Leave out --against, or name a variant with the same suits and ranks."
+        )
+    return baseline
+
+
+def impact(spec: specs.ImpactSpec) -> Job:
+    checked = Checked.of(spec)
+    players = checked.seat(spec.strategies)
+    methods = _methods(spec.methods)
+    baseline = _baseline(spec.against, checked.rules)
     if methods != ["add"]:
         dead_keys.refuse_hidden_rules(checked.rules)
     lineup = checked.lineup(players)
@@ -107,10 +120,12 @@ def sweep(spec: specs.SweepSpec) -> Job:
         )
 
     def rules_at(players: int, settings: Mapping[str, Value]) -> Rules:
-        return resolve(spec.variant, players, {**checked.settings, **settings}, quiet=True)
+        return resolve(
+            spec.variant, players, {**checked.settings, **settings}, quiet=True, effects=checked.rules.effects
+        )
 
-    axes, players = grid.read_axes(spec.over, checked.game, given)
-    lineup = checked.lineup(grid.filling_table(players, size))
+    axes, players = grid.read_axes(spec.over, checked.rules, given)
+    lineup = checked.lineup(grid.filling_table(players, checked.rules))
     budget = checked.budget(100_000)
     points = grid.points_of(axes, lineup, players, rules_at)
     grid_effects.refuse_dead_axes(axes, points)
@@ -131,6 +146,10 @@ def tournament(spec: specs.TournamentSpec) -> Job:
     base = checked.lineup(checked.seat("random"))
     slowest = max(players, key=lambda player: player.cost)
     budget = checked.budget(scaled_default(200_000, base.one_among(players[0], slowest)))
+    if any(rules.sides != checked.rules.sides for rules in checked.others):
+        raise SimcardsError(
+            "These variants have different teams, so their wins cannot be set side by side. Rate each alone."
+        )
     question = Tournament(base, budget, rule_sets.named_apart([checked.rules, *checked.others]), players)
     return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
@@ -156,7 +175,7 @@ def match(spec: specs.MatchSpec) -> Job:
         raise SimcardsError("--to and --rounds both say when a match ends. Give one of them.")
     target = rounds = None
     if spec.rounds is None:
-        target = whole("to", game.scoring.target if spec.to is None else spec.to, 1, 10**9)
+        target = whole("to", game.scoring_under(checked.rules).target if spec.to is None else spec.to, 1, 10**9)
     else:
         rounds = whole("rounds", spec.rounds, 1, MAX_ROUNDS)
     lineup = checked.lineup(players)
@@ -249,7 +268,7 @@ def _hand_sizes(others: object) -> list[int]:
 def advise(spec: specs.AdviseSpec) -> Job:
     sizes = _hand_sizes(spec.others)
     players = len(sizes) + 1
-    game = resolve(spec.variant, None, quiet=True).game
+    game = game_of(spec.variant)
     if not game.has_top_card:
         raise SimcardsError(
             f"advise reads positions with a top card, which {game.title} has not. Pick a variant of Eights."
@@ -260,16 +279,19 @@ def advise(spec: specs.AdviseSpec) -> Job:
             "and one less than --players."
         )
     checked = Checked.of(replace(spec, players=players))
-    hand, played = parse_faces(spec.hand), parse_faces(spec.played)
-    situation = Situation(hand, sizes, parse_face(spec.top), played, spec.debt, spec.suit)
+    cards = checked.rules.cards
+    hand, played = cards.parse_faces(spec.hand), cards.parse_faces(spec.played)
+    situation = Situation(hand, sizes, cards.parse_face(spec.top), played, spec.debt, spec.suit, cards)
+    if 0 < checked.rules.count("play.mercy") <= max(len(hand), *sizes):
+        raise SimcardsError("A hand holds play.mercy cards or more, so it is knocked out. Leave its player out.")
     lineup = checked.lineup(checked.seat(game.reference))
     table = situation.set_up(lineup, new_state(lineup.rules))
     question = Advise(lineup, checked.budget(40_000), situation, table)
     spec = replace(
         spec,
-        hand=" ".join(map(face_name, hand)),
-        top=face_name(situation.top),
+        hand=cards.as_text(hand),
+        top=cards.code(situation.top),
         others=",".join(map(str, sizes)),
-        played=" ".join(map(face_name, played)),
+        played=cards.as_text(played),
     )
     return Job.asking(question, spec, checked)

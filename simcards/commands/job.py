@@ -12,7 +12,7 @@ from simcards.analyses.answers import Commands
 from simcards.analyses.budget import MAX_HANDS, Budget
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Spec, Variant
-from simcards.sim.errors import SimcardsError
+from simcards.sim.errors import SimcardsError, warn
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import whole
 from simcards.sim.libraries import versions_of
@@ -20,6 +20,7 @@ from simcards.sim.lineup import MAX_SEED, Lineup
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.reading import flatten
 from simcards.strategies.catalogue import Strategies, seat_all
+from simcards.strategies.effects import find_effects
 from simcards.strategies.player import Entrant
 
 SomeSpec = TypeVar("SomeSpec", bound=Spec)
@@ -101,11 +102,14 @@ class Checked:
     @classmethod
     def of(cls, spec: Spec) -> "Checked":
         variants = _variants_in(spec)
-        rules = resolve(variants[0], spec.players, spec.rules)
-        others = [resolve(variant, rules.players, spec.rules, quiet=True) for variant in variants[1:]]
+        effects = find_effects(spec.effects)
+        rules = resolve(variants[0], spec.players, spec.rules, effects=effects)
+        others = [resolve(variant, rules.players, spec.rules, quiet=True, effects=effects) for variant in variants[1:]]
         for other in others:
             if other.game is not rules.game:
                 raise SimcardsError(f"{rules.name} and {other.name} are different games. Give variants of one game.")
+        if effects and spec.command != "sweep" and not any(one.effects_in_use for one in [rules, *others]):
+            warn(f"No card has the effect {effects[0].name}. Give it to one, as in cards.K.effect={effects[0].name}.")
         seed = whole("seed", spec.seed, 0, MAX_SEED)
         workers = None if spec.workers is None else whole("workers", spec.workers, 1, _MOST_WORKERS)
         hands = None if spec.hands is None else hand_count(spec.hands)
@@ -134,8 +138,7 @@ class Checked:
         return Lineup(self.rules, tuple(players), self.seed)
 
     def one_among(self, lone: Entrant, field: Entrant) -> tuple[Entrant, ...]:
-        others = (field,) * (self.rules.players - 1)
-        return (lone, *others)
+        return tuple(field if seat % self.rules.sides else lone for seat in range(self.rules.players))
 
     def budget(self, default_hands: float) -> Budget:
         return Budget(self.hands or max(2, round(default_hands)), self.precision)
@@ -145,6 +148,7 @@ class Checked:
         return replace(
             spec,
             rules=self.settings,
+            effects=list(dict.fromkeys(effect.code.file for effect in self.rules.effects if effect.code)),
             players=self.rules.players,
             hands=None if budget.precision else budget.hands,
             precision=budget.precision,

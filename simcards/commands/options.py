@@ -15,6 +15,7 @@ from simcards.sim.shell import command_text, path_text, value_text
 
 if TYPE_CHECKING:
     from simcards.strategies.catalogue import Strategies
+    from simcards.strategies.effects import Effects
 
 Variant: TypeAlias = str | os.PathLike[str]
 Out: TypeAlias = str | os.PathLike[str] | None
@@ -75,6 +76,7 @@ _VARIANT_HELP = "A built-in name or a rule file, then any +house-rule."
 VARIANT = Flag(_VARIANT_HELP, "VARIANT", form=Form.ONLY_ONE)
 VARIANTS = Flag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
 SETTINGS = Flag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")
+EFFECTS = Flag("A Python file with card effects of your own. Repeatable.", "FILE", form=Form.MANY)
 PLAYERS = Flag("The table size. By default the variant's own.", kind=int)
 
 
@@ -109,6 +111,7 @@ class Spec:
     variant: Annotated[Variant | Sequence[Variant], VARIANTS]
     _: KW_ONLY
     rules: Annotated[Mapping[str, object] | None, SETTINGS] = None
+    effects: Annotated["Effects", EFFECTS] = None
     players: Annotated[int | None, PLAYERS] = None
     hands: Annotated[int | float | str | None, Flag("{hands_help} Also 2e6 or 2M.", "N")] = None
     precision: Annotated[
@@ -143,7 +146,7 @@ class Spec:
         return [word for name in given for word in options[name].words(getattr(self, name))]
 
     def table_words(self) -> list[str]:
-        return self.words("variant", "rules", "players")
+        return self.words("variant", "rules", "effects", "players")
 
     def settings(self) -> list[str]:
         return _texts(self.rules or {}, Form.SETTINGS)

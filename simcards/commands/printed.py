@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from simcards.analyses.answers import Commands
@@ -28,19 +29,26 @@ def runnable(commands: Commands) -> Commands:
     )
 
 
-def own_strategies(origin: Origin) -> list[str]:
-    """The words that gave a run its strategies, if they name a file."""
+def _values_of(name: str, origin: Origin) -> list[str]:
     try:
         words = shlex.split(origin.command_line)
     except ValueError:  # quoted for Windows
         return []
-    flag = option("strategies")
-    given = words[words.index(flag) + 1] if flag in words[:-1] else ""
-    return [flag, given] if re.search(r"\.(py|toml)\b", given, re.IGNORECASE) else []
+    return [value for flag, value in pairwise(words) if flag == option(name)]
+
+
+def own_strategies(origin: Origin) -> list[str]:
+    """The words that gave a run its strategies, if they name a file."""
+    given = "".join(_values_of("strategies", origin)[:1])
+    return [option("strategies"), given] if re.search(r"\.(py|toml)\b", given, re.IGNORECASE) else []
+
+
+def own_effects(origin: Origin) -> list[str]:
+    return [word for file in _values_of("effects", origin) for word in (option("effects"), file)]
 
 
 def replay_line(origin: Origin, folder: Path) -> str:
-    return _if_runnable(command_text("replay", path_text(folder), *own_strategies(origin)))
+    return _if_runnable(command_text("replay", path_text(folder), *own_strategies(origin), *own_effects(origin)))
 
 
 def of_stored_run(origin: Origin, hands: int, folder: Path) -> Commands:

@@ -132,9 +132,9 @@ class MatchSpec(Spec):
     strategies: Annotated[
         "Strategies", strategies_flag("One for each seat. Default: the reference player against random players.")
     ] = None
-    to: Annotated[int | None, Flag("A match ends when a player has this score. Default: 500 in Eights.", kind=int)] = (
-        None
-    )
+    to: Annotated[
+        int | None, Flag("A match ends when a player has this score. Default: match.target in Eights.", kind=int)
+    ] = None
     rounds: Annotated[int | None, Flag("In place of --to: hands in a match.", kind=int)] = None
 
 

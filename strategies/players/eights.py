@@ -1,9 +1,12 @@
 """The built-in players of Eights."""
 
 from simcards.sim.eights.view import Card, View
-from simcards.strategies.definition import built_in, random_player, search_player, strategy
+from simcards.strategies.definition import Strategy, built_in, random_player, search_player, strategy
 
 random = random_player("eights", "Plays, answers and jumps in whenever it can, and picks everything at random.")
+
+
+_FAR = 10_000.0  # more than any hand holds
 
 
 def longest_suit(view: View, suit: int) -> float:
@@ -11,7 +14,9 @@ def longest_suit(view: View, suit: int) -> float:
 
 
 def nearest_to_out(view: View, seat: int) -> float:
-    """Swap with the smallest hand and make it draw, but hand the turn to the largest."""
+    """Swap with the smallest hand and make it draw, but hand the turn to the largest. A partner only gets the turn."""
+    if view.is_partner(seat):
+        return _FAR - view.cards_of(seat) if view.picking_next else -_FAR - view.cards_of(seat)
     return view.cards_of(seat) if view.picking_next else -view.cards_of(seat)
 
 
@@ -21,7 +26,47 @@ def plays_what_it_can(view: View, card: Card) -> bool:
 
 def harm(card: Card) -> float:
     """Cards and turns that playing it can cost the next player."""
-    return card.draw + card.draw_chosen + card.give + card.take + card.skip
+    return card.draw + card.draw_chosen + card.give + card.take + card.skip + card.draw_all + 3 * card.roulette
+
+
+def never(view: View, card: Card) -> bool:
+    return False
+
+
+def adds_all_but_wild_cards(view: View, card: Card) -> bool:
+    """Those are kept, unless they take it out. Nor does it run into a card that cannot finish."""
+    goes_out = view.size <= 1 + view.could_add(card)
+    return not card.no_finish if goes_out else not card.wild
+
+
+def bluffs_at_a_threat(view: View, card: Card) -> bool:
+    return view.cards_of(view.next) == 1
+
+
+def challenges_large_hands(view: View) -> bool:
+    """The more cards he holds, the likelier one of them followed suit."""
+    return view.cards_of(view.previous) >= view.suits + 2
+
+
+def challenges_if_he_could_follow(view: View) -> bool:
+    return view.could_follow(view.previous, view.suit_before) >= view.suits + 1
+
+
+def shortest_suit(view: View, suit: int) -> float:
+    """The fewer of a suit I hold, the more are left to draw."""
+    return -view.in_suit(suit)
+
+
+def likeliest_suit(view: View, suit: int) -> float:
+    return view.unseen_in_suit(suit)
+
+
+def counts_in_rare_choices(player: Strategy) -> None:
+    """Give a player the reference player's way with several cards, bluffs, challenges and roulette."""
+    player.add(adds_all_but_wild_cards)
+    player.bluff(bluffs_at_a_threat)
+    player.challenge(challenges_if_he_could_follow)
+    player.roulette(likeliest_suit)
 
 
 @built_in
@@ -46,6 +91,9 @@ def dearest_card(view: View, card: Card) -> float:
 
 greedy.opponent(nearest_to_out)
 greedy.hold(plays_what_it_can)
+greedy.bluff(never)
+greedy.challenge(challenges_large_hands)
+greedy.roulette(shortest_suit)
 
 
 @built_in
@@ -67,6 +115,10 @@ def keeps_a_drawn_wild_card(view: View, card: Card) -> bool:
 
 hoarder.suit(longest_suit)
 hoarder.opponent(nearest_to_out)
+hoarder.add(adds_all_but_wild_cards)
+hoarder.bluff(never)
+hoarder.challenge(challenges_large_hands)
+hoarder.roulette(shortest_suit)
 
 
 @built_in
@@ -85,6 +137,9 @@ aggressor.suit(longest_suit)
 aggressor.opponent(nearest_to_out)
 aggressor.give(least_useful)
 aggressor.hold(plays_what_it_can)
+aggressor.bluff(bluffs_at_a_threat)
+aggressor.challenge(challenges_large_hands)
+aggressor.roulette(shortest_suit)
 
 
 def stuck_on(view: View, seat: int, suit: int) -> float:
@@ -94,7 +149,7 @@ def stuck_on(view: View, seat: int, suit: int) -> float:
 
 def last_cards(view: View, card: Card) -> float:
     """With few cards left: go out in one run if we can, and never be left with a card that cannot finish."""
-    value = 3.0 * card.no_finish
+    value = 3.0 * card.no_finish + 2.0 * view.could_add(card)
     if card.swap:
         value += 3.0 * (view.size - 1 - view.fewest)
     if view.after(card) == view.seat and view.size > 1:
@@ -123,6 +178,7 @@ def awkward_suit(view: View, suit: int) -> float:
 counter.opponent(nearest_to_out)
 counter.give(least_useful)
 counter.hold(plays_what_it_can)
+counts_in_rare_choices(counter)
 
 _FEATURES = {
     "save_wild": "save wild cards",
@@ -150,7 +206,7 @@ _FEATURES = {
 def leaders_stuck_on(view: View, suit: int) -> float:
     stuck = 0.0
     for seat in range(view.players):
-        stuck += stuck_on(view, seat, suit) / view.cards_of(seat) if seat != view.seat else 0.0
+        stuck += stuck_on(view, seat, suit) / view.cards_of(seat) if view.is_opponent(seat) else 0.0
     return stuck
 
 
@@ -186,7 +242,7 @@ def weighted(
         value += dump * (suited - 1) * card.dump_suit + lone_suit * (suited == 1)
     if following == view.seat:
         value -= save_again * (view.size > 3)
-    else:
+    elif view.is_opponent(following):
         value -= avoid_leader / view.cards_of(following)
     value += 0.5 * follow_ups * view.follow_ups(card) + break_pairs * (view.in_rank(card.rank) > 1)
     value += 0.02 * points * card.points - save_flexible * card.plays_on
@@ -204,6 +260,7 @@ def weighted_suit(
 weighted.opponent(nearest_to_out)
 weighted.give(least_useful)
 weighted.hold(plays_what_it_can)
+counts_in_rare_choices(weighted)
 built_in(weighted, by_default=False)
 
 

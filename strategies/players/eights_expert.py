@@ -7,7 +7,7 @@ on the six versions together. Those for effects that none of the six has are set
 from simcards.sim.cards import NO_SUIT
 from simcards.sim.eights.view import Card, View
 from simcards.strategies.definition import built_in, strategy
-from simcards.strategies.players.eights import nearest_to_out
+from simcards.strategies.players.eights import counts_in_rare_choices, nearest_to_out
 
 GOING_OUT = 1000.0
 
@@ -40,6 +40,7 @@ HIT_ON_THREAT = 2.0
 HIT_KEPT = 0.7
 PER_CARD_SHED = 1.5
 PER_CARD_SWAPPED = 5.0
+PER_CARD_ADDED = 6.0
 
 # Naming a suit, where each of my cards in it counts 1, and giving a card away.
 NAMING_BLOCKING = 0.3
@@ -48,16 +49,17 @@ GIVING_PER_CARD_IN_SUIT = 0.5
 
 
 def threat(view: View, seat: int) -> float:
-    """From 0 to 1: how near an opponent is to going out."""
-    if seat == view.seat:
+    """From 0 to 1: how near an opponent is to going out. For a partner it runs down to -1."""
+    if seat == view.seat or not view.is_in(seat):
         return 0.0
-    return 1.0 / max(1, view.cards_of(seat))
+    nearness = 1.0 / max(1, view.cards_of(seat))
+    return -nearness if view.is_partner(seat) else nearness
 
 
 def least_threat(view: View) -> float:
     least = 1.0
     for seat in range(view.players):
-        if seat != view.seat:
+        if seat != view.seat and view.is_in(seat):
             least = min(least, threat(view, seat))
     return least
 
@@ -170,13 +172,22 @@ def attacks(view: View, card: Card) -> float:
     behind = view.next if card.reverse else view.previous
     value = hit(card.draw + card.give + card.take, threat(view, ahead))
     value += hit(card.draw_previous, threat(view, behind))
+    if card.roulette:
+        value += hit(view.suits, threat(view, ahead))
+    if card.draw_all:
+        for seat in range(view.players):
+            if view.is_opponent(seat) or view.is_partner(seat):
+                value += hit(card.draw_all, threat(view, seat))
     return value + hit(card.draw_chosen, 1.0 / max(1, view.fewest))
 
 
 def shedding(view: View, card: Card) -> float:
-    value = PER_CARD_SHED * (dumped_with(view, card) + card.give + card.take)
+    value = PER_CARD_SHED * (dumped_with(view, card) + card.give + card.take) + PER_CARD_ADDED * view.could_add(card)
     if card.swap:
         value += PER_CARD_SWAPPED * (view.size - 1 - view.fewest)
+    if card.rotate:
+        behind = view.next if card.reverse else view.previous
+        value += PER_CARD_SWAPPED * (view.size - 1 - view.cards_of(behind))
     return value
 
 
@@ -205,4 +216,5 @@ def least_missed(view: View, card: Card) -> float:
 
 
 expert.opponent(nearest_to_out)
+counts_in_rare_choices(expert)
 built_in(expert, by_default=False)

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from helpers import OTHER_GAMES, lineup_of
-from random_rules import BASES, random_lineup
+from random_rules import BASES, random_lineup, short_name
 
 import simcards
 from simcards.sim import batch
@@ -25,6 +25,7 @@ ROUTES = {
     Kind.TURN_UP: ("stock", "pile"),
     Kind.PLAY: ("seat", "pile"),
     Kind.SHED: ("seat", "pile"),
+    Kind.GIVE_UP: ("seat", "pile"),
     Kind.PASS_CARD: ("seat", "other"),
     Kind.PICK_UP: ("pile", "seat"),
     Kind.DISCARD: ("seat", "gone"),
@@ -58,7 +59,7 @@ class Follower:
             self.places["pile"] = Counter([self.top])
 
 
-@pytest.mark.parametrize("base", BASES)
+@pytest.mark.parametrize("base", BASES, ids=short_name)
 @pytest.mark.parametrize("seed", range(30))
 def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
     lineup = random_lineup(base, random.Random(seed))

@@ -3,6 +3,7 @@
 import json
 import math
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from helpers import ROOT
@@ -10,7 +11,8 @@ from helpers import ROOT
 import simcards
 from simcards.sim.old_maid.exact import first_seat_loses
 
-CASES = json.loads((ROOT / "tests/sim/figures.json").read_text())
+FILES = ("figures.json", "more-figures.json")
+CASES = [case for file in FILES for case in json.loads((ROOT / "tests/sim" / file).read_text())]
 HANDS = 100_000
 
 
@@ -21,12 +23,16 @@ def per_hand(run, players):
     values |= {name: hands[name] for name in ("turns", "plays", "draws") if name in hands}
     values |= {name: summed[name] for name in ("cards_left", "points") if name in summed}
     values |= {"win_first": first.win, "win_last": seats[seats.seat == players - 1].win}
+    values |= {"place_first": first.place, "place_last": seats[seats.seat == players - 1].place}
     return values | {"books_first": first.get("books"), "loser_first": first.get("kept_maid")}
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['variant']}-{case['players']}-{len(case['rules'])}")
 def test_agrees_with_the_reference(case):
-    values = per_hand(simcards.simulate(case["variant"], case["players"], HANDS, rules=case["rules"]), case["players"])
+    variant = case["variant"] or Path("own.toml")
+    if "file" in case:
+        variant.write_text(case["file"])
+    values = per_hand(simcards.simulate(variant, case["players"], HANDS, rules=case["rules"]), case["players"])
     for name, (expected, error) in case["figures"].items():
         spread = values[name].std()
         combined = math.hypot(max(error, spread / math.sqrt(case["hands"])), spread / math.sqrt(HANDS))

@@ -9,10 +9,11 @@ import pytest
 from helpers import lineup_of, positions
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from random_rules import BASES, random_lineup, random_rules
+from random_rules import BASES, EIGHTS, WITH_CHOICES, random_lineup, short_name
 
 from simcards.sim import batch
 from simcards.sim.cards import members, rank_of
+from simcards.sim.columns import WHOLE_WIN
 from simcards.sim.games import GAMES
 from simcards.sim.native import fields
 from simcards.sim.native.streams import Stream
@@ -38,7 +39,7 @@ def all_cards(hand):
     return +cards
 
 
-@pytest.mark.parametrize("base", BASES)
+@pytest.mark.parametrize("base", BASES, ids=short_name)
 @SEEDED
 @given(chance=st.randoms(use_true_random=True))
 def test_no_card_is_made_or_lost_and_every_hand_ends(base, chance):
@@ -56,10 +57,10 @@ def test_no_card_is_made_or_lost_and_every_hand_ends(base, chance):
             assert sum(position.books) == 13
         else:
             assert cards == deck
-    assert position.outcome in (0, 1, 2) and bytes(hand.state.rules) == tables
+    assert position.outcome in (0, 1, 2) and bytes(lineup.new_state().rules) == tables
 
 
-@pytest.mark.parametrize("base", BASES)
+@pytest.mark.parametrize("base", BASES, ids=short_name)
 @SEEDED
 @given(chance=st.randoms(use_true_random=True))
 def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance):
@@ -69,12 +70,19 @@ def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance)
         dict(zip(lineup.game.hand_columns, rows.hands, strict=True)),
         dict(zip(lineup.game.seat_columns, rows.seats, strict=True)),
     )
-    assert (seats["win"].sum(axis=1) == 840 * (hands["outcome"] == 0)).all()
+    has_winner = seats["win"].sum(axis=1) == WHOLE_WIN
+    assert (has_winner | (seats["win"].sum(axis=1) == 0)).all() and has_winner[hands["outcome"] == 0].all()
+    for outcome, name in ((1, "blocked"), (2, "capped")):
+        assert lineup.game.may_win_unfinished(lineup.rules, name) or not has_winner[hands["outcome"] == outcome].any()
     assert (seats["place"][seats["win"] > 0] == 1).all() and (seats["place"].min(axis=1) == 1).all()
     assert (hands["choices"] <= hands["turns"]).all() and (hands["turns"][hands["outcome"] == 2] == 150).all()
-    assert ((hands["winner"] >= 0) == (seats["win"].max(axis=1) == 840)).all()
-    if base == "plain":
-        dealt = lineup.rules.players * lineup.rules["deal.cards"]
+    named = hands["winner"] >= 0
+    team_size = lineup.rules.players // lineup.rules.sides
+    assert (seats["win"][named, hands["winner"][named]] == WHOLE_WIN // team_size).all()
+    assert (seats["win"][~named] < WHOLE_WIN).all()
+    if base in EIGHTS:
+        assert not seats["points"][seats["win"] > 0].any()
+        dealt = sum(lineup.rules.by_seat("deal.cards"))
         assert (dealt + hands["draws"] - hands["plays"] == seats["cards_left"].sum(axis=1)).all()
     told = retell(lineup, 299).rows
     assert list(told.hand.values()) == rows.hands[:, -1].tolist()
@@ -99,7 +107,7 @@ def fits_the_beliefs(hand, cards):
     return True
 
 
-@pytest.mark.parametrize("base", ["plain", "cheat", "go-fish"])
+@pytest.mark.parametrize("base", WITH_CHOICES, ids=short_name)
 @SEEDED
 @given(chance=st.randoms(use_true_random=True))
 def test_deductions_are_true_and_imagined_deals_fit_them(base, chance):
@@ -116,12 +124,11 @@ def test_deductions_are_true_and_imagined_deals_fit_them(base, chance):
             assert base == "cheat" or fits_the_beliefs(hand, world.cards())
 
 
-@pytest.mark.parametrize("base", ["plain", "cheat", "go-fish"])
+@pytest.mark.parametrize("base", WITH_CHOICES, ids=short_name)
 @settings(SEEDED, max_examples=15)
 @given(chance=st.randoms(use_true_random=True))
 def test_search_plays_under_any_rules(base, chance):
-    players, rules = random_rules(base, chance)
-    lineup = lineup_of(base, ["search(rollouts=12)"] + ["random"] * (players - 1), players, rules)
+    lineup = random_lineup(base, chance, first_player="search(rollouts=12)")
     first, again = (batch.play(lineup, numbers) for numbers in (range(6), range(3, 6)))
     assert np.array_equal(first.seats[:, 3:], again.seats)
 

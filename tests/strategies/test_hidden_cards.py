@@ -20,11 +20,22 @@ BUSY = {
     "play.must_play": False,
     "draw.then_play": True,
 }
-TABLES = [("every-card+jump-in", BUSY), ("ulis", {}), ("cheat", {}), ("go-fish", {}), ("authors", {})]
+MORE = {"cards.3.roulette": True, "cards.4.draw_all": 1, "play.mercy": 14, "deal.cards": [4, 7, 7, 5]}
+OWN = {"deck.suits": list("ABCDEFG"), "cards.Wild Draw Six.not_if_suited": True, "play.mercy": 0}
+TABLES = [
+    ("every-card+jump-in", BUSY),
+    ("uno+runs+challenge+answer-skips+seven-zero+play-to-the-last", MORE),
+    ("uno-no-mercy+two-teams+challenge+several-of-a-rank", OWN),
+    ("cheat-in-order", {}),
+    ("ulis", {}),
+    ("cheat", {}),
+    ("go-fish", {}),
+    ("authors", {}),
+]
 CASES = [
     (variant, rules, name if name != "search" else "search(rollouts=30)")
     for variant, rules in TABLES
-    for name in built_ins(lineup_of(variant).rules.game)
+    for name in built_ins(lineup_of(variant, rules=rules).game)
 ]
 
 
@@ -33,7 +44,7 @@ def scramble(structure, chance):
 
 
 def fill(counts, cards):
-    counts[:] = [cards.count(face) for face in range(64)]
+    counts[:] = [cards.count(face) for face in range(len(counts))]
     return as_mask(cards)
 
 
@@ -69,6 +80,8 @@ def rearranged(hand, chance):
         position.laid.faces = fill(position.laid.count, own or pool[: position.laid_size])
     else:
         position.stock.faces[: len(pool)] = pool
+    if game == "eights" and position.actor != hand.turn:
+        position.play.bluffed = chance.random() < 0.5
     scramble(position.shuffle, chance)
     scramble(position.luck, chance)
     return state
@@ -85,7 +98,7 @@ def within_short_cut(hand):
 )
 def test_choices_do_not_depend_on_hidden_cards(variant, rules, strategy):
     chance, checked = random.Random(1), 0
-    rivals = ["bluffer(slip=0.5)" if variant == "cheat" else "random"] * 2
+    rivals = ["bluffer(slip=0.5)" if "cheat" in variant else "random"] * 2
     lineup = lineup_of(variant, [strategy, strategy, *rivals], 4, rules | {"play.max_turns": 80})
     for number in range(6):
         for hand in positions(lineup, number):

@@ -3,56 +3,105 @@
 from collections import Counter
 from types import SimpleNamespace
 
-from simcards.sim.cards import RANK_NAMES, find_face
 from simcards.sim.eights.deck import card_values
 from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.eights.game import GAME
 
 
 class Over(Exception):
     pass
 
 
-def cards_of(rules):
+def cards_of(rules, at_two):
+    """The deck. `at_two` are the same layers at a table of two."""
+    names = rules.cards
+
     def card(face):
+        suit = None if names.is_joker(face) else names.suit_of(face)
+        for_two = {key: value for key, value in card_values(at_two, face).items() if key in EFFECTS}
         return SimpleNamespace(
-            face=face, rank=RANK_NAMES[face >> 2], suit=face & 3 if face < 56 else None, **card_values(rules, face)
+            face=face, rank=names.rank_code(face), suit=suit, for_two=for_two, **card_values(rules, face)
         )
 
-    return [card(face) for face in GAME.deck(rules)]
+    return [card(face) for face in rules.game.deck(rules)]
+
+
+def run_order(rules, deck):
+    ranks = list(dict.fromkeys(card.rank for card in deck if card.suit is not None))
+    if rules["play.run_order"]:
+        return list(rules["play.run_order"])
+    if "0" in ranks or "1" in ranks:
+        return sorted(filter(str.isdigit, ranks), key=int)
+    return [*ranks[1:], "A"] if "A" in ranks and "2" not in ranks else ranks
+
+
+def by_seat(value, players):
+    return value if isinstance(value, tuple) else [value] * players
 
 
 class Hand:
-    def __init__(self, rules, deck, chance):
-        self.rules, self.chance, self.players = rules, chance, rules.players
+    def __init__(self, rules, at_two, deck, chance):
+        self.rules, self.at_two, self.chance, self.players = rules, at_two, chance, rules.players
+        self.suits, self.order = len(rules.cards.suits), run_order(rules, deck)
         self.stock, self.pile, self.count = chance.sample(deck, len(deck)), [], Counter()
-        self.hands = [[self.stock.pop() for _ in range(rules["deal.cards"])] for _ in range(self.players)]
-        self.way, self.debt, self.debt_rank, self.idle, self.leader, self.winner = 1, 0, None, 0, None, None
+        self.hands = [[self.stock.pop() for _ in range(cards)] for cards in by_seat(rules["deal.cards"], self.players)]
+        self.way, self.debt, self.debt_card, self.idle, self.leader = 1, 0, None, 0, None
+        self.seated, self.gone_out, self.knocked_out = list(range(self.players)), [], {}
+        self.reverse_skips, self.doubled, self.two_remain = rules["play.reverse_skips"], False, False
         try:
             self.play()
         except Over:
             self.note_leader()
-        self.count["points"] = sum(
-            c.points for seat, hand in enumerate(self.hands) for c in hand if seat != self.winner
-        )
-        self.count["cards_left"] = sum(map(len, self.hands))
-        self.count["win_first"] = self.winner == 0
+        self.score()
 
-    def end(self, outcome, winner=None):
-        self.count[outcome], self.winner = 1, winner
+    def end(self, outcome):
+        self.count[outcome] = 1
         raise Over
 
+    def partners(self, seat):
+        teams = self.rules["play.teams"] or self.players
+        return [other for other in range(self.players) if other % teams == seat % teams]
+
+    def winners(self, points):
+        if self.gone_out or len(self.seated) == 1:
+            return self.partners([*self.gone_out, *self.seated][0])
+        if self.count["blocked"] and self.rules["play.blocked"] == "fewest_points":
+            sums = {seat: sum(points[member] for member in self.partners(seat)) for seat in self.seated}
+            return [seat for seat in self.seated if sums[seat] == min(sums.values())]
+        return []
+
+    def score(self):
+        held = [self.knocked_out.get(seat, hand) for seat, hand in enumerate(self.hands)]
+        points = [sum(card.points for card in hand) for hand in held]
+        winners = self.winners(points)
+
+        def standing(seat):
+            if seat in winners:
+                return 0, 0
+            if seat in self.gone_out:
+                return 1, self.gone_out.index(seat)
+            return (3, -list(self.knocked_out).index(seat)) if seat in self.knocked_out else (2, points[seat])
+
+        scoring = [seat for seat in range(self.players) if standing(seat)[0] > 1]
+        self.count["points"] = sum(points[seat] for seat in scoring) * (2 if self.doubled else 1)
+        self.count["cards_left"] = sum(map(len, held))
+        self.count["win_first"] = 1 / len(winners) if 0 in winners else 0
+        self.count["place_first"] = 1 + sum(standing(seat) < standing(0) for seat in range(self.players))
+
     def note_leader(self):
-        sizes = [len(hand) for hand in self.hands]
-        if sizes.count(min(sizes)) == 1:
-            self.count["lead_changes"] += self.leader not in (None, sizes.index(min(sizes)))
-            self.leader = sizes.index(min(sizes))
+        sizes = {seat: len(hand) for seat, hand in enumerate(self.hands) if seat not in self.knocked_out}
+        smallest = [seat for seat in sizes if sizes[seat] == min(sizes.values())]
+        if len(smallest) == 1:
+            self.count["lead_changes"] += self.leader not in (None, smallest[0])
+            self.leader = smallest[0]
 
-    def next(self, seat, steps=1):
-        return (seat + self.way * steps) % self.players
+    def next(self, seat, way=1):
+        seat = (seat + self.way * way) % self.players
+        return seat if seat in self.seated else self.next(seat, way)
 
-    def opponent(self, seat):
-        return self.chance.choice([other for other in range(self.players) if other != seat])
+    def others(self, seat):
+        """Those still in, from the next player on."""
+        around = [(seat + self.way * steps) % self.players for steps in range(1, self.players)]
+        return [other for other in around if other in self.seated]
 
     def any_face(self, cards):
         return self.chance.choice(list({card.face: card for card in cards}.values()))
@@ -60,7 +109,8 @@ class Hand:
     def check_square(self, seat):
         ranks = Counter(card.rank for card in self.hands[seat])
         if any(card.square_wins and ranks[card.rank] >= 4 for card in self.hands[seat]):
-            self.end("won", seat)
+            self.gone_out.append(seat)
+            self.end("won")
 
     def can_draw(self):
         return bool(self.stock) or (self.rules["draw.reshuffle"] and len(self.pile) > 1)
@@ -77,35 +127,63 @@ class Hand:
             self.hands[seat].append(card)
             self.count["draws"] += 1
             self.idle = 0
-        if check:
+        if check and cards:
             self.check_square(seat)
         return card
 
     def stacks(self, card):
-        same = card.rank == self.debt_rank
-        return card.draw and {"marked": card.stack and same, "rank": same, "any": True}[self.rules["play.stacking"]]
+        if not self.debt or not card.draw:
+            return False
+        same = card.rank == self.debt_card.rank
+        return {
+            "marked": card.stack and same,
+            "rank": same,
+            "any": True,
+            "higher": card.draw >= self.as_now(self.debt_card).draw,
+            "fitting": card.wild or card.suit == self.suit or card.rank == self.pile[-1].rank,
+        }[self.rules["play.stacking"]]
+
+    def matches(self, card):
+        rank = self.pile[-1].rank
+        fits = card.suit == self.suit or card.rank == rank or card.wild or rank in card.plays_on
+        return fits and rank not in card.not_on
 
     def fits(self, card, seat):
         if self.debt:
             return self.stacks(card) or card.cancel or card.deflect
-        if card.not_if_suited and any(other.suit == self.suit for other in self.hands[seat]):
-            return False
-        return (
-            card.suit == self.suit
-            or card.rank == self.pile[-1].rank
-            or card.wild
-            or self.pile[-1].rank in card.plays_on
-        )
+        is_held_back = card.not_if_suited and any(other.suit == self.suit for other in self.hands[seat])
+        return self.matches(card) and not is_held_back
+
+    def may_be_bluffed(self, card):
+        return self.rules["play.challenge"] and card.not_if_suited and card.draw and not self.debt
+
+    def is_bluff(self, card, seat):
+        return self.may_be_bluffed(card) and self.matches(card) and not self.fits(card, seat)
 
     def slip(self, seat, fine):
-        if self.chance.random() < self.rules["lapses.forget"] * self.rules["lapses.notice"]:
+        forget = by_seat(self.rules["lapses.forget"], self.players)[seat]
+        if self.chance.random() < forget * self.rules["lapses.notice"]:
             self.draw(seat, fine)
 
-    def onward(self, seat, card):
-        skips = card.skip or (
-            card.reverse and self.rules["play.reverse_skips"] and not (card.draw or card.again or card.choose_next)
-        )
-        return self.next(seat, 2 if skips else 0 if card.again else 1)
+    def skips(self, card, under_debt):
+        if card.reverse and self.reverse_skips and not (card.draw or card.again or card.choose_next):
+            return True
+        return card.skip and not (card.deflect and under_debt)
+
+    def too_many(self, seat):
+        return 0 < self.rules["play.mercy"] <= len(self.hands[seat])
+
+    def has_turns_left(self):
+        return self.count["turns"] < self.rules["play.max_turns"]
+
+    def as_now(self, card):
+        return SimpleNamespace(**vars(card) | card.for_two) if self.two_remain else card
+
+    def heed_two_remaining(self):
+        if len(self.seated) == 2 and not self.two_remain:
+            self.two_remain, self.reverse_skips = True, self.at_two["play.reverse_skips"]
+            for cards in (self.stock, self.pile, *self.hands):
+                cards[:] = map(self.as_now, cards)
 
     def begin_turn(self, options):
         self.count["turns"] += 1
@@ -116,98 +194,200 @@ class Hand:
             card = pick(self.hands[seat])
             self.hands[seat].remove(card)
             self.hands[self.next(seat)].append(card)
-        self.check_square(self.next(seat))
+        if cards:
+            self.check_square(self.next(seat))
 
-    def play_card(self, seat, card):
-        """Returns who is next."""
-        hands, rules = self.hands, self.rules
-        hands[seat].remove(card)
-        dumped = [
-            other for other in hands[seat] if card.dump_suit and card.suit is not None and other.suit == card.suit
-        ]
-        hands[seat] = [other for other in hands[seat] if other not in dumped]
-        self.pile += [*dumped, card]
-        self.count["plays"] += 1 + len(dumped)
-        self.idle, self.suit = 0, self.chance.randrange(4) if card.names_suit else card.suit
-        if card.cancel and not self.stacks(card):
-            self.debt = 0
-        self.way *= -1 if card.reverse else 1
+    def may_add(self, card, last, may_run):
+        if card.rank == last.rank:
+            return True
+        in_order = may_run and card.suit == last.suit and card.rank in self.order and last.rank in self.order
+        return in_order and abs(self.order.index(card.rank) - self.order.index(last.rank)) == 1
+
+    def lay(self, seat, first, how):
+        """The cards of one play, in their order."""
+        multiple = self.rules["play.multiple"]
+        may_run = multiple == "run" and how == "turn" and not self.debt
+        laid = [first]
+        self.hands[seat].remove(first)
+        while multiple != "no" and how in ("turn", "skip"):
+            cards = [card for card in self.hands[seat] if self.may_add(card, laid[-1], may_run)]
+            if not cards:
+                break
+            laid.append(self.any_face(cards))
+            self.hands[seat].remove(laid[-1])
+        return laid
+
+    def move_cards(self, seat, card):
+        """Step 2."""
+        hands = self.hands
         self.pass_on(seat, card.give, self.any_face)
         self.pass_on(seat, card.take, self.chance.choice)
         if card.swap and hands[seat]:
-            other = self.opponent(seat)
+            other = self.chance.choice(self.others(seat))
             hands[seat], hands[other] = hands[other], hands[seat]
-        self.draw(self.opponent(seat), card.draw_chosen)
+        if card.rotate and hands[seat]:
+            for taker, hand in [(self.next(giver), hands[giver]) for giver in self.seated]:
+                hands[taker] = hand
+        self.draw(self.chance.choice(self.others(seat)), card.draw_chosen)
         self.draw(self.next(seat, -1), card.draw_previous)
+        for other in self.others(seat):
+            self.draw(other, card.draw_all)
+
+    def go_out(self, seat, card):
+        self.doubled |= card.doubles and not self.gone_out
+        self.gone_out.append(seat)
+        if self.rules["play.until"] == "last":
+            self.seated.remove(seat)
+        if self.rules["play.until"] == "first" or len(self.seated) == 1:
+            self.draw(self.next(seat), self.debt * self.rules["play.last_debt_paid"], check=False)
+            self.end("won")
+
+    def play_card(self, seat, first, how):
+        """Returns who is next. `how` is turn, drawn, skip (an answer to one), or other."""
+        hands, rules, under_debt = self.hands, self.rules, bool(self.debt)
+        cancels = first.cancel and not self.stacks(first)
+        is_open = how in ("turn", "drawn") and self.may_be_bluffed(first)
+        bluffed = is_open and self.is_bluff(first, seat)
+        *under, card = self.lay(seat, first, "bluff" if bluffed else how)
+        dumped = [one for one in hands[seat] if card.dump_suit and card.suit is not None and one.suit == card.suit]
+        hands[seat] = [other for other in hands[seat] if other not in dumped]
+        self.pile += [*under, *dumped, card]
+        self.count["plays"] += 1 + len(under) + len(dumped)
+        self.idle, self.suit = 0, self.chance.randrange(self.suits) if card.names_suit else card.suit
+        acting = [card]
+        for other in reversed(under):
+            if other.rank != card.rank:
+                break
+            acting.append(other)
+        self.debt *= not cancels
+        self.way *= (-1) ** sum(one.reverse for one in acting)
+        skips = sum(self.skips(one, under_debt) for one in acting) if self.skips(card, under_debt) else 0
+        self.move_cards(seat, card)
         self.slip(seat, card.call)
         self.slip(seat, {1: rules["calls.last_card"], 0: rules["calls.going_out"]}.get(len(hands[seat]), 0))
         if card.no_finish and not hands[seat]:
-            self.draw(seat, 1)
+            self.draw(seat, rules["calls.bad_finish"])
         if card.draw:
-            self.debt, self.debt_rank = self.debt + card.draw, card.rank
+            self.debt, self.debt_card = self.debt + sum(one.draw for one in acting), card
         if not hands[seat]:
-            self.draw(self.next(seat), self.debt * rules["play.last_debt_paid"], check=False)
-            self.end("won", seat)
-        for steps in range(1, self.players):
-            twins = [other for other in hands[self.next(seat, steps)] if other.face == card.face]
-            if (
-                rules["play.jump_in"]
-                and twins
-                and card.suit is not None
-                and self.count["turns"] < rules["play.max_turns"]
-            ):
-                self.note_leader()
-                self.begin_turn(2)
-                return self.play_card(self.next(seat, steps), twins[0])
-        return self.opponent(seat) if card.choose_next else self.onward(seat, card)
+            self.go_out(seat, card)
+        if rules["play.jump_in"] and card.suit is not None and self.has_turns_left():
+            for other in self.others(seat):
+                if any(one.face == card.face for one in hands[other]):
+                    return self.play_out_of_turn(other, lambda one: one.face == card.face, "other", 1)
+        if card.roulette:
+            return self.roulette(self.next(seat))
+        if is_open and not under and hands[seat] and self.has_turns_left() and self.chance.random() < 0.5:
+            return self.challenge(seat, bluffed)
+        if card.choose_next:
+            return self.pass_turn(self.chance.choice(self.others(seat)), skips, seat)
+        return self.pass_turn(seat if card.again else self.next(seat), skips, seat)
+
+    def play_out_of_turn(self, seat, is_allowed, how, other_options):
+        self.heed_two_remaining()
+        self.note_leader()
+        cards = list(filter(is_allowed, self.hands[seat]))
+        self.begin_turn(len({card.face for card in cards}) + other_options)
+        return self.play_card(seat, self.any_face(cards), how)
+
+    def roulette(self, seat):
+        self.suit = self.chance.randrange(self.suits)
+        while not self.too_many(seat):
+            card = self.draw(seat, 1)
+            if not card or card.suit == self.suit:
+                break
+        return self.pass_turn(self.next(seat))
+
+    def challenge(self, seat, bluffed):
+        challenger, owed, self.debt = self.next(seat), self.debt, 0
+        if bluffed:
+            self.draw(seat, owed)
+            return self.pass_turn(challenger)
+        self.note_leader()
+        self.begin_turn(1)
+        return self.pay(challenger, owed + 2)
+
+    def pay(self, seat, owed):
+        self.debt = 0
+        self.draw(seat, owed)
+        return self.pass_turn(self.next(seat) if self.rules["play.debt_ends_turn"] else seat)
+
+    def pass_turn(self, seat, skips=0, skipper=None):
+        for other in list(self.seated):
+            if self.too_many(other) and len(self.seated) > 1:
+                self.seated.remove(other)
+                self.knocked_out[other], self.hands[other] = self.hands[other], []
+                self.pile[:0] = self.knocked_out[other]
+        if len(self.seated) == 1:
+            self.end("won")
+        self.heed_two_remaining()
+        if seat not in self.seated:
+            seat = self.next(seat)
+        for _ in range(skips):
+            may_answer = self.rules["play.skip_answers"] and not self.debt and seat != skipper
+            if may_answer and self.has_turns_left() and any(card.skip for card in self.hands[seat]):
+                return self.play_out_of_turn(seat, lambda card: card.skip, "skip", not self.rules["play.must_answer"])
+            seat = self.next(seat)
+        return seat
 
     def start(self):
-        opening = find_face(self.rules["deal.opening"]) or 0
-        for wanted in (lambda card: card.face == opening, lambda card: card.face >> 2 == opening >> 2):
-            for seat, hand in enumerate(self.hands):
-                if cards := list(filter(wanted, hand)):
-                    self.begin_turn(len({card.face for card in cards}))
-                    following = self.play_card(seat, self.any_face(cards))
-                    self.note_leader()
-                    return following
+        if opening := self.rules["deal.opening"]:
+            face = self.rules.cards.parse_face(opening)
+            rank = self.rules.cards.rank_code(face)
+            for wanted in (lambda card: card.face == face, lambda card: card.rank == rank):
+                for seat, hand in enumerate(self.hands):
+                    if any(map(wanted, hand)):
+                        following = self.play_out_of_turn(seat, wanted, "other", 0)
+                        self.note_leader()
+                        return following
         plain = self.rules["deal.starter"] == "plain"
         fit = [c for c in self.stock if c.suit is not None and not (plain and any(getattr(c, key) for key in EFFECTS))]
         card = self.chance.choice(fit or self.stock)
         self.stock.remove(card)
         self.chance.shuffle(self.stock)
-        self.pile, self.suit = [card], self.chance.randrange(4) if card.suit is None else card.suit
+        self.pile, self.suit = [card], self.chance.randrange(self.suits) if card.suit is None else card.suit
         if self.rules["deal.starter"] != "effect":
             return 0
-        self.way, self.debt, self.debt_rank = -1 if card.reverse else 1, card.draw, card.rank
-        return self.onward(self.players - 1, card)
+        self.way, self.debt, self.debt_card = -1 if card.reverse else 1, card.draw, card
+        dealer = self.players - 1
+        following = self.pass_turn(dealer if card.again else self.next(dealer), int(self.skips(card, False)), dealer)
+        if self.count["turns"]:
+            self.note_leader()
+        return following
+
+    def search_for_a_play(self, seat):
+        for _ in range(self.rules["draw.limit"] or 1000):
+            card = None if self.too_many(seat) else self.draw(seat, 1)
+            if not card or self.too_many(seat):
+                break
+            if self.fits(card, seat) or self.is_bluff(card, seat):
+                if self.rules["draw.then_play"]:
+                    return self.play_card(seat, card, "drawn")
+                break
+        return self.pass_turn(self.next(seat))
 
     def turn(self, seat):
-        rules, cards = self.rules, [card for card in self.hands[seat] if self.fits(card, seat)]
+        rules, honest = self.rules, [card for card in self.hands[seat] if self.fits(card, seat)]
+        cards = honest + [card for card in self.hands[seat] if self.is_bluff(card, seat)]
         may_decline = not rules["play.must_answer"] if self.debt else not rules["play.must_play"] and self.can_draw()
-        self.begin_turn(len({card.face for card in cards}) + may_decline)
+        self.begin_turn(len({card.face for card in cards}) + (may_decline or not honest))
         if cards:
-            return self.play_card(seat, self.any_face(cards))
+            return self.play_card(seat, self.any_face(cards), "turn")
         if self.debt:
-            owed, self.debt = self.debt, 0
-            self.draw(seat, owed)
-            return self.next(seat) if rules["play.debt_ends_turn"] else seat
+            return self.pay(seat, self.debt)
         self.idle += 1
         if self.chance.random() < rules["lapses.foul"]:
             if self.chance.random() >= rules["lapses.notice"]:
-                return self.play_card(seat, self.chance.choice(self.hands[seat]))
+                return self.play_card(seat, self.chance.choice(self.hands[seat]), "other")
             self.draw(seat, rules["calls.foul"])
-        for _ in range(rules["draw.limit"] or 1000):
-            card = self.draw(seat, 1)
-            if not card or self.fits(card, seat):
-                return self.play_card(seat, card) if card and rules["draw.then_play"] else self.next(seat)
-        return self.next(seat)
+        return self.search_for_a_play(seat)
 
     def play(self):
         for seat in range(self.players):
             self.check_square(seat)
         seat = self.start()
-        while self.idle < self.players:
-            if self.count["turns"] >= self.rules["play.max_turns"]:
+        while self.idle < len(self.seated):
+            if not self.has_turns_left():
                 self.end("capped")
             seat = self.turn(seat)
             self.note_leader()

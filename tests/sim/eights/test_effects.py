@@ -6,9 +6,10 @@ from helpers import lineup_of
 import simcards
 from simcards.analyses import rule_sets
 from simcards.sim import batch
+from simcards.sim.card_keys import Ranks
 from simcards.sim.cards import parse_face
 from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.keys import Count, Flag, Ranks
+from simcards.sim.keys import Count, Flag
 from simcards.sim.rulefiles.layers import resolve
 
 ON = {Flag: True, Count: 2, Ranks: ["7"]}
@@ -17,7 +18,7 @@ DEBTS = {"cards.2.draw": 2}
 SETTING = {"stack": {"cards.K.draw": 2}, "cancel": DEBTS, "deflect": DEBTS, "call": {"lapses.forget": 1}}
 
 
-@pytest.fixture(params=EFFECTS)
+@pytest.fixture(params=[name for name in EFFECTS if name != "effect"])  # see test_own_effects.py
 def effect(request):
     return request.param
 
@@ -55,7 +56,7 @@ def test_a_strategy_sees_it(effect):
 
 def test_the_machine_obeys_it(effect):
     without, with_it = (batch.play(lineup_of("plain", rules=settings(effect, on)), range(2000)) for on in (False, True))
-    assert (without.hands != with_it.hands).any()
+    assert len(without.differing_from(with_it))
 
 
 def test_it_makes_another_run_only_when_it_is_on(effect):

@@ -233,10 +233,19 @@ def test_format_2_opens_whole(cli):
     assert len(simcards.simulate("cheat", hands=5, strategies="old/tune/tuned.toml").hands) == 5
 
 
-def test_format_1_becomes_format_2_when_it_is_written_to():
+def test_format_3_opens_whole(cli):
+    """Never write these files anew. They hold an own deck, a handicap, an own effect and rules for the last two."""
+    shutil.copytree(ROOT / "tests/formats/3", "old")
+    run = simcards.load("old/run")
+    moves = simcards.replay("old/run", range(20), effects="old/effects.py")
+    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns)
+    assert "the previous player draws three" in simcards.report("old/run").read_text(encoding="utf-8")
+
+
+def test_format_1_becomes_the_newest_when_it_is_written_to():
     shutil.copytree(next(ROOT.glob("tests/formats/1/commands/results/compare-cheat-*")), "r")
     before = simcards.load("r")
     simcards.simulate("cheat", 3, 40, seed=3, out="r")
     after = simcards.load("r")
-    assert json.loads(Path("r/run.json").read_text())["format"] == 2
+    assert json.loads(Path("r/run.json").read_text())["format"] == 3
     assert after.findings == before.findings and after.hands.equals(before.hands)

@@ -1,0 +1,18 @@
+"""Names in compiled code. Text that stands in the source is turned into its number while compiling."""
+
+from typing import Any
+
+from numba import types
+
+from simcards.sim.card_names import name_number
+from simcards.sim.native.fields import WORD
+from simcards.sim.native.jit import primitive
+
+
+def _emit_number(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return WORD(name_number(signature.args[0].literal_value))
+
+
+@primitive(lambda name: types.int64 if isinstance(name, types.StringLiteral) else None, _emit_number)
+def number_for(name: str) -> int:
+    return name_number(name)

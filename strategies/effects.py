@@ -1,0 +1,192 @@
+"""A user's own card effects: declaring them, finding them in a file, and compiling them."""
+
+import inspect
+import os
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from simcards.sim import batch
+from simcards.sim.eights.effect_table import EffectTable
+from simcards.sim.eights.state import EightsState
+from simcards.sim.errors import SimcardsError
+from simcards.sim.keys import MAX_TEXT, values_in
+from simcards.sim.lineup import Lineup
+from simcards.sim.native import calls
+from simcards.sim.own_effects import EffectFailed, OwnEffect
+from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
+from simcards.strategies.loading import run_file
+from simcards.strategies.player import NO_FILE
+
+_LONGEST_SENTENCE = 2000
+_compiled: dict[tuple[str, type], calls.Addressed | None] = {}
+_building = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A card effect of your own. Name it in a rule, as `cards.K.effect`, and give it as `effects=[...]`."""
+
+    function: FunctionType
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def __repr__(self) -> str:
+        return f"<effect {self.name}>"
+
+
+NamedEffect = str | os.PathLike[str] | Effect
+Effects = NamedEffect | Sequence[NamedEffect] | None
+
+
+def effect(function: Callable[[EffectTable], None]) -> Effect:
+    """Make a card effect from a function that takes the table. Its docstring is its sentence in the rules.
+
+    See docs/effects.md.
+    """
+    plain = getattr(function, "py_func", function)
+    if not inspect.isfunction(plain) or not plain.__name__.isidentifier() or len(plain.__name__) > MAX_TEXT:
+        raise SimcardsError(f"An effect is a plain function with a name, not {function!r}. Write it with def.")
+    if [argument.default for argument in inspect.signature(plain).parameters.values()] != [inspect.Parameter.empty]:
+        raise SimcardsError(f"The effect {plain.__name__} must take one argument, the table.")
+    return Effect(plain)
+
+
+def _runner(function: Callable[[EffectTable], Any]) -> Callable[[EightsState], int]:
+    def run(state: EightsState) -> int:
+        function(EffectTable(state))
+        return 0
+
+    return run
+
+
+@dataclass(frozen=True, eq=False)
+class _Code:
+    """The `EffectCode` of an effect, fixed as it is now."""
+
+    function: FunctionType
+    owner: str  # names its compiled code
+    given: str  # the file that it was read from, if any
+    stays_python: bool = False
+    noun = "effect"
+    _failures: list[BaseException] = field(default_factory=list)  # in Python: what it last raised
+    _interpreted: dict[type, calls.Addressed] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[type["_Code"], tuple[FunctionType, str, str, bool]]:
+        return _Code, (self.function, self.owner, self.given, self.stays_python)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def functions(self) -> dict[str, FunctionType]:
+        return {"effect": self.function}
+
+    @property
+    def file(self) -> str:
+        """As a command line would name it."""
+        defined_in = self.function.__code__.co_filename
+        return self.given or (Path(defined_in).as_posix() if os.path.isfile(defined_in) else f"{NO_FILE}:{self.name}")
+
+    def _compile(self, kind: type[EightsState]) -> calls.Addressed | None:
+        maker = compiler.Compiler(self.owner)
+        try:
+            return calls.compiled(maker.make(_runner(maker.adopt(self.function))), kind, self.owner, cached=False)
+        except SimcardsError:
+            raise
+        except Exception as error:  # Numba raises many kinds besides its own
+            complaints.warn_of_python(self, error)
+            return None
+
+    def _compiled_for(self, kind: type[EightsState]) -> calls.Addressed | None:
+        if self.stays_python:
+            return None
+        with _building:
+            if (self.owner, kind) not in _compiled:
+                _compiled[self.owner, kind] = self._compile(kind)
+            return _compiled[self.owner, kind]
+
+    def _note_failure(self, error: BaseException) -> None:
+        self._failures[:] = [error]
+
+    def address(self, kind: type[Any]) -> int:
+        if code := self._compiled_for(kind):
+            return code.address
+        with _building:
+            if kind not in self._interpreted:
+                self._interpreted[kind] = calls.interpreted(_runner(self.function), kind, self._note_failure)
+            return self._interpreted[kind].address
+
+    def in_python(self, kind: type[Any]) -> bool:
+        return self._compiled_for(kind) is None
+
+    def is_fully_hashed(self, kind: type[Any]) -> bool:
+        return not self.in_python(kind) and not reliance.unhashed_values([self.function])
+
+    def run(self, state: Any) -> int:
+        try:
+            return _runner(self.function)(state)
+        except Exception as error:
+            raise EffectFailed(
+                f"The effect '{self.name}' failed: {complaints.describe_failure(self, error)}"
+            ) from error
+
+    def _as_python(self, lineup: Lineup) -> tuple["_Code", Lineup]:
+        twin = _Code(self.function, self.owner, self.given, stays_python=True)
+        effects = tuple(replace(one, code=twin) if one.code is self else one for one in lineup.rules.effects)
+        return twin, lineup.under(replace(lineup.rules, effects=effects))
+
+    def try_out(self, lineup: Any, numbers: range) -> None:
+        complaints.warn_of_unknown_ranks(self, lineup.rules)
+        is_compiled = not self.in_python(lineup.state_kind)
+        trial.Trial(self, lineup, self._as_python(lineup)[1], is_compiled).run(numbers)
+
+    def explain_failure(self, lineup: Any, hand: int) -> str | None:
+        twin, in_python = self._as_python(lineup)
+        batch.fails(in_python, hand)
+        for error in twin._failures:
+            if isinstance(error, KeyboardInterrupt):
+                raise error
+            return complaints.describe_failure(self, error)
+        return None
+
+
+def _fixed(declared: Effect, given: str) -> OwnEffect:
+    functions = {"effect": declared.function}
+    stamp = fingerprint.code_hash(functions) + reliance.unhashed_stamp(functions.values())
+    code = _Code(declared.function, f"effect.{declared.name}.{stamp}", given)
+    complaints.refuse_traps(code)
+    first_paragraph = (inspect.getdoc(declared.function) or "").split("\n\n")[0]
+    sentence = " ".join(first_paragraph.split())[:_LONGEST_SENTENCE]
+    return OwnEffect(declared.name, sentence, fingerprint.source_hash(functions), code)
+
+
+def _in_file(given: str) -> list[OwnEffect]:
+    path = Path(given)
+    if path.suffix != ".py" or not os.path.isfile(path):
+        raise SimcardsError(f"There is no Python file {given}. Give the file that holds your effects, as in my.py.")
+    declared = [value for value in vars(run_file(path)).values() if isinstance(value, Effect)]
+    if not declared:
+        raise SimcardsError(f"{given} has no effect. Put @simcards.effect above each function that is one.")
+    return [_fixed(one, given) for one in dict.fromkeys(declared)]
+
+
+def find_effects(effects: Effects) -> tuple[OwnEffect, ...]:
+    """Each is an effect, or a file of them."""
+    found: dict[str, OwnEffect] = {}
+    for item in [] if effects is None else values_in("effects", effects, calls.MAX_FUNCTIONS):
+        if not isinstance(item, (str, os.PathLike, Effect)):
+            mend = "Put @simcards.effect above it." if callable(item) else "Give effects, or the path of their file."
+            raise SimcardsError(f"{getattr(item, '__name__', item)!r} is not an effect. {mend}")
+        for one in [_fixed(item, "")] if isinstance(item, Effect) else _in_file(os.fspath(item)):
+            if found.setdefault(one.name, one).source != one.source:
+                raise SimcardsError(f"Two different effects are called '{one.name}'. Rename one of them.")
+    if len(found) > calls.MAX_FUNCTIONS:
+        raise SimcardsError(f"{len(found)} effects were given, and the limit is {calls.MAX_FUNCTIONS}. Give fewer.")
+    return tuple(found[name] for name in sorted(found))
