@@ -247,15 +247,18 @@ class CardNames:
     def parse_code(self, text: str) -> str:
         if code := self.find_code(text):
             return code
-        if not self.is_own:
-            raise SimcardsError(
-                f"'{text}' is no card. Write a rank (A, 2 to 10, J, Q, K), a face (2S), joker or big_joker, "
+        own_names = [*map(self.rank_label, self.ranks[1:]), *map(self.label, self.faces)] if self.has_own_names else []
+        mend = suggest(text, own_names)
+        if self.is_own:
+            ranks = ", ".join(self.ranks[1:][:_MOST_EXAMPLES])
+            mend = mend if mend.startswith("Did") else f"Remove the key, or write one of its ranks, such as {ranks}."
+            raise SimcardsError(f"This deck has no card '{text}'. {mend}")
+        if not mend.startswith("Did"):
+            mend = (
+                "Write a rank (A, 2 to 10, J, Q, K), a face (2S), joker or big_joker, "
                 f'or first give a card that label, as in cards.10.label = "{text[:40]}".'
             )
-        nearest = suggest(text, self._faces_by_code)
-        ranks = ", ".join(self.ranks[1:][:_MOST_EXAMPLES]) + (" ..." if self.ranks[1:][_MOST_EXAMPLES:] else "")
-        mend = nearest if nearest.startswith("Did") else f"Remove the key, or write one of its ranks: {ranks}."
-        raise SimcardsError(f"This deck has no card '{text}'. {mend}")
+        raise SimcardsError(f"'{text}' is no card. {mend}")
 
     def parse_suit(self, text: object) -> int:
         suit = self.find_suit(text)

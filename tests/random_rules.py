@@ -112,9 +112,9 @@ def _seat_keys(settings, players, chance):
     return settings | found
 
 
-def random_rules(base, chance, most_players=24):
+def random_rules(base, chance, most_players=24, players=None):
     """A table size and settings for the variant `base`."""
-    players = chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][-1]))
+    players = players or chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][-1]))
     settings = {key: chance.choice(values) for key, values in _KEYS.get(base, {}).items()} | {"play.max_turns": 150}
     if base in EIGHTS:
         settings = _seat_keys(settings, players, chance) | _card_keys(base, chance)

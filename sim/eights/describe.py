@@ -53,13 +53,18 @@ def _grouped(rules: Rules, key: str, heading: str, unsaid: int | None = None) ->
     return [f"{heading}: {'; '.join(said)}."] if said else []
 
 
+def _so_many(rules: Rules, joker: int, copies: int) -> str:
+    name = rules.cards.label(joker) if copies == 1 else subject(rules.cards, rules.cards.code(joker))
+    return f"{number(copies)} {name}"
+
+
 def _pack(rules: Rules) -> str:
     pack = one_pack(rules)
     ranks = "every rank"
     if rules["deck.ranks"] != RANKS or rules.cards.is_own:
         ranks = listed(rules.cards.rank_label(rank) for rank in rules.names("deck.ranks"))
     suits = listed(rules.cards.suit_labels) if rules.cards.has_own_suits else "four suits"
-    jokers = [counted(copies, rules.cards.label(face)) for face, copies in pack.items() if rules.cards.is_joker(face)]
+    jokers = [_so_many(rules, face, copies) for face, copies in pack.items() if rules.cards.is_joker(face)]
     with_jokers = f", with {listed(jokers)}" if jokers else ""
     return (
         f"{capital(number(rules.players))} play with {counted(packs_needed(rules), 'pack')} "

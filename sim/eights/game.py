@@ -173,8 +173,10 @@ class Eights(Game):
         if rules["play.multiple"] == "run":
             identity["play.run_order"] = deck.run_order(rules)  # labels can decide it
         if rules.changes_for_two and deck.players_leave(rules):
-            for_two = rules.when_two_remain()
-            identity["when two remain"] = [for_two["play.reverse_skips"], _cards_identity(for_two)]
+            before, after = (
+                [one["play.reverse_skips"], _cards_identity(one)] for one in (rules, rules.when_two_remain())
+            )
+            identity |= {"when two remain": after} if after != before else {}
         return identity
 
     def differences(self, rules: Rules, baseline: Rules) -> list[Rule]:

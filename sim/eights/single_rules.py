@@ -117,12 +117,14 @@ def _name_setting(rules: Rules, key: str) -> str:
 
 def _rules_for_two(rules: Rules, baseline: Rules) -> list[Rule]:
     """What changes when two remain counts as one rule."""
-    if not players_leave(rules) or rules.changes_for_two == baseline.changes_for_two:
+    changed = rules.changes_for_two | baseline.changes_for_two
+    keys = [TWO_PLAYERS + key for key in changed]
+    are_alike = all(rules.values.get(key) == baseline.values.get(key) for key in [*changed, *keys])
+    if are_alike or not (players_leave(rules) or players_leave(baseline)):
         return []
-    keys = [TWO_PLAYERS + key for key in rules.changes_for_two | baseline.changes_for_two]
     on, off = ({key: variant.values.get(key) for key in keys} for variant in (rules, baseline))
     names = [rule.name for rule in differences(rules.when_two_remain(), rules.changed(off).when_two_remain())]
-    return [Rule(f"when two remain, {'; '.join(names)}", on, off)] if names else []
+    return [Rule(f"when two remain, {'; '.join(names) or 'the cards change'}", on, off)]
 
 
 def with_deck_of(rules: Rules, baseline: Rules) -> Rules:

@@ -41,13 +41,19 @@ def test_a_house_rule_switches_off_what_it_excludes():
 @pytest.mark.parametrize("seed", range(40))
 def test_any_mixture_of_two_variants_rules_is_a_valid_game(seed):
     chance = random.Random(seed)
-    one, other = (resolve("plain", 4, random_rules("plain", chance)[1], quiet=True) for _ in range(2))
+    mixtures = [random_rules("plain", chance, players=4)[1] | {"play.teams": 0} for _ in range(2)]  # teams: see below
+    one, other = (resolve("plain", 4, settings, quiet=True) for settings in mixtures)
     single = GAME.differences(one, other)
     names = [rule.name for rule in single]
     assert len(set(names)) == len(names)
     assert rule_sets.without(one, single, names).identity == other.identity
     for _ in range(5):
         assert rule_sets.without(one, single, chance.sample(names, len(names) // 2)).is_valid
+
+
+def test_shares_are_refused_where_two_variants_rules_exclude_each_other():
+    with pytest.raises(simcards.SimcardsError, match="mixtures of these two variants' rules cannot be played"):
+        simcards.impact("plain+two-teams", against="plain+mercy", methods="shapley", hands=100)
 
 
 def test_rules_that_cannot_matter_have_no_impact_at_all():

@@ -6,6 +6,7 @@ from pettingzoo.test import api_test, seed_test
 import simcards
 
 VARIANTS = ["ulis", "every-card+jump-in", "thirty-two", "cheat", "go-fish", "authors"]
+VARIANTS += ["uno-no-mercy+runs+answer-skips", "uno+challenge+two-teams", "cheat-in-order"]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
@@ -15,7 +16,7 @@ def test_pettingzoos_own_tests(variant):
     seed_test(lambda: simcards.env(variant, players=4), num_cycles=200)
 
 
-@pytest.mark.parametrize("variant", ["ulis", "cheat", "go-fish"])
+@pytest.mark.parametrize("variant", ["ulis", "cheat", "go-fish", *VARIANTS[-3:]])
 def test_it_plays_the_same_hand_as_the_batch_engine(variant):
     env = simcards.env(variant)
     env.reset(seed=8)

@@ -161,3 +161,13 @@ def test_losing_a_worker_loses_no_hand(cluster):
 def test_an_unreachable_scheduler_is_a_clear_error(cli):
     refused = cli("run", "--variant", "ulis", "--scheduler", f"tcp://127.0.0.1:{free_port()}")
     assert refused.code == 2 and "Cannot reach a Dask scheduler" in refused.err and not list(Path().iterdir())
+
+
+def test_an_own_deck_and_an_own_effect_travel_to_the_workers(cluster):
+    @simcards.effect
+    def boomerang(table):
+        table.draw(table.previous, 3)
+
+    options = {"rules": {"cards.5.effect": "boomerang", "deal.cards": [3, 7, 7, 7]}, "effects": boomerang, "hands": 300}
+    here, there = (simcards.simulate("uno-no-mercy", scheduler=where, **options) for where in (None, cluster[0]))
+    assert there.seats.equals(here.seats)
