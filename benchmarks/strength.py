@@ -42,7 +42,7 @@ if __name__ == "__main__":
     measure, hands, versions = {
         "search": (searching, 2000, SIX_VERSIONS),
         "tune": (tuning, 8000, SIX_VERSIONS),
-        "expert": (expertise, 100_000, (*SIX_VERSIONS, "go-fish", "authors")),
+        "expert": (expertise, 100_000, (*SIX_VERSIONS, "cheat", "go-fish", "authors")),
     }[sys.argv[1]]
     for version in versions:
         print(f"{version:<16}{measure(version, int(sys.argv[2]) if sys.argv[2:] else hands)}", flush=True)

@@ -17,9 +17,9 @@ def _players_of(game: Game) -> list[ModuleType]:
 
             return [eights, eights_expert]
         case "cheat":
-            from simcards.strategies.players import cheat
+            from simcards.strategies.players import cheat, cheat_expert
 
-            return [cheat]
+            return [cheat, cheat_expert]
         case "go-fish":
             from simcards.strategies.players import go_fish, go_fish_expert
 

@@ -26,6 +26,19 @@ def note_claim(state: CheatState, shown: bool) -> None:
 
 
 @outlined
+def note_verdict(state: CheatState, challenged: bool, true: bool) -> None:
+    """Only a challenge tells the table whether the claim was `true`."""
+    position, beliefs = state.position, state.beliefs
+    was_lead = position.pile_size == 0
+    was_caught = challenged and not true
+    tries_again = was_lead and was_caught and state.rules.picker_leads
+    beliefs.retries = beliefs.retries + 1 if tries_again else 0
+    if challenged and not was_lead:
+        beliefs.caught[position.claimant] += not true
+        beliefs.cleared[position.claimant] += true
+
+
+@outlined
 def note_pick_up(state: CheatState, taker: int) -> None:
     beliefs, copies = state.beliefs, state.rules.copies
     for observer in range(state.rules.players):

@@ -23,7 +23,7 @@ HOOKS: Mapping[str, Hook] = {
     "discard": Hook(("view", "card"), "score"),
     "challenge": Hook(("view",), "answer"),
 }
-TRACKED = frozenset({"laid_by_me", "traced", "traced_to_pile"})
+TRACKED = frozenset({"laid_by_me", "traced", "traced_to_pile", "retries", "caught", "cleared"})
 
 # The places in a seat's plan. The rank is NO_RANK while there is none.
 PLAN_RANK, PLAN_TRUE, FALSE_LEFT, PLAN_COUNT = range(4)

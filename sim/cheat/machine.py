@@ -183,6 +183,7 @@ def _settle(state: CheatState, challenged: bool) -> None:
     claimant, true = position.claimant, _is_true(position)
     if rarely(state.tracking):
         beliefs.note_claim(state, challenged and true)
+        beliefs.note_verdict(state, challenged, true)
     clear(position.laid)
     position.pile_size += position.laid_size
     position.laid_size = 0

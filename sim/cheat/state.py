@@ -6,7 +6,7 @@ from simcards.sim.cards import FACES, KING, RANK_NAMES, SUIT_COUNT, as_mask, fac
 from simcards.sim.cheat.heaps import Heap
 from simcards.sim.cheat.keys import packs
 from simcards.sim.game import Rules
-from simcards.sim.native.structs import I8, I64, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.native.structs import I8, I32, I64, Grid, Ints, Row, Struct, link, row, struct
 from simcards.sim.state import SEATS_ROW, START_OF_TURN, Position, RuleTables, Seat, State
 from simcards.sim.view import FaceFacts
 
@@ -57,8 +57,11 @@ class CheatTables(RuleTables):
 
 @struct
 class CheatBeliefs(Struct):
-    """All by observer first."""
-
+    # What the whole table has seen.
+    retries: int
+    caught: Ints = row(I32, SEATS)
+    cleared: Ints = row(I32, SEATS)
+    # The rest is by observer first.
     own_in_pile: Grid = row(I8, SEATS, FACES)
     guessed_in_pile: Grid = row(I8, SEATS, RANKS)
     traced: Row[Grid] = row(I8, SEATS, SEATS, RANKS)  # then by holder and rank

@@ -72,6 +72,16 @@ class View(CommonView[CheatState]):
         return unwrap(self).rules.miscount
 
     @property
+    def notice(self) -> float:
+        """The chance that the table spots each card of a miscount."""
+        return unwrap(self).rules.notice
+
+    @property
+    def picker_leads(self) -> bool:
+        """Whether whoever picks up the pile plays next."""
+        return unwrap(self).rules.picker_leads
+
+    @property
     def pile_size(self) -> int:
         """The pile's size, with an open claim taken at its word."""
         return seen_pile(unwrap(self).position)
@@ -108,3 +118,22 @@ class View(CommonView[CheatState]):
         state = unwrap(self)
         require_tracking(state)
         return state.beliefs.guessed_in_pile[state.position.turn][_checked_rank(rank)]
+
+    @property
+    def retries(self) -> int:
+        """How often in a row the claimant has just been caught lying on an empty pile, and has led again."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.retries
+
+    def caught(self, seat: int) -> int:
+        """How many of a seat's claims were challenged and were lies, leaving out those on an empty pile."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.caught[checked_seat(state, seat)]
+
+    def cleared(self, seat: int) -> int:
+        """How many of a seat's claims were challenged and were true, leaving out those on an empty pile."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.cleared[checked_seat(state, seat)]

@@ -86,7 +86,7 @@ def test_it_beats_counter_in_the_six_versions():
 
 @pytest.mark.parametrize(
     ("variant", "reference", "target"),
-    [("go-fish", "memory", 0.35), ("authors", "memory", 0.35)],
+    [("cheat", "counter", 0.40), ("go-fish", "memory", 0.35), ("authors", "memory", 0.35)],
 )
 def test_it_beats_the_other_reference_players(variant, reference, target):
     assert wins(variant, "expert", reference, 16_000).interval()[0] >= target
@@ -98,8 +98,54 @@ def test_a_trick_that_beats_memory_does_not_beat_it():
 
 
 def test_lying_on_an_empty_pile_beats_counter():
-    """Cheat has no expert. This is what one would have to withstand."""
     assert wins("cheat", trickster(slips=3, tries=100), "counter", 4000).interval()[0] > 0.5
+
+
+@pytest.mark.parametrize("tries", [2, 100])
+@pytest.mark.parametrize("false_cards", [{"lies": 1}, {"lies": 3}, {"slips": 1}, {"slips": 3}], ids=str)
+def test_lying_on_an_empty_pile_does_not_beat_it(false_cards, tries):
+    assert wins("cheat", trickster(**false_cards, tries=tries), "expert", 400).interval()[1] < BEATEN
+
+
+@pytest.mark.parametrize("lie", [0, 0.15])
+@pytest.mark.parametrize("call", [0, 0.55])
+@pytest.mark.parametrize("slip", [0, 0.5, 0.98])
+def test_no_bluffer_beats_it(lie, call, slip):
+    assert wins("cheat", cheat.bluffer(lie=lie, call=call, slip=slip), "expert", 200).interval()[1] < BEATEN
+
+
+@pytest.mark.parametrize("claims", ["near", "up", "same", "any"])
+@pytest.mark.parametrize("who", ["picker", "left"])
+@pytest.mark.parametrize("restart", [True, False])
+def test_experts_finish_under_every_order_of_cheat(claims, who, restart):
+    rules = {"claim.ranks": claims, "play.next": who, "claim.restart": restart}
+    run = simcards.simulate("cheat", hands=300, strategies="expert", rules=rules, workers=1)
+    assert (run.hands.outcome == "won").mean() > 0.98
+
+
+@pytest.mark.parametrize(("players", "rules"), [(3, {}), (6, {}), (12, {}), (4, {"lapses.notice": 1.0})])
+def test_experts_finish_at_other_tables_of_cheat(players, rules):
+    run = simcards.simulate("cheat", players, 300, "expert", rules, workers=1)
+    assert (run.hands.outcome == "won").mean() > 0.98
+
+
+def test_the_view_counts_retries_on_an_empty_pile_and_verdicts_on_a_pile():
+    lineup = lineup_of("cheat", "expert", 3)
+    hand = Hand(lineup.rules, lineup.new_state())
+    hand.arrange(0, [parse_faces(cards) for cards in ("6H 6S 9C", "2C 3C", "4D 5D")], {})
+    view = simcards.CheatView(hand.state)
+
+    def play(*moves):
+        for move in moves:
+            hand.apply(hand.moves()[move])
+        return view.retries, view.caught(1), view.cleared(2)
+
+    assert play("9C", "claim 1 6", "challenge") == (1, 0, 0)
+    assert play("9C", "claim 1 6", "challenge") == (2, 0, 0)
+    assert play("6H", "claim 1 6", "pass", "pass") == (0, 0, 0)
+    assert play("2C", "claim 1 6", "challenge") == (0, 1, 0)
+    assert play("3C", "claim 1 3", "pass", "pass", "4D", "claim 1 4", "challenge") == (0, 1, 1)
+    assert view.caught(0) == 0
 
 
 @pytest.mark.parametrize(("variant", "hands"), [("standard", 1000), ("go-fish", 200)])
@@ -109,13 +155,13 @@ def test_nor_does_what_tune_finds(variant, hands):
     assert wins(variant, tuned, "expert", 8000).interval()[1] < BEATEN
 
 
-@pytest.mark.parametrize("variant", ["ulis", "go-fish", "authors"])
+@pytest.mark.parametrize("variant", ["ulis", "cheat", "cheat-in-order", "go-fish", "authors"])
 def test_a_table_of_experts_ends(variant):
     run = simcards.simulate(variant, hands=2000, strategies="expert", workers=1)
     assert (run.hands.outcome == "won").mean() > 0.99
 
 
-@pytest.mark.parametrize("base", ["plain", "go-fish"])
+@pytest.mark.parametrize("base", ["plain", "cheat", "go-fish"])
 def test_it_plays_under_any_rules(base):
     chance = random.Random(3)
     for _ in range(40):
