@@ -25,7 +25,7 @@ bench: .venv/installed
 
 # Optional: the other toolkits that the benchmarks measure against.
 peers: .venv/installed
-	$(BIN)/pip install --quiet open_spiel==2.0.2 rlcard==1.2.0
+	$(BIN)/pip install --quiet open_spiel==2.0.2 rlcard==1.2.0 gymnasium
 
 $(BIN)/pip:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "simcards needs Python 3.11 or later: make PYTHON=...")'

@@ -61,6 +61,7 @@ class Commands:
     replay_line: str = ""  # tells a hand, once its number is added
     use_line: str = ""  # plays with a file that was written
     libraries: dict[str, str] = field(default_factory=dict)  # versions without which the numbers may differ
+    own_metrics: dict[str, str] = field(default_factory=dict)  # the meaning of each that the user gave, by its name
 
 
 @dataclass(frozen=True)

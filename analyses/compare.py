@@ -1,5 +1,6 @@
 """The main job: what kind of game a variant is, who wins it, and what each of its rules does."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,10 +8,12 @@ import pandas as pd
 
 from simcards.analyses import dead_keys, rule_sets, side_experiments
 from simcards.analyses.answers import MORE_TABLES
-from simcards.analyses.experiment import Lab, Outcome, Planned, lines_in
+from simcards.analyses.budget import Budget
+from simcards.analyses.course import course_lines
+from simcards.analyses.experiment import Lab, Planned, lines_in
 from simcards.analyses.impact import IMPACT_KEYS, Switching
 from simcards.analyses.overview import Overview, overview_from, overview_lines
-from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
+from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.rule_sets import Switch
 from simcards.analyses.tables import Line, Lines, as_tables, empty_table, joined, most_capped
 from simcards.sim.game import Rules
@@ -22,6 +25,7 @@ from simcards.sim.totals import Totals
 _SIDE_DIVISOR = 4
 _STUDY_DIVISOR = 8  # for each parameter
 _ALIKE_DIVISOR = 50
+_COURSE_DIVISOR = 10
 _LADDER_DIVISOR = 250
 _TURNS_TOLD = 300
 
@@ -43,11 +47,12 @@ class Comparison(Overview):
     studies: dict[str, pd.DataFrame] = field(metadata=MORE_TABLES)
     table_sizes: pd.DataFrame | None = None
     ladder: pd.DataFrame | None = None
+    course: pd.DataFrame | None = None
     typical_story: ToldHand
 
 
 @dataclass(frozen=True)
-class Compare(PlannedQuestion[Comparison]):
+class Compare(Question[Lines, Comparison]):
     others: Sequence[Rules]  # the variants to set it beside; by default the game's usual ones
     ladder: bool
     keeps_hands = True
@@ -112,7 +117,7 @@ class Compare(PlannedQuestion[Comparison]):
         experiments = self._experiments()
         if self.budget.precision:
             return Plan(experiments, self._hands_for_precision(lab))
-        lab.runner.progress.expect(self.budget.hands + lab.hands_in(experiments))
+        lab.runner.progress.expect(self.budget.hands + lab.hands_in(experiments) + self._hands(_COURSE_DIVISOR))
         return Plan(experiments, self.budget.hands)
 
     def _told(self, hand: int) -> ToldHand:
@@ -120,9 +125,14 @@ class Compare(PlannedQuestion[Comparison]):
         turns = story.turns
         return ToldHand(story.dealt, turns[:_TURNS_TOLD], len(turns) > _TURNS_TOLD, story.ending)
 
-    def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Comparison:
+    def play(self, lab: Lab, plan: Plan) -> Lines:
+        lines = lines_in(lab.run(plan.experiments, self.budget.precision))
+        follow = functools.partial(course_lines, lab.runner, self.lineup)
+        return lines | Budget(self._hands(_COURSE_DIVISOR), self.budget.precision).spend(follow, lambda lines: lines)
+
+    def summarise(self, played: Lines, kept: KeptHands | None) -> Comparison:
         assert kept
-        lines = joined(self._own_lines(kept.totals), lines_in(played))
+        lines = joined(self._own_lines(kept.totals), played)
         lines["metrics"], lines["variants"] = _with_own_figures(lines["metrics"], lines["variants"])
         tables = as_tables(lines)
         own = overview_from(self.lineup.rules, kept, tables)
@@ -136,6 +146,7 @@ class Compare(PlannedQuestion[Comparison]):
             studies={study.name: tables[study.name] for study in self.lineup.game.studies},
             table_sizes=tables.get("table_sizes"),
             ladder=tables.get("ladder"),
+            course=tables.get("course"),
             typical_story=self._told(own.typical_hand),
         )
 

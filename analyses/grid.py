@@ -166,9 +166,9 @@ def as_cell(value: Value) -> Value:
     return " ".join(map(str, value)) if isinstance(value, tuple) else value
 
 
-def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, seed: int) -> Point:
+def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, base: Lineup) -> Point:
     seated = filling_table(given, rules)
-    table = Lineup(rules, tuple(_with_values(player, values) for player in seated), seed)
+    table = replace(base, rules=rules, players=tuple(_with_values(player, values) for player in seated))
     keys = {axis.column: as_cell(value) for axis, value in values.items()}
     hero = swept_strategy(list(values))
     if hero:
@@ -196,7 +196,7 @@ def points_of(axes: Sequence[Axis], lineup: Lineup, players: Sequence[Entrant], 
         where = ", ".join(f"{key}={value}" for key, value in settings.items())
         size = PLAYERS.check("players", settings.pop("players", lineup.rules.players))
         try:
-            points.append(_point(values, players, resolve(size, settings), lineup.seed))
+            points.append(_point(values, players, resolve(size, settings), lineup))
         except SimcardsError as error:
             problems.append(f"At {where}: {error}")
     refuse_all(problems)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from simcards.sim.columns import CAPPED, WHOLE_WIN, WON
 from simcards.sim.game import Game, Rules
 from simcards.sim.measures import Metric
 from simcards.sim.totals import GROUPS, Totals
+from simcards.sim.words import capital
 
 LONG = 0.95
 
@@ -28,6 +30,7 @@ class Measured:
         seats = {column: seat_means(game, totals, column) for column in game.seat_shares}
         measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
         metrics = {name: estimate for name, estimate in measured.items() if estimate}
+        metrics |= {name: ratio(sums, totals.counts, totals.counts) for name, sums in totals.own.items()}
         # Columns about the deal alone, such as the wild cards dealt, show no play.
         played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
         sums = totals.hands.tobytes() + totals.seats[:, played].tobytes()
@@ -47,6 +50,12 @@ def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
 
 def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> Estimate:
     return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
+
+
+def metrics_of(game: Game, own: Mapping[str, str]) -> tuple[Metric, ...]:
+    """The game's, and then the user's, given as their meanings by name."""
+    labels = {name: capital(name.replace("_", " ").strip()) for name in own}
+    return (*game.metrics, *(Metric(name, labels[name], own[name], "own") for name in own))
 
 
 def team_edge(rules: Rules, share: Estimate) -> Estimate:

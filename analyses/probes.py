@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from simcards.analyses.budget import share_of
@@ -27,7 +27,7 @@ class Trial:
         """Equal for trials that give the same rows, whatever their rules and players are called."""
         rules = self.lineup.rules
         players = tuple((player.code, *player.identity["parameters"].values()) for player in self.lineup.players)
-        return rules.game, frozenset(rules.values.items()), players, self.lineup.seed, self.hands
+        return rules.game, frozenset(rules.values.items()), players, self.lineup.seed, self.hands, self.lineup.metrics
 
     @property
     def trials(self) -> list["Trial"]:
@@ -62,7 +62,8 @@ class Wins:
         rules = self.lineup.rules
         partners_play_alike = self.lineup.rotated(rules.sides).players == self.lineup.players
         seatings = rules.sides if partners_play_alike else rules.players
-        return [Trial(self.lineup.rotated(steps), share_of(self.hands, seatings)) for steps in range(seatings)]
+        lineup = replace(self.lineup, metrics=())  # only wins are read
+        return [Trial(lineup.rotated(steps), share_of(self.hands, seatings)) for steps in range(seatings)]
 
     def read(self, measured: Measurements) -> Estimate:
         shares = []
@@ -107,5 +108,6 @@ class AllMetrics:
         found = dict(self.trials[0].read(measured).metrics)
         if self._contest:
             found["skill"] = team_edge(self.lineup.rules, self._contest.read(measured))
-        in_order = {metric.name: found[metric.name] for metric in self.lineup.game.metrics if metric.name in found}
+        names = [metric.name for metric in self.lineup.game.metrics] + [own.name for own in self.lineup.metrics]
+        in_order = {name: found[name] for name in names if name in found}
         return Profile(in_order, tuple(trial.read(measured).fingerprint for trial in self.trials))

@@ -58,7 +58,8 @@ class AllAlike(Experiment[str, Measured]):
     lineup: Lineup
 
     def plan(self, hands: int) -> dict[str, Trial]:
-        return {player.label: Trial(self.lineup.all_playing(player), hands) for player in default_set(self.lineup.game)}
+        lineup = replace(self.lineup, metrics=())
+        return {player.label: Trial(lineup.all_playing(player), hands) for player in default_set(self.lineup.game)}
 
     def summarise(self, readings: Mapping[str, Measured]) -> Lines:
         lines = []

@@ -5,8 +5,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from types import MappingProxyType
 
 from simcards.analyses.estimates import Estimate
+from simcards.analyses.metrics import metrics_of
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Game
 from simcards.sim.measures import Metric
@@ -20,8 +22,8 @@ _WISH = re.compile(rf"\s*(?P<metric>[\w-]+)\s*(?P<sign><=?|>=?|≤|≥)\s*(?P<li
 Metrics = Mapping[str, Estimate]
 
 
-def find_metric(game: Game, name: str) -> Metric:
-    known = {metric.name: metric for metric in game.metrics}
+def find_metric(game: Game, name: str, own: Mapping[str, str] = MappingProxyType({})) -> Metric:
+    known = {plain_key(metric.name): metric for metric in metrics_of(game, own)}
     if plain_key(name) not in known:
         raise SimcardsError(f"Unknown metric '{name}' for {game.title}. {suggest(name, known)}")
     return known[plain_key(name)]
@@ -39,14 +41,14 @@ class Wish:
     limit: float
 
     @classmethod
-    def read(cls, game: Game, text: str) -> "Wish":
+    def read(cls, game: Game, text: str, own: Mapping[str, str] = MappingProxyType({})) -> "Wish":
         found = _WISH.fullmatch(str(text))
         if not found or math.isinf(float(found["limit"])):
             raise SimcardsError(
                 f"Cannot read the wish '{text}'. Write a metric, <= or >=, and a number, as in \"turns<=45\"."
             )
         limit = float(Decimal(found["limit"]) / 100) if found["unit"] else float(found["limit"])
-        return cls(find_metric(game, found["metric"]), found["sign"][0] in "<≤", limit)
+        return cls(find_metric(game, found["metric"], own), found["sign"][0] in "<≤", limit)
 
     def _with_limit(self, limit: str) -> str:
         return f"{self.metric.name}{'<=' if self.at_most else '>='}{limit}"

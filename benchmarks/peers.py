@@ -5,6 +5,7 @@ import random
 import time
 from typing import Any
 
+import numpy as np
 from measuring import best_rates, per_second, show
 
 import simcards
@@ -99,9 +100,37 @@ def against_rlcard() -> None:
     )
 
 
+def environment_against_rlcard() -> None:
+    """Ours counts only the learner's steps, though it also plays three opponents. RLCard's counts every seat's."""
+    import rlcard
+
+    their_env, our_env = rlcard.make("uno"), simcards.gym_env("uno", 4, "counter", num_envs=256)
+    chance = np.random.default_rng(0)
+
+    def theirs() -> float:
+        start, steps = time.perf_counter(), 0
+        for _ in range(100):
+            state, _ = their_env.reset()
+            while not their_env.is_over():
+                state, _ = their_env.step(random.choice(list(state["legal_actions"])))
+                steps += 1
+        return steps / (time.perf_counter() - start)
+
+    def ours() -> None:
+        seen, _ = our_env.reset()
+        for _ in range(200):
+            mask = seen["action_mask"]
+            seen, *_ = our_env.step((mask * (1 + chance.random(mask.shape, np.float32))).argmax(axis=1))
+
+    rates = best_rates({"ours": lambda: per_second(ours, 200 * our_env.num_envs), "theirs": theirs})
+    detail = f"{rates['ours']:>11,.0f} against {rates['theirs']:,.0f} steps/s"
+    show("the vector environment against RLCard's", rates["ours"] / rates["theirs"], "20", detail)
+
+
 if __name__ == "__main__":
     random.seed(0)
-    for module, compare in (("pyspiel", against_openspiel), ("rlcard", against_rlcard)):
+    contests = [("pyspiel", against_openspiel), ("rlcard", against_rlcard), ("rlcard", environment_against_rlcard)]
+    for module, compare in contests:
         if importlib.util.find_spec(module):
             compare()
         else:

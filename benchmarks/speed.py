@@ -118,6 +118,14 @@ def own_deck() -> None:
         show(f"uno as an own deck against the usual one, {strategy}", rates["own"] / rates["usual"], "0.6")
 
 
+def events() -> None:
+    hands = 100_000
+    play = functools.partial(simcards.simulate, "ulis", hands=hands, workers=1)
+    log = functools.partial(simcards.events, play(), workers=1)
+    rates = best_rates({"play": lambda: per_second(play, hands), "events": lambda: per_second(log, hands)}, 7)
+    show("the time for events, against that for playing", rates["play"] / rates["events"], "under 10")
+
+
 def rollouts() -> None:
     rules = resolve("standard")
     lineup = Lineup(rules, seat_all("counter", rules), 0)
@@ -145,4 +153,5 @@ if __name__ == "__main__":
         own_effect()
         own_deck()
         workers_and_disk(Path(scratch))
+        events()
         rollouts()

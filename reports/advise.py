@@ -45,7 +45,7 @@ def _findings(answer: Advice, cards: CardNames) -> list[str]:
 def build(setup: Setup, answer: Advice) -> Page:
     cards = setup.rules.cards
     moves = list(map(cards.spoken, answer.advice.move))
-    figure = dot_figure("Your chance after each move", "Move", moves, answer.advice, _CHANCE)
+    figure = dot_figure("Your chance after each move", "Move", moves, answer.advice, _CHANCE, name="advice")
     figures = [figure]
     planned = "the move"
     if any(len(steps) > 1 for steps in answer.lines_in_words.values()):

@@ -89,7 +89,7 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
     ]
     lists = {"The model": assumed, "The statistics": statistics}
     if glossary:
-        lists["The metrics"] = [f"{unit.label}: {unit.meaning}." for unit in units_of(game).values()]
+        lists["The metrics"] = [f"{unit.label}: {unit.meaning}." for unit in units_of(setup).values()]
     return Section("Assumptions", lists=lists)
 
 

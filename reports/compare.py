@@ -4,10 +4,10 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare import Comparison
-from simcards.reports import impact, run, studies
+from simcards.reports import course, impact, run, studies
 from simcards.reports.common import STARS, cautions, highest_first, one, page, where
 from simcards.reports.number_format import COUNT, GAIN, WIN, fair_share, units_of
-from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure
 from simcards.sim.words import counted, listed
 
 _OFTEN_STALLS = 0.01
@@ -57,6 +57,8 @@ def _alike_findings(alike: pd.DataFrame) -> list[str]:
 def _findings(setup: Setup, answer: Comparison) -> list[str]:
     findings = run.findings(setup, answer)
     findings.append(_skill_finding(setup, answer))
+    if answer.course is not None:
+        findings += course.findings(setup, answer.course)
     findings += impact.rule_findings(answer.impact)
     findings += _versions_findings(answer)
     findings += [studies.study_finding(study, answer.studies[study.name]) for study in setup.game.studies]
@@ -78,7 +80,14 @@ def _who_wins(setup: Setup, answer: Comparison) -> Section:
     rows = highest_first(answer.strategies)
     note = "Each plays alone against random players, in every seat in turn, on the same deals."
     wins = dot_figure(
-        "Which strategy wins", "Strategy", list(rows.strategy), rows, WIN, line=1 / setup.players, note=note
+        "Which strategy wins",
+        "Strategy",
+        list(rows.strategy),
+        rows,
+        WIN,
+        line=1 / setup.players,
+        note=note,
+        name="strategies",
     )
     return Section("Who wins", figures=[*figures, wins])
 
@@ -98,13 +107,24 @@ def _lengths(setup: Setup, answer: Comparison) -> Section:
 def _versions(setup: Setup, frame: pd.DataFrame) -> Section:
     chosen = frame.variant.iloc[0]
     figures: list[Figure] = []
-    for metric, unit in units_of(setup.game).items():
+    for metric, unit in units_of(setup).items():
         rows = highest_first(where(frame, metric=metric))
-        if rows.estimate.any():
+        if rows.estimate.any() or metric in setup.commands.own_metrics:
             labels = [f"{row.variant} †" if row.deck_grew else row.variant for row in rows.itertuples()]
             stress = list(rows.variant).index(chosen)
             folded = len(figures) >= _OPEN_TABLES
-            figures.append(dot_figure(unit.label, "Version", labels, rows, unit, stress=stress, folded=folded))
+            figures.append(
+                dot_figure(
+                    unit.label,
+                    "Version",
+                    labels,
+                    rows,
+                    unit,
+                    stress=stress,
+                    folded=folded,
+                    name=chart_name("variants", metric),
+                )
+            )
     text = f"All are played by {setup.players}; {chosen} is orange."
     if frame.deck_grew.any():
         text += " † marks a version whose deck had to grow for this table."
@@ -136,6 +156,7 @@ def _sections(setup: Setup, answer: Comparison) -> list[Section]:
     return [
         *sections,
         _lengths(setup, answer),
+        *([] if answer.course is None else [course.section(setup, answer.course)]),
         _versions(setup, answer.variants),
         impact.rules_section(setup, "What each rule does", how, answer.impact),
         _typical_hand(setup, answer),

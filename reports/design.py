@@ -7,7 +7,7 @@ from simcards.analyses.design import Designs
 from simcards.reports import charts
 from simcards.reports.common import cautions, one, page, where
 from simcards.reports.number_format import units_of
-from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure
 from simcards.sim.words import listed
 
 _FAR_OUT = 3  # times the spread of the middle half
@@ -25,7 +25,7 @@ def _with_start(answer: Designs) -> pd.DataFrame:
 
 
 def _figures_of(setup: Setup, answer: Designs, variant: str) -> str:
-    units, rows = units_of(setup.game), where(_with_start(answer), variant=variant)
+    units, rows = units_of(setup), where(_with_start(answer), variant=variant)
     said = []
     for metric in _wanted_metrics(answer):
         unit = units[metric]
@@ -69,7 +69,7 @@ def _near(cloud: pd.DataFrame) -> pd.DataFrame:
 
 
 def _trade_off(setup: Setup, answer: Designs, across: str, up: str) -> Figure:
-    units = units_of(setup.game)
+    units = units_of(setup)
     cloud = _points(answer.trials, "changes", across, up)
     near = _near(cloud)
     finalists = _points(_with_start(answer), "variant", across, up)
@@ -101,8 +101,17 @@ def build(setup: Setup, answer: Designs) -> Page:
     table = _finalists(answer)
     figures = [Figure("The finalists", None, table, wide=True), *_trade_offs(setup, answer)]
     for metric in _wanted_metrics(answer):
-        unit, rows = units_of(setup.game)[metric], where(_with_start(answer), metric=metric)
-        figures.append(dot_figure(unit.label, "Variant", list(rows.variant.str.removesuffix(".toml")), rows, unit))
+        unit, rows = units_of(setup)[metric], where(_with_start(answer), metric=metric)
+        figures.append(
+            dot_figure(
+                unit.label,
+                "Variant",
+                list(rows.variant.str.removesuffix(".toml")),
+                rows,
+                unit,
+                name=chart_name("design", metric),
+            )
+        )
     method = (
         "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, "
         "and must stall in under 1% of hands."

@@ -41,7 +41,9 @@ def build(setup: Setup, answer: DuelOutcome) -> Page:
     wins = where(answer.duel, metric="win")
     labels = [f"one {row.strategy} among {row.field}" for row in wins.itertuples()]
     figures = [
-        dot_figure("Wins of the lone player", "Table", labels, wins, WIN, line=1 / setup.players, note=FAIR_LINE),
+        dot_figure(
+            "Wins of the lone player", "Table", labels, wins, WIN, line=1 / setup.players, note=FAIR_LINE, name="duel"
+        ),
         Figure(
             f"The lead of {lead.strategy} at each look",
             charts.curves(looks, "hands", "Hands played", LEAD, log=True),

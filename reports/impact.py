@@ -1,6 +1,7 @@
 """The report on what each rule does."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from simcards.analyses.impact import RuleEffects
 from simcards.reports import charts
 from simcards.reports.common import STARS, cautions, highest_first, largest_first, one, page, table_of, where
 from simcards.reports.number_format import COUNT, DIFFERENCE, GAIN, Unit, rough_share, units_of
-from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure, estimate_table
 from simcards.sim.words import capital, listed
 
 _PAIRS_SHOWN = 15
@@ -21,10 +22,10 @@ def _largest_findings(frame: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 def _headlines(setup: Setup) -> dict[str, Unit]:
-    """The two metrics that are charted even without a finding."""
-    units = units_of(setup.game)
+    """The metrics that are charted even without a finding."""
+    units = units_of(setup)
     second = "skill" if "skill" in units else "first_seat_edge"
-    return {name: units[name] for name in ("turns", second)}
+    return {name: units[name] for name in ("turns", second, *setup.commands.own_metrics)}
 
 
 def _open_first(figures: list[Figure]) -> list[Figure]:
@@ -65,17 +66,18 @@ def _keys_figure(frame: pd.DataFrame) -> Figure:
     return Figure("The keys that each rule switches", None, table, folded=True, wide=True)
 
 
-def rules_section(setup: Setup, title: str, how: str, frame: pd.DataFrame) -> Section:
+def rules_section(setup: Setup, title: str, how: str, frame: pd.DataFrame, name: str = "impact") -> Section:
     if frame.empty:
         text = f"This variant has no rule beyond those of {setup.game.baseline}, so there is none to take away."
         return Section(title, [text])
     figures = []
     unchanged = []
-    for metric, unit in units_of(setup.game).items():
+    for metric, unit in units_of(setup).items():
         rows = where(frame, metric=metric).sort_values(["exercised", "estimate"], ascending=False)
         is_headline = metric in _headlines(setup)
         if is_headline or rows.finding.any():
-            figures.append(dot_figure(unit.label, "Rule", list(rows.rule), rows, unit.change, folded=not is_headline))
+            figure = dot_figure(unit.label, "Rule", list(rows.rule), rows, unit.change, folded=not is_headline)
+            figures.append(replace(figure, name=chart_name(name, metric)))
         else:
             unchanged.append(unit.label.lower())
     paragraphs = [f"{how} No rule clearly changes: {listed(unchanged)}." if unchanged else how]
@@ -105,7 +107,7 @@ def _shapley_finding(setup: Setup, answer: RuleEffects) -> str:
 def _shapley(setup: Setup, answer: RuleEffects) -> Section:
     name, against = setup.rules.name, answer.against
     figures = []
-    for metric, unit in units_of(setup.game).items():
+    for metric, unit in units_of(setup).items():
         rows = highest_first(where(answer.impact, method="shapley", metric=metric))
         is_headline = metric in _headlines(setup)
         if is_headline or rows.finding.any():
@@ -114,7 +116,9 @@ def _shapley(setup: Setup, answer: RuleEffects) -> Section:
             chart = charts.waterfall((against, start), rows, (name, end), unit)
             table = estimate_table("Rule", list(rows.rule), rows, unit.change)
             note = f"From {unit.both(start)} to {unit.both(end)}."
-            figures.append(Figure(unit.label, chart, table, note, folded=not is_headline))
+            figures.append(
+                Figure(unit.label, chart, table, note, folded=not is_headline, name=chart_name("shapley", metric))
+            )
     orders = f"{answer.shapley_orders} sampled orders" if answer.shapley_orders else "every order"
     how = (
         "Each bar is a rule's Shapley share: "
@@ -127,12 +131,12 @@ def _shapley(setup: Setup, answer: RuleEffects) -> Section:
 def _by_table(setup: Setup, frame: pd.DataFrame) -> Section:
     figures = []
     for metric in ("turns", "first_seat_edge"):
-        unit = units_of(setup.game)[metric]
+        unit = units_of(setup)[metric]
         rows = where(frame, metric=metric).sort_values(["strategy", "estimate"], ascending=False)
         labels = [f"{row.rule}: {row.strategy}" for row in rows.itertuples()]
         chart = charts.dots_by_series(rows, "rule", "strategy", unit.change) if rows.exercised.any() else None
         table = estimate_table("Rule and table", labels, rows, unit.change)
-        figures.append(Figure(unit.label, chart, table, folded=True))
+        figures.append(Figure(unit.label, chart, table, folded=True, name=chart_name("impact_by_table", metric)))
     text = (
         "Some rules matter only to people who think. Here each is removed at a table of random players, "
         f"and at one of {setup.game.reference} players."
@@ -157,7 +161,7 @@ def _pairs_figure(rows: pd.DataFrame, metric: Unit) -> Figure:
     labels = [f"{row.rule} + {row.other}" for row in largest.itertuples()]
     table = estimate_table("The largest pairs", labels, largest, Unit("Excess", metric.share, signed=True))
     note = "Findings are in full colour, with their number where there is room."
-    return Figure(metric.label, chart, table, note, folded=True)
+    return Figure(metric.label, chart, table, note, folded=True, name=chart_name("interactions", rows.metric.iloc[0]))
 
 
 def _pairs(setup: Setup, frame: pd.DataFrame) -> Section:
@@ -191,7 +195,7 @@ def _summary(setup: Setup, answer: RuleEffects) -> TextTable | None:
     rows = highest_first(where(removed if len(removed) else answer.impact, metric="turns"))
     if rows.empty:
         return None
-    return estimate_table("Turns a hand, by rule", list(rows.rule), rows, units_of(setup.game)["turns"].change)
+    return estimate_table("Turns a hand, by rule", list(rows.rule), rows, units_of(setup)["turns"].change)
 
 
 def build(setup: Setup, answer: RuleEffects) -> Page:
@@ -211,7 +215,9 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
     if len(added):
         findings += rule_findings(added, "house rule")
         how = f"The figure with the house rule, less the figure without it. {STARS}"
-        sections.append(rules_section(setup, "Each house rule switched on", how, added))
+        sections.append(
+            rules_section(setup, "Each house rule switched on", how, added, "added" if len(removed) else "impact")
+        )
     if len(answer.interactions):
         findings.append(_pairs_finding(answer.interactions))
         sections.append(_pairs(setup, answer.interactions))

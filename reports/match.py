@@ -64,6 +64,7 @@ def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
         estimate_table("Hands", list(curve.rounds), curve, MATCH_WINS),
         "The dashed line is nine in ten.",
         folded=True,
+        name="horizon",
     )
 
 
@@ -73,7 +74,14 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
     scores = where(answer.match, metric="score")
     labels = list(wins.strategy)
     winning = dot_figure(
-        "Match wins, for each player", "Strategy", labels, wins, MATCH_WINS, line=1 / setup.players, note=FAIR_LINE
+        "Match wins, for each player",
+        "Strategy",
+        labels,
+        wins,
+        MATCH_WINS,
+        line=1 / setup.players,
+        note=FAIR_LINE,
+        name="match",
     )
     figures = [winning, dot_figure("The final score", "Strategy", labels, scores, Unit(scoring.unit.capitalize()))]
     if answer.to:

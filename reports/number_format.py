@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Protocol
 
-from simcards.sim.game import Game
+from simcards.analyses.answers import Setup
+from simcards.analyses.metrics import metrics_of
 
 _MOST_DIGITS = 6
 _NO_ESTIMATE = "unknown"
@@ -113,10 +114,10 @@ COUNT = Unit("")
 DIFFERENCE = Unit("", signed=True)
 
 
-def units_of(game: Game) -> dict[str, Unit]:
+def units_of(setup: Setup) -> dict[str, Unit]:
     return {
         metric.name: Unit(metric.label, metric.share, metric.kind in ("edge", "skill"), metric.meaning)
-        for metric in game.metrics
+        for metric in metrics_of(setup.game, setup.commands.own_metrics)
     }
 
 

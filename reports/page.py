@@ -1,6 +1,7 @@
 """What a report is made of, and how it becomes one HTML file."""
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,6 +35,7 @@ class Figure:
     note: str = ""
     folded: bool = False  # whether the table waits for a click
     wide: bool = False
+    name: str = ""  # by which a user asks for its chart; by default, from the title
 
 
 @dataclass
@@ -58,6 +60,21 @@ class Page:
     sections: list[Section]
     summary: TextTable | None = None  # for the terminal
 
+    @property
+    def charts(self) -> dict[str, Figure]:
+        """The figures that have a chart, each under a name of its own."""
+        found: dict[str, Figure] = {}
+        for figure in (figure for section in self.sections for figure in section.figures if figure.chart):
+            name = figure.name or re.sub(r"\W+", "_", figure.title.lower()).strip("_")
+            spellings = (f"{name}_{number}" if number > 1 else name for number in itertools.count(1))
+            found[next(spelling for spelling in spellings if spelling not in found)] = figure
+        return found
+
+
+def chart_name(table: str, metric: str) -> str:
+    """That of the table alone for the length of a hand, which is its first chart."""
+    return table if metric == "turns" else f"{table}_{metric}"
+
 
 def estimate_table(head: str, labels: Sequence[object], rows: pd.DataFrame, unit: Unit) -> TextTable:
     cells = []
@@ -81,9 +98,10 @@ def dot_figure(
     stress: int | None = None,
     note: str = "",
     folded: bool = False,
+    name: str = "",
 ) -> Figure:
     table = estimate_table(head, labels, rows, unit)
-    return Figure(title, charts.dots(rows, labels, unit, line, stress), table, note, folded)
+    return Figure(title, charts.dots(rows, labels, unit, line, stress), table, note, folded, name=name)
 
 
 @functools.cache

@@ -28,17 +28,22 @@ def as_text(story: Story) -> str:
     return "\n".join([heading, *story.dealt, "", *turns, "", story.ending])
 
 
-def _card(rules: Rules, face: int) -> dict[str, str]:
+def card_look(rules: Rules, face: int) -> dict[str, str]:
     cards = rules.cards
     label = cards.label(face)
     if cards.is_joker(face):
-        return {"rank": label, "suit": "★", "colour": _PURPLE}
+        return {"name": label, "rank": label, "suit": "★", "colour": _PURPLE}
     suit = cards.suit_of(face)
     name = cards.suit_labels[suit]
     if cards.is_own or label.startswith(f"{name} "):
-        return {"rank": label.removeprefix(f"{name} "), "suit": name, "colour": _INKS.get(name.lower(), _BLACK)}
+        return {
+            "name": label,
+            "rank": label.removeprefix(f"{name} "),
+            "suit": name,
+            "colour": _INKS.get(name.lower(), _BLACK),
+        }
     colour = _INKS["red"] if suit in (DIAMONDS, HEARTS) else _BLACK
-    return {"rank": label.removesuffix(SUIT_SIGNS[suit]), "suit": SUIT_SIGNS[suit], "colour": colour}
+    return {"name": label, "rank": label.removesuffix(SUIT_SIGNS[suit]), "suit": SUIT_SIGNS[suit], "colour": colour}
 
 
 def _moment(story: Story, moment: Moment) -> dict[str, object]:
@@ -60,7 +65,7 @@ def as_page(stories: Sequence[Story]) -> str:
     lineup = stories[0].lineup
     rules = lineup.rules
     data = {
-        "cards": {face: _card(rules, face) for face in rules.game.deck(rules)},
+        "cards": {face: card_look(rules, face) for face in rules.game.deck(rules)},
         "seats": [f"Seat {seat}: {label}" for seat, label in enumerate(lineup.labels)],
         "stories": [
             {"hand": story.hand, "moments": [_moment(story, moment) for moment in story.moments]} for story in stories

@@ -160,22 +160,33 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
         rows = where(answer.seat_wins, metric=column)
         labels = [_seat_label(setup, seat) for seat in rows.seat]
         unit = Unit(capital(verb), share=True)
-        figure = dot_figure(f"Which seat {verb}", "Seat", labels, rows, unit, line=fair, note=FAIR_LINE)
+        figure = dot_figure(
+            f"Which seat {verb}",
+            "Seat",
+            labels,
+            rows,
+            unit,
+            line=fair,
+            note=FAIR_LINE,
+            name="seat_wins" if column == "win" else f"seat_{column}",
+        )
         if column in answer.exact and figure.table:
             figure = replace(figure, table=_with_exact(figure.table, answer.exact[column]))
         figures.append(figure)
     if (rows := answer.places) is not None:
         labels = [_seat_label(setup, seat) for seat in rows.seat]
         middle, note = (setup.players + 1) / 2, "The first to go out has place 1. The dashed line is the middle."
-        figures.append(dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note))
+        figures.append(
+            dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")
+        )
     if (rows := answer.strategy_wins) is not None:
         title = "Wins at this table, for each seat held"
-        figures.append(dot_figure(title, "Strategy", list(rows.strategy), rows, WIN, line=fair))
+        figures.append(dot_figure(title, "Strategy", list(rows.strategy), rows, WIN, line=fair, name="strategy_wins"))
     return figures
 
 
 def metrics_table(setup: Setup, answer: Overview) -> TextTable:
-    units = units_of(setup.game)
+    units = units_of(setup)
     rows = []
     for row in answer.metrics.itertuples():
         unit = units[row.metric]
@@ -197,6 +208,7 @@ def length_section(setup: Setup, answer: Overview) -> Section:
         estimate_table("Outcome", labels, outcomes, Unit("Share", share=True)),
         f"The shortest hand took {lengths.turns.iloc[0]:,} turns and the longest {answer.longest_turns:,}. "
         "The chart leaves out at most the longest 0.2%.",
+        name="lengths",
     )
     return Section("How long a hand lasts", figures=[histogram, numbers])
 

@@ -1,5 +1,8 @@
 """The report on a sweep."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 import pandas as pd
 
 from simcards.analyses.answers import Setup
@@ -7,7 +10,7 @@ from simcards.analyses.sweep import Swept
 from simcards.reports import charts
 from simcards.reports.common import cautions, page, table_of, where
 from simcards.reports.number_format import Unit, units_of
-from simcards.reports.page import Figure, Page, Section, TextTable
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name
 from simcards.sim.words import listed
 
 _MOST_ROWS = 200
@@ -20,7 +23,7 @@ _WORTH_SAYING = ["win", "turns", "skill", "first_seat_edge", "stalled"]
 
 def _units(setup: Setup, answer: Swept) -> dict[str, Unit]:
     """Of the metrics that are not 0 everywhere, `win` first."""
-    units = {"win": Unit(f"Wins of {answer.hero}", share=True)} | units_of(setup.game)
+    units = {"win": Unit(f"Wins of {answer.hero}", share=True)} | units_of(setup)
     return {name: unit for name, unit in units.items() if where(answer.sweep, metric=name).estimate.any()}
 
 
@@ -57,7 +60,8 @@ def _section(setup: Setup, answer: Swept, units: dict[str, Unit]) -> Section:
             rows = where(panel, metric=metric)
             settings = [f"{key}={value}" for key, value in zip(others, values, strict=True)]
             if len(rows):
-                figures.append(_figure(", ".join([unit.label, *settings]), rows, charted, unit))
+                figure = _figure(", ".join([unit.label, *settings]), rows, charted, unit)
+                figures.append(replace(figure, name=chart_name("sweep", metric)))
     text = []
     if len(panels) > _MOST_PANELS:
         text.append(f"Charts show the first {_MOST_PANELS} settings of {', '.join(others)}; sweep.parquet has all.")
@@ -68,14 +72,14 @@ def _section(setup: Setup, answer: Swept, units: dict[str, Unit]) -> Section:
     return Section("The sweep", text, figures)
 
 
-def _change_findings(answer: Swept, units: dict[str, Unit]) -> list[str]:
+def _change_findings(answer: Swept, units: dict[str, Unit], own: Collection[str]) -> list[str]:
     if answer.changes is None:
         return []
     rest = ", with the other keys at their first values" if len(answer.over) > 1 else ""
     findings = []
     for key, rows in answer.changes.groupby("key", sort=False):
         said = []
-        for row in rows[rows.finding & rows.metric.isin(_WORTH_SAYING)].itertuples():
+        for row in rows[rows.finding & rows.metric.isin([*_WORTH_SAYING, *own]) & rows.metric.isin(units)].itertuples():
             unit = units[row.metric]
             said.append(f"{unit.in_a_sentence} {'up' if row.estimate > 0 else 'down'} by {unit.change.size(row)}")
         changes = "; ".join(said) or "no clear change in length, wins or skill"
@@ -115,7 +119,11 @@ def build(setup: Setup, answer: Swept) -> Page:
     return page(
         setup,
         f"How does it change with {' and '.join(answer.over)}?",
-        [*_change_findings(answer, units), _range_finding(rows, answer.over, unit), *cautions(answer)],
+        [
+            *_change_findings(answer, units, setup.commands.own_metrics),
+            _range_finding(rows, answer.over, unit),
+            *cautions(answer),
+        ],
         [_section(setup, answer, units)],
         summary=_table(rows.head(_ROWS_IN_TERMINAL), answer.over, unit),
         scope=_who_plays(setup, answer),

@@ -39,14 +39,18 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
     settings = [f"{row.parameter}={row.value:g}" for row in tips.itertuples()]
     note = f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}"
     return [
-        dot_figure("Wins on fresh deals", "Parameters", list(wins.case), wins, WIN, line=fair, note=FAIR_LINE),
+        dot_figure(
+            "Wins on fresh deals", "Parameters", list(wins.case), wins, WIN, line=fair, note=FAIR_LINE, name="tuning"
+        ),
         Figure(
             "The gain, generation by generation",
             charts.curves(history, "generation", "Generation", GAIN),
             estimate_table("Generation", list(history.generation), history, GAIN),
             folded=True,
         ),
-        dot_figure("What each parameter is worth", "Parameter", settings, tips, GAIN, note=note, folded=True),
+        dot_figure(
+            "What each parameter is worth", "Parameter", settings, tips, GAIN, note=note, folded=True, name="tips"
+        ),
     ]
 
 

@@ -1,8 +1,10 @@
 """Playing many hands in compiled code."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +54,9 @@ class Rows:
             return self
         return Rows(self.numbers[:count], self.hands[:, :count].copy(), self.seats[:, :count].copy())
 
+    def taken(self, places: slice | NDArray[Any]) -> "Rows":
+        return Rows(self.numbers[places], self.hands[:, places], self.seats[:, places])
+
     def differing_from(self, other: "Rows") -> Numbers:
         """The numbers of the hands that went otherwise in `other`, which has the same ones."""
         differs = (self.hands != other.hands).any(axis=0) | (self.seats != other.seats).any(axis=(0, 2))
@@ -78,7 +83,7 @@ def stepping(game: Game) -> Callable[[State], bool]:
 
 
 @kernel
-def _write_rows(state: State, rows: Record, index: int, hands: Block, seats: Block) -> None:
+def write_rows(state: State, rows: Record, index: int, hands: Block, seats: Block) -> None:
     for column in range(len(hands)):
         hands[column, index] = rows.hand[column]
     for seat in each(state.rules.everyone):
@@ -109,7 +114,7 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Bl
             else:
                 if index != _IDLE:
                     machine.record(state, rows)
-                    _write_rows(state, rows, index, hands, seats)
+                    write_rows(state, rows, index, hands, seats)
                     index = _IDLE
                 if started < len(numbers) and not stop[0]:
                     index = started
@@ -128,19 +133,25 @@ class Stopped(Exception):
     """The batch was called off."""
 
 
-def _play_until_failure(lineup: Lineup, numbers: Numbers, stop: Numbers) -> tuple[Rows, int, int]:
-    """The rows, how many of them are finished, and the seat that failed if not all are."""
-    game, state = lineup.game, lineup.new_state()
+def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
+    if isinstance(numbers, range):
+        numbers = np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.int64)
+    game = lineup.game
     hands = np.empty((len(game.hand_columns), len(numbers)), np.int32)
     seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
-    finished, seat = _batch_kernel(game)(state, state.copy(), lineup.seed, numbers, hands, seats, stop)
-    return Rows(numbers, hands, seats), finished, seat
+    return Rows(numbers, hands, seats)
+
+
+def _play_into(rows: Rows, lineup: Lineup, stop: Numbers) -> tuple[int, int]:
+    """How many of the rows are finished, and the seat that failed if not all are."""
+    state = lineup.new_state()
+    return _batch_kernel(lineup.game)(state, state.copy(), lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
 
 
 def fails(lineup: Lineup, hand: int) -> bool:
     """Whether a strategy or an effect fails in this hand."""
     try:
-        _, finished, _ = _play_until_failure(lineup, np.array([hand], np.int64), np.zeros(1, np.int64))
+        finished, _ = _play_into(empty_rows(lineup, range(hand, hand + 1)), lineup, np.zeros(1, np.int64))
     except EffectRaised:
         return True
     return not finished
@@ -155,18 +166,27 @@ def _failure_of_effect(lineup: Lineup, numbers: Numbers) -> SimcardsError:
     )
 
 
-def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Rows:
-    """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
-    if isinstance(numbers, range):
-        numbers = np.arange(numbers.start, numbers.stop, dtype=np.int64)
-    if stop is None:
-        stop = np.zeros(1, np.int64)
+@contextlib.contextmanager
+def explaining_effects(lineup: Lineup, numbers: Numbers) -> Iterator[None]:
+    """Around compiled code that plays these hands."""
     try:
-        rows, finished, seat = _play_until_failure(lineup, numbers, stop)
+        yield
     except EffectRaised:
         raise _failure_of_effect(lineup, numbers) from None
+
+
+def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Rows:
+    """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
+    rows = empty_rows(lineup, numbers)
+    if stop is None:
+        stop = np.zeros(1, np.int64)
+    for player in lineup.players:
+        if its_rows := player.play_batch(lineup, rows.numbers, stop):
+            return cast(Rows, its_rows)
+    with explaining_effects(lineup, rows.numbers):
+        finished, seat = _play_into(rows, lineup, stop)
     if stop[0]:
         raise Stopped
-    if finished < len(numbers):
-        raise lineup.failure(seat, int(numbers[finished]))
+    if finished < len(rows.numbers):
+        raise lineup.failure(seat, int(rows.numbers[finished]))
     return rows

@@ -20,7 +20,7 @@ _FEWEST_SAMPLE_HANDS = 5
 
 def _sample(lineup: Lineup, numbers: range) -> Rows | None:
     """Hands by which a worker proves that it plays a user's code as we do."""
-    if not lineup.has_own_code:
+    if not lineup.has_own_code or lineup.has_agent:
         return None
     return play(lineup, numbers[: max(_FEWEST_SAMPLE_HANDS, int(_SAMPLE / lineup.cost))])
 

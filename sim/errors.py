@@ -8,7 +8,7 @@ from collections.abc import Iterable
 # Remarks on work in progress. The command line prints them; scripts may listen.
 log = logging.getLogger("simcards")
 _MOST_SHOWN = 20
-_FLAGS = {"rules": "set", "strategies": "strategy", "methods": "method"}
+_FLAGS = {"rules": "set", "strategies": "strategy", "methods": "method", "metrics": "metric"}
 
 
 class SimcardsError(ValueError):

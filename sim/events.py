@@ -6,7 +6,7 @@ no code is left of `emit`, or of a function marked `@narration`.
 
 from collections.abc import Iterable
 from enum import IntEnum, auto
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from simcards.sim.cards import MAX_DECK, NO_FACE
 from simcards.sim.native.bits import each
@@ -35,7 +35,7 @@ class Kind(IntEnum):
     # Any game.
     PASS = auto()  # he does nothing when it is his turn, or when he could challenge
     FINE = auto()  # `number` is the `Slip`; what it costs him follows
-    RESHUFFLE = auto()  # the pile, less its top card, becomes the stock; there is no seat
+    RESHUFFLE = auto()  # the pile, less its top `card`, becomes the stock; there is no seat
     OUT = auto()  # he has no cards and no more turns, while the hand goes on
     CHALLENGE = auto()  # the claim or the card of `other`
 
@@ -78,6 +78,8 @@ class Kind(IntEnum):
     # Old Maid.
     KEEP_MAID = auto()
 
+    UNSEEN = auto()  # no machine says this: it takes the place of a move that a watcher cannot see
+
 
 class Slip(IntEnum):
     FOUL = auto()
@@ -107,7 +109,7 @@ class _Entry(Struct):
 
 
 @struct
-class _Log(Struct):
+class Log(Struct):
     count: int
     entries: Row[_Entry] = row(_Entry, _LOG_SIZE)
 
@@ -115,16 +117,20 @@ class _Log(Struct):
 narration = only_with("events")
 
 
+def with_log(kind: type[GameState]) -> type[GameState]:
+    return cast(type[GameState], with_link(kind, "events", Log))
+
+
 def narrated(kind: type[GameState]) -> GameState:
     """An empty state of this kind that has a log. Empty the log after each move, with `take_events`."""
-    state: GameState = with_link(kind, "events", _Log)()
+    state: GameState = with_log(kind)()
     state.allocate("events")
     return state
 
 
 def take_events(state: State) -> list[Event]:
     """What a narrated state has logged since the last call."""
-    log: _Log = state.events
+    log: Log = state.events
     entries = (log.entries[index] for index in range(log.count))
     events = [Event(Kind(it.kind), it.turn, it.seat, it.card, it.other, it.number) for it in entries]
     log.count = 0
@@ -138,7 +144,7 @@ def cards_in(events: Iterable[Event], kind: Kind, seat: int | None = None) -> li
 
 @narration
 def _append(state: State, kind: int, seat: int, card: int, other: int, number: int) -> None:
-    log: _Log = state.events
+    log: Log = state.events
     if log.count == _LOG_SIZE:
         raise IndexError("the log of events is full")
     entry = log.entries[log.count]

@@ -16,7 +16,7 @@ from simcards.sim.own_effects import OwnEffect
 from simcards.sim.single_rule import Changes, Rule
 
 if TYPE_CHECKING:  # these load Numba
-    from simcards.sim.protocols import Decisions, Machine, Notation, Sampler
+    from simcards.sim.protocols import Decisions, Machine, Notation, Observer, Sampler
     from simcards.sim.state import RuleTables, State
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
@@ -130,6 +130,8 @@ class Engine(Generic[GameState]):
     decisions: Decisions[GameState]
     notation: Callable[[Rules], Notation[GameState]]
     sampler: Sampler[GameState] | None  # None where nobody has a choice
+    observer: Observer[GameState, Rules] | None  # likewise
+    standing: Callable[[GameState, int], int]  # a kernel: how a seat stands in mid-hand. The lowest leads
 
     def general(self) -> Engine[State]:
         """Forget which game's state it takes, once mypy has seen that the parts fit each other."""
@@ -156,6 +158,7 @@ class Game(ABC):
     reference: str | None  # the reference player; None where nobody has a choice
     scoring: Scoring
     pace: int = 1  # about how many hands of Eights cost as much as one; side experiments shrink by it
+    leads_by: str = "fewest cards"  # what its engine's `standing` goes by
     has_top_card: bool = False  # whether `advise` can be told a position
     studies: tuple[Study, ...] = ()
     table_sizes: tuple[int, ...] = ()  # where given, `compare` charts the seats at each of them
@@ -219,6 +222,14 @@ class Game(ABC):
     def deck_for_house_rule(self, rules: Rules, wanted: Mapping[str, Value]) -> dict[str, Value]:
         """Those of a house rule's deck keys that give the deck something that it lacks."""
         return dict(wanted)
+
+    def card_sorts(self, rules: Rules) -> dict[int, str]:
+        """For each face of the deck, the code of its rank; or its own, if it has rules of its own."""
+        return {face: rules.cards.rank_code(face) for face in sorted(set(self.deck(rules)))}
+
+    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
+        """The kinds of event whose card stands for a whole rank."""
+        return ()
 
     def teams(self, rules: Rules) -> int:
         """How many there are, or 0. Seats that are equal modulo this number are partners."""

@@ -3,8 +3,9 @@
 import functools
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NotRequired, Protocol, TypedDict
+from typing import Any, NotRequired, Protocol, TypedDict
 
 from simcards.sim.errors import SimcardsError
 from simcards.sim.events import narrated
@@ -55,6 +56,10 @@ class Player(Protocol):
         """Whether its code is the user's."""
 
     @property
+    def is_agent(self) -> bool:
+        """Whether it is a policy that may change unseen, or choose by a chance of its own."""
+
+    @property
     def is_fully_hashed(self) -> bool:
         """Whether an equal identity shows that it plays the same."""
 
@@ -66,14 +71,36 @@ class Player(Protocol):
     def tracks(self) -> bool:
         """Whether it asks for beliefs, or keeps a memory."""
 
-    def take(self, seat: Seat, kind: type[State]) -> None:
-        """Fill in a seat of this kind of state, compiling if need be."""
+    def take(self, seat: Seat, rules: Rules) -> None:
+        """Fill in a seat for these rules, compiling if need be."""
+
+    def play_batch(self, lineup: "Lineup", numbers: Any, stop: Any) -> object:
+        """The `Rows` of these hands, if it must see many at once. Else None."""
 
     def try_out(self, lineup: "Lineup", numbers: range) -> None:
         """Refuse, after the first few of these hands, code that would give wrong or unrepeatable rows."""
 
     def explain_failure(self, lineup: "Lineup", hand: int) -> str:
         """What went wrong when it failed to choose in that hand."""
+
+
+class Measure(Protocol):
+    """A metric of the user's own."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def meaning(self) -> str: ...
+
+    @property
+    def source(self) -> str:
+        """The hash of its code."""
+
+    def __hash__(self) -> int: ...
+
+    def values(self, lineup: "Lineup", rows: Any) -> Any:
+        """A float for each hand of these `Rows`."""
 
 
 class StrategyFailed(SimcardsError):
@@ -90,13 +117,15 @@ def _tables(rules: Rules) -> dict[str, RuleTables]:
     return rules.game.rule_tables(rules)
 
 
-def link_effects(state: State, rules: Rules, compiled: bool = False) -> None:
-    """Let the machine find the user's effects: as Python, and if `compiled` also from compiled code."""
+def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
+    """Let the machine find the user's effects: as Python, and compiled for a plain and perhaps a narrated state."""
     if not rules.effects:
         return
-    kind, in_use = rules.game.state_kind(rules), rules.effects_in_use
+    in_use = rules.effects_in_use
     codes = [effect.code for effect in rules.effects if effect.code]
-    addresses = [one.code.address(kind) if compiled and one.code and one in in_use else 0 for one in rules.effects]
+    addresses = [
+        [one.code.address(kind) if one.code and one in in_use else 0 for one in rules.effects] for kind in kinds
+    ]
     state.effects = Functions.of([code.run for code in codes], addresses)
 
 
@@ -117,6 +146,7 @@ class Lineup:
     rules: Rules
     players: tuple[Player, ...]
     seed: int
+    metrics: tuple[Measure, ...] = ()  # to add up with its totals; they decide no row
 
     @property
     def game(self) -> Game:
@@ -138,6 +168,10 @@ class Lineup:
     @property
     def effects(self) -> list[EffectCode]:
         return [effect.code for effect in self.rules.effects_in_use if effect.code]
+
+    @property
+    def has_agent(self) -> bool:
+        return any(player.is_agent for player in self.players)
 
     @property
     def has_own_code(self) -> bool:
@@ -175,13 +209,16 @@ class Lineup:
             seed=self.seed,
         )
 
-    def new_state(self, tracking: bool = False, events: bool = False) -> State:
-        """A state with everyone seated. It keeps beliefs if a player or the caller asks for them."""
+    def new_state(self, tracking: bool = False, events: bool = False, compiled_events: bool = False) -> State:
+        """A state with everyone seated. It keeps beliefs if a player or the caller asks for them.
+
+        With `events` it has a log, which compiled code may fill only with `compiled_events`.
+        """
         state = new_state(self.rules, tracking or any(player.tracks for player in self.players), events)
         state.allocate("seats")
         for seat, player in enumerate(self.players):
-            player.take(state.seats[seat], self.state_kind)
-        link_effects(state, self.rules, compiled=True)
+            player.take(state.seats[seat], self.rules)
+        link_effects(state, self.rules, [self.state_kind, type(state)] if compiled_events else [self.state_kind])
         return state
 
     def effect_failure(self, hand: int) -> EffectFailed | None:

@@ -16,7 +16,7 @@ class Metric:
     name: str
     label: str
     meaning: str
-    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill"]
+    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "own"]
     columns: tuple[str, ...] = ()
     share: bool = False
 

@@ -2,19 +2,28 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
+import numpy as np
+
+from simcards.sim.cards import NO_FACE
 from simcards.sim.errors import SimcardsError
+from simcards.sim.events import Event, Kind
 from simcards.sim.game import Rules
 from simcards.sim.keys import whole
+from simcards.sim.observing import MOST_NUMBERS
 from simcards.sim.state import State
+from simcards.sim.words import counted
 
 GameState = TypeVar("GameState", bound=State)
+# Only whoever holds a fitting card is asked for these.
+_GIVE_A_CARD_AWAY = (Kind.DECLINE_JUMP, Kind.DECLINE_ANSWER, Kind.STOP_ADDING, Kind.KEEP_DRAWN)
 _TIMES = {1: "once", 2: "twice"}
 
 
 class BaseNotation(Generic[GameState]):
     keywords: tuple[str, ...]
+    passes_cards_openly = False
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -25,7 +34,33 @@ class BaseNotation(Generic[GameState]):
         raise SimcardsError(f"A position of {self.game.title} cannot be given by one hand alone.")
 
     def observe(self, state: GameState, seat: int) -> list[int]:
-        raise SimcardsError(f"Nobody has a choice to make in {self.game.title}, so there is nothing to learn.")
+        observer = self.game.engine.observer
+        if not observer:
+            raise SimcardsError(f"Nobody has a choice to make in {self.game.title}, so there is nothing to learn.")
+        seen = np.empty(MOST_NUMBERS, np.int16)
+        return cast(list[int], seen[: observer.observe(state, seat, seen)].tolist())
+
+    def _as_seen(self, seat: int, event: Event) -> Event:
+        if seat in (event.seat, event.other):
+            return event
+        if event.kind in _GIVE_A_CARD_AWAY:
+            return event._replace(kind=Kind.UNSEEN)
+        is_hidden = event.kind in (Kind.DEAL, Kind.DRAW) or (
+            event.kind == Kind.PASS_CARD and not self.passes_cards_openly
+        )
+        return event._replace(card=NO_FACE) if is_hidden else event
+
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        return [self._as_seen(seat, event) for event in events]
+
+    def sizes_seen(self, state: GameState, seat: int) -> list[int]:
+        return [state.position.size[other] for other in range(self.rules.players)]
+
+    def may_see_middle(self, state: GameState) -> bool:
+        return True
+
+    def asked(self, state: GameState) -> str:
+        return "Your move"
 
     def unfold(self, state: GameState, move: int) -> list[int]:
         return [move]
@@ -40,7 +75,8 @@ class BaseNotation(Generic[GameState]):
         return " ".join(move.lower().split())
 
     def labels(self, faces: Sequence[int]) -> str:
-        return ", ".join(self.cards.label(face) for face in faces)
+        unseen = [counted(faces.count(NO_FACE), "card")] if NO_FACE in faces else []
+        return ", ".join([self.cards.label(face) for face in faces if face != NO_FACE] + unseen)
 
     def around(self, seat: int) -> list[int]:
         """All seats, from this one to the left."""

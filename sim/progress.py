@@ -4,19 +4,21 @@ import time
 from typing import Any
 
 from simcards.sim.errors import log
-from simcards.sim.terminal import is_watched, remark
+from simcards.sim.terminal import in_a_notebook, is_watched, remark
 
 _LONG_JOB = 3_000_000  # hands of `random`
 _SECONDS_BETWEEN_LINES = 10
+_SECONDS_BETWEEN_FRAMES = 0.2
 
 
 class Progress:
-    """On a terminal it draws a bar; in a log it writes a line now and then."""
+    """On a terminal or in a notebook it draws a bar; in a log it writes a line now and then."""
 
     def __init__(self, shown: bool) -> None:
         self.shown = shown
         self.expected = self.done = 0
         self._bar: Any = None
+        self._cell: Any = None  # the bar in a notebook
         self._last_line = time.monotonic()
 
     def expect(self, hands: int, cost: float = 1.0) -> None:
@@ -32,12 +34,30 @@ class Progress:
         self.expected = max(self.expected, self.done)
         if not self.shown:
             return
-        if is_watched():
+        if in_a_notebook():
+            self._show_in_notebook()
+        elif is_watched():
             self._bar = self._bar or self._start_bar()
             self._bar.update(self._bar.task_ids[0], completed=self.done, total=self.expected)
         elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
-            remark(f"{self.done:,} of {self.expected:,} hands")
+            remark(self._count())
+
+    def _show_in_notebook(self) -> None:
+        """Plain HTML, which needs no widgets."""
+        if self._cell and time.monotonic() - self._last_line < _SECONDS_BETWEEN_FRAMES:
+            return
+        from IPython.display import HTML, display
+
+        self._last_line = time.monotonic()
+        bar = HTML(f'<progress value="{self.done}" max="{self.expected}"></progress> {self._count()}')
+        if self._cell:
+            self._cell.update(bar)
+        else:
+            self._cell = display(bar, display_id=True)
+
+    def _count(self) -> str:
+        return f"{self.done:,} of {self.expected:,} hands"
 
     def _start_bar(self) -> Any:
         from rich import progress
@@ -53,3 +73,7 @@ class Progress:
     def close(self) -> None:
         if self._bar:
             self._bar.stop()
+        if self._cell:
+            from IPython.display import HTML
+
+            self._cell.update(HTML(f'<progress value="{self.done}" max="{self.done}"></progress> {self.done:,} hands'))

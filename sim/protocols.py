@@ -6,10 +6,12 @@ from typing import Protocol, TypeAlias, TypeVar
 from simcards.sim.decisions import Askers, Hook, Make
 from simcards.sim.events import Event
 from simcards.sim.native.streams import Stream
+from simcards.sim.observing import Action, Seen
 from simcards.sim.recording import Record
 from simcards.sim.state import State
 
 Taken = TypeVar("Taken", bound=State, contravariant=True)
+Played = TypeVar("Played", contravariant=True)  # the rules, whose module imports this one
 Shown = TypeVar("Shown", bound=State)
 Fact: TypeAlias = bool | int | str | list[int] | list[str] | tuple[int, str] | None
 
@@ -58,6 +60,19 @@ class Sampler(Protocol[Taken]):
         """The move that begins an option, or `FOLLOW_PLAN` if the strategy is to make it."""
 
 
+class Observer(Protocol[Taken, Played]):
+    """A game as an agent meets it: as numbers."""
+
+    def observe(self, state: Taken, seat: int, seen: Seen) -> int:
+        """Write what `seat` can see, as numbers from 0 up, and return how many. Other seats count from its left."""
+
+    def actions(self, rules: Played) -> list[Action]:
+        """One for each of the notation's `all_moves`, under these rules. It is no kernel."""
+
+    def allows(self, state: Taken, move: int) -> bool:
+        """Whether the argument of a legal move is legal too."""
+
+
 class Notation(Protocol[Taken]):
     """A game as people meet it: positions, moves and events as text, and what each seat can see."""
 
@@ -98,4 +113,16 @@ class Notation(Protocol[Taken]):
         """What a seat did in one move and what came of it, as in `plays 8♠`."""
 
     def observe(self, state: Taken, seat: int) -> list[int]:
-        """What `seat` can see, as numbers from 0 up. Other seats are counted from its left."""
+        """What `seat` can see, as the observer gives it."""
+
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        """The events of one move as a seat sees them, for `tell`. A hidden card is NO_FACE."""
+
+    def sizes_seen(self, state: Taken, seat: int) -> list[int]:
+        """The sizes of all hands, as a seat sees them."""
+
+    def may_see_middle(self, state: Taken) -> bool:
+        """Whether the seat to move can see the cards of `middle`."""
+
+    def asked(self, state: Taken) -> str:
+        """What a person in the seat to move is asked."""

@@ -29,7 +29,7 @@ class Moment:
     note: str
 
 
-def _in_one_breath(texts: Sequence[str]) -> str:
+def in_one_breath(texts: Sequence[str]) -> str:
     """`lays 6♥, 6♠, claims two 6s`: a verb is not repeated."""
     said = []
     last_verb = ""
@@ -74,7 +74,7 @@ class Story:
         told = []
         for turn, moments in groupby(self.moments[1:], key=lambda moment: moment.turn):
             sentences = [
-                f"Seat {seat} {_in_one_breath([moment.text for moment in own])}."
+                f"Seat {seat} {in_one_breath([moment.text for moment in own])}."
                 for seat, own in groupby(moments, key=lambda moment: moment.seat)
             ]
             told.append((turn, " ".join(sentences)))
@@ -93,15 +93,20 @@ class Story:
         return f"{who}, after {turns:,} turns in all."
 
 
+def strategy_moves(lineup: Lineup, hand: Hand, number: int) -> list[int]:
+    """The named moves that make up the next choice of the seat to move."""
+    legal = hand.state.position.legal
+    is_asked = legal & ~hand.machine.AUTOMATIC
+    move = call_address(mover(hand.state).address, hand.state) if is_asked else lowest(legal)
+    if not is_legal(legal, move):
+        raise lineup.failure(hand.turn, number)
+    return hand.notation.unfold(hand.state, move)
+
+
 def moves_played(lineup: Lineup, hand: Hand, number: int) -> Iterator[int]:
     """The moves that the strategies choose, one at a time. The caller makes each."""
     while not hand.is_over:
-        legal = hand.state.position.legal
-        is_asked = legal & ~hand.machine.AUTOMATIC
-        move = call_address(mover(hand.state).address, hand.state) if is_asked else lowest(legal)
-        if not is_legal(legal, move):
-            raise lineup.failure(hand.turn, number)
-        yield from hand.notation.unfold(hand.state, move)
+        yield from strategy_moves(lineup, hand, number)
 
 
 def _moment(hand: Hand, seat: int | None, move: str) -> Moment:

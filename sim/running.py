@@ -14,6 +14,7 @@ from simcards.sim.progress import Progress
 from simcards.sim.totals import Totals, play_totals
 from simcards.sim.workers import Output, Task, Threads, Workers
 
+MOST_WORKERS = 4096
 Order = tuple[Lineup, range]  # the numbers of the hands to play
 
 

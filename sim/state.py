@@ -10,6 +10,8 @@ A `State` holds one position and links to the rest:
     events     what has happened; only a state that `events.narrated` made has this link
 """
 
+from typing import Any
+
 from simcards.sim.cards import MAX_DECK
 from simcards.sim.columns import CAPPED, PLAYING
 from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
@@ -86,6 +88,7 @@ class State(Struct):
     seats: Row[Seat]
     beliefs: Struct
     effects: Functions
+    events: Any
     tracking: bool
 
     def start_tracking(self) -> None:
@@ -169,6 +172,11 @@ def share_of_deck(state: State, seat: int) -> int:
     """How many cards a seat gets if all are dealt."""
     players = state.rules.players
     return (state.rules.deck_size + players - 1 - seat) // players
+
+
+@kernel
+def cards_held(state: State, seat: int) -> int:
+    return state.position.size[seat]
 
 
 @kernel

@@ -13,7 +13,12 @@ def remark(text: str) -> None:
 
 
 def is_watched() -> bool:
-    """Whether standard error is a terminal or a notebook."""
+    """Whether standard error is a terminal."""
     if not sys.stderr or sys.stderr.closed:
         return False
-    return sys.stderr.isatty() or "ipykernel" in sys.modules
+    return sys.stderr.isatty()
+
+
+def in_a_notebook() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")

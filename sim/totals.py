@@ -6,7 +6,7 @@ two runs on the same deals can be compared group by group.
 
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,7 @@ class Totals:
     lengths: Numbers  # hands, by their number of turns
     longest: int  # the number of the first hand with the most turns
     opener_wins: Numbers | None = None  # [group], where the deal decides who opens; see `with_openers`
+    own: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # [group], by the name of a user's metric
 
     @property
     def counts(self) -> Numbers:
@@ -60,6 +61,7 @@ class Totals:
             lengths=lengths,
             longest=long.longest,
             opener_wins=None if mine is None or theirs is None else mine + theirs,
+            own={name: sums + other.own[name] for name, sums in self.own.items()},
         )
 
 
@@ -105,7 +107,20 @@ def with_openers(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]
     return replace(totals, opener_wins=sums)
 
 
+def with_own_metrics(totals: Totals, lineup: Lineup, pieces: Iterable[Rows]) -> Totals:
+    """The totals of these rows, with the sums of the user's metrics. They are read only if there are any."""
+    sums = {metric.name: np.zeros(GROUPS) for metric in lineup.metrics}
+    for rows in pieces if sums else ():
+        for metric in lineup.metrics:
+            sums[metric.name] += np.bincount(rows.numbers % GROUPS, metric.values(lineup, rows), GROUPS)
+    return replace(totals, own=sums)
+
+
+def _totals_of(lineup: Lineup, rows: Rows) -> Totals:
+    totals = with_openers(add_up(rows), lineup.rules, lineup.seed, [rows])
+    return with_own_metrics(totals, lineup, [rows])
+
+
 def play_totals(lineup: Lineup, numbers: range, stop: Numbers | None = None) -> Totals:
-    played = (play(lineup, piece, stop) for piece in split(numbers, BATCH))
-    pieces = (with_openers(add_up(rows), lineup.rules, lineup.seed, [rows]) for rows in played)
+    pieces = (_totals_of(lineup, play(lineup, piece, stop)) for piece in split(numbers, BATCH))
     return functools.reduce(Totals.__add__, pieces)

@@ -13,26 +13,45 @@ from simcards.sim.errors import SimcardsError, SimcardsWarning
 from simcards.sim.version import VERSION
 
 if TYPE_CHECKING:
-    from simcards.api.environment import env
+    from simcards.analyses.own_metrics import metric
+    from simcards.api.environment import env, gym_env
+    from simcards.api.events import events
     from simcards.api.loading import load, report
-    from simcards.api.playing import advise, compare, design, duel, impact, match, simulate, sweep, tournament, tune
+    from simcards.api.playing import (
+        advise,
+        cards,
+        compare,
+        design,
+        duel,
+        impact,
+        match,
+        simulate,
+        sweep,
+        tournament,
+        tune,
+    )
     from simcards.api.replaying import replay
     from simcards.api.table import Table
     from simcards.api.views import Card, CheatView, EffectTable, EightsCard, EightsView, GoFishView
     from simcards.commands.result import Result
+    from simcards.strategies.agents import agent
     from simcards.strategies.definition import Strategy, strategy
     from simcards.strategies.effects import effect
 
 __version__ = VERSION
 __all__ = [
     "Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError",
-    "SimcardsWarning", "Strategy", "Table", "advise", "compare", "design", "duel", "effect", "env", "impact", "load",
-    "match", "replay", "report", "simulate", "strategy", "sweep", "tournament", "tune",
+    "SimcardsWarning", "Strategy", "Table", "advise", "agent", "cards", "compare", "design", "duel", "effect", "env",
+    "events", "gym_env", "impact", "load", "match", "metric", "replay", "report", "simulate", "strategy", "sweep",
+    "tournament", "tune",
 ]  # fmt: skip
 
 # Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas. The rest are in api.playing.
 _HOMES = {
-    "api.environment": ("env",),
+    "api.environment": ("env", "gym_env"),
+    "api.events": ("events",),
+    "analyses.own_metrics": ("metric",),
+    "strategies.agents": ("agent",),
     "api.loading": ("load", "report"),
     "api.replaying": ("replay",),
     "api.table": ("Table",),

@@ -165,3 +165,17 @@ def seat_all(strategies: Strategies, rules: Rules) -> tuple[Entrant, ...]:
             f"Give one for all seats or one for each, or change {option('players')}."
         )
     return tuple(players)
+
+
+def seat_around(strategies: Strategies, rules: Rules, outsider: int | None) -> tuple[Entrant, ...]:
+    """For a table with one seat that is moved from outside, which gets a stand-in. The default is the reference player.
+
+    Where that seat goes round the table, one strategy must take all the others.
+    """
+    players = find_all(strategies, rules.game) or [reference_player(rules.game)]
+    if len(players) == 1:
+        return tuple(players * rules.players)
+    if len(players) != rules.players - 1 or outsider is None:
+        mend = f"one for each of the {rules.players - 1}" + ("" if outsider is not None else " together with a seat")
+        raise SimcardsError(f"{len(players)} strategies were given for the other seats. Give one for all, or {mend}.")
+    return (*players[:outsider], built_in_player(rules.game, "random"), *players[outsider:])

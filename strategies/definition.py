@@ -32,6 +32,7 @@ class Definition:
         self.behaviour: int | None = None  # set for built-in strategies, as part of a run's identity
         self.by_default = True  # whether it plays in default sets, or only when named
         self.policy: Strategy | None = None  # set for `search`
+        self.agent: Callable[[Strategy], object] | None = None  # set for an agent: it makes its entrants
         self.origin = ""  # `file.py:name`, where that is known
 
     @property
@@ -106,7 +107,7 @@ class Strategy:
             raise AttributeError(hook)
         game = self._definition.game
         others = [name for name in game.engine.decisions.HOOKS if name != MAIN_HOOK]
-        if hook not in others:
+        if hook not in others or self._definition.agent:
             raise AttributeError(f"{game.name} has no choice '{hook}'. {suggest(hook, others)}")
 
         def add(function: Function) -> Function:
@@ -127,7 +128,7 @@ def labelled(strategy: Strategy, label: str) -> Strategy:
     return replace(strategy, _alias=label)
 
 
-def _game_with_choices(name: str) -> Game:
+def game_with_choices(name: str) -> Game:
     spelling = str(name).lower().replace("_", "-").replace(" ", "-")
     if spelling not in GAMES:
         raise SimcardsError(f"Unknown game '{name}'. {suggest(spelling, GAMES)}")
@@ -163,7 +164,7 @@ def strategy(
     first_paragraph = (inspect.getdoc(function) or "").split("\n\n")[0]
     summary = first_paragraph.replace("\n", " ")
     own_name: str = getattr(function, "__name__", "strategy")
-    definition = Definition(name or own_name, _game_with_choices(game), summary, ranges or {})
+    definition = Definition(name or own_name, game_with_choices(game), summary, ranges or {})
     definition.add(MAIN_HOOK, function)
     return Strategy(definition)
 

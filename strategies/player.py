@@ -3,11 +3,13 @@
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import cast
 
 from simcards.sim import batch
 from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.game import Rules
 from simcards.sim.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
-from simcards.sim.state import Seat, State
+from simcards.sim.state import Seat
 from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
@@ -31,6 +33,8 @@ class Entrant:
     @classmethod
     def of(cls, strategy: Strategy) -> "Entrant":
         definition = strategy._definition
+        if definition.agent:
+            return cast(Entrant, definition.agent(strategy))
         owner = f"{definition.game.name}.{definition.name}"
         if definition.is_built_in:
             return cls(strategy, owner, "")
@@ -93,6 +97,10 @@ class Entrant:
         return not self.definition.is_built_in
 
     @property
+    def is_agent(self) -> bool:
+        return False
+
+    @property
     def is_fully_hashed(self) -> bool:
         if self.definition.is_built_in:
             return True
@@ -127,12 +135,16 @@ class Entrant:
     def with_settings(self, **settings: object) -> "Entrant":
         return replace(self, strategy=self.strategy(**settings), given="")
 
-    def take(self, seat: Seat, kind: type[State]) -> None:
+    def take(self, seat: Seat, rules: Rules) -> None:
+        kind = rules.game.state_kind(rules)
         seat.address = self.built.address(kind)
         for place, value in enumerate(self.strategy.parameters.values()):
             seat.parameters[place] = value
         if policy := self.definition.policy:
             seat.policy = Entrant.of(policy).built.address(kind)
+
+    def play_batch(self, lineup: Lineup, numbers: batch.Numbers, stop: batch.Numbers) -> batch.Rows | None:
+        return None
 
     def _in_python(self, lineup: Lineup) -> Lineup:
         """The lineup with this strategy's functions left as Python."""

@@ -35,6 +35,17 @@ def test_the_strategies_example(capsys):
     assert capsys.readouterr().out.count("is better than random") == 3
 
 
+def test_the_trained_policy_beats_random(capsys):
+    runpy.run_path(str(ROOT / "examples/train_policy.py"), run_name="__main__")
+    assert "trained is better than random" in capsys.readouterr().out
+
+
+def test_the_manual_names_every_event():
+    page = (ROOT / "docs/events.md").read_text(encoding="utf-8")
+    names = simcards.events(simcards.simulate("ulis", hands=1)).event.cat.categories
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
 def test_the_tutorials_work_as_written(cli):
     tutorial = ROOT / "docs/tutorials.md"
     Path("family.toml").write_text(blocks(tutorial, "toml")[0])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from simcards.sim.words import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -41,19 +44,51 @@ _STYLE = {
 Draw = Callable[["Axes"], None]
 
 
-def to_svg(draw: Draw, name: str) -> str:
-    """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
-    # Only here, so that a summary in the terminal does not wait for it.
-    load_matplotlib()
+@contextlib.contextmanager
+def _in_our_style(name: str) -> Iterator[None]:
+    """The user's own settings are back afterwards."""
+    load_matplotlib()  # only here, so that a summary in the terminal does not wait for it
     import matplotlib.style
-    from matplotlib.figure import Figure
 
     with matplotlib.style.context(["default", {**_STYLE, "svg.hashsalt": name}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text, with its own fonts
-        figure = Figure(figsize=(WIDTH, 3.2), layout="constrained")
-        draw(figure.add_subplot())
-        out = io.StringIO()
-        figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        yield
+
+
+@functools.cache
+def _figure_class() -> type[Figure]:
+    from matplotlib.figure import Figure
+
+    class Chart(Figure):
+        """It shows itself in a notebook, which a figure otherwise does only once pyplot is loaded."""
+
+        def _repr_png_(self) -> bytes:
+            picture = io.BytesIO()
+            self.savefig(picture, format="png", dpi=120)
+            return picture.getvalue()
+
+    return Chart
+
+
+def _drawn(draw: Draw) -> Figure:
+    figure = _figure_class()(figsize=(WIDTH, 3.2), layout="constrained")
+    draw(figure.add_subplot())
+    return figure
+
+
+def to_figure(draw: Draw, title: str) -> Figure:
+    with _in_our_style(title):
+        figure = _drawn(draw)
+        figure.axes[0].set_title(wrapped(title, 40), fontweight="bold")
+        figure.draw_without_rendering()  # ticks are made only now, and must take the style too
+    return figure
+
+
+def to_svg(draw: Draw, name: str) -> str:
+    """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
+    out = io.StringIO()
+    with _in_our_style(name):
+        _drawn(draw).savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = out.getvalue()
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r"<defs>\s*<style.*?</style>\s*</defs>", "", svg, count=1, flags=re.S)

@@ -87,9 +87,12 @@ class Cheat(Game):
     )
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.cheat import decisions, machine, notation, sampling, state
+        from simcards.sim.cheat import decisions, machine, notation, observing, sampling, state
+        from simcards.sim.state import cards_held
 
-        return Engine(state.CheatState, state.tables, machine, decisions, notation.CheatNotation, sampling).general()
+        return Engine(
+            state.CheatState, state.tables, machine, decisions, notation.CheatNotation, sampling, observing, cards_held
+        ).general()
 
     def problems(self, rules: Rules) -> list[str]:
         return []
@@ -99,6 +102,9 @@ class Cheat(Game):
 
     def packs(self, rules: Rules) -> int:
         return packs(rules)
+
+    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
+        return ("CLAIM",)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         idle = dict.fromkeys(("lapses.forget", "lapses.foul"), "Cheat has no calls and no fouls")

@@ -8,7 +8,7 @@ from simcards.sim.cheat.claims import claim_in, claim_move
 from simcards.sim.cheat.heaps import add_card
 from simcards.sim.cheat.machine import begin_turn
 from simcards.sim.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatState, Phase
-from simcards.sim.cheat.view import seen_pile, seen_size
+from simcards.sim.cheat.view import seen_size
 from simcards.sim.errors import SimcardsError
 from simcards.sim.events import Event, Kind
 from simcards.sim.native.bits import has
@@ -123,19 +123,19 @@ class CheatNotation(BaseNotation[CheatState]):
         verdict = "true" if taker == seat else "a lie"
         return f"challenges: it was {verdict}, and seat {taker} picks up {counted(len(picked_up), 'card')}"
 
-    def observe(self, state: CheatState, seat: int) -> list[int]:
-        position = state.position
-        is_claimant = position.claimant == seat
-        is_open = position.phase == Phase.DOUBTING
-        mine, laid, on_pile = position.hand[seat].count, position.laid.count, state.beliefs.own_in_pile[seat]
-        return [
-            *(mine[face] for face in PACK),
-            *(laid[face] if is_claimant else 0 for face in PACK),
-            *(on_pile[face] for face in PACK),
-            *(rank == position.claim_rank for rank in _RANKS),
-            *(seen_size(position, other, seat) for other in self.around(seat)),
-            *(other == position.claimant for other in self.around(seat)),
-            seen_pile(position),
-            position.claim_count if is_open else 0,
-            is_open and position.suspect,
-        ]
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        """Not even the number of cards that another lays."""
+        return [event for event in events if event.kind != Kind.PLAY or event.seat == seat]
+
+    def sizes_seen(self, state: CheatState, seat: int) -> list[int]:
+        return [seen_size(state.position, other, seat) for other in range(self.rules.players)]
+
+    def may_see_middle(self, state: CheatState) -> bool:
+        return state.position.phase != Phase.DOUBTING
+
+    def asked(self, state: CheatState) -> str:
+        if state.position.phase == Phase.DOUBTING:
+            return "Do you challenge?"
+        return (
+            "Lay a card" if state.position.phase == Phase.FIRST_CARD else "Lay another card, or claim as in claim 2 K"
+        )

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from simcards.sim.cards import as_mask
 from simcards.sim.decisions import About, Askers, Choose, Hook, Make, best_of
 from simcards.sim.eights.fitting import possible_bluffs
-from simcards.sim.eights.state import CHALLENGE, DRAW_OR_PASS, PASS, EightsState, Phase
+from simcards.sim.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW_OR_PASS, PASS, EightsState, Phase
 from simcards.sim.eights.view import Card, View
 from simcards.sim.native.bits import each, excluding, has, lowest, rarely
 from simcards.sim.native.streams import happens
@@ -30,7 +29,6 @@ HOOKS: Mapping[str, Hook] = {
 }
 TRACKED = frozenset({"unseen", "unseen_in_suit", "could_follow", "holds"})
 _RANDOM_CHALLENGES = 0.5
-_ASKS_FOR_A_CARD = as_mask([Phase.TURN, Phase.DRAWN, Phase.JUMP, Phase.OPENING, Phase.ADD, Phase.SKIP])
 
 
 def view_class() -> type[View]:
@@ -147,7 +145,7 @@ def decider(askers: Askers[EightsState], make: Make) -> Decide:
 
     def decide(state: EightsState) -> int:
         phase, legal = state.position.phase, state.position.legal
-        if has(_ASKS_FOR_A_CARD, phase):
+        if has(ASKS_FOR_A_CARD, phase):
             return decide_card(state)
         if phase == Phase.SUIT:
             return best_suit(state, legal)

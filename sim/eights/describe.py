@@ -31,15 +31,20 @@ _CALLS = {
 }
 
 
-def _targets(rules: Rules, keys: list[str]) -> dict[str, int]:
-    """Each rank, and each face that differs from its rank in these keys, with a face that stands for it."""
+def sorts_by_face(rules: Rules, keys: list[str]) -> dict[int, str]:
+    """For each face the code of its rank, or its own if it differs from its rank in these keys."""
     found = {}
     for face in one_pack(rules):
         rank = rules.cards.rank_code(face)
         own = [card_value(rules, face, key) or None for key in keys]
         of_rank = [rules.values.get(f"cards.{rank}.{key}") or None for key in keys]
-        found[rank if own == of_rank else rules.cards.code(face)] = face
+        found[face] = rank if own == of_rank else rules.cards.code(face)
     return found
+
+
+def _targets(rules: Rules, keys: list[str]) -> dict[str, int]:
+    """Each of those codes, with a face that stands for it."""
+    return {code: face for face, code in sorts_by_face(rules, keys).items()}
 
 
 def _grouped(rules: Rules, key: str, heading: str, unsaid: int | None = None) -> list[str]:

@@ -9,7 +9,7 @@ from simcards.sim.eights.moving import pass_card, swap_hands
 from simcards.sim.eights.state import EightsState
 from simcards.sim.eights.view import Card, checked_suit, rank_for
 from simcards.sim.eights.wide import WideState
-from simcards.sim.events import Kind, emit
+from simcards.sim.events import Kind, emit, with_log
 from simcards.sim.native.bits import has
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import kernel
@@ -45,7 +45,7 @@ def _spare_cards(state: EightsState, giver: int, taker: int) -> int:
     return state.position.size[giver] - (giver != state.position.actor)
 
 
-@facade(EightsState, WideState)
+@facade(EightsState, WideState, with_log(EightsState), with_log(WideState))
 class EffectTable(Facade[EightsState]):
     """The table, just after a card with your effect was played. What concerns a seat that has left does nothing."""
 

@@ -11,7 +11,7 @@ from simcards.sim import measures
 from simcards.sim.card_names import CardNames
 from simcards.sim.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.eights import deck, problems, single_rules
-from simcards.sim.eights.describe import assumptions, describe
+from simcards.sim.eights.describe import assumptions, describe, sorts_by_face
 from simcards.sim.eights.effects import EFFECTS
 from simcards.sim.eights.keys import BY_SEAT, CARD_KEYS, DECIDE_NO_HAND, KEYS
 from simcards.sim.game import Engine, Game, Json, Rules
@@ -69,9 +69,19 @@ class Eights(Game):
     design_values = MappingProxyType({"deal.cards": tuple(range(4, 11))})
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.eights import decisions, machine, notation, sampling, state, tables
+        from simcards.sim.eights import decisions, machine, notation, observing, sampling, state, tables
+        from simcards.sim.state import cards_held
 
-        return Engine(state.EightsState, tables.build, machine, decisions, notation.EightsNotation, sampling).general()
+        return Engine(
+            state.EightsState,
+            tables.build,
+            machine,
+            decisions,
+            notation.EightsNotation,
+            sampling,
+            observing,
+            cards_held,
+        ).general()
 
     def state_kind(self, rules: Rules) -> type[State]:
         from simcards.sim.eights.wide import WideState
@@ -106,6 +116,9 @@ class Eights(Game):
 
     def deck(self, rules: Rules) -> list[int]:
         return deck.whole_deck(rules)
+
+    def card_sorts(self, rules: Rules) -> dict[int, str]:
+        return sorts_by_face(rules, list(EFFECTS))
 
     def teams(self, rules: Rules) -> int:
         return rules.count("play.teams")

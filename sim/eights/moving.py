@@ -98,7 +98,7 @@ def _reshuffle(state: EightsState) -> None:
     position.pile_size = 0
     put_on_pile(position, position.top)
     position.reshuffles += 1
-    emit(state, Kind.RESHUFFLE, NOBODY)
+    emit(state, Kind.RESHUFFLE, NOBODY, position.top)
     if state.tracking:
         beliefs.note_reshuffled(state)
 

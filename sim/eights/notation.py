@@ -1,10 +1,9 @@
 """Positions and moves of Eights as text, and as the numbers that an agent observes."""
 
-import functools
 from collections.abc import Mapping, Sequence
 
 from simcards.sim.cards import NO_SUIT, members
-from simcards.sim.eights import beliefs, deck, telling
+from simcards.sim.eights import beliefs, telling
 from simcards.sim.eights.fitting import begin_turn
 from simcards.sim.eights.flow import has_square, wins_by_square
 from simcards.sim.eights.leaving import seat_everyone
@@ -17,13 +16,27 @@ from simcards.sim.keys import whole
 from simcards.sim.notation import BaseNotation, require_cards
 from simcards.sim.protocols import Fact
 from simcards.sim.stock import stack
-from simcards.sim.words import listed
+from simcards.sim.words import counted, listed
 
 _BACKWARDS = {1: 0, "left": 0, -1: 1, "right": 1}
 _WORDS = {DRAW: "draw", PASS: "pass"}
 _PICKS_A_SEAT = (Phase.SWAP, Phase.VICTIM, Phase.NEXT)
 _NAMES_A_SUIT = (Phase.SUIT, Phase.ROULETTE)
-_ALWAYS_OBSERVED = [phase for phase in Phase if phase <= Phase.NEXT]
+_QUESTIONS = {
+    Phase.TURN: "Your move",
+    Phase.DRAWN: "Play the card that you drew?",
+    Phase.JUMP: "Jump in?",
+    Phase.OPENING: "Open the hand",
+    Phase.SUIT: "Name a suit",
+    Phase.GIVE: "Give a card away",
+    Phase.SWAP: "Swap hands with whom?",
+    Phase.VICTIM: "Who must draw?",
+    Phase.NEXT: "Who plays next?",
+    Phase.ADD: "Add a card?",
+    Phase.SKIP: "Answer the skip?",
+    Phase.CHALLENGE: "Was that a bluff?",
+    Phase.ROULETTE: "Name the suit that you must draw for",
+}
 _MOST_DEBT = 10**6
 
 
@@ -179,44 +192,8 @@ class EightsNotation(BaseNotation[EightsState]):
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         return telling.tell(self, seat, events)
 
-    @functools.cached_property
-    def _rare_phases(self) -> list[Phase]:
-        """Those that only some rules have. Other rules do not observe them."""
-        rules = self.rules
-        has_roulette = any(key.endswith(".roulette") and value for key, value in rules.values.items())
-        possible = {
-            Phase.ADD: rules["play.multiple"] != "no",
-            Phase.SKIP: rules["play.skip_answers"],
-            Phase.CHALLENGE: rules["play.challenge"],
-            Phase.ROULETTE: has_roulette,
-        }
-        return [phase for phase, is_possible in possible.items() if is_possible]
-
-    def _observe_rare(self, state: EightsState, seat: int, phase: int) -> list[int]:
+    def asked(self, state: EightsState) -> str:
         position = state.position
-        seen: list[int] = [asked == phase for asked in self._rare_phases]
-        if Phase.CHALLENGE in self._rare_phases:
-            before = position.play.suit_before if phase == Phase.CHALLENGE else NO_SUIT
-            seen += [suit == before for suit in range(len(self.cards.suits))]
-        if deck.players_leave(self.rules):
-            seen += [other in members(position.still_in) for other in self.around(seat)]
-        return seen
-
-    def observe(self, state: EightsState, seat: int) -> list[int]:
-        position, faces = state.position, self.cards.faces
-        # Who else is asked to jump in would give away a card.
-        phase = position.phase if position.turn == seat else Phase.TURN
-        mine, piled = position.count[seat], state.beliefs.piled
-        return [
-            *(mine[face] for face in faces),
-            *(piled[face] for face in faces),
-            *(face == position.top for face in faces),
-            *(suit == position.suit for suit in range(len(self.cards.suits))),
-            *(asked == phase for asked in _ALWAYS_OBSERVED),
-            *(position.size[other] for other in self.around(seat)),
-            *(other == seat for other in self.around(0)),
-            min(position.debt, state.rules.deck_size),
-            position.backwards,
-            position.stock.left,
-            *self._observe_rare(state, seat, phase),
-        ]
+        if position.phase == Phase.TURN and position.debt:
+            return f"You owe {counted(position.debt, 'card')}. Your move"
+        return _QUESTIONS[Phase(position.phase)]

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from simcards.sim.card_names import MAX_OWN_FACES, MAX_SUITS, NO_CARD_MOVES
-from simcards.sim.cards import FACES, MAX_DECK, suit_of
+from simcards.sim.cards import FACES, MAX_DECK, as_mask, suit_of
 from simcards.sim.eights.effects import Effects
 from simcards.sim.native.calls import Functions
 from simcards.sim.native.jit import kernel
@@ -39,6 +39,9 @@ class Phase(IntEnum):
     SKIP = 10  # a card that answers a skip, or to be skipped
     CHALLENGE = 11  # to challenge the top card, or not
     ROULETTE = 12  # the suit to draw for
+
+
+ASKS_FOR_A_CARD = as_mask([Phase.TURN, Phase.DRAWN, Phase.JUMP, Phase.OPENING, Phase.ADD, Phase.SKIP])  # to play
 
 
 @struct
@@ -140,6 +143,10 @@ class EightsTables(RuleTables):
     spellings: int
     spelling: Ints = row(I64, RANK_SPELLINGS)  # the number of a name
     spelled_rank: Ints = row(I8, RANK_SPELLINGS)  # and the rank that it names
+    # What an agent observes.
+    possible_faces: int  # how many such a deck could hold
+    possible_face: Ints = row(I8, MAX_OWN_FACES)
+    rare_phases: int  # the set of those after NEXT that these rules have
     # Seats, while all are in.
     neighbour: Grid = row(I8, 2, SEATS)  # by direction and seat
     after: Row[Grid] = row(I8, 2, SEATS, FACES)  # who plays after a card, by direction before it, seat and face

@@ -9,7 +9,7 @@ from simcards.sim.eights import deck
 from simcards.sim.eights.actions import ACTION_NAMES
 from simcards.sim.eights.deck import card_value
 from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.eights.state import MAY_DRAW, CardFacts, EightsTables
+from simcards.sim.eights.state import MAY_DRAW, CardFacts, EightsTables, Phase
 from simcards.sim.eights.wide import WideTables
 from simcards.sim.game import Rules
 from simcards.sim.native.bits import has, only
@@ -188,6 +188,19 @@ def _fill_lapses(tables: EightsTables, rules: Rules) -> None:
         tables.caught_forgetting[seat] = forget * tables.notice
 
 
+def _fill_observed(tables: EightsTables, rules: Rules) -> None:
+    tables.possible_faces = len(rules.cards.faces)
+    for place, face in enumerate(rules.cards.faces):
+        tables.possible_face[place] = face
+    possible = {
+        Phase.ADD: rules["play.multiple"] != "no",
+        Phase.SKIP: rules["play.skip_answers"],
+        Phase.CHALLENGE: rules["play.challenge"],
+        Phase.ROULETTE: any(key.endswith(".roulette") and value for key, value in rules.values.items()),
+    }
+    tables.rare_phases = as_mask(phase for phase, is_possible in possible.items() if is_possible)
+
+
 def build(rules: Rules) -> EightsTables:
     tables = WideTables() if rules.cards.is_own else EightsTables()
     whole_deck = deck.whole_deck(rules)
@@ -202,4 +215,5 @@ def build(rules: Rules) -> EightsTables:
     _fill_play(tables, rules)
     _fill_ending(tables, rules)
     _fill_lapses(tables, rules)
+    _fill_observed(tables, rules)
     return tables

@@ -102,4 +102,6 @@ def tell(words: Words, seat: int, events: Sequence[Event]) -> str:
             sentences.append(f"seat {other} gets {words.labels(sorted(got))}")
     later = [event for event in events if event is not events[0] or event.kind == Kind.RESHUFFLE]
     sentences += dict.fromkeys(_consequence(words, event, events) for event in later)
+    if not sentences[0] and any(sentences):  # the move itself was not seen
+        sentences[0] = "is done"
     return "; ".join(filter(None, sentences))

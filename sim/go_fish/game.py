@@ -97,6 +97,7 @@ class GoFish(Game):
     seat_columns = (*SEAT_COLUMNS, "books")
     reference = "memory"
     pace = 2
+    leads_by = "most books"
     scoring = measures.Scoring("books", "books", 50, fewest_wins=False)
     studies = (
         measures.Study(
@@ -110,9 +111,18 @@ class GoFish(Game):
     )
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.go_fish import decisions, machine, notation, sampling, state
+        from simcards.sim.go_fish import decisions, machine, notation, observing, sampling, state
 
-        return Engine(state.GoFishState, state.tables, machine, decisions, notation.GoFishNotation, sampling).general()
+        return Engine(
+            state.GoFishState,
+            state.tables,
+            machine,
+            decisions,
+            notation.GoFishNotation,
+            sampling,
+            observing,
+            machine.books_behind,
+        ).general()
 
     def problems(self, rules: Rules) -> list[str]:
         if rules.count("deal.cards") * rules.players <= len(PACK):
@@ -125,6 +135,9 @@ class GoFish(Game):
 
     def deck(self, rules: Rules) -> list[int]:
         return list(PACK)
+
+    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
+        return () if rules["ask.exact"] else ("ASK",)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         idle = {"lapses.forget": "Go Fish has no calls"}

@@ -3,7 +3,7 @@
 from simcards.sim.card_sets import faces_in, full_ranks, of_rank, ranks_in
 from simcards.sim.cards import KING, SUIT_COUNT, CardSet, rank_of
 from simcards.sim.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
-from simcards.sim.events import Kind, Slip, emit, emit_each
+from simcards.sim.events import Kind, Slip, emit, emit_each, narration
 from simcards.sim.go_fish import beliefs
 from simcards.sim.go_fish.state import GoFishState, Phase
 from simcards.sim.native.bits import each, either, lowest, only, only_if, rarely, several, size_of
@@ -106,13 +106,29 @@ def _begin_turn(state: GoFishState, seat: int, last: int) -> None:
         position.legal = position.holding ^ only(position.turn)
 
 
+@narration
+def _tell_rest(state: GoFishState, taker: int) -> None:
+    position = state.position
+    stock = 0
+    for place in range(position.stock.left):
+        stock |= only(position.stock.faces[place])
+    emit_each(state, Kind.DRAW, taker, stock, NOBODY)
+    emit_each(state, Kind.DISCARD, taker, position.hand[taker] | stock, NOBODY)
+
+
+@kernel
+def books_behind(state: GoFishState, seat: int) -> int:
+    """Whoever has the most books leads."""
+    return -state.position.books[seat]
+
+
 @outlined
 def _end_hand(state: GoFishState, taker: int) -> None:
     """`taker` gets the stock, and so all books that are not yet made."""
     position = state.position
     books_left = KING - size_of(position.booked) // SUIT_COUNT
     emit(state, Kind.TAKE_REST, taker, number=books_left)
-    emit_each(state, Kind.DISCARD, taker, position.hand[taker], NOBODY)
+    _tell_rest(state, taker)
     position.books[taker] += books_left
     position.hand[taker] = position.size[taker] = position.stock.left = position.holding = 0
     best = winners = 0

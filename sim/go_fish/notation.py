@@ -3,17 +3,13 @@
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
-from simcards.sim.card_sets import ALL_RANKS
 from simcards.sim.cards import PACK, as_mask, face_name, members, parse_faces, rank_name, rank_word
 from simcards.sim.events import Event, Kind, cards_in
 from simcards.sim.go_fish.machine import start_play
 from simcards.sim.go_fish.state import GoFishState, Phase
-from simcards.sim.native.bits import has
 from simcards.sim.notation import BaseNotation
 from simcards.sim.protocols import Fact
 from simcards.sim.stock import stack
-
-_RANKS = members(ALL_RANKS)
 
 
 def _plural(face: int) -> str:
@@ -22,6 +18,7 @@ def _plural(face: int) -> str:
 
 class GoFishNotation(BaseNotation[GoFishState]):
     keywords = ("stock", "turn")
+    passes_cards_openly = True
 
     def arrange(self, state: GoFishState, hands: list[list[int]], given: Mapping[str, object]) -> None:
         stock = parse_faces(given.get("stock", ""))
@@ -66,11 +63,11 @@ class GoFishNotation(BaseNotation[GoFishState]):
         ask = events[0]
         if ask.kind == Kind.ADDRESS:
             return f"asks seat {ask.other}"
-        sentences = [self._tell_own_part(ask, events)]
-        before_the_end = takewhile(lambda event: event.kind != Kind.TAKE_REST, events)
+        before_the_end = list(takewhile(lambda event: event.kind != Kind.TAKE_REST, events))
+        sentences = [self._tell_own_part(ask, before_the_end)]
         books = dict.fromkeys(map(_plural, cards_in(before_the_end, Kind.DISCARD)))
         sentences += [f"the {book} are laid down" for book in books]
-        if refilled := cards_in(events, Kind.DRAW, ask.other):
+        if refilled := cards_in(before_the_end, Kind.DRAW, ask.other):
             sentences.append(f"seat {ask.other} draws {self.labels(refilled)}")
         if any(event.kind == Kind.FINE for event in events):
             sentences.append(f"seat {seat} is caught in a foul")
@@ -78,16 +75,5 @@ class GoFishNotation(BaseNotation[GoFishState]):
             sentences.append("the last player with cards takes the remaining books")
         return "; ".join(sentences)
 
-    def observe(self, state: GoFishState, seat: int) -> list[int]:
-        position, beliefs = state.position, state.beliefs
-        seen: list[int] = [has(position.hand[seat], face) for face in PACK]
-        seen += [has(position.booked, rank) for rank in _RANKS]
-        for other in self.around(seat):
-            known, could_be, hinted = beliefs.known[other], beliefs.could_be[other], beliefs.hinted[other]
-            is_asked = position.phase == Phase.WHAT and position.asked == other
-            seen += [has(known, face) for face in PACK]
-            seen += [could_be[face] == 0 for face in PACK]
-            seen += [has(hinted, rank) for rank in _RANKS]
-            seen += [position.size[other], position.books[other], is_asked]
-        seen += [other == seat for other in self.around(0)]
-        return [*seen, position.stock.left]
+    def asked(self, state: GoFishState) -> str:
+        return "Whom do you ask?" if state.position.phase == Phase.WHOM else "What do you ask for?"

@@ -18,7 +18,7 @@ from numba.core import cgutils
 from simcards.sim.errors import SimcardsError
 from simcards.sim.native.fields import WORD, load_field, numba_type, stack_slot
 from simcards.sim.native.jit import Bundle, dispatcher_for, named, primitive
-from simcards.sim.native.structs import I64, Ints, ReadOnly, Struct, row, struct
+from simcards.sim.native.structs import I64, Grid, ReadOnly, Struct, is_extended, row, struct
 
 Taken = TypeVar("Taken", bound=Struct)
 FAILED = -1
@@ -66,20 +66,23 @@ def call_address(address: int, argument: Struct) -> int:
 class Functions(ReadOnly):
     """Functions of a struct that a kernel calls by number: compiled code by their addresses, Python as they are."""
 
-    addresses: Ints = row(I64, MAX_FUNCTIONS)
+    addresses: Grid = row(I64, 2, MAX_FUNCTIONS)  # for a plain struct, and for one that `with_link` has extended
 
     @classmethod
-    def of(cls, in_python: Sequence[Callable[[Any], int]], addresses: Sequence[int]) -> "Functions":
+    def of(cls, in_python: Sequence[Callable[[Any], int]], addresses: Sequence[Sequence[int]]) -> "Functions":
         functions = cls()
         functions.in_python = in_python
-        for place, address in enumerate(addresses):
-            functions.addresses[place] = address
+        for kind, for_kind in enumerate(addresses):
+            for place, address in enumerate(for_kind):
+                functions.addresses[kind][place] = address
         return functions
 
 
 def _emit_call_one(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     functions, place, argument = args
     addresses = builder.bitcast(load_field(builder, Functions, functions, "addresses"), WORD.as_pointer())
+    if is_extended(signature.args[-1].layout):
+        place = builder.add(place, WORD(MAX_FUNCTIONS))
     return _emit_call(context, builder, signature, [builder.load(builder.gep(addresses, [place])), argument])
 
 

@@ -121,9 +121,14 @@ def struct(cls: StructClass) -> StructClass:
 @functools.cache
 def with_link(base: StructClass, name: str, layout: type[Struct]) -> StructClass:
     """`base` with one more link at its end, so that code compiled for `base` can read it too."""
-    extended = type(f"{base.__name__}_with_{name}", (base,), {"__module__": base.__module__})
+    extended = type(f"{base.__name__}_with_{name}", (base,), {"__module__": base.__module__, "_extends_": base})
     fields.lay_out(extended, {name: Link(layout)})
     return cast(StructClass, extended)
+
+
+def is_extended(layout: type) -> bool:
+    """Whether `with_link` made it."""
+    return hasattr(layout, "_extends_")
 
 
 def only_with(field: str) -> Callable[[Function], Function]:
@@ -161,6 +166,16 @@ def _emit_blank(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def blank_like(sample: Item) -> Item:
     """A new struct or row of the same kind, all zero. In a kernel it lives on the stack: do not return it."""
     return type(sample)()
+
+
+def _emit_another(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.inttoptr(args[1], args[0].type)
+
+
+@primitive(lambda sample, address: sample, _emit_another)
+def another_at(sample: Item, address: int) -> Item:
+    """The struct of the same kind that lies at an address."""
+    return cast(Item, cast(Any, type(sample)).from_address(address))
 
 
 def maker(kinds: Mapping[type[Struct], type[Item]]) -> Callable[[Struct], Item]:

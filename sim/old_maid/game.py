@@ -51,8 +51,11 @@ class OldMaid(Game):
 
     def load_engine(self) -> Engine[State]:
         from simcards.sim.old_maid import decisions, machine, notation, state
+        from simcards.sim.state import cards_held
 
-        return Engine(state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, None).general()
+        return Engine(
+            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, None, None, cards_held
+        ).general()
 
     def problems(self, rules: Rules) -> list[str]:
         found = []

@@ -14,6 +14,7 @@ from simcards.sim.lineup import Lineup
 from simcards.sim.running import Runner
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS, Folder
+from simcards.sim.storage.hands import InMemory
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.totals import Totals, add_up
 
@@ -98,3 +99,20 @@ def play_into(folder: Folder, runner: Runner, lineup: Lineup, hands: int) -> Tot
     manifest.hands_complete = True
     folder.save()
     return totals
+
+
+def copy_into(folder: Folder, hands: InMemory) -> None:
+    """Store hands that have been played. Whatever the folder holds of the same run stays."""
+    manifest, on_disk = folder.manifest, set(parts.present(folder.path))
+    layout = Layout.of(manifest)
+    stored = _stored_so_far(folder.path)
+    manifest.hands, manifest.hands_complete = max(hands.hands, stored), False
+    folder.save()
+    for dataset in DATASETS:
+        (folder.path / dataset).mkdir(exist_ok=True)
+    for numbers in split(range(hands.hands), PART):
+        is_longer_there = numbers.start in on_disk and stored > numbers.stop and len(numbers) < PART
+        if not is_longer_there:
+            parts.write(folder.path, layout, hands.part(numbers.start))
+    manifest.hands_complete = True
+    folder.save()

@@ -94,10 +94,14 @@ class Folder:
         self.manifest.analysis = analysis
         self.save()
 
+    def list_file(self, name: str) -> None:
+        """Call a file ours, before it appears."""
+        if name not in self.manifest.files:
+            self.manifest.files = sorted([*self.manifest.files, name])
+            self.save()
+
     def publish_page(self, html: str) -> Path:
         self.require_free([REPORT])
-        if REPORT not in self.manifest.files:
-            self.manifest.files = sorted([*self.manifest.files, REPORT])
-            self.save()
+        self.list_file(REPORT)
         write_whole(self.path / REPORT, as_bytes(html))
         return self.path / REPORT

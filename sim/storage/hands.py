@@ -31,6 +31,16 @@ class InMemory:
         require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands.")
         return cls(Layout.of(Manifest.of(lineup)), next(runner.rows(lineup, [range(hands)])))
 
+    @property
+    def hands(self) -> int:
+        return int(self.pieces[-1].numbers[-1]) + 1
+
+    def part(self, first_hand: int) -> Rows:
+        """The rows that a folder would hold in one file."""
+        end = first_hand + PART
+        near = [rows for rows in self.pieces if rows.numbers[0] < end and rows.numbers[-1] >= first_hand]
+        return Rows.joined([rows.taken((first_hand <= rows.numbers) & (rows.numbers < end)) for rows in near])
+
     def rows(self) -> Iterator[Rows]:
         return iter(self.pieces)
 

@@ -19,6 +19,7 @@ from simcards.sim.version import VERSION
 FORMAT = 3
 NAME = "run.json"
 REPORT = "report.html"
+EVENTS = "events.parquet"
 _SEAL = "checksum"  # of all else in the file; from format 2
 _PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
 

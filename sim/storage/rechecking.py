@@ -34,6 +34,8 @@ def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
     starts = parts.present(path) if found.manifest.hands else []
     if not starts or not lineup.has_own_code:
         return ""
+    if lineup.has_agent:
+        return "an agent, whose policy may have changed; such a run is never resumed or extended"
     sample_will_do = lineup.is_fully_hashed
     if sample_will_do:
         starts = sorted({starts[0], starts[-1]})

@@ -1,11 +1,16 @@
-"""The games as PettingZoo environments."""
+"""The games as PettingZoo and Gymnasium environments."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from simcards.sim.errors import SimcardsError, missing_extra
+from simcards.sim.keys import whole
+from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.layers import Variant, resolve
+from simcards.strategies.catalogue import Strategies, seat_around
 from simcards.strategies.effects import Effects, find_effects
+
+_MOST_ENVS = 16_384
 
 
 def env(
@@ -27,3 +32,32 @@ def env(
             raise
         raise missing_extra("simcards.env", "pettingzoo") from None
     return CardEnv(resolved, render_mode)
+
+
+def gym_env(
+    variant: Variant,
+    players: int | None = None,
+    opponents: Strategies = None,
+    rules: Mapping[str, object] | None = None,
+    *,
+    seat: int | None = None,
+    num_envs: int | None = None,
+    effects: Effects = None,
+) -> Any:
+    """A Gymnasium environment for one seat, against `opponents`: by default the reference player.
+
+    The seat moves on with each hand, unless `seat` fixes it. With `num_envs` it is a vector environment, which steps
+    that many hands in one compiled call. The reward is the share of the win, given at the end. See docs/agents.md.
+    """
+    resolved = resolve(variant, players, rules, effects=find_effects(effects))
+    seat = None if seat is None else whole("seat", seat, 0, resolved.players - 1)
+    lineup = Lineup(resolved, seat_around(opponents, resolved, seat), 0)
+    try:
+        from simcards.api.gymnasium_env import CardGym, VectorCardGym
+    except ModuleNotFoundError as error:
+        if error.name != "gymnasium":
+            raise
+        raise missing_extra("simcards.gym_env", "gymnasium") from None
+    if num_envs is None:
+        return CardGym(lineup, seat)
+    return VectorCardGym(lineup, seat, whole("num_envs", num_envs, 1, _MOST_ENVS))

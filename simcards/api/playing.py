@@ -43,6 +43,7 @@ def _function(make_spec: Callable[Arguments, Spec]) -> Callable[Arguments, Resul
 
 compare = _function(specs.CompareSpec)
 impact = _function(specs.ImpactSpec)
+cards = _function(specs.CardsSpec)
 sweep = _function(specs.SweepSpec)
 tournament = _function(specs.TournamentSpec)
 duel = _function(specs.DuelSpec)

@@ -174,6 +174,13 @@ class Table:
             return f"The hand is {self.outcome}."
         return f"The hand is {'' if self.outcome == 'won' else f'{self.outcome}, and '}won by {listed(winners)}."
 
+    def _repr_html_(self) -> str:
+        from simcards.reports import notebook  # it loads pandas
+
+        middle, note = self._hand.middle()
+        turn = None if self.outcome else self.turn
+        return notebook.table_html(self._hand.rules, self._cards, turn, middle, [capital(note), self._last_line()])
+
     def __repr__(self) -> str:
         labels = self._hand.notation.labels
         middle, note = self._hand.middle()

@@ -6,15 +6,23 @@ from typing import Any
 
 import click
 
-from simcards.cli import process, replay, report, rules, strategies, variants
+from simcards.cli import events, play, process, replay, report, rules, strategies, variants
 from simcards.cli.playing import command_for
 from simcards.commands.specs import SPECS
 from simcards.sim.errors import SimcardsError, SimcardsWarning, log, suggest
 from simcards.sim.terminal import remark
 from simcards.sim.version import VERSION
 
-# The commands that play nothing. Those that do come from their specs.
-_TOOLS = (report.command, replay.command, variants.command, rules.command, strategies.command)
+# The commands that ask no question of many hands. Those that do come from their specs.
+_TOOLS = (
+    report.command,
+    replay.command,
+    events.command,
+    play.command,
+    variants.command,
+    rules.command,
+    strategies.command,
+)
 COMMANDS = {str(command.name): command for command in (*map(command_for, SPECS.values()), *_TOOLS)}
 
 

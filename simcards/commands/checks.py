@@ -7,6 +7,7 @@ from pathlib import Path
 from simcards.analyses import dead_keys, grid, grid_effects, rule_sets
 from simcards.analyses.advise import Advise, Situation
 from simcards.analyses.answers import Commands
+from simcards.analyses.card_worth import Cards
 from simcards.analyses.compare import Compare
 from simcards.analyses.design import Design
 from simcards.analyses.duel import Duel
@@ -105,6 +106,14 @@ def impact(spec: specs.ImpactSpec) -> Job:
     question = Impact(lineup, checked.budget(scaled_default(100_000, lineup)), baseline, methods)
     named = [] if len(methods) == len(specs.METHODS) else methods
     return Job.asking(question, replace(spec, strategies=seats_as_text(players), methods=named), checked)
+
+
+def cards(spec: specs.CardsSpec) -> Job:
+    checked = Checked.of(spec)
+    players = checked.seat(spec.strategies)
+    lineup = checked.lineup(players)
+    question = Cards(lineup, checked.budget(scaled_default(500_000 // lineup.game.pace, lineup)))
+    return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 
 def sweep(spec: specs.SweepSpec) -> Job:
@@ -217,20 +226,21 @@ def tune(spec: specs.TuneSpec) -> Job:
     return _TuneJob.asking(question, spec, checked)
 
 
-def _goal(spec: specs.DesignSpec, game: Game) -> Goal:
-    wishes = tuple(Wish.read(game, text) for text in as_list(spec.want))
+def _goal(spec: specs.DesignSpec, checked: Checked) -> Goal:
+    game, own = checked.game, {metric.name: metric.meaning for metric in checked.metrics}
+    wishes = tuple(Wish.read(game, text, own) for text in as_list(spec.want))
     objective = spec.maximise or spec.minimise
     if (spec.maximise and spec.minimise) or not (wishes or objective):
         raise SimcardsError(
             'Say what you want: --want, such as "turns<=45", and at most one of --maximise and --minimise.'
         )
-    return Goal(wishes, find_metric(game, objective) if objective else None, -1 if spec.minimise else 1)
+    return Goal(wishes, find_metric(game, objective, own) if objective else None, -1 if spec.minimise else 1)
 
 
 def design(spec: specs.DesignSpec) -> Job:
     checked = Checked.of(spec)
     players = checked.seat(spec.strategies)
-    goal = _goal(spec, checked.game)
+    goal = _goal(spec, checked)
     most = whole("changes", spec.changes, 1, 20)
     trials = whole("trials", spec.trials, 1, 100_000)
     keep = as_list(spec.keep)

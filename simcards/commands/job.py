@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from simcards.analyses.answers import Commands
 from simcards.analyses.budget import MAX_HANDS, Budget
+from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Spec, Variant
 from simcards.sim.errors import SimcardsError, warn
@@ -19,12 +20,12 @@ from simcards.sim.libraries import versions_of
 from simcards.sim.lineup import MAX_SEED, Lineup
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.reading import flatten
+from simcards.sim.running import MOST_WORKERS
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import find_effects
 from simcards.strategies.player import Entrant
 
 SomeSpec = TypeVar("SomeSpec", bound=Spec)
-_MOST_WORKERS = 4096
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d*)?(?:e\+?\d\d?)?)([kmbgt]?)")
 _WITH_COMMAS = re.compile(r"\d{1,3}(,\d{3})+")
@@ -56,7 +57,7 @@ def as_list(value: str | Sequence[str]) -> list[str]:
     return [value] if isinstance(value, str) else list(value)
 
 
-def _check_out(out: object) -> None:
+def check_out(out: object) -> None:
     if out is None:
         return
     if not isinstance(out, (str, os.PathLike)) or not os.fspath(out) or "\0" in os.fspath(out):
@@ -98,6 +99,7 @@ class Checked:
     workers: int | None
     hands: int | None
     precision: float | None
+    metrics: tuple[OwnMetric, ...]
 
     @classmethod
     def of(cls, spec: Spec) -> "Checked":
@@ -111,14 +113,15 @@ class Checked:
         if effects and spec.command != "sweep" and not any(one.effects_in_use for one in [rules, *others]):
             warn(f"No card has the effect {effects[0].name}. Give it to one, as in cards.K.effect={effects[0].name}.")
         seed = whole("seed", spec.seed, 0, MAX_SEED)
-        workers = None if spec.workers is None else whole("workers", spec.workers, 1, _MOST_WORKERS)
+        workers = None if spec.workers is None else whole("workers", spec.workers, 1, MOST_WORKERS)
         hands = None if spec.hands is None else hand_count(spec.hands)
         precision = None if spec.precision is None else small_share("precision", spec.precision)
         if hands and precision:
             raise SimcardsError("--hands and --precision both say how long to play. Give one of them.")
-        _check_out(spec.out)
+        check_out(spec.out)
+        metrics = find_metrics(getattr(spec, "metrics", None), rules.game)
         settings = dict(flatten(spec.rules or {}))
-        return cls(spec.command, variants, rules, others, settings, seed, workers, hands, precision)
+        return cls(spec.command, variants, rules, others, settings, seed, workers, hands, precision, metrics)
 
     @property
     def game(self) -> Game:
@@ -135,7 +138,7 @@ class Checked:
         return seat_all(strategies, self.rules)
 
     def lineup(self, players: Sequence[Entrant]) -> Lineup:
-        return Lineup(self.rules, tuple(players), self.seed)
+        return Lineup(self.rules, tuple(players), self.seed, self.metrics)
 
     def one_among(self, lone: Entrant, field: Entrant) -> tuple[Entrant, ...]:
         return tuple(field if seat % self.rules.sides else lone for seat in range(self.rules.players))
@@ -145,6 +148,11 @@ class Checked:
 
     def settle(self, spec: SomeSpec, budget: Budget) -> SomeSpec:
         """The spec with its common options in their one spelling, and their defaults filled in."""
+        if self.metrics:
+            named: dict[str, Any] = {
+                "metrics": [metric.argument for metric in self.metrics]
+            }  # only some specs have them
+            spec = replace(spec, **named)
         return replace(
             spec,
             rules=self.settings,
@@ -173,7 +181,12 @@ class Job:
     @property
     def identity(self) -> object:
         """What makes two calls with one lineup the same run."""
-        return self.question.identity if self.question else None
+        identity = self.question.identity if self.question else None
+        metrics = [[metric.name, metric.source] for metric in self.lineup.metrics]
+        return [identity, metrics] if metrics else identity
 
     def commands(self, folder: Path | None) -> Commands:
-        return Commands(self.spec.command_line(), self.spec.settings(), libraries=versions_of(*self.spec.libraries))
+        spec, own_metrics = self.spec, {metric.name: metric.meaning for metric in self.lineup.metrics}
+        return Commands(
+            spec.command_line(), spec.settings(), libraries=versions_of(*spec.libraries), own_metrics=own_metrics
+        )

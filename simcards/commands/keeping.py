@@ -12,7 +12,7 @@ from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
 from simcards.sim.storage.parts import Layout
 from simcards.sim.storage.space import require_disk
-from simcards.sim.totals import Totals, with_openers
+from simcards.sim.totals import Totals, with_openers, with_own_metrics
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,11 @@ class Kept:
     def summed_up(self, rules: Rules, seed: int) -> KeptHands:
         totals = with_openers(self.totals or totals_of(self.hands), rules, seed, self.hands.rows())
         return KeptHands(totals, next(self.hands.rows()))
+
+    def measured(self, lineup: Lineup) -> KeptHands:
+        """With the user's metrics."""
+        kept = self.summed_up(lineup.rules, lineup.seed)
+        return replace(kept, totals=with_own_metrics(kept.totals, lineup, self.hands.rows()))
 
     def in_folder(self, path: Path) -> "Kept":
         """Where they lie in the end. Hands that replace others are played elsewhere."""

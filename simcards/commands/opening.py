@@ -18,11 +18,11 @@ from simcards.sim.errors import SimcardsError
 from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
-from simcards.sim.storage.manifest import NAME, Manifest, damaged
+from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
 
 
 def _table_files(manifest: Manifest) -> list[str]:
-    return [name for name in manifest.files if name.endswith(".parquet")]
+    return [name for name in manifest.files if name.endswith(".parquet") and name != EVENTS]
 
 
 def _read_table(folder: Folder, name: str) -> pd.DataFrame:

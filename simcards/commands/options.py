@@ -14,6 +14,7 @@ from simcards.sim.errors import option
 from simcards.sim.shell import command_text, path_text, value_text
 
 if TYPE_CHECKING:
+    from simcards.analyses.own_metrics import Metrics
     from simcards.strategies.catalogue import Strategies
     from simcards.strategies.effects import Effects
 
@@ -87,6 +88,9 @@ def strategies_flag(help: str) -> Flag:
 OneVariant: TypeAlias = Annotated[Variant, VARIANT]
 Seating: TypeAlias = Annotated[
     "Strategies", strategies_flag("One for all seats, or one for each, with commas: greedy,random or my.py:name.")
+]
+OwnMetrics: TypeAlias = Annotated[
+    "Metrics", Flag("A metric of your own, as my.py:name. Repeatable.", "FILE:NAME", form=Form.MANY)
 ]
 
 

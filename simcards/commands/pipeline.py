@@ -16,10 +16,8 @@ from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
 from simcards.sim import inputs
 from simcards.sim.running import Runner
-from simcards.sim.storage.claiming import Claim, claimed
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.manifest import REPORT
-from simcards.sim.storage.rechecking import other_play
 from simcards.sim.storage.space import require_disk
 
 
@@ -39,8 +37,7 @@ def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[
         if path is None:
             yield runner, None
             return
-        claim = Claim(path, wanted, spec.force, read, spec.writes, lambda found: other_play(found, job.lineup, runner))
-        with claimed(claim) as folder:
+        with storing.claimed_for(job, path, spec.force, read, runner) as folder:
             yield runner, folder
 
 
@@ -52,7 +49,7 @@ def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
     plan = question.plan(lab)
     kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
     outcomes = question.play(lab, plan)
-    summed_up = kept.summed_up(job.lineup.rules, job.lineup.seed) if kept else None
+    summed_up = kept.measured(job.lineup) if kept else None
     return _Played(question.summarise(outcomes, summed_up), kept)
 
 
@@ -72,4 +69,6 @@ def perform(spec: Spec) -> Result:
     if path and folder and not answer and REPORT in folder.manifest.files:
         opening.draw_report(path, partial=True)  # the folder may have more hands now than its page says
     extras = job.question.extras(answer) if job.question else None
-    return Result(setup, answer, path, kept.in_folder(path) if kept and path else kept, extras=extras)
+    return Result(
+        setup, answer, path, kept.in_folder(path) if kept and path else kept, extras=extras, job=job, read=read
+    )

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar, cast
 
 from simcards.analyses.advise import Advice
 from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.card_worth import CardWorth
 from simcards.analyses.compare import Comparison
 from simcards.analyses.design import Designs
 from simcards.analyses.duel import DuelOutcome
@@ -18,7 +19,7 @@ from simcards.analyses.tune import Tuning
 from simcards.commands import checks, specs
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
-from simcards.reports import advise, compare, design, duel, impact, match, run, sweep, tournament, tune
+from simcards.reports import advise, cards, compare, design, duel, impact, match, run, sweep, tournament, tune
 from simcards.reports.page import Page
 
 Given = TypeVar("Given", bound=Spec)
@@ -43,6 +44,7 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.CompareSpec, checks.compare, Comparison, compare.build).general(),
         Command(specs.RunSpec, checks.run, Overview, run.build).general(),
         Command(specs.ImpactSpec, checks.impact, RuleEffects, impact.build).general(),
+        Command(specs.CardsSpec, checks.cards, CardWorth, cards.build).general(),
         Command(specs.SweepSpec, checks.sweep, Swept, sweep.build).general(),
         Command(specs.TournamentSpec, checks.tournament, Ranking, tournament.build).general(),
         Command(specs.DuelSpec, checks.duel, DuelOutcome, duel.build).general(),

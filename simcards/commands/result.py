@@ -1,19 +1,29 @@
 """What every function that plays hands returns."""
 
 import functools
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.overview import overview
+from simcards.commands import printed, storing
+from simcards.commands.job import Job, check_out
 from simcards.commands.keeping import Kept
 from simcards.commands.registry import COMMANDS
+from simcards.reports import charts, notebook
 from simcards.reports.page import Page
 from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.storage.files import user_path
 from simcards.sim.storage.folder import DATASETS
+from simcards.sim.storage.hands import InMemory
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _PUBLIC_FACTS = ("verdict", "hands_played", "pairing_saving", "standings")
 
@@ -32,7 +42,11 @@ class Result:
         kept: Kept | None,
         columns: Sequence[str] | None = None,
         extras: Mapping[str, object] | None = None,
+        job: Job | None = None,
+        read: Collection[Path] = (),
     ) -> None:
+        self._job = job  # None for one that was loaded
+        self._read = read  # the files that the job has read
         self._folder = folder
         self._home = folder.absolute() if folder else None
         self._setup = setup
@@ -100,6 +114,42 @@ class Result:
     def findings(self) -> list[str]:
         """The findings in words, as the report opens with them."""
         return self._page().findings
+
+    @property
+    def charts(self) -> list[str]:
+        """The names of the charts on its page, for `plot`."""
+        return list(self._page().charts)
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """One of `charts` as a matplotlib Figure; by default the first."""
+        figures = self._page().charts
+        name = next(iter(figures), "") if name is None else str(name)
+        figure = figures.get(name) or next((one for key, one in figures.items() if key.startswith(f"{name}_")), None)
+        if not figure or not figure.chart:
+            raise SimcardsError(f"This result has no chart '{name}'. Choose from: {', '.join(figures)}.")
+        return charts.to_figure(figure.chart, figure.title)
+
+    def save(self, out: str | os.PathLike[str], force: bool = False) -> Path:
+        """Store a result that was made without `out`, as if it had been given. Returns the folder."""
+        if not self._job or self._home:
+            stored = f"This result is already stored in {self.folder}. Copy that folder."
+            raise SimcardsError(stored if self._home else "A copy or a pickle cannot be stored. Save the original.")
+        check_out(out)
+        path, answer = user_path(out), self._analysis
+        setup = replace(self._setup, commands=printed.runnable(self._job.commands(path)))
+        told = (setup, answer, COMMANDS[setup.command].page(setup, answer)) if answer else None
+        hands = self._kept.hands if self._kept else None
+        assert hands is None or isinstance(hands, InMemory)
+        storing.store_later(self._job, path, force, self._read, hands, told)
+        self._setup, self._folder, self._home = setup, path, path.absolute()
+        return path
+
+    def _repr_html_(self) -> str:
+        return notebook.result_html(self._page())
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds no code, so like a loaded result it cannot play again."""
+        return vars(self) | {"_job": None}
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
-from simcards.commands.options import Flag, Form, OneVariant, Seating, Spec, Variant, strategies_flag
+from simcards.commands.options import Flag, Form, OneVariant, OwnMetrics, Seating, Spec, Variant, strategies_flag
 
 if TYPE_CHECKING:
     from simcards.strategies.catalogue import Named, Strategies
@@ -28,6 +28,7 @@ class CompareSpec(Spec):
 
     strategies: Seating = None
     ladder: Annotated[bool, Flag("Add wins against the search budget. Takes some minutes.", form=Form.SWITCH)] = False
+    metrics: OwnMetrics = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,20 @@ class ImpactSpec(Spec):
     methods: Annotated[
         str | Sequence[str], Flag("remove, add or shapley. Repeatable. Default: all.", form=Form.MANY)
     ] = METHODS
+    metrics: OwnMetrics = None
+
+
+@dataclass(frozen=True)
+class CardsSpec(Spec):
+    """What each card is worth, and how often it is played, comes last, or is left in a hand."""
+
+    command = "cards"
+    hands_help = "Default: 500,000 in Eights."
+    in_python = "The result has the table `cards`."
+
+    variant: OneVariant
+    _: KW_ONLY
+    strategies: Seating = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +101,7 @@ class SweepSpec(Spec):
             example="players=2..8",
         ),
     ]
+    metrics: OwnMetrics = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,6 +199,7 @@ class DesignSpec(Spec):
     ] = ()
     changes: Annotated[int, Flag("The most changes to the variant.", kind=int)] = 3
     trials: Annotated[int, Flag("Variants to try.", kind=int)] = 300
+    metrics: OwnMetrics = None
 
 
 @dataclass(frozen=True)

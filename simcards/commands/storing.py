@@ -1,6 +1,8 @@
 """Which folder a job gets, and writing an answer and its page into it."""
 
+import contextlib
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -10,9 +12,15 @@ from simcards.commands.job import Job
 from simcards.commands.options import NamedAfterRun
 from simcards.reports.page import Page, render
 from simcards.sim.lineup import digest
+from simcards.sim.running import Runner
+from simcards.sim.storage.claiming import Claim, claimed
 from simcards.sim.storage.files import as_bytes, user_path
+from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import Folder
+from simcards.sim.storage.hands import InMemory
 from simcards.sim.storage.manifest import REPORT, Manifest, Origin, StoredAnalysis
+from simcards.sim.storage.rechecking import other_play
+from simcards.sim.storage.space import require_disk
 
 
 def path_for(job: Job) -> Path | None:
@@ -44,6 +52,16 @@ def manifest_for(job: Job) -> Manifest:
     return manifest
 
 
+@contextlib.contextmanager
+def claimed_for(job: Job, path: Path, force: bool, read: Collection[Path], runner: Runner) -> Iterator[Folder]:
+    """`read` are the files that the command has read."""
+    wanted, writes = manifest_for(job), job.spec.writes
+    with claimed(
+        Claim(path, wanted, force, read, writes, lambda found: other_play(found, job.lineup, runner))
+    ) as folder:
+        yield folder
+
+
 def page_html(page: Page, answer: Answer, manifest: Manifest) -> str:
     if isinstance(answer, Overview) and answer.hands < manifest.hands:
         note = f"the folder holds {manifest.hands:,} hands, and this page is of the first {answer.hands:,}"
@@ -60,3 +78,21 @@ def store(folder: Folder, home: Path, job: Job, setup: Setup, answer: Answer, pa
     analysis = _analysis_of(job)
     analysis.facts = asdict(setup.commands) | answer.facts()
     folder.publish(contents, analysis)
+
+
+def store_later(
+    job: Job,
+    path: Path,
+    force: bool,
+    read: Collection[Path],
+    hands: InMemory | None,
+    told: tuple[Setup, Answer, Page] | None,
+) -> None:
+    """Store what a job without a folder has played, as if it had been given this one."""
+    if hands:
+        require_disk(path, job.lineup, hands.hands)
+    with Runner() as runner, claimed_for(job, path, force, read, runner) as folder:
+        if hands:
+            copy_into(folder, hands)
+        if told:
+            store(folder, path, job, *told)

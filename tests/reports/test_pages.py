@@ -53,6 +53,7 @@ def visit(browser):
                 "Which seat wins",
                 "Which strategy wins",
                 "The lengths of hands",
+                "Does the leader win?",
                 "Turns a hand",
                 "Skill",
                 "Wins against the search budget",
@@ -65,6 +66,7 @@ def visit(browser):
         ("compare --variant authors", ["What is memory worth?"]),
         ("compare --variant old-maid --players 2", ["Which seat keeps the maid", "Which seat goes out first"]),
         ("impact --variant mau-mau", ["Turns a hand", "Skill"]),
+        ("cards --variant uno", ["What it is worth to be dealt it", "How often it is the last card"]),
         ("sweep --variant standard --over players=2..6 --over deal.cards=3..7", ["Turns a hand"]),
         (
             "tournament --variant ulis --variant uno",

@@ -70,6 +70,21 @@ def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
         pd.testing.assert_frame_equal(there.seats, here.seats)
 
 
+def test_own_metrics_agents_and_cards_give_the_same_there(cluster):
+    @simcards.metric
+    def drawn(events):
+        return (events.event == "draw").groupby(events.hand).sum()
+
+    agent = simcards.agent(lambda seen: seen["action_mask"].argmax(axis=1), batched=True)
+    questions = [
+        lambda **where: simcards.sweep("ulis", {"players": [3]}, hands=2000, metrics=drawn, **where).sweep,
+        lambda **where: simcards.simulate("ulis", 2, 2000, [agent, "counter"], **where).hands,
+        lambda **where: simcards.cards("ulis", hands=2000, **where).cards,
+    ]
+    for ask in questions:
+        pd.testing.assert_frame_equal(ask(scheduler=cluster[0]), ask())
+
+
 IMPORTING = """import simcards
 import far_weights
 

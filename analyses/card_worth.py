@@ -1,0 +1,161 @@
+"""What each card is worth: to be dealt it, and how often it is played, comes last, or is left in a hand."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simcards.analyses.answers import Answer
+from simcards.analyses.estimates import Estimate, Floats, mean, ratio
+from simcards.analyses.experiment import Lab
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.tables import Lines, as_tables, lines_of
+from simcards.sim import logbook
+from simcards.sim.batch import Numbers, split
+from simcards.sim.cards import WIDE_FACES
+from simcards.sim.columns import CARDS_LEFT, WHOLE_WIN, WIN, WINNER
+from simcards.sim.events import Kind
+from simcards.sim.game import Rules
+from simcards.sim.lineup import Lineup
+from simcards.sim.logbook import Logbook
+from simcards.sim.totals import GROUPS
+
+_PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
+_LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards
+
+
+@dataclass(frozen=True)
+class Sums:
+    """All by group first. A *sort* is a rank, or a face with rules of its own."""
+
+    hands: Floats
+    wins: Floats  # [seat]
+    dealt: Floats  # [seat, sort]: hands in which he got one or more
+    dealt_wins: Floats  # [seat, sort]
+    played: Floats  # [sort]
+    gone_out: Floats  # hands won with an empty hand
+    last: Floats  # [sort]
+    left: Floats  # [sort]: seats that hold one or more at the end
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
+
+
+def _sorts(rules: Rules) -> tuple[list[str], Numbers]:
+    """Their codes, and each face's place among them."""
+    by_face = rules.game.card_sorts(rules)
+    codes = list(dict.fromkeys(by_face.values()))
+    places = np.zeros(WIDE_FACES, np.int64)
+    places[list(by_face)] = [codes.index(code) for code in by_face.values()]
+    return codes, places
+
+
+class _Counter:
+    """Counts the events of a logbook."""
+
+    def __init__(self, book: Logbook, rules: Rules) -> None:
+        codes, self._sort_of = _sorts(rules)
+        self._book = book
+        self._shape = (len(book.rows.numbers), rules.players, len(codes))
+
+    def _of_kinds(self, kinds: tuple[Kind, ...]) -> Any:
+        return self._book.entries[:, np.isin(self._book.entries[logbook.KIND], kinds, kind="table")]
+
+    def count(self, kinds: tuple[Kind, ...], seat: int = logbook.SEAT) -> Any:
+        """By hand, seat and sort."""
+        events = self._of_kinds(kinds)
+        cells = (events[logbook.INDEX], events[seat], self._sort_of[events[logbook.CARD]])
+        return np.bincount(np.ravel_multi_index(cells, self._shape), minlength=np.prod(self._shape)).reshape(
+            self._shape
+        )
+
+    def last_cards(self) -> Any:
+        """By hand and sort: 1 for the last card that a winner played, if it emptied his hand."""
+        rows, (hands, _, sorts) = self._book.rows, self._shape
+        winners = rows.hands[WINNER]
+        went_out = (winners >= 0) & (rows.seats[CARDS_LEFT, np.arange(hands), winners] == 0)
+        plays = self._of_kinds((Kind.PLAY, Kind.DISCARD))
+        plays = plays[:, (plays[logbook.SEAT] == winners[plays[logbook.INDEX]]) & went_out[plays[logbook.INDEX]]]
+        is_last = np.diff(plays[logbook.INDEX], append=hands) > 0
+        found = np.zeros((hands, sorts))
+        found[plays[logbook.INDEX, is_last], self._sort_of[plays[logbook.CARD, is_last]]] = 1
+        return found
+
+
+def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Sums:
+    book = logbook.log_hands(lineup, numbers, stop)
+    counter, groups = _Counter(book, lineup.rules), book.rows.numbers % GROUPS
+
+    def by_group(by_hand: Any) -> Floats:
+        sums = np.zeros((GROUPS, *by_hand.shape[1:]))
+        np.add.at(sums, groups, by_hand.astype(float))
+        return sums
+
+    wins = book.rows.seats[WIN]
+    dealt = counter.count((Kind.DEAL,)) > 0
+    gained = counter.count(logbook.GAINS) + counter.count((Kind.PASS_CARD,), logbook.OTHER)
+    last = counter.last_cards()
+    return Sums(
+        hands=by_group(np.ones(len(groups))),
+        wins=by_group(wins),
+        dealt=by_group(dealt),
+        dealt_wins=by_group(dealt * wins[:, :, None]),
+        played=by_group(counter.count(_PUT_DOWN).sum(axis=1)),
+        gone_out=by_group(last.sum(axis=1)),
+        last=by_group(last),
+        left=by_group((gained > counter.count(_LEAVE_A_HAND)).sum(axis=1)),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardWorth(Answer):
+    cards: pd.DataFrame
+    hands: int
+
+
+@dataclass(frozen=True)
+class Cards(Question[Sums, CardWorth]):
+    @property
+    def identity(self) -> object:
+        return None
+
+    def _gain(self, sums: Sums, sort: int) -> Estimate | None:
+        """Seat by seat, so that a seat with a larger deal is never set against one with a smaller."""
+        rules = self.lineup.rules
+        unit = WHOLE_WIN * rules.sides / rules.players  # a team's win counts in full
+        with_it, without = [], []
+        for seat in range(rules.players):
+            dealt, wins = sums.dealt[:, seat, sort], sums.dealt_wins[:, seat, sort] / unit
+            lacking, other_wins = sums.hands - dealt, sums.wins[:, seat] / unit - wins
+            if dealt.any() and lacking.any():
+                with_it.append(ratio(wins, dealt, dealt, share=True))
+                without.append(ratio(other_wins, lacking, lacking, share=True))
+        return mean(with_it) - mean(without) if with_it else None
+
+    def _lines(self, sums: Sums) -> Lines:
+        rules, hands = self.lineup.rules, sums.hands
+        lines = []
+        for sort, code in enumerate(_sorts(rules)[0]):
+            estimates = {
+                "win": self._gain(sums, sort),
+                "played": ratio(sums.played[:, sort], hands, hands),
+                "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
+                "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),
+            }
+            cards = rules.cards
+            name = cards.rank_label(code) if cards.is_rank(code) else cards.label(cards.faces_of(code)[0])
+            lines += lines_of({"card": code, "name": name}, {metric: one for metric, one in estimates.items() if one})
+        return {"cards": lines}
+
+    def play(self, lab: Lab, plan: Plan) -> Sums:
+        def sums_of(hands: int) -> Sums:
+            lab.runner.progress.expect(hands, self.lineup.cost)
+            pieces = split(range(hands), logbook.hands_a_piece(self.lineup))
+            return functools.reduce(Sums.__add__, lab.runner.map(_sums, ((self.lineup, piece) for piece in pieces)))
+
+        return self.budget.spend(sums_of, self._lines)
+
+    def summarise(self, played: Sums, kept: KeptHands | None) -> CardWorth:
+        return CardWorth(cards=as_tables(self._lines(played))["cards"], hands=int(played.hands.sum()))

@@ -1,0 +1,76 @@
+"""Logged events as a table."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simcards.sim import logbook
+from simcards.sim.cards import WIDE_FACES
+from simcards.sim.events import Kind
+from simcards.sim.game import Rules
+from simcards.sim.logbook import Logbook
+
+_LOGGED: list[Kind] = [kind for kind in Kind if kind != Kind.UNSEEN]
+_KINDS = max(Kind) + 1
+_MISSING = -1  # as the code of a category
+
+
+def _event_column(kinds: Any) -> pd.Categorical:
+    # A card that is shed counts among the `plays` of a hand, so it is a play here too.
+    names = {kind: "play" if kind == Kind.SHED else kind.name.lower() for kind in _LOGGED}
+    categories = list(dict.fromkeys(names.values()))
+    codes = np.full(_KINDS, _MISSING, np.int8)
+    for kind, name in names.items():
+        codes[kind] = categories.index(name)
+    return pd.Categorical.from_codes(codes.take(kinds), categories, validate=False)
+
+
+def _card_codes(rules: Rules, kind: Kind) -> dict[int, str]:
+    """By the number in the log. Mostly faces, but ranks or suits where the event names no more."""
+    cards = rules.cards
+    if kind.name in rules.game.events_of_ranks(rules):
+        return {face: cards.rank_code(face) for face in cards.faces if not cards.is_joker(face)}
+    if kind in logbook.NAMES_A_SUIT:
+        return dict(enumerate(cards.suits)) if rules.game.has_top_card else {}
+    return {face: cards.code(face) for face in sorted(set(rules.game.deck(rules)))}
+
+
+@functools.lru_cache(maxsize=16)
+def _card_lookup(rules: Rules) -> tuple[list[str], Any]:
+    """The categories, and the place among them by kind of event and number."""
+    places: dict[str, int] = {}
+    table = np.full((_KINDS, WIDE_FACES), _MISSING, np.int16)
+    for kind in _LOGGED:
+        for number, code in _card_codes(rules, kind).items():
+            table[kind, number] = places.setdefault(code, len(places))
+    return list(places), table
+
+
+def _card_column(rules: Rules, kinds: Any, cards: Any) -> pd.Categorical:
+    categories, table = _card_lookup(rules)
+    return pd.Categorical.from_codes(table.take(kinds * WIDE_FACES + cards), categories, validate=False)
+
+
+def _or_missing(numbers: Any) -> Any:
+    return pd.arrays.IntegerArray(numbers, numbers < 0)
+
+
+def event_table(rules: Rules, books: Sequence[Logbook]) -> pd.DataFrame:
+    def line(name: int) -> Any:
+        return np.concatenate([book.entries[name] for book in books])
+
+    kinds = line(logbook.KIND)
+    columns = {
+        "hand": np.concatenate([book.rows.numbers.take(book.entries[logbook.INDEX]) for book in books]),
+        "step": line(logbook.STEP),
+        "turn": line(logbook.TURN),
+        "seat": _or_missing(line(logbook.SEAT)),
+        "event": _event_column(kinds),
+        "card": _card_column(rules, kinds, line(logbook.CARD)),
+        "other": _or_missing(line(logbook.OTHER)),
+        "cards": _or_missing(line(logbook.CARDS)),
+    }
+    return pd.DataFrame(columns, copy=False)

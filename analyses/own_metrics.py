@@ -1,0 +1,165 @@
+"""A user's own metrics: functions from the tables of some hands to a number for each."""
+
+import inspect
+import os
+import re
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from simcards.analyses.estimates import Floats
+from simcards.analyses.event_tables import event_table
+from simcards.sim import logbook
+from simcards.sim.batch import Rows
+from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.game import Game
+from simcards.sim.keys import values_in
+from simcards.sim.lineup import Lineup
+from simcards.sim.storage.parts import Layout
+from simcards.strategies import fingerprint
+from simcards.strategies.loading import run_file
+from simcards.strategies.player import NO_FILE
+
+_TABLES = ("hands", "seats", "events")
+_MOST_METRICS = 50
+_OTHER_COLUMNS = ("win", "gain", "edge")  # the tables of some analyses have these beside the game's metrics
+
+
+@dataclass(frozen=True)
+class OwnMetric:
+    """A metric of your own. Give it as `metrics=[...]`."""
+
+    function: FunctionType
+    tables: tuple[str, ...]  # that it takes, in its order
+    given: str = ""  # the text that named it, if any
+
+    def __call__(self, *tables: pd.DataFrame, **named: pd.DataFrame) -> Any:
+        return self.function(*tables, **named)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def meaning(self) -> str:
+        first_paragraph = (inspect.getdoc(self.function) or "").split("\n\n")[0]
+        return " ".join(first_paragraph.split()).removesuffix(".") or "a metric of your own"
+
+    @property
+    def source(self) -> str:
+        return fingerprint.source_hash({"metric": self.function})
+
+    @property
+    def argument(self) -> str:
+        """How to name it on the command line."""
+        file = self.function.__code__.co_filename
+        is_in_a_file = os.path.isfile(file) and self.name in self.function.__globals__
+        return self.given or f"{Path(file).as_posix() if is_in_a_file else NO_FILE}:{self.name}"
+
+    def _failure(self, lineup: Lineup, rows: Rows, what: str) -> SimcardsError:
+        place = f"hands {rows.numbers[0]} to {rows.numbers[-1]} of {lineup.rules.name} with seed {lineup.seed}"
+        return SimcardsError(f"The metric '{self.name}' failed in {place}: {what}")
+
+    def _table(self, name: str, lineup: Lineup, rows: Rows) -> pd.DataFrame:
+        if name == "events":
+            book = logbook.log_hands(lineup, rows.numbers)
+            if len(book.rows.differing_from(rows)):
+                raise self._failure(lineup, rows, "it takes events, but a player does not play the same way twice.")
+            return event_table(lineup.rules, [book])
+        frame = Layout(lineup.game, tuple(lineup.labels), "").table(name, rows).to_pandas()
+        return frame.set_axis(rows.numbers) if name == "hands" else frame  # so that it aligns with groupby("hand")
+
+    def _as_numbers(self, result: Any, lineup: Lineup, rows: Rows) -> Floats:
+        numbers = rows.numbers
+        if (
+            isinstance(result, pd.Series)
+            and len(result) == len(numbers)
+            and result.index.sort_values().equals(pd.Index(numbers))
+        ):
+            result = result.sort_index()
+        try:
+            values = (
+                result.to_numpy(float, na_value=np.nan) if isinstance(result, pd.Series) else np.asarray(result, float)
+            )
+        except (TypeError, ValueError):
+            raise self._failure(lineup, rows, "it returned something other than numbers.") from None
+        if values.shape != numbers.shape:
+            got = f"{len(values):,} values" if values.ndim == 1 else f"the shape {values.shape}"
+            mend = "If some hands have no rows, add .reindex(hands.hand, fill_value=0)."
+            raise self._failure(lineup, rows, f"it returned a wrong length, {got} for {len(numbers):,} hands. {mend}")
+        for place in np.flatnonzero(~np.isfinite(values)):
+            value = "NaN" if np.isnan(values[place]) else "infinity"
+            raise self._failure(lineup, rows, f"it returned {value} for hand {numbers[place]}. Give a number for each.")
+        return np.asarray(values)
+
+    def _values_of_piece(self, lineup: Lineup, rows: Rows) -> Floats:
+        tables = [self._table(name, lineup, rows) for name in self.tables]
+        try:
+            result = self.function(*tables)
+        except Exception as error:  # whatever the user's code raises
+            file = self.function.__code__.co_filename
+            line = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file][-1]
+            raise self._failure(lineup, rows, f"{type(error).__name__} in {file}, line {line}: {error}") from error
+        return self._as_numbers(result, lineup, rows)
+
+    def values(self, lineup: Any, rows: Rows) -> Floats:
+        size = logbook.hands_a_piece(lineup) if "events" in self.tables else len(rows.numbers)
+        pieces = (rows.taken(slice(start, start + size)) for start in range(0, len(rows.numbers), size))
+        return np.concatenate([self._values_of_piece(lineup, piece) for piece in pieces])
+
+
+NamedMetric = str | os.PathLike[str] | OwnMetric
+Metrics = NamedMetric | Sequence[NamedMetric] | None
+
+
+def metric(function: Callable[..., Any]) -> OwnMetric:
+    """Make a metric from a function that returns one number for each hand of a batch.
+
+    Its arguments say which of the batch's tables it gets: `hands`, `seats` and `events`. See docs/events.md.
+    """
+    if not inspect.isfunction(function) or not function.__name__.isidentifier():
+        raise SimcardsError(f"A metric is a plain function with a name, not {function!r}. Write it with def.")
+    arguments = inspect.signature(function).parameters.values()
+    names = [one.name for one in arguments if one.default is one.empty or one.name in _TABLES]
+    are_plain = all(
+        one.kind in (one.POSITIONAL_OR_KEYWORD, one.POSITIONAL_ONLY) for one in arguments if one.name in names
+    )
+    if not are_plain or not 1 <= len(names) <= len(_TABLES):
+        raise SimcardsError(f"The metric {function.__name__} must take some of the tables {', '.join(_TABLES)}.")
+    by_place = [name if name in _TABLES else usual for name, usual in zip(names, _TABLES, strict=False)]
+    return OwnMetric(function, tuple(by_place))
+
+
+def _in_file(text: str) -> list[OwnMetric]:
+    """`my.py:name`, or `my.py` for all that it has."""
+    named = re.fullmatch(r"(.+\.py)(?::(.*))?", text.strip())
+    if not named or not os.path.isfile(named[1]):
+        raise SimcardsError(f"There is no metric at '{text}'. Write it as path/to/file.py:name.")
+    names = vars(run_file(Path(named[1])))
+    found = {key: replace(one, given=f"{named[1]}:{key}") for key, one in names.items() if isinstance(one, OwnMetric)}
+    if named[2] in found or (found and not named[2]):
+        return [found[named[2]]] if named[2] else list(found.values())
+    is_undecorated = not found or callable(names.get(named[2] or ""))
+    mend = "Put @simcards.metric above it." if is_undecorated else suggest(named[2], found)
+    raise SimcardsError(f"{named[1]} has no metric '{named[2] or ''}'. {mend}")
+
+
+def find_metrics(metrics: Metrics, game: Game) -> tuple[OwnMetric, ...]:
+    found: list[OwnMetric] = []
+    for item in [] if metrics is None else values_in("metrics", metrics, _MOST_METRICS):
+        if not isinstance(item, (str, os.PathLike, OwnMetric)):
+            mend = "Put @simcards.metric above it." if callable(item) else "Give a metric, or 'my.py:name'."
+            raise SimcardsError(f"{getattr(item, '__name__', item)!r} is not a metric. {mend}")
+        found += [item] if isinstance(item, OwnMetric) else _in_file(os.fspath(item))
+    taken = {*(built_in.name for built_in in game.metrics), *_OTHER_COLUMNS}
+    for one in found:
+        if one.name in taken:
+            raise SimcardsError(f"There is already a metric called '{one.name}'. Rename your function.")
+        taken.add(one.name)
+    return tuple(found)

@@ -1,0 +1,78 @@
+"""The observations and actions of one rule set, in compiled code."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.batch import Numbers
+from simcards.sim.errors import SimcardsError
+from simcards.sim.game import Game, Rules
+from simcards.sim.lineup import new_state
+from simcards.sim.native.bits import has
+from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.observing import MOVE, PHASES, Seen
+from simcards.sim.state import State, is_legal
+
+Mask = NDArray[np.int8]
+
+
+@functools.cache
+def sensing(game: Game) -> Bundle:
+    """The kernels `is_allowed` and `look`."""
+    observer = game.engine.observer
+    assert observer
+    observe, allows = observer.observe, observer.allows
+
+    def is_allowed(state: State, actions: Numbers, action: int) -> bool:
+        position, move = state.position, actions[action, MOVE]
+        return has(actions[action, PHASES], position.phase) and is_legal(position.legal, move) and allows(state, move)
+
+    def look(state: State, seat: int, actions: Numbers, seen: Seen, mask: Mask) -> None:
+        """The mask is that of the seat to move."""
+        observe(state, seat, seen)
+        for action in range(len(actions)):
+            mask[action] = is_allowed(state, actions, action)
+
+    owner = f"sensing.{game.name}"
+    return Bundle(owner, is_allowed=kernel(named(is_allowed, owner)), look=kernel(named(look, owner)))
+
+
+@functools.cache
+def _looking_kernel(game: Game) -> Callable[[State, Numbers, Seen, Mask], None]:
+    senses = sensing(game)
+
+    def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:
+        senses.look(state, state.position.turn, actions, seen, mask)
+
+    return entry(named(look_once, game.name))
+
+
+@dataclass(frozen=True)
+class Senses:
+    rules: Rules
+    moves: list[str]  # by action, as a `Table` names them
+    actions: Numbers  # [action, MOVE or PHASES]
+    size: int  # of an observation
+
+    @classmethod
+    def of(cls, rules: Rules) -> "Senses":
+        engine = rules.game.engine
+        if not engine.observer:
+            raise SimcardsError(f"Nobody has a choice to make in {rules.game.title}, so there is nothing to learn.")
+        notation = engine.notation(rules)
+        size = len(notation.observe(new_state(rules, tracking=True), 0))
+        return cls(rules, notation.all_moves(), np.array(engine.observer.actions(rules), np.int64), size)
+
+    @property
+    def largest(self) -> int:
+        """No number of an observation is above it."""
+        return 2 * len(self.rules.game.deck(self.rules))
+
+    def look(self, state: State) -> tuple[Seen, Mask]:
+        """What the seat to move observes, and its actions."""
+        seen, mask = np.empty(self.size, np.int16), np.empty(len(self.moves), np.int8)
+        _looking_kernel(self.rules.game)(state, self.actions, seen, mask)
+        return seen, mask

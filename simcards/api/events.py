@@ -1,0 +1,144 @@
+"""What happened in the hands of a run, played again from its seed."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simcards.analyses.event_tables import event_table
+from simcards.commands.hand_numbers import Hands, hand_numbers
+from simcards.commands.result import Result
+from simcards.commands.reviving import stored_lineup
+from simcards.sim.batch import split
+from simcards.sim.errors import SimcardsError, option
+from simcards.sim.keys import whole
+from simcards.sim.lineup import Lineup
+from simcards.sim.logbook import Logbook, hands_a_piece, log_hands
+from simcards.sim.running import MOST_WORKERS, Runner
+from simcards.sim.storage.files import drafted, locked, user_path
+from simcards.sim.storage.folder import Folder
+from simcards.sim.storage.hands import InMemory, OnDisk
+from simcards.sim.storage.manifest import EVENTS, Manifest
+from simcards.sim.storage.parts import PART
+from simcards.sim.storage.space import require_memory
+from simcards.strategies.catalogue import Strategies
+from simcards.strategies.effects import Effects, find_effects
+
+_VALUES_AN_EVENT = 5  # as `require_memory` counts them
+
+
+@dataclass(frozen=True)
+class Source:
+    """Hands whose rows are known, and who played them."""
+
+    lineup: Lineup
+    stored: InMemory | OnDisk
+    numbers: range
+
+    @classmethod
+    def of(
+        cls, run: Result | str | os.PathLike[str], hand: Hands | None, strategies: Strategies, effects: Effects
+    ) -> "Source":
+        if isinstance(run, Result) and run._job:
+            lineup, stored = run._job.lineup, run._kept_hands().hands
+        else:
+            path = user_path(run.folder if isinstance(run, Result) else run)
+            manifest = Manifest.read(path)
+            if not manifest.hands:
+                raise SimcardsError(f"{path} stores no single hands. Events are those of a run, or of compare.")
+            lineup = stored_lineup(manifest, strategies, find_effects(effects))
+            stored = OnDisk.open(path, manifest, partial=hand is not None)
+        numbers = range(stored.hands) if hand is None else hand_numbers(hand)
+        numbers = numbers if numbers.step > 0 else numbers[::-1]
+        if numbers[-1] >= stored.hands:
+            raise SimcardsError(f"The run has hands 0 to {stored.hands - 1}, not hand {numbers[-1]}.")
+        return cls(lineup, stored, numbers)
+
+    def logbooks(self, runner: Runner) -> Iterator[Logbook]:
+        """Each is checked against the stored rows."""
+        runner.progress.expect(len(self.numbers), self.lineup.cost)
+        pieces = split(self.numbers, hands_a_piece(self.lineup))
+        part = None
+        for book in runner.map(log_hands, ((self.lineup, piece) for piece in pieces)):
+            numbers = book.rows.numbers
+            for first in np.unique(numbers // PART) * PART:
+                if part is None or part.numbers[0] != first:
+                    part = self.stored.part(int(first))
+                again = book.rows.taken((first <= numbers) & (numbers < first + PART))
+                for hand in again.differing_from(part.taken(again.numbers - first)):
+                    raise SimcardsError(
+                        f"Hand {hand} does not replay to its stored row. The folder was edited, or a strategy "
+                        "depends on more than its view. Play the run again."
+                    )
+            yield book
+
+
+def _runner(workers: int | None, progress: bool) -> Runner:
+    return Runner(None if workers is None else whole("workers", workers, 1, MOST_WORKERS), None, progress)
+
+
+def events(
+    run: Result | str | os.PathLike[str],
+    hand: Hands | None = None,
+    *,
+    strategies: Strategies = None,
+    effects: Effects = None,
+    workers: int | None = None,
+    progress: bool = False,
+) -> pd.DataFrame:
+    """A row for each event in the hands of a run or of its folder: in all, or in one hand or a range of them.
+
+    The hands are played again, and checked against their rows. For a folder, your own strategies and effects must be
+    given again. See docs/events.md.
+    """
+    source = Source.of(run, hand, strategies, effects)
+    books: list[Logbook] = []
+    with _runner(workers, progress) as runner:
+        for book in source.logbooks(runner):
+            if not books:
+                expected = book.entries.shape[1] * len(source.numbers) // len(book.rows.numbers)
+                mend = "Ask for fewer with hand=range(...), or write them to disk with `simcards events`."
+                require_memory(expected * _VALUES_AN_EVENT, mend)
+            books.append(book)
+    return event_table(source.lineup.rules, books)
+
+
+def _write(source: Source, runner: Runner, path: Path) -> int:
+    """One piece at a time. Returns how many events there are."""
+    count, writer = 0, None
+    with path.open("wb") as file:  # Arrow would take some paths for URIs
+        try:
+            for book in source.logbooks(runner):
+                table = pa.Table.from_pandas(event_table(source.lineup.rules, [book]), preserve_index=False)
+                writer = writer or pq.ParquetWriter(file, table.schema, compression="zstd")
+                writer.write_table(table)
+                count += len(table)
+        finally:
+            if writer:
+                writer.close()
+    return count
+
+
+def write_events(source: Source, out: str | None, workers: int | None, progress: bool) -> tuple[Path, int]:
+    """Into a new file, or else into the run's folder, which then counts the file as its own."""
+    assert isinstance(source.stored, OnDisk)
+    home = source.stored.path
+    target = user_path(out) if out else home / EVENTS
+    if out and os.path.lexists(target):
+        raise SimcardsError(f"{target} exists. Give {option('out')} the name of a new file.")
+    with _runner(workers, progress) as runner, contextlib.nullcontext() if out else locked(home):
+        folder = Folder(home, Manifest.read(home))
+        if not out:
+            folder.require_free([EVENTS])
+        with drafted(target, b"") as draft:
+            count = _write(source, runner, draft)
+            if not out:
+                folder.list_file(EVENTS)
+            os.replace(draft, target)
+    return target, count

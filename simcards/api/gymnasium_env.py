@@ -1,0 +1,151 @@
+"""The environments behind `simcards.gym_env`. They need the `gymnasium` extra."""
+
+import secrets
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from simcards.sim.batch import Numbers
+from simcards.sim.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.errors import SimcardsError, warn
+from simcards.sim.keys import whole
+from simcards.sim.lineup import MAX_SEED, Lineup
+from simcards.sim.pool import NUMBER, OVER, REFUSED, STATUS, Pool
+
+_MOST_DEALS = 1000  # in search of a hand in which the learner has a choice
+Observation = dict[str, Any]
+
+
+class _Learners:
+    """A pool in each of whose hands one seat is the learner's."""
+
+    def __init__(self, lineup: Lineup, seat: int | None, size: int) -> None:
+        self.pool = Pool(lineup, size)
+        self.everyone = np.arange(size)
+        self._seat = seat
+        self._next_hand: int | None = None  # until the first reset
+        self._has_warned = False
+        senses = self.pool.senses
+        self.action_space: Any = spaces.Discrete(len(senses.moves))
+        numbers, flags = spaces.Box(0, senses.largest, (senses.size,), np.int16), (len(senses.moves),)
+        self.observation_space = spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, flags, np.int8)})
+
+    def __reduce__(self) -> Any:
+        raise SimcardsError("This environment holds compiled players, and cannot be copied. Make another.")
+
+    def seats(self, numbers: Numbers) -> Numbers:
+        """The learner's in these hands."""
+        return numbers % self.pool.lineup.rules.players if self._seat is None else np.full(len(numbers), self._seat)
+
+    def deal(self, slots: Numbers) -> None:
+        """Hands that end before the learner has a choice are passed over."""
+        assert self._next_hand is not None
+        for _ in range(_MOST_DEALS):
+            numbers = self._next_hand + np.arange(len(slots))
+            self._next_hand += len(slots)
+            self.pool.deal(slots, numbers, 1 << self.seats(numbers))
+            slots = slots[self.pool.slots[STATUS, slots] == OVER]
+            if not len(slots):
+                return
+        raise SimcardsError("Under these rules a hand ends before this seat has a choice. Change them.")
+
+    def reset(self, seed: int | None) -> None:
+        if seed is not None or self._next_hand is None:
+            self.pool.seed = (
+                secrets.randbelow(MAX_SEED + 1) if seed is None else whole("seed", seed, 0, 2**64) & MAX_SEED
+            )
+            self._next_hand = 0
+        self.deal(self.everyone)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any]:
+        """By slot: the reward, and whether the hand has ended, was capped, or refused its action."""
+        pool, taken = self.pool, np.asarray(actions)
+        if self._next_hand is None or (pool.slots[STATUS] == OVER).any():
+            raise SimcardsError("No hand is going on. Call reset() first.")
+        if taken.shape != self.everyone.shape or taken.dtype.kind not in "iu":
+            raise SimcardsError(f"step takes one whole number for each hand, not {actions!r}.")
+        pool.act(self.everyone, taken)
+        is_over, is_refused = (pool.slots[STATUS] == status for status in (OVER, REFUSED))
+        if is_refused.any() and not self._has_warned:
+            self._has_warned = True
+            warn("An action whose mask is 0 changes nothing, and sets info['illegal']. Pick among action_masks().")
+        wins = pool.results.seats[WIN, self.everyone, self.seats(pool.slots[NUMBER])]
+        is_capped = is_over & (pool.results.hands[OUTCOME] == CAPPED)
+        return np.where(is_over, wins / WHOLE_WIN, 0.0), is_over & ~is_capped, is_capped, is_refused
+
+    def observation(self, slots: int | slice) -> Observation:
+        return {"observation": self.pool.seen[slots].copy(), "action_mask": self.pool.masks[slots].copy()}
+
+
+class CardGym(gymnasium.Env[Observation, int]):
+    """One seat against compiled players. Action `i` is the move `moves[i]`, as a `Table` names it."""
+
+    def __init__(self, lineup: Lineup, seat: int | None) -> None:
+        self._learners = _Learners(lineup, seat, 1)
+        self.moves = self._learners.pool.senses.moves
+        self.action_space = self._learners.action_space
+        self.observation_space = self._learners.observation_space
+
+    def _info(self) -> dict[str, Any]:
+        numbers = self._learners.pool.slots[NUMBER]
+        return {"hand": int(numbers[0]), "seat": int(self._learners.seats(numbers)[0])}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deal hand 0 of `seed`, or without a seed the next hand."""
+        self._learners.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        return self._learners.observation(0), self._info()
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        reward, over, capped, refused = (values[0].item() for values in self._learners.step([action]))
+        return self._learners.observation(0), reward, over, capped, self._info() | {"illegal": refused}
+
+    def action_masks(self) -> Any:
+        return self._learners.pool.masks[0].astype(bool)
+
+
+class VectorCardGym(VectorEnv[Observation, Any, Any]):
+    """Many such hands. One that ends is replaced in the same step, and `info["final_obs"]` has its last observation."""
+
+    def __init__(self, lineup: Lineup, seat: int | None, num_envs: int) -> None:
+        self._learners = _Learners(lineup, seat, num_envs)
+        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+        self.num_envs = num_envs
+        self.moves = self._learners.pool.senses.moves
+        self.single_action_space = self._learners.action_space
+        self.single_observation_space = self._learners.observation_space
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+
+    def _info(self) -> dict[str, Any]:
+        numbers = self._learners.pool.slots[NUMBER].copy()
+        return {"hand": numbers, "seat": self._learners.seats(numbers)}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Deal the first hands of `seed`, or without a seed the next ones."""
+        self._learners.reset(seed)
+        super().reset(seed=None if seed is None else int(seed))
+        return self._learners.observation(slice(None)), self._info()
+
+    def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
+        learners = self._learners
+        rewards, over, capped, refused = learners.step(actions)
+        ended = np.flatnonzero(over | capped)
+        last = np.full(self.num_envs, None, object)
+        last[ended] = [learners.observation(slot) for slot in ended.tolist()]
+        if len(ended):
+            learners.deal(ended)
+        info = self._info() | {"illegal": refused, "final_obs": last, "_final_obs": over | capped}
+        info |= {"final_info": {}, "_final_info": over | capped}
+        return learners.observation(slice(None)), rewards, over, capped, info
+
+    def action_masks(self) -> Any:
+        return self._learners.pool.masks.astype(bool)

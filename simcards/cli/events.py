@@ -1,0 +1,37 @@
+"""`simcards events`."""
+
+import click
+
+from simcards.cli import options, output
+from simcards.commands.options import strategies_flag
+
+
+@click.command("events")
+@click.argument("folder", metavar="DIR")
+@click.option("--hand", metavar="N", help="A hand's number, or a range such as 0..9999. Default: all.")
+@options.flag_option("strategies", strategies_flag("Your own strategies that played."))
+@options.effects
+@click.option("--workers", type=int, help="Threads. Default: the cores that we may use.")
+@click.option("--out", metavar="FILE", help="A new file. Default: DIR/events.parquet.")
+@options.as_json
+@options.quiet
+def command(
+    folder: str,
+    hand: str | None,
+    strategies: list[str] | None,
+    effects: list[str] | None,
+    workers: int | None,
+    out: str | None,
+    as_json: bool,
+    quiet: bool,
+) -> None:
+    """Write all that happened in a stored run's hands as Parquet, a row for each event."""
+    from simcards.api.events import Source, write_events
+
+    output.hush(quiet or as_json)
+    source = Source.of(folder, hand, strategies, effects)
+    path, count = write_events(source, out, workers, progress=not (quiet or as_json))
+    if as_json:
+        output.say_json({"out": path, "hands": len(source.numbers), "events": count})
+    else:
+        output.say(f"{count:,} events of {len(source.numbers):,} hands are in {path}")

@@ -1,0 +1,198 @@
+"""Any Python function from an observation to an action, as a strategy."""
+
+import inspect
+import operator
+import threading
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from simcards.sim.batch import Numbers, Rows, Stopped, empty_rows
+from simcards.sim.cards import as_mask
+from simcards.sim.errors import SimcardsError
+from simcards.sim.game import Rules
+from simcards.sim.lineup import PYTHON_COST, Lineup
+from simcards.sim.native import calls
+from simcards.sim.observing import MOVE, Seen
+from simcards.sim.pool import NUMBER, OVER, STATUS, TURN, Pool
+from simcards.sim.senses import Mask, Senses
+from simcards.sim.state import Seat, State
+from simcards.strategies import complaints
+from simcards.strategies.definition import Definition, Strategy, game_with_choices
+from simcards.strategies.player import NO_FILE, Entrant
+from simcards.strategies.returns import BadResult
+
+Policy = Callable[[dict[str, Any]], Any]
+_SOURCE = "agent"  # in place of a hash of its code
+_HANDS_AT_ONCE = 1024
+_BATCHED_COST = 3.0  # in hands of `random`; low, so that it is given many hands at a time
+
+
+class _BadAction(BadResult):
+    place = 0  # among the observations
+
+
+@dataclass(eq=False)
+class _Agent:
+    policy: Policy
+    batched: bool
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    failures: list[BaseException] = field(default_factory=list)  # what it last raised
+    _lock: Any = field(default_factory=threading.RLock)  # a policy need not be safe for threads
+    _callbacks: dict[Rules, calls.Addressed] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[type["_Agent"], tuple[Policy, bool, str]]:
+        return _Agent, (self.policy, self.batched, self.token)
+
+    def __call__(self, strategy: Strategy) -> Entrant:
+        return AgentEntrant(strategy, f"agent.{self.token}", _SOURCE)
+
+    def choose_all(self, seen: Seen, masks: Mask) -> Numbers:
+        with self._lock:
+            answer = self.policy({"observation": seen, "action_mask": masks.copy()})
+        actions = np.asarray(answer)
+        if actions.shape != (len(seen),) or actions.dtype.kind not in "iu":
+            raise _BadAction(
+                f"it returned {actions.dtype} of shape {actions.shape} for {len(seen)} observations, "
+                "but must give one whole number for each"
+            )
+        is_known = (actions >= 0) & (actions < masks.shape[1])
+        is_legal = is_known & (masks[np.arange(len(seen)), np.where(is_known, actions, 0)] == 1)
+        for place in np.flatnonzero(~is_legal):
+            illegal = _BadAction(f"it chose action {actions[place]}, whose action_mask is not 1")
+            illegal.place = int(place)
+            raise illegal
+        return actions.astype(np.int64)
+
+    def choose_one(self, seen: Seen, mask: Mask) -> int:
+        if self.batched:
+            return int(self.choose_all(seen[None], mask[None])[0])
+        with self._lock:
+            answer = self.policy({"observation": seen, "action_mask": mask.copy()})
+        try:
+            action = operator.index(answer)
+        except TypeError:
+            raise _BadAction(f"it returned {answer!r}, but an action is a whole number") from None
+        if not 0 <= action < len(mask) or not mask[action]:
+            raise _BadAction(f"it chose action {action}, whose action_mask is not 1")
+        return action
+
+    def note_failure(self, error: BaseException) -> None:
+        self.failures[:] = [error]
+
+    def address(self, rules: Rules) -> int:
+        with self._lock:
+            if rules not in self._callbacks:
+                senses = Senses.of(rules)
+
+                def decide(state: State) -> int:
+                    return int(senses.actions[self.choose_one(*senses.look(state)), MOVE])
+
+                self._callbacks[rules] = calls.interpreted(decide, rules.game.state_kind(rules), self.note_failure)
+            return self._callbacks[rules].address
+
+
+def _move_agents(pool: Pool, waiting: Numbers, seats: dict["_Agent", list[int]]) -> None:
+    """Each agent is asked once, for all the hands that wait for it."""
+    turns = pool.slots[TURN, waiting]
+    for agent, its_seats in seats.items():
+        slots = waiting[np.isin(turns, its_seats)]
+        if not len(slots):
+            continue
+        try:
+            actions = agent.choose_all(pool.seen[slots], pool.masks[slots])
+        except Exception as error:  # whatever the policy raises
+            agent.note_failure(error)
+            slot = slots[getattr(error, "place", 0) if isinstance(error, _BadAction) else 0]
+            raise pool.lineup.failure(int(pool.slots[TURN, slot]), int(pool.slots[NUMBER, slot])) from error
+        pool.act(slots, actions)
+
+
+def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
+    seats: dict[_Agent, list[int]] = {}
+    for seat, player in enumerate(lineup.players):
+        if isinstance(player, AgentEntrant) and player.agent.batched:
+            seats.setdefault(player.agent, []).append(seat)
+    outside = as_mask(seat for its_seats in seats.values() for seat in its_seats)
+    rows, pool = empty_rows(lineup, numbers), Pool(lineup, min(_HANDS_AT_ONCE, len(numbers)))
+    place_of = np.zeros(len(pool.seen), np.int64)  # by slot: its hand's place among the numbers
+    free, busy, begun = np.arange(len(pool.seen)), np.zeros(0, np.int64), 0
+    while begun < len(numbers) or len(busy):
+        if stop[0]:
+            raise Stopped
+        _move_agents(pool, busy, seats)
+        fresh = free[: len(numbers) - begun]
+        place_of[fresh] = begun + np.arange(len(fresh))
+        begun += len(fresh)
+        pool.deal(fresh, numbers[place_of[fresh]], outside)
+        in_use = np.concatenate([busy, fresh])
+        is_over = pool.slots[STATUS, in_use] == OVER
+        free, busy = in_use[is_over], in_use[~is_over]
+        rows.hands[:, place_of[free]] = pool.results.hands[:, free]
+        rows.seats[:, place_of[free]] = pool.results.seats[:, free]
+    return rows
+
+
+@dataclass(frozen=True)
+class AgentEntrant(Entrant):
+    @property
+    def agent(self) -> _Agent:
+        agent = self.definition.agent
+        assert isinstance(agent, _Agent)
+        return agent
+
+    @property
+    def argument(self) -> str:
+        return self.given or f"{NO_FILE}:{self.name}"
+
+    @property
+    def is_agent(self) -> bool:
+        return True
+
+    @property
+    def is_fully_hashed(self) -> bool:
+        return False
+
+    @property
+    def cost(self) -> float:
+        return _BATCHED_COST if self.agent.batched else PYTHON_COST
+
+    @property
+    def tracks(self) -> bool:
+        return True
+
+    def take(self, seat: Seat, rules: Rules) -> None:
+        seat.address = self.agent.address(rules)
+
+    def play_batch(self, lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows | None:
+        return _play_in_step(lineup, numbers, stop) if self.agent.batched and len(numbers) else None
+
+    def try_out(self, lineup: Lineup, numbers: range) -> None:
+        """It may choose by chance, so there is nothing to compare."""
+
+    def explain_failure(self, lineup: Lineup, hand: int) -> str:
+        for error in self.agent.failures:
+            if isinstance(error, KeyboardInterrupt):
+                raise error
+            return complaints.describe_failure(self.definition, error)
+        return "it chose an illegal move."
+
+
+def agent(policy: Policy, game: str = "eights", *, batched: bool = False, name: str | None = None) -> Strategy:
+    """Make a strategy from any callable that takes an observation of `simcards.env`, and returns an action.
+
+    With `batched=True` it gets the observations of many hands at once, one to a row, and returns an action for each.
+    simcards cannot tell when a policy changes, so its runs are never resumed or extended. See docs/agents.md.
+    """
+    if not callable(policy) or isinstance(policy, Strategy):
+        raise SimcardsError(f"An agent is made from a function of an observation, not from {policy!r}.")
+    own_name = str(getattr(policy, "__name__", ""))
+    label = str(name) if name else own_name if own_name.isidentifier() else "agent"
+    definition = Definition(label, game_with_choices(game), "A policy in Python.", {})
+    if inspect.isfunction(policy):
+        definition.functions["policy"] = policy  # so that a failure names its line
+    definition.agent = _Agent(policy, bool(batched))
+    return Strategy(definition)

@@ -1,0 +1,97 @@
+"""`cards` and the course of a hand, against pandas on the events and against known answers."""
+
+import numpy as np
+import pytest
+from helpers import ONE_OF_EACH_GAME, row
+
+import simcards
+
+HANDS = 3000
+
+
+@pytest.fixture(scope="module")
+def uno():
+    run = simcards.simulate("uno", hands=HANDS)
+    return run, simcards.events(run), simcards.cards("uno", hands=HANDS).cards
+
+
+def test_the_figures_of_a_card_are_those_of_the_events(uno):
+    run, events, cards = uno
+    code = row(cards, name="Wild Draw Four", metric="win").card
+    its = events[events.card == code]
+    counts = {event: its[its.event == event].groupby(["hand", "seat"]).size() for event in ("deal", "draw", "play")}
+    seats = run.seats.set_index(["hand", "seat"]).assign(**counts).fillna(dict.fromkeys(counts, 0))
+    wins = seats.groupby(["seat", seats.deal > 0]).win.mean().unstack()
+    last = events[events.event == "play"].groupby("hand").last()
+    expected = {
+        "win": (wins[True] - wins[False]).mean(),
+        "played": seats.play.sum() / HANDS,
+        "last": (last[last.cards == 0].card == code).mean(),
+        "left": (seats.deal + seats.draw > seats.play).mean(),
+    }
+    for metric, value in expected.items():
+        found = row(cards, card=code, metric=metric)
+        assert found.estimate == pytest.approx(value) and found.low < value < found.high
+
+
+def test_all_cards_together_give_the_rows(uno):
+    run, _, cards = uno
+    sums = cards.groupby("metric").estimate.sum()
+    assert sums["played"] == pytest.approx(run.hands.plays.mean()) and sums["last"] == pytest.approx(1)
+
+
+def test_a_wild_card_is_found_and_equal_cards_are_not_told_apart():
+    wins = simcards.cards("crazy-eights", hands=30_000).cards.query("metric == 'win'")
+    assert wins.loc[wins.estimate.idxmax()].card == "8" and row(wins, card="8").finding
+    plain = simcards.cards("plain", hands=30_000)
+    assert not plain.cards.finding.any() and "No card is clearly better" in plain.findings[0]
+
+
+def test_a_larger_deal_does_not_make_every_card_look_bad():
+    assert not simcards.cards("plain", players=2, rules={"deal.cards": [3, 12]}, hands=30_000).cards.finding.any()
+
+
+def test_a_face_with_rules_of_its_own_has_its_own_row():
+    cards = set(simcards.cards("plain", rules={"cards.QS.draw": 5}, hands=300).cards.card)
+    assert {"QS", "Q"} <= cards and "KS" not in cards
+
+
+@pytest.mark.parametrize("variant", ONE_OF_EACH_GAME)
+def test_every_game_has_a_page_that_is_stored_and_says_what_is_cause(variant):
+    result = simcards.cards(variant, hands=400, out="cards")
+    assert simcards.load("cards").findings == result.findings and "cause" in result.findings[-1]
+    assert (result.cards.low <= result.cards.estimate).all() and (result.cards.estimate <= result.cards.high).all()
+
+
+def sizes_by_turn(events, players):
+    """Of one hand: the sizes once all of each turn's events have happened."""
+    sizes, found = np.zeros(players, int), {}
+    for event in events.dropna(subset="seat").itertuples():
+        sizes[event.seat] = event.cards
+        if event.event == "pass_card":
+            sizes[event.other] += 1
+        found[event.turn] = sizes.copy()
+    return found
+
+
+@pytest.mark.parametrize("variant", ["standard", "old-maid"])
+def test_the_course_is_that_of_the_events(variant):
+    result = simcards.compare(variant, hands=3000)
+    followed = range(300)
+    led, won = np.zeros(3), np.zeros(3)
+    for number, events in simcards.events(result, hand=followed).groupby("hand"):
+        sizes, turns = sizes_by_turn(events, 4), result.hands.turns[number]
+        for place, quarter in enumerate((1, 2, 3)):
+            standing = sizes[turns * quarter // 4]
+            if (standing == standing.min()).sum() == 1:
+                led[place] += 1
+                won[place] += result.seats.win[4 * number + standing.argmin()]
+    course = result.course.set_index("metric").estimate
+    assert list(course["has_leader"]) == pytest.approx(led / len(followed))
+    assert list(course["leader_wins"]) == pytest.approx(won / led)
+
+
+def test_no_hand_grows_where_nobody_draws():
+    rules = {"cards.8.wild": True, "deal.cards": 1, "calls.last_card": 0, "lapses.foul": 0}
+    rules |= {f"cards.{rank}.wild": True for rank in ["A", "2", "3", "4", "5", "6", "7", "9", "10", "J", "Q", "K"]}
+    assert row(simcards.compare("plain", rules=rules, hands=1000).course, metric="largest_hand").estimate == 1
