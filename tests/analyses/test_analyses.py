@@ -75,7 +75,8 @@ def test_a_key_that_is_called_idle_changes_no_row(variant):
         rows = batch.play(lineup, range(200))
         for key in rules.game.idle_keys(rules):
             value = rules[key]
-            other = {bool: not value, int: 7, float: 0.7, str: "rank" if value == "any" else "any"}[type(value)]
+            text = "rank" if value == "any" else "any"
+            other = {bool: not value, int: 7, float: 0.7, str: text, tuple: ("K", "Q")}[type(value)]
             again = batch.play(lineup.under(rules.changed({key: other})), range(200))
             assert (again.hands == rows.hands).all() and (again.seats == rows.seats).all(), key
             checked += 1

@@ -188,7 +188,7 @@ def test_users_text_stays_text_in_the_terminal(cli):
 
 def test_listings(cli):
     assert simcards.__version__ in cli("--version").out
-    assert len(cli("variants", "--json").json["house_rules"]) == 8 and "mau-mau" in cli("variants").out
+    assert len(cli("variants", "--json").json["house_rules"]) == 18 and "mau-mau" in cli("variants").out
     assert "lie=0.3: add a false card to a true claim; a number from 0 to 1" in cli("strategies").out
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from simcards import SimcardsError, Table
+from simcards.sim.rulefiles.layers import resolve
 
 
 def played(table, *moves):
@@ -146,4 +147,4 @@ def test_impossible_positions_are_refused(variant, keywords, message):
 def test_without_hands_it_deals_and_prints(variant):
     table = Table(variant, seed=3)
     assert table.hands == Table(variant, seed=3).hands != Table(variant, seed=4).hands
-    assert "Legal: " + table.legal()[0] in str(table)
+    assert "Legal: " + resolve(variant).cards.spoken(table.legal()[0]) in str(table)

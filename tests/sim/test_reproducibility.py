@@ -8,11 +8,13 @@ from helpers import ONE_OF_EACH_GAME, ROOT, in_new_process, lineup_of
 
 import simcards
 from simcards.sim import batch
+from simcards.sim.columns import WHOLE_WIN, WIN
 from simcards.sim.native.cache import cache_folder
 from simcards.sim.running import Runner
 from simcards.sim.totals import play_totals
 
 SIGNATURES = json.loads((ROOT / "tests/sim/signatures.json").read_text())
+PARTS_OF_A_WIN = 840  # in the signatures, whatever the engine counts in
 
 
 @pytest.mark.parametrize("variant", ONE_OF_EACH_GAME)
@@ -47,6 +49,8 @@ def test_other_strategies_and_rules_get_the_same_deals():
 def signature(case):
     variant, strategy = case.split()
     rows = batch.play(lineup_of(variant, strategy, seed=2026), range(10 if "search" in strategy else 1000))
+    rows.seats[WIN], inexact = divmod(rows.seats[WIN] * PARTS_OF_A_WIN, WHOLE_WIN)
+    assert not inexact.any()
     return hashlib.sha256(rows.hands.astype("<i4").tobytes() + rows.seats.astype("<i4").tobytes()).hexdigest()[:16]
 
 
