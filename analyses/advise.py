@@ -14,7 +14,7 @@ from simcards.analyses.experiment import Lab
 from simcards.analyses.own_moves import Sequel, sequels, without_surprises
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.sequel_rollouts import sequel_wins
-from simcards.analyses.tables import Line, Lines, as_tables
+from simcards.analyses.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.batch import BATCH, Numbers, split
 from simcards.sim.card_names import CardNames
 from simcards.sim.hand import Hand
@@ -79,6 +79,10 @@ class Judged:
     wins: Floats  # by group of deals, and sequel
 
 
+def _as_text(sequel: Sequel) -> str:
+    return ", ".join(sequel.names)
+
+
 def _judge_deals(
     situation: Situation, sequels: Sequence[Sequel], lineup: Lineup, deals: range, stop: Numbers | None
 ) -> Floats:
@@ -90,9 +94,10 @@ def _judge_deals(
 class Advice(Answer):
     advice: pd.DataFrame
     regret: pd.DataFrame | None = None  # unless only one move is legal
+    options: pd.DataFrame | None = None  # a row for each suit, opponent or card that completes a move
     deals: int
     position: str
-    # By first move. Older folders have neither, and the reference player made all later moves there.
+    # By line. A folder without `options` has them by first move, or not at all: then `counter` made all later moves.
     lines_in_words: dict[str, list[str]] = field(default_factory=dict)
     going_out: list[str] = field(default_factory=list)
 
@@ -115,10 +120,8 @@ class Advise(Question[Judged, Advice]):
         pieces = lab.runner.map(functools.partial(_judge_deals, self.situation, sequels), orders, len(sequels))
         return Judged(sequels, deals, sum(pieces, np.zeros((GROUPS, len(sequels)))))
 
-    def _best_sequel(self, lab: Lab, first: str) -> Sequel:
+    def _best_sequel(self, lab: Lab, left: list[Sequel]) -> Sequel:
         """Each round drops the worse half. Its deals are its own, so that picking a winner flatters no estimate."""
-        planning = self.lineup.under(without_surprises(self.lineup.rules))
-        left = sequels(self.situation.set_up(planning, new_state(planning.rules)), first)
         while len(left) > 1:
             fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, len(left)))
             deals = max(_FEWEST_DEALS, min(self.budget.first_hands, _ROLLOUTS_A_ROUND) // len(left))
@@ -131,15 +134,26 @@ class Advise(Question[Judged, Advice]):
         counts = judged.deals // GROUPS + (np.arange(GROUPS) < judged.deals % GROUPS)
         by_sequel = zip(judged.sequels, judged.wins.T, strict=True)
         chances = {sequel: ratio(wins, counts, counts, share=True) for sequel, wins in by_sequel}
-        best, *rest = sorted(chances, key=lambda sequel: -chances[sequel].value)
-        advice = []
-        for sequel in (best, *rest):
-            advice.append(Line({"move": sequel.names[0], "line": ", ".join(sequel.names)}, "win", chances[sequel]))
-        regret = [Line({"move": sequel.names[0]}, "regret", chances[best] - chances[sequel]) for sequel in rest]
-        return {"advice": advice, "regret": regret}
+        ranked = sorted(chances, key=lambda sequel: (-chances[sequel].value, not sequel.goes_out))
+        best = chances[ranked[0]]
+        lines: Lines = {"advice": [], "regret": [], "options": []}
+        moves_seen: set[str] = set()
+        for sequel in ranked:
+            move, chance = sequel.names[0], chances[sequel]
+            keys = {"move": move, "line": _as_text(sequel)}
+            lines["options"] += lines_of(
+                keys | {"choice": sequel.first_choice}, {"win": chance, "regret": best - chance}
+            )
+            if move not in moves_seen:
+                lines["advice"].append(Line(keys, "win", chance))
+                lines["regret"] += [Line({"move": move}, "regret", best - chance)] if moves_seen else []
+                moves_seen.add(move)
+        return lines
 
     def play(self, lab: Lab, plan: Plan) -> Judged:
-        best = [self._best_sequel(lab, first) for first in self.table.moves()]
+        planning = self.lineup.under(without_surprises(self.lineup.rules))
+        table = self.situation.set_up(planning, new_state(planning.rules))
+        best = [self._best_sequel(lab, group) for first in self.table.moves() for group in sequels(table, first)]
         return self.budget.spend(functools.partial(self._judged, lab, self.lineup, best), self._lines)
 
     def summarise(self, played: Judged, kept: KeptHands | None) -> Advice:
@@ -149,6 +163,7 @@ class Advise(Question[Judged, Advice]):
             regret=tables.get("regret"),
             deals=played.deals,
             position=self.situation.in_words(self.table),
-            lines_in_words={sequel.names[0]: list(sequel.words) for sequel in played.sequels},
-            going_out=[sequel.names[0] for sequel in played.sequels if sequel.goes_out],
+            options=tables["options"],
+            lines_in_words={_as_text(sequel): list(sequel.words) for sequel in played.sequels},
+            going_out=[_as_text(sequel) for sequel in played.sequels if sequel.goes_out],
         )

@@ -62,6 +62,7 @@ class Commands:
     use_line: str = ""  # plays with a file that was written
     libraries: dict[str, str] = field(default_factory=dict)  # versions without which the numbers may differ
     own_metrics: dict[str, str] = field(default_factory=dict)  # the meaning of each that the user gave, by its name
+    own_players: dict[str, str] = field(default_factory=dict)  # how each plays that is not built in, by its label
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from simcards.analyses.tables import Line, Lines, as_tables, empty_table, joined
 from simcards.sim.game import Rules
 from simcards.sim.replay import retell
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.single_rule import Wording
 from simcards.sim.totals import Totals
 
 # How many times fewer hands these experiments get than the variant itself.
@@ -48,7 +49,9 @@ class Comparison(Overview):
     table_sizes: pd.DataFrame | None = None
     ladder: pd.DataFrame | None = None
     course: pd.DataFrame | None = None
+    differences: pd.DataFrame | None = None  # where several variants were given
     typical_story: ToldHand
+    other_rules: dict[str, list[Wording]] = field(default_factory=dict)  # by variant: where it differs from the first
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Compare(Question[Lines, Comparison]):
         lineup, game = self.lineup, self.lineup.game
         removals = Switching(lineup, self._removals(), "impact", {"method": "remove"})
         experiments = [
-            Planned(side_experiments.Versions(lineup, self._variants()), self._hands(_SIDE_DIVISOR)),
+            Planned(side_experiments.Versions(lineup, self._variants(), bool(self.others)), self._hands(_SIDE_DIVISOR)),
             Planned(removals, self._hands(_SIDE_DIVISOR)),
         ]
         if game.reference:
@@ -137,6 +140,7 @@ class Compare(Question[Lines, Comparison]):
         tables = as_tables(lines)
         own = overview_from(self.lineup.rules, kept, tables)
         own = replace(own, notes=self._notes(), most_capped=most_capped(lines))
+        first, *others = self._variants()
         return Comparison(
             **vars(own),
             variants=tables["variants"],
@@ -147,6 +151,8 @@ class Compare(Question[Lines, Comparison]):
             table_sizes=tables.get("table_sizes"),
             ladder=tables.get("ladder"),
             course=tables.get("course"),
+            differences=tables.get("differences"),
+            other_rules={rules.name: rule_sets.what_differs(rules, first) for rules in others},
             typical_story=self._told(own.typical_hand),
         )
 

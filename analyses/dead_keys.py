@@ -1,6 +1,6 @@
 """Keys and rules whose measurement would mislead: those that change nothing, and those that change more than told."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from simcards.analyses import rule_sets
 from simcards.analyses.rule_sets import Switch
@@ -16,9 +16,16 @@ def as_played(rules: Rules) -> dict[str, Json]:
     return rules.identity | {"deck.packs": rules.game.packs(rules)}
 
 
+def _without_idle_stack(card: Json) -> Json:
+    """A card that draws nothing has nothing to stack."""
+    if isinstance(card, Mapping) and not card.get("draw"):
+        return {key: value for key, value in card.items() if key != "stack"}
+    return card
+
+
 def _what_counts(rules: Rules) -> dict[str, Json]:
     idle = rules.game.idle_keys(rules)
-    return {key: value for key, value in as_played(rules).items() if key not in idle}
+    return {key: _without_idle_stack(value) for key, value in as_played(rules).items() if key not in idle}
 
 
 def play_alike(one: Rules, other: Rules) -> bool:

@@ -14,6 +14,7 @@ from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
 from simcards.analyses.probes import AllMetrics, Profile
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.rule_changes import with_changes
+from simcards.analyses.rule_sets import what_differs
 from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
 from simcards.analyses.wishes import MOST_STALLED, Goal
 from simcards.sim.game import Rules
@@ -118,6 +119,7 @@ class Designs(Answer):
     sign: int
     most_changes: int
     variants_tried: int
+    changes_in_words: dict[str, list[str]] = field(default_factory=dict)  # by finalist
     rule_files: dict[str, str] = field(default_factory=dict, metadata=NOT_STORED)
 
 
@@ -208,6 +210,9 @@ class Design(Question[Explored, Designs]):
         title = f"{self.lineup.rules.title[: MAX_TEXT - 20]}, design {rank}"
         return as_toml(replace(candidate.rules, title=title, description=candidate.name[:2000]))
 
+    def _in_words(self, candidate: Candidate) -> list[str]:
+        return [wording.words for wording in what_differs(candidate.rules, self.lineup.rules)]
+
     def _notes(self, finalists: Sequence[Tried]) -> list[str]:
         ranked = enumerate(finalists, 1)
         notes = [deck_note(_file_name(rank), one.candidate.rules, self.lineup.rules) for rank, one in ranked]
@@ -216,6 +221,7 @@ class Design(Question[Explored, Designs]):
     def summarise(self, played: Explored, kept: KeptHands | None) -> Designs:
         trials = [line for tried in played.tried for line in self._trial_lines(tried)]
         tables = as_tables(played.lines | {"trials": trials})
+        finalists = {_file_name(rank): one.candidate for rank, one in enumerate(played.finalists, 1)}
         ranked = enumerate(played.finalists, 1)
         return Designs(
             start=tables["start"],
@@ -226,6 +232,7 @@ class Design(Question[Explored, Designs]):
             sign=self.goal.sign,
             most_changes=self.most_changes,
             variants_tried=len(played.tried),
+            changes_in_words={file: self._in_words(candidate) for file, candidate in finalists.items()},
             notes=self._notes(played.finalists),
             most_capped=most_capped(played.lines),
             rule_files={_file_name(rank): self._rule_file(rank, finalist.candidate) for rank, finalist in ranked},

@@ -31,6 +31,8 @@ class Axis:
     column: str
     values: tuple[Value, ...]
     strategy: str = ""  # the label of the player whose parameter it is, if it is one
+    meaning: str = ""  # of that parameter
+    is_chance: bool = False  # that the player does what `meaning` says
 
     @property
     def parameter(self) -> str:
@@ -115,7 +117,9 @@ def _seated(owner: Entrant, key: str, players: list[Entrant]) -> list[Entrant]:
 def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
     parameter = owner.definition.parameters[key.rpartition(".")[2]]
     column = f"{owner.name}.{key}" if key in _OWN_COLUMNS else key
-    return Axis(column, tuple(parameter.check(value, owner.name) for value in values), owner.label)
+    checked = tuple(parameter.check(value, owner.name) for value in values)
+    is_chance = not owner.is_own and (parameter.low, parameter.high) == (0, 1)
+    return Axis(column, checked, owner.label, parameter.meaning, is_chance)
 
 
 def read_axes(over: Mapping[str, object], rules: Rules, players: list[Entrant]) -> tuple[list[Axis], list[Entrant]]:

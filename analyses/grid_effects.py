@@ -6,7 +6,7 @@ from simcards.analyses.dead_keys import as_played
 from simcards.analyses.grid import Axis, Point, as_cell
 from simcards.sim.errors import refuse_all
 from simcards.sim.game import Rules
-from simcards.sim.keys import TWO_PLAYERS
+from simcards.sim.keys import TWO_PLAYERS, Value
 from simcards.sim.rulefiles.hidden_keys import hiding_keys, why_absent, why_hidden
 from simcards.sim.single_rule import spell_changes
 from simcards.sim.words import counted, listed
@@ -128,13 +128,20 @@ def _rules_for_two(two: Rules, more: Rules) -> list[str]:
     return [rule.name for rule in named] + ([spell_changes(others)] if others else [])
 
 
-def _table_size_notes(points: Sequence[Point]) -> list[str]:
+def _rules_for_two_along(points: Sequence[Point]) -> list[str]:
     if len({point.table.rules.players for point in points}) == 1:
         return []
     names = []
     for row in _rows_along("players", points):
         smallest, *_, largest = sorted((point.table.rules for point in row), key=lambda rules: rules.players)
         names += _rules_for_two(smallest, largest)
+    return names
+
+
+def _table_size_notes(points: Sequence[Point]) -> list[str]:
+    if len({point.table.rules.players for point in points}) == 1:
+        return []
+    names = _rules_for_two_along(points)
     notes = []
     if names:
         said = "; ".join(dict.fromkeys(names))
@@ -152,3 +159,36 @@ def side_effects(axes: Sequence[Axis], points: Sequence[Point]) -> list[str]:
     for axis in _rule_axes(axes):
         notes += _reach_notes(axis.column, points)
     return notes
+
+
+def asides(points: Sequence[Point]) -> list[str]:
+    """What else changes along the sweep, in plain words."""
+    tables = [point.table.rules for point in points]
+    said = []
+    if _pack_notes(points):
+        fewest, *_, most = sorted(rules.game.packs(rules) for rules in tables)
+        said.append(f"the deck grows from {counted(fewest, 'pack')} to {counted(most, 'pack')}")
+    if _rules_for_two_along(points):
+        said.append("two players play by other rules")
+    return [f"The figures include that {listed(said, 'and that')}."] if said else []
+
+
+def _in_words(axis: Axis, point: Point) -> str:
+    rules, value = point.table.rules, point.keys[axis.column]
+    if axis.column == "players":
+        return counted(rules.players, "player")
+    if not axis.strategy:
+        return f"“{rules.game.setting_in_words(rules.changed({axis.column: _as_given(axis, value)}), axis.column)}”"
+    if axis.is_chance:
+        return f"a {100 * float(str(value)):g}% chance to {axis.meaning}"
+    return f"“{axis.meaning or axis.parameter}” at {str(value).lower()}"
+
+
+def _as_given(axis: Axis, cell: Value) -> Value:
+    return next(value for value in axis.values if as_cell(value) == cell)
+
+
+def value_words(axis: Axis, points: Sequence[Point]) -> dict[str, str]:
+    """How a page names each value of a key, by the text of that value."""
+    one_for_each = {str(point.keys[axis.column]): point for point in points}
+    return {text: _in_words(axis, point) for text, point in one_for_each.items()}

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import pandas as pd
@@ -12,13 +12,14 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.budget import share_of
 from simcards.analyses.experiment import Experiment, Lab, Outcome, Planned, lines_in
 from simcards.analyses.metrics import Measured
-from simcards.analyses.probes import AllMetrics, Profile, Trial
+from simcards.analyses.probes import AllMetrics, Profile, Trial, paired
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.rule_sets import Switch
 from simcards.analyses.shapley import Shapley
 from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
 from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
+from simcards.sim.single_rule import Wording
 from simcards.strategies.catalogue import built_in_player
 
 IMPACT_KEYS = ("method", "rule", "keys", "exercised", "finding")
@@ -45,9 +46,7 @@ class Switching(Experiment[Rules, Profile]):
             with_it, without = readings[switch.with_it], readings[switch.without]
             exercised = with_it.fingerprints != without.fingerprints
             keys = {**self.keys, "rule": switch.name, "keys": switch.keys, "exercised": exercised}
-            effects = with_it - without
-            if not exercised and dead_keys.play_alike(switch.with_it, switch.without):
-                effects = {metric: effect.certain() for metric, effect in effects.items()}
+            effects = paired(with_it, without, not exercised and dead_keys.play_alike(switch.with_it, switch.without))
             lines += lines_of(keys, effects)
         return {self.table: lines}
 
@@ -126,11 +125,12 @@ class RuleEffects(Answer):
     impact: pd.DataFrame
     interactions: pd.DataFrame
     impact_by_table: pd.DataFrame | None = None
-    gap: pd.DataFrame | None = None  # if there are Shapley shares; the last three facts are about them
+    gap: pd.DataFrame | None = None  # if there are Shapley shares; the facts from `against` on are about them
     methods: list[str]
     against: str = ""
     shapley_orders: int | None = None  # None if every order counts
     shapley_hands: int = 0  # for each mixture of rules
+    shapley_wording: dict[str, Wording] = field(default_factory=dict)  # by the name of each rule
     capped: float = 0.0  # the share of the variant's own hands
 
 
@@ -177,6 +177,7 @@ class Impact(PlannedQuestion[RuleEffects]):
         tables = as_tables(lines)
         orders, hands = None, 0
         notes = []
+        differing = self.lineup.game.differences(self.lineup.rules, self.against) if "gap" in tables else []
         for outcome in played:
             if isinstance(outcome.experiment, Switching) and outcome.experiment.table == "impact":
                 notes += dead_keys.deck_notes(outcome.experiment.switches)
@@ -192,6 +193,7 @@ class Impact(PlannedQuestion[RuleEffects]):
             against=self._baseline_name,
             shapley_orders=orders,
             shapley_hands=hands,
+            shapley_wording={rule.name: rule.wording for rule in differing},
             capped=most_capped({"own": lines["own"]}),
             most_capped=most_capped(lines),
             notes=notes,

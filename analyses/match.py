@@ -118,6 +118,8 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         scores = self._by_strategy(tally, tally.scores, share=False)
         fair_share = 1 / self.lineup.rules.players
         lines = [Line({"strategy": "all"}, "rounds", ratio(tally.rounds, tally.matches, tally.matches))]
+        if minutes := tally.minutes_a_match():
+            lines.append(Line({"strategy": "all"}, "minutes", minutes))
         for label in wins:
             estimates = {"win": wins[label], "edge": wins[label] - fair_share, "score": scores[label]}
             lines += lines_of({"strategy": label}, estimates)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcards.analyses.estimates import Estimate, Floats, ratio
+from simcards.analyses.metrics import minutes_of
 from simcards.sim.batch import Numbers, Rows, play, split
-from simcards.sim.columns import WHOLE_WIN, WIN
+from simcards.sim.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
 from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
 from simcards.sim.running import Runner
@@ -25,6 +26,8 @@ class Tally:
 
     matches: Floats  # [group]
     rounds: Floats  # [group]
+    minutes: Floats  # [group]: of the hands that were not capped
+    capped: int  # hands
     scores: Floats  # [group, player]
     wins: Floats  # [checkpoint, group, player]; the last checkpoint is the end
     lengths: Numbers  # matches, by their rounds
@@ -35,6 +38,8 @@ class Tally:
         return cls(
             matches=np.zeros(GROUPS),
             rounds=np.zeros(GROUPS),
+            minutes=np.zeros(GROUPS),
+            capped=0,
             scores=np.zeros((GROUPS, players)),
             wins=np.zeros((checkpoints, GROUPS, players)),
             lengths=np.zeros(MAX_ROUNDS + 1, np.int64),
@@ -43,6 +48,13 @@ class Tally:
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
+
+    def minutes_a_match(self) -> Estimate | None:
+        """A capped hand counts as one of the usual length. None if no hand ended."""
+        hands = float(self.rounds.sum())
+        if self.capped == hands:
+            return None
+        return ratio(self.minutes * hands / (hands - self.capped), self.matches, self.matches)
 
     def per_match(self, sums: Floats, share: bool) -> Estimate:
         """The matches on one series of deals count as one observation."""
@@ -81,6 +93,7 @@ class Matches:
         groups = numbers % GROUPS
         scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
         rounds = np.zeros(len(numbers), np.int64)
+        minutes = np.zeros(len(numbers))
         going = np.arange(len(numbers))
         for played in range(self.checkpoints[-1]):
             steps = first - played  # as the deal passes left, everyone comes one seat nearer to seat 0
@@ -88,6 +101,9 @@ class Matches:
             rows = play(seated, numbers[going] * MAX_ROUNDS + played, stop)
             scores[going] += np.roll(_hand_scores(rows, rules), -steps, axis=1)
             rounds[going] += 1
+            has_ended = rows.hands[OUTCOME] != CAPPED
+            minutes[going] += has_ended * minutes_of(rules, rows.hands.astype(np.int64), 1)
+            tally.capped += int((~has_ended).sum())
             if played + 1 in self.checkpoints[:-1]:
                 checkpoint = self.checkpoints.index(played + 1)
                 np.add.at(tally.wins[checkpoint], groups, _win_shares(scores, rules))
@@ -99,6 +115,7 @@ class Matches:
             tally.unfinished += len(going)
         np.add.at(tally.matches, groups, 1)
         np.add.at(tally.rounds, groups, rounds)
+        np.add.at(tally.minutes, groups, minutes)
         np.add.at(tally.scores, groups, scores / WHOLE_WIN)
         np.add.at(tally.wins[-1], groups, _win_shares(scores, rules))
         tally.lengths += np.bincount(rounds, minlength=MAX_ROUNDS + 1)

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simcards.analyses.estimates import Estimate, percentile, ratio
-from simcards.sim.columns import CAPPED, WHOLE_WIN, WON
+from simcards.analyses.estimates import Estimate, Floats, percentile, ratio
+from simcards.sim.batch import Numbers
+from simcards.sim.columns import CAPPED, TURNS, WHOLE_WIN, WON
 from simcards.sim.game import Game, Rules
 from simcards.sim.measures import Metric
 from simcards.sim.totals import GROUPS, Totals
@@ -55,7 +56,10 @@ def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> E
 def metrics_of(game: Game, own: Mapping[str, str]) -> tuple[Metric, ...]:
     """The game's, and then the user's, given as their meanings by name."""
     labels = {name: capital(name.replace("_", " ").strip()) for name in own}
-    return (*game.metrics, *(Metric(name, labels[name], own[name], "own") for name in own))
+    mine = [
+        Metric(name, labels[name], own[name], "own", says=f"{labels[name].lower()} is {{}}", noun="") for name in own
+    ]
+    return (*game.metrics, *mine)
 
 
 def team_edge(rules: Rules, share: Estimate) -> Estimate:
@@ -73,12 +77,26 @@ def _first_players_wins(rules: Rules, totals: Totals) -> Estimate | None:
     return ratio(totals.opener_wins / WHOLE_WIN, totals.counts, totals.counts, share=True)
 
 
-def _of_ended_hands(game: Game, totals: Totals, metric: Metric) -> Estimate:
-    counts = totals.ended_counts
+def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> Floats:
+    """`sums` are by hand column, each over `hands` hands."""
+    game = rules.game
+    moved = sum(sums[game.hand_columns.index(column)] for column in game.moves.columns)
+    moved += hands * game.cards_always_moved(rules)
+    seconds: Floats = sums[TURNS] * rules.seconds("time.turn") + moved * rules.seconds("time.card")
+    return seconds / 60
+
+
+def _of_ended_hands(rules: Rules, totals: Totals, metric: Metric) -> Estimate:
+    game, counts = rules.game, totals.ended_counts
     if not counts.any():
         return Estimate(math.nan, np.zeros(GROUPS), groups=0, share=metric.share)
     if metric.kind == "percentile":
         return percentile(totals, LONG)
+    if metric.kind == "minutes":
+        in_seconds = ratio(
+            60 * minutes_of(rules, totals.ended.T, counts), counts, counts
+        )  # one deal's step is a second
+        return replace(in_seconds * (1 / 60), level=in_seconds.level / 60)
     sums = [totals.ended[:, game.hand_columns.index(column)] for column in metric.columns]
     bottom = sums[1] if metric.kind == "ratio" else counts
     return ratio(sums[0], bottom, counts, metric.share)
@@ -88,7 +106,7 @@ def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
     """None for what these totals cannot tell."""
     game, counts = rules.game, totals.counts
     if metric.leaves_out_capped:
-        return replace(_of_ended_hands(game, totals, metric), capped=capped_share(totals))
+        return replace(_of_ended_hands(rules, totals, metric), capped=capped_share(totals))
     if metric.kind == "mean":
         return hand_mean(game, totals, metric.columns[0], metric.share)
     if metric.kind == "edge":

@@ -10,10 +10,12 @@ from simcards.sim.eights.deck import card_value
 from simcards.sim.eights.state import DRAW, PASS, Phase
 from simcards.sim.game import Rules
 from simcards.sim.hand import Hand
+from simcards.sim.words import ordinal
 
 ME = 0
-_MOST_POSITIONS = 2000  # searched after each first move
+_MOST_POSITIONS = 2000  # searched after each first move, and each choice that completes it
 _TAKE_CARDS_BLIND = ("take", "rotate", "effect")
+_PARTS_OF_A_MOVE = (Phase.SUIT, Phase.SWAP, Phase.VICTIM, Phase.NEXT, Phase.GIVE, Phase.ADD)
 _VERBS = {Phase.SWAP: "swap hands with", Phase.VICTIM: "pick", Phase.NEXT: "give the turn to"}
 
 
@@ -34,10 +36,20 @@ class Sequel:
     words: tuple[str, ...] = ()
     goes_out: bool = False
 
+    @property
+    def first_choice(self) -> str:
+        """The suit, opponent or card that completes the first move, if that asks for one."""
+        asks = len(self.steps) > 1 and self.steps[1].phase in _PARTS_OF_A_MOVE
+        return self.names[1] if asks else ""
+
 
 def without_surprises(rules: Rules) -> Rules:
     """The rules to plan under. Lapses, jumping in and answers to skips are left to the rollouts."""
     return rules.changed({**rules.game.no_lapses, "play.jump_in": False, "play.skip_answers": False})
+
+
+def _opponent(hand: Hand, seat: int) -> str:
+    return "the next player" if seat == 1 else f"the {ordinal(seat)} player after you"
 
 
 def _in_words(hand: Hand, move: int) -> str:
@@ -45,12 +57,12 @@ def _in_words(hand: Hand, move: int) -> str:
     if phase in (Phase.SUIT, Phase.ROULETTE):
         return f"name {hand.rules.cards.suit_labels[move]}"
     if phase in _VERBS:
-        return f"{_VERBS[phase]} the player {move} on from you"
+        return f"{_VERBS[phase]} {_opponent(hand, move)}"
     if phase == Phase.ADD:
-        return "add no more" if move == PASS else f"add {hand.notation.labels([move])}"
+        return "add no more" if move == PASS else f"add the {hand.notation.labels([move])}"
     if move in (DRAW, PASS):
         return "draw" if move == DRAW else "pass"
-    return f"{'give away' if phase == Phase.GIVE else 'play'} {hand.notation.labels([move])}"
+    return f"{'give away' if phase == Phase.GIVE else 'play'} the {hand.notation.labels([move])}"
 
 
 def _owes_cards(hand: Hand) -> bool:
@@ -106,11 +118,16 @@ def _search(hand: Hand, name: str, so_far: Sequel, seen: set[Hashable]) -> Itera
         yield sequel
         return
     for following in later.moves():
-        if len(seen) <= _MOST_POSITIONS:
+        is_first_choice = len(sequel.steps) == 1 and later.state.position.phase in _PARTS_OF_A_MOVE
+        if is_first_choice:
+            yield from _search(later, following, sequel, set())  # each gets a search of its own
+        elif len(seen) <= _MOST_POSITIONS:
             yield from _search(later, following, sequel, seen)
 
 
-def sequels(hand: Hand, first: str) -> list[Sequel]:
-    """The different ways to go on from a first move. Those that go out come first."""
-    found = _search(hand, first, Sequel(), set())
-    return sorted(found, key=lambda sequel: not sequel.goes_out)
+def sequels(hand: Hand, first: str) -> list[list[Sequel]]:
+    """The different ways to go on from a first move, grouped by their first choice. Those that go out come first."""
+    groups: dict[str, list[Sequel]] = {}
+    for sequel in sorted(_search(hand, first, Sequel(), set()), key=lambda sequel: not sequel.goes_out):
+        groups.setdefault(sequel.first_choice, []).append(sequel)
+    return list(groups.values())

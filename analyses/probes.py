@@ -84,6 +84,14 @@ class Profile:
         return {name: estimate - other.metrics[name] for name, estimate in self.metrics.items()}
 
 
+def paired(profile: Profile, other: Profile, rules_play_alike: bool) -> dict[str, Estimate]:
+    """The first less the other. Where the rules show that no hand could differ, there is no doubt to allow for."""
+    differences = profile - other
+    if rules_play_alike and profile.fingerprints == other.fingerprints:
+        return {metric: difference.certain() for metric, difference in differences.items()}
+    return differences
+
+
 @dataclass(frozen=True)
 class AllMetrics:
     """The profile of a lineup. `skill` takes trials of its own, so it can be left out."""

@@ -10,7 +10,7 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.budget import Budget
 from simcards.analyses.experiment import Lab, Outcome, Planned
 from simcards.sim.batch import Rows
-from simcards.sim.lineup import Lineup
+from simcards.sim.lineup import Lineup, Player
 from simcards.sim.totals import Totals
 
 Played = TypeVar("Played")
@@ -41,6 +41,11 @@ class Question(ABC, Generic[Played, Told]):
     @abstractmethod
     def identity(self) -> object:
         """All that decides the answer besides the lineup and the budget, as JSON. Stored folders hold its hash."""
+
+    @property
+    def entrants(self) -> Sequence[Player]:
+        """All the players that the user has named."""
+        return self.lineup.players
 
     def plan(self, lab: Lab) -> Plan:
         """A question that decides what to play as it goes has an empty plan."""

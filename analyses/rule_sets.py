@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from simcards.sim.game import Rules
 from simcards.sim.keys import TWO_PLAYERS, Value, is_card_key
 from simcards.sim.rulefiles.layers import at_table, house_rules, resolve, respecting_deck
-from simcards.sim.single_rule import Changes, Rule, spell_changes
+from simcards.sim.single_rule import Changes, Rule, Wording, spell_changes
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Switch:
     keys: str
     with_it: Rules
     without: Rules
+    wording: Wording
 
 
 def named_apart(variants: Sequence[Rules]) -> list[Rules]:
@@ -43,8 +44,16 @@ def own_rules(rules: Rules) -> list[Rule]:
     for key, values in others.items():
         for value in values:
             name = f"{game.name_setting(key, rules[key])} (not: {game.name_setting(key, value)})"
-            found.append(Rule(name, {key: rules[key]}, {key: value}))
+            wording = game.setting_wording(key, rules, rules.changed({key: value}))
+            found.append(Rule(name, {key: rules[key]}, {key: value}, plainly=wording))
     return found
+
+
+def what_differs(rules: Rules, other: Rules) -> list[Wording]:
+    """What a player of `other` would have to be told, to play `rules`."""
+    if (rules.cards.suits, rules.cards.ranks) != (other.cards.suits, other.cards.ranks):
+        return [Wording("another deck, with its own rules")]
+    return [rule.wording for rule in rules.game.differences(rules, other)]
 
 
 def without(rules: Rules, single: Sequence[Rule], removed: Collection[str]) -> Rules:
@@ -61,7 +70,7 @@ def removals(rules: Rules) -> list[Switch]:
     switches = []
     for rule in single:
         keys = ", ".join(other.keys for other in single if other is rule or rule.name in other.needs)
-        switches.append(Switch(rule.name, keys, rules, without(rules, single, {rule.name})))
+        switches.append(Switch(rule.name, keys, rules, without(rules, single, {rule.name}), rule.wording))
     return [switch for switch in switches if switch.without.is_valid]
 
 
@@ -102,13 +111,14 @@ def _addition(rules: Rules, house: Rule, deck: Changes) -> Switch:
     """A house rule, added to a game that already has the deck that it needs."""
     game = rules.game
     before, after = rules.changed(deck), rules.changed(house.on)
-    names = [rule.name for rule in game.differences(after, before) if not _only_makes_room(rule)]
-    name = "; ".join(names) or house.name
+    parts = [rule for rule in game.differences(after, before) if not _only_makes_room(rule)]
+    name = "; ".join(rule.name for rule in parts) or house.name
     given = "".join(f", given {game.name_setting(key, before[key])}" for key in deck)
     if ", given " not in name:  # as the name of jumping in already does
         name += given
     own_keys = {key: value for key, value in house.on.items() if key not in deck}
-    return Switch(name, spell_changes(own_keys), after, before)
+    wording = Wording("; ".join(rule.wording.words for rule in parts) or house.name)
+    return Switch(name, spell_changes(own_keys), after, before, wording)
 
 
 def additions(rules: Rules) -> list[Switch]:
@@ -118,6 +128,7 @@ def additions(rules: Rules) -> list[Switch]:
         deck = {key: value for key, value in house.on.items() if _is_deck_key(key)}
         for key, value in deck.items():
             larger = rules.changed({key: value})
-            found[key] = Switch(rules.game.name_setting(key, larger[key]), spell_changes({key: value}), larger, rules)
+            name, wording = rules.game.name_setting(key, larger[key]), Wording(rules.game.setting_in_words(larger, key))
+            found[key] = Switch(name, spell_changes({key: value}), larger, rules, wording)
         found[house.name] = _addition(rules, house, deck)
     return [switch for switch in found.values() if switch.with_it.is_valid and switch.without.is_valid]

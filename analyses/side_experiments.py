@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from simcards.analyses.dead_keys import play_alike
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.experiment import Experiment
 from simcards.analyses.metrics import Measured
-from simcards.analyses.probes import AllMetrics, Profile, Trial, Wins
+from simcards.analyses.probes import AllMetrics, Profile, Trial, Wins, paired
 from simcards.analyses.tables import Line, Lines, lines_of
 from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
@@ -24,6 +25,7 @@ class Versions(Experiment[Rules, Profile]):
 
     lineup: Lineup
     variants: Sequence[Rules]
+    with_differences: bool  # of each from the first
 
     def plan(self, hands: int) -> dict[Rules, AllMetrics]:
         return {rules: AllMetrics(self.lineup.under(rules), hands) for rules in self.variants}
@@ -32,7 +34,15 @@ class Versions(Experiment[Rules, Profile]):
         lines = []
         for rules, profile in readings.items():
             lines += lines_of({"variant": rules.name, "deck_grew": rules.game.deck_grew(rules)}, profile.metrics)
-        return {"variants": lines}
+        return {"variants": lines, "differences": self._differences(readings) if self.with_differences else []}
+
+    def _differences(self, readings: Mapping[Rules, Profile]) -> list[Line]:
+        first, *others = self.variants
+        lines = []
+        for rules in others:
+            differences = paired(readings[rules], readings[first], play_alike(rules, first))
+            lines += lines_of({"variant": rules.name, "against": first.name}, differences)
+        return lines
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The metrics over a grid of table sizes, rule keys and strategy parameters."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.experiment import Experiment, Lab, Outcome, Planned, lines_in
 from simcards.analyses.grid import Axis, Point, bare_label, swept_strategy
-from simcards.analyses.grid_effects import side_effects
+from simcards.analyses.grid_effects import asides, side_effects, value_words
 from simcards.analyses.probes import AllMetrics, Profile, Wins
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.tables import Line, Lines, as_tables, lines_of, most_capped
@@ -38,6 +38,8 @@ class Swept(Answer):
     changes: pd.DataFrame | None = None  # unless the grid is one point
     over: list[str]
     hero: str | None  # whose `win` is measured
+    value_words: dict[str, dict[str, str]] = field(default_factory=dict)  # by key, and by the text of a value
+    asides: list[str] = field(default_factory=list)  # the weightiest of the notes, in plain words
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Sweep(PlannedQuestion[Swept]):
             changes=tables.get("changes"),
             over=[axis.column for axis in self.axes],
             hero=self._hero(),
+            value_words={axis.column: value_words(axis, self.points) for axis in self.axes},
+            asides=asides(self.points),
             notes=side_effects(self.axes, self.points),
             most_capped=most_capped({"sweep": lines}),
         )

@@ -94,6 +94,10 @@ class Tournament(PlannedQuestion[Ranking]):
     def identity(self) -> object:
         return [player.identity for player in self.players], [rules.identity for rules in self.variants]
 
+    @property
+    def entrants(self) -> Sequence[Player]:
+        return self.players
+
     def plan(self, lab: Lab) -> Plan:
         experiments = []
         for rules in self.variants:

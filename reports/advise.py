@@ -1,62 +1,79 @@
 """The report on one position."""
 
-from itertools import pairwise
+from typing import Any
+
+import pandas as pd
 
 from simcards.analyses.advise import Advice
 from simcards.analyses.answers import Setup
-from simcards.reports.common import page
-from simcards.reports.number_format import GAIN, WIN, Unit
-from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
-from simcards.sim.card_names import CardNames
-from simcards.sim.words import capital, listed
+from simcards.reports import plain
+from simcards.reports.common import page, where
+from simcards.reports.number_format import Unit
+from simcards.reports.page import Page, Section, dot_figure
+from simcards.sim.words import capital, listed, tally
 
 _CHANCE = Unit("Chance to win", share=True)
+_MOST_ALTERNATIVES = 2
+_NEW_MOVES = ("play ", "draw", "pass")
 
 
-def _in_words(steps: list[str]) -> str:
-    """`Play 10♥, then 4♥`."""
-    said = steps[:1]
-    for before, step in pairwise(steps):
-        said.append(step.removeprefix("play ") if before.startswith("play ") else step)
-    return capital(", then ".join(said))
+def _key(answer: Advice, row: Any) -> str:
+    return str(row.move if answer.options is None else row.line)
 
 
-def _line_findings(answer: Advice, move: str) -> list[str]:
-    steps = answer.lines_in_words.get(move, [])
-    if move in answer.going_out:
-        return [f"{_in_words(steps)}. That takes you out, unless you are fined or somebody stops you."]
-    return [f"{_in_words(steps)}."] if len(steps) > 1 else []
+def _whole_move(setup: Setup, answer: Advice, row: Any) -> str:
+    """`play the 8♠ and name hearts, then play the 4♥`."""
+    only_the_code = [row.move if row.move in _NEW_MOVES else f"play the {setup.rules.cards.spoken(row.move)}"]
+    first, *later = answer.lines_in_words.get(_key(answer, row), only_the_code)
+    said = first
+    for step in later:
+        said += f", then {step.removeprefix('play ')}" if step.startswith(_NEW_MOVES) else f" and {step}"
+    return said
 
 
-def _findings(answer: Advice, cards: CardNames) -> list[str]:
-    best, regret = answer.advice.iloc[0], answer.regret
-    move = cards.spoken(best.move)
-    wins = WIN.both(best, "of hands")
-    line = _line_findings(answer, best.move)
-    if regret is None:
-        return [f"The only legal move is {move}. After it you win {wins}.", *line]
-    second = regret.iloc[0]
-    margin = f"It beats the next best, {cards.spoken(second.move)}, by {GAIN.size(second)}."
-    if close := list(map(cards.spoken, regret.move[~regret.finding])):
-        margin = f"It is not clearly better than {listed(close, 'or')}."
-    return [f"The best move is {move}: after it you win {wins}.", *line, margin]
+def _ranked(answer: Advice) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The wins of each option, best first, and the regrets of all but the best."""
+    if answer.options is None:
+        return answer.advice, answer.advice.iloc[:0] if answer.regret is None else answer.regret
+    return where(answer.options, metric="win"), where(answer.options, metric="regret").iloc[1:]
+
+
+def _findings(setup: Setup, answer: Advice) -> list[str]:
+    wins, regrets = _ranked(answer)
+    best, *others = wins.itertuples()
+    move = _whole_move(setup, answer, best)
+    findings = [f"{capital(move)}." if others else f"You have only one move: {move}."]
+    if _key(answer, best) in answer.going_out:
+        findings.append("That takes you out, unless you are fined or somebody stops you.")
+    findings.append(f"After that you win about {plain.share(best)}.")
+    if not others:
+        return findings
+    by_regret = list(zip(others, regrets.itertuples(), strict=True))
+    close = [_whole_move(setup, answer, row) for row, regret in by_regret if not regret.finding]
+    if close:
+        findings.append(f"It is not clearly worse to {listed(close[:_MOST_ALTERNATIVES], 'or to')}.")
+    for row in [row for row, regret in by_regret if regret.finding][:1]:
+        share = plain.share(row, beside=best.estimate)
+        findings.append(f"If you {_whole_move(setup, answer, row)} instead, you win {share}.")
+    return findings
 
 
 def build(setup: Setup, answer: Advice) -> Page:
-    cards = setup.rules.cards
-    moves = list(map(cards.spoken, answer.advice.move))
-    figure = dot_figure("Your chance after each move", "Move", moves, answer.advice, _CHANCE, name="advice")
-    figures = [figure]
-    planned = "the move"
-    if any(len(steps) > 1 for steps in answer.lines_in_words.values()):
-        planned = "your line"
-        cells = [(cards.spoken(move), _in_words(answer.lines_in_words[move])) for move in answer.advice.move]
-        figures.append(Figure("How to go on", None, TextTable(["Move", "The best line found"], cells, text_columns=2)))
+    wins, _ = _ranked(answer)
+    moves = [_whole_move(setup, answer, row) for row in wins.itertuples()]
+    figure = dot_figure("Your chance after each move", "Move", moves, wins, _CHANCE, stress=0, name="advice")
+    reference = str(setup.game.reference)
     method = (
-        f"The unseen cards are dealt at random, {answer.deals:,} times. "
-        f"After {planned} everyone plays as {setup.game.reference} does, you included."
+        f"The unseen cards are dealt at random, {tally(answer.deals, 'time')}. "
+        f"After the move everyone plays as {reference} does, you included."
     )
-    section = Section("The position", [answer.position], figures)
     return page(
-        setup, "What should I play?", _findings(answer, cards), [section], methods=[method], summary=figure.table
+        setup,
+        "What should I play?",
+        _findings(setup, answer),
+        [Section("The position", [answer.position], [figure])],
+        methods=[method],
+        summary=figure.table,
+        notes=[f"The chances assume that after this move everybody plays like {reference}."],
+        players=[reference],
     )

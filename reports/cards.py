@@ -4,10 +4,14 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.card_worth import CardWorth
-from simcards.reports.common import STARS, highest_first, page, table_of, where
-from simcards.reports.number_format import GAIN, WIN, Unit
+from simcards.reports import contrast, plain
+from simcards.reports.common import STARS, highest_first, page, where
+from simcards.reports.naming import table_of
+from simcards.reports.number_format import Unit
 from simcards.reports.page import Figure, Page, Section, dot_figure
+from simcards.sim.words import listed, tally
 
+_MOST_NAMED = 2
 _WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")
 _COMPANY = {
     "played": ("How often it is played", Unit("Times a hand"), "All copies of it together."),
@@ -24,30 +28,34 @@ _ONLY_COMPANY = (
 )
 
 
-def _name(row: pd.Series) -> str:
-    return f"“{row['name']}”"
+def _foremost(rows: pd.DataFrame) -> str:
+    """The first of these cards, and those that are not clearly apart from it."""
+    first = rows.iloc[0]
+    close = rows[(rows.high >= first.low) & (rows.low <= first.high)]
+    names = [f"“{name}”" for name in close["name"]] or [f"“{first['name']}”"]
+    return listed(names, "or") if len(names) <= _MOST_NAMED else f"{names[0]} or one of several others"
 
 
 def _worth_findings(rows: pd.DataFrame) -> list[str]:
-    clear = highest_first(rows[rows.finding]) if len(rows) else rows
+    if not len(rows) or not rows.finding.any():
+        return ["No card is clearly better or worse to be dealt than the others."]
+    clear = highest_first(rows[rows.finding])
     found = []
-    if len(clear) and (best := clear.iloc[0]).estimate > 0:
-        found.append(f"The best card to be dealt is {_name(best)}: it raises the chance to win by {GAIN.size(best)}.")
-    if len(clear) and (worst := clear.iloc[-1]).estimate < 0:
-        found.append(f"The worst is {_name(worst)}, which lowers it by {GAIN.size(worst)}.")
-    return found or ["No card is clearly better or worse to be dealt than the others."]
+    for verdict, some in (("best", clear[clear.estimate > 0]), ("worst", clear[clear.estimate < 0][::-1])):
+        if len(some):
+            worth = contrast.more_or_fewer(some.iloc[0])
+            found.append(f"The {verdict} card to be dealt is {_foremost(some)}: it brings {worth}.")
+    return found
 
 
 def _findings(answer: CardWorth) -> list[str]:
     findings = _worth_findings(where(answer.cards, metric="win"))
     last, left = (highest_first(where(answer.cards, metric=metric)) for metric in ("last", "left"))
     if len(last):
-        top = last.iloc[0]
-        findings.append(f"The commonest last card is {_name(top)}, in {WIN.both(top, 'of hands won by going out')}.")
+        findings.append(f"Winners most often go out on {_foremost(last)}, in {plain.share(last.iloc[0], 'win')}.")
     if left.estimate.any():
-        top = left.iloc[0]
-        findings.append(f"The card that one is most often left with is {_name(top)}, in {WIN.both(top, 'of hands')}.")
-    return [*findings, "Only the effect of the deal is a cause. Being played, last or left is merely company."]
+        findings.append(f"A player is most often left with {_foremost(left)}, in {plain.share(left.iloc[0])}.")
+    return [*findings, "Only the deal shows a cause: a card may often come last, or be left, and decide nothing."]
 
 
 def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str = "") -> list[Figure]:
@@ -69,5 +77,6 @@ def build(setup: Setup, answer: CardWorth) -> Page:
             "The change in the chance to win is found for each seat apart, and averaged. A team's wins count in full."
         ],
         summary=worth[0].table if worth else None,
-        scope=f"{answer.hands:,} hands, {table_of(setup)}",
+        scope=f"{tally(answer.hands, 'hand')}, {table_of(setup)}",
+        players=setup.labels,
     )

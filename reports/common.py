@@ -1,20 +1,19 @@
 """What all reports share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
-from simcards.reports.number_format import rough_share, units_of
+from simcards.reports import plain
+from simcards.reports.naming import how_they_play
+from simcards.reports.number_format import units_of
 from simcards.reports.page import Page, Section, TextTable
-from simcards.sim.words import listed, number
+from simcards.sim.words import listed, number, tally
 
-CAPPED_LEFT_OUT = "Lengths, and all else that is counted by turns, leave such capped hands out."
-STARS = (
-    "A filled dot, or a * in a table, marks a finding: "
-    "a difference that survives the correction for the number of comparisons."
-)
+MOST_FINDINGS = 5
+STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _SEARCHING = ("tune", "design")  # folders of format 1 do not list their libraries
 
 
@@ -38,11 +37,6 @@ def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.loc[rows.estimate.abs().sort_values(ascending=False).index]
 
 
-def table_of(setup: Setup) -> str:
-    """Who plays, in words."""
-    return f"{setup.labels[0]} players" if len(set(setup.labels)) == 1 else f"a table of {listed(setup.labels)}"
-
-
 def table_notes(setup: Setup) -> list[str]:
     """How to read wins where there are teams, handicaps or places."""
     rules, game = setup.rules, setup.game
@@ -64,28 +58,41 @@ def table_notes(setup: Setup) -> list[str]:
     return notes
 
 
-def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
-    """The answer's notes, and how many hands its lengths leave out, if that is more than the page has said."""
+def capped_findings(answer: Answer, already_said: float = 0.0) -> list[str]:
+    """How many hands its lengths leave out, if that is more than the page has said."""
     if not answer.most_capped or answer.most_capped <= already_said:
-        return answer.notes
-    capped = f"In the games compared here, up to {rough_share(answer.most_capped)} of hands reached the turn cap."
-    return [*answer.notes, capped if already_said else f"{capped} {CAPPED_LEFT_OUT}"]
+        return []
+    share = plain.share(plain.exactly(answer.most_capped))
+    return [f"In some games compared here play never ends in up to {share}, and lengths leave such capped hands out."]
+
+
+def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
+    return [*answer.notes, *capped_findings(answer, already_said)]
+
+
+def time_note(setup: Setup) -> str:
+    turn, card = (setup.rules.seconds(key) for key in ("time.turn", "time.card"))
+    seconds = [f"{amount:g} second{'' if amount == 1 else 's'}" for amount in (turn, card)]
+    return (
+        f"A turn is {setup.game.turn_is}. Minutes assume {seconds[0]} for a turn, and {seconds[1]} for each card moved."
+    )
 
 
 def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Section:
     game, rules = setup.game, setup.rules
     assumed = [
         *(f"{sentence} These rates are assumptions, not measurements." for sentence in game.assumptions(rules)),
-        f"A hand that has not ended after {rules['play.max_turns']:,} turns is stopped and counted as capped.",
+        f"A hand that has not ended after {tally(rules.count('play.max_turns'), 'turn')} is stopped, as capped.",
+        f"{time_note(setup)} {game.moves.meaning} The keys time.turn and time.card set those seconds.",
         "Seat 0 sits left of the dealer, and the dealer sits last. Every shuffle is perfect.",
     ]
     if game.reference:
         assumed.append(f"The players are simple programs, not people. The reference player is {game.reference}.")
     statistics = [
         *methods,
-        "Intervals show the luck of the sample, not any error in the model. "
-        "Hands on one deal count as one observation.",
-        "A difference is called a finding only if it survives Holm's correction for all comparisons in this report.",
+        "A 95% interval, in a table or as the whiskers of a dot, is the range in which the true figure very likely "
+        "lies. It shows the luck of the sample, not any error in the model.",
+        "A difference counts as clear only if it survives Holm's correction for all comparisons in this report.",
     ]
     lists = {"The model": assumed, "The statistics": statistics}
     if glossary:
@@ -93,10 +100,16 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
     return Section("Assumptions", lists=lists)
 
 
-def _rules_played(setup: Setup) -> Section:
+def _terms(setup: Setup) -> list[str]:
+    reference = setup.game.reference
+    has_skill = reference and setup.command != "run"
+    return [time_note(setup), *([f"“A careful player” is {reference}, among random players."] if has_skill else [])]
+
+
+def _rules_played(setup: Setup, title: str) -> Section:
     rules = setup.rules
     text = [rules.description] if rules.description else []
-    return Section("The rules played", text, lists=setup.game.describe(rules))
+    return Section(title, text, lists=setup.game.describe(rules))
 
 
 def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
@@ -128,16 +141,27 @@ def page(
     sizes: str = "",
     glossary: bool = False,
     rules_first: bool = False,
+    rules_title: str = "The rules played",
+    notes: Sequence[str] = (),
+    players: Iterable[str] = (),
 ) -> Page:
     """Add to a report's own sections what every page has. Empty sections are left out.
 
-    `sizes` are those of the table, if there are several.
+    Each finding is one sentence, and those beyond five join the notes. `players` are the labels of the strategies that
+    the page names. `sizes` are those of the table, if there are several. A page with a `glossary` gives lengths.
     """
-    body = [_rules_played(setup), *sections] if rules_first else [*sections, _rules_played(setup)]
+    rules = _rules_played(setup, rules_title)
+    body = [rules, *sections] if rules_first else [*sections, rules]
     body.append(_assumptions(setup, methods, glossary))
     if line := setup.commands.command_line:
         body.append(Section("Reproduce it", commands={_promise(setup): line}))
-    filled = [section for section in body if section.text or section.figures or section.lists or section.commands]
     return Page(
-        question, setup.rules.title, _subtitle(setup, scope, sizes), findings + table_notes(setup), filled, summary
+        question,
+        setup.rules.title,
+        _subtitle(setup, scope, sizes),
+        findings[:MOST_FINDINGS],
+        [section for section in body if section.text or section.figures or section.lists or section.commands],
+        summary,
+        notes=[*findings[MOST_FINDINGS:], *notes, *table_notes(setup), *(_terms(setup) if glossary else [])],
+        players=how_they_play(setup, players),
     )

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from simcards.analyses.answers import Setup
+from simcards.reports import plain
 from simcards.reports.common import one, where
-from simcards.reports.number_format import COUNT, WIN, Unit, fair_share
+from simcards.reports.number_format import Unit
 from simcards.reports.page import FAIR_LINE, Section, dot_figure
 
 _STAGES = {0.25: "after a quarter", 0.5: "halfway", 0.75: "after three quarters"}
@@ -15,18 +16,19 @@ def findings(setup: Setup, course: pd.DataFrame) -> list[str]:
     if halfway.empty:
         return []
     return [
-        f"Whoever leads halfway through goes on to win {WIN.both(one(halfway), 'of hands')}; "
-        f"if the lead meant nothing, it would be {fair_share(setup.rules.sides)}."
+        f"Whoever has the {setup.game.leads_by} halfway through goes on to win {plain.share(one(halfway))}; "
+        f"if that meant nothing, it would be {plain.fair(setup.rules.sides)}."
     ]
 
 
 def section(setup: Setup, course: pd.DataFrame) -> Section:
     rows = where(course, metric="leader_wins")
-    largest = COUNT.both(one(course, metric="largest_hand"), "cards")
+    largest = plain.amount(one(course, metric="largest_hand"), "card")
     text = [
+        *findings(setup, course),
         f"The leader is the one player with the {setup.game.leads_by}; moments with a tie are left out. "
         "The nearer his wins are to the fair share, the more often comebacks happen.",
-        f"The most cards that anybody holds in the course of a hand are {largest} on average.",
+        f"The most cards that anybody holds in the course of a hand are about {largest}.",
     ]
     labels = [_STAGES[stage] for stage in rows.stage]
     unit, fair = Unit("The leader wins", share=True), 1 / setup.rules.sides

@@ -2,38 +2,45 @@
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome
-from simcards.reports import charts
+from simcards.reports import charts, plain
 from simcards.reports.common import one, page, where
+from simcards.reports.naming import players_of, strategy_name, what_to_copy
 from simcards.reports.number_format import WIN, Unit
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
 from simcards.sim.errors import option
+from simcards.sim.words import capital, tally
 
 LEAD = Unit("Lead", share=True, signed=True)
 
 
 def _verdict(answer: DuelOutcome) -> str:
     lead = one(answer.duel, metric="lead")
-    a, b = lead.strategy, lead.field
+    a, b = strategy_name(lead.strategy), strategy_name(lead.field)
     if answer.verdict == "within":
-        return f"{a} and {b} are within {100 * answer.margin:g} points of each other: the lead is {LEAD.both(lead)}."
+        return f"{a} and {b} are as good as equal: they differ by less than {plain.gap(plain.exactly(answer.margin))}."
     if answer.verdict == "undecided":
-        return (
-            f"Undecided: the lead of {a} over {b} is {LEAD.both(lead)}. "
-            f"Allow more {option('hands')}, or a wider {option('margin')}."
-        )
-    return f"{a} is {answer.verdict} than {b}, by {LEAD.size(lead)} of the wins."
+        return f"It is still open whether {a} is better than {b}, so play more hands."
+    return f"{a} is {answer.verdict} than {b}."
 
 
-def _findings(answer: DuelOutcome) -> list[str]:
+def _findings(setup: Setup, answer: DuelOutcome) -> list[str]:
     a, b = where(answer.duel, metric="win").itertuples()
-    wins = (
-        f"One {a.strategy} among {a.field} players wins {WIN.both(a)}; "
-        f"one {b.strategy} among {b.field} players wins {WIN.both(b)}."
-    )
-    effort = f"That took {answer.hands_played:,} hands."
+    wins = [f"alone among {players_of(one.field)}, {strategy_name(one.strategy)} wins" for one in (a, b)]
+    beside = b.estimate if answer.verdict in ("better", "worse") else None
+    findings = [
+        _verdict(answer),
+        capital(f"{wins[0]} {plain.share(a, beside=beside)}, where a fair share would be {plain.fair(setup.players)}."),
+        capital(f"{wins[1]} {plain.share(b, beside=beside and a.estimate)}."),
+    ]
+    winner = {"better": a.strategy, "worse": b.strategy}.get(answer.verdict)
+    return [*findings, what_to_copy(setup, winner)] if winner else findings
+
+
+def _effort(answer: DuelOutcome) -> str:
+    effort = f"That took {tally(answer.hands_played, 'hand')}."
     if answer.pairing_saving:
         effort += f" Without paired deals, the same interval would take {answer.pairing_saving:.2f} times as many."
-    return [_verdict(answer), wins, effort]
+    return effort
 
 
 def build(setup: Setup, answer: DuelOutcome) -> Page:
@@ -54,5 +61,8 @@ def build(setup: Setup, answer: DuelOutcome) -> Page:
         "The intervals hold at every look at once, so stopping at the first clear one is sound. "
         "The lead at that moment tends to be a little too large."
     )
-    question = f"Is {lead.strategy} better than {lead.field}?"
-    return page(setup, question, _findings(answer), [Section("The duel", figures=figures)], methods=[method])
+    question = f"Is {strategy_name(lead.strategy)} better than {strategy_name(lead.field)}?"
+    notes = [f"Allow more {option('hands')}, or a wider {option('margin')}."] if answer.verdict == "undecided" else []
+    section = Section("The duel", [_effort(answer)], figures)
+    players = [lead.strategy, lead.field]
+    return page(setup, question, _findings(setup, answer), [section], methods=[method], notes=notes, players=players)

@@ -6,54 +6,62 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.match import SURE, MatchOutcome
-from simcards.reports import charts
-from simcards.reports.common import one, page, table_of, where
-from simcards.reports.number_format import COUNT, WIN, Unit, fair_share
+from simcards.reports import charts, plain
+from simcards.reports.common import one, page, time_note, where
+from simcards.reports.naming import strategy_name, table_of, what_to_copy
+from simcards.reports.number_format import Unit
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
+from simcards.sim.words import capital, tally
 
 MATCH_WINS = Unit("Matches won", share=True)
+_LENGTHS = {"rounds": "hands", "minutes": "minutes"}
 
 
 def _horizon_finding(curve: pd.DataFrame, nine_in_ten: pd.DataFrame) -> str:
     needed = one(nine_in_ten)
+    name = strategy_name(needed.strategy)
     if math.isinf(needed.estimate):
-        last = curve.iloc[-1]
-        return (
-            f"Even {last.rounds:,} hands are too few for {needed.strategy} to win nine matches in ten: "
-            f"it wins {WIN.both(last)}."
-        )
-    hands = "hands" if needed.estimate > 1 else "hand"
-    high = "more" if math.isinf(needed.high) else f"{needed.high:,.0f}"
-    return (
-        f"It takes {needed.estimate:,.0f} {hands} ({needed.low:,.0f} to {high}) until "
-        f"{needed.strategy} wins nine matches in ten."
-    )
+        return f"Even {tally(curve.rounds.iloc[-1], 'hand')} are too few for {name} to win nine matches in ten."
+    hands = f"about {plain.amount(needed, 'hand')}"
+    if math.isinf(needed.high):
+        hands = f"at least {plain.amount(plain.exactly(needed.low), 'hand')}"
+    return f"For {name} to win nine matches in ten, a match would need {hands}."
+
+
+def _who_wins(setup: Setup) -> str:
+    scoring = setup.game.scoring_under(setup.rules)
+    return f"the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win"
+
+
+def _length_finding(setup: Setup, answer: MatchOutcome) -> str:
+    lengths = [plain.duration(row) for row in where(answer.match, metric="minutes").itertuples()]
+    if answer.to:
+        lengths.append(plain.amount(one(answer.match, metric="rounds"), "hand"))
+        match = f"A match to {tally(answer.to, setup.game.scoring.unit.removesuffix('s'))}"
+    else:
+        match = f"A match of {tally(answer.rounds or 0, 'hand')}"
+    lasts = f" lasts about {', or '.join(lengths)}," if lengths else " is played,"
+    return f"{match}{lasts} and {_who_wins(setup)}."
 
 
 def _findings(setup: Setup, answer: MatchOutcome) -> list[str]:
-    fair = fair_share(setup.players)
-    findings = []
-    if answer.to:
-        goal = f"to {answer.to:,} {setup.game.scoring.unit}"
-        findings.append(f"A match {goal} lasts {COUNT.both(one(answer.match, metric='rounds'), 'hands')} on average.")
-    else:
-        goal = f"of {answer.rounds:,} hands"
+    length, fair = _length_finding(setup, answer), plain.fair(setup.players)
     if not answer.better:
-        alike = f"All play alike, so each wins {fair} of matches {goal}, and there is no better player to wait for."
-        return [*findings, alike]
-    wins = WIN.both(one(answer.match, strategy=answer.better, metric="win"))
-    lead = f"A {answer.better} player wins {wins} of matches {goal}, where the fair share is {fair}."
+        return [length, f"All play alike, so each wins {fair} matches in 100."]
+    wins = plain.share(one(answer.match, strategy=answer.better, metric="win"), "match")
+    lead = f"{strategy_name(answer.better)} wins {wins}, where a fair share would be {fair}"
     if not one(answer.match, strategy=answer.better, metric="edge").finding:
-        lead += " That is no clear lead."
-    return [*findings, lead, _horizon_finding(answer.horizon, answer.nine_in_ten)]
+        return [length, f"{lead}, but that could still be luck."]
+    findings = [length, f"{lead}.", _horizon_finding(answer.horizon, answer.nine_in_ten)]
+    return [*findings, what_to_copy(setup, answer.better)] if len(set(setup.labels)) > 1 else findings
 
 
 def _lengths_figure(answer: MatchOutcome) -> Figure:
-    lengths = answer.match_lengths
+    lengths, means = answer.match_lengths, answer.match[answer.match.metric.isin(_LENGTHS)]
     return Figure(
         "The lengths of matches",
         charts.histogram(lengths.rounds, lengths.matches, "Hands in a match", "Matches", {}),
-        estimate_table("Length", ["mean"], where(answer.match, metric="rounds"), Unit("Hands")),
+        estimate_table("A match in", [_LENGTHS[metric] for metric in means.metric], means, Unit("Mean")),
     )
 
 
@@ -83,14 +91,17 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
         note=FAIR_LINE,
         name="match",
     )
-    figures = [winning, dot_figure("The final score", "Strategy", labels, scores, Unit(scoring.unit.capitalize()))]
-    if answer.to:
-        figures.insert(0, _lengths_figure(answer))
+    score, note = Unit(capital(scoring.unit)), f"{capital(_who_wins(setup))}."
+    figures = [
+        winning,
+        dot_figure("The final score", "Strategy", labels, scores, score, note=note),
+        _lengths_figure(answer),
+    ]
     if answer.better:
         figures.append(_horizon_figure(answer.better, answer.horizon))
     method = (
-        f"The deal passes left, and the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win; "
-        "a tie is shared. Each match is played once with every first dealer."
+        f"The deal passes left, and {_who_wins(setup)}; a tie is shared. Each match is played once with every first "
+        "dealer. In its minutes, a capped hand counts as one of the usual length."
     )
     if scoring.collected:
         method += " The winners of a hand share the points that the others hold."
@@ -103,5 +114,7 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
         [Section("The matches", figures=figures)],
         methods=[method],
         summary=winning.table,
-        scope=f"{answer.matches:,} matches, {table_of(setup)}",
+        scope=f"{tally(answer.matches, 'match')}, {table_of(setup)}",
+        notes=[time_note(setup)],
+        players=setup.labels,
     )

@@ -43,13 +43,13 @@ class Unit:
     def suffix(self) -> str:
         if not self.share:
             return ""
-        return " points" if self.signed else "%"
+        return " in 100" if self.signed else "%"
 
     @property
     def axis(self) -> str:
         if not self.share:
             return self.label
-        return f"{self.label} (percentage points)" if self.signed else f"{self.label} (%)"
+        return f"{self.label} (in\u00a0100)" if self.signed else f"{self.label} (%)"
 
     @property
     def in_a_sentence(self) -> str:
@@ -96,16 +96,9 @@ class Unit:
             noun = ""
         return f"{_with_noun(self.value(row), noun)} ({self.interval(row)})"
 
-    def size(self, row: Interval, noun: str = "") -> str:
-        """The same without the sign, for sentences that give the direction in words."""
-        low, high = (-row.high, -row.low) if row.estimate < 0 else (row.low, row.high)
-        digits = self.digits(row)
-        size = self.number(abs(row.estimate), digits) + self.suffix
-        return f"{_with_noun(size, noun)} ({self.number(low, digits)} to {self.number(high, digits)})"
-
 
 def _with_noun(number: str, noun: str) -> str:
-    return f"{number} {noun}" if noun else number
+    return f"{number} {noun.removesuffix('s') if number == '1' else noun}" if noun else number
 
 
 WIN = Unit("Wins", share=True)

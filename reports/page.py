@@ -3,19 +3,23 @@
 import functools
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from simcards.reports import charts
+from simcards.reports import charts, plain
 from simcards.reports.number_format import Unit
 from simcards.sim.version import VERSION
 from simcards.sim.words import printable
 
 FAIR_LINE = "The dashed line is the fair share."
+MAYBE_LUCK = (
+    "? marks an interval that leaves out 0, and is still no finding: among so many comparisons, some do that by luck. "
+    "More hands would settle it."
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class TextTable:
     head: Sequence[str]
     rows: Sequence[Sequence[object]]
     text_columns: int = 1  # the others hold numbers
+    footnote: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,9 @@ class Page:
     findings: list[str]
     sections: list[Section]
     summary: TextTable | None = None  # for the terminal
+    notes: list[str] = field(default_factory=list)
+    players: dict[str, str] = field(default_factory=dict)  # how each strategy that is named plays
+    board: Mapping[str, object] | None = None  # for the switches of `explore`
 
     @property
     def charts(self) -> dict[str, Figure]:
@@ -76,15 +84,27 @@ def chart_name(table: str, metric: str) -> str:
     return table if metric == "turns" else f"{table}_{metric}"
 
 
+def mark(row: Any, unit: Unit) -> str:
+    """What follows a difference in a table."""
+    if not unit.signed or getattr(row, "is_folded", False):
+        return ""
+    return " *" if getattr(row, "finding", False) else " ?" if plain.is_doubtful(row) else ""
+
+
+def marked_table(head: Sequence[str], cells: Sequence[Sequence[object]], text_columns: int = 1) -> TextTable:
+    """It explains any mark of doubt."""
+    has_doubts = any(str(cell).endswith(" ?") for row in cells for cell in row[text_columns:])
+    return TextTable(head, cells, text_columns, MAYBE_LUCK if has_doubts else "")
+
+
 def estimate_table(head: str, labels: Sequence[object], rows: pd.DataFrame, unit: Unit) -> TextTable:
     cells = []
     for label, row in zip(labels, rows.itertuples(), strict=True):
-        star = " *" if unit.signed and getattr(row, "finding", False) else ""
         if getattr(row, "exercised", True):
-            cells.append((label, unit.value(row) + star, unit.interval(row)))
+            cells.append((label, unit.value(row) + mark(row, unit), unit.interval(row)))
         else:
             cells.append((label, "not exercised", ""))
-    return TextTable([head, unit.heading, "95% interval"], cells)
+    return marked_table([head, unit.heading, "95% interval"], cells)
 
 
 def dot_figure(

@@ -25,7 +25,7 @@ _BLACK, _PURPLE = "#111", "#6b21a8"
 def as_text(story: Story) -> str:
     heading = f"{story.lineup.rules.title}, seed {story.lineup.seed}, hand {story.hand}"
     turns = [f"{turn:>4}  {text}" for turn, text in story.turns]
-    return "\n".join([heading, *story.dealt, "", *turns, "", story.ending])
+    return "\n".join([heading, *story.dealt, "", *turns, "", story.ending, *story.books])
 
 
 def card_look(rules: Rules, face: int) -> dict[str, str]:
@@ -47,21 +47,24 @@ def card_look(rules: Rules, face: int) -> dict[str, str]:
 
 
 def _moment(story: Story, moment: Moment) -> dict[str, object]:
-    text = f"{moment.text}."
-    if moment.seat is not None:
-        text = f"Turn {moment.turn}. Seat {moment.seat} {text}"
+    if moment.seat is None:
+        put_aside = ["any pairs or books are put aside, as shown under each hand"] if any(moment.laid_down) else []
+        text = f"{'; '.join([moment.text, *put_aside, *story.by_the_starter])}."
+    else:
+        text = f"Turn {moment.turn}. Seat {moment.seat} {moment.text}."
     if moment is story.moments[-1]:
         text += f" {story.ending}"
     return {
         "text": printable(text),
         "seat": moment.seat,
         "hands": moment.hands,
+        "laidDown": moment.laid_down,
         "middle": moment.middle,
         "note": capital(moment.note),
     }
 
 
-def as_page(stories: Sequence[Story]) -> str:
+def as_page(stories: Sequence[Story], command: str = "") -> str:
     lineup = stories[0].lineup
     rules = lineup.rules
     data = {
@@ -71,5 +74,7 @@ def as_page(stories: Sequence[Story]) -> str:
             {"hand": story.hand, "moments": [_moment(story, moment) for moment in story.moments]} for story in stories
         ],
     }
+    players = {player.label: player.summary for player in lineup.players if rules.game.reference}
     subtitle = f"{rules.players} players, seed {lineup.seed}. All cards lie face up here."
-    return str(templates().get_template("replay.html").render(title=rules.title, subtitle=subtitle, data=data))
+    parts = {"rules": rules.game.describe(rules), "command": command, "players": players}
+    return str(templates().get_template("replay.html").render(title=rules.title, subtitle=subtitle, data=data, **parts))

@@ -1,64 +1,84 @@
 """The parts of the main report that only some games or runs have: studies, table sizes and the skill ladder."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.reports import charts
+from simcards.reports import charts, plain
 from simcards.reports.common import where
-from simcards.reports.number_format import GAIN, WIN, Unit, fair_share
+from simcards.reports.naming import players_of
+from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
 from simcards.sim.measures import Study
-from simcards.sim.words import capital
+from simcards.sim.words import capital, listed
+
+
+def _habit(study: Study, name: str, value: float) -> str:
+    habit = study.habits[name]
+    if not value:
+        return habit.at_0
+    if habit.at_most and value == max(study.over[name]):
+        return habit.at_most
+    return habit.between.format(value=f"{value:g}", percent=f"{value:.0%}")
 
 
 def _setting(row: pd.Series, study: Study) -> str:
-    return ", ".join(f"{name}={row[name]:g}" for name in study.over)
+    return listed(_habit(study, name, row[name]) for name in study.over)
 
 
 def study_finding(study: Study, frame: pd.DataFrame) -> str:
     wins = where(frame, metric="win")
+    against = f"Against {players_of(study.against)}"
     if len(study.over) > 1:
-        best, worst = wins.loc[wins.estimate.idxmax()], wins.loc[wins.estimate.idxmin()]
-        return (
-            f"{study.question} Of the settings tried, {study.strategy} wins most with {_setting(best, study)}, "
-            f"{WIN.both(best)}, and least with {_setting(worst, study)}, {WIN.both(worst)}."
-        )
+        best = wins.loc[wins.estimate.idxmax()]
+        return f"{against}, the best {study.strategy} tried {_setting(best, study)}, and wins {plain.share(best)}."
     place = int(wins.estimate.to_numpy().argmax())
     if place == 0:  # nothing beats the first setting, so say what the last one costs
         place = len(wins) - 1
+    if wins.high.iloc[-1] >= wins.low.iloc[place]:  # no setting is clearly better than the last, which is simplest
+        place = len(wins) - 1
     first, other = wins.iloc[0], wins.iloc[place]
-    gain = where(frame, metric="gain").iloc[place]
-    verdict = "no clear difference"
-    if gain.finding:
-        verdict = f"a {'gain' if gain.estimate > 0 else 'loss'} of {GAIN.size(gain)}"
-    praise = ", the best of those tried" if gain.estimate > 0 else ""
+    doubt = "" if where(frame, metric="gain").iloc[place].finding else ", which is no clear difference"
     return (
-        f"{study.question} {capital(study.strategy)} wins {WIN.both(other)} with {_setting(other, study)}{praise}, "
-        f"and {WIN.both(first)} with {_setting(first, study)}: {verdict}."
+        f"{against}, a player who {_setting(other, study)} wins {plain.share(other)}, "
+        f"and one who {_setting(first, study)} wins {plain.share(first)}{doubt}."
     )
 
 
-def study_figure(setup: Setup, study: Study, frame: pd.DataFrame) -> Figure:
+def _study_figure(setup: Setup, study: Study, frame: pd.DataFrame) -> Figure:
     rows = where(frame, metric="win")
     table = estimate_table("Setting", [_setting(row, study) for _, row in rows.iterrows()], rows, WIN)
     note = (
         f"One {study.strategy} against {study.against} players, in every seat in turn. "
-        f"The fair share is {fair_share(setup.players)}."
-    )
+        f"The fair share is {fair_share(setup.players)}. {study.note}"
+    ).strip()
     first, *rest = study.over
     if not rest:
-        chart = charts.curves(rows, first, study.axis[first], WIN, line=1 / setup.players)
+        chart = charts.curves(rows, first, study.habits[first].axis, WIN, line=1 / setup.players)
         return Figure(study.question, chart, table, note)
     grid = rows.pivot(index=first, columns=rest[0], values="estimate")
     grid = grid.rename(index="{:g}".format, columns="{:g}".format)
-    chart = charts.heat_map(grid, study.axis[rest[0]], study.axis[first], WIN)
+    chart = charts.heat_map(grid, study.habits[rest[0]].axis, study.habits[first].axis, WIN)
     return Figure(study.question, chart, table, note, folded=True)
 
 
+def how_to_play(setup: Setup, frames: Mapping[str, pd.DataFrame]) -> Section:
+    studies = setup.game.studies
+    figures = [_study_figure(setup, study, frames[study.name]) for study in studies]
+    return Section("How to play it", [study_finding(study, frames[study.name]) for study in studies], figures)
+
+
 def _seats_by_size(rows: pd.DataFrame, verb: str) -> Figure:
-    unit = Unit(f"{capital(verb)}, less the fair share", share=True, signed=True)
+    unit = Unit(f"{capital(verb)}: hands above or below the fair share", share=True, signed=True)
     edges = rows.assign(edge=rows.estimate - 1 / rows.players)
-    chart = charts.heat_map(edges.pivot(index="players", columns="seat", values="edge"), "Seat", "Players", unit, 0.0)
+    chart = charts.heat_map(
+        edges.pivot(index="players", columns="seat", values="edge"),
+        "Seat, from 0 at the dealer's left",
+        "Players",
+        unit,
+        0.0,
+    )
     cells = []
     for row in rows.itertuples():
         exact = "" if pd.isna(row.exact) else f"{row.exact:.3%}"
@@ -82,16 +102,12 @@ def table_sizes(setup: Setup, frame: pd.DataFrame) -> Section:
 
 def ladder_finding(setup: Setup, frame: pd.DataFrame) -> str:
     reference = setup.game.reference
-    wins = where(frame, metric="win")
-    lowest, highest = wins.iloc[0], wins.iloc[-1]
-    gain = where(frame, metric="gain").iloc[-1]
-    verdict = f"No gain from thinking harder than {reference} shows"
+    wins, gain = (where(frame, metric=metric).iloc[-1] for metric in ("win", "gain"))
+    verdict = "Thinking far ahead shows no clear gain"
     if gain.finding:
-        verdict = f"Thinking harder than {reference} {'pays' if gain.estimate > 0 else 'costs'} {GAIN.size(gain)}"
-    return (
-        f"{verdict}: search wins {WIN.both(lowest)} with {lowest.rollouts} rollouts a choice, "
-        f"and {WIN.both(highest)} with {highest.rollouts:,}."
-    )
+        verdict = f"Thinking far ahead {'pays' if gain.estimate > 0 else 'does harm'}"
+    fair = f"where a fair share would be {plain.fair(setup.players)}"
+    return f"{verdict}: search wins {plain.share(wins)} among {reference} players, {fair}."
 
 
 def ladder(setup: Setup, frame: pd.DataFrame) -> Section:

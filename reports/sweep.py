@@ -1,16 +1,17 @@
 """The report on a sweep."""
 
-from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep import Swept
-from simcards.reports import charts
-from simcards.reports.common import cautions, page, table_of, where
+from simcards.reports import charts, contrast, plain
+from simcards.reports.common import MOST_FINDINGS, capped_findings, one, page, where
+from simcards.reports.naming import strategy_name, table_of
 from simcards.reports.number_format import Unit, units_of
-from simcards.reports.page import Figure, Page, Section, TextTable, chart_name
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
 from simcards.sim.words import listed
 
 _MOST_ROWS = 200
@@ -18,7 +19,6 @@ _MOST_PANELS = 6
 _MOST_CURVES = 4  # more make a heat map
 _MOST_OPEN_ROWS = 12
 _ROWS_IN_TERMINAL = 30
-_WORTH_SAYING = ["win", "turns", "skill", "first_seat_edge", "stalled"]
 
 
 def _units(setup: Setup, answer: Swept) -> dict[str, Unit]:
@@ -31,9 +31,10 @@ def _table(rows: pd.DataFrame, keys: list[str], unit: Unit) -> TextTable:
     shown = rows.head(_MOST_ROWS)
     points = shown[keys].astype(str).to_numpy()
     cells = [
-        (*point, unit.value(row), unit.interval(row)) for point, row in zip(points, shown.itertuples(), strict=True)
+        (*point, unit.value(row) + mark(row, unit), unit.interval(row))
+        for point, row in zip(points, shown.itertuples(), strict=True)
     ]
-    return TextTable([*keys, unit.label, "95% interval"], cells, text_columns=len(keys))
+    return marked_table([*keys, unit.label, "95% interval"], cells, text_columns=len(keys))
 
 
 def _figure(title: str, rows: pd.DataFrame, keys: list[str], unit: Unit) -> Figure:
@@ -72,29 +73,64 @@ def _section(setup: Setup, answer: Swept, units: dict[str, Unit]) -> Section:
     return Section("The sweep", text, figures)
 
 
-def _change_findings(answer: Swept, units: dict[str, Unit], own: Collection[str]) -> list[str]:
+def _value(answer: Swept, key: str, value: object) -> str:
+    """An older folder has no words for its values."""
+    return answer.value_words.get(key, {}).get(str(value), f"{key} at {value}")
+
+
+def _change_findings(setup: Setup, answer: Swept) -> list[str]:
     if answer.changes is None:
         return []
-    rest = ", with the other keys at their first values" if len(answer.over) > 1 else ""
     findings = []
     for key, rows in answer.changes.groupby("key", sort=False):
-        said = []
-        for row in rows[rows.finding & rows.metric.isin([*_WORTH_SAYING, *own]) & rows.metric.isin(units)].itertuples():
-            unit = units[row.metric]
-            said.append(f"{unit.in_a_sentence} {'up' if row.estimate > 0 else 'down'} by {unit.change.size(row)}")
-        changes = "; ".join(said) or "no clear change in length, wins or skill"
-        findings.append(f"From {key}={rows['from'].iloc[0]} to {rows.to.iloc[0]}{rest}: {changes}.")
+        subject = f"Going from {_value(answer, key, rows['from'].iloc[0])} to {_value(answer, key, rows.to.iloc[0])}"
+        wins = where(rows, metric="win", finding=True).itertuples()
+        of_hero = [f"gives {strategy_name(str(answer.hero))} {contrast.more_or_fewer(row)}" for row in wins]
+        findings.append(contrast.in_one_sentence(setup, subject, rows, of_hero))
     return findings
 
 
-def _range_finding(rows: pd.DataFrame, keys: list[str], unit: Unit) -> str:
-    def at(row: pd.Series) -> str:
-        return f"{unit.both(row)} at {', '.join(f'{key}={row[key]}' for key in keys)}"
+def _at(answer: Swept, place: object) -> str:
+    return listed(_value(answer, key, answer.sweep[key][place]) for key in answer.over)
 
-    lowest, highest = rows.loc[rows.estimate.idxmin()], rows.loc[rows.estimate.idxmax()]
-    if len(rows) == 1:
-        return f"{unit.label}: {at(lowest)}."
-    return f"{unit.label}: from {at(lowest)} to {at(highest)}."
+
+def _length_at(answer: Swept, place: object) -> str:
+    point = where(answer.sweep, **{key: answer.sweep[key][place] for key in answer.over})
+    minutes = [plain.duration(row) for row in where(point, metric="minutes").itertuples()]
+    return ", or ".join([*minutes, plain.amount(one(point, metric="turns"), "turn")])
+
+
+def _ends(answer: Swept, metric: str) -> tuple[Any, Any] | None:
+    """The rows with its lowest and its highest value."""
+    rows = where(answer.sweep, metric=metric).dropna(subset="estimate").sort_values("estimate", kind="stable")
+    return (one(rows), one(rows.iloc[::-1])) if len(rows) else None
+
+
+def _win_findings(answer: Swept) -> list[str]:
+    if not (ends := _ends(answer, "win")):
+        return []
+    (worst, best), hero = ends, strategy_name(str(answer.hero))
+    if not plain.is_clearly_above(best, worst):
+        return [f"{hero} wins about {plain.share(best)}, and no setting clearly does better than another."]
+    return [f"{hero} won most with {_at(answer, best.Index)}: {plain.share(best)}."]
+
+
+def _length_findings(answer: Swept) -> list[str]:
+    if not (ends := _ends(answer, "turns")):
+        return []
+    shortest, longest = (row.Index for row in ends)
+    if not plain.is_clearly_above(ends[1], ends[0]):
+        return [f"Throughout, a hand lasts about {_length_at(answer, shortest)}."]
+    return [
+        f"Hands were shortest with {_at(answer, shortest)}, at about {_length_at(answer, shortest)}.",
+        f"They were longest with {_at(answer, longest)}, at about {_length_at(answer, longest)}.",
+    ]
+
+
+def _findings(setup: Setup, answer: Swept) -> list[str]:
+    warnings = answer.asides + capped_findings(answer)
+    answers = _win_findings(answer) + _change_findings(setup, answer) + _length_findings(answer)
+    return answers[: MOST_FINDINGS - len(warnings)] + warnings
 
 
 def _table_sizes(answer: Swept) -> str:
@@ -116,17 +152,16 @@ def build(setup: Setup, answer: Swept) -> Page:
     units = _units(setup, answer)
     headline, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
     rows = where(answer.sweep, metric=headline)
+    others = ["Where one thing changes, the others keep their first values."] if len(answer.over) > 1 else []
     return page(
         setup,
         f"How does it change with {' and '.join(answer.over)}?",
-        [
-            *_change_findings(answer, units, setup.commands.own_metrics),
-            _range_finding(rows, answer.over, unit),
-            *cautions(answer),
-        ],
+        _findings(setup, answer),
         [_section(setup, answer, units)],
         summary=_table(rows.head(_ROWS_IN_TERMINAL), answer.over, unit),
         scope=_who_plays(setup, answer),
         sizes=_table_sizes(answer),
         glossary=True,
+        notes=others + answer.notes,
+        players=[*setup.labels, *filter(None, [setup.game.reference])],
     )

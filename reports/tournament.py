@@ -2,20 +2,30 @@
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.tournament import Ranking, Standing
-from simcards.reports import charts
-from simcards.reports.common import page, where
-from simcards.reports.number_format import COUNT, WIN, Unit, fair_share
+from simcards.reports import charts, plain
+from simcards.reports.common import one, page, where
+from simcards.reports.naming import players_of, strategy_name, what_to_copy
+from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.sim.words import capital, listed
 
 RATING = Unit("Rating")
 
 
-def _best(answer: Ranking, variant: str) -> str:
-    best = where(answer.ratings, variant=variant).iloc[0]
-    gap = where(answer.rating_gaps, variant=variant).iloc[0]
-    lead = f"{COUNT.size(gap)} ahead of {gap.other}" if gap.finding else f"but not clearly ahead of {gap.other}"
-    return f"{best.strategy} is rated highest, at {RATING.both(best)}, {lead}."
+def _best(setup: Setup, answer: Ranking, variant: str) -> list[str]:
+    ratings, invasion = where(answer.ratings, variant=variant), where(answer.invasion, variant=variant)
+    best, second, worst = (ratings.strategy.iloc[place] for place in (0, 1, -1))
+    lead = "ahead of" if where(answer.rating_gaps, variant=variant).finding.iloc[0] else "though not clearly ahead of"
+    wins = []
+    for field in dict.fromkeys([second, worst]):
+        row = one(invasion, strategy=best, field=field)
+        wins.append(f"{plain.share(row, beside=1 / setup.players)} among {players_of(field)}")
+    return [
+        f"{strategy_name(best)} plays best, {lead} {strategy_name(second)}.",
+        what_to_copy(setup, best),
+        f"On its own it wins {listed(wins)}; a fair share would be {plain.fair(setup.players)}.",
+        *([f"{strategy_name(worst)} comes last."] if worst != second else []),
+    ]
 
 
 def _stable(standing: Standing) -> str:
@@ -29,16 +39,30 @@ def _stable(standing: Standing) -> str:
     return " ".join(said) or "Every strategy can be beaten by some lone newcomer."
 
 
+def _circle(cycle: list[str]) -> str:
+    return ", which beats ".join(map(strategy_name, [*cycle, cycle[0]])).replace(", which", "", 1)
+
+
 def _cycles(standing: Standing) -> str:
     if not standing.cycles:
         return "No cycle shows, in which A beats B, B beats C and C beats A."
-    circles = [" beats ".join([*cycle, cycle[0]]) for cycle in standing.cycles]
-    return f"The ranking has cycles: {'; '.join(circles)}."
+    return f"The ranking has cycles: {'; '.join(map(_circle, standing.cycles))}."
 
 
-def _findings(answer: Ranking, variant: str) -> list[str]:
-    standing = answer.standings[variant]
-    return [_best(answer, variant), _stable(standing), _cycles(standing)]
+def _findings(setup: Setup, answer: Ranking) -> list[str]:
+    if len(answer.standings) == 1:
+        variant, standing = next(iter(answer.standings.items()))
+        circle = [f"No strategy beats all: {_circle(standing.cycles[0])}."] if standing.cycles else []
+        return _best(setup, answer, variant) + circle
+    variants_won: dict[str, list[str]] = {}
+    for variant in answer.standings:
+        is_clear = where(answer.rating_gaps, variant=variant).finding.iloc[0]
+        best = where(answer.ratings, variant=variant).strategy.iloc[0]
+        variants_won.setdefault(best, []).append(variant if is_clear else f"perhaps {variant}")
+    findings = []
+    for best, variants in variants_won.items():
+        findings += [f"{strategy_name(best)} plays best in {listed(variants)}.", what_to_copy(setup, best)]
+    return findings
 
 
 def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section:
@@ -56,19 +80,19 @@ def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section
         folded=True,
     )
     scale = "On the Elo scale, with 1,500 as the average: 70 more means half as many wins again at the same table."
-    return Section(title, figures=[dot_figure("Ratings", "Strategy", order, ratings, RATING, note=scale), newcomers])
+    standing = answer.standings[variant]
+    figures = [dot_figure("Ratings", "Strategy", order, ratings, RATING, note=scale), newcomers]
+    return Section(title, [f"{_stable(standing)} {_cycles(standing)}"], figures)
 
 
 def build(setup: Setup, answer: Ranking) -> Page:
     ratings, variants = answer.ratings, list(answer.standings)
     if len(variants) == 1:
         table = estimate_table("Strategy", list(ratings.strategy), ratings, RATING)
-        findings = _findings(answer, variants[0])
         sections = [_section(setup, answer, variants[0], "The ranking")]
     else:
         labels = [f"{row.strategy} in {row.variant}" for row in ratings.itertuples()]
         table = estimate_table("Strategy", labels, ratings, RATING)
-        findings = [f"In {variant}, {' '.join(_findings(answer, variant))}" for variant in variants]
         chart = charts.dots_by_series(ratings, "strategy", "variant", RATING)
         across = Figure("Ratings in each variant", chart, table)
         sections = [Section("How the ranking changes with the rules", figures=[across])]
@@ -77,4 +101,5 @@ def build(setup: Setup, answer: Ranking) -> Page:
         "Ratings fit a Plackett-Luce model to the winners at mixed tables. One number cannot show a cycle; "
         "the newcomer's chart can."
     )
-    return page(setup, "Which strategy is best?", findings, sections, methods=[method], summary=table)
+    question, findings = "Which strategy is best?", _findings(setup, answer)
+    return page(setup, question, findings, sections, methods=[method], summary=table, players=ratings.strategy)

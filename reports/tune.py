@@ -2,41 +2,47 @@
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.tune import Tuning
-from simcards.reports import charts
+from simcards.reports import charts, contrast, plain
 from simcards.reports.common import STARS, highest_first, one, page, where
-from simcards.reports.number_format import GAIN, WIN, fair_share
+from simcards.reports.naming import players_of, strategy_name
+from simcards.reports.number_format import GAIN, WIN
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
 
-_TIPS = 5
+_TIPS = 4
 
 
 def _tip(meaning: str, parameter: str, value: float) -> str:
     if not meaning:
-        return f"set {parameter} to {value:g}"
-    return f"{meaning} ({parameter}={value:g})" if value > 0 else f"do not {meaning} ({parameter}={value:g})"
+        return f"set {parameter.replace('_', ' ')} to {value:g}"
+    return meaning if value > 0 else f"do not {meaning}"
 
 
 def _findings(setup: Setup, answer: Tuning) -> list[str]:
     gain = one(answer.tuning, metric="gain")
-    verdict = f"No clear gain from tuning shows, at {GAIN.both(gain)}"
+    start, tuned = (one(answer.tuning, case=case) for case in ("start", "tuned"))
+    verdict = "Tuning brings no clear gain"
     if gain.finding:
-        verdict = f"Tuning {'gains' if gain.estimate > 0 else 'loses'} {GAIN.size(gain)}"
-    before = WIN.both(one(answer.tuning, case="start"))
-    after = WIN.both(one(answer.tuning, case="tuned"))
+        verdict = "Tuning pays" if gain.estimate > 0 else "Tuning does harm"
+    after, before = (
+        plain.share(row, beside=other.estimate if gain.finding else None)
+        for row, other in ((tuned, start), (start, tuned))
+    )
     findings = [
-        f"{verdict}. On fresh deals against {answer.field} players, {answer.strategy} wins {after} "
-        f"tuned and {before} as it was; the fair share is {fair_share(setup.players)}."
+        f"{verdict}: among {players_of(answer.field)}, {strategy_name(answer.strategy)} wins {after} when tuned, "
+        f"and {before} as it was."
     ]
     tips = highest_first(answer.tips)
     for row in tips[tips.finding & (tips.estimate > 0)].head(_TIPS).itertuples():
-        findings.append(f"Tip: {_tip(row.meaning, row.parameter, row.value)}. That is worth {GAIN.size(row)}.")
+        findings.append(f"Tip: {_tip(row.meaning, row.parameter, row.value)}, for {contrast.more_or_fewer(row)}.")
     return findings
 
 
 def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
     wins, history, tips = where(answer.tuning, metric="win"), answer.history, highest_first(answer.tips)
     fair = 1 / setup.players
-    settings = [f"{row.parameter}={row.value:g}" for row in tips.itertuples()]
+    settings = [
+        f"{_tip(row.meaning, row.parameter, row.value)} ({row.parameter}={row.value:g})" for row in tips.itertuples()
+    ]
     note = f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}"
     return [
         dot_figure(
@@ -63,5 +69,6 @@ def build(setup: Setup, answer: Tuning) -> Page:
     method = (
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."
     )
-    question = f"How should {answer.strategy} play?"
-    return page(setup, question, _findings(setup, answer), [section], methods=[method], summary=values)
+    question = f"How should {strategy_name(answer.strategy)} play?"
+    players = [answer.strategy, answer.field]
+    return page(setup, question, _findings(setup, answer), [section], methods=[method], summary=values, players=players)

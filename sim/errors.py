@@ -8,7 +8,14 @@ from collections.abc import Iterable
 # Remarks on work in progress. The command line prints them; scripts may listen.
 log = logging.getLogger("simcards")
 _MOST_SHOWN = 20
-_FLAGS = {"rules": "set", "strategies": "strategy", "methods": "method", "metrics": "metric"}
+_FLAGS = {
+    "rules": "set",
+    "strategies": "strategy",
+    "methods": "method",
+    "metrics": "metric",
+    "switches": "switch",
+    "family": "player",
+}
 
 
 class SimcardsError(ValueError):
@@ -40,16 +47,17 @@ def suggest(given: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names.values())}." if names else "There are none to choose from."
 
 
-def refuse_all(problems: list[str]) -> None:
+def refuse_all(problems: list[str], last_line: str = "") -> None:
     """Raise one error for every mistake found, so that users need not mend them one run at a time."""
     unique = list(dict.fromkeys(problems))
+    ending = f"\n{last_line}" if last_line else ""
     if len(unique) == 1:
-        raise SimcardsError(unique[0])
+        raise SimcardsError(unique[0] + ending)
     if unique:
         shown = unique[:_MOST_SHOWN]
         if len(unique) > _MOST_SHOWN:
             shown.append(f"and {len(unique) - _MOST_SHOWN} more.")
-        raise SimcardsError(f"{len(unique)} mistakes:\n" + "\n".join(f"  - {problem}" for problem in shown))
+        raise SimcardsError(f"{len(unique)} mistakes:\n" + "\n".join(f"  - {problem}" for problem in shown) + ending)
 
 
 def missing_extra(feature: str, extra: str) -> SimcardsError:

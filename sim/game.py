@@ -10,10 +10,11 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
 from simcards.sim.card_names import USUAL, CardNames
-from simcards.sim.keys import TWO_PLAYERS, CardKey, Keys, Value, is_card_key
-from simcards.sim.measures import Handicap, Metric, Scoring, Study
+from simcards.sim.keys import TIME_KEYS, TWO_PLAYERS, CardKey, Keys, Value, is_card_key
+from simcards.sim.measures import Handicap, Metric, Moves, Scoring, Study
 from simcards.sim.own_effects import OwnEffect
-from simcards.sim.single_rule import Changes, Rule
+from simcards.sim.single_rule import Changes, Rule, Wording
+from simcards.sim.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
     from simcards.sim.protocols import Decisions, Machine, Notation, Observer, Sampler
@@ -58,6 +59,9 @@ class Rules:
     def chance(self, key: str) -> float:
         return self._typed(key, float)
 
+    def seconds(self, key: str) -> float:
+        return self._typed(key, float)
+
     def text(self, key: str) -> str:
         return self._typed(key, str)
 
@@ -87,6 +91,12 @@ class Rules:
     def handicaps(self) -> list[str]:
         """The keys that treat the seats differently."""
         return [key for key in self.game.seat_keys if len(set(self.by_seat(key))) > 1]
+
+    def by_the_dealer(self, seat: int) -> str:
+        """A seat in words that hold whoever plays first."""
+        if seat == self.players - 1:
+            return "the dealer"
+        return f"the {ordinal(seat + 1)} player from the dealer's left" if seat else "the player left of the dealer"
 
     def rotated(self, steps: int) -> Rules:
         """Each seat's handicap moves `steps` seats to the left."""
@@ -157,6 +167,8 @@ class Game(ABC):
     seat_shares: Mapping[str, str] = MappingProxyType({"win": "wins"})  # seat columns to chart, and their verbs
     reference: str | None  # the reference player; None where nobody has a choice
     scoring: Scoring
+    turn_is: str  # completes "A turn is ..."
+    moves: Moves
     pace: int = 1  # about how many hands of Eights cost as much as one; side experiments shrink by it
     leads_by: str = "fewest cards"  # what its engine's `standing` goes by
     has_top_card: bool = False  # whether `advise` can be told a position
@@ -199,6 +211,10 @@ class Game(ABC):
     @abstractmethod
     def deck(self, rules: Rules) -> list[int]:
         """Every card, as a face."""
+
+    def cards_always_moved(self, rules: Rules) -> int:
+        """In every hand, beside those that `moves` counts."""
+        return len(self.deck(rules))
 
     @abstractmethod
     def describe(self, rules: Rules) -> dict[str, list[str]]:
@@ -260,7 +276,7 @@ class Game(ABC):
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         """The keys that can change no hand under these rules, whatever their value, and why."""
-        return {}
+        return dict.fromkeys(TIME_KEYS, "it only turns a length into minutes, and decides no hand")
 
     def deck_grew(self, rules: Rules) -> bool:
         return False
@@ -271,13 +287,24 @@ class Game(ABC):
 
     def identity(self, rules: Rules) -> dict[str, Json]:
         """Stored runs hold a hash of this, so it must not change for rules that a release could play."""
+        deciding = {name: key for name, key in self.keys.items() if name not in TIME_KEYS}
         return {
-            name: rules[name] for name, key in self.keys.items() if not key.added_later or rules[name] != key.default
+            name: rules[name] for name, key in deciding.items() if not key.added_later or rules[name] != key.default
         }
 
     def name_setting(self, key: str, value: Value) -> str:
         """What a player would call it: `five cards each`."""
         return self.keys[key].name_setting(key, value)
+
+    def setting_in_words(self, rules: Rules, key: str) -> str:
+        """The same for a page, with the variant's own names for its cards."""
+        return self.keys[key].in_words(key, rules[key])
+
+    def setting_wording(self, key: str, rules: Rules, other: Rules) -> Wording:
+        """The value that a key has in `rules`, set against that in `other`."""
+        kind, old = self.keys[key], other[key]
+        is_mere_absence = not (old or old in kind.names)
+        return Wording(self.setting_in_words(rules, key), "" if is_mere_absence else self.setting_in_words(other, key))
 
     def name_handicap(self, key: str, value: float) -> str:
         """One seat's value of a key in `seat_keys`."""
@@ -289,11 +316,12 @@ class Game(ABC):
 
     def differences(self, rules: Rules, baseline: Rules) -> list[Rule]:
         """The single rules that turn `baseline` into `rules`."""
-        return [
-            Rule(self.name_setting(key, rules[key]), {key: rules[key]}, {key: baseline[key]})
-            for key in self.keys
-            if rules[key] != baseline[key]
-        ]
+        found = []
+        for key in self.keys:
+            if rules[key] != baseline[key] and key not in TIME_KEYS:
+                name, wording = self.name_setting(key, rules[key]), self.setting_wording(key, rules, baseline)
+                found.append(Rule(name, {key: rules[key]}, {key: baseline[key]}, plainly=wording))
+        return found
 
     def make_room(self, rules: Rules, changes: Changes) -> Changes:
         """`changes`, and the switching off of whatever they exclude."""

@@ -19,6 +19,7 @@ MAX_TEXT = 200
 TWO_PLAYERS = "two_players."
 _MOST_SHOWN = 300
 _MOST_ITEMS = 10_000
+_MOST_SECONDS = 3600
 
 
 def shown(value: object) -> str:
@@ -89,6 +90,9 @@ class Key(ABC, Generic[Kind]):
     # What a player would call a setting: single values, and a phrase for the rest, such as "{count:card} each".
     names: Mapping[Value, str] = field(default_factory=dict)
     phrase: str = ""
+    # Stored tables hold those names, so they stay. Where a newcomer could not read one, pages use these instead.
+    plain_names: Mapping[Value, str] = field(default_factory=dict)
+    plain_phrase: str = ""
     # Set for a key that the first release lacked. At its default it is no part of a run's identity.
     added_later: bool = False
 
@@ -122,6 +126,16 @@ class Key(ABC, Generic[Kind]):
         if self.phrase:
             return filled(self.phrase, amount_in(value), value=value, rank=rank_word(str(value)))
         return f"{name} = {shown(value)}"
+
+    def in_words(self, name: str, value: Value) -> str:
+        """The same for a page, which never shows the key."""
+        if value in self.plain_names:
+            return self.plain_names[value]
+        if self.plain_phrase and value not in self.names:
+            return filled(self.plain_phrase, amount_in(value), value=value)
+        if value in self.names or self.phrase:
+            return self.name_setting(name, value)
+        return f"{self.meaning} is {shown(value)}"
 
 
 @dataclass(frozen=True)
@@ -159,6 +173,20 @@ class Chance(Key[float]):
         if isinstance(value, bool) or not isinstance(value, (int, float)):
             return None
         return float(value) if 0 <= value <= 1 else None
+
+    def in_words(self, name: str, value: Value) -> str:
+        return f"{self.meaning} is {100 * float(str(value)):g}%"
+
+
+@dataclass(frozen=True)
+class Seconds(Key[float]):
+    def expected(self) -> str:
+        return f"a number of seconds from 0 to {_MOST_SECONDS:,}"
+
+    def read(self, value: object) -> float | None:
+        if isinstance(value, bool) or not isinstance(value, (int, float)):
+            return None
+        return float(value) if 0 <= value <= _MOST_SECONDS else None
 
 
 @dataclass(frozen=True)
@@ -214,12 +242,22 @@ class BySeat(Key[float | tuple[float, ...]]):
             return self.phrase_of_list.format(values=listed(f"{item:g}" for item in value))
         return self.each.name_setting(name, value)
 
+    def in_words(self, name: str, value: Value) -> str:
+        return self.name_setting(name, value) if isinstance(value, tuple) else self.each.in_words(name, value)
+
 
 Keys: TypeAlias = Mapping[str, Key[Value]]
 FORGET = Chance(0.05, "the chance of forgetting a call")
+TIME_KEYS: Keys = {  # they decide no hand
+    "time.turn": Seconds(5.0, "the seconds that a turn is assumed to take"),
+    "time.card": Seconds(1.0, "the further seconds for each card that moves"),
+}
 COMMON_KEYS: Keys = {
-    "play.max_turns": Count(10_000, "the hand is capped after this many turns", 1, 1_000_000),
+    "play.max_turns": Count(
+        10_000, "the hand is capped after this many turns", 1, 1_000_000, plain_phrase="a limit of {count:turn}"
+    ),
     "lapses.forget": FORGET,
     "lapses.foul": Chance(0.0, "the chance of breaking a rule"),
     "lapses.notice": Chance(0.5, "the chance that the table sees a slip"),
+    **TIME_KEYS,
 }

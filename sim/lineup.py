@@ -48,6 +48,10 @@ class Player(Protocol):
     def identity(self) -> PlayerIdentity: ...
 
     @property
+    def summary(self) -> str:
+        """How it plays, from its docstring."""
+
+    @property
     def code(self) -> str:
         """Names its compiled code, which all its settings share."""
 

@@ -1,7 +1,7 @@
 """How a game declares what is worth measuring in it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 
@@ -16,26 +16,66 @@ class Metric:
     name: str
     label: str
     meaning: str
-    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "own"]
+    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "minutes", "own"]
     columns: tuple[str, ...] = ()
     share: bool = False
+    _: KW_ONLY
+    says: str = ""  # a clause in plain words, with {} for an amount such as "49 turns" or "3 hands in 100"
+    says_below_0: str = ""
+    noun: str = "hand"  # what that amount counts
 
     @property
     def leaves_out_capped(self) -> bool:
         """Whatever is counted turn by turn does, or else a few endless hands and the cap would set it."""
-        return self.kind in ("ratio", "percentile") or (self.kind == "mean" and not self.share)
+        return self.kind in ("ratio", "percentile", "minutes") or (self.kind == "mean" and not self.share)
 
 
-TURNS = Metric("turns", "Turns a hand", "the mean number of turns", "mean", ("turns",))
-LONG_HAND = Metric("long_hand", "Turns in a long hand", "19 hands in 20 end within this many turns", "percentile")
+TURNS = Metric(
+    "turns", "Turns a hand", "the mean number of turns", "mean", ("turns",), says="a hand lasts {}", noun="turn"
+)
+MINUTES = Metric(
+    "minutes",
+    "Minutes a hand",
+    "the mean length, at the assumed seconds for a turn and a card",
+    "minutes",
+    says="a hand lasts {}",
+    noun="minute",
+)
+LONG_HAND = Metric(
+    "long_hand",
+    "Turns in a long hand",
+    "19 hands in 20 end within this many turns",
+    "percentile",
+    says="19 hands in 20 end within {}",
+    noun="turn",
+)
 FIRST_SEAT_EDGE = Metric(
-    "first_seat_edge", "First seat's edge", "the wins of whoever plays first, less the fair share", "edge", share=True
+    "first_seat_edge",
+    "First seat's edge",
+    "the wins of whoever plays first, less the fair share",
+    "edge",
+    share=True,
+    says="playing first gains {}",
+    says_below_0="playing first costs {}",
 )
 SKILL = Metric(
-    "skill", "Skill", "the reference player's wins against random players, less the fair share", "skill", share=True
+    "skill",
+    "Skill",
+    "the reference player's wins against random players, less the fair share",
+    "skill",
+    share=True,
+    says="careful play gains {}",
+    says_below_0="careful play costs {}",
 )
 CHOICES = Metric(
-    "choices", "Turns with a choice", "turns that begin with two or more options", "ratio", ("choices", "turns"), True
+    "choices",
+    "Turns with a choice",
+    "turns that begin with two or more options",
+    "ratio",
+    ("choices", "turns"),
+    share=True,
+    says="there is a choice in {}",
+    noun="turn",
 )
 LEAD_CHANGES = Metric(
     "lead_changes",
@@ -43,8 +83,35 @@ LEAD_CHANGES = Metric(
     "how often in a hand another player comes to have the fewest cards",
     "mean",
     ("lead_changes",),
+    says="the lead changes {} a hand",
+    noun="time",
 )
-STALLED = Metric("stalled", "Stalled hands", "hands that were blocked or reached the turn cap", "stalled", share=True)
+STALLED = Metric(
+    "stalled",
+    "Stalled hands",
+    "hands that were blocked or reached the turn cap",
+    "stalled",
+    share=True,
+    says="play gets stuck in {}",
+)
+
+
+@dataclass(frozen=True)
+class Moves:
+    """How the cards that move in a hand are counted, for its minutes."""
+
+    columns: tuple[str, ...]  # of the hand's row; they are added up
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Habit:
+    """A strategy's parameter in words."""
+
+    axis: str
+    at_0: str
+    between: str  # may hold {value} or {percent}
+    at_most: str = ""  # at the highest value of a study
 
 
 @dataclass(frozen=True)
@@ -56,7 +123,8 @@ class Study:
     strategy: str
     over: Mapping[str, tuple[float, ...]]
     against: str
-    axis: Mapping[str, str]  # what each parameter means
+    habits: Mapping[str, Habit]  # by parameter
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,10 @@ class BaseNotation(Generic[GameState]):
     def may_see_middle(self, state: GameState) -> bool:
         return True
 
+    def laid_down(self, events: Sequence[Event]) -> str:
+        """What one seat has put aside in these events, if the game has such a thing."""
+        return ""
+
     def asked(self, state: GameState) -> str:
         return "Your move"
 

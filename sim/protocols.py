@@ -124,5 +124,8 @@ class Notation(Protocol[Taken]):
     def may_see_middle(self, state: Taken) -> bool:
         """Whether the seat to move can see the cards of `middle`."""
 
+    def laid_down(self, events: Sequence[Event]) -> str:
+        """The books or pairs that one seat has put aside in these events, in words."""
+
     def asked(self, state: Taken) -> str:
         """What a person in the seat to move is asked."""

@@ -6,13 +6,15 @@ from itertools import groupby
 
 from simcards.sim.batch import Rows
 from simcards.sim.columns import OUTCOMES
-from simcards.sim.events import Event, take_events
+from simcards.sim.events import Event, Kind, take_events
 from simcards.sim.hand import Hand, HandRows
 from simcards.sim.lineup import Lineup
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
 from simcards.sim.state import begin_hand, is_legal, mover
-from simcards.sim.words import listed
+from simcards.sim.words import listed, tally
+
+_OF_A_STARTER = {Kind.REVERSE: "play turns round", Kind.SKIPPED: "seat {seat} is skipped"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Moment:
     events: list[Event]
     text: str
     hands: list[list[int]]
+    laid_down: list[str]  # by seat, so far: its books or pairs, in words
     middle: list[int]
     note: str
 
@@ -62,11 +65,23 @@ class Story:
     def dealt(self) -> list[str]:
         """A line for each seat, and one for the table."""
         deal = self.moments[0]
-        lines = [
-            f"Seat {seat} ({label}): {self.cards(deal.hands[seat])}" for seat, label in enumerate(self.lineup.labels)
-        ]
+        lines = []
+        for seat, label in enumerate(self.lineup.labels):
+            held = "; ".join(filter(None, [self.cards(deal.hands[seat]), deal.laid_down[seat]]))
+            lines.append(f"Seat {seat} ({label}): {held}")
         middle = f"{self.cards(deal.middle)}, " if deal.middle else ""
-        return [*lines, f"On the table: {middle}{deal.note}"]
+        return [*lines, "; ".join([f"On the table: {middle}{deal.note}", *self.by_the_starter])]
+
+    @property
+    def by_the_starter(self) -> list[str]:
+        """What the card that was turned up does before anybody moves."""
+        events = [event for event in self.moments[0].events if event.kind in _OF_A_STARTER]
+        return [_OF_A_STARTER[event.kind].format(seat=event.seat) for event in events]
+
+    @property
+    def books(self) -> list[str]:
+        """A line for each seat that has put cards aside, at the end."""
+        return [f"Seat {seat}, {said}" for seat, said in enumerate(self.moments[-1].laid_down) if said]
 
     @property
     def turns(self) -> list[tuple[int, str]]:
@@ -86,11 +101,11 @@ class Story:
         winners = [str(seat) for seat, win in enumerate(self.rows.seats["win"]) if win]
         outcome = OUTCOMES[self.rows.hand["outcome"]]
         if not winners:
-            return f"The hand is {outcome} after {turns:,} turns."
+            return f"The hand is {outcome} after {tally(turns, 'turn')}."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
         if outcome != "won":
-            return f"The hand is {outcome} after {turns:,} turns. {who}."
-        return f"{who}, after {turns:,} turns in all."
+            return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."
+        return f"{who}, after {tally(turns, 'turn')} in all."
 
 
 def strategy_moves(lineup: Lineup, hand: Hand, number: int) -> list[int]:
@@ -109,20 +124,25 @@ def moves_played(lineup: Lineup, hand: Hand, number: int) -> Iterator[int]:
         yield from strategy_moves(lineup, hand, number)
 
 
-def _moment(hand: Hand, seat: int | None, move: str) -> Moment:
+def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> Moment:
+    """`discards` are those of the hand so far, and get this moment's."""
     events = take_events(hand.state)
+    discards += [event for event in events if event.kind == Kind.DISCARD]
+    by_seat = [[event for event in discards if event.seat == one] for one in range(hand.rules.players)]
+    laid_down = list(map(hand.notation.laid_down, by_seat))
     text = "The cards are dealt" if seat is None else hand.notation.tell(seat, events)
-    return Moment(hand.state.position.turns, seat, move, events, text, hand.cards(), *hand.middle())
+    return Moment(hand.state.position.turns, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
 
 
 def retell(lineup: Lineup, number: int) -> Story:
     hand = Hand(lineup.rules, lineup.new_state(events=True))
     begin_hand(hand.state, lineup.seed, number)
     hand.machine.deal(hand.state)
-    moments = [_moment(hand, None, "deal")]
+    discards: list[Event] = []
+    moments = [_moment(hand, None, "deal", discards)]
     for move in moves_played(lineup, hand, number):
         seat = hand.turn
         name = next(name for name, legal in hand.moves().items() if legal == move)
         hand.apply(move)
-        moments.append(_moment(hand, seat, name))
+        moments.append(_moment(hand, seat, name, discards))
     return Story(lineup, number, moments, hand.rows())

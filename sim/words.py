@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -14,6 +16,22 @@ def number(count: int) -> str:
 def counted(count: int, noun: str) -> str:
     """`one card`, `two cards`."""
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def several(noun: str) -> str:
+    return f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+
+
+def tally(count: int, noun: str) -> str:
+    """The same in figures: `1 hand`, `2,000 hands`."""
+    return f"{count:,} {noun if count == 1 else several(noun)}"
+
+
+def ordinal(place: int) -> str:
+    """`first` for 1."""
+    if place <= len(_ORDINALS):
+        return _ORDINALS[place - 1]
+    return f"{place}{_ORDINAL_ENDINGS.get(place % 10, 'th') if place > 20 else 'th'}"
 
 
 def listed(items: Iterable[str], joiner: str = "and") -> str:
@@ -34,6 +52,10 @@ def filled(template: str, amount: int, **others: object) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def uncapital(text: str) -> str:
+    return text[:1].lower() + text[1:]
 
 
 def printable(text: str) -> str:

@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from simcards.api.loading import load, report
     from simcards.api.playing import (
         advise,
+        balance,
         cards,
         compare,
         design,
         duel,
+        explore,
         impact,
         match,
         simulate,
@@ -41,9 +43,9 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError",
-    "SimcardsWarning", "Strategy", "Table", "advise", "agent", "cards", "compare", "design", "duel", "effect", "env",
-    "events", "gym_env", "impact", "load", "match", "metric", "replay", "report", "simulate", "strategy", "sweep",
-    "tournament", "tune",
+    "SimcardsWarning", "Strategy", "Table", "advise", "agent", "balance", "cards", "compare", "design", "duel",
+    "effect", "env", "events", "explore", "gym_env", "impact", "load", "match", "metric", "replay", "report",
+    "simulate", "strategy", "sweep", "tournament", "tune",
 ]  # fmt: skip
 
 # Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas. The rest are in api.playing.

@@ -13,9 +13,9 @@ def _players_of(game: Game) -> list[ModuleType]:
     """Only when asked for, since they load the game's engine."""
     match game.name:
         case "eights":
-            from simcards.strategies.players import eights, eights_expert
+            from simcards.strategies.players import eights, eights_expert, eights_family
 
-            return [eights, eights_expert]
+            return [eights, eights_expert, eights_family]
         case "cheat":
             from simcards.strategies.players import cheat, cheat_expert
 

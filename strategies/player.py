@@ -63,6 +63,10 @@ class Entrant:
         return str(self.strategy)
 
     @property
+    def summary(self) -> str:
+        return self.definition.summary
+
+    @property
     def file(self) -> str:
         """Where a user's strategy was defined. From a notebook or the prompt, that is no file."""
         return self.definition.functions[MAIN_HOOK].__code__.co_filename

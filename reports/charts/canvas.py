@@ -38,7 +38,7 @@ _STYLE = {
     "axes.formatter.useoffset": False,
     "grid.color": "#e5e7eb",
     "legend.frameon": False,
-    "legend.fontsize": 9.5,
+    "legend.fontsize": 10.5,
 }
 
 Draw = Callable[["Axes"], None]

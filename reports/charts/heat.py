@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.collections import QuadMesh
 
+_TEXT_SIZE = 10.5  # a phone shows a chart at about its own size, so nothing may be smaller
+_LETTERS_ACROSS = 46  # that fit into a chart at that size
 _MOST_NUMBERED_COLUMNS = 12
 _MOST_COLUMN_LABELS, _MOST_ROW_LABELS = 16, 30
 _BRIGHTNESS = (0.3, 0.6, 0.1)  # of red, green and blue
@@ -37,8 +39,8 @@ def _label_axes(axes: Axes, grid: pd.DataFrame) -> None:
     across = math.ceil(columns / _MOST_COLUMN_LABELS)
     down = math.ceil(rows / _MOST_ROW_LABELS)
     tilt: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axes.set_xticks(np.arange(0, columns, across) + 0.5, column_names[::across], size=9.5, **tilt)
-    axes.set_yticks(np.arange(0, rows, down) + 0.5, row_names[::down], size=9.5)
+    axes.set_xticks(np.arange(0, columns, across) + 0.5, column_names[::across], size=_TEXT_SIZE, **tilt)
+    axes.set_yticks(np.arange(0, rows, down) + 0.5, row_names[::down], size=_TEXT_SIZE)
     axes.invert_yaxis()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -53,24 +55,25 @@ def _colour_cells(axes: Axes, values: NDArray[np.float64], centre: float | None)
     return axes.pcolormesh(values, cmap="RdBu", edgecolor="white", linewidth=gap, vmin=low, vmax=high)
 
 
-def _digits(largest: float, columns: int) -> int:
-    if largest >= 100 or (largest >= 10 and columns > 8):
-        return 0
-    return 1 if largest >= 1 or columns > 7 else 2
+def _digits(values: NDArray[np.float64], grid: pd.DataFrame) -> int | None:
+    """As many decimals as a cell has room for. None if not even whole numbers fit."""
+    largest = float(np.nanmax(np.abs(values), initial=0))
+    names = min(22, max(len(str(name)) for name in grid.index))
+    room = (_LETTERS_ACROSS - 0.8 * names) / values.shape[1]
+    sign = int(np.nanmin(values, initial=0) < 0)
+    most = 0 if largest >= 100 else 1 if largest >= 1 else 2
+    return next((digits for digits in range(most, -1, -1) if sign + len(f"{largest:.{digits}f}") <= room), None)
 
 
 def _number_cells(
-    axes: Axes, mesh: QuadMesh, values: NDArray[np.float64], unit: Unit, shown: NDArray[np.bool_]
+    axes: Axes, mesh: QuadMesh, values: NDArray[np.float64], unit: Unit, digits: int, shown: NDArray[np.bool_]
 ) -> None:
-    columns = values.shape[1]
-    digits = _digits(float(np.nanmax(np.abs(values), initial=0)), columns)
-    size = 9 if columns <= 7 else 7
     for (row, column), value in np.ndenumerate(values):
         if shown[row, column] and not np.isnan(value):
             red_green_blue = np.array(mesh.to_rgba(np.array(value)))[:3]
             ink = "white" if np.dot(red_green_blue, _BRIGHTNESS) < 0.5 else "black"
             text = unit.number(value / unit.factor, digits)
-            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, size=size)
+            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, size=_TEXT_SIZE)
 
 
 def _colour_bar(axes: Axes, mesh: QuadMesh, unit: Unit) -> None:
@@ -96,8 +99,8 @@ def heat_map(
         mesh = _colour_cells(axes, values, None if centre is None else centre * unit.factor)
         if shown is not None:
             mesh.set(alpha=np.where(shown, 1.0, 0.3))
-        if values.shape[1] <= _MOST_NUMBERED_COLUMNS:
-            _number_cells(axes, mesh, values, unit, np.full(values.shape, True) if shown is None else shown)
+        if (digits := _digits(values, grid)) is not None:
+            _number_cells(axes, mesh, values, unit, digits, np.full(values.shape, True) if shown is None else shown)
         _label_axes(axes, grid)
         axes.set(xlabel=wrapped(x_label, 36), ylabel=wrapped(y_label, 36))
         _colour_bar(axes, mesh, unit)

@@ -70,13 +70,15 @@ def dots(
     return draw
 
 
-def dots_by_series(rows: pd.DataFrame, label: str, series: str, unit: Unit) -> Draw:
+def dots_by_series(rows: pd.DataFrame, label: str, series: str, unit: Unit, line: float | None = None) -> Draw:
     def draw(axes: Axes) -> None:
         labels = list(dict.fromkeys(rows[label]))
         groups = list(rows.groupby(series, sort=False))
         _label_rows(axes, labels, unit, len(groups))
         if unit.signed:
             axes.axvline(0, color=GREY, linewidth=1)
+        elif line is not None:
+            axes.axvline(line * unit.factor, color=GREY, linewidth=1, linestyle="--")
         for index, (name, some) in enumerate(groups):
             offset = 0.6 * ((index + 0.5) / len(groups) - 0.5)
             places = [labels.index(text) + offset for text in some[label]]

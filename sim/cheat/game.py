@@ -12,7 +12,7 @@ from simcards.sim.cheat.keys import KEYS, packs
 from simcards.sim.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.game import Engine, Game, Json, Rules
 from simcards.sim.keys import Value
-from simcards.sim.measures import Metric, Study
+from simcards.sim.measures import Habit, Metric, Study
 from simcards.sim.words import capital, counted, number
 
 if TYPE_CHECKING:
@@ -28,21 +28,42 @@ _NEXT = {
     "picker": "Whoever picks up leads. With no challenge, the player on your left goes on.",
     "left": "The player on your left goes on, whoever picks up.",
 }
-_LIES = Metric("lies", "False claims", "claims with a wrong card or a wrong count", "ratio", ("lies", "turns"), True)
+_LIES = Metric(
+    "lies",
+    "False claims",
+    "claims with a wrong card or a wrong count",
+    "ratio",
+    ("lies", "turns"),
+    share=True,
+    says="there is a lie in {}",
+    noun="claim",
+)
 
 # Whoever always lies or always challenges can keep a hand going for ever, so the rates stop short of 1.
 _RATES = {"lie": (0.0, 0.05, 0.1, 0.2, 0.4, 0.7), "call": (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)}
 _SLIPS = {"slip": (0.0, 0.1, 0.25, 0.5, 1.0)}
-_MEANINGS = {
-    "lie": "Chance of adding a false card",
-    "call": "Chance of challenging",
-    "slip": "Chance of slipping in an unclaimed card",
+_HABITS = {
+    "lie": Habit(
+        "Chance of adding a false card", "never adds a false card", "adds a false card to {percent} of his true claims"
+    ),
+    "call": Habit(
+        "Chance of challenging a claim that looks honest",
+        "never challenges a claim that looks honest",
+        "challenges {percent} of the claims that look honest",
+    ),
+    "slip": Habit(
+        "Chance of slipping in an unclaimed card",
+        "never slips in an extra card",
+        "slips in an extra card in {percent} of his turns",
+        "slips in an extra card whenever he can",
+    ),
 }
+_STILL_CHALLENGES = "Even at a chance of 0 he still challenges suspect plays, and claims that his own cards disprove."
 
 
 def _bluffing(field: str) -> Study:
     question = f"How often should I lie, and how often call, against {field}?"
-    return Study(f"bluffing_{field}", question, "bluffer", _RATES, field, _MEANINGS)
+    return Study(f"bluffing_{field}", question, "bluffer", _RATES, field, _HABITS, _STILL_CHALLENGES)
 
 
 def _claim_sentence(rules: Rules) -> str:
@@ -66,6 +87,7 @@ class Cheat(Game):
     baseline = "cheat"
     metrics = (
         measures.TURNS,
+        measures.MINUTES,
         measures.LONG_HAND,
         measures.FIRST_SEAT_EDGE,
         measures.SKILL,
@@ -77,13 +99,18 @@ class Cheat(Game):
     hand_columns = (*HAND_COLUMNS, "lies", "challenges", "caught", "lead_changes")
     seat_columns = SEAT_COLUMNS
     reference = "counter"
+    turn_is = "one claim"
+    moves = measures.Moves(
+        ("turns", "challenges"),
+        "Each card that is dealt counts as one; so do the cards of a claim together, and a pile that is picked up.",
+    )
     pace = 4
     scoring = measures.Scoring("cards_left", "cards", 100)
     no_lapses = MappingProxyType({"lapses.notice": 1.0, "lapses.notice_out": 1.0})
     studies = (
         _bluffing("random"),
         _bluffing("counter"),
-        Study("slipping", "What is slipping in an extra card worth?", "bluffer", _SLIPS, "random", _MEANINGS),
+        Study("slipping", "What is slipping in an extra card worth?", "bluffer", _SLIPS, "random", _HABITS),
     )
 
     def load_engine(self) -> Engine[State]:
@@ -107,7 +134,8 @@ class Cheat(Game):
         return ("CLAIM",)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
-        idle = dict.fromkeys(("lapses.forget", "lapses.foul"), "Cheat has no calls and no fouls")
+        idle = super().idle_keys(rules)
+        idle |= dict.fromkeys(("lapses.forget", "lapses.foul"), "Cheat has no calls and no fouls")
         if rules["claim.ranks"] != "near":
             idle["claim.wrap"] = "it counts only where claim.ranks is near"
         return idle

@@ -21,6 +21,7 @@ KEYS: Keys = {
             "same": "claims keep the rank",
             "any": "any rank may be claimed",
         },
+        plain_names={"up": "each claim is one rank higher", "same": "every claim is of the same rank"},
     ),
     "claim.wrap": Flag(
         True,
@@ -36,6 +37,7 @@ KEYS: Keys = {
         True,
         "any rank may be claimed on an empty pile; if false, the first claim is of aces and each follows the last",
         names={True: "an empty pile frees the rank", False: "an empty pile frees no rank"},
+        plain_names={True: "any rank may start a new pile", False: "a new pile goes on from the last claim"},
         added_later=True,
     ),
     "play.next": Choice(

@@ -24,6 +24,7 @@ class Name(NamedTuple):
     for_several: str
     for_one: str
     rest: str = ""
+    plainly: str = ""  # what a page says in place of `rest`
 
 
 @dataclass(frozen=True)
@@ -91,13 +92,13 @@ class Effects:
         Flag(False, "answers a debt by wiping it"),
         Stage.ACTION,
         "can cancel a debt",
-        Name("cancel", "cancels", "a debt"),
+        Name("cancel", "cancels", "a debt", plainly="the cards to draw"),
     )
     deflect: bool = _row(
         Flag(False, "answers a debt by passing it on"),
         Stage.FIT,
         "can pass a debt on to the next player",
-        Name("pass", "passes", "a debt on"),
+        Name("pass", "passes", "a debt on", plainly="on the cards to draw"),
         exclusive=True,
     )
     skip: bool = _row(

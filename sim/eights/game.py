@@ -53,6 +53,7 @@ class Eights(Game):
     baseline = "plain"
     metrics = (
         measures.TURNS,
+        measures.MINUTES,
         measures.LONG_HAND,
         measures.FIRST_SEAT_EDGE,
         measures.SKILL,
@@ -65,6 +66,8 @@ class Eights(Game):
     seat_columns = (*SEAT_COLUMNS, "points", *deal_columns)
     reference = "counter"
     scoring = measures.Scoring("points", "points", 500)
+    turn_is = "one player's go"
+    moves = measures.Moves(("plays", "draws"), "Cards move when they are dealt, played or drawn.")
     has_top_card = True
     design_values = MappingProxyType({"deal.cards": tuple(range(4, 11))})
 
@@ -117,6 +120,12 @@ class Eights(Game):
     def deck(self, rules: Rules) -> list[int]:
         return deck.whole_deck(rules)
 
+    def cards_always_moved(self, rules: Rules) -> int:
+        return sum(deck.cards_dealt(rules))
+
+    def setting_in_words(self, rules: Rules, key: str) -> str:
+        return single_rules.setting_in_words(rules, key)
+
     def card_sorts(self, rules: Rules) -> dict[int, str]:
         return sorts_by_face(rules, list(EFFECTS))
 
@@ -144,7 +153,8 @@ class Eights(Game):
         return deck.packs_needed(rules)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
-        idle = dict.fromkeys(("match.scoring", "match.target"), "it decides a match, and no hand")
+        idle = super().idle_keys(rules)
+        idle |= dict.fromkeys(("match.scoring", "match.target"), "it decides a match, and no hand")
         if not rules["lapses.foul"]:
             idle["calls.foul"] = "nobody fouls while lapses.foul is 0"
         if self.packs(rules) == 1 and not deck.has_twins(rules):

@@ -3,7 +3,7 @@
 from simcards.sim.card_keys import Face, Names, PackRanks, RanksInOrder, SuitLabels
 from simcards.sim.cards import RANKS, SUIT_WORDS
 from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.keys import COMMON_KEYS, FORGET, BySeat, Choice, Count, Flag, Keys, Text
+from simcards.sim.keys import COMMON_KEYS, FORGET, TIME_KEYS, BySeat, Choice, Count, Flag, Keys, Text
 
 KEYS: Keys = {
     "deck.suits": Names(
@@ -33,11 +33,17 @@ KEYS: Keys = {
         "whether a special starter is ignored, replaced or acts",
         ("no-effect", "plain", "effect"),
         names={"no-effect": "the starter has no effect", "plain": "a plain starter", "effect": "the starter acts"},
+        plain_names={
+            "no-effect": "the card turned up at the start has no effect",
+            "plain": "the card turned up at the start must be a plain one",
+            "effect": "the card turned up at the start takes effect",
+        },
     ),
     "deal.opening": Face(
         "",
         "a card whose holder opens, in place of a starter",
         names={"": "a starter is turned"},
+        plain_names={"": "a card is turned up to start"},
         phrase="the {value} opens",
     ),
     "play.must_play": Flag(
@@ -49,6 +55,7 @@ KEYS: Keys = {
         False,
         "a player who can answer a debt may not pay it",
         names={True: "a debt must be answered", False: "a debt may always be paid"},
+        plain_names={True: "you must answer a draw card if you can", False: "you need not answer a draw card"},
     ),
     "play.stacking": Choice(
         "marked",
@@ -61,11 +68,13 @@ KEYS: Keys = {
             "higher": "draw cards stack upwards",
             "fitting": "draw cards stack if they fit",
         },
+        plain_names={"marked": "no stacking, except by a card's own rule", "rank": "draw cards of one rank add up"},
     ),
     "play.debt_ends_turn": Flag(
         True,
         "false: after paying a debt, the player takes a new turn",
         names={True: "paying ends the turn", False: "whoever pays may still play"},
+        plain_names={True: "drawing a penalty ends the turn", False: "whoever draws a penalty may still play"},
     ),
     "play.reverse_skips": Flag(
         False,
@@ -81,6 +90,7 @@ KEYS: Keys = {
         False,
         "a debt left by the winning card is drawn before points are counted",
         names={True: "the last debt is paid", False: "the last debt is forgiven"},
+        plain_names={True: "a winning draw card still counts", False: "a winning draw card does not count"},
     ),
     "play.multiple": Choice(
         "no",
@@ -142,6 +152,8 @@ KEYS: Keys = {
         "most cards drawn in search of a play; 0 means no limit",
         names={0: "draw until a card fits"},
         phrase="draw up to {number}",
+        plain_names={1: "draw one card if you cannot play"},
+        plain_phrase="draw up to {count:card}",
     ),
     "draw.then_play": Flag(
         False,
@@ -154,14 +166,29 @@ KEYS: Keys = {
         names={True: "the pile refills the stock", False: "no reshuffling"},
     ),
     "calls.last_card": Count(
-        0, "cards drawn for not calling the last card", phrase="a missed last-card call costs {value}"
+        0,
+        "cards drawn for not calling the last card",
+        phrase="a missed last-card call costs {value}",
+        plain_phrase="forgetting to call your last card costs {count:card}",
     ),
     "calls.going_out": Count(
-        0, "cards drawn for not calling when going out", phrase="a missed going-out call costs {value}"
+        0,
+        "cards drawn for not calling when going out",
+        phrase="a missed going-out call costs {value}",
+        plain_phrase="forgetting to call as you go out costs {count:card}",
     ),
-    "calls.foul": Count(0, "cards drawn for playing a card that does not fit", phrase="a foul costs {value}"),
+    "calls.foul": Count(
+        0,
+        "cards drawn for playing a card that does not fit",
+        phrase="a foul costs {value}",
+        plain_phrase="playing a wrong card costs {count:card}",
+    ),
     "calls.bad_finish": Count(
-        1, "cards drawn for going out on a no_finish card", phrase="a barred last card costs {value}", added_later=True
+        1,
+        "cards drawn for going out on a no_finish card",
+        phrase="a barred last card costs {value}",
+        plain_phrase="going out on a barred card costs {count:card}",
+        added_later=True,
     ),
     **COMMON_KEYS,
     "lapses.forget": BySeat.of(FORGET, "calls are forgotten with chances {values}"),
@@ -175,7 +202,7 @@ KEYS: Keys = {
     "match.target": Count(500, "the score that ends a match", 1, 10**9, phrase="a match to {value}", added_later=True),
 }
 BY_SEAT = tuple(name for name, key in KEYS.items() if isinstance(key, BySeat))
-DECIDE_NO_HAND = ("deck.suit_labels", "match.scoring", "match.target")
+DECIDE_NO_HAND = ("deck.suit_labels", "match.scoring", "match.target", *TIME_KEYS)
 
 CARD_KEYS: Keys = {
     **{name: effect.key for name, effect in EFFECTS.items()},

@@ -10,12 +10,13 @@ from simcards.sim.eights.keys import CARD_KEYS, DECIDE_NO_HAND, KEYS
 from simcards.sim.eights.labels import plural, subject
 from simcards.sim.game import Rules
 from simcards.sim.keys import TWO_PLAYERS, CardKey, Value, amount_in, is_card_key
-from simcards.sim.single_rule import Changes, Rule
+from simcards.sim.single_rule import Changes, Rule, Wording
 from simcards.sim.words import counted, filled, listed, number
 
 # The card keys that make a rule. Points and labels do not.
 _NAMES = {name: effect.name for name, effect in EFFECTS.items()}
 _NAMES["copies"] = Name("come", "comes", "{number} to a suit")
+_JOKER_KEYS = {"deck.jokers": "joker", "deck.big_jokers": "big_joker"}
 _OWN_DECK_KEYS = ("deck.suits", "deck.ranks", "deck.wilds")
 
 Settings = dict[CardKey, Value]
@@ -25,14 +26,15 @@ def _rank(cards: CardNames, target: str) -> int:
     return cards.rank_of(cards.faces_of(target)[0])
 
 
-def _phrase(rules: Rules, name: Name, value: Value | None) -> str:
+def _phrase(rules: Rules, rest: str, value: Value | None) -> str:
     ranks = [plural(rules.cards, str(rank)) for rank in value] if isinstance(value, tuple) else []
-    return filled(name.rest, amount_in(value), ranks=listed(ranks), text=value or "")
+    return filled(rest, amount_in(value), ranks=listed(ranks), text=value or "")
 
 
-def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | None) -> str:
+def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | None, plainly: bool = False) -> str:
     """`aces draw four, not two`, or `the 2♠ does not skip`."""
     name = _NAMES[key.name]
+    rest = name.plainly if plainly and name.plainly else name.rest
     who = subject(rules.cards, key.target)
     are_several = rules.cards.is_rank(key.target)
     verb = name.for_several if are_several else name.for_one
@@ -40,8 +42,8 @@ def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | N
         return f"{who} {verb} as usual"
     if not value and key.name != "copies":
         denial = f"{verb} not" if name.for_one == "is" else f"{'do' if are_several else 'does'} not {name.for_several}"
-        return f"{who} {denial} {_phrase(rules, name, old)}".strip()
-    said = f"{who} {verb} {_phrase(rules, name, value)}".strip()
+        return f"{who} {denial} {_phrase(rules, rest, old)}".strip()
+    said = f"{who} {verb} {_phrase(rules, rest, value)}".strip()
     if value and old and type(value) is int:
         said += f", not {number(amount_in(old))}"
     return said
@@ -88,6 +90,14 @@ def _in_order(cards: CardNames, key: CardKey) -> tuple[int, str, int]:
     return _rank(cards, key.target), key.target, list(CARD_KEYS).index(key.name)
 
 
+def _name_group(rules: Rules, keys: list[CardKey], new: Settings, old: Settings, plainly: bool = False) -> str:
+    names = [_name_effect(rules, key, new.get(key), old.get(key), plainly) for key in keys]
+    all_one_way = len({bool(new.get(key)) for key in keys}) == 1
+    if keys[0].name == "wild" and all_one_way:
+        names = names[:1]  # naming the suit goes without saying
+    return "; ".join(names)
+
+
 def _card_rules(rules: Rules, baseline: Rules) -> list[Rule]:
     new = _card_settings(rules)
     old = _card_settings(baseline)
@@ -95,13 +105,10 @@ def _card_rules(rules: Rules, baseline: Rules) -> list[Rule]:
     differing.sort(key=lambda key: _in_order(rules.cards, key))
     found: list[Rule] = []
     for keys in _groups(rules.cards, differing):
-        names = [_name_effect(rules, key, new.get(key), old.get(key)) for key in keys]
-        all_one_way = len({bool(new.get(key)) for key in keys}) == 1
-        if keys[0].name == "wild" and all_one_way:
-            names = names[:1]  # naming the suit goes without saying
         on = {str(key): new.get(key) for key in keys}
         off = {str(key): old.get(key) for key in keys}
-        found.append(Rule("; ".join(names), on, off, _needs(keys[0], new, found)))
+        wording = Wording(_name_group(rules, keys, new, old, plainly=True), is_minor=keys[0].name == "copies")
+        found.append(Rule(_name_group(rules, keys, new, old), on, off, _needs(keys[0], new, found), wording))
     return found
 
 
@@ -113,6 +120,31 @@ def _name_setting(rules: Rules, key: str) -> str:
     if key == "play.jump_in" and value and rules.count("deck.packs") > 1:
         name += f", given {counted(rules.count('deck.packs'), 'pack')}"
     return name
+
+
+def _card_setting_in_words(rules: Rules, key: CardKey, value: Value | None) -> str:
+    if key.name in _NAMES:
+        return _name_effect(rules, key, value, None, plainly=True).removesuffix(" no")  # from "do not draw no"
+    return f"{counted(amount_in(value), 'point')} for {subject(rules.cards, key.target)}"
+
+
+def setting_in_words(rules: Rules, key: str) -> str:
+    value = rules.values.get(key)
+    if is_card_key(key):
+        return _card_setting_in_words(rules, CardKey.of(key), value)
+    if key in _JOKER_KEYS:
+        code, copies = _JOKER_KEYS[key], amount_in(value)
+        return f"{number(copies)} {rules.cards.rank_label(code) if copies == 1 else plural(rules.cards, code)}"
+    if key == "deal.opening" and value:
+        return _name_setting(rules, key)
+    return KEYS[key].in_words(key, rules[key])
+
+
+def _setting_rule(rules: Rules, baseline: Rules, key: str) -> Rule:
+    wording = rules.game.setting_wording(key, rules, baseline)
+    if isinstance(rules[key], bool):  # the flags of Eights read well as "without this rule"
+        wording = Wording(wording.words)
+    return Rule(_name_setting(rules, key), {key: rules[key]}, {key: baseline[key]}, plainly=wording)
 
 
 def _rules_for_two(rules: Rules, baseline: Rules) -> list[Rule]:
@@ -137,7 +169,7 @@ def with_deck_of(rules: Rules, baseline: Rules) -> Rules:
 
 def differences(rules: Rules, baseline: Rules) -> list[Rule]:
     differing = [key for key in KEYS if rules[key] != baseline[key] and key not in DECIDE_NO_HAND]
-    settings = [Rule(_name_setting(rules, key), {key: rules[key]}, {key: baseline[key]}) for key in differing]
+    settings = [_setting_rule(rules, baseline, key) for key in differing]
     return settings + _card_rules(rules, baseline) + _rules_for_two(rules, baseline)
 
 

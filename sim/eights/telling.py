@@ -29,6 +29,8 @@ _MOVES = {
 }
 _CONSEQUENCES = {
     Kind.ROTATE: "every hand goes to the next player",
+    Kind.REVERSE: "play turns round",
+    Kind.SKIPPED: "seat {seat} is skipped",
     Kind.PICK_NEXT: "seat {other} is to play next",
     Kind.RESHUFFLE: "the pile is shuffled into a new stock",
     Kind.SQUARE: "seat {seat} holds four of a kind",

@@ -42,6 +42,8 @@ KEYS: Keys = {
         high=52,
         names={0: "an empty hand is out"},
         phrase="an empty hand draws {number}",
+        plain_names={0: "whoever runs out of cards is out"},
+        plain_phrase="whoever runs out draws {count:card}",
     ),
     "calls.foul": Count(
         1, "books given up for a foul", high=13, names={0: "a foul is free"}, phrase="a foul costs {count:book}"
@@ -84,18 +86,31 @@ class GoFish(Game):
     baseline = "go-fish"
     metrics = (
         measures.TURNS,
+        measures.MINUTES,
         measures.LONG_HAND,
         measures.FIRST_SEAT_EDGE,
         measures.SKILL,
         measures.CHOICES,
         measures.Metric(
-            "hits", "Asks that hit", "asks that the player asked had to meet", "ratio", ("hits", "turns"), share=True
+            "hits",
+            "Asks that hit",
+            "asks that the player asked had to meet",
+            "ratio",
+            ("hits", "turns"),
+            share=True,
+            says="there is a hit in {}",
+            noun="ask",
         ),
         measures.STALLED,
     )
     hand_columns = (*HAND_COLUMNS, "hits")
     seat_columns = (*SEAT_COLUMNS, "books")
     reference = "memory"
+    turn_is = "one ask"
+    moves = measures.Moves(
+        ("hits",),
+        "Every card of the pack counts once, as dealt or drawn. Cards handed over together count as one more.",
+    )
     pace = 2
     leads_by = "most books"
     scoring = measures.Scoring("books", "books", 50, fewest_wins=False)
@@ -106,7 +121,14 @@ class GoFish(Game):
             "memory",
             {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
             "random",
-            {"asks": "Asks remembered"},
+            {
+                "asks": measures.Habit(
+                    "Asks remembered",
+                    "remembers nothing",
+                    "remembers {value} of the latest asks",
+                    "remembers every ask",
+                )
+            },
         ),
     )
 
@@ -140,7 +162,7 @@ class GoFish(Game):
         return () if rules["ask.exact"] else ("ASK",)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
-        idle = {"lapses.forget": "Go Fish has no calls"}
+        idle = super().idle_keys(rules) | {"lapses.forget": "Go Fish has no calls"}
         if not rules["lapses.foul"]:
             idle |= dict.fromkeys(("calls.foul", "lapses.notice"), "nobody fouls while lapses.foul is 0")
         if not _has_stock(rules):

@@ -75,5 +75,9 @@ class GoFishNotation(BaseNotation[GoFishState]):
             sentences.append("the last player with cards takes the remaining books")
         return "; ".join(sentences)
 
+    def laid_down(self, events: Sequence[Event]) -> str:
+        books = dict.fromkeys(map(_plural, cards_in(events, Kind.DISCARD)))
+        return f"books: {', '.join(books)}" if books else ""
+
     def asked(self, state: GoFishState) -> str:
         return "Whom do you ask?" if state.position.phase == Phase.WHOM else "What do you ask for?"

@@ -28,6 +28,7 @@ class OldMaid(Game):
     baseline = "old-maid"
     metrics = (
         measures.TURNS,
+        measures.MINUTES,
         measures.LONG_HAND,
         measures.FIRST_SEAT_EDGE,
         measures.Metric(
@@ -37,6 +38,7 @@ class OldMaid(Game):
             "mean",
             ("maid_stays",),
             share=True,
+            says="whoever is dealt the maid keeps it in {}",
         ),
         measures.STALLED,
     )
@@ -45,6 +47,8 @@ class OldMaid(Game):
     deal_columns = ("dealt_maid",)
     seat_shares = MappingProxyType({"win": "goes out first", "kept_maid": "keeps the maid"})
     reference = None
+    turn_is = "one card taken"
+    moves = measures.Moves(("turns",), "Cards move when they are dealt or taken.")
     scoring = measures.Scoring("kept_maid", "maids", 5)
     table_sizes = (2, 3, 4, 5, 6, 7, 8)
     handicap = measures.Handicap("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
@@ -81,7 +85,13 @@ class OldMaid(Game):
         return packs(rules)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
-        return dict.fromkeys(("lapses.forget", "lapses.foul", "lapses.notice"), "Old Maid has no lapses")
+        lapses = ("lapses.forget", "lapses.foul", "lapses.notice")
+        return super().idle_keys(rules) | dict.fromkeys(lapses, "Old Maid has no lapses")
+
+    def setting_in_words(self, rules: Rules, key: str) -> str:
+        if key == "play.first_offer":
+            return f"{rules.by_the_dealer(rules.count(key))} offers first"
+        return super().setting_in_words(rules, key)
 
     def identity(self, rules: Rules) -> dict[str, Json]:
         return super().identity(rules) | {"deck.packs": packs(rules)}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from simcards.sim.cards import face_name, members, rank_of
+from simcards.sim.cards import face_name, members, rank_name, rank_of, rank_word
 from simcards.sim.columns import WON
 from simcards.sim.errors import SimcardsError
 from simcards.sim.events import Event, Kind, cards_in
@@ -50,6 +50,10 @@ class OldMaidNotation(BaseNotation[OldMaidState]):
 
     def middle(self, state: OldMaidState) -> tuple[list[int], str]:
         return [], f"the maid is the {self.labels([state.rules.maid])}"
+
+    def laid_down(self, events: Sequence[Event]) -> str:
+        pairs = [f"{rank_word(rank_name(face))}s" for face in cards_in(events, Kind.DISCARD)[::2]]
+        return f"pairs discarded: {', '.join(pairs)}" if pairs else ""
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         taken = events[0]

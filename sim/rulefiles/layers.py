@@ -18,6 +18,10 @@ from simcards.sim.words import encodable
 
 MAX_DEPTH = 20
 _MOST_READINGS = 8  # of the layers, until the names of their cards stand
+SEE_CATALOGUE = (
+    "The catalogue, docs/catalogue.md, has the line to write for each rule that players know; "
+    "`simcards variants WORD` searches the ready-made ones."
+)
 Variant = str | os.PathLike[str]
 Values = dict[str, Value]
 
@@ -30,7 +34,10 @@ class Layer:
 
     @classmethod
     def from_file(cls, path: Path) -> "Layer":
-        settings = tuple(flatten(read_toml(path)))
+        try:
+            settings = tuple(flatten(read_toml(path)))
+        except SimcardsError as error:
+            raise SimcardsError(f"{error}\n{SEE_CATALOGUE}") from None
         if not settings:
             command = f"simcards rules standard {option('toml')}"
             raise SimcardsError(f"{path} has no keys. For a file to start from, run `{command}`.")
@@ -153,7 +160,7 @@ def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Valu
             break
         cards = named
     refuse_all(game.naming_problems(cards))
-    refuse_all(problems)
+    refuse_all(problems, SEE_CATALOGUE)
     return read
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, TypeAlias, cast
 
 import msgspec
 
@@ -23,6 +23,8 @@ EVENTS = "events.parquet"
 _SEAL = "checksum"  # of all else in the file; from format 2
 _PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
 
+StoredValue: TypeAlias = bool | int | float | str | tuple[int | float | str, ...]
+
 
 class NewerFormat(SimcardsError):
     """Not even force touches such a folder: we cannot tell which of its files simcards wrote."""
@@ -40,7 +42,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     title: str
     description: str
     players: int
-    values: dict[str, bool | int | float | str | tuple[int | float | str, ...]]
+    values: dict[str, StoredValue]
     effects: list[StoredEffect] = []  # from format 3
 
     @classmethod

@@ -43,6 +43,8 @@ def _function(make_spec: Callable[Arguments, Spec]) -> Callable[Arguments, Resul
 
 compare = _function(specs.CompareSpec)
 impact = _function(specs.ImpactSpec)
+explore = _function(specs.ExploreSpec)
+balance = _function(specs.BalanceSpec)
 cards = _function(specs.CardsSpec)
 sweep = _function(specs.SweepSpec)
 tournament = _function(specs.TournamentSpec)

@@ -79,6 +79,7 @@ def _document(result: "Result", report: Path | None) -> dict[str, object]:
         "report": report,
         **{name: facts[name] for name in _FACTS_IN_JSON if name in facts},
         "findings": result.findings,
+        "notes": result.notes,
         "tables": {name: table.to_dict("records") for name, table in result.tables.items()},
     }
 
@@ -88,9 +89,15 @@ def _say_summary(result: "Result", report: Path | None) -> None:
     say(f"{page.title} ({page.subtitle})\n")
     for finding in page.findings:
         say_wrapped(finding)
+    if remarks := [f"{name}: {line}" for name, line in page.players.items()] + page.notes:
+        say()
+    for remark in remarks:
+        say_wrapped(remark, first="  ")
     if page.summary:
         say()
         say_table(page.summary.head, page.summary.rows, page.summary.text_columns)
+        if page.summary.footnote:
+            say_wrapped(page.summary.footnote, first="")
     say(f"\nStored in {result.folder}")
     if report:
         say(f"Report: {report}")

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from simcards.cli import options, output
-from simcards.commands.options import strategies_flag
-from simcards.sim.errors import SimcardsError
+from simcards.commands.options import SETTINGS, Flag, Option, strategies_flag
+from simcards.sim.errors import SimcardsError, option
+from simcards.sim.shell import command_text, path_text
 
 _STRATEGIES = strategies_flag(
     "With DIR: your own strategies that played. With --variant: one for all seats, or one for each."
@@ -25,6 +26,15 @@ def _page_path(given: str, hand: str, identity: str) -> Path:
     except OSError as error:
         raise SimcardsError(f"Cannot write {path}: {error.strerror}. Give --html the name of a file.") from None
     return path
+
+
+def _words(folder: str | None, given: Mapping[str, object]) -> list[str]:
+    """The command line that tells the same hands."""
+    words = [path_text(folder)] if folder else []
+    for name, value in given.items():
+        flag = SETTINGS if name == "rules" else Flag()
+        words += [] if value is None else Option(name, flag).words(value)
+    return words
 
 
 @click.command("replay")
@@ -66,7 +76,9 @@ def command(
     page = None
     if html is not None or open_it:
         page = _page_path(html or "", hand, digest(stories[0].lineup.identity))
-        write_whole(page, as_bytes(replay.as_page(stories)))
+        given = {"variant": variant, "rules": rules, "effects": effects, "players": players, "strategies": strategies}
+        words = _words(folder, given | {"seed": seed, "hand": hand})
+        write_whole(page, as_bytes(replay.as_page(stories, command_text("replay", *words, option("html")))))
     if as_json:
         output.say_json({"page": page, "moves": moves_of(stories).to_dict("records")})
     elif page:

@@ -7,15 +7,18 @@ from pathlib import Path
 from simcards.analyses import dead_keys, grid, grid_effects, rule_sets
 from simcards.analyses.advise import Advise, Situation
 from simcards.analyses.answers import Commands
+from simcards.analyses.balance import DEAL, Balance
 from simcards.analyses.card_worth import Cards
 from simcards.analyses.compare import Compare
 from simcards.analyses.design import Design
 from simcards.analyses.duel import Duel
+from simcards.analyses.explore import Explore
 from simcards.analyses.impact import Impact
 from simcards.analyses.match import Match
 from simcards.analyses.match_play import MAX_ROUNDS
 from simcards.analyses.rule_changes import possible_changes
 from simcards.analyses.sweep import Sweep
+from simcards.analyses.switches import Switchboard
 from simcards.analyses.tournament import Tournament
 from simcards.analyses.tune import TUNED_FILE, Tune
 from simcards.analyses.wishes import Goal, Wish, find_metric
@@ -30,6 +33,7 @@ from simcards.sim.lineup import new_state
 from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.shell import command_text, path_text, toml_text
+from simcards.sim.words import encodable
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import (
     built_in_player,
@@ -305,3 +309,43 @@ def advise(spec: specs.AdviseSpec) -> Job:
         played=cards.as_text(played),
     )
     return Job.asking(question, spec, checked)
+
+
+def explore(spec: specs.ExploreSpec) -> Job:
+    checked = Checked.of(spec)
+    players = checked.seat(spec.strategies)
+    board = Switchboard(spec.variant, checked.settings, checked.rules)
+    toggles = board.toggles(as_list(spec.switches or ()))
+    combinations = board.combinations(toggles)
+    lineup = checked.lineup(players)
+    budget = checked.budget(scaled_default(min(200_000, 2_400_000 // len(combinations)), lineup))
+    spec = replace(spec, strategies=seats_as_text(players), switches=[toggle.text for toggle in toggles])
+    return Job.asking(Explore(lineup, budget, toggles, combinations), spec, checked)
+
+
+def _family_names(spec: specs.BalanceSpec) -> list[str]:
+    if not isinstance(spec.family, Mapping) or len(spec.family) < 2:
+        example = "{'parent': 'expert', 'child': 'beginner'}"
+        raise SimcardsError(f"Name two players or more, as in --player child=beginner; in Python, {example}.")
+    for name in spec.family:
+        if not isinstance(name, str) or not name.strip() or name != name.strip() or "=" in name:
+            raise SimcardsError(f"A player cannot be called {name!r}. Give a name without = or outer spaces.")
+    if spec.players not in (None, len(spec.family)):
+        raise SimcardsError(f"{len(spec.family)} players are named, not {spec.players}. Leave out --players.")
+    return [encodable(name) for name in spec.family]
+
+
+def balance(spec: specs.BalanceSpec) -> Job:
+    names, game = _family_names(spec), game_of(spec.variant)
+    if DEAL not in game.seat_keys:
+        raise SimcardsError(f"{game.title} cannot deal each player his own number of cards. Pick a variant of Eights.")
+    checked = Checked.of(replace(spec, players=len(names)))
+    if game.teams(checked.rules):
+        raise SimcardsError("Partners win together, so a handicap cannot even out single players. Leave out the teams.")
+    if isinstance(checked.rules[DEAL], tuple):
+        raise SimcardsError(f"{DEAL} is a list, but balance starts from an even deal. Set it to one number.")
+    players = told_apart([find(strategy, game) for strategy in spec.family.values()])
+    lineup = checked.lineup(players)
+    question = Balance(lineup, checked.budget(scaled_default(600_000, lineup)), names)
+    family = {name: player.argument for name, player in zip(spec.family, players, strict=True)}
+    return Job.asking(question, replace(spec, family=family), checked)

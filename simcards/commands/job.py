@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from simcards.analyses.answers import Commands
 from simcards.analyses.budget import MAX_HANDS, Budget
+from simcards.analyses.grid import bare_label
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Spec, Variant
@@ -17,7 +18,7 @@ from simcards.sim.errors import SimcardsError, warn
 from simcards.sim.game import Game, Rules
 from simcards.sim.keys import whole
 from simcards.sim.libraries import versions_of
-from simcards.sim.lineup import MAX_SEED, Lineup
+from simcards.sim.lineup import MAX_SEED, Lineup, Player
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.reading import flatten
 from simcards.sim.running import MOST_WORKERS
@@ -186,7 +187,16 @@ class Job:
         return [identity, metrics] if metrics else identity
 
     def commands(self, folder: Path | None) -> Commands:
-        spec, own_metrics = self.spec, {metric.name: metric.meaning for metric in self.lineup.metrics}
+        spec = self.spec
+        players = self.question.entrants if self.question else self.lineup.players
         return Commands(
-            spec.command_line(), spec.settings(), libraries=versions_of(*spec.libraries), own_metrics=own_metrics
+            spec.command_line(),
+            spec.settings(),
+            libraries=versions_of(*spec.libraries),
+            own_metrics={metric.name: metric.meaning for metric in self.lineup.metrics},
+            own_players={player.label: player.summary for player in players if _is_own_or_renamed(player)},
         )
+
+
+def _is_own_or_renamed(player: Player) -> bool:
+    return player.is_own or bare_label(player.label) != player.identity["name"]

@@ -3,6 +3,7 @@
 import contextlib
 import io
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -59,6 +60,8 @@ def _read_answer(folder: Folder, command: str, facts: Mapping[str, object]) -> t
 
 
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
+    own_seats = {seat["label"]: "" for seat in manifest.strategies if "source" in seat}  # a plain run has no facts
+    commands = replace(commands, own_players=own_seats | commands.own_players)
     return Setup(command, manifest.rules.restored(), manifest.labels, manifest.seed, printed.runnable(commands))
 
 

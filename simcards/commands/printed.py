@@ -16,7 +16,7 @@ _HANDS = re.compile(rf"{option('hands')} \d+(?= {option('seed')} \d+$)")
 
 
 def _if_runnable(line: str) -> str:
-    return "" if re.search(rf"""[ ,'"]{re.escape(NO_FILE)}:""", line) else line
+    return "" if re.search(rf"""[ ,'"=]{re.escape(NO_FILE)}:""", line) else line
 
 
 def runnable(commands: Commands) -> Commands:

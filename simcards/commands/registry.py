@@ -6,10 +6,12 @@ from typing import Generic, TypeVar, cast
 
 from simcards.analyses.advise import Advice
 from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.balance import Balanced
 from simcards.analyses.card_worth import CardWorth
 from simcards.analyses.compare import Comparison
 from simcards.analyses.design import Designs
 from simcards.analyses.duel import DuelOutcome
+from simcards.analyses.explore import Exploration
 from simcards.analyses.impact import RuleEffects
 from simcards.analyses.match import MatchOutcome
 from simcards.analyses.overview import Overview
@@ -19,7 +21,21 @@ from simcards.analyses.tune import Tuning
 from simcards.commands import checks, specs
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
-from simcards.reports import advise, cards, compare, design, duel, impact, match, run, sweep, tournament, tune
+from simcards.reports import (
+    advise,
+    balance,
+    cards,
+    compare,
+    design,
+    duel,
+    explore,
+    impact,
+    match,
+    run,
+    sweep,
+    tournament,
+    tune,
+)
 from simcards.reports.page import Page
 
 Given = TypeVar("Given", bound=Spec)
@@ -44,6 +60,8 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.CompareSpec, checks.compare, Comparison, compare.build).general(),
         Command(specs.RunSpec, checks.run, Overview, run.build).general(),
         Command(specs.ImpactSpec, checks.impact, RuleEffects, impact.build).general(),
+        Command(specs.ExploreSpec, checks.explore, Exploration, explore.build).general(),
+        Command(specs.BalanceSpec, checks.balance, Balanced, balance.build).general(),
         Command(specs.CardsSpec, checks.cards, CardWorth, cards.build).general(),
         Command(specs.SweepSpec, checks.sweep, Swept, sweep.build).general(),
         Command(specs.TournamentSpec, checks.tournament, Ranking, tournament.build).general(),

@@ -112,8 +112,13 @@ class Result:
 
     @property
     def findings(self) -> list[str]:
-        """The findings in words, as the report opens with them."""
+        """The answer in at most five sentences, as the report opens with it."""
         return self._page().findings
+
+    @property
+    def notes(self) -> list[str]:
+        """What else one must know to read the figures rightly."""
+        return self._page().notes
 
     @property
     def charts(self) -> list[str]:

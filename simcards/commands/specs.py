@@ -68,6 +68,44 @@ class ImpactSpec(Spec):
 
 
 @dataclass(frozen=True)
+class ExploreSpec(Spec):
+    """Play every combination of some house rules, and try them on one page."""
+
+    command = "explore"
+    hands_help = "Hands for each combination. Default: up to 200,000, and fewer with many switches."
+    in_python = "The result has the tables `explore`, `differences` and `refused`."
+
+    variant: OneVariant
+    switches: Annotated[
+        str | Sequence[str],
+        Flag("A house rule, or KEY=VALUE. Up to eight. Default: some that fit the variant.", "RULE", form=Form.MANY),
+    ] = ()
+    _: KW_ONLY
+    strategies: Seating = None
+    metrics: OwnMetrics = None
+
+
+@dataclass(frozen=True)
+class BalanceSpec(Spec):
+    """How many cards to deal to each member of a family, so that all win about equally often."""
+
+    command = "balance"
+    hands_help = "Hands for the final check; the search scales with it. Default: 600,000."
+    in_python = "`family` maps each name to a strategy. The result has the table `balance`."
+
+    variant: OneVariant
+    family: Annotated[
+        Mapping[str, "Named"],
+        Flag(
+            "A person, and the strategy that stands for him: beginner, casual, expert or any other. Repeatable.",
+            "NAME=STRATEGY",
+            form=Form.PAIRS,
+            example="child=beginner",
+        ),
+    ]
+
+
+@dataclass(frozen=True)
 class CardsSpec(Spec):
     """What each card is worth, and how often it is played, comes last, or is left in a hand."""
 

@@ -3,7 +3,7 @@
 from simcards.sim.eights.view import Card, View
 from simcards.strategies.definition import Strategy, built_in, random_player, search_player, strategy
 
-random = random_player("eights", "Plays, answers and jumps in whenever it can, and picks everything at random.")
+random = random_player("eights", "Plays a card whenever it can, and picks everything at random.")
 
 
 _FAR = 10_000.0  # more than any hand holds
@@ -99,7 +99,7 @@ greedy.roulette(shortest_suit)
 @built_in
 @strategy
 def hoarder(view: View, card: Card) -> float:
-    """Saves its wild cards and its answers to debts for when it needs them."""
+    """Saves its wild cards, and its answers to draw cards, for when it needs them."""
     return -2.0 * card.wild - card.answers
 
 
@@ -182,7 +182,7 @@ counts_in_rare_choices(counter)
 
 _FEATURES = {
     "save_wild": "save wild cards",
-    "save_answers": "save cards that answer a debt",
+    "save_answers": "save cards that answer a draw card",
     "long_suit": "play into your longest suit",
     "scarce_suit": "play a suit of which few cards are unseen",
     "their_gap": "play a suit that the next player could not follow",
@@ -232,7 +232,7 @@ def weighted(
     save_flexible: float = 0.0,
     points: float = 0.0,
 ) -> float:
-    """Adds up readable features, with weights for `tune` to set. Its defaults play like `counter`."""
+    """Weighs many rules of thumb, and plays like counter until their weights are tuned."""
     following = view.after(card)
     value = plan * last_cards(view, card) - save_wild * card.wild - save_answers * card.answers
     if card.suit >= 0:

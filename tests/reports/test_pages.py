@@ -1,47 +1,13 @@
 """The pages in a real browser."""
 
-import os
+import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
 from helpers import OTHER_GAMES
-from playwright.sync_api import sync_playwright
 
 HOSTILE = "<script>alert(1)</script> $x^2$ </svg> & {{7*7}}"
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a page, and fail if it fetches, complains or scrolls sideways."""
-    context, trouble = browser.new_context(offline=True), []
-
-    def open_page(path, width):
-        page, address = context.new_page(), Path(path).resolve().as_uri()
-        page.set_viewport_size({"width": width, "height": 800})
-        page.on("request", lambda request: request.url == address or trouble.append(request.url))
-        page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: (trouble.append("a script ran"), dialog.dismiss()))
-        page.goto(address)
-        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        return page
-
-    yield open_page
-    context.close()
-    assert not trouble
 
 
 @pytest.mark.parametrize(
@@ -67,6 +33,8 @@ def visit(browser):
         ("compare --variant old-maid --players 2", ["Which seat keeps the maid", "Which seat goes out first"]),
         ("impact --variant mau-mau", ["Turns a hand", "Skill"]),
         ("cards --variant uno", ["What it is worth to be dealt it", "How often it is the last card"]),
+        ("compare --variant uno --variant uno+stacking", ["Turns a hand", "Minutes a hand"]),
+        ("balance --variant uno --player a=expert --player b=beginner", ["Who wins, with and without the handicap"]),
         ("sweep --variant standard --over players=2..6 --over deal.cards=3..7", ["Turns a hand"]),
         (
             "tournament --variant ulis --variant uno",
@@ -117,3 +85,48 @@ def test_the_replay_page_steps_to_the_end(cli, visit, hostile, variant):
     page.select_option("#hand", index=1)
     page.locator("#step").fill(page.get_attribute("#step", "max"))
     assert told["moves"][-1]["text"] in page.inner_text("#said") and page.is_disabled("#next")
+
+
+def test_the_arrow_keys_step_through_moves_after_a_hand_was_picked(cli, visit):
+    page = visit(cli("replay", "--variant", "uno", "--hand", "0..2", "--html", "--json").json["page"], 1280)
+    for control in ("#hand", "#step"):
+        page.select_option("#hand", index=1)
+        page.focus(control)
+        for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+            page.keyboard.press(key)
+        assert page.input_value("#step") == "2" and page.input_value("#hand") == "Hand 1"
+
+
+def test_on_a_phone_the_buttons_the_move_and_its_seat_stay_in_view(cli, visit):
+    page = visit(cli("replay", "--variant", "uno", "--players", 8, "--html", "--json").json["page"], 360)
+    for _ in range(20):
+        page.keyboard.press("ArrowRight")
+        button, said, seat = (page.locator(part).bounding_box() for part in ("#next", "#said", ".moved"))
+        assert 0 <= button["y"] < said["y"] < seat["y"] and seat["y"] + seat["height"] <= 801
+
+
+def test_the_replay_page_has_the_rules_and_a_command_that_gives_it_again(cli, visit):
+    line = ["--variant", "uno", "--set", "deal.cards=3", "--strategy", "greedy", "--seed", 5, "--hand", "2..3"]
+    first = cli("replay", *line, "--html", "--json").json
+    page = visit(first["page"], 360)
+    assert "Deal three cards each" in page.inner_text("body")
+    assert cli(*shlex.split(page.inner_text("pre"))[1:], "--json").json == first
+
+
+@pytest.mark.parametrize(
+    ("variant", "told"),
+    [
+        ("uno", r"Skip; seat \d is skipped"),
+        ("uno", "Reverse; play turns round"),
+        ("old-maid", r"; pairs discarded: \w+s"),
+        ("go-fish", r"Seat \d, books: \w+s"),
+    ],
+)
+def test_a_replay_tells_skips_reverses_pairs_and_books(cli, variant, told):
+    assert re.search(told, cli("replay", "--variant", variant, "--hand", "0..3").out)
+
+
+def test_no_text_in_a_chart_is_tiny_on_a_phone(cli, visit):
+    page = visit(cli("compare", "--variant", "old-maid", "--hands", 500, "--json").json["report"], 360)
+    sizes = "texts => texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a)"
+    assert min(page.eval_on_selector_all("svg text", sizes)) > 9.5

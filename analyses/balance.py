@@ -1,0 +1,179 @@
+"""The cards to deal to each member of a family, so that all win about equally often."""
+
+import functools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations, product
+
+import numpy as np
+import pandas as pd
+
+from simcards.analyses.answers import Answer
+from simcards.analyses.budget import other_seed, share_of
+from simcards.analyses.dead_keys import deck_note
+from simcards.analyses.estimates import Estimate, mean, total
+from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
+from simcards.analyses.probes import Measurements, Trial
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.tables import Line, Lines, as_tables
+from simcards.sim.game import Rules
+from simcards.sim.lineup import Lineup
+
+DEAL = "deal.cards"
+_MOST_CIRCLES = 24  # ways to sit round the table: all of them, for up to five players
+# A handicap is first tried on few hands, and the best are told apart on more. These divide the final check's hands.
+_SEARCH_DIVISORS = (40, 8)
+_WORTH_A_CARD = 0.002  # a larger handicap must close the gaps by this share of the wins
+
+Deal = tuple[int, ...]  # the cards of each player, in the order of the lineup
+Seating = tuple[int, ...]  # the player in each seat
+
+
+def seatings(players: int, seed: int) -> list[Seating]:
+    """Every order round the table, or a sample of them, each with every dealer."""
+    if math.factorial(players - 1) <= _MOST_CIRCLES:
+        return list(permutations(range(players)))
+    chance = np.random.default_rng(seed)
+    circles = [chance.permutation(players) for _ in range(_MOST_CIRCLES)]
+    return [tuple(np.roll(circle, steps).tolist()) for circle in circles for steps in range(players)]
+
+
+def dealing(rules: Rules, deal: Sequence[int]) -> Rules:
+    return rules.changed({DEAL: tuple(deal) if len(set(deal)) > 1 else deal[0]})
+
+
+@dataclass(frozen=True)
+class FamilyWins:
+    """A probe: each player's share of the wins, over all seatings, on the same shuffles."""
+
+    lineup: Lineup
+    deal: Deal
+    seatings: Sequence[Seating]
+    hands: int
+
+    @functools.cached_property
+    def trials(self) -> list[Trial]:
+        each = share_of(self.hands, len(self.seatings))
+        trials = []
+        for seating in self.seatings:
+            rules = dealing(self.lineup.rules, [self.deal[player] for player in seating])
+            players = tuple(self.lineup.players[player] for player in seating)
+            trials.append(Trial(replace(self.lineup, rules=rules, players=players), each))
+        return trials
+
+    def read(self, measured: Measurements) -> list[Estimate]:
+        by_seat = [trial.read(measured).seats["win"] for trial in self.trials]
+        tables = list(zip(by_seat, self.seatings, strict=True))
+        return [mean([wins[seating.index(player)] for wins, seating in tables]) for player in range(len(self.deal))]
+
+
+def _unfairness(wins: Sequence[Estimate]) -> float:
+    """The typical distance of a player's wins from an even share of those hands that have a winner."""
+    shares = np.array([one.value for one in wins])
+    return float(np.std(shares / shares.sum())) if shares.any() else 0.0
+
+
+@dataclass(frozen=True)
+class Check(Experiment[str, list[Estimate]]):
+    """The even deal and the handicap, on deals that the search never saw."""
+
+    lineup: Lineup
+    names: Sequence[str]
+    deals: Mapping[str, Deal]  # by case
+    seatings: Sequence[Seating]
+
+    def plan(self, hands: int) -> dict[str, FamilyWins]:
+        return {case: FamilyWins(self.lineup, deal, self.seatings, hands) for case, deal in self.deals.items()}
+
+    def summarise(self, readings: Mapping[str, list[Estimate]]) -> Lines:
+        lines: Lines = {"balance": [], "edges": []}
+        for case, wins in readings.items():
+            even_share = total(wins) * (1 / len(wins))
+            for name, cards, share in zip(self.names, self.deals[case], wins, strict=True):
+                keys = {"case": case, "player": name, "cards": cards}
+                lines["balance"].append(Line(keys, "win", share))
+                lines["edges"].append(Line(keys, "edge", share - even_share))
+        return lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Balanced(Answer):
+    balance: pd.DataFrame
+    edges: pd.DataFrame
+    seatings: int
+
+
+@dataclass(frozen=True)
+class Balance(Question[Lines, Balanced]):
+    """The lineup has one seat for each of `names`."""
+
+    names: Sequence[str]
+
+    @property
+    def identity(self) -> object:
+        return list(self.names)
+
+    @functools.cached_property
+    def _seatings(self) -> list[Seating]:
+        return seatings(len(self.names), self.lineup.seed)
+
+    @functools.cached_property
+    def _even(self) -> Deal:
+        return (self.lineup.rules.count(DEAL),) * len(self.names)
+
+    def _steps(self) -> Iterator[list[int]]:
+        """One card more or fewer for one kind of player, or for two. Those who play alike get the same."""
+        labels = self.lineup.labels
+        kinds = list(dict.fromkeys(labels))
+        for chosen in (*combinations(kinds, 1), *combinations(kinds, 2)):
+            for signs in product((-1, 1), repeat=len(chosen)):
+                by_kind = dict(zip(chosen, signs, strict=True))
+                yield [by_kind.get(label, 0) for label in labels]
+
+    def _is_allowed(self, deal: Deal) -> bool:
+        """The usual number stays within the range, so that the game stays the same game."""
+        keeps_the_level = 1 <= min(deal) <= self._even[0] <= max(deal)
+        return keeps_the_level and dealing(self.lineup.rules, deal).is_valid
+
+    def _promising(self, deal: Deal, wins: Sequence[Estimate]) -> list[Deal]:
+        """A card more or fewer for all; and the neighbours that give cards to the winners, or spare the losers."""
+        shares = np.array([one.value for one in wins])
+        steps = [step for step in self._steps() if np.dot(step, shares - shares.mean()) > 0]
+        steps.sort(key=lambda step: -np.dot(step, shares - shares.mean()))
+        for_all = [[1] * len(deal), [-1] * len(deal)]
+        neighbours = [tuple(np.add(deal, step).tolist()) for step in for_all + steps]
+        return [neighbour for neighbour in neighbours if self._is_allowed(neighbour)][: 2 + 2 * len(deal)]
+
+    def _cost(self, deal: Deal, wins: Sequence[Estimate]) -> float:
+        return _unfairness(wins) + _WORTH_A_CARD * float(np.abs(np.subtract(deal, self._even)).mean())
+
+    def _descend(self, lab: Lab, deal: Deal, hands: int) -> Deal:
+        """From one deal to its best neighbour, for as long as that is fairer."""
+
+        def wins_of(deals: Sequence[Deal]) -> dict[Deal, list[Estimate]]:
+            return lab.read_all({one: FamilyWins(self.lineup, one, self._seatings, hands) for one in deals})
+
+        while True:
+            wins = wins_of([deal, *self._promising(deal, wins_of([deal])[deal])])
+            best = min(wins, key=lambda one: self._cost(one, wins[one]))
+            if best == deal:
+                return deal
+            deal = best
+
+    def play(self, lab: Lab, plan: Plan) -> Lines:
+        deal = self._even
+        for divisor in _SEARCH_DIVISORS:
+            deal = self._descend(lab, deal, share_of(self.budget.hands, divisor))
+            lab.forget()
+        fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
+        check = Check(fresh, self.names, {"even": self._even, "handicap": deal}, self._seatings)
+        return lines_in(lab.run([Planned(check, self.budget.first_hands)], self.budget.precision))
+
+    def summarise(self, played: Lines, kept: KeptHands | None) -> Balanced:
+        tables, rules = as_tables(played), self.lineup.rules
+        handicap = tables["balance"].cards.tolist()[len(self.names) :]
+        note = deck_note("the handicap", dealing(rules, handicap), rules)
+        return Balanced(
+            balance=tables["balance"], edges=tables["edges"], seatings=len(self._seatings), notes=[note] if note else []
+        )

@@ -1,0 +1,95 @@
+"""Stand-ins for the people at a family table of Eights. They are models: nobody was measured for their rates.
+
+Each turn, such a player errs with chance `err`, and then chooses at random. Otherwise he plays much like `counter`,
+except that with chance `forget` he has forgotten what was played and who lacks which suit.
+"""
+
+from simcards.sim.eights.view import Card, View
+from simcards.strategies.definition import Strategy, built_in, strategy
+from simcards.strategies.players.eights import (
+    adds_all_but_wild_cards,
+    challenges_large_hands,
+    harm,
+    last_cards,
+    least_useful,
+    nearest_to_out,
+    never,
+    shortest_suit,
+    stuck_on,
+)
+
+TURN, FOR_ERRING, FOR_FORGETTING = 0, 1, 2  # places in `view.memory`
+_RATES = {
+    "forget": (0.0, 1.0, "forget what was played"),
+    "err": (0.0, 1.0, "choose at random"),
+}
+
+
+def happens(view: View, luck: int, chance: float) -> bool:
+    """The same for all the options of one turn."""
+    memory = view.memory
+    if memory[TURN] != view.turns + 1:
+        memory[TURN] = view.turns + 1
+        memory[FOR_ERRING] = view.random()
+        memory[FOR_FORGETTING] = view.random()
+    return bool(memory[luck] < chance)
+
+
+def from_counting(view: View, following: int, suit: int, forget: float) -> float:
+    if suit < 0 or happens(view, FOR_FORGETTING, forget):
+        return 0.0
+    return stuck_on(view, following, suit) - 0.03 * view.unseen_in_suit(suit)
+
+
+def card_score(view: View, card: Card, forget: float, err: float) -> float:
+    if happens(view, FOR_ERRING, err):
+        return 0.0
+    value = last_cards(view, card) - 8.0 * card.wild - 1.0 * card.answers
+    value += harm(card) * (1.5 if view.cards_of(view.next) <= 2 else 0.1)
+    if card.suit >= 0:
+        value += 0.6 * view.in_suit(card.suit)
+    return value + from_counting(view, view.after(card), card.suit, forget)
+
+
+def suit_score(view: View, suit: int, forget: float, err: float) -> float:
+    if happens(view, FOR_ERRING, err):
+        return 0.0
+    return view.in_suit(suit) + from_counting(view, view.next, suit, forget)
+
+
+@strategy(ranges=_RATES)
+def beginner(view: View, card: Card, forget: float = 0.9, err: float = 0.7) -> float:
+    """Plays at random in seven turns of ten, and nearly always forgets what was played."""
+    return card_score(view, card, forget, err)
+
+
+@beginner.suit
+def beginners_suit(view: View, suit: int, forget: float = 0.9, err: float = 0.7) -> float:
+    return suit_score(view, suit, forget, err)
+
+
+@strategy(ranges=_RATES)
+def casual(view: View, card: Card, forget: float = 0.5, err: float = 0.25) -> float:
+    """Saves its wild cards, but plays at random in one turn of four, and forgets what was played half the time."""
+    return card_score(view, card, forget, err)
+
+
+@casual.suit
+def casual_suit(view: View, suit: int, forget: float = 0.5, err: float = 0.25) -> float:
+    return suit_score(view, suit, forget, err)
+
+
+casual.opponent(nearest_to_out)
+casual.give(least_useful)
+casual.add(adds_all_but_wild_cards)
+casual.challenge(challenges_large_hands)
+casual.roulette(shortest_suit)
+
+
+def _finish(player: Strategy) -> None:
+    player.bluff(never)
+    built_in(player, by_default=False)
+
+
+_finish(beginner)
+_finish(casual)
