@@ -82,7 +82,7 @@ def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> Floats:
     game = rules.game
     moved = sum(sums[game.hand_columns.index(column)] for column in game.moves.columns)
     moved += hands * game.cards_always_moved(rules)
-    seconds: Floats = sums[TURNS] * rules.seconds("time.turn") + moved * rules.seconds("time.card")
+    seconds: Floats = sums[TURNS] * rules.seconds("time.turn_seconds") + moved * rules.seconds("time.card_seconds")
     return seconds / 60
 
 

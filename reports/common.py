@@ -71,7 +71,7 @@ def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
 
 
 def time_note(setup: Setup) -> str:
-    turn, card = (setup.rules.seconds(key) for key in ("time.turn", "time.card"))
+    turn, card = (setup.rules.seconds(key) for key in ("time.turn_seconds", "time.card_seconds"))
     seconds = [f"{amount:g} second{'' if amount == 1 else 's'}" for amount in (turn, card)]
     return (
         f"A turn is {setup.game.turn_is}. Minutes assume {seconds[0]} for a turn, and {seconds[1]} for each card moved."
@@ -83,7 +83,7 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
     assumed = [
         *(f"{sentence} These rates are assumptions, not measurements." for sentence in game.assumptions(rules)),
         f"A hand that has not ended after {tally(rules.count('play.max_turns'), 'turn')} is stopped, as capped.",
-        f"{time_note(setup)} {game.moves.meaning} The keys time.turn and time.card set those seconds.",
+        f"{time_note(setup)} {game.moves.meaning} The keys time.turn_seconds and time.card_seconds set those seconds.",
         "Seat 0 sits left of the dealer, and the dealer sits last. Every shuffle is perfect.",
     ]
     if game.reference:

@@ -15,6 +15,8 @@ def findings(setup: Setup, course: pd.DataFrame) -> list[str]:
     halfway = where(course, metric="leader_wins", stage=0.5)
     if halfway.empty:
         return []
+    if not (halfway.low.iloc[0] > 1 / setup.rules.sides or halfway.high.iloc[0] < 1 / setup.rules.sides):
+        return [f"Having the {setup.game.leads_by} halfway through does not clearly tell who will win."]
     return [
         f"Whoever has the {setup.game.leads_by} halfway through goes on to win {plain.share(one(halfway))}; "
         f"if that meant nothing, it would be {plain.fair(setup.rules.sides)}."

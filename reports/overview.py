@@ -27,7 +27,7 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
     if capped.hands:
         counted = "count them" if answer.most_capped is None else "leave such capped hands out"
         cap = tally(setup.rules.count("play.max_turns"), "turn")
-        found.append(f"Play has not ended after {cap} in {plain.share(capped)}, and the lengths here {counted}.")
+        found.append(f"In {plain.share(capped)} play never ends, within a limit of {cap}, and lengths here {counted}.")
     if blocked.estimate >= _WORTH_SAYING_FIRST:
         found.append(
             f"In {plain.share(blocked)} nobody can move any more, and such hands {_winners_of(setup, 'blocked')}."
@@ -48,10 +48,10 @@ def _handicapped_seats_finding(setup: Setup, answer: Overview) -> str:
     rules = setup.rules
     rows = where(answer.seat_wins, metric="win").sort_values("estimate", ascending=False)
     shares = []
-    for row in (rows if len(rows) <= _MOST_NAMED else rows.iloc[[0, -1]]).itertuples():
+    for row in rows.iloc[[0, -1]].itertuples():
         handicaps = [setup.game.name_handicap(key, rules.by_seat(key)[row.seat]) for key in rules.handicaps]
-        shares.append(f"{seat_name(setup, row.seat)} ({', '.join(handicaps)}) wins {plain.share(row)}")
-    return f"With the handicaps, {listed(shares)}."
+        shares.append(f"{plain.share(row)} for {seat_name(setup, row.seat)} ({', '.join(handicaps)})")
+    return f"With the handicaps, wins range from {shares[0]} to {shares[1]}."
 
 
 def _strategies_finding(answer: Overview) -> str:

@@ -74,8 +74,9 @@ def share(row: Interval, noun: str = "hand", beside: float | None = None) -> str
     size, whole = abs(row.estimate), 100
     while 0 < size * whole < 100 * _SMALLEST_IN_100 and whole < _LARGEST_WHOLE:
         whole *= 10
+    decimals = min(0, _decimals(scaled(row, whole)))
     others = [float(whole)] if beside is None else [whole, beside * whole]
-    return f"{_with_noun(_written(size * whole, _told_apart(size * whole, others, 0)), noun)} in {whole:,}"
+    return f"{_with_noun(_written(size * whole, _told_apart(size * whole, others, decimals)), noun)} in {whole:,}"
 
 
 def gap(row: Interval, noun: str = "hand", beside: float | None = None) -> str:

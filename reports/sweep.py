@@ -78,12 +78,19 @@ def _value(answer: Swept, key: str, value: object) -> str:
     return answer.value_words.get(key, {}).get(str(value), f"{key} at {value}")
 
 
+def _without_repeat(first: str, last: str) -> str:
+    """`a 60% chance`, after `a 0% chance to lie`."""
+    amount, _, rest = last.partition(" chance to ")
+    return f"{amount} chance" if rest and first.endswith(rest) else last
+
+
 def _change_findings(setup: Setup, answer: Swept) -> list[str]:
     if answer.changes is None:
         return []
     findings = []
     for key, rows in answer.changes.groupby("key", sort=False):
-        subject = f"Going from {_value(answer, key, rows['from'].iloc[0])} to {_value(answer, key, rows.to.iloc[0])}"
+        first, last = (_value(answer, key, rows[end].iloc[0]) for end in ("from", "to"))
+        subject = f"Going from {first} to {_without_repeat(first, last)}"
         wins = where(rows, metric="win", finding=True).itertuples()
         of_hero = [f"gives {strategy_name(str(answer.hero))} {contrast.more_or_fewer(row)}" for row in wins]
         findings.append(contrast.in_one_sentence(setup, subject, rows, of_hero))

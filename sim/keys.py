@@ -249,8 +249,8 @@ class BySeat(Key[float | tuple[float, ...]]):
 Keys: TypeAlias = Mapping[str, Key[Value]]
 FORGET = Chance(0.05, "the chance of forgetting a call")
 TIME_KEYS: Keys = {  # they decide no hand
-    "time.turn": Seconds(5.0, "the seconds that a turn is assumed to take"),
-    "time.card": Seconds(1.0, "the further seconds for each card that moves"),
+    "time.turn_seconds": Seconds(5.0, "the seconds that a turn is assumed to take"),
+    "time.card_seconds": Seconds(1.0, "the further seconds for each card that moves"),
 }
 COMMON_KEYS: Keys = {
     "play.max_turns": Count(

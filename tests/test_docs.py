@@ -53,7 +53,7 @@ def test_the_tutorials_work_as_written(cli):
     assert Path("family.toml").read_text() == (ROOT / "examples/family.toml").read_text()
     for line in "".join(blocks(tutorial, "sh")).splitlines():
         words = [word for word in shlex.split(line, comments=True)[1:] if word != "--open"]
-        fewer = ["--hands", "2000"] if words[0] in ("compare", "sweep", "tune") else []
+        fewer = ["--hands", "2000"] if words[0] in ("compare", "sweep", "tune", "explore", "balance") else []
         assert cli(*words, *fewer).code == 0, line
 
 

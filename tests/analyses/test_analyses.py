@@ -118,7 +118,7 @@ def test_other_games_measure_each_key_against_its_other_values():
 def test_a_sweeps_columns_have_their_keys_types_and_its_points_are_plain_runs():
     over = {"players": "2..3", "lapses.forget": "0,0.5", "play.must_play": [True], "deal.starter": "plain,effect"}
     sweep = simcards.sweep("standard", over, hands=500).sweep
-    assert [sweep[key].dtype.kind for key in over] == ["i", "f", "b", "O"] and len(sweep) == 8 * 7
+    assert [sweep[key].dtype.kind for key in over] == ["i", "f", "b", "O"] and len(sweep) == 8 * 8
     alone = simcards.simulate("standard", 3, 500, rules={"lapses.forget": 0.5, "deal.starter": "effect"})
     assert (
         row(sweep, players=3, metric="turns", **{"lapses.forget": 0.5, "deal.starter": "effect"}).estimate

@@ -172,7 +172,7 @@ def test_a_handful_of_hands_gives_no_finding_and_no_crash(cli, line, hands):
 def test_a_variant_that_never_ends_says_so_first(cli):
     Path("endless.toml").write_text("play.max_turns = 5")
     findings = cli("compare", "--variant", "endless.toml", "--hands", 200, "--json").json["findings"]
-    assert "never end" in findings[0] and findings[0].startswith("100%")
+    assert "never end" in findings[0] and findings[0].startswith("In 100 hands in 100")
 
 
 def test_users_text_stays_text_in_the_terminal(cli):

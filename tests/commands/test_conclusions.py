@@ -20,7 +20,7 @@ OWN_ACES = {f"cards.A{suit}.draw": 1 for suit in "CDHS"}
 
 
 def said(result):
-    return " ".join(result.findings)
+    return " ".join(result.findings + result.notes)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_advice_finds_a_forced_win_and_its_line_wins_at_a_table(variant, hand, o
 
 def test_advice_says_the_line_and_counts_a_forgotten_call():
     result = simcards.advise("standard", hand="10H 10S 10D 4S", top="5H", others=[1, 1])
-    assert "Play 10♥, then 10♦, then 10♠, then 4♠" in said(result)
+    assert "play the 10♥, then the 10♦, then the 10♠, then the 4♠" in said(result)
     assert 1 - 0.05 * 0.5 - 0.004 < result.advice.estimate[0] < 0.99
 
 
@@ -74,7 +74,7 @@ def test_capped_hands_do_not_set_the_effect_of_a_rule():
     without = ended("crazy-eights", rules={"cards.8.wild": False, "cards.8.names_suit": False}, **table)
     effect = row(result.impact, rule="8s are wild", metric="turns")
     assert effect.estimate == pytest.approx(with_it.turns.mean() - without.turns.mean()) and effect.high < 0
-    assert f"{100 * (1 - len(with_it) / 4000):.2g}% of this variant's hands were capped" in said(result)
+    assert f"Play never ends in {1000 * (1 - len(with_it) / 4000):.0f} hands in 1,000" in said(result)
 
 
 @pytest.mark.parametrize("out", [None, "r"])
@@ -222,7 +222,7 @@ def test_a_sweep_names_its_table_sizes_and_keeps_its_notes():
     simcards.sweep("ulis", {"players": "4..7"}, hands=20, out="r")
     page = simcards.report("r").read_text(encoding="utf-8")
     assert "4 to 7 players" in page and "two packs at players=6 and 7" in page
-    assert len(simcards.sweep("standard", {"players": [3, 4]}, hands=20).findings) == 2
+    assert "the figures include" not in said(simcards.sweep("standard", {"players": [3, 4]}, hands=20)).lower()
 
 
 def test_a_rule_that_brings_a_second_pack_says_so():
@@ -233,7 +233,9 @@ def test_the_first_player_of_old_maid_is_the_one_who_offers_first():
     run = simcards.simulate("old-maid", hands=20_000, rules={"play.first_offer": 2})
     edge = (run.hands.winner == 2).mean() - 0.25
     assert row(run.metrics, metric="first_seat_edge").estimate == pytest.approx(edge)
-    assert f"Playing first {'helps' if edge > 0 else 'hurts'}" in said(run) and "seat 2 goes out first" in said(run)
+    assert f"Playing first {'helps' if edge > 0 else 'hurts'}" in said(
+        run
+    ) and "the third player from the dealer's left goes out first" in said(run)
 
 
 def openers_edge(variant, hands):

@@ -25,8 +25,8 @@ def test_skill_is_that_of_a_whole_team():
     assert row(result.metrics, metric="skill").estimate == pytest.approx(in_both_seatings / 2 - 0.5, abs=0.015)
     first_team = result.seats[result.seats.seat % 2 == 0].win.sum() / 160_000
     assert row(result.metrics, metric="first_seat_edge").estimate == pytest.approx(first_team - 0.5)
-    text = " ".join(result.findings)
-    assert "a team of counter players wins" in text and "Partners split each win" in text
+    text = " ".join(result.findings + result.notes)
+    assert "A team of careful players wins" in text and "Partners split each win" in text
 
 
 def test_ratings_of_teams_predict_their_wins():
@@ -77,7 +77,7 @@ def test_a_handicap_stays_with_its_player_through_a_match():
 
 def test_a_handicap_is_not_called_the_edge_of_playing_first():
     text = " ".join(simcards.simulate("standard", 3, 2000, rules=HANDICAP).findings)
-    assert "seat 0 (three cards) wins" in text and "Playing first" not in text
+    assert "for the first player (three cards)" in text and "Playing first" not in text
 
 
 def test_places_are_reported_where_they_are_played_for():

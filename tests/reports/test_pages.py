@@ -128,5 +128,5 @@ def test_a_replay_tells_skips_reverses_pairs_and_books(cli, variant, told):
 
 def test_no_text_in_a_chart_is_tiny_on_a_phone(cli, visit):
     page = visit(cli("compare", "--variant", "old-maid", "--hands", 500, "--json").json["report"], 360)
-    sizes = "texts => texts.map(text => parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a)"
+    sizes = "all => all.map(one => parseFloat(getComputedStyle(one).fontSize) * one.ownerSVGElement.getScreenCTM().a)"
     assert min(page.eval_on_selector_all("svg text", sizes)) > 9.5

@@ -83,7 +83,7 @@ def test_numbers_in_words(said, expected):
 
 
 def test_minutes_are_those_of_the_rows_and_decide_no_hand():
-    seconds = {"time.turn": 7, "time.card": 2.5}
+    seconds = {"time.turn_seconds": 7, "time.card_seconds": 2.5}
     run = simcards.simulate("uno", hands=500, rules=seconds, out="run")
     minutes = (7 * run.hands.turns + 2.5 * (28 + run.hands.plays + run.hands.draws)) / 60
     found = row(run.metrics, metric="minutes")
@@ -91,7 +91,7 @@ def test_minutes_are_those_of_the_rows_and_decide_no_hand():
     assert found.high - found.estimate == pytest.approx(2 * minutes.sem(), rel=0.15)
     assert "7 seconds for a turn, and 2.5 seconds" in simcards.report("run").read_text(encoding="utf-8")
     parts = {part: part.stat().st_mtime_ns for part in Path("run/hands").iterdir()}
-    simcards.simulate("uno", hands=500, rules={"time.turn": 60, "time.card": 0}, out="run")
+    simcards.simulate("uno", hands=500, rules={"time.turn_seconds": 60, "time.card_seconds": 0}, out="run")
     assert {part: part.stat().st_mtime_ns for part in parts} == parts
     assert row(simcards.load("run").metrics, metric="minutes").estimate == pytest.approx(run.hands.turns.mean())
 

@@ -77,7 +77,7 @@ def test_a_label_that_two_cards_share_names_neither():
 
 def test_advice_takes_names_and_gives_them():
     result = simcards.advise("uno", hand="Red 7, Blue 2, Blue 7", top="Red 5", others=[3], hands=200)
-    assert set(result.advice.move) == {"7H", "draw"} and "The best move is Red 7" in result.findings[0]
+    assert set(result.advice.move) == {"7H", "draw"} and result.findings[0] == "Play the Red 7."
 
 
 @pytest.mark.parametrize(
