@@ -169,7 +169,7 @@ def asides(points: Sequence[Point]) -> list[str]:
         fewest, *_, most = sorted(rules.game.packs(rules) for rules in tables)
         said.append(f"the deck grows from {counted(fewest, 'pack')} to {counted(most, 'pack')}")
     if _rules_for_two_along(points):
-        said.append("two players play by other rules")
+        said.append("a game for two has other rules")
     return [f"The figures include that {listed(said, 'and that')}."] if said else []
 
 

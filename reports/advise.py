@@ -71,9 +71,9 @@ def build(setup: Setup, answer: Advice) -> Page:
         setup,
         "What should I play?",
         _findings(setup, answer),
-        [Section("The position", [answer.position], [figure])],
+        [Section("All your moves", figures=[figure])],
         methods=[method],
         summary=figure.table,
-        notes=[f"The chances assume that after this move everybody plays like {reference}."],
+        notes=[answer.position, f"The chances assume that after this move everybody plays like {reference}."],
         players=[reference],
     )

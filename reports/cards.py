@@ -9,7 +9,7 @@ from simcards.reports.common import STARS, highest_first, page, where
 from simcards.reports.naming import table_of
 from simcards.reports.number_format import Unit
 from simcards.reports.page import Figure, Page, Section, dot_figure
-from simcards.sim.words import listed, tally
+from simcards.sim.words import counted, listed, tally
 
 _MOST_NAMED = 2
 _WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")
@@ -33,7 +33,11 @@ def _foremost(rows: pd.DataFrame) -> str:
     first = rows.iloc[0]
     close = rows[(rows.high >= first.low) & (rows.low <= first.high)]
     names = [f"“{name}”" for name in close["name"]] or [f"“{first['name']}”"]
-    return listed(names, "or") if len(names) <= _MOST_NAMED else f"{names[0]} or one of several others"
+    return (
+        listed(names, "or")
+        if len(names) <= _MOST_NAMED
+        else f"{names[0]}, about level with {counted(len(names) - 1, 'other card')}"
+    )
 
 
 def _worth_findings(rows: pd.DataFrame) -> list[str]:
@@ -55,7 +59,10 @@ def _findings(answer: CardWorth) -> list[str]:
         findings.append(f"Winners most often go out on {_foremost(last)}, in {plain.share(last.iloc[0], 'win')}.")
     if left.estimate.any():
         findings.append(f"A player is most often left with {_foremost(left)}, in {plain.share(left.iloc[0])}.")
-    return [*findings, "Only the deal shows a cause: a card may often come last, or be left, and decide nothing."]
+    return [
+        *findings,
+        "Being dealt a card is a cause of wins, but a card can come last, or be left over, and decide nothing.",
+    ]
 
 
 def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str = "") -> list[Figure]:

@@ -44,8 +44,9 @@ def table_notes(setup: Setup) -> list[str]:
     if game.teams(rules):
         size = rules.players // rules.sides
         notes.append(
-            f"Partners split each win, so a team wins {'twice' if size == 2 else f'{number(size)} times'} as often as "
-            "any figure for one player says. A strategy that is tried against others plays all seats of one team."
+            f"Partners split each win, so where a chart gives the wins of one seat or strategy, its team wins "
+            f"{'twice' if size == 2 else f'{number(size)} times'} as often. "
+            "A strategy that is tried against others plays all seats of one team."
         )
     if rules.handicaps:
         handicaps = listed(game.name_setting(key, rules[key]) for key in rules.handicaps)
@@ -63,7 +64,7 @@ def capped_findings(answer: Answer, already_said: float = 0.0) -> list[str]:
     if not answer.most_capped or answer.most_capped <= already_said:
         return []
     share = plain.share(plain.exactly(answer.most_capped))
-    return [f"In some games compared here play never ends in up to {share}, and lengths leave such capped hands out."]
+    return [f"With some of the rules tried, up to {share} never end, and the lengths leave such capped hands out."]
 
 
 def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
@@ -103,7 +104,10 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
 def _terms(setup: Setup) -> list[str]:
     reference = setup.game.reference
     has_skill = reference and setup.command != "run"
-    return [time_note(setup), *([f"“A careful player” is {reference}, among random players."] if has_skill else [])]
+    return [
+        time_note(setup),
+        *([f"“A careful player” plays like {reference}, against others who play at random."] if has_skill else []),
+    ]
 
 
 def _rules_played(setup: Setup, title: str) -> Section:

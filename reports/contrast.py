@@ -21,11 +21,11 @@ def by_metric(rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def longer_by(found: dict[str, Any]) -> str:
-    """`about 2 turns shorter, or 10 seconds`."""
+    """`about 2 turns shorter, which saves 10 seconds`."""
     turns, minutes = found["turns"], found.get("minutes")
     said = f"about {plain.amount(turns, 'turn')} {'longer' if turns.estimate > 0 else 'shorter'}"
     if minutes and minutes.finding and minutes.estimate * turns.estimate > 0:
-        return f"{said}, or {plain.duration(minutes)}"
+        return f"{said}, which {'adds' if turns.estimate > 0 else 'saves'} {plain.duration(minutes)}"
     return said
 
 
@@ -49,7 +49,7 @@ def _clear_clause(metric: str, found: dict[str, Any]) -> str:
             return f"gives a careful player {more_or_fewer(row)}"
         case "stalled":
             return f"gets play stuck in {more_or_fewer(row, 'hand')}"
-    return f"makes the worst hands about {plain.amount(row, 'turn')} {'longer' if row.estimate > 0 else 'shorter'}"
+    return f"makes the longest hands about {plain.amount(row, 'turn')} {'longer' if row.estimate > 0 else 'shorter'}"
 
 
 def _unclear_clause(row: Any, topic: str, is_share: bool) -> str:
@@ -68,7 +68,7 @@ _TOPICS = {
     "turns": "the length of a hand",
     "first_seat_edge": "the first player's chances",
     "skill": "what skill is worth",
-    "long_hand": "the worst hands",
+    "long_hand": "the longest hands",
 }
 
 

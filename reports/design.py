@@ -85,12 +85,12 @@ def _findings(setup: Setup, answer: Designs) -> list[str]:
     verdict = f"Of {tried} tried, the best is to {advice}."
     if not best.meets:
         verdict = f"None of the {tried} tried meets the wishes; the nearest is to {advice}."
-    findings = [verdict, asked, f"With those rules, {_figures_of(setup, answer, best.variant)}.", as_it_is]
+    findings = [verdict, f"Played that way, {_figures_of(setup, answer, best.variant)}."]
     if missed := _wishes_missed(setup, answer, best.variant, ["estimate"]):
         findings.append(f"So it misses the wish that {listed(missed, 'and the wish that')}.")
     elif at_risk := _wishes_missed(setup, answer, best.variant, ["low", "high"]):
         findings.append(f"It only narrowly meets the wish that {listed(at_risk, 'and that')}, which could be luck.")
-    return findings
+    return [*findings, asked, as_it_is]
 
 
 def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:
@@ -158,7 +158,9 @@ def build(setup: Setup, answer: Designs) -> Page:
         "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, "
         "and must stall in under 1% of hands."
     )
-    files = [f"The rule file {name}, beside this page, has the best rules." for name in answer.design.variant[:1]]
+    files = [
+        f"The rule file {name}, beside this page, has the rules named above." for name in answer.design.variant[:1]
+    ]
     return page(
         setup,
         "Which rules give the game that I want?",

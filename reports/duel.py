@@ -63,6 +63,14 @@ def build(setup: Setup, answer: DuelOutcome) -> Page:
     )
     question = f"Is {strategy_name(lead.strategy)} better than {strategy_name(lead.field)}?"
     notes = [f"Allow more {option('hands')}, or a wider {option('margin')}."] if answer.verdict == "undecided" else []
-    section = Section("The duel", [_effort(answer)], figures)
+    section = Section("The duel", figures=figures)
     players = [lead.strategy, lead.field]
-    return page(setup, question, _findings(setup, answer), [section], methods=[method], notes=notes, players=players)
+    return page(
+        setup,
+        question,
+        _findings(setup, answer),
+        [section],
+        methods=[_effort(answer), method],
+        notes=notes,
+        players=players,
+    )

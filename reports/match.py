@@ -47,7 +47,7 @@ def _length_finding(setup: Setup, answer: MatchOutcome) -> str:
 def _findings(setup: Setup, answer: MatchOutcome) -> list[str]:
     length, fair = _length_finding(setup, answer), plain.fair(setup.players)
     if not answer.better:
-        return [length, f"All play alike, so each wins {fair} matches in 100."]
+        return [length, f"All play alike and the first deal goes round, so each wins {fair} matches in 100."]
     wins = plain.share(one(answer.match, strategy=answer.better, metric="win"), "match")
     lead = f"{strategy_name(answer.better)} wins {wins}, where a fair share would be {fair}"
     if not one(answer.match, strategy=answer.better, metric="edge").finding:
@@ -60,7 +60,7 @@ def _lengths_figure(answer: MatchOutcome) -> Figure:
     lengths, means = answer.match_lengths, answer.match[answer.match.metric.isin(_LENGTHS)]
     return Figure(
         "The lengths of matches",
-        charts.histogram(lengths.rounds, lengths.matches, "Hands in a match", "Matches", {}),
+        charts.histogram(lengths.rounds, lengths.matches, "Hands in a match", "Matches", {}) if answer.to else None,
         estimate_table("A match in", [_LENGTHS[metric] for metric in means.metric], means, Unit("Mean")),
     )
 

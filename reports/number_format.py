@@ -65,7 +65,7 @@ class Unit:
             return 0
         half = (row.high - row.low) / 2 * self.factor
         if not half > 0 or math.isinf(half):
-            return 1 if row.estimate else 0
+            return 0 if not row.estimate else 1 if self.share else 2
         return min(_MOST_DIGITS, max(0, math.ceil(math.log10(1.5 / half))))
 
     def number(self, value: float, digits: int, plus: bool = False) -> str:

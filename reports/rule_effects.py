@@ -70,13 +70,11 @@ def open_first(figures: list[Figure]) -> list[Figure]:
     return sorted(figures, key=lambda figure: figure.folded)
 
 
-def _undone(frame: pd.DataFrame, name: str, wordings: Wordings) -> tuple[str, dict[str, object]]:
-    """The game without a rule: an opening for a sentence, and its differences from the game with it."""
-    wording, rows = wordings.get(name, Wording(name)), where(frame, rule=name)
-    opening = f"Without the rule “{wording.words}”"
-    if wording.instead:
-        opening = f"With “{wording.instead}” in place of “{wording.words}”"
-    return opening, contrast.by_metric(rows.assign(estimate=-rows.estimate, low=-rows.high, high=-rows.low))
+def _as_subject(name: str, wordings: Wordings) -> str:
+    """A rule with what it is set against. A sentence then reads in the same direction as the chart."""
+    wording = wordings.get(name, Wording(name))
+    other = f"“{wording.instead}”" if wording.instead else "a game without it"
+    return f"Compared with {other}, the rule “{wording.words}”"
 
 
 def _ends(frame: pd.DataFrame) -> list[str]:
@@ -96,13 +94,13 @@ def _none_shows(frame: pd.DataFrame, kind: str) -> list[str]:
 def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
     found = []
     for name in _ends(frame):
-        opening, differences = _undone(frame, name, wordings)
-        found.append(f"{opening}, a hand would be {contrast.longer_by(differences)}.")
+        longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
+        found.append(f"{_as_subject(name, wordings)} makes a hand {longer}.")
     found = found or _none_shows(frame, "rule")
     skill = largest_findings(frame, "skill")
     if len(skill):
-        opening, differences = _undone(frame, one(skill).rule, wordings)
-        found.append(f"{opening}, a careful player would get {contrast.more_or_fewer(differences['skill'])}.")
+        row = one(skill)
+        found.append(f"{_as_subject(row.rule, wordings)} gives a careful player {contrast.more_or_fewer(row)}.")
     return found
 
 

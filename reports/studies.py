@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Setup
@@ -12,6 +13,8 @@ from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
 from simcards.sim.measures import Study
 from simcards.sim.words import capital, listed
+
+_FAR_MORE = 3  # times the sway of another parameter
 
 
 def _habit(study: Study, name: str, value: float) -> str:
@@ -27,12 +30,21 @@ def _setting(row: pd.Series, study: Study) -> str:
     return listed(_habit(study, name, row[name]) for name in study.over)
 
 
+def _best_habits(study: Study, wins: pd.DataFrame) -> str:
+    best = wins.loc[wins.estimate.idxmax()]
+    sways = {name: np.ptp(wins.groupby(name).estimate.mean()) for name in study.over}
+    least, most = min(sways, key=sways.__getitem__), max(sways, key=sways.__getitem__)
+    said = f"a {study.strategy} wins up to {plain.share(best)} if he"
+    if sways[most] < _FAR_MORE * sways[least]:
+        return f"{said} {_setting(best, study)}"
+    return f"{said} {_habit(study, most, best[most])}; {study.habits[least].topic} matters far less"
+
+
 def study_finding(study: Study, frame: pd.DataFrame) -> str:
     wins = where(frame, metric="win")
     against = f"Against {players_of(study.against)}"
     if len(study.over) > 1:
-        best = wins.loc[wins.estimate.idxmax()]
-        return f"{against}, the best {study.strategy} tried {_setting(best, study)}, and wins {plain.share(best)}."
+        return f"{against}, {_best_habits(study, wins)}."
     place = int(wins.estimate.to_numpy().argmax())
     if place == 0:  # nothing beats the first setting, so say what the last one costs
         place = len(wins) - 1

@@ -67,7 +67,7 @@ def _section(setup: Setup, answer: Swept, units: dict[str, Unit]) -> Section:
     if len(panels) > _MOST_PANELS:
         text.append(f"Charts show the first {_MOST_PANELS} settings of {', '.join(others)}; sweep.parquet has all.")
     text.append(
-        f"The rules below are those for {setup.players} players, before any key is swept. "
+        f"The rules below are those for {setup.players} players, before any setting is changed. "
         "A metric that is 0 at every point has no chart."
     )
     return Section("The sweep", text, figures)
@@ -162,7 +162,7 @@ def build(setup: Setup, answer: Swept) -> Page:
     others = ["Where one thing changes, the others keep their first values."] if len(answer.over) > 1 else []
     return page(
         setup,
-        f"How does it change with {' and '.join(answer.over)}?",
+        "How does the game change with the " + ("number of players?" if answer.over == ["players"] else "settings?"),
         _findings(setup, answer),
         [_section(setup, answer, units)],
         summary=_table(rows.head(_ROWS_IN_TERMINAL), answer.over, unit),

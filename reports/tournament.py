@@ -79,7 +79,7 @@ def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section
         f"Blue cells are above the fair share of {fair_share(setup.players)}.",
         folded=True,
     )
-    scale = "On the Elo scale, with 1,500 as the average: 70 more means half as many wins again at the same table."
+    scale = "The average is 1,500. At the same table, a player rated 70 higher wins about 1.5 times as often."
     standing = answer.standings[variant]
     figures = [dot_figure("Ratings", "Strategy", order, ratings, RATING, note=scale), newcomers]
     return Section(title, [f"{_stable(standing)} {_cycles(standing)}"], figures)

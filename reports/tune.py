@@ -9,6 +9,9 @@ from simcards.reports.number_format import GAIN, WIN
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
 
 _TIPS = 4
+_TIPS_OVERLAP = (
+    "A tip is worth what the tuned player would lose without that habit, so the tips do not add up to the gain."
+)
 
 
 def _tip(meaning: str, parameter: str, value: float) -> str:
@@ -69,6 +72,15 @@ def build(setup: Setup, answer: Tuning) -> Page:
     method = (
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."
     )
-    question = f"How should {strategy_name(answer.strategy)} play?"
+    question = f"Which habits help the program “{strategy_name(answer.strategy)}” to win?"
     players = [answer.strategy, answer.field]
-    return page(setup, question, _findings(setup, answer), [section], methods=[method], summary=values, players=players)
+    return page(
+        setup,
+        question,
+        _findings(setup, answer),
+        [section],
+        methods=[method],
+        summary=values,
+        players=players,
+        notes=[_TIPS_OVERLAP],
+    )

@@ -10,6 +10,7 @@ from simcards.reports import contrast, plain
 from simcards.reports.common import STARS, highest_first, where
 from simcards.reports.number_format import units_of
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
+from simcards.sim.single_rule import Wording
 from simcards.sim.words import capital, counted, listed
 
 _OPEN_TABLES = 2  # of the versions' metrics; later ones wait for a click
@@ -58,16 +59,20 @@ def findings(setup: Setup, answer: Comparison) -> list[str]:
     return [f"{variant} differs from {against} {rules}.", *contrast.sentences(_change(variant, against), rows)]
 
 
+def _rules_listed(wordings: list[Wording]) -> list[str]:
+    main = [one for one in wordings if not one.is_minor]
+    said = [capital(f"{one.words}, in place of “{one.instead}”" if one.instead else one.words) for one in main]
+    if minor := len(wordings) - len(main):
+        said.append(f"Another number of copies for {counted(minor, 'rank')}")
+    return said or ["In no rule of play"]
+
+
 def differences_section(setup: Setup, answer: Comparison) -> Section:
     section, pairs = Section("What the difference does"), _pairs(answer)
     if answer.differences is None:
         return section
     for variant, against, rows in pairs:
-        rules = [
-            capital(f"{one.words}, in place of “{one.instead}”" if one.instead else one.words)
-            for one in answer.other_rules[variant]
-        ]
-        section.lists[f"Where {variant} differs from {against}"] = rules or ["None."]
+        section.lists[f"Where {variant} differs from {against}"] = _rules_listed(answer.other_rules[variant])
         if len(pairs) > 1:
             section.lists[f"{variant} against {against}"] = contrast.sentences(_change(variant, against), rows)
     first = pairs[0][1]
@@ -103,6 +108,8 @@ def side_by_side(setup: Setup, answer: Comparison) -> Section:
                 dot_figure(unit.label, "Version", labels, rows, unit, stress=stress, folded=folded, name=name)
             )
     text = [*_lengths(answer), f"All are played by {setup.players}; {chosen} is orange."]
+    if answer.differences is not None:
+        text.append("It has more hands here than above, so small gaps can differ from those.")
     if frame.deck_grew.any():
         text.append("† marks a version whose deck had to grow for this table.")
     if not where(frame, metric="stalled").estimate.any():

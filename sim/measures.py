@@ -112,6 +112,7 @@ class Habit:
     at_0: str
     between: str  # may hold {value} or {percent}
     at_most: str = ""  # at the highest value of a study
+    topic: str = ""  # needed where a study has two
 
 
 @dataclass(frozen=True)

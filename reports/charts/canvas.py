@@ -84,11 +84,19 @@ def to_figure(draw: Draw, title: str) -> Figure:
     return figure
 
 
+def _lay_out_once(figure: Any) -> None:
+    """Saving would otherwise draw the whole figure twice."""
+    figure.get_layout_engine().execute(figure)
+    figure.set_layout_engine(None)
+
+
 def to_svg(draw: Draw, name: str) -> str:
     """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
     out = io.StringIO()
     with _in_our_style(name):
-        _drawn(draw).savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+        figure = _drawn(draw)
+        _lay_out_once(figure)
+        figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = out.getvalue()
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r"<defs>\s*<style.*?</style>\s*</defs>", "", svg, count=1, flags=re.S)

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 
 def _label_rows(axes: Axes, labels: Sequence[object], unit: Unit, series: int = 1) -> None:
-    texts = [wrapped(label) for label in labels]
+    texts = [wrapped(label, lines=6) for label in labels]
     most_lines = max(text.count("\n") + 1 for text in texts)
-    row_height = max(0.27, 0.165 * most_lines + 0.04, 0.17 * series)
+    row_height = max(0.27, 0.175 * most_lines + 0.1, 0.17 * series)
     legend_height = 0.3 if series > 1 else 0.0
     set_height(axes, 0.85 + legend_height + len(texts) * row_height)
     axes.set_yticks(range(len(texts)), texts)

@@ -44,18 +44,22 @@ _RATES = {"lie": (0.0, 0.05, 0.1, 0.2, 0.4, 0.7), "call": (0.0, 0.02, 0.05, 0.1,
 _SLIPS = {"slip": (0.0, 0.1, 0.25, 0.5, 1.0)}
 _HABITS = {
     "lie": Habit(
-        "Chance of adding a false card", "never adds a false card", "adds a false card to {percent} of his true claims"
+        "Chance of adding a false card",
+        "never adds a false card",
+        "adds a false card to {percent} of his true claims",
+        topic="how often he lies",
     ),
     "call": Habit(
         "Chance of challenging a claim that looks honest",
         "never challenges a claim that looks honest",
         "challenges {percent} of the claims that look honest",
+        topic="how often he challenges",
     ),
     "slip": Habit(
         "Chance of slipping in an unclaimed card",
-        "never slips in an extra card",
-        "slips in an extra card in {percent} of his turns",
-        "slips in an extra card whenever he can",
+        "never lays more cards than he claims",
+        "lays one card more than he claims in {percent} of his turns",
+        "always lays one card more than he claims",
     ),
 }
 _STILL_CHALLENGES = "Even at a chance of 0 he still challenges suspect plays, and claims that his own cards disprove."

@@ -21,7 +21,11 @@ KEYS: Keys = {
             "same": "claims keep the rank",
             "any": "any rank may be claimed",
         },
-        plain_names={"up": "each claim is one rank higher", "same": "every claim is of the same rank"},
+        plain_names={
+            "near": "claim the same rank, or one higher or lower",
+            "up": "each claim is one rank higher",
+            "same": "always claim the same rank",
+        },
     ),
     "claim.wrap": Flag(
         True,

@@ -68,7 +68,10 @@ KEYS: Keys = {
             "higher": "draw cards stack upwards",
             "fitting": "draw cards stack if they fit",
         },
-        plain_names={"marked": "no stacking, except by a card's own rule", "rank": "draw cards of one rank add up"},
+        plain_names={
+            "marked": "no stacking, except by a card's own rule",
+            "rank": "a draw card may be answered with its like, and the penalties add up",
+        },
     ),
     "play.debt_ends_turn": Flag(
         True,
@@ -85,6 +88,7 @@ KEYS: Keys = {
         False,
         "the twin of the card just played may be played out of turn",
         names={True: "jumping in", False: "no jumping in"},
+        plain_names={True: "an identical card may be played out of turn"},
     ),
     "play.last_debt_paid": Flag(
         False,

@@ -134,7 +134,8 @@ def setting_in_words(rules: Rules, key: str) -> str:
         return _card_setting_in_words(rules, CardKey.of(key), value)
     if key in _JOKER_KEYS:
         code, copies = _JOKER_KEYS[key], amount_in(value)
-        return f"{number(copies)} {rules.cards.rank_label(code) if copies == 1 else plural(rules.cards, code)}"
+        name = rules.cards.rank_label(code) if copies == 1 else plural(rules.cards, code)
+        return f"the deck has {number(copies)} {name}"
     if key == "deal.opening" and value:
         return _name_setting(rules, key)
     return KEYS[key].in_words(key, rules[key])

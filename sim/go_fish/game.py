@@ -23,7 +23,10 @@ KEYS: Keys = {
         phrase="{count:card} each",
     ),
     "ask.exact": Flag(
-        False, "ask for one card instead of a rank", names={True: "ask for one card", False: "ask for a rank"}
+        False,
+        "ask for one card instead of a rank",
+        names={True: "ask for one card", False: "ask for a rank"},
+        plain_names={True: "ask for an exact card, such as the 7♥"},
     ),
     "play.lucky_again": Flag(
         True,

@@ -106,14 +106,14 @@ def test_a_match_lasts_as_many_minutes_as_its_hands():
 def test_design_can_wish_for_minutes_and_names_the_wishes():
     result = simcards.design("standard", want="minutes<=8", hands=2000, trials=30)
     assert row(result.design, variant="design-1.toml", metric="minutes").estimate <= 8
-    assert "a hand lasts at most 8 minutes" in result.findings[1]
+    assert "a hand lasts at most 8 minutes" in result.findings[-2]
 
 
 def test_design_names_the_wish_at_risk():
     options = {"hands": 400, "trials": 1}
     turns = row(simcards.design("standard", want="turns<=1", **options).start, metric="turns").estimate
     result = simcards.design("standard", want=[f"turns<={math.ceil(turns)}", "stalled<=0.5"], **options)
-    assert re.match(r"It only narrowly meets the wish that a hand lasts at most \d+ turns, which", result.findings[-1])
+    assert re.match(r"It only narrowly meets the wish that a hand lasts at most \d+ turns, which", result.findings[2])
 
 
 def test_the_differences_are_those_of_two_runs_on_the_same_deals():
@@ -123,20 +123,20 @@ def test_the_differences_are_those_of_two_runs_on_the_same_deals():
     assert found.estimate == pytest.approx((stacked - plain_uno).mean())
     assert found.high - found.estimate == pytest.approx(2 * (stacked - plain_uno).sem(), rel=0.25)
     rule, length, fairness, *_ = result.findings
-    assert "draw cards of one rank add up" in rule and re.match("Adding stacking .* 2 turns shorter", length)
+    assert "the penalties add up" in rule and re.match("Adding stacking .* 2 turns shorter", length)
     assert "if there is one, it is at most" in fairness and "differences" in result.charts
     assert "2 turns longer" in simcards.compare(["uno+stacking", "uno"], hands=40_000).findings[1]
 
 
 def test_a_rule_is_set_against_what_replaces_it_with_the_right_sign():
     findings = simcards.impact("cheat", methods="remove", hands=500).findings
-    assert re.match("With “every claim is of the same rank” in place of “claims stay .*”, .* turns longer", findings[0])
+    assert re.match("Compared with “always claim the same rank”, the rule “claim the .* turns shorter", findings[0])
 
 
 def test_minor_rules_share_a_row_and_cards_have_their_names():
     result = simcards.compare("uno", hands=2000)
     labels = [label.get_text().replace("\n", " ") for label in result.plot("impact").axes[0].get_yticklabels()]
-    assert sum("twelve ranks" in label for label in labels) == 1 and "four Wild Draw Fours" in labels
+    assert sum("twelve ranks" in label for label in labels) == 1 and "the deck has four Wild Draw Fours" in labels
     assert not any("to a suit" in label or "joker" in label for label in labels)
 
 
