@@ -10,7 +10,7 @@ from typing import Any, NotRequired, Protocol, TypedDict
 from simcards.sim.errors import SimcardsError
 from simcards.sim.events import narrated
 from simcards.sim.game import Game, Rules
-from simcards.sim.native.calls import Functions
+from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.own_effects import EffectCode, EffectFailed
 from simcards.sim.state import RuleTables, Seat, State
 
@@ -78,6 +78,9 @@ class Player(Protocol):
     def take(self, seat: Seat, rules: Rules) -> None:
         """Fill in a seat for these rules, compiling if need be."""
 
+    def machine_code(self, kind: type[State]) -> Addressed | None:
+        """For linking into a batch's kernel. None if it runs in Python, or plays hands of its own as `search` does."""
+
     def play_batch(self, lineup: "Lineup", numbers: Any, stop: Any) -> object:
         """The `Rows` of these hands, if it must see many at once. Else None."""
 
@@ -117,7 +120,7 @@ def digest(value: object) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def _tables(rules: Rules) -> dict[str, RuleTables]:
+def rule_tables(rules: Rules) -> dict[str, RuleTables]:
     return rules.game.rule_tables(rules)
 
 
@@ -137,7 +140,7 @@ def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> Sta
     """A state with no cards dealt and nobody seated."""
     kind = rules.game.state_kind(rules)
     state = narrated(kind) if events else kind()
-    for link, tables in _tables(rules).items():
+    for link, tables in rule_tables(rules).items():
         setattr(state, link, tables)
     link_effects(state, rules)
     if tracking:

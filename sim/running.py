@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from simcards.sim import specialising
 from simcards.sim.batch import BATCH, Rows, play, split
 from simcards.sim.cluster import Cluster
 from simcards.sim.limits import usable_cores
@@ -68,6 +69,8 @@ class Runner:
         hands = sum(len(numbers) for _, numbers in orders)
         work = sum(len(numbers) * lineup.cost for lineup, numbers in orders)
         self.progress.expect(hands, work / max(hands, 1))
+        for lineup, numbers in orders:
+            specialising.announce(lineup, len(numbers))
         # Settled now, since a cluster's number of workers can change on the way.
         sized = [(lineup, numbers, self._piece_size(lineup, len(numbers), largest)) for lineup, numbers in orders]
         pieces = ((lineup, piece) for lineup, numbers, size in sized for piece in split(numbers, size))

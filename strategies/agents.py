@@ -167,6 +167,9 @@ class AgentEntrant(Entrant):
     def take(self, seat: Seat, rules: Rules) -> None:
         seat.address = self.agent.address(rules)
 
+    def machine_code(self, kind: type[State]) -> None:
+        return None
+
     def play_batch(self, lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows | None:
         return _play_in_step(lineup, numbers, stop) if self.agent.batched and len(numbers) else None
 

@@ -29,12 +29,15 @@ class Built:
     failures: list[BaseException] = field(default_factory=list)  # in Python: what it last raised
     _by_kind: dict[type[State], calls.Addressed] = field(default_factory=dict)
 
-    def address(self, kind: type[State]) -> int:
-        """Of its code for this kind of state, which is made when it is first needed."""
+    def code(self, kind: type[State]) -> calls.Addressed:
+        """For this kind of state. It is made when it is first needed."""
         with _building:
             if kind not in self._by_kind:
                 self._by_kind[kind] = self.build(kind)
-            return self._by_kind[kind].address
+            return self._by_kind[kind]
+
+    def address(self, kind: type[State]) -> int:
+        return self.code(kind).address
 
 
 class _Interpreter:

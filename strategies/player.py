@@ -9,7 +9,8 @@ from simcards.sim import batch
 from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.game import Rules
 from simcards.sim.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
-from simcards.sim.state import Seat
+from simcards.sim.native.calls import Addressed
+from simcards.sim.state import Seat, State
 from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
@@ -146,6 +147,9 @@ class Entrant:
             seat.parameters[place] = value
         if policy := self.definition.policy:
             seat.policy = Entrant.of(policy).built.address(kind)
+
+    def machine_code(self, kind: type[State]) -> Addressed | None:
+        return None if self.definition.policy or self.built.in_python else self.built.code(kind)
 
     def play_batch(self, lineup: Lineup, numbers: batch.Numbers, stop: batch.Numbers) -> batch.Rows | None:
         return None

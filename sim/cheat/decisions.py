@@ -5,11 +5,9 @@ from collections.abc import Callable, Mapping
 from simcards.sim.card_sets import of_rank, pick_card, ranks_in
 from simcards.sim.cards import rank_of
 from simcards.sim.cheat.claims import lay_and_claim
-from simcards.sim.cheat.heaps import in_rank
-from simcards.sim.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase, held_in_rank
 from simcards.sim.cheat.view import View
 from simcards.sim.decisions import About, Askers, Choose, Hook, Make, best_of, top_scoring
-from simcards.sim.native.bits import either
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below, pick
 from simcards.sim.state import mover
@@ -36,16 +34,24 @@ def view_class() -> type[View]:
 
 @kernel
 def make_plan(state: CheatState, rank: int, truths: int, lies: int, slips: int) -> None:
+    _fit_plan(state, rank, held_in_rank(state, rank), truths, lies, slips)
+
+
+@kernel
+def _fit_plan(state: CheatState, rank: int, held: int, truths: int, lies: int, slips: int) -> None:
     """Fit the wishes to the hand and the rules."""
     position, rules, plan = state.position, state.rules, mover(state).plan
-    held = in_rank(position.hand[position.turn], rank)
+    plan[PLAN_RANK] = rank
+    if not lies and not slips and truths >= held > 0:  # the usual play, with no sums to wait for
+        plan[PLAN_TRUE] = plan[PLAN_COUNT] = held
+        plan[FALSE_LEFT] = 0
+        return
     others = position.size[position.turn] - held
     truths = min(truths, held)
     lies = min(lies, others, rules.copies - truths)
     if not others:
         truths = max(truths, 1)
     lies += truths + lies == 0  # at least one card is claimed
-    plan[PLAN_RANK] = rank
     plan[PLAN_TRUE] = truths
     plan[PLAN_COUNT] = truths + lies
     plan[FALSE_LEFT] = min(lies + slips, others) if rules.miscount else lies
@@ -78,7 +84,7 @@ def _challenges_at_random(state: CheatState, about: About) -> bool:
 def _any_false_card(state: CheatState, faces: int) -> int:
     position, seat = state.position, mover(state)
     hand = position.hand[position.turn]
-    cards = position.size[position.turn] - in_rank(hand, seat.plan[PLAN_RANK])
+    cards = position.size[position.turn] - held_in_rank(state, seat.plan[PLAN_RANK])
     return pick_card(hand.count, faces, cards, seat.stream)
 
 
@@ -112,22 +118,34 @@ def decider(askers: Askers[CheatState], make: Make) -> Callable[[CheatState], in
     slips = askers.counts.get("slips", _no_cards)
     challenges = askers.answers.get("challenge", _challenges_at_random)
 
+    def plan_play(state: CheatState, ranks: int, are_held: bool) -> None:
+        rank = rank_of(pick(mover(state).stream, ranks))
+        wishes = truths(state, (rank,)), lies(state, (rank,)), slips(state, (rank,))
+        _fit_plan(state, rank, held_in_rank(state, rank) if are_held else 0, *wishes)
+
+    def follow_plan(state: CheatState) -> int:
+        position, plan = state.position, mover(state).plan
+        rank = plan[PLAN_RANK]
+        if plan[FALSE_LEFT]:
+            plan[FALSE_LEFT] -= 1
+            return false_card(state, position.hand[position.turn].faces & ~of_rank(rank))
+        plan[PLAN_RANK] = NO_RANK
+        return lay_and_claim(position, rank, plan[PLAN_COUNT], plan[PLAN_TRUE])
+
+    plan_one, follow = make(plan_play), make(follow_plan)
+
     def decide(state: CheatState) -> int:
         position = state.position
         if position.phase == Phase.DOUBTING:
             return CHALLENGE if challenges(state, ()) else PASS
-        plan = mover(state).plan
-        hand = position.hand[position.turn].faces
-        if plan[PLAN_RANK] == NO_RANK:
+        if mover(state).plan[PLAN_RANK] == NO_RANK:
             best = best_ranks(state, state.rules.claimable[position.claim_rank])
-            held = best & ranks_in(hand)
-            rank = rank_of(pick(mover(state).stream, either(held, held, best)))
-            make_plan(state, rank, truths(state, (rank,)), lies(state, (rank,)), slips(state, (rank,)))
-        rank = plan[PLAN_RANK]
-        if plan[FALSE_LEFT]:
-            plan[FALSE_LEFT] -= 1
-            return false_card(state, hand & ~of_rank(rank))
-        plan[PLAN_RANK] = NO_RANK
-        return lay_and_claim(position, rank, plan[PLAN_COUNT], plan[PLAN_TRUE])
+            held = best & ranks_in(position.hand[position.turn].faces)
+            # Two ways, so that the processor learns early whether he must lie.
+            if held:
+                plan_one(state, held, True)
+            else:
+                plan_one(state, best, False)
+        return follow(state)
 
     return make(decide)

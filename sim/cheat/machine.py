@@ -1,16 +1,17 @@
 """The step machine of Cheat. A turn is cards, then a claim, then each opponent's pass or challenge."""
 
 from simcards.sim.card_sets import of_rank
-from simcards.sim.cards import SUIT_COUNT, CardSet, face_of
+from simcards.sim.cards import CardSet, face_of
 from simcards.sim.cheat import beliefs
 from simcards.sim.cheat.claims import claim_in
-from simcards.sim.cheat.heaps import Heap, add_card, in_rank, pour
-from simcards.sim.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatPosition, CheatState, Phase
+from simcards.sim.cheat.heaps import Heap, add_card, pour
+from simcards.sim.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatPosition, CheatState, Phase, held_in_rank
 from simcards.sim.columns import CARDS_LEFT, HAND_COLUMNS, WON
 from simcards.sim.events import Kind, emit, narration
 from simcards.sim.lead import follow_lead, grow, shrink
 from simcards.sim.native.bits import each, either, lowest, only, only_if, rarely
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.simd import move_four
 from simcards.sim.native.streams import happens
 from simcards.sim.native.structs import clear
 from simcards.sim.recording import Record, record_common, record_places
@@ -75,13 +76,6 @@ def apply(state: CheatState, move: int) -> None:
 
 
 @kernel
-def _move_copies(position: CheatPosition, face: int, cards: int) -> None:
-    position.hand[position.turn].count[face] -= cards
-    position.laid.count[face] += cards
-    position.pile.count[face] += cards
-
-
-@kernel
 def _count_laid(position: CheatPosition, faces: CardSet, cards: int) -> None:
     position.laid.faces |= faces
     position.pile.faces |= faces
@@ -94,7 +88,9 @@ def _lay(state: CheatState, face: int) -> None:
     position = state.position
     hand = position.hand[position.turn]
     emit(state, Kind.PLAY, position.turn, face)
-    _move_copies(position, face, 1)
+    hand.count[face] -= 1
+    position.laid.count[face] += 1
+    position.pile.count[face] += 1
     _count_laid(position, only(face), 1)
     hand.faces ^= only_if(hand.count[face] == 0, face)
     position.phase = Phase.LAYING
@@ -106,15 +102,13 @@ def _lay(state: CheatState, face: int) -> None:
 def _lay_true(state: CheatState, rank: int, cards: int) -> None:
     position = state.position
     hand = position.hand[position.turn]
-    if rarely(cards < in_rank(hand, rank)):
+    if rarely(cards < held_in_rank(state, rank)):
         for _ in range(cards):
             _lay(state, lowest(hand.faces & of_rank(rank)))
         return
     # All of the rank, as is usual: without a loop whose length chance decides.
     _tell_cards(state, Kind.PLAY, position.turn, hand, of_rank(rank))
-    for suit in range(SUIT_COUNT):
-        face = face_of(rank, suit)
-        _move_copies(position, face, hand.count[face])
+    move_four(face_of(rank, 0), hand.count, position.laid.count, position.pile.count)
     _count_laid(position, hand.faces & of_rank(rank), cards)
     hand.faces &= ~of_rank(rank)
 

@@ -2,10 +2,13 @@
 
 from enum import IntEnum
 
+from simcards.sim.card_sets import of_rank
 from simcards.sim.cards import FACES, KING, RANK_NAMES, SUIT_COUNT, as_mask, face_of
-from simcards.sim.cheat.heaps import Heap
+from simcards.sim.cheat.heaps import Heap, in_rank
 from simcards.sim.cheat.keys import packs
 from simcards.sim.game import Rules
+from simcards.sim.native.bits import size_of
+from simcards.sim.native.jit import kernel
 from simcards.sim.native.structs import I8, I32, I64, Grid, Ints, Row, Struct, link, row, struct
 from simcards.sim.state import SEATS_ROW, START_OF_TURN, Position, RuleTables, Seat, State
 from simcards.sim.view import FaceFacts
@@ -74,6 +77,15 @@ class CheatState(State):
     seats: Row[Seat] = link(SEATS_ROW)
     beliefs: CheatBeliefs = link(CheatBeliefs)
     tracking: bool
+
+
+@kernel
+def held_in_rank(state: CheatState, rank: int) -> int:
+    """By the seat to move."""
+    hand = state.position.hand[state.position.turn]
+    if state.rules.copies == SUIT_COUNT:  # one pack
+        return size_of(hand.faces & of_rank(rank))
+    return in_rank(hand, rank)
 
 
 def _claimable(rules: Rules, last: int) -> list[int]:

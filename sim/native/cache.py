@@ -60,6 +60,16 @@ def cache_folder() -> str:
     return str(folder)
 
 
+def is_lasting() -> bool:
+    """Whether other processes use the same cache."""
+    return bool(_OUR_FOLDER.fullmatch(Path(cache_folder()).name))
+
+
+def holds(dispatcher: Any) -> bool:
+    """Whether an entry has been compiled, here or in an earlier run."""
+    return bool(dispatcher.overloads) or any(Path(cache_folder()).glob(f"*/*.{dispatcher.py_func.__qualname__}-*.nbi"))
+
+
 @functools.cache
 def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="simcards-")

@@ -32,6 +32,8 @@ class Addressed:
 
     address: int
     owner: object  # keeps the code at that address alive
+    code: Any = None  # Numba's result, unless the function runs in Python
+    is_cached: bool = False
 
 
 def _function_type(context: Any, argument: Any) -> Any:
@@ -103,7 +105,7 @@ def compiled(function: Callable[[Taken], int], takes: type[Taken], name: str, ca
     dispatcher = dispatcher_for(named(call, name), cached)
     dispatcher.compile(signature)
     code = dispatcher.overloads[signature.args]
-    return Addressed(code.library.get_pointer_to_function(code.fndesc.mangled_name), dispatcher)
+    return Addressed(code.library.get_pointer_to_function(code.fndesc.mangled_name), dispatcher, code, cached)
 
 
 def interpreted(

@@ -173,7 +173,7 @@ def _alignment(layout: Any) -> int:
     return ctypes.alignment(ctypes.c_void_p if isinstance(layout, Link) else layout)
 
 
-def _tag(builder: Any, access: Any, field: str) -> None:
+def tag(builder: Any, access: Any, field: str) -> None:
     """Tell LLVM that only a field of this name is touched."""
     module = builder.module
     kind = module.add_metadata([field, module.add_metadata(["simcards"]), WORD(0)])
@@ -185,7 +185,7 @@ def _load(builder: Any, pointer: Any, layout: Any, field: str, read_only: bool) 
     if not is_link and layout is not WideSet and issubclass(layout, (ctypes.Structure, ctypes.Array)):
         return pointer
     value = builder.load(builder.bitcast(pointer, _stored_as(layout).as_pointer()), align=_alignment(layout))
-    _tag(builder, value, field)
+    tag(builder, value, field)
     if read_only:  # so that LLVM need not read it again after a call
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     if is_link or layout in (ctypes.c_double, WideSet):
@@ -200,7 +200,7 @@ def _store(context: Any, builder: Any, pointer: Any, layout: Any, field: str, va
     elif isinstance(value.type, ir.IntType):
         value = builder.trunc(value, _stored_as(layout))
     place = builder.bitcast(pointer, value.type.as_pointer())
-    _tag(builder, builder.store(value, place, align=_alignment(layout)), field)
+    tag(builder, builder.store(value, place, align=_alignment(layout)), field)
 
 
 def field_pointer(builder: Any, layout: type, pointer: Any, field: str) -> Any:

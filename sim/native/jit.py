@@ -4,6 +4,7 @@ A `kernel` is a plain function that compiled code may call. An `entry` is compil
 only entries are cached.
 """
 
+import gc
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any, TypeVar, cast
@@ -119,3 +120,29 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 
 event.register("numba:compile", _CompileNotice())
+
+
+class _NoCollecting(event.Listener):  # type: ignore[misc]
+    """Numba makes millions of objects, and looking for garbage among them takes a tenth of its time."""
+
+    depth = 0  # its compiler's lock is held whenever this changes
+    was_collecting = False
+
+    def on_start(self, happening: Any) -> None:
+        if not self.depth and _is_ours(happening):
+            self.was_collecting = gc.isenabled()
+            gc.disable()
+        self.depth += 1
+
+    def on_end(self, happening: Any) -> None:
+        self.depth -= 1
+        if not self.depth and self.was_collecting:
+            self.was_collecting = False
+            gc.enable()
+
+
+def _is_ours(happening: Any) -> bool:
+    return str(happening.data["dispatcher"].py_func.__module__).startswith("simcards.")
+
+
+event.register("numba:compile", _NoCollecting())

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba import types
 
 from simcards.sim.cards import FACES, CardSet, as_mask, members
-from simcards.sim.native.fields import WORD
+from simcards.sim.native.fields import WORD, tag
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.structs import Ints
 from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE
@@ -55,3 +55,26 @@ def rule_out(counts: Ints, faces: CardSet) -> None:
     """Set the counts of these faces to 0."""
     for face in members(faces):
         counts[face] = 0
+
+
+def _emit_move_four(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    four, field = ir.VectorType(_LANE, 4), signature.args[1].field
+    first = builder.mul(args[0], WORD(_LANE.width // 8))
+    source, *targets = (builder.bitcast(builder.gep(row, [first]), four.as_pointer()) for row in args[1:])
+    moved = builder.load(source, align=2)
+    accesses = [moved, builder.store(four(None), source, align=2)]
+    for target in targets:
+        before = builder.load(target, align=2)
+        accesses += [before, builder.store(builder.add(before, moved), target, align=2)]
+    for access in accesses:
+        tag(builder, access, field)
+    return context.get_dummy_value()
+
+
+@primitive(lambda first, source, target, other: types.none if source == target == other else None, _emit_move_four)
+def move_four(first: int, source: Ints, target: Ints, other: Ints) -> None:
+    """Take the four counts from `first` on out of one row, and add them to two others of the same field."""
+    for face in range(first, first + 4):
+        target[face] += source[face]
+        other[face] += source[face]
+        source[face] = 0

@@ -1,0 +1,204 @@
+"""Compiling an entry again for one job, from its LLVM IR: some fields become constants, and calls by address direct.
+
+Numba types nothing anew, so this takes a second or two. Whatever is not as expected gives None, and the caller then
+goes on with the entry as it is.
+"""
+
+import ctypes
+import hashlib
+import os
+import pickle
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from llvmlite import binding
+from numba import _dynfunc
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+
+from simcards.sim.errors import log
+from simcards.sim.native import fields
+from simcards.sim.native.cache import cache_folder
+from simcards.sim.native.calls import Addressed
+from simcards.sim.native.structs import ReadOnly
+
+_MOST_FILES = 200  # of about 100 KB each
+_CALL_BY_ADDRESS = re.compile(r"call i32 (%[-\w.$]+)\(")
+_ENVIRONMENT = re.compile(r"^(@\S*NumbaEnv\S*) = common .*$", re.M)
+_LOAD = re.compile(r"= load (?P<kind>ptr|i\d+), .*!tbaa (?P<tag>!\d+).*")
+_TAG = re.compile(r"^(!\d+) = !{(!\d+), \2, ", re.M)
+_TYPE_OF_FIELD = re.compile(r'^(!\d+) = !{!"(\w+)", ', re.M)
+_ARGUMENTS = "ptr %result, ptr %error, ptr %argument"
+
+
+@dataclass(frozen=True)
+class Known:
+    """What is the same in every call of an entry."""
+
+    links: Mapping[str, ReadOnly]  # by the name of each
+    flags: Mapping[str, bool]  # by the name of a field
+    callees: Sequence[Addressed]  # the entry must be given a place among these in place of each address
+
+
+class _OnePass(JITCodeLibrary):  # type: ignore[misc]
+    """Its IR has been through Numba's passes before."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+def _values_by_field(value: Any, field: str = "") -> Iterator[tuple[str, object]]:
+    if isinstance(value, ctypes.Structure):
+        for name in fields.of(type(value)):
+            yield from _values_by_field(getattr(value, name), name)
+    elif isinstance(value, ctypes.Array) and issubclass(value._type_, (ctypes.Structure, ctypes.Array)):
+        for item in value:
+            yield from _values_by_field(item, field)
+    else:
+        yield field, value
+
+
+def _always_zero(known: Known) -> set[str]:
+    """Such as an effect that no card has. LLVM would not see that, since it cannot know which card is meant."""
+    values = [pair for struct in known.links.values() for pair in _values_by_field(struct)]
+    zero = {field for field, value in values if isinstance(value, int) and not value}
+    return zero - {field for field, value in values if not isinstance(value, int) or value}
+
+
+def _with_constants(text: str, known: Known, owner: str) -> str:
+    """A load is known by the tag that `fields.py` gave it. One that has lost its tag stays a load."""
+    contents = {field: bytes(struct) for field, struct in known.links.items()}
+    names = {content: f"@{owner}.{place}" for place, content in enumerate(dict.fromkeys(contents.values()))}
+    values = {(field, "ptr"): names[content] for field, content in contents.items()}
+    values |= {(field, "i8"): str(int(flag)) for field, flag in known.flags.items()}
+    field_of_type = dict(_TYPE_OF_FIELD.findall(text))
+    field_of_tag = {tag: field_of_type.get(kind, "") for tag, kind in _TAG.findall(text)}
+    zero = _always_zero(known)
+
+    def replaced(load: re.Match[str]) -> str:
+        kind, field = load["kind"], field_of_tag.get(load["tag"], "")
+        is_zero = field in zero and kind != "ptr" and "!invariant.load" in load[0]
+        value = "0" if is_zero else values.get((field, kind))
+        return load[0] if value is None else f"= bitcast {kind} {value} to {kind}"
+
+    lines = [_LOAD.sub(replaced, text)]
+    for content, name in names.items():
+        escaped = "\\" + content.hex("\\")
+        lines.append(f'{name} = internal unnamed_addr constant [{len(content)} x i8] c"{escaped}", align 64')
+    return "\n".join(lines)
+
+
+def _switch_over(callees: Sequence[str]) -> str:
+    cases = " ".join(f"i64 {place}, label %call{place}" for place in range(1, len(callees)))
+    lines = [
+        f"define internal i32 @callee(ptr %which, {_ARGUMENTS}) alwaysinline {{",
+        "%place = ptrtoint ptr %which to i64",
+        f"switch i64 %place, label %call0 [{cases}]",
+    ]
+    for place, name in enumerate(callees):
+        call = f'%status{place} = call i32 @"{name}"({_ARGUMENTS}) alwaysinline'
+        lines += [f"call{place}:", call, f"ret i32 %status{place}"]
+    return "\n".join([*lines, "}"])
+
+
+def _with_direct_calls(text: str, entry: str, callees: Sequence[str]) -> str:
+    """Only in the entry's own body. What it calls off the hot path keeps its addresses."""
+    body = re.search(rf'^define [^\n]*@"?{re.escape(entry)}"?\(.*?^}}', text, re.M | re.S)
+    if not body or not _CALL_BY_ADDRESS.search(body[0]):
+        raise LookupError("the entry calls nothing by its address")
+    linked = _CALL_BY_ADDRESS.sub(r"call i32 @callee(ptr \1, ", body[0])
+    return f"{text[: body.start()]}{linked}{text[body.end() :]}\n{_switch_over(callees)}"
+
+
+def _module(general: Any, known: Known, name: str) -> Any:
+    """Only its wrapper for Python is visible, under `name`."""
+    module = general.library._get_module_for_linking().clone()
+    callees = [callee.code.fndesc.mangled_name for callee in known.callees]
+    declared = "".join(f'declare i32 @"{callee}"(ptr, ptr, ptr)\n' for callee in callees)
+    text = _with_direct_calls(str(module), general.fndesc.mangled_name, callees)
+    module = binding.parse_assembly(f"{text}\n{declared}")
+    for callee in known.callees:
+        module.link_in(callee.code.library._get_module_for_linking(), preserve=True)
+    text = _ENVIRONMENT.sub(r"\1 = external global ptr", _with_constants(str(module), known, name))
+    module = binding.parse_assembly(text)
+    defined = [function for function in module.functions if not function.is_declaration]
+    for place, function in enumerate(defined):
+        if function.name == general.fndesc.llvm_cpython_wrapper_name:
+            function.name, function.linkage = name, "external"
+        else:  # renamed, since code that is loaded later would link to even a local function of the usual name
+            function.name, function.linkage = f"{name}_{place}", "internal"
+    return module
+
+
+def _compiled(general: Any, known: Known, name: str) -> Any:
+    library = _OnePass(general.library.codegen, name)
+    library.enable_object_caching()
+    library.add_llvm_module(_module(general, known, name))
+    library.finalize()
+    return library
+
+
+def _name(general: Any, known: Known) -> str:
+    """It differs whenever the machine code would."""
+    functions = [code.fndesc.mangled_name for code in (general, *(callee.code for callee in known.callees))]
+    links = {field: hashlib.sha256(struct).hexdigest() for field, struct in known.links.items()}
+    parts = [functions, general.library.codegen.magic_tuple(), links, dict(known.flags)]
+    return f"folded_{hashlib.sha256(repr(parts).encode()).hexdigest()[:24]}"
+
+
+def _path(name: str) -> Path:
+    return Path(cache_folder(), f"{name}.bin")
+
+
+def _load(general: Any, name: str) -> Any:
+    """None if it is missing or damaged."""
+    with suppress(OSError):
+        stored = _path(name).read_bytes()
+        checksum, content = stored[:32], stored[32:]
+        if hashlib.sha256(content).digest() == checksum:
+            os.utime(_path(name))
+            return general.library.codegen.unserialize_library(pickle.loads(content))
+    return None
+
+
+def _save(library: Any, name: str) -> None:
+    content = pickle.dumps(library.serialize_using_object_code())
+    with suppress(OSError):
+        _path(name).write_bytes(hashlib.sha256(content).digest() + content)
+        newest_first = sorted(_path(name).parent.glob("folded_*"), key=os.path.getmtime, reverse=True)
+        for old in newest_first[_MOST_FILES:]:
+            old.unlink()
+
+
+def folded(entry: Any, sample: Sequence[object], known: Known, may_compile: bool) -> Callable[..., Any] | None:
+    """A twin of `entry` for arguments of the types in `sample`, from the cache or else newly compiled."""
+    try:
+        general = entry.overloads[tuple(map(entry.typeof_pyval, sample))]
+        name, is_kept = _name(general, known), all(callee.is_cached for callee in known.callees)
+        if not may_compile and not (is_kept and _path(name).exists()):
+            return None
+        with global_compiler_lock:
+            library = _load(general, name) if is_kept else None
+            if library is None:
+                library = _compiled(general, known, name)
+                if is_kept:
+                    _save(library, name)
+            address = library.get_pointer_to_function(name)
+        if not address:
+            raise LookupError("its code is missing")
+        module = general.fndesc.lookup_module()
+        function: Callable[..., Any] = _dynfunc.make_function(
+            module, name, "", address, general.environment, (library,)
+        )
+    except Exception as error:  # Numba and LLVM raise many kinds
+        log.debug("Going on with the general kernel: %r", error)
+        return None
+    return function

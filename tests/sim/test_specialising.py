@@ -1,0 +1,131 @@
+"""The linked and the folded kernel give the rows of the general one."""
+
+import dataclasses
+import random
+
+import pytest
+from helpers import in_new_process, lineup_of
+from random_rules import BASES, random_lineup, short_name
+
+import simcards
+from simcards.sim import batch, specialising
+from simcards.sim.native import folding
+
+
+@pytest.fixture
+def made(monkeypatch):
+    """What each attempt at a special kernel has given."""
+    results, folded = [], folding.folded
+    monkeypatch.setattr(folding, "folded", lambda *given: results.append(folded(*given)) or results[-1])
+    for name in ("WORTH_FOLDING", "WORTH_LINKING", "WORTH_LOADING"):
+        monkeypatch.setattr(specialising, name, 10**18)
+    specialising._demand.cache_clear()
+    yield results
+    specialising._demand.cache_clear()
+
+
+def specially(monkeypatch, threshold="WORTH_FOLDING"):
+    monkeypatch.setattr(specialising, threshold, 1)
+
+
+@pytest.mark.parametrize("base", BASES, ids=short_name)
+@pytest.mark.parametrize("seed", range(200, 206))
+def test_random_rules_give_the_same_rows(made, monkeypatch, base, seed):
+    lineup = random_lineup(base, random.Random(seed))
+    general = batch.play(lineup, range(300))
+    specially(monkeypatch, "WORTH_FOLDING" if seed % 6 else "WORTH_LINKING")
+    for steps in (1, 0):  # made for another seating
+        special = batch.play(lineup.rotated(steps), range(300))
+    assert len(made) == 1 and made[0] and not len(special.differing_from(general))
+
+
+def test_rules_that_change_when_two_remain(made, monkeypatch):
+    lineup = lineup_of("ulis+play-to-the-last", "counter")
+    general = batch.play(lineup, range(500))
+    specially(monkeypatch)
+    assert not len(batch.play(lineup, range(500)).differing_from(general)) and made[0]
+
+
+@simcards.strategy
+def picky(view, card, limit=1000):
+    return card.points / (view.turns < limit)
+
+
+@simcards.effect
+def boomerang(table):
+    table.draw(table.previous, 3)
+
+
+def test_a_users_strategy_and_effect_gain_too_and_still_fail_by_name(made, monkeypatch):
+    options = {"rules": {"cards.K.effect": "boomerang"}, "effects": boomerang, "hands": 500, "workers": 1}
+    general = simcards.simulate("ulis", strategies=[picky, "counter"] * 2, **options)
+    specially(monkeypatch)
+    assert (
+        simcards.simulate("ulis", strategies=[picky, "counter"] * 2, **options).seats.equals(general.seats) and made[0]
+    )
+    with pytest.raises(simcards.SimcardsError, match=r"(?s)'picky.*failed in seat.*ZeroDivisionError"):
+        simcards.simulate("ulis", strategies=[picky(limit=150), "counter"] * 2, **options)
+
+
+@pytest.mark.parametrize("strategy", ["search(rollouts=5)", simcards.agent(lambda seen: seen["action_mask"].argmax())])
+def test_players_that_cannot_be_linked_use_the_general_kernel(made, monkeypatch, strategy):
+    specially(monkeypatch)
+    assert len(simcards.simulate("ulis", hands=3, strategies=strategy).hands) == 3 and not made
+
+
+def test_a_short_run_waits_for_no_compiler(monkeypatch):
+    specialising._demand.cache_clear()
+    monkeypatch.setattr(folding, "_compiled", lambda *given: pytest.fail("it compiled"))
+    assert len(simcards.simulate("ulis", hands=200_000, rules={"deal.cards": 3}).hands) == 200_000
+
+
+def test_with_other_insides_it_goes_on_with_the_general_kernel(made, monkeypatch):
+    lineup = lineup_of("standard", rules={"deal.cards": 2, "calls.foul": 9})
+    general = batch.play(lineup, range(100))
+    specially(monkeypatch)
+    monkeypatch.setattr(folding, "_dynfunc", None)
+    for _ in range(2):
+        assert not len(batch.play(lineup, range(100)).differing_from(general))
+    assert made == [None]
+
+
+def test_a_damaged_file_in_the_cache_is_made_again(made, monkeypatch):
+    lineup = lineup_of("old-maid", players=7)
+    general, saved, save = batch.play(lineup, range(100)), [], folding._save
+    specially(monkeypatch)
+    monkeypatch.setattr(
+        folding, "_save", lambda library, name: (save(library, name), saved.append(folding._path(name)))
+    )
+    known = specialising._known
+    monkeypatch.setattr(specialising, "_known", lambda *given: dataclasses.replace(known(*given), flags={token: True}))
+    token = f"unused_{random.SystemRandom().getrandbits(64)}"  # so that no earlier test has cached it
+    for damage, compilations in ((False, 1), (True, 1), (False, 2)):
+        specialising._demand.cache_clear()
+        assert not len(batch.play(lineup, range(100)).differing_from(general)) and len(saved) == compilations
+        if damage:
+            saved[0].write_bytes(saved[0].read_bytes()[:5000])
+
+
+def test_code_that_is_compiled_later_does_not_link_to_the_folded_functions(tmp_path):
+    code = """
+import simcards
+from simcards.sim import specialising
+specialising.WORTH_FOLDING = 1
+simcards.simulate("old-maid", 2, hands=10)
+print(len(simcards.events(simcards.simulate("old-maid", 5, hands=10)).query("event == 'deal'")))
+"""
+    assert in_new_process(code, SIMCARDS_CACHE_DIR=str(tmp_path)) == "490"
+
+
+def test_with_an_empty_cache_a_second_process_compiles_the_strategies(tmp_path):
+    code = """
+import gc, simcards
+from simcards.strategies import head_start
+start, helpers = head_start._start, []
+head_start._start = lambda *given: helpers.append(start(*given)) or (helpers[-1].wait(), helpers[-1])[1]
+turns = [simcards.simulate("go-fish", hands=50, strategies="biggest", workers=2).hands.turns.sum() for _ in range(2)]
+compiled = head_start.built_in_player(head_start.GAMES["go-fish"], "biggest").built._by_kind.popitem()[1].owner
+print(len(helpers), helpers[0].returncode, sum(compiled.stats.cache_hits.values()), gc.isenabled(), turns[0])
+"""
+    turns = simcards.simulate("go-fish", hands=50, strategies="biggest").hands.turns.sum()
+    assert in_new_process(code, SIMCARDS_CACHE_DIR=str(tmp_path)) == f"1 0 1 True {turns}"
