@@ -23,14 +23,15 @@ def _without_idle_stack(card: Json) -> Json:
     return card
 
 
-def _what_counts(rules: Rules) -> dict[str, Json]:
+def what_counts(rules: Rules) -> dict[str, Json]:
+    """Their identity, less all that can change no hand."""
     idle = rules.game.idle_keys(rules)
     return {key: _without_idle_stack(value) for key, value in as_played(rules).items() if key not in idle}
 
 
 def play_alike(one: Rules, other: Rules) -> bool:
     """Whether the rules alone show that no hand could ever go differently."""
-    return _what_counts(one) == _what_counts(other)
+    return what_counts(one) == what_counts(other)
 
 
 def _hidden_in(rules: Rules, rule: Rule) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Searching for the rules that give a wanted game."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -27,6 +28,8 @@ FINALISTS = 5
 _RESERVES = 2  # measured again too, in case a finalist stalls on fresh deals
 _SCREEN = 400  # hands that show whether a variant stalls, before time is spent on it
 _CONFIRM = 5  # finalists play this many times the hands of a trial
+_ROUND_DIVISORS = (16, 4, 1)  # of the hands of a variant, round by round
+_AT_ONCE = 4  # variants, so that small rounds fill several cores
 _NO_CHANGE = -1
 _WORTHLESS = -1000.0
 
@@ -125,7 +128,7 @@ class Designs(Answer):
 
 @dataclass(frozen=True)
 class Design(Question[Explored, Designs]):
-    """The budget's hands are for each variant tried."""
+    """The budget's hands are the most that a variant plays in the search."""
 
     changes: Sequence[Rule]
     goal: Goal
@@ -147,14 +150,26 @@ class Design(Question[Explored, Designs]):
         name = "; ".join(change.name for change in changes) or "no change"
         return Candidate(picked, name, rules) if rules else None
 
-    def _try(self, lab: Lab, candidate: Candidate) -> Tried:
-        table = self.lineup.under(candidate.rules)
-        few_hands = min(self.budget.hands, _SCREEN)
-        screened = lab.read(AllMetrics(table, few_hands, skill=False))
-        hands = few_hands if _hopeless(screened) else self.budget.hands
-        profile = lab.read(AllMetrics(table, hands, self.goal.needs_skill))
+    def _try(self, lab: Lab, candidates: Sequence[Candidate], to_beat: float) -> list[Tried]:
+        """A race: each round has more hands, and is only for those whose merit could still reach `to_beat`."""
+
+        def measured(racing: Sequence[Candidate], hands: int, skill: bool) -> dict[Candidate, Profile]:
+            return lab.read_all({one: AllMetrics(self.lineup.under(one.rules), hands, skill) for one in racing})
+
+        few_hands, goal = min(self.budget.hands, _SCREEN), self.goal
+        stalling = [one for one, profile in measured(candidates, few_hands, False).items() if _hopeless(profile)]
+        profiles = measured(stalling, few_hands, goal.needs_skill)
+        racing = [one for one in candidates if one not in stalling]
+        for divisor in _ROUND_DIVISORS:
+            profiles |= measured(racing, max(few_hands, self.budget.hands // divisor), goal.needs_skill)
+            racing = [one for one in racing if goal.merit(goal.at_best(profiles[one].metrics)) > to_beat]
         lab.forget()
-        return Tried(candidate, profile)
+        return [Tried(one, profiles[one]) for one in candidates]
+
+    def _to_beat(self, tried: Mapping[Picked, Tried]) -> float:
+        """The merit that it takes to be measured again."""
+        merits = sorted((self.goal.merit(one.profile.metrics) for one in tried.values()), reverse=True)
+        return merits[FINALISTS + _RESERVES - 1] if len(merits) >= FINALISTS + _RESERVES else -math.inf
 
     def _study(self, slots: list[str], options: list[int]) -> Any:
         import optuna
@@ -171,20 +186,21 @@ class Design(Question[Explored, Designs]):
         slots = [f"change {slot}" for slot in range(self.most_changes)]
         options = [_NO_CHANGE, *range(len(self.changes))]
         study = self._study(slots, options)
-        lab.runner.progress.expect(self.trials * self.budget.hands * (1 + self.goal.needs_skill))
         tried: dict[Picked, Tried] = {}
-        for _ in range(4 * self.trials):
-            trial = study.ask()
-            suggested = {trial.suggest_categorical(slot, options) for slot in slots}
-            picked = tuple(sorted(suggested - {_NO_CHANGE}))
-            # Telling a repeat its true worth again would only draw the sampler back to it.
-            merit = _WORTHLESS
-            if picked not in tried and (candidate := self._candidate(picked)):
-                tried[picked] = self._try(lab, candidate)
-                merit = self.goal.merit(tried[picked].profile.metrics)
-            study.tell(trial, merit)
-            if len(tried) >= self.trials:
-                break
+        asked = 0
+        while len(tried) < self.trials and asked < 4 * self.trials:
+            waiting: dict[Picked, tuple[Any, Candidate]] = {}
+            while len(waiting) < min(_AT_ONCE, self.trials - len(tried)) and asked < 4 * self.trials:
+                trial = study.ask()
+                asked += 1
+                picked = tuple(sorted({trial.suggest_categorical(slot, options) for slot in slots} - {_NO_CHANGE}))
+                if picked not in tried and picked not in waiting and (candidate := self._candidate(picked)):
+                    waiting[picked] = trial, candidate
+                else:  # telling a repeat its true worth again would only draw the sampler back to it
+                    study.tell(trial, _WORTHLESS)
+            for one in self._try(lab, [candidate for _, candidate in waiting.values()], self._to_beat(tried)):
+                tried[one.candidate.picked] = one
+                study.tell(waiting[one.candidate.picked][0], self.goal.merit(one.profile.metrics))
         return tried
 
     def play(self, lab: Lab, plan: Plan) -> Explored:

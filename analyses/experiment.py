@@ -5,7 +5,7 @@ play each lineup once, keep all workers busy, and repeat an experiment with more
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -14,9 +14,11 @@ from simcards.analyses.metrics import Measured
 from simcards.analyses.probes import Probe, Trial
 from simcards.analyses.tables import Lines, joined
 from simcards.sim.running import Runner
+from simcards.sim.totals import Totals
 
 Label = TypeVar("Label")
 Reading = TypeVar("Reading")
+_TOTALS_KEPT = 64  # each takes about half a MB
 
 
 class Experiment(ABC, Generic[Label, Reading]):
@@ -55,6 +57,7 @@ class Lab:
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
         self._measured: dict[Hashable, Measured] = {}
+        self._latest: dict[Hashable, Totals] = {}  # by table, oldest first; a longer trial goes on from these
 
     def _unplayed(self, probes: Iterable[Probe[object]]) -> list[Trial]:
         trials = {trial.key: trial for probe in probes for trial in probe.trials}
@@ -64,9 +67,23 @@ class Lab:
         trials = self._unplayed(probes)
         if not trials:
             return
-        orders = [(trial.lineup, range(trial.hands)) for trial in trials]
-        for trial, totals in zip(trials, self.runner.totals(orders), strict=True):
-            self._measured[trial.key] = Measured.of(trial.lineup.rules, totals)
+        begun = [self._beginning(trial) for trial in trials]
+        starts = [0 if totals is None else int(totals.counts.sum()) for totals in begun]
+        orders = [(trial.lineup, range(start, trial.hands)) for trial, start in zip(trials, starts, strict=True)]
+        for trial, before, totals in zip(trials, begun, self.runner.totals(orders), strict=True):
+            whole = totals if before is None else before + totals
+            self._measured[trial.key] = Measured.of(trial.lineup.rules, whole)
+            self._remember(trial, whole)
+
+    def _beginning(self, trial: Trial) -> Totals | None:
+        """Of its hands, if those were played lately."""
+        totals = self._latest.get(trial.table)
+        return totals if totals is not None and totals.counts.sum() < trial.hands else None
+
+    def _remember(self, trial: Trial, totals: Totals) -> None:
+        self._latest[trial.table] = totals
+        if len(self._latest) > _TOTALS_KEPT:
+            del self._latest[next(iter(self._latest))]
 
     def read_all(self, probes: Mapping[Label, Probe[Reading]]) -> dict[Label, Reading]:
         self._play(probes.values())
@@ -80,9 +97,14 @@ class Lab:
         """Free the memory of what has been measured."""
         self._measured.clear()
 
+    def trials_in(self, experiments: Sequence[Planned]) -> Iterator[Trial]:
+        """Those that are still to be played."""
+        yield from self._unplayed(
+            probe for planned in experiments for probe in planned.experiment.plan(planned.hands).values()
+        )
+
     def hands_in(self, experiments: Sequence[Planned]) -> int:
-        probes = [probe for planned in experiments for probe in planned.experiment.plan(planned.hands).values()]
-        return sum(trial.hands for trial in self._unplayed(probes))
+        return sum(trial.hands for trial in self.trials_in(experiments))
 
     def _outcome(self, planned: Planned, probes: Mapping[Any, Probe[Any]], precision: float | None) -> Outcome:
         readings = self.read_all(probes)

@@ -6,13 +6,21 @@ from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from simcards.analyses.budget import share_of
+from simcards.analyses.dead_keys import what_counts
 from simcards.analyses.estimates import Estimate, mean
 from simcards.analyses.metrics import Measured, team_edge
-from simcards.sim.lineup import Lineup, Player
+from simcards.sim.game import Rules
+from simcards.sim.keys import TIME_KEYS
+from simcards.sim.lineup import Lineup, Player, digest
 from simcards.strategies.catalogue import built_in_player, reference_player
 
 Reading = TypeVar("Reading", covariant=True)
 Measurements = Mapping[Hashable, Measured]  # by the key of each trial
+
+
+@functools.lru_cache(maxsize=256)
+def _as_it_plays(rules: Rules) -> Hashable:
+    return rules.game, digest(what_counts(rules)), tuple(rules[key] for key in TIME_KEYS)
 
 
 @dataclass(frozen=True)
@@ -23,11 +31,16 @@ class Trial:
     hands: int
 
     @functools.cached_property
+    def table(self) -> Hashable:
+        """Equal for lineups that give the same rows and metrics, whatever their rules and players are called."""
+        lineup = self.lineup
+        players = tuple((player.code, *player.identity["parameters"].values()) for player in lineup.players)
+        rules = lineup.rules if lineup.has_own_code else _as_it_plays(lineup.rules)  # own code can read an idle key
+        return rules, players, lineup.seed, lineup.metrics
+
+    @property
     def key(self) -> Hashable:
-        """Equal for trials that give the same rows, whatever their rules and players are called."""
-        rules = self.lineup.rules
-        players = tuple((player.code, *player.identity["parameters"].values()) for player in self.lineup.players)
-        return rules.game, frozenset(rules.values.items()), players, self.lineup.seed, self.hands, self.lineup.metrics
+        return self.table, self.hands
 
     @property
     def trials(self) -> list["Trial"]:

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.budget import Budget, other_seed
+from simcards.analyses.budget import Budget, other_seed, share_of
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
-from simcards.analyses.parameter_space import POPULATION, ParameterSpace, nearest_setting
+from simcards.analyses.parameter_space import ParameterSpace, nearest_setting
 from simcards.analyses.probes import Wins
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.tables import Line, Lines, as_tables
@@ -26,16 +26,17 @@ from simcards.strategies.player import Entrant
 
 TUNED_FILE = "tuned.toml"
 _CHECK = 12  # the final check plays this many times the hands of a candidate
+_TIPS_DIVISOR = 2  # and its tips that much fewer
+# A generation is a race. All play a part of the hands; then the best so many go on, each to a larger part.
+_FIRST_DIVISOR = 4
+_LATER_ROUNDS = ((10, 2), (4, 1))
+_BUDGETS_A_GENERATION = 10  # (POPULATION + 2) / 4 + 10 / 4 + 4 / 2
 
-Settings = tuple[float, ...]  # the values of a player's parameters
-
-
-def _settings(player: Entrant) -> Settings:
-    return tuple(player.strategy.parameters.values())
+Label = tuple[str, str]  # a case, or the tip about a parameter
 
 
 @dataclass(frozen=True)
-class FinalCheck(Experiment[Settings, Estimate]):
+class FinalCheck(Experiment[Label, Estimate]):
     """The gain from tuning, and what each parameter is worth: the tuned player with it, less with it at 0."""
 
     base: Lineup
@@ -47,13 +48,23 @@ class FinalCheck(Experiment[Settings, Estimate]):
         nearest_to_zero = nearest_setting(self.tuned.definition.parameters[name], 0.0)
         return self.tuned.with_settings(**{name: nearest_to_zero})
 
-    def plan(self, hands: int) -> dict[Settings, Wins]:
-        lacking = map(self._lacking, self.tuned.definition.parameters)
-        players = (self.tuned, self.start, *lacking)
-        return {_settings(player): Wins.of(player, self.field, self.base, hands) for player in players}
+    def plan(self, hands: int) -> dict[Label, Wins]:
+        def wins(player: Entrant, hands: int) -> Wins:
+            return Wins.of(player, self.field, self.base, hands)
 
-    def summarise(self, readings: Mapping[Settings, Estimate]) -> Lines:
-        before, after = readings[_settings(self.start)], readings[_settings(self.tuned)]
+        fewer = share_of(hands, _TIPS_DIVISOR)
+        probes = {("tip", name): wins(self._lacking(name), fewer) for name in self.tuned.definition.parameters}
+        cases = {
+            "start": wins(self.start, hands),
+            "tuned": wins(self.tuned, hands),
+            "for tips": wins(self.tuned, fewer),
+        }
+        return probes | {("case", case): probe for case, probe in cases.items()}
+
+    def summarise(self, readings: Mapping[Label, Estimate]) -> Lines:
+        before, after = readings["case", "start"], readings["case", "tuned"]
+        if self.start.strategy.parameters == self.tuned.strategy.parameters:
+            before = after  # so that their difference is known to be 0
         tuning = [
             Line({"case": "start"}, "win", before),
             Line({"case": "tuned"}, "win", after),
@@ -63,7 +74,9 @@ class FinalCheck(Experiment[Settings, Estimate]):
         tips = []
         for name, value in self.tuned.strategy.parameters.items():
             keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
-            tips.append(Line(keys, "gain", after - readings[_settings(self._lacking(name))]))
+            with_it = readings["case", "for tips"]
+            is_at_zero = self._lacking(name).strategy.parameters[name] == value
+            tips.append(Line(keys, "gain", with_it - (with_it if is_at_zero else readings["tip", name])))
         return {"tuning": tuning, "tips": tips}
 
 
@@ -86,7 +99,7 @@ class Tuning(Answer):
 
 @dataclass(frozen=True)
 class Tune(Question[Searched, Tuning]):
-    """The budget's hands are for each candidate."""
+    """The budget's hands are the most that a candidate plays."""
 
     hero: Entrant
     field: Player
@@ -99,27 +112,40 @@ class Tune(Question[Searched, Tuning]):
     def _deals(self, use: int) -> Lineup:
         return replace(self.lineup, seed=other_seed(self.lineup.seed, use))
 
-    def _wins(self, lab: Lab, players: list[Entrant], generation: int) -> list[Estimate]:
+    def _wins(self, lab: Lab, players: list[Entrant], generation: int, hands: int) -> list[Estimate]:
         """All candidates share a generation's deals, and no two generations do."""
         deals = self._deals(generation + 1)
-        probes = [Wins.of(player, self.field, deals, self.budget.hands) for player in players]
+        probes = [Wins.of(player, self.field, deals, hands) for player in players]
         wins = lab.read_all(dict(enumerate(probes)))
         lab.forget()
         return list(wins.values())
+
+    def _ranks(self, lab: Lab, candidates: list[Entrant], generation: int, first: list[Estimate]) -> list[int]:
+        """From 0 for the best. The search heeds the best few most, so only those play on after the first round."""
+        order = sorted(range(len(candidates)), key=lambda place: -first[place].value)
+        for kept, divisor in _LATER_ROUNDS:
+            racing = order[:kept]
+            hands = share_of(self.budget.hands, divisor)
+            wins = dict(
+                zip(racing, self._wins(lab, [candidates[place] for place in racing], generation, hands), strict=True)
+            )
+            order[:kept] = sorted(racing, key=lambda place: -wins[place].value)
+        return [order.index(place) for place in range(len(candidates))]
 
     def _search(self, lab: Lab) -> tuple[Entrant, list[Line]]:
         space = ParameterSpace(self.hero)
         optimiser = space.optimiser(self.lineup.seed)
         centres = []
         history = []
-        lab.runner.progress.expect(self.generations * (POPULATION + 2) * self.budget.hands)
+        lab.runner.progress.expect(int(self.generations * _BUDGETS_A_GENERATION * self.budget.hands))
         for generation in range(self.generations):
             points = optimiser.ask()
             players = [*map(space.player_at, points), space.player_at(optimiser.result.xfavorite), self.hero]
-            *candidates, centre, start = self._wins(lab, players, generation)
+            *first, centre, start = self._wins(lab, players, generation, share_of(self.budget.hands, _FIRST_DIVISOR))
+            ranks = self._ranks(lab, players[: len(points)], generation, first)
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # a flat generation is no fault
-                optimiser.tell(points, [-wins.value for wins in candidates])
+                optimiser.tell(points, ranks)
             centres.append(optimiser.result.xfavorite)
             history.append(Line({"generation": generation}, "gain", replace(centre - start, tested=False)))
         # The centre wanders with the luck of each generation; its late average is steadier.

@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from types import MappingProxyType
+
+import numpy as np
 
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.metrics import metrics_of
@@ -76,9 +78,12 @@ class Goal:
     sign: int  # 1 to maximise it, -1 to minimise
 
     @property
+    def _metrics(self) -> list[Metric]:
+        return [*filter(None, [self.objective]), *(wish.metric for wish in self.wishes)]
+
+    @property
     def needs_skill(self) -> bool:
-        metrics = [self.objective, *(wish.metric for wish in self.wishes)]
-        return any(metric and metric.kind == "skill" for metric in metrics)
+        return any(metric.kind == "skill" for metric in self._metrics)
 
     def miss(self, metrics: Metrics) -> float:
         stalling = _MISS_FOR_STALLING if metrics["stalled"].value >= MOST_STALLED else 0.0
@@ -90,6 +95,21 @@ class Goal:
             if any(math.isnan(end) or wish.miss(end) for end in metrics[wish.metric.name].interval()):
                 return False
         return not self.miss(metrics)
+
+    def at_best(self, metrics: Metrics) -> dict[str, Estimate]:
+        """Each metric at the end of its interval that suits the goal. Where wishes pull both ways, it stays."""
+        pulls: dict[str, set[int]] = {"stalled": {-1}}
+        for wish in self.wishes:
+            pulls.setdefault(wish.metric.name, set()).add(-1 if wish.at_most else 1)
+        if self.objective:
+            pulls.setdefault(self.objective.name, set()).add(self.sign)
+        by_size = {metric.name for metric in self._metrics if metric.kind == "edge"}
+        best = dict(metrics)
+        for name in pulls.keys() & metrics.keys():
+            size, half = abs(metrics[name].value), np.nan_to_num(metrics[name].half_width())
+            value = (size if name in by_size else metrics[name].value) + sum(pulls[name]) * half
+            best[name] = replace(metrics[name], value=max(0.0, value) if name in by_size else value)
+        return best
 
     def merit(self, metrics: Metrics) -> float:
         """Between -1 and 1 for a variant that meets the wishes, and lower the further one is from them."""
