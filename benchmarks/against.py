@@ -1,17 +1,26 @@
 """This checkout's speed against an earlier commit's, in alternating rounds: against.py COMMIT [WORKLOAD...]"""
 
 import os
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from measuring import show
-from workloads import WORKLOADS
+from measuring import command, show
+from workloads import LONG_WORKLOADS, WORKLOADS
 
 ROOT = Path(__file__).parent.parent
 ROUNDS = 25
+LONG_ROUNDS = 5
+FIRST_COMPARE = "the first compare"  # with an empty cache each time
+COMMANDS = {
+    "compare": "compare --variant ulis",
+    FIRST_COMPARE: "compare --variant ulis",
+    "tune": "tune --variant ulis",
+    "design": "design --variant standard --want turns<=45 --want first_seat_edge<=0.01 --maximise skill",
+}
 
 
 def install(commit: str, scratch: Path) -> Path:
@@ -24,18 +33,27 @@ def install(commit: str, scratch: Path) -> Path:
 
 
 class Contestant:
-    """A process that does workloads with the simcards in one folder. It starts with an empty compile cache."""
+    """The simcards in one folder, and a process that does workloads with it. It starts with an empty compile cache."""
 
     def __init__(self, home: Path, cache: Path) -> None:
+        self._environment = os.environ | {"PYTHONPATH": str(home), "SIMCARDS_CACHE_DIR": str(cache)}
         self._process = subprocess.Popen(
             [sys.executable, ROOT / "benchmarks/workloads.py"],
-            env=os.environ | {"PYTHONPATH": str(home), "SIMCARDS_CACHE_DIR": str(cache), "OPENBLAS_NUM_THREADS": "1"},
+            env=self._environment | {"OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
 
+    def _command_seconds(self, workload: str) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            empty_cache = {"SIMCARDS_CACHE_DIR": f"{folder}/cache"} if workload == FIRST_COMPARE else {}
+            seconds, _ = command(shlex.split(COMMANDS[workload]), Path(folder), self._environment | empty_cache)
+        return seconds
+
     def seconds(self, workload: str) -> float:
+        if workload in COMMANDS:
+            return self._command_seconds(workload)
         print(workload, file=self._process.stdin, flush=True)
         return float(self._process.stdout.readline())
 
@@ -43,16 +61,16 @@ class Contestant:
         self._process.communicate()
 
 
-def compare(earlier: Contestant, ours: Contestant, workloads: list[str]) -> None:
-    first_runs = [0.0, 0.0]
-    for workload in workloads:
-        first_runs[0] += earlier.seconds(workload)
-        first_runs[1] += ours.seconds(workload)
-        # A busy spell hits both runs of a round alike, and the median leaves out the rounds in which it began or ended.
-        ratios = [earlier.seconds(workload) / ours.seconds(workload) for _ in range(ROUNDS)]
-        low, middle, high = statistics.quantiles(ratios)
-        show(workload, middle, "0.95", f"the middle half of the rounds: {low:.2f} to {high:.2f}")
-    show("all first runs, which compile", first_runs[0] / first_runs[1], "", f"{first_runs[1]:.0f} seconds")
+def compare(earlier: Contestant, ours: Contestant, workload: str) -> None:
+    if workload != FIRST_COMPARE:
+        for contestant in (earlier, ours):
+            contestant.seconds(workload)  # to compile
+    rounds = ROUNDS if workload in WORKLOADS else LONG_ROUNDS
+    # A busy spell hits both runs of a round alike, and the median leaves out the rounds in which it began or ended.
+    times = [(earlier.seconds(workload), ours.seconds(workload)) for _ in range(rounds)]
+    low, middle, high = statistics.quantiles(theirs / own for theirs, own in times)
+    seconds = statistics.median(own for _, own in times)
+    show(workload, middle, "0.95", f"{seconds:5.1f} s; the middle half of the rounds: {low:.2f} to {high:.2f}")
 
 
 if __name__ == "__main__":
@@ -61,6 +79,7 @@ if __name__ == "__main__":
         scratch = Path(folder)
         contestants = Contestant(install(commit, scratch), scratch / "theirs"), Contestant(ROOT, scratch / "ours")
         print(f"Speed, as a multiple of that of {commit}:")
-        compare(*contestants, chosen or list(WORKLOADS))
+        for name in chosen or [*WORKLOADS, *LONG_WORKLOADS, *COMMANDS]:
+            compare(*contestants, name)
         for contestant in contestants:
             contestant.close()

@@ -1,9 +1,8 @@
-"""The engine's speed, as ratios within one run. The optional argument is the path of limit.c."""
+"""The engine's speed, as ratios within one run."""
 
 import functools
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -22,17 +21,21 @@ from simcards.sim.rulefiles.layers import resolve
 from simcards.strategies.catalogue import reference_player, seat_all
 
 HANDS = 50_000
+LONG_RUN = 5_000_000  # hands: enough for a kernel of its own, which later runs then find in the cache
+LONG_ROUNDS = 5
+
+Yardstick = Callable[[int], float]  # from a number of hands to limit.c's turns a second
 
 
-def yardstick(source: Path, folder: Path) -> Callable[[], float] | None:
-    """limit.c's turns a second."""
-    build = ["cc", "-O3", "-march=native", str(source), "-o", str(folder / "limit")]
-    if not source.exists() or not shutil.which("cc") or subprocess.run(build).returncode:
-        print(f"Going on without the yardstick: it needs {source} and a C compiler.")
+def yardstick(folder: Path) -> Yardstick | None:
+    program = folder / "limit"
+    build = ["cc", "-O3", "-march=native", str(Path(__file__).with_name("limit.c")), "-o", str(program)]
+    if not shutil.which("cc") or subprocess.run(build).returncode:
+        print("Going on without limit.c: it needs a C compiler.")
         return None
 
-    def run() -> float:
-        words = subprocess.check_output([folder / "limit", str(2 * HANDS)], text=True).split()
+    def run(hands: int) -> float:
+        words = subprocess.check_output([program, str(hands)], text=True).split()
         return float(words[0]) * float(words[2])
 
     return run
@@ -44,19 +47,19 @@ def turn_rate(variant: str, strategy: Any = "random", hands: int = HANDS, **opti
     return lambda: per_second(play, turns)
 
 
-def engines(limit: Callable[[], float] | None) -> None:
-    games = {variant: turn_rate(variant) for variant in ("standard", "cheat", "go-fish", "old-maid")}
-    rates = best_rates(games | {"counter": turn_rate("standard", "counter")} | ({"limit.c": limit} if limit else {}))
-    for name in ["limit.c"] * bool(limit) + list(games):
+def engines(limit: Yardstick | None) -> None:
+    games = ("standard", "cheat", "go-fish", "old-maid")
+    contestants = {variant: turn_rate(variant, hands=LONG_RUN) for variant in games}
+    contestants["counter"] = turn_rate("standard", "counter", LONG_RUN)
+    if limit:
+        contestants["limit.c"] = functools.partial(limit, LONG_RUN)
+    rates = best_rates(contestants, LONG_ROUNDS)
+    for name in ["limit.c", *games] if limit else games:
         turns = simcards.simulate(name.replace("limit.c", "standard")).hands.turns.mean()
         detail = f"{rates[name] / turns:>11,.0f} hands/s, {rates[name] / 1e6:.1f}M turns/s"
         if limit and name != "limit.c":
-            show(
-                f"{name} on one worker, against limit.c",
-                rates[name] / rates["limit.c"],
-                "0.6" if name == "standard" else "0.2",
-                detail,
-            )
+            target = "0.65" if name == "standard" else "0.2"
+            show(f"{name} on one worker, against limit.c", rates[name] / rates["limit.c"], target, detail)
         else:
             print(f"{name:<79}{detail}")
     show("counter in every seat, against random", rates["counter"] / rates["standard"], "0.33")
@@ -148,7 +151,7 @@ def rollouts() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        engines(yardstick(Path(sys.argv[1] if sys.argv[1:] else "../shared/limit.c"), Path(scratch)))
+        engines(yardstick(Path(scratch)))
         own_strategy()
         own_effect()
         own_deck()

@@ -59,9 +59,15 @@ WORKLOADS = {
     "moves of a Table": table_moves,
     "replay": functools.partial(simcards.replay, variant="uno", hand=range(10)),
 }
+# Long enough for a kernel of their own.
+LONG_WORKLOADS = {
+    "a long run of standard": simulate("standard", 5_000_000),
+    "a long run of standard, counter": simulate("standard", 5_000_000, "counter"),
+    "a long run of cheat": simulate("cheat", 2_000_000),
+}
 
 if __name__ == "__main__":
     for line in sys.stdin:
         start = time.perf_counter()
-        WORKLOADS[line.strip()]()
+        (WORKLOADS | LONG_WORKLOADS)[line.strip()]()
         print(time.perf_counter() - start, flush=True)
