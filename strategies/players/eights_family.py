@@ -68,6 +68,11 @@ def beginners_suit(view: View, suit: int, forget: float = 0.9, err: float = 0.7)
     return suit_score(view, suit, forget, err)
 
 
+@beginner.opponent
+def anyone_but_a_partner(view: View, seat: int) -> float:
+    return -1.0 if view.is_partner(seat) and not view.picking_next else 0.0
+
+
 @strategy(ranges=_RATES)
 def casual(view: View, card: Card, forget: float = 0.5, err: float = 0.25) -> float:
     """Saves its wild cards, but plays at random in one turn of four, and forgets what was played half the time."""

@@ -74,7 +74,7 @@ def test_capped_hands_do_not_set_the_effect_of_a_rule():
     without = ended("crazy-eights", rules={"cards.8.wild": False, "cards.8.names_suit": False}, **table)
     effect = row(result.impact, rule="8s are wild", metric="turns")
     assert effect.estimate == pytest.approx(with_it.turns.mean() - without.turns.mean()) and effect.high < 0
-    assert f"Play never ends in {1000 * (1 - len(with_it) / 4000):.0f} hands in 1,000" in said(result)
+    assert f"Play never ends in {(4000 - len(with_it)) / 4:.0f} hands in 1,000" in said(result)
 
 
 @pytest.mark.parametrize("out", [None, "r"])
