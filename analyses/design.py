@@ -201,6 +201,8 @@ class Design(Question[Explored, Designs]):
             for one in self._try(lab, [candidate for _, candidate in waiting.values()], self._to_beat(tried)):
                 tried[one.candidate.picked] = one
                 study.tell(waiting[one.candidate.picked][0], self.goal.merit(one.profile.metrics))
+            lab.runner.progress.estimate(len(tried) / self.trials)
+        lab.runner.progress.estimate(1.0)
         return tried
 
     def play(self, lab: Lab, plan: Plan) -> Explored:

@@ -29,6 +29,10 @@ class Progress:
         if hands * cost >= _LONG_JOB:
             log.info("Playing %s hands.", f"{hands:,}")
 
+    def estimate(self, share_done: float) -> None:
+        """For a search, whose hands are not known beforehand."""
+        self.expected = round(self.done / share_done)
+
     def advance(self, hands: int) -> None:
         self.done += hands
         self.expected = max(self.expected, self.done)
