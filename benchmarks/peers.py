@@ -1,8 +1,10 @@
 """Decisions a second beside OpenSpiel and RLCard, which `make peers` installs."""
 
+import functools
 import importlib.util
 import random
 import time
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -100,6 +102,18 @@ def against_rlcard() -> None:
     )
 
 
+class Stopwatch:
+    """Adds up the time spent in some calls."""
+
+    seconds = 0.0
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        start = time.perf_counter()
+        result = function(*arguments)
+        self.seconds += time.perf_counter() - start
+        return result
+
+
 def environment_against_rlcard() -> None:
     """Ours counts only the learner's steps, though it also plays three opponents. RLCard's counts every seat's."""
     import rlcard
@@ -107,24 +121,33 @@ def environment_against_rlcard() -> None:
     their_env, our_env = rlcard.make("uno"), simcards.gym_env("uno", 4, "counter", num_envs=256)
     chance = np.random.default_rng(0)
 
-    def theirs() -> float:
-        start, steps = time.perf_counter(), 0
+    def their_hands(stopwatch: Stopwatch) -> int:
+        steps = 0
         for _ in range(100):
-            state, _ = their_env.reset()
+            state, _ = stopwatch.call(their_env.reset)
             while not their_env.is_over():
-                state, _ = their_env.step(random.choice(list(state["legal_actions"])))
+                state, _ = stopwatch.call(their_env.step, random.choice(list(state["legal_actions"])))
                 steps += 1
-        return steps / (time.perf_counter() - start)
+        return steps
 
-    def ours() -> None:
-        seen, _ = our_env.reset()
+    def our_hands(stopwatch: Stopwatch) -> int:
+        seen, _ = stopwatch.call(our_env.reset)
         for _ in range(200):
             mask = seen["action_mask"]
-            seen, *_ = our_env.step((mask * (1 + chance.random(mask.shape, np.float32))).argmax(axis=1))
+            actions = (mask * (1 + chance.random(mask.shape, np.float32))).argmax(axis=1)
+            seen, *_ = stopwatch.call(our_env.step, actions)
+        return 200 * our_env.num_envs
 
-    rates = best_rates({"ours": lambda: per_second(ours, 200 * our_env.num_envs), "theirs": theirs})
-    detail = f"{rates['ours']:>11,.0f} against {rates['theirs']:,.0f} steps/s"
-    show("the vector environment against RLCard's", rates["ours"] / rates["theirs"], "20", detail)
+    def rate(play: Callable[[Stopwatch], int], with_policy: bool) -> float:
+        stopwatch, start = Stopwatch(), time.perf_counter()
+        steps = play(stopwatch)
+        return steps / (time.perf_counter() - start if with_policy else stopwatch.seconds)
+
+    for name, with_policy, target in (("against RLCard's", False, "20"), ("and a random policy", True, "")):
+        ours, theirs = (functools.partial(rate, play, with_policy) for play in (our_hands, their_hands))
+        rates = best_rates({"ours": ours, "theirs": theirs})
+        detail = f"{rates['ours']:>11,.0f} against {rates['theirs']:,.0f} steps/s"
+        show(f"the vector environment {name}", rates["ours"] / rates["theirs"], target, detail)
 
 
 if __name__ == "__main__":

@@ -23,10 +23,11 @@ from simcards.sim.state import State, begin_hand
 
 WAITING, OVER, REFUSED, FAILED = range(4)  # how a slot stands. REFUSED is WAITING, after an illegal action
 ADDRESS, OUTSIDE, NUMBER, STATUS, TURN = range(5)  # the lines of `Pool.slots`
+_NO_SLOT = -1
 
 
 @functools.cache
-def _advancing_kernel(game: Game) -> Callable[..., None]:
+def _advancing_kernel(game: Game) -> Callable[..., int]:
     engine, senses = game.engine.machine, sensing(game)
     machine = Bundle(
         f"advancing.{game.name}", deal=engine.deal, apply=engine.apply, step=stepping(game), record=engine.record
@@ -42,9 +43,10 @@ def _advancing_kernel(game: Game) -> Callable[..., None]:
         actions: Numbers,
         sights: tuple[Seen, Mask],
         results: tuple[Block, Block],
-    ) -> None:
-        """In each chosen slot, take its action. If no actions are given, deal its hand."""
+    ) -> int:
+        """In each chosen slot, take its action, or if none are given, deal. Returns a slot whose strategy failed."""
         rows = Record()
+        failed = _NO_SLOT
         for place in range(len(chosen)):
             slot = chosen[place]
             state = another_at(sample, slots[ADDRESS, slot])
@@ -61,6 +63,7 @@ def _advancing_kernel(game: Game) -> Callable[..., None]:
             while position.legal and not (has(outside, position.turn) and position.legal & ~automatic):
                 if not machine.step(state):
                     status = FAILED
+                    failed = slot if failed == _NO_SLOT else failed
                     break
             watcher = position.turn
             if not position.legal:
@@ -70,6 +73,7 @@ def _advancing_kernel(game: Game) -> Callable[..., None]:
             slots[STATUS, slot] = status
             slots[TURN, slot] = position.turn
             senses.look(state, watcher, actions, sights[0][slot], sights[1][slot])
+        return failed
 
     return entry(named(advance, game.name))
 
@@ -93,14 +97,16 @@ class Pool:
         sights, results = (self.seen, self.masks), (self.results.hands, self.results.seats)
         advance = _advancing_kernel(self.lineup.game)
         with explaining_effects(self.lineup, self.slots[NUMBER]):
-            advance(self._states[0], self.seed, self.slots, chosen, taken, self.senses.actions, sights, results)
-        for slot in chosen[self.slots[STATUS, chosen] == FAILED]:
-            raise self.lineup.failure(int(self.slots[TURN, slot]), int(self.slots[NUMBER, slot]))
+            failed = advance(
+                self._states[0], self.seed, self.slots, chosen, taken, self.senses.actions, sights, results
+            )
+        if failed != _NO_SLOT:
+            raise self.lineup.failure(int(self.slots[TURN, failed]), int(self.slots[NUMBER, failed]))
 
     def deal(self, chosen: Numbers, numbers: Numbers, outside: Numbers | int) -> None:
         """Begin these hands in these slots. `outside` is the set of seats that Python moves."""
-        self.slots[NUMBER, chosen] = numbers
-        self.slots[OUTSIDE, chosen] = outside
+        self.slots[NUMBER][chosen] = numbers
+        self.slots[OUTSIDE][chosen] = outside
         self._advance(chosen, np.zeros(0, np.int64))
 
     def act(self, chosen: Numbers, actions: Numbers) -> None:

@@ -11,12 +11,19 @@ from simcards.sim.batch import Numbers
 from simcards.sim.errors import SimcardsError
 from simcards.sim.game import Game, Rules
 from simcards.sim.lineup import new_state
-from simcards.sim.native.bits import has
+from simcards.sim.native.bits import has, only
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.observing import MOVE, PHASES, Seen
-from simcards.sim.state import State, is_legal
+from simcards.sim.state import MOVE_BITS, State
 
 Mask = NDArray[np.int8]
+
+
+@kernel
+def _fits(phase: int, legal: int, actions: Numbers, action: int) -> bool:
+    """Without a branch, as the processor cannot predict which moves are legal."""
+    kind_of_move = actions[action, MOVE] & (only(MOVE_BITS) - 1)
+    return has(actions[action, PHASES], phase) & has(legal, kind_of_move)
 
 
 @functools.cache
@@ -27,14 +34,15 @@ def sensing(game: Game) -> Bundle:
     observe, allows = observer.observe, observer.allows
 
     def is_allowed(state: State, actions: Numbers, action: int) -> bool:
-        position, move = state.position, actions[action, MOVE]
-        return has(actions[action, PHASES], position.phase) and is_legal(position.legal, move) and allows(state, move)
+        position = state.position
+        return _fits(position.phase, position.legal, actions, action) and allows(state, actions[action, MOVE])
 
     def look(state: State, seat: int, actions: Numbers, seen: Seen, mask: Mask) -> None:
         """The mask is that of the seat to move."""
         observe(state, seat, seen)
+        phase, legal = state.position.phase, state.position.legal  # or each store would make LLVM read them again
         for action in range(len(actions)):
-            mask[action] = is_allowed(state, actions, action)
+            mask[action] = _fits(phase, legal, actions, action) and allows(state, actions[action, MOVE])
 
     owner = f"sensing.{game.name}"
     return Bundle(owner, is_allowed=kernel(named(is_allowed, owner)), look=kernel(named(look, owner)))

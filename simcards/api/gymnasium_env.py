@@ -26,6 +26,7 @@ class _Learners:
     def __init__(self, lineup: Lineup, seat: int | None, size: int) -> None:
         self.pool = Pool(lineup, size)
         self.everyone = np.arange(size)
+        self.seat_by_slot = np.zeros(size, np.int64)
         self._seat = seat
         self._next_hand: int | None = None  # until the first reset
         self._has_warned = False
@@ -37,7 +38,7 @@ class _Learners:
     def __reduce__(self) -> Any:
         raise SimcardsError("This environment holds compiled players, and cannot be copied. Make another.")
 
-    def seats(self, numbers: Numbers) -> Numbers:
+    def _seats(self, numbers: Numbers) -> Numbers:
         """The learner's in these hands."""
         return numbers % self.pool.lineup.rules.players if self._seat is None else np.full(len(numbers), self._seat)
 
@@ -45,10 +46,12 @@ class _Learners:
         """Hands that end before the learner has a choice are passed over."""
         assert self._next_hand is not None
         for _ in range(_MOST_DEALS):
-            numbers = self._next_hand + np.arange(len(slots))
+            numbers = np.arange(self._next_hand, self._next_hand + len(slots))
             self._next_hand += len(slots)
-            self.pool.deal(slots, numbers, 1 << self.seats(numbers))
-            slots = slots[self.pool.slots[STATUS, slots] == OVER]
+            seats = self._seats(numbers)
+            self.seat_by_slot[slots] = seats
+            self.pool.deal(slots, numbers, 1 << seats)
+            slots = slots[self.pool.slots[STATUS][slots] == OVER]
             if not len(slots):
                 return
         raise SimcardsError("Under these rules a hand ends before this seat has a choice. Change them.")
@@ -69,16 +72,21 @@ class _Learners:
         if taken.shape != self.everyone.shape or taken.dtype.kind not in "iu":
             raise SimcardsError(f"step takes one whole number for each hand, not {actions!r}.")
         pool.act(self.everyone, taken)
-        is_over, is_refused = (pool.slots[STATUS] == status for status in (OVER, REFUSED))
-        if is_refused.any() and not self._has_warned:
+        status = pool.slots[STATUS]
+        is_over, is_refused = status == OVER, status == REFUSED
+        if not self._has_warned and is_refused.any():
             self._has_warned = True
             warn("An action whose mask is 0 changes nothing, and sets info['illegal']. Pick among action_masks().")
-        wins = pool.results.seats[WIN, self.everyone, self.seats(pool.slots[NUMBER])]
+        wins = pool.results.seats[WIN][self.everyone, self.seat_by_slot]
         is_capped = is_over & (pool.results.hands[OUTCOME] == CAPPED)
-        return np.where(is_over, wins / WHOLE_WIN, 0.0), is_over & ~is_capped, is_capped, is_refused
+        return wins * is_over / WHOLE_WIN, is_over & ~is_capped, is_capped, is_refused
 
     def observation(self, slots: int | slice) -> Observation:
         return {"observation": self.pool.seen[slots].copy(), "action_mask": self.pool.masks[slots].copy()}
+
+    def each_observation(self, slots: Numbers) -> list[Observation]:
+        copies = zip(self.pool.seen.take(slots, axis=0), self.pool.masks.take(slots, axis=0), strict=True)
+        return [{"observation": seen, "action_mask": mask} for seen, mask in copies]
 
 
 class CardGym(gymnasium.Env[Observation, int]):
@@ -91,8 +99,7 @@ class CardGym(gymnasium.Env[Observation, int]):
         self.observation_space = self._learners.observation_space
 
     def _info(self) -> dict[str, Any]:
-        numbers = self._learners.pool.slots[NUMBER]
-        return {"hand": int(numbers[0]), "seat": int(self._learners.seats(numbers)[0])}
+        return {"hand": int(self._learners.pool.slots[NUMBER, 0]), "seat": int(self._learners.seat_by_slot[0])}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -124,8 +131,7 @@ class VectorCardGym(VectorEnv[Observation, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
 
     def _info(self) -> dict[str, Any]:
-        numbers = self._learners.pool.slots[NUMBER].copy()
-        return {"hand": numbers, "seat": self._learners.seats(numbers)}
+        return {"hand": self._learners.pool.slots[NUMBER].copy(), "seat": self._learners.seat_by_slot.copy()}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -138,13 +144,14 @@ class VectorCardGym(VectorEnv[Observation, Any, Any]):
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         learners = self._learners
         rewards, over, capped, refused = learners.step(actions)
-        ended = np.flatnonzero(over | capped)
+        has_ended = over | capped
+        ended = has_ended.nonzero()[0]
         last = np.full(self.num_envs, None, object)
-        last[ended] = [learners.observation(slot) for slot in ended.tolist()]
         if len(ended):
+            last[ended] = learners.each_observation(ended)
             learners.deal(ended)
-        info = self._info() | {"illegal": refused, "final_obs": last, "_final_obs": over | capped}
-        info |= {"final_info": {}, "_final_info": over | capped}
+        info = self._info() | {"illegal": refused, "final_obs": last, "_final_obs": has_ended}
+        info |= {"final_info": {}, "_final_info": has_ended}
         return learners.observation(slice(None)), rewards, over, capped, info
 
     def action_masks(self) -> Any:
