@@ -19,11 +19,12 @@ from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.own_effects import EffectRaised
 from simcards.sim.recording import Record
-from simcards.sim.state import State, begin_hand, is_legal, mover
+from simcards.sim.state import START_OF_TURN, State, begin_hand, is_legal, mover
 
 Block = NDArray[np.int32]
 Numbers = NDArray[np.int64]
 BATCH = 25_000  # hands of `random`: a small fraction of a second
+_IDLE = -1
 
 
 def split(numbers: range, size: int) -> Iterator[range]:
@@ -93,23 +94,39 @@ def write_rows(state: State, rows: Record, index: int, hands: Block, seats: Bloc
 
 
 @functools.cache
-def _batch_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block, Numbers], int]:
+def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Block, Numbers], tuple[int, int]]:
     machine = Bundle(game.name, deal=game.engine.machine.deal, step=stepping(game), record=game.engine.machine.record)
 
-    def play_batch(state: State, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers) -> int:
-        """Returns how many hands it finished. If a strategy fails, the state is left at its move."""
+    def play_batch(
+        state: State, other: State, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers
+    ) -> tuple[int, int]:
+        """Returns how many hands it finished; or the index of the one that failed, and the seat that did.
+
+        Two hands take turns to move. Each move waits on the last of its own hand, and the other fills that time.
+        """
         rows = Record()
-        for index in range(len(numbers)):
-            if stop[0]:
-                return index
-            begin_hand(state, seed, numbers[index])
-            machine.deal(state)
-            while state.position.legal:
+        index = other_index = _IDLE
+        started = 0
+        while True:
+            if state.position.legal:
                 if not machine.step(state):
-                    return index
-            machine.record(state, rows)
-            write_rows(state, rows, index, hands, seats)
-        return len(numbers)
+                    return index, state.position.turn
+                if state.position.phase != START_OF_TURN:
+                    continue  # within a turn, one branch foretells the next
+            else:
+                if index != _IDLE:
+                    machine.record(state, rows)
+                    write_rows(state, rows, index, hands, seats)
+                    index = _IDLE
+                if started < len(numbers) and not stop[0]:
+                    index = started
+                    started += 1
+                    begin_hand(state, seed, numbers[index])
+                    machine.deal(state)
+                elif other_index == _IDLE:
+                    return started, 0
+            state, other = other, state
+            index, other_index = other_index, index
 
     return entry(named(play_batch, game.name))
 
@@ -130,9 +147,10 @@ def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
 def _play_into(rows: Rows, lineup: Lineup, stop: Numbers) -> tuple[int, int]:
     """How many of the rows are finished, and the seat that failed if not all are."""
     state = lineup.new_state()
-    arguments = (state, lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
-    play_batch = specialising.best_kernel(_batch_kernel(lineup.game), arguments, lineup, state, len(rows.numbers))
-    return play_batch(*arguments), state.position.turn
+    job = (lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
+    general = _batch_kernel(lineup.game)
+    play_batch = specialising.best_kernel(general, (state, state, *job), lineup, state, len(rows.numbers))
+    return play_batch(state, state.copy(), *job)
 
 
 def has_engine(game: Game) -> bool:
@@ -142,7 +160,8 @@ def has_engine(game: Game) -> bool:
 def compile_engine(rules: Rules) -> None:
     """Without any strategy."""
     rows = empty_rows(Lineup(rules, (), 0), range(0))
-    _batch_kernel(rules.game)(new_state(rules), 0, rows.numbers, rows.hands, rows.seats, np.zeros(1, np.int64))
+    state = new_state(rules)
+    _batch_kernel(rules.game)(state, state, 0, rows.numbers, rows.hands, rows.seats, np.zeros(1, np.int64))
 
 
 def fails(lineup: Lineup, hand: int) -> bool:
