@@ -6,8 +6,7 @@ import pandas as pd
 
 from simcards.analyses.advise import Advice
 from simcards.analyses.answers import Setup
-from simcards.reports import plain
-from simcards.reports.common import page, where
+from simcards.reports.common import page, team_size, where, wins_in_words
 from simcards.reports.number_format import Unit
 from simcards.reports.page import Page, Section, dot_figure
 from simcards.sim.words import capital, listed, tally
@@ -45,7 +44,7 @@ def _findings(setup: Setup, answer: Advice) -> list[str]:
     findings = [f"{capital(move)}." if others else f"You have only one move: {move}."]
     if _key(answer, best) in answer.going_out:
         findings.append("That takes you out, unless you are fined or somebody stops you.")
-    findings.append(f"After that you win about {plain.share(best)}.")
+    findings.append(f"After that you win about {wins_in_words(setup, best)}.")
     if not others:
         return findings
     by_regret = list(zip(others, regrets.itertuples(), strict=True))
@@ -53,7 +52,7 @@ def _findings(setup: Setup, answer: Advice) -> list[str]:
     if close:
         findings.append(f"It is not clearly worse to {listed(close[:_MOST_ALTERNATIVES], 'or to')}.")
     for row in [row for row, regret in by_regret if regret.finding][:1]:
-        share = plain.share(row, beside=best.estimate)
+        share = wins_in_words(setup, row, beside=best.estimate)
         findings.append(f"If you {_whole_move(setup, answer, row)} instead, you win {share}.")
     return findings
 
@@ -61,7 +60,8 @@ def _findings(setup: Setup, answer: Advice) -> list[str]:
 def build(setup: Setup, answer: Advice) -> Page:
     wins, _ = _ranked(answer)
     moves = [_whole_move(setup, answer, row) for row in wins.itertuples()]
-    figure = dot_figure("Your chance after each move", "Move", moves, wins, _CHANCE, stress=0, name="advice")
+    title = "Your share of the team's win after each move" if team_size(setup) > 1 else "Your chance after each move"
+    figure = dot_figure(title, "Move", moves, wins, _CHANCE, stress=0, name="advice")
     reference = str(setup.game.reference)
     method = (
         f"The unseen cards are dealt at random, {tally(answer.deals, 'time')}. "

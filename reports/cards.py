@@ -5,7 +5,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.card_worth import CardWorth
 from simcards.reports import contrast, plain
-from simcards.reports.common import STARS, highest_first, page, where
+from simcards.reports.common import STARS, highest_first, of_team, page, where
 from simcards.reports.naming import table_of
 from simcards.reports.number_format import Unit
 from simcards.reports.page import Figure, Page, Section, dot_figure
@@ -40,20 +40,20 @@ def _foremost(rows: pd.DataFrame) -> str:
     )
 
 
-def _worth_findings(rows: pd.DataFrame) -> list[str]:
+def _worth_findings(setup: Setup, rows: pd.DataFrame) -> list[str]:
     if not len(rows) or not rows.finding.any():
         return ["No card is clearly better or worse to be dealt than the others."]
     clear = highest_first(rows[rows.finding])
     found = []
     for verdict, some in (("best", clear[clear.estimate > 0]), ("worst", clear[clear.estimate < 0][::-1])):
         if len(some):
-            worth = contrast.more_or_fewer(some.iloc[0])
+            worth = contrast.more_or_fewer(of_team(setup, some.iloc[0]))
             found.append(f"The {verdict} card to be dealt is {_foremost(some)}: it brings {worth}.")
     return found
 
 
-def _findings(answer: CardWorth) -> list[str]:
-    findings = _worth_findings(where(answer.cards, metric="win"))
+def _findings(setup: Setup, answer: CardWorth) -> list[str]:
+    findings = _worth_findings(setup, where(answer.cards, metric="win"))
     last, left = (highest_first(where(answer.cards, metric=metric)) for metric in ("last", "left"))
     if len(last):
         findings.append(f"Winners most often go out on {_foremost(last)}, in {plain.share(last.iloc[0], 'win')}.")
@@ -78,7 +78,7 @@ def build(setup: Setup, answer: CardWorth) -> Page:
     return page(
         setup,
         "What is each card worth?",
-        _findings(answer),
+        _findings(setup, answer),
         [Section("Being dealt a card", [_CAUSE], worth), Section("What becomes of a card", [_ONLY_COMPANY], company)],
         methods=[
             "The change in the chance to win is found for each seat apart, and averaged. A team's wins count in full."

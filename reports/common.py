@@ -37,14 +37,29 @@ def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.loc[rows.estimate.abs().sort_values(ascending=False).index]
 
 
+def team_size(setup: Setup) -> int:
+    return setup.rules.players // setup.rules.sides
+
+
+def of_team(setup: Setup, row: Any) -> plain.Span:
+    """Partners split a win in the tables, but a player would say that he has won when his team has."""
+    return plain.scaled(row, team_size(setup))
+
+
+def wins_in_words(setup: Setup, row: Any, beside: float | None = None) -> str:
+    """`row` and `beside` are one seat's share."""
+    return plain.share(of_team(setup, row), beside=beside and beside * team_size(setup))
+
+
 def table_notes(setup: Setup) -> list[str]:
     """How to read wins where there are teams, handicaps or places."""
     rules, game = setup.rules, setup.game
     notes = []
     if game.teams(rules):
-        size = rules.players // rules.sides
+        size = team_size(setup)
         notes.append(
-            f"Partners split each win, so where a chart gives the wins of one seat or strategy, its team wins "
+            "Partners split each win in the charts and tables of seats and strategies. "
+            "The answer speaks of the whole team, which wins "
             f"{'twice' if size == 2 else f'{number(size)} times'} as often. "
             "A strategy that is tried against others plays all seats of one team."
         )

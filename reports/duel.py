@@ -3,7 +3,7 @@
 from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome
 from simcards.reports import charts, plain
-from simcards.reports.common import one, page, where
+from simcards.reports.common import of_team, one, page, team_size, where, wins_in_words
 from simcards.reports.naming import players_of, strategy_name, what_to_copy
 from simcards.reports.number_format import WIN, Unit
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
@@ -13,11 +13,12 @@ from simcards.sim.words import capital, tally
 LEAD = Unit("Lead", share=True, signed=True)
 
 
-def _verdict(answer: DuelOutcome) -> str:
+def _verdict(setup: Setup, answer: DuelOutcome) -> str:
     lead = one(answer.duel, metric="lead")
     a, b = strategy_name(lead.strategy), strategy_name(lead.field)
     if answer.verdict == "within":
-        return f"{a} and {b} are as good as equal: they differ by less than {plain.gap(plain.exactly(answer.margin))}."
+        margin = plain.gap(of_team(setup, plain.exactly(answer.margin)))
+        return f"{a} and {b} are as good as equal: they differ by less than {margin}."
     if answer.verdict == "undecided":
         return f"It is still open whether {a} is better than {b}, so play more hands."
     return f"{a} is {answer.verdict} than {b}."
@@ -25,12 +26,14 @@ def _verdict(answer: DuelOutcome) -> str:
 
 def _findings(setup: Setup, answer: DuelOutcome) -> list[str]:
     a, b = where(answer.duel, metric="win").itertuples()
-    wins = [f"alone among {players_of(one.field)}, {strategy_name(one.strategy)} wins" for one in (a, b)]
+    among = "as a team among" if team_size(setup) > 1 else "alone among"
+    wins = [f"{among} {players_of(one.field)}, {strategy_name(one.strategy)} wins" for one in (a, b)]
     beside = b.estimate if answer.verdict in ("better", "worse") else None
+    fair = plain.fair(setup.rules.sides)
     findings = [
-        _verdict(answer),
-        capital(f"{wins[0]} {plain.share(a, beside=beside)}, where a fair share would be {plain.fair(setup.players)}."),
-        capital(f"{wins[1]} {plain.share(b, beside=beside and a.estimate)}."),
+        _verdict(setup, answer),
+        capital(f"{wins[0]} {wins_in_words(setup, a, beside)}, where a fair share would be {fair}."),
+        capital(f"{wins[1]} {wins_in_words(setup, b, beside and a.estimate)}."),
     ]
     winner = {"better": a.strategy, "worse": b.strategy}.get(answer.verdict)
     return [*findings, what_to_copy(setup, winner)] if winner else findings

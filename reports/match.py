@@ -7,7 +7,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.match import SURE, MatchOutcome
 from simcards.reports import charts, plain
-from simcards.reports.common import one, page, time_note, where
+from simcards.reports.common import of_team, one, page, team_size, time_note, where
 from simcards.reports.naming import strategy_name, table_of, what_to_copy
 from simcards.reports.number_format import Unit
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
@@ -17,9 +17,10 @@ MATCH_WINS = Unit("Matches won", share=True)
 _LENGTHS = {"rounds": "hands", "minutes": "minutes"}
 
 
-def _horizon_finding(curve: pd.DataFrame, nine_in_ten: pd.DataFrame) -> str:
+def _horizon_finding(name: str, curve: pd.DataFrame, nine_in_ten: pd.DataFrame) -> str:
     needed = one(nine_in_ten)
-    name = strategy_name(needed.strategy)
+    if needed.low <= 1 and math.isinf(needed.high):
+        return f"Play more hands to learn how long a match must be for {name} to win nine in ten."
     if math.isinf(needed.estimate):
         return f"Even {tally(curve.rounds.iloc[-1], 'hand')} are too few for {name} to win nine matches in ten."
     hands = f"about {plain.amount(needed, 'hand')}"
@@ -45,14 +46,19 @@ def _length_finding(setup: Setup, answer: MatchOutcome) -> str:
 
 
 def _findings(setup: Setup, answer: MatchOutcome) -> list[str]:
-    length, fair = _length_finding(setup, answer), plain.fair(setup.players)
+    length, fair = _length_finding(setup, answer), plain.fair(setup.rules.sides)
+    has_teams = team_size(setup) > 1
     if not answer.better:
-        return [length, f"All play alike and the first deal goes round, so each wins {fair} matches in 100."]
-    wins = plain.share(one(answer.match, strategy=answer.better, metric="win"), "match")
-    lead = f"{strategy_name(answer.better)} wins {wins}, where a fair share would be {fair}"
+        each = "each team" if has_teams else "each"
+        return [length, f"All play alike and the first deal goes round, so {each} wins {fair} matches in 100."]
+    own_share = one(answer.match, strategy=answer.better, metric="win")
+    wins = plain.share(of_team(setup, own_share), "match")
+    name = strategy_name(answer.better)
+    subject, in_a_sentence = (f"A team with {name}", f"a team with {name}") if has_teams else (name, name)
+    lead = f"{subject} wins {wins}, where a fair share would be {fair}"
     if not one(answer.match, strategy=answer.better, metric="edge").finding:
         return [length, f"{lead}, but that could still be luck."]
-    findings = [length, f"{lead}.", _horizon_finding(answer.horizon, answer.nine_in_ten)]
+    findings = [length, f"{lead}.", _horizon_finding(in_a_sentence, answer.horizon, answer.nine_in_ten)]
     return [*findings, what_to_copy(setup, answer.better)] if len(set(setup.labels)) > 1 else findings
 
 

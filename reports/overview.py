@@ -3,7 +3,7 @@
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
 from simcards.reports import plain
-from simcards.reports.common import one, where
+from simcards.reports.common import one, team_size, where, wins_in_words
 from simcards.reports.naming import seat_name, strategy_name, table_of
 from simcards.sim.words import capital, listed, tally
 
@@ -47,18 +47,23 @@ def length_findings(setup: Setup, answer: Overview) -> list[str]:
 def _handicapped_seats_finding(setup: Setup, answer: Overview) -> str:
     rules = setup.rules
     rows = where(answer.seat_wins, metric="win").sort_values("estimate", ascending=False)
+    whose = "the team of " if team_size(setup) > 1 else ""
     shares = []
     for row in rows.iloc[[0, -1]].itertuples():
         handicaps = [setup.game.name_handicap(key, rules.by_seat(key)[row.seat]) for key in rules.handicaps]
-        shares.append(f"{plain.share(row)} for {seat_name(setup, row.seat)} ({', '.join(handicaps)})")
+        wins = wins_in_words(setup, row)
+        shares.append(f"{wins} for {whose}{seat_name(setup, row.seat)} ({', '.join(handicaps)})")
     return f"With the handicaps, wins range from {shares[0]} to {shares[1]}."
 
 
-def _strategies_finding(answer: Overview) -> str:
+def _strategies_finding(setup: Setup, answer: Overview) -> str:
     assert answer.strategy_wins is not None
     rows = answer.strategy_wins.sort_values("estimate", ascending=False)
     shown = rows if len(rows) <= _MOST_NAMED else rows.iloc[[0, -1]]
-    shares = [f"each {strategy_name(row.strategy)} player wins {plain.share(row)}" for row in shown.itertuples()]
+    each = "the team of each" if team_size(setup) > 1 else "each"
+    shares = [
+        f"{each} {strategy_name(row.strategy)} player wins {wins_in_words(setup, row)}" for row in shown.itertuples()
+    ]
     return f"In these seats, which never changed, {listed(shares)}."
 
 
@@ -71,14 +76,14 @@ def _first_player(setup: Setup, answer: Overview) -> tuple[str, plain.Span]:
 
 def _seat_finding(setup: Setup, answer: Overview) -> str:
     if answer.strategy_wins is not None:
-        return _strategies_finding(answer)
+        return _strategies_finding(setup, answer)
     if setup.rules.handicaps:
         return _handicapped_seats_finding(setup, answer)
     verb, sides = setup.game.seat_shares["win"], setup.rules.sides
     verb, fair = verb if verb == "wins" else f"{verb} in", f"a fair share would be {plain.fair(sides)}"
     edges = where(answer.metrics, metric="first_seat_edge")
     if edges.empty or answer.edge_seat != setup.game.first_seat(setup.rules):  # as in an older folder
-        share = plain.share(one(answer.seat_wins, seat=0, metric="win"))
+        share = wins_in_words(setup, one(answer.seat_wins, seat=0, metric="win"))
         return f"The player left of the dealer, who need not play first, {verb} {share}; {fair}."
     edge, (who, wins) = one(edges), _first_player(setup, answer)
     if where(answer.seat_wins, metric="win").estimate.sum() < _NEARLY_ALL:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.reports import charts, plain
-from simcards.reports.common import where
+from simcards.reports.common import where, wins_in_words
 from simcards.reports.naming import players_of
 from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
@@ -118,8 +118,8 @@ def ladder_finding(setup: Setup, frame: pd.DataFrame) -> str:
     verdict = "Thinking far ahead shows no clear gain"
     if gain.finding:
         verdict = f"Thinking far ahead {'pays' if gain.estimate > 0 else 'does harm'}"
-    fair = f"where a fair share would be {plain.fair(setup.players)}"
-    return f"{verdict}: search wins {plain.share(wins)} among {reference} players, {fair}."
+    fair = f"where a fair share would be {plain.fair(setup.rules.sides)}"
+    return f"{verdict}: search wins {wins_in_words(setup, wins)} among {reference} players, {fair}."
 
 
 def ladder(setup: Setup, frame: pd.DataFrame) -> Section:

@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep import Swept
 from simcards.reports import charts, contrast, plain
-from simcards.reports.common import MOST_FINDINGS, capped_findings, one, page, where
+from simcards.reports.common import MOST_FINDINGS, capped_findings, one, page, where, wins_in_words
 from simcards.reports.naming import strategy_name, table_of
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
@@ -113,13 +113,16 @@ def _ends(answer: Swept, metric: str) -> tuple[Any, Any] | None:
     return (one(rows), one(rows.iloc[::-1])) if len(rows) else None
 
 
-def _win_findings(answer: Swept) -> list[str]:
+def _win_findings(setup: Setup, answer: Swept) -> list[str]:
     if not (ends := _ends(answer, "win")):
         return []
     (worst, best), hero = ends, strategy_name(str(answer.hero))
+    wins = wins_in_words(setup, best)
+    if "play.teams" in answer.over or ("players" in answer.over and team_size(setup) > 1):
+        wins = f"{plain.share(best)} for each of its seats"  # the size of a team varies
     if not plain.is_clearly_above(best, worst):
-        return [f"{hero} wins about {plain.share(best)}, and no setting clearly does better than another."]
-    return [f"{hero} won most with {_at(answer, best.Index)}: {plain.share(best)}."]
+        return [f"{hero} wins about {wins}, and no setting clearly does better than another."]
+    return [f"{hero} won most with {_at(answer, best.Index)}: {wins}."]
 
 
 def _length_findings(answer: Swept) -> list[str]:
@@ -136,7 +139,7 @@ def _length_findings(answer: Swept) -> list[str]:
 
 def _findings(setup: Setup, answer: Swept) -> list[str]:
     warnings = answer.asides + capped_findings(answer)
-    answers = _win_findings(answer) + _change_findings(setup, answer) + _length_findings(answer)
+    answers = _win_findings(setup, answer) + _change_findings(setup, answer) + _length_findings(answer)
     return answers[: MOST_FINDINGS - len(warnings)] + warnings
 
 

@@ -3,7 +3,7 @@
 from simcards.analyses.answers import Setup
 from simcards.analyses.tournament import Ranking, Standing
 from simcards.reports import charts, plain
-from simcards.reports.common import one, page, where
+from simcards.reports.common import one, page, team_size, where, wins_in_words
 from simcards.reports.naming import players_of, strategy_name, what_to_copy
 from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
@@ -16,14 +16,15 @@ def _best(setup: Setup, answer: Ranking, variant: str) -> list[str]:
     ratings, invasion = where(answer.ratings, variant=variant), where(answer.invasion, variant=variant)
     best, second, worst = (ratings.strategy.iloc[place] for place in (0, 1, -1))
     lead = "ahead of" if where(answer.rating_gaps, variant=variant).finding.iloc[0] else "though not clearly ahead of"
+    alone = "As a team" if team_size(setup) > 1 else "On its own"
     wins = []
     for field in dict.fromkeys([second, worst]):
         row = one(invasion, strategy=best, field=field)
-        wins.append(f"{plain.share(row, beside=1 / setup.players)} among {players_of(field)}")
+        wins.append(f"{wins_in_words(setup, row, beside=1 / setup.players)} among {players_of(field)}")
     return [
         f"{strategy_name(best)} plays best, {lead} {strategy_name(second)}.",
         what_to_copy(setup, best),
-        f"On its own it wins {listed(wins)}; a fair share would be {plain.fair(setup.players)}.",
+        f"{alone} it wins {listed(wins)}; a fair share would be {plain.fair(setup.rules.sides)}.",
         *([f"{strategy_name(worst)} comes last."] if worst != second else []),
     ]
 

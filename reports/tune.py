@@ -2,8 +2,8 @@
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.tune import Tuning
-from simcards.reports import charts, contrast, plain
-from simcards.reports.common import STARS, highest_first, one, page, where
+from simcards.reports import charts, contrast
+from simcards.reports.common import STARS, highest_first, of_team, one, page, where, wins_in_words
 from simcards.reports.naming import players_of, strategy_name
 from simcards.reports.number_format import GAIN, WIN
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
@@ -27,7 +27,7 @@ def _findings(setup: Setup, answer: Tuning) -> list[str]:
     if gain.finding:
         verdict = "Tuning pays" if gain.estimate > 0 else "Tuning does harm"
     after, before = (
-        plain.share(row, beside=other.estimate if gain.finding else None)
+        wins_in_words(setup, row, beside=other.estimate if gain.finding else None)
         for row, other in ((tuned, start), (start, tuned))
     )
     findings = [
@@ -36,7 +36,8 @@ def _findings(setup: Setup, answer: Tuning) -> list[str]:
     ]
     tips = highest_first(answer.tips)
     for row in tips[tips.finding & (tips.estimate > 0)].head(_TIPS).itertuples():
-        findings.append(f"Tip: {_tip(row.meaning, row.parameter, row.value)}, for {contrast.more_or_fewer(row)}.")
+        worth = contrast.more_or_fewer(of_team(setup, row))
+        findings.append(f"Tip: {_tip(row.meaning, row.parameter, row.value)}, for {worth}.")
     return findings
 
 

@@ -53,6 +53,35 @@ def test_partners_win_a_match_together():
     )
 
 
+def test_findings_give_a_team_its_whole_win():
+    run = simcards.simulate(TEAMS, hands=4000, strategies="counter,random,counter,random")
+    won = 100 * run.hands.winner.isin([0, 2]).mean()
+    assert f"the team of each counter player wins {won:.0f} hands in 100" in " ".join(run.findings)
+    run = simcards.simulate(TEAMS, hands=4000, rules={"deal.cards": [4, 8, 4, 8]})
+    won = 100 * run.hands.winner.isin([0, 2]).mean()
+    assert f"from {won:.0f} hands in 100 for the team of" in " ".join(run.findings)
+    match = simcards.match(TEAMS, rounds=1, hands=4000)
+    won = 200 * row(match.match, strategy="counter", metric="win").estimate
+    assert match.findings[1] == f"A team with counter wins {won:.0f} matches in 100, where a fair share would be 50."
+
+
+def test_going_out_wins_the_whole_hand_for_a_team():
+    advice = simcards.advise(TEAMS, hand="3H", top="5H", others=[2, 6, 4], hands=200)
+    assert "After that you win about 100 hands in 100." in advice.findings
+
+
+def test_strategies_are_set_against_the_fair_share_of_a_team():
+    duel = simcards.duel(TEAMS, "counter", "random", hands=4000)
+    won = 200 * row(duel.duel, strategy="counter", metric="win").estimate
+    assert f"As a team among random players, counter wins {won:.0f} hands in 100" in duel.findings[1]
+    assert duel.findings[1].endswith("would be 50.")
+    assert simcards.tournament(TEAMS, hands=1000).findings[2].endswith("would be 50.")
+
+
+def test_a_few_matches_do_not_say_how_long_one_must_be():
+    assert "Play more hands to learn how long" in simcards.match(TEAMS, hands=5000).findings[2]
+
+
 def test_the_winner_collects_what_the_losers_would_have_scored():
     options = {"strategies": "counter,random", "players": 2, "rounds": 1, "hands": 4000}
     losers, winner = (simcards.match(variant, **options).match for variant in ("uno", "uno+winner-collects"))
