@@ -13,7 +13,7 @@ from workloads import LONG_WORKLOADS, WORKLOADS
 
 ROOT = Path(__file__).parent.parent
 ROUNDS = 25
-LONG_ROUNDS = 5
+LONG_ROUNDS = 3
 FIRST_COMPARE = "the first compare"  # with an empty cache each time
 COMMANDS = {
     "compare": "compare --variant ulis",

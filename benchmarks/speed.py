@@ -18,10 +18,11 @@ from simcards.analyses.sequel_rollouts import judging_kernel
 from simcards.sim.cards import parse_face, parse_faces
 from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.specialising import WORTH_FOLDING
 from simcards.strategies.catalogue import reference_player, seat_all
 
 HANDS = 50_000
-LONG_RUN = 5_000_000  # hands: enough for a kernel of its own, which later runs then find in the cache
+LONG_RUN = 5_000_000  # hands
 LONG_ROUNDS = 5
 
 Yardstick = Callable[[int], float]  # from a number of hands to limit.c's turns a second
@@ -43,6 +44,7 @@ def yardstick(folder: Path) -> Yardstick | None:
 
 def turn_rate(variant: str, strategy: Any = "random", hands: int = HANDS, **options: Any) -> Callable[[], float]:
     play = functools.partial(simcards.simulate, variant, None, hands, strategy, **{"workers": 1} | options)
+    simcards.simulate(variant, None, WORTH_FOLDING, strategy, **options)  # so that each has a kernel of its own
     turns = play().hands.turns.sum()
     return lambda: per_second(play, turns)
 

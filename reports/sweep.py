@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep import Swept
 from simcards.reports import charts, contrast, plain
-from simcards.reports.common import MOST_FINDINGS, capped_findings, one, page, where, wins_in_words
+from simcards.reports.common import MOST_FINDINGS, capped_findings, one, page, team_size, where, wins_in_words
 from simcards.reports.naming import strategy_name, table_of
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
