@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from simcards.analyses.additive import Picked, likeliest
 from simcards.analyses.answers import NOT_STORED, Answer
 from simcards.analyses.budget import Budget, other_seed
 from simcards.analyses.dead_keys import deck_note
@@ -30,10 +32,9 @@ _SCREEN = 400  # hands that show whether a variant stalls, before time is spent 
 _CONFIRM = 5  # finalists play this many times the hands of a trial
 _ROUND_DIVISORS = (16, 4, 1)  # of the hands of a variant, round by round
 _AT_ONCE = 4  # variants, so that small rounds fill several cores
+_GUESSED_AT_ONCE = 3  # of those; the sampler picks the rest
 _NO_CHANGE = -1
 _WORTHLESS = -1000.0
-
-Picked = tuple[int, ...]  # indexes of changes, rising
 
 
 @dataclass(frozen=True)
@@ -182,6 +183,15 @@ class Design(Question[Explored, Designs]):
             study.enqueue_trial(dict.fromkeys(slots, _NO_CHANGE) | {slots[place % len(slots)]: option})
         return study
 
+    def _guesses(self, tried: Mapping[Picked, Tried]) -> list[Picked]:
+        """The sampler alone seldom finds the few sets that meet tight wishes."""
+        ending = {picked: one.profile.metrics for picked, one in tried.items() if not _hopeless(one.profile)}
+        if not ending:
+            return []
+        ranked = likeliest(self.goal, ending, len(self.changes), self.most_changes)
+        playable = (picked for picked in ranked if picked not in tried and self._candidate(picked))
+        return list(islice(playable, _GUESSED_AT_ONCE))
+
     def _explore(self, lab: Lab) -> dict[Picked, Tried]:
         slots = [f"change {slot}" for slot in range(self.most_changes)]
         options = [_NO_CHANGE, *range(len(self.changes))]
@@ -189,6 +199,9 @@ class Design(Question[Explored, Designs]):
         tried: dict[Picked, Tried] = {}
         asked = 0
         while len(tried) < self.trials and asked < 4 * self.trials:
+            if asked >= min(len(options), self.trials // 3):
+                for guess in self._guesses(tried):
+                    study.enqueue_trial(dict(zip_longest(slots, guess, fillvalue=_NO_CHANGE)))
             waiting: dict[Picked, tuple[Any, Candidate]] = {}
             while len(waiting) < min(_AT_ONCE, self.trials - len(tried)) and asked < 4 * self.trials:
                 trial = study.ask()

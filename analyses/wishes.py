@@ -78,12 +78,12 @@ class Goal:
     sign: int  # 1 to maximise it, -1 to minimise
 
     @property
-    def _metrics(self) -> list[Metric]:
+    def metrics(self) -> list[Metric]:
         return [*filter(None, [self.objective]), *(wish.metric for wish in self.wishes)]
 
     @property
     def needs_skill(self) -> bool:
-        return any(metric.kind == "skill" for metric in self._metrics)
+        return any(metric.kind == "skill" for metric in self.metrics)
 
     def miss(self, metrics: Metrics) -> float:
         stalling = _MISS_FOR_STALLING if metrics["stalled"].value >= MOST_STALLED else 0.0
@@ -103,7 +103,7 @@ class Goal:
             pulls.setdefault(wish.metric.name, set()).add(-1 if wish.at_most else 1)
         if self.objective:
             pulls.setdefault(self.objective.name, set()).add(self.sign)
-        by_size = {metric.name for metric in self._metrics if metric.kind == "edge"}
+        by_size = {metric.name for metric in self.metrics if metric.kind == "edge"}
         best = dict(metrics)
         for name in pulls.keys() & metrics.keys():
             size, half = abs(metrics[name].value), np.nan_to_num(metrics[name].half_width())

@@ -1,0 +1,25 @@
+import math
+from itertools import combinations
+
+import numpy as np
+
+from simcards.analyses.additive import likeliest
+from simcards.analyses.estimates import Estimate
+from simcards.analyses.wishes import Goal, find_metric
+from simcards.sim.games import GAMES
+
+FACTORS = [0.9, 0.5, 1.4, 0.7, 1.1]  # what each change does to the length
+
+
+def metrics_of(picked):
+    turns = 80 * math.prod(FACTORS[change] for change in picked)
+    return {name: Estimate(value, np.zeros(2), 2) for name, value in {"turns": turns, "stalled": 0.0}.items()}
+
+
+def test_single_changes_foretell_the_best_pairs_and_the_worst():
+    shortest = Goal((), find_metric(GAMES["eights"], "turns"), -1)
+    tried = {picked: metrics_of(picked) for picked in [(), *combinations(range(5), 1)]}
+    pairs = sorted(combinations(range(5), 2), key=lambda pair: metrics_of(pair)["turns"].value)
+    guessed = likeliest(shortest, tried, 5, 2)
+    assert sorted(guessed) == sorted(pairs)
+    assert guessed[:3] == pairs[:3] and guessed[-1] == pairs[-1]
