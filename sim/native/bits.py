@@ -21,6 +21,7 @@ from simcards.sim.native.wide import WIDE_TYPE, set_type
 
 Option = TypeVar("Option", int, float)
 _UNDEFINED_AT_ZERO = ir.IntType(1)(1)
+_STEPS_WITHOUT_A_BRANCH = 4
 
 # cards.py loads no Numba, so its helpers become kernels here.
 for _helper in (cards.rank_of, cards.suit_of, cards.face_of, cards.is_joker):
@@ -136,14 +137,26 @@ def several(mask: int) -> bool:
     return mask & (mask - 1) != 0
 
 
+def _unpredictably(builder: Any, test: Any, yes: Any, no: Any) -> Any:
+    """A choice that LLVM will not turn into a branch."""
+    choice = builder.select(test, yes, no)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
+
+
 def _nth_of_word(builder: Any, mask: Any, skipped: Any) -> Any:
     if _has_fast_deposit():
         pdep = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(WORD, [WORD, WORD]), "llvm.x86.bmi.pdep.64"
         )
         return builder.cttz(builder.call(pdep, [builder.shl(WORD(1), skipped), mask]), _UNDEFINED_AT_ZERO)
-    left = cgutils.alloca_once_value(builder, mask)
-    with cgutils.for_range(builder, skipped):
+    # The processor cannot foresee where a loop of random length ends, so the first few steps take no branch.
+    chosen = mask
+    for step in range(_STEPS_WITHOUT_A_BRANCH):
+        mask = _without_lowest(builder, mask)
+        chosen = _unpredictably(builder, builder.icmp_signed(">", skipped, WORD(step)), mask, chosen)
+    left = cgutils.alloca_once_value(builder, chosen)
+    with cgutils.for_range(builder, skipped, start=WORD(_STEPS_WITHOUT_A_BRANCH)):
         builder.store(_without_lowest(builder, builder.load(left)), left)
     return builder.cttz(builder.load(left), _UNDEFINED_AT_ZERO)
 
@@ -168,9 +181,7 @@ def nth(mask: int, skipped: int) -> int:
 def _emit_either(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     test = context.cast(builder, args[0], signature.args[0], types.boolean)
     yes, no = (context.cast(builder, args[i], signature.args[i], signature.return_type) for i in (1, 2))
-    choice = builder.select(test, yes, no)
-    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-    return choice
+    return _unpredictably(builder, test, yes, no)
 
 
 @primitive(lambda test, yes, no: WIDE_TYPE if no == WIDE_TYPE else types.unliteral(yes), _emit_either)
