@@ -290,6 +290,13 @@ def test_a_primitive_lowered_for_any_arguments_agrees_with_its_python_twin(funct
     assert [compiled(*case) for case in TWINS[function]] == [function(*case) for case in TWINS[function]]
 
 
+def test_a_processor_without_a_fast_pdep_picks_the_same_member(monkeypatch):
+    monkeypatch.setattr(bits, "_has_fast_deposit", lambda: False)
+    compiled = numba.njit(lambda mask, skipped: bits.nth(mask, skipped))
+    assert [compiled(*case) for case in TWINS[bits.nth]] == [bits.nth(*case) for case in TWINS[bits.nth]]
+    assert "llvm.x86.bmi.pdep" not in compiled.inspect_llvm(compiled.signatures[0])
+
+
 def test_raw_llvm_arithmetic_wraps_so_streams_agree_with_python():
     def draw(stream):
         return streams.next_word(stream), streams.below(stream, 52), streams.fraction(stream)
