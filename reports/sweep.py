@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep import Swept
 from simcards.reports import charts, contrast, plain
-from simcards.reports.common import MOST_FINDINGS, capped_findings, one, page, team_size, where, wins_in_words
+from simcards.reports.common import MOST_FINDINGS, capped_findings, of_team, one, page, team_size, where, wins_in_words
 from simcards.reports.naming import strategy_name, table_of
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
@@ -84,6 +84,16 @@ def _without_repeat(first: str, last: str) -> str:
     return f"{amount} chance" if rest and first.endswith(rest) else last
 
 
+def _team_size_varies(setup: Setup, answer: Swept) -> bool:
+    return "play.teams" in answer.over or ("players" in answer.over and team_size(setup) > 1)
+
+
+def _change_in_wins(setup: Setup, answer: Swept, row: Any) -> str:
+    if _team_size_varies(setup, answer):
+        return f"{contrast.more_or_fewer(row)} for each of its seats"
+    return contrast.more_or_fewer(of_team(setup, row))
+
+
 def _change_findings(setup: Setup, answer: Swept) -> list[str]:
     if answer.changes is None:
         return []
@@ -92,7 +102,7 @@ def _change_findings(setup: Setup, answer: Swept) -> list[str]:
         first, last = (_value(answer, key, rows[end].iloc[0]) for end in ("from", "to"))
         subject = f"Going from {first} to {_without_repeat(first, last)}"
         wins = where(rows, metric="win", finding=True).itertuples()
-        of_hero = [f"gives {strategy_name(str(answer.hero))} {contrast.more_or_fewer(row)}" for row in wins]
+        of_hero = [f"gives {strategy_name(str(answer.hero))} {_change_in_wins(setup, answer, row)}" for row in wins]
         findings.append(contrast.in_one_sentence(setup, subject, rows, of_hero))
     return findings
 
@@ -118,8 +128,8 @@ def _win_findings(setup: Setup, answer: Swept) -> list[str]:
         return []
     (worst, best), hero = ends, strategy_name(str(answer.hero))
     wins = wins_in_words(setup, best)
-    if "play.teams" in answer.over or ("players" in answer.over and team_size(setup) > 1):
-        wins = f"{plain.share(best)} for each of its seats"  # the size of a team varies
+    if _team_size_varies(setup, answer):
+        wins = f"{plain.share(best)} for each of its seats"
     if not plain.is_clearly_above(best, worst):
         return [f"{hero} wins about {wins}, and no setting clearly does better than another."]
     return [f"{hero} won most with {_at(answer, best.Index)}: {wins}."]

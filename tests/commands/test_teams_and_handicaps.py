@@ -1,5 +1,6 @@
 """With teams, handicaps, places and own decks, every command means what a player would expect."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,14 @@ def test_places_are_reported_where_they_are_played_for():
 def test_a_list_is_swept():
     swept = simcards.sweep("standard", {"deal.cards": "[3,8],[8,3]"}, players=2, hands=2000)
     assert row(swept.changes, metric="first_seat_edge").high < 0
+
+
+def test_a_sweep_says_how_many_more_hands_the_whole_team_wins():
+    swept = simcards.sweep(TEAMS, {"weighted.save_wild": [-8, 8]}, hands=40_000)
+    of_one_seat = row(swept.changes, metric="win").estimate
+    said = re.search(r"gives weighted (\d+) more wins in 100", " ".join(swept.findings))
+    assert of_one_seat > 0.02
+    assert int(said[1]) == pytest.approx(200 * of_one_seat, abs=1)
 
 
 def test_the_rules_for_the_last_two_are_one_rule_that_can_be_removed_and_added():
