@@ -28,11 +28,9 @@ LONG_ROUNDS = 5
 Yardstick = Callable[[int], float]  # from a number of hands to limit.c's turns a second
 
 
-def yardstick(folder: Path) -> Yardstick | None:
-    program = folder / "limit"
-    build = ["cc", "-O3", "-march=native", str(Path(__file__).with_name("limit.c")), "-o", str(program)]
-    if not shutil.which("cc") or subprocess.run(build).returncode:
-        print("Going on without limit.c: it needs a C compiler.")
+def built(program: Path, *flags: str) -> Yardstick | None:
+    build = ["cc", "-O3", "-march=native", *flags, str(Path(__file__).with_name("limit.c")), "-o", str(program)]
+    if not shutil.which("cc") or subprocess.run(build, capture_output=True).returncode:
         return None
 
     def run(hands: int) -> float:
@@ -40,6 +38,16 @@ def yardstick(folder: Path) -> Yardstick | None:
         return float(words[0]) * float(words[2])
 
     return run
+
+
+def yardstick(folder: Path) -> Yardstick | None:
+    """The faster of two builds, since older AMD processors run BMI2's `pdep` in slow microcode."""
+    builds = [built(folder / "limit"), built(folder / "limit-plain", "-mno-bmi2")]
+    working = [build for build in builds if build]
+    if not working:
+        print("Going on without limit.c: it needs a C compiler.")
+        return None
+    return max(working, key=lambda build: build(10 * HANDS))
 
 
 def turn_rate(variant: str, strategy: Any = "random", hands: int = HANDS, **options: Any) -> Callable[[], float]:
