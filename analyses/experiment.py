@@ -18,7 +18,7 @@ from simcards.sim.totals import Totals
 
 Label = TypeVar("Label")
 Reading = TypeVar("Reading")
-_TOTALS_KEPT = 64  # each takes about half a MB
+_TOTALS_KEPT = 128  # each takes about half a MB; a generation of `tune` has 88 at a table of four
 
 
 class Experiment(ABC, Generic[Label, Reading]):
@@ -53,6 +53,14 @@ def lines_in(outcomes: Iterable[Outcome]) -> Lines:
     return joined(*(outcome.lines for outcome in outcomes))
 
 
+def _shortest_at_each_table(trials: Iterable[Trial]) -> list[Trial]:
+    shortest: dict[Hashable, Trial] = {}
+    for trial in trials:
+        if trial.table not in shortest or trial.hands < shortest[trial.table].hands:
+            shortest[trial.table] = trial
+    return list(shortest.values())
+
+
 class Lab:
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
@@ -60,19 +68,32 @@ class Lab:
         self._latest: dict[Hashable, Totals] = {}  # by table, oldest first; a longer trial goes on from these
 
     def _unplayed(self, probes: Iterable[Probe[object]]) -> list[Trial]:
-        trials = {trial.key: trial for probe in probes for trial in probe.trials}
-        return [trial for key, trial in trials.items() if key not in self._measured]
+        trials: dict[Hashable, Trial] = {}
+        for probe in probes:
+            for trial in probe.trials:
+                if trial.key not in trials or not trial.only_wins:
+                    trials[trial.key] = trial
+        return [trial for trial in trials.values() if not self._knows(trial)]
+
+    def _knows(self, trial: Trial) -> bool:
+        measured = self._measured.get(trial.key)
+        return measured is not None and (trial.only_wins or bool(measured.metrics))
 
     def _play(self, probes: Iterable[Probe[object]]) -> None:
-        trials = self._unplayed(probes)
-        if not trials:
-            return
+        """Of several trials at one table, each goes on from the next shorter one."""
+        unplayed = self._unplayed(probes)
+        while unplayed:
+            self._play_together(_shortest_at_each_table(unplayed))
+            unplayed = [trial for trial in unplayed if not self._knows(trial)]
+
+    def _play_together(self, trials: Sequence[Trial]) -> None:
         begun = [self._beginning(trial) for trial in trials]
         starts = [0 if totals is None else int(totals.counts.sum()) for totals in begun]
         orders = [(trial.lineup, range(start, trial.hands)) for trial, start in zip(trials, starts, strict=True)]
         for trial, before, totals in zip(trials, begun, self.runner.totals(orders), strict=True):
             whole = totals if before is None else before + totals
-            self._measured[trial.key] = Measured.of(trial.lineup.rules, whole)
+            measure = Measured.of_wins if trial.only_wins else Measured.of
+            self._measured[trial.key] = measure(trial.lineup.rules, whole)
             self._remember(trial, whole)
 
     def _beginning(self, trial: Trial) -> Totals | None:

@@ -26,16 +26,25 @@ class Measured:
     capped: float  # the share of hands
 
     @classmethod
+    def of_wins(cls, rules: Rules, totals: Totals) -> "Measured":
+        """With no metrics, which for a few thousand hands take a good part of the time that playing does."""
+        seats = {"win": seat_means(rules.game, totals, "win")}
+        return cls({}, seats, _fingerprint(rules.game, totals), capped_share(totals))
+
+    @classmethod
     def of(cls, rules: Rules, totals: Totals) -> "Measured":
         game = rules.game
         seats = {column: seat_means(game, totals, column) for column in game.seat_shares}
         measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
         metrics = {name: estimate for name, estimate in measured.items() if estimate}
         metrics |= {name: ratio(sums, totals.counts, totals.counts) for name, sums in totals.own.items()}
-        # Columns about the deal alone, such as the wild cards dealt, show no play.
-        played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
-        sums = totals.hands.tobytes() + totals.seats[:, played].tobytes()
-        return cls(metrics, seats, hashlib.md5(sums).digest(), capped_share(totals))
+        return cls(metrics, seats, _fingerprint(game, totals), capped_share(totals))
+
+
+def _fingerprint(game: Game, totals: Totals) -> bytes:
+    # Columns about the deal alone, such as the wild cards dealt, show no play.
+    played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
+    return hashlib.md5(totals.hands.tobytes() + totals.seats[:, played].tobytes()).digest()
 
 
 def capped_share(totals: Totals) -> float:

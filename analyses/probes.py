@@ -29,6 +29,7 @@ class Trial:
 
     lineup: Lineup
     hands: int
+    only_wins: bool = False  # whether nothing else will be read
 
     @functools.cached_property
     def table(self) -> Hashable:
@@ -75,8 +76,8 @@ class Wins:
         rules = self.lineup.rules
         partners_play_alike = self.lineup.rotated(rules.sides).players == self.lineup.players
         seatings = rules.sides if partners_play_alike else rules.players
-        lineup = replace(self.lineup, metrics=())  # only wins are read
-        return [Trial(lineup.rotated(steps), share_of(self.hands, seatings)) for steps in range(seatings)]
+        lineup, each = replace(self.lineup, metrics=()), share_of(self.hands, seatings)
+        return [Trial(lineup.rotated(steps), each, only_wins=True) for steps in range(seatings)]
 
     def read(self, measured: Measurements) -> Estimate:
         shares = []
@@ -112,13 +113,15 @@ class AllMetrics:
     lineup: Lineup
     hands: int
     skill: bool = True
+    hands_for_skill: int | None = None  # if fewer will do
 
     @functools.cached_property
     def _contest(self) -> Wins | None:
         game = self.lineup.game
         if not self.skill or not game.reference:
             return None
-        return Wins.of(reference_player(game), built_in_player(game, "random"), self.lineup, self.hands)
+        hands = self.hands_for_skill or self.hands
+        return Wins.of(reference_player(game), built_in_player(game, "random"), self.lineup, hands)
 
     @functools.cached_property
     def trials(self) -> list[Trial]:

@@ -31,6 +31,7 @@ _TIPS_DIVISOR = 2  # and its tips that much fewer
 _FIRST_DIVISOR = 4
 _LATER_ROUNDS = ((10, 2), (4, 1))
 _BUDGETS_A_GENERATION = 10  # (POPULATION + 2) / 4 + 10 / 4 + 4 / 2
+_EARLY_DIVISOR = 2  # in the first half of the search, candidates differ so much that fewer hands tell them apart
 
 Label = tuple[str, str]  # a case, or the tip about a parameter
 
@@ -112,9 +113,14 @@ class Tune(Question[Searched, Tuning]):
     def _deals(self, use: int) -> Lineup:
         return replace(self.lineup, seed=other_seed(self.lineup.seed, use))
 
-    def _wins(self, lab: Lab, players: list[Entrant], generation: int, hands: int) -> list[Estimate]:
+    def _most_hands(self, generation: int) -> int:
+        is_early = generation < self.generations // 2
+        return share_of(self.budget.hands, _EARLY_DIVISOR if is_early else 1)
+
+    def _wins(self, lab: Lab, players: list[Entrant], generation: int, divisor: int) -> list[Estimate]:
         """All candidates share a generation's deals, and no two generations do."""
         deals = self._deals(generation + 1)
+        hands = share_of(self._most_hands(generation), divisor)
         probes = [Wins.of(player, self.field, deals, hands) for player in players]
         wins = lab.read_all(dict(enumerate(probes)))
         lab.forget()
@@ -125,10 +131,8 @@ class Tune(Question[Searched, Tuning]):
         order = sorted(range(len(candidates)), key=lambda place: -first[place].value)
         for kept, divisor in _LATER_ROUNDS:
             racing = order[:kept]
-            hands = share_of(self.budget.hands, divisor)
-            wins = dict(
-                zip(racing, self._wins(lab, [candidates[place] for place in racing], generation, hands), strict=True)
-            )
+            players = [candidates[place] for place in racing]
+            wins = dict(zip(racing, self._wins(lab, players, generation, divisor), strict=True))
             order[:kept] = sorted(racing, key=lambda place: -wins[place].value)
         return [order.index(place) for place in range(len(candidates))]
 
@@ -137,17 +141,18 @@ class Tune(Question[Searched, Tuning]):
         optimiser = space.optimiser(self.lineup.seed)
         centres = []
         history = []
-        lab.runner.progress.expect(int(self.generations * _BUDGETS_A_GENERATION * self.budget.hands))
+        lab.runner.progress.expect(_BUDGETS_A_GENERATION * sum(map(self._most_hands, range(self.generations))))
         for generation in range(self.generations):
             points = optimiser.ask()
             players = [*map(space.player_at, points), space.player_at(optimiser.result.xfavorite), self.hero]
-            *first, centre, start = self._wins(lab, players, generation, share_of(self.budget.hands, _FIRST_DIVISOR))
+            *first, centre, start = self._wins(lab, players, generation, _FIRST_DIVISOR)
             ranks = self._ranks(lab, players[: len(points)], generation, first)
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # a flat generation is no fault
                 optimiser.tell(points, ranks)
             centres.append(optimiser.result.xfavorite)
             history.append(Line({"generation": generation}, "gain", replace(centre - start, tested=False)))
+        lab.runner.progress.estimate(1.0)
         # The centre wanders with the luck of each generation; its late average is steadier.
         last_third = centres[-math.ceil(self.generations / 3) :]
         return space.player_at(np.mean(last_third, axis=0)), history

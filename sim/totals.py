@@ -36,7 +36,7 @@ class Totals:
     opener_wins: Numbers | None = None  # [group], where the deal decides who opens; see `with_openers`
     own: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # [group], by the name of a user's metric
 
-    @property
+    @functools.cached_property
     def counts(self) -> Numbers:
         """Hands in each group."""
         counts: Numbers = self.outcomes.sum(axis=1)
