@@ -82,7 +82,7 @@ class Runner:
         for pieces in self._grouped(play_totals, orders, self.workers.largest_task):
             yield functools.reduce(Totals.__add__, pieces)
 
-    def rows(self, lineup: Lineup, ranges: Sequence[range]) -> Iterator[list[Rows]]:
-        """The rows of each range, in pieces."""
+    def rows(self, lineup: Lineup, ranges: Sequence[range]) -> Iterator[Iterator[Rows]]:
+        """The rows of each range, in pieces. Use up one range's before taking the next."""
         orders = [(lineup, numbers) for numbers in ranges]
-        return map(list, self._grouped(play, orders, BATCH))
+        return self._grouped(play, orders, BATCH)

@@ -65,7 +65,7 @@ def _play_parts(
     writers = max(1, min(usable_cores(), runner.workers.count) // _PLAYING_FOR_EACH_WRITING)
     with ThreadPoolExecutor(writers) as pool:
         writing: deque[Future[Totals | None]] = deque()
-        for pieces in runner.rows(lineup, missing):
+        for pieces in map(list, runner.rows(lineup, missing)):
             if len(writing) >= writers:
                 yield writing.popleft().result()
             writing.append(pool.submit(_write, folder.path, layout, pieces, hands))

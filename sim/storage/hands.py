@@ -16,6 +16,7 @@ from simcards.sim.running import Runner
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.manifest import Manifest
+from simcards.sim.storage.packing import Packed
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.storage.space import require_memory, values_a_hand
 from simcards.sim.totals import Totals, add_up
@@ -24,28 +25,29 @@ from simcards.sim.totals import Totals, add_up
 @dataclass(frozen=True)
 class InMemory:
     layout: Layout
-    pieces: list[Rows]
+    pieces: list[Packed]
 
     @classmethod
     def play(cls, runner: Runner, lineup: Lineup, hands: int) -> "InMemory":
         require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands.")
-        return cls(Layout.of(Manifest.of(lineup)), next(runner.rows(lineup, [range(hands)])))
+        pieces = next(runner.rows(lineup, [range(hands)]))
+        return cls(Layout.of(Manifest.of(lineup)), [Packed.of(rows) for rows in pieces])
 
     @property
     def hands(self) -> int:
-        return int(self.pieces[-1].numbers[-1]) + 1
+        return self.pieces[-1].numbers.stop
 
     def part(self, first_hand: int) -> Rows:
         """The rows that a folder would hold in one file."""
         end = first_hand + PART
-        near = [rows for rows in self.pieces if rows.numbers[0] < end and rows.numbers[-1] >= first_hand]
+        near = [piece.rows() for piece in self.pieces if piece.numbers[0] < end and piece.numbers[-1] >= first_hand]
         return Rows.joined([rows.taken((first_hand <= rows.numbers) & (rows.numbers < end)) for rows in near])
 
     def rows(self) -> Iterator[Rows]:
-        return iter(self.pieces)
+        return map(Packed.rows, self.pieces)
 
     def frame(self, dataset: str, columns: Sequence[str] | None) -> pd.DataFrame:
-        return _as_frame([self.layout.table(dataset, rows) for rows in self.pieces])
+        return _as_frame([self.layout.table(dataset, rows) for rows in self.rows()])
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
         first = int(stored.numbers[0])
         if sample_will_do:
             stored = stored.before(first + max(1, int(_SAMPLE / lineup.cost)))
-        now = Rows.joined(next(runner.rows(lineup, [range(first, first + len(stored.numbers))])))
+        pieces = next(runner.rows(lineup, [range(first, first + len(stored.numbers))]))
+        now = Rows.joined(list(pieces))
         for hand in now.differing_from(stored):
             kinds = "strategies or effects" if lineup.effects else "strategies"
             return f"other {kinds}: hand {hand} now goes otherwise, so their code or its data has changed"

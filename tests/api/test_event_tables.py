@@ -94,7 +94,7 @@ def test_folders_of_earlier_formats_have_events(folder):
 
 def test_rows_that_do_not_replay_are_refused():
     run = simcards.simulate("ulis", hands=50)
-    run._kept_hands().hands.pieces[0].hands[2, 17] += 1
+    run._kept_hands().hands.pieces[0].hands[2][17] += 1
     with pytest.raises(simcards.SimcardsError, match="Hand 17 does not replay"):
         simcards.events(run)
 
