@@ -1,4 +1,4 @@
-"""Which files a command has read, so that it never removes one of them."""
+"""Which files a command has read, so that it never removes one of them, and which it has run as code."""
 
 import contextlib
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 _read: ContextVar[set[Path]] = ContextVar("inputs")
+files_run: set[Path] = set()  # by this process
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """The process around a command: its streams, its environment, and an end that Ctrl-C can always bring about."""
 
 import contextlib
+import gc
 import os
 import signal
 import socket
@@ -9,11 +10,13 @@ import threading
 import time
 from typing import NoReturn
 
+from simcards.sim import inputs
 from simcards.sim.terminal import remark
 
 INTERRUPTED = 130
 STOPPED = "Stopped. Hands that were stored are kept, and the same command goes on from them."
 _SECONDS_TO_STOP = 2
+_OBJECTS_A_COLLECTION = 50_000  # at Python's 700, collecting slows the imports, which leave little garbage
 
 
 def _prepare_streams() -> None:
@@ -37,6 +40,7 @@ def _end_after_ctrl_c(signals: socket.socket, sender: socket.socket) -> None:
 def prepare() -> None:
     # Our own threads use every core; idle BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     _prepare_streams()
     signals, sender = socket.socketpair()
     sender.setblocking(False)
@@ -53,4 +57,6 @@ def end(code: int) -> NoReturn:
         with contextlib.suppress(OSError, AttributeError):
             sys.stdout.flush()
         os._exit(code)
+    if not inputs.files_run:  # a user's code may hold an open file, which only the last collection would close
+        gc.freeze()  # that collection takes half a second
     sys.exit(code)

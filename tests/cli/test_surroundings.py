@@ -48,6 +48,13 @@ def test_numba_without_its_compiler_is_refused(more):
     assert refused.returncode == 2 and refused.stderr.startswith("Error: NUMBA_DISABLE_JIT is set")
 
 
+def test_a_file_that_a_users_code_leaves_open_is_written_whole():
+    notes = "notes = open('notes.txt', 'w')\nnotes.write('all of it')\n"
+    Path("my.py").write_text(f"import simcards\n{notes}mine = simcards.strategy(lambda view, card: 0)")
+    assert started(*RUN, "--strategy", "my.py").returncode == 0
+    assert Path("notes.txt").read_text() == "all of it"
+
+
 TINY_ENTRY = """
 from simcards.sim.native.jit import entry
 
