@@ -15,7 +15,7 @@ from simcards.sim.batch import BATCH, Block, Numbers, Rows, play, split
 from simcards.sim.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
 from simcards.sim.game import Rules
 from simcards.sim.lineup import Lineup
-from simcards.sim.native.jit import entry
+from simcards.sim.native.jit import entry, kernel
 from simcards.sim.openers import openers
 
 GROUPS = 256
@@ -65,6 +65,12 @@ class Totals:
         )
 
 
+@kernel
+def _add_column(numbers: Numbers, values: Block, by_group: Numbers) -> None:
+    for index in range(len(numbers)):
+        by_group[numbers[index] & (GROUPS - 1)] += values[index]
+
+
 @entry
 def _add_up(numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
     outcomes, hand_sums, capped_sums, binned, seat_sums = sums
@@ -76,11 +82,12 @@ def _add_up(numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: t
                 capped_sums[group, column] += hands[column, index]
         else:
             binned[group, bins[hands[TURNS, index]]] += 1
-        for column in range(len(hands)):
-            hand_sums[group, column] += hands[column, index]
-        for seat in range(seats.shape[2]):
-            for column in range(len(seats)):
-                seat_sums[group, column * seats.shape[2] + seat] += seats[column, index, seat]
+    for column in range(len(hands)):
+        _add_column(numbers, hands[column], hand_sums[:, column])
+    players = seats.shape[2]
+    for column in range(len(seats)):
+        for seat in range(players):
+            _add_column(numbers, seats[column, :, seat], seat_sums[:, column * players + seat])
 
 
 def add_up(rows: Rows) -> Totals:
