@@ -134,9 +134,8 @@ def links(view: View, card: Card) -> int:
     """My cards that go again, and that this one could follow."""
     found = 0
     for other in view.hand:
-        matches = other.suit == card.suit or other.rank == card.rank
-        if matches and other.face != card.face and goes_again(view, other):
-            found += 1
+        if goes_again(view, other) and other.face != card.face:  # the rare test comes first, which is faster
+            found += other.suit == card.suit or other.rank == card.rank
     return found
 
 
