@@ -15,13 +15,13 @@ from simcards.analyses.own_moves import Sequel, sequels, without_surprises
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.sequel_rollouts import sequel_wins
 from simcards.analyses.tables import Line, Lines, as_tables, lines_of
-from simcards.sim.batch import BATCH, Numbers, split
-from simcards.sim.card_names import CardNames
-from simcards.sim.hand import Hand
-from simcards.sim.lineup import Lineup, new_state
-from simcards.sim.state import State, hand_key, reset_position
-from simcards.sim.totals import GROUPS
-from simcards.sim.words import listed
+from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.state import State, hand_key, reset_position
+from simcards.sim.running.batch import BATCH, Numbers, split
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import Lineup, new_state
+from simcards.sim.running.totals import GROUPS
+from simcards.sim.support.words import listed
 from simcards.strategies.catalogue import reference_player
 
 _ROLLOUTS_A_TASK = BATCH // 4

@@ -7,7 +7,7 @@ from typing import Self
 import msgspec
 import pandas as pd
 
-from simcards.sim.game import Game, Rules
+from simcards.sim.engine.game import Game, Rules
 
 # As the `metadata` of a field of an answer.
 MORE_TABLES = {"role": "more tables"}  # it holds tables whose names only the game knows

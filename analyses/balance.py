@@ -17,8 +17,8 @@ from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
 from simcards.analyses.probes import Measurements, Trial
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.tables import Line, Lines, as_tables
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.lineup import Lineup
 
 DEAL = "deal.cards"
 _MOST_CIRCLES = 24  # ways to sit round the table: all of them, for up to five players

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.tables import Lines
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.lineup import MAX_SEED
 from simcards.sim.native.streams import derive
+from simcards.sim.running.lineup import MAX_SEED
+from simcards.sim.support.errors import SimcardsError, option
 
 Played = TypeVar("Played")
 MAX_HANDS = 10**13

@@ -12,15 +12,15 @@ from simcards.analyses.estimates import Estimate, Floats, mean, ratio
 from simcards.analyses.experiment import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.tables import Lines, as_tables, lines_of
-from simcards.sim import logbook
-from simcards.sim.batch import Numbers, split
-from simcards.sim.cards import WIDE_FACES
-from simcards.sim.columns import CARDS_LEFT, WHOLE_WIN, WIN, WINNER
-from simcards.sim.events import Kind
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.logbook import Logbook
-from simcards.sim.totals import GROUPS
+from simcards.sim.cards.faces import WIDE_FACES
+from simcards.sim.engine.columns import CARDS_LEFT, WHOLE_WIN, WIN, WINNER
+from simcards.sim.engine.events import Kind
+from simcards.sim.engine.game import Rules
+from simcards.sim.running import event_batches
+from simcards.sim.running.batch import Numbers, split
+from simcards.sim.running.event_batches import Logbook
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.totals import GROUPS
 
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
 _LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards
@@ -61,12 +61,12 @@ class _Counter:
         self._shape = (len(book.rows.numbers), rules.players, len(codes))
 
     def _of_kinds(self, kinds: tuple[Kind, ...]) -> Any:
-        return self._book.entries[:, np.isin(self._book.entries[logbook.KIND], kinds, kind="table")]
+        return self._book.entries[:, np.isin(self._book.entries[event_batches.KIND], kinds, kind="table")]
 
-    def count(self, kinds: tuple[Kind, ...], seat: int = logbook.SEAT) -> Any:
+    def count(self, kinds: tuple[Kind, ...], seat: int = event_batches.SEAT) -> Any:
         """By hand, seat and sort."""
         events = self._of_kinds(kinds)
-        cells = (events[logbook.INDEX], events[seat], self._sort_of[events[logbook.CARD]])
+        cells = (events[event_batches.INDEX], events[seat], self._sort_of[events[event_batches.CARD]])
         return np.bincount(np.ravel_multi_index(cells, self._shape), minlength=np.prod(self._shape)).reshape(
             self._shape
         )
@@ -77,15 +77,17 @@ class _Counter:
         winners = rows.hands[WINNER]
         went_out = (winners >= 0) & (rows.seats[CARDS_LEFT, np.arange(hands), winners] == 0)
         plays = self._of_kinds((Kind.PLAY, Kind.DISCARD))
-        plays = plays[:, (plays[logbook.SEAT] == winners[plays[logbook.INDEX]]) & went_out[plays[logbook.INDEX]]]
-        is_last = np.diff(plays[logbook.INDEX], append=hands) > 0
+        plays = plays[
+            :, (plays[event_batches.SEAT] == winners[plays[event_batches.INDEX]]) & went_out[plays[event_batches.INDEX]]
+        ]
+        is_last = np.diff(plays[event_batches.INDEX], append=hands) > 0
         found = np.zeros((hands, sorts))
-        found[plays[logbook.INDEX, is_last], self._sort_of[plays[logbook.CARD, is_last]]] = 1
+        found[plays[event_batches.INDEX, is_last], self._sort_of[plays[event_batches.CARD, is_last]]] = 1
         return found
 
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Sums:
-    book = logbook.log_hands(lineup, numbers, stop)
+    book = event_batches.log_hands(lineup, numbers, stop)
     counter, groups = _Counter(book, lineup.rules), book.rows.numbers % GROUPS
 
     def by_group(by_hand: Any) -> Floats:
@@ -95,7 +97,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Sums:
 
     wins = book.rows.seats[WIN]
     dealt = counter.count((Kind.DEAL,)) > 0
-    gained = counter.count(logbook.GAINS) + counter.count((Kind.PASS_CARD,), logbook.OTHER)
+    gained = counter.count(event_batches.GAINS) + counter.count((Kind.PASS_CARD,), event_batches.OTHER)
     last = counter.last_cards()
     return Sums(
         hands=by_group(np.ones(len(groups))),
@@ -152,7 +154,7 @@ class Cards(Question[Sums, CardWorth]):
     def play(self, lab: Lab, plan: Plan) -> Sums:
         def sums_of(hands: int) -> Sums:
             lab.runner.progress.expect(hands, self.lineup.cost)
-            pieces = split(range(hands), logbook.hands_a_piece(self.lineup))
+            pieces = split(range(hands), event_batches.hands_a_piece(self.lineup))
             return functools.reduce(Sums.__add__, lab.runner.map(_sums, ((self.lineup, piece) for piece in pieces)))
 
         return self.budget.spend(sums_of, self._lines)

@@ -16,11 +16,11 @@ from simcards.analyses.overview import Overview, overview_from, overview_lines
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.rule_sets import Switch
 from simcards.analyses.tables import Line, Lines, as_tables, empty_table, joined, most_capped
-from simcards.sim.game import Rules
-from simcards.sim.replay import retell
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.single_rule import Wording
-from simcards.sim.totals import Totals
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.running.replay import retell
+from simcards.sim.running.totals import Totals
 
 # How many times fewer hands these experiments get than the variant itself.
 _SIDE_DIVISOR = 4

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from simcards.analyses import rule_sets
 from simcards.analyses.rule_sets import Switch
-from simcards.sim.errors import refuse_all
-from simcards.sim.game import Json, Rules
+from simcards.sim.engine.game import Json, Rules
 from simcards.sim.rulefiles.hidden_keys import why_hidden
-from simcards.sim.single_rule import Rule
-from simcards.sim.words import counted
+from simcards.sim.rules.single_rule import Rule
+from simcards.sim.support.errors import refuse_all
+from simcards.sim.support.words import counted
 
 
 def as_played(rules: Rules) -> dict[str, Json]:

@@ -16,10 +16,10 @@ from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.rule_sets import what_differs
 from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
 from simcards.analyses.wishes import MOST_STALLED, Goal
-from simcards.sim.keys import MAX_TEXT
-from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.writing import as_toml
-from simcards.sim.single_rule import Rule
+from simcards.sim.rules.keys import MAX_TEXT
+from simcards.sim.rules.single_rule import Rule
+from simcards.sim.running.lineup import Lineup
 
 FINALISTS = 5
 _RESERVES = 2  # measured again too, in case a finalist stalls on fresh deals

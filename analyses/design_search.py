@@ -11,9 +11,9 @@ from simcards.analyses.experiment import Lab
 from simcards.analyses.probes import AllMetrics, Profile
 from simcards.analyses.rule_changes import with_changes
 from simcards.analyses.wishes import MOST_STALLED, Goal
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.single_rule import Rule
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.single_rule import Rule
+from simcards.sim.running.lineup import Lineup
 
 SCREEN = 400  # hands that show whether a variant stalls, before time is spent on it
 _ROUND_DIVISORS = (16, 4, 1)  # of the hands of a variant, round by round

@@ -11,8 +11,8 @@ from simcards.analyses.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
 from simcards.analyses.experiment import Lab
 from simcards.analyses.metrics import seat_means
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.sim.lineup import Lineup, Player
-from simcards.sim.totals import Totals
+from simcards.sim.running.lineup import Lineup, Player
+from simcards.sim.running.totals import Totals
 
 Verdict = Literal["better", "worse", "within", "undecided"]
 Seating = tuple[str, ...]  # each seat's label

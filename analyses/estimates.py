@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from simcards.sim.totals import Totals
+from simcards.sim.running.totals import Totals
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simcards.sim import logbook
-from simcards.sim.cards import WIDE_FACES
-from simcards.sim.events import Kind
-from simcards.sim.game import Rules
-from simcards.sim.logbook import Logbook
+from simcards.sim.cards.faces import WIDE_FACES
+from simcards.sim.engine.events import Kind
+from simcards.sim.engine.game import Rules
+from simcards.sim.running import event_batches
+from simcards.sim.running.event_batches import Logbook
 
 _LOGGED: list[Kind] = [kind for kind in Kind if kind != Kind.UNSEEN]
 _KINDS = max(Kind) + 1
@@ -33,7 +33,7 @@ def _card_codes(rules: Rules, kind: Kind) -> dict[int, str]:
     cards = rules.cards
     if kind.name in rules.game.events_of_ranks(rules):
         return {face: cards.rank_code(face) for face in cards.faces if not cards.is_joker(face)}
-    if kind in logbook.NAMES_A_SUIT:
+    if kind in event_batches.NAMES_A_SUIT:
         return dict(enumerate(cards.suits)) if rules.game.has_top_card else {}
     return {face: cards.code(face) for face in sorted(set(rules.game.deck(rules)))}
 
@@ -62,15 +62,15 @@ def event_table(rules: Rules, books: Sequence[Logbook]) -> pd.DataFrame:
     def line(name: int) -> Any:
         return np.concatenate([book.entries[name] for book in books])
 
-    kinds = line(logbook.KIND)
+    kinds = line(event_batches.KIND)
     columns = {
-        "hand": np.concatenate([book.rows.numbers.take(book.entries[logbook.INDEX]) for book in books]),
-        "step": line(logbook.STEP),
-        "turn": line(logbook.TURN),
-        "seat": _or_missing(line(logbook.SEAT)),
+        "hand": np.concatenate([book.rows.numbers.take(book.entries[event_batches.INDEX]) for book in books]),
+        "step": line(event_batches.STEP),
+        "turn": line(event_batches.TURN),
+        "seat": _or_missing(line(event_batches.SEAT)),
         "event": _event_column(kinds),
-        "card": _card_column(rules, kinds, line(logbook.CARD)),
-        "other": _or_missing(line(logbook.OTHER)),
-        "cards": _or_missing(line(logbook.CARDS)),
+        "card": _card_column(rules, kinds, line(event_batches.CARD)),
+        "other": _or_missing(line(event_batches.OTHER)),
+        "cards": _or_missing(line(event_batches.CARDS)),
     }
     return pd.DataFrame(columns, copy=False)

@@ -13,8 +13,8 @@ from simcards.analyses.budget import hands_needed
 from simcards.analyses.metrics import Measured
 from simcards.analyses.probes import Probe, Trial
 from simcards.analyses.tables import Lines, joined
-from simcards.sim.running import Runner
-from simcards.sim.totals import Totals
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import Totals
 
 Label = TypeVar("Label")
 Reading = TypeVar("Reading")

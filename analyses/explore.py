@@ -14,9 +14,9 @@ from simcards.analyses.probes import AllMetrics, Profile, Trial, paired
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.switches import Ticks, Toggle
 from simcards.analyses.tables import Lines, as_tables, lines_of, most_capped
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.single_rule import Changes
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.single_rule import Changes
+from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.manifest import StoredValue
 
 _PILOT = 100  # hands that show what a combination costs

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
-from simcards.sim.errors import SimcardsError, option, refuse_all, suggest
-from simcards.sim.game import Game, Rules
-from simcards.sim.keys import Value, values_in
-from simcards.sim.lineup import Lineup
-from simcards.sim.rulefiles.reading import read_value
+from simcards.sim.engine.game import Game, Rules
 from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key
+from simcards.sim.rules.keys import Value, values_in
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.support.errors import SimcardsError, option, refuse_all, suggest
+from simcards.sim.support.toml_reading import read_value
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import built_in_player
 from simcards.strategies.player import Entrant

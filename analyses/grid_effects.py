@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from simcards.analyses.dead_keys import as_played
 from simcards.analyses.grid import Axis, Point, as_cell
-from simcards.sim.errors import refuse_all
-from simcards.sim.game import Rules
-from simcards.sim.keys import TWO_PLAYERS, Value
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.hidden_keys import hiding_keys, why_absent, why_hidden
-from simcards.sim.single_rule import spell_changes
-from simcards.sim.words import counted, listed
+from simcards.sim.rules.keys import TWO_PLAYERS, Value
+from simcards.sim.rules.single_rule import spell_changes
+from simcards.sim.support.errors import refuse_all
+from simcards.sim.support.words import counted, listed
 
 _MOST_NAMED = 6
 

@@ -17,9 +17,9 @@ from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.rule_sets import Switch
 from simcards.analyses.shapley import Shapley
 from simcards.analyses.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.single_rule import Wording
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player
 
 IMPACT_KEYS = ("method", "rule", "keys", "exercised", "finding")

@@ -16,7 +16,7 @@ from simcards.analyses.match_play import MAX_ROUNDS, Matches, Tally
 from simcards.analyses.overview import by_strategy
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.tables import Line, Lines, as_tables, lines_of
-from simcards.sim.errors import SimcardsError, option
+from simcards.sim.support.errors import SimcardsError, option
 
 SURE = 0.9
 _PILOT_MATCHES = 64

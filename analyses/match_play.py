@@ -8,12 +8,12 @@ import numpy as np
 
 from simcards.analyses.estimates import Estimate, Floats, ratio
 from simcards.analyses.metrics import minutes_of
-from simcards.sim.batch import Numbers, Rows, play, split
-from simcards.sim.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.running import Runner
-from simcards.sim.totals import GROUPS
+from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.batch import Numbers, Rows, play, split
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import GROUPS
 
 MAX_ROUNDS = 4096
 _HANDS_A_TASK = 200_000

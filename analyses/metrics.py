@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simcards.analyses.estimates import Estimate, Floats, percentile, ratio
-from simcards.sim.batch import Numbers
-from simcards.sim.columns import CAPPED, TURNS, WHOLE_WIN, WON
-from simcards.sim.game import Game, Rules
-from simcards.sim.measures import Metric
-from simcards.sim.totals import GROUPS, Totals
-from simcards.sim.words import capital
+from simcards.sim.engine.columns import CAPPED, TURNS, WHOLE_WIN, WON
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.running.batch import Numbers
+from simcards.sim.running.totals import GROUPS, Totals
+from simcards.sim.support.words import capital
 
 LONG = 0.95
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from simcards.sim.replay import Story
+from simcards.sim.running.replay import Story
 
 
 def moves_of(stories: Sequence[Story]) -> pd.DataFrame:

@@ -11,10 +11,10 @@ from simcards.analyses.estimates import Estimate, mean, ratio, total
 from simcards.analyses.metrics import Measured, capped_share, hand_mean, seat_means
 from simcards.analyses.question import KeptHands
 from simcards.analyses.tables import Line, Lines, as_tables, lines_of
-from simcards.sim.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
-from simcards.sim.game import Game, Rules
-from simcards.sim.measures import Handicap
-from simcards.sim.totals import Totals
+from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game_metrics import Handicap
+from simcards.sim.running.totals import Totals
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,13 +15,13 @@ import pandas as pd
 
 from simcards.analyses.estimates import Floats
 from simcards.analyses.event_tables import event_table
-from simcards.sim import logbook
-from simcards.sim.batch import Rows
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Game
-from simcards.sim.keys import values_in
-from simcards.sim.lineup import Lineup
+from simcards.sim.engine.game import Game
+from simcards.sim.rules.keys import values_in
+from simcards.sim.running import event_batches
+from simcards.sim.running.batch import Rows
+from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.parts import Layout
+from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies import fingerprint
 from simcards.strategies.loading import run_file
 from simcards.strategies.player import NO_FILE
@@ -68,7 +68,7 @@ class OwnMetric:
 
     def _table(self, name: str, lineup: Lineup, rows: Rows) -> pd.DataFrame:
         if name == "events":
-            book = logbook.log_hands(lineup, rows.numbers)
+            book = event_batches.log_hands(lineup, rows.numbers)
             if len(book.rows.differing_from(rows)):
                 raise self._failure(lineup, rows, "it takes events, but a player does not play the same way twice.")
             return event_table(lineup.rules, [book])
@@ -109,7 +109,7 @@ class OwnMetric:
         return self._as_numbers(result, lineup, rows)
 
     def values(self, lineup: Any, rows: Rows) -> Floats:
-        size = logbook.hands_a_piece(lineup) if "events" in self.tables else len(rows.numbers)
+        size = event_batches.hands_a_piece(lineup) if "events" in self.tables else len(rows.numbers)
         pieces = (rows.taken(slice(start, start + size)) for start in range(0, len(rows.numbers), size))
         return np.concatenate([self._values_of_piece(lineup, piece) for piece in pieces])
 

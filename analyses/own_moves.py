@@ -6,11 +6,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simcards.sim.eights.deck import card_value
-from simcards.sim.eights.state import DRAW, PASS, Phase
-from simcards.sim.game import Rules
-from simcards.sim.hand import Hand
-from simcards.sim.words import ordinal
+from simcards.sim.engine.game import Rules
+from simcards.sim.games.eights.deck import card_value
+from simcards.sim.games.eights.state import DRAW, PASS, Phase
+from simcards.sim.running.hand import Hand
+from simcards.sim.support.words import ordinal
 
 ME = 0
 _MOST_POSITIONS = 2000  # searched after each first move, and each choice that completes it

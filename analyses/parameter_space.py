@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from simcards.analyses.estimates import Floats
-from simcards.sim.libraries import load_matplotlib
+from simcards.sim.support.libraries import load_matplotlib
 from simcards.strategies.parameters import Parameter
 from simcards.strategies.player import Entrant
 

@@ -9,9 +9,9 @@ from simcards.analyses.budget import share_of
 from simcards.analyses.dead_keys import what_counts
 from simcards.analyses.estimates import Estimate, mean
 from simcards.analyses.metrics import Measured, team_edge
-from simcards.sim.game import Rules
-from simcards.sim.keys import TIME_KEYS
-from simcards.sim.lineup import Lineup, Player, digest
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.keys import TIME_KEYS
+from simcards.sim.running.lineup import Lineup, Player, digest
 from simcards.strategies.catalogue import built_in_player, reference_player
 
 Reading = TypeVar("Reading", covariant=True)

@@ -9,9 +9,9 @@ from typing import ClassVar, Generic, TypeVar
 from simcards.analyses.answers import Answer
 from simcards.analyses.budget import Budget
 from simcards.analyses.experiment import Lab, Outcome, Planned
-from simcards.sim.batch import Rows
-from simcards.sim.lineup import Lineup, Player
-from simcards.sim.totals import Totals
+from simcards.sim.running.batch import Rows
+from simcards.sim.running.lineup import Lineup, Player
+from simcards.sim.running.totals import Totals
 
 Played = TypeVar("Played")
 Told = TypeVar("Told", bound=Answer)

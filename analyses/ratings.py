@@ -14,7 +14,7 @@ from simcards.analyses.experiment import Experiment
 from simcards.analyses.metrics import Measured
 from simcards.analyses.probes import Trial
 from simcards.analyses.tables import Line, Lines
-from simcards.sim.lineup import Lineup, Player
+from simcards.sim.running.lineup import Lineup, Player
 
 ELO = 400 / math.log(10)
 AVERAGE = 1500

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from simcards.analyses import rule_sets
 from simcards.analyses.dead_keys import play_alike
-from simcards.sim.card_names import CardNames
-from simcards.sim.game import Rules
-from simcards.sim.keys import CardKey, is_card_key
+from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.spelling import find_key, plain_key
-from simcards.sim.single_rule import Rule
+from simcards.sim.rules.keys import CardKey, is_card_key
+from simcards.sim.rules.single_rule import Rule
 
 _ALWAYS_KEPT = ("lapses", "play.max_turns", "play.teams")
 

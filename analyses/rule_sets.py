@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from simcards.sim.game import Rules
-from simcards.sim.keys import TWO_PLAYERS, Value, is_card_key
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import at_table, house_rules, resolve, respecting_deck
-from simcards.sim.single_rule import Changes, Rule, Wording, spell_changes
+from simcards.sim.rules.keys import TWO_PLAYERS, Value, is_card_key
+from simcards.sim.rules.single_rule import Changes, Rule, Wording, spell_changes
 
 
 @dataclass(frozen=True)

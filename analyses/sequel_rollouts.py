@@ -7,14 +7,14 @@ import numpy as np
 
 from simcards.analyses.estimates import Floats
 from simcards.analyses.own_moves import ME, Sequel, Step
-from simcards.sim.batch import Numbers, stepping
-from simcards.sim.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import State, is_legal, mover, seed_position, seed_seats
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import blank_like
-from simcards.sim.recording import Record
-from simcards.sim.state import State, is_legal, mover, seed_position, seed_seats
-from simcards.sim.totals import GROUPS
+from simcards.sim.running.batch import Numbers, stepping
+from simcards.sim.running.totals import GROUPS
 from simcards.strategies.definition import Strategy
 from simcards.strategies.rollouts import Seating, copy_hand, rollout_kernels, stand_in
 

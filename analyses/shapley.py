@@ -13,11 +13,11 @@ from simcards.analyses.estimates import Estimate, mean, total
 from simcards.analyses.experiment import Experiment, Planned
 from simcards.analyses.probes import AllMetrics, Profile
 from simcards.analyses.tables import Lines, lines_of
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
+from simcards.sim.engine.game import Rules
 from simcards.sim.native.bits import has, only
-from simcards.sim.single_rule import Rule
+from simcards.sim.rules.single_rule import Rule
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.support.errors import SimcardsError, option
 
 EXACT_UP_TO = 10
 _ORDERS = 32  # each is also played backwards, which cancels the effects of pairs of rules exactly

@@ -11,9 +11,9 @@ from simcards.analyses.experiment import Experiment
 from simcards.analyses.metrics import Measured
 from simcards.analyses.probes import AllMetrics, Profile, Trial, Wins, paired
 from simcards.analyses.tables import Line, Lines, lines_of
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.measures import Study
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.game_metrics import Study
+from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player, default_set, reference_player
 
 LADDER = (30, 100, 300, 1000)

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from simcards.analyses import rule_sets
 from simcards.analyses.dead_keys import play_alike
-from simcards.sim.errors import SimcardsError, option, refuse_all
-from simcards.sim.game import Rules
-from simcards.sim.keys import Value
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles import catalogue
 from simcards.sim.rulefiles.layers import SEE_CATALOGUE, Layer, Variant, resolve
-from simcards.sim.rulefiles.reading import read_value
 from simcards.sim.rulefiles.spelling import TOP_KEYS, read_setting
-from simcards.sim.shell import value_text
-from simcards.sim.words import capital, encodable
+from simcards.sim.rules.keys import Value
+from simcards.sim.support.errors import SimcardsError, option, refuse_all
+from simcards.sim.support.shell import value_text
+from simcards.sim.support.toml_reading import read_value
+from simcards.sim.support.words import capital, encodable
 
 MOST_SWITCHES = 8
 _USUAL_SWITCHES = 6

@@ -13,8 +13,8 @@ from simcards.analyses.probes import Wins
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.ratings import Ratings
 from simcards.analyses.tables import Line, Lines, as_tables, lines_of
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup, Player
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.lineup import Lineup, Player
 
 Pair = tuple[str, str]  # two strategies' labels
 

@@ -19,7 +19,7 @@ from simcards.analyses.parameter_space import ParameterSpace, nearest_setting
 from simcards.analyses.probes import Wins
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.tables import Line, Lines, as_tables
-from simcards.sim.lineup import Lineup, Player
+from simcards.sim.running.lineup import Lineup, Player
 from simcards.strategies.definition import labelled
 from simcards.strategies.files import StrategyFile
 from simcards.strategies.player import Entrant

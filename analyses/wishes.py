@@ -11,10 +11,10 @@ import numpy as np
 
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.metrics import metrics_of
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Game
-from simcards.sim.measures import Metric
+from simcards.sim.engine.game import Game
+from simcards.sim.engine.game_metrics import Metric
 from simcards.sim.rulefiles.spelling import plain_key
+from simcards.sim.support.errors import SimcardsError, suggest
 
 MOST_STALLED = 0.01
 _MISS_FOR_STALLING = 100.0

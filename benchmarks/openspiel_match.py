@@ -14,12 +14,13 @@ from typing import Any
 import pyspiel
 from peers import CRAZY_EIGHTS, THEIR_CRAZY_EIGHTS
 
-from simcards.sim.cards import PACK, as_mask, face_name, face_of
-from simcards.sim.eights import state as ours
-from simcards.sim.lineup import Lineup
+from simcards.sim.cards.faces import PACK, face_name, face_of
+from simcards.sim.engine.state import begin_hand
+from simcards.sim.games.eights import state as ours
 from simcards.sim.native.calls import call_address
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.state import begin_hand
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.support.masks import as_mask
 from simcards.strategies.catalogue import seat_all
 
 GAME = pyspiel.load_game(THEIR_CRAZY_EIGHTS.format(players=2))

@@ -15,10 +15,10 @@ from measuring import best_rates, per_second, show
 import simcards
 from simcards.analyses.advise import Situation
 from simcards.analyses.sequel_rollouts import judging_kernel
-from simcards.sim.cards import parse_face, parse_faces
-from simcards.sim.lineup import Lineup
+from simcards.sim.cards.faces import parse_face, parse_faces
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.specialising import WORTH_FOLDING
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.special_kernels import WORTH_FOLDING
 from simcards.strategies.catalogue import reference_player, seat_all
 
 HANDS = 50_000

@@ -6,10 +6,10 @@ import simcards
 from simcards.analyses.experiment import Lab
 from simcards.analyses.probes import Wins
 from simcards.reports.number_format import WIN
-from simcards.sim.eights.game import SIX_VERSIONS
-from simcards.sim.lineup import Lineup
+from simcards.sim.games.eights.game import SIX_VERSIONS
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.running import Runner
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import find, seat_all
 
 

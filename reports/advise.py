@@ -9,7 +9,7 @@ from simcards.analyses.answers import Setup
 from simcards.reports.common import page, team_size, where, wins_in_words
 from simcards.reports.number_format import Unit
 from simcards.reports.page import Page, Section, dot_figure
-from simcards.sim.words import capital, listed, tally
+from simcards.sim.support.words import capital, listed, tally
 
 _CHANCE = Unit("Chance to win", share=True)
 _MOST_ALTERNATIVES = 2

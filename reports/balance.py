@@ -11,7 +11,7 @@ from simcards.reports.common import highest_first, page, where
 from simcards.reports.naming import strategy_name
 from simcards.reports.number_format import WIN
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable
-from simcards.sim.words import counted, listed, tally
+from simcards.sim.support.words import counted, listed, tally
 
 _CASES = {"even": "an even deal", "handicap": "the handicap"}
 _NEARLY_EVEN = 0.04  # between the most and the fewest wins

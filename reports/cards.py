@@ -9,7 +9,7 @@ from simcards.reports.common import STARS, highest_first, of_team, page, where
 from simcards.reports.naming import table_of
 from simcards.reports.number_format import Unit
 from simcards.reports.page import Figure, Page, Section, dot_figure
-from simcards.sim.words import counted, listed, tally
+from simcards.sim.support.words import counted, listed, tally
 
 _MOST_NAMED = 2
 _WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")

@@ -10,7 +10,7 @@ from simcards.reports import plain
 from simcards.reports.naming import how_they_play
 from simcards.reports.number_format import units_of
 from simcards.reports.page import Page, Section, TextTable
-from simcards.sim.words import listed, number, tally
+from simcards.sim.support.words import listed, number, tally
 
 MOST_FINDINGS = 5
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."

@@ -11,7 +11,7 @@ from simcards.reports.common import MOST_FINDINGS, cautions, highest_first, one,
 from simcards.reports.naming import players_of
 from simcards.reports.number_format import COUNT, WIN
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
-from simcards.sim.words import counted, listed, tally
+from simcards.sim.support.words import counted, listed, tally
 
 _OFTEN_STALLS = 0.01
 

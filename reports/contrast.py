@@ -9,8 +9,8 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.metrics import metrics_of
 from simcards.reports import plain
-from simcards.sim.single_rule import Wording
-from simcards.sim.words import counted, listed
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.support.words import counted, listed
 
 _MOST_RULES_SAID = 2
 _MAYBE_LUCK = "but among so many comparisons that could be luck"

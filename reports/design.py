@@ -14,8 +14,8 @@ from simcards.reports import charts, plain
 from simcards.reports.common import cautions, one, page, where
 from simcards.reports.number_format import units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure
-from simcards.sim.measures import Metric
-from simcards.sim.words import listed, tally
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.support.words import listed, tally
 
 _FAR_OUT = 3  # times the spread of the middle half
 

@@ -7,8 +7,8 @@ from simcards.reports.common import of_team, one, page, team_size, where, wins_i
 from simcards.reports.naming import players_of, strategy_name, what_to_copy
 from simcards.reports.number_format import WIN, Unit
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
-from simcards.sim.errors import option
-from simcards.sim.words import capital, tally
+from simcards.sim.support.errors import option
+from simcards.sim.support.words import capital, tally
 
 LEAD = Unit("Lead", share=True, signed=True)
 

@@ -16,10 +16,10 @@ from simcards.reports.common import STARS, cautions, one, page, where
 from simcards.reports.naming import table_of
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Page, Section, chart_name, dot_figure
-from simcards.sim.game import Rules
-from simcards.sim.keys import MAX_TEXT
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.writing import as_toml
-from simcards.sim.words import capital, counted, listed, printable, tally
+from simcards.sim.rules.keys import MAX_TEXT
+from simcards.sim.support.words import capital, counted, listed, printable, tally
 
 _CHARTED = ("turns", "minutes", "skill", "first_seat_edge")
 

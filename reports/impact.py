@@ -12,7 +12,7 @@ from simcards.reports.naming import table_of
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, estimate_table
 from simcards.reports.rule_effects import Wordings, for_a_chart, headlines, largest_findings, with_the_rule
-from simcards.sim.single_rule import Wording
+from simcards.sim.rules.single_rule import Wording
 
 _PAIRS_SHOWN = 15
 

@@ -11,7 +11,7 @@ from simcards.reports.common import of_team, one, page, team_size, time_note, wh
 from simcards.reports.naming import strategy_name, table_of, what_to_copy
 from simcards.reports.number_format import Unit
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
-from simcards.sim.words import capital, tally
+from simcards.sim.support.words import capital, tally
 
 MATCH_WINS = Unit("Matches won", share=True)
 _LENGTHS = {"rounds": "hands", "minutes": "minutes"}

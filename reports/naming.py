@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.grid import bare_label
-from simcards.sim.words import capital, listed, ordinal, uncapital
+from simcards.sim.support.words import capital, listed, ordinal, uncapital
 from simcards.strategies.built_in import built_ins
 
 _REFERENCE = "The reference player: "

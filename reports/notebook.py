@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from simcards.reports import charts
 from simcards.reports.page import Figure, Page, templates
 from simcards.reports.replay import as_page, card_look
-from simcards.sim.game import Rules
-from simcards.sim.replay import Story
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.replay import Story
 
 _MOST_STORIES = 20
 

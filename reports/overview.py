@@ -5,7 +5,7 @@ from simcards.analyses.overview import Overview
 from simcards.reports import plain
 from simcards.reports.common import one, team_size, where, wins_in_words
 from simcards.reports.naming import seat_name, strategy_name, table_of
-from simcards.sim.words import capital, listed, tally
+from simcards.sim.support.words import capital, listed, tally
 
 _WORTH_SAYING_FIRST = 0.001  # a share of stalled hands
 _NEARLY_ALL = 0.99

@@ -12,8 +12,8 @@ import pandas as pd
 
 from simcards.reports import charts, plain
 from simcards.reports.number_format import Unit
-from simcards.sim.version import VERSION
-from simcards.sim.words import printable
+from simcards.sim.support.version import VERSION
+from simcards.sim.support.words import printable
 
 FAIR_LINE = "The dashed line is the fair share."
 MAYBE_LUCK = (

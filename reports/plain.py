@@ -4,8 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 from simcards.reports.number_format import Interval
-from simcards.sim.measures import Metric
-from simcards.sim.words import several
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.support.words import several
 
 _MOST_DECIMALS = 3
 _SMALLEST_IN_100 = 0.0095

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from simcards.reports.page import templates
-from simcards.sim.cards import DIAMONDS, HEARTS, SUIT_SIGNS
-from simcards.sim.game import Rules
-from simcards.sim.replay import Moment, Story
-from simcards.sim.words import capital, printable
+from simcards.sim.cards.faces import DIAMONDS, HEARTS, SUIT_SIGNS
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.replay import Moment, Story
+from simcards.sim.support.words import capital, printable
 
 _INKS = {
     "red": "#c0261b",

@@ -11,8 +11,8 @@ from simcards.reports import contrast
 from simcards.reports.common import STARS, largest_first, one, where
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
-from simcards.sim.single_rule import Wording
-from simcards.sim.words import listed, number
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.support.words import listed, number
 
 _FEWEST_TO_FOLD = 3
 Wordings = Mapping[str, Wording]  # by the name that a table has for a rule

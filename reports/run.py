@@ -19,8 +19,8 @@ from simcards.reports.page import (
     mark,
     marked_table,
 )
-from simcards.sim.errors import option
-from simcards.sim.words import capital, tally
+from simcards.sim.support.errors import option
+from simcards.sim.support.words import capital, tally
 
 _PLACE = Unit("Mean place")
 

@@ -11,8 +11,8 @@ from simcards.reports.common import where, wins_in_words
 from simcards.reports.naming import players_of
 from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
-from simcards.sim.measures import Study
-from simcards.sim.words import capital, listed
+from simcards.sim.engine.game_metrics import Study
+from simcards.sim.support.words import capital, listed
 
 _FAR_MORE = 3  # times the sway of another parameter
 

@@ -12,7 +12,7 @@ from simcards.reports.common import MOST_FINDINGS, capped_findings, of_team, one
 from simcards.reports.naming import strategy_name, table_of
 from simcards.reports.number_format import Unit, units_of
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
-from simcards.sim.words import listed
+from simcards.sim.support.words import listed
 
 _MOST_ROWS = 200
 _MOST_PANELS = 6

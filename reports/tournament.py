@@ -7,7 +7,7 @@ from simcards.reports.common import one, page, team_size, where, wins_in_words
 from simcards.reports.naming import players_of, strategy_name, what_to_copy
 from simcards.reports.number_format import WIN, Unit, fair_share
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
-from simcards.sim.words import capital, listed
+from simcards.sim.support.words import capital, listed
 
 RATING = Unit("Rating")
 

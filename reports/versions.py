@@ -10,8 +10,8 @@ from simcards.reports import contrast, plain
 from simcards.reports.common import STARS, highest_first, where
 from simcards.reports.number_format import units_of
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
-from simcards.sim.single_rule import Wording
-from simcards.sim.words import capital, counted, listed
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.support.words import capital, counted, listed
 
 _OPEN_TABLES = 2  # of the versions' metrics; later ones wait for a click
 _COMPARED = ("turns", "minutes", "first_seat_edge", "skill", "long_hand", "stalled")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 if not (Path(__file__).parent / "sim").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
 
-from simcards.sim.errors import SimcardsError, SimcardsWarning
-from simcards.sim.version import VERSION
+from simcards.sim.support.errors import SimcardsError, SimcardsWarning
+from simcards.sim.support.version import VERSION
 
 if TYPE_CHECKING:
     from simcards.analyses.own_metrics import metric

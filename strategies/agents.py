@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.batch import Numbers, Rows, Stopped, empty_rows
-from simcards.sim.cards import as_mask
-from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Rules
-from simcards.sim.lineup import PYTHON_COST, Lineup
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.observing import MOVE, Seen
+from simcards.sim.engine.state import Seat, State
 from simcards.sim.native import calls
-from simcards.sim.observing import MOVE, Seen
-from simcards.sim.pool import NUMBER, OVER, STATUS, TURN, Pool
-from simcards.sim.senses import Mask, Senses
-from simcards.sim.state import Seat, State
+from simcards.sim.running.batch import Numbers, Rows, Stopped, empty_rows
+from simcards.sim.running.lineup import PYTHON_COST, Lineup
+from simcards.sim.running.observations import Mask, Senses
+from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, Pool
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.masks import as_mask
 from simcards.strategies import complaints
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import NO_FILE, Entrant

@@ -5,7 +5,7 @@ import functools
 from types import ModuleType
 from typing import Any
 
-from simcards.sim.game import Game
+from simcards.sim.engine.game import Game
 from simcards.strategies.definition import Definition, Strategy
 
 

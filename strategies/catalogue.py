@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simcards.sim.errors import SimcardsError, option, suggest
-from simcards.sim.game import Game, Rules
-from simcards.sim.games import GAMES
-from simcards.sim.keys import values_in
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.catalogue import is_file
-from simcards.sim.rulefiles.reading import read_value
-from simcards.sim.words import encodable
+from simcards.sim.rules.keys import values_in
+from simcards.sim.support.errors import SimcardsError, option, suggest
+from simcards.sim.support.toml_reading import read_value
+from simcards.sim.support.words import encodable
 from simcards.strategies import files
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy, labelled

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from types import CellType, FunctionType
 from typing import Any, Literal, TypeVar, cast
 
-from simcards.sim.decisions import About, Askers, Function
-from simcards.sim.errors import SimcardsError
+from simcards.sim.engine.decisions import About, Askers, Function
+from simcards.sim.engine.state import State, mover
 from simcards.sim.native import calls
 from simcards.sim.native.jit import checked, kernel, named
 from simcards.sim.native.values import gatherer
-from simcards.sim.state import State, mover
+from simcards.sim.support.errors import SimcardsError
 from simcards.strategies import complaints, fingerprint, returns
 from simcards.strategies.definition import Definition
 from simcards.strategies.search import searcher

@@ -10,10 +10,10 @@ from typing import Protocol
 
 import numpy as np
 
-from simcards.sim.card_names import folded
-from simcards.sim.errors import SimcardsError, warn
-from simcards.sim.game import Rules
+from simcards.sim.engine.game import Rules
 from simcards.sim.native import messages
+from simcards.sim.support.errors import SimcardsError, warn
+from simcards.sim.support.words import folded
 from simcards.strategies import fingerprint
 from simcards.strategies.returns import BadResult
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, TypeVar, overload
 
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Game
-from simcards.sim.games import GAMES
-from simcards.sim.state import MAX_PARAMETERS
+from simcards.sim.engine.game import Game
+from simcards.sim.engine.state import MAX_PARAMETERS
+from simcards.sim.games.registry import GAMES
+from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies.parameters import Parameter, Range
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -9,14 +9,14 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from simcards.sim import batch
-from simcards.sim.eights.effect_table import EffectTable
-from simcards.sim.eights.state import EightsState
-from simcards.sim.errors import SimcardsError
-from simcards.sim.keys import MAX_TEXT, values_in
-from simcards.sim.lineup import Lineup
+from simcards.sim.games.eights.effect_table import EffectTable
+from simcards.sim.games.eights.state import EightsState
 from simcards.sim.native import calls
-from simcards.sim.own_effects import EffectFailed, OwnEffect
+from simcards.sim.rules.keys import MAX_TEXT, values_in
+from simcards.sim.rules.own_effects import EffectFailed, OwnEffect
+from simcards.sim.running import batch
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.support.errors import SimcardsError
 from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
 from simcards.strategies.loading import run_file
 from simcards.strategies.player import NO_FILE

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import tomli_w
 
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.rulefiles.reading import read_toml
+from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.toml_reading import read_toml
 
 FORMAT = 1
 

@@ -15,7 +15,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from simcards.sim.parcels import LIBRARIES
+from simcards.sim.running.pickling import LIBRARIES
 
 _PLAIN = (int, float, str, bytes, tuple, list, dict, np.generic, np.ndarray)
 

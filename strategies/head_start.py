@@ -10,11 +10,11 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 
-from simcards.sim import batch
-from simcards.sim.game import Rules
-from simcards.sim.games import GAMES
-from simcards.sim.lineup import Player
+from simcards.sim.engine.game import Rules
+from simcards.sim.games.registry import GAMES
 from simcards.sim.native.cache import is_lasting
+from simcards.sim.running import batch
+from simcards.sim.running.lineup import Player
 from simcards.strategies.catalogue import built_in_player
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from simcards.sim import inputs
-from simcards.sim.errors import SimcardsError
 from simcards.sim.native.cache import throwaway_cache
-from simcards.sim.parcels import is_users_module
 from simcards.sim.rulefiles.catalogue import is_file
+from simcards.sim.running.pickling import is_users_module
+from simcards.sim.support import files_read
+from simcards.sim.support.errors import SimcardsError
 
 _neighbours: dict[str, ModuleType] = {}  # what the last file imported from its own folder
 _loading = threading.RLock()
@@ -64,7 +64,7 @@ def run_file(path: Path) -> ModuleType:
     file = path.resolve()
     module = ModuleType(f"simcards_user_{path.stem}")
     module.__file__ = str(file)
-    inputs.files_run.add(file)
+    files_read.files_run.add(file)
     try:
         with _loading, _importing_from(file.parent), _listed(module), throwaway_cache():
             exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from simcards.sim.errors import SimcardsError
-from simcards.sim.keys import is_whole, unwrapped
+from simcards.sim.rules.keys import is_whole, unwrapped
+from simcards.sim.support.errors import SimcardsError
 
 Range: TypeAlias = tuple[Any, ...]  # (low, high) or (low, high, meaning), as a user gave it
 _LARGEST_EXACT = 2**53  # a seat keeps its parameters as floats

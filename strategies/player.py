@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
-from simcards.sim import batch
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Rules
-from simcards.sim.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.state import Seat, State
 from simcards.sim.native.calls import Addressed
-from simcards.sim.state import Seat, State
+from simcards.sim.running import batch
+from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
+from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.lineup import digest
-from simcards.sim.parcels import is_users_module
+from simcards.sim.running.lineup import digest
+from simcards.sim.running.pickling import is_users_module
 from simcards.strategies import fingerprint
 
 _SCALARS = (type(None), bool, int, float, str, bytes, range)

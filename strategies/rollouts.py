@@ -2,15 +2,15 @@
 
 import functools
 
-from simcards.sim.batch import stepping
-from simcards.sim.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.sampling import FOLLOW_PLAN
+from simcards.sim.engine.state import SEATS_ROW, Seat, State, seed_position, seed_seats
 from simcards.sim.native.bits import each
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import Stream
 from simcards.sim.native.structs import Row, Struct, copy, share_read_only, struct
-from simcards.sim.recording import Record
-from simcards.sim.sampling import FOLLOW_PLAN
-from simcards.sim.state import SEATS_ROW, Seat, State, seed_position, seed_seats
+from simcards.sim.running.batch import stepping
 from simcards.strategies.definition import Strategy
 
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 
+from simcards.sim.engine.sampling import FOLLOW_PLAN
+from simcards.sim.engine.state import MOVE_BITS, State, mover
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import next_word
 from simcards.sim.native.structs import F64, Row, Struct, blank_like, copy, row, struct
-from simcards.sim.sampling import FOLLOW_PLAN
-from simcards.sim.state import MOVE_BITS, State, mover
 from simcards.strategies.definition import Strategy
 from simcards.strategies.rollouts import Seating, copy_hand, rollout_kernels, stand_in
 

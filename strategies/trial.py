@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcards.sim import batch
-from simcards.sim.errors import SimcardsError
-from simcards.sim.lineup import Lineup, StrategyFailed
-from simcards.sim.own_effects import EffectFailed
-from simcards.sim.replay import Story, retell
+from simcards.sim.rules.own_effects import EffectFailed
+from simcards.sim.running import batch
+from simcards.sim.running.lineup import Lineup, StrategyFailed
+from simcards.sim.running.replay import Story, retell
+from simcards.sim.support.errors import SimcardsError
 from simcards.strategies import reliance
 from simcards.strategies.complaints import UserCode, subject
 

@@ -4,13 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from simcards.sim.games import GAMES
-from simcards.sim.hand import Hand
-from simcards.sim.lineup import Lineup
+from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.games.registry import GAMES
 from simcards.sim.native.calls import call_address
-from simcards.sim.replay import moves_played
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.state import begin_hand, mover
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.replay import moves_played
 from simcards.strategies.catalogue import seat_all
 from simcards.strategies.effects import find_effects
 

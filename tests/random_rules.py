@@ -3,12 +3,12 @@
 from helpers import ROOT, lineup_of
 
 import simcards
-from simcards.sim.card_keys import Ranks
-from simcards.sim.cards import RANKS
-from simcards.sim.eights.effects import EFFECTS, EXCLUSIVE
-from simcards.sim.games import GAMES
-from simcards.sim.keys import Count, Flag
+from simcards.sim.cards.faces import RANKS
+from simcards.sim.games.eights.effects import EFFECTS, EXCLUSIVE
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rules.card_keys import Ranks
+from simcards.sim.rules.keys import Count, Flag
 from simcards.strategies.catalogue import default_set
 
 OWN_DECK = str(ROOT / "tests/own-deck.toml")

@@ -13,8 +13,8 @@ from helpers import ROOT
 
 import simcards
 from simcards.cli.program import COMMANDS
-from simcards.sim.games import GAMES
-from simcards.sim.go_fish.view import Recollection
+from simcards.sim.games.go_fish.view import Recollection
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import resolve
 

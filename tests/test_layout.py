@@ -70,5 +70,5 @@ def test_below_the_commands_an_option_is_named_by_its_field_and_never_spelled_as
             spelled.add(path)
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "option":
             named.add(node.args[0].value)
-    assert spelled <= {"sim/errors.py"}
+    assert spelled <= {"sim/support/errors.py"}
     assert len(named) > 5 and named <= fields

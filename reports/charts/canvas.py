@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from simcards.reports.number_format import Unit
-from simcards.sim.libraries import load_matplotlib
-from simcards.sim.words import printable
+from simcards.sim.support.libraries import load_matplotlib
+from simcards.sim.support.words import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

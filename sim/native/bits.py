@@ -13,19 +13,14 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from simcards.sim import cards
-from simcards.sim.cards import members
 from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import kernel, primitive
 from simcards.sim.native.wide import WIDE_TYPE, set_type
+from simcards.sim.support.masks import members
 
 Option = TypeVar("Option", int, float)
 _UNDEFINED_AT_ZERO = ir.IntType(1)(1)
 _STEPS_WITHOUT_A_BRANCH = 4
-
-# cards.py loads no Numba, so its helpers become kernels here.
-for _helper in (cards.rank_of, cards.suit_of, cards.face_of, cards.is_joker):
-    kernel(_helper)
 
 
 def _has_fast_deposit() -> bool:

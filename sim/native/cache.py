@@ -18,7 +18,7 @@ import numba
 import platformdirs
 from numba.core.caching import FunctionCache
 
-from simcards.sim.errors import log
+from simcards.sim.support.errors import log
 
 _OUR_FOLDER = re.compile(r"[0-9a-f]{16}-numba\d.*")
 _KEPT_SECONDS = 14 * 24 * 3600

@@ -15,10 +15,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from simcards.sim.errors import SimcardsError
 from simcards.sim.native.fields import WORD, load_field, numba_type, stack_slot
 from simcards.sim.native.jit import Bundle, dispatcher_for, named, primitive
 from simcards.sim.native.structs import I64, Grid, ReadOnly, Struct, is_extended, row, struct
+from simcards.sim.support.errors import SimcardsError
 
 Taken = TypeVar("Taken", bound=Struct)
 FAILED = -1

@@ -24,13 +24,13 @@ from numba.extending import (
     type_callable,
 )
 
-from simcards.sim.cards import members
 from simcards.sim.native.bits import emit_take_lowest
 from simcards.sim.native.fields import WORD, field_type, load_field, numba_type
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.linking import INLINED
 from simcards.sim.native.structs import Row, Struct
 from simcards.sim.native.wide import set_type
+from simcards.sim.support.masks import members
 
 Hidden = TypeVar("Hidden", bound=Struct, covariant=True)
 Shown = TypeVar("Shown")

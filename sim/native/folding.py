@@ -20,11 +20,11 @@ from numba import _dynfunc
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 
-from simcards.sim.errors import log
 from simcards.sim.native import fields
 from simcards.sim.native.cache import cache_folder
 from simcards.sim.native.calls import Addressed
 from simcards.sim.native.structs import ReadOnly
+from simcards.sim.support.errors import log
 
 _MOST_FILES = 200  # of about 100 KB each
 _CALL_BY_ADDRESS = re.compile(r"call i32 (%[-\w.$]+)\(")

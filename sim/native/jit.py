@@ -13,9 +13,9 @@ import numba
 from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from simcards.sim.errors import SimcardsError, log
 from simcards.sim.native.cache import keep_in_cache
 from simcards.sim.native.linking import INLINED, OUTLINED
+from simcards.sim.support.errors import SimcardsError, log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Argument = TypeVar("Argument")

@@ -5,18 +5,18 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from simcards.sim.cards import FACES, CardSet, as_mask, members
 from simcards.sim.native.fields import WORD, tag
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.structs import Ints
 from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE
+from simcards.sim.support.masks import as_mask, members
 
 _LANE = ir.IntType(16)
 
 
 def _set_type(counts: Any) -> Any:
     """That of a set of the faces of this row."""
-    return types.int64 if counts.layout._length_ == FACES else WIDE_TYPE
+    return types.int64 if counts.layout._length_ == WORD.width else WIDE_TYPE
 
 
 def _lanes(counts: Any) -> Any:
@@ -36,7 +36,7 @@ def _emit_at_least(context: Any, builder: Any, signature: Any, args: Any) -> Any
 
 
 @primitive(lambda counts, level: _set_type(counts), _emit_at_least)
-def at_least(counts: Ints, level: int) -> CardSet:
+def at_least(counts: Ints, level: int) -> int:
     """The faces whose count reaches `level`."""
     return as_mask(face for face in range(min(len(counts), DOUBLE_WORD.width)) if counts[face] >= level)
 
@@ -51,7 +51,7 @@ def _emit_rule_out(context: Any, builder: Any, signature: Any, args: Any) -> Any
 
 
 @primitive(lambda counts, faces: types.none, _emit_rule_out)
-def rule_out(counts: Ints, faces: CardSet) -> None:
+def rule_out(counts: Ints, faces: int) -> None:
     """Set the counts of these faces to 0."""
     for face in members(faces):
         counts[face] = 0

@@ -13,13 +13,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import overload
 
-from simcards.sim.errors import SimcardsError
 from simcards.sim.native import fields
 from simcards.sim.native.cache import source_hash
 from simcards.sim.native.fields import WORD, Link
 from simcards.sim.native.jit import Function, kernel, named, primitive
 from simcards.sim.native.linking import INLINED
 from simcards.sim.native.wide import WideSet, wide_row
+from simcards.sim.support.errors import SimcardsError
 
 Item = TypeVar("Item")
 I8, I16, I32, I64, F64 = ctypes.c_int8, ctypes.c_int16, ctypes.c_int32, ctypes.c_int64, ctypes.c_double

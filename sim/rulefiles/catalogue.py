@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, suggest
 
 Kind = Literal["variants", "house"]
 _HERE = Path(__file__).parent

@@ -1,8 +1,8 @@
 """Card keys that miss their cards: a face's own key hides its rank's, and a deck may lack the card."""
 
-from simcards.sim.game import Rules
-from simcards.sim.keys import CardKey, is_card_key
-from simcards.sim.words import listed
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.keys import CardKey, is_card_key
+from simcards.sim.support.words import listed
 
 
 def _faces_meant(rules: Rules, key: CardKey) -> list[int]:

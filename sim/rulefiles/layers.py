@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from simcards.sim.card_names import CardNames
-from simcards.sim.errors import SimcardsError, option, refuse_all, warn
-from simcards.sim.game import Game, Rules
-from simcards.sim.games import GAMES
-from simcards.sim.keys import TWO_PLAYERS, CardKey, Value, is_card_key, unwrapped
-from simcards.sim.own_effects import OwnEffect
+from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles import catalogue
-from simcards.sim.rulefiles.reading import flatten, read_toml
 from simcards.sim.rulefiles.spelling import PLAYERS, TOP_KEYS, plain_key, read_setting
-from simcards.sim.words import encodable
+from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Value, is_card_key, unwrapped
+from simcards.sim.rules.own_effects import OwnEffect
+from simcards.sim.support.errors import SimcardsError, option, refuse_all, warn
+from simcards.sim.support.toml_reading import flatten, read_toml
+from simcards.sim.support.words import encodable
 
 MAX_DEPTH = 20
 _MOST_READINGS = 8  # of the layers, until the names of their cards stand

@@ -1,10 +1,10 @@
 """One spelling for each key, and a check of its value."""
 
-from simcards.sim.card_names import USUAL, CardNames
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Game
-from simcards.sim.games import GAMES
-from simcards.sim.keys import TWO_PLAYERS, CardKey, Choice, Count, Key, Keys, Text, Value
+from simcards.sim.cards.names import USUAL, CardNames
+from simcards.sim.engine.game import Game
+from simcards.sim.games.registry import GAMES
+from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Choice, Count, Key, Keys, Text, Value
+from simcards.sim.support.errors import SimcardsError, suggest
 
 PLAYERS = Count(4, "the table size when none is given", -(10**9), 10**9)  # the game's own range has a better message
 TOP_KEYS: Keys = {

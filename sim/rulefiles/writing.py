@@ -5,11 +5,11 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Mapping
 
-from simcards.sim.card_names import CardNames
-from simcards.sim.game import Rules
-from simcards.sim.keys import TWO_PLAYERS, CardKey, Value, is_card_key
-from simcards.sim.rulefiles.reading import as_toml_scalar
-from simcards.sim.words import printable
+from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Value, is_card_key
+from simcards.sim.support.toml_reading import as_toml_scalar
+from simcards.sim.support.words import printable
 
 
 def _value(value: Value) -> str:

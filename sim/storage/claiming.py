@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.lineup import StrategyFailed
-from simcards.sim.own_effects import EffectFailed
+from simcards.sim.rules.own_effects import EffectFailed
+from simcards.sim.running.lineup import StrategyFailed
 from simcards.sim.storage.files import contents_of, locked, remove_drafts, writing_to
 from simcards.sim.storage.folder import DATASETS, Folder, not_ours
 from simcards.sim.storage.manifest import NAME, REPORT, Manifest
+from simcards.sim.support.errors import SimcardsError, option
 
 _STAGE = ".simcards-new"  # inside the folder: where a run that will replace another is played
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import filelock
 
-from simcards.sim.errors import SimcardsError, option
+from simcards.sim.support.errors import SimcardsError, option
 
 # Readers of a Parquet dataset pass over names that begin with a dot.
 _LOCK = ".simcards.lock"

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from simcards.sim.batch import Rows, split
-from simcards.sim.errors import log
-from simcards.sim.limits import usable_cores
-from simcards.sim.lineup import Lineup
-from simcards.sim.running import Runner
+from simcards.sim.running.batch import Rows, split
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import Totals, add_up
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS, Folder
 from simcards.sim.storage.hands import InMemory
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
-from simcards.sim.totals import Totals, add_up
+from simcards.sim.support.errors import log
+from simcards.sim.support.resources import usable_cores
 
 _PLAYING_FOR_EACH_WRITING = 3  # threads
 

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from simcards.sim.errors import SimcardsError, log, option
 from simcards.sim.storage.files import as_bytes, checksum, contents_of, drafted, write_whole, writing_to
 from simcards.sim.storage.manifest import NAME, REPORT, Manifest, StoredAnalysis
+from simcards.sim.support.errors import SimcardsError, log, option
 
 DATASETS = ("hands", "seats")
 PART_FILE = re.compile(r"part-(\d{9})\.parquet")

@@ -9,17 +9,17 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from simcards.sim.batch import Rows, split
-from simcards.sim.errors import SimcardsError
-from simcards.sim.lineup import Lineup
-from simcards.sim.running import Runner
+from simcards.sim.running.batch import Rows, split
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import Totals, add_up
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.packing import Packed
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.storage.space import require_memory, values_a_hand
-from simcards.sim.totals import Totals, add_up
+from simcards.sim.support.errors import SimcardsError
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Annotated, TypeAlias, cast
 
 import msgspec
 
-from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Rules
-from simcards.sim.games import GAMES
-from simcards.sim.keys import Value
-from simcards.sim.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
-from simcards.sim.own_effects import OwnEffect
+from simcards.sim.engine.game import Rules
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.spelling import read_setting
-from simcards.sim.version import VERSION
+from simcards.sim.rules.keys import Value
+from simcards.sim.rules.own_effects import OwnEffect
+from simcards.sim.running.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.version import VERSION
 
 FORMAT = 3
 NAME = "run.json"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.batch import Block, Rows
+from simcards.sim.running.batch import Block, Rows
 
 Column = NDArray[np.signedinteger[Any]]
 _NARROW_TYPES = (np.iinfo(np.int8), np.iinfo(np.int16))

@@ -14,15 +14,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simcards.sim.batch import Rows
-from simcards.sim.columns import OUTCOMES, WHOLE_WIN
-from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Game
-from simcards.sim.games import GAMES
-from simcards.sim.lineup import digest
+from simcards.sim.engine.columns import OUTCOMES, WHOLE_WIN
+from simcards.sim.engine.game import Game
+from simcards.sim.games.registry import GAMES
+from simcards.sim.running.batch import Rows
+from simcards.sim.running.lineup import digest
 from simcards.sim.storage.files import write_whole
 from simcards.sim.storage.folder import DATASETS, PART_FILE
 from simcards.sim.storage.manifest import Manifest
+from simcards.sim.support.errors import SimcardsError
 
 PART = 100_000
 _FEW_VALUES = ("outcome", "strategy", "win")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from simcards.sim.batch import Rows
-from simcards.sim.errors import log
-from simcards.sim.lineup import Lineup
-from simcards.sim.running import Runner
+from simcards.sim.running.batch import Rows
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.parts import DamagedPart, Layout
+from simcards.sim.support.errors import log
 
 _SAMPLE = 2000  # hands of `random`
 

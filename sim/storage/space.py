@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.limits import free_memory
-from simcards.sim.lineup import Lineup
+from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.folder import DATASETS
+from simcards.sim.support.errors import SimcardsError, option
+from simcards.sim.support.resources import free_memory
 
 _DISK_BYTES_A_VALUE = 0.9  # a little above what the built-in variants take
 _FRAME_BYTES_A_VALUE = 16  # as int64, in Arrow and then in pandas

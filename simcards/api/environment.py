@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from simcards.sim.errors import SimcardsError, missing_extra
-from simcards.sim.keys import whole
-from simcards.sim.lineup import Lineup
 from simcards.sim.rulefiles.layers import Variant, resolve
+from simcards.sim.rules.keys import whole
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.support.errors import SimcardsError, missing_extra
 from simcards.strategies.catalogue import Strategies, seat_around
 from simcards.strategies.effects import Effects, find_effects
 

@@ -15,18 +15,18 @@ from simcards.analyses.event_tables import event_table
 from simcards.commands.hand_numbers import Hands, hand_numbers
 from simcards.commands.result import Result
 from simcards.commands.reviving import stored_lineup
-from simcards.sim.batch import split
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.keys import whole
-from simcards.sim.lineup import Lineup
-from simcards.sim.logbook import Logbook, hands_a_piece, log_hands
-from simcards.sim.running import MOST_WORKERS, Runner
+from simcards.sim.rules.keys import whole
+from simcards.sim.running.batch import split
+from simcards.sim.running.event_batches import Logbook, hands_a_piece, log_hands
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import MOST_WORKERS, Runner
 from simcards.sim.storage.files import drafted, locked, user_path
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk
 from simcards.sim.storage.manifest import EVENTS, Manifest
 from simcards.sim.storage.parts import PART
 from simcards.sim.storage.space import require_memory
+from simcards.sim.support.errors import SimcardsError, option
 from simcards.strategies.catalogue import Strategies
 from simcards.strategies.effects import Effects, find_effects
 

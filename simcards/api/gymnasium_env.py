@@ -9,12 +9,12 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from simcards.sim.batch import Numbers
-from simcards.sim.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
-from simcards.sim.errors import SimcardsError, warn
-from simcards.sim.keys import whole
-from simcards.sim.lineup import MAX_SEED, Lineup
-from simcards.sim.pool import NUMBER, OVER, REFUSED, STATUS, Pool
+from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.rules.keys import whole
+from simcards.sim.running.batch import Numbers
+from simcards.sim.running.lineup import MAX_SEED, Lineup
+from simcards.sim.running.vector_env import NUMBER, OVER, REFUSED, STATUS, Pool
+from simcards.sim.support.errors import SimcardsError, warn
 
 _MOST_DEALS = 1000  # in search of a hand in which the learner has a choice
 Observation = dict[str, Any]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simcards.commands.opening import draw_report, open_result
 from simcards.commands.result import Result
-from simcards.sim.keys import plain
+from simcards.sim.rules.keys import plain
 from simcards.sim.storage.files import user_path
 
 

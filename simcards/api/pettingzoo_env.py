@@ -8,12 +8,12 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from simcards.sim.columns import CAPPED, WHOLE_WIN
-from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Rules
-from simcards.sim.hand import Hand
-from simcards.sim.keys import whole
-from simcards.sim.lineup import MAX_SEED, new_state
+from simcards.sim.engine.columns import CAPPED, WHOLE_WIN
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.keys import whole
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import MAX_SEED, new_state
+from simcards.sim.support.errors import SimcardsError
 
 _MOST_DEALS = 1000  # in search of a hand that has a move
 

@@ -8,7 +8,7 @@ from simcards.commands import specs
 from simcards.commands.options import Out, Spec, Variant
 from simcards.commands.pipeline import perform
 from simcards.commands.result import Result
-from simcards.sim.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies.catalogue import Strategies
 from simcards.strategies.effects import Effects
 

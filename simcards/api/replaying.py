@@ -11,16 +11,16 @@ from simcards.analyses.moves import moves_of
 from simcards.commands.hand_numbers import Hands, hand_numbers
 from simcards.commands.reviving import stored_lineup
 from simcards.reports import notebook
-from simcards.sim.errors import SimcardsError
-from simcards.sim.keys import whole
-from simcards.sim.lineup import MAX_SEED, Lineup
-from simcards.sim.own_effects import OwnEffect
-from simcards.sim.replay import Story, retell
 from simcards.sim.rulefiles.layers import Variant, resolve
+from simcards.sim.rules.keys import whole
+from simcards.sim.rules.own_effects import OwnEffect
+from simcards.sim.running.lineup import MAX_SEED, Lineup
+from simcards.sim.running.replay import Story, retell
 from simcards.sim.storage.files import user_path
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART
+from simcards.sim.support.errors import SimcardsError
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import Effects, find_effects
 

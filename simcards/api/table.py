@@ -4,17 +4,17 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from simcards.sim.columns import OUTCOMES, PLAYING, WHOLE_WIN
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Rules
-from simcards.sim.hand import Hand
-from simcards.sim.keys import TWO_PLAYERS, plain, whole
-from simcards.sim.lineup import MAX_SEED, new_state
+from simcards.sim.engine.columns import OUTCOMES, PLAYING, WHOLE_WIN
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.state import NOBODY
 from simcards.sim.rulefiles.layers import Variant, resolve
-from simcards.sim.rulefiles.reading import flatten
 from simcards.sim.rulefiles.spelling import plain_key
-from simcards.sim.state import NOBODY
-from simcards.sim.words import capital, listed, printable
+from simcards.sim.rules.keys import TWO_PLAYERS, plain, whole
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import MAX_SEED, new_state
+from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.toml_reading import flatten
+from simcards.sim.support.words import capital, listed, printable
 from simcards.strategies.effects import Effects, find_effects
 
 _MOVES_SHOWN = 30

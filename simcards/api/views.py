@@ -1,10 +1,10 @@
 """The types that a strategy's functions and an effect are handed, for annotations and help()."""
 
-from simcards.sim.cheat.view import View as CheatView
-from simcards.sim.eights.effect_table import EffectTable
-from simcards.sim.eights.view import Card as EightsCard
-from simcards.sim.eights.view import View as EightsView
-from simcards.sim.go_fish.view import View as GoFishView
-from simcards.sim.view import Card
+from simcards.sim.engine.view import Card
+from simcards.sim.games.cheat.view import View as CheatView
+from simcards.sim.games.eights.effect_table import EffectTable
+from simcards.sim.games.eights.view import Card as EightsCard
+from simcards.sim.games.eights.view import View as EightsView
+from simcards.sim.games.go_fish.view import View as GoFishView
 
 __all__ = ["Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView"]

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from simcards.commands.options import EFFECTS, PLAYERS, SETTINGS, VARIANT, Flag, Form, Option
-from simcards.sim import errors
-from simcards.sim.errors import SimcardsError
-from simcards.sim.rulefiles.reading import read_value
+from simcards.sim.support import errors
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.toml_reading import read_value
 
 Decorator = Callable[[Any], Any]
 

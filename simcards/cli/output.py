@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from simcards.sim.errors import log
-from simcards.sim.words import printable
+from simcards.sim.support.errors import log
+from simcards.sim.support.words import printable
 
 if TYPE_CHECKING:
     from simcards.commands.result import Result

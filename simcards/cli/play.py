@@ -9,13 +9,13 @@ import click
 
 from simcards.cli import options, output
 from simcards.commands.options import strategies_flag
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.keys import whole
-from simcards.sim.words import listed, printable
+from simcards.sim.rules.keys import whole
+from simcards.sim.support.errors import SimcardsError, option
+from simcards.sim.support.words import listed, printable
 
 if TYPE_CHECKING:
     from simcards.cli.sitting import Sitting
-    from simcards.sim.game import Rules
+    from simcards.sim.engine.game import Rules
 
 _SEEDS = 1_000_000  # few enough digits to type again
 _QUIT = ("quit", "exit")
@@ -72,8 +72,8 @@ def command(
 ) -> None:
     """Play a hand yourself, against any strategies."""
     from simcards.cli.sitting import Sitting
-    from simcards.sim.lineup import MAX_SEED, Lineup
     from simcards.sim.rulefiles.layers import resolve
+    from simcards.sim.running.lineup import MAX_SEED, Lineup
     from simcards.strategies.catalogue import seat_around
     from simcards.strategies.effects import find_effects
 

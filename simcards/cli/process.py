@@ -10,8 +10,8 @@ import threading
 import time
 from typing import NoReturn
 
-from simcards.sim import inputs
-from simcards.sim.terminal import remark
+from simcards.sim.support import files_read
+from simcards.sim.support.terminal import remark
 
 INTERRUPTED = 130
 STOPPED = "Stopped. Hands that were stored are kept, and the same command goes on from them."
@@ -57,6 +57,6 @@ def end(code: int) -> NoReturn:
         with contextlib.suppress(OSError, AttributeError):
             sys.stdout.flush()
         os._exit(code)
-    if not inputs.files_run:  # a user's code may hold an open file, which only the last collection would close
+    if not files_read.files_run:  # a user's code may hold an open file, which only the last collection would close
         gc.freeze()  # that collection takes half a second
     sys.exit(code)

@@ -9,9 +9,9 @@ import click
 from simcards.cli import events, play, process, replay, report, rules, strategies, variants
 from simcards.cli.playing import command_for
 from simcards.commands.specs import SPECS
-from simcards.sim.errors import SimcardsError, SimcardsWarning, log, suggest
-from simcards.sim.terminal import remark
-from simcards.sim.version import VERSION
+from simcards.sim.support.errors import SimcardsError, SimcardsWarning, log, suggest
+from simcards.sim.support.terminal import remark
+from simcards.sim.support.version import VERSION
 
 # The commands that ask no question of many hands. Those that do come from their specs.
 _TOOLS = (

@@ -7,8 +7,8 @@ import click
 
 from simcards.cli import options, output
 from simcards.commands.options import SETTINGS, Flag, Option, strategies_flag
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.shell import command_text, path_text
+from simcards.sim.support.errors import SimcardsError, option
+from simcards.sim.support.shell import command_text, path_text
 
 _STRATEGIES = strategies_flag(
     "With DIR: your own strategies that played. With --variant: one for all seats, or one for each."
@@ -68,7 +68,7 @@ def command(
     from simcards.analyses.moves import moves_of
     from simcards.api.replaying import stories_of
     from simcards.reports import replay
-    from simcards.sim.lineup import digest
+    from simcards.sim.running.lineup import digest
     from simcards.sim.storage.files import as_bytes, write_whole
 
     output.hush(quiet or as_json)

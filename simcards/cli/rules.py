@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import click
 
 from simcards.cli import options, output
-from simcards.sim.errors import SimcardsError
-from simcards.sim.game import Rules
-from simcards.sim.own_effects import OwnEffect
+from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.writing import as_toml
+from simcards.sim.rules.own_effects import OwnEffect
+from simcards.sim.support.errors import SimcardsError
 
 
 def _as_toml(variant: str, rules: Rules, settings: Mapping[str, object] | None) -> str:

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from simcards.sim.columns import OUTCOMES
-from simcards.sim.events import take_events
-from simcards.sim.hand import Hand
-from simcards.sim.lineup import Lineup
-from simcards.sim.replay import in_one_breath, moves_played, strategy_moves
-from simcards.sim.state import START_OF_TURN, begin_hand, mover
-from simcards.sim.words import capital, listed
+from simcards.sim.engine.columns import OUTCOMES
+from simcards.sim.engine.events import take_events
+from simcards.sim.engine.state import START_OF_TURN, begin_hand, mover
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.replay import in_one_breath, moves_played, strategy_moves
+from simcards.sim.support.words import capital, listed
 from simcards.strategies.catalogue import built_in_player
 
 _HINT_ROLLOUTS = 4000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simcards.cli import options, output
-from simcards.sim.games import GAMES
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import game_of
 
 if TYPE_CHECKING:

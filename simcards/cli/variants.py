@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from simcards.cli import options, output
-from simcards.sim.games import GAMES
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import Layer, house_rules, resolve
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.commands.options import Form, Spec
-from simcards.sim.keys import plain
+from simcards.sim.rules.keys import plain
 
 
 def with_plain_values(spec: Spec) -> Spec:

@@ -25,15 +25,15 @@ from simcards.analyses.wishes import Goal, Wish, find_metric
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text, small_share
 from simcards.commands.options import Variant
-from simcards.sim.cards import MAX_DECK
-from simcards.sim.errors import SimcardsError, suggest
-from simcards.sim.game import Game, Rules
-from simcards.sim.keys import Value, values_in, whole
-from simcards.sim.lineup import new_state
+from simcards.sim.cards.faces import MAX_DECK
+from simcards.sim.engine.game import Game, Rules
 from simcards.sim.rulefiles.layers import game_of, resolve
-from simcards.sim.rulefiles.reading import read_value
-from simcards.sim.shell import command_text, path_text, toml_text
-from simcards.sim.words import encodable
+from simcards.sim.rules.keys import Value, values_in, whole
+from simcards.sim.running.lineup import new_state
+from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.shell import command_text, path_text, toml_text
+from simcards.sim.support.toml_reading import read_value
+from simcards.sim.support.words import encodable
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import (
     built_in_player,

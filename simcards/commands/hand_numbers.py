@@ -3,8 +3,8 @@
 import re
 
 from simcards.analyses.budget import MAX_HANDS
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.keys import whole
+from simcards.sim.rules.keys import whole
+from simcards.sim.support.errors import SimcardsError, option
 
 _SPAN = re.compile(r"\s*(\d{1,15})\s*(?:(?:\.\.|-)\s*(\d{1,15}))?\s*")
 Hands = int | range | str

@@ -14,14 +14,14 @@ from simcards.analyses.grid import bare_label
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Spec, Variant
-from simcards.sim.errors import SimcardsError, warn
-from simcards.sim.game import Game, Rules
-from simcards.sim.keys import whole
-from simcards.sim.libraries import versions_of
-from simcards.sim.lineup import MAX_SEED, Lineup, Player
+from simcards.sim.engine.game import Game, Rules
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.rulefiles.reading import flatten
-from simcards.sim.running import MOST_WORKERS
+from simcards.sim.rules.keys import whole
+from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
+from simcards.sim.running.runner import MOST_WORKERS
+from simcards.sim.support.errors import SimcardsError, warn
+from simcards.sim.support.libraries import versions_of
+from simcards.sim.support.toml_reading import flatten
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import find_effects
 from simcards.strategies.player import Entrant

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from simcards.analyses.question import KeptHands
-from simcards.sim.game import Rules
-from simcards.sim.lineup import Lineup
-from simcards.sim.running import Runner
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import Totals, with_openers, with_own_metrics
 from simcards.sim.storage.filling import play_into
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
 from simcards.sim.storage.parts import Layout
 from simcards.sim.storage.space import require_disk
-from simcards.sim.totals import Totals, with_openers, with_own_metrics
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from simcards.commands import printed, storing
 from simcards.commands.keeping import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
-from simcards.sim.errors import SimcardsError
 from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
+from simcards.sim.support.errors import SimcardsError
 
 
 def _table_files(manifest: Manifest) -> list[str]:

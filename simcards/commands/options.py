@@ -10,8 +10,8 @@ from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias
 
-from simcards.sim.errors import option
-from simcards.sim.shell import command_text, path_text, value_text
+from simcards.sim.support.errors import option
+from simcards.sim.support.shell import command_text, path_text, value_text
 
 if TYPE_CHECKING:
     from simcards.analyses.own_metrics import Metrics

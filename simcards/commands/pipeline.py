@@ -15,12 +15,12 @@ from simcards.commands.keeping import Kept, keep_hands
 from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
-from simcards.sim import inputs
-from simcards.sim.lineup import Player
-from simcards.sim.running import Runner
+from simcards.sim.running.lineup import Player
+from simcards.sim.running.runner import Runner
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.manifest import REPORT
 from simcards.sim.storage.space import require_disk
+from simcards.sim.support import files_read
 from simcards.strategies.catalogue import reference_player
 from simcards.strategies.head_start import compiling_ahead
 
@@ -70,7 +70,7 @@ def perform(spec: Spec) -> Result:
     if spec.command not in COMMANDS:
         raise LookupError(f"List the command '{spec.command}' in registry.py.")
     command = COMMANDS[spec.command]
-    with inputs.collecting() as read:
+    with files_read.collecting() as read:
         job = command.check(with_plain_values(spec))
     lineup, path = job.lineup, storing.path_for(job)
     setup = Setup(spec.command, lineup.rules, lineup.labels, lineup.seed, printed.runnable(job.commands(path)))

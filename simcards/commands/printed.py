@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from simcards.analyses.answers import Commands
-from simcards.sim.errors import option
-from simcards.sim.shell import command_text, path_text
 from simcards.sim.storage.manifest import Origin
+from simcards.sim.support.errors import option
+from simcards.sim.support.shell import command_text, path_text
 from simcards.strategies.player import NO_FILE
 
 _HANDS = re.compile(rf"{option('hands')} \d+(?= {option('seed')} \d+$)")

@@ -17,10 +17,10 @@ from simcards.commands.keeping import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.reports import charts, notebook
 from simcards.reports.page import Page
-from simcards.sim.errors import SimcardsError, suggest
 from simcards.sim.storage.files import user_path
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.hands import InMemory
+from simcards.sim.support.errors import SimcardsError, suggest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

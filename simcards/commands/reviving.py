@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from simcards.commands import printed
-from simcards.sim.errors import SimcardsError, option
-from simcards.sim.game import Game
-from simcards.sim.lineup import Lineup, PlayerIdentity
-from simcards.sim.own_effects import OwnEffect
-from simcards.sim.shell import quoted
+from simcards.sim.engine.game import Game
+from simcards.sim.rules.own_effects import OwnEffect
+from simcards.sim.running.lineup import Lineup, PlayerIdentity
 from simcards.sim.storage.manifest import Manifest
+from simcards.sim.support.errors import SimcardsError, option
+from simcards.sim.support.shell import quoted
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import Strategies, find_all
 from simcards.strategies.definition import labelled

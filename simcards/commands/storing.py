@@ -11,8 +11,8 @@ from simcards.analyses.overview import Overview
 from simcards.commands.job import Job
 from simcards.commands.options import NamedAfterRun
 from simcards.reports.page import Page, render
-from simcards.sim.lineup import digest
-from simcards.sim.running import Runner
+from simcards.sim.running.lineup import digest
+from simcards.sim.running.runner import Runner
 from simcards.sim.storage.claiming import Claim, claimed
 from simcards.sim.storage.files import as_bytes, user_path
 from simcards.sim.storage.filling import copy_into

@@ -1,7 +1,7 @@
 """The built-in players of Cheat."""
 
-from simcards.sim.cheat.view import View
-from simcards.sim.view import Card
+from simcards.sim.engine.view import Card
+from simcards.sim.games.cheat.view import View
 from simcards.strategies.definition import built_in, random_player, search_player, strategy
 
 random = random_player(

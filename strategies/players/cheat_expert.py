@@ -8,10 +8,10 @@ A *decoy* claims as many cards of a rank as I hold, and lays odd cards in their 
 keep the set.
 """
 
-from simcards.sim.cards import KING
-from simcards.sim.cheat.state import ACE, NO_RANK
-from simcards.sim.cheat.view import View
-from simcards.sim.view import Card
+from simcards.sim.cards.faces import KING
+from simcards.sim.engine.view import Card
+from simcards.sim.games.cheat.state import ACE, NO_RANK
+from simcards.sim.games.cheat.view import View
 from simcards.strategies.definition import built_in, strategy
 from simcards.strategies.players.cheat import disproved, odd_card, weighs_the_odds, would_win
 

@@ -1,6 +1,6 @@
 """The built-in players of Eights."""
 
-from simcards.sim.eights.view import Card, View
+from simcards.sim.games.eights.view import Card, View
 from simcards.strategies.definition import Strategy, built_in, random_player, search_player, strategy
 
 random = random_player("eights", "Plays a card whenever it can, and picks everything at random.")

@@ -4,8 +4,8 @@ A card's score is the sum of a few concerns, each with a function of its own. Th
 on the six versions together. Those for effects that none of the six has are set by analogy.
 """
 
-from simcards.sim.cards import NO_SUIT
-from simcards.sim.eights.view import Card, View
+from simcards.sim.cards.faces import NO_SUIT
+from simcards.sim.games.eights.view import Card, View
 from simcards.strategies.definition import built_in, strategy
 from simcards.strategies.players.eights import counts_in_rare_choices, nearest_to_out
 

@@ -4,7 +4,7 @@ Each turn, such a player errs with chance `err`, and then chooses at random. Oth
 except that with chance `forget` he has forgotten what was played and who lacks which suit.
 """
 
-from simcards.sim.eights.view import Card, View
+from simcards.sim.games.eights.view import Card, View
 from simcards.strategies.definition import Strategy, built_in, strategy
 from simcards.strategies.players.eights import (
     adds_all_but_wild_cards,

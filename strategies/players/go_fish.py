@@ -1,7 +1,7 @@
 """The built-in players of Go Fish and Authors."""
 
-from simcards.sim.go_fish.view import View
-from simcards.sim.view import Card
+from simcards.sim.engine.view import Card
+from simcards.sim.games.go_fish.view import View
 from simcards.strategies.definition import built_in, random_player, search_player, strategy
 
 random = random_player("go-fish", "Asks a random opponent for a random thing that it may ask for.")

@@ -4,9 +4,9 @@ An ask tells the table that I hold the rank, and a player who remembers will com
 what is certain, and otherwise prefers the ranks that the table already knows it to hold.
 """
 
-from simcards.sim.cards import NO_SUIT, SUIT_COUNT
-from simcards.sim.go_fish.view import Recollection, View
-from simcards.sim.view import Card
+from simcards.sim.cards.faces import NO_SUIT, SUIT_COUNT
+from simcards.sim.engine.view import Card
+from simcards.sim.games.go_fish.view import Recollection, View
 from simcards.strategies.definition import built_in, strategy
 
 # Scores, on a scale where a guess is worth its chance of a hit.

@@ -6,7 +6,7 @@ import numpy as np
 from simcards.analyses.additive import likeliest
 from simcards.analyses.estimates import Estimate
 from simcards.analyses.wishes import Goal, find_metric
-from simcards.sim.games import GAMES
+from simcards.sim.games.registry import GAMES
 
 FACTORS = [0.9, 0.5, 1.4, 0.7, 1.1]  # what each change does to the length
 

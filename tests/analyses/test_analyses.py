@@ -11,9 +11,9 @@ from simcards import SimcardsError
 from simcards.analyses import rule_sets
 from simcards.analyses.grid import read_values
 from simcards.analyses.match_play import MAX_ROUNDS, Matches
-from simcards.sim import batch
-from simcards.sim.eights.game import GAME
+from simcards.sim.games.eights.game import GAME
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.running import batch
 from simcards.sim.storage import parts
 from simcards.sim.storage.manifest import Manifest
 

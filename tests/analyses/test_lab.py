@@ -5,7 +5,7 @@ from helpers import lineup_of
 
 from simcards.analyses.experiment import Lab
 from simcards.analyses.probes import AllMetrics, Trial
-from simcards.sim.running import Runner
+from simcards.sim.running.runner import Runner
 
 
 @pytest.fixture

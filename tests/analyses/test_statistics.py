@@ -11,10 +11,10 @@ from simcards.analyses.duel import Duel
 from simcards.analyses.estimates import percentile, ratio, survivors
 from simcards.analyses.experiment import Lab
 from simcards.analyses.probes import AllMetrics, Trial, Wins
-from simcards.sim.eights.game import GAME as EIGHTS
-from simcards.sim.old_maid.exact import first_seat_loses
-from simcards.sim.running import Runner
-from simcards.sim.totals import GROUPS, play_totals
+from simcards.sim.games.eights.game import GAME as EIGHTS
+from simcards.sim.games.old_maid.exact import first_seat_loses
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import GROUPS, play_totals
 from simcards.strategies.catalogue import find
 
 SEEDS = range(400)

@@ -10,7 +10,7 @@ from helpers import positions, snapshot, standard_errors_apart
 from random_rules import WITH_CHOICES, random_lineup, short_name
 
 import simcards
-from simcards.sim.senses import Senses
+from simcards.sim.running.observations import Senses
 
 GAMES = [("uno+challenge", "eights"), ("uno-no-mercy", "eights"), ("cheat", "cheat"), ("go-fish", "go-fish")]
 SHORT = {"play.max_turns": 300}  # `last_legal` draws whenever it may

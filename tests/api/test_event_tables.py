@@ -12,7 +12,7 @@ from random_rules import BASES, random_lineup, short_name
 
 import simcards
 from simcards.analyses.event_tables import event_table
-from simcards.sim import batch, logbook
+from simcards.sim.running import batch, event_batches
 from simcards.sim.storage.parts import Layout
 
 COLUMNS = ["hand", "step", "turn", "seat", "event", "card", "other", "cards"]
@@ -52,7 +52,7 @@ def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
     lineup = random_lineup(base, random.Random(seed))
     rows, layout = batch.play(lineup, range(3)), Layout(lineup.game, tuple(lineup.labels), "")
     hands, seats = (layout.table(name, rows).to_pandas() for name in ("hands", "seats"))
-    table = event_table(lineup.rules, [logbook.log_hands(lineup, range(3))])
+    table = event_table(lineup.rules, [event_batches.log_hands(lineup, range(3))])
     for number, events in table.groupby("hand"):
         assert list(events.step) == list(range(len(events))) and events.turn.is_monotonic_increasing
         assert events.turn.max() == hands.turns[number]

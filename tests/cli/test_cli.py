@@ -146,7 +146,7 @@ def test_the_reports_command_reproduces_it_and_report_redraws_it(cli, line, monk
     again = cli(*command[1:], "--json", "--out", "again").json
     assert again["tables"] == first["tables"] and again["findings"] == first["findings"]
     Path(first["report"]).unlink()
-    monkeypatch.setattr("simcards.sim.batch._batch_kernel", None)
+    monkeypatch.setattr("simcards.sim.running.batch._batch_kernel", None)
     assert cli("report", first["out"]).code == 0 and Path(first["report"]).read_text() == page
 
 

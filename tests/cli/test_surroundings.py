@@ -13,7 +13,7 @@ import pytest
 from helpers import in_new_process
 
 import simcards
-from simcards.sim import limits
+from simcards.sim.support import resources
 
 COMMAND = [sys.executable, "-m", "simcards"]
 RUN = ["run", "--variant", "thirty-two", "--hands", "50", "--out", "r"]
@@ -101,14 +101,14 @@ def test_only_our_own_unused_caches_are_pruned():
 )
 def test_limits_of_control_groups(monkeypatch, groups, files):
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(8), raising=False)
-    monkeypatch.setattr(limits, "_OWN_GROUPS", Path("groups"))
-    monkeypatch.setattr(limits, "_MOUNT", Path("mount"))
+    monkeypatch.setattr(resources, "_OWN_GROUPS", Path("groups"))
+    monkeypatch.setattr(resources, "_MOUNT", Path("mount"))
     Path("groups").write_text(groups)
-    assert limits.usable_cores() == 8 and limits.free_memory() > 5000
+    assert resources.usable_cores() == 8 and resources.free_memory() > 5000
     for name, text in files.items():
         Path("mount", name).parent.mkdir(parents=True, exist_ok=True)
         Path("mount", name).write_text(text)
-    assert (limits.usable_cores(), limits.free_memory()) == (1, 5000)
+    assert (resources.usable_cores(), resources.free_memory()) == (1, 5000)
 
 
 def test_numpy_series_and_generators_are_as_good_as_plain_values():

@@ -13,7 +13,7 @@ import simcards
 from simcards.cli.program import COMMANDS as ON_THE_COMMAND_LINE
 from simcards.commands.registry import COMMANDS
 from simcards.commands.specs import SPECS
-from simcards.sim.errors import option
+from simcards.sim.support.errors import option
 
 ANALYSES = [name for name in SPECS if name != "run"]
 

@@ -13,7 +13,7 @@ from helpers import row
 import simcards
 from simcards import SimcardsError
 from simcards.analyses.wishes import Wish
-from simcards.sim.eights.game import GAME as EIGHTS
+from simcards.sim.games.eights.game import GAME as EIGHTS
 
 NO_LAPSES = {"lapses.forget": 0}
 OWN_ACES = {f"cards.A{suit}.draw": 1 for suit in "CDHS"}

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import simcards
-from simcards.sim.rulefiles.reading import read_value
-from simcards.sim.shell import quoted, value_text
+from simcards.sim.support.shell import quoted, value_text
+from simcards.sim.support.toml_reading import read_value
 
 MINE = """import simcards
 

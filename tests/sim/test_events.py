@@ -8,15 +8,15 @@ from helpers import OTHER_GAMES, lineup_of
 from random_rules import BASES, random_lineup, short_name
 
 import simcards
-from simcards.sim import batch
-from simcards.sim.cards import face_name, parse_faces
-from simcards.sim.events import Kind, Slip, take_events
-from simcards.sim.hand import Hand
-from simcards.sim.lineup import new_state
+from simcards.sim.cards.faces import face_name, parse_faces
+from simcards.sim.engine.events import Kind, Slip, take_events
+from simcards.sim.engine.state import begin_hand
 from simcards.sim.native.jit import entry
-from simcards.sim.replay import retell
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.state import begin_hand
+from simcards.sim.running import batch
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import new_state
+from simcards.sim.running.replay import retell
 
 # Where each kind of event takes its card from, and to.
 ROUTES = {

@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT
 
 import simcards
-from simcards.sim.old_maid.exact import first_seat_loses
+from simcards.sim.games.old_maid.exact import first_seat_loses
 
 FILES = ("figures.json", "more-figures.json")
 CASES = [case for file in FILES for case in json.loads((ROOT / "tests/sim" / file).read_text())]

@@ -11,13 +11,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from random_rules import BASES, EIGHTS, WITH_CHOICES, random_lineup, short_name
 
-from simcards.sim import batch
-from simcards.sim.cards import members, rank_of
-from simcards.sim.columns import WHOLE_WIN
-from simcards.sim.games import GAMES
+from simcards.sim.cards.faces import rank_of
+from simcards.sim.engine.columns import WHOLE_WIN
+from simcards.sim.games.registry import GAMES
 from simcards.sim.native import fields
 from simcards.sim.native.streams import Stream
-from simcards.sim.replay import retell
+from simcards.sim.running import batch
+from simcards.sim.running.replay import retell
+from simcards.sim.support.masks import members
 
 SEEDED = settings(
     max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)

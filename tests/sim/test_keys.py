@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import simcards
-from simcards.sim.games import GAMES
-from simcards.sim.keys import Count
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rules.keys import Count
 
 
 @pytest.fixture(params=GAMES.values(), ids=GAMES)

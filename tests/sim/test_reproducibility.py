@@ -7,11 +7,11 @@ import pytest
 from helpers import ONE_OF_EACH_GAME, ROOT, in_new_process, lineup_of
 
 import simcards
-from simcards.sim import batch
-from simcards.sim.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.columns import WHOLE_WIN, WIN
 from simcards.sim.native.cache import cache_folder
-from simcards.sim.running import Runner
-from simcards.sim.totals import play_totals
+from simcards.sim.running import batch
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import play_totals
 
 SIGNATURES = json.loads((ROOT / "tests/sim/signatures.json").read_text())
 PARTS_OF_A_WIN = 840  # in the signatures, whatever the engine counts in
@@ -72,7 +72,7 @@ import sys, simcards
 from numba.core import event
 with event.install_recorder("numba:compile") as compiled:
     simcards.simulate("cheat", 5, 10, "bluffer(lie=0.77)", {"claim.ranks": "up"})
-print(len(compiled.buffer), "simcards.sim.eights.machine" in sys.modules)
+print(len(compiled.buffer), "simcards.sim.games.eights.machine" in sys.modules)
 """
     assert in_new_process(code) == "0 False" and os.listdir(cache_folder())
 

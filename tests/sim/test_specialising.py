@@ -8,8 +8,8 @@ from helpers import in_new_process, lineup_of
 from random_rules import BASES, random_lineup, short_name
 
 import simcards
-from simcards.sim import batch, specialising
 from simcards.sim.native import folding
+from simcards.sim.running import batch, special_kernels
 
 
 @pytest.fixture
@@ -18,14 +18,14 @@ def made(monkeypatch):
     results, folded = [], folding.folded
     monkeypatch.setattr(folding, "folded", lambda *given: results.append(folded(*given)) or results[-1])
     for name in ("WORTH_FOLDING", "WORTH_LINKING", "WORTH_LOADING"):
-        monkeypatch.setattr(specialising, name, 10**18)
-    specialising._demand.cache_clear()
+        monkeypatch.setattr(special_kernels, name, 10**18)
+    special_kernels._demand.cache_clear()
     yield results
-    specialising._demand.cache_clear()
+    special_kernels._demand.cache_clear()
 
 
 def specially(monkeypatch, threshold="WORTH_FOLDING"):
-    monkeypatch.setattr(specialising, threshold, 1)
+    monkeypatch.setattr(special_kernels, threshold, 1)
 
 
 @pytest.mark.parametrize("base", BASES, ids=short_name)
@@ -74,7 +74,7 @@ def test_players_that_cannot_be_linked_use_the_general_kernel(made, monkeypatch,
 
 
 def test_a_short_run_waits_for_no_compiler(monkeypatch):
-    specialising._demand.cache_clear()
+    special_kernels._demand.cache_clear()
     monkeypatch.setattr(folding, "_compiled", lambda *given: pytest.fail("it compiled"))
     assert len(simcards.simulate("ulis", hands=200_000, rules={"deal.cards": 3}).hands) == 200_000
 
@@ -96,11 +96,13 @@ def test_a_damaged_file_in_the_cache_is_made_again(made, monkeypatch):
     monkeypatch.setattr(
         folding, "_save", lambda library, name: (save(library, name), saved.append(folding._path(name)))
     )
-    known = specialising._known
-    monkeypatch.setattr(specialising, "_known", lambda *given: dataclasses.replace(known(*given), flags={token: True}))
+    known = special_kernels._known
+    monkeypatch.setattr(
+        special_kernels, "_known", lambda *given: dataclasses.replace(known(*given), flags={token: True})
+    )
     token = f"unused_{random.SystemRandom().getrandbits(64)}"  # so that no earlier test has cached it
     for damage, compilations in ((False, 1), (True, 1), (False, 2)):
-        specialising._demand.cache_clear()
+        special_kernels._demand.cache_clear()
         assert not len(batch.play(lineup, range(100)).differing_from(general)) and len(saved) == compilations
         if damage:
             saved[0].write_bytes(saved[0].read_bytes()[:5000])
@@ -109,8 +111,8 @@ def test_a_damaged_file_in_the_cache_is_made_again(made, monkeypatch):
 def test_code_that_is_compiled_later_does_not_link_to_the_folded_functions(tmp_path):
     code = """
 import simcards
-from simcards.sim import specialising
-specialising.WORTH_FOLDING = 1
+from simcards.sim.running import special_kernels
+special_kernels.WORTH_FOLDING = 1
 simcards.simulate("old-maid", 2, hands=10)
 print(len(simcards.events(simcards.simulate("old-maid", 5, hands=10)).query("event == 'deal'")))
 """

@@ -4,11 +4,11 @@ from helpers import SIX_VERSIONS, choice, lineup_of, row
 import simcards
 from simcards.analyses.experiment import Lab
 from simcards.analyses.probes import Wins
-from simcards.sim.cards import face_name, parse_faces
-from simcards.sim.games import GAMES
-from simcards.sim.hand import Hand
-from simcards.sim.running import Runner
-from simcards.sim.state import begin_hand
+from simcards.sim.cards.faces import face_name, parse_faces
+from simcards.sim.engine.state import begin_hand
+from simcards.sim.games.registry import GAMES
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import default_set, find
 
 

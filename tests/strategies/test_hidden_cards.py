@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 from helpers import choice, lineup_of, positions
 
-from simcards.sim.cards import as_mask
-from simcards.sim.cheat.decisions import PLAN_RANK
-from simcards.sim.cheat.state import Phase
-from simcards.sim.state import mover
+from simcards.sim.engine.state import mover
+from simcards.sim.games.cheat.decisions import PLAN_RANK
+from simcards.sim.games.cheat.state import Phase
+from simcards.sim.support.masks import as_mask
 from simcards.strategies.built_in import built_ins
 
 BUSY = {

@@ -4,7 +4,7 @@ import pytest
 from helpers import choice, lineup_of, row
 
 import simcards
-from simcards.sim.hand import Hand
+from simcards.sim.running.hand import Hand
 from simcards.strategies.built_in import built_ins
 
 EVERYTHING = "uno+runs+challenge+answer-skips"

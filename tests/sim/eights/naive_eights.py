@@ -3,8 +3,8 @@
 from collections import Counter
 from types import SimpleNamespace
 
-from simcards.sim.eights.deck import card_values
-from simcards.sim.eights.effects import EFFECTS
+from simcards.sim.games.eights.deck import card_values
+from simcards.sim.games.eights.effects import EFFECTS
 
 
 class Over(Exception):

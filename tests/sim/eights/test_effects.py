@@ -5,12 +5,12 @@ from helpers import lineup_of
 
 import simcards
 from simcards.analyses import rule_sets
-from simcards.sim import batch
-from simcards.sim.card_keys import Ranks
-from simcards.sim.cards import parse_face
-from simcards.sim.eights.effects import EFFECTS
-from simcards.sim.keys import Count, Flag
+from simcards.sim.cards.faces import parse_face
+from simcards.sim.games.eights.effects import EFFECTS
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rules.card_keys import Ranks
+from simcards.sim.rules.keys import Count, Flag
+from simcards.sim.running import batch
 
 ON = {Flag: True, Count: 2, Ranks: ["7"]}
 # What some effects need beside them to show.

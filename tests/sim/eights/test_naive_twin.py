@@ -10,7 +10,7 @@ from naive_eights import Hand, cards_of
 from random_rules import OWN_DECK, random_rules
 
 import simcards
-from simcards.sim.eights.game import GAME
+from simcards.sim.games.eights.game import GAME
 from simcards.sim.rulefiles.layers import resolve
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from simcards import SimcardsError, SimcardsWarning
-from simcards.sim.eights.game import GAME as EIGHTS
+from simcards.sim.games.eights.game import GAME as EIGHTS
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import resolve
 

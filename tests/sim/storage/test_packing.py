@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from simcards.sim.batch import Rows
+from simcards.sim.running.batch import Rows
 from simcards.sim.storage.packing import Packed
 
 

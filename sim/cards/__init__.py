@@ -1,0 +1,1 @@
+"""Cards as numbers, by name, in sets and in a stock."""

@@ -1,0 +1,1 @@
+"""What every game is built from, and the interface through which all other code knows it."""

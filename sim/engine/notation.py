@@ -1,0 +1,110 @@
+"""What the notations of all games share. `protocols.Notation` says what a notation does."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar, cast
+
+import numpy as np
+
+from simcards.sim.cards.faces import NO_FACE
+from simcards.sim.engine.events import Event, Kind
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.observing import MOST_NUMBERS
+from simcards.sim.engine.state import State
+from simcards.sim.rules.keys import whole
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.words import counted
+
+GameState = TypeVar("GameState", bound=State)
+# Only whoever holds a fitting card is asked for these.
+_GIVE_A_CARD_AWAY = (Kind.DECLINE_JUMP, Kind.DECLINE_ANSWER, Kind.STOP_ADDING, Kind.KEEP_DRAWN)
+_TIMES = {1: "once", 2: "twice"}
+
+
+class BaseNotation(Generic[GameState]):
+    keywords: tuple[str, ...]
+    passes_cards_openly = False
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.game = rules.game
+        self.cards = rules.cards
+
+    def arrange_own(self, state: GameState, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]) -> None:
+        raise SimcardsError(f"A position of {self.game.title} cannot be given by one hand alone.")
+
+    def observe(self, state: GameState, seat: int) -> list[int]:
+        observer = self.game.engine.observer
+        if not observer:
+            raise SimcardsError(f"Nobody has a choice to make in {self.game.title}, so there is nothing to learn.")
+        seen = np.empty(MOST_NUMBERS, np.int16)
+        return cast(list[int], seen[: observer.observe(state, seat, seen)].tolist())
+
+    def _as_seen(self, seat: int, event: Event) -> Event:
+        if seat in (event.seat, event.other):
+            return event
+        if event.kind in _GIVE_A_CARD_AWAY:
+            return event._replace(kind=Kind.UNSEEN)
+        is_hidden = event.kind in (Kind.DEAL, Kind.DRAW) or (
+            event.kind == Kind.PASS_CARD and not self.passes_cards_openly
+        )
+        return event._replace(card=NO_FACE) if is_hidden else event
+
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        return [self._as_seen(seat, event) for event in events]
+
+    def sizes_seen(self, state: GameState, seat: int) -> list[int]:
+        return [state.position.size[other] for other in range(self.rules.players)]
+
+    def may_see_middle(self, state: GameState) -> bool:
+        return True
+
+    def laid_down(self, events: Sequence[Event]) -> str:
+        """What one seat has put aside in these events, if the game has such a thing."""
+        return ""
+
+    def asked(self, state: GameState) -> str:
+        return "Your move"
+
+    def unfold(self, state: GameState, move: int) -> list[int]:
+        return [move]
+
+    def spell(self, move: str) -> str:
+        if face := self.cards.find_face(move):
+            return self.cards.code(face)
+        if rank := self.cards.find_rank(move):
+            return self.cards.ranks[rank]
+        if (suit := self.cards.find_suit(move)) is not None:
+            return self.cards.suits[suit]
+        return " ".join(move.lower().split())
+
+    def labels(self, faces: Sequence[int]) -> str:
+        unseen = [counted(faces.count(NO_FACE), "card")] if NO_FACE in faces else []
+        return ", ".join([self.cards.label(face) for face in faces if face != NO_FACE] + unseen)
+
+    def around(self, seat: int) -> list[int]:
+        """All seats, from this one to the left."""
+        return [(seat + step) % self.rules.players for step in range(self.rules.players)]
+
+    def seat_moves(self) -> list[str]:
+        return [f"seat {seat}" for seat in range(self.rules.players)]
+
+    def seat_to_move(self, given: Mapping[str, object], default: int = 0) -> int:
+        return whole("turn", given.get("turn", default), 0, self.rules.players - 1)
+
+    def unnamed(self, *groups: Sequence[int]) -> list[int]:
+        """The rest of the deck, once the cards of a position are taken from it."""
+        deck = Counter(self.game.deck(self.rules))
+        named = Counter(face for group in groups for face in group)
+        for face, count in named.items():
+            if count > deck[face]:
+                raise SimcardsError(
+                    f"{self.cards.spoken(self.cards.code(face))} is named {_TIMES.get(count, f'{count} times')}, "
+                    f"but the deck holds {deck[face] or 'none'} of it. Change the position, or the deck keys."
+                )
+        return sorted((deck - named).elements())
+
+
+def require_cards(hands: Sequence[Sequence[int]]) -> None:
+    if not all(hands):
+        raise SimcardsError("A seat has no cards, so the hand would be over. Give every seat at least one.")

@@ -1,0 +1,131 @@
+"""What the parts of a game's engine must offer. All but the notation are modules, whose functions are kernels."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, TypeAlias, TypeVar
+
+from simcards.sim.engine.decisions import Askers, Hook, Make
+from simcards.sim.engine.events import Event
+from simcards.sim.engine.observing import Action, Seen
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import State
+from simcards.sim.native.streams import Stream
+
+Taken = TypeVar("Taken", bound=State, contravariant=True)
+Played = TypeVar("Played", contravariant=True)  # the rules, whose module imports this one
+Shown = TypeVar("Shown", bound=State)
+Fact: TypeAlias = bool | int | str | list[int] | list[str] | tuple[int, str] | None
+
+
+class Machine(Protocol[Taken]):
+    """Plays a hand one move at a time. The legal moves are the set `position.legal`, which is empty at the end."""
+
+    AUTOMATIC: int  # the moves that need no strategy when no other is legal
+
+    def deal(self, state: Taken) -> None:
+        """Start a hand."""
+
+    def apply(self, state: Taken, move: int) -> None:
+        """Make a legal move for the seat `position.turn`."""
+
+    def record(self, state: Taken, rows: Record) -> None:
+        """Fill in the rows of a hand that is over."""
+
+
+class Decisions(Protocol[Shown]):
+    """Turns a strategy's functions into moves."""
+
+    HOOKS: Mapping[str, Hook]  # the functions that a strategy may have
+    TRACKED: frozenset[str]  # the names in the view that need beliefs
+
+    def view_class(self) -> Callable[[Shown], object]:
+        """What makes the first argument of a strategy's functions."""
+
+    def decider(self, askers: Askers[Shown], make: Make) -> Callable[[Shown], int]:
+        """A function that gives the move of the seat whose turn it is."""
+
+
+class Sampler(Protocol[Taken]):
+    """What search needs: deals that fit what a seat knows, and options to try on them."""
+
+    def redeal(self, world: Taken, stream: Stream) -> None:
+        """Deal anew all that is hidden from the seat to move, without reading it. The state must keep beliefs."""
+
+    def options(self, state: Taken) -> int:
+        """The set that search chooses from. In most games that is the legal moves."""
+
+    def option_of(self, state: Taken, move: int) -> int:
+        """The option that a strategy has begun with this move."""
+
+    def first_move(self, state: Taken, option: int) -> int:
+        """The move that begins an option, or `FOLLOW_PLAN` if the strategy is to make it."""
+
+
+class Observer(Protocol[Taken, Played]):
+    """A game as an agent meets it: as numbers."""
+
+    def observe(self, state: Taken, seat: int, seen: Seen) -> int:
+        """Write what `seat` can see, as numbers from 0 up, and return how many. Other seats count from its left."""
+
+    def actions(self, rules: Played) -> list[Action]:
+        """One for each of the notation's `all_moves`, under these rules. It is no kernel."""
+
+    def allows(self, state: Taken, move: int) -> bool:
+        """Whether the argument of a legal move is legal too."""
+
+
+class Notation(Protocol[Taken]):
+    """A game as people meet it: positions, moves and events as text, and what each seat can see."""
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        """What `arrange` takes besides the hands."""
+
+    def arrange(self, state: Taken, hands: list[list[int]], given: Mapping[str, object]) -> None:
+        """Set up a position in a fresh state."""
+
+    def arrange_own(self, state: Taken, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]) -> None:
+        """Set up a position as seat 0 knows it. The other hands get stand-ins, to be dealt anew."""
+
+    def hands(self, state: Taken) -> list[list[int]]: ...
+
+    def moves(self, state: Taken) -> dict[str, int]:
+        """The legal moves, by name."""
+
+    def all_moves(self) -> list[str]:
+        """Every move that these rules could ever allow."""
+
+    def spell(self, move: str) -> str:
+        """A typed move in the spelling of `moves`."""
+
+    def unfold(self, state: Taken, move: int) -> list[int]:
+        """The named moves that a strategy's move stands for."""
+
+    def facts(self, state: Taken) -> dict[str, Fact]:
+        """What a `Table` shows besides hands, turn and outcome."""
+
+    def middle(self, state: Taken) -> tuple[list[int], str]:
+        """The cards in the middle of the table, and a line about them."""
+
+    def labels(self, faces: Sequence[int]) -> str:
+        """Cards by the names that the variant gives them."""
+
+    def tell(self, seat: int, events: Sequence[Event]) -> str:
+        """What a seat did in one move and what came of it, as in `plays 8♠`."""
+
+    def observe(self, state: Taken, seat: int) -> list[int]:
+        """What `seat` can see, as the observer gives it."""
+
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        """The events of one move as a seat sees them, for `tell`. A hidden card is NO_FACE."""
+
+    def sizes_seen(self, state: Taken, seat: int) -> list[int]:
+        """The sizes of all hands, as a seat sees them."""
+
+    def may_see_middle(self, state: Taken) -> bool:
+        """Whether the seat to move can see the cards of `middle`."""
+
+    def laid_down(self, events: Sequence[Event]) -> str:
+        """The books or pairs that one seat has put aside in these events, in words."""
+
+    def asked(self, state: Taken) -> str:
+        """What a person in the seat to move is asked."""

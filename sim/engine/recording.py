@@ -1,0 +1,40 @@
+"""The rows of one finished hand."""
+
+from simcards.sim.engine.columns import CARDS_LEFT, CHOICES, OUTCOME, PLACE, TURNS, WHOLE_WIN, WIN, WINNER, WON
+from simcards.sim.engine.state import MAX_SEATS, State
+from simcards.sim.native.bits import each
+from simcards.sim.native.jit import kernel
+from simcards.sim.native.structs import I32, Grid, Ints, Struct, row, struct
+
+MAX_COLUMNS = 12
+
+
+@struct
+class Record(Struct):
+    hand: Ints = row(I32, MAX_COLUMNS)  # by the game's `hand_columns`
+    seats: Grid = row(I32, MAX_COLUMNS, MAX_SEATS)  # by its `seat_columns`, and seat
+
+
+@kernel
+def record_common(state: State, rows: Record) -> None:
+    """The columns that every game fills alike."""
+    position = state.position
+    rows.hand[OUTCOME] = position.outcome
+    rows.hand[WINNER] = position.winner
+    rows.hand[TURNS] = position.turns
+    rows.hand[CHOICES] = position.choices
+    for seat in each(state.rules.everyone):
+        rows.seats[CARDS_LEFT][seat] = position.size[seat]
+
+
+@kernel
+def record_places(state: State, rows: Record, column: int) -> None:
+    """The winner comes first, the others by fewest in `column`; ties share the better place."""
+    position, scores = state.position, rows.seats[column]
+    for seat in each(state.rules.everyone):
+        place = 1
+        for other in each(state.rules.everyone):
+            place += (other == position.winner) | (scores[other] < scores[seat])
+        won = (position.outcome == WON) & (seat == position.winner)
+        rows.seats[PLACE][seat] = 1 if won else place
+        rows.seats[WIN][seat] = WHOLE_WIN * won

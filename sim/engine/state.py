@@ -1,0 +1,205 @@
+"""What every game's state is made of.
+
+A `State` holds one position and links to the rest:
+
+    position   where the cards are and whose turn it is; small, free of pointers, and copied as a value
+    rules      the rules as tables; read-only, and shared by all hands under those rules
+    seats      who plays each seat; left out where people make the moves
+    beliefs    what a perfect memory would know; kept only if somebody asks (`tracking`)
+    effects    the user's own card effects; only in Eights, and only if there are any
+    events     what has happened; only a state that `events.narrated` made has this link
+"""
+
+from typing import Any
+
+from simcards.sim.cards.faces import MAX_DECK, face_of, is_joker, rank_of, suit_of
+from simcards.sim.engine.columns import CAPPED, PLAYING
+from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
+from simcards.sim.native.calls import FAILED, Functions
+from simcards.sim.native.jit import kernel
+from simcards.sim.native.streams import Stream, derive
+from simcards.sim.native.structs import F64, I8, I64, Ints, ReadOnly, Row, Struct, clear, row, struct
+
+MAX_SEATS = 24
+MAX_PARAMETERS = 32
+MEMORY_SLOTS = 64
+NOBODY = UNKNOWN = -1
+START_OF_TURN = 0  # the first phase of every game
+MOVE_BITS = 7  # a move's low bits are its place in the set of legal moves; any others are its argument
+
+# cards/faces.py loads no Numba, so its helpers become kernels here.
+for _helper in (rank_of, suit_of, face_of, is_joker):
+    kernel(_helper)
+
+
+@struct
+class Position(Struct):
+    turn: int  # the seat that must move
+    phase: int  # what it is asked for
+    legal: int  # the set of its moves
+    outcome: int
+    winner: int
+    turns: int  # begun so far
+    choices: int  # turns that began with two or more moves
+    leader: int  # see lead.py
+    smallest: int  # who would lead if the turn ended now
+    fewest: int  # the size of the smallest hand, or UNKNOWN
+    lead_changes: int
+    knocked_out: int  # the set of seats that cannot lead, although they hold no cards
+    shuffle: Stream  # orders the stock
+    luck: Stream  # decides all other chance
+    size: Ints = row(I64, MAX_SEATS)  # cards in each hand
+
+
+@struct
+class RuleTables(ReadOnly):
+    players: int
+    everyone: int  # all seats as a set. LLVM leaves a loop over a set alone, where it would unroll a short range
+    max_turns: int
+    deck_size: int
+    deck: Ints = row(I8, MAX_DECK)
+
+    def fill_common(self, players: int, max_turns: int, deck: list[int]) -> None:
+        self.players = players
+        self.everyone = (1 << players) - 1
+        self.max_turns = max_turns
+        self.deck_size = len(deck)
+        for place, face in enumerate(deck):
+            self.deck[place] = face
+
+
+@struct
+class Seat(Struct):
+    """Whoever plays one seat."""
+
+    address: int  # of its strategy's code
+    policy: int  # for a strategy that searches: the address of the one that plays out its deals
+    stream: Stream
+    plan: Ints = row(I64, 4)  # what is left to do of a choice that takes several moves
+    parameters: Row[float] = row(F64, MAX_PARAMETERS)
+    memory: Row[float] = row(F64, MEMORY_SLOTS)
+    padding: Ints = row(I8, 200)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
+
+
+SEATS_ROW = row(Seat, MAX_SEATS)
+
+
+class State(Struct):
+    """Each game lays these fields out in a subclass, with its own position, rule tables and beliefs."""
+
+    position: Position
+    rules: RuleTables
+    seats: Row[Seat]
+    beliefs: Struct
+    effects: Functions
+    events: Any
+    tracking: bool
+
+    def start_tracking(self) -> None:
+        """Keep beliefs, and let the strategies keep memories. Call it before the deal."""
+        self.tracking = True
+        self.allocate("beliefs")
+
+
+@kernel
+def hand_key(seed: int, hand: int) -> int:
+    """All chance in a hand comes from this key, so it depends on its seed and number alone."""
+    return derive(derive(0, seed), hand)
+
+
+@kernel
+def seed_position(position: Position, key: int) -> None:
+    position.shuffle.counter = derive(key, 0)
+    position.luck.counter = derive(key, 1)
+
+
+@kernel
+def seed_seats(state: State, key: int) -> None:
+    for seat in each(state.rules.everyone):
+        state.seats[seat].stream.counter = derive(key, 2 + seat)
+        clear(state.seats[seat].plan)
+
+
+@kernel
+def reset_position(position: Position, key: int) -> None:
+    seed_position(position, key)
+    position.turn = 0
+    position.phase = START_OF_TURN
+    position.outcome = PLAYING
+    position.winner = position.leader = position.smallest = NOBODY
+    position.fewest = UNKNOWN
+    position.turns = position.choices = position.lead_changes = position.knocked_out = 0
+    clear(position.size)
+
+
+@kernel
+def begin_hand(state: State, seed: int, hand: int) -> None:
+    """Make the position and the seats forget the last hand."""
+    key = hand_key(seed, hand)
+    reset_position(state.position, key)
+    seed_seats(state, key)
+    if state.tracking:
+        for seat in each(state.rules.everyone):
+            clear(state.seats[seat].memory)
+
+
+@kernel
+def mover(state: State) -> Seat:
+    """Whoever must move."""
+    return state.seats[state.position.turn]
+
+
+@kernel
+def is_legal(legal: int, move: int) -> bool:
+    return move != FAILED and has(legal, move & (only(MOVE_BITS) - 1))
+
+
+@kernel
+def left_of(state: State, seat: int) -> int:
+    return seat + 1 if seat + 1 < state.rules.players else 0
+
+
+@kernel
+def first_from(seats: int, seat: int) -> int:
+    """The first of `seats` that is `seat` or lies to its left."""
+    onward = seats >> seat << seat
+    return lowest(either(onward, onward, seats))
+
+
+@kernel
+def opponents(state: State, seat: int) -> int:
+    return state.rules.everyone ^ only(seat)
+
+
+@kernel
+def share_of_deck(state: State, seat: int) -> int:
+    """How many cards a seat gets if all are dealt."""
+    players = state.rules.players
+    return (state.rules.deck_size + players - 1 - seat) // players
+
+
+@kernel
+def cards_held(state: State, seat: int) -> int:
+    return state.position.size[seat]
+
+
+@kernel
+def count_turn(position: Position) -> None:
+    position.turns += 1
+    position.choices += several(position.legal)
+
+
+@kernel
+def finish(position: Position, outcome: int, winner: int) -> None:
+    position.outcome = outcome
+    position.winner = winner
+    position.legal = 0
+
+
+@kernel
+def ends_capped(state: State) -> bool:
+    """End the hand if it has had its last turn."""
+    if rarely(state.position.turns >= state.rules.max_turns):
+        finish(state.position, CAPPED, NOBODY)
+        return True
+    return False

@@ -1,0 +1,142 @@
+"""Positions, moves and events of Cheat as text, and as the numbers that an agent observes."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from simcards.sim.cards.faces import KING, PACK, RANK_NAMES, face_name, find_rank, parse_faces, rank_of, rank_word
+from simcards.sim.engine.events import Event, Kind
+from simcards.sim.engine.notation import BaseNotation, require_cards
+from simcards.sim.engine.protocols import Fact
+from simcards.sim.games.cheat.claims import claim_in, claim_move
+from simcards.sim.games.cheat.heaps import add_card
+from simcards.sim.games.cheat.machine import begin_turn
+from simcards.sim.games.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.games.cheat.view import seen_size
+from simcards.sim.native.bits import has
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.masks import members
+from simcards.sim.support.words import counted
+
+_RANKS = range(1, KING + 1)
+
+
+def _claim_name(rank: int, count: int | str) -> str:
+    return f"claim {count} {RANK_NAMES[rank]}"
+
+
+def _claim_in_words(rank: int, count: int) -> str:
+    return counted(count, rank_word(RANK_NAMES[rank]))
+
+
+def _given_rank(pile: list[int], given: Mapping[str, object], restart: bool) -> int:
+    if not pile and "rank" not in given:
+        return NO_RANK
+    rank = find_rank(given.get("rank")) or NO_RANK
+    # Without a restart, the last rank outlasts the pile.
+    if (restart and not pile) or rank not in _RANKS:
+        raise SimcardsError("Give `pile` and `rank`, the last rank claimed, together: pile='6H 9C', rank='6'.")
+    return rank
+
+
+class CheatNotation(BaseNotation[CheatState]):
+    keywords = ("pile", "rank", "turn")
+
+    def arrange(self, state: CheatState, hands: list[list[int]], given: Mapping[str, object]) -> None:
+        position = state.position
+        pile = parse_faces(given.get("pile", ""))
+        self.unnamed(*hands, pile)
+        require_cards(hands)
+        position.claim_rank = _given_rank(pile, given, state.rules.restart)
+        position.pile_size = len(pile)
+        for face in pile:
+            add_card(position.pile, face)
+        for seat, hand in enumerate(hands):
+            position.size[seat] = len(hand)
+            for face in hand:
+                add_card(position.hand[seat], face)
+        begin_turn(position, self.seat_to_move(given))
+
+    def hands(self, state: CheatState) -> list[list[int]]:
+        return [state.position.hand[seat].cards() for seat in range(self.rules.players)]
+
+    def moves(self, state: CheatState) -> dict[str, int]:
+        position, rules = state.position, state.rules
+        if position.phase == Phase.DOUBTING:
+            return {"challenge": CHALLENGE, "pass": PASS} if position.legal else {}
+        moves = {face_name(face): face for face in members(position.legal) if face != CLAIM}
+        if has(position.legal, CLAIM):
+            counts = range(1, rules.copies + 1) if rules.miscount else [position.laid_size]
+            for rank in map(rank_of, members(rules.claimable[position.claim_rank])):
+                moves |= {_claim_name(rank, count): claim_move(rank, count) for count in counts}
+        return moves
+
+    def all_moves(self) -> list[str]:
+        copies = len(self.game.deck(self.rules)) // KING
+        claims = [_claim_name(rank, count) for rank in _RANKS for count in range(1, copies + 1)]
+        return [*map(face_name, PACK), "challenge", "pass", *claims]
+
+    def unfold(self, state: CheatState, move: int) -> list[int]:
+        rank, count, truths = claim_in(move)
+        if rank == NO_RANK:
+            return [move]
+        hand = state.position.hand[state.position.turn].cards()
+        true_cards = [face for face in hand if rank_of(face) == rank]
+        return [*true_cards[:truths], claim_move(rank, count)]
+
+    def spell(self, move: str) -> str:
+        usual = super().spell(move)
+        claim = re.fullmatch(r"claim (\d+) (\w+?)s?", usual)
+        if claim and (rank := find_rank(claim[2])):
+            return _claim_name(rank, claim[1])
+        return usual
+
+    def facts(self, state: CheatState) -> dict[str, Fact]:
+        position = state.position
+        is_open = position.phase == Phase.DOUBTING and bool(position.legal)
+        rank = RANK_NAMES[position.claim_rank]
+        return {
+            "pile": [face_name(face) for face in position.pile.cards()],
+            "rank": rank or None,
+            "claim": (position.claim_count, rank) if is_open else None,
+            "suspect": is_open and position.suspect,
+        }
+
+    def middle(self, state: CheatState) -> tuple[list[int], str]:
+        position = state.position
+        note = f"{position.pile_size} on the pile"
+        if position.claim_rank != NO_RANK and position.claim_count:
+            note += f", last claim: {_claim_in_words(position.claim_rank, position.claim_count)}"
+        elif position.claim_rank != NO_RANK:  # a position that was set up gives no count
+            note += f", last rank: {RANK_NAMES[position.claim_rank]}"
+        return position.laid.cards(), note
+
+    def tell(self, seat: int, events: Sequence[Event]) -> str:
+        first, *rest = events
+        if first.kind == Kind.PLAY:
+            return f"lays {self.labels([first.card])}"
+        if first.kind == Kind.CLAIM:
+            doubt = ", which looks suspect" if any(event.kind == Kind.SUSPECT for event in rest) else ""
+            return f"claims {_claim_in_words(rank_of(first.card), first.number)}{doubt}"
+        if first.kind == Kind.PASS:
+            return "lets it pass"
+        picked_up = [event for event in rest if event.kind == Kind.PICK_UP]
+        taker = picked_up[0].seat
+        verdict = "true" if taker == seat else "a lie"
+        return f"challenges: it was {verdict}, and seat {taker} picks up {counted(len(picked_up), 'card')}"
+
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        """Not even the number of cards that another lays."""
+        return [event for event in events if event.kind != Kind.PLAY or event.seat == seat]
+
+    def sizes_seen(self, state: CheatState, seat: int) -> list[int]:
+        return [seen_size(state.position, other, seat) for other in range(self.rules.players)]
+
+    def may_see_middle(self, state: CheatState) -> bool:
+        return state.position.phase != Phase.DOUBTING
+
+    def asked(self, state: CheatState) -> str:
+        if state.position.phase == Phase.DOUBTING:
+            return "Do you challenge?"
+        return (
+            "Lay a card" if state.position.phase == Phase.FIRST_CARD else "Lay another card, or claim as in claim 2 K"
+        )

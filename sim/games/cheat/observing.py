@@ -1,0 +1,51 @@
+"""What an agent observes of a hand of Cheat, and what its actions mean."""
+
+from simcards.sim.cards.faces import KING, PACK, face_of
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.observing import Action, Seen, put, seat_from
+from simcards.sim.games.cheat.claims import claim_in, claim_move
+from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.games.cheat.view import seen_pile, seen_size
+from simcards.sim.native.bits import has
+from simcards.sim.native.jit import kernel
+from simcards.sim.support.masks import as_mask
+
+_FIRST_FACE, _FACES = PACK[0], len(PACK)
+
+
+def actions(rules: Rules) -> list[Action]:
+    laying, doubting = as_mask([Phase.FIRST_CARD, Phase.LAYING]), as_mask([Phase.DOUBTING])
+    counts = range(1, len(rules.game.deck(rules)) // KING + 1)
+    claims = [Action(claim_move(rank, count), laying) for rank in range(1, KING + 1) for count in counts]
+    return [*(Action(face, laying) for face in PACK), Action(CHALLENGE, doubting), Action(PASS, doubting), *claims]
+
+
+@kernel
+def allows(state: CheatState, move: int) -> bool:
+    position, rules = state.position, state.rules
+    rank, count, _ = claim_in(move)
+    if rank == NO_RANK:
+        return True
+    is_claimable = has(rules.claimable[position.claim_rank], face_of(rank, 0))
+    return is_claimable and (rules.miscount or count == position.laid_size)
+
+
+@kernel
+def observe(state: CheatState, seat: int, seen: Seen) -> int:
+    position, players = state.position, state.rules.players
+    is_open = position.phase == Phase.DOUBTING
+    for place in range(_FACES):
+        face = _FIRST_FACE + place
+        seen[place] = position.hand[seat].count[face]
+        seen[_FACES + place] = position.laid.count[face] if position.claimant == seat else 0
+        seen[2 * _FACES + place] = state.beliefs.own_in_pile[seat][face]
+    at = 3 * _FACES
+    for rank in range(1, KING + 1):
+        at = put(seen, at, rank == position.claim_rank)
+    for steps in range(players):
+        at = put(seen, at, seen_size(position, seat_from(state, seat, steps), seat))
+    for steps in range(players):
+        at = put(seen, at, seat_from(state, seat, steps) == position.claimant)
+    at = put(seen, at, seen_pile(position))
+    at = put(seen, at, position.claim_count if is_open else 0)
+    return put(seen, at, is_open and position.suspect)

@@ -1,0 +1,139 @@
+"""What a strategy sees of a hand of Cheat."""
+
+from collections.abc import Iterable
+
+from simcards.sim.cards.faces import KING, face_of
+from simcards.sim.engine.view import Card, CommonView, checked_seat, require_tracking, within
+from simcards.sim.games.cheat.heaps import count_rank, in_rank
+from simcards.sim.games.cheat.state import CheatPosition, CheatState, Phase
+from simcards.sim.native.bits import has
+from simcards.sim.native.facades import each_as, facade, unwrap
+from simcards.sim.native.jit import kernel
+
+
+@kernel
+def seen_size(position: CheatPosition, seat: int, observer: int) -> int:
+    if seat != position.claimant or seat == observer:
+        return position.size[seat]
+    if position.phase == Phase.DOUBTING:
+        return position.shown
+    return position.size[seat] + position.laid_size
+
+
+@kernel
+def seen_pile(position: CheatPosition) -> int:
+    claimed = position.claim_count if position.phase == Phase.DOUBTING else 0
+    return position.pile_size + claimed
+
+
+@kernel
+def _checked_rank(rank: int) -> int:
+    return within(rank, 0, KING)
+
+
+@facade(CheatState)
+class View(CommonView[CheatState]):
+    """The table as the seat to move sees it."""
+
+    @property
+    def claimant(self) -> int:
+        """Whose turn it is to lay and claim."""
+        return unwrap(self).position.claimant
+
+    @property
+    def claim_rank(self) -> int:
+        """The rank of the open claim. On my turn it is the last rank claimed, or 0 if there is none to follow."""
+        return unwrap(self).position.claim_rank
+
+    @property
+    def claim_count(self) -> int:
+        """The count of the open claim."""
+        return unwrap(self).position.claim_count
+
+    @property
+    def suspect(self) -> bool:
+        """Whether the table has spotted a miscount or an emptied hand."""
+        return unwrap(self).position.suspect
+
+    @property
+    def hand(self) -> Iterable[Card]:
+        """My cards, each face once."""
+        state = unwrap(self)
+        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn].faces)
+
+    @property
+    def copies(self) -> int:
+        """Cards of one rank in the deck."""
+        return unwrap(self).rules.copies
+
+    @property
+    def may_miscount(self) -> bool:
+        """Whether the number claimed may differ from the number laid."""
+        return unwrap(self).rules.miscount
+
+    @property
+    def notice(self) -> float:
+        """The chance that the table spots each card of a miscount."""
+        return unwrap(self).rules.notice
+
+    @property
+    def picker_leads(self) -> bool:
+        """Whether whoever picks up the pile plays next."""
+        return unwrap(self).rules.picker_leads
+
+    @property
+    def pile_size(self) -> int:
+        """The pile's size, with an open claim taken at its word."""
+        return seen_pile(unwrap(self).position)
+
+    def cards_of(self, seat: int) -> int:
+        """The size of a seat's hand, as the table sees it."""
+        state = unwrap(self)
+        return seen_size(state.position, checked_seat(state, seat), state.position.turn)
+
+    def in_rank(self, rank: int) -> int:
+        """My cards of a rank."""
+        position = unwrap(self).position
+        return in_rank(position.hand[position.turn], _checked_rank(rank))
+
+    def follows(self, last: int, rank: int) -> bool:
+        """Whether `rank` may be claimed after `last`."""
+        claimable = unwrap(self).rules.claimable[_checked_rank(last)]
+        return has(claimable, face_of(_checked_rank(rank), 0))
+
+    def laid_by_me(self, rank: int) -> int:
+        """Cards of a rank that I put on the present pile."""
+        state = unwrap(self)
+        require_tracking(state)
+        return count_rank(state.beliefs.own_in_pile[state.position.turn], _checked_rank(rank))
+
+    def traced(self, seat: int, rank: int) -> int:
+        """Cards of a rank that I saw go to a seat, less those it has since claimed. It may have shed them by a lie."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.traced[state.position.turn][checked_seat(state, seat)][_checked_rank(rank)]
+
+    def traced_to_pile(self, rank: int) -> int:
+        """Cards of a rank that others claimed for the present pile, and that I had traced to them."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.guessed_in_pile[state.position.turn][_checked_rank(rank)]
+
+    @property
+    def retries(self) -> int:
+        """How often in a row the claimant has just been caught lying on an empty pile, and has led again."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.retries
+
+    def caught(self, seat: int) -> int:
+        """How many of a seat's claims were challenged and were lies, leaving out those on an empty pile."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.caught[checked_seat(state, seat)]
+
+    def cleared(self, seat: int) -> int:
+        """How many of a seat's claims were challenged and were true, leaving out those on an empty pile."""
+        state = unwrap(self)
+        require_tracking(state)
+        return state.beliefs.cleared[checked_seat(state, seat)]

@@ -1,0 +1,221 @@
+"""The rules of one variant, in sentences that one could play from."""
+
+from collections import defaultdict
+
+from simcards.sim.cards.faces import RANKS
+from simcards.sim.engine.game import Rules
+from simcards.sim.games.eights import deck
+from simcards.sim.games.eights.deck import card_value, one_pack, packs_needed, skips
+from simcards.sim.games.eights.describe_play import challenges, ending, several_cards, skip_answers, teams
+from simcards.sim.games.eights.effects import EFFECTS
+from simcards.sim.games.eights.labels import subject
+from simcards.sim.rules.keys import Value, amount_in
+from simcards.sim.support.words import capital, counted, filled, listed, number
+
+_STARTERS = {
+    "no-effect": "Its effect does not count.",
+    "plain": "If it has an effect, put it back and turn another.",
+    "effect": "Its draw, skip, reverse or extra turn counts as if the dealer had played it.",
+}
+_STACKING = {
+    "rank": "A draw card of the same rank adds to a debt.",
+    "any": "Any draw card adds to a debt.",
+    "higher": "A draw card adds to a debt if it draws at least as many as the last one did.",
+    "fitting": "A draw card adds to a debt if it is wild, or has the suit or the rank in force.",
+}
+_COMMON_OPENINGS = ("the", "a", "an", "you", "your", "all", "each", "every", "everyone", "whoever", "if")
+_CALLS = {
+    "calls.last_card": "Call out when you have one card left, or draw {count:card}.",
+    "calls.going_out": "Call out as you play your last card, or draw {count:card} and play on.",
+    "calls.foul": "If you are caught playing a card that does not fit, take it back and draw {count:card}.",
+}
+
+
+def sorts_by_face(rules: Rules, keys: list[str]) -> dict[int, str]:
+    """For each face the code of its rank, or its own if it differs from its rank in these keys."""
+    found = {}
+    for face in one_pack(rules):
+        rank = rules.cards.rank_code(face)
+        own = [card_value(rules, face, key) or None for key in keys]
+        of_rank = [rules.values.get(f"cards.{rank}.{key}") or None for key in keys]
+        found[face] = rank if own == of_rank else rules.cards.code(face)
+    return found
+
+
+def _targets(rules: Rules, keys: list[str]) -> dict[str, int]:
+    """Each of those codes, with a face that stands for it."""
+    return {code: face for face, code in sorts_by_face(rules, keys).items()}
+
+
+def _grouped(rules: Rules, key: str, heading: str, unsaid: int | None = None) -> list[str]:
+    """`Points: 50 for jokers; 20 for 7s and 8s.`"""
+    groups = defaultdict(list)
+    for target, face in _targets(rules, [key]).items():
+        amount = amount_in(card_value(rules, face, key))
+        if amount != unsaid:
+            groups[amount].append(subject(rules.cards, target))
+    said = [f"{amount} for {listed(groups[amount])}" for amount in sorted(groups, reverse=True)]
+    return [f"{heading}: {'; '.join(said)}."] if said else []
+
+
+def _so_many(rules: Rules, joker: int, copies: int) -> str:
+    name = rules.cards.label(joker) if copies == 1 else subject(rules.cards, rules.cards.code(joker))
+    return f"{number(copies)} {name}"
+
+
+def _pack(rules: Rules) -> str:
+    pack = one_pack(rules)
+    ranks = "every rank"
+    if rules["deck.ranks"] != RANKS or rules.cards.is_own:
+        ranks = listed(rules.cards.rank_label(rank) for rank in rules.names("deck.ranks"))
+    suits = listed(rules.cards.suit_labels) if rules.cards.has_own_suits else "four suits"
+    jokers = [_so_many(rules, face, copies) for face, copies in pack.items() if rules.cards.is_joker(face)]
+    with_jokers = f", with {listed(jokers)}" if jokers else ""
+    return (
+        f"{capital(number(rules.players))} play with {counted(packs_needed(rules), 'pack')} "
+        f"of {sum(pack.values())} cards: {ranks} in {suits}{with_jokers}."
+    )
+
+
+def _start(rules: Rules) -> list[str]:
+    starter = f"turn the top card of the stock to start the pile. {_STARTERS[rules.text('deal.starter')]}"
+    jokers = [rules.cards.label(face) for face in one_pack(rules) if rules.cards.is_joker(face)]
+    if jokers:
+        starter += f" A {listed(jokers, 'or')} goes back."
+    if not rules["deal.opening"]:
+        return [capital(starter)]
+    opening = rules.cards.label(rules.cards.parse_face(rules["deal.opening"]))
+    return [
+        f"Whoever holds the {opening} opens with it, or else the first player with a card of its rank.",
+        f"Failing both, {starter}",
+    ]
+
+
+def _hands_dealt(rules: Rules) -> str:
+    dealt = deck.cards_dealt(rules)
+    if len(set(dealt)) == 1:
+        return f"Deal {counted(dealt[0], 'card')} each."
+    return f"From the dealer's left, deal {listed(map(number, dealt))} cards."
+
+
+def _deal(rules: Rules) -> list[str]:
+    lines = [_pack(rules), *_grouped(rules, "copies", "Copies of each card in a pack", unsaid=1)]
+    fewest_packs = rules.count("deck.packs")
+    if packs_needed(rules) > fewest_packs:
+        lines.append(f"The deck grew from {counted(fewest_packs, 'pack')}, so that eight cards stay undealt.")
+    lines.append(f"{_hands_dealt(rules)} The rest are the stock.")
+    return [*lines, *_start(rules), "Play begins left of the dealer and goes to the left.", *teams(rules)]
+
+
+def _drawing(rules: Rules) -> str:
+    limit = rules.count("draw.limit")
+    how_many = {0: "until a card fits", 1: "one card"}.get(limit, f"until one fits, {limit} at most")
+    if not rules["draw.then_play"]:
+        after = "That ends your turn."
+    elif rules["play.must_play"]:
+        after = "If the drawn card fits, play it at once."
+    else:
+        after = "If the drawn card fits, you may play it at once."
+    return f"If you cannot play, draw {how_many}. {after}"
+
+
+def _turn(rules: Rules) -> list[str]:
+    duty = "You must play if you can." if rules["play.must_play"] else "You may draw instead."
+    lines = [f"Play one card that matches the suit or the rank in force. {duty}", _drawing(rules)]
+    if rules["draw.reshuffle"]:
+        lines.append("When the stock is empty, shuffle the pile, less its top card, into a new one.")
+    else:
+        lines.append("The stock is never refilled. Once it is empty, pass if you cannot play.")
+    if rules["play.jump_in"]:
+        lines.append("If you hold the twin of the card just played (not a joker), you may play it out of turn.")
+    return lines
+
+
+def _own_sentence(rules: Rules, name: Value) -> str:
+    """The effect's docstring, as a clause."""
+    sentence = next((effect.sentence for effect in rules.effects if effect.name == name), "").removesuffix(".")
+    first_word = sentence.partition(" ")[0]
+    if first_word.lower() in _COMMON_OPENINGS:
+        return sentence.replace(first_word, first_word.lower(), 1)
+    return sentence or f"the effect {name}"
+
+
+def _sentence(rules: Rules, effect: str, value: Value) -> str:
+    ranks = [rules.cards.rank_label(str(rank)) for rank in value] if isinstance(value, tuple) else []
+    amount = rules.count("calls.bad_finish") if effect == "no_finish" else amount_in(value)
+    text = _own_sentence(rules, value) if effect == "effect" else ""
+    return filled(EFFECTS[effect].sentence, amount, ranks=listed(ranks, "or"), text=text)
+
+
+def _effects(rules: Rules, face: int) -> list[str]:
+    values = {effect: card_value(rules, face, effect) for effect in EFFECTS}
+    if not values["draw"]:
+        values["stack"] = False  # it has nothing to add
+    if values["roulette"]:
+        values["names_suit"] = False
+    if not rules["calls.bad_finish"]:
+        values["no_finish"] = False
+    said = [_sentence(rules, effect, value) for effect, value in values.items() if value]
+    if skips(rules, face) and not values["skip"] and not values["roulette"]:
+        said.append(_sentence(rules, "skip", True))
+    elif values["skip"] and values["deflect"] and not deck.skips_as_a_reverse(rules, face):
+        said.append("on a debt it does not skip")
+    return said
+
+
+def _cards(rules: Rules) -> list[str]:
+    lines = []
+    for target, face in _targets(rules, list(EFFECTS)).items():
+        said = "; ".join(_effects(rules, face))
+        if not rules.cards.is_rank(target):
+            lines.append(f"{capital(subject(rules.cards, target))}: {said or 'no effect'}.")
+        elif said:
+            lines.append(f"{capital(rules.cards.rank_label(target))}: {said}.")
+    return lines
+
+
+def _when_two_remain(rules: Rules) -> list[str]:
+    if not deck.players_leave(rules) or not rules.changes_for_two:
+        return []
+    before, after = _cards(rules), _cards(rules.when_two_remain())
+    subjects = [line.partition(": ")[0] for line in after]
+    lost = [f"{name}: no effect." for line in before if (name := line.partition(": ")[0]) not in subjects]
+    return [line for line in after if line not in before] + lost
+
+
+def _debts(rules: Rules) -> list[str]:
+    if not deck.faces_having(rules, "draw"):
+        return []
+    stacking = _STACKING.get(rules.text("play.stacking"))
+    lines = [stacking] if stacking else []
+    if stacking or deck.faces_having(rules, "stack", "cancel", "deflect"):
+        duty = "You must answer if you can." if rules["play.must_answer"] else "You may pay instead."
+        of_any_suit = "" if rules["play.stacking"] == "fitting" else ", of any suit"
+        lines.append(f"Under a debt you can play only a card that answers it{of_any_suit}. {duty}")
+    else:
+        lines.append("A debt cannot be answered.")
+    after = "That ends your turn." if rules["play.debt_ends_turn"] else "Then take a turn as usual."
+    return [*lines, f"To pay, draw all the cards that you owe. {after}"]
+
+
+def describe(rules: Rules) -> dict[str, list[str]]:
+    sections = {
+        "The deal": _deal(rules),
+        "Your turn": _turn(rules) + several_cards(rules) + skip_answers(rules),
+        "Special cards": _cards(rules),
+        "When two players remain": _when_two_remain(rules),
+        "Debts": _debts(rules),
+        "Challenges": challenges(rules),
+        "Calls and fouls": [filled(text, rules.count(key)) for key, text in _CALLS.items() if rules[key]],
+        "The end": ending(rules, _grouped(rules, "points", "Points")),
+    }
+    return {heading: lines for heading, lines in sections.items() if lines}
+
+
+def assumptions(rules: Rules) -> list[str]:
+    chances = [f"{chance:g}" for chance in rules.by_seat("lapses.forget")]
+    forget = chances[0] if len(set(chances)) == 1 else f"{listed(chances)} (from the dealer's left)"
+    return [
+        f"A player forgets a call with chance {forget}, tries a card that does not fit with "
+        f"chance {rules['lapses.foul']:g}, and the table notices either with chance {rules['lapses.notice']:g}."
+    ]

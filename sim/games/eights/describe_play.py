@@ -1,0 +1,85 @@
+"""The sentences for teams, several cards, skips, challenges and the end. `describe.py` puts them in place."""
+
+from simcards.sim.engine.game import Rules
+from simcards.sim.games.eights import deck
+from simcards.sim.games.eights.keys import KEYS
+from simcards.sim.support.words import counted, listed, number
+
+
+def teams(rules: Rules) -> list[str]:
+    count = rules.count("play.teams")
+    if not count:
+        return []
+    between = f"{counted(count - 1, 'opponent')} between partners"
+    return [f"Play in {counted(count, 'team')} of {number(rules.players // count)}, with {between}."]
+
+
+def several_cards(rules: Rules) -> list[str]:
+    if rules["play.multiple"] == "no":
+        return []
+    lines = ["After the first card of your turn you may add more of its rank, unless you have just drawn it."]
+    if rules["play.multiple"] == "run":
+        order = ", ".join(map(rules.cards.rank_label, deck.run_order(rules)))
+        lines.append(
+            f"You may also add the next card up or down in the last card's suit, but not to an answer. "
+            f"The order is {order}, and it does not wrap."
+        )
+    return [*lines, "The last card acts. Those of its rank directly under it add their draws, skips and reverses."]
+
+
+def skip_answers(rules: Rules) -> list[str]:
+    if not rules["play.skip_answers"] or not deck.faces_having(rules, "skip"):
+        return []
+    duty = "must" if rules["play.must_answer"] else "may"
+    return [f"If you are about to be skipped, and no debt is open, you {duty} play a skip card of any suit instead."]
+
+
+def challenges(rules: Rules) -> list[str]:
+    faces = deck.bluff_faces(rules) if rules["play.challenge"] else []
+    if not faces:
+        return []
+    names = listed(dict.fromkeys(rules.cards.label(face) for face in faces), "or")
+    after = "That is his turn." if rules["play.debt_ends_turn"] else "Then he takes a turn as usual."
+    return [
+        f"You may play a {names} although you hold the suit in force. That is a bluff.",
+        "The next player may challenge the card. If it was a bluff, you draw the debt, and he takes his turn.",
+        f"If it was none, he draws the debt and two more cards. {after}",
+    ]
+
+
+def _winning(rules: Rules) -> list[str]:
+    if rules["play.teams"]:
+        lines = ["The first player with no cards wins, and his team with him. The others score their cards."]
+    elif rules["play.until"] == "last":
+        lines = [
+            "The first player with no cards wins. The others play on for places, until one is left.",
+            "Whoever goes out scores 0, and the last scores the cards in his hand.",
+        ]
+    else:
+        lines = ["The first player with no cards wins and scores 0. The others score the cards in their hands."]
+    if mercy := rules.count("play.mercy"):
+        lines.append(
+            f"Whoever holds {mercy} cards or more when the turn passes is knocked out. He scores them, and puts them "
+            "under the pile. If nobody has gone out, the last player in wins."
+        )
+    if rules["play.last_debt_paid"]:
+        last_card = "card that ends the hand" if rules["play.until"] == "last" else "winning card"
+        lines.append(f"A debt left by the {last_card} is drawn first.")
+    return lines
+
+
+def _match(rules: Rules) -> list[str]:
+    target = rules.count("match.target")
+    if rules["match.scoring"] == "winner":
+        return [f"In a match the winner of each hand collects those points, and the first to {target:,} wins."]
+    if target != KEYS["match.target"].default:
+        return [f"A match ends when somebody has {target:,} points, and the fewest win."]
+    return []
+
+
+def ending(rules: Rules, points: list[str]) -> list[str]:
+    blocked = "If nobody can move, the hand is blocked."
+    if rules["play.blocked"] == "fewest_points":
+        who = "the team" if rules["play.teams"] else "the player"
+        blocked += f" If nobody has gone out, {who} with the fewest points then wins."
+    return [*_winning(rules), *points, blocked, *_match(rules)]

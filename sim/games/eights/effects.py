@@ -1,0 +1,220 @@
+"""The one table of what a card can do.
+
+A row gives the card key, the field in the rule tables, the attribute that strategies see, the sentence in the rules,
+and the name in reports. Its `stage` says where the machine uses it.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from simcards.sim.rules.card_keys import Ranks
+from simcards.sim.rules.keys import Count, Flag, Key, Text, Value
+
+
+class Stage(Enum):
+    FIT = auto()  # decides where the card may be played; `tables.py` turns it into sets of faces
+    ACTION = auto()  # has a function of its name in `actions.py`, which runs once the card is down
+    TURN = auto()  # is looked at in the course of every turn, as in `playing.py` or `passing.py`
+
+
+class Name(NamedTuple):
+    """What a rule is called after its subject: `aces` `draw` `two`, or `the 2♠` `draws` `two`."""
+
+    for_several: str
+    for_one: str
+    rest: str = ""
+    plainly: str = ""  # what a page says in place of `rest`
+
+
+@dataclass(frozen=True)
+class Effect:
+    key: Key[Value]
+    stage: Stage
+    sentence: str  # `sentence` and `name` may hold `{number}`, `{count:card}`, `{ranks}` or `{text}`
+    name: Name
+    exclusive: bool  # a card may have only one such effect
+
+
+def _row(key: Key[Value], stage: Stage, sentence: str, name: Name, exclusive: bool = False) -> Any:
+    return Effect(key, stage, sentence, name, exclusive)
+
+
+class Effects:
+    """Each annotation is the type that kernels and strategies read. A list of ranks reads as whether it has any."""
+
+    __slots__ = ()
+
+    wild: bool = _row(
+        Flag(False, "plays on anything, except under a debt"),
+        Stage.FIT,
+        "plays on anything, except under a debt",
+        Name("are", "is", "wild"),
+    )
+    names_suit: bool = _row(
+        Flag(False, "the player names the suit in force"),
+        Stage.TURN,
+        "you name the suit",
+        Name("name", "names", "the suit"),
+    )
+    plays_on: bool = _row(
+        Ranks((), "also plays on these ranks, whatever the suits"),
+        Stage.FIT,
+        "also plays on any {ranks}",
+        Name("play", "plays", "on {ranks}"),
+    )
+    not_on: bool = _row(
+        Ranks((), "cannot be played on these ranks, except as an answer"),
+        Stage.FIT,
+        "cannot be played on any {ranks}",
+        Name("stay", "stays", "off {ranks}"),
+    )
+    not_if_suited: bool = _row(
+        Flag(False, "cannot be played while holding the suit in force, except under a debt"),
+        Stage.FIT,
+        "not while you hold a card of the suit in force",
+        Name("wait", "waits", "until the suit runs out"),
+    )
+    draw: int = _row(
+        Count(0, "the next player owes this many cards: a debt"),
+        Stage.TURN,
+        "the next player owes {count:card}",
+        Name("draw", "draws", "{number}"),
+        exclusive=True,
+    )
+    stack: bool = _row(
+        Flag(False, "answers a debt of its rank by adding to it"),
+        Stage.FIT,
+        "can add to a debt of its own rank",
+        Name("stack", "stacks"),
+    )
+    cancel: bool = _row(
+        Flag(False, "answers a debt by wiping it"),
+        Stage.ACTION,
+        "can cancel a debt",
+        Name("cancel", "cancels", "a debt", plainly="the cards to draw"),
+    )
+    deflect: bool = _row(
+        Flag(False, "answers a debt by passing it on"),
+        Stage.FIT,
+        "can pass a debt on to the next player",
+        Name("pass", "passes", "a debt on", plainly="on the cards to draw"),
+        exclusive=True,
+    )
+    skip: bool = _row(
+        Flag(False, "the next player misses a turn"),
+        Stage.TURN,
+        "the next player misses a turn",
+        Name("skip", "skips"),
+        exclusive=True,
+    )
+    again: bool = _row(
+        Flag(False, "the player goes again"),
+        Stage.TURN,
+        "you go again",
+        Name("go", "goes", "again"),
+        exclusive=True,
+    )
+    reverse: bool = _row(
+        Flag(False, "the direction flips"),
+        Stage.TURN,
+        "the direction of play flips",
+        Name("reverse", "reverses"),
+    )
+    choose_next: bool = _row(
+        Flag(False, "the player picks the opponent who plays next"),
+        Stage.TURN,
+        "you pick who plays next",
+        Name("pick", "picks", "the next player"),
+        exclusive=True,
+    )
+    roulette: bool = _row(
+        Flag(False, "the next player names a suit, and draws until he gets it"),
+        Stage.TURN,
+        "the next player names the suit, draws until he gets a card of it, and misses his turn",
+        Name("make", "makes", "the next player draw for a suit"),
+        exclusive=True,
+    )
+    draw_chosen: int = _row(
+        Count(0, "an opponent of the player's choice draws this many at once"),
+        Stage.ACTION,
+        "an opponent of your choice draws {count:card} at once",
+        Name("make", "makes", "anyone draw {number}"),
+    )
+    draw_previous: int = _row(
+        Count(0, "the previous player draws this many at once"),
+        Stage.ACTION,
+        "the previous player draws {count:card} at once",
+        Name("make", "makes", "the previous player draw {number}"),
+    )
+    draw_all: int = _row(
+        Count(0, "every other player draws this many at once"),
+        Stage.ACTION,
+        "every other player draws {count:card} at once",
+        Name("make", "makes", "everyone else draw {number}"),
+    )
+    give: int = _row(
+        Count(0, "the player gives the next player this many cards"),
+        Stage.ACTION,
+        "you give the next player {count:card} of your choice",
+        Name("give", "gives", "{number} away"),
+    )
+    take: int = _row(
+        Count(0, "the next player takes this many cards blind from the player"),
+        Stage.ACTION,
+        "the next player takes {count:card} blind from your hand",
+        Name("have", "has", "{number} taken blind"),
+    )
+    swap: bool = _row(
+        Flag(False, "the player swaps hands with an opponent of his choice"),
+        Stage.ACTION,
+        "you swap hands with an opponent of your choice",
+        Name("swap", "swaps", "hands"),
+    )
+    rotate: bool = _row(
+        Flag(False, "every hand goes to its holder's neighbour"),
+        Stage.ACTION,
+        "every hand goes to the next player",
+        Name("pass", "passes", "all hands on"),
+    )
+    dump_suit: bool = _row(
+        Flag(False, "the player's other cards of its suit go under it"),
+        Stage.ACTION,
+        "your other cards of its suit go under it",
+        Name("shed", "sheds", "the whole suit"),
+    )
+    call: int = _row(
+        Count(0, "the card must be announced, on pain of this many cards"),
+        Stage.ACTION,
+        "announce it, or draw {count:card}",
+        Name("need", "needs", "a call, or cost {number}"),
+    )
+    no_finish: bool = _row(
+        Flag(False, "a player who goes out on it draws calls.bad_finish cards and stays in"),
+        Stage.TURN,
+        "if it was your last card, draw {number} and play on",
+        Name("bar", "bars", "going out"),
+    )
+    square_wins: bool = _row(
+        Flag(False, "holding four cards of this rank wins at once"),
+        Stage.TURN,
+        "holding four of this rank wins at once",
+        Name("win", "wins", "as four of a kind"),
+    )
+    doubles: bool = _row(
+        Flag(False, "winning with it as the last card doubles everyone's points"),
+        Stage.TURN,
+        "if you win by going out on it, everyone's points are doubled",
+        Name("double", "doubles", "the points as a last card"),
+    )
+    effect: int = _row(  # reads as a number that is 0 for none
+        Text("", "the name of an effect of your own, whose code is given apart"),
+        Stage.ACTION,
+        "{text}",
+        Name("have", "has", "the effect {text}"),
+    )
+
+
+EFFECTS = {name: row for name, row in vars(Effects).items() if isinstance(row, Effect)}
+EXCLUSIVE = tuple(name for name, row in EFFECTS.items() if row.exclusive)
+MAY_GO_TOGETHER = {"skip", "deflect"}

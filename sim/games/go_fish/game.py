@@ -1,0 +1,211 @@
+"""Go Fish behind the common interface."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from simcards.sim.cards.faces import PACK
+from simcards.sim.engine import game_metrics
+from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
+from simcards.sim.engine.game import Engine, Game, Rules
+from simcards.sim.rules.keys import COMMON_KEYS, Choice, Count, Flag, Keys, Value
+from simcards.sim.support.words import capital, counted, number
+
+if TYPE_CHECKING:
+    from simcards.sim.engine.state import State
+
+KEYS: Keys = {
+    "deal.cards": Count(
+        5,
+        "cards each, from one pack; 0 deals them all",
+        high=26,
+        names={0: "all cards are dealt"},
+        phrase="{count:card} each",
+    ),
+    "ask.exact": Flag(
+        False,
+        "ask for one card instead of a rank",
+        names={True: "ask for one card", False: "ask for a rank"},
+        plain_names={True: "ask for an exact card, such as the 7♥"},
+    ),
+    "play.lucky_again": Flag(
+        True,
+        "drawing what you asked for earns another ask",
+        names={True: "a lucky draw asks again", False: "a lucky draw ends the turn"},
+    ),
+    "play.next": Choice(
+        "left",
+        "after a miss the turn goes left, or to the player asked",
+        ("left", "asked"),
+        names={"left": "the turn goes left", "asked": "the turn goes to the player asked"},
+    ),
+    "play.refill": Count(
+        0,
+        "cards drawn by a player who runs out; with 0 he is out",
+        high=52,
+        names={0: "an empty hand is out"},
+        phrase="an empty hand draws {number}",
+        plain_names={0: "whoever runs out of cards is out"},
+        plain_phrase="whoever runs out draws {count:card}",
+    ),
+    "calls.foul": Count(
+        1, "books given up for a foul", high=13, names={0: "a foul is free"}, phrase="a foul costs {count:book}"
+    ),
+    **COMMON_KEYS,
+}
+
+
+def _has_stock(rules: Rules) -> bool:
+    return 0 < rules.count("deal.cards") * rules.players < len(PACK)
+
+
+def _turn(rules: Rules) -> list[str]:
+    if rules["ask.exact"]:
+        ask = "Ask an opponent who has cards for one card that you lack, of a rank that you hold."
+        hit = "If he has it, he hands it over and you ask again."
+    else:
+        ask = "Ask an opponent who has cards for a rank that you hold."
+        hit = "If he has any, he hands them all over and you ask again."
+    onward = "to your left" if rules["play.next"] == "left" else "to the player you asked"
+    miss = f"If not, the turn goes {onward}."
+    run_out = "If you run out of cards, you are out."
+    has_stock = _has_stock(rules)
+    if has_stock:
+        lucky = " If it is what you asked for, show it and ask again." if rules["play.lucky_again"] else ""
+        miss = f"If not, draw a card while the stock lasts.{lucky} Then the turn goes {onward}."
+    if has_stock and rules["play.refill"]:
+        run_out = f"If you run out of cards, draw {number(rules.count('play.refill'))}; with no stock you are out."
+    fine = counted(rules.count("calls.foul"), "book")
+    foul = f"If you are caught in a foul, give {fine} to the player on your left."
+    return [ask, hit, miss, "Lay down four of a rank at once, as a book.", run_out, foul]
+
+
+class GoFish(Game):
+    name = "go-fish"
+    title = "Go Fish"
+    behaviour = 1
+    seats = range(2, 9)
+    keys = KEYS
+    baseline = "go-fish"
+    metrics = (
+        game_metrics.TURNS,
+        game_metrics.MINUTES,
+        game_metrics.LONG_HAND,
+        game_metrics.FIRST_SEAT_EDGE,
+        game_metrics.SKILL,
+        game_metrics.CHOICES,
+        game_metrics.Metric(
+            "hits",
+            "Asks that hit",
+            "asks that the player asked had to meet",
+            "ratio",
+            ("hits", "turns"),
+            share=True,
+            says="there is a hit in {}",
+            noun="ask",
+        ),
+        game_metrics.STALLED,
+    )
+    hand_columns = (*HAND_COLUMNS, "hits")
+    seat_columns = (*SEAT_COLUMNS, "books")
+    reference = "memory"
+    turn_is = "one ask"
+    moves = game_metrics.Moves(
+        ("hits",),
+        "Every card of the pack counts once, as dealt or drawn. Cards handed over together count as one more.",
+    )
+    pace = 2
+    leads_by = "most books"
+    scoring = game_metrics.Scoring("books", "books", 50, fewest_wins=False)
+    studies = (
+        game_metrics.Study(
+            "memory",
+            "What is memory worth?",
+            "memory",
+            {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
+            "random",
+            {
+                "asks": game_metrics.Habit(
+                    "Asks remembered",
+                    "remembers nothing",
+                    "remembers {value} of the latest asks",
+                    "remembers every ask",
+                )
+            },
+        ),
+    )
+
+    def load_engine(self) -> Engine[State]:
+        from simcards.sim.games.go_fish import decisions, machine, notation, observing, sampling, state
+
+        return Engine(
+            state.GoFishState,
+            state.tables,
+            machine,
+            decisions,
+            notation.GoFishNotation,
+            sampling,
+            observing,
+            machine.books_behind,
+        ).general()
+
+    def problems(self, rules: Rules) -> list[str]:
+        if rules.count("deal.cards") * rules.players <= len(PACK):
+            return []
+        most = len(PACK) // rules.players
+        return [
+            f"One pack cannot give {rules.players} players {rules['deal.cards']} cards each. "
+            f"Set deal.cards to {most} or less."
+        ]
+
+    def deck(self, rules: Rules) -> list[int]:
+        return list(PACK)
+
+    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
+        return () if rules["ask.exact"] else ("ASK",)
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        idle = super().idle_keys(rules) | {"lapses.forget": "Go Fish has no calls"}
+        if not rules["lapses.foul"]:
+            idle |= dict.fromkeys(("calls.foul", "lapses.notice"), "nobody fouls while lapses.foul is 0")
+        if not _has_stock(rules):
+            idle |= dict.fromkeys(("play.lucky_again", "play.refill"), "all cards are dealt, so there is no stock")
+        return idle
+
+    def describe(self, rules: Rules) -> dict[str, list[str]]:
+        cards = rules.count("deal.cards")
+        deal = f"Deal {counted(cards, 'card')} each; the rest are the stock." if cards else "Deal all the cards."
+        return {
+            "The deal": [
+                f"{capital(number(rules.players))} play with one pack. {deal}",
+                "The player left of the dealer begins.",
+            ],
+            "Your turn": _turn(rules),
+            "The end": [
+                "When fewer than two players hold cards, the last to have held any takes the stock and its books.",
+                "The most books win. Players who tie share the win.",
+            ],
+        }
+
+    def assumptions(self, rules: Rules) -> list[str]:
+        return [
+            f"An ask comes with a foul with chance {rules['lapses.foul']:g}, which the table notices with chance "
+            f"{rules['lapses.notice']:g}."
+        ]
+
+    def versions(self, rules: Rules) -> list[Rules | str]:
+        return ["go-fish", "authors"]
+
+    def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
+        usual: dict[str, tuple[Value, ...]] = {
+            "deal.cards": tuple(cards for cards in (5, 7, 0) if cards * rules.players <= len(PACK)),
+            "ask.exact": (True, False),
+            "play.lucky_again": (True, False),
+            "play.next": ("left", "asked"),
+            "play.refill": (0, 1, 5),
+            "calls.foul": (0,),
+        }
+        return {key: tuple(value for value in values if value != rules[key]) for key, values in usual.items()}
+
+
+GAME = GoFish()

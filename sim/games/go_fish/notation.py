@@ -1,0 +1,84 @@
+"""Positions, moves and events of Go Fish as text, and as the numbers that an agent observes."""
+
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+
+from simcards.sim.cards.faces import PACK, face_name, parse_faces, rank_name, rank_word
+from simcards.sim.cards.stock import stack
+from simcards.sim.engine.events import Event, Kind, cards_in
+from simcards.sim.engine.notation import BaseNotation
+from simcards.sim.engine.protocols import Fact
+from simcards.sim.games.go_fish.machine import start_play
+from simcards.sim.games.go_fish.state import GoFishState, Phase
+from simcards.sim.support.masks import as_mask, members
+
+
+def _plural(face: int) -> str:
+    return f"{rank_word(rank_name(face))}s"
+
+
+class GoFishNotation(BaseNotation[GoFishState]):
+    keywords = ("stock", "turn")
+    passes_cards_openly = True
+
+    def arrange(self, state: GoFishState, hands: list[list[int]], given: Mapping[str, object]) -> None:
+        stock = parse_faces(given.get("stock", ""))
+        stack(state.position.stock, stock, self.unnamed(*hands, stock))
+        for seat, hand in enumerate(hands):
+            state.position.hand[seat] = as_mask(hand)
+        start_play(state, self.seat_to_move(given))
+
+    def hands(self, state: GoFishState) -> list[list[int]]:
+        return [members(state.position.hand[seat]) for seat in range(self.rules.players)]
+
+    def _wish(self, move: int) -> str:
+        return face_name(move) if self.rules["ask.exact"] else rank_name(move)
+
+    def moves(self, state: GoFishState) -> dict[str, int]:
+        legal = members(state.position.legal)
+        if state.position.phase == Phase.WHOM:
+            return {f"seat {seat}": seat for seat in legal}
+        return {self._wish(move): move for move in legal}
+
+    def all_moves(self) -> list[str]:
+        return [*self.seat_moves(), *dict.fromkeys(map(self._wish, PACK))]
+
+    def _books(self, state: GoFishState) -> list[int]:
+        return [state.position.books[seat] for seat in range(self.rules.players)]
+
+    def facts(self, state: GoFishState) -> dict[str, Fact]:
+        return {"books": self._books(state), "stock_size": state.position.stock.left}
+
+    def middle(self, state: GoFishState) -> tuple[list[int], str]:
+        return [], f"{state.position.stock.left} in the stock; books: {', '.join(map(str, self._books(state)))}"
+
+    def _tell_own_part(self, ask: Event, events: Sequence[Event]) -> str:
+        wish = self.labels([ask.card]) if self.rules["ask.exact"] else _plural(ask.card)
+        got = cards_in(events, Kind.PASS_CARD)
+        said = [f"wants {wish}", f"gets {self.labels(got)}" if got else "misses"]
+        if drawn := cards_in(events, Kind.DRAW, ask.seat):
+            said.append(f"draws {self.labels(drawn)}")
+        return ", ".join(said)
+
+    def tell(self, seat: int, events: Sequence[Event]) -> str:
+        ask = events[0]
+        if ask.kind == Kind.ADDRESS:
+            return f"asks seat {ask.other}"
+        before_the_end = list(takewhile(lambda event: event.kind != Kind.TAKE_REST, events))
+        sentences = [self._tell_own_part(ask, before_the_end)]
+        books = dict.fromkeys(map(_plural, cards_in(before_the_end, Kind.DISCARD)))
+        sentences += [f"the {book} are laid down" for book in books]
+        if refilled := cards_in(before_the_end, Kind.DRAW, ask.other):
+            sentences.append(f"seat {ask.other} draws {self.labels(refilled)}")
+        if any(event.kind == Kind.FINE for event in events):
+            sentences.append(f"seat {seat} is caught in a foul")
+        if any(event.kind == Kind.TAKE_REST and event.number for event in events):
+            sentences.append("the last player with cards takes the remaining books")
+        return "; ".join(sentences)
+
+    def laid_down(self, events: Sequence[Event]) -> str:
+        books = dict.fromkeys(map(_plural, cards_in(events, Kind.DISCARD)))
+        return f"books: {', '.join(books)}" if books else ""
+
+    def asked(self, state: GoFishState) -> str:
+        return "Whom do you ask?" if state.position.phase == Phase.WHOM else "What do you ask for?"

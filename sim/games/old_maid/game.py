@@ -1,0 +1,145 @@
+"""Old Maid behind the common interface."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from simcards.sim.cards.faces import JOKER, MAX_DECK, RANKS, rank_word
+from simcards.sim.engine import game_metrics
+from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
+from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.games.old_maid.exact import first_seat_loses
+from simcards.sim.games.old_maid.keys import KEYS, maid, packs, paired_ranks, whole_deck
+from simcards.sim.rules.keys import Value
+from simcards.sim.support.words import capital, counted, listed, number
+
+if TYPE_CHECKING:
+    from simcards.sim.engine.state import State
+
+
+class OldMaid(Game):
+    name = "old-maid"
+    title = "Old Maid"
+    behaviour = 1
+    seats = range(2, 25)
+    keys = KEYS
+    baseline = "old-maid"
+    metrics = (
+        game_metrics.TURNS,
+        game_metrics.MINUTES,
+        game_metrics.LONG_HAND,
+        game_metrics.FIRST_SEAT_EDGE,
+        game_metrics.Metric(
+            "maid_stays",
+            "The maid stays",
+            "hands lost by whoever was dealt the maid",
+            "mean",
+            ("maid_stays",),
+            share=True,
+            says="whoever is dealt the maid keeps it in {}",
+        ),
+        game_metrics.STALLED,
+    )
+    hand_columns = (*HAND_COLUMNS, "maid_stays")
+    seat_columns = (*SEAT_COLUMNS, "dealt_maid", "kept_maid")
+    deal_columns = ("dealt_maid",)
+    seat_shares = MappingProxyType({"win": "goes out first", "kept_maid": "keeps the maid"})
+    reference = None
+    turn_is = "one card taken"
+    moves = game_metrics.Moves(("turns",), "Cards move when they are dealt or taken.")
+    scoring = game_metrics.Scoring("kept_maid", "maids", 5)
+    table_sizes = (2, 3, 4, 5, 6, 7, 8)
+    handicap = game_metrics.Handicap("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
+
+    def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.state import cards_held
+        from simcards.sim.games.old_maid import decisions, machine, notation, state
+
+        return Engine(
+            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, None, None, cards_held
+        ).general()
+
+    def problems(self, rules: Rules) -> list[str]:
+        found = []
+        if rules["deck.maid"] not in (*rules.names("deck.ranks"), "joker"):
+            found.append(f"deck.maid is {rules['deck.maid']}, which deck.ranks lacks. Pick one of its ranks, or joker.")
+        if not paired_ranks(rules):
+            found.append("The deck would hold the maid alone. Add a rank to deck.ranks.")
+        if rules.count("play.first_offer") >= rules.players:
+            found.append(
+                f"play.first_offer is {rules['play.first_offer']}, but the seats are 0 to {rules.players - 1}."
+            )
+        if (size := len(self.deck(rules))) > MAX_DECK:
+            found.append(f"The deck would hold {size:,} cards, and the limit is {MAX_DECK:,}. Lower deck.packs.")
+        return found
+
+    def deck(self, rules: Rules) -> list[int]:
+        return whole_deck(rules)
+
+    def first_seat(self, rules: Rules) -> int | None:
+        return rules.count("play.first_offer")
+
+    def packs(self, rules: Rules) -> int:
+        return packs(rules)
+
+    def idle_keys(self, rules: Rules) -> dict[str, str]:
+        lapses = ("lapses.forget", "lapses.foul", "lapses.notice")
+        return super().idle_keys(rules) | dict.fromkeys(lapses, "Old Maid has no lapses")
+
+    def setting_in_words(self, rules: Rules, key: str) -> str:
+        if key == "play.first_offer":
+            return f"{rules.by_the_dealer(rules.count(key))} offers first"
+        return super().setting_in_words(rules, key)
+
+    def identity(self, rules: Rules) -> dict[str, Json]:
+        return super().identity(rules) | {"deck.packs": packs(rules)}
+
+    def describe(self, rules: Rules) -> dict[str, list[str]]:
+        ranks = "every rank" if rules["deck.ranks"] == RANKS else listed(map(rank_word, rules.names("deck.ranks")))
+        odd = f"Take out every {rank_word(rules.text('deck.maid'))} but one"
+        if maid(rules) == JOKER:
+            odd = "Add one joker"
+        first = rules.count("play.first_offer")
+        return {
+            "The deal": [
+                f"{capital(number(rules.players))} play with {counted(packs(rules), 'pack')}: {ranks} in "
+                f"{counted(rules.count('deck.suits'), 'suit')}. {odd}: it is the maid.",
+                f"Deal all {len(self.deck(rules))} cards. Everyone discards their pairs of a rank.",
+            ],
+            "A turn": [
+                f"The player {counted(first + 1, 'seat')} left of the dealer offers first.",
+                "Offer your hand, face down, to the next player on your left who has cards. He takes one blind, "
+                "discards a pair if it makes one, and offers next.",
+            ],
+            "The end": ["The first player to run out wins. The last, left with the maid, loses."],
+        }
+
+    def exact(self, rules: Rules) -> dict[str, list[float]]:
+        # A cap cuts hands short, which the formula leaves out. At 5,000 turns that chance is below any rounding.
+        if rules.players != 2 or rules.count("play.max_turns") < 5000:
+            return {}
+        copies = rules.count("deck.suits") * packs(rules)
+        loses = float(first_seat_loses(len(paired_ranks(rules)), copies, rules.count("play.first_offer")))
+        return {"win": [1 - loses, loses], "kept_maid": [loses, 1 - loses]}
+
+    def versions(self, rules: Rules) -> list[Rules | str]:
+        return [
+            replace(rules.changed({"deck.maid": other}), name=f"deck.maid={other}")
+            for other in self.other_values(rules)["deck.maid"]
+        ]
+
+    def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
+        ranks = rules.names("deck.ranks")
+        a_rank = "Q" if "Q" in ranks else ranks[-1]
+        other_seats = {0, 1, rules.players - 1} - {rules.count("play.first_offer")}
+        return {
+            "deck.maid": (a_rank if maid(rules) == JOKER else "joker",),
+            "deck.suits": (2 if rules["deck.suits"] == 4 else 4,),
+            "deck.packs": (2 if packs(rules) == 1 else 1,),
+            "play.first_offer": tuple(sorted(other_seats)),
+        }
+
+
+GAME = OldMaid()

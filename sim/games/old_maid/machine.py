@@ -1,0 +1,118 @@
+"""The step machine of Old Maid. With its pairs gone, a hand holds at most one card of a rank."""
+
+from simcards.sim.cards.faces import CardSet, rank_of
+from simcards.sim.cards.sets import of_rank
+from simcards.sim.cards.stock import Stock, refill, take_top
+from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
+from simcards.sim.engine.events import Kind, emit, narration
+from simcards.sim.engine.recording import Record, record_common
+from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, share_of_deck
+from simcards.sim.games.old_maid.state import OFFER, OldMaidState
+from simcards.sim.native.bits import has, lowest, only, only_if, several, size_of
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.streams import pick
+from simcards.sim.native.structs import clear
+
+AUTOMATIC = 1 << OFFER
+MAID_STAYS = len(HAND_COLUMNS)
+DEALT_MAID, KEPT_MAID = range(len(SEAT_COLUMNS), len(SEAT_COLUMNS) + 2)
+
+
+@narration
+def _tell_pair(state: OldMaidState, seat: int, face: int, partner: CardSet) -> None:
+    if partner:
+        emit(state, Kind.DISCARD, seat, lowest(partner))
+        emit(state, Kind.DISCARD, seat, face)
+
+
+@kernel
+def with_card(state: OldMaidState, seat: int, hand: CardSet, face: int) -> CardSet:
+    """The hand with one more card, or else without its partner."""
+    partner = hand & of_rank(rank_of(face))
+    _tell_pair(state, seat, face, partner)
+    return hand ^ partner ^ only_if(partner == 0, face)
+
+
+@outlined
+def deal(state: OldMaidState) -> None:
+    position, rules = state.position, state.rules
+    stock = Stock()
+    refill(stock, rules.deck, rules.deck_size)
+    for seat in range(rules.players):
+        hand = 0
+        for _ in range(share_of_deck(state, seat)):
+            face = take_top(stock, position.shuffle)
+            emit(state, Kind.DEAL, seat, face)
+            hand = with_card(state, seat, hand, face)
+        position.hand[seat] = hand
+    start_play(state, rules.first_offer)
+
+
+@outlined
+def start_play(state: OldMaidState, first: int) -> None:
+    """From the dealt hands, without their pairs, to the first move."""
+    position = state.position
+    position.holding = state.rules.everyone
+    position.gone_out = 0
+    clear(position.place)
+    for seat in range(state.rules.players):
+        if has(position.hand[seat], state.rules.maid):
+            position.dealt_maid = seat
+        _hold(state, seat, position.hand[seat])
+    _begin_turn(state, first)
+
+
+@kernel
+def _hold(state: OldMaidState, seat: int, hand: CardSet) -> None:
+    position = state.position
+    position.hand[seat] = hand
+    position.size[seat] = size_of(hand)
+    if not hand:
+        if not position.gone_out:
+            position.first_out = seat
+        position.holding ^= only(seat)
+        position.gone_out += 1
+        position.place[seat] = position.gone_out
+        emit(state, Kind.OUT, seat)
+
+
+@kernel
+def _begin_turn(state: OldMaidState, seat: int) -> None:
+    position = state.position
+    if not several(position.holding):
+        emit(state, Kind.KEEP_MAID, lowest(position.holding))
+        finish(position, WON, position.first_out)
+    elif not ends_capped(state):
+        position.turn = first_from(position.holding, seat)
+        position.legal = only(OFFER)
+
+
+@kernel
+def apply(state: OldMaidState, move: int) -> None:
+    position = state.position
+    giver = position.turn
+    taker = first_from(position.holding, giver + 1)
+    face = pick(position.luck, position.hand[giver])
+    position.turns += 1
+    emit(state, Kind.PASS_CARD, giver, face, taker)
+    _hold(state, giver, position.hand[giver] ^ only(face))
+    _hold(state, taker, with_card(state, taker, position.hand[taker], face))
+    _begin_turn(state, taker)
+
+
+@outlined
+def record(state: OldMaidState, rows: Record) -> None:
+    position = state.position
+    record_common(state, rows)
+    loser = lowest(position.holding) if position.outcome == WON else NOBODY
+    rows.hand[MAID_STAYS] = loser == position.dealt_maid
+    for seat in range(state.rules.players):
+        place = position.place[seat]
+        if not place:
+            place = 1
+            for other in range(state.rules.players):
+                place += position.size[other] < position.size[seat]
+        rows.seats[WIN][seat] = WHOLE_WIN * (seat == position.winner)
+        rows.seats[PLACE][seat] = place
+        rows.seats[DEALT_MAID][seat] = seat == position.dealt_maid
+        rows.seats[KEPT_MAID][seat] = seat == loser

@@ -1,0 +1,1 @@
+"""Playing hands: lineups, batches, their totals, workers, the cluster and replay."""

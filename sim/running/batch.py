@@ -1,0 +1,208 @@
+"""Playing many hands in compiled code."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import START_OF_TURN, State, begin_hand, is_legal, mover
+from simcards.sim.native import cache
+from simcards.sim.native.bits import each, lowest, rarely
+from simcards.sim.native.calls import call_address
+from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.rules.own_effects import EffectRaised
+from simcards.sim.running import special_kernels
+from simcards.sim.running.lineup import Lineup, new_state
+from simcards.sim.support.errors import SimcardsError
+
+Block = NDArray[np.int32]
+Numbers = NDArray[np.int64]
+BATCH = 25_000  # hands of `random`: a small fraction of a second
+_IDLE = -1
+
+
+def split(numbers: range, size: int) -> Iterator[range]:
+    return (numbers[start : start + size] for start in range(0, len(numbers), size))
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The results of some hands, one column to a line."""
+
+    numbers: Numbers
+    hands: Block  # [column, hand]
+    seats: Block  # [column, hand, seat]
+
+    @classmethod
+    def joined(cls, pieces: list["Rows"]) -> "Rows":
+        if len(pieces) == 1:
+            return pieces[0]
+        return cls(
+            np.concatenate([piece.numbers for piece in pieces]),
+            np.concatenate([piece.hands for piece in pieces], axis=1),
+            np.concatenate([piece.seats for piece in pieces], axis=1),
+        )
+
+    def before(self, hand: int) -> "Rows":
+        """Of consecutive rows, those whose number is below `hand`."""
+        count = hand - int(self.numbers[0])
+        if count >= len(self.numbers):
+            return self
+        return Rows(self.numbers[:count], self.hands[:, :count].copy(), self.seats[:, :count].copy())
+
+    def taken(self, places: slice | NDArray[Any]) -> "Rows":
+        return Rows(self.numbers[places], self.hands[:, places], self.seats[:, places])
+
+    def differing_from(self, other: "Rows") -> Numbers:
+        """The numbers of the hands that went otherwise in `other`, which has the same ones."""
+        differs = (self.hands != other.hands).any(axis=0) | (self.seats != other.seats).any(axis=(0, 2))
+        return np.extract(differs, self.numbers)
+
+
+@functools.cache
+def stepping(game: Game) -> Callable[[State], bool]:
+    """A kernel that makes the next move. It returns False if the strategy failed."""
+    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
+
+    def step(state: State) -> bool:
+        legal = state.position.legal
+        if legal & ~automatic:
+            move = call_address(mover(state).address, state)
+            if rarely(not is_legal(legal, move)):
+                return False
+        else:
+            move = lowest(legal)
+        apply(state, move)
+        return True
+
+    return kernel(named(step, game.name))
+
+
+@kernel
+def write_rows(state: State, rows: Record, index: int, hands: Block, seats: Block) -> None:
+    for column in range(len(hands)):
+        hands[column, index] = rows.hand[column]
+    for seat in each(state.rules.everyone):
+        for column in range(len(seats)):
+            seats[column, index, seat] = rows.seats[column][seat]
+
+
+@functools.cache
+def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Block, Numbers], tuple[int, int]]:
+    machine = Bundle(game.name, deal=game.engine.machine.deal, step=stepping(game), record=game.engine.machine.record)
+
+    def play_batch(
+        state: State, other: State, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers
+    ) -> tuple[int, int]:
+        """Returns how many hands it finished; or the index of the one that failed, and the seat that did.
+
+        Two hands take turns to move. Each move waits on the last of its own hand, and the other fills that time.
+        """
+        rows = Record()
+        index = other_index = _IDLE
+        started = 0
+        while True:
+            if state.position.legal:
+                if not machine.step(state):
+                    return index, state.position.turn
+                if state.position.phase != START_OF_TURN:
+                    continue  # within a turn, one branch foretells the next
+            else:
+                if index != _IDLE:
+                    machine.record(state, rows)
+                    write_rows(state, rows, index, hands, seats)
+                    index = _IDLE
+                if started < len(numbers) and not stop[0]:
+                    index = started
+                    started += 1
+                    begin_hand(state, seed, numbers[index])
+                    machine.deal(state)
+                elif other_index == _IDLE:
+                    return started, 0
+            state, other = other, state
+            index, other_index = other_index, index
+
+    return entry(named(play_batch, game.name))
+
+
+class Stopped(Exception):
+    """The batch was called off."""
+
+
+def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
+    if isinstance(numbers, range):
+        numbers = np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.int64)
+    game = lineup.game
+    hands = np.empty((len(game.hand_columns), len(numbers)), np.int32)
+    seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
+    return Rows(numbers, hands, seats)
+
+
+def _play_into(rows: Rows, lineup: Lineup, stop: Numbers) -> tuple[int, int]:
+    """How many of the rows are finished, and the seat that failed if not all are."""
+    state = lineup.new_state()
+    job = (lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
+    general = _batch_kernel(lineup.game)
+    play_batch = special_kernels.best_kernel(general, (state, state, *job), lineup, state, len(rows.numbers))
+    return play_batch(state, state.copy(), *job)
+
+
+def has_engine(game: Game) -> bool:
+    return cache.holds(_batch_kernel(game))
+
+
+def compile_engine(rules: Rules) -> None:
+    """Without any strategy."""
+    rows = empty_rows(Lineup(rules, (), 0), range(0))
+    state = new_state(rules)
+    _batch_kernel(rules.game)(state, state, 0, rows.numbers, rows.hands, rows.seats, np.zeros(1, np.int64))
+
+
+def fails(lineup: Lineup, hand: int) -> bool:
+    """Whether a strategy or an effect fails in this hand."""
+    try:
+        finished, _ = _play_into(empty_rows(lineup, range(hand, hand + 1)), lineup, np.zeros(1, np.int64))
+    except EffectRaised:
+        return True
+    return not finished
+
+
+def _failure_of_effect(lineup: Lineup, numbers: Numbers) -> SimcardsError:
+    hand = next((int(hand) for hand in numbers if fails(lineup, int(hand))), None)
+    failure = None if hand is None else lineup.effect_failure(hand)
+    return failure or SimcardsError(
+        f"An effect raised an error in hand {numbers[0] if hand is None else hand} or soon after, which did not happen "
+        "again in Python. Check that it remembers nothing, and calculates with whole numbers of up to 64 bits."
+    )
+
+
+@contextlib.contextmanager
+def explaining_effects(lineup: Lineup, numbers: Numbers) -> Iterator[None]:
+    """Around compiled code that plays these hands."""
+    try:
+        yield
+    except EffectRaised:
+        raise _failure_of_effect(lineup, numbers) from None
+
+
+def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Rows:
+    """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
+    rows = empty_rows(lineup, numbers)
+    if stop is None:
+        stop = np.zeros(1, np.int64)
+    for player in lineup.players:
+        if its_rows := player.play_batch(lineup, rows.numbers, stop):
+            return cast(Rows, its_rows)
+    with explaining_effects(lineup, rows.numbers):
+        finished, seat = _play_into(rows, lineup, stop)
+    if stop[0]:
+        raise Stopped
+    if finished < len(rows.numbers):
+        raise lineup.failure(seat, int(rows.numbers[finished]))
+    return rows

@@ -1,0 +1,102 @@
+"""Playing batches on a Dask cluster."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from simcards.sim.native.cache import source_hash
+from simcards.sim.running.batch import BATCH, Rows, play
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.pickling import pack, unpack
+from simcards.sim.running.workers import Output, Task
+from simcards.sim.support.errors import SimcardsError, log, missing_extra, option
+
+_CONNECT_SECONDS = 4
+_PATIENCE_SECONDS = 120  # for a cluster that has no workers
+_SAMPLE = 1000  # hands of `random`
+_FEWEST_SAMPLE_HANDS = 5
+
+
+def _sample(lineup: Lineup, numbers: range) -> Rows | None:
+    """Hands by which a worker proves that it plays a user's code as we do."""
+    if not lineup.has_own_code or lineup.has_agent:
+        return None
+    return play(lineup, numbers[: max(_FEWEST_SAMPLE_HANDS, int(_SAMPLE / lineup.cost))])
+
+
+def _prove(lineup: Lineup, sample: Rows) -> None:
+    differing = play(lineup, sample.numbers).differing_from(sample)
+    if len(differing):
+        raise SimcardsError(
+            f"A Dask worker plays hand {differing[0]} otherwise than this machine. Give it the same packages, and let "
+            "your strategy read files and settings at the top of its module, not while it plays."
+        )
+
+
+def _run_remotely(parcel: bytes, numbers: range, engine: str) -> Any:
+    if engine != source_hash():
+        raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
+    task, lineup, sample = unpack(parcel)
+    if sample:
+        _prove(lineup, sample)
+    return task(lineup, numbers, None)
+
+
+class Cluster:
+    largest_task = 40 * BATCH
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise missing_extra(option("scheduler"), "dask") from None
+        self._distributed = distributed
+        self._address = address
+        try:
+            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise SimcardsError(
+                f"Cannot reach a Dask scheduler at {address} ({str(error).splitlines()[0]}). "
+                "Check the address, and that `dask scheduler` runs there."
+            ) from None
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        self._packed: tuple[object, object] = (None, None)  # the task and the lineup that `_parcel` holds
+        self._parcel = b""
+        self.count = max(1, self._threads())
+        if not self._threads():
+            log.info("The scheduler has no workers yet. Waiting for `dask worker %s`.", address)
+
+    def _threads(self) -> int:
+        return int(sum(self._client.nthreads().values()))
+
+    def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
+        # As bytes, so that the scheduler needs neither simcards' compiled code nor the user's.
+        last_task, last_lineup = self._packed
+        if task is not last_task or lineup is not last_lineup:
+            self._parcel = pack((task, lineup, _sample(lineup, numbers)))
+            self._packed = task, lineup
+        future = self._client.submit(_run_remotely, self._parcel, numbers, source_hash(), pure=False)
+        return lambda: self._wait(future)
+
+    def _wait(self, future: Any) -> Any:
+        last_seen = time.monotonic()
+        try:
+            while time.monotonic() - last_seen < _PATIENCE_SECONDS:
+                try:
+                    return future.result(timeout=2)
+                except TimeoutError:
+                    if threads := self._threads():
+                        self.count = threads
+                        last_seen = time.monotonic()
+            trouble = f"has had no workers for {_PATIENCE_SECONDS} seconds"
+        except SimcardsError:
+            raise
+        except ImportError as error:
+            raise SimcardsError(f"A Dask worker lacks a package ({error}). Install it on every machine.") from None
+        except (self._distributed.KilledWorker, self._distributed.CancelledError, OSError, RuntimeError) as error:
+            trouble = f"failed ({type(error).__name__})"
+        raise SimcardsError(f"The cluster at {self._address} {trouble}. Mend it and repeat the command.")
+
+    def close(self) -> None:
+        self._client.close()

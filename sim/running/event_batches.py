@@ -1,0 +1,131 @@
+"""The events of many hands, logged by compiled code."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.engine.events import Kind, Log
+from simcards.sim.engine.game import Game
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import MAX_SEATS, NOBODY, State, begin_hand
+from simcards.sim.native.bits import has
+from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
+from simcards.sim.running.batch import (
+    Block,
+    Numbers,
+    Rows,
+    Stopped,
+    empty_rows,
+    explaining_effects,
+    stepping,
+    write_rows,
+)
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.support.masks import as_mask
+
+# The lines of a logbook's `entries`. INDEX is the hand's place among the logbook's rows.
+INDEX, STEP, TURN, SEAT, KIND, CARD, OTHER, CARDS = range(8)
+GAINS = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP)
+LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
+NAMES_A_SUIT = (Kind.NAME_SUIT, Kind.ROULETTE)  # for these, CARD holds the suit
+_GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
+_HANDS_A_PIECE = 5000  # of Eights
+_USUAL_EVENTS = 200  # in a hand of Eights
+_FULL, _FAILED, _DONE = range(3)
+
+
+@dataclass(frozen=True)
+class Logbook:
+    rows: Rows
+    entries: NDArray[np.int32]  # [line, event]
+
+
+def hands_a_piece(lineup: Lineup) -> int:
+    """So many hands' events take some tens of MB."""
+    return max(1, int(_HANDS_A_PIECE / (lineup.game.pace**2 * lineup.cost)))
+
+
+@struct
+class _Scribe(Struct):
+    used: int  # events written so far
+    step: int  # of those, in this hand
+    size: Ints = row(I64, MAX_SEATS)  # the hands as the events have left them
+
+
+@kernel
+def _write_down(log: Log, scribe: _Scribe, index: int, entries: Block) -> bool:
+    """Empty the log into `entries`. False if it does not fit."""
+    if scribe.used + log.count > entries.shape[1]:
+        return False
+    for place in range(log.count):
+        event, at = log.entries[place], scribe.used + place
+        cards = NOBODY
+        if event.seat != NOBODY:
+            cards = scribe.size[event.seat] + has(_GAINS, event.kind) - has(_LOSSES, event.kind)
+            scribe.size[event.seat] = cards
+        if event.kind == Kind.PASS_CARD:
+            scribe.size[event.other] += 1
+        entries[INDEX, at] = index
+        entries[STEP, at] = scribe.step + place
+        entries[TURN, at] = event.turn
+        entries[SEAT, at] = event.seat
+        entries[KIND, at] = event.kind
+        entries[CARD, at] = event.number if has(_NAMES_A_SUIT, event.kind) else event.card
+        entries[OTHER, at] = event.other
+        entries[CARDS, at] = cards
+    scribe.used += log.count
+    scribe.step += log.count
+    log.count = 0
+    return True
+
+
+@functools.cache
+def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Block, Block], tuple[int, int, int]]:
+    engine = game.engine.machine
+    machine = Bundle(f"logging.{game.name}", deal=engine.deal, step=stepping(game), record=engine.record)
+
+    def log_hands(
+        state: State, seed: int, numbers: Numbers, first: int, hands: Block, seats: Block, entries: Block
+    ) -> tuple[int, int, int]:
+        """From the hand at `first` on. Returns why it stopped, at which hand, and the events of those before it."""
+        rows, scribe = Record(), _Scribe()
+        for index in range(first, len(numbers)):
+            whole = scribe.used
+            scribe.step = state.events.count = 0
+            clear(scribe.size)
+            begin_hand(state, seed, numbers[index])
+            machine.deal(state)
+            while True:
+                if not _write_down(state.events, scribe, index, entries):
+                    return _FULL, index, whole
+                if not state.position.legal:
+                    break
+                if not machine.step(state):
+                    return _FAILED, index, whole
+            machine.record(state, rows)
+            write_rows(state, rows, index, hands, seats)
+        return _DONE, len(numbers), scribe.used
+
+    return entry(named(log_hands, game.name))
+
+
+def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Logbook:
+    rows = empty_rows(lineup, numbers)
+    state, run = lineup.new_state(events=True, compiled_events=True), _logging_kernel(lineup.game)
+    room = len(numbers) * _USUAL_EVENTS * lineup.game.pace
+    pages, first, reason = [], 0, _FULL
+    while reason == _FULL:
+        if stop is not None and stop[0]:
+            raise Stopped
+        entries = np.empty((CARDS + 1, room), np.int32)
+        with explaining_effects(lineup, rows.numbers):
+            reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
+        pages.append(entries[:, :used])
+        room *= 2
+    if reason == _FAILED:
+        raise lineup.failure(state.position.turn, int(rows.numbers[first]))
+    return Logbook(rows, np.concatenate(pages, axis=1))

@@ -1,0 +1,85 @@
+"""One hand whose moves Python makes: what `Table`, the environment and replay are built on.
+
+The machine runs as Python here, so nothing has to be compiled.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import State, hand_key, reset_position
+from simcards.sim.running.lineup import link_effects
+
+
+@dataclass(frozen=True)
+class HandRows:
+    """A finished hand's values, by column."""
+
+    hand: dict[str, int]
+    seats: dict[str, list[int]]
+
+
+class Hand:
+    """It is a value: a copy or a pickle plays on like the original, and shares only the rules."""
+
+    def __init__(self, rules: Rules, state: State) -> None:
+        self.rules = rules
+        self.state = state
+        self.machine = rules.game.engine.machine
+        self.notation = rules.game.engine.notation(rules)
+
+    def __reduce__(self) -> tuple[Callable[[Rules, State], "Hand"], tuple[Rules, State]]:
+        return _unpickled, (self.rules, self.state)
+
+    def __copy__(self) -> "Hand":
+        return Hand(self.rules, self.state.copy())
+
+    def __deepcopy__(self, memo: object) -> "Hand":
+        return self.__copy__()
+
+    def deal(self, seed: int, number: int) -> None:
+        """Start the hand with this number, as a batch would."""
+        reset_position(self.state.position, hand_key(seed, number))
+        self.machine.deal(self.state)
+
+    def arrange(self, seed: int, hands: list[list[int]], given: Mapping[str, object]) -> None:
+        """Start from a position, in a state that has not been used."""
+        reset_position(self.state.position, hand_key(seed, 0))
+        self.notation.arrange(self.state, hands, given)
+
+    @property
+    def turn(self) -> int:
+        return self.state.position.turn
+
+    @property
+    def is_over(self) -> bool:
+        return not self.state.position.legal
+
+    def moves(self) -> dict[str, int]:
+        """The legal moves, by name."""
+        return self.notation.moves(self.state)
+
+    def apply(self, move: int) -> None:
+        self.machine.apply(self.state, move)
+
+    def cards(self) -> list[list[int]]:
+        """Each seat's."""
+        return self.notation.hands(self.state)
+
+    def middle(self) -> tuple[list[int], str]:
+        return self.notation.middle(self.state)
+
+    def rows(self) -> HandRows:
+        game, seats = self.rules.game, range(self.rules.players)
+        record = Record()
+        self.machine.record(self.state, record)
+        return HandRows(
+            {name: record.hand[column] for column, name in enumerate(game.hand_columns)},
+            {name: [record.seats[column][seat] for seat in seats] for column, name in enumerate(game.seat_columns)},
+        )
+
+
+def _unpickled(rules: Rules, state: State) -> Hand:
+    link_effects(state, rules)  # a pickle of the state holds no code
+    return Hand(rules, state)

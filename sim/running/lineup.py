@@ -1,0 +1,253 @@
+"""Who plays what: the rules, a player for each seat, and the seed."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NotRequired, Protocol, TypedDict
+
+from simcards.sim.engine.events import narrated
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.state import RuleTables, Seat, State
+from simcards.sim.native.calls import Addressed, Functions
+from simcards.sim.rules.own_effects import EffectCode, EffectFailed
+from simcards.sim.support.errors import SimcardsError
+
+MAX_SEED = 2**63 - 1
+PYTHON_COST = 100.0  # of code that could not be compiled, in hands of `random`
+
+
+class PlayerIdentity(TypedDict):
+    """All about a player that decides rows."""
+
+    label: str
+    name: str
+    parameters: dict[str, bool | int | float]
+    behaviour: NotRequired[int]  # of a built-in strategy
+    source: NotRequired[str]  # the hash of a user's code
+
+
+class LineupIdentity(TypedDict):
+    """Two lineups with the same identity give the same rows."""
+
+    game: str
+    behaviour: int
+    rules: str
+    strategies: list[PlayerIdentity]
+    seed: int
+
+
+class Player(Protocol):
+    """A strategy with its parameters, as the engine needs it."""
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def identity(self) -> PlayerIdentity: ...
+
+    @property
+    def summary(self) -> str:
+        """How it plays, from its docstring."""
+
+    @property
+    def code(self) -> str:
+        """Names its compiled code, which all its settings share."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether its code is the user's."""
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether it is a policy that may change unseen, or choose by a chance of its own."""
+
+    @property
+    def is_fully_hashed(self) -> bool:
+        """Whether an equal identity shows that it plays the same."""
+
+    @property
+    def cost(self) -> float:
+        """Roughly how many times slower than `random` it makes a hand."""
+
+    @property
+    def tracks(self) -> bool:
+        """Whether it asks for beliefs, or keeps a memory."""
+
+    def take(self, seat: Seat, rules: Rules) -> None:
+        """Fill in a seat for these rules, compiling if need be."""
+
+    def machine_code(self, kind: type[State]) -> Addressed | None:
+        """For linking into a batch's kernel. None if it runs in Python, or plays hands of its own as `search` does."""
+
+    def play_batch(self, lineup: "Lineup", numbers: Any, stop: Any) -> object:
+        """The `Rows` of these hands, if it must see many at once. Else None."""
+
+    def try_out(self, lineup: "Lineup", numbers: range) -> None:
+        """Refuse, after the first few of these hands, code that would give wrong or unrepeatable rows."""
+
+    def explain_failure(self, lineup: "Lineup", hand: int) -> str:
+        """What went wrong when it failed to choose in that hand."""
+
+
+class Measure(Protocol):
+    """A metric of the user's own."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def meaning(self) -> str: ...
+
+    @property
+    def source(self) -> str:
+        """The hash of its code."""
+
+    def __hash__(self) -> int: ...
+
+    def values(self, lineup: "Lineup", rows: Any) -> Any:
+        """A float for each hand of these `Rows`."""
+
+
+class StrategyFailed(SimcardsError):
+    hand: int
+    cause: str
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@functools.lru_cache(maxsize=64)
+def rule_tables(rules: Rules) -> dict[str, RuleTables]:
+    return rules.game.rule_tables(rules)
+
+
+def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
+    """Let the machine find the user's effects: as Python, and compiled for a plain and perhaps a narrated state."""
+    if not rules.effects:
+        return
+    in_use = rules.effects_in_use
+    codes = [effect.code for effect in rules.effects if effect.code]
+    addresses = [
+        [one.code.address(kind) if one.code and one in in_use else 0 for one in rules.effects] for kind in kinds
+    ]
+    state.effects = Functions.of([code.run for code in codes], addresses)
+
+
+def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> State:
+    """A state with no cards dealt and nobody seated."""
+    kind = rules.game.state_kind(rules)
+    state = narrated(kind) if events else kind()
+    for link, tables in rule_tables(rules).items():
+        setattr(state, link, tables)
+    link_effects(state, rules)
+    if tracking:
+        state.start_tracking()
+    return state
+
+
+@dataclass(frozen=True)
+class Lineup:
+    rules: Rules
+    players: tuple[Player, ...]
+    seed: int
+    metrics: tuple[Measure, ...] = ()  # to add up with its totals; they decide no row
+
+    @property
+    def game(self) -> Game:
+        return self.rules.game
+
+    @property
+    def labels(self) -> list[str]:
+        return [player.label for player in self.players]
+
+    @property
+    def cost(self) -> float:
+        of_effects = PYTHON_COST * any(code.in_python(self.state_kind) for code in self.effects)
+        return 1 + sum(player.cost - 1 for player in self.players) + of_effects
+
+    @property
+    def state_kind(self) -> type[State]:
+        return self.game.state_kind(self.rules)
+
+    @property
+    def effects(self) -> list[EffectCode]:
+        return [effect.code for effect in self.rules.effects_in_use if effect.code]
+
+    @property
+    def has_agent(self) -> bool:
+        return any(player.is_agent for player in self.players)
+
+    @property
+    def has_own_code(self) -> bool:
+        return bool(self.effects) or any(player.is_own for player in self.players)
+
+    @property
+    def is_fully_hashed(self) -> bool:
+        """Whether an equal identity shows that it plays the same."""
+        of_effects = all(code.is_fully_hashed(self.state_kind) for code in self.effects)
+        return of_effects and all(player.is_fully_hashed for player in self.players)
+
+    def rotated(self, steps: int) -> "Lineup":
+        """Everyone moves `steps` seats to the left."""
+        cut = -steps % len(self.players)
+        return replace(self, players=self.players[cut:] + self.players[:cut])
+
+    def under(self, rules: Rules) -> "Lineup":
+        return replace(self, rules=rules)
+
+    def all_playing(self, player: Player) -> "Lineup":
+        return replace(self, players=(player,) * self.rules.players)
+
+    def one_among(self, lone: Player, field: Player) -> "Lineup":
+        """`lone` in seat 0 and any partner's, and `field` in all others."""
+        seats = range(self.rules.players)
+        return replace(self, players=tuple(field if seat % self.rules.sides else lone for seat in seats))
+
+    @functools.cached_property
+    def identity(self) -> LineupIdentity:
+        return LineupIdentity(
+            game=self.game.name,
+            behaviour=self.game.behaviour,
+            rules=digest(self.rules.identity),
+            strategies=[player.identity for player in self.players],
+            seed=self.seed,
+        )
+
+    def new_state(self, tracking: bool = False, events: bool = False, compiled_events: bool = False) -> State:
+        """A state with everyone seated. It keeps beliefs if a player or the caller asks for them.
+
+        With `events` it has a log, which compiled code may fill only with `compiled_events`.
+        """
+        state = new_state(self.rules, tracking or any(player.tracks for player in self.players), events)
+        state.allocate("seats")
+        for seat, player in enumerate(self.players):
+            player.take(state.seats[seat], self.rules)
+        link_effects(state, self.rules, [self.state_kind, type(state)] if compiled_events else [self.state_kind])
+        return state
+
+    def effect_failure(self, hand: int) -> EffectFailed | None:
+        """Compiled code cannot say what it raised, so each effect plays the hand again as Python."""
+        for effect in self.rules.effects_in_use:
+            if cause := effect.code and effect.code.explain_failure(self, hand):
+                failure = EffectFailed(
+                    f"The effect '{effect.name}' failed in hand {hand} with seed {self.seed}: {cause}"
+                )
+                failure.hand = hand
+                failure.cause = cause
+                return failure
+        return None
+
+    def failure(self, seat: int, hand: int) -> StrategyFailed | EffectFailed:
+        if in_a_rollout := self.effect_failure(hand):
+            return in_a_rollout
+        player = self.players[seat]
+        cause = player.explain_failure(self, hand)
+        failure = StrategyFailed(
+            f"The strategy '{player.label}' failed in seat {seat} of hand {hand} with seed {self.seed}: {cause}"
+        )
+        failure.hand = hand
+        failure.cause = cause
+        return failure

@@ -1,0 +1,86 @@
+"""The observations and actions of one rule set, in compiled code."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.observing import MOVE, PHASES, Seen
+from simcards.sim.engine.state import MOVE_BITS, State
+from simcards.sim.native.bits import has, only
+from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.running.batch import Numbers
+from simcards.sim.running.lineup import new_state
+from simcards.sim.support.errors import SimcardsError
+
+Mask = NDArray[np.int8]
+
+
+@kernel
+def _fits(phase: int, legal: int, actions: Numbers, action: int) -> bool:
+    """Without a branch, as the processor cannot predict which moves are legal."""
+    kind_of_move = actions[action, MOVE] & (only(MOVE_BITS) - 1)
+    return has(actions[action, PHASES], phase) & has(legal, kind_of_move)
+
+
+@functools.cache
+def sensing(game: Game) -> Bundle:
+    """The kernels `is_allowed` and `look`."""
+    observer = game.engine.observer
+    assert observer
+    observe, allows = observer.observe, observer.allows
+
+    def is_allowed(state: State, actions: Numbers, action: int) -> bool:
+        position = state.position
+        return _fits(position.phase, position.legal, actions, action) and allows(state, actions[action, MOVE])
+
+    def look(state: State, seat: int, actions: Numbers, seen: Seen, mask: Mask) -> None:
+        """The mask is that of the seat to move."""
+        observe(state, seat, seen)
+        phase, legal = state.position.phase, state.position.legal  # or each store would make LLVM read them again
+        for action in range(len(actions)):
+            mask[action] = _fits(phase, legal, actions, action) and allows(state, actions[action, MOVE])
+
+    owner = f"sensing.{game.name}"
+    return Bundle(owner, is_allowed=kernel(named(is_allowed, owner)), look=kernel(named(look, owner)))
+
+
+@functools.cache
+def _looking_kernel(game: Game) -> Callable[[State, Numbers, Seen, Mask], None]:
+    senses = sensing(game)
+
+    def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:
+        senses.look(state, state.position.turn, actions, seen, mask)
+
+    return entry(named(look_once, game.name))
+
+
+@dataclass(frozen=True)
+class Senses:
+    rules: Rules
+    moves: list[str]  # by action, as a `Table` names them
+    actions: Numbers  # [action, MOVE or PHASES]
+    size: int  # of an observation
+
+    @classmethod
+    def of(cls, rules: Rules) -> "Senses":
+        engine = rules.game.engine
+        if not engine.observer:
+            raise SimcardsError(f"Nobody has a choice to make in {rules.game.title}, so there is nothing to learn.")
+        notation = engine.notation(rules)
+        size = len(notation.observe(new_state(rules, tracking=True), 0))
+        return cls(rules, notation.all_moves(), np.array(engine.observer.actions(rules), np.int64), size)
+
+    @property
+    def largest(self) -> int:
+        """No number of an observation is above it."""
+        return 2 * len(self.rules.game.deck(self.rules))
+
+    def look(self, state: State) -> tuple[Seen, Mask]:
+        """What the seat to move observes, and its actions."""
+        seen, mask = np.empty(self.size, np.int16), np.empty(len(self.moves), np.int8)
+        _looking_kernel(self.rules.game)(state, self.actions, seen, mask)
+        return seen, mask

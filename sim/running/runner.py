@@ -1,0 +1,88 @@
+"""Spreading batches over workers. Results come back in order, and only a few are ever held."""
+
+import functools
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from simcards.sim.running import special_kernels
+from simcards.sim.running.batch import BATCH, Rows, play, split
+from simcards.sim.running.cluster import Cluster
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.totals import Totals, play_totals
+from simcards.sim.running.workers import Output, Task, Threads, Workers
+from simcards.sim.support.progress import Progress
+from simcards.sim.support.resources import usable_cores
+
+MOST_WORKERS = 4096
+Order = tuple[Lineup, range]  # the numbers of the hands to play
+
+
+class Runner:
+    def __init__(self, workers: int | None = None, scheduler: str | None = None, progress: bool = False) -> None:
+        self.progress = Progress(progress)
+        self.workers: Workers = Threads(workers or usable_cores()) if scheduler is None else Cluster(scheduler)
+        self._tried: set[str] = set()
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.progress.close()
+        self.workers.close()
+
+    def _piece_size(self, lineup: Lineup, hands: int, largest: int) -> int:
+        """Small enough to share out and to report on."""
+        four_for_each_worker = hands * lineup.cost / (4 * self.workers.count)
+        work = max(BATCH // 4, min(largest, four_for_each_worker))
+        return max(1, int(work / lineup.cost))
+
+    def _try_out_newcomers(self, lineup: Lineup, numbers: range) -> None:
+        for player in lineup.players:
+            if player.code not in self._tried:
+                self._tried.add(player.code)
+                player.try_out(lineup, numbers)
+        for effect in lineup.rules.effects_in_use:
+            if effect.code and effect.source not in self._tried:
+                self._tried.add(effect.source)
+                effect.code.try_out(lineup, numbers)
+
+    def map(self, task: Task[Output], orders: Iterable[Order], hands_each: int = 1) -> Iterator[Output]:
+        """`hands_each` is how many hands one number of an order stands for."""
+        waiting: deque[tuple[Callable[[], Output], int]] = deque()
+        unstarted = iter(orders)
+        while True:
+            room = max(0, 3 * self.workers.count + 2 - len(waiting))
+            for lineup, numbers in islice(unstarted, room):
+                self._try_out_newcomers(lineup, numbers)
+                waiting.append((self.workers.start(task, lineup, numbers), len(numbers)))
+            if not waiting:
+                return
+            wait, count = waiting.popleft()
+            output = wait()
+            self.progress.advance(count * hands_each)
+            yield output
+
+    def _grouped(self, task: Task[Output], orders: Sequence[Order], largest: int) -> Iterator[Iterator[Output]]:
+        """The outputs of each order's pieces. Use up one order's before taking the next."""
+        hands = sum(len(numbers) for _, numbers in orders)
+        work = sum(len(numbers) * lineup.cost for lineup, numbers in orders)
+        self.progress.expect(hands, work / max(hands, 1))
+        for lineup, numbers in orders:
+            special_kernels.announce(lineup, len(numbers))
+        # Settled now, since a cluster's number of workers can change on the way.
+        sized = [(lineup, numbers, self._piece_size(lineup, len(numbers), largest)) for lineup, numbers in orders]
+        pieces = ((lineup, piece) for lineup, numbers, size in sized for piece in split(numbers, size))
+        outputs = self.map(task, pieces)
+        for _, numbers, size in sized:
+            yield islice(outputs, math.ceil(len(numbers) / size))
+
+    def totals(self, orders: Sequence[Order]) -> Iterator[Totals]:
+        for pieces in self._grouped(play_totals, orders, self.workers.largest_task):
+            yield functools.reduce(Totals.__add__, pieces)
+
+    def rows(self, lineup: Lineup, ranges: Sequence[range]) -> Iterator[Iterator[Rows]]:
+        """The rows of each range, in pieces. Use up one range's before taking the next."""
+        orders = [(lineup, numbers) for numbers in ranges]
+        return self._grouped(play, orders, BATCH)

@@ -1,0 +1,133 @@
+"""Sums over hands, which merge across batches and machines and do not grow with the number of hands.
+
+Hand `i` belongs to group `i % GROUPS`. Groups are independent and alike, so their spread gives the intervals, and
+two runs on the same deals can be compared group by group.
+"""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
+from simcards.sim.engine.game import Rules
+from simcards.sim.native.jit import entry, kernel
+from simcards.sim.running.batch import BATCH, Block, Numbers, Rows, play, split
+from simcards.sim.running.first_movers import openers
+from simcards.sim.running.lineup import Lineup
+
+GROUPS = 256
+# Where the coarse length bins of each group begin: exact for short hands, then about 9% apart.
+BIN_STARTS = np.unique(np.concatenate([[0], np.round(2 ** (np.arange(161) / 8))])).astype(np.int64)
+
+
+@dataclass
+class Totals:
+    outcomes: Numbers  # [group, outcome]
+    hands: Numbers  # [group, column]
+    seats: Numbers  # [group, column, seat]
+    # A capped hand is as long as the cap happens to be, so these four leave it out.
+    ended: Numbers  # [group, column]
+    binned: NDArray[np.int64]  # [group, length bin]
+    lengths: Numbers  # hands, by their number of turns
+    longest: int  # the number of the first hand with the most turns
+    opener_wins: Numbers | None = None  # [group], where the deal decides who opens; see `with_openers`
+    own: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # [group], by the name of a user's metric
+
+    @functools.cached_property
+    def counts(self) -> Numbers:
+        """Hands in each group."""
+        counts: Numbers = self.outcomes.sum(axis=1)
+        return counts
+
+    @property
+    def ended_counts(self) -> Numbers:
+        """Hands in each group that were not capped."""
+        return self.counts - self.outcomes[:, CAPPED]
+
+    def __add__(self, other: "Totals") -> "Totals":
+        short, long = sorted((self, other), key=lambda totals: (len(totals.lengths), -totals.longest))
+        lengths = long.lengths.copy()
+        lengths[: len(short.lengths)] += short.lengths
+        mine, theirs = self.opener_wins, other.opener_wins
+        return Totals(
+            outcomes=self.outcomes + other.outcomes,
+            hands=self.hands + other.hands,
+            seats=self.seats + other.seats,
+            ended=self.ended + other.ended,
+            binned=self.binned + other.binned,
+            lengths=lengths,
+            longest=long.longest,
+            opener_wins=None if mine is None or theirs is None else mine + theirs,
+            own={name: sums + other.own[name] for name, sums in self.own.items()},
+        )
+
+
+@kernel
+def _add_column(numbers: Numbers, values: Block, by_group: Numbers) -> None:
+    for index in range(len(numbers)):
+        by_group[numbers[index] & (GROUPS - 1)] += values[index]
+
+
+@entry
+def _add_up(numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
+    outcomes, hand_sums, capped_sums, binned, seat_sums = sums
+    for index in range(len(numbers)):
+        group = numbers[index] & (GROUPS - 1)
+        outcomes[group, hands[OUTCOME, index]] += 1
+        if hands[OUTCOME, index] == CAPPED:
+            for column in range(len(hands)):
+                capped_sums[group, column] += hands[column, index]
+        else:
+            binned[group, bins[hands[TURNS, index]]] += 1
+    for column in range(len(hands)):
+        _add_column(numbers, hands[column], hand_sums[:, column])
+    players = seats.shape[2]
+    for column in range(len(seats)):
+        for seat in range(players):
+            _add_column(numbers, seats[column, :, seat], seat_sums[:, column * players + seat])
+
+
+def add_up(rows: Rows) -> Totals:
+    has_ended = rows.hands[OUTCOME] != CAPPED
+    lengths = np.bincount(rows.hands[TURNS][has_ended]).astype(np.int64)
+    bins = np.searchsorted(BIN_STARTS, np.arange(len(lengths)), side="right").astype(np.int64) - 1
+    columns, _, players = rows.seats.shape
+    widths = (len(OUTCOMES), len(rows.hands), len(rows.hands), len(BIN_STARTS), columns * players)
+    outcomes, hands, capped, binned, seats = (np.zeros((GROUPS, width), np.int64) for width in widths)
+    _add_up(rows.numbers, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
+    longest = int(rows.numbers[np.where(has_ended, rows.hands[TURNS], -1).argmax()])
+    return Totals(outcomes, hands, seats.reshape(GROUPS, columns, players), hands - capped, binned, lengths, longest)
+
+
+def with_openers(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]) -> Totals:
+    """The totals of these rows, with the wins of whoever opened. They are read only if that seat varies."""
+    if rules.game.first_seat(rules) is not None:
+        return totals
+    sums = np.zeros(GROUPS, np.int64)
+    for rows in pieces:
+        seats = openers(rules, seed, rows.numbers)
+        wins = rows.seats[WIN, np.arange(len(seats)), seats]
+        sums += np.bincount(rows.numbers % GROUPS, wins, GROUPS).astype(np.int64)
+    return replace(totals, opener_wins=sums)
+
+
+def with_own_metrics(totals: Totals, lineup: Lineup, pieces: Iterable[Rows]) -> Totals:
+    """The totals of these rows, with the sums of the user's metrics. They are read only if there are any."""
+    sums = {metric.name: np.zeros(GROUPS) for metric in lineup.metrics}
+    for rows in pieces if sums else ():
+        for metric in lineup.metrics:
+            sums[metric.name] += np.bincount(rows.numbers % GROUPS, metric.values(lineup, rows), GROUPS)
+    return replace(totals, own=sums)
+
+
+def _totals_of(lineup: Lineup, rows: Rows) -> Totals:
+    totals = with_openers(add_up(rows), lineup.rules, lineup.seed, [rows])
+    return with_own_metrics(totals, lineup, [rows])
+
+
+def play_totals(lineup: Lineup, numbers: range, stop: Numbers | None = None) -> Totals:
+    pieces = (_totals_of(lineup, play(lineup, piece, stop)) for piece in split(numbers, BATCH))
+    return functools.reduce(Totals.__add__, pieces)

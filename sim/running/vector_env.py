@@ -1,0 +1,113 @@
+"""Many hands at once, in which Python moves some seats and compiled strategies the others.
+
+One call takes each hand on to its next choice of such an *outside* seat. Batched agents and the Gymnasium environments
+are built on this.
+"""
+
+import ctypes
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from simcards.sim.engine.game import Game
+from simcards.sim.engine.observing import MOVE, Seen
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import State, begin_hand
+from simcards.sim.native.bits import has, lowest
+from simcards.sim.native.jit import Bundle, entry, named
+from simcards.sim.native.structs import another_at
+from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects, stepping, write_rows
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.observations import Mask, Senses, sensing
+
+WAITING, OVER, REFUSED, FAILED = range(4)  # how a slot stands. REFUSED is WAITING, after an illegal action
+ADDRESS, OUTSIDE, NUMBER, STATUS, TURN = range(5)  # the lines of `Pool.slots`
+_NO_SLOT = -1
+
+
+@functools.cache
+def _advancing_kernel(game: Game) -> Callable[..., int]:
+    engine, senses = game.engine.machine, sensing(game)
+    machine = Bundle(
+        f"advancing.{game.name}", deal=engine.deal, apply=engine.apply, step=stepping(game), record=engine.record
+    )
+    automatic = engine.AUTOMATIC
+
+    def advance(
+        sample: State,
+        seed: int,
+        slots: Numbers,
+        chosen: Numbers,
+        taken: Numbers,
+        actions: Numbers,
+        sights: tuple[Seen, Mask],
+        results: tuple[Block, Block],
+    ) -> int:
+        """In each chosen slot, take its action, or if none are given, deal. Returns a slot whose strategy failed."""
+        rows = Record()
+        failed = _NO_SLOT
+        for place in range(len(chosen)):
+            slot = chosen[place]
+            state = another_at(sample, slots[ADDRESS, slot])
+            position, outside = state.position, slots[OUTSIDE, slot]
+            if not len(taken):
+                begin_hand(state, seed, slots[NUMBER, slot])
+                machine.deal(state)
+            elif 0 <= taken[place] < len(actions) and senses.is_allowed(state, actions, taken[place]):
+                machine.apply(state, actions[taken[place], MOVE])
+            else:
+                slots[STATUS, slot] = REFUSED
+                continue
+            status = WAITING
+            while position.legal and not (has(outside, position.turn) and position.legal & ~automatic):
+                if not machine.step(state):
+                    status = FAILED
+                    failed = slot if failed == _NO_SLOT else failed
+                    break
+            watcher = position.turn
+            if not position.legal:
+                status, watcher = OVER, lowest(outside)
+                machine.record(state, rows)
+                write_rows(state, rows, slot, results[0], results[1])
+            slots[STATUS, slot] = status
+            slots[TURN, slot] = position.turn
+            senses.look(state, watcher, actions, sights[0][slot], sights[1][slot])
+        return failed
+
+    return entry(named(advance, game.name))
+
+
+class Pool:
+    """A slot holds one hand at a time. Its observation and mask are those of the outside seat that must move."""
+
+    def __init__(self, lineup: Lineup, size: int) -> None:
+        self.lineup = lineup
+        self.senses = Senses.of(lineup.rules)
+        self.seed = lineup.seed
+        first = lineup.new_state(tracking=True)
+        self._states = [first.copy() for _ in range(size)]
+        self.slots = np.zeros((TURN + 1, size), np.int64)
+        self.slots[ADDRESS] = [ctypes.addressof(state) for state in self._states]
+        self.seen = np.zeros((size, self.senses.size), np.int16)
+        self.masks = np.zeros((size, len(self.senses.moves)), np.int8)
+        self.results = empty_rows(lineup, range(size))  # of the slots that are OVER
+
+    def _advance(self, chosen: Numbers, taken: Numbers) -> None:
+        sights, results = (self.seen, self.masks), (self.results.hands, self.results.seats)
+        advance = _advancing_kernel(self.lineup.game)
+        with explaining_effects(self.lineup, self.slots[NUMBER]):
+            failed = advance(
+                self._states[0], self.seed, self.slots, chosen, taken, self.senses.actions, sights, results
+            )
+        if failed != _NO_SLOT:
+            raise self.lineup.failure(int(self.slots[TURN, failed]), int(self.slots[NUMBER, failed]))
+
+    def deal(self, chosen: Numbers, numbers: Numbers, outside: Numbers | int) -> None:
+        """Begin these hands in these slots. `outside` is the set of seats that Python moves."""
+        self.slots[NUMBER][chosen] = numbers
+        self.slots[OUTSIDE][chosen] = outside
+        self._advance(chosen, np.zeros(0, np.int64))
+
+    def act(self, chosen: Numbers, actions: Numbers) -> None:
+        self._advance(chosen, np.ascontiguousarray(actions, np.int64))

@@ -1,0 +1,11 @@
+"""Sets of small numbers as the bits of one integer, in plain Python."""
+
+from collections.abc import Iterable
+
+
+def as_mask(members: Iterable[int]) -> int:
+    return sum(1 << member for member in set(members))
+
+
+def members(mask: int) -> list[int]:
+    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]

@@ -1,0 +1,106 @@
+"""From bytes on disk to dotted keys, however the file was saved."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.files_read import note_input
+
+MAX_BYTES = 1_000_000
+
+_MENDS = (
+    (r"[“”„‘’«»]", 'Use straight quotes (") in place of curly ones.'),
+    (r"=\s*(?i:yes|no|on|off)\b|=\s*(True|False|TRUE|FALSE)\b", "Write true or false, in lower case."),
+    (r"=\s*\d+,\d+\s*(}|#|$|,)", "Write decimals with a point, as in 0.5, and thousands without a comma."),
+    (r"=\s*[\d.]+\s*%", "Write a chance from 0 to 1, as in 0.05."),
+    (r"=\s*\.\d", "Write a zero before the point, as in 0.5."),
+    (r"=\s*0\d", "Write numbers without leading zeros."),
+    (r"[\u00a0\u2009\u202f\u200b\ufeff]", "The line holds a special space. Type its spaces again."),
+    (r"=\s*[−–]", "Use a plain hyphen as the minus sign."),
+    (r"^\s*[\w.-]+\s*:", "Write key = value, with an equals sign."),
+    (r"^\s*\[[^\]]*$", "Close the table's name with ]."),
+    (r"^\s*(//|;)", "Comments begin with #."),
+    (r"[♣♦♥♠][^=]*[=\]]", "Write suits in keys as C, D, H and S."),
+    (r'=\s*"[^"]*\\', "In a path, write / in place of \\."),
+    (r"[=\[,]\s*(?!true\b|false\b)\d*[^\W\d][\w./ -]*\s*([,\]}#]|$)", 'Put text in quotes, as in "K".'),
+)
+
+
+def decode(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return raw.decode("utf-32")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16")
+    if b"\0" in raw[:2]:
+        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+        note_input(path)
+    except OSError as error:
+        raise SimcardsError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+    if len(raw) > MAX_BYTES:
+        raise SimcardsError(f"{path} is larger than the limit of 1 MB. Shorten it, or check that it is the right file.")
+    try:
+        text = re.sub("\r\n?", "\n", decode(raw)).removesuffix("\x1a")
+        return tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise SimcardsError(f"{path} is not a text file. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SimcardsError(_explain(path, text, str(error))) from None
+    except (RecursionError, ValueError):
+        raise SimcardsError(f"{path} nests too deeply or holds a huge number. Simplify it.") from None
+
+
+def _explain(path: Path, text: str, complaint: str) -> str:
+    lines = text.rstrip("\n").split("\n")
+    place = re.search(r"at line (\d+)", complaint)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1][:200]
+    if re.search("twice|overwrite|Duplicate|redefine|immutable", complaint):
+        mend = "Give each key and each table once."
+    else:
+        mend = next((mend for sign, mend in _MENDS if re.search(sign, line)), "Write it as key = value, or [table].")
+    return f"{path}, line {number}: this is not TOML ({complaint.split(' (at ')[0]}): {line.strip()}\n{mend}"
+
+
+def flatten(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    if prefix.count(".") > 8:
+        raise SimcardsError(f"The key {prefix[:60]}... nests too deeply. Keys look like cards.A.draw.")
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            # NumPy's numbers turn up in scripts that loop over arrays.
+            yield f"{prefix}{key}", value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_toml_scalar(value: object) -> str:
+    """A number, flag or text as a rule file has it."""
+    return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+
+
+def read_value(text: str) -> object:
+    """A value from the command line: TOML, or else a bare string or a list of them."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        if text.startswith("[") and text.endswith("]"):
+            return [item.strip().strip("\"'") for item in text[1:-1].split(",") if item.strip()]
+        return float(text) if re.fullmatch(r"\.\d+", text) else text
