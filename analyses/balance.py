@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.budget import other_seed, share_of
-from simcards.analyses.dead_keys import deck_note
-from simcards.analyses.estimates import Estimate, mean, total
-from simcards.analyses.experiment import Experiment, Lab, Planned, lines_in
-from simcards.analyses.probes import Measurements, Trial
+from simcards.analyses.experiments.budget import other_seed, share_of
+from simcards.analyses.experiments.dead_keys import deck_note
+from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
+from simcards.analyses.experiments.probes import Measurements, Trial
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.tables import Line, Lines, as_tables
+from simcards.analyses.stats.estimates import Estimate, mean, total
+from simcards.analyses.stats.tables import Line, Lines, as_tables
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.estimates import Estimate, Floats, mean, ratio
-from simcards.analyses.experiment import Lab
+from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.tables import Lines, as_tables, lines_of
+from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
+from simcards.analyses.stats.tables import Lines, as_tables, lines_of
 from simcards.sim.cards.faces import WIDE_FACES
 from simcards.sim.engine.columns import CARDS_LEFT, WHOLE_WIN, WIN, WINNER
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.running import event_batches
 from simcards.sim.running.batch import Numbers, split
-from simcards.sim.running.event_batches import Logbook
+from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.totals import GROUPS
 
@@ -53,15 +53,15 @@ def _sorts(rules: Rules) -> tuple[list[str], Numbers]:
 
 
 class _Counter:
-    """Counts the events of a logbook."""
+    """Counts the events of a batch."""
 
-    def __init__(self, book: Logbook, rules: Rules) -> None:
+    def __init__(self, logged: EventBatch, rules: Rules) -> None:
         codes, self._sort_of = _sorts(rules)
-        self._book = book
-        self._shape = (len(book.rows.numbers), rules.players, len(codes))
+        self._logged = logged
+        self._shape = (len(logged.rows.numbers), rules.players, len(codes))
 
     def _of_kinds(self, kinds: tuple[Kind, ...]) -> Any:
-        return self._book.entries[:, np.isin(self._book.entries[event_batches.KIND], kinds, kind="table")]
+        return self._logged.entries[:, np.isin(self._logged.entries[event_batches.KIND], kinds, kind="table")]
 
     def count(self, kinds: tuple[Kind, ...], seat: int = event_batches.SEAT) -> Any:
         """By hand, seat and sort."""
@@ -73,7 +73,7 @@ class _Counter:
 
     def last_cards(self) -> Any:
         """By hand and sort: 1 for the last card that a winner played, if it emptied his hand."""
-        rows, (hands, _, sorts) = self._book.rows, self._shape
+        rows, (hands, _, sorts) = self._logged.rows, self._shape
         winners = rows.hands[WINNER]
         went_out = (winners >= 0) & (rows.seats[CARDS_LEFT, np.arange(hands), winners] == 0)
         plays = self._of_kinds((Kind.PLAY, Kind.DISCARD))
@@ -87,15 +87,15 @@ class _Counter:
 
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Sums:
-    book = event_batches.log_hands(lineup, numbers, stop)
-    counter, groups = _Counter(book, lineup.rules), book.rows.numbers % GROUPS
+    logged = event_batches.log_hands(lineup, numbers, stop)
+    counter, groups = _Counter(logged, lineup.rules), logged.rows.numbers % GROUPS
 
     def by_group(by_hand: Any) -> Floats:
         sums = np.zeros((GROUPS, *by_hand.shape[1:]))
         np.add.at(sums, groups, by_hand.astype(float))
         return sums
 
-    wins = book.rows.seats[WIN]
+    wins = logged.rows.seats[WIN]
     dealt = counter.count((Kind.DEAL,)) > 0
     gained = counter.count(event_batches.GAINS) + counter.count((Kind.PASS_CARD,), event_batches.OTHER)
     last = counter.last_cards()

@@ -7,10 +7,10 @@ from typing import Literal
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
-from simcards.analyses.experiment import Lab
-from simcards.analyses.metrics import seat_means
+from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.stats.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
+from simcards.analyses.stats.metrics import seat_means
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.running.totals import Totals
 

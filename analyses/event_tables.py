@@ -11,7 +11,7 @@ from simcards.sim.cards.faces import WIDE_FACES
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.running import event_batches
-from simcards.sim.running.event_batches import Logbook
+from simcards.sim.running.event_batches import EventBatch
 
 _LOGGED: list[Kind] = [kind for kind in Kind if kind != Kind.UNSEEN]
 _KINDS = max(Kind) + 1
@@ -58,13 +58,13 @@ def _or_missing(numbers: Any) -> Any:
     return pd.arrays.IntegerArray(numbers, numbers < 0)
 
 
-def event_table(rules: Rules, books: Sequence[Logbook]) -> pd.DataFrame:
+def event_table(rules: Rules, batches: Sequence[EventBatch]) -> pd.DataFrame:
     def line(name: int) -> Any:
-        return np.concatenate([book.entries[name] for book in books])
+        return np.concatenate([batch.entries[name] for batch in batches])
 
     kinds = line(event_batches.KIND)
     columns = {
-        "hand": np.concatenate([book.rows.numbers.take(book.entries[event_batches.INDEX]) for book in books]),
+        "hand": np.concatenate([batch.rows.numbers.take(batch.entries[event_batches.INDEX]) for batch in batches]),
         "step": line(event_batches.STEP),
         "turn": line(event_batches.TURN),
         "seat": _or_missing(line(event_batches.SEAT)),

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.estimates import Estimate, mean, ratio, total
-from simcards.analyses.metrics import Measured, capped_share, hand_mean, seat_means
 from simcards.analyses.question import KeptHands
-from simcards.analyses.tables import Line, Lines, as_tables, lines_of
+from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
+from simcards.analyses.stats.metrics import Measured, capped_share, hand_mean, seat_means
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
 from simcards.sim.engine.game import Game, Rules
-from simcards.sim.engine.game_metrics import Handicap
+from simcards.sim.engine.game_metrics import DealtLuck
 from simcards.sim.running.totals import Totals
 
 
@@ -35,12 +35,12 @@ class Overview(Answer):
     edge_seat: int | None = 0  # whose `first_seat_edge` it is; None for whoever opens each hand
 
 
-def _handicap_lines(game: Game, handicap: Handicap, totals: Totals) -> list[Line]:
-    unlucky = hand_mean(game, totals, handicap.hand_column, share=True)
-    by_seat = seat_means(game, totals, handicap.seat_column)
+def _dealt_luck_lines(game: Game, luck: DealtLuck, totals: Totals) -> list[Line]:
+    unlucky = hand_mean(game, totals, luck.hand_column, share=True)
+    by_seat = seat_means(game, totals, luck.seat_column)
     each_other = (total(by_seat) + unlucky * -1) * (1 / (len(by_seat) - 1))
     cases = {"with": unlucky, "without": each_other, "difference": unlucky - each_other}
-    return [Line({"case": case}, handicap.seat_column, estimate) for case, estimate in cases.items()]
+    return [Line({"case": case}, luck.seat_column, estimate) for case, estimate in cases.items()]
 
 
 def by_strategy(labels: Sequence[str], by_seat: Sequence[Estimate]) -> dict[str, Estimate]:
@@ -67,8 +67,8 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
     if game.plays_for_places(rules):
         places = enumerate(seat_means(game, totals, "place"))
         lines["places"] = [Line({"seat": seat, "strategy": labels[seat]}, "place", place) for seat, place in places]
-    if game.handicap:
-        lines["handicap"] = _handicap_lines(game, game.handicap, totals)
+    if game.dealt_luck:
+        lines["handicap"] = _dealt_luck_lines(game, game.dealt_luck, totals)
     return lines
 
 

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simcards.analyses.estimates import Floats
 from simcards.analyses.event_tables import event_table
+from simcards.analyses.stats.estimates import Floats
 from simcards.sim.engine.game import Game
 from simcards.sim.rules.keys import values_in
 from simcards.sim.running import event_batches
@@ -22,9 +22,9 @@ from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.parts import Layout
 from simcards.sim.support.errors import SimcardsError, suggest
-from simcards.strategies import fingerprint
-from simcards.strategies.loading import run_file
 from simcards.strategies.player import NO_FILE
+from simcards.strategies.user_code import fingerprint
+from simcards.strategies.user_code.loading import run_file
 
 _TABLES = ("hands", "seats", "events")
 _MOST_METRICS = 50
@@ -68,10 +68,10 @@ class OwnMetric:
 
     def _table(self, name: str, lineup: Lineup, rows: Rows) -> pd.DataFrame:
         if name == "events":
-            book = event_batches.log_hands(lineup, rows.numbers)
-            if len(book.rows.differing_from(rows)):
+            logged = event_batches.log_hands(lineup, rows.numbers)
+            if len(logged.rows.differing_from(rows)):
                 raise self._failure(lineup, rows, "it takes events, but a player does not play the same way twice.")
-            return event_table(lineup.rules, [book])
+            return event_table(lineup.rules, [logged])
         frame = Layout(lineup.game, tuple(lineup.labels), "").table(name, rows).to_pandas()
         return frame.set_axis(rows.numbers) if name == "hands" else frame  # so that it aligns with groupby("hand")
 

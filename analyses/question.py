@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.budget import Budget
-from simcards.analyses.experiment import Lab, Outcome, Planned
+from simcards.analyses.experiments.budget import Budget
+from simcards.analyses.experiments.lab import Lab, Outcome, Planned
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.running.totals import Totals

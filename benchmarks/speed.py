@@ -13,8 +13,8 @@ import numpy as np
 from measuring import best_rates, per_second, show
 
 import simcards
-from simcards.analyses.advise import Situation
-from simcards.analyses.sequel_rollouts import judging_kernel
+from simcards.analyses.advise.line_rollouts import judging_kernel
+from simcards.analyses.advise.question import Situation
 from simcards.sim.cards.faces import parse_face, parse_faces
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.lineup import Lineup

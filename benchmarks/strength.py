@@ -3,9 +3,9 @@
 import sys
 
 import simcards
-from simcards.analyses.experiment import Lab
-from simcards.analyses.probes import Wins
-from simcards.reports.number_format import WIN
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.probes import Wins
+from simcards.reports.text.number_format import WIN
 from simcards.sim.games.eights.game import SIX_VERSIONS
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.lineup import Lineup

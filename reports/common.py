@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
-from simcards.reports import plain
-from simcards.reports.naming import how_they_play
-from simcards.reports.number_format import units_of
 from simcards.reports.page import Page, Section, TextTable
+from simcards.reports.text import plain
+from simcards.reports.text.naming import how_they_play
+from simcards.reports.text.number_format import units_of
 from simcards.sim.support.words import listed, number, tally
 
 MOST_FINDINGS = 5

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from simcards.reports import charts
 from simcards.reports.page import Figure, Page, templates
-from simcards.reports.replay import as_page, card_look
+from simcards.reports.pages.replay import as_page, card_look
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.replay import Story
 

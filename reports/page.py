@@ -10,8 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from simcards.reports import charts, plain
-from simcards.reports.number_format import Unit
+from simcards.reports import charts
+from simcards.reports.text import plain
+from simcards.reports.text.number_format import Unit
 from simcards.sim.support.version import VERSION
 from simcards.sim.support.words import printable
 

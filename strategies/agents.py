@@ -16,14 +16,14 @@ from simcards.sim.engine.state import Seat, State
 from simcards.sim.native import calls
 from simcards.sim.running.batch import Numbers, Rows, Stopped, empty_rows
 from simcards.sim.running.lineup import PYTHON_COST, Lineup
-from simcards.sim.running.observations import Mask, Senses
-from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, Pool
+from simcards.sim.running.observations import Mask, Observations
+from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, HandVector
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import as_mask
-from simcards.strategies import complaints
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import NO_FILE, Entrant
 from simcards.strategies.returns import BadResult
+from simcards.strategies.user_code import diagnostics
 
 Policy = Callable[[dict[str, Any]], Any]
 _SOURCE = "agent"  # in place of a hash of its code
@@ -86,29 +86,29 @@ class _Agent:
     def address(self, rules: Rules) -> int:
         with self._lock:
             if rules not in self._callbacks:
-                senses = Senses.of(rules)
+                observations = Observations.of(rules)
 
                 def decide(state: State) -> int:
-                    return int(senses.actions[self.choose_one(*senses.look(state)), MOVE])
+                    return int(observations.actions[self.choose_one(*observations.look(state)), MOVE])
 
                 self._callbacks[rules] = calls.interpreted(decide, rules.game.state_kind(rules), self.note_failure)
             return self._callbacks[rules].address
 
 
-def _move_agents(pool: Pool, waiting: Numbers, seats: dict["_Agent", list[int]]) -> None:
+def _move_agents(vector: HandVector, waiting: Numbers, seats: dict["_Agent", list[int]]) -> None:
     """Each agent is asked once, for all the hands that wait for it."""
-    turns = pool.slots[TURN, waiting]
+    turns = vector.slots[TURN, waiting]
     for agent, its_seats in seats.items():
         slots = waiting[np.isin(turns, its_seats)]
         if not len(slots):
             continue
         try:
-            actions = agent.choose_all(pool.seen[slots], pool.masks[slots])
+            actions = agent.choose_all(vector.seen[slots], vector.masks[slots])
         except Exception as error:  # whatever the policy raises
             agent.note_failure(error)
             slot = slots[getattr(error, "place", 0) if isinstance(error, _BadAction) else 0]
-            raise pool.lineup.failure(int(pool.slots[TURN, slot]), int(pool.slots[NUMBER, slot])) from error
-        pool.act(slots, actions)
+            raise vector.lineup.failure(int(vector.slots[TURN, slot]), int(vector.slots[NUMBER, slot])) from error
+        vector.act(slots, actions)
 
 
 def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
@@ -117,22 +117,22 @@ def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
         if isinstance(player, AgentEntrant) and player.agent.batched:
             seats.setdefault(player.agent, []).append(seat)
     outside = as_mask(seat for its_seats in seats.values() for seat in its_seats)
-    rows, pool = empty_rows(lineup, numbers), Pool(lineup, min(_HANDS_AT_ONCE, len(numbers)))
-    place_of = np.zeros(len(pool.seen), np.int64)  # by slot: its hand's place among the numbers
-    free, busy, begun = np.arange(len(pool.seen)), np.zeros(0, np.int64), 0
+    rows, vector = empty_rows(lineup, numbers), HandVector(lineup, min(_HANDS_AT_ONCE, len(numbers)))
+    place_of = np.zeros(len(vector.seen), np.int64)  # by slot: its hand's place among the numbers
+    free, busy, begun = np.arange(len(vector.seen)), np.zeros(0, np.int64), 0
     while begun < len(numbers) or len(busy):
         if stop[0]:
             raise Stopped
-        _move_agents(pool, busy, seats)
+        _move_agents(vector, busy, seats)
         fresh = free[: len(numbers) - begun]
         place_of[fresh] = begun + np.arange(len(fresh))
         begun += len(fresh)
-        pool.deal(fresh, numbers[place_of[fresh]], outside)
+        vector.deal(fresh, numbers[place_of[fresh]], outside)
         in_use = np.concatenate([busy, fresh])
-        is_over = pool.slots[STATUS, in_use] == OVER
+        is_over = vector.slots[STATUS, in_use] == OVER
         free, busy = in_use[is_over], in_use[~is_over]
-        rows.hands[:, place_of[free]] = pool.results.hands[:, free]
-        rows.seats[:, place_of[free]] = pool.results.seats[:, free]
+        rows.hands[:, place_of[free]] = vector.results.hands[:, free]
+        rows.seats[:, place_of[free]] = vector.results.seats[:, free]
     return rows
 
 
@@ -180,7 +180,7 @@ class AgentEntrant(Entrant):
         for error in self.agent.failures:
             if isinstance(error, KeyboardInterrupt):
                 raise error
-            return complaints.describe_failure(self.definition, error)
+            return diagnostics.describe_failure(self.definition, error)
         return "it chose an illegal move."
 
 

@@ -13,12 +13,12 @@ from simcards.sim.rules.keys import values_in
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable
-from simcards.strategies import files
+from simcards.strategies import strategy_files
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy, labelled
-from simcards.strategies.loading import run_file
 from simcards.strategies.namesakes import told_apart
 from simcards.strategies.player import Entrant
+from simcards.strategies.user_code.loading import run_file
 
 _MOST_NAMED = 1000  # far more than any command takes
 Named = str | os.PathLike[str] | Strategy
@@ -68,7 +68,7 @@ def _code_file(strategy_file: Path, code: str) -> Path:
 
 
 def _from_file(path: Path, game: Game) -> Strategy:
-    stored = files.read(path)
+    stored = strategy_files.read(path)
     if stored.game != game.name:
         raise SimcardsError(
             f"{path} holds a strategy for {stored.game}, not for {game.name}. Pick a variant of that game."

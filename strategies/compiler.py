@@ -14,9 +14,10 @@ from simcards.sim.native import calls
 from simcards.sim.native.jit import checked, kernel, named
 from simcards.sim.native.values import gatherer
 from simcards.sim.support.errors import SimcardsError
-from simcards.strategies import complaints, fingerprint, returns
+from simcards.strategies import returns
 from simcards.strategies.definition import Definition
-from simcards.strategies.search import searcher
+from simcards.strategies.search.searcher import searcher
+from simcards.strategies.user_code import diagnostics, fingerprint
 
 Returned = TypeVar("Returned")
 
@@ -148,7 +149,7 @@ def _compile(definition: Definition, owner: str) -> Built | None:
     except Exception as error:  # Numba raises many kinds besides its own
         if isinstance(error, SimcardsError):
             raise
-        complaints.warn_of_python(definition, error)
+        diagnostics.warn_of_python(definition, error)
         return None
     return built
 

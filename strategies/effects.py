@@ -17,9 +17,10 @@ from simcards.sim.rules.own_effects import EffectFailed, OwnEffect
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.errors import SimcardsError
-from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
-from simcards.strategies.loading import run_file
+from simcards.strategies import compiler
 from simcards.strategies.player import NO_FILE
+from simcards.strategies.user_code import diagnostics, fingerprint, trial, unhashed
+from simcards.strategies.user_code.loading import run_file
 
 _LONGEST_SENTENCE = 2000
 _compiled: dict[tuple[str, type], calls.Addressed | None] = {}
@@ -101,7 +102,7 @@ class _Code:
         except SimcardsError:
             raise
         except Exception as error:  # Numba raises many kinds besides its own
-            complaints.warn_of_python(self, error)
+            diagnostics.warn_of_python(self, error)
             return None
 
     def _compiled_for(self, kind: type[EightsState]) -> calls.Addressed | None:
@@ -127,14 +128,14 @@ class _Code:
         return self._compiled_for(kind) is None
 
     def is_fully_hashed(self, kind: type[Any]) -> bool:
-        return not self.in_python(kind) and not reliance.unhashed_values([self.function])
+        return not self.in_python(kind) and not unhashed.values_in([self.function])
 
     def run(self, state: Any) -> int:
         try:
             return _runner(self.function)(state)
         except Exception as error:
             raise EffectFailed(
-                f"The effect '{self.name}' failed: {complaints.describe_failure(self, error)}"
+                f"The effect '{self.name}' failed: {diagnostics.describe_failure(self, error)}"
             ) from error
 
     def _as_python(self, lineup: Lineup) -> tuple["_Code", Lineup]:
@@ -143,7 +144,7 @@ class _Code:
         return twin, lineup.under(replace(lineup.rules, effects=effects))
 
     def try_out(self, lineup: Any, numbers: range) -> None:
-        complaints.warn_of_unknown_ranks(self, lineup.rules)
+        diagnostics.warn_of_unknown_ranks(self, lineup.rules)
         is_compiled = not self.in_python(lineup.state_kind)
         trial.Trial(self, lineup, self._as_python(lineup)[1], is_compiled).run(numbers)
 
@@ -153,15 +154,15 @@ class _Code:
         for error in twin._failures:
             if isinstance(error, KeyboardInterrupt):
                 raise error
-            return complaints.describe_failure(self, error)
+            return diagnostics.describe_failure(self, error)
         return None
 
 
 def _fixed(declared: Effect, given: str) -> OwnEffect:
     functions = {"effect": declared.function}
-    stamp = fingerprint.code_hash(functions) + reliance.unhashed_stamp(functions.values())
+    stamp = fingerprint.code_hash(functions) + unhashed.stamp(functions.values())
     code = _Code(declared.function, f"effect.{declared.name}.{stamp}", given)
-    complaints.refuse_traps(code)
+    diagnostics.refuse_traps(code)
     first_paragraph = (inspect.getdoc(declared.function) or "").split("\n\n")[0]
     sentence = " ".join(first_paragraph.split())[:_LONGEST_SENTENCE]
     return OwnEffect(declared.name, sentence, fingerprint.source_hash(functions), code)

@@ -11,9 +11,10 @@ from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
 from simcards.sim.support.errors import SimcardsError, suggest
-from simcards.strategies import compiler, complaints, fingerprint, reliance, trial
+from simcards.strategies import compiler
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
+from simcards.strategies.user_code import diagnostics, fingerprint, trial, unhashed
 
 _ROLLOUT_COST = 10.0  # in hands of `random`
 
@@ -45,9 +46,9 @@ class Entrant:
                     f"{definition.name} has a range for '{name}', but no such parameter. "
                     f"{suggest(name, definition.parameters)}"
                 )
-        complaints.refuse_traps(definition)
+        diagnostics.refuse_traps(definition)
         functions = definition.functions
-        code = f"{owner}.{fingerprint.code_hash(functions)}{reliance.unhashed_stamp(functions.values())}"
+        code = f"{owner}.{fingerprint.code_hash(functions)}{unhashed.stamp(functions.values())}"
         return cls(strategy, code, fingerprint.source_hash(functions))
 
     @property
@@ -110,7 +111,7 @@ class Entrant:
         if self.definition.is_built_in:
             return True
         # Python can read files and the like; compiled code holds all that it uses.
-        return not self.built.in_python and not reliance.unhashed_values(self.definition.functions.values())
+        return not self.built.in_python and not unhashed.values_in(self.definition.functions.values())
 
     @property
     def cost(self) -> float:
@@ -167,7 +168,7 @@ class Entrant:
         case = (self.code, self.label, lineup.identity["rules"], lineup.rules.players)
         if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
-        complaints.warn_of_unknown_ranks(self.definition, lineup.rules)
+        diagnostics.warn_of_unknown_ranks(self.definition, lineup.rules)
         trial.Trial(self.definition, lineup, self._in_python(lineup), not self.built.in_python).run(numbers)
         if self.is_fully_hashed:
             _hands_tried[case] = len(numbers)
@@ -175,7 +176,7 @@ class Entrant:
     def _describe(self, error: BaseException) -> str:
         if isinstance(error, KeyboardInterrupt):
             raise error
-        return complaints.describe_failure(self.definition, error)
+        return diagnostics.describe_failure(self.definition, error)
 
     def explain_failure(self, lineup: Lineup, hand: int) -> str:
         """Compiled code cannot say what it raised, so the hand is played again with this strategy in Python."""

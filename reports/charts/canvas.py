@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from simcards.reports.number_format import Unit
+from simcards.reports.text.number_format import Unit
 from simcards.sim.support.libraries import load_matplotlib
 from simcards.sim.support.words import printable
 

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simcards.reports.charts.canvas import Draw, set_height, wrapped
-from simcards.reports.number_format import Unit
+from simcards.reports.text.number_format import Unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -22,7 +22,7 @@ from simcards.reports.charts.canvas import (
     whiskers,
     wrapped,
 )
-from simcards.reports.number_format import Unit
+from simcards.reports.text.number_format import Unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

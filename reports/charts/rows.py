@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from simcards.reports.charts.canvas import BLUE, GREY, ORANGE, Draw, legend, series_style, set_height, whiskers, wrapped
-from simcards.reports.number_format import Interval, Unit
+from simcards.reports.text.number_format import Interval, Unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
 from simcards.sim.cards.names import USUAL, CardNames
-from simcards.sim.engine.game_metrics import Handicap, Metric, Moves, Scoring, Study
+from simcards.sim.engine.game_metrics import DealtLuck, Metric, Moves, Scoring, Study
 from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
@@ -174,7 +174,7 @@ class Game(ABC):
     has_top_card: bool = False  # whether `advise` can be told a position
     studies: tuple[Study, ...] = ()
     table_sizes: tuple[int, ...] = ()  # where given, `compare` charts the seats at each of them
-    handicap: Handicap | None = None
+    dealt_luck: DealtLuck | None = None
     design_values: Mapping[str, tuple[Value, ...]] = MappingProxyType({})  # what `design` may try besides rules
     no_lapses: Mapping[str, float] = MappingProxyType({"lapses.forget": 0.0, "lapses.foul": 0.0})
 

@@ -140,7 +140,7 @@ class Scoring:
 
 
 @dataclass(frozen=True)
-class Handicap:
+class DealtLuck:
     """Bad luck that exactly one seat is dealt, and the fate that `compare` measures it by."""
 
     luck: str

@@ -34,10 +34,10 @@ def _prove(lineup: Lineup, sample: Rows) -> None:
         )
 
 
-def _run_remotely(parcel: bytes, numbers: range, engine: str) -> Any:
+def _run_remotely(pickled: bytes, numbers: range, engine: str) -> Any:
     if engine != source_hash():
         raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
-    task, lineup, sample = unpack(parcel)
+    task, lineup, sample = unpack(pickled)
     if sample:
         _prove(lineup, sample)
     return task(lineup, numbers, None)
@@ -61,8 +61,8 @@ class Cluster:
                 "Check the address, and that `dask scheduler` runs there."
             ) from None
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-        self._packed: tuple[object, object] = (None, None)  # the task and the lineup that `_parcel` holds
-        self._parcel = b""
+        self._packed: tuple[object, object] = (None, None)  # the task and the lineup that `_pickled` holds
+        self._pickled = b""
         self.count = max(1, self._threads())
         if not self._threads():
             log.info("The scheduler has no workers yet. Waiting for `dask worker %s`.", address)
@@ -74,9 +74,9 @@ class Cluster:
         # As bytes, so that the scheduler needs neither simcards' compiled code nor the user's.
         last_task, last_lineup = self._packed
         if task is not last_task or lineup is not last_lineup:
-            self._parcel = pack((task, lineup, _sample(lineup, numbers)))
+            self._pickled = pack((task, lineup, _sample(lineup, numbers)))
             self._packed = task, lineup
-        future = self._client.submit(_run_remotely, self._parcel, numbers, source_hash(), pure=False)
+        future = self._client.submit(_run_remotely, self._pickled, numbers, source_hash(), pure=False)
         return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Any:

@@ -24,7 +24,7 @@ _OUT_OF_THE_RACE = 1 << 14
 
 
 @dataclass(frozen=True)
-class Courses:
+class Standings:
     numbers: Numbers
     lines: Block  # [line, hand]; wins are in the parts of WHOLE_WIN, and a capped hand is all 0
 
@@ -83,7 +83,7 @@ def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block
     return entry(named(follow_hands, game.name))
 
 
-def follow(lineup: Lineup, hands: range, stop: Numbers | None = None) -> Courses:
+def follow(lineup: Lineup, hands: range, stop: Numbers | None = None) -> Standings:
     numbers = np.arange(hands.start, hands.stop, dtype=np.int64)
     stop = np.zeros(1, np.int64) if stop is None else stop
     state = lineup.new_state()
@@ -95,4 +95,4 @@ def follow(lineup: Lineup, hands: range, stop: Numbers | None = None) -> Courses
         raise Stopped
     if finished < len(numbers):
         raise lineup.failure(state.position.turn, int(numbers[finished]))
-    return Courses(numbers, lines.T)
+    return Standings(numbers, lines.T)

@@ -27,7 +27,7 @@ from simcards.sim.running.batch import (
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.masks import as_mask
 
-# The lines of a logbook's `entries`. INDEX is the hand's place among the logbook's rows.
+# The lines of an event batch's `entries`. INDEX is the hand's place among the batch's rows.
 INDEX, STEP, TURN, SEAT, KIND, CARD, OTHER, CARDS = range(8)
 GAINS = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP)
 LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
@@ -39,7 +39,7 @@ _FULL, _FAILED, _DONE = range(3)
 
 
 @dataclass(frozen=True)
-class Logbook:
+class EventBatch:
     rows: Rows
     entries: NDArray[np.int32]  # [line, event]
 
@@ -50,35 +50,35 @@ def hands_a_piece(lineup: Lineup) -> int:
 
 
 @struct
-class _Scribe(Struct):
+class _Cursor(Struct):
     used: int  # events written so far
     step: int  # of those, in this hand
     size: Ints = row(I64, MAX_SEATS)  # the hands as the events have left them
 
 
 @kernel
-def _write_down(log: Log, scribe: _Scribe, index: int, entries: Block) -> bool:
+def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
     """Empty the log into `entries`. False if it does not fit."""
-    if scribe.used + log.count > entries.shape[1]:
+    if cursor.used + log.count > entries.shape[1]:
         return False
     for place in range(log.count):
-        event, at = log.entries[place], scribe.used + place
+        event, at = log.entries[place], cursor.used + place
         cards = NOBODY
         if event.seat != NOBODY:
-            cards = scribe.size[event.seat] + has(_GAINS, event.kind) - has(_LOSSES, event.kind)
-            scribe.size[event.seat] = cards
+            cards = cursor.size[event.seat] + has(_GAINS, event.kind) - has(_LOSSES, event.kind)
+            cursor.size[event.seat] = cards
         if event.kind == Kind.PASS_CARD:
-            scribe.size[event.other] += 1
+            cursor.size[event.other] += 1
         entries[INDEX, at] = index
-        entries[STEP, at] = scribe.step + place
+        entries[STEP, at] = cursor.step + place
         entries[TURN, at] = event.turn
         entries[SEAT, at] = event.seat
         entries[KIND, at] = event.kind
         entries[CARD, at] = event.number if has(_NAMES_A_SUIT, event.kind) else event.card
         entries[OTHER, at] = event.other
         entries[CARDS, at] = cards
-    scribe.used += log.count
-    scribe.step += log.count
+    cursor.used += log.count
+    cursor.step += log.count
     log.count = 0
     return True
 
@@ -92,15 +92,15 @@ def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Bl
         state: State, seed: int, numbers: Numbers, first: int, hands: Block, seats: Block, entries: Block
     ) -> tuple[int, int, int]:
         """From the hand at `first` on. Returns why it stopped, at which hand, and the events of those before it."""
-        rows, scribe = Record(), _Scribe()
+        rows, cursor = Record(), _Cursor()
         for index in range(first, len(numbers)):
-            whole = scribe.used
-            scribe.step = state.events.count = 0
-            clear(scribe.size)
+            whole = cursor.used
+            cursor.step = state.events.count = 0
+            clear(cursor.size)
             begin_hand(state, seed, numbers[index])
             machine.deal(state)
             while True:
-                if not _write_down(state.events, scribe, index, entries):
+                if not _write_down(state.events, cursor, index, entries):
                     return _FULL, index, whole
                 if not state.position.legal:
                     break
@@ -108,12 +108,12 @@ def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Bl
                     return _FAILED, index, whole
             machine.record(state, rows)
             write_rows(state, rows, index, hands, seats)
-        return _DONE, len(numbers), scribe.used
+        return _DONE, len(numbers), cursor.used
 
     return entry(named(log_hands, game.name))
 
 
-def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Logbook:
+def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> EventBatch:
     rows = empty_rows(lineup, numbers)
     state, run = lineup.new_state(events=True, compiled_events=True), _logging_kernel(lineup.game)
     room = len(numbers) * _USUAL_EVENTS * lineup.game.pace
@@ -128,4 +128,4 @@ def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = N
         room *= 2
     if reason == _FAILED:
         raise lineup.failure(state.position.turn, int(rows.numbers[first]))
-    return Logbook(rows, np.concatenate(pages, axis=1))
+    return EventBatch(rows, np.concatenate(pages, axis=1))

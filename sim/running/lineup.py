@@ -91,7 +91,7 @@ class Player(Protocol):
         """What went wrong when it failed to choose in that hand."""
 
 
-class Measure(Protocol):
+class UserMetric(Protocol):
     """A metric of the user's own."""
 
     @property
@@ -153,7 +153,7 @@ class Lineup:
     rules: Rules
     players: tuple[Player, ...]
     seed: int
-    metrics: tuple[Measure, ...] = ()  # to add up with its totals; they decide no row
+    metrics: tuple[UserMetric, ...] = ()  # to add up with its totals; they decide no row
 
     @property
     def game(self) -> Game:

@@ -27,7 +27,7 @@ def _fits(phase: int, legal: int, actions: Numbers, action: int) -> bool:
 
 
 @functools.cache
-def sensing(game: Game) -> Bundle:
+def observing_kernels(game: Game) -> Bundle:
     """The kernels `is_allowed` and `look`."""
     observer = game.engine.observer
     assert observer
@@ -44,29 +44,29 @@ def sensing(game: Game) -> Bundle:
         for action in range(len(actions)):
             mask[action] = _fits(phase, legal, actions, action) and allows(state, actions[action, MOVE])
 
-    owner = f"sensing.{game.name}"
+    owner = f"observing_kernels.{game.name}"
     return Bundle(owner, is_allowed=kernel(named(is_allowed, owner)), look=kernel(named(look, owner)))
 
 
 @functools.cache
 def _looking_kernel(game: Game) -> Callable[[State, Numbers, Seen, Mask], None]:
-    senses = sensing(game)
+    observations = observing_kernels(game)
 
     def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:
-        senses.look(state, state.position.turn, actions, seen, mask)
+        observations.look(state, state.position.turn, actions, seen, mask)
 
     return entry(named(look_once, game.name))
 
 
 @dataclass(frozen=True)
-class Senses:
+class Observations:
     rules: Rules
     moves: list[str]  # by action, as a `Table` names them
     actions: Numbers  # [action, MOVE or PHASES]
     size: int  # of an observation
 
     @classmethod
-    def of(cls, rules: Rules) -> "Senses":
+    def of(cls, rules: Rules) -> "Observations":
         engine = rules.game.engine
         if not engine.observer:
             raise SimcardsError(f"Nobody has a choice to make in {rules.game.title}, so there is nothing to learn.")

@@ -46,9 +46,9 @@ def pack(work: object) -> bytes:
     modules = [module for module in own if module.__name__ not in registered]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
-    parcel = io.BytesIO()
+    pickled = io.BytesIO()
     try:
-        _Packer(parcel).dump(work)
+        _Packer(pickled).dump(work)
     except (TypeError, pickle.PicklingError, RecursionError) as error:
         raise SimcardsError(
             f"A strategy uses a value that cannot be sent to the cluster ({error}). Leave it out."
@@ -56,8 +56,8 @@ def pack(work: object) -> bytes:
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
-    return parcel.getvalue()
+    return pickled.getvalue()
 
 
-def unpack(parcel: bytes) -> Any:
-    return cloudpickle.loads(parcel)
+def unpack(pickled: bytes) -> Any:
+    return cloudpickle.loads(pickled)

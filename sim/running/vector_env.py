@@ -19,16 +19,16 @@ from simcards.sim.native.jit import Bundle, entry, named
 from simcards.sim.native.structs import another_at
 from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects, stepping, write_rows
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.observations import Mask, Senses, sensing
+from simcards.sim.running.observations import Mask, Observations, observing_kernels
 
 WAITING, OVER, REFUSED, FAILED = range(4)  # how a slot stands. REFUSED is WAITING, after an illegal action
-ADDRESS, OUTSIDE, NUMBER, STATUS, TURN = range(5)  # the lines of `Pool.slots`
+ADDRESS, OUTSIDE, NUMBER, STATUS, TURN = range(5)  # the lines of `HandVector.slots`
 _NO_SLOT = -1
 
 
 @functools.cache
 def _advancing_kernel(game: Game) -> Callable[..., int]:
-    engine, senses = game.engine.machine, sensing(game)
+    engine, observations = game.engine.machine, observing_kernels(game)
     machine = Bundle(
         f"advancing.{game.name}", deal=engine.deal, apply=engine.apply, step=stepping(game), record=engine.record
     )
@@ -54,7 +54,7 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
             if not len(taken):
                 begin_hand(state, seed, slots[NUMBER, slot])
                 machine.deal(state)
-            elif 0 <= taken[place] < len(actions) and senses.is_allowed(state, actions, taken[place]):
+            elif 0 <= taken[place] < len(actions) and observations.is_allowed(state, actions, taken[place]):
                 machine.apply(state, actions[taken[place], MOVE])
             else:
                 slots[STATUS, slot] = REFUSED
@@ -72,25 +72,25 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
                 write_rows(state, rows, slot, results[0], results[1])
             slots[STATUS, slot] = status
             slots[TURN, slot] = position.turn
-            senses.look(state, watcher, actions, sights[0][slot], sights[1][slot])
+            observations.look(state, watcher, actions, sights[0][slot], sights[1][slot])
         return failed
 
     return entry(named(advance, game.name))
 
 
-class Pool:
+class HandVector:
     """A slot holds one hand at a time. Its observation and mask are those of the outside seat that must move."""
 
     def __init__(self, lineup: Lineup, size: int) -> None:
         self.lineup = lineup
-        self.senses = Senses.of(lineup.rules)
+        self.observations = Observations.of(lineup.rules)
         self.seed = lineup.seed
         first = lineup.new_state(tracking=True)
         self._states = [first.copy() for _ in range(size)]
         self.slots = np.zeros((TURN + 1, size), np.int64)
         self.slots[ADDRESS] = [ctypes.addressof(state) for state in self._states]
-        self.seen = np.zeros((size, self.senses.size), np.int16)
-        self.masks = np.zeros((size, len(self.senses.moves)), np.int8)
+        self.seen = np.zeros((size, self.observations.size), np.int16)
+        self.masks = np.zeros((size, len(self.observations.moves)), np.int8)
         self.results = empty_rows(lineup, range(size))  # of the slots that are OVER
 
     def _advance(self, chosen: Numbers, taken: Numbers) -> None:
@@ -98,7 +98,7 @@ class Pool:
         advance = _advancing_kernel(self.lineup.game)
         with explaining_effects(self.lineup, self.slots[NUMBER]):
             failed = advance(
-                self._states[0], self.seed, self.slots, chosen, taken, self.senses.actions, sights, results
+                self._states[0], self.seed, self.slots, chosen, taken, self.observations.actions, sights, results
             )
         if failed != _NO_SLOT:
             raise self.lineup.failure(int(self.slots[TURN, failed]), int(self.slots[NUMBER, failed]))

@@ -12,12 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simcards.analyses.event_tables import event_table
-from simcards.commands.hand_numbers import Hands, hand_numbers
+from simcards.api.hand_numbers import Hands, hand_numbers
 from simcards.commands.result import Result
-from simcards.commands.reviving import stored_lineup
+from simcards.commands.stored_lineup import stored_lineup
 from simcards.sim.rules.keys import whole
 from simcards.sim.running.batch import split
-from simcards.sim.running.event_batches import Logbook, hands_a_piece, log_hands
+from simcards.sim.running.event_batches import EventBatch, hands_a_piece, log_hands
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import MOST_WORKERS, Runner
 from simcards.sim.storage.files import drafted, locked, user_path
@@ -60,23 +60,23 @@ class Source:
             raise SimcardsError(f"The run has hands 0 to {stored.hands - 1}, not hand {numbers[-1]}.")
         return cls(lineup, stored, numbers)
 
-    def logbooks(self, runner: Runner) -> Iterator[Logbook]:
+    def event_batches(self, runner: Runner) -> Iterator[EventBatch]:
         """Each is checked against the stored rows."""
         runner.progress.expect(len(self.numbers), self.lineup.cost)
         pieces = split(self.numbers, hands_a_piece(self.lineup))
         part = None
-        for book in runner.map(log_hands, ((self.lineup, piece) for piece in pieces)):
-            numbers = book.rows.numbers
+        for logged in runner.map(log_hands, ((self.lineup, piece) for piece in pieces)):
+            numbers = logged.rows.numbers
             for first in np.unique(numbers // PART) * PART:
                 if part is None or part.numbers[0] != first:
                     part = self.stored.part(int(first))
-                again = book.rows.taken((first <= numbers) & (numbers < first + PART))
+                again = logged.rows.taken((first <= numbers) & (numbers < first + PART))
                 for hand in again.differing_from(part.taken(again.numbers - first)):
                     raise SimcardsError(
                         f"Hand {hand} does not replay to its stored row. The folder was edited, or a strategy "
                         "depends on more than its view. Play the run again."
                     )
-            yield book
+            yield logged
 
 
 def _runner(workers: int | None, progress: bool) -> Runner:
@@ -98,15 +98,15 @@ def events(
     given again. See docs/events.md.
     """
     source = Source.of(run, hand, strategies, effects)
-    books: list[Logbook] = []
+    batches: list[EventBatch] = []
     with _runner(workers, progress) as runner:
-        for book in source.logbooks(runner):
-            if not books:
-                expected = book.entries.shape[1] * len(source.numbers) // len(book.rows.numbers)
+        for logged in source.event_batches(runner):
+            if not batches:
+                expected = logged.entries.shape[1] * len(source.numbers) // len(logged.rows.numbers)
                 mend = "Ask for fewer with hand=range(...), or write them to disk with `simcards events`."
                 require_memory(expected * _VALUES_AN_EVENT, mend)
-            books.append(book)
-    return event_table(source.lineup.rules, books)
+            batches.append(logged)
+    return event_table(source.lineup.rules, batches)
 
 
 def _write(source: Source, runner: Runner, path: Path) -> int:
@@ -114,8 +114,8 @@ def _write(source: Source, runner: Runner, path: Path) -> int:
     count, writer = 0, None
     with path.open("wb") as file:  # Arrow would take some paths for URIs
         try:
-            for book in source.logbooks(runner):
-                table = pa.Table.from_pandas(event_table(source.lineup.rules, [book]), preserve_index=False)
+            for logged in source.event_batches(runner):
+                table = pa.Table.from_pandas(event_table(source.lineup.rules, [logged]), preserve_index=False)
                 writer = writer or pq.ParquetWriter(file, table.schema, compression="zstd")
                 writer.write_table(table)
                 count += len(table)

@@ -13,7 +13,7 @@ from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
 from simcards.sim.rules.keys import whole
 from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import MAX_SEED, Lineup
-from simcards.sim.running.vector_env import NUMBER, OVER, REFUSED, STATUS, Pool
+from simcards.sim.running.vector_env import NUMBER, OVER, REFUSED, STATUS, HandVector
 from simcards.sim.support.errors import SimcardsError, warn
 
 _MOST_DEALS = 1000  # in search of a hand in which the learner has a choice
@@ -21,18 +21,18 @@ Observation = dict[str, Any]
 
 
 class _Learners:
-    """A pool in each of whose hands one seat is the learner's."""
+    """A vector of hands in each of which one seat is the learner's."""
 
     def __init__(self, lineup: Lineup, seat: int | None, size: int) -> None:
-        self.pool = Pool(lineup, size)
+        self.vector = HandVector(lineup, size)
         self.everyone = np.arange(size)
         self.seat_by_slot = np.zeros(size, np.int64)
         self._seat = seat
         self._next_hand: int | None = None  # until the first reset
         self._has_warned = False
-        senses = self.pool.senses
-        self.action_space: Any = spaces.Discrete(len(senses.moves))
-        numbers, flags = spaces.Box(0, senses.largest, (senses.size,), np.int16), (len(senses.moves),)
+        observations = self.vector.observations
+        self.action_space: Any = spaces.Discrete(len(observations.moves))
+        numbers, flags = spaces.Box(0, observations.largest, (observations.size,), np.int16), (len(observations.moves),)
         self.observation_space = spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, flags, np.int8)})
 
     def __reduce__(self) -> Any:
@@ -40,7 +40,7 @@ class _Learners:
 
     def _seats(self, numbers: Numbers) -> Numbers:
         """The learner's in these hands."""
-        return numbers % self.pool.lineup.rules.players if self._seat is None else np.full(len(numbers), self._seat)
+        return numbers % self.vector.lineup.rules.players if self._seat is None else np.full(len(numbers), self._seat)
 
     def deal(self, slots: Numbers) -> None:
         """Hands that end before the learner has a choice are passed over."""
@@ -50,15 +50,15 @@ class _Learners:
             self._next_hand += len(slots)
             seats = self._seats(numbers)
             self.seat_by_slot[slots] = seats
-            self.pool.deal(slots, numbers, 1 << seats)
-            slots = slots[self.pool.slots[STATUS][slots] == OVER]
+            self.vector.deal(slots, numbers, 1 << seats)
+            slots = slots[self.vector.slots[STATUS][slots] == OVER]
             if not len(slots):
                 return
         raise SimcardsError("Under these rules a hand ends before this seat has a choice. Change them.")
 
     def reset(self, seed: int | None) -> None:
         if seed is not None or self._next_hand is None:
-            self.pool.seed = (
+            self.vector.seed = (
                 secrets.randbelow(MAX_SEED + 1) if seed is None else whole("seed", seed, 0, 2**64) & MAX_SEED
             )
             self._next_hand = 0
@@ -66,26 +66,26 @@ class _Learners:
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any]:
         """By slot: the reward, and whether the hand has ended, was capped, or refused its action."""
-        pool, taken = self.pool, np.asarray(actions)
-        if self._next_hand is None or (pool.slots[STATUS] == OVER).any():
+        vector, taken = self.vector, np.asarray(actions)
+        if self._next_hand is None or (vector.slots[STATUS] == OVER).any():
             raise SimcardsError("No hand is going on. Call reset() first.")
         if taken.shape != self.everyone.shape or taken.dtype.kind not in "iu":
             raise SimcardsError(f"step takes one whole number for each hand, not {actions!r}.")
-        pool.act(self.everyone, taken)
-        status = pool.slots[STATUS]
+        vector.act(self.everyone, taken)
+        status = vector.slots[STATUS]
         is_over, is_refused = status == OVER, status == REFUSED
         if not self._has_warned and is_refused.any():
             self._has_warned = True
             warn("An action whose mask is 0 changes nothing, and sets info['illegal']. Pick among action_masks().")
-        wins = pool.results.seats[WIN][self.everyone, self.seat_by_slot]
-        is_capped = is_over & (pool.results.hands[OUTCOME] == CAPPED)
+        wins = vector.results.seats[WIN][self.everyone, self.seat_by_slot]
+        is_capped = is_over & (vector.results.hands[OUTCOME] == CAPPED)
         return wins * is_over / WHOLE_WIN, is_over & ~is_capped, is_capped, is_refused
 
     def observation(self, slots: int | slice) -> Observation:
-        return {"observation": self.pool.seen[slots].copy(), "action_mask": self.pool.masks[slots].copy()}
+        return {"observation": self.vector.seen[slots].copy(), "action_mask": self.vector.masks[slots].copy()}
 
     def each_observation(self, slots: Numbers) -> list[Observation]:
-        copies = zip(self.pool.seen.take(slots, axis=0), self.pool.masks.take(slots, axis=0), strict=True)
+        copies = zip(self.vector.seen.take(slots, axis=0), self.vector.masks.take(slots, axis=0), strict=True)
         return [{"observation": seen, "action_mask": mask} for seen, mask in copies]
 
 
@@ -94,12 +94,12 @@ class CardGym(gymnasium.Env[Observation, int]):
 
     def __init__(self, lineup: Lineup, seat: int | None) -> None:
         self._learners = _Learners(lineup, seat, 1)
-        self.moves = self._learners.pool.senses.moves
+        self.moves = self._learners.vector.observations.moves
         self.action_space = self._learners.action_space
         self.observation_space = self._learners.observation_space
 
     def _info(self) -> dict[str, Any]:
-        return {"hand": int(self._learners.pool.slots[NUMBER, 0]), "seat": int(self._learners.seat_by_slot[0])}
+        return {"hand": int(self._learners.vector.slots[NUMBER, 0]), "seat": int(self._learners.seat_by_slot[0])}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -114,7 +114,7 @@ class CardGym(gymnasium.Env[Observation, int]):
         return self._learners.observation(0), reward, over, capped, self._info() | {"illegal": refused}
 
     def action_masks(self) -> Any:
-        return self._learners.pool.masks[0].astype(bool)
+        return self._learners.vector.masks[0].astype(bool)
 
 
 class VectorCardGym(VectorEnv[Observation, Any, Any]):
@@ -124,14 +124,14 @@ class VectorCardGym(VectorEnv[Observation, Any, Any]):
         self._learners = _Learners(lineup, seat, num_envs)
         self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
         self.num_envs = num_envs
-        self.moves = self._learners.pool.senses.moves
+        self.moves = self._learners.vector.observations.moves
         self.single_action_space = self._learners.action_space
         self.single_observation_space = self._learners.observation_space
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
 
     def _info(self) -> dict[str, Any]:
-        return {"hand": self._learners.pool.slots[NUMBER].copy(), "seat": self._learners.seat_by_slot.copy()}
+        return {"hand": self._learners.vector.slots[NUMBER].copy(), "seat": self._learners.seat_by_slot.copy()}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -155,4 +155,4 @@ class VectorCardGym(VectorEnv[Observation, Any, Any]):
         return learners.observation(slice(None)), rewards, over, capped, info
 
     def action_masks(self) -> Any:
-        return self._learners.pool.masks.astype(bool)
+        return self._learners.vector.masks.astype(bool)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from simcards.analyses.moves import moves_of
-from simcards.commands.hand_numbers import Hands, hand_numbers
-from simcards.commands.reviving import stored_lineup
+from simcards.analyses.replay_table import moves_of
+from simcards.api.hand_numbers import Hands, hand_numbers
+from simcards.commands.stored_lineup import stored_lineup
 from simcards.reports import notebook
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rules.keys import whole

@@ -14,7 +14,7 @@ from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.words import listed, printable
 
 if TYPE_CHECKING:
-    from simcards.cli.sitting import Sitting
+    from simcards.cli.interactive_hand import InteractiveHand
     from simcards.sim.engine.game import Rules
 
 _SEEDS = 1_000_000  # few enough digits to type again
@@ -29,10 +29,10 @@ def _say_rules(rules: "Rules") -> None:
             output.say_wrapped(sentence)
 
 
-def _ask(sitting: "Sitting", rules: "Rules") -> bool:
+def _ask(hand: "InteractiveHand", rules: "Rules") -> bool:
     """Until a move is made. False if the person leaves."""
     while True:
-        click.echo(printable(f"{sitting.question()}: "), nl=False)
+        click.echo(printable(f"{hand.question()}: "), nl=False)
         line = sys.stdin.readline() if sys.stdin else ""
         typed = line.strip()
         if not line or not sys.stdin.isatty():
@@ -40,15 +40,15 @@ def _ask(sitting: "Sitting", rules: "Rules") -> bool:
         if not line or typed.lower() in _QUIT:
             return False
         if typed.lower() in ("hint", "?"):
-            output.say(sitting.hint())
+            output.say(hand.hint())
         elif typed.lower() == "rules":
             _say_rules(rules)
         elif typed.lower() == "help":
             output.say(_HELP)
-        elif sitting.move(typed):
+        elif hand.move(typed):
             return True
         else:
-            output.say(f"{typed!r} is not a move now. Type one of {', '.join(sitting.moves())}; or hint, or quit.")
+            output.say(f"{typed!r} is not a move now. Type one of {', '.join(hand.moves())}; or hint, or quit.")
 
 
 @click.command("play")
@@ -71,7 +71,7 @@ def command(
     seed: int | None,
 ) -> None:
     """Play a hand yourself, against any strategies."""
-    from simcards.cli.sitting import Sitting
+    from simcards.cli.interactive_hand import InteractiveHand
     from simcards.sim.rulefiles.layers import resolve
     from simcards.sim.running.lineup import MAX_SEED, Lineup
     from simcards.strategies.catalogue import seat_around
@@ -82,7 +82,7 @@ def command(
     resolved = resolve(variant, players, rules, effects=find_effects(effects))
     me = whole("seat", seat, 0, resolved.players - 1)
     seed = secrets.randbelow(_SEEDS) if seed is None else whole("seed", seed, 0, MAX_SEED)
-    sitting = Sitting(Lineup(resolved, seat_around(strategies, resolved, me), seed), me)
+    hand = InteractiveHand(Lineup(resolved, seat_around(strategies, resolved, me), seed), me)
     partners = [
         f"seat {other}" for other in range(me % resolved.sides, resolved.players, resolved.sides) if other != me
     ]
@@ -90,14 +90,14 @@ def command(
     output.say(f"{resolved.title}, seed {seed}. You are seat {me}.{team}\n{_HELP}")
     while True:
         output.say()
-        for line in sitting.let_others_move():
+        for line in hand.let_others_move():
             output.say(line)
-        if sitting.is_over:
+        if hand.is_over:
             break
-        for line in sitting.position():
+        for line in hand.position():
             output.say(line)
-        if not _ask(sitting, resolved):
+        if not _ask(hand, resolved):
             output.say("You left the hand unfinished.")
             return
-    for line in sitting.ending():
+    for line in hand.ending():
         output.say(line)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from simcards.cli import events, play, process, replay, report, rules, strategies, variants
-from simcards.cli.playing import command_for
+from simcards.cli.from_specs import command_for
 from simcards.commands.specs import SPECS
 from simcards.sim.support.errors import SimcardsError, SimcardsWarning, log, suggest
 from simcards.sim.support.terminal import remark

@@ -65,9 +65,9 @@ def command(
     quiet: bool,
 ) -> None:
     """Tell a hand turn by turn: a stored one, or one from --variant and --seed."""
-    from simcards.analyses.moves import moves_of
+    from simcards.analyses.replay_table import moves_of
     from simcards.api.replaying import stories_of
-    from simcards.reports import replay
+    from simcards.reports.pages import replay
     from simcards.sim.running.lineup import digest
     from simcards.sim.storage.files import as_bytes, write_whole
 

@@ -4,24 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simcards.analyses import dead_keys, grid, grid_effects, rule_sets
-from simcards.analyses.advise import Advise, Situation
+from simcards.analyses.advise.question import Advise, Situation
 from simcards.analyses.answers import Commands
 from simcards.analyses.balance import DEAL, Balance
 from simcards.analyses.card_worth import Cards
-from simcards.analyses.compare import Compare
-from simcards.analyses.design import Design
+from simcards.analyses.compare.question import Compare
+from simcards.analyses.design.question import Design
+from simcards.analyses.design.rule_changes import possible_changes
+from simcards.analyses.design.wishes import Goal, Wish, find_metric
 from simcards.analyses.duel import Duel
-from simcards.analyses.explore import Explore
-from simcards.analyses.impact import Impact
-from simcards.analyses.match import Match
-from simcards.analyses.match_play import MAX_ROUNDS
-from simcards.analyses.rule_changes import possible_changes
-from simcards.analyses.sweep import Sweep
-from simcards.analyses.switches import Switchboard
-from simcards.analyses.tournament import Tournament
-from simcards.analyses.tune import TUNED_FILE, Tune
-from simcards.analyses.wishes import Goal, Wish, find_metric
+from simcards.analyses.experiments import dead_keys, rule_sets
+from simcards.analyses.explore.question import Explore
+from simcards.analyses.explore.switches import Switchboard
+from simcards.analyses.impact.question import Impact
+from simcards.analyses.match.playing import MAX_ROUNDS
+from simcards.analyses.match.question import Match
+from simcards.analyses.sweep import grid, grid_effects
+from simcards.analyses.sweep.question import Sweep
+from simcards.analyses.tournament.question import Tournament
+from simcards.analyses.tune.question import TUNED_FILE, Tune
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text, small_share
 from simcards.commands.options import Variant

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from simcards.analyses.answers import Commands
-from simcards.analyses.budget import MAX_HANDS, Budget
-from simcards.analyses.grid import bare_label
+from simcards.analyses.experiments.budget import MAX_HANDS, Budget
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
+from simcards.analyses.sweep.grid import bare_label
 from simcards.commands.options import VARIANTS, Spec, Variant
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.rulefiles.layers import resolve

@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 
 from simcards.analyses.answers import Answer, Commands, Setup
-from simcards.commands import printed, storing
-from simcards.commands.keeping import Kept
+from simcards.commands import command_lines, storing
+from simcards.commands.kept_hands import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
 from simcards.sim.storage.files import locked
@@ -62,7 +62,7 @@ def _read_answer(folder: Folder, command: str, facts: Mapping[str, object]) -> t
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
     own_seats = {seat["label"]: "" for seat in manifest.strategies if "source" in seat}  # a plain run has no facts
     commands = replace(commands, own_players=own_seats | commands.own_players)
-    return Setup(command, manifest.rules.restored(), manifest.labels, manifest.seed, printed.runnable(commands))
+    return Setup(command, manifest.rules.restored(), manifest.labels, manifest.seed, command_lines.runnable(commands))
 
 
 def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool = False) -> Result:
@@ -83,7 +83,7 @@ def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool 
             f"The {analysis.command if analysis else 'run'} in {path} is unfinished: {has_hands}it has no tables yet. "
             "Repeat the command."
         )
-    commands = printed.of_stored_run(manifest.origin, stored.hands, path)
+    commands = command_lines.of_stored_run(manifest.origin, stored.hands, path)
     return Result(_setup(manifest, "run", commands), None, path, kept, columns)
 
 

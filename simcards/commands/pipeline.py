@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcards.analyses.answers import Answer, Setup
-from simcards.analyses.experiment import Lab
+from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import Plan
-from simcards.commands import opening, printed, storing
+from simcards.commands import command_lines, opening, storing
 from simcards.commands.arguments import with_plain_values
 from simcards.commands.job import Job
-from simcards.commands.keeping import Kept, keep_hands
+from simcards.commands.kept_hands import Kept, keep_hands
 from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
@@ -73,7 +73,7 @@ def perform(spec: Spec) -> Result:
     with files_read.collecting() as read:
         job = command.check(with_plain_values(spec))
     lineup, path = job.lineup, storing.path_for(job)
-    setup = Setup(spec.command, lineup.rules, lineup.labels, lineup.seed, printed.runnable(job.commands(path)))
+    setup = Setup(spec.command, lineup.rules, lineup.labels, lineup.seed, command_lines.runnable(job.commands(path)))
     with _workplace(job, path, read) as (runner, folder):
         played = _play(job, runner, folder)
         answer, kept = played.answer, played.kept

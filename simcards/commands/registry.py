@@ -4,24 +4,25 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
-from simcards.analyses.advise import Advice
+from simcards.analyses.advise.question import Advice
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.balance import Balanced
 from simcards.analyses.card_worth import CardWorth
-from simcards.analyses.compare import Comparison
-from simcards.analyses.design import Designs
+from simcards.analyses.compare.question import Comparison
+from simcards.analyses.design.question import Designs
 from simcards.analyses.duel import DuelOutcome
-from simcards.analyses.explore import Exploration
-from simcards.analyses.impact import RuleEffects
-from simcards.analyses.match import MatchOutcome
+from simcards.analyses.explore.question import Exploration
+from simcards.analyses.impact.question import RuleEffects
+from simcards.analyses.match.question import MatchOutcome
 from simcards.analyses.overview import Overview
-from simcards.analyses.sweep import Swept
-from simcards.analyses.tournament import Ranking
-from simcards.analyses.tune import Tuning
+from simcards.analyses.sweep.question import Swept
+from simcards.analyses.tournament.question import Ranking
+from simcards.analyses.tune.question import Tuning
 from simcards.commands import checks, specs
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
-from simcards.reports import (
+from simcards.reports.page import Page
+from simcards.reports.pages import (
     advise,
     balance,
     cards,
@@ -36,7 +37,6 @@ from simcards.reports import (
     tournament,
     tune,
 )
-from simcards.reports.page import Page
 
 Given = TypeVar("Given", bound=Spec)
 Told = TypeVar("Told", bound=Answer)

@@ -11,9 +11,9 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.overview import overview
-from simcards.commands import printed, storing
+from simcards.commands import command_lines, storing
 from simcards.commands.job import Job, check_out
-from simcards.commands.keeping import Kept
+from simcards.commands.kept_hands import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.reports import charts, notebook
 from simcards.reports.page import Page
@@ -141,7 +141,7 @@ class Result:
             raise SimcardsError(stored if self._home else "A copy or a pickle cannot be stored. Save the original.")
         check_out(out)
         path, answer = user_path(out), self._analysis
-        setup = replace(self._setup, commands=printed.runnable(self._job.commands(path)))
+        setup = replace(self._setup, commands=command_lines.runnable(self._job.commands(path)))
         told = (setup, answer, COMMANDS[setup.command].page(setup, answer)) if answer else None
         hands = self._kept.hands if self._kept else None
         assert hands is None or isinstance(hands, InMemory)

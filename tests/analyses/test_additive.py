@@ -3,9 +3,9 @@ from itertools import combinations
 
 import numpy as np
 
-from simcards.analyses.additive import likeliest
-from simcards.analyses.estimates import Estimate
-from simcards.analyses.wishes import Goal, find_metric
+from simcards.analyses.design.additive import likeliest
+from simcards.analyses.design.wishes import Goal, find_metric
+from simcards.analyses.stats.estimates import Estimate
 from simcards.sim.games.registry import GAMES
 
 FACTORS = [0.9, 0.5, 1.4, 0.7, 1.1]  # what each change does to the length

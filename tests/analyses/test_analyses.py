@@ -8,9 +8,9 @@ from random_rules import random_rules
 
 import simcards
 from simcards import SimcardsError
-from simcards.analyses import rule_sets
-from simcards.analyses.grid import read_values
-from simcards.analyses.match_play import MAX_ROUNDS, Matches
+from simcards.analyses.experiments import rule_sets
+from simcards.analyses.match.playing import MAX_ROUNDS, Matches
+from simcards.analyses.sweep.grid import read_values
 from simcards.sim.games.eights.game import GAME
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running import batch

@@ -3,8 +3,8 @@
 import pytest
 from helpers import lineup_of
 
-from simcards.analyses.experiment import Lab
-from simcards.analyses.probes import AllMetrics, Trial
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.probes import AllMetrics, Trial
 from simcards.sim.running.runner import Runner
 
 

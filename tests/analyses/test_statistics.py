@@ -5,12 +5,14 @@ import pytest
 from helpers import lineup_of, row
 
 import simcards
-from simcards.analyses import ratings, shapley, tournament
-from simcards.analyses.budget import Budget
 from simcards.analyses.duel import Duel
-from simcards.analyses.estimates import percentile, ratio, survivors
-from simcards.analyses.experiment import Lab
-from simcards.analyses.probes import AllMetrics, Trial, Wins
+from simcards.analyses.experiments.budget import Budget
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.probes import AllMetrics, Trial, Wins
+from simcards.analyses.impact import shapley
+from simcards.analyses.stats.estimates import percentile, ratio, survivors
+from simcards.analyses.tournament import question as tournament
+from simcards.analyses.tournament import ratings
 from simcards.sim.games.eights.game import GAME as EIGHTS
 from simcards.sim.games.old_maid.exact import first_seat_loses
 from simcards.sim.running.runner import Runner

@@ -10,7 +10,7 @@ from helpers import positions, snapshot, standard_errors_apart
 from random_rules import WITH_CHOICES, random_lineup, short_name
 
 import simcards
-from simcards.sim.running.observations import Senses
+from simcards.sim.running.observations import Observations
 
 GAMES = [("uno+challenge", "eights"), ("uno-no-mercy", "eights"), ("cheat", "cheat"), ("go-fish", "go-fish")]
 SHORT = {"play.max_turns": 300}  # `last_legal` draws whenever it may
@@ -37,13 +37,13 @@ def by_observation(seen):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_mask_holds_the_moves_of_a_table(base, seed):
     lineup = random_lineup(base, random.Random(seed))
-    senses = Senses.of(lineup.rules)
+    observations = Observations.of(lineup.rules)
     for hand in positions(lineup, 0):
         if not hand.is_over:
-            seen, mask = senses.look(hand.state)
-            assert {senses.moves[action] for action in np.flatnonzero(mask)} == set(hand.moves())
+            seen, mask = observations.look(hand.state)
+            assert {observations.moves[action] for action in np.flatnonzero(mask)} == set(hand.moves())
             assert list(seen) == hand.notation.observe(hand.state, hand.turn)
-            assert seen.min() >= 0 and seen.max() <= senses.largest
+            assert seen.min() >= 0 and seen.max() <= observations.largest
 
 
 @pytest.mark.parametrize("batched", [False, True])

@@ -12,7 +12,7 @@ from helpers import row
 
 import simcards
 from simcards import SimcardsError
-from simcards.analyses.wishes import Wish
+from simcards.analyses.design.wishes import Wish
 from simcards.sim.games.eights.game import GAME as EIGHTS
 
 NO_LAPSES = {"lapses.forget": 0}

@@ -8,7 +8,7 @@ from helpers import row
 
 import simcards
 from simcards import SimcardsError
-from simcards.analyses import rule_sets
+from simcards.analyses.experiments import rule_sets
 from simcards.sim.rulefiles.layers import resolve
 
 TEAMS = "standard+two-teams"

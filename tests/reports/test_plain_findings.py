@@ -9,8 +9,8 @@ import pytest
 from helpers import row
 
 import simcards
-from simcards.reports import plain
-from simcards.reports.plain import Span
+from simcards.reports.text import plain
+from simcards.reports.text.plain import Span
 
 JARGON = re.compile(
     r"=|[a-z]\.[a-z]|\bseat \d|\(not:|\([^)]*\d to |\bdebt|\bnan\b|(?<![\d.,])1 [a-z]+(s|es)\b(?<!less)"

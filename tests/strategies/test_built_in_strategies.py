@@ -2,8 +2,8 @@ import pytest
 from helpers import SIX_VERSIONS, choice, lineup_of, row
 
 import simcards
-from simcards.analyses.experiment import Lab
-from simcards.analyses.probes import Wins
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.probes import Wins
 from simcards.sim.cards.faces import face_name, parse_faces
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.registry import GAMES

@@ -51,7 +51,7 @@ class OldMaid(Game):
     moves = game_metrics.Moves(("turns",), "Cards move when they are dealt or taken.")
     scoring = game_metrics.Scoring("kept_maid", "maids", 5)
     table_sizes = (2, 3, 4, 5, 6, 7, 8)
-    handicap = game_metrics.Handicap("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
+    dealt_luck = game_metrics.DealtLuck("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
 
     def load_engine(self) -> Engine[State]:
         from simcards.sim.engine.state import cards_held

@@ -4,7 +4,7 @@ import pytest
 from helpers import lineup_of
 
 import simcards
-from simcards.analyses import rule_sets
+from simcards.analyses.experiments import rule_sets
 from simcards.sim.cards.faces import parse_face
 from simcards.sim.games.eights.effects import EFFECTS
 from simcards.sim.rulefiles.layers import resolve

@@ -1,0 +1,1 @@
+"""`advise`: which move to make in a position."""

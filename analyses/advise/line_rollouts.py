@@ -1,0 +1,77 @@
+"""Playing planned moves out on imagined deals, in compiled code."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from simcards.analyses.advise.move_lines import ME, MoveLine, Step
+from simcards.analyses.stats.estimates import Floats
+from simcards.sim.engine.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import State, is_legal, mover, seed_position, seed_seats
+from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.native.streams import Stream, derive, next_word
+from simcards.sim.native.structs import blank_like
+from simcards.sim.running.batch import Numbers, stepping
+from simcards.sim.running.totals import GROUPS
+from simcards.strategies.definition import Strategy
+from simcards.strategies.search.rollouts import Seating, copy_hand, rollout_kernels, stand_in
+
+_TURNS, _PHASE, _MOVE = range(3)
+_NEVER = Step(turns=-1, phase=0, move=0)  # follows the last step of each plan
+
+
+@kernel
+def _is_due(state: State, plans: Numbers, plan: int, place: int) -> bool:
+    """Whether the hand has gone as the plan foresaw, up to this step."""
+    position = state.position
+    in_time = position.turns == plans[plan, place, _TURNS] and position.phase == plans[plan, place, _PHASE]
+    return bool(position.turn == ME and in_time and is_legal(position.legal, plans[plan, place, _MOVE]))
+
+
+@functools.cache
+def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers, Floats], int]:
+    """An entry that adds each plan's wins to `wins[deal % groups, plan]`, and returns the turns played."""
+    rollouts = rollout_kernels(policy)
+    game = policy._definition.game
+    engine = game.engine.machine
+    machine = Bundle(f"move_lines.{game.name}", apply=engine.apply, step=stepping(game), record=engine.record)
+
+    def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, wins: Floats) -> int:
+        world = stand_in(state, blank_like(state), blank_like(state.beliefs))
+        trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
+        rollouts.seat_policy(trial, Seating(), mover(state).address)
+        stream = Stream()
+        rows = Record()
+        turns = 0
+        for deal in range(first, stop):
+            stream.counter = derive(derive(1, seed), deal)
+            rollouts.imagine(state, world, stream)
+            key = next_word(stream)
+            for plan in range(len(plans)):
+                copy_hand(trial, world)
+                seed_position(trial.position, key)
+                seed_seats(trial, key)
+                place = 0
+                while trial.position.legal:
+                    if _is_due(trial, plans, plan, place):
+                        machine.apply(trial, plans[plan, place, _MOVE])
+                        place += 1
+                    elif not machine.step(trial):
+                        raise RuntimeError("the policy failed in a rollout")
+                machine.record(trial, rows)
+                wins[deal % len(wins), plan] += rows.seats[WIN][ME] / WHOLE_WIN
+                turns += trial.position.turns - state.position.turns
+        return turns
+
+    return entry(named(judge_plans, rollouts.__name__))
+
+
+def line_wins(state: State, policy: Strategy, move_lines: Sequence[MoveLine], seed: int, deals: range) -> Floats:
+    """The wins by group of deals and line. All get the same deals and luck, and `policy` makes every other move."""
+    length = 1 + max(len(line.steps) for line in move_lines)
+    padded = [[*line.steps, *[_NEVER] * (length - len(line.steps))] for line in move_lines]
+    wins = np.zeros((GROUPS, len(move_lines)))
+    judging_kernel(policy)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), wins)
+    return wins

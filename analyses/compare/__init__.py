@@ -1,0 +1,1 @@
+"""`compare`: what kind of game a variant is."""

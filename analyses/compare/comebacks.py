@@ -1,0 +1,37 @@
+"""Do comebacks happen? How often whoever leads part of the way through a hand goes on to win it."""
+
+import numpy as np
+
+from simcards.analyses.stats.estimates import Floats, ratio
+from simcards.analyses.stats.tables import Line, Lines
+from simcards.sim.engine.columns import WHOLE_WIN
+from simcards.sim.running import comebacks
+from simcards.sim.running.batch import BATCH, Numbers, split
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import GROUPS
+
+
+def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Floats:
+    """By line of a course, and group."""
+    courses = comebacks.follow(lineup, numbers, stop)
+    return np.array([np.bincount(courses.numbers % GROUPS, line, GROUPS) for line in courses.lines])
+
+
+def course_lines(runner: Runner, lineup: Lineup, hands: int) -> Lines:
+    pieces = split(range(hands), max(1, int(BATCH / 4 / lineup.cost)))
+    sums = np.sum(list(runner.map(_sums, ((lineup, piece) for piece in pieces))), axis=0)
+    ended = sums[comebacks.ENDED]
+    if not ended.any():
+        return {}
+    team_size = lineup.rules.players // lineup.rules.sides
+    lines = []
+    for place, quarter in enumerate(comebacks.QUARTERS):
+        led = sums[comebacks.HAS_LEADER + place]
+        stage = {"stage": quarter / 4}
+        if led.any():
+            wins = sums[comebacks.LEADER_WINS + place] * team_size / WHOLE_WIN
+            lines.append(Line(stage, "leader_wins", ratio(wins, led, led, share=True)))
+        lines.append(Line(stage, "has_leader", ratio(led, ended, ended, share=True)))
+    lines.append(Line({"stage": 1.0}, "largest_hand", ratio(sums[comebacks.LARGEST], ended, ended)))
+    return {"course": lines}

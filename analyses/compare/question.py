@@ -1,0 +1,166 @@
+"""The main job: what kind of game a variant is, who wins it, and what each of its rules does."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from simcards.analyses.answers import MORE_TABLES
+from simcards.analyses.compare import side_experiments
+from simcards.analyses.compare.comebacks import course_lines
+from simcards.analyses.experiments import dead_keys, rule_sets
+from simcards.analyses.experiments.budget import Budget
+from simcards.analyses.experiments.lab import Lab, Planned, lines_in
+from simcards.analyses.experiments.rule_sets import Switch
+from simcards.analyses.impact.question import IMPACT_KEYS, Switching
+from simcards.analyses.overview import Overview, overview_from, overview_lines
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, joined, most_capped
+from simcards.sim.engine.game import Rules
+from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.running.replay import retell
+from simcards.sim.running.totals import Totals
+
+# How many times fewer hands these experiments get than the variant itself.
+_SIDE_DIVISOR = 4
+_STUDY_DIVISOR = 8  # for each parameter
+_ALIKE_DIVISOR = 50
+_COURSE_DIVISOR = 10
+_LADDER_DIVISOR = 250
+_TURNS_TOLD = 300
+
+
+@dataclass(frozen=True)
+class ToldHand:
+    dealt: list[str]
+    turns: list[tuple[int, str]]
+    cut: bool  # whether later turns are left out
+    ending: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Overview):
+    variants: pd.DataFrame
+    impact: pd.DataFrame
+    strategies: pd.DataFrame
+    alike: pd.DataFrame | None = None
+    studies: dict[str, pd.DataFrame] = field(metadata=MORE_TABLES)
+    table_sizes: pd.DataFrame | None = None
+    ladder: pd.DataFrame | None = None
+    course: pd.DataFrame | None = None
+    differences: pd.DataFrame | None = None  # where several variants were given
+    typical_story: ToldHand
+    other_rules: dict[str, list[Wording]] = field(default_factory=dict)  # by variant: where it differs from the first
+
+
+@dataclass(frozen=True)
+class Compare(Question[Lines, Comparison]):
+    others: Sequence[Rules]  # the variants to set it beside; by default the game's usual ones
+    ladder: bool
+    keeps_hands = True
+
+    @property
+    def identity(self) -> object:
+        return [rules.identity for rules in self.others], self.ladder
+
+    def _variants(self) -> list[Rules]:
+        """The chosen variant, then the others."""
+        chosen = self.lineup.rules
+        if self.others:
+            return rule_sets.named_apart([chosen, *self.others])
+        versions = chosen.game.versions(chosen)
+        usual = [resolve(version, chosen.players) if isinstance(version, str) else version for version in versions]
+        usual = [rules for rules in usual if rules.is_valid]
+        if any(rules.name == chosen.name and rules.values != chosen.values for rules in usual):
+            chosen = replace(chosen, name=f"{chosen.name} (changed)")
+        return rule_sets.named_apart([chosen, *usual])
+
+    def _hands(self, divisor: int) -> int:
+        return self.budget.first_share(divisor * self.lineup.game.pace)
+
+    def _removals(self) -> list[Switch]:
+        hidden = dead_keys.hidden_rules(self.lineup.rules)
+        return [switch for switch in rule_sets.removals(self.lineup.rules) if switch.name not in hidden]
+
+    def _notes(self) -> list[str]:
+        hidden = dead_keys.hidden_rules(self.lineup.rules).values()
+        return [f"{sentence} So it is not measured." for sentence in hidden] + dead_keys.deck_notes(self._removals())
+
+    def _experiments(self) -> list[Planned]:
+        lineup, game = self.lineup, self.lineup.game
+        removals = Switching(lineup, self._removals(), "impact", {"method": "remove"})
+        experiments = [
+            Planned(side_experiments.Versions(lineup, self._variants(), bool(self.others)), self._hands(_SIDE_DIVISOR)),
+            Planned(removals, self._hands(_SIDE_DIVISOR)),
+        ]
+        if game.reference:
+            experiments.append(Planned(side_experiments.AgainstRandom(lineup), self._hands(_SIDE_DIVISOR)))
+            experiments.append(Planned(side_experiments.AllAlike(lineup), self._hands(_ALIKE_DIVISOR)))
+        for study in game.studies:
+            hands = self._hands(_STUDY_DIVISOR * len(study.over))
+            experiments.append(Planned(side_experiments.ParameterStudy(lineup, study), hands))
+        if game.table_sizes:
+            experiments.append(Planned(side_experiments.TableSizes(lineup), self._hands(_SIDE_DIVISOR)))
+        if self.ladder:
+            hands = self._hands(_LADDER_DIVISOR * game.pace)  # pace again: a slow game has slow rollouts too
+            experiments.append(Planned(side_experiments.SkillLadder(lineup), hands))
+        return experiments
+
+    def _own_lines(self, totals: Totals) -> Lines:
+        return overview_lines(self.lineup.rules, self.lineup.labels, totals)
+
+    def _hands_for_precision(self, lab: Lab) -> int:
+        def totals_of(hands: int) -> Totals:
+            return next(lab.runner.totals([(self.lineup, range(hands))]))
+
+        return int(self.budget.spend(totals_of, self._own_lines).counts.sum())
+
+    def plan(self, lab: Lab) -> Plan:
+        experiments = self._experiments()
+        if self.budget.precision:
+            return Plan(experiments, self._hands_for_precision(lab))
+        lab.runner.progress.expect(self.budget.hands + lab.hands_in(experiments) + self._hands(_COURSE_DIVISOR))
+        return Plan(experiments, self.budget.hands)
+
+    def _told(self, hand: int) -> ToldHand:
+        story = retell(self.lineup, hand)
+        turns = story.turns
+        return ToldHand(story.dealt, turns[:_TURNS_TOLD], len(turns) > _TURNS_TOLD, story.ending)
+
+    def play(self, lab: Lab, plan: Plan) -> Lines:
+        lines = lines_in(lab.run(plan.experiments, self.budget.precision))
+        follow = functools.partial(course_lines, lab.runner, self.lineup)
+        return lines | Budget(self._hands(_COURSE_DIVISOR), self.budget.precision).spend(follow, lambda lines: lines)
+
+    def summarise(self, played: Lines, kept: KeptHands | None) -> Comparison:
+        assert kept
+        lines = joined(self._own_lines(kept.totals), played)
+        lines["metrics"], lines["variants"] = _with_own_figures(lines["metrics"], lines["variants"])
+        tables = as_tables(lines)
+        own = overview_from(self.lineup.rules, kept, tables)
+        own = replace(own, notes=self._notes(), most_capped=most_capped(lines))
+        first, *others = self._variants()
+        return Comparison(
+            **vars(own),
+            variants=tables["variants"],
+            impact=tables.get("impact", empty_table(IMPACT_KEYS)),
+            strategies=tables.get("strategies", empty_table(["strategy"])),
+            alike=tables.get("alike"),
+            studies={study.name: tables[study.name] for study in self.lineup.game.studies},
+            table_sizes=tables.get("table_sizes"),
+            ladder=tables.get("ladder"),
+            course=tables.get("course"),
+            differences=tables.get("differences"),
+            other_rules={rules.name: rule_sets.what_differs(rules, first) for rules in others},
+            typical_story=self._told(own.typical_hand),
+        )
+
+
+def _with_own_figures(metrics: list[Line], variants: list[Line]) -> tuple[list[Line], list[Line]]:
+    """Both tables, with the same figures for the chosen variant: from its own, larger run, where that has them."""
+    own = {line.metric: line.estimate for line in metrics}
+    chosen = [line for line in variants if line.keys == variants[0].keys]
+    best = [replace(line, estimate=own.get(line.metric, line.estimate)) for line in chosen]
+    return [replace(line, keys={}) for line in best], best + variants[len(chosen) :]

@@ -1,0 +1,147 @@
+"""The experiments that `compare` sets beside a variant's own hands."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+from simcards.analyses.experiments.dead_keys import play_alike
+from simcards.analyses.experiments.lab import Experiment
+from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, Wins, paired
+from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.stats.metrics import Measured
+from simcards.analyses.stats.tables import Line, Lines, lines_of
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.game_metrics import Study
+from simcards.sim.running.lineup import Lineup
+from simcards.strategies.catalogue import built_in_player, default_set, reference_player
+
+LADDER = (30, 100, 300, 1000)
+
+
+@dataclass(frozen=True)
+class Versions(Experiment[Rules, Profile]):
+    """The metrics of several variants."""
+
+    lineup: Lineup
+    variants: Sequence[Rules]
+    with_differences: bool  # of each from the first
+
+    def plan(self, hands: int) -> dict[Rules, AllMetrics]:
+        return {rules: AllMetrics(self.lineup.under(rules), hands) for rules in self.variants}
+
+    def summarise(self, readings: Mapping[Rules, Profile]) -> Lines:
+        lines = []
+        for rules, profile in readings.items():
+            lines += lines_of({"variant": rules.name, "deck_grew": rules.game.deck_grew(rules)}, profile.metrics)
+        return {"variants": lines, "differences": self._differences(readings) if self.with_differences else []}
+
+    def _differences(self, readings: Mapping[Rules, Profile]) -> list[Line]:
+        first, *others = self.variants
+        lines = []
+        for rules in others:
+            differences = paired(readings[rules], readings[first], play_alike(rules, first))
+            lines += lines_of({"variant": rules.name, "against": first.name}, differences)
+        return lines
+
+
+@dataclass(frozen=True)
+class AgainstRandom(Experiment[str, Estimate]):
+    """The wins of each strategy, alone among random players."""
+
+    lineup: Lineup
+
+    def plan(self, hands: int) -> dict[str, Wins]:
+        game = self.lineup.game
+        field = built_in_player(game, "random")
+        players = (*default_set(game), *self.lineup.players)
+        return {player.label: Wins.of(player, field, self.lineup, hands) for player in players}
+
+    def summarise(self, readings: Mapping[str, Estimate]) -> Lines:
+        return {"strategies": [Line({"strategy": label}, "win", wins) for label, wins in readings.items()]}
+
+
+@dataclass(frozen=True)
+class AllAlike(Experiment[str, Measured]):
+    """Whether a table of one kind of player gets anywhere."""
+
+    lineup: Lineup
+
+    def plan(self, hands: int) -> dict[str, Trial]:
+        lineup = replace(self.lineup, metrics=())
+        return {player.label: Trial(lineup.all_playing(player), hands) for player in default_set(self.lineup.game)}
+
+    def summarise(self, readings: Mapping[str, Measured]) -> Lines:
+        lines = []
+        for label, measured in readings.items():
+            lines += [Line({"strategy": label}, metric, measured.metrics[metric]) for metric in ("turns", "stalled")]
+        return {"alike": lines}
+
+
+@dataclass(frozen=True)
+class ParameterStudy(Experiment[tuple[float, ...], Estimate]):
+    """A strategy's wins at each setting of some parameters, and its gain over the first setting."""
+
+    lineup: Lineup
+    study: Study
+
+    def _settings(self, values: tuple[float, ...]) -> dict[str, float]:
+        return dict(zip(self.study.over, values, strict=True))
+
+    def plan(self, hands: int) -> dict[tuple[float, ...], Wins]:
+        hero = built_in_player(self.lineup.game, self.study.strategy)
+        field = built_in_player(self.lineup.game, self.study.against)
+        return {
+            values: Wins.of(hero.with_settings(**self._settings(values)), field, self.lineup, hands)
+            for values in product(*self.study.over.values())
+        }
+
+    def summarise(self, readings: Mapping[tuple[float, ...], Estimate]) -> Lines:
+        first = next(iter(readings.values()))
+        lines = []
+        for values, wins in readings.items():
+            lines += lines_of(self._settings(values), {"win": wins, "gain": wins - first})
+        return {self.study.name: lines}
+
+
+@dataclass(frozen=True)
+class TableSizes(Experiment[Rules, Measured]):
+    """How each seat fares at each of the game's table sizes."""
+
+    lineup: Lineup
+
+    def plan(self, hands: int) -> dict[Rules, Trial]:
+        sizes = [replace(self.lineup.rules, players=size) for size in self.lineup.game.table_sizes]
+        player = self.lineup.players[0]
+        return {rules: Trial(self.lineup.under(rules).all_playing(player), hands) for rules in sizes if rules.is_valid}
+
+    def summarise(self, readings: Mapping[Rules, Measured]) -> Lines:
+        lines = []
+        for rules, measured in readings.items():
+            exact = rules.game.exact(rules)
+            for column, by_seat in measured.seats.items():
+                for seat, estimate in enumerate(by_seat):
+                    chance = exact[column][seat] if exact else math.nan
+                    lines.append(Line({"players": rules.players, "seat": seat, "exact": chance}, column, estimate))
+        return {"table_sizes": lines}
+
+
+@dataclass(frozen=True)
+class SkillLadder(Experiment[int, Estimate]):
+    """The wins of `search` among reference players, as it thinks longer."""
+
+    lineup: Lineup
+
+    def plan(self, hands: int) -> dict[int, Wins]:
+        search = built_in_player(self.lineup.game, "search")
+        field = reference_player(self.lineup.game)
+        return {
+            rollouts: Wins.of(search.with_settings(rollouts=rollouts), field, self.lineup, hands) for rollouts in LADDER
+        }
+
+    def summarise(self, readings: Mapping[int, Estimate]) -> Lines:
+        fair_share = 1 / self.lineup.rules.players
+        lines = []
+        for rollouts, wins in readings.items():
+            lines += lines_of({"rollouts": rollouts}, {"win": wins, "gain": wins - fair_share})
+        return {"ladder": lines}

@@ -1,0 +1,1 @@
+"""`design`: which rules give a wanted game."""

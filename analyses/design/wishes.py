@@ -1,0 +1,121 @@
+"""What a designer wants of a game, and how near a variant comes."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from types import MappingProxyType
+
+import numpy as np
+
+from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.stats.metrics import metrics_of
+from simcards.sim.engine.game import Game
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.rulefiles.spelling import plain_key
+from simcards.sim.support.errors import SimcardsError, suggest
+
+MOST_STALLED = 0.01
+_MISS_FOR_STALLING = 100.0
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+_WISH = re.compile(rf"\s*(?P<metric>[\w-]+)\s*(?P<sign><=?|>=?|≤|≥)\s*(?P<limit>{_NUMBER})\s*(?P<unit>%?)\s*")
+
+Metrics = Mapping[str, Estimate]
+
+
+def find_metric(game: Game, name: str, own: Mapping[str, str] = MappingProxyType({})) -> Metric:
+    known = {plain_key(metric.name): metric for metric in metrics_of(game, own)}
+    if plain_key(name) not in known:
+        raise SimcardsError(f"Unknown metric '{name}' for {game.title}. {suggest(name, known)}")
+    return known[plain_key(name)]
+
+
+def _size(metric: Metric, value: float) -> float:
+    """An edge is as unfair in one direction as in the other."""
+    return abs(value) if metric.kind == "edge" else value
+
+
+@dataclass(frozen=True)
+class Wish:
+    metric: Metric
+    at_most: bool
+    limit: float
+
+    @classmethod
+    def read(cls, game: Game, text: str, own: Mapping[str, str] = MappingProxyType({})) -> "Wish":
+        found = _WISH.fullmatch(str(text))
+        if not found or math.isinf(float(found["limit"])):
+            raise SimcardsError(
+                f"Cannot read the wish '{text}'. Write a metric, <= or >=, and a number, as in \"turns<=45\"."
+            )
+        limit = float(Decimal(found["limit"]) / 100) if found["unit"] else float(found["limit"])
+        return cls(find_metric(game, found["metric"], own), found["sign"][0] in "<≤", limit)
+
+    def _with_limit(self, limit: str) -> str:
+        return f"{self.metric.name}{'<=' if self.at_most else '>='}{limit}"
+
+    def __str__(self) -> str:
+        """With every digit, so that it reads back as the same wish."""
+        return self._with_limit(repr(self.limit).removesuffix(".0"))
+
+    @property
+    def identity(self) -> str:
+        """Stored folders hold a hash of this spelling."""
+        return self._with_limit(f"{self.limit:g}")
+
+    def miss(self, value: float) -> float:
+        """By how much a value falls short, relative to the limit."""
+        over = _size(self.metric, value) - self.limit
+        smallest_scale = 0.02 if self.metric.share else 1.0
+        return max(0.0, over if self.at_most else -over) / max(abs(self.limit), smallest_scale)
+
+
+@dataclass(frozen=True)
+class Goal:
+    wishes: tuple[Wish, ...]
+    objective: Metric | None
+    sign: int  # 1 to maximise it, -1 to minimise
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [*filter(None, [self.objective]), *(wish.metric for wish in self.wishes)]
+
+    @property
+    def needs_skill(self) -> bool:
+        return any(metric.kind == "skill" for metric in self.metrics)
+
+    def miss(self, metrics: Metrics) -> float:
+        stalling = _MISS_FOR_STALLING if metrics["stalled"].value >= MOST_STALLED else 0.0
+        return stalling + sum(wish.miss(metrics[wish.metric.name].value) for wish in self.wishes)
+
+    def surely_met(self, metrics: Metrics) -> bool:
+        """Whether both ends of every interval meet the wishes too."""
+        for wish in self.wishes:
+            if any(math.isnan(end) or wish.miss(end) for end in metrics[wish.metric.name].interval()):
+                return False
+        return not self.miss(metrics)
+
+    def at_best(self, metrics: Metrics) -> dict[str, Estimate]:
+        """Each metric at the end of its interval that suits the goal. Where wishes pull both ways, it stays."""
+        pulls: dict[str, set[int]] = {"stalled": {-1}}
+        for wish in self.wishes:
+            pulls.setdefault(wish.metric.name, set()).add(-1 if wish.at_most else 1)
+        if self.objective:
+            pulls.setdefault(self.objective.name, set()).add(self.sign)
+        by_size = {metric.name for metric in self.metrics if metric.kind == "edge"}
+        best = dict(metrics)
+        for name in pulls.keys() & metrics.keys():
+            size, half = abs(metrics[name].value), np.nan_to_num(metrics[name].half_width())
+            value = (size if name in by_size else metrics[name].value) + sum(pulls[name]) * half
+            best[name] = replace(metrics[name], value=max(0.0, value) if name in by_size else value)
+        return best
+
+    def merit(self, metrics: Metrics) -> float:
+        """Between -1 and 1 for a variant that meets the wishes, and lower the further one is from them."""
+        if miss := self.miss(metrics):
+            return -2.0 - miss
+        if not self.objective:
+            return 0.0
+        value = self.sign * _size(self.objective, metrics[self.objective.name].value)
+        return value / (1 + abs(value))

@@ -1,0 +1,1 @@
+"""`explore`: what each combination of some house rules does."""

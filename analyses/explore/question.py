@@ -1,0 +1,127 @@
+"""Every combination of a few switches, for a page on which to try them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import pandas as pd
+
+from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.budget import share_of
+from simcards.analyses.experiments.dead_keys import play_alike
+from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
+from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, paired
+from simcards.analyses.explore.switches import Ticks, Toggle
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.stats.tables import Lines, as_tables, lines_of, most_capped
+from simcards.sim.engine.game import Rules
+from simcards.sim.rules.single_rule import Changes
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.storage.manifest import StoredValue
+
+_PILOT = 100  # hands that show what a combination costs
+_AFFORDABLE_TURNS = 150  # a hand; a combination that takes more gets fewer hands
+
+
+@dataclass(frozen=True)
+class Combination:
+    """As it is stored."""
+
+    ticks: list[bool]
+    refused: str  # the reason, if it is
+    changes: dict[str, StoredValue | None]  # from the variant; None takes a key away
+
+    @classmethod
+    def of(cls, ticks: Ticks, rules: Rules | str, start: Rules) -> "Combination":
+        if isinstance(rules, str):
+            return cls(list(ticks), rules, {})
+        keys = dict.fromkeys([*start.values, *rules.values])
+        changes = {key: rules.values.get(key) for key in keys if rules.values.get(key) != start.values.get(key)}
+        return cls(list(ticks), "", dict(changes))
+
+    def rules_from(self, start: Rules) -> Rules:
+        values = {**start.values, **cast(Changes, self.changes)}
+        return replace(start, values={key: value for key, value in values.items() if value is not None})
+
+
+def keys_of(toggles: Sequence[Toggle], ticks: Sequence[bool]) -> dict[str, object]:
+    by_switch = {toggle.text: is_on for toggle, is_on in zip(toggles, ticks, strict=True)}
+    return {"switches": ", ".join(text for text, is_on in by_switch.items() if is_on), **by_switch}
+
+
+@dataclass(frozen=True)
+class AllCombinations(Experiment[Ticks, Profile]):
+    lineup: Lineup
+    toggles: Sequence[Toggle]
+    playable: Mapping[Ticks, Rules]  # the first has no switch on
+    slowness: Mapping[Ticks, float]  # by how much to divide the hands
+
+    def plan(self, hands: int) -> dict[Ticks, AllMetrics]:
+        return {
+            ticks: AllMetrics(self.lineup.under(rules), share_of(hands, self.slowness[ticks]))
+            for ticks, rules in self.playable.items()
+        }
+
+    def summarise(self, readings: Mapping[Ticks, Profile]) -> Lines:
+        start = next(iter(self.playable))
+        lines: Lines = {"explore": [], "differences": []}
+        for ticks, profile in readings.items():
+            keys = keys_of(self.toggles, ticks)
+            untested = {name: replace(estimate, tested=False) for name, estimate in profile.metrics.items()}
+            lines["explore"] += lines_of(keys, untested)
+            if ticks != start:
+                are_alike = play_alike(self.playable[ticks], self.playable[start])
+                lines["differences"] += lines_of(keys, paired(profile, readings[start], are_alike))
+        return lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exploration(Answer):
+    explore: pd.DataFrame
+    differences: pd.DataFrame | None = None  # unless all that has a switch on is refused
+    refused: pd.DataFrame
+    toggles: list[Toggle]
+    combinations: list[Combination]
+
+
+@dataclass(frozen=True)
+class Explore(Question[Lines, Exploration]):
+    """The budget's hands are for each combination."""
+
+    toggles: Sequence[Toggle]
+    combinations: Mapping[Ticks, Rules | str]
+
+    @property
+    def identity(self) -> object:
+        played = [None if isinstance(rules, str) else rules.identity for rules in self.combinations.values()]
+        return [[toggle.text for toggle in self.toggles], played]
+
+    def _slowness(self, lab: Lab, playable: Mapping[Ticks, Rules]) -> dict[Ticks, float]:
+        """So that a few endless combinations do not take all the time."""
+        lineup = replace(self.lineup, metrics=())
+        slowness: dict[Ticks, float] = {}
+        pilots = lab.read_all({ticks: Trial(lineup.under(rules), _PILOT) for ticks, rules in playable.items()})
+        for ticks, pilot in pilots.items():
+            turns = pilot.capped * playable[ticks].count("play.max_turns")
+            if pilot.capped < 1:
+                turns += (1 - pilot.capped) * pilot.metrics["turns"].value
+            slowness[ticks] = max(1, int(turns / _AFFORDABLE_TURNS))
+        return slowness
+
+    def play(self, lab: Lab, plan: Plan) -> Lines:
+        playable = {ticks: rules for ticks, rules in self.combinations.items() if isinstance(rules, Rules)}
+        experiment = AllCombinations(self.lineup, self.toggles, playable, self._slowness(lab, playable))
+        return lines_in(lab.run([Planned(experiment, self.budget.first_hands)], self.budget.precision))
+
+    def summarise(self, played: Lines, kept: KeptHands | None) -> Exploration:
+        tables = as_tables(played)
+        stored = [Combination.of(ticks, rules, self.lineup.rules) for ticks, rules in self.combinations.items()]
+        reasons = pd.DataFrame([keys_of(self.toggles, one.ticks) | {"reason": one.refused} for one in stored])
+        return Exploration(
+            explore=tables["explore"],
+            differences=tables.get("differences"),
+            refused=reasons[reasons.reason != ""].reset_index(drop=True),
+            toggles=list(self.toggles),
+            combinations=stored,
+            most_capped=most_capped(played),
+        )

@@ -1,0 +1,1 @@
+"""`impact`: what each rule does."""

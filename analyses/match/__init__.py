@@ -1,0 +1,1 @@
+"""`match`: who wins a whole match."""

@@ -1,0 +1,136 @@
+"""Playing whole matches: the deal passes left, and scores add up."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simcards.analyses.stats.estimates import Estimate, Floats, ratio
+from simcards.analyses.stats.metrics import minutes_of
+from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.batch import Numbers, Rows, play, split
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.totals import GROUPS
+
+MAX_ROUNDS = 4096
+_HANDS_A_TASK = 200_000
+_FEWEST_MATCHES_A_TASK = 64
+
+
+@dataclass
+class Tally:
+    """Sums by group of matches. Players are counted by their seat in the lineup, wherever the deal has moved them."""
+
+    matches: Floats  # [group]
+    rounds: Floats  # [group]
+    minutes: Floats  # [group]: of the hands that were not capped
+    capped: int  # hands
+    scores: Floats  # [group, player]
+    wins: Floats  # [checkpoint, group, player]; the last checkpoint is the end
+    lengths: Numbers  # matches, by their rounds
+    unfinished: int
+
+    @classmethod
+    def empty(cls, checkpoints: int, players: int) -> "Tally":
+        return cls(
+            matches=np.zeros(GROUPS),
+            rounds=np.zeros(GROUPS),
+            minutes=np.zeros(GROUPS),
+            capped=0,
+            scores=np.zeros((GROUPS, players)),
+            wins=np.zeros((checkpoints, GROUPS, players)),
+            lengths=np.zeros(MAX_ROUNDS + 1, np.int64),
+            unfinished=0,
+        )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
+
+    def minutes_a_match(self) -> Estimate | None:
+        """A capped hand counts as one of the usual length. None if no hand ended."""
+        hands = float(self.rounds.sum())
+        if self.capped == hands:
+            return None
+        return ratio(self.minutes * hands / (hands - self.capped), self.matches, self.matches)
+
+    def per_match(self, sums: Floats, share: bool) -> Estimate:
+        """The matches on one series of deals count as one observation."""
+        players = self.scores.shape[1]
+        return ratio(sums, self.matches, self.matches / players, share)
+
+
+def _win_shares(scores: Numbers, rules: Rules) -> Floats:
+    """Partners add up their scores, and share the win."""
+    by_team = scores.reshape(len(scores), -1, rules.sides).sum(axis=1)
+    sums = np.tile(by_team, rules.players // rules.sides)
+    fewest_wins = rules.game.scoring_under(rules).fewest_wins
+    is_best = sums == (sums.min(axis=1, keepdims=True) if fewest_wins else sums.max(axis=1, keepdims=True))
+    shares: Floats = is_best / is_best.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _hand_scores(rows: Rows, rules: Rules) -> Numbers:
+    """By hand and seat, in parts of a point, so that shared points stay exact."""
+    scoring = rules.game.scoring_under(rules)
+    own = rows.seats[rules.game.seat_columns.index(scoring.column)].astype(np.int64)
+    scores: Numbers = rows.seats[WIN] * own.sum(axis=1, keepdims=True) if scoring.collected else own * WHOLE_WIN
+    return scores
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Matches that end at a `target` score, or else after as many rounds as the last checkpoint."""
+
+    target: int | None
+    checkpoints: Sequence[int]  # the rounds after which wins are counted
+
+    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, tally: Tally, stop: Numbers | None) -> None:
+        """Play each match once, beginning with everyone `first` seats to the left."""
+        rules = lineup.rules
+        groups = numbers % GROUPS
+        scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
+        rounds = np.zeros(len(numbers), np.int64)
+        minutes = np.zeros(len(numbers))
+        going = np.arange(len(numbers))
+        for played in range(self.checkpoints[-1]):
+            steps = first - played  # as the deal passes left, everyone comes one seat nearer to seat 0
+            seated = lineup.rotated(steps).under(rules.rotated(steps))  # a handicap stays with its player
+            rows = play(seated, numbers[going] * MAX_ROUNDS + played, stop)
+            scores[going] += np.roll(_hand_scores(rows, rules), -steps, axis=1)
+            rounds[going] += 1
+            has_ended = rows.hands[OUTCOME] != CAPPED
+            minutes[going] += has_ended * minutes_of(rules, rows.hands.astype(np.int64), 1)
+            tally.capped += int((~has_ended).sum())
+            if played + 1 in self.checkpoints[:-1]:
+                checkpoint = self.checkpoints.index(played + 1)
+                np.add.at(tally.wins[checkpoint], groups, _win_shares(scores, rules))
+            if self.target:
+                going = going[scores[going].max(axis=1) < self.target * WHOLE_WIN]
+            if not len(going):
+                break
+        if self.target:
+            tally.unfinished += len(going)
+        np.add.at(tally.matches, groups, 1)
+        np.add.at(tally.rounds, groups, rounds)
+        np.add.at(tally.minutes, groups, minutes)
+        np.add.at(tally.scores, groups, scores / WHOLE_WIN)
+        np.add.at(tally.wins[-1], groups, _win_shares(scores, rules))
+        tally.lengths += np.bincount(rounds, minlength=MAX_ROUNDS + 1)
+
+    def play(self, lineup: Lineup, matches: range, stop: Numbers | None = None) -> Tally:
+        """Play each match once with every first dealer, on the same deals."""
+        tally = Tally.empty(len(self.checkpoints), lineup.rules.players)
+        for first in range(lineup.rules.players):
+            self._play_from(first, lineup, np.arange(matches.start, matches.stop), tally, stop)
+        return tally
+
+    def tally(self, runner: Runner, lineup: Lineup, matches: int, usual_rounds: float) -> Tally:
+        hands_each = round(usual_rounds * lineup.rules.players)
+        runner.progress.expect(matches * hands_each, lineup.cost)
+        # The pieces do not depend on the workers, since sums of fractions depend on their order.
+        size = max(1, int(max(_FEWEST_MATCHES_A_TASK, _HANDS_A_TASK / hands_each) / lineup.cost))
+        orders = ((lineup, piece) for piece in split(range(matches), size))
+        return functools.reduce(Tally.__add__, runner.map(self.play, orders, hands_each))

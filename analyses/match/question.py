@@ -1,0 +1,173 @@
+"""Who wins a whole match, and how long a match must be for the better player to win nine in ten."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.budget import share_of
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.match.playing import MAX_ROUNDS, Matches, Tally
+from simcards.analyses.overview import by_strategy
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.stats.estimates import Estimate, Floats, ratio
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
+from simcards.sim.support.errors import SimcardsError, option
+
+SURE = 0.9
+_PILOT_MATCHES = 64
+# The longest matches to try in turn, each with the hands that it gets, as a multiple of those of the main matches.
+_HORIZONS = {16: 0.25, 64: 0.25, 256: 1.5, 1024: 1.5}
+_CHECKPOINTS = 24
+
+Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
+
+
+@dataclass(frozen=True)
+class PlayedMatches:
+    tally: Tally
+    better: str | None  # the strategy with the most wins, unless all play alike
+    curve: Curve
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchOutcome(Answer):
+    match: pd.DataFrame
+    horizon: pd.DataFrame | None = None  # these two are about the `better` strategy
+    nine_in_ten: pd.DataFrame | None = None
+    match_lengths: pd.DataFrame
+    to: int | None
+    rounds: int | None
+    matches: int
+    hands_played: int
+    better: str | None
+
+
+def _crossing(rounds: Sequence[int], wins: Sequence[float]) -> float:
+    """Where a rising curve reaches nine in ten for good."""
+    short = [index for index, share in enumerate(wins) if not share >= SURE]
+    if not short:
+        return float(rounds[0])
+    last = short[-1]
+    if last == len(wins) - 1:
+        return math.inf
+    return float(np.ceil(np.interp(SURE, wins[last : last + 2], rounds[last : last + 2])))
+
+
+def _nine_in_ten(better: str, curve: Curve) -> pd.DataFrame:
+    rounds = list(curve)
+    intervals = [wins.interval() for wins in curve.values()]
+    record = {
+        "strategy": better,
+        "metric": "hands_to_nine_in_ten",
+        "estimate": _crossing(rounds, [wins.value for wins in curve.values()]),
+        "low": _crossing(rounds, [high for _, high in intervals]),
+        "high": _crossing(rounds, [low for low, _ in intervals]),
+    }
+    return pd.DataFrame([record])
+
+
+@dataclass(frozen=True)
+class Match(Question[PlayedMatches, MatchOutcome]):
+    """One of `target` and `rounds` says when a match ends."""
+
+    target: int | None
+    rounds: int | None
+
+    @property
+    def identity(self) -> object:
+        rules = self.lineup.rules
+        collected = ["collected"] if rules.game.scoring_under(rules).collected else []
+        return [self.target, self.rounds, *collected]
+
+    @functools.cached_property
+    def _labels(self) -> list[str]:
+        """Players of one strategy are told apart by their handicaps."""
+        rules = self.lineup.rules
+        labels = []
+        for seat, strategy in enumerate(self.lineup.labels):
+            handicaps = [rules.game.name_handicap(key, rules.by_seat(key)[seat]) for key in rules.handicaps]
+            labels.append(f"{strategy} ({', '.join(handicaps)})" if handicaps else strategy)
+        return labels
+
+    def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
+        tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)
+        if tally.unfinished:
+            raise SimcardsError(
+                f"Some matches do not reach {self.target:,} {self.lineup.game.scoring.unit} within {MAX_ROUNDS:,} "
+                f"hands. Lower {option('to')}, or use {option('rounds')}."
+            )
+        return tally
+
+    def _usual_rounds(self, lab: Lab) -> float:
+        if self.rounds:
+            return self.rounds
+        pilot = self._tally(lab, max(2, int(_PILOT_MATCHES / self.lineup.cost)), 1)
+        return float(pilot.rounds.sum() / pilot.matches.sum())
+
+    def _by_strategy(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
+        """The mean for one player of each strategy."""
+        return by_strategy(self._labels, [tally.per_match(player, share) for player in sums.T])
+
+    def _lines(self, tally: Tally) -> Lines:
+        wins = self._by_strategy(tally, tally.wins[-1], share=True)
+        scores = self._by_strategy(tally, tally.scores, share=False)
+        fair_share = 1 / self.lineup.rules.players
+        lines = [Line({"strategy": "all"}, "rounds", ratio(tally.rounds, tally.matches, tally.matches))]
+        if minutes := tally.minutes_a_match():
+            lines.append(Line({"strategy": "all"}, "minutes", minutes))
+        for label in wins:
+            estimates = {"win": wins[label], "edge": wins[label] - fair_share, "score": scores[label]}
+            lines += lines_of({"strategy": label}, estimates)
+        return {"match": lines}
+
+    def _curve(self, lab: Lab, better: str, hands: int) -> Curve:
+        """Far enough to see nine in ten, if that is in reach."""
+        sides = self.lineup.rules.sides
+        teams = {seat % sides for seat, label in enumerate(self._labels) if label == better}
+        seats = [seat for seat in range(self.lineup.rules.players) if seat % sides in teams]
+        curve: Curve = {}
+        for longest, effort in _HORIZONS.items():
+            checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})
+            matches = share_of(hands, longest * self.lineup.rules.players / effort)
+            tally = Matches(None, checkpoints).tally(lab.runner, self.lineup, matches, longest)
+            wins = [tally.per_match(at_checkpoint[:, seats].sum(axis=1), share=True) for at_checkpoint in tally.wins]
+            curve = dict(zip(checkpoints, wins, strict=True))
+            low, _ = curve[longest].interval()
+            if low >= SURE:
+                break
+        return curve
+
+    def play(self, lab: Lab, plan: Plan) -> PlayedMatches:
+        usual_rounds = self._usual_rounds(lab)
+
+        def tally_of(hands: int) -> Tally:
+            return self._tally(lab, share_of(hands, usual_rounds * self.lineup.rules.players), usual_rounds)
+
+        tally = self.budget.spend(tally_of, self._lines)
+        wins = self._by_strategy(tally, tally.wins[-1], share=True)
+        if len(wins) == 1:
+            return PlayedMatches(tally, None, {})
+        better = max(wins, key=lambda label: wins[label].value)
+        return PlayedMatches(tally, better, self._curve(lab, better, int(tally.rounds.sum())))
+
+    def summarise(self, played: PlayedMatches, kept: KeptHands | None) -> MatchOutcome:
+        tally, better = played.tally, played.better
+        horizon = [Line({"strategy": better, "rounds": rounds}, "win", wins) for rounds, wins in played.curve.items()]
+        tables = as_tables(self._lines(tally) | {"horizon": horizon})
+        seen = np.flatnonzero(tally.lengths)
+        return MatchOutcome(
+            match=tables["match"],
+            horizon=tables.get("horizon"),
+            nine_in_ten=_nine_in_ten(better, played.curve) if better else None,
+            match_lengths=pd.DataFrame({"rounds": seen, "matches": tally.lengths[seen]}),
+            to=self.target,
+            rounds=self.rounds,
+            matches=int(tally.matches.sum()),
+            hands_played=int(tally.rounds.sum()),
+            better=better,
+        )

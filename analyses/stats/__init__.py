@@ -1,0 +1,1 @@
+"""Statistics: estimates and their intervals, the metrics of a lineup, and tables of them."""

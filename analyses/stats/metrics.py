@@ -1,0 +1,126 @@
+"""From the totals of one lineup to its metrics."""
+
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from simcards.analyses.stats.estimates import Estimate, Floats, percentile, ratio
+from simcards.sim.engine.columns import CAPPED, TURNS, WHOLE_WIN, WON
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.running.batch import Numbers
+from simcards.sim.running.totals import GROUPS, Totals
+from simcards.sim.support.words import capital
+
+LONG = 0.95
+
+
+@dataclass(frozen=True)
+class Measured:
+    metrics: dict[str, Estimate]  # all but `skill`, which takes lineups of its own
+    seats: dict[str, list[Estimate]]
+    fingerprint: bytes  # equal for two lineups only if every hand went the same way
+    capped: float  # the share of hands
+
+    @classmethod
+    def of_wins(cls, rules: Rules, totals: Totals) -> "Measured":
+        """With no metrics, which for a few thousand hands take a good part of the time that playing does."""
+        seats = {"win": seat_means(rules.game, totals, "win")}
+        return cls({}, seats, _fingerprint(rules.game, totals), capped_share(totals))
+
+    @classmethod
+    def of(cls, rules: Rules, totals: Totals) -> "Measured":
+        game = rules.game
+        seats = {column: seat_means(game, totals, column) for column in game.seat_shares}
+        measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
+        metrics = {name: estimate for name, estimate in measured.items() if estimate}
+        metrics |= {name: ratio(sums, totals.counts, totals.counts) for name, sums in totals.own.items()}
+        return cls(metrics, seats, _fingerprint(game, totals), capped_share(totals))
+
+
+def _fingerprint(game: Game, totals: Totals) -> bytes:
+    # Columns about the deal alone, such as the wild cards dealt, show no play.
+    played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
+    return hashlib.md5(totals.hands.tobytes() + totals.seats[:, played].tobytes()).digest()
+
+
+def capped_share(totals: Totals) -> float:
+    return float(totals.outcomes[:, CAPPED].sum() / totals.counts.sum())
+
+
+def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
+    unit = WHOLE_WIN if column == "win" else 1
+    sums = totals.seats[:, game.seat_columns.index(column)] / unit
+    counts = totals.counts
+    return [ratio(sums[:, seat], counts, counts, column in game.seat_shares) for seat in range(sums.shape[1])]
+
+
+def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> Estimate:
+    return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
+
+
+def metrics_of(game: Game, own: Mapping[str, str]) -> tuple[Metric, ...]:
+    """The game's, and then the user's, given as their meanings by name."""
+    labels = {name: capital(name.replace("_", " ").strip()) for name in own}
+    mine = [
+        Metric(name, labels[name], own[name], "own", says=f"{labels[name].lower()} is {{}}", noun="") for name in own
+    ]
+    return (*game.metrics, *mine)
+
+
+def team_edge(rules: Rules, share: Estimate) -> Estimate:
+    """From a player's share of the wins: those of his team, or his own if he has none, less the fair share."""
+    team_size = rules.players // rules.sides
+    return (share * team_size if team_size > 1 else share) - 1 / rules.sides
+
+
+def _first_players_wins(rules: Rules, totals: Totals) -> Estimate | None:
+    seat = rules.game.first_seat(rules)
+    if seat is not None:
+        return seat_means(rules.game, totals, "win")[seat]
+    if totals.opener_wins is None:
+        return None
+    return ratio(totals.opener_wins / WHOLE_WIN, totals.counts, totals.counts, share=True)
+
+
+def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> Floats:
+    """`sums` are by hand column, each over `hands` hands."""
+    game = rules.game
+    moved = sum(sums[game.hand_columns.index(column)] for column in game.moves.columns)
+    moved += hands * game.cards_always_moved(rules)
+    seconds: Floats = sums[TURNS] * rules.seconds("time.turn_seconds") + moved * rules.seconds("time.card_seconds")
+    return seconds / 60
+
+
+def _of_ended_hands(rules: Rules, totals: Totals, metric: Metric) -> Estimate:
+    game, counts = rules.game, totals.ended_counts
+    if not counts.any():
+        return Estimate(math.nan, np.zeros(GROUPS), groups=0, share=metric.share)
+    if metric.kind == "percentile":
+        return percentile(totals, LONG)
+    if metric.kind == "minutes":
+        in_seconds = ratio(
+            60 * minutes_of(rules, totals.ended.T, counts), counts, counts
+        )  # one deal's step is a second
+        return replace(in_seconds * (1 / 60), level=in_seconds.level / 60)
+    sums = [totals.ended[:, game.hand_columns.index(column)] for column in metric.columns]
+    bottom = sums[1] if metric.kind == "ratio" else counts
+    return ratio(sums[0], bottom, counts, metric.share)
+
+
+def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
+    """None for what these totals cannot tell."""
+    game, counts = rules.game, totals.counts
+    if metric.leaves_out_capped:
+        return replace(_of_ended_hands(rules, totals, metric), capped=capped_share(totals))
+    if metric.kind == "mean":
+        return hand_mean(game, totals, metric.columns[0], metric.share)
+    if metric.kind == "edge":
+        wins = _first_players_wins(rules, totals)
+        return team_edge(rules, wins) if wins else None
+    if metric.kind == "stalled":
+        return ratio(counts - totals.outcomes[:, WON], counts, counts, share=True)
+    return None

@@ -1,0 +1,1 @@
+"""`sweep`: how the metrics change along some keys."""

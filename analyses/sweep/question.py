@@ -1,0 +1,94 @@
+"""The metrics over a grid of table sizes, rule keys and strategy parameters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
+from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins
+from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
+from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, most_capped
+from simcards.analyses.sweep.grid import Axis, Point, bare_label, swept_strategy
+from simcards.analyses.sweep.grid_effects import asides, side_effects, value_words
+
+
+@dataclass(frozen=True)
+class AtPoint(Experiment[str, Profile | Estimate]):
+    point: Point
+
+    def plan(self, hands: int) -> dict[str, AllMetrics | Wins]:
+        probes: dict[str, AllMetrics | Wins] = {"table": AllMetrics(self.point.table, hands)}
+        if self.point.contest:
+            probes["win"] = Wins(self.point.contest, hands, self.point.seats)
+        return probes
+
+    def summarise(self, readings: Mapping[str, Profile | Estimate]) -> Lines:
+        estimates: dict[str, Estimate] = {}
+        for name, reading in readings.items():
+            estimates |= reading.metrics if isinstance(reading, Profile) else {name: reading}
+        return {"sweep": lines_of(self.point.keys, estimates)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Swept(Answer):
+    sweep: pd.DataFrame
+    changes: pd.DataFrame | None = None  # unless the grid is one point
+    over: list[str]
+    hero: str | None  # whose `win` is measured
+    value_words: dict[str, dict[str, str]] = field(default_factory=dict)  # by key, and by the text of a value
+    asides: list[str] = field(default_factory=list)  # the weightiest of the notes, in plain words
+
+
+@dataclass(frozen=True)
+class Sweep(PlannedQuestion[Swept]):
+    axes: Sequence[Axis]
+    points: Sequence[Point]
+
+    @property
+    def identity(self) -> object:
+        return [(axis.column, axis.values) for axis in self.axes]
+
+    def plan(self, lab: Lab) -> Plan:
+        return Plan([Planned(AtPoint(point), self.budget.first_hands) for point in self.points])
+
+    def _changes(self, lines: list[Line]) -> list[Line]:
+        """From the first point to the last value of one key at a time."""
+
+        def estimates_at(keys: Mapping[str, object]) -> dict[str, Estimate]:
+            return {line.metric: line.estimate for line in lines if line.keys == keys}
+
+        first, last = self.points[0].keys, self.points[-1].keys
+        start = estimates_at(first)
+        changes = []
+        for key in first:
+            if first[key] != last[key]:
+                end = estimates_at(first | {key: last[key]})
+                differences = {metric: end[metric] - start[metric] for metric in start if metric in end}
+                changes += lines_of({"key": key, "from": str(first[key]), "to": str(last[key])}, differences)
+        return changes
+
+    def _hero(self) -> str | None:
+        label, contest = swept_strategy(self.axes), self.points[0].contest
+        if label is None:
+            return contest.labels[0] if contest else None
+        # The settings in a label may be the very ones that are swept, so they stay only to tell two players apart.
+        name = bare_label(label)
+        namesakes = {other for other in self.lineup.labels if bare_label(other) == name}
+        return label if len(namesakes) > 1 else name
+
+    def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Swept:
+        lines = lines_in(played)["sweep"]
+        tables = as_tables({"sweep": lines, "changes": self._changes(lines)})
+        return Swept(
+            sweep=tables["sweep"],
+            changes=tables.get("changes"),
+            over=[axis.column for axis in self.axes],
+            hero=self._hero(),
+            value_words={axis.column: value_words(axis, self.points) for axis in self.axes},
+            asides=asides(self.points),
+            notes=side_effects(self.axes, self.points),
+            most_capped=most_capped({"sweep": lines}),
+        )

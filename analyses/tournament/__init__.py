@@ -1,0 +1,1 @@
+"""`tournament`: which strategy is best."""

@@ -1,0 +1,119 @@
+"""Rating strategies by their wins at mixed tables."""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+
+import numpy as np
+
+from simcards.analyses.experiments.budget import share_of
+from simcards.analyses.experiments.lab import Experiment
+from simcards.analyses.experiments.probes import Trial
+from simcards.analyses.stats.estimates import Estimate, Floats
+from simcards.analyses.stats.metrics import Measured
+from simcards.analyses.stats.tables import Line, Lines
+from simcards.sim.running.lineup import Lineup, Player
+
+ELO = 400 / math.log(10)
+AVERAGE = 1500
+MAX_SEATINGS = 1000
+_PRIOR = 0.01  # a faint pull towards the average, so that a player who never wins has a finite rating
+_MOST_STEPS = 200
+
+Seating = tuple[int, ...]  # each seat's or team's strategy, by its place among the entrants
+
+
+def _sampled_seatings(strategies: int, seats: int, seed: int) -> set[Seating]:
+    chance = np.random.default_rng(seed)
+    found: set[Seating] = set()
+    while len(found) < MAX_SEATINGS // 2:
+        drawn = chance.integers(strategies, size=seats)
+        names = chance.permutation(strategies)
+        # Renaming the strategies in a cycle gives each the same number of seats.
+        for shift, steps in product(range(strategies), range(seats)):
+            renamed = names[(drawn + shift) % strategies]
+            found.add(tuple(np.roll(renamed, steps).tolist()))
+    return found
+
+
+def seatings(strategies: int, seats: int, seed: int) -> list[Seating]:
+    """Every mixed seating, or a sample of them with all their rotations."""
+    if strategies**seats <= MAX_SEATINGS:
+        found = set(product(range(strategies), repeat=seats))
+    else:
+        found = _sampled_seatings(strategies, seats, seed)
+    return sorted(seating for seating in found if len(set(seating)) > 1)
+
+
+def fit_strengths(seats: Floats, wins: Sequence[Sequence[Estimate]]) -> list[Estimate]:
+    """Luce's model: a seat wins in proportion to its strategy's strength. Returns log strengths that add up to 0.
+
+    `seats[table, seat, strategy]` is 1 where that strategy sits. The errors come from the groups of deals, so
+    they hold although every table plays the same deals.
+    """
+    won = np.array([[estimate.value for estimate in table] for table in wins])
+    noise = np.array([[estimate.noise for estimate in table] for table in wins])
+    strategies = seats.shape[2]
+    logs = np.zeros(strategies)
+    pull = _PRIOR / wins[0][0].trials * np.eye(strategies)
+    for _ in range(_MOST_STEPS):  # of Newton's method; t is a table, s a seat, k and l strategies, g a group
+        chances = np.exp(seats @ logs)
+        chances /= chances.sum(axis=1, keepdims=True)
+        surprise = seats - np.einsum("ts,tsk->tk", chances, seats)[:, None]
+        curvature = np.einsum("t,ts,tsk,tsl->kl", won.sum(axis=1), chances, surprise, surprise) + pull
+        step = np.linalg.solve(curvature, np.einsum("ts,tsk->k", won, surprise) - pull @ logs)
+        logs += step / max(1.0, np.abs(step).max())
+        if np.abs(step).max() < 1e-9:
+            break
+    errors = np.linalg.solve(curvature, np.einsum("tsg,tsk->kg", noise, surprise))
+    centred = zip(logs - logs.mean(), errors - errors.mean(axis=0), strict=True)
+    return [Estimate(float(log), error, wins[0][0].groups) for log, error in centred]
+
+
+def _as_rating(log_strength: Estimate) -> Estimate:
+    # For precision, a rating counts as the share of wins that it predicts between two near equals.
+    return replace(log_strength * ELO, value=AVERAGE + ELO * log_strength.value, level=4 * ELO)
+
+
+@dataclass(frozen=True)
+class Ratings(Experiment[Seating, Measured]):
+    base: Lineup
+    players: Sequence[Player]
+
+    @functools.cached_property
+    def _seatings(self) -> list[Seating]:
+        return seatings(len(self.players), self.base.rules.sides, self.base.seed)
+
+    def _table(self, seating: Seating) -> Lineup:
+        once_round = tuple(self.players[index] for index in seating)
+        return replace(self.base, players=once_round * self._team_size)
+
+    @property
+    def _team_size(self) -> int:
+        return self.base.rules.players // self.base.rules.sides
+
+    def _wins(self, measured: Measured) -> list[Estimate]:
+        """By seat, or by team."""
+        shares = measured.seats["win"][: self.base.rules.sides]
+        return [replace(share * self._team_size, trials=share.trials) for share in shares]
+
+    def plan(self, hands: int) -> dict[Seating, Trial]:
+        each = share_of(hands, len(self._seatings) / (2 * len(self.players)))
+        return {seating: Trial(self._table(seating), each) for seating in self._seatings}
+
+    def summarise(self, readings: Mapping[Seating, Measured]) -> Lines:
+        seats = np.eye(len(self.players))[np.array(list(readings))]
+        strengths = fit_strengths(seats, [self._wins(measured) for measured in readings.values()])
+        ratings = {player.label: _as_rating(log) for player, log in zip(self.players, strengths, strict=True)}
+        ranked = sorted(ratings, key=lambda label: -ratings[label].value)
+        variant = self.base.rules.name
+        gaps = []
+        for better, worse in pairwise(ranked):
+            keys = {"variant": variant, "strategy": better, "other": worse}
+            gaps.append(Line(keys, "rating", ratings[better] - ratings[worse], refined=False))
+        return {
+            "ratings": [Line({"variant": variant, "strategy": label}, "rating", ratings[label]) for label in ranked],
+            "rating_gaps": gaps,
+        }

@@ -1,0 +1,1 @@
+"""`tune`: the best parameters of a strategy."""

@@ -1,0 +1,206 @@
+"""Tuning a strategy's parameters with CMA-ES, and checking the gain on fresh deals."""
+
+import contextlib
+import math
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.budget import Budget, other_seed, share_of
+from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
+from simcards.analyses.experiments.probes import Wins
+from simcards.analyses.question import KeptHands, Plan, Question
+from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.stats.tables import Line, Lines, as_tables
+from simcards.analyses.tune.parameter_space import ParameterSpace, nearest_setting
+from simcards.sim.running.lineup import Lineup, Player
+from simcards.strategies.definition import labelled
+from simcards.strategies.player import Entrant
+from simcards.strategies.strategy_files import StrategyFile
+
+TUNED_FILE = "tuned.toml"
+_CHECK = 12  # the final check plays this many times the hands of a candidate
+_TIPS_DIVISOR = 2  # and its tips that much fewer
+# A generation is a race. All play a part of the hands; then the best so many go on, each to a larger part.
+_FIRST_DIVISOR = 4
+_LATER_ROUNDS = ((10, 2), (4, 1))
+_BUDGETS_A_GENERATION = 10  # (POPULATION + 2) / 4 + 10 / 4 + 4 / 2
+_EARLY_DIVISOR = 2  # in the first half of the search, candidates differ so much that fewer hands tell them apart
+
+Label = tuple[str, str]  # a case, or the tip about a parameter
+
+
+@dataclass(frozen=True)
+class FinalCheck(Experiment[Label, Estimate]):
+    """The gain from tuning, and what each parameter is worth: the tuned player with it, less with it at 0."""
+
+    base: Lineup
+    start: Entrant
+    tuned: Entrant
+    field: Player
+
+    def _lacking(self, name: str) -> Entrant:
+        nearest_to_zero = nearest_setting(self.tuned.definition.parameters[name], 0.0)
+        return self.tuned.with_settings(**{name: nearest_to_zero})
+
+    def plan(self, hands: int) -> dict[Label, Wins]:
+        def wins(player: Entrant, hands: int) -> Wins:
+            return Wins.of(player, self.field, self.base, hands)
+
+        fewer = share_of(hands, _TIPS_DIVISOR)
+        probes = {("tip", name): wins(self._lacking(name), fewer) for name in self.tuned.definition.parameters}
+        cases = {
+            "start": wins(self.start, hands),
+            "tuned": wins(self.tuned, hands),
+            "for tips": wins(self.tuned, fewer),
+        }
+        return probes | {("case", case): probe for case, probe in cases.items()}
+
+    def summarise(self, readings: Mapping[Label, Estimate]) -> Lines:
+        before, after = readings["case", "start"], readings["case", "tuned"]
+        if self.start.strategy.parameters == self.tuned.strategy.parameters:
+            before = after  # so that their difference is known to be 0
+        tuning = [
+            Line({"case": "start"}, "win", before),
+            Line({"case": "tuned"}, "win", after),
+            Line({"case": "tuned less start"}, "gain", after - before),
+            Line({"case": "tuned less fair share"}, "edge", after - 1 / self.base.rules.players),
+        ]
+        tips = []
+        for name, value in self.tuned.strategy.parameters.items():
+            keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
+            with_it = readings["case", "for tips"]
+            is_at_zero = self._lacking(name).strategy.parameters[name] == value
+            tips.append(Line(keys, "gain", with_it - (with_it if is_at_zero else readings["tip", name])))
+        return {"tuning": tuning, "tips": tips}
+
+
+@dataclass(frozen=True)
+class Searched:
+    tuned: Entrant
+    lines: Lines
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning(Answer):
+    tuning: pd.DataFrame
+    tips: pd.DataFrame
+    history: pd.DataFrame
+    parameters: pd.DataFrame
+    strategy: str
+    field: str
+    tuned_parameters: dict[str, bool | int | float]
+
+
+@dataclass(frozen=True)
+class Tune(Question[Searched, Tuning]):
+    """The budget's hands are the most that a candidate plays."""
+
+    hero: Entrant
+    field: Player
+    generations: int
+
+    @property
+    def identity(self) -> object:
+        return self.generations
+
+    def _deals(self, use: int) -> Lineup:
+        return replace(self.lineup, seed=other_seed(self.lineup.seed, use))
+
+    def _most_hands(self, generation: int) -> int:
+        is_early = generation < self.generations // 2
+        return share_of(self.budget.hands, _EARLY_DIVISOR if is_early else 1)
+
+    def _wins(self, lab: Lab, players: list[Entrant], generation: int, divisor: int) -> list[Estimate]:
+        """All candidates share a generation's deals, and no two generations do."""
+        deals = self._deals(generation + 1)
+        hands = share_of(self._most_hands(generation), divisor)
+        probes = [Wins.of(player, self.field, deals, hands) for player in players]
+        wins = lab.read_all(dict(enumerate(probes)))
+        lab.forget()
+        return list(wins.values())
+
+    def _ranks(self, lab: Lab, candidates: list[Entrant], generation: int, first: list[Estimate]) -> list[int]:
+        """From 0 for the best. The search heeds the best few most, so only those play on after the first round."""
+        order = sorted(range(len(candidates)), key=lambda place: -first[place].value)
+        for kept, divisor in _LATER_ROUNDS:
+            racing = order[:kept]
+            players = [candidates[place] for place in racing]
+            wins = dict(zip(racing, self._wins(lab, players, generation, divisor), strict=True))
+            order[:kept] = sorted(racing, key=lambda place: -wins[place].value)
+        return [order.index(place) for place in range(len(candidates))]
+
+    def _search(self, lab: Lab) -> tuple[Entrant, list[Line]]:
+        space = ParameterSpace(self.hero)
+        optimiser = space.optimiser(self.lineup.seed)
+        centres = []
+        history = []
+        lab.runner.progress.expect(_BUDGETS_A_GENERATION * sum(map(self._most_hands, range(self.generations))))
+        for generation in range(self.generations):
+            points = optimiser.ask()
+            players = [*map(space.player_at, points), space.player_at(optimiser.result.xfavorite), self.hero]
+            *first, centre, start = self._wins(lab, players, generation, _FIRST_DIVISOR)
+            ranks = self._ranks(lab, players[: len(points)], generation, first)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # a flat generation is no fault
+                optimiser.tell(points, ranks)
+            centres.append(optimiser.result.xfavorite)
+            history.append(Line({"generation": generation}, "gain", replace(centre - start, tested=False)))
+        lab.runner.progress.estimate(1.0)
+        # The centre wanders with the luck of each generation; its late average is steadier.
+        last_third = centres[-math.ceil(self.generations / 3) :]
+        return space.player_at(np.mean(last_third, axis=0)), history
+
+    def play(self, lab: Lab, plan: Plan) -> Searched:
+        tuned, history = self._search(lab)
+        budget = Budget(_CHECK * self.budget.hands, self.budget.precision)
+        check = FinalCheck(self._deals(0), self.hero, tuned, self.field)
+        checked = lab.run([Planned(check, budget.first_hands)], budget.precision)
+        return Searched(tuned, lines_in(checked) | {"history": history})
+
+    def summarise(self, played: Searched, kept: KeptHands | None) -> Tuning:
+        tables = as_tables(played.lines)
+        start, tuned = self.hero.strategy.parameters, played.tuned.strategy.parameters
+        records = [(name, float(start[name]), float(tuned[name])) for name in tuned]
+        return Tuning(
+            tuning=tables["tuning"],
+            tips=tables["tips"],
+            history=tables["history"],
+            parameters=pd.DataFrame(records, columns=["parameter", "start", "tuned"]),
+            strategy=self.hero.name,
+            field=self.field.label,
+            tuned_parameters=tuned,
+        )
+
+    @property
+    def _tuned_label(self) -> str:
+        return f"{self.hero.name}-tuned"
+
+    def _named_from(self, folder: Path) -> str:
+        """How a strategy file in `folder` names the hero."""
+        hero = self.hero
+        if hero.definition.is_built_in:
+            return hero.name
+        file, _, name = (hero.definition.origin or f"{hero.file}:{hero.name}").rpartition(":")
+        if not os.path.isfile(file):  # from a notebook or the prompt; the user makes this file when he saves it
+            file = f"{hero.name}.py"
+        code = Path(file).resolve()
+        with contextlib.suppress(ValueError):  # on another drive
+            code = Path(os.path.relpath(code, folder))
+        return f"{code.as_posix()}:{name}"
+
+    def files(self, answer: Tuning, folder: Path) -> dict[str, str]:
+        game = self.lineup.game.name
+        file = StrategyFile(
+            game, self._named_from(folder), self._tuned_label, self.hero.source, answer.tuned_parameters
+        )
+        return {TUNED_FILE: file.text()}
+
+    def extras(self, answer: Tuning) -> dict[str, object]:
+        return {"strategy": labelled(self.hero.strategy(**answer.tuned_parameters), self._tuned_label)}

@@ -1,0 +1,79 @@
+"""The report on one position."""
+
+from typing import Any
+
+import pandas as pd
+
+from simcards.analyses.advise.question import Advice
+from simcards.analyses.answers import Setup
+from simcards.reports.common import page, team_size, where, wins_in_words
+from simcards.reports.page import Page, Section, dot_figure
+from simcards.reports.text.number_format import Unit
+from simcards.sim.support.words import capital, listed, tally
+
+_CHANCE = Unit("Chance to win", share=True)
+_MOST_ALTERNATIVES = 2
+_NEW_MOVES = ("play ", "draw", "pass")
+
+
+def _key(answer: Advice, row: Any) -> str:
+    return str(row.move if answer.options is None else row.line)
+
+
+def _whole_move(setup: Setup, answer: Advice, row: Any) -> str:
+    """`play the 8♠ and name hearts, then play the 4♥`."""
+    only_the_code = [row.move if row.move in _NEW_MOVES else f"play the {setup.rules.cards.spoken(row.move)}"]
+    first, *later = answer.lines_in_words.get(_key(answer, row), only_the_code)
+    said = first
+    for step in later:
+        said += f", then {step.removeprefix('play ')}" if step.startswith(_NEW_MOVES) else f" and {step}"
+    return said
+
+
+def _ranked(answer: Advice) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The wins of each option, best first, and the regrets of all but the best."""
+    if answer.options is None:
+        return answer.advice, answer.advice.iloc[:0] if answer.regret is None else answer.regret
+    return where(answer.options, metric="win"), where(answer.options, metric="regret").iloc[1:]
+
+
+def _findings(setup: Setup, answer: Advice) -> list[str]:
+    wins, regrets = _ranked(answer)
+    best, *others = wins.itertuples()
+    move = _whole_move(setup, answer, best)
+    findings = [f"{capital(move)}." if others else f"You have only one move: {move}."]
+    if _key(answer, best) in answer.going_out:
+        findings.append("That takes you out, unless you are fined or somebody stops you.")
+    findings.append(f"After that you win about {wins_in_words(setup, best)}.")
+    if not others:
+        return findings
+    by_regret = list(zip(others, regrets.itertuples(), strict=True))
+    close = [_whole_move(setup, answer, row) for row, regret in by_regret if not regret.finding]
+    if close:
+        findings.append(f"It is not clearly worse to {listed(close[:_MOST_ALTERNATIVES], 'or to')}.")
+    for row in [row for row, regret in by_regret if regret.finding][:1]:
+        share = wins_in_words(setup, row, beside=best.estimate)
+        findings.append(f"If you {_whole_move(setup, answer, row)} instead, you win {share}.")
+    return findings
+
+
+def build(setup: Setup, answer: Advice) -> Page:
+    wins, _ = _ranked(answer)
+    moves = [_whole_move(setup, answer, row) for row in wins.itertuples()]
+    title = "Your share of the team's win after each move" if team_size(setup) > 1 else "Your chance after each move"
+    figure = dot_figure(title, "Move", moves, wins, _CHANCE, stress=0, name="advice")
+    reference = str(setup.game.reference)
+    method = (
+        f"The unseen cards are dealt at random, {tally(answer.deals, 'time')}. "
+        f"After the move everyone plays as {reference} does, you included."
+    )
+    return page(
+        setup,
+        "What should I play?",
+        _findings(setup, answer),
+        [Section("All your moves", figures=[figure])],
+        methods=[method],
+        summary=figure.table,
+        notes=[answer.position, f"The chances assume that after this move everybody plays like {reference}."],
+        players=[reference],
+    )

@@ -1,0 +1,175 @@
+"""The report on a search for rules."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.design.question import Designs, Limit
+from simcards.analyses.design.wishes import Wish
+from simcards.analyses.stats.metrics import metrics_of
+from simcards.reports import charts
+from simcards.reports.common import cautions, one, page, where
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure
+from simcards.reports.text import plain
+from simcards.reports.text.number_format import units_of
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.support.words import listed, tally
+
+_FAR_OUT = 3  # times the spread of the middle half
+
+
+def _wanted_metrics(answer: Designs) -> list[str]:
+    names = [answer.objective, *(wish.metric for wish in answer.wishes)]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _with_start(answer: Designs) -> pd.DataFrame:
+    """The finalists, and the variant as it is."""
+    start = answer.start.assign(variant="start", changes="the variant as it is", meets=False)
+    return pd.concat([answer.design, start])
+
+
+def _metrics(setup: Setup) -> dict[str, Metric]:
+    return {metric.name: metric for metric in metrics_of(setup.game, setup.commands.own_metrics)}
+
+
+def _figures_of(setup: Setup, answer: Designs, variant: str) -> str:
+    rows, metrics = where(_with_start(answer), variant=variant), _metrics(setup)
+    limits = {wish.metric: wish.limit for wish in answer.wishes}
+    wanted = _wanted_metrics(answer)
+    return listed(plain.clause(metrics[name], one(rows, metric=name), limits.get(name)) for name in wanted)
+
+
+def _wish(setup: Setup, wish: Limit) -> str:
+    metric = _metrics(setup)[wish.metric]
+    limit = f"{wish.limit * (100 if metric.share else 1):,.6g}"
+    amount = f"{limit} {metric.noun}{'' if limit == '1' or not metric.noun else 's'}".strip()
+    said = f"at {'most' if wish.at_most else 'least'} {amount}{' in 100' if metric.share else ''}"
+    return metric.says.replace("{}", said).replace("first gains", "first gains or costs")
+
+
+def _wishes_missed(setup: Setup, answer: Designs, variant: str, ends: Sequence[str]) -> list[str]:
+    """Those that these values of a finalist do not meet."""
+    missed = []
+    for limit in answer.wishes:
+        wish = Wish(_metrics(setup)[limit.metric], limit.at_most, limit.limit)
+        row = one(answer.design, variant=variant, metric=limit.metric)
+        if any(math.isnan(getattr(row, end)) or wish.miss(getattr(row, end)) for end in ends):
+            missed.append(_wish(setup, limit))
+    return missed
+
+
+def _changes(answer: Designs, finalist: Any) -> list[str]:
+    return answer.changes_in_words.get(finalist.variant, [finalist.changes])
+
+
+def _asked(setup: Setup, answer: Designs) -> str:
+    wishes = listed((_wish(setup, wish) for wish in answer.wishes), "and that")
+    if not answer.objective:
+        return f"You wished that {wishes}."
+    label = _metrics(setup)[answer.objective].label.lower()
+    goal = f"You wished for “{label}” to be as {'high' if answer.sign > 0 else 'low'} as possible"
+    return f"{goal}, provided that {wishes}." if wishes else f"{goal}."
+
+
+def _findings(setup: Setup, answer: Designs) -> list[str]:
+    asked, tried = _asked(setup, answer), tally(answer.variants_tried, "variant")
+    as_it_is = f"With the rules as they are, {_figures_of(setup, answer, 'start')}."
+    if answer.design.empty:
+        return [f"None of the {tried} tried ends reliably, so there is nothing to recommend.", asked, as_it_is]
+    best = one(answer.design)
+    changes = listed(f"“{change}”" for change in _changes(answer, best))
+    advice = f"play with {changes}" if changes else "keep the rules as they are"
+    verdict = f"Of {tried} tried, the best is to {advice}."
+    if not best.meets:
+        verdict = f"None of the {tried} tried meets the wishes; the nearest is to {advice}."
+    findings = [verdict, f"Played that way, {_figures_of(setup, answer, best.variant)}."]
+    if missed := _wishes_missed(setup, answer, best.variant, ["estimate"]):
+        findings.append(f"So it misses the wish that {listed(missed, 'and the wish that')}.")
+    elif at_risk := _wishes_missed(setup, answer, best.variant, ["low", "high"]):
+        findings.append(f"It only narrowly meets the wish that {listed(at_risk, 'and that')}, which could be luck.")
+    return [*findings, asked, as_it_is]
+
+
+def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:
+    x = where(frame, metric=across).reset_index()
+    y = where(frame, metric=up).reset_index()
+    ends = {"x_low": x.low, "x_high": x.high, "y_low": y.low, "y_high": y.high}
+    names = x[key].str.removesuffix(".toml")
+    return pd.DataFrame({"name": names, "meets": x.meets, "x": x.estimate, "y": y.estimate, **ends})
+
+
+def _near(cloud: pd.DataFrame) -> pd.DataFrame:
+    """Without the points that lie far above the rest, unless they meet the wishes."""
+    places = cloud[["x", "y"]]
+    low, high = places.quantile(0.25), places.quantile(0.75)
+    within_reach = ((places - high) <= _FAR_OUT * (high - low)).all(axis=1)
+    return cloud[within_reach | cloud.meets]
+
+
+def _trade_off(setup: Setup, answer: Designs, across: str, up: str) -> Figure:
+    units = units_of(setup)
+    cloud = _points(answer.trials, "changes", across, up)
+    near = _near(cloud)
+    finalists = _points(_with_start(answer), "variant", across, up)
+    limits = [(int(wish.metric == up), wish.limit) for wish in answer.wishes if wish.metric in (across, up)]
+    note = "Dashed lines are the wishes."
+    if len(near) < len(cloud):
+        note += f" Far off the chart: {tally(len(cloud) - len(near), 'variant')}."
+    chart = charts.trade_off(near, finalists, (units[across], units[up]), limits)
+    return Figure(f"{units[up].label} against {units[across].label.lower()}", chart, None, note)
+
+
+def _trade_offs(setup: Setup, answer: Designs) -> list[Figure]:
+    up, *others = _wanted_metrics(answer)
+    if not others:
+        others = ["long_hand" if up == "turns" else "turns"]
+    measured = set(answer.trials.metric)
+    return [_trade_off(setup, answer, across, up) for across in others if across in measured]
+
+
+def _finalists(setup: Setup, answer: Designs) -> TextTable:
+    cells = []
+    for row in answer.design.drop_duplicates("variant").itertuples():
+        missed = listed(_wishes_missed(setup, answer, row.variant, ["low", "high"] if row.meets else ["estimate"]))
+        verdict = "yes" if row.surely else f"{'narrowly, with a risk to' if row.meets else 'no, it misses'} “{missed}”"
+        cells.append((row.variant, "; ".join(_changes(answer, row)) or "no change", verdict))
+    return TextTable(["Rule file", "Changes", "Meets the wishes"], cells, text_columns=3)
+
+
+def build(setup: Setup, answer: Designs) -> Page:
+    table = _finalists(setup, answer)
+    figures = [Figure("The finalists", None, table, wide=True), *_trade_offs(setup, answer)]
+    for metric in _wanted_metrics(answer):
+        unit, rows = units_of(setup)[metric], where(_with_start(answer), metric=metric)
+        figures.append(
+            dot_figure(
+                unit.label,
+                "Variant",
+                list(rows.variant.str.removesuffix(".toml")),
+                rows,
+                unit,
+                name=chart_name("design", metric),
+            )
+        )
+    method = (
+        "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, "
+        "and must stall in under 1% of hands."
+    )
+    files = [
+        f"The rule file {name}, beside this page, has the rules named above." for name in answer.design.variant[:1]
+    ]
+    return page(
+        setup,
+        "Which rules give the game that I want?",
+        _findings(setup, answer),
+        [Section("The designs", figures=figures)],
+        methods=[method],
+        summary=table,
+        glossary=True,
+        notes=files + cautions(answer),
+        players=[*setup.labels, *filter(None, [setup.game.reference])],
+    )

@@ -1,0 +1,191 @@
+"""The page on which to try switches. All its text is made here; its script only picks what to show."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.experiments.dead_keys import play_alike
+from simcards.analyses.explore.question import Combination, Exploration, keys_of
+from simcards.analyses.explore.switches import Toggle, flipped
+from simcards.reports.common import STARS, cautions, one, page, where
+from simcards.reports.page import Page, Section, chart_name, dot_figure
+from simcards.reports.text import contrast, plain
+from simcards.reports.text.naming import table_of
+from simcards.reports.text.number_format import Unit, units_of
+from simcards.sim.engine.game import Rules
+from simcards.sim.rulefiles.writing import as_toml
+from simcards.sim.rules.keys import MAX_TEXT
+from simcards.sim.support.words import capital, counted, listed, printable, tally
+
+_CHARTED = ("turns", "minutes", "skill", "first_seat_edge")
+
+
+def _names(toggles: Sequence[Toggle], ticks: Sequence[bool]) -> str:
+    return listed(toggle.name for toggle, is_on in zip(toggles, ticks, strict=True) if is_on)
+
+
+def _key(ticks: Sequence[bool]) -> str:
+    return "".join("1" if is_on else "0" for is_on in ticks)
+
+
+class _Lines:
+    """Each line once, since most are the same in every combination."""
+
+    def __init__(self) -> None:
+        self.places: dict[str, int] = {}
+
+    def of(self, lines: Sequence[str]) -> list[int]:
+        return [self.places.setdefault(line, len(self.places)) for line in lines]
+
+
+class _Board:
+    """The data of the page's script."""
+
+    def __init__(self, setup: Setup, answer: Exploration) -> None:
+        self._setup, self._answer = setup, answer
+        self._lines = _Lines()
+        self._units = units_of(setup)
+        self._figures = dict(list(answer.explore.groupby("switches", sort=False)))
+        self._changes = {} if answer.differences is None else dict(list(answer.differences.groupby("switches")))
+        self._rules = {tuple(one.ticks): one.rules_from(setup.rules) for one in answer.combinations if not one.refused}
+
+    def _remarks(self, ticks: tuple[bool, ...], rules: Rules) -> list[str]:
+        game, start = rules.game, self._setup.rules
+        said = []
+        for place, toggle in enumerate(self._answer.toggles):
+            without = self._rules.get(flipped(ticks, place))
+            if ticks[place] and without and play_alike(rules, without):
+                said.append(f"Here {toggle.name} changes nothing.")
+        if game.packs(rules) != game.packs(start):
+            said.append(f"This game takes {counted(game.packs(rules), 'pack')}, and the figures include that.")
+        return said
+
+    def _cells(self, switches: str) -> dict[str, dict[str, Any]]:
+        changes = contrast.by_metric(self._changes[switches]) if switches in self._changes else {}
+        cells = {}
+        for row in self._figures[switches].itertuples():
+            unit, change = self._units[row.metric], changes.get(row.metric)
+            is_clear = change and change.finding
+            cells[row.metric] = {
+                "estimate": None if math.isnan(row.estimate) else row.estimate,
+                "value": unit.value(row),
+                "interval": unit.interval(row),
+                "change": unit.change.value(change) if change and is_clear else "none clear" if change else "",
+            }
+        return cells
+
+    def _combination(self, stored: Combination) -> dict[str, object]:
+        if stored.refused:
+            return {"refused": printable(stored.refused)}
+        toggles, ticks = self._answer.toggles, tuple(stored.ticks)
+        switches, names, rules = str(keys_of(toggles, ticks)["switches"]), _names(toggles, ticks), self._rules[ticks]
+        said = [f"{capital(_length(self._figures[switches]))}."]
+        if names:
+            said += contrast.sentences(f"Switching on {names}", self._changes[switches])
+            rules = replace(rules, title=f"{rules.title}, with {names}"[:MAX_TEXT], description="")
+        words = rules.game.describe(rules)
+        return {
+            "said": [printable(sentence) for sentence in said + self._remarks(ticks, rules)],
+            "cells": self._cells(switches),
+            "words": [[heading, self._lines.of(list(map(printable, lines)))] for heading, lines in words.items()],
+            "file": self._lines.of(as_toml(rules).split("\n")),
+        }
+
+    def data(self) -> dict[str, object]:
+        combinations = {_key(stored.ticks): self._combination(stored) for stored in self._answer.combinations}
+        measured = set(self._answer.explore.metric)
+        return {
+            "switches": [
+                {
+                    "name": printable(one.name.strip("“”")),
+                    "meaning": "" if one.name.startswith("“") else printable(one.meaning),
+                }
+                for one in self._answer.toggles
+            ],
+            "metrics": [
+                {"name": name, "label": unit.label, "meaning": unit.meaning, "isCharted": name in _CHARTED}
+                for name, unit in self._units.items()
+                if name in measured
+            ],
+            "combinations": combinations,
+            "lines": list(self._lines.places),
+        }
+
+
+def _length(rows: pd.DataFrame) -> str:
+    found = contrast.by_metric(rows)
+    if "turns" not in found:
+        return "no hand ends"
+    return f"a hand lasts about {plain.duration(found['minutes'])}, or {plain.amount(found['turns'], 'turn')}"
+
+
+def _extreme(answer: Exploration, metric: str, sign: int) -> pd.DataFrame | None:
+    """The differences of the combination that clearly goes furthest this way. Of close ones, the simplest."""
+    if answer.differences is None:
+        return None
+    rows = where(answer.differences, metric=metric)
+    rows = rows[rows.finding & (sign * rows.estimate > 0)]
+    if rows.empty:
+        return None
+    furthest = rows.loc[(sign * rows.estimate).idxmax()]
+    close = rows[rows.estimate.between(furthest.low, furthest.high)]
+    ticked = close[[toggle.text for toggle in answer.toggles]].sum(axis=1)
+    return where(answer.differences, switches=close.switches[ticked.idxmin()])
+
+
+def _ticked(answer: Exploration, rows: pd.DataFrame) -> str:
+    return _names(answer.toggles, [rows[toggle.text].iloc[0] for toggle in answer.toggles])
+
+
+def _findings(setup: Setup, answer: Exploration) -> list[str]:
+    findings = [f"With no switch on, {_length(where(answer.explore, switches=''))}."]
+    for purpose, sign in (("For the quickest hands", -1), ("For the longest hands", 1)):
+        if (rows := _extreme(answer, "turns", sign)) is not None:
+            longer = contrast.longer_by(contrast.by_metric(rows))
+            findings.append(f"{purpose}, switch on {_ticked(answer, rows)}: they get {longer}.")
+    if len(findings) == 1:
+        findings.append("No combination clearly changes the length of a hand.")
+    if (rows := _extreme(answer, "skill", 1)) is not None:
+        gain = contrast.more_or_fewer(one(rows, metric="skill"))
+        findings.append(f"For the most skill, switch on {_ticked(answer, rows)}: a careful player gets {gain}.")
+    return [*findings, "Tick the boxes below to try any combination, and to download its rules."]
+
+
+def _alone(setup: Setup, answer: Exploration) -> Section:
+    section = Section("Each switch alone")
+    if answer.differences is None:
+        return section
+    columns = {toggle.text: toggle.name.strip("“”") for toggle in answer.toggles}
+    single = answer.differences[answer.differences[list(columns)].sum(axis=1) == 1]
+    for metric, unit in units_of(setup).items():
+        rows = where(single, metric=metric).iloc[::-1]
+        if len(rows) and metric in (*_CHARTED, *setup.commands.own_metrics):
+            added = Unit(f"What the switch adds to {unit.in_a_sentence}", unit.share, True, short_label="It adds")
+            labels, name = [columns[text] for text in rows.switches], chart_name("explore", metric)
+            section.figures.append(dot_figure(unit.label, "Switch", labels, rows, added, name=name))
+    section.text = [f"Each is set against the game with no switch on. {STARS}"] if section.figures else []
+    return section
+
+
+def build(setup: Setup, answer: Exploration) -> Page:
+    alone = _alone(setup, answer)
+    refused = [f"The rules refuse {tally(len(answer.refused), 'combination')}."] if len(answer.refused) else []
+    method = "All combinations get the same deals, where the deck allows. One with very long hands gets fewer of them."
+    made = page(
+        setup,
+        "What do these house rules change?",
+        _findings(setup, answer),
+        [alone],
+        notes=refused + cautions(answer),
+        methods=[method],
+        summary=alone.figures[0].table if alone.figures else None,
+        scope=f"{tally(len(answer.combinations), 'combination')}, {table_of(setup)}",
+        glossary=True,
+        players=[*setup.labels, *filter(None, [setup.game.reference])],
+        rules_title="The rules with no switch on",
+    )
+    return replace(made, board=_Board(setup, answer).data())

@@ -1,0 +1,170 @@
+"""The report on what each rule does."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.impact.question import RuleEffects
+from simcards.reports import charts
+from simcards.reports.common import MOST_FINDINGS, capped_findings, highest_first, largest_first, one, page, where
+from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, estimate_table
+from simcards.reports.sections import rule_effects
+from simcards.reports.sections.rule_effects import Wordings, for_a_chart, headlines, largest_findings, with_the_rule
+from simcards.reports.text import contrast, plain
+from simcards.reports.text.naming import table_of
+from simcards.reports.text.number_format import Unit, units_of
+from simcards.sim.rules.single_rule import Wording
+
+_PAIRS_SHOWN = 15
+
+
+def _shapley_finding(setup: Setup, answer: RuleEffects) -> str:
+    name, against = setup.rules.name, answer.against
+    gap = contrast.by_metric(where(answer.gap, case="gap"))
+    if "turns" not in gap:
+        return f"The lengths of {name} and of {against} cannot be compared, since in one of them no hand ended."
+    if not gap["turns"].finding:
+        return f"Hands of {name} and of {against} do not clearly differ in length."
+    finding = f"Compared with {against}, a hand of {name} is {contrast.longer_by(gap)}"
+    shares = largest_findings(where(answer.impact, method="shapley"), "turns")
+    for row in shares[shares.estimate * gap["turns"].estimate > 0].head(1).itertuples():
+        finding += f"; “{answer.shapley_wording.get(row.rule, Wording(row.rule)).words}” does most to make it so"
+    return f"{finding}."
+
+
+def _shapley(setup: Setup, answer: RuleEffects) -> Section:
+    name, against = setup.rules.name, answer.against
+    figures = []
+    for metric, unit in units_of(setup).items():
+        rows = where(answer.impact, method="shapley", metric=metric)
+        is_headline = metric in headlines(setup)
+        if is_headline or rows.finding.any():
+            rows = highest_first(for_a_chart(rows, answer.shapley_wording, add_up=True))
+            start = one(answer.gap, case="baseline", metric=metric)
+            end = one(answer.gap, case="variant", metric=metric)
+            chart = charts.waterfall((against, start), rows, (name, end), unit)
+            table = estimate_table("Rule", list(rows.rule), rows, with_the_rule(unit))
+            note = f"From {unit.both(start)} to {unit.both(end)}."
+            figures.append(
+                Figure(unit.label, chart, table, note, folded=not is_headline, name=chart_name("shapley", metric))
+            )
+    orders = f"{answer.shapley_orders} sampled orders" if answer.shapley_orders else "every order"
+    how = (
+        f"{_shapley_finding(setup, answer)} Each bar is a rule's share of the gap, known as its Shapley share: "
+        f"its effect averaged over {orders} in which the rules could be brought in. "
+        "The shares add up to the whole gap. Orange bars raise the figure, and blue ones lower it."
+    )
+    return Section(f"From {against} to {name}", [how], rule_effects.open_first(figures))
+
+
+def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
+    figures = []
+    for metric in ("turns", "first_seat_edge"):
+        unit = units_of(setup)[metric]
+        tables = where(frame, metric=metric).groupby("strategy")
+        rows = pd.concat([for_a_chart(rows, wordings) for _, rows in tables])
+        rows = rows.sort_values(["strategy", "estimate"], ascending=False)
+        labels = [f"{row.rule}: {row.strategy}" for row in rows.itertuples()]
+        chart = charts.dots_by_series(rows, "rule", "strategy", with_the_rule(unit)) if rows.exercised.any() else None
+        table = estimate_table("Rule and table", labels, rows, with_the_rule(unit))
+        figures.append(Figure(unit.label, chart, table, folded=True, name=chart_name("impact_by_table", metric)))
+    text = (
+        "Some rules matter only to people who think. Here is what each adds at a table of random players, "
+        f"and at one of {setup.game.reference} players."
+    )
+    return Section("With players who think", [text], figures)
+
+
+def _pairs_figure(rows: pd.DataFrame, metric: Unit) -> Figure:
+    names = list(dict.fromkeys([*rows.rule, *rows.other]))
+    both_ways = pd.concat([rows, rows.rename(columns={"rule": "other", "other": "rule"})])
+
+    def square(column: str) -> pd.DataFrame:
+        return both_ways.pivot(index="rule", columns="other", values=column).reindex(index=names, columns=names)
+
+    numbers = range(1, len(names) + 1)
+    numbered = {name: f"{name} ({number})" for name, number in zip(names, numbers, strict=True)}
+    grid = square("estimate").set_axis(numbers, axis=1).rename(index=numbered)
+    unit = Unit(f"Together less apart: {metric.label.lower()}", metric.share, signed=True)
+    chart = charts.heat_map(grid, "The other rule, by its number", "", unit, 0.0, square("finding").eq(True).to_numpy())
+
+    largest = largest_first(rows).head(_PAIRS_SHOWN)
+    labels = [f"{row.rule} + {row.other}" for row in largest.itertuples()]
+    table = estimate_table("The largest pairs", labels, largest, Unit("Excess", metric.share, signed=True))
+    note = "Clear differences are in full colour, with their number where there is room."
+    return Figure(metric.label, chart, table, note, folded=True, name=chart_name("interactions", rows.metric.iloc[0]))
+
+
+def _main_pairs(answer: RuleEffects, wordings: Wordings) -> pd.DataFrame:
+    """In words, and without the minor rules."""
+    frame, minor = answer.interactions, rule_effects.minor_rules(answer.impact, wordings)
+    frame = frame[~frame.rule.isin(minor) & ~frame.other.isin(minor)]
+    labels = {name: rule_effects.label(wordings, name) for name in (*frame.rule, *frame.other)}
+    return frame.assign(rule=frame.rule.map(labels), other=frame.other.map(labels))
+
+
+def _pairs_finding(frame: pd.DataFrame) -> str:
+    largest = largest_findings(frame, "turns")
+    if largest.empty:
+        return "No two rules clearly do more or less to a hand's length together than apart."
+    pair = one(largest)
+    return (
+        f"Together, “{pair.rule}” and “{pair.other}” make a hand about {plain.amount(pair, 'turn')} "
+        f"{'longer' if pair.estimate > 0 else 'shorter'} than their separate effects add up to."
+    )
+
+
+def _pairs(setup: Setup, frame: pd.DataFrame) -> Section:
+    figures = [_pairs_figure(where(frame, metric=metric), unit) for metric, unit in headlines(setup).items()]
+    how = "The charts show what two rules do together, less what each does without the other."
+    return Section("Rules in pairs", [f"{_pairs_finding(frame)} {how}"], figures)
+
+
+def _own_capped(answer: RuleEffects) -> list[str]:
+    share = plain.share(plain.exactly(answer.capped))
+    return [f"Play never ends in {share}, and the lengths here leave such capped hands out."] if answer.capped else []
+
+
+def _summary(sections: list[Section]) -> TextTable | None:
+    """That of the first chart."""
+    table = next((figure.table for section in sections for figure in section.figures), None)
+    return table and replace(table, head=[table.head[0], "Turns that it adds", *table.head[2:]])
+
+
+def build(setup: Setup, answer: RuleEffects) -> Page:
+    removed, added = (where(answer.impact, method=method) for method in ("remove", "add"))
+    own, house = rule_effects.of_removals(setup), rule_effects.of_additions(setup)
+    of_removals, of_additions = (
+        rule_effects.removal_findings(removed, own),
+        rule_effects.addition_findings(added, house),
+    )
+    sections = []
+    if "remove" in answer.methods:
+        sections.append(rule_effects.section(setup, "What each rule adds", removed, own))
+    if len(added):
+        name = "added" if len(removed) else "impact"
+        sections.append(rule_effects.section(setup, "What each house rule would add", added, house, name))
+        sections[-1].text.insert(0, " ".join(of_additions))
+    if answer.gap is not None:
+        sections.append(_shapley(setup, answer))
+    if answer.impact_by_table is not None:
+        sections.append(_by_table(setup, answer.impact_by_table, own))
+    if len(pairs := _main_pairs(answer, own)):
+        sections.append(_pairs(setup, pairs))
+    findings = _own_capped(answer) + of_removals
+    findings += (of_additions + ([] if answer.gap is None else [_shapley_finding(setup, answer)]))[
+        : MOST_FINDINGS - len(findings)
+    ]
+    return page(
+        setup,
+        "What does each rule do?",
+        findings or ["These methods find no rule to measure in this variant."],
+        sections,
+        methods=["Games with and without a rule get the same deals, unless the rule changes the deck."],
+        summary=_summary(sections),
+        scope=table_of(setup),
+        glossary=True,
+        notes=answer.notes + capped_findings(answer, answer.capped),
+        players=[*setup.labels, *filter(None, [setup.game.reference])],
+    )

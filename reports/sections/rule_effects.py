@@ -1,0 +1,157 @@
+"""What single rules do, as sentences and charts. `compare` and `impact` share them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.experiments import rule_sets
+from simcards.reports.common import STARS, largest_first, one, where
+from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
+from simcards.reports.text import contrast
+from simcards.reports.text.number_format import Unit, units_of
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.support.words import listed, number
+
+_FEWEST_TO_FOLD = 3
+Wordings = Mapping[str, Wording]  # by the name that a table has for a rule
+
+
+def of_removals(setup: Setup) -> Wordings:
+    return {rule.name: rule.wording for rule in rule_sets.own_rules(setup.rules)}
+
+
+def of_additions(setup: Setup) -> Wordings:
+    return {switch.name: switch.wording for switch in rule_sets.additions(setup.rules)}
+
+
+def label(wordings: Wordings, name: str) -> str:
+    wording = wordings.get(name, Wording(name))
+    return f"{wording.words}, compared with “{wording.instead}”" if wording.instead else wording.words
+
+
+def minor_rules(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
+    """Those that share a row, if there are enough."""
+    names = [name for name in dict.fromkeys(frame.rule) if name in wordings and wordings[name].is_minor]
+    return names if len(names) >= _FEWEST_TO_FOLD else []
+
+
+def for_a_chart(rows: pd.DataFrame, wordings: Wordings, add_up: bool = False) -> pd.DataFrame:
+    """One metric's rows, with `rule` in words. Minor rules become one row: their mean, or their sum.
+
+    The ends of its interval are those of its parts, so it errs on the wide side.
+    """
+    is_minor = rows.rule.isin(minor_rules(rows, wordings))
+    shown, minor = rows[~is_minor].copy(), rows[is_minor]
+    shown["rule"] = [label(wordings, name) for name in shown.rule]
+    if minor.empty:
+        return shown
+    ends = minor[["estimate", "low", "high"]]
+    name = f"{number(len(minor))} ranks with extra copies, {'together' if add_up else 'each on average'}"
+    flags = {"rule": name, "exercised": minor.exercised.any(), "finding": minor.finding.all(), "is_folded": True}
+    folded = minor.iloc[:1].assign(**flags, **(ends.sum() if add_up else ends.mean()))
+    return pd.concat([shown.assign(is_folded=False), folded], ignore_index=True)
+
+
+def largest_findings(frame: pd.DataFrame, metric: str) -> pd.DataFrame:
+    rows = where(frame, metric=metric)
+    return largest_first(rows[rows.finding])
+
+
+def headlines(setup: Setup) -> dict[str, Unit]:
+    """The metrics that are charted even without a finding."""
+    units = units_of(setup)
+    second = "skill" if "skill" in units else "first_seat_edge"
+    return {name: units[name] for name in ("turns", second, *setup.commands.own_metrics)}
+
+
+def open_first(figures: list[Figure]) -> list[Figure]:
+    return sorted(figures, key=lambda figure: figure.folded)
+
+
+def _as_subject(name: str, wordings: Wordings) -> str:
+    """A rule with what it is set against. A sentence then reads in the same direction as the chart."""
+    wording = wordings.get(name, Wording(name))
+    other = f"“{wording.instead}”" if wording.instead else "a game without it"
+    return f"Compared with {other}, the rule “{wording.words}”"
+
+
+def _ends(frame: pd.DataFrame) -> list[str]:
+    """The rule that changes the length most, and the one that does most the other way."""
+    turns = largest_findings(frame, "turns")
+    return list(turns.rule[~(turns.estimate > 0).duplicated()])
+
+
+def _none_shows(frame: pd.DataFrame, kind: str) -> list[str]:
+    if frame.empty:
+        return []
+    if where(frame, metric="turns").estimate.isna().all():
+        return [f"Too few hands ended to say what a {kind} does to their length."]
+    return [f"No {kind} clearly changes the length of a hand."]
+
+
+def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
+    found = []
+    for name in _ends(frame):
+        longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
+        found.append(f"{_as_subject(name, wordings)} makes a hand {longer}.")
+    found = found or _none_shows(frame, "rule")
+    skill = largest_findings(frame, "skill")
+    if len(skill):
+        row = one(skill)
+        found.append(f"{_as_subject(row.rule, wordings)} gives a careful player {contrast.more_or_fewer(row)}.")
+    return found
+
+
+def addition_findings(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
+    found = []
+    for name in _ends(frame):
+        longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
+        found.append(f"Adding the house rule “{label(wordings, name)}” would make a hand {longer}.")
+    found = found or _none_shows(frame, "house rule")
+    skill = largest_findings(frame, "skill")
+    if len(skill):
+        row = one(skill)
+        found.append(f"Adding “{label(wordings, row.rule)}” would give a careful player {contrast.more_or_fewer(row)}.")
+    return found
+
+
+def _keys_figure(frame: pd.DataFrame, wordings: Wordings) -> Figure:
+    rules = frame.drop_duplicates("rule")
+    cells = [(label(wordings, name), keys) for name, keys in zip(rules.rule, rules["keys"], strict=True)]
+    return Figure(
+        "The keys that each rule switches", None, TextTable(["Rule", "Keys"], cells, 2), folded=True, wide=True
+    )
+
+
+def with_the_rule(unit: Unit) -> Unit:
+    return replace(unit.change, label=f"What the rule adds to {unit.in_a_sentence}", short_label="It adds")
+
+
+def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, name: str = "impact") -> Section:
+    if frame.empty:
+        text = f"This variant has no rule beyond those of {setup.game.baseline}, so there is none to take away."
+        return Section(title, [text])
+    figures = []
+    unchanged = []
+    for metric, unit in units_of(setup).items():
+        rows = where(frame, metric=metric)
+        is_headline = metric in headlines(setup)
+        if is_headline or rows.finding.any():
+            rows = for_a_chart(rows, wordings).sort_values(["exercised", "estimate"], ascending=False)
+            figure = dot_figure(unit.label, "Rule", list(rows.rule), rows, with_the_rule(unit), folded=not is_headline)
+            figures.append(replace(figure, name=chart_name(name, metric)))
+        elif len(rows):
+            unchanged.append(unit.label.lower())
+    how = (
+        "Each dot sets the game with a rule against the same game without it, or with the rule named beside it. "
+        f"To the right of the line the rule raises the figure, and to the left it lowers it. {STARS}"
+    )
+    paragraphs = [f"{how} No rule clearly changes: {listed(unchanged)}." if unchanged else how]
+    if not frame.exercised.all():
+        paragraphs.append(
+            "A rule marked “not exercised” never changed a hand at this table, "
+            "so these runs say nothing of what it could do."
+        )
+    return Section(title, paragraphs, [*open_first(figures), _keys_figure(frame, wordings)])

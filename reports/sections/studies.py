@@ -1,0 +1,135 @@
+"""The parts of the main report that only some games or runs have: studies, table sizes and the skill ladder."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.reports import charts
+from simcards.reports.common import where, wins_in_words
+from simcards.reports.page import Figure, Section, TextTable, estimate_table
+from simcards.reports.text import plain
+from simcards.reports.text.naming import players_of
+from simcards.reports.text.number_format import WIN, Unit, fair_share
+from simcards.sim.engine.game_metrics import Study
+from simcards.sim.support.words import capital, listed
+
+_FAR_MORE = 3  # times the sway of another parameter
+
+
+def _habit(study: Study, name: str, value: float) -> str:
+    habit = study.habits[name]
+    if not value:
+        return habit.at_0
+    if habit.at_most and value == max(study.over[name]):
+        return habit.at_most
+    return habit.between.format(value=f"{value:g}", percent=f"{value:.0%}")
+
+
+def _setting(row: pd.Series, study: Study) -> str:
+    return listed(_habit(study, name, row[name]) for name in study.over)
+
+
+def _best_habits(study: Study, wins: pd.DataFrame) -> str:
+    best = wins.loc[wins.estimate.idxmax()]
+    sways = {name: np.ptp(wins.groupby(name).estimate.mean()) for name in study.over}
+    least, most = min(sways, key=sways.__getitem__), max(sways, key=sways.__getitem__)
+    said = f"a {study.strategy} wins up to {plain.share(best)} if he"
+    if sways[most] < _FAR_MORE * sways[least]:
+        return f"{said} {_setting(best, study)}"
+    return f"{said} {_habit(study, most, best[most])}; {study.habits[least].topic} matters far less"
+
+
+def study_finding(study: Study, frame: pd.DataFrame) -> str:
+    wins = where(frame, metric="win")
+    against = f"Against {players_of(study.against)}"
+    if len(study.over) > 1:
+        return f"{against}, {_best_habits(study, wins)}."
+    place = int(wins.estimate.to_numpy().argmax())
+    if place == 0:  # nothing beats the first setting, so say what the last one costs
+        place = len(wins) - 1
+    if wins.high.iloc[-1] >= wins.low.iloc[place]:  # no setting is clearly better than the last, which is simplest
+        place = len(wins) - 1
+    first, other = wins.iloc[0], wins.iloc[place]
+    doubt = "" if where(frame, metric="gain").iloc[place].finding else ", which is no clear difference"
+    return (
+        f"{against}, a player who {_setting(other, study)} wins {plain.share(other)}, "
+        f"and one who {_setting(first, study)} wins {plain.share(first)}{doubt}."
+    )
+
+
+def _study_figure(setup: Setup, study: Study, frame: pd.DataFrame) -> Figure:
+    rows = where(frame, metric="win")
+    table = estimate_table("Setting", [_setting(row, study) for _, row in rows.iterrows()], rows, WIN)
+    note = (
+        f"One {study.strategy} against {study.against} players, in every seat in turn. "
+        f"The fair share is {fair_share(setup.players)}. {study.note}"
+    ).strip()
+    first, *rest = study.over
+    if not rest:
+        chart = charts.curves(rows, first, study.habits[first].axis, WIN, line=1 / setup.players)
+        return Figure(study.question, chart, table, note)
+    grid = rows.pivot(index=first, columns=rest[0], values="estimate")
+    grid = grid.rename(index="{:g}".format, columns="{:g}".format)
+    chart = charts.heat_map(grid, study.habits[rest[0]].axis, study.habits[first].axis, WIN)
+    return Figure(study.question, chart, table, note, folded=True)
+
+
+def how_to_play(setup: Setup, frames: Mapping[str, pd.DataFrame]) -> Section:
+    studies = setup.game.studies
+    figures = [_study_figure(setup, study, frames[study.name]) for study in studies]
+    return Section("How to play it", [study_finding(study, frames[study.name]) for study in studies], figures)
+
+
+def _seats_by_size(rows: pd.DataFrame, verb: str) -> Figure:
+    unit = Unit(f"{capital(verb)}: hands above or below the fair share", share=True, signed=True)
+    edges = rows.assign(edge=rows.estimate - 1 / rows.players)
+    chart = charts.heat_map(
+        edges.pivot(index="players", columns="seat", values="edge"),
+        "Seat, from 0 at the dealer's left",
+        "Players",
+        unit,
+        0.0,
+    )
+    cells = []
+    for row in rows.itertuples():
+        exact = "" if pd.isna(row.exact) else f"{row.exact:.3%}"
+        cells.append((row.players, row.seat, WIN.value(row), WIN.interval(row), exact))
+    table = TextTable(["Players", "Seat", capital(verb), "95% interval", "Exact"], cells, text_columns=2)
+    return Figure(f"Which seat {verb}", chart, table, folded=True)
+
+
+def table_sizes(setup: Setup, frame: pd.DataFrame) -> Section:
+    verbs = setup.game.seat_shares
+    figures = [_seats_by_size(where(frame, metric=column), verb) for column, verb in verbs.items()]
+    exact = frame.dropna(subset="exact")
+    if len(exact):
+        cells = [
+            (f"seat {row.seat} {verbs[row.metric]}", WIN.both(row), f"{row.exact:.3%}") for row in exact.itertuples()
+        ]
+        title = f"Exact chances for {exact.players.iloc[0]} players"
+        figures.append(Figure(title, None, TextTable(["Event", "Simulated", "Exact"], cells)))
+    return Section("By table size", figures=figures)
+
+
+def ladder_finding(setup: Setup, frame: pd.DataFrame) -> str:
+    reference = setup.game.reference
+    wins, gain = (where(frame, metric=metric).iloc[-1] for metric in ("win", "gain"))
+    verdict = "Thinking far ahead shows no clear gain"
+    if gain.finding:
+        verdict = f"Thinking far ahead {'pays' if gain.estimate > 0 else 'does harm'}"
+    fair = f"where a fair share would be {plain.fair(setup.rules.sides)}"
+    return f"{verdict}: search wins {wins_in_words(setup, wins)} among {reference} players, {fair}."
+
+
+def ladder(setup: Setup, frame: pd.DataFrame) -> Section:
+    rows = where(frame, metric="win")
+    figure = Figure(
+        "Wins against the search budget",
+        charts.curves(rows, "rollouts", "Rollouts a choice", WIN, line=1 / setup.players, log=True),
+        estimate_table("Rollouts", list(rows.rollouts), rows, WIN),
+        f"One search player against {setup.game.reference} players. "
+        "A curve that still rises means that the game keeps rewarding thought.",
+    )
+    return Section("The skill ladder", figures=[figure])

@@ -1,0 +1,1 @@
+"""The words that findings are made of: numbers, names and changes."""

@@ -1,0 +1,126 @@
+"""Numbers as text: each with its unit and interval, and no more digits than the interval supports."""
+
+import math
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Protocol
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.stats.metrics import metrics_of
+
+_MOST_DIGITS = 6
+_NO_ESTIMATE = "unknown"
+
+
+class Interval(Protocol):
+    """A row of a table of estimates."""
+
+    @property
+    def estimate(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+@dataclass(frozen=True)
+class Unit:
+    label: str
+    share: bool = False
+    signed: bool = False  # a difference, read against 0
+    meaning: str = ""
+    short_label: str = ""  # for the head of a column
+
+    @property
+    def heading(self) -> str:
+        return self.short_label or self.label
+
+    @property
+    def factor(self) -> float:
+        return 100.0 if self.share else 1.0
+
+    @property
+    def suffix(self) -> str:
+        if not self.share:
+            return ""
+        return " in 100" if self.signed else "%"
+
+    @property
+    def axis(self) -> str:
+        if not self.share:
+            return self.label
+        return f"{self.label} (in\u00a0100)" if self.signed else f"{self.label} (%)"
+
+    @property
+    def in_a_sentence(self) -> str:
+        return self.label[:1].lower() + self.label[1:]
+
+    @property
+    def change(self) -> "Unit":
+        return replace(self, label=f"Change in {self.in_a_sentence}", signed=True, short_label="Change")
+
+    def digits(self, row: Interval) -> int:
+        values = (row.estimate, row.low, row.high)
+        if not self.share and all(float(value).is_integer() or math.isinf(value) for value in values):
+            return 0
+        half = (row.high - row.low) / 2 * self.factor
+        if not half > 0 or math.isinf(half):
+            return 0 if not row.estimate else 1 if self.share else 2
+        return min(_MOST_DIGITS, max(0, math.ceil(math.log10(1.5 / half))))
+
+    def number(self, value: float, digits: int, plus: bool = False) -> str:
+        """With `plus`, a number above 0 shows its sign."""
+        rounded = round(value * self.factor, digits) + 0.0  # no -0
+        sign = "+" if plus and rounded else ""
+        return f"{rounded:{sign},.{digits}f}".replace("-", "−")
+
+    def _shown(self, value: float, row: Interval) -> str:
+        all_or_none = self.share and value in (0, 1)
+        return self.number(value, 0 if all_or_none else self.digits(row), self.signed)
+
+    def value(self, row: Interval) -> str:
+        if math.isnan(row.estimate):
+            return _NO_ESTIMATE
+        return self._shown(row.estimate, row) + self.suffix
+
+    def interval(self, row: Interval) -> str:
+        if math.isnan(row.estimate):
+            return "no hand ended"
+        if math.isnan(row.low):
+            return "too few hands for an interval"
+        return f"{self._shown(row.low, row)} to {self._shown(row.high, row)}"
+
+    def both(self, row: Interval, noun: str = "") -> str:
+        """`49.3 turns (49.2 to 49.4)`."""
+        if math.isnan(row.estimate):
+            noun = ""
+        return f"{_with_noun(self.value(row), noun)} ({self.interval(row)})"
+
+
+def _with_noun(number: str, noun: str) -> str:
+    return f"{number} {noun.removesuffix('s') if number == '1' else noun}" if noun else number
+
+
+WIN = Unit("Wins", share=True)
+GAIN = Unit("Gain in wins", share=True, signed=True)
+COUNT = Unit("")
+DIFFERENCE = Unit("", signed=True)
+
+
+def units_of(setup: Setup) -> dict[str, Unit]:
+    return {
+        metric.name: Unit(metric.label, metric.share, metric.kind in ("edge", "skill"), metric.meaning)
+        for metric in metrics_of(setup.game, setup.commands.own_metrics)
+    }
+
+
+def rough_share(share: float) -> str:
+    """With two digits, however small it is, and never 100% unless it is all."""
+    percent = 100 * share
+    if 99 < percent < 100:
+        return "over 99%"
+    return f"{percent:.0f}%" if percent >= 10 else f"{Decimal(f'{percent:.2g}'):f}%"
+
+
+def fair_share(players: int) -> str:
+    return f"{100 / players:.3g}%"

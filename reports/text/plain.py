@@ -1,0 +1,132 @@
+"""Numbers as a player would say them. None has more digits than its interval supports."""
+
+import math
+from typing import Any, NamedTuple
+
+from simcards.reports.text.number_format import Interval
+from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.support.words import several
+
+_MOST_DECIMALS = 3
+_SMALLEST_IN_100 = 0.0095
+_LARGEST_WHOLE = 10**9
+_MOST_SECONDS = 95
+
+
+class Span(NamedTuple):
+    """An interval that is in no table."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+def exactly(value: float) -> Span:
+    return Span(value, value, value)
+
+
+def moved(row: Interval, by: float) -> Span:
+    return Span(row.estimate + by, row.low + by, row.high + by)
+
+
+def scaled(row: Interval, factor: float) -> Span:
+    return Span(row.estimate * factor, row.low * factor, row.high * factor)
+
+
+def _decimals(row: Interval) -> int:
+    """Whole numbers from 2 on, and tens or hundreds where the interval is that wide. One digit always stays."""
+    size = abs(row.estimate)
+    if not size:
+        return 0
+    first_digit = -math.floor(math.log10(size))
+    wanted = 0 if size >= 2 else 1
+    half = (row.high - row.low) / 2
+    if half > 0 and math.isfinite(half):
+        wanted = min(wanted, math.ceil(math.log10(1.5 / half)))
+    return max(wanted, first_digit)
+
+
+def _written(value: float, decimals: int) -> str:
+    text = f"{round(abs(value), decimals):,.{max(decimals, 0)}f}"
+    return text.rstrip("0").removesuffix(".") if "." in text else text
+
+
+def _with_noun(number: str, noun: str) -> str:
+    return f"{number} {noun if number == '1' else several(noun)}" if noun else number
+
+
+def _told_apart(size: float, others: list[float], decimals: int) -> int:
+    """As many more decimals as it takes for `size` not to read as one of the others."""
+    for other in others:
+        while size != other and decimals < _MOST_DECIMALS and round(size, decimals) == round(other, decimals):
+            decimals += 1
+    return decimals
+
+
+def amount(row: Interval, noun: str = "", beside: float | None = None) -> str:
+    """`49 turns`, whatever the sign. It gets the digits that tell it from `beside`."""
+    decimals = _told_apart(abs(row.estimate), [] if beside is None else [beside], _decimals(row))
+    return _with_noun(_written(row.estimate, decimals), noun)
+
+
+def share(row: Interval, noun: str = "hand", beside: float | None = None) -> str:
+    """`41 hands in 100`, or `3 hands in 1,000`, whatever the sign. It gets the digits that tell it from `beside`."""
+    size, whole = abs(row.estimate), 100
+    while 0 < size * whole < 100 * _SMALLEST_IN_100 and whole < _LARGEST_WHOLE:
+        whole *= 10
+    decimals = min(0, _decimals(scaled(row, whole)))
+    others = [float(whole)] if beside is None else [whole, beside * whole]
+    return f"{_with_noun(_written(size * whole, _told_apart(size * whole, others, decimals)), noun)} in {whole:,}"
+
+
+def gap(row: Interval, noun: str = "hand", beside: float | None = None) -> str:
+    """The same for a difference. It is always of 100, so that two can be compared at a glance."""
+    if abs(row.estimate) >= _SMALLEST_IN_100:
+        return share(row, noun, beside)
+    return f"{amount(scaled(row, 100), noun, beside and 100 * beside)} in 100"
+
+
+def is_clearly_above(row: Interval, other: Interval) -> bool:
+    return bool(row.low > other.high)
+
+
+def fair(sides: int) -> str:
+    """Of 100 hands."""
+    return _written(100 / sides, 0 if sides < 15 else 1)
+
+
+def duration(minutes: Interval) -> str:
+    """`6 minutes`, or `20 seconds`."""
+    seconds = scaled(minutes, 60)
+    size = abs(seconds.estimate)
+    if size >= _MOST_SECONDS or round(size, -1) == 60:
+        return _with_noun(_written(minutes.estimate, min(0, _decimals(minutes))), "minute")
+    return _with_noun(_written(size, -1 if size >= 15 else _decimals(seconds)), "second")
+
+
+def could_hide(row: Interval) -> Span:
+    """The largest size that its interval allows, rounded up to one digit."""
+    size = max(abs(row.low), abs(row.high))
+    if not size:
+        return exactly(0.0)
+    step = 10 ** math.floor(math.log10(size))
+    return exactly(math.ceil(size / step) * step)
+
+
+def is_doubtful(row: Any) -> bool:
+    """Whether its interval leaves out 0, though it is no finding."""
+    return not getattr(row, "finding", True) and bool(row.low > 0 or row.high < 0)
+
+
+def _size_of(metric: Metric, row: Interval, beside: float | None) -> str:
+    if metric.share:
+        return (gap if metric.says_below_0 else share)(row, metric.noun, beside)
+    return ("−" if row.estimate < 0 else "") + amount(row, metric.noun, beside)
+
+
+def clause(metric: Metric, row: Interval, beside: float | None = None) -> str:
+    """`a hand lasts 49 turns`."""
+    if math.isnan(row.estimate):
+        return "no hand ends"
+    template = metric.says_below_0 if row.estimate < 0 and metric.says_below_0 else metric.says
+    return template.replace("{}", _size_of(metric, row, beside))

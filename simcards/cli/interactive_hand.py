@@ -1,0 +1,114 @@
+"""One hand between a person and some strategies. All that it says is what that person could see."""
+
+import copy
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from simcards.sim.engine.columns import OUTCOMES
+from simcards.sim.engine.events import take_events
+from simcards.sim.engine.state import START_OF_TURN, begin_hand, mover
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.replay import in_one_breath, moves_played, strategy_moves
+from simcards.sim.support.words import capital, listed
+from simcards.strategies.catalogue import built_in_player
+
+_HINT_ROLLOUTS = 4000
+_MOST_MOVES_SHOWN = 20
+
+
+class InteractiveHand:
+    def __init__(self, lineup: Lineup, me: int) -> None:
+        self._lineup, self._me = lineup, me
+        self._cards = lineup.rules.cards
+        self._hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True))
+        begin_hand(self._hand.state, lineup.seed, 0)
+        self._hand.machine.deal(self._hand.state)
+        take_events(self._hand.state)
+        self._unsaid: list[tuple[int, str]] = []  # seats and what they did
+
+    @property
+    def is_over(self) -> bool:
+        return self._hand.is_over
+
+    def _apply(self, move: int) -> None:
+        hand, seat = self._hand, self._hand.turn
+        hand.apply(move)
+        seen = hand.notation.seen_by(self._me, take_events(hand.state))
+        if seen and (text := hand.notation.tell(seat, seen)):
+            self._unsaid.append((seat, text))
+
+    def _who(self, seat: int) -> str:
+        return f"Seat {seat} ({'you' if seat == self._me else self._lineup.labels[seat]})"
+
+    def let_others_move(self) -> Iterator[str]:
+        """Until it is the person's move. Yields what has happened since he last looked."""
+        hand = self._hand
+        while not hand.is_over and hand.turn != self._me:
+            for move in strategy_moves(self._lineup, hand, 0):
+                self._apply(move)
+        for seat, said in groupby(self._unsaid, key=lambda told: told[0]):
+            yield f"{self._who(seat)} {in_one_breath([text for _, text in said])}."
+        self._unsaid = []
+
+    def position(self) -> list[str]:
+        hand, labels = self._hand, self._hand.notation.labels
+        middle, note = hand.middle()
+        may_see = hand.notation.may_see_middle(hand.state)
+        sizes = hand.notation.sizes_seen(hand.state, self._me)
+        others = [f"seat {seat} has {size}" for seat, size in enumerate(sizes) if seat != self._me]
+        return [
+            f"On the table: {labels(middle)}; {note}." if middle and may_see else f"{capital(note)}.",
+            f"Cards: {listed(others)}.",
+            f"You hold: {labels(hand.cards()[self._me]) or 'no cards'}.",
+        ]
+
+    def moves(self) -> list[str]:
+        return list(map(self._cards.spoken, self._hand.moves()))
+
+    def question(self) -> str:
+        moves = self.moves()
+        shown = [*moves[:_MOST_MOVES_SHOWN], "..."] if moves[_MOST_MOVES_SHOWN:] else moves
+        return f"{self._hand.notation.asked(self._hand.state)} ({', '.join(shown)})"
+
+    def move(self, typed: str) -> bool:
+        """False if it is not legal. Nothing typed makes the only move, if there is just one."""
+        moves = self._hand.moves()
+        name = next(iter(moves)) if not typed and len(moves) == 1 else self._hand.notation.spell(typed)
+        if name in moves:
+            self._apply(moves[name])
+        return name in moves
+
+    def hint(self) -> str:
+        """What `search` would do with this turn, as far as that needs no card that is still hidden."""
+        lineup, trial = self._lineup, copy.copy(self._hand)
+        if len(trial.moves()) == 1:
+            return f"You have only one move: {self.moves()[0]}."
+        search = built_in_player(lineup.game, "search").with_settings(rollouts=_HINT_ROLLOUTS // lineup.game.pace)
+        search.take(mover(trial.state), lineup.rules)
+        held = Counter(trial.cards()[self._me])
+        line = []
+        for move in moves_played(lineup, trial, 0):
+            line.append(next(name for name, legal in trial.moves().items() if legal == move))
+            trial.apply(move)
+            goes_on = trial.turn == self._me and trial.state.position.phase != START_OF_TURN
+            if not goes_on or not Counter(trial.cards()[self._me]) <= held:
+                break
+        return f"Hint: {', then '.join(map(self._cards.spoken, line))}. It did best in games played out from here."
+
+    def ending(self) -> list[str]:
+        rows, labels = self._hand.rows(), self._hand.notation.labels
+        winners = [seat for seat, win in enumerate(rows.seats["win"]) if win]
+        if self._me in winners:
+            verdict = "You win!" if len(winners) == 1 else "You share the win!"
+        elif winners:
+            verdict = f"Won by {listed(f'seat {seat}' for seat in winners)}."
+        else:
+            verdict = f"The hand is {OUTCOMES[rows.hand['outcome']]}, and nobody wins."
+        scoring = self._lineup.game.scoring
+        lines = [verdict]
+        for seat, cards in enumerate(self._hand.cards()):
+            score = f"{scoring.unit}: {rows.seats[scoring.column][seat]}"
+            lines.append(f"{self._who(seat)}: place {rows.seats['place'][seat]}, {score}. {labels(cards)}".rstrip())
+        return lines

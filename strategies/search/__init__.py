@@ -1,0 +1,1 @@
+"""The player `search`, and the rollouts that it shares with `advise`."""
