@@ -13,7 +13,7 @@ from simcards.sim.running import batch
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.totals import play_totals
 
-SIGNATURES = json.loads((ROOT / "tests/sim/signatures.json").read_text())
+SIGNATURES = json.loads((ROOT / "tests/sim/running/signatures.json").read_text())
 PARTS_OF_A_WIN = 840  # in the signatures, whatever the engine counts in
 
 
@@ -62,7 +62,7 @@ def test_signature(case):
 def test_a_processor_without_bit_instructions_gives_the_same_rows():
     code = "from test_reproducibility import signature; print(signature('ulis counter'))"
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": str(ROOT / "tests")}
-    assert in_new_process(code, ROOT / "tests/sim", **generic) == SIGNATURES["ulis counter"]
+    assert in_new_process(code, ROOT / "tests/sim/running", **generic) == SIGNATURES["ulis counter"]
 
 
 def test_a_second_process_compiles_nothing_and_other_games_stay_unloaded():

@@ -12,7 +12,7 @@ import simcards
 from simcards.sim.games.old_maid.exact import first_seat_loses
 
 FILES = ("figures.json", "more-figures.json")
-CASES = [case for file in FILES for case in json.loads((ROOT / "tests/sim" / file).read_text())]
+CASES = [case for file in FILES for case in json.loads((ROOT / "tests/sim/games" / file).read_text())]
 HANDS = 100_000
 
 
