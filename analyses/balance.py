@@ -20,7 +20,6 @@ from simcards.analyses.stats.tables import Line, Lines, as_tables
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 
-DEAL = "deal.cards"
 _MOST_CIRCLES = 24  # ways to sit round the table: all of them, for up to five players
 # A handicap is first tried on few hands, and the best are told apart on more. These divide the final check's hands.
 _SEARCH_DIVISORS = (40, 8)
@@ -39,8 +38,13 @@ def seatings(players: int, seed: int) -> list[Seating]:
     return [tuple(np.roll(circle, steps).tolist()) for circle in circles for steps in range(players)]
 
 
+def _deal_key(rules: Rules) -> str:
+    assert rules.game.handicaps  # the command refuses a game without them
+    return rules.game.handicaps.deal_key
+
+
 def dealing(rules: Rules, deal: Sequence[int]) -> Rules:
-    return rules.changed({DEAL: tuple(deal) if len(set(deal)) > 1 else deal[0]})
+    return rules.changed({_deal_key(rules): tuple(deal) if len(set(deal)) > 1 else deal[0]})
 
 
 @dataclass(frozen=True)
@@ -120,7 +124,8 @@ class Balance(Question[Lines, Balanced]):
 
     @functools.cached_property
     def _even(self) -> Deal:
-        return (self.lineup.rules.count(DEAL),) * len(self.names)
+        rules = self.lineup.rules
+        return (rules.count(_deal_key(rules)),) * len(self.names)
 
     def _steps(self) -> Iterator[list[int]]:
         """One card more or fewer for one kind of player, or for two. Those who play alike get the same."""

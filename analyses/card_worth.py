@@ -45,7 +45,9 @@ class Sums:
 
 def _sorts(rules: Rules) -> tuple[list[str], Numbers]:
     """Their codes, and each face's place among them."""
-    by_face = rules.game.card_sorts(rules)
+    card_rules = rules.game.card_rules
+    ranks = {face: rules.cards.rank_code(face) for face in sorted(set(rules.game.deck(rules)))}
+    by_face = card_rules.sorts(rules) if card_rules else ranks
     codes = list(dict.fromkeys(by_face.values()))
     places = np.zeros(WIDE_FACES, np.int64)
     places[list(by_face)] = [codes.index(code) for code in by_face.values()]

@@ -28,23 +28,14 @@ def _event_column(kinds: Any) -> pd.Categorical:
     return pd.Categorical.from_codes(codes.take(kinds), categories, validate=False)
 
 
-def _card_codes(rules: Rules, kind: Kind) -> dict[int, str]:
-    """By the number in the log. Mostly faces, but ranks or suits where the event names no more."""
-    cards = rules.cards
-    if kind.name in rules.game.events_of_ranks(rules):
-        return {face: cards.rank_code(face) for face in cards.faces if not cards.is_joker(face)}
-    if kind in event_batches.NAMES_A_SUIT:
-        return dict(enumerate(cards.suits)) if rules.game.has_top_card else {}
-    return {face: cards.code(face) for face in sorted(set(rules.game.deck(rules)))}
-
-
 @functools.lru_cache(maxsize=16)
 def _card_lookup(rules: Rules) -> tuple[list[str], Any]:
     """The categories, and the place among them by kind of event and number."""
+    notation = rules.game.engine.notation(rules)
     places: dict[str, int] = {}
     table = np.full((_KINDS, WIDE_FACES), _MISSING, np.int16)
     for kind in _LOGGED:
-        for number, code in _card_codes(rules, kind).items():
+        for number, code in notation.card_codes(kind).items():
             table[kind, number] = places.setdefault(code, len(places))
     return list(places), table
 

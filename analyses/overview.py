@@ -11,9 +11,9 @@ from simcards.analyses.question import KeptHands
 from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
 from simcards.analyses.stats.metrics import Measured, capped_share, hand_mean, seat_means
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
+from simcards.sim.engine.capabilities import DealtLuck
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
 from simcards.sim.engine.game import Game, Rules
-from simcards.sim.engine.game_metrics import DealtLuck
 from simcards.sim.running.totals import Totals
 
 
@@ -64,7 +64,7 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
     if len(set(labels)) > 1:
         wins = by_strategy(labels, measured.seats["win"])
         lines["strategy_wins"] = [Line({"strategy": label}, "win", estimate) for label, estimate in wins.items()]
-    if game.plays_for_places(rules):
+    if rules.scoring.for_places:
         places = enumerate(seat_means(game, totals, "place"))
         lines["places"] = [Line({"seat": seat, "strategy": labels[seat]}, "place", place) for seat, place in places]
     if game.dealt_luck:
@@ -92,7 +92,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         median_turns=median,
         longest_hand=totals.longest,
         longest_turns=int(turns.max(initial=0)),
-        exact=rules.game.exact(rules),
+        exact=rules.game.seat_study.exact(rules) if rules.game.seat_study else {},
         typical_hand=int(rows.numbers[nearest_to_median]),
         edge_seat=rules.game.first_seat(rules),
         most_capped=capped_share(totals),

@@ -64,13 +64,13 @@ def table_notes(setup: Setup) -> list[str]:
             "A strategy that is tried against others plays all seats of one team."
         )
     if rules.handicaps:
-        handicaps = listed(game.name_setting(key, rules[key]) for key in rules.handicaps)
+        handicaps = listed(map(rules.name_setting, rules.handicaps))
         whose = "each player keeps his as the deal moves on"
         if setup.command != "match":
             whose = "they belong to the seats, and strategies that are compared take each in turn"
         notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
-    if game.plays_for_places(rules):
-        notes.append("To win is to go out first. A hand's length runs on until only the loser is left.")
+    if rules.scoring.for_places:
+        notes.append(f"To win is to {game.words.finish} first. A hand's length runs on until only the loser is left.")
     return notes
 
 
@@ -89,9 +89,7 @@ def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
 def time_note(setup: Setup) -> str:
     turn, card = (setup.rules.seconds(key) for key in ("time.turn_seconds", "time.card_seconds"))
     seconds = [f"{amount:g} second{'' if amount == 1 else 's'}" for amount in (turn, card)]
-    return (
-        f"A turn is {setup.game.turn_is}. Minutes assume {seconds[0]} for a turn, and {seconds[1]} for each card moved."
-    )
+    return f"A turn is {setup.game.words.turn}. Minutes assume {seconds[0]} for a turn, and {seconds[1]} for each card moved."
 
 
 def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Section:
@@ -99,7 +97,7 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
     assumed = [
         *(f"{sentence} These rates are assumptions, not measurements." for sentence in game.assumptions(rules)),
         f"A hand that has not ended after {tally(rules.count('play.max_turns'), 'turn')} is stopped, as capped.",
-        f"{time_note(setup)} {game.moves.meaning} The keys time.turn_seconds and time.card_seconds set those seconds.",
+        f"{time_note(setup)} {game.words.moved} The keys time.turn_seconds and time.card_seconds set those seconds.",
         "Seat 0 sits left of the dealer, and the dealer sits last. Every shuffle is perfect.",
     ]
     if game.reference:

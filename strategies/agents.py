@@ -91,7 +91,7 @@ class _Agent:
                 def decide(state: State) -> int:
                     return int(observations.actions[self.choose_one(*observations.look(state)), MOVE])
 
-                self._callbacks[rules] = calls.interpreted(decide, rules.game.state_kind(rules), self.note_failure)
+                self._callbacks[rules] = calls.interpreted(decide, rules.state_kind, self.note_failure)
             return self._callbacks[rules].address
 
 

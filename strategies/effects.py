@@ -9,8 +9,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from simcards.sim.games.eights.effect_table import EffectTable
-from simcards.sim.games.eights.state import EightsState
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.state import State
 from simcards.sim.native import calls
 from simcards.sim.rules.keys import MAX_TEXT, values_in
 from simcards.sim.rules.own_effects import EffectFailed, OwnEffect
@@ -45,7 +45,7 @@ NamedEffect = str | os.PathLike[str] | Effect
 Effects = NamedEffect | Sequence[NamedEffect] | None
 
 
-def effect(function: Callable[[EffectTable], None]) -> Effect:
+def effect(function: Callable[[Any], None]) -> Effect:
     """Make a card effect from a function that takes the table. Its docstring is its sentence in the rules.
 
     See docs/effects.md.
@@ -58,9 +58,12 @@ def effect(function: Callable[[EffectTable], None]) -> Effect:
     return Effect(plain)
 
 
-def _runner(function: Callable[[EffectTable], Any]) -> Callable[[EightsState], int]:
-    def run(state: EightsState) -> int:
-        function(EffectTable(state))
+def _runner(function: Callable[[Any], Any], rules: Rules) -> Callable[[State], int]:
+    table = rules.game.engine.effect_table
+    assert table  # only such a game has a key that names an effect
+
+    def run(state: State) -> int:
+        function(table(state))
         return 0
 
     return run
@@ -95,44 +98,45 @@ class _Code:
         defined_in = self.function.__code__.co_filename
         return self.given or (Path(defined_in).as_posix() if os.path.isfile(defined_in) else f"{NO_FILE}:{self.name}")
 
-    def _compile(self, kind: type[EightsState]) -> calls.Addressed | None:
+    def _compile(self, rules: Rules, kind: type[State]) -> calls.Addressed | None:
         maker = compiler.Compiler(self.owner)
         try:
-            return calls.compiled(maker.make(_runner(maker.adopt(self.function))), kind, self.owner, cached=False)
+            run = maker.make(_runner(maker.adopt(self.function), rules))
+            return calls.compiled(run, kind, self.owner, cached=False)
         except SimcardsError:
             raise
         except Exception as error:  # Numba raises many kinds besides its own
             diagnostics.warn_of_python(self, error)
             return None
 
-    def _compiled_for(self, kind: type[EightsState]) -> calls.Addressed | None:
+    def _compiled_for(self, rules: Rules, kind: type[State]) -> calls.Addressed | None:
         if self.stays_python:
             return None
         with _building:
             if (self.owner, kind) not in _compiled:
-                _compiled[self.owner, kind] = self._compile(kind)
+                _compiled[self.owner, kind] = self._compile(rules, kind)
             return _compiled[self.owner, kind]
 
     def _note_failure(self, error: BaseException) -> None:
         self._failures[:] = [error]
 
-    def address(self, kind: type[Any]) -> int:
-        if code := self._compiled_for(kind):
+    def address(self, rules: Rules, kind: type[State]) -> int:
+        if code := self._compiled_for(rules, kind):
             return code.address
         with _building:
             if kind not in self._interpreted:
-                self._interpreted[kind] = calls.interpreted(_runner(self.function), kind, self._note_failure)
+                self._interpreted[kind] = calls.interpreted(_runner(self.function, rules), kind, self._note_failure)
             return self._interpreted[kind].address
 
-    def in_python(self, kind: type[Any]) -> bool:
-        return self._compiled_for(kind) is None
+    def in_python(self, rules: Rules) -> bool:
+        return self._compiled_for(rules, rules.state_kind) is None
 
-    def is_fully_hashed(self, kind: type[Any]) -> bool:
-        return not self.in_python(kind) and not unhashed.values_in([self.function])
+    def is_fully_hashed(self, rules: Rules) -> bool:
+        return not self.in_python(rules) and not unhashed.values_in([self.function])
 
-    def run(self, state: Any) -> int:
+    def run(self, rules: Rules, state: State) -> int:
         try:
-            return _runner(self.function)(state)
+            return _runner(self.function, rules)(state)
         except Exception as error:
             raise EffectFailed(
                 f"The effect '{self.name}' failed: {diagnostics.describe_failure(self, error)}"
@@ -145,7 +149,7 @@ class _Code:
 
     def try_out(self, lineup: Any, numbers: range) -> None:
         diagnostics.warn_of_unknown_ranks(self, lineup.rules)
-        is_compiled = not self.in_python(lineup.state_kind)
+        is_compiled = not self.in_python(lineup.rules)
         trial.Trial(self, lineup, self._as_python(lineup)[1], is_compiled).run(numbers)
 
     def explain_failure(self, lineup: Any, hand: int) -> str | None:

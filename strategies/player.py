@@ -142,7 +142,7 @@ class Entrant:
         return replace(self, strategy=self.strategy(**settings), given="")
 
     def take(self, seat: Seat, rules: Rules) -> None:
-        kind = rules.game.state_kind(rules)
+        kind = rules.state_kind
         seat.address = self.built.address(kind)
         for place, value in enumerate(self.strategy.parameters.values()):
             seat.parameters[place] = value

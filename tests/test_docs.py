@@ -85,7 +85,7 @@ def test_the_manual_names_every_class_key_choice_and_part_of_a_view():
     for game in GAMES.values():
         names += [
             *game.keys,
-            *game.card_keys,
+            *(game.card_rules.keys if game.card_rules else ()),
             *game.hand_columns,
             *game.seat_columns,
             *(metric.name for metric in game.metrics),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.advise.line_rollouts import line_wins
-from simcards.analyses.advise.move_lines import MoveLine, move_lines, without_surprises
+from simcards.analyses.advise.move_lines import MoveLine, adviser_for, move_lines
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
@@ -56,7 +56,7 @@ class Situation:
         """Lay it out in a fresh state. The others' cards are stand-ins, which every rollout deals anew."""
         hand = Hand(lineup.rules, state)
         reset_position(state.position, hand_key(lineup.seed, 0))
-        hand.notation.arrange_own(state, self.hand, self.others, self.given)
+        adviser_for(lineup.rules).arrange_own(state, self.hand, self.others, self.given)
         return hand
 
     def in_words(self, hand: Hand) -> str:
@@ -134,7 +134,7 @@ class Advise(Question[Judged, Advice]):
         counts = judged.deals // GROUPS + (np.arange(GROUPS) < judged.deals % GROUPS)
         by_line = zip(judged.move_lines, judged.wins.T, strict=True)
         chances = {line: ratio(wins, counts, counts, share=True) for line, wins in by_line}
-        ranked = sorted(chances, key=lambda line: (-chances[line].value, not line.goes_out))
+        ranked = sorted(chances, key=lambda line: (-chances[line].value, not line.finishes))
         best = chances[ranked[0]]
         lines: Lines = {"advice": [], "regret": [], "options": []}
         moves_seen: set[str] = set()
@@ -149,7 +149,8 @@ class Advise(Question[Judged, Advice]):
         return lines
 
     def play(self, lab: Lab, plan: Plan) -> Judged:
-        planning = self.lineup.under(without_surprises(self.lineup.rules))
+        rules = self.lineup.rules
+        planning = self.lineup.under(rules.changed(adviser_for(rules).surprises_off))
         table = self.situation.set_up(planning, new_state(planning.rules))
         best = [self._best_line(lab, group) for first in self.table.moves() for group in move_lines(table, first)]
         return self.budget.spend(functools.partial(self._judged, lab, self.lineup, best), self._lines)
@@ -163,5 +164,5 @@ class Advise(Question[Judged, Advice]):
             position=self.situation.in_words(self.table),
             options=tables["options"],
             lines_in_words={_as_text(line): list(line.words) for line in played.move_lines},
-            going_out=[_as_text(line) for line in played.move_lines if line.goes_out],
+            going_out=[_as_text(line) for line in played.move_lines if line.finishes],
         )

@@ -101,8 +101,10 @@ class Compare(Question[Lines, Comparison]):
         for study in game.studies:
             hands = self._hands(_STUDY_DIVISOR * len(study.over))
             experiments.append(Planned(side_experiments.ParameterStudy(lineup, study), hands))
-        if game.table_sizes:
-            experiments.append(Planned(side_experiments.TableSizes(lineup), self._hands(_SIDE_DIVISOR)))
+        if game.seat_study:
+            experiments.append(
+                Planned(side_experiments.TableSizes(lineup, game.seat_study), self._hands(_SIDE_DIVISOR))
+            )
         if self.ladder:
             hands = self._hands(_LADDER_DIVISOR * game.pace)  # pace again: a slow game has slow rollouts too
             experiments.append(Planned(side_experiments.SkillLadder(lineup), hands))

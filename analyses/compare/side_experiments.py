@@ -11,8 +11,8 @@ from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, Win
 from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.metrics import Measured
 from simcards.analyses.stats.tables import Line, Lines, lines_of
+from simcards.sim.engine.capabilities import SeatStudy, Study
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.game_metrics import Study
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player, default_set, reference_player
 
@@ -33,7 +33,9 @@ class Versions(Experiment[Rules, Profile]):
     def summarise(self, readings: Mapping[Rules, Profile]) -> Lines:
         lines = []
         for rules, profile in readings.items():
-            lines += lines_of({"variant": rules.name, "deck_grew": rules.game.deck_grew(rules)}, profile.metrics)
+            custom_deck = rules.game.custom_deck
+            deck_grew = bool(custom_deck and custom_deck.has_grown(rules))
+            lines += lines_of({"variant": rules.name, "deck_grew": deck_grew}, profile.metrics)
         return {"variants": lines, "differences": self._differences(readings) if self.with_differences else []}
 
     def _differences(self, readings: Mapping[Rules, Profile]) -> list[Line]:
@@ -109,16 +111,17 @@ class TableSizes(Experiment[Rules, Measured]):
     """How each seat fares at each of the game's table sizes."""
 
     lineup: Lineup
+    study: SeatStudy[Rules]
 
     def plan(self, hands: int) -> dict[Rules, Trial]:
-        sizes = [replace(self.lineup.rules, players=size) for size in self.lineup.game.table_sizes]
+        sizes = [replace(self.lineup.rules, players=size) for size in self.study.table_sizes]
         player = self.lineup.players[0]
         return {rules: Trial(self.lineup.under(rules).all_playing(player), hands) for rules in sizes if rules.is_valid}
 
     def summarise(self, readings: Mapping[Rules, Measured]) -> Lines:
         lines = []
         for rules, measured in readings.items():
-            exact = rules.game.exact(rules)
+            exact = self.study.exact(rules)
             for column, by_seat in measured.seats.items():
                 for seat, estimate in enumerate(by_seat):
                     chance = exact[column][seat] if exact else math.nan

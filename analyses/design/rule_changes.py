@@ -20,7 +20,7 @@ def _spelled(rules: Rules, kept: str) -> str:
     game = rules.game
     table, _, rest = kept.partition(".")
     table = plain_key(table)
-    if table == "cards" and game.card_keys and rest and ("." not in rest or rules.cards.find_code(rest)):
+    if table == "cards" and game.card_rules and rest and ("." not in rest or rules.cards.find_code(rest)):
         return f"cards.{rules.cards.parse_code(rest.strip())}"
     if not rest and any(key.startswith(f"{table}.") for key in game.keys):
         return table
@@ -47,12 +47,12 @@ def _dropped(rules: Rules) -> list[Rule]:
     return changes
 
 
-def _other_deals(rules: Rules) -> list[Rule]:
-    game = rules.game
-    if any(key in game.design_values for key in rules.handicaps):  # one number for all would undo the handicap
-        return []
-    settings = [(key, value) for key, values in game.design_values.items() for value in values]
-    return [Rule(game.name_setting(key, value), {key: value}, {}) for key, value in settings]
+def _other_values(rules: Rules) -> list[Rule]:
+    changes = []
+    for name, key in rules.game.keys.items():
+        if name not in rules.handicaps:  # one number for all would undo the handicap
+            changes += [Rule(key.name_setting(name, value), {name: value}, {}) for value in key.design_values]
+    return changes
 
 
 def _borrowed(rules: Rules) -> list[Rule]:
@@ -63,7 +63,7 @@ def _borrowed(rules: Rules) -> list[Rule]:
     for version in game.versions(rules):
         if isinstance(version, str):
             its_rules = game.differences(resolve(version, rules.players), baseline)
-            changes += [replace(rule, on=game.make_room(rules, rule.on)) for rule in its_rules]
+            changes += [replace(rule, on=rule_sets.with_room(rules, rule.on)) for rule in its_rules]
     return changes
 
 
@@ -72,7 +72,7 @@ def possible_changes(rules: Rules, keep: Sequence[str]) -> list[Rule]:
     protected = [*_ALWAYS_KEPT, *(_spelled(rules, kept) for kept in keep)]
     seen = [rules.identity]
     found = []
-    for change in _dropped(rules) + rule_sets.house_changes(rules) + _other_deals(rules) + _borrowed(rules):
+    for change in _dropped(rules) + rule_sets.house_changes(rules) + _other_values(rules) + _borrowed(rules):
         if any(_touches(rules.cards, key, kept) for key in change.on for kept in protected):
             continue
         result = rules.changed(change.on)

@@ -33,7 +33,15 @@ def named_apart(variants: Sequence[Rules]) -> list[Rules]:
 
 
 def baseline_of(rules: Rules) -> Rules:
-    return rules.game.baseline_for(rules, resolve(rules.game.baseline, rules.players))
+    game = rules.game
+    usual = resolve(game.baseline, rules.players)
+    return game.custom_deck.baseline(rules, usual) if game.custom_deck and rules.cards.is_own else usual
+
+
+def with_room(rules: Rules, changes: Changes) -> Changes:
+    """`changes`, and the switching off of whatever they exclude."""
+    card_rules = rules.game.card_rules
+    return card_rules.make_room(rules, changes) if card_rules else changes
 
 
 def own_rules(rules: Rules) -> list[Rule]:
@@ -43,9 +51,9 @@ def own_rules(rules: Rules) -> list[Rule]:
     found = [rule for rule in game.differences(rules, baseline_of(rules)) if not rule.on.keys() & others.keys()]
     for key, values in others.items():
         for value in values:
-            name = f"{game.name_setting(key, rules[key])} (not: {game.name_setting(key, value)})"
-            wording = game.setting_wording(key, rules, rules.changed({key: value}))
-            found.append(Rule(name, {key: rules[key]}, {key: value}, plainly=wording))
+            other = rules.changed({key: value})
+            name = f"{rules.name_setting(key)} (not: {other.name_setting(key)})"
+            found.append(Rule(name, {key: rules[key]}, {key: value}, plainly=rules.wording_against(other, key)))
     return found
 
 
@@ -79,14 +87,11 @@ def _is_deck_key(key: str) -> bool:
 
 
 def _house_change(rules: Rules, name: str, keys: Mapping[str, Value]) -> Rule:
-    game = rules.game
-    changes = dict(game.make_room(rules, respecting_deck(rules, at_table(keys, rules.players))))
+    leaving = rules.game.leaving
+    changes = dict(with_room(rules, respecting_deck(rules, at_table(keys, rules.players))))
     for key, value in at_table(keys, 2).items():
-        if (
-            key not in changes
-            and game.changes_when_two_remain(key)
-            and rules.when_two_remain().values.get(key) != value
-        ):
+        counts_for_two = leaving and leaving.changes_for_two(key) and key not in changes
+        if counts_for_two and rules.when_two_remain().values.get(key) != value:
             changes[TWO_PLAYERS + key] = value
     on = {key: value for key, value in changes.items() if (rules.values.get(key) or None) != (value or None)}
     return Rule(name, on, {key: rules.values.get(key) for key in on})
@@ -113,7 +118,7 @@ def _addition(rules: Rules, house: Rule, deck: Changes) -> Switch:
     before, after = rules.changed(deck), rules.changed(house.on)
     parts = [rule for rule in game.differences(after, before) if not _only_makes_room(rule)]
     name = "; ".join(rule.name for rule in parts) or house.name
-    given = "".join(f", given {game.name_setting(key, before[key])}" for key in deck)
+    given = "".join(f", given {before.name_setting(key)}" for key in deck)
     if ", given " not in name:  # as the name of jumping in already does
         name += given
     own_keys = {key: value for key, value in house.on.items() if key not in deck}
@@ -128,7 +133,7 @@ def additions(rules: Rules) -> list[Switch]:
         deck = {key: value for key, value in house.on.items() if _is_deck_key(key)}
         for key, value in deck.items():
             larger = rules.changed({key: value})
-            name, wording = rules.game.name_setting(key, larger[key]), Wording(rules.game.setting_in_words(larger, key))
+            name, wording = larger.name_setting(key), Wording(rules.game.setting_in_words(larger, key))
             found[key] = Switch(name, spell_changes({key: value}), larger, rules, wording)
         found[house.name] = _addition(rules, house, deck)
     return [switch for switch in found.values() if switch.with_it.is_valid and switch.without.is_valid]

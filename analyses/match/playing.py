@@ -66,7 +66,7 @@ def _win_shares(scores: Numbers, rules: Rules) -> Floats:
     """Partners add up their scores, and share the win."""
     by_team = scores.reshape(len(scores), -1, rules.sides).sum(axis=1)
     sums = np.tile(by_team, rules.players // rules.sides)
-    fewest_wins = rules.game.scoring_under(rules).fewest_wins
+    fewest_wins = rules.scoring.fewest_wins
     is_best = sums == (sums.min(axis=1, keepdims=True) if fewest_wins else sums.max(axis=1, keepdims=True))
     shares: Floats = is_best / is_best.sum(axis=1, keepdims=True)
     return shares
@@ -74,7 +74,7 @@ def _win_shares(scores: Numbers, rules: Rules) -> Floats:
 
 def _hand_scores(rows: Rows, rules: Rules) -> Numbers:
     """By hand and seat, in parts of a point, so that shared points stay exact."""
-    scoring = rules.game.scoring_under(rules)
+    scoring = rules.scoring
     own = rows.seats[rules.game.seat_columns.index(scoring.column)].astype(np.int64)
     scores: Numbers = rows.seats[WIN] * own.sum(axis=1, keepdims=True) if scoring.collected else own * WHOLE_WIN
     return scores

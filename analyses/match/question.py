@@ -80,8 +80,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     @property
     def identity(self) -> object:
-        rules = self.lineup.rules
-        collected = ["collected"] if rules.game.scoring_under(rules).collected else []
+        collected = ["collected"] if self.lineup.rules.scoring.collected else []
         return [self.target, self.rounds, *collected]
 
     @functools.cached_property
@@ -90,15 +89,15 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         rules = self.lineup.rules
         labels = []
         for seat, strategy in enumerate(self.lineup.labels):
-            handicaps = [rules.game.name_handicap(key, rules.by_seat(key)[seat]) for key in rules.handicaps]
-            labels.append(f"{strategy} ({', '.join(handicaps)})" if handicaps else strategy)
+            handicaps = rules.handicaps_of(seat)
+            labels.append(f"{strategy} ({handicaps})" if handicaps else strategy)
         return labels
 
     def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
         tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)
         if tally.unfinished:
             raise SimcardsError(
-                f"Some matches do not reach {self.target:,} {self.lineup.game.scoring.unit} within {MAX_ROUNDS:,} "
+                f"Some matches do not reach {self.target:,} {self.lineup.rules.scoring.unit} within {MAX_ROUNDS:,} "
                 f"hands. Lower {option('to')}, or use {option('rounds')}."
             )
         return tally

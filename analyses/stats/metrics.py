@@ -89,7 +89,7 @@ def _first_players_wins(rules: Rules, totals: Totals) -> Estimate | None:
 def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> Floats:
     """`sums` are by hand column, each over `hands` hands."""
     game = rules.game
-    moved = sum(sums[game.hand_columns.index(column)] for column in game.moves.columns)
+    moved = sum(sums[game.hand_columns.index(column)] for column in game.moved_columns)
     moved += hands * game.cards_always_moved(rules)
     seconds: Floats = sums[TURNS] * rules.seconds("time.turn_seconds") + moved * rules.seconds("time.card_seconds")
     return seconds / 60

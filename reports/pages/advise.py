@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from simcards.analyses.advise.move_lines import adviser_for
 from simcards.analyses.advise.question import Advice
 from simcards.analyses.answers import Setup
 from simcards.reports.common import page, team_size, where, wins_in_words
@@ -13,7 +14,6 @@ from simcards.sim.support.words import capital, listed, tally
 
 _CHANCE = Unit("Chance to win", share=True)
 _MOST_ALTERNATIVES = 2
-_NEW_MOVES = ("play ", "draw", "pass")
 
 
 def _key(answer: Advice, row: Any) -> str:
@@ -22,11 +22,12 @@ def _key(answer: Advice, row: Any) -> str:
 
 def _whole_move(setup: Setup, answer: Advice, row: Any) -> str:
     """`play the 8♠ and name hearts, then play the 4♥`."""
-    only_the_code = [row.move if row.move in _NEW_MOVES else f"play the {setup.rules.cards.spoken(row.move)}"]
+    new_moves = adviser_for(setup.rules).new_moves
+    only_the_code = [row.move if row.move in new_moves else f"play the {setup.rules.cards.spoken(row.move)}"]
     first, *later = answer.lines_in_words.get(_key(answer, row), only_the_code)
     said = first
     for step in later:
-        said += f", then {step.removeprefix('play ')}" if step.startswith(_NEW_MOVES) else f" and {step}"
+        said += f", then {step.removeprefix('play ')}" if step.startswith(new_moves) else f" and {step}"
     return said
 
 
@@ -43,7 +44,7 @@ def _findings(setup: Setup, answer: Advice) -> list[str]:
     move = _whole_move(setup, answer, best)
     findings = [f"{capital(move)}." if others else f"You have only one move: {move}."]
     if _key(answer, best) in answer.going_out:
-        findings.append("That takes you out, unless you are fined or somebody stops you.")
+        findings.append(adviser_for(setup.rules).finishes)
     findings.append(f"After that you win about {wins_in_words(setup, best)}.")
     if not others:
         return findings

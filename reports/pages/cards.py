@@ -15,7 +15,7 @@ _MOST_NAMED = 2
 _WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")
 _COMPANY = {
     "played": ("How often it is played", Unit("Times a hand"), "All copies of it together."),
-    "last": ("How often it is the last card", Unit("Winning cards", share=True), "Of the hands won by going out."),
+    "last": ("How often it is the last card", Unit("Winning cards", share=True), "Of the hands won by {finishing}."),
     "left": ("How often one is left holding it", Unit("Players", share=True), "One or more of it, as the hand ends."),
 }
 _CAUSE = (
@@ -56,7 +56,8 @@ def _findings(setup: Setup, answer: CardWorth) -> list[str]:
     findings = _worth_findings(setup, where(answer.cards, metric="win"))
     last, left = (highest_first(where(answer.cards, metric=metric)) for metric in ("last", "left"))
     if len(last):
-        findings.append(f"Winners most often go out on {_foremost(last)}, in {plain.share(last.iloc[0], 'win')}.")
+        finish = setup.game.words.finish
+        findings.append(f"Winners most often {finish} on {_foremost(last)}, in {plain.share(last.iloc[0], 'win')}.")
     if left.estimate.any():
         findings.append(f"A player is most often left with {_foremost(left)}, in {plain.share(left.iloc[0])}.")
     return [
@@ -74,7 +75,9 @@ def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str = 
 
 def build(setup: Setup, answer: CardWorth) -> Page:
     worth = _figure(answer, "win", "What it is worth to be dealt it", _WORTH, STARS)
-    company = [figure for metric, texts in _COMPANY.items() for figure in _figure(answer, metric, *texts)]
+    company = []
+    for metric, (title, unit, note) in _COMPANY.items():
+        company += _figure(answer, metric, title, unit, note.format(finishing=setup.game.words.finishing))
     return page(
         setup,
         "What is each card worth?",

@@ -31,7 +31,7 @@ def _horizon_finding(name: str, curve: pd.DataFrame, nine_in_ten: pd.DataFrame) 
 
 
 def _who_wins(setup: Setup) -> str:
-    scoring = setup.game.scoring_under(setup.rules)
+    scoring = setup.rules.scoring
     return f"the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win"
 
 
@@ -39,7 +39,7 @@ def _length_finding(setup: Setup, answer: MatchOutcome) -> str:
     lengths = [plain.duration(row) for row in where(answer.match, metric="minutes").itertuples()]
     if answer.to:
         lengths.append(plain.amount(one(answer.match, metric="rounds"), "hand"))
-        match = f"A match to {tally(answer.to, setup.game.scoring.unit.removesuffix('s'))}"
+        match = f"A match to {tally(answer.to, setup.rules.scoring.unit.removesuffix('s'))}"
     else:
         match = f"A match of {tally(answer.rounds or 0, 'hand')}"
     lasts = f" lasts about {', or '.join(lengths)}," if lengths else " is played,"
@@ -84,7 +84,7 @@ def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
 
 
 def build(setup: Setup, answer: MatchOutcome) -> Page:
-    scoring = setup.game.scoring_under(setup.rules)
+    scoring = setup.rules.scoring
     wins = where(answer.match, metric="win")
     scores = where(answer.match, metric="score")
     labels = list(wins.strategy)

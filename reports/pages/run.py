@@ -53,7 +53,8 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
         figures.append(figure)
     if (rows := answer.places) is not None:
         labels = [seat_label(setup, seat) for seat in rows.seat]
-        middle, note = (setup.players + 1) / 2, "The first to go out has place 1. The dashed line is the middle."
+        middle = (setup.players + 1) / 2
+        note = f"The first to {setup.game.words.finish} has place 1. The dashed line is the middle."
         figures.append(
             dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")
         )

@@ -16,9 +16,9 @@ def findings(setup: Setup, course: pd.DataFrame) -> list[str]:
     if halfway.empty:
         return []
     if not (halfway.low.iloc[0] > 1 / setup.rules.sides or halfway.high.iloc[0] < 1 / setup.rules.sides):
-        return [f"Having the {setup.game.leads_by} halfway through does not clearly tell who will win."]
+        return [f"Having the {setup.game.words.lead} halfway through does not clearly tell who will win."]
     return [
-        f"Whoever has the {setup.game.leads_by} halfway through goes on to win {plain.share(one(halfway))}; "
+        f"Whoever has the {setup.game.words.lead} halfway through goes on to win {plain.share(one(halfway))}; "
         f"if that meant nothing, it would be {plain.fair(setup.rules.sides)}."
     ]
 
@@ -28,7 +28,7 @@ def section(setup: Setup, course: pd.DataFrame) -> Section:
     largest = plain.amount(one(course, metric="largest_hand"), "card")
     text = [
         *findings(setup, course),
-        f"The leader is the one player with the {setup.game.leads_by}; moments with a tie are left out. "
+        f"The leader is the one player with the {setup.game.words.lead}; moments with a tie are left out. "
         "The nearer his wins are to the fair share, the more often comebacks happen.",
         f"The most cards that anybody holds in the course of a hand are about {largest}.",
     ]

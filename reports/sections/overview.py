@@ -13,14 +13,6 @@ _MOST_NAMED = 4
 _SLIGHT = 0.02  # an edge
 
 
-def _winners_of(setup: Setup, outcome: str) -> str:
-    if not setup.game.may_win_unfinished(setup.rules, outcome):
-        return "have no winner"
-    if outcome == "blocked" and not setup.game.plays_for_places(setup.rules):
-        return "are won by the fewest points"
-    return "may still have a winner"
-
-
 def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
     capped, blocked = (one(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
     found = []
@@ -30,7 +22,7 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
         found.append(f"In {plain.share(capped)} play never ends, within a limit of {cap}, and lengths here {counted}.")
     if blocked.estimate >= _WORTH_SAYING_FIRST:
         found.append(
-            f"In {plain.share(blocked)} nobody can move any more, and such hands {_winners_of(setup, 'blocked')}."
+            f"In {plain.share(blocked)} nobody can move any more, and such hands {setup.rules.scoring.if_blocked}."
         )
     return found
 
@@ -50,9 +42,8 @@ def _handicapped_seats_finding(setup: Setup, answer: Overview) -> str:
     whose = "the team of " if team_size(setup) > 1 else ""
     shares = []
     for row in rows.iloc[[0, -1]].itertuples():
-        handicaps = [setup.game.name_handicap(key, rules.by_seat(key)[row.seat]) for key in rules.handicaps]
         wins = wins_in_words(setup, row)
-        shares.append(f"{wins} for {whose}{seat_name(setup, row.seat)} ({', '.join(handicaps)})")
+        shares.append(f"{wins} for {whose}{seat_name(setup, row.seat)} ({rules.handicaps_of(row.seat)})")
     return f"With the handicaps, wins range from {shares[0]} to {shares[1]}."
 
 

@@ -12,7 +12,7 @@ from simcards.reports.page import Figure, Section, TextTable, estimate_table
 from simcards.reports.text import plain
 from simcards.reports.text.naming import players_of
 from simcards.reports.text.number_format import WIN, Unit, fair_share
-from simcards.sim.engine.game_metrics import Study
+from simcards.sim.engine.capabilities import Study
 from simcards.sim.support.words import capital, listed
 
 _FAR_MORE = 3  # times the sway of another parameter

@@ -81,6 +81,9 @@ class Kind(IntEnum):
     UNSEEN = auto()  # no machine says this: it takes the place of a move that a watcher cannot see
 
 
+NAMES_A_SUIT = (Kind.NAME_SUIT, Kind.ROULETTE)  # a table of events shows their `number` in place of a card
+
+
 class Slip(IntEnum):
     FOUL = auto()
     FORGOT_CALL = auto()

@@ -1,4 +1,4 @@
-"""A game and its rules: the one interface through which strategies, analyses, reports and commands know them."""
+"""`Game` and `Rules`: the one interface through which all other code knows a game and a variant of it."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
 from simcards.sim.cards.names import USUAL, CardNames
-from simcards.sim.engine.game_metrics import DealtLuck, Metric, Moves, Scoring, Study
-from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, CardKey, Keys, Value, is_card_key
+from simcards.sim.engine.capabilities import CardRules, CustomDeck, DealtLuck, Handicaps, Leaving, SeatStudy, Study
+from simcards.sim.engine.game_metrics import Metric, Scoring, Words
+from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
-    from simcards.sim.engine.protocols import Decisions, Machine, Notation, Observer, Sampler
+    from simcards.sim.engine.protocols import Adviser, Decisions, Machine, Notation, Observer, Sampler
     from simcards.sim.engine.state import RuleTables, State
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
@@ -90,7 +91,32 @@ class Rules:
     @property
     def handicaps(self) -> list[str]:
         """The keys that treat the seats differently."""
-        return [key for key in self.game.seat_keys if len(set(self.by_seat(key))) > 1]
+        by_seat = [name for name, key in self.game.keys.items() if isinstance(key, BySeat)]
+        return [key for key in by_seat if len(set(self.by_seat(key))) > 1]
+
+    def handicaps_of(self, seat: int) -> str:
+        """In words, or nothing."""
+        offered = self.game.handicaps
+        return ", ".join(offered.name(key, self.by_seat(key)[seat]) for key in self.handicaps if offered)
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.game.scoring(self)
+
+    @property
+    def state_kind(self) -> type[State]:
+        engine = self.game.engine
+        return engine.own_deck_state if self.cards.is_own and engine.own_deck_state else engine.state
+
+    def name_setting(self, key: str) -> str:
+        """What a player would call a key's value, as stored tables have it: `five cards each`."""
+        return self.game.keys[key].name_setting(key, self[key])
+
+    def wording_against(self, other: Rules, key: str) -> Wording:
+        """A key's value for a page, set against the value that it has in `other`."""
+        game, old = self.game, other[key]
+        is_mere_absence = not (old or old in game.keys[key].names)
+        return Wording(game.setting_in_words(self, key), "" if is_mere_absence else game.setting_in_words(other, key))
 
     def by_the_dealer(self, seat: int) -> str:
         """A seat in words that hold whoever plays first."""
@@ -135,13 +161,18 @@ class Engine(Generic[GameState]):
     """The parts of a game that play. They load Numba, so a game brings them only when they are asked for."""
 
     state: type[GameState]
-    tables: Callable[[Rules], RuleTables]
+    tables: Callable[[Rules], Mapping[str, RuleTables]]  # by the link of the state that leads to each
     machine: Machine[GameState]
     decisions: Decisions[GameState]
     notation: Callable[[Rules], Notation[GameState]]
-    sampler: Sampler[GameState] | None  # None where nobody has a choice
-    observer: Observer[GameState, Rules] | None  # likewise
     standing: Callable[[GameState, int], int]  # a kernel: how a seat stands in mid-hand. The lowest leads
+
+    # Capabilities. A game in which somebody has a choice offers the first two.
+    sampler: Sampler[GameState] | None = None
+    observer: Observer[GameState, Rules] | None = None
+    adviser: Callable[[Rules], Adviser[GameState]] | None = None
+    effect_table: Callable[[GameState], object] | None = None  # what a user's own effect is handed
+    own_deck_state: type[GameState] | None = None
 
     def general(self) -> Engine[State]:
         """Forget which game's state it takes, once mypy has seen that the parts fit each other."""
@@ -149,34 +180,33 @@ class Engine(Generic[GameState]):
 
 
 class Game(ABC):
-    """Each subclass has one instance, `GAME` in its own module, which `games.py` lists."""
+    """Each subclass has one instance, `GAME` in its own module, which `games/registry.py` lists."""
 
     name: str
     title: str
-    behaviour: int  # part of a run's identity
+    words: Words
+    behaviour = 1  # part of a run's identity
     seats: range
     keys: Keys
-    card_keys: Keys = MappingProxyType({})
-    seat_keys: tuple[str, ...] = ()  # those that may hold a value for each seat
-    usual_deck_keys: tuple[str, ...] = ()  # those that an own deck may not set
     baseline: str  # the variant that single rules are measured from
+    reference: str | None  # the reference player; None where nobody has a choice
+    pace = 1  # the cost of a hand, where one of `standard` costs 1; side experiments shrink by it
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
+    moved_columns: tuple[str, ...]  # the hand columns that add up to the cards moved, for the minutes
     seat_columns: tuple[str, ...]
     deal_columns: tuple[str, ...] = ()  # the seat columns that the deal alone decides
     seat_shares: Mapping[str, str] = MappingProxyType({"win": "wins"})  # seat columns to chart, and their verbs
-    reference: str | None  # the reference player; None where nobody has a choice
-    scoring: Scoring
-    turn_is: str  # completes "A turn is ..."
-    moves: Moves
-    pace: int = 1  # about how many hands of Eights cost as much as one; side experiments shrink by it
-    leads_by: str = "fewest cards"  # what its engine's `standing` goes by
-    has_top_card: bool = False  # whether `advise` can be told a position
+
+    # Capabilities. Code that uses one must also serve a game without it.
+    card_rules: CardRules[Rules] | None = None
+    custom_deck: CustomDeck[Rules] | None = None
+    handicaps: Handicaps | None = None
+    leaving: Leaving | None = None
+    no_lapses: Mapping[str, float] = MappingProxyType({})  # the settings under which nobody slips
     studies: tuple[Study, ...] = ()
-    table_sizes: tuple[int, ...] = ()  # where given, `compare` charts the seats at each of them
+    seat_study: SeatStudy[Rules] | None = None
     dealt_luck: DealtLuck | None = None
-    design_values: Mapping[str, tuple[Value, ...]] = MappingProxyType({})  # what `design` may try besides rules
-    no_lapses: Mapping[str, float] = MappingProxyType({"lapses.forget": 0.0, "lapses.foul": 0.0})
 
     def __reduce__(self) -> str:
         return "GAME"
@@ -191,99 +221,50 @@ class Game(ABC):
     def engine(self) -> Engine[State]:
         return self.load_engine()
 
-    def state_kind(self, rules: Rules) -> type[State]:
-        return self.engine.state
-
-    def rule_tables(self, rules: Rules) -> dict[str, RuleTables]:
-        """By the link of the state that leads to each."""
-        return {"rules": self.engine.tables(rules)}
-
-    def card_names(self, values: Mapping[str, Value]) -> CardNames:
-        return USUAL
-
-    def naming_problems(self, cards: CardNames) -> list[str]:
-        return []
-
-    @abstractmethod
-    def problems(self, rules: Rules) -> list[str]:
-        """What is wrong with keys that are each right alone."""
-
     @abstractmethod
     def deck(self, rules: Rules) -> list[int]:
         """Every card, as a face."""
 
-    def cards_always_moved(self, rules: Rules) -> int:
-        """In every hand, beside those that `moves` counts."""
-        return len(self.deck(rules))
+    @abstractmethod
+    def scoring(self, rules: Rules) -> Scoring: ...
 
     @abstractmethod
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         """Sentences that one could play from, under headings."""
 
-    @abstractmethod
-    def versions(self, rules: Rules) -> list[Rules | str]:
-        """What `compare` sets a variant beside: rules, or the names of built-in variants."""
-
-    @property
-    def defaults(self) -> dict[str, Value]:
-        return {name: key.default for name, key in self.keys.items()}
-
     def assumptions(self, rules: Rules) -> list[str]:
         return []
 
-    def changes_when_two_remain(self, key: str) -> bool:
-        """Whether the key takes its value at a table of two, once all other players have left."""
-        return False
-
-    def deck_for_house_rule(self, rules: Rules, wanted: Mapping[str, Value]) -> dict[str, Value]:
-        """Those of a house rule's deck keys that give the deck something that it lacks."""
-        return dict(wanted)
-
-    def card_sorts(self, rules: Rules) -> dict[int, str]:
-        """For each face of the deck, the code of its rank; or its own, if it has rules of its own."""
-        return {face: rules.cards.rank_code(face) for face in sorted(set(self.deck(rules)))}
-
-    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
-        """The kinds of event whose card stands for a whole rank."""
-        return ()
-
-    def teams(self, rules: Rules) -> int:
-        """How many there are, or 0. Seats that are equal modulo this number are partners."""
-        return 0
-
-    def scoring_under(self, rules: Rules) -> Scoring:
-        return self.scoring
-
-    def may_win_unfinished(self, rules: Rules, outcome: str) -> bool:
-        """Whether a hand that is `blocked` or `capped` can have a winner."""
-        return False
-
-    def plays_for_places(self, rules: Rules) -> bool:
-        """Whether a variant goes on after the win, where the game usually ends with it."""
-        return False
-
-    def baseline_for(self, rules: Rules, usual: Rules) -> Rules:
-        """What the single rules of a variant are measured from, given the game's own baseline."""
-        return usual
-
-    def first_seat(self, rules: Rules) -> int | None:
-        """The seat that opens a hand, or None where the deal decides."""
-        return 0
+    def card_names(self, values: Mapping[str, Value]) -> CardNames:
+        return USUAL
 
     def packs(self, rules: Rules) -> int:
         """How many the deck has at this table."""
         return 1
 
+    def cards_always_moved(self, rules: Rules) -> int:
+        """In every hand, beside those that `moved_columns` count."""
+        return len(self.deck(rules))
+
+    def teams(self, rules: Rules) -> int:
+        """How many there are, or 0. Seats that are equal modulo this number are partners."""
+        return 0
+
+    def first_seat(self, rules: Rules) -> int | None:
+        """The seat that opens a hand, or None where the deal decides."""
+        return 0
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {name: key.default for name, key in self.keys.items()}
+
+    def problems(self, rules: Rules) -> list[str]:
+        """What is wrong with keys that are each right alone."""
+        return []
+
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         """The keys that can change no hand under these rules, whatever their value, and why."""
         return dict.fromkeys(TIME_KEYS, "it only turns a length into minutes, and decides no hand")
-
-    def deck_grew(self, rules: Rules) -> bool:
-        return False
-
-    def exact(self, rules: Rules) -> dict[str, list[float]]:
-        """Exact chances by seat column and seat, where they can be computed."""
-        return {}
 
     def identity(self, rules: Rules) -> dict[str, Json]:
         """Stored runs hold a hash of this, so it must not change for rules that a release could play."""
@@ -292,23 +273,13 @@ class Game(ABC):
             name: rules[name] for name, key in deciding.items() if not key.added_later or rules[name] != key.default
         }
 
-    def name_setting(self, key: str, value: Value) -> str:
-        """What a player would call it: `five cards each`."""
-        return self.keys[key].name_setting(key, value)
-
     def setting_in_words(self, rules: Rules, key: str) -> str:
-        """The same for a page, with the variant's own names for its cards."""
+        """A key's value for a page, with the variant's own names for its cards."""
         return self.keys[key].in_words(key, rules[key])
 
-    def setting_wording(self, key: str, rules: Rules, other: Rules) -> Wording:
-        """The value that a key has in `rules`, set against that in `other`."""
-        kind, old = self.keys[key], other[key]
-        is_mere_absence = not (old or old in kind.names)
-        return Wording(self.setting_in_words(rules, key), "" if is_mere_absence else self.setting_in_words(other, key))
-
-    def name_handicap(self, key: str, value: float) -> str:
-        """One seat's value of a key in `seat_keys`."""
-        return f"{key} = {value:g}"
+    def versions(self, rules: Rules) -> list[Rules | str]:
+        """What `compare` sets a variant beside: rules, or the names of built-in variants."""
+        return []
 
     def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
         """Values to measure each key against, in a game whose variants have few rules to remove."""
@@ -319,10 +290,6 @@ class Game(ABC):
         found = []
         for key in self.keys:
             if rules[key] != baseline[key] and key not in TIME_KEYS:
-                name, wording = self.name_setting(key, rules[key]), self.setting_wording(key, rules, baseline)
+                name, wording = rules.name_setting(key), rules.wording_against(baseline, key)
                 found.append(Rule(name, {key: rules[key]}, {key: baseline[key]}, plainly=wording))
         return found
-
-    def make_room(self, rules: Rules, changes: Changes) -> Changes:
-        """`changes`, and the switching off of whatever they exclude."""
-        return changes

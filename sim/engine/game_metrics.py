@@ -1,6 +1,5 @@
-"""How a game declares what is worth measuring in it."""
+"""How a game declares its metrics, its scoring, and the words for them."""
 
-from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
@@ -97,53 +96,24 @@ STALLED = Metric(
 
 
 @dataclass(frozen=True)
-class Moves:
-    """How the cards that move in a hand are counted, for its minutes."""
-
-    columns: tuple[str, ...]  # of the hand's row; they are added up
-    meaning: str
-
-
-@dataclass(frozen=True)
-class Habit:
-    """A strategy's parameter in words."""
-
-    axis: str
-    at_0: str
-    between: str  # may hold {value} or {percent}
-    at_most: str = ""  # at the highest value of a study
-    topic: str = ""  # needed where a study has two
-
-
-@dataclass(frozen=True)
-class Study:
-    """A question that `compare` answers for one game: a strategy's wins as its parameters change."""
-
-    name: str
-    question: str
-    strategy: str
-    over: Mapping[str, tuple[float, ...]]
-    against: str
-    habits: Mapping[str, Habit]  # by parameter
-    note: str = ""
-
-
-@dataclass(frozen=True)
 class Scoring:
-    """What adds up over the hands of a match."""
+    """How a hand is won, and what adds up over the hands of a match."""
 
     column: str
     unit: str
     target: int
     fewest_wins: bool = True
     collected: bool = False  # a hand's winners share what the others score, and those get nothing
+    for_places: bool = False  # a hand goes on after the win, where the game usually ends with it
+    if_blocked: str = "have no winner"  # completes "Such hands ..."
 
 
 @dataclass(frozen=True)
-class DealtLuck:
-    """Bad luck that exactly one seat is dealt, and the fate that `compare` measures it by."""
+class Words:
+    """What pages call the things of one game."""
 
-    luck: str
-    fate: str
-    hand_column: str  # 1 if that seat met the fate
-    seat_column: str  # 1 for whichever seat did
+    turn: str  # completes "A turn is ..."
+    moved: str  # a sentence on which cards count as moved, for the minutes
+    lead: str = "fewest cards"  # what the engine's `standing` goes by
+    finish: str = "finish"  # to put one's last card down
+    finishing: str = "finishing"

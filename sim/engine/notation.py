@@ -30,8 +30,12 @@ class BaseNotation(Generic[GameState]):
         self.game = rules.game
         self.cards = rules.cards
 
-    def arrange_own(self, state: GameState, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]) -> None:
-        raise SimcardsError(f"A position of {self.game.title} cannot be given by one hand alone.")
+    def card_codes(self, kind: Kind) -> dict[int, str]:
+        return {face: self.cards.code(face) for face in sorted(set(self.game.deck(self.rules)))}
+
+    def rank_codes(self) -> dict[int, str]:
+        """For an event whose card stands for a whole rank."""
+        return {face: self.cards.rank_code(face) for face in self.cards.faces if not self.cards.is_joker(face)}
 
     def observe(self, state: GameState, seat: int) -> list[int]:
         observer = self.game.engine.observer

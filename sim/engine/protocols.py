@@ -1,14 +1,15 @@
-"""What the parts of a game's engine must offer. All but the notation are modules, whose functions are kernels."""
+"""What the parts of a game's engine must offer. Most are modules, whose functions are kernels."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.decisions import Askers, Hook, Make
-from simcards.sim.engine.events import Event
+from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.observing import Action, Seen
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import State
 from simcards.sim.native.streams import Stream
+from simcards.sim.rules.single_rule import Changes
 
 Taken = TypeVar("Taken", bound=State, contravariant=True)
 Played = TypeVar("Played", contravariant=True)  # the rules, whose module imports this one
@@ -83,9 +84,6 @@ class Notation(Protocol[Taken]):
     def arrange(self, state: Taken, hands: list[list[int]], given: Mapping[str, object]) -> None:
         """Set up a position in a fresh state."""
 
-    def arrange_own(self, state: Taken, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]) -> None:
-        """Set up a position as seat 0 knows it. The other hands get stand-ins, to be dealt anew."""
-
     def hands(self, state: Taken) -> list[list[int]]: ...
 
     def moves(self, state: Taken) -> dict[str, int]:
@@ -93,6 +91,9 @@ class Notation(Protocol[Taken]):
 
     def all_moves(self) -> list[str]:
         """Every move that these rules could ever allow."""
+
+    def card_codes(self, kind: Kind) -> dict[int, str]:
+        """What the cards of a kind of event stand for: mostly faces, but ranks or suits where it names no more."""
 
     def spell(self, move: str) -> str:
         """A typed move in the spelling of `moves`."""
@@ -129,3 +130,30 @@ class Notation(Protocol[Taken]):
 
     def asked(self, state: Taken) -> str:
         """What a person in the seat to move is asked."""
+
+
+class Adviser(Protocol[Taken]):
+    """What `advise` needs to lay out a position for seat 0, and to list the lines of moves that he can plan in it."""
+
+    surprises_off: Changes  # what plans do not reckon with, and leave to the rollouts
+    facts_in_force: tuple[str, ...]  # those of the notation that tell two positions with the same hands apart
+    new_moves: tuple[str, ...]  # how the words for a move begin, unless it only completes another
+    finishes: str  # a sentence on a line that ends the hand with his win
+
+    def arrange_own(self, state: Taken, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]) -> None:
+        """Set up a position as he knows it. The other hands get stand-ins, to be dealt anew."""
+
+    def in_words(self, state: Taken, move: int) -> str:
+        """A legal move, as advice: `play the 8♠`."""
+
+    def asks_to_complete(self, state: Taken) -> bool:
+        """Whether the next move only completes the last, as by naming a suit."""
+
+    def sure_reply(self, state: Taken) -> int | None:
+        """The move that a plan may take for granted of the opponent to move, if any."""
+
+    def is_foreseen(self, before: Taken, move: int, after: Taken) -> bool:
+        """Whether he could know which cards the move would leave him."""
+
+    def leaves_nothing_to_plan(self, state: Taken) -> bool:
+        """Whether his only move is one that no advice need mention."""

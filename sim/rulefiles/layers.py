@@ -121,7 +121,8 @@ def respecting_deck(rules: Rules, house_rule: Mapping[str, Value]) -> Values:
     """A built-in house rule's keys, adding to the deck of `rules` only what it lacks."""
     for_deck = {key: value for key, value in house_rule.items() if key.startswith("deck.")}
     others = {key: value for key, value in house_rule.items() if key not in for_deck}
-    return rules.game.deck_for_house_rule(rules, for_deck) | others if for_deck else others
+    custom_deck = rules.game.custom_deck
+    return (custom_deck.lacking(rules, for_deck) if custom_deck and for_deck else for_deck) | others
 
 
 def _table_size(given: object, layers: Sequence[Values]) -> int:
@@ -159,14 +160,15 @@ def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Valu
         if named == cards:
             break
         cards = named
-    refuse_all(game.naming_problems(cards))
+    if game.custom_deck:
+        refuse_all(game.custom_deck.naming_problems(cards))
     refuse_all(problems, SEE_CATALOGUE)
     return read
 
 
 def _changes_for_two(game: Game, values: Values, at_two: Values) -> Values:
     differing = [key for key, value in at_two.items() if values.get(key) != value]
-    return {TWO_PLAYERS + key: at_two[key] for key in differing if game.changes_when_two_remain(key)}
+    return {TWO_PLAYERS + key: at_two[key] for key in differing if game.leaving and game.leaving.changes_for_two(key)}
 
 
 def _check(rules: Rules) -> None:

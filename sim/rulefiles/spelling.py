@@ -20,18 +20,18 @@ def plain_key(key: str) -> str:
     return ".".join(part.strip() for part in key.lower().replace("-", "_").split("."))
 
 
-def _find_card_key(game: Game, key: str, cards: CardNames) -> tuple[str, Key[Value]]:
+def _find_card_key(keys: Keys, key: str, cards: CardNames) -> tuple[str, Key[Value]]:
     target, _, name = key.partition(".")[2].rpartition(".")
     if not target or ("." in target and not cards.find_code(target)):
         raise SimcardsError(f"Unknown key '{key}'. A card's key names the card and an effect, as in cards.A.draw.")
     name = plain_key(name)
-    if name not in game.card_keys:
-        raise SimcardsError(f"Unknown card key '{name}' in {key}. {suggest(name, game.card_keys)}")
+    if name not in keys:
+        raise SimcardsError(f"Unknown card key '{name}' in {key}. {suggest(name, keys)}")
     try:
         code = cards.parse_code(target.strip())
     except SimcardsError as error:
         raise SimcardsError(f"{key}: {error}") from None
-    return str(CardKey(code, name)), game.card_keys[name].for_cards(cards)
+    return str(CardKey(code, name)), keys[name].for_cards(cards)
 
 
 def find_key(game: Game, key: str, cards: CardNames = USUAL) -> tuple[str, Key[Value]]:
@@ -40,10 +40,10 @@ def find_key(game: Game, key: str, cards: CardNames = USUAL) -> tuple[str, Key[V
     if spelling in game.keys:
         return spelling, game.keys[spelling].for_cards(cards)
     parts = spelling.split(".")
-    if parts[0] == "cards" and game.card_keys:
-        return _find_card_key(game, key, cards)
+    if parts[0] == "cards" and game.card_rules:
+        return _find_card_key(game.card_rules.keys, key, cards)
     for other in GAMES.values():
-        if spelling in other.keys or (parts[0] == "cards" and other.card_keys):
+        if spelling in other.keys or (parts[0] == "cards" and other.card_rules):
             raise SimcardsError(f"'{key}' is a key of {other.title}. {game.title} has: {', '.join(game.keys)}.")
     if len(parts) > 1 and parts[-1] in TOP_KEYS:
         raise SimcardsError(f"Unknown key '{key}'. Put '{parts[-1]}' at the top of the file, above any [table].")

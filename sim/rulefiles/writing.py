@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.game import Rules
-from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Value, is_card_key
+from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Keys, Value, is_card_key
 from simcards.sim.support.toml_reading import as_toml_scalar
 from simcards.sim.support.words import printable
 
@@ -23,10 +23,11 @@ def _comment(text: str) -> list[str]:
 
 
 def _key_tables(rules: Rules, values: Mapping[str, Value], prefix: str) -> list[str]:
+    custom_deck = rules.game.custom_deck
+    refused = custom_deck.usual_keys if custom_deck and rules.cards.is_own else ()
     tables: dict[str, list[str]] = defaultdict(list)
     for name, key in rules.game.keys.items():
-        is_refused = rules.cards.is_own and name in rules.game.usual_deck_keys
-        if name in values and not is_refused:
+        if name in values and name not in refused:
             table, short_name = name.split(".")
             comment = _comment(printable(f"{key.meaning} ({key.for_cards(rules.cards).expected()})"))
             tables[table] += [*comment, f"{short_name} = {_value(values[name])}"]
@@ -52,12 +53,12 @@ def _card_lines(cards: CardNames, values: Mapping[str, Value]) -> list[str]:
     return [f"{_as_key(target)} = {{ {', '.join(by_target[target])} }}" for target in targets]
 
 
-def _card_help(rules: Rules) -> list[str]:
+def _card_help(rules: Rules, keys: Keys) -> list[str]:
     to_whom = "a rank (A), to one face (2S), to joker or to big_joker"
     if rules.cards.is_own:
         to_whom = 'a rank, to a wild, or to one face by its suit and rank, as in "Red 7"'
     lines = _comment(f"Give these keys to {to_whom}:")
-    return lines + [f"#   {name:<14}{key.meaning}" for name, key in rules.game.card_keys.items()]
+    return lines + [f"#   {name:<14}{key.meaning}" for name, key in keys.items()]
 
 
 def as_toml(rules: Rules, general: Rules | None = None, for_two: Rules | None = None) -> str:
@@ -71,8 +72,13 @@ def as_toml(rules: Rules, general: Rules | None = None, for_two: Rules | None = 
     }
     lines = [f"{key} = {_value(value)}" for key, value in top.items()]
     lines += _key_tables(rules, values, "")
-    if game.card_keys:
-        lines += ["", "[cards]", *_card_help(rules), *_card_lines((general or rules).cards, values)]
+    if game.card_rules:
+        lines += [
+            "",
+            "[cards]",
+            *_card_help(rules, game.card_rules.keys),
+            *_card_lines((general or rules).cards, values),
+        ]
     differing = rules.changes_for_two
     if for_two:
         differing = {key: value for key, value in for_two.values.items() if values.get(key) != value}

@@ -1,4 +1,4 @@
-"""Rule keys: their kinds, defaults and ranges, and what a player would call each setting."""
+"""The kinds of rule key, and the keys that all games share. A game declares its own in its `keys.py`."""
 
 import json
 import os
@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import islice
+from types import MappingProxyType
 from typing import Generic, NamedTuple, Self, TypeAlias, TypeGuard, TypeVar
 
 from simcards.sim.cards.faces import MAX_DECK, rank_word
@@ -95,6 +96,7 @@ class Key(ABC, Generic[Kind]):
     plain_phrase: str = ""
     # Set for a key that the first release lacked. At its default it is no part of a run's identity.
     added_later: bool = False
+    design_values: tuple[Value, ...] = ()  # what `design` may try, besides rules
 
     @abstractmethod
     def expected(self) -> str:
@@ -226,7 +228,9 @@ class BySeat(Key[float | tuple[float, ...]]):
 
     @classmethod
     def of(cls, each: Key[float], phrase_of_list: str) -> "BySeat":
-        return cls(each.default, each.meaning, each=each, phrase_of_list=phrase_of_list)
+        return cls(
+            each.default, each.meaning, each=each, phrase_of_list=phrase_of_list, design_values=each.design_values
+        )
 
     def expected(self) -> str:
         return f"{self.each.expected()}, or a list with one for each seat"
@@ -252,10 +256,11 @@ TIME_KEYS: Keys = {  # they decide no hand
     "time.turn_seconds": Seconds(5.0, "the seconds that a turn is assumed to take"),
     "time.card_seconds": Seconds(1.0, "the further seconds for each card that moves"),
 }
+MAX_TURNS = Count(10_000, "the hand is capped after this many turns", 1, 10**6, plain_phrase="a limit of {count:turn}")
+NO_LAPSES = MappingProxyType({"lapses.forget": 0.0, "lapses.foul": 0.0})
+# A game must have the first of these and the TIME_KEYS, and may do without lapses.
 COMMON_KEYS: Keys = {
-    "play.max_turns": Count(
-        10_000, "the hand is capped after this many turns", 1, 1_000_000, plain_phrase="a limit of {count:turn}"
-    ),
+    "play.max_turns": MAX_TURNS,
     "lapses.forget": FORGET,
     "lapses.foul": Chance(0.0, "the chance of breaking a rule"),
     "lapses.notice": Chance(0.5, "the chance that the table sees a slip"),

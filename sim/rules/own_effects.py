@@ -7,21 +7,21 @@ from simcards.sim.support.errors import SimcardsError
 
 
 class EffectCode(Protocol):
-    """What runs an effect. `kind` is a kind of state, and `lineup` a `Lineup`."""
+    """What runs an effect. `rules` are `Rules`, `kind` is a kind of state, and `lineup` a `Lineup`."""
 
     @property
     def file(self) -> str: ...
 
-    def run(self, state: Any) -> int:
+    def run(self, rules: Any, state: Any) -> int:
         """As Python. Raises `EffectFailed`."""
 
-    def address(self, kind: type[Any]) -> int:
+    def address(self, rules: Any, kind: type[Any]) -> int:
         """For compiled code to call. It is compiled if need be."""
 
-    def in_python(self, kind: type[Any]) -> bool:
+    def in_python(self, rules: Any) -> bool:
         """Whether it could not be compiled."""
 
-    def is_fully_hashed(self, kind: type[Any]) -> bool:
+    def is_fully_hashed(self, rules: Any) -> bool:
         """Whether an equal hash shows that it does the same."""
 
     def try_out(self, lineup: Any, numbers: range) -> None:

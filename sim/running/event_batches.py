@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.events import Kind, Log
+from simcards.sim.engine.events import NAMES_A_SUIT, Kind, Log
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import MAX_SEATS, NOBODY, State, begin_hand
@@ -31,7 +31,6 @@ from simcards.sim.support.masks import as_mask
 INDEX, STEP, TURN, SEAT, KIND, CARD, OTHER, CARDS = range(8)
 GAINS = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP)
 LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
-NAMES_A_SUIT = (Kind.NAME_SUIT, Kind.ROULETTE)  # for these, CARD holds the suit
 _GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
 _HANDS_A_PIECE = 5000  # of Eights
 _USUAL_EVENTS = 200  # in a hand of Eights

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NotRequired, Protocol, TypedDict
 
@@ -120,8 +120,8 @@ def digest(value: object) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def rule_tables(rules: Rules) -> dict[str, RuleTables]:
-    return rules.game.rule_tables(rules)
+def rule_tables(rules: Rules) -> Mapping[str, RuleTables]:
+    return rules.game.engine.tables(rules)
 
 
 def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
@@ -131,14 +131,14 @@ def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) 
     in_use = rules.effects_in_use
     codes = [effect.code for effect in rules.effects if effect.code]
     addresses = [
-        [one.code.address(kind) if one.code and one in in_use else 0 for one in rules.effects] for kind in kinds
+        [one.code.address(rules, kind) if one.code and one in in_use else 0 for one in rules.effects] for kind in kinds
     ]
-    state.effects = Functions.of([code.run for code in codes], addresses)
+    state.effects = Functions.of([functools.partial(code.run, rules) for code in codes], addresses)
 
 
 def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> State:
     """A state with no cards dealt and nobody seated."""
-    kind = rules.game.state_kind(rules)
+    kind = rules.state_kind
     state = narrated(kind) if events else kind()
     for link, tables in rule_tables(rules).items():
         setattr(state, link, tables)
@@ -165,12 +165,8 @@ class Lineup:
 
     @property
     def cost(self) -> float:
-        of_effects = PYTHON_COST * any(code.in_python(self.state_kind) for code in self.effects)
+        of_effects = PYTHON_COST * any(code.in_python(self.rules) for code in self.effects)
         return 1 + sum(player.cost - 1 for player in self.players) + of_effects
-
-    @property
-    def state_kind(self) -> type[State]:
-        return self.game.state_kind(self.rules)
 
     @property
     def effects(self) -> list[EffectCode]:
@@ -187,7 +183,7 @@ class Lineup:
     @property
     def is_fully_hashed(self) -> bool:
         """Whether an equal identity shows that it plays the same."""
-        of_effects = all(code.is_fully_hashed(self.state_kind) for code in self.effects)
+        of_effects = all(code.is_fully_hashed(self.rules) for code in self.effects)
         return of_effects and all(player.is_fully_hashed for player in self.players)
 
     def rotated(self, steps: int) -> "Lineup":
@@ -225,7 +221,8 @@ class Lineup:
         state.allocate("seats")
         for seat, player in enumerate(self.players):
             player.take(state.seats[seat], self.rules)
-        link_effects(state, self.rules, [self.state_kind, type(state)] if compiled_events else [self.state_kind])
+        kind = self.rules.state_kind
+        link_effects(state, self.rules, [kind, type(state)] if compiled_events else [kind])
         return state
 
     def effect_failure(self, hand: int) -> EffectFailed | None:

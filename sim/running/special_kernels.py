@@ -66,8 +66,11 @@ def _codes(lineup: Lineup) -> tuple[str, ...]:
 def _demands(lineup: Lineup) -> list[_Demand]:
     """The better first."""
     # A twin in Python has its strategy's code, and must not get its kernel.
-    codes, can_be_linked = _codes(lineup), all(player.machine_code(lineup.state_kind) for player in lineup.players)
-    return [_demand(lineup.state_kind, codes, rules) for rules in (lineup.rules, None) if can_be_linked]
+    codes, can_be_linked = (
+        _codes(lineup),
+        all(player.machine_code(lineup.rules.state_kind) for player in lineup.players),
+    )
+    return [_demand(lineup.rules.state_kind, codes, rules) for rules in (lineup.rules, None) if can_be_linked]
 
 
 def _work(lineup: Lineup, hands: int) -> float:
@@ -89,7 +92,7 @@ def _known(rules: Rules | None, state: State, callees: Sequence[Addressed]) -> f
 
 
 def _make(demand: _Demand, general: object, arguments: Sequence[object], lineup: Lineup, state: State) -> None:
-    by_code = {player.code: player.machine_code(lineup.state_kind) for player in lineup.players}
+    by_code = {player.code: player.machine_code(lineup.rules.state_kind) for player in lineup.players}
     callees = [callee for code in _codes(lineup) if (callee := by_code[code])]
     may_compile = demand.repays_compiling
     demand.kernel = folding.folded(general, arguments, _known(demand.rules, state, callees), may_compile)

@@ -106,7 +106,7 @@ class InteractiveHand:
             verdict = f"Won by {listed(f'seat {seat}' for seat in winners)}."
         else:
             verdict = f"The hand is {OUTCOMES[rows.hand['outcome']]}, and nobody wins."
-        scoring = self._lineup.game.scoring
+        scoring = self._lineup.rules.scoring
         lines = [verdict]
         for seat, cards in enumerate(self._hand.cards()):
             score = f"{scoring.unit}: {rows.seats[scoring.column][seat]}"

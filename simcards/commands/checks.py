@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simcards.analyses.advise.question import Advise, Situation
 from simcards.analyses.answers import Commands
-from simcards.analyses.balance import DEAL, Balance
+from simcards.analyses.balance import Balance
 from simcards.analyses.card_worth import Cards
 from simcards.analyses.compare.question import Compare
 from simcards.analyses.design.question import Design
@@ -28,13 +28,14 @@ from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_a
 from simcards.commands.options import Variant
 from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import Game, Rules
+from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rules.keys import Value, values_in, whole
 from simcards.sim.running.lineup import new_state
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.shell import command_text, path_text, toml_text
 from simcards.sim.support.toml_reading import read_value
-from simcards.sim.support.words import encodable
+from simcards.sim.support.words import encodable, listed
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import (
     built_in_player,
@@ -189,7 +190,7 @@ def match(spec: specs.MatchSpec) -> Job:
         raise SimcardsError("--to and --rounds both say when a match ends. Give one of them.")
     target = rounds = None
     if spec.rounds is None:
-        target = whole("to", game.scoring_under(checked.rules).target if spec.to is None else spec.to, 1, 10**9)
+        target = whole("to", checked.rules.scoring.target if spec.to is None else spec.to, 1, 10**9)
     else:
         rounds = whole("rounds", spec.rounds, 1, MAX_ROUNDS)
     lineup = checked.lineup(players)
@@ -284,10 +285,9 @@ def advise(spec: specs.AdviseSpec) -> Job:
     sizes = _hand_sizes(spec.others)
     players = len(sizes) + 1
     game = game_of(spec.variant)
-    if not game.has_top_card:
-        raise SimcardsError(
-            f"advise reads positions with a top card, which {game.title} has not. Pick a variant of Eights."
-        )
+    if not game.engine.adviser:
+        able = listed((other.title for other in GAMES.values() if other.engine.adviser), "or")
+        raise SimcardsError(f"advise cannot read a position of {game.title}. Pick a variant of {able}.")
     if spec.players not in (None, players) or players not in game.seats:
         raise SimcardsError(
             f"--others gives {len(sizes)} hands. Give the size of each opponent's: 1 to {game.seats[-1] - 1}, "
@@ -297,8 +297,6 @@ def advise(spec: specs.AdviseSpec) -> Job:
     cards = checked.rules.cards
     hand, played = cards.parse_faces(spec.hand), cards.parse_faces(spec.played)
     situation = Situation(hand, sizes, cards.parse_face(spec.top), played, spec.debt, spec.suit, cards)
-    if 0 < checked.rules.count("play.mercy") <= max(len(hand), *sizes):
-        raise SimcardsError("A hand holds play.mercy cards or more, so it is knocked out. Leave its player out.")
     lineup = checked.lineup(checked.seat(game.reference))
     table = situation.set_up(lineup, new_state(lineup.rules))
     question = Advise(lineup, checked.budget(40_000), situation, table)
@@ -338,13 +336,15 @@ def _family_names(spec: specs.BalanceSpec) -> list[str]:
 
 def balance(spec: specs.BalanceSpec) -> Job:
     names, game = _family_names(spec), game_of(spec.variant)
-    if DEAL not in game.seat_keys:
-        raise SimcardsError(f"{game.title} cannot deal each player his own number of cards. Pick a variant of Eights.")
+    if not game.handicaps:
+        able = listed((other.title for other in GAMES.values() if other.handicaps), "or")
+        raise SimcardsError(f"{game.title} cannot deal each player his own number of cards. Pick a variant of {able}.")
+    deal_key = game.handicaps.deal_key
     checked = Checked.of(replace(spec, players=len(names)))
     if game.teams(checked.rules):
         raise SimcardsError("Partners win together, so a handicap cannot even out single players. Leave out the teams.")
-    if isinstance(checked.rules[DEAL], tuple):
-        raise SimcardsError(f"{DEAL} is a list, but balance starts from an even deal. Set it to one number.")
+    if isinstance(checked.rules[deal_key], tuple):
+        raise SimcardsError(f"{deal_key} is a list, but balance starts from an even deal. Set it to one number.")
     players = told_apart([find(strategy, game) for strategy in spec.family.values()])
     lineup = checked.lineup(players)
     question = Balance(lineup, checked.budget(scaled_default(600_000, lineup)), names)

@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import PACK, SUIT_COUNT
 from simcards.sim.engine import game_metrics
+from simcards.sim.engine.capabilities import (
+    Habit,
+    Study,
+)
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
-from simcards.sim.engine.game_metrics import Habit, Metric, Study
+from simcards.sim.engine.game_metrics import Metric, Scoring, Words
 from simcards.sim.games.cheat.keys import KEYS, packs
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.words import capital, counted, number
@@ -85,7 +89,12 @@ def _claim_sentence(rules: Rules) -> str:
 class Cheat(Game):
     name = "cheat"
     title = "Cheat"
-    behaviour = 1
+    words = Words(
+        "one claim",
+        "Each card that is dealt counts as one; so do the cards of a claim together, and a pile that is picked up.",
+        finish="go out",
+        finishing="going out",
+    )
     seats = range(3, 13)
     keys = KEYS
     baseline = "cheat"
@@ -103,13 +112,9 @@ class Cheat(Game):
     hand_columns = (*HAND_COLUMNS, "lies", "challenges", "caught", "lead_changes")
     seat_columns = SEAT_COLUMNS
     reference = "counter"
-    turn_is = "one claim"
-    moves = game_metrics.Moves(
-        ("turns", "challenges"),
-        "Each card that is dealt counts as one; so do the cards of a claim together, and a pile that is picked up.",
-    )
+    moved_columns = ("turns", "challenges")
     pace = 4
-    scoring = game_metrics.Scoring("cards_left", "cards", 100)
+
     no_lapses = MappingProxyType({"lapses.notice": 1.0, "lapses.notice_out": 1.0})
     studies = (
         _bluffing("random"),
@@ -122,20 +127,17 @@ class Cheat(Game):
         from simcards.sim.games.cheat import decisions, machine, notation, observing, sampling, state
 
         return Engine(
-            state.CheatState, state.tables, machine, decisions, notation.CheatNotation, sampling, observing, cards_held
+            state.CheatState, state.tables, machine, decisions, notation.CheatNotation, cards_held, sampling, observing
         ).general()
 
-    def problems(self, rules: Rules) -> list[str]:
-        return []
+    def scoring(self, rules: Rules) -> Scoring:
+        return Scoring("cards_left", "cards", 100)
 
     def deck(self, rules: Rules) -> list[int]:
         return list(PACK) * packs(rules)
 
     def packs(self, rules: Rules) -> int:
         return packs(rules)
-
-    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
-        return ("CLAIM",)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         idle = super().idle_keys(rules)

@@ -70,6 +70,9 @@ class CheatNotation(BaseNotation[CheatState]):
                 moves |= {_claim_name(rank, count): claim_move(rank, count) for count in counts}
         return moves
 
+    def card_codes(self, kind: Kind) -> dict[int, str]:
+        return self.rank_codes() if kind == Kind.CLAIM else super().card_codes(kind)
+
     def all_moves(self) -> list[str]:
         copies = len(self.game.deck(self.rules)) // KING
         claims = [_claim_name(rank, count) for rank in _RANKS for count in range(1, copies + 1)]

@@ -102,7 +102,7 @@ def _claimable(rules: Rules, last: int) -> list[int]:
     return [rank for rank in ranks if 1 <= rank <= KING]
 
 
-def tables(rules: Rules) -> CheatTables:
+def tables(rules: Rules) -> dict[str, CheatTables]:
     made = CheatTables()
     made.fill_common(rules.players, rules.count("play.max_turns"), rules.game.deck(rules))
     for face in range(FACES):
@@ -116,4 +116,4 @@ def tables(rules: Rules) -> CheatTables:
     made.most_laid = made.deck_size if made.miscount else made.copies
     made.notice = rules.chance("lapses.notice")
     made.notice_out = rules.chance("lapses.notice_out")
-    return made
+    return {"rules": made}

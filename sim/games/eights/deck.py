@@ -92,6 +92,20 @@ def packs_needed(rules: Rules) -> int:
     return max(rules.count("deck.packs"), math.ceil(cards_needed / pack_size))
 
 
+def has_grown(rules: Rules) -> bool:
+    return packs_needed(rules) > rules.count("deck.packs")
+
+
+def lacking(rules: Rules, wanted: Mapping[str, Value]) -> dict[str, Value]:
+    """Those of a house rule's deck keys that give the deck something that it lacks."""
+    adding = {key: value for key, value in wanted.items() if amount_in(value) > rules.count(key)}
+    if has_twins(rules):
+        adding.pop("deck.packs", None)
+    if rules.cards.is_own:
+        adding.pop("deck.jokers", None)
+    return adding
+
+
 def whole_deck(rules: Rules) -> list[int]:
     pack = [face for face, copies in one_pack(rules).items() for _ in range(copies)]
     return pack * packs_needed(rules)

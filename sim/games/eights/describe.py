@@ -1,6 +1,7 @@
 """The rules of one variant, in sentences that one could play from."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from simcards.sim.cards.faces import RANKS
 from simcards.sim.engine.game import Rules
@@ -31,7 +32,7 @@ _CALLS = {
 }
 
 
-def sorts_by_face(rules: Rules, keys: list[str]) -> dict[int, str]:
+def sorts_by_face(rules: Rules, keys: Collection[str] = tuple(EFFECTS)) -> dict[int, str]:
     """For each face the code of its rank, or its own if it differs from its rank in these keys."""
     found = {}
     for face in one_pack(rules):

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine import game_metrics
+from simcards.sim.engine.capabilities import (
+    CardRules,
+    CustomDeck,
+    Handicaps,
+    Leaving,
+)
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game_metrics import Scoring, Words
 from simcards.sim.games.eights import deck, problems, single_rules
 from simcards.sim.games.eights.describe import assumptions, describe, sorts_by_face
 from simcards.sim.games.eights.effects import EFFECTS
-from simcards.sim.games.eights.keys import BY_SEAT, CARD_KEYS, DECIDE_NO_HAND, KEYS
-from simcards.sim.rules.keys import CardKey, Value, amount_in, is_card_key
-from simcards.sim.rules.single_rule import Changes, Rule
+from simcards.sim.games.eights.keys import CARD_KEYS, DECIDE_NO_HAND, KEYS
+from simcards.sim.rules.keys import NO_LAPSES, CardKey, Value, is_card_key
+from simcards.sim.rules.single_rule import Rule
 from simcards.sim.support.words import counted
 
 if TYPE_CHECKING:
-    from simcards.sim.engine.state import RuleTables, State
+    from simcards.sim.engine.state import State
 
 SIX_VERSIONS = ("standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two")
 _DEBT_KEYS = ("play.stacking", "play.must_answer", "play.debt_ends_turn", "play.last_debt_paid")
@@ -41,15 +47,22 @@ def _cards_identity(rules: Rules) -> dict[str, Json]:
     return {prefix + rules.cards.code(face): _card_identity(rules, face) for face in deck.one_pack(rules)}
 
 
+def _name_handicap(key: str, value: float) -> str:
+    return counted(int(value), "card") if key == "deal.cards" else f"forgets {value:.0%}"
+
+
+def _changes_for_two(key: str) -> bool:
+    return CardKey.of(key).name in EFFECTS if is_card_key(key) else key == "play.reverse_skips"
+
+
 class Eights(Game):
     name = "eights"
     title = "Eights"
-    behaviour = 1
+    words = Words(
+        "one player's go", "Cards move when they are dealt, played or drawn.", finish="go out", finishing="going out"
+    )
     seats = range(2, 13)
     keys = KEYS
-    card_keys = CARD_KEYS
-    seat_keys = BY_SEAT
-    usual_deck_keys = tuple(problems.USUAL_DECKS_ONLY)
     baseline = "plain"
     metrics = (
         game_metrics.TURNS,
@@ -65,57 +78,41 @@ class Eights(Game):
     deal_columns = ("dealt_points", "dealt_wild")
     seat_columns = (*SEAT_COLUMNS, "points", *deal_columns)
     reference = "counter"
-    scoring = game_metrics.Scoring("points", "points", 500)
-    turn_is = "one player's go"
-    moves = game_metrics.Moves(("plays", "draws"), "Cards move when they are dealt, played or drawn.")
-    has_top_card = True
-    design_values = MappingProxyType({"deal.cards": tuple(range(4, 11))})
+    moved_columns = ("plays", "draws")
+
+    card_rules = CardRules(CARD_KEYS, sorts_by_face, single_rules.make_room)
+    custom_deck = CustomDeck(
+        tuple(problems.USUAL_DECKS_ONLY), problems.of_own_names, single_rules.with_deck_of, deck.lacking, deck.has_grown
+    )
+    handicaps = Handicaps("deal.cards", _name_handicap)
+    leaving = Leaving(_changes_for_two)
+    no_lapses = NO_LAPSES
 
     def load_engine(self) -> Engine[State]:
         from simcards.sim.engine.state import cards_held
-        from simcards.sim.games.eights import decisions, machine, notation, observing, sampling, state, tables
+        from simcards.sim.games.eights import advice, decisions, machine, notation, observing, sampling, state, tables
+        from simcards.sim.games.eights.effect_table import EffectTable
+        from simcards.sim.games.eights.wide import WideState
 
         return Engine(
             state.EightsState,
-            tables.build,
+            tables.by_link,
             machine,
             decisions,
             notation.EightsNotation,
-            sampling,
-            observing,
             cards_held,
+            sampler=sampling,
+            observer=observing,
+            adviser=advice.EightsAdviser,
+            effect_table=EffectTable,
+            own_deck_state=WideState,
         ).general()
-
-    def state_kind(self, rules: Rules) -> type[State]:
-        from simcards.sim.games.eights.wide import WideState
-
-        return WideState if rules.cards.is_own else self.engine.state
-
-    def rule_tables(self, rules: Rules) -> dict[str, RuleTables]:
-        at_start = self.engine.tables(rules)
-        change = deck.players_leave(rules) and rules.changes_for_two
-        for_two = self.engine.tables(rules.when_two_remain()) if change else at_start
-        return {"rules": at_start, "rules_at_start": at_start, "rules_for_two": for_two}
 
     def card_names(self, values: Mapping[str, Value]) -> CardNames:
         return deck.card_names(values)
 
-    def naming_problems(self, cards: CardNames) -> list[str]:
-        return problems.of_own_names(cards)
-
     def problems(self, rules: Rules) -> list[str]:
         return problems.of_rules(rules)
-
-    def changes_when_two_remain(self, key: str) -> bool:
-        return CardKey.of(key).name in EFFECTS if is_card_key(key) else key == "play.reverse_skips"
-
-    def deck_for_house_rule(self, rules: Rules, wanted: Mapping[str, Value]) -> dict[str, Value]:
-        lacking = {key: value for key, value in wanted.items() if amount_in(value) > rules.count(key)}
-        if deck.has_twins(rules):
-            lacking.pop("deck.packs", None)
-        if rules.cards.is_own:
-            lacking.pop("deck.jokers", None)
-        return lacking
 
     def deck(self, rules: Rules) -> list[int]:
         return deck.whole_deck(rules)
@@ -126,24 +123,15 @@ class Eights(Game):
     def setting_in_words(self, rules: Rules, key: str) -> str:
         return single_rules.setting_in_words(rules, key)
 
-    def card_sorts(self, rules: Rules) -> dict[int, str]:
-        return sorts_by_face(rules, list(EFFECTS))
-
     def teams(self, rules: Rules) -> int:
         return rules.count("play.teams")
 
-    def name_handicap(self, key: str, value: float) -> str:
-        return counted(int(value), "card") if key == "deal.cards" else f"forgets {value:.0%}"
-
-    def scoring_under(self, rules: Rules) -> game_metrics.Scoring:
+    def scoring(self, rules: Rules) -> Scoring:
         collects = rules["match.scoring"] == "winner"
-        return replace(self.scoring, target=rules.count("match.target"), fewest_wins=not collects, collected=collects)
-
-    def may_win_unfinished(self, rules: Rules, outcome: str) -> bool:
-        return rules["play.until"] == "last" or (outcome == "blocked" and rules["play.blocked"] != "nobody")
-
-    def plays_for_places(self, rules: Rules) -> bool:
-        return rules["play.until"] == "last"
+        usual = Scoring("points", "points", rules.count("match.target"), fewest_wins=not collects, collected=collects)
+        if rules["play.until"] == "last":
+            return replace(usual, for_places=True, if_blocked="may still have a winner")
+        return usual if rules["play.blocked"] == "nobody" else replace(usual, if_blocked="are won by the fewest points")
 
     def first_seat(self, rules: Rules) -> int | None:
         by_the_deal = rules["deal.opening"] or rules["deal.starter"] == "effect"  # the starter may skip or reverse
@@ -174,9 +162,6 @@ class Eights(Game):
             idle |= dict.fromkeys(debt_keys, "no card makes the next player draw")
         return idle
 
-    def deck_grew(self, rules: Rules) -> bool:
-        return deck.packs_needed(rules) > rules.count("deck.packs")
-
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         return describe(rules)
 
@@ -185,9 +170,6 @@ class Eights(Game):
 
     def versions(self, rules: Rules) -> list[Rules | str]:
         return list(SIX_VERSIONS)
-
-    def baseline_for(self, rules: Rules, usual: Rules) -> Rules:
-        return single_rules.with_deck_of(rules, usual) if rules.cards.is_own else usual
 
     def identity(self, rules: Rules) -> dict[str, Json]:
         """Labels are left out, and so is any card key that is off. That is why a new effect changes no run."""
@@ -204,9 +186,6 @@ class Eights(Game):
 
     def differences(self, rules: Rules, baseline: Rules) -> list[Rule]:
         return single_rules.differences(rules, baseline)
-
-    def make_room(self, rules: Rules, changes: Changes) -> Changes:
-        return single_rules.make_room(rules, changes)
 
 
 GAME = Eights()

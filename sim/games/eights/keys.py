@@ -27,7 +27,10 @@ KEYS: Keys = {
         names={2: "a second pack"},
         phrase="{count:pack}",
     ),
-    "deal.cards": BySeat.of(Count(8, "cards each", low=1, phrase="{count:card} each"), "hands of {values} cards"),
+    "deal.cards": BySeat.of(
+        Count(8, "cards each", low=1, phrase="{count:card} each", design_values=tuple(range(4, 11))),
+        "hands of {values} cards",
+    ),
     "deal.starter": Choice(
         "no-effect",
         "whether a special starter is ignored, replaced or acts",

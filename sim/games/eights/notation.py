@@ -4,25 +4,25 @@ from collections.abc import Mapping, Sequence
 
 from simcards.sim.cards.faces import NO_SUIT
 from simcards.sim.cards.stock import stack
-from simcards.sim.engine.events import Event
+from simcards.sim.engine.events import NAMES_A_SUIT, Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
 from simcards.sim.engine.protocols import Fact
 from simcards.sim.games.eights import beliefs, telling
 from simcards.sim.games.eights.fitting import begin_turn
-from simcards.sim.games.eights.flow import has_square, wins_by_square
+from simcards.sim.games.eights.flow import wins_by_square
 from simcards.sim.games.eights.leaving import seat_everyone
 from simcards.sim.games.eights.moving import add_card, put_on_pile
 from simcards.sim.games.eights.starting import start_play
 from simcards.sim.games.eights.state import CHALLENGE, DRAW, PASS, EightsState, Phase
 from simcards.sim.rules.keys import whole
-from simcards.sim.support.errors import SimcardsError, option
+from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import members
 from simcards.sim.support.words import counted, listed
 
 _BACKWARDS = {1: 0, "left": 0, -1: 1, "right": 1}
 _WORDS = {DRAW: "draw", PASS: "pass"}
 _PICKS_A_SEAT = (Phase.SWAP, Phase.VICTIM, Phase.NEXT)
-_NAMES_A_SUIT = (Phase.SUIT, Phase.ROULETTE)
+ASKS_FOR_A_SUIT = (Phase.SUIT, Phase.ROULETTE)
 _QUESTIONS = {
     Phase.TURN: "Your move",
     Phase.DRAWN: "Play the card that you drew?",
@@ -48,7 +48,7 @@ def _pile(state: EightsState) -> list[int]:
 def _suit_is_in_force(state: EightsState) -> bool:
     position = state.position
     is_unnamed = position.phase == Phase.ADD and state.rules.cards[position.top].suit == NO_SUIT
-    return bool(position.top) and position.phase not in _NAMES_A_SUIT and not is_unnamed
+    return bool(position.top) and position.phase not in ASKS_FOR_A_SUIT and not is_unnamed
 
 
 class EightsNotation(BaseNotation[EightsState]):
@@ -73,21 +73,6 @@ class EightsNotation(BaseNotation[EightsState]):
             start_play(state)
         else:
             raise SimcardsError("No card is left to start the pile. Take one out of a hand and give it as `top`.")
-
-    def arrange_own(
-        self, state: EightsState, hand: list[int], sizes: Sequence[int], given: Mapping[str, object]
-    ) -> None:
-        unseen = self.unnamed(hand, self._given_pile(given))
-        if sum(sizes) > len(unseen):
-            raise SimcardsError(
-                f"The others would hold {sum(sizes):,} cards, but only {len(unseen)} of the deck are left for them. "
-                f"Check {option('others')}, or add a pack with {option('rules')} deck.packs=2."
-            )
-        stand_ins = [[unseen.pop() for _ in range(size)] for size in sizes]
-        self._lay_out(state, [hand, *stand_ins], given)
-        if has_square(state, 0):
-            raise SimcardsError("That hand holds four of a kind, and has already won. There is no move to make.")
-        begin_turn(state)
 
     def _lay_out(self, state: EightsState, hands: list[list[int]], given: Mapping[str, object]) -> None:
         require_cards(hands)
@@ -138,7 +123,7 @@ class EightsNotation(BaseNotation[EightsState]):
         ]
 
     def _name(self, phase: int, move: int) -> str:
-        if phase in _NAMES_A_SUIT:
+        if phase in ASKS_FOR_A_SUIT:
             return self.cards.suits[move]
         if phase in _PICKS_A_SEAT:
             return f"seat {move}"
@@ -149,6 +134,9 @@ class EightsNotation(BaseNotation[EightsState]):
     def moves(self, state: EightsState) -> dict[str, int]:
         cards_first = sorted(members(state.position.legal), key=_WORDS.__contains__)
         return {self._name(state.position.phase, move): move for move in cards_first}
+
+    def card_codes(self, kind: Kind) -> dict[int, str]:
+        return dict(enumerate(self.cards.suits)) if kind in NAMES_A_SUIT else super().card_codes(kind)
 
     def all_moves(self) -> list[str]:
         usual = [*map(self.cards.code, self.cards.faces), "draw", "pass", *self.cards.suits, *self.seat_moves()]

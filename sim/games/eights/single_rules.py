@@ -142,7 +142,7 @@ def setting_in_words(rules: Rules, key: str) -> str:
 
 
 def _setting_rule(rules: Rules, baseline: Rules, key: str) -> Rule:
-    wording = rules.game.setting_wording(key, rules, baseline)
+    wording = rules.wording_against(baseline, key)
     if isinstance(rules[key], bool):  # the flags of Eights read well as "without this rule"
         wording = Wording(wording.words)
     return Rule(_name_setting(rules, key), {key: rules[key]}, {key: baseline[key]}, plainly=wording)

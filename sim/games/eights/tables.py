@@ -202,7 +202,7 @@ def _fill_observed(tables: EightsTables, rules: Rules) -> None:
     tables.rare_phases = as_mask(phase for phase, is_possible in possible.items() if is_possible)
 
 
-def build(rules: Rules) -> EightsTables:
+def _build(rules: Rules) -> EightsTables:
     tables = WideTables() if rules.cards.is_own else EightsTables()
     whole_deck = deck.whole_deck(rules)
     tables.fill_common(rules.players, rules.count("play.max_turns"), whole_deck)
@@ -218,3 +218,10 @@ def build(rules: Rules) -> EightsTables:
     _fill_lapses(tables, rules)
     _fill_observed(tables, rules)
     return tables
+
+
+def by_link(rules: Rules) -> dict[str, EightsTables]:
+    at_start = _build(rules)
+    changes = deck.players_leave(rules) and rules.changes_for_two
+    for_two = _build(rules.when_two_remain()) if changes else at_start
+    return {"rules": at_start, "rules_at_start": at_start, "rules_for_two": for_two}

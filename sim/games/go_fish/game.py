@@ -6,53 +6,19 @@ from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import PACK
 from simcards.sim.engine import game_metrics
+from simcards.sim.engine.capabilities import (
+    Habit,
+    Study,
+)
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Rules
-from simcards.sim.rules.keys import COMMON_KEYS, Choice, Count, Flag, Keys, Value
+from simcards.sim.engine.game_metrics import Scoring, Words
+from simcards.sim.games.go_fish.keys import KEYS
+from simcards.sim.rules.keys import NO_LAPSES, Value
 from simcards.sim.support.words import capital, counted, number
 
 if TYPE_CHECKING:
     from simcards.sim.engine.state import State
-
-KEYS: Keys = {
-    "deal.cards": Count(
-        5,
-        "cards each, from one pack; 0 deals them all",
-        high=26,
-        names={0: "all cards are dealt"},
-        phrase="{count:card} each",
-    ),
-    "ask.exact": Flag(
-        False,
-        "ask for one card instead of a rank",
-        names={True: "ask for one card", False: "ask for a rank"},
-        plain_names={True: "ask for an exact card, such as the 7♥"},
-    ),
-    "play.lucky_again": Flag(
-        True,
-        "drawing what you asked for earns another ask",
-        names={True: "a lucky draw asks again", False: "a lucky draw ends the turn"},
-    ),
-    "play.next": Choice(
-        "left",
-        "after a miss the turn goes left, or to the player asked",
-        ("left", "asked"),
-        names={"left": "the turn goes left", "asked": "the turn goes to the player asked"},
-    ),
-    "play.refill": Count(
-        0,
-        "cards drawn by a player who runs out; with 0 he is out",
-        high=52,
-        names={0: "an empty hand is out"},
-        phrase="an empty hand draws {number}",
-        plain_names={0: "whoever runs out of cards is out"},
-        plain_phrase="whoever runs out draws {count:card}",
-    ),
-    "calls.foul": Count(
-        1, "books given up for a foul", high=13, names={0: "a foul is free"}, phrase="a foul costs {count:book}"
-    ),
-    **COMMON_KEYS,
-}
 
 
 def _has_stock(rules: Rules) -> bool:
@@ -83,7 +49,13 @@ def _turn(rules: Rules) -> list[str]:
 class GoFish(Game):
     name = "go-fish"
     title = "Go Fish"
-    behaviour = 1
+    words = Words(
+        "one ask",
+        "Every card of the pack counts once, as dealt or drawn. Cards handed over together count as one more.",
+        lead="most books",
+        finish="go out",
+        finishing="going out",
+    )
     seats = range(2, 9)
     keys = KEYS
     baseline = "go-fish"
@@ -109,23 +81,19 @@ class GoFish(Game):
     hand_columns = (*HAND_COLUMNS, "hits")
     seat_columns = (*SEAT_COLUMNS, "books")
     reference = "memory"
-    turn_is = "one ask"
-    moves = game_metrics.Moves(
-        ("hits",),
-        "Every card of the pack counts once, as dealt or drawn. Cards handed over together count as one more.",
-    )
+    moved_columns = ("hits",)
     pace = 2
-    leads_by = "most books"
-    scoring = game_metrics.Scoring("books", "books", 50, fewest_wins=False)
+
+    no_lapses = NO_LAPSES
     studies = (
-        game_metrics.Study(
+        Study(
             "memory",
             "What is memory worth?",
             "memory",
             {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
             "random",
             {
-                "asks": game_metrics.Habit(
+                "asks": Habit(
                     "Asks remembered",
                     "remembers nothing",
                     "remembers {value} of the latest asks",
@@ -144,9 +112,9 @@ class GoFish(Game):
             machine,
             decisions,
             notation.GoFishNotation,
+            machine.books_behind,
             sampling,
             observing,
-            machine.books_behind,
         ).general()
 
     def problems(self, rules: Rules) -> list[str]:
@@ -161,8 +129,8 @@ class GoFish(Game):
     def deck(self, rules: Rules) -> list[int]:
         return list(PACK)
 
-    def events_of_ranks(self, rules: Rules) -> tuple[str, ...]:
-        return () if rules["ask.exact"] else ("ASK",)
+    def scoring(self, rules: Rules) -> Scoring:
+        return Scoring("books", "books", 50, fewest_wins=False)
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         idle = super().idle_keys(rules) | {"lapses.forget": "Go Fish has no calls"}

@@ -40,6 +40,9 @@ class GoFishNotation(BaseNotation[GoFishState]):
             return {f"seat {seat}": seat for seat in legal}
         return {self._wish(move): move for move in legal}
 
+    def card_codes(self, kind: Kind) -> dict[int, str]:
+        return self.rank_codes() if kind == Kind.ASK and not self.rules["ask.exact"] else super().card_codes(kind)
+
     def all_moves(self) -> list[str]:
         return [*self.seat_moves(), *dict.fromkeys(map(self._wish, PACK))]
 

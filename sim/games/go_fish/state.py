@@ -90,7 +90,7 @@ class GoFishState(State):
         self.allocate("history")
 
 
-def tables(rules: Rules) -> GoFishTables:
+def tables(rules: Rules) -> dict[str, GoFishTables]:
     made = GoFishTables()
     made.fill_common(rules.players, rules.count("play.max_turns"), list(PACK))
     made.deal_cards = rules.count("deal.cards")
@@ -106,4 +106,4 @@ def tables(rules: Rules) -> GoFishTables:
         made.wishes[face].fill_face(face)
         if not made.exact:
             made.wishes[face].suit = NO_SUIT
-    return made
+    return {"rules": made}

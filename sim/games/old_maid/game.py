@@ -8,21 +8,35 @@ from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import JOKER, MAX_DECK, RANKS, rank_word
 from simcards.sim.engine import game_metrics
+from simcards.sim.engine.capabilities import (
+    DealtLuck,
+    SeatStudy,
+)
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game_metrics import Scoring, Words
 from simcards.sim.games.old_maid.exact import first_seat_loses
 from simcards.sim.games.old_maid.keys import KEYS, maid, packs, paired_ranks, whole_deck
-from simcards.sim.rules.keys import Value
+from simcards.sim.rules.keys import NO_LAPSES, Value
 from simcards.sim.support.words import capital, counted, listed, number
 
 if TYPE_CHECKING:
     from simcards.sim.engine.state import State
 
 
+def _exact(rules: Rules) -> dict[str, list[float]]:
+    # A cap cuts hands short, which the formula leaves out. At 5,000 turns that chance is below any rounding.
+    if rules.players != 2 or rules.count("play.max_turns") < 5000:
+        return {}
+    copies = rules.count("deck.suits") * packs(rules)
+    loses = float(first_seat_loses(len(paired_ranks(rules)), copies, rules.count("play.first_offer")))
+    return {"win": [1 - loses, loses], "kept_maid": [loses, 1 - loses]}
+
+
 class OldMaid(Game):
     name = "old-maid"
     title = "Old Maid"
-    behaviour = 1
+    words = Words("one card taken", "Cards move when they are dealt or taken.", finish="go out", finishing="going out")
     seats = range(2, 25)
     keys = KEYS
     baseline = "old-maid"
@@ -47,18 +61,18 @@ class OldMaid(Game):
     deal_columns = ("dealt_maid",)
     seat_shares = MappingProxyType({"win": "goes out first", "kept_maid": "keeps the maid"})
     reference = None
-    turn_is = "one card taken"
-    moves = game_metrics.Moves(("turns",), "Cards move when they are dealt or taken.")
-    scoring = game_metrics.Scoring("kept_maid", "maids", 5)
-    table_sizes = (2, 3, 4, 5, 6, 7, 8)
-    dealt_luck = game_metrics.DealtLuck("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
+    moved_columns = ("turns",)
+
+    no_lapses = NO_LAPSES
+    seat_study = SeatStudy((2, 3, 4, 5, 6, 7, 8), _exact)
+    dealt_luck = DealtLuck("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
 
     def load_engine(self) -> Engine[State]:
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.old_maid import decisions, machine, notation, state
 
         return Engine(
-            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, None, None, cards_held
+            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, cards_held
         ).general()
 
     def problems(self, rules: Rules) -> list[str]:
@@ -116,13 +130,8 @@ class OldMaid(Game):
             "The end": ["The first player to run out wins. The last, left with the maid, loses."],
         }
 
-    def exact(self, rules: Rules) -> dict[str, list[float]]:
-        # A cap cuts hands short, which the formula leaves out. At 5,000 turns that chance is below any rounding.
-        if rules.players != 2 or rules.count("play.max_turns") < 5000:
-            return {}
-        copies = rules.count("deck.suits") * packs(rules)
-        loses = float(first_seat_loses(len(paired_ranks(rules)), copies, rules.count("play.first_offer")))
-        return {"win": [1 - loses, loses], "kept_maid": [loses, 1 - loses]}
+    def scoring(self, rules: Rules) -> Scoring:
+        return Scoring("kept_maid", "maids", 5)
 
     def versions(self, rules: Rules) -> list[Rules | str]:
         return [

@@ -35,9 +35,9 @@ class OldMaidState(State):
         """There is nothing to track."""
 
 
-def tables(rules: Rules) -> OldMaidTables:
+def tables(rules: Rules) -> dict[str, OldMaidTables]:
     made = OldMaidTables()
     made.fill_common(rules.players, rules.count("play.max_turns"), whole_deck(rules))
     made.maid = maid(rules)
     made.first_offer = rules.count("play.first_offer")
-    return made
+    return {"rules": made}

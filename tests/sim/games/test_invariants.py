@@ -73,8 +73,9 @@ def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance)
     )
     has_winner = seats["win"].sum(axis=1) == WHOLE_WIN
     assert (has_winner | (seats["win"].sum(axis=1) == 0)).all() and has_winner[hands["outcome"] == 0].all()
-    for outcome, name in ((1, "blocked"), (2, "capped")):
-        assert lineup.game.may_win_unfinished(lineup.rules, name) or not has_winner[hands["outcome"] == outcome].any()
+    scoring = lineup.rules.scoring
+    assert scoring.if_blocked != "have no winner" or not has_winner[hands["outcome"] == 1].any()
+    assert scoring.for_places or not has_winner[hands["outcome"] == 2].any()
     assert (seats["place"][seats["win"] > 0] == 1).all() and (seats["place"].min(axis=1) == 1).all()
     assert (hands["choices"] <= hands["turns"]).all() and (hands["turns"][hands["outcome"] == 2] == 150).all()
     named = hands["winner"] >= 0

@@ -1,0 +1,43 @@
+"""The keys of Go Fish."""
+
+from simcards.sim.rules.keys import COMMON_KEYS, Choice, Count, Flag, Keys
+
+KEYS: Keys = {
+    "deal.cards": Count(
+        5,
+        "cards each, from one pack; 0 deals them all",
+        high=26,
+        names={0: "all cards are dealt"},
+        phrase="{count:card} each",
+    ),
+    "ask.exact": Flag(
+        False,
+        "ask for one card instead of a rank",
+        names={True: "ask for one card", False: "ask for a rank"},
+        plain_names={True: "ask for an exact card, such as the 7♥"},
+    ),
+    "play.lucky_again": Flag(
+        True,
+        "drawing what you asked for earns another ask",
+        names={True: "a lucky draw asks again", False: "a lucky draw ends the turn"},
+    ),
+    "play.next": Choice(
+        "left",
+        "after a miss the turn goes left, or to the player asked",
+        ("left", "asked"),
+        names={"left": "the turn goes left", "asked": "the turn goes to the player asked"},
+    ),
+    "play.refill": Count(
+        0,
+        "cards drawn by a player who runs out; with 0 he is out",
+        high=52,
+        names={0: "an empty hand is out"},
+        phrase="an empty hand draws {number}",
+        plain_names={0: "whoever runs out of cards is out"},
+        plain_phrase="whoever runs out draws {count:card}",
+    ),
+    "calls.foul": Count(
+        1, "books given up for a foul", high=13, names={0: "a foul is free"}, phrase="a foul costs {count:book}"
+    ),
+    **COMMON_KEYS,
+}
