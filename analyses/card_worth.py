@@ -88,7 +88,7 @@ class _Counter:
         return found
 
 
-def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Sums:
+def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
     logged = event_batches.log_hands(lineup, numbers, stop)
     counter, groups = _Counter(logged, lineup.rules), logged.rows.numbers % GROUPS
 

@@ -13,7 +13,8 @@ from simcards.sim.engine.state import State, is_legal, mover, seed_position, see
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import blank_like
-from simcards.sim.running.batch import Numbers, stepping
+from simcards.sim.running.batch import Numbers
+from simcards.sim.running.loop import stepping
 from simcards.sim.running.totals import GROUPS
 from simcards.strategies.definition import Strategy
 from simcards.strategies.search.rollouts import Seating, copy_hand, rollout_kernels, stand_in

@@ -84,7 +84,7 @@ def _as_text(line: MoveLine) -> str:
 
 
 def _judge_deals(
-    situation: Situation, move_lines: Sequence[MoveLine], lineup: Lineup, deals: range, stop: Numbers | None
+    situation: Situation, move_lines: Sequence[MoveLine], lineup: Lineup, deals: range, stop: Numbers
 ) -> Floats:
     state = situation.set_up(lineup, lineup.new_state(tracking=True)).state
     return line_wins(state, reference_player(lineup.game).strategy, move_lines, lineup.seed, deals)

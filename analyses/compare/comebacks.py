@@ -12,10 +12,10 @@ from simcards.sim.running.runner import Runner
 from simcards.sim.running.totals import GROUPS
 
 
-def _sums(lineup: Lineup, numbers: range, stop: Numbers | None) -> Floats:
-    """By line of a course, and group."""
-    courses = comebacks.follow(lineup, numbers, stop)
-    return np.array([np.bincount(courses.numbers % GROUPS, line, GROUPS) for line in courses.lines])
+def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
+    """By line and group."""
+    groups = np.array(numbers) % GROUPS
+    return np.array([np.bincount(groups, line, GROUPS) for line in comebacks.follow(lineup, numbers, stop)])
 
 
 def course_lines(runner: Runner, lineup: Lineup, hands: int) -> Lines:

@@ -5,7 +5,7 @@ play each lineup once, keep all workers busy, and repeat an experiment with more
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -118,14 +118,10 @@ class Lab:
         """Free the memory of what has been measured."""
         self._measured.clear()
 
-    def trials_in(self, experiments: Sequence[Planned]) -> Iterator[Trial]:
-        """Those that are still to be played."""
-        yield from self._unplayed(
-            probe for planned in experiments for probe in planned.experiment.plan(planned.hands).values()
-        )
-
     def hands_in(self, experiments: Sequence[Planned]) -> int:
-        return sum(trial.hands for trial in self.trials_in(experiments))
+        """Those that are still to be played."""
+        probes = (probe for planned in experiments for probe in planned.experiment.plan(planned.hands).values())
+        return sum(trial.hands for trial in self._unplayed(probes))
 
     def _outcome(self, planned: Planned, probes: Mapping[Any, Probe[Any]], precision: float | None) -> Outcome:
         readings = self.read_all(probes)

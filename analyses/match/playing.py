@@ -10,7 +10,7 @@ from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.analyses.stats.metrics import minutes_of
 from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
-from simcards.sim.running.batch import Numbers, Rows, play, split
+from simcards.sim.running.batch import NEVER_STOP, Numbers, Rows, play, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.totals import GROUPS
@@ -87,7 +87,7 @@ class Matches:
     target: int | None
     checkpoints: Sequence[int]  # the rounds after which wins are counted
 
-    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, tally: Tally, stop: Numbers | None) -> None:
+    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, tally: Tally, stop: Numbers) -> None:
         """Play each match once, beginning with everyone `first` seats to the left."""
         rules = lineup.rules
         groups = numbers % GROUPS
@@ -120,7 +120,7 @@ class Matches:
         np.add.at(tally.wins[-1], groups, _win_shares(scores, rules))
         tally.lengths += np.bincount(rounds, minlength=MAX_ROUNDS + 1)
 
-    def play(self, lineup: Lineup, matches: range, stop: Numbers | None = None) -> Tally:
+    def play(self, lineup: Lineup, matches: range, stop: Numbers = NEVER_STOP) -> Tally:
         """Play each match once with every first dealer, on the same deals."""
         tally = Tally.empty(len(self.checkpoints), lineup.rules.players)
         for first in range(lineup.rules.players):

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import Protocol
 
 from simcards.analyses.answers import Setup
@@ -104,7 +103,6 @@ def _with_noun(number: str, noun: str) -> str:
 WIN = Unit("Wins", share=True)
 GAIN = Unit("Gain in wins", share=True, signed=True)
 COUNT = Unit("")
-DIFFERENCE = Unit("", signed=True)
 
 
 def units_of(setup: Setup) -> dict[str, Unit]:
@@ -112,14 +110,6 @@ def units_of(setup: Setup) -> dict[str, Unit]:
         metric.name: Unit(metric.label, metric.share, metric.kind in ("edge", "skill"), metric.meaning)
         for metric in metrics_of(setup.game, setup.commands.own_metrics)
     }
-
-
-def rough_share(share: float) -> str:
-    """With two digits, however small it is, and never 100% unless it is all."""
-    percent = 100 * share
-    if 99 < percent < 100:
-        return "over 99%"
-    return f"{percent:.0f}%" if percent >= 10 else f"{Decimal(f'{percent:.2g}'):f}%"
 
 
 def fair_share(players: int) -> str:

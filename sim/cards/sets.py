@@ -1,7 +1,7 @@
 """Sets of faces and of ranks. In a set of ranks, each stands where its lowest face does."""
 
-from simcards.sim.cards.faces import JOKER, KING, NO_FACE, ONE_RANK, ONE_SUIT, CardSet, face_of
-from simcards.sim.native.bits import each, only, size_of
+from simcards.sim.cards.faces import JOKER, NO_FACE, ONE_RANK, ONE_SUIT, CardSet, face_of
+from simcards.sim.native.bits import each, size_of
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import Stream, below, pick
 from simcards.sim.native.structs import Ints
@@ -32,11 +32,6 @@ def faces_in(ranks: CardSet) -> CardSet:
 def of_rank(rank: int) -> CardSet:
     """The four faces of a rank that is no joker."""
     return ONE_RANK << face_of(rank, 0)
-
-
-@kernel
-def of_any_rank(rank: int) -> CardSet:
-    return of_rank(rank) if rank <= KING else only(face_of(rank, 0))
 
 
 @kernel

@@ -9,21 +9,20 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
-from simcards.sim.engine.state import START_OF_TURN, State, begin_hand, is_legal, mover
-from simcards.sim.native import cache
-from simcards.sim.native.bits import each, lowest, rarely
-from simcards.sim.native.calls import call_address
-from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.engine.state import START_OF_TURN, State
+from simcards.sim.native.jit import entry, named
 from simcards.sim.rules.own_effects import EffectRaised
 from simcards.sim.running import special_kernels
-from simcards.sim.running.lineup import Lineup, new_state
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.loop import FAILED, OVER, hand_loop
 from simcards.sim.support.errors import SimcardsError
 
 Block = NDArray[np.int32]
 Numbers = NDArray[np.int64]
 BATCH = 25_000  # hands of `random`: a small fraction of a second
+NEVER_STOP = np.zeros(1, np.int64)  # as the flag that calls a task off
 _IDLE = -1
 
 
@@ -66,36 +65,11 @@ class Rows:
 
 
 @functools.cache
-def stepping(game: Game) -> Callable[[State], bool]:
-    """A kernel that makes the next move. It returns False if the strategy failed."""
-    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
-
-    def step(state: State) -> bool:
-        legal = state.position.legal
-        if legal & ~automatic:
-            move = call_address(mover(state).address, state)
-            if rarely(not is_legal(legal, move)):
-                return False
-        else:
-            move = lowest(legal)
-        apply(state, move)
-        return True
-
-    return kernel(named(step, game.name))
-
-
-@kernel
-def write_rows(state: State, rows: Record, index: int, hands: Block, seats: Block) -> None:
-    for column in range(len(hands)):
-        hands[column, index] = rows.hand[column]
-    for seat in each(state.rules.everyone):
-        for column in range(len(seats)):
-            seats[column, index, seat] = rows.seats[column][seat]
-
-
-@functools.cache
 def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Block, Numbers], tuple[int, int]]:
-    machine = Bundle(game.name, deal=game.engine.machine.deal, step=stepping(game), record=game.engine.machine.record)
+    def is_in_mid_turn(state: State, notes: None) -> bool:
+        return state.position.phase != START_OF_TURN  # within a turn, one branch foretells the next
+
+    loop = hand_loop(game, is_in_mid_turn)
 
     def play_batch(
         state: State, other: State, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers
@@ -108,21 +82,17 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Bl
         index = other_index = _IDLE
         started = 0
         while True:
-            if state.position.legal:
-                if not machine.step(state):
-                    return index, state.position.turn
-                if state.position.phase != START_OF_TURN:
-                    continue  # within a turn, one branch foretells the next
-            else:
+            status = loop.play_on(state, None)
+            if status == FAILED:
+                return index, state.position.turn
+            if status == OVER:
                 if index != _IDLE:
-                    machine.record(state, rows)
-                    write_rows(state, rows, index, hands, seats)
+                    loop.finish(state, rows, index, hands, seats)
                     index = _IDLE
                 if started < len(numbers) and not stop[0]:
                     index = started
                     started += 1
-                    begin_hand(state, seed, numbers[index])
-                    machine.deal(state)
+                    loop.begin(state, seed, numbers[index])
                 elif other_index == _IDLE:
                     return started, 0
             state, other = other, state
@@ -153,21 +123,10 @@ def _play_into(rows: Rows, lineup: Lineup, stop: Numbers) -> tuple[int, int]:
     return play_batch(state, state.copy(), *job)
 
 
-def has_engine(game: Game) -> bool:
-    return cache.holds(_batch_kernel(game))
-
-
-def compile_engine(rules: Rules) -> None:
-    """Without any strategy."""
-    rows = empty_rows(Lineup(rules, (), 0), range(0))
-    state = new_state(rules)
-    _batch_kernel(rules.game)(state, state, 0, rows.numbers, rows.hands, rows.seats, np.zeros(1, np.int64))
-
-
 def fails(lineup: Lineup, hand: int) -> bool:
     """Whether a strategy or an effect fails in this hand."""
     try:
-        finished, _ = _play_into(empty_rows(lineup, range(hand, hand + 1)), lineup, np.zeros(1, np.int64))
+        finished, _ = _play_into(empty_rows(lineup, range(hand, hand + 1)), lineup, NEVER_STOP)
     except EffectRaised:
         return True
     return not finished
@@ -191,11 +150,9 @@ def explaining_effects(lineup: Lineup, numbers: Numbers) -> Iterator[None]:
         raise _failure_of_effect(lineup, numbers) from None
 
 
-def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> Rows:
+def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> Rows:
     """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
     rows = empty_rows(lineup, numbers)
-    if stop is None:
-        stop = np.zeros(1, np.int64)
     for player in lineup.players:
         if its_rows := player.play_batch(lineup, rows.numbers, stop):
             return cast(Rows, its_rows)

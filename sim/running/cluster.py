@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simcards.sim.native.cache import source_hash
-from simcards.sim.running.batch import BATCH, Rows, play
+from simcards.sim.running.batch import BATCH, NEVER_STOP, Rows, play
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.pickling import pack, unpack
 from simcards.sim.running.workers import Output, Task
@@ -40,7 +40,7 @@ def _run_remotely(pickled: bytes, numbers: range, engine: str) -> Any:
     task, lineup, sample = unpack(pickled)
     if sample:
         _prove(lineup, sample)
-    return task(lineup, numbers, None)
+    return task(lineup, numbers, NEVER_STOP)
 
 
 class Cluster:

@@ -1,36 +1,36 @@
-"""The course of hands: who leads part of the way through, and how large hands get."""
+"""Playing hands to see who leads part of the way through, and how large hands get."""
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from simcards.sim.engine.columns import CAPPED, CARDS_LEFT, WIN
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
-from simcards.sim.engine.state import State, begin_hand
+from simcards.sim.engine.state import State
 from simcards.sim.native.bits import each, has
-from simcards.sim.native.jit import Bundle, entry, kernel, named
-from simcards.sim.running.batch import Block, Numbers, Stopped, explaining_effects, stepping
+from simcards.sim.native.jit import entry, kernel, named
+from simcards.sim.running.batch import Block, Numbers, Stopped, explaining_effects
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.loop import FAILED, hand_loop
 
 QUARTERS = (1, 2, 3)
-# The lines of a course. The last two begin a run with one for each quarter.
+# The lines that `follow` gives. The last two begin a run with one for each quarter.
 ENDED, LARGEST, LEADER_WINS = range(3)
 HAS_LEADER = LEADER_WINS + len(QUARTERS)
 _LINES = HAS_LEADER + len(QUARTERS)
 _OUT_OF_THE_RACE = 1 << 14
 
 
-@dataclass(frozen=True)
-class Standings:
-    numbers: Numbers
-    lines: Block  # [line, hand]; wins are in the parts of WHOLE_WIN, and a capped hand is all 0
-
-
 @kernel
 def _sum_up(state: State, rows: Record, standings: Block, line: Block) -> None:
+    if state.position.outcome == CAPPED:
+        line[LARGEST] = 0
+        return
+    line[ENDED] = 1
+    for seat in each(state.rules.everyone):
+        line[LARGEST] = max(line[LARGEST], rows.seats[CARDS_LEFT][seat])
     for place, quarter in enumerate(QUARTERS):
         standing = standings[state.position.turns * quarter // 4]
         best, leader, tied = _OUT_OF_THE_RACE + 1, 0, 0
@@ -45,47 +45,36 @@ def _sum_up(state: State, rows: Record, standings: Block, line: Block) -> None:
 
 @functools.cache
 def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block, Numbers], int]:
-    engine = game.engine
-    machine = Bundle(
-        f"following.{game.name}",
-        deal=engine.machine.deal,
-        step=stepping(game),
-        record=engine.machine.record,
-        standing=engine.standing,
-    )
+    standing = game.engine.standing
+
+    def note_standings(state: State, notes: tuple[Block, Block]) -> bool:
+        (standings, line), position = notes, state.position
+        for seat in each(state.rules.everyone):
+            is_racing = not has(position.knocked_out, seat)
+            standings[position.turns, seat] = standing(state, seat) if is_racing else _OUT_OF_THE_RACE
+            if position.legal:
+                line[LARGEST] = max(line[LARGEST], position.size[seat])
+        return True
+
+    loop = hand_loop(game, note_standings)
 
     def follow_hands(state: State, seed: int, numbers: Numbers, standings: Block, lines: Block, stop: Numbers) -> int:
         """Returns how many it finished. `standings` is room for each seat's after each turn."""
-        position, rows = state.position, Record()
+        rows = Record()
         for index in range(len(numbers)):
-            begin_hand(state, seed, numbers[index])
-            machine.deal(state)
-            largest = 0
-            while True:
-                for seat in each(state.rules.everyone):
-                    is_racing = not has(position.knocked_out, seat)
-                    standings[position.turns, seat] = machine.standing(state, seat) if is_racing else _OUT_OF_THE_RACE
-                if not position.legal:
-                    break
-                for seat in each(state.rules.everyone):
-                    largest = max(largest, position.size[seat])
-                if stop[0] or not machine.step(state):
-                    return index
-            if position.outcome != CAPPED:
-                machine.record(state, rows)
-                for seat in each(state.rules.everyone):
-                    largest = max(largest, rows.seats[CARDS_LEFT][seat])
-                lines[index, ENDED] = 1
-                lines[index, LARGEST] = largest
-                _sum_up(state, rows, standings, lines[index])
+            loop.begin(state, seed, numbers[index])
+            if stop[0] or loop.watch_and_play_on(state, (standings, lines[index])) == FAILED:
+                return index
+            loop.record(state, rows)
+            _sum_up(state, rows, standings, lines[index])
         return len(numbers)
 
     return entry(named(follow_hands, game.name))
 
 
-def follow(lineup: Lineup, hands: range, stop: Numbers | None = None) -> Standings:
+def follow(lineup: Lineup, hands: range, stop: Numbers) -> Block:
+    """By line and hand. Wins are in the parts of WHOLE_WIN, and a capped hand is all 0."""
     numbers = np.arange(hands.start, hands.stop, dtype=np.int64)
-    stop = np.zeros(1, np.int64) if stop is None else stop
     state = lineup.new_state()
     standings = np.empty((state.rules.max_turns + 1, lineup.rules.players), np.int32)
     lines = np.zeros((len(numbers), _LINES), np.int32)
@@ -95,4 +84,4 @@ def follow(lineup: Lineup, hands: range, stop: Numbers | None = None) -> Standin
         raise Stopped
     if finished < len(numbers):
         raise lineup.failure(state.position.turn, int(numbers[finished]))
-    return Standings(numbers, lines.T)
+    return lines.T

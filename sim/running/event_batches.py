@@ -10,21 +10,13 @@ from numpy.typing import NDArray
 from simcards.sim.engine.events import NAMES_A_SUIT, Kind, Log
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
-from simcards.sim.engine.state import MAX_SEATS, NOBODY, State, begin_hand
+from simcards.sim.engine.state import MAX_SEATS, NOBODY, State
 from simcards.sim.native.bits import has
-from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
-from simcards.sim.running.batch import (
-    Block,
-    Numbers,
-    Rows,
-    Stopped,
-    empty_rows,
-    explaining_effects,
-    stepping,
-    write_rows,
-)
+from simcards.sim.running.batch import NEVER_STOP, Block, Numbers, Rows, Stopped, empty_rows, explaining_effects
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.loop import FAILED, OVER, PAUSED, hand_loop
 from simcards.sim.support.masks import as_mask
 
 # The lines of an event batch's `entries`. INDEX is the hand's place among the batch's rows.
@@ -34,7 +26,6 @@ LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
 _GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
 _HANDS_A_PIECE = 5000  # of Eights
 _USUAL_EVENTS = 200  # in a hand of Eights
-_FULL, _FAILED, _DONE = range(3)
 
 
 @dataclass(frozen=True)
@@ -84,8 +75,10 @@ def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
 
 @functools.cache
 def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Block, Block], tuple[int, int, int]]:
-    engine = game.engine.machine
-    machine = Bundle(f"logging.{game.name}", deal=engine.deal, step=stepping(game), record=engine.record)
+    def write_down(state: State, notes: tuple[_Cursor, int, Block]) -> bool:
+        return _write_down(state.events, *notes)
+
+    loop = hand_loop(game, write_down)
 
     def log_hands(
         state: State, seed: int, numbers: Numbers, first: int, hands: Block, seats: Block, entries: Block
@@ -96,35 +89,29 @@ def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Bl
             whole = cursor.used
             cursor.step = state.events.count = 0
             clear(cursor.size)
-            begin_hand(state, seed, numbers[index])
-            machine.deal(state)
-            while True:
-                if not _write_down(state.events, cursor, index, entries):
-                    return _FULL, index, whole
-                if not state.position.legal:
-                    break
-                if not machine.step(state):
-                    return _FAILED, index, whole
-            machine.record(state, rows)
-            write_rows(state, rows, index, hands, seats)
-        return _DONE, len(numbers), cursor.used
+            loop.begin(state, seed, numbers[index])
+            status = loop.watch_and_play_on(state, (cursor, index, entries))
+            if status != OVER:
+                return status, index, whole
+            loop.finish(state, rows, index, hands, seats)
+        return OVER, len(numbers), cursor.used
 
     return entry(named(log_hands, game.name))
 
 
-def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers | None = None) -> EventBatch:
+def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> EventBatch:
     rows = empty_rows(lineup, numbers)
     state, run = lineup.new_state(events=True, compiled_events=True), _logging_kernel(lineup.game)
     room = len(numbers) * _USUAL_EVENTS * lineup.game.pace
-    pages, first, reason = [], 0, _FULL
-    while reason == _FULL:
-        if stop is not None and stop[0]:
+    pages, first, reason = [], 0, PAUSED
+    while reason == PAUSED:  # the page was full
+        if stop[0]:
             raise Stopped
         entries = np.empty((CARDS + 1, room), np.int32)
         with explaining_effects(lineup, rows.numbers):
             reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
         pages.append(entries[:, :used])
         room *= 2
-    if reason == _FAILED:
+    if reason == FAILED:
         raise lineup.failure(state.position.turn, int(rows.numbers[first]))
     return EventBatch(rows, np.concatenate(pages, axis=1))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.observing import MOVE, PHASES, Seen
-from simcards.sim.engine.state import MOVE_BITS, State
-from simcards.sim.native.bits import has, only
+from simcards.sim.engine.state import State, is_legal
+from simcards.sim.native.bits import has
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import new_state
@@ -22,8 +22,7 @@ Mask = NDArray[np.int8]
 @kernel
 def _fits(phase: int, legal: int, actions: Numbers, action: int) -> bool:
     """Without a branch, as the processor cannot predict which moves are legal."""
-    kind_of_move = actions[action, MOVE] & (only(MOVE_BITS) - 1)
-    return has(actions[action, PHASES], phase) & has(legal, kind_of_move)
+    return has(actions[action, PHASES], phase) & is_legal(legal, actions[action, MOVE])
 
 
 @functools.cache

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.native.jit import entry, kernel
-from simcards.sim.running.batch import BATCH, Block, Numbers, Rows, play, split
+from simcards.sim.running.batch import BATCH, NEVER_STOP, Block, Numbers, Rows, play, split
 from simcards.sim.running.first_movers import openers
 from simcards.sim.running.lineup import Lineup
 
@@ -128,6 +128,6 @@ def _totals_of(lineup: Lineup, rows: Rows) -> Totals:
     return with_own_metrics(totals, lineup, [rows])
 
 
-def play_totals(lineup: Lineup, numbers: range, stop: Numbers | None = None) -> Totals:
+def play_totals(lineup: Lineup, numbers: range, stop: Numbers = NEVER_STOP) -> Totals:
     pieces = (_totals_of(lineup, play(lineup, piece, stop)) for piece in split(numbers, BATCH))
     return functools.reduce(Totals.__add__, pieces)

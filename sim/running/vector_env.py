@@ -13,26 +13,29 @@ import numpy as np
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.observing import MOVE, Seen
 from simcards.sim.engine.recording import Record
-from simcards.sim.engine.state import State, begin_hand
+from simcards.sim.engine.state import State
 from simcards.sim.native.bits import has, lowest
-from simcards.sim.native.jit import Bundle, entry, named
+from simcards.sim.native.jit import entry, named
 from simcards.sim.native.structs import another_at
-from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects, stepping, write_rows
+from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.loop import FAILED, hand_loop
 from simcards.sim.running.observations import Mask, Observations, observing_kernels
 
-WAITING, OVER, REFUSED, FAILED = range(4)  # how a slot stands. REFUSED is WAITING, after an illegal action
+WAITING, OVER, REFUSED = range(3)  # how a slot stands. REFUSED is WAITING, after an illegal action
 ADDRESS, OUTSIDE, NUMBER, STATUS, TURN = range(5)  # the lines of `HandVector.slots`
 _NO_SLOT = -1
 
 
 @functools.cache
 def _advancing_kernel(game: Game) -> Callable[..., int]:
-    engine, observations = game.engine.machine, observing_kernels(game)
-    machine = Bundle(
-        f"advancing.{game.name}", deal=engine.deal, apply=engine.apply, step=stepping(game), record=engine.record
-    )
-    automatic = engine.AUTOMATIC
+    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
+
+    def needs_no_outsider(state: State, outside: int) -> bool:
+        position = state.position
+        return not (has(outside, position.turn) and position.legal & ~automatic)
+
+    loop, observations = hand_loop(game, needs_no_outsider), observing_kernels(game)
 
     def advance(
         sample: State,
@@ -52,24 +55,18 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
             state = another_at(sample, slots[ADDRESS, slot])
             position, outside = state.position, slots[OUTSIDE, slot]
             if not len(taken):
-                begin_hand(state, seed, slots[NUMBER, slot])
-                machine.deal(state)
+                loop.begin(state, seed, slots[NUMBER, slot])
             elif 0 <= taken[place] < len(actions) and observations.is_allowed(state, actions, taken[place]):
-                machine.apply(state, actions[taken[place], MOVE])
+                apply(state, actions[taken[place], MOVE])
             else:
                 slots[STATUS, slot] = REFUSED
                 continue
-            status = WAITING
-            while position.legal and not (has(outside, position.turn) and position.legal & ~automatic):
-                if not machine.step(state):
-                    status = FAILED
-                    failed = slot if failed == _NO_SLOT else failed
-                    break
-            watcher = position.turn
+            if loop.watch_and_play_on(state, outside) == FAILED and failed == _NO_SLOT:
+                failed = slot
+            status, watcher = WAITING, position.turn
             if not position.legal:
                 status, watcher = OVER, lowest(outside)
-                machine.record(state, rows)
-                write_rows(state, rows, slot, results[0], results[1])
+                loop.finish(state, rows, slot, results[0], results[1])
             slots[STATUS, slot] = status
             slots[TURN, slot] = position.turn
             observations.look(state, watcher, actions, sights[0][slot], sights[1][slot])

@@ -1,4 +1,4 @@
-"""What plays batches: threads here, or a cluster's workers in `cluster.py`."""
+"""Starting workers: threads of this process. `cluster.py` starts tasks on Dask's workers instead."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +10,8 @@ from simcards.sim.running.batch import BATCH, Numbers, play
 from simcards.sim.running.lineup import Lineup
 
 Output = TypeVar("Output")
-# A task plays some numbers with a lineup. Its last argument, if given, is a flag that calls it off.
-Task: TypeAlias = Callable[[Lineup, range, Numbers | None], Output]
+# A task plays some numbers with a lineup. Its last argument is a flag that calls it off.
+Task: TypeAlias = Callable[[Lineup, range, Numbers], Output]
 
 
 class Workers(Protocol):

@@ -16,7 +16,6 @@ from simcards.sim.running.totals import Totals, add_up
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.manifest import Manifest
-from simcards.sim.storage.packing import Packed
 from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.storage.space import require_memory, values_a_hand
 from simcards.sim.support.errors import SimcardsError
@@ -25,26 +24,26 @@ from simcards.sim.support.errors import SimcardsError
 @dataclass(frozen=True)
 class InMemory:
     layout: Layout
-    pieces: list[Packed]
+    pieces: list[Rows]
 
     @classmethod
     def play(cls, runner: Runner, lineup: Lineup, hands: int) -> "InMemory":
         require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands.")
         pieces = next(runner.rows(lineup, [range(hands)]))
-        return cls(Layout.of(Manifest.of(lineup)), [Packed.of(rows) for rows in pieces])
+        return cls(Layout.of(Manifest.of(lineup)), list(pieces))
 
     @property
     def hands(self) -> int:
-        return self.pieces[-1].numbers.stop
+        return int(self.pieces[-1].numbers[-1]) + 1
 
     def part(self, first_hand: int) -> Rows:
         """The rows that a folder would hold in one file."""
         end = first_hand + PART
-        near = [piece.rows() for piece in self.pieces if piece.numbers[0] < end and piece.numbers[-1] >= first_hand]
+        near = [piece for piece in self.pieces if piece.numbers[0] < end and piece.numbers[-1] >= first_hand]
         return Rows.joined([rows.taken((first_hand <= rows.numbers) & (rows.numbers < end)) for rows in near])
 
     def rows(self) -> Iterator[Rows]:
-        return map(Packed.rows, self.pieces)
+        return iter(self.pieces)
 
     def frame(self, dataset: str, columns: Sequence[str] | None) -> pd.DataFrame:
         return _as_frame([self.layout.table(dataset, rows) for rows in self.rows()])

@@ -15,14 +15,11 @@ from simcards.commands.kept_hands import Kept, keep_hands
 from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
-from simcards.sim.running.lineup import Player
 from simcards.sim.running.runner import Runner
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.manifest import REPORT
 from simcards.sim.storage.space import require_disk
 from simcards.sim.support import files_read
-from simcards.strategies.catalogue import reference_player
-from simcards.strategies.head_start import compiling_ahead
 
 
 @dataclass(frozen=True)
@@ -45,23 +42,13 @@ def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[
             yield runner, folder
 
 
-def _players(job: Job, lab: Lab, plan: Plan) -> Iterator[Player]:
-    yield from job.lineup.players
-    for trial in lab.trials_in(plan.experiments):
-        yield from trial.lineup.players
-    if job.question:
-        yield reference_player(job.lineup.game)  # most that plan as they go need it
-
-
 def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
     question, lab = job.question, Lab(runner)
     plan = question.plan(lab) if question else Plan(kept_hands=job.budget.hands)
-    has_spare_core = job.spec.scheduler is None and runner.workers.count > 1
-    with compiling_ahead(job.lineup.rules, _players(job, lab, plan), has_spare_core):
-        kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
-        if question is None:
-            return _Played(None, kept)
-        outcomes = question.play(lab, plan)
+    kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
+    if question is None:
+        return _Played(None, kept)
+    outcomes = question.play(lab, plan)
     summed_up = kept.measured(job.lineup) if kept else None
     return _Played(question.summarise(outcomes, summed_up), kept)
 

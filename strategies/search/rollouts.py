@@ -10,7 +10,7 @@ from simcards.sim.native.bits import each
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import Stream
 from simcards.sim.native.structs import Row, Struct, copy, share_read_only, struct
-from simcards.sim.running.batch import stepping
+from simcards.sim.running.loop import FAILED, hand_loop
 from simcards.strategies.definition import Strategy
 
 
@@ -42,7 +42,7 @@ def rollout_kernels(policy: Strategy) -> Bundle:
     engine = game.engine
     assert engine.sampler  # a game with a policy has choices
     redeal, first_move = engine.sampler.redeal, engine.sampler.first_move
-    apply, record, step = engine.machine.apply, engine.machine.record, stepping(game)
+    apply, loop = engine.machine.apply, hand_loop(game, lambda state, notes: True)
     parameters = (*map(float, policy.parameters.values()), 0.0)  # Numba cannot index an empty tuple
 
     def seat_policy(trial: State, seating: Seating, address: int) -> None:
@@ -65,11 +65,10 @@ def rollout_kernels(policy: Strategy) -> Bundle:
         move = first_move(trial, option)
         if move != FOLLOW_PLAN:
             apply(trial, move)
-        while trial.position.legal:
-            if not step(trial):
-                raise RuntimeError("the policy failed in a rollout")
+        if loop.play_on(trial, None) == FAILED:
+            raise RuntimeError("the policy failed in a rollout")
         rows = Record()
-        record(trial, rows)
+        loop.record(trial, rows)
         return rows.seats[WIN][world.position.turn] / WHOLE_WIN
 
     owner = f"rollouts.{game.name}.{policy}"

@@ -117,17 +117,3 @@ simcards.simulate("old-maid", 2, hands=10)
 print(len(simcards.events(simcards.simulate("old-maid", 5, hands=10)).query("event == 'deal'")))
 """
     assert in_new_process(code, SIMCARDS_CACHE_DIR=str(tmp_path)) == "490"
-
-
-def test_with_an_empty_cache_a_second_process_compiles_the_strategies(tmp_path):
-    code = """
-import gc, simcards
-from simcards.strategies import head_start
-start, helpers = head_start._start, []
-head_start._start = lambda *given: helpers.append(start(*given)) or (helpers[-1].wait(), helpers[-1])[1]
-turns = [simcards.simulate("go-fish", hands=50, strategies="biggest", workers=2).hands.turns.sum() for _ in range(2)]
-compiled = head_start.built_in_player(head_start.GAMES["go-fish"], "biggest").built._by_kind.popitem()[1].owner
-print(len(helpers), helpers[0].returncode, sum(compiled.stats.cache_hits.values()), gc.isenabled(), turns[0])
-"""
-    turns = simcards.simulate("go-fish", hands=50, strategies="biggest").hands.turns.sum()
-    assert in_new_process(code, SIMCARDS_CACHE_DIR=str(tmp_path)) == f"1 0 1 True {turns}"

@@ -1,0 +1,70 @@
+"""The one loop that plays a hand in compiled code. Batches, events, comebacks, agents and rollouts all run it."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.engine.game import Game
+from simcards.sim.engine.recording import Record
+from simcards.sim.engine.state import State, begin_hand, is_legal, mover
+from simcards.sim.native.bits import each, lowest, rarely
+from simcards.sim.native.calls import call_address
+from simcards.sim.native.jit import Bundle, kernel, named
+
+OVER, PAUSED, FAILED = range(3)  # why the loop has returned. FAILED is the strategy of the seat to move
+
+
+@functools.cache
+def stepping(game: Game) -> Callable[[State], bool]:
+    """A kernel that makes the next move. It returns False if the strategy failed."""
+    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
+
+    def step(state: State) -> bool:
+        legal = state.position.legal
+        if legal & ~automatic:
+            move = call_address(mover(state).address, state)
+            if rarely(not is_legal(legal, move)):
+                return False
+        else:
+            move = lowest(legal)
+        apply(state, move)
+        return True
+
+    return kernel(named(step, game.name))
+
+
+def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
+    """The kernels below. `watch` sees the hand after each move, with the caller's `notes`, and pauses it with False."""
+    deal, step, record = game.engine.machine.deal, stepping(game), game.engine.machine.record
+    owner = f"{game.name}.{watch.__name__}"
+    kernel(named(watch, game.name))
+
+    def begin(state: State, seed: int, number: int) -> None:
+        begin_hand(state, seed, number)
+        deal(state)
+
+    def play_on(state: State, notes: object) -> int:
+        while state.position.legal:
+            if not step(state):
+                return FAILED
+            if not watch(state, notes):
+                return PAUSED
+        return OVER
+
+    def watch_and_play_on(state: State, notes: object) -> int:
+        """For a position that `watch` has not yet seen."""
+        return play_on(state, notes) if watch(state, notes) else PAUSED
+
+    def finish(state: State, rows: Record, index: int, hands: NDArray[np.int32], seats: NDArray[np.int32]) -> None:
+        record(state, rows)
+        for column in range(len(hands)):
+            hands[column, index] = rows.hand[column]
+        for seat in each(state.rules.everyone):
+            for column in range(len(seats)):
+                seats[column, index, seat] = rows.seats[column][seat]
+
+    parts = (begin, play_on, watch_and_play_on, finish)
+    return Bundle(owner, record=record, **{part.__name__: kernel(named(part, owner)) for part in parts})
