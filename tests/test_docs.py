@@ -126,7 +126,22 @@ def test_the_own_deck_in_the_manual_plays():
     assert (simcards.simulate("deck.toml", hands=50).hands.outcome == "won").all()
 
 
-def test_links_lead_somewhere():
+def anchors_in(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S)
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in re.findall("^#+ (.*)", prose, re.M)
+    }
+
+
+def test_links_lead_to_a_file_and_to_a_heading_in_it():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists() and (not anchor or anchor in anchors_in(target)), (page.name, file, anchor)
+
+
+def test_the_source_files_that_the_manual_names_exist():
+    files = [path.as_posix() for path in ROOT.glob("[!.]*/**/*.py")]
+    named = re.findall(r"\b\w+/[\w/]+\.py\b", "".join(page.read_text(encoding="utf-8") for page in PAGES))
+    assert len(named) > 30 and [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []

@@ -12,7 +12,7 @@ import numpy as np
 from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.metrics import metrics_of
 from simcards.sim.engine.game import Game
-from simcards.sim.engine.game_metrics import Metric
+from simcards.sim.engine.game_metrics import STALLED, Metric
 from simcards.sim.rulefiles.spelling import plain_key
 from simcards.sim.support.errors import SimcardsError, suggest
 
@@ -98,17 +98,16 @@ class Goal:
 
     def at_best(self, metrics: Metrics) -> dict[str, Estimate]:
         """Each metric at the end of its interval that suits the goal. Where wishes pull both ways, it stays."""
-        pulls: dict[str, set[int]] = {"stalled": {-1}}
+        pulls: dict[Metric, set[int]] = {STALLED: {-1}}
         for wish in self.wishes:
-            pulls.setdefault(wish.metric.name, set()).add(-1 if wish.at_most else 1)
+            pulls.setdefault(wish.metric, set()).add(-1 if wish.at_most else 1)
         if self.objective:
-            pulls.setdefault(self.objective.name, set()).add(self.sign)
-        by_size = {metric.name for metric in self.metrics if metric.kind == "edge"}
+            pulls.setdefault(self.objective, set()).add(self.sign)
         best = dict(metrics)
-        for name in pulls.keys() & metrics.keys():
-            size, half = abs(metrics[name].value), np.nan_to_num(metrics[name].half_width())
-            value = (size if name in by_size else metrics[name].value) + sum(pulls[name]) * half
-            best[name] = replace(metrics[name], value=max(0.0, value) if name in by_size else value)
+        for metric, signs in pulls.items():
+            estimate = metrics[metric.name]
+            value = _size(metric, estimate.value) + sum(signs) * np.nan_to_num(estimate.half_width())
+            best[metric.name] = replace(estimate, value=max(0.0, value) if metric.kind == "edge" else value)
         return best
 
     def merit(self, metrics: Metrics) -> float:

@@ -11,7 +11,7 @@ from simcards.sim.support.libraries import load_matplotlib
 from simcards.strategies.parameters import Parameter
 from simcards.strategies.player import Entrant
 
-POPULATION = 20
+_POPULATION = 20
 
 
 def _step(parameter: Parameter, start: float) -> float:
@@ -59,7 +59,7 @@ class ParameterSpace:
         chance = np.random.default_rng(seed)
         options = {
             "bounds": [[*lows, -math.inf], [*highs, math.inf]],
-            "popsize": POPULATION,
+            "popsize": _POPULATION,
             "randn": lambda *shape: chance.standard_normal(shape),
             "seed": math.nan,
             "verbose": -9,

@@ -6,6 +6,7 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,6 @@ _TIPS_DIVISOR = 2  # and its tips that much fewer
 # A generation is a race. All play a part of the hands; then the best so many go on, each to a larger part.
 _FIRST_DIVISOR = 4
 _LATER_ROUNDS = ((10, 2), (4, 1))
-_BUDGETS_A_GENERATION = 10  # (POPULATION + 2) / 4 + 10 / 4 + 4 / 2
 _EARLY_DIVISOR = 2  # in the first half of the search, candidates differ so much that fewer hands tell them apart
 
 Label = tuple[str, str]  # a case, or the tip about a parameter
@@ -141,7 +141,7 @@ class Tune(Question[Searched, Tuning]):
         optimiser = space.optimiser(self.lineup.seed)
         centres = []
         history = []
-        lab.runner.progress.expect(_BUDGETS_A_GENERATION * sum(map(self._most_hands, range(self.generations))))
+        budgets = list(accumulate(map(self._most_hands, range(self.generations))))
         for generation in range(self.generations):
             points = optimiser.ask()
             players = [*map(space.player_at, points), space.player_at(optimiser.result.xfavorite), self.hero]
@@ -152,7 +152,7 @@ class Tune(Question[Searched, Tuning]):
                 optimiser.tell(points, ranks)
             centres.append(optimiser.result.xfavorite)
             history.append(Line({"generation": generation}, "gain", replace(centre - start, tested=False)))
-        lab.runner.progress.estimate(1.0)
+            lab.runner.progress.estimate(budgets[generation] / budgets[-1])
         # The centre wanders with the luck of each generation; its late average is steadier.
         last_third = centres[-math.ceil(self.generations / 3) :]
         return space.player_at(np.mean(last_third, axis=0)), history

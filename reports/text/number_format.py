@@ -89,15 +89,9 @@ class Unit:
             return "too few hands for an interval"
         return f"{self._shown(row.low, row)} to {self._shown(row.high, row)}"
 
-    def both(self, row: Interval, noun: str = "") -> str:
-        """`49.3 turns (49.2 to 49.4)`."""
-        if math.isnan(row.estimate):
-            noun = ""
-        return f"{_with_noun(self.value(row), noun)} ({self.interval(row)})"
-
-
-def _with_noun(number: str, noun: str) -> str:
-    return f"{number} {noun.removesuffix('s') if number == '1' else noun}" if noun else number
+    def both(self, row: Interval) -> str:
+        """`49.3 (49.2 to 49.4)`."""
+        return f"{self.value(row)} ({self.interval(row)})"
 
 
 WIN = Unit("Wins", share=True)

@@ -167,7 +167,7 @@ class Engine(Generic[GameState]):
     notation: Callable[[Rules], Notation[GameState]]
     standing: Callable[[GameState, int], int]  # a kernel: how a seat stands in mid-hand. The lowest leads
 
-    # Capabilities. A game in which somebody has a choice offers the first two.
+    # Capabilities. `search` needs the first, and agents the second.
     sampler: Sampler[GameState] | None = None
     observer: Observer[GameState, Rules] | None = None
     adviser: Callable[[Rules], Adviser[GameState]] | None = None

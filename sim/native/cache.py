@@ -1,13 +1,14 @@
-"""Where compiled code is kept between runs."""
+"""Keeping compiled code between runs. Numba's own cache would miss an edit to a callee, and heed one to a comment."""
 
 import functools
 import hashlib
+import inspect
 import os
 import pickle
 import re
 import shutil
+import sys
 import tempfile
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,58 +17,105 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core.caching import FunctionCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 
+from simcards.sim.native import sources
+from simcards.sim.native.fields import Ref
 from simcards.sim.support.errors import log
 
-_OUR_FOLDER = re.compile(r"[0-9a-f]{16}-numba\d.*")
+_OURS = re.compile(r"[0-9a-f]{16}-numba\d.*")  # a file, or the folder of an earlier release
 _KEPT_SECONDS = 14 * 24 * 3600
-_cache_setting = threading.RLock()
+_CHECKSUM_BYTES = 32
+
+
+def _prune(folder: Path) -> None:
+    """Remove what has not been used lately. The folder may be shared with other programs."""
+    for path in folder.iterdir():
+        if _OURS.fullmatch(path.name) and time.time() - path.stat().st_mtime > _KEPT_SECONDS:
+            remove = shutil.rmtree if path.is_dir() else os.remove
+            remove(path)
 
 
 @functools.cache
-def source_hash() -> str:
-    """Numba notices edits only to an entry's own file, so the cache folder is named after all kernel sources."""
-    sim = Path(__file__).parent.parent
-    sources = [*sim.rglob("*.py"), *(sim.parent / "strategies").rglob("*.py")]
-    digest = hashlib.sha256()
-    for path in sorted(sources, key=Path.as_posix):
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
-
-
-def _prune(root: Path) -> None:
-    """Remove what other versions left and have not used lately. The root may be shared with other programs."""
-    for folder in root.iterdir():
-        if _OUR_FOLDER.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-@functools.cache
-def cache_folder() -> str:
-    root = os.environ.get("SIMCARDS_CACHE_DIR") or numba.config.CACHE_DIR or platformdirs.user_cache_dir("simcards")
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = Path(root, f"{source_hash()}-numba{numba.__version__}{checked}")
+def cache_folder() -> Path:
+    given = os.environ.get("SIMCARDS_CACHE_DIR") or numba.config.CACHE_DIR
+    folder = Path(given or platformdirs.user_cache_dir("simcards")).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        log.info("Cannot write to %s, so every run compiles anew. Set SIMCARDS_CACHE_DIR to mend that.", root)
-        return _temporary_folder().name
+        log.info("Cannot write to %s, so every run compiles anew. Set SIMCARDS_CACHE_DIR to mend that.", folder)
     with suppress(OSError):
-        os.utime(folder)  # marks it as used
-        _prune(folder.parent)
-    return str(folder)
+        _prune(folder)
+    return folder
 
 
-def is_lasting() -> bool:
-    """Whether other processes use the same cache."""
-    return bool(_OUR_FOLDER.fullmatch(Path(cache_folder()).name))
+def _path(key: str) -> Path:
+    return cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}-numba{numba.__version__}"
 
 
-def holds(dispatcher: Any) -> bool:
-    """Whether an entry has been compiled, here or in an earlier run."""
-    return bool(dispatcher.overloads) or any(Path(cache_folder()).glob(f"*/*.{dispatcher.py_func.__qualname__}-*.nbi"))
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).digest()
+
+
+def load(key: str) -> Any:
+    """None if it is missing or damaged."""
+    try:
+        stored = _path(key).read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    if checksum != _checksum(key, content):
+        return None
+    with suppress(OSError):
+        os.utime(_path(key))  # marks it as used
+    return pickle.loads(content)
+
+
+def save(key: str, value: object) -> None:
+    content = serialize.dumps(value)
+    with suppress(OSError):
+        _path(key).write_bytes(_checksum(key, content) + content)
+
+
+@functools.cache
+def _code_hash(folders: frozenset[Path]) -> str:
+    files = sources.files_behind(folders)
+    text_key = f"{sys.version} {sources.text_hash(files)}"
+    code_hash: str | None = load(text_key)
+    if code_hash is None:
+        code_hash = sources.code_hash(files)
+        save(text_key, code_hash)
+    return code_hash
+
+
+def key_of(function: Any, argument_types: tuple[Any, ...], codegen: Any) -> str:
+    """It differs whenever the machine code would, provided that `named` has told generic kernels apart."""
+    structs = [kind.layout for kind in argument_types if isinstance(kind, Ref)]
+    folders = frozenset(Path(inspect.getfile(part)).parent for part in (function, *structs))
+    machine = (sys.version, codegen.magic_tuple(), numba.config.BOUNDSCHECK)
+    return f"{function.__module__}.{function.__qualname__} {argument_types} {machine} {_code_hash(folders)}"
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """It takes the place of a dispatcher's own."""
+
+    def __init__(self, function: Any) -> None:
+        self._function = function
+
+    def _key(self, signature: Any, context: Any) -> str:
+        return key_of(self._function, tuple(getattr(signature, "args", signature)), context.codegen())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        stored = load(self._key(signature, context))
+        return stored and CompileResult._rebuild(context, *stored)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not compiled.library.has_dynamic_globals:  # addresses that hold only in this process
+            save(self._key(signature, compiled.target_context), compiled._reduce())
 
 
 @functools.cache
@@ -76,40 +124,12 @@ def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
 
 
 @contextmanager
-def _caching_in(folder: str) -> Iterator[None]:
-    with _cache_setting:
-        theirs = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = folder
-        try:
-            yield
-        finally:
-            numba.config.CACHE_DIR = theirs
-
-
-@contextmanager
 def throwaway_cache() -> Iterator[None]:
     """For a user's helpers under `njit(cache=True)`: Numba would miss an edit to another file that they use."""
-    with _caching_in(tempfile.mkdtemp(dir=_temporary_folder().name)):
+    cache_folder()  # settled before the setting changes
+    theirs = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = tempfile.mkdtemp(dir=_temporary_folder().name)
+    try:
         yield
-
-
-class _MendingCache(FunctionCache):  # type: ignore[misc]
-    """Takes a damaged file for a missing one, and a failure to write for no cache."""
-
-    def load_overload(self, signature: object, context: object) -> object:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling raises many kinds
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: object, compiled: object) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().save_overload(signature, compiled)
-
-
-def keep_in_cache(dispatcher: Any) -> None:
-    """As `cache=True` would, but in our folder."""
-    with _caching_in(cache_folder()):
-        dispatcher._cache = _MendingCache(dispatcher.py_func)
+    finally:
+        numba.config.CACHE_DIR = theirs

@@ -6,13 +6,9 @@ goes on with the entry as it is.
 
 import ctypes
 import hashlib
-import os
-import pickle
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from llvmlite import binding
@@ -20,13 +16,11 @@ from numba import _dynfunc
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 
-from simcards.sim.native import fields
-from simcards.sim.native.cache import cache_folder
+from simcards.sim.native import cache, fields
 from simcards.sim.native.calls import Addressed
 from simcards.sim.native.structs import ReadOnly
 from simcards.sim.support.errors import log
 
-_MOST_FILES = 200  # of about 100 KB each
 _CALL_BY_ADDRESS = re.compile(r"call i32 (%[-\w.$]+)\(")
 _ENVIRONMENT = re.compile(r"^(@\S*NumbaEnv\S*) = common .*$", re.M)
 _LOAD = re.compile(r"= load (?P<kind>ptr|i\d+), .*!tbaa (?P<tag>!\d+).*")
@@ -146,51 +140,27 @@ def _compiled(general: Any, known: Known, name: str) -> Any:
     return library
 
 
-def _name(general: Any, known: Known) -> str:
+def _key(entry: Any, general: Any, known: Known) -> str:
     """It differs whenever the machine code would."""
     functions = [code.fndesc.mangled_name for code in (general, *(callee.code for callee in known.callees))]
     links = {field: hashlib.sha256(struct).hexdigest() for field, struct in known.links.items()}
-    parts = [functions, general.library.codegen.magic_tuple(), links, dict(known.flags)]
-    return f"folded_{hashlib.sha256(repr(parts).encode()).hexdigest()[:24]}"
-
-
-def _path(name: str) -> Path:
-    return Path(cache_folder(), f"{name}.bin")
-
-
-def _load(general: Any, name: str) -> Any:
-    """None if it is missing or damaged."""
-    with suppress(OSError):
-        stored = _path(name).read_bytes()
-        checksum, content = stored[:32], stored[32:]
-        if hashlib.sha256(content).digest() == checksum:
-            os.utime(_path(name))
-            return general.library.codegen.unserialize_library(pickle.loads(content))
-    return None
-
-
-def _save(library: Any, name: str) -> None:
-    content = pickle.dumps(library.serialize_using_object_code())
-    with suppress(OSError):
-        _path(name).write_bytes(hashlib.sha256(content).digest() + content)
-        newest_first = sorted(_path(name).parent.glob("folded_*"), key=os.path.getmtime, reverse=True)
-        for old in newest_first[_MOST_FILES:]:
-            old.unlink()
+    of_entry = cache.key_of(entry.py_func, general.signature.args, general.library.codegen)
+    return f"{of_entry} {functions} {links} {dict(known.flags)}"
 
 
 def folded(entry: Any, sample: Sequence[object], known: Known, may_compile: bool) -> Callable[..., Any] | None:
     """A twin of `entry` for arguments of the types in `sample`, from the cache or else newly compiled."""
     try:
         general = entry.overloads[tuple(map(entry.typeof_pyval, sample))]
-        name, is_kept = _name(general, known), all(callee.is_cached for callee in known.callees)
-        if not may_compile and not (is_kept and _path(name).exists()):
+        key, is_kept = _key(entry, general, known), all(callee.is_cached for callee in known.callees)
+        name = f"folded_{hashlib.sha256(key.encode()).hexdigest()[:24]}"
+        stored = cache.load(key) if is_kept else None
+        if not stored and not may_compile:
             return None
         with global_compiler_lock:
-            library = _load(general, name) if is_kept else None
-            if library is None:
-                library = _compiled(general, known, name)
-                if is_kept:
-                    _save(library, name)
+            library = general.library.codegen.unserialize_library(stored) if stored else _compiled(general, known, name)
+            if is_kept and not stored:
+                cache.save(key, library.serialize_using_object_code())
             address = library.get_pointer_to_function(name)
         if not address:
             raise LookupError("its code is missing")

@@ -13,7 +13,7 @@ import numba
 from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from simcards.sim.native.cache import keep_in_cache
+from simcards.sim.native.cache import KernelCache
 from simcards.sim.native.linking import INLINED, OUTLINED
 from simcards.sim.support.errors import SimcardsError, log
 
@@ -37,7 +37,7 @@ def dispatcher_for(function: Callable[..., Any], cached: bool, nogil: bool = Fal
         raise SimcardsError("NUMBA_DISABLE_JIT is set, but the engine runs only compiled. Unset it.")
     dispatcher = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True)(function)
     if cached:
-        keep_in_cache(dispatcher)
+        dispatcher._cache = KernelCache(function)
     return dispatcher
 
 
@@ -66,7 +66,7 @@ def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[
 
 
 def named(function: Function, owner: str) -> Function:
-    """Name one instance of a generic kernel. Cached machine code is linked by name, so two must not share one."""
+    """Name one instance of a generic kernel. Machine code is cached and linked by name, so two must not share one."""
     suffix = "".join(letter if letter.isalnum() else "_" for letter in owner)
     function.__qualname__ = f"{function.__name__}_{suffix}"
     return function
@@ -92,44 +92,26 @@ def switch(kernels: Sequence[Callable[[Argument], Returned]], owner: str) -> Cal
 
 
 class Bundle(ModuleType):
-    """The functions and constants that a generic entry is built from.
-
-    Numba keys its cache on the pickled closure, which for a function differs from process to process.
-    A bundle pickles as its name alone, so the name must say what it holds.
-    """
+    """The kernels that a generic entry is built from. Compiled code can call the attributes of a module."""
 
     def __init__(self, name: str, **members: object) -> None:
         super().__init__(name)
         self.__dict__.update(members)
 
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (self.__name__,)
 
+class _WhileCompiling(event.Listener):  # type: ignore[misc]
+    """Says once that the engine is compiled, and spares the collector's search: it takes a tenth of Numba's time."""
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    said = False
-
-    def on_start(self, happening: Any) -> None:
-        module = happening.data["dispatcher"].py_func.__module__ or ""
-        if not self.said and module.startswith("simcards.sim.") and module.endswith(".machine"):
-            self.said = True
-            log.info("Compiling the engine. This takes some seconds, once; later runs use the cache.")
-
-    def on_end(self, happening: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
-
-
-class _NoCollecting(event.Listener):  # type: ignore[misc]
-    """Numba makes millions of objects, and looking for garbage among them takes a tenth of its time."""
-
-    depth = 0  # its compiler's lock is held whenever this changes
+    has_said = False
+    depth = 0  # Numba's lock is held whenever this changes
     was_collecting = False
 
     def on_start(self, happening: Any) -> None:
-        if not self.depth and _is_ours(happening):
+        module = str(happening.data["dispatcher"].py_func.__module__)
+        if not self.has_said and module.startswith("simcards.sim.") and module.endswith(".machine"):
+            self.has_said = True
+            log.info("Compiling the engine. This takes some seconds, once; later runs use the cache.")
+        if not self.depth and module.startswith("simcards."):
             self.was_collecting = gc.isenabled()
             gc.disable()
         self.depth += 1
@@ -141,8 +123,4 @@ class _NoCollecting(event.Listener):  # type: ignore[misc]
             gc.enable()
 
 
-def _is_ours(happening: Any) -> bool:
-    return str(happening.data["dispatcher"].py_func.__module__).startswith("simcards.")
-
-
-event.register("numba:compile", _NoCollecting())
+event.register("numba:compile", _WhileCompiling())

@@ -14,10 +14,10 @@ from numba.core import cgutils
 from numba.extending import overload
 
 from simcards.sim.native import fields
-from simcards.sim.native.cache import source_hash
 from simcards.sim.native.fields import WORD, Link
 from simcards.sim.native.jit import Function, kernel, named, primitive
 from simcards.sim.native.linking import INLINED
+from simcards.sim.native.sources import SOURCE_HASH
 from simcards.sim.native.wide import WideSet, wide_row
 from simcards.sim.support.errors import SimcardsError
 
@@ -70,11 +70,11 @@ class Struct(ctypes.Structure):
 
     def __reduce__(self) -> tuple[Any, ...]:
         linked = {name: bytes(target) for name, target in self._links().items()}
-        return _unpickle, (source_hash(), type(self), bytes(self), linked)
+        return _unpickle, (SOURCE_HASH, type(self), bytes(self), linked)
 
 
 def _unpickle(version: str, cls: type[Struct], own: bytes, linked: dict[str, bytes]) -> Struct:
-    if version != source_hash():
+    if version != SOURCE_HASH:
         raise SimcardsError("This hand was pickled by another version of simcards. Make its moves again in this one.")
     restored = cls.from_buffer_copy(own)
     for name, raw in linked.items():

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from simcards.sim.native.cache import source_hash
+from simcards.sim.native.sources import SOURCE_HASH
 from simcards.sim.running.batch import BATCH, NEVER_STOP, Rows, play
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.pickling import pack, unpack
@@ -35,7 +35,7 @@ def _prove(lineup: Lineup, sample: Rows) -> None:
 
 
 def _run_remotely(pickled: bytes, numbers: range, engine: str) -> Any:
-    if engine != source_hash():
+    if engine != SOURCE_HASH:
         raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
     task, lineup, sample = unpack(pickled)
     if sample:
@@ -76,7 +76,7 @@ class Cluster:
         if task is not last_task or lineup is not last_lineup:
             self._pickled = pack((task, lineup, _sample(lineup, numbers)))
             self._packed = task, lineup
-        future = self._client.submit(_run_remotely, self._pickled, numbers, source_hash(), pure=False)
+        future = self._client.submit(_run_remotely, self._pickled, numbers, SOURCE_HASH, pure=False)
         return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Any:

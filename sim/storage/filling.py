@@ -89,8 +89,10 @@ def _totals_by_part(folder: Folder, runner: Runner, lineup: Lineup, hands: int) 
 
 def play_into(folder: Folder, runner: Runner, lineup: Lineup, hands: int) -> Totals:
     """Play whatever the folder lacks, and return the totals of its first `hands` hands."""
-    manifest = folder.manifest
-    manifest.hands = max(manifest.hands, hands, _stored_so_far(folder.path))
+    manifest, stored = folder.manifest, _stored_so_far(folder.path)
+    manifest.hands = max(manifest.hands, hands, stored)
+    if manifest.hands > stored:
+        folder.outgrow_events()
     if manifest.hands > hands:
         kept, asked = f"{manifest.hands:,}", f"{hands:,}"
         log.info("%s holds %s hands. All are kept; the results are of the first %s.", folder.path, kept, asked)
@@ -107,6 +109,8 @@ def copy_into(folder: Folder, hands: InMemory) -> None:
     layout = Layout.of(manifest)
     stored = _stored_so_far(folder.path)
     manifest.hands, manifest.hands_complete = max(hands.hands, stored), False
+    if manifest.hands > stored:
+        folder.outgrow_events()
     folder.save()
     for dataset in DATASETS:
         (folder.path / dataset).mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcards.sim.storage.files import as_bytes, checksum, contents_of, drafted, write_whole, writing_to
-from simcards.sim.storage.manifest import NAME, REPORT, Manifest, StoredAnalysis
+from simcards.sim.storage.manifest import EVENTS, NAME, REPORT, Manifest, StoredAnalysis
 from simcards.sim.support.errors import SimcardsError, log, option
 
 DATASETS = ("hands", "seats")
@@ -99,6 +99,14 @@ class Folder:
         if name not in self.manifest.files:
             self.manifest.files = sorted([*self.manifest.files, name])
             self.save()
+
+    def outgrow_events(self) -> None:
+        """Before hands are added: the file would pass for the events of them all."""
+        if EVENTS in self.manifest.files:
+            with writing_to(self.path):
+                (self.path / EVENTS).unlink(missing_ok=True)
+            self.manifest.files.remove(EVENTS)
+            log.info("The run grows, so %s is removed. `simcards events` writes it again.", self.path / EVENTS)
 
     def publish_page(self, html: str) -> Path:
         self.require_free([REPORT])

@@ -42,8 +42,12 @@ def rollout_kernels(policy: Strategy) -> Bundle:
     engine = game.engine
     assert engine.sampler  # a game with a policy has choices
     redeal, first_move = engine.sampler.redeal, engine.sampler.first_move
-    apply, loop = engine.machine.apply, hand_loop(game, lambda state, notes: True)
     parameters = (*map(float, policy.parameters.values()), 0.0)  # Numba cannot index an empty tuple
+
+    def never_pause(state: State, notes: None) -> bool:
+        return True
+
+    apply, loop = engine.machine.apply, hand_loop(game, never_pause)
 
     def seat_policy(trial: State, seating: Seating, address: int) -> None:
         trial.seats = seating.seats

@@ -125,8 +125,25 @@ def test_the_command_writes_the_same_table_and_the_folder_stays_usable(cli):
     told = cli("events", "run", "--json").json
     pd.testing.assert_frame_equal(pd.read_parquet(told["out"]), simcards.events("run"))
     assert "events" not in simcards.load("run").tables and cli("report", "run").code == 0
-    assert len(simcards.simulate("go-fish", hands=4000, out="run").hands) == 4000
-    assert not Path(told["out"]).exists() or pd.read_parquet(told["out"]).hand.max() == 2999
+
+
+@pytest.mark.parametrize(
+    "play_into_run",
+    [
+        lambda hands: simcards.simulate("go-fish", hands=hands, out="run"),
+        lambda hands: simcards.simulate("go-fish", hands=hands).save("run"),
+    ],
+    ids=["out", "save"],
+)
+def test_stored_events_stay_until_their_run_grows(cli, play_into_run):
+    play_into_run(30)
+    written = Path(cli("events", "run", "--json").json["out"])
+    for hands in (20, 30):
+        play_into_run(hands)
+        assert pd.read_parquet(written).hand.max() == 29
+    play_into_run(40)
+    assert not written.exists() and len(simcards.load("run").hands) == 40
+    assert pd.read_parquet(cli("events", "run", "--json").json["out"]).hand.max() == 39
 
 
 def test_the_command_writes_over_no_file_of_the_user(cli):

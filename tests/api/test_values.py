@@ -91,6 +91,6 @@ def test_both_go_to_a_fresh_worker_process_in_mid_hand():
 
 def test_a_pickle_from_another_version_is_refused_and_never_misread(monkeypatch):
     pickled = pickle.dumps(simcards.Table("uno"))
-    monkeypatch.setattr("simcards.sim.native.structs.source_hash", lambda: "another")
+    monkeypatch.setattr("simcards.sim.native.structs.SOURCE_HASH", "another")
     with pytest.raises(simcards.SimcardsError, match="another version of simcards"):
         pickle.loads(pickled)

@@ -55,35 +55,6 @@ def test_a_file_that_a_users_code_leaves_open_is_written_whole():
     assert Path("notes.txt").read_text() == "all of it"
 
 
-TINY_ENTRY = """
-from simcards.sim.native.jit import entry
-
-def five():
-    return 5
-
-compiled = entry(five)
-print(compiled(), sum(compiled.stats.cache_hits.values()))
-"""
-
-
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_a_truncated_cache_file_is_made_again(suffix):
-    Path("tiny.py").write_text(TINY_ENTRY)
-    assert in_new_process("import tiny", SIMCARDS_CACHE_DIR="cache") == "5 0"
-    (file,) = Path("cache").rglob(f"*.{suffix}")
-    file.write_bytes(file.read_bytes()[:40])
-    assert [in_new_process("import tiny", SIMCARDS_CACHE_DIR="cache") for _ in range(2)] == ["5 0", "5 1"]
-
-
-def test_only_our_own_unused_caches_are_pruned():
-    ages = {"0123456789abcdef-numba0.60.0": 30, "fedcba9876543210-numba0.60.0": 1, "someone-elses": 30}
-    for name, days in ages.items():
-        Path("cache", name).mkdir(parents=True)
-        os.utime(Path("cache", name), (0, time.time() - days * 24 * 3600))
-    in_new_process("from simcards.sim.native.cache import cache_folder; cache_folder()", SIMCARDS_CACHE_DIR="cache")
-    assert [Path("cache", name).exists() for name in ages] == [False, True, True]
-
-
 @pytest.mark.parametrize(
     ("groups", "files"),
     [
@@ -126,7 +97,7 @@ def test_numpy_series_and_generators_are_as_good_as_plain_values():
         simcards.simulate("ulis", strategies=iter(lambda: "random", None))
 
 
-LOOPING = """import numba, pathlib, simcards
+LOOPING = """import pathlib, sys, threading, time, simcards
 
 @simcards.strategy
 def endless(view, card):
@@ -134,7 +105,18 @@ def endless(view, card):
         view.memory[0] += 1
     return 0
 
-pathlib.Path("loaded").touch()
+def tell_when_stuck():
+    # When a thread is still in the same call of the engine or of the strategy as a moment ago.
+    earlier = set()
+    while True:
+        frames = sys._current_frames().values()
+        moving = {{frame for frame in frames if frame.f_code.co_name in ("_play_into", "call_address", "endless")}}
+        if moving & earlier:
+            return pathlib.Path("stuck").touch()
+        earlier = moving
+        time.sleep(0.2)
+
+threading.Thread(target=tell_when_stuck, daemon=True).start()
 """
 
 
@@ -157,9 +139,8 @@ def test_ctrl_c_ends_a_move_that_never_would(turns, arguments):
     command = [*COMMAND, *arguments, "--variant", "standard"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as process:
         try:
-            while not Path("loaded").exists() and process.poll() is None:
+            while not Path("stuck").exists() and process.poll() is None:
                 time.sleep(0.05)
-            time.sleep(5)
             process.send_signal(signal.SIGINT)
             said = process.communicate(timeout=60)[1]
         finally:

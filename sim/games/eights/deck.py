@@ -39,10 +39,6 @@ def card_value(rules: Rules, face: int, key: str) -> Value:
     return rules.values.get(f"cards.{cards.code(face)}.{key}", of_rank)
 
 
-def card_values(rules: Rules, face: int) -> dict[str, Value]:
-    return {key: card_value(rules, face, key) for key in CARD_KEYS}
-
-
 def skips_as_a_reverse(rules: Rules, face: int) -> bool:
     if not rules.flag("play.reverse_skips") or not card_value(rules, face, "reverse"):
         return False

@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from cheat_witness import CheatWitness
 from helpers import lineup_of, positions
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -91,6 +92,19 @@ def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance)
     assert list(told.seats.values()) == rows.seats[:, -1].tolist()
 
 
+class Deducer:
+    """In Eights and Go Fish, all that the table believes is certain."""
+
+    def follow(self, hand):
+        pass
+
+    def check(self, hand):
+        assert fits_the_beliefs(hand, hand.cards())
+
+    def check_imagined(self, hand, world):
+        assert fits_the_beliefs(hand, world.cards())
+
+
 def fits_the_beliefs(hand, cards):
     """Whether each seat's cards could be what the table has deduced, in Eights or Go Fish."""
     beliefs, is_go_fish = hand.state.beliefs, hand.rules.game.name == "go-fish"
@@ -114,16 +128,18 @@ def fits_the_beliefs(hand, cards):
 @given(chance=st.randoms(use_true_random=True))
 def test_deductions_are_true_and_imagined_deals_fit_them(base, chance):
     lineup = random_lineup(base, chance)
+    witness = CheatWitness(lineup.rules.players) if base == "cheat" else Deducer()
     for hand in positions(lineup, 1):
         if hand.is_over:
             break
-        assert base == "cheat" or fits_the_beliefs(hand, hand.cards())
+        witness.follow(hand)
+        witness.check(hand)
         if chance.random() < 0.04:
             world = copy.copy(hand)
             lineup.game.engine.sampler.redeal(world.state, Stream(chance.randrange(2**62)))
             assert all_cards(world) == all_cards(hand)
             assert hand.notation.observe(world.state, hand.turn) == hand.notation.observe(hand.state, hand.turn)
-            assert base == "cheat" or fits_the_beliefs(hand, world.cards())
+            witness.check_imagined(hand, world)
 
 
 @pytest.mark.parametrize("base", WITH_CHOICES, ids=short_name)

@@ -2,19 +2,17 @@
 
 import ctypes
 import inspect
-import os
 from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
-from helpers import in_new_process
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from simcards import SimcardsError
 from simcards.sim.native import bits, calls, fields, linking, messages, simd, streams, values
-from simcards.sim.native.cache import cache_folder, keep_in_cache, throwaway_cache
+from simcards.sim.native.cache import throwaway_cache
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import checked, kernel, outlined, switch
 from simcards.sim.native.structs import (
@@ -223,33 +221,6 @@ def test_the_cache_folder_is_read_from_the_config_when_a_function_is_decorated()
     with throwaway_cache():
         function = numba.njit(cache=True)(halve)
         assert Path(function.stats.cache_path).is_relative_to(numba.config.CACHE_DIR)
-
-
-def test_a_dispatchers_cache_can_be_replaced():
-    function = numba.njit(halve)
-    keep_in_cache(function)
-    assert Path(function.stats.cache_path).is_relative_to(cache_folder())
-
-
-BUNDLED = """
-import numba
-from simcards.sim.native.jit import Bundle, entry, kernel, named
-
-def make():
-    bundle = Bundle("bundle", helper=kernel(lambda: 5))
-    def run():
-        return bundle.helper()
-    return entry(named(run, "test"))
-
-run = make()
-print(run(), sum(run.stats.cache_hits.values()))
-"""
-
-
-def test_the_cache_is_keyed_on_the_pickled_closure_and_a_module_in_it_gives_attributes():
-    Path("bundled.py").write_text(BUNDLED)
-    printed = [in_new_process("import bundled", SIMCARDS_CACHE_DIR=os.path.abspath("cache")) for _ in range(2)]
-    assert printed == ["5 0", "5 1"]
 
 
 def test_the_compile_event_names_its_dispatcher():

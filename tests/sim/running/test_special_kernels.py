@@ -8,7 +8,7 @@ from helpers import in_new_process, lineup_of
 from random_rules import BASES, random_lineup, short_name
 
 import simcards
-from simcards.sim.native import folding
+from simcards.sim.native import cache, folding
 from simcards.sim.running import batch, special_kernels
 
 
@@ -91,11 +91,9 @@ def test_with_other_insides_it_goes_on_with_the_general_kernel(made, monkeypatch
 
 def test_a_damaged_file_in_the_cache_is_made_again(made, monkeypatch):
     lineup = lineup_of("old-maid", players=7)
-    general, saved, save = batch.play(lineup, range(100)), [], folding._save
+    general, saved, save = batch.play(lineup, range(100)), [], cache.save
     specially(monkeypatch)
-    monkeypatch.setattr(
-        folding, "_save", lambda library, name: (save(library, name), saved.append(folding._path(name)))
-    )
+    monkeypatch.setattr(cache, "save", lambda key, value: (save(key, value), saved.append(cache._path(key))))
     known = special_kernels._known
     monkeypatch.setattr(
         special_kernels, "_known", lambda *given: dataclasses.replace(known(*given), flags={token: True})

@@ -3,8 +3,13 @@
 from collections import Counter
 from types import SimpleNamespace
 
-from simcards.sim.games.eights.deck import card_values
+from simcards.sim.games.eights.deck import card_value
 from simcards.sim.games.eights.effects import EFFECTS
+from simcards.sim.games.eights.keys import CARD_KEYS
+
+
+def card_values(rules, face):
+    return {key: card_value(rules, face, key) for key in CARD_KEYS}
 
 
 class Over(Exception):
