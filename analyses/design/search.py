@@ -1,10 +1,11 @@
 """The search behind `design`: which sets of rule changes to try, and for how many hands."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+
+import numpy as np
 
 from simcards.analyses.design.additive import Picked, likeliest
 from simcards.analyses.design.rule_changes import with_changes
@@ -19,10 +20,9 @@ SCREEN = 400  # hands that show whether a variant stalls, before time is spent o
 _ROUND_DIVISORS = (16, 4, 1)  # of the hands of a variant, round by round
 _SKILL_DIVISOR = 4  # its hands are slow, and variants differ in it by more than these leave in doubt
 _AT_ONCE = 4  # variants, so that small rounds fill several cores
-_GUESSED_AT_ONCE = 3  # of those; the sampler picks the rest
-_ASKS_A_TRIAL = 4  # at most, since the sampler may repeat itself or pick what cannot be played
-_NO_CHANGE = -1
-_WORTHLESS = -1000.0
+_GUESSED_AT_ONCE = 3  # of those; the rest are picked at random
+_MOST_RANDOM_PICKS = 100  # in a round; a pick may be a repeat, or unplayable
+_SINGLES_DIVISOR = 3  # of the trials: so many at most have a single change
 
 
 @dataclass(frozen=True)
@@ -55,44 +55,6 @@ def best_first(goal: Goal, tried: Iterable[Tried]) -> list[Tried]:
     return sorted(tried, key=lambda one: (-goal.merit(one.profile.metrics), len(one.candidate.picked)))
 
 
-class _Sampler:
-    """Optuna's TPE, over one slot for each change that a variant may have."""
-
-    def __init__(self, space: Space, trials: int) -> None:
-        import optuna
-
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        sampler = optuna.samplers.TPESampler(seed=space.lineup.seed % 2**32, n_startup_trials=min(30, trials // 4))
-        self._study = optuna.create_study(direction="maximize", sampler=sampler)
-        self._slots = [f"change {slot}" for slot in range(space.most_changes)]
-        self._options = [_NO_CHANGE, *range(len(space.changes))]
-        self.asked = 0
-        # Each change alone comes first, so that the sampler starts from what each does.
-        singles = self._options[: max(1, trials // 3)]
-        self._singles = len(singles)
-        for place, option in enumerate(singles):
-            slot = self._slots[place % len(self._slots)]
-            self._study.enqueue_trial(dict.fromkeys(self._slots, _NO_CHANGE) | {slot: option})
-
-    @property
-    def is_past_singles(self) -> bool:
-        return self.asked >= self._singles
-
-    def enqueue(self, picked: Picked) -> None:
-        empty = dict.fromkeys(self._slots, _NO_CHANGE)
-        self._study.enqueue_trial(empty | dict(zip(self._slots, picked, strict=False)))
-
-    def ask(self) -> tuple[Any, Picked]:
-        """A ticket for `tell`, and the changes to try."""
-        self.asked += 1
-        ticket = self._study.ask()
-        chosen = {ticket.suggest_categorical(slot, self._options) for slot in self._slots}
-        return ticket, tuple(sorted(chosen - {_NO_CHANGE}))
-
-    def tell(self, ticket: Any, merit: float) -> None:
-        self._study.tell(ticket, merit)
-
-
 class Search:
     """Tries `trials` variants, for at most `hands` each, to find the best `wanted`."""
 
@@ -103,7 +65,7 @@ class Search:
         self._trials = trials
         self._hands = hands
         self._wanted = wanted
-        self._sampler = _Sampler(space, trials)
+        self._chance = np.random.default_rng(space.lineup.seed)
         self._candidates: dict[Picked, Candidate | None] = {}
         self._tried: dict[Picked, Tried] = {}
 
@@ -117,7 +79,7 @@ class Search:
         return self._candidates[picked]
 
     def _guesses(self) -> list[Picked]:
-        """The sampler alone seldom finds the few sets that meet tight wishes."""
+        """Chance alone seldom finds the few sets that meet tight wishes."""
         ending = {picked: one.profile.metrics for picked, one in self._tried.items() if not is_hopeless(one.profile)}
         if not ending:
             return []
@@ -125,23 +87,27 @@ class Search:
         playable = (picked for picked in ranked if picked not in self._tried and self._candidate(picked))
         return list(islice(playable, _GUESSED_AT_ONCE))
 
-    def _may_ask(self) -> bool:
-        return self._sampler.asked < _ASKS_A_TRIAL * self._trials
+    def _proposals(self) -> Iterator[Picked]:
+        """The variant itself and each change alone come first, so that the guesses start from what each does."""
+        changes = len(self._space.changes)
+        singles: list[Picked] = [(), *((change,) for change in range(changes))]
+        yield from singles[: max(1, self._trials // _SINGLES_DIVISOR)]
+        yield from self._guesses()
+        for _ in range(_MOST_RANDOM_PICKS):
+            slots = self._chance.integers(changes + 1, size=self._space.most_changes).tolist()
+            yield tuple(sorted(set(slots) - {changes}))  # the last number leaves its slot empty
 
-    def _next_candidates(self) -> dict[Candidate, Any]:
-        """With the sampler's ticket for each."""
-        for guess in self._guesses() if self._sampler.is_past_singles else ():
-            self._sampler.enqueue(guess)
-        tickets: dict[Candidate, Any] = {}
+    def _next_candidates(self) -> list[Candidate]:
+        """None, once there are enough or no new one turns up."""
         room = min(_AT_ONCE, self._trials - len(self._tried))
-        while len(tickets) < room and self._may_ask():
-            ticket, picked = self._sampler.ask()
+        found: list[Candidate] = []
+        for picked in self._proposals() if room else ():
             candidate = None if picked in self._tried else self._candidate(picked)
-            if candidate and candidate not in tickets:
-                tickets[candidate] = ticket
-            else:  # telling a repeat its true worth again would only draw the sampler back to it
-                self._sampler.tell(ticket, _WORTHLESS)
-        return tickets
+            if candidate and candidate not in found:
+                found.append(candidate)
+            if len(found) == room:
+                break
+        return found
 
     def _merit_to_beat(self) -> float:
         merits = sorted((self._goal.merit(one.profile.metrics) for one in self._tried.values()), reverse=True)
@@ -169,12 +135,9 @@ class Search:
 
     def run(self) -> dict[Picked, Tried]:
         progress = self._lab.runner.progress
-        while len(self._tried) < self._trials and self._may_ask():
-            tickets = self._next_candidates()
-            profiles = self._race(list(tickets))
-            for candidate, ticket in tickets.items():
-                self._tried[candidate.picked] = Tried(candidate, profiles[candidate])
-                self._sampler.tell(ticket, self._goal.merit(profiles[candidate].metrics))
+        while candidates := self._next_candidates():
+            profiles = self._race(candidates)
+            self._tried |= {one.picked: Tried(one, profiles[one]) for one in candidates}
             progress.estimate(len(self._tried) / self._trials)
         progress.estimate(1.0)
         return self._tried

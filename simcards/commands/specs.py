@@ -217,7 +217,7 @@ class DesignSpec(Spec):
 
     command = "design"
     writes = tuple(f"design-{rank}.toml" for rank in range(1, 6))
-    libraries = ("optuna", "numpy")
+    libraries = ("numpy",)
     hands_help = "Hands for each variant tried. Default: 100,000 in Eights."
     in_python = (
         "The result has the tables `design` (the finalists) and `trials`. With `out`, each finalist is a file there."

@@ -253,7 +253,7 @@ def test_a_tuned_file_names_code_on_another_drive_in_full(monkeypatch):
     assert len(run(5, strategies="t/tuned.toml").hands) == 5
 
 
-@pytest.mark.parametrize(("search", "library"), [(tune, "cma"), (design, "optuna")])
+@pytest.mark.parametrize(("search", "library"), [(tune, "cma"), (design, "numpy")])
 def test_a_search_records_the_version_of_its_library(search, library):
     search()
     version = importlib.metadata.version(library)
