@@ -20,6 +20,8 @@ from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.manifest import REPORT
 from simcards.sim.storage.space import require_disk
 from simcards.sim.support import files_read
+from simcards.strategies.catalogue import default_set, reference_player
+from simcards.strategies.precompile import compiling_ahead
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,15 @@ def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[
 
 
 def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
-    question, lab = job.question, Lab(runner)
-    plan = question.plan(lab) if question else Plan(kept_hands=job.budget.hands)
-    kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
-    if question is None:
-        return _Played(None, kept)
-    outcomes = question.play(lab, plan)
+    question, lab, game = job.question, Lab(runner), job.lineup.game
+    players = [*question.entrants, reference_player(game), *default_set(game)] if question else job.lineup.players
+    has_spare_core = job.spec.scheduler is None and runner.workers.count > 1
+    with compiling_ahead(job.lineup, players, has_spare_core):
+        plan = question.plan(lab) if question else Plan(kept_hands=job.budget.hands)
+        kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
+        if question is None:
+            return _Played(None, kept)
+        outcomes = question.play(lab, plan)
     summed_up = kept.measured(job.lineup) if kept else None
     return _Played(question.summarise(outcomes, summed_up), kept)
 
