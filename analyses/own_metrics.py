@@ -24,7 +24,7 @@ from simcards.sim.storage.parts import Layout
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies.player import NO_FILE
 from simcards.strategies.user_code import fingerprint
-from simcards.strategies.user_code.loading import run_file
+from simcards.strategies.user_code.loading import run_file, summary_of
 
 _TABLES = ("hands", "seats", "events")
 _MOST_METRICS = 50
@@ -48,8 +48,7 @@ class OwnMetric:
 
     @property
     def meaning(self) -> str:
-        first_paragraph = (inspect.getdoc(self.function) or "").split("\n\n")[0]
-        return " ".join(first_paragraph.split()).removesuffix(".") or "a metric of your own"
+        return summary_of(self.function).removesuffix(".") or "a metric of your own"
 
     @property
     def source(self) -> str:

@@ -14,7 +14,8 @@ from typing import Any
 import pyspiel
 from peers import CRAZY_EIGHTS, THEIR_CRAZY_EIGHTS
 
-from simcards.sim.cards.faces import PACK, face_name, face_of
+from simcards.sim.cards.faces import PACK, face_of
+from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.eights import state as ours
 from simcards.sim.native.calls import call_address
@@ -59,7 +60,7 @@ class Watcher:
         me, actions, state = theirs.current_player(), theirs.legal_actions(), LINEUP.new_state()
         stock = [our_face(card) for card, count in enumerate(theirs.get_dealer_deck()) if count]
         pile = set(PACK) - {*stock, *self.hands[0], *self.hands[1], self.top}
-        given = {"top": face_name(self.top), "pile": list(map(face_name, pile)), "suit": "CDHS"[self.suit]}
+        given = {"top": USUAL.code(self.top), "pile": list(map(USUAL.code, pile)), "suit": "CDHS"[self.suit]}
         begin_hand(state, random.getrandbits(62), 0)
         RULES.game.engine.notation(RULES).arrange(state, [self.hands[me], self.hands[1 - me]], given)
         if actions[0] >= FIRST_SUIT:

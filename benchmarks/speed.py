@@ -15,7 +15,7 @@ from measuring import best_rates, per_second, show
 import simcards
 from simcards.analyses.advise.line_rollouts import judging_kernel
 from simcards.analyses.advise.question import Situation
-from simcards.sim.cards.faces import parse_face, parse_faces
+from simcards.sim.cards.names import USUAL
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.special_kernels import WORTH_FOLDING
@@ -142,7 +142,9 @@ def events() -> None:
 def rollouts() -> None:
     rules = resolve("standard")
     lineup = Lineup(rules, seat_all("counter", rules), 0)
-    situation = Situation(parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], parse_face("5H"), [], 0, None, rules.cards)
+    situation = Situation(
+        USUAL.parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], USUAL.parse_face("5H"), [], 0, None, rules.cards
+    )
     state = situation.set_up(lineup, lineup.new_state()).state
     judge = judging_kernel(reference_player(rules.game).strategy)
     empty_plans = np.full((4, 1, 3), -1)

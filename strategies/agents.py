@@ -23,7 +23,6 @@ from simcards.sim.support.masks import as_mask
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import NO_FILE, Entrant
 from simcards.strategies.returns import BadResult
-from simcards.strategies.user_code import diagnostics
 
 Policy = Callable[[dict[str, Any]], Any]
 _SOURCE = "agent"  # in place of a hash of its code
@@ -80,9 +79,6 @@ class _Agent:
             raise _BadAction(f"it chose action {action}, whose action_mask is not 1")
         return action
 
-    def note_failure(self, error: BaseException) -> None:
-        self.failures[:] = [error]
-
     def address(self, rules: Rules) -> int:
         with self._lock:
             if rules not in self._callbacks:
@@ -91,7 +87,7 @@ class _Agent:
                 def decide(state: State) -> int:
                     return int(observations.actions[self.choose_one(*observations.look(state)), MOVE])
 
-                self._callbacks[rules] = calls.interpreted(decide, rules.state_kind, self.note_failure)
+                self._callbacks[rules] = calls.interpreted(decide, rules.state_kind, self.failures)
             return self._callbacks[rules].address
 
 
@@ -105,7 +101,7 @@ def _move_agents(vector: HandVector, waiting: Numbers, seats: dict["_Agent", lis
         try:
             actions = agent.choose_all(vector.seen[slots], vector.masks[slots])
         except Exception as error:  # whatever the policy raises
-            agent.note_failure(error)
+            agent.failures[:] = [error]
             slot = slots[getattr(error, "place", 0) if isinstance(error, _BadAction) else 0]
             raise vector.lineup.failure(int(vector.slots[TURN, slot]), int(vector.slots[NUMBER, slot])) from error
         vector.act(slots, actions)
@@ -177,11 +173,7 @@ class AgentEntrant(Entrant):
         """It may choose by chance, so there is nothing to compare."""
 
     def explain_failure(self, lineup: Lineup, hand: int) -> str:
-        for error in self.agent.failures:
-            if isinstance(error, KeyboardInterrupt):
-                raise error
-            return diagnostics.describe_failure(self.definition, error)
-        return "it chose an illegal move."
+        return self._described(self.agent.failures)
 
 
 def agent(policy: Policy, game: str = "eights", *, batched: bool = False, name: str | None = None) -> Strategy:

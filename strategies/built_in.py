@@ -2,33 +2,21 @@
 
 import copyreg
 import functools
+import importlib
+import pkgutil
 from types import ModuleType
 from typing import Any
 
 from simcards.sim.engine.game import Game
+from simcards.strategies import players
 from simcards.strategies.definition import Definition, Strategy
 
 
 def _players_of(game: Game) -> list[ModuleType]:
-    """Only when asked for, since they load the game's engine."""
-    match game.name:
-        case "eights":
-            from simcards.strategies.players import eights, eights_expert, eights_family
-
-            return [eights, eights_expert, eights_family]
-        case "cheat":
-            from simcards.strategies.players import cheat, cheat_expert
-
-            return [cheat, cheat_expert]
-        case "go-fish":
-            from simcards.strategies.players import go_fish, go_fish_expert
-
-            return [go_fish, go_fish_expert]
-        case "old-maid":
-            from simcards.strategies.players import old_maid
-
-            return [old_maid]
-    raise NotImplementedError(f"strategies/built_in.py names no players for {game.title}")
+    """The modules that are named after the game. They load its engine, so they are imported only when asked for."""
+    prefix = game.name.replace("-", "_")
+    names = [module.name for module in pkgutil.iter_modules(players.__path__) if module.name.startswith(prefix)]
+    return [importlib.import_module(f"{players.__name__}.{name}") for name in names]
 
 
 @functools.cache

@@ -16,7 +16,6 @@ from simcards.sim.support.words import encodable
 from simcards.strategies import strategy_files
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy, labelled
-from simcards.strategies.namesakes import told_apart
 from simcards.strategies.player import Entrant
 from simcards.strategies.user_code.loading import run_file
 
@@ -134,6 +133,21 @@ def _one_by_one(strategies: Strategies) -> list[object]:
         else:
             items.append(item)
     return items
+
+
+def told_apart(players: Sequence[Entrant]) -> list[Entrant]:
+    """Where different players share a label, the second gets ` #2` after it, and so on."""
+    by_label: dict[str, list[Entrant]] = {}
+    found = []
+    for player in players:
+        namesakes = by_label.setdefault(player.label, [])
+        place = next((place for place, other in enumerate(namesakes) if player.is_same_as(other)), len(namesakes))
+        if place == len(namesakes):
+            namesakes.append(player)
+        number = place + 1
+        renamed = labelled(player.strategy, f"{player.label} #{number}")
+        found.append(player if number == 1 else replace(player, strategy=renamed, given=player.argument))
+    return found
 
 
 def find_all(strategies: Strategies, game: Game) -> list[Entrant]:

@@ -121,14 +121,8 @@ def _decider(definition: Definition, maker: Compiler | _Interpreter) -> Callable
 
 def in_python(definition: Definition) -> Built:
     failures: list[BaseException] = []
-
-    def note_failure(error: BaseException) -> None:
-        failures[:] = [error]
-
     decide = _decider(definition, _Interpreter())
-    return Built(
-        lambda kind: calls.interpreted(decide, kind, note_failure), tracks=True, in_python=True, failures=failures
-    )
+    return Built(lambda kind: calls.interpreted(decide, kind, failures), tracks=True, in_python=True, failures=failures)
 
 
 def _asks_for_tracking(definition: Definition) -> bool:

@@ -12,6 +12,7 @@ from simcards.sim.engine.state import MAX_PARAMETERS
 from simcards.sim.games.registry import GAMES
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies.parameters import Parameter, Range
+from simcards.strategies.user_code.loading import summary_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MAIN_HOOK = "score"
@@ -161,10 +162,8 @@ def strategy(
         return functools.partial(strategy, game=game, name=name, ranges=ranges)
     if isinstance(function, str):
         raise SimcardsError(f"Name the game by keyword: @simcards.strategy(game={function!r}).")
-    first_paragraph = (inspect.getdoc(function) or "").split("\n\n")[0]
-    summary = first_paragraph.replace("\n", " ")
     own_name: str = getattr(function, "__name__", "strategy")
-    definition = Definition(name or own_name, game_with_choices(game), summary, ranges or {})
+    definition = Definition(name or own_name, game_with_choices(game), summary_of(function), ranges or {})
     definition.add(MAIN_HOOK, function)
     return Strategy(definition)
 

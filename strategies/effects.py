@@ -20,7 +20,7 @@ from simcards.sim.support.errors import SimcardsError
 from simcards.strategies import compiler
 from simcards.strategies.player import NO_FILE
 from simcards.strategies.user_code import diagnostics, fingerprint, trial, unhashed
-from simcards.strategies.user_code.loading import run_file
+from simcards.strategies.user_code.loading import run_file, summary_of
 
 _LONGEST_SENTENCE = 2000
 _compiled: dict[tuple[str, type], calls.Addressed | None] = {}
@@ -117,15 +117,12 @@ class _Code:
                 _compiled[self.owner, kind] = self._compile(rules, kind)
             return _compiled[self.owner, kind]
 
-    def _note_failure(self, error: BaseException) -> None:
-        self._failures[:] = [error]
-
     def address(self, rules: Rules, kind: type[State]) -> int:
         if code := self._compiled_for(rules, kind):
             return code.address
         with _building:
             if kind not in self._interpreted:
-                self._interpreted[kind] = calls.interpreted(_runner(self.function, rules), kind, self._note_failure)
+                self._interpreted[kind] = calls.interpreted(_runner(self.function, rules), kind, self._failures)
             return self._interpreted[kind].address
 
     def in_python(self, rules: Rules) -> bool:
@@ -155,11 +152,7 @@ class _Code:
     def explain_failure(self, lineup: Any, hand: int) -> str | None:
         twin, in_python = self._as_python(lineup)
         batch.fails(in_python, hand)
-        for error in twin._failures:
-            if isinstance(error, KeyboardInterrupt):
-                raise error
-            return diagnostics.describe_failure(self, error)
-        return None
+        return diagnostics.describe_failure(self, twin._failures[0]) if twin._failures else None
 
 
 def _fixed(declared: Effect, given: str) -> OwnEffect:
@@ -167,8 +160,7 @@ def _fixed(declared: Effect, given: str) -> OwnEffect:
     stamp = fingerprint.code_hash(functions) + unhashed.stamp(functions.values())
     code = _Code(declared.function, f"effect.{declared.name}.{stamp}", given)
     diagnostics.refuse_traps(code)
-    first_paragraph = (inspect.getdoc(declared.function) or "").split("\n\n")[0]
-    sentence = " ".join(first_paragraph.split())[:_LONGEST_SENTENCE]
+    sentence = summary_of(declared.function)[:_LONGEST_SENTENCE]
     return OwnEffect(declared.name, sentence, fingerprint.source_hash(functions), code)
 
 

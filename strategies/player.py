@@ -173,15 +173,13 @@ class Entrant:
         if self.is_fully_hashed:
             _hands_tried[case] = len(numbers)
 
-    def _describe(self, error: BaseException) -> str:
-        if isinstance(error, KeyboardInterrupt):
-            raise error
-        return diagnostics.describe_failure(self.definition, error)
+    def _described(self, failures: list[BaseException]) -> str:
+        return diagnostics.describe_failure(self.definition, failures[0]) if failures else "it chose an illegal move."
 
     def explain_failure(self, lineup: Lineup, hand: int) -> str:
         """Compiled code cannot say what it raised, so the hand is played again with this strategy in Python."""
         if self.built.in_python:
-            return self._describe(self.built.failures[0]) if self.built.failures else "it chose an illegal move."
+            return self._described(self.built.failures)
         try:
             batch.play(self._in_python(lineup), range(hand, hand + 1))
         except StrategyFailed as failure:

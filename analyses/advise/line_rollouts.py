@@ -10,7 +10,7 @@ from simcards.analyses.stats.estimates import Floats
 from simcards.sim.engine.columns import WHOLE_WIN, WIN
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import State, is_legal, mover, seed_position, seed_seats
-from simcards.sim.native.jit import Bundle, entry, kernel, named
+from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import blank_like
 from simcards.sim.running.batch import Numbers
@@ -36,8 +36,7 @@ def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers,
     """An entry that adds each plan's wins to `wins[deal % groups, plan]`, and returns the turns played."""
     rollouts = rollout_kernels(policy)
     game = policy._definition.game
-    engine = game.engine.machine
-    machine = Bundle(f"move_lines.{game.name}", apply=engine.apply, step=stepping(game), record=engine.record)
+    apply, step, record = game.engine.machine.apply, stepping(game), game.engine.machine.record
 
     def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, wins: Floats) -> int:
         world = stand_in(state, blank_like(state), blank_like(state.beliefs))
@@ -57,11 +56,11 @@ def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers,
                 place = 0
                 while trial.position.legal:
                     if _is_due(trial, plans, plan, place):
-                        machine.apply(trial, plans[plan, place, _MOVE])
+                        apply(trial, plans[plan, place, _MOVE])
                         place += 1
-                    elif not machine.step(trial):
+                    elif not step(trial):
                         raise RuntimeError("the policy failed in a rollout")
-                machine.record(trial, rows)
+                record(trial, rows)
                 wins[deal % len(wins), plan] += rows.seats[WIN][ME] / WHOLE_WIN
                 turns += trial.position.turns - state.position.turns
         return turns

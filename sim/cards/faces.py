@@ -7,10 +7,7 @@ meet one asks `names.py`.
 """
 
 import re
-from collections.abc import Iterable
 from typing import TypeAlias
-
-from simcards.sim.support.errors import SimcardsError
 
 CardSet: TypeAlias = int
 
@@ -90,36 +87,6 @@ def find_face(text: object) -> int | None:
     return face_of(rank, suit)
 
 
-def parse_face(text: object) -> int:
-    face = find_face(text)
-    if face is None:
-        raise SimcardsError(f"{text!r} is not a card. Write a rank and a suit, such as AS, 10H, TH or 10♥, or joker.")
-    return face
-
-
-def parse_faces(cards: object) -> list[int]:
-    """Read `"AH 3C"` or `["AH", "3C"]`."""
-    if not isinstance(cards, Iterable):
-        raise SimcardsError(f"{cards!r} is not a list of cards. Write them as text, such as 'AH 3C'.")
-    names = cards.replace(",", " ").split() if isinstance(cards, str) else cards
-    return [parse_face(name) for name in names]
-
-
-def rank_name(face: int) -> str:
-    """`10` for the 10 of hearts."""
-    return RANK_NAMES[rank_of(face)]
-
-
-def face_name(face: int) -> str:
-    """`10H` for the 10 of hearts."""
-    return rank_name(face) if is_joker(face) else rank_name(face) + SUITS[suit_of(face)]
-
-
 def rank_word(name: str) -> str:
     """`ace` for `A`, `7` for `7`."""
     return _RANK_WORDS.get(name, name)
-
-
-def faces_of_rank(rank: int) -> tuple[int, ...]:
-    suits = range(SUIT_COUNT if rank <= KING else 1)
-    return tuple(face_of(rank, suit) for suit in suits)

@@ -93,6 +93,7 @@ STALLED = Metric(
     share=True,
     says="play gets stuck in {}",
 )
+OF_EVERY_GAME = (TURNS, MINUTES, LONG_HAND, FIRST_SEAT_EDGE)  # a game's `metrics` begin so, and hold STALLED too
 
 
 @dataclass(frozen=True)

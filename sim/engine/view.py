@@ -56,7 +56,7 @@ def require_tracking(state: State) -> None:
         raise RuntimeError("ask the view for its memory of the hand by name, in the strategy or a helper of it")
 
 
-class CommonView(Facade[Hidden]):
+class AnyTable(Facade[Hidden]):
     @property
     def players(self) -> int:
         """The table size."""
@@ -67,6 +67,8 @@ class CommonView(Facade[Hidden]):
         """The turns begun so far."""
         return unwrap(self).position.turns
 
+
+class CommonView(AnyTable[Hidden]):
     @property
     def seat(self) -> int:
         """My seat."""

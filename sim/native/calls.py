@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 
 from simcards.sim.native.fields import WORD, load_field, numba_type, stack_slot
-from simcards.sim.native.jit import Bundle, dispatcher_for, named, primitive
+from simcards.sim.native.jit import dispatcher_for, named, primitive
 from simcards.sim.native.structs import I64, Grid, ReadOnly, Struct, is_extended, row, struct
 from simcards.sim.support.errors import SimcardsError
 
@@ -96,10 +96,9 @@ def call_one(functions: Functions, place: int, argument: Struct) -> int:
 
 def compiled(function: Callable[[Taken], int], takes: type[Taken], name: str, cached: bool) -> Addressed:
     """Compile a kernel now. If it is `cached`, `name` must change whenever its code does."""
-    bundle = Bundle(name, function=function)
 
     def call(argument: Taken) -> Any:
-        return bundle.function(argument)
+        return function(argument)
 
     signature = types.int64(numba_type(takes))
     dispatcher = dispatcher_for(named(call, name), cached)
@@ -108,16 +107,14 @@ def compiled(function: Callable[[Taken], int], takes: type[Taken], name: str, ca
     return Addressed(code.library.get_pointer_to_function(code.fndesc.mangled_name), dispatcher, code, cached)
 
 
-def interpreted(
-    function: Callable[[Taken], int], takes: type[Taken], on_error: Callable[[BaseException], None]
-) -> Addressed:
-    """Let compiled code call a Python function."""
+def interpreted(function: Callable[[Taken], int], takes: type[Taken], failures: list[BaseException]) -> Addressed:
+    """Let compiled code call a Python function. `failures` gets what it last raised."""
 
     def call(result: Any, unused: int, address: int) -> int:
         try:
             result[0] = function(takes.from_address(address))
         except BaseException as error:  # nothing can be raised through the engine
-            on_error(error)
+            failures[:] = [error]
             return 1
         return 0
 

@@ -7,19 +7,19 @@ import numpy as np
 
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.state import State, hand_key, reset_position
-from simcards.sim.native.jit import Bundle, entry, named
+from simcards.sim.native.jit import entry, named
 from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import new_state
 
 
 @functools.cache
 def _dealing_kernel(game: Game) -> Callable[[State, int, Numbers, Numbers], None]:
-    machine = Bundle(f"dealing.{game.name}", deal=game.engine.machine.deal)
+    deal = game.engine.machine.deal
 
     def find_openers(state: State, seed: int, numbers: Numbers, seats: Numbers) -> None:
         for index in range(len(numbers)):
             reset_position(state.position, hand_key(seed, numbers[index]))
-            machine.deal(state)
+            deal(state)
             seats[index] = state.position.turn
 
     return entry(named(find_openers, game.name))

@@ -1,13 +1,8 @@
-"""Other people's libraries, where they depend on their surroundings."""
+"""Importing matplotlib, whatever its surroundings ask of it."""
 
 import contextlib
-import importlib.metadata
 import os
 import sys
-
-
-def versions_of(*names: str) -> dict[str, str]:
-    return {name: importlib.metadata.version(name) for name in names}
 
 
 def load_matplotlib() -> None:

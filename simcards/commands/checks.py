@@ -44,9 +44,9 @@ from simcards.strategies.catalogue import (
     find_all,
     reference_player,
     refuse_namesakes,
+    told_apart,
 )
 from simcards.strategies.definition import Strategy
-from simcards.strategies.namesakes import told_apart
 
 _MOST_ENTRANTS = 30
 

@@ -1,26 +1,28 @@
 """The job that a checked spec becomes, and the checks of the options that all commands share."""
 
+import importlib.metadata
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
+
+import pandas as pd
 
 from simcards.analyses.answers import Commands
 from simcards.analyses.experiments.budget import MAX_HANDS, Budget
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.analyses.sweep.grid import bare_label
-from simcards.commands.options import VARIANTS, Spec, Variant
+from simcards.commands.options import VARIANTS, Form, Spec, Variant
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.rules.keys import whole
+from simcards.sim.rules.keys import plain, whole
 from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
 from simcards.sim.running.runner import MOST_WORKERS
 from simcards.sim.support.errors import SimcardsError, warn
-from simcards.sim.support.libraries import versions_of
 from simcards.sim.support.toml_reading import flatten
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import find_effects
@@ -63,6 +65,19 @@ def check_out(out: object) -> None:
         return
     if not isinstance(out, (str, os.PathLike)) or not os.fspath(out) or "\0" in os.fspath(out):
         raise SimcardsError(f"out cannot be {out!r}. It takes the path of a folder.")
+
+
+def with_plain_values(spec: Spec) -> Spec:
+    """Scripts hand over NumPy's numbers, Series and generators. Checks see Python's own numbers and lists."""
+    takes_keys = [name for name, one in spec.options().items() if one.flag.form in (Form.SETTINGS, Form.PAIRS)]
+    values: dict[str, Any] = {}
+    for field in fields(spec):
+        value = getattr(spec, field.name)
+        is_by_key = field.name in takes_keys and isinstance(value, pd.Series)
+        values[field.name] = value.to_dict() if is_by_key else plain(field.name, value)
+    if isinstance(rules := values["rules"], Mapping):
+        values["rules"] = {key: plain(str(key), value) for key, value in rules.items()}
+    return replace(spec, **values)
 
 
 def _variants_in(spec: Spec) -> list[Any]:
@@ -192,7 +207,7 @@ class Job:
         return Commands(
             spec.command_line(),
             spec.settings(),
-            libraries=versions_of(*spec.libraries),
+            libraries={name: importlib.metadata.version(name) for name in spec.libraries},
             own_metrics={metric.name: metric.meaning for metric in self.lineup.metrics},
             own_players={player.label: player.summary for player in players if _is_own_or_renamed(player)},
         )

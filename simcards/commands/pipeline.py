@@ -9,8 +9,7 @@ from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import Plan
 from simcards.commands import command_lines, opening, storing
-from simcards.commands.arguments import with_plain_values
-from simcards.commands.job import Job
+from simcards.commands.job import Job, with_plain_values
 from simcards.commands.kept_hands import Kept, keep_hands
 from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS

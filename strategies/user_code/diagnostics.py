@@ -112,6 +112,8 @@ def warn_of_unknown_ranks(code: UserCode, rules: Rules) -> None:
 
 
 def describe_failure(code: UserCode, error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):  # it could not be raised through the engine
+        raise error
     if isinstance(error, BadResult):
         return f"{error}."
     own_files = {function.__code__.co_filename for function in fingerprint.reached(code.functions.values())}

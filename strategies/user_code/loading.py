@@ -1,6 +1,7 @@
 """Running a user's strategy file as a module, with what it imports from beside it read afresh."""
 
 import contextlib
+import inspect
 import sys
 import threading
 import traceback
@@ -56,6 +57,12 @@ def _listed(module: ModuleType) -> Iterator[None]:
         yield
     finally:
         sys.modules.pop(module.__name__, None)
+
+
+def summary_of(function: object) -> str:
+    """The first paragraph of its docstring, in one line."""
+    first_paragraph = (inspect.getdoc(function) or "").split("\n\n")[0]
+    return " ".join(first_paragraph.split())
 
 
 def run_file(path: Path) -> ModuleType:

@@ -7,14 +7,19 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import PACK, SUIT_COUNT
-from simcards.sim.engine import game_metrics
-from simcards.sim.engine.capabilities import (
-    Habit,
-    Study,
-)
+from simcards.sim.engine.capabilities import Habit, Study
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
-from simcards.sim.engine.game_metrics import Metric, Scoring, Words
+from simcards.sim.engine.game_metrics import (
+    CHOICES,
+    LEAD_CHANGES,
+    OF_EVERY_GAME,
+    SKILL,
+    STALLED,
+    Metric,
+    Scoring,
+    Words,
+)
 from simcards.sim.games.cheat.keys import KEYS, packs
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.words import capital, counted, number
@@ -98,17 +103,7 @@ class Cheat(Game):
     seats = range(3, 13)
     keys = KEYS
     baseline = "cheat"
-    metrics = (
-        game_metrics.TURNS,
-        game_metrics.MINUTES,
-        game_metrics.LONG_HAND,
-        game_metrics.FIRST_SEAT_EDGE,
-        game_metrics.SKILL,
-        game_metrics.CHOICES,
-        _LIES,
-        game_metrics.LEAD_CHANGES,
-        game_metrics.STALLED,
-    )
+    metrics = (*OF_EVERY_GAME, SKILL, CHOICES, _LIES, LEAD_CHANGES, STALLED)
     hand_columns = (*HAND_COLUMNS, "lies", "challenges", "caught", "lead_changes")
     seat_columns = SEAT_COLUMNS
     reference = "counter"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from simcards.sim.cards.faces import KING, PACK, RANK_NAMES, face_name, find_rank, parse_faces, rank_of, rank_word
+from simcards.sim.cards.faces import KING, PACK, RANK_NAMES, find_rank, rank_of, rank_word
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
 from simcards.sim.engine.protocols import Fact
@@ -43,7 +43,7 @@ class CheatNotation(BaseNotation[CheatState]):
 
     def arrange(self, state: CheatState, hands: list[list[int]], given: Mapping[str, object]) -> None:
         position = state.position
-        pile = parse_faces(given.get("pile", ""))
+        pile = self.cards.parse_faces(given.get("pile", ""))
         self.unnamed(*hands, pile)
         require_cards(hands)
         position.claim_rank = _given_rank(pile, given, state.rules.restart)
@@ -63,7 +63,7 @@ class CheatNotation(BaseNotation[CheatState]):
         position, rules = state.position, state.rules
         if position.phase == Phase.DOUBTING:
             return {"challenge": CHALLENGE, "pass": PASS} if position.legal else {}
-        moves = {face_name(face): face for face in members(position.legal) if face != CLAIM}
+        moves = {self.cards.code(face): face for face in members(position.legal) if face != CLAIM}
         if has(position.legal, CLAIM):
             counts = range(1, rules.copies + 1) if rules.miscount else [position.laid_size]
             for rank in map(rank_of, members(rules.claimable[position.claim_rank])):
@@ -76,7 +76,7 @@ class CheatNotation(BaseNotation[CheatState]):
     def all_moves(self) -> list[str]:
         copies = len(self.game.deck(self.rules)) // KING
         claims = [_claim_name(rank, count) for rank in _RANKS for count in range(1, copies + 1)]
-        return [*map(face_name, PACK), "challenge", "pass", *claims]
+        return [*map(self.cards.code, PACK), "challenge", "pass", *claims]
 
     def unfold(self, state: CheatState, move: int) -> list[int]:
         rank, count, truths = claim_in(move)
@@ -98,7 +98,7 @@ class CheatNotation(BaseNotation[CheatState]):
         is_open = position.phase == Phase.DOUBTING and bool(position.legal)
         rank = RANK_NAMES[position.claim_rank]
         return {
-            "pile": [face_name(face) for face in position.pile.cards()],
+            "pile": [self.cards.code(face) for face in position.pile.cards()],
             "rank": rank or None,
             "claim": (position.claim_count, rank) if is_open else None,
             "suspect": is_open and position.suspect,

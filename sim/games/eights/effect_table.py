@@ -7,16 +7,15 @@ from simcards.sim.engine.columns import PLAYING
 from simcards.sim.engine.events import Kind, emit, with_log
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.engine.view import checked_seat
-from simcards.sim.games.eights.flow import make_draw, next_seat, previous_seat, top_card, wins_by_square
+from simcards.sim.games.eights.flow import make_draw, next_seat, previous_seat, wins_by_square
 from simcards.sim.games.eights.moving import pass_card, swap_hands
 from simcards.sim.games.eights.state import EightsState
-from simcards.sim.games.eights.view import Card, checked_suit, rank_for
+from simcards.sim.games.eights.view import Card, OpenTable, checked_suit
 from simcards.sim.games.eights.wide import WideState
 from simcards.sim.native.bits import has
-from simcards.sim.native.facades import Facade, each_as, facade, unwrap
+from simcards.sim.native.facades import each_as, facade, unwrap
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import fraction
-from simcards.sim.native.texts import number_for
 from simcards.sim.native.values import whole_number
 
 MOST_SKIPS = 1000
@@ -46,13 +45,8 @@ def _spare_cards(state: EightsState, giver: int, taker: int) -> int:
 
 
 @facade(EightsState, WideState, with_log(EightsState), with_log(WideState))
-class EffectTable(Facade[EightsState]):
+class EffectTable(OpenTable):
     """The table, just after a card with your effect was played. What concerns a seat that has left does nothing."""
-
-    @property
-    def players(self) -> int:
-        """The table size."""
-        return unwrap(self).rules.players
 
     @property
     def seat(self) -> int:
@@ -71,36 +65,6 @@ class EffectTable(Facade[EightsState]):
         state = unwrap(self)
         return previous_seat(state, state.position.actor)
 
-    @property
-    def top(self) -> Card:
-        """The card."""
-        return Card(top_card(unwrap(self)))
-
-    @property
-    def suit(self) -> int:
-        """The suit in force."""
-        return unwrap(self).position.suit
-
-    @property
-    def suits(self) -> int:
-        """How many suits the deck has."""
-        return unwrap(self).rules.suits
-
-    @property
-    def debt(self) -> int:
-        """The cards that are owed, before this card adds its own."""
-        return unwrap(self).position.debt
-
-    @property
-    def turns(self) -> int:
-        """The turns begun so far."""
-        return unwrap(self).position.turns
-
-    @property
-    def stock_size(self) -> int:
-        """Cards in the stock."""
-        return unwrap(self).position.stock.left
-
     def is_in(self, seat: int) -> bool:
         """Whether a seat has not left the table."""
         state = unwrap(self)
@@ -115,10 +79,6 @@ class EffectTable(Facade[EightsState]):
         """A seat's cards, each face once."""
         state = unwrap(self)
         return each_as(Card, state.rules.cards, state.position.hand[checked_seat(state, whole_number(seat))])
-
-    def rank_named(self, name: str) -> int:
-        """The number of a rank, or 0 if the deck has none of that name."""
-        return rank_for(unwrap(self), number_for(name))
 
     def random(self) -> float:
         """A number from 0 up to 1 that depends on the seed and the hand alone."""

@@ -7,16 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.names import CardNames
-from simcards.sim.engine import game_metrics
-from simcards.sim.engine.capabilities import (
-    CardRules,
-    CustomDeck,
-    Handicaps,
-    Leaving,
-)
+from simcards.sim.engine.capabilities import CardRules, CustomDeck, Handicaps, Leaving
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
-from simcards.sim.engine.game_metrics import Scoring, Words
+from simcards.sim.engine.game_metrics import CHOICES, LEAD_CHANGES, OF_EVERY_GAME, SKILL, STALLED, Scoring, Words
 from simcards.sim.games.eights import deck, problems, single_rules
 from simcards.sim.games.eights.describe import assumptions, describe, sorts_by_face
 from simcards.sim.games.eights.effects import EFFECTS
@@ -64,16 +58,7 @@ class Eights(Game):
     seats = range(2, 13)
     keys = KEYS
     baseline = "plain"
-    metrics = (
-        game_metrics.TURNS,
-        game_metrics.MINUTES,
-        game_metrics.LONG_HAND,
-        game_metrics.FIRST_SEAT_EDGE,
-        game_metrics.SKILL,
-        game_metrics.CHOICES,
-        game_metrics.LEAD_CHANGES,
-        game_metrics.STALLED,
-    )
+    metrics = (*OF_EVERY_GAME, SKILL, CHOICES, LEAD_CHANGES, STALLED)
     hand_columns = (*HAND_COLUMNS, "plays", "draws", "reshuffles", "lead_changes")
     deal_columns = ("dealt_points", "dealt_wild")
     seat_columns = (*SEAT_COLUMNS, "points", *deal_columns)

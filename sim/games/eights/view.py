@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from simcards.sim.cards.faces import MAX_DECK, NO_FACE, NO_SUIT, SUIT_COUNT, CardSet
-from simcards.sim.engine.view import CommonView, checked_seat, require_tracking, within
+from simcards.sim.engine.view import AnyTable, CommonView, checked_seat, require_tracking, within
 from simcards.sim.games.eights.beliefs import suit_slot
 from simcards.sim.games.eights.effects import Effects
 from simcards.sim.games.eights.fitting import possible_bluffs
@@ -21,16 +21,6 @@ from simcards.sim.native.texts import number_for
 @kernel
 def checked_suit(state: EightsState, suit: int) -> int:
     return within(suit, 0, (state.rules.suits if has_own_deck(state) else SUIT_COUNT) - 1)
-
-
-@kernel
-def rank_for(state: EightsState, name: int) -> int:
-    """The rank whose name has this number, or 0."""
-    rules = state.rules
-    for place in range(rules.spellings):
-        if rules.spelling[place] == name:
-            return rules.spelled_rank[place]
-    return 0
 
 
 @outlined
@@ -66,6 +56,16 @@ def _addable_after(state: EightsState, face: int) -> int:
     return _my_cards_among(state, addable) - has(position.hand[position.turn], face)
 
 
+@kernel
+def _rank_for(state: EightsState, name: int) -> int:
+    """The rank whose name has this number, or 0."""
+    rules = state.rules
+    for place in range(rules.spellings):
+        if rules.spelling[place] == name:
+            return rules.spelled_rank[place]
+    return 0
+
+
 @facade(CardFacts)
 class Card(Facade[CardFacts], Effects):
     """A card, with the effects that the rules give it."""
@@ -78,15 +78,8 @@ class Card(Facade[CardFacts], Effects):
     answers: bool
 
 
-@facade(EightsState, WideState)
-class View(CommonView[EightsState]):
-    """The table as the seat to move sees it."""
-
-    @property
-    def hand(self) -> Iterable[Card]:
-        """My cards, each face once."""
-        state = unwrap(self)
-        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn])
+class OpenTable(AnyTable[EightsState]):
+    """What both a strategy and an effect see."""
 
     @property
     def top(self) -> Card:
@@ -104,25 +97,40 @@ class View(CommonView[EightsState]):
         return unwrap(self).rules.suits
 
     @property
+    def debt(self) -> int:
+        """The cards that are owed."""
+        return unwrap(self).position.debt
+
+    @property
+    def stock_size(self) -> int:
+        """Cards in the stock."""
+        return unwrap(self).position.stock.left
+
+    def rank_named(self, name: str) -> int:
+        """The number of a rank, such as "Skip" or "K". It is 0, which no card has, if the deck lacks it."""
+        return _rank_for(unwrap(self), number_for(name))
+
+
+@facade(EightsState, WideState)
+class View(OpenTable, CommonView[EightsState]):
+    """The table as the seat to move sees it."""
+
+    @property
+    def hand(self) -> Iterable[Card]:
+        """My cards, each face once."""
+        state = unwrap(self)
+        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn])
+
+    @property
     def suit_before(self) -> int:
         """When I am asked to challenge: the suit that was in force before the top card. Else -1."""
         position = unwrap(self).position
         return position.play.suit_before if position.phase == Phase.CHALLENGE else NO_SUIT
 
     @property
-    def debt(self) -> int:
-        """The cards that are owed."""
-        return unwrap(self).position.debt
-
-    @property
     def pile_size(self) -> int:
         """Cards on the pile."""
         return unwrap(self).position.pile_size
-
-    @property
-    def stock_size(self) -> int:
-        """Cards in the stock."""
-        return unwrap(self).position.stock.left
 
     @property
     def next(self) -> int:
@@ -223,10 +231,6 @@ class View(CommonView[EightsState]):
         """My cards of a rank."""
         state = unwrap(self)
         return _my_cards_among(state, state.rules.of_rank[within(rank, 0, state.rules.ranks)])
-
-    def rank_named(self, name: str) -> int:
-        """The number of a rank, such as "Skip" or "K". It is 0, which no card has, if the deck lacks it."""
-        return rank_for(unwrap(self), number_for(name))
 
     @property
     def wild_cards(self) -> int:

@@ -5,20 +5,27 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import PACK
-from simcards.sim.engine import game_metrics
-from simcards.sim.engine.capabilities import (
-    Habit,
-    Study,
-)
+from simcards.sim.engine.capabilities import Habit, Study
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Rules
-from simcards.sim.engine.game_metrics import Scoring, Words
+from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED, Metric, Scoring, Words
 from simcards.sim.games.go_fish.keys import KEYS
 from simcards.sim.rules.keys import NO_LAPSES, Value
 from simcards.sim.support.words import capital, counted, number
 
 if TYPE_CHECKING:
     from simcards.sim.engine.state import State
+
+_HITS = Metric(
+    "hits",
+    "Asks that hit",
+    "asks that the player asked had to meet",
+    "ratio",
+    ("hits", "turns"),
+    share=True,
+    says="there is a hit in {}",
+    noun="ask",
+)
 
 
 def _has_stock(rules: Rules) -> bool:
@@ -59,25 +66,7 @@ class GoFish(Game):
     seats = range(2, 9)
     keys = KEYS
     baseline = "go-fish"
-    metrics = (
-        game_metrics.TURNS,
-        game_metrics.MINUTES,
-        game_metrics.LONG_HAND,
-        game_metrics.FIRST_SEAT_EDGE,
-        game_metrics.SKILL,
-        game_metrics.CHOICES,
-        game_metrics.Metric(
-            "hits",
-            "Asks that hit",
-            "asks that the player asked had to meet",
-            "ratio",
-            ("hits", "turns"),
-            share=True,
-            says="there is a hit in {}",
-            noun="ask",
-        ),
-        game_metrics.STALLED,
-    )
+    metrics = (*OF_EVERY_GAME, SKILL, CHOICES, _HITS, STALLED)
     hand_columns = (*HAND_COLUMNS, "hits")
     seat_columns = (*SEAT_COLUMNS, "books")
     reference = "memory"

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
-from simcards.sim.cards.faces import PACK, face_name, parse_faces, rank_name, rank_word
+from simcards.sim.cards.faces import PACK, rank_word
+from simcards.sim.cards.names import USUAL
 from simcards.sim.cards.stock import stack
 from simcards.sim.engine.events import Event, Kind, cards_in
 from simcards.sim.engine.notation import BaseNotation
@@ -14,7 +15,7 @@ from simcards.sim.support.masks import as_mask, members
 
 
 def _plural(face: int) -> str:
-    return f"{rank_word(rank_name(face))}s"
+    return f"{rank_word(USUAL.rank_code(face))}s"
 
 
 class GoFishNotation(BaseNotation[GoFishState]):
@@ -22,7 +23,7 @@ class GoFishNotation(BaseNotation[GoFishState]):
     passes_cards_openly = True
 
     def arrange(self, state: GoFishState, hands: list[list[int]], given: Mapping[str, object]) -> None:
-        stock = parse_faces(given.get("stock", ""))
+        stock = self.cards.parse_faces(given.get("stock", ""))
         stack(state.position.stock, stock, self.unnamed(*hands, stock))
         for seat, hand in enumerate(hands):
             state.position.hand[seat] = as_mask(hand)
@@ -32,7 +33,7 @@ class GoFishNotation(BaseNotation[GoFishState]):
         return [members(state.position.hand[seat]) for seat in range(self.rules.players)]
 
     def _wish(self, move: int) -> str:
-        return face_name(move) if self.rules["ask.exact"] else rank_name(move)
+        return self.cards.code(move) if self.rules["ask.exact"] else self.cards.rank_code(move)
 
     def moves(self, state: GoFishState) -> dict[str, int]:
         legal = members(state.position.legal)

@@ -7,14 +7,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import JOKER, MAX_DECK, RANKS, rank_word
-from simcards.sim.engine import game_metrics
-from simcards.sim.engine.capabilities import (
-    DealtLuck,
-    SeatStudy,
-)
+from simcards.sim.engine.capabilities import DealtLuck, SeatStudy
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
-from simcards.sim.engine.game_metrics import Scoring, Words
+from simcards.sim.engine.game_metrics import OF_EVERY_GAME, STALLED, Metric, Scoring, Words
 from simcards.sim.games.old_maid.exact import first_seat_loses
 from simcards.sim.games.old_maid.keys import KEYS, maid, packs, paired_ranks, whole_deck
 from simcards.sim.rules.keys import NO_LAPSES, Value
@@ -22,6 +18,16 @@ from simcards.sim.support.words import capital, counted, listed, number
 
 if TYPE_CHECKING:
     from simcards.sim.engine.state import State
+
+_MAID_STAYS = Metric(
+    "maid_stays",
+    "The maid stays",
+    "hands lost by whoever was dealt the maid",
+    "mean",
+    ("maid_stays",),
+    share=True,
+    says="whoever is dealt the maid keeps it in {}",
+)
 
 
 def _exact(rules: Rules) -> dict[str, list[float]]:
@@ -40,22 +46,7 @@ class OldMaid(Game):
     seats = range(2, 25)
     keys = KEYS
     baseline = "old-maid"
-    metrics = (
-        game_metrics.TURNS,
-        game_metrics.MINUTES,
-        game_metrics.LONG_HAND,
-        game_metrics.FIRST_SEAT_EDGE,
-        game_metrics.Metric(
-            "maid_stays",
-            "The maid stays",
-            "hands lost by whoever was dealt the maid",
-            "mean",
-            ("maid_stays",),
-            share=True,
-            says="whoever is dealt the maid keeps it in {}",
-        ),
-        game_metrics.STALLED,
-    )
+    metrics = (*OF_EVERY_GAME, _MAID_STAYS, STALLED)
     hand_columns = (*HAND_COLUMNS, "maid_stays")
     seat_columns = (*SEAT_COLUMNS, "dealt_maid", "kept_maid")
     deal_columns = ("dealt_maid",)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from simcards.sim.cards.faces import face_name, rank_name, rank_of, rank_word
+from simcards.sim.cards.faces import rank_of, rank_word
 from simcards.sim.engine.columns import WON
 from simcards.sim.engine.events import Event, Kind, cards_in
 from simcards.sim.engine.notation import BaseNotation
@@ -26,7 +26,9 @@ class OldMaidNotation(BaseNotation[OldMaidState]):
         ranks = Counter(rank_of(face) for hand in hands for face in hand)
         unpaired = [rank for rank, count in ranks.items() if count % 2]
         if unpaired != [rank_of(maid)]:
-            raise SimcardsError(f"The hands must hold the maid, {face_name(maid)}, and a partner for every other card.")
+            raise SimcardsError(
+                f"The hands must hold the maid, {self.cards.code(maid)}, and a partner for every other card."
+            )
         for seat, hand in enumerate(hands):
             for face in hand:
                 position.hand[seat] = with_card(state, seat, position.hand[seat], face)
@@ -53,7 +55,7 @@ class OldMaidNotation(BaseNotation[OldMaidState]):
         return [], f"the maid is the {self.labels([state.rules.maid])}"
 
     def laid_down(self, events: Sequence[Event]) -> str:
-        pairs = [f"{rank_word(rank_name(face))}s" for face in cards_in(events, Kind.DISCARD)[::2]]
+        pairs = [f"{rank_word(self.cards.rank_code(face))}s" for face in cards_in(events, Kind.DISCARD)[::2]]
         return f"pairs discarded: {', '.join(pairs)}" if pairs else ""
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:

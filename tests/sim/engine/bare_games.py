@@ -5,12 +5,11 @@ from types import SimpleNamespace
 from simcards.sim.cards.faces import CLUBS, HEARTS, PACK, SPADES, SUIT_COUNT, face_of, rank_of, suit_of
 from simcards.sim.cards.sets import ALL_RANKS
 from simcards.sim.cards.stock import Stock, refill, take_top
-from simcards.sim.engine import game_metrics
 from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.decisions import best_of
 from simcards.sim.engine.events import Kind, emit
 from simcards.sim.engine.game import Engine, Game
-from simcards.sim.engine.game_metrics import Scoring, Words
+from simcards.sim.engine.game_metrics import OF_EVERY_GAME, STALLED, Scoring, Words
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.recording import record_common
 from simcards.sim.engine.state import (
@@ -267,8 +266,7 @@ class BareNotation(BaseNotation):
 
 
 class BareGame(Game):
-    metrics = (game_metrics.TURNS, game_metrics.MINUTES, game_metrics.LONG_HAND, game_metrics.FIRST_SEAT_EDGE)
-    metrics += (game_metrics.STALLED,)
+    metrics = (*OF_EVERY_GAME, STALLED)
     hand_columns = HAND_COLUMNS
     moved_columns = ("turns",)
     seat_columns = (*SEAT_COLUMNS, "points")

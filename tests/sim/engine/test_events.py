@@ -8,7 +8,7 @@ from helpers import OTHER_GAMES, lineup_of
 from random_rules import BASES, random_lineup, short_name
 
 import simcards
-from simcards.sim.cards.faces import face_name, parse_faces
+from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.events import Kind, Slip, take_events
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.native.jit import entry
@@ -94,11 +94,11 @@ def last_move(hands, moves, settings, **given):
     """The events of the last of these moves of Eights, as (kind, seat, card, number)."""
     rules = resolve("plain", len(hands), settings)
     hand = Hand(rules, new_state(rules, events=True))
-    hand.arrange(0, [parse_faces(cards) for cards in hands], {"top": "5H"} | given)
+    hand.arrange(0, [USUAL.parse_faces(cards) for cards in hands], {"top": "5H"} | given)
     for move in moves:
         take_events(hand.state)
         hand.apply(hand.moves()[move])
-    return [(it.kind, it.seat, it.card and face_name(it.card), it.number) for it in take_events(hand.state)]
+    return [(it.kind, it.seat, it.card and USUAL.code(it.card), it.number) for it in take_events(hand.state)]
 
 
 HANDS = ["KH 6C 7C", "2S 3S", "2D 3D"]

@@ -170,7 +170,7 @@ kernel(halve)
 )
 def test_the_calling_convention_is_a_status_then_places_for_result_and_error(caller):
     errors = []
-    for function in (calls.compiled(halve, Sample, "halve", False), calls.interpreted(halve, Sample, errors.append)):
+    for function in (calls.compiled(halve, Sample, "halve", False), calls.interpreted(halve, Sample, errors)):
         assert caller(function.address, Sample(number=2**41)) == 2**40
         assert caller(function.address, Sample(number=3)) == calls.FAILED
     assert [type(error) for error in errors] == [ValueError]

@@ -4,7 +4,7 @@ from helpers import SIX_VERSIONS, choice, lineup_of, row
 import simcards
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Wins
-from simcards.sim.cards.faces import face_name, parse_faces
+from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.registry import GAMES
 from simcards.sim.running.hand import Hand
@@ -67,8 +67,8 @@ def chosen(strategy, variant, hands, top):
     lineup = lineup_of(variant, strategy, len(hands), {"lapses.forget": 0})
     hand = Hand(lineup.rules, lineup.new_state())
     begin_hand(hand.state, 0, 0)
-    hand.arrange(0, [parse_faces(cards) for cards in hands], {"top": top})
-    return face_name(choice(hand.state))
+    hand.arrange(0, [USUAL.parse_faces(cards) for cards in hands], {"top": top})
+    return USUAL.code(choice(hand.state))
 
 
 def test_each_simple_player_does_what_its_name_says():

@@ -10,7 +10,7 @@ from random_rules import random_rules
 import simcards
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Wins
-from simcards.sim.cards.faces import face_name, parse_faces
+from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.registry import GAMES
 from simcards.sim.running import batch
@@ -132,7 +132,7 @@ def test_experts_finish_at_other_tables_of_cheat(players, rules):
 def test_the_view_counts_retries_on_an_empty_pile_and_verdicts_on_a_pile():
     lineup = lineup_of("cheat", "expert", 3)
     hand = Hand(lineup.rules, lineup.new_state())
-    hand.arrange(0, [parse_faces(cards) for cards in ("6H 6S 9C", "2C 3C", "4D 5D")], {})
+    hand.arrange(0, [USUAL.parse_faces(cards) for cards in ("6H 6S 9C", "2C 3C", "4D 5D")], {})
     view = simcards.CheatView(hand.state)
 
     def play(*moves):
@@ -175,8 +175,8 @@ def test_it_saves_a_hit_on_the_previous_player_until_he_is_nearly_out(previous, 
     lineup = lineup_of("plain", "expert", 3, {"cards.K.draw_previous": 2})
     hand = Hand(lineup.rules, lineup.new_state())
     begin_hand(hand.state, 0, 0)
-    hand.arrange(0, [parse_faces(cards) for cards in ("3H KH 4S", "2D 3D 4D 6D", previous)], {"top": "5H"})
-    assert face_name(choice(hand.state)) == card
+    hand.arrange(0, [USUAL.parse_faces(cards) for cards in ("3H KH 4S", "2D 3D 4D 6D", previous)], {"top": "5H"})
+    assert USUAL.code(choice(hand.state)) == card
 
 
 def test_it_plays_only_when_named():

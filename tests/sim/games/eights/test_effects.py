@@ -5,7 +5,7 @@ from helpers import lineup_of
 
 import simcards
 from simcards.analyses.experiments import rule_sets
-from simcards.sim.cards.faces import parse_face
+from simcards.sim.cards.names import USUAL
 from simcards.sim.games.eights.effects import EFFECTS
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.card_keys import Ranks
@@ -50,7 +50,7 @@ def test_it_has_a_name_of_its_own(effect):
 
 def test_a_strategy_sees_it(effect):
     cards = lineup_of("plain", rules=settings(effect, True)).new_state().rules.cards
-    king, queen = (simcards.EightsCard(cards[parse_face(name)]) for name in ("KH", "QH"))
+    king, queen = (simcards.EightsCard(cards[USUAL.parse_face(name)]) for name in ("KH", "QH"))
     assert getattr(king, effect) and not getattr(queen, effect)
 
 
