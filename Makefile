@@ -1,12 +1,15 @@
 PYTHON ?= python3
 VARIANT ?= ulis
-RELEASE ?= 6854395
+RELEASE ?= c5e3522
 BIN = .venv/bin
 
-.PHONY: compare test check bench peers
+.PHONY: compare quick test check bench peers
 
 compare: .venv/installed
 	$(BIN)/simcards compare --variant $(VARIANT)
+
+quick: check
+	$(BIN)/pytest -n auto --dist loadfile --quick
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile

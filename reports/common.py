@@ -1,4 +1,4 @@
-"""What all reports share."""
+"""What all pages share: picking rows, the standing notes and assumptions, and putting a page together."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -6,6 +6,20 @@ import pytest
 from simcards.cli import run_command_line
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run one case of each test, and none that is marked slow.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        first_cases = {}
+        for item in items:
+            if not item.get_closest_marker("slow"):
+                first_cases.setdefault(item.function, item)
+        config.hook.pytest_deselected(items=list(set(items) - set(first_cases.values())))
+        items[:] = first_cases.values()
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -38,14 +38,16 @@ def test_a_clone_imports_itself_from_its_root(clone):
 
 
 def test_a_wheel_has_every_file_once_and_a_new_subpackage_unlisted(clone):
-    (clone / "sim/rummy").mkdir()
-    (clone / "sim/rummy/__init__.py").touch()
+    (clone / "sim/games/rummy").mkdir()
+    (clone / "sim/games/rummy/__init__.py").touch()
     build = "from setuptools import build_meta; build_meta.build_wheel('dist')"
     subprocess.run([sys.executable, "-c", build], cwd=clone, check=True, capture_output=True)
     names = zipfile.ZipFile(next(clone.glob("dist/*.whl"))).namelist()
     files = [path for name in FOLDERS for path in (clone / name).rglob("*.*") if "__pycache__" not in path.parts]
     expected = {f"simcards/{path.relative_to(clone).as_posix()}" for path in files}
-    assert "simcards/sim/rummy/__init__.py" in expected and expected <= set(names) and len(names) == len(set(names))
+    assert (
+        "simcards/sim/games/rummy/__init__.py" in expected and expected <= set(names) and len(names) == len(set(names))
+    )
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"simcards"}
 
 
@@ -53,6 +55,16 @@ def test_no_modules_import_each_other_even_inside_functions():
     graph = grimp.build_graph("simcards", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports) > 150
+
+
+def test_a_top_folder_has_a_dozen_loose_modules_at_most():
+    for folder in [*FOLDERS, "simcards", "simcards/api", "simcards/cli", "simcards/commands"]:
+        assert len(list((ROOT / folder).glob("[!_]*.py"))) <= 12, folder
+
+
+def test_each_folder_of_tests_mirrors_one_of_the_source():
+    folders = {path.parent.relative_to(ROOT / "tests") for path in (ROOT / "tests").rglob("test_*.py")}
+    assert [folder for folder in folders if not (ROOT / "simcards" / folder).is_dir()] == [Path("release")]
 
 
 def nodes_below_the_commands():

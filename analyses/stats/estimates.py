@@ -1,4 +1,4 @@
-"""Estimates that carry their noise group by group, so that sums and differences on the same deals stay paired."""
+"""Estimates and their intervals. Each keeps its noise by group, so differences on the same deals stay paired."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The report on one position."""
+"""The findings and charts of `advise`."""
 
 from typing import Any
 

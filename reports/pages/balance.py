@@ -1,4 +1,4 @@
-"""The report on a family's handicap."""
+"""The findings and charts of `balance`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The report on what each card is worth."""
+"""The findings and charts of `cards`."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The main report."""
+"""The findings and charts of `compare`."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The report on a search for rules."""
+"""The findings and charts of `design`."""
 
 import math
 from collections.abc import Sequence

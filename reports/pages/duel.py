@@ -1,4 +1,4 @@
-"""The report on a duel."""
+"""The findings and charts of `duel`."""
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome

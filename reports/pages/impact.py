@@ -1,4 +1,4 @@
-"""The report on what each rule does."""
+"""The findings and charts of `impact`."""
 
 from dataclasses import replace
 

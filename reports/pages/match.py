@@ -1,4 +1,4 @@
-"""The report on whole matches."""
+"""The findings and charts of `match`."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The report on one run's own hands. `compare` builds on its parts."""
+"""The findings and charts of `run`. `compare` builds on its parts."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The report on a sweep."""
+"""The findings and charts of `sweep`."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""The report on a tournament."""
+"""The findings and charts of `tournament`."""
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.tournament.question import Ranking, Standing

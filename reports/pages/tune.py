@@ -1,4 +1,4 @@
-"""The report on a tuned strategy."""
+"""The findings and charts of `tune`."""
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.tune.question import Tuning

@@ -1,4 +1,4 @@
-"""What one run's own hands show, in plain words."""
+"""The findings on one run's own hands: lengths, stalls and seats."""
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview

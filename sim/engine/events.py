@@ -1,4 +1,4 @@
-"""What a machine says as it plays.
+"""The kinds of event, and how a machine logs them as it plays.
 
 Only a state that `narrated` made has a log. The machine is compiled for each kind of state apart, so for any other
 no code is left of `emit`, or of a function marked `@narration`.

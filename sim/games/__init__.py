@@ -1,1 +1,1 @@
-"""A folder for each game, with its keys in `keys.py` and its moves in `machine.py`."""
+"""A folder for each game, with its rule keys in `keys.py` and its moves in `machine.py`."""

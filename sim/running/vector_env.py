@@ -1,4 +1,4 @@
-"""Many hands at once, in which Python moves some seats and compiled strategies the others.
+"""The vector environment: many hands at once, in which Python moves some seats and compiled strategies the others.
 
 One call takes each hand on to its next choice of such an *outside* seat. Batched agents and the Gymnasium environments
 are built on this.

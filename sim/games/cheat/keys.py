@@ -1,4 +1,4 @@
-"""The keys of Cheat, and the deck that they describe."""
+"""The rule keys of Cheat, and the deck that they describe."""
 
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import COMMON_KEYS, Chance, Choice, Count, Flag, Keys

@@ -1,4 +1,4 @@
-"""The keys of Eights. Those of a card's effects are in `effects.py`."""
+"""The rule keys of Eights. Those of a card's effects are in `effects.py`."""
 
 from simcards.sim.cards.faces import RANKS, SUIT_WORDS
 from simcards.sim.games.eights.effects import EFFECTS

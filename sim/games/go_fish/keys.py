@@ -1,4 +1,4 @@
-"""The keys of Go Fish."""
+"""The rule keys of Go Fish."""
 
 from simcards.sim.rules.keys import COMMON_KEYS, Choice, Count, Flag, Keys
 

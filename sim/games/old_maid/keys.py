@@ -1,4 +1,4 @@
-"""The keys of Old Maid, and the deck that they describe."""
+"""The rule keys of Old Maid, and the deck that they describe."""
 
 import math
 
