@@ -25,16 +25,19 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
 
 
+@pytest.mark.slow
 def test_the_house_rules_example(capsys):
     runpy.run_path(str(ROOT / "examples/house_rules.py"), run_name="__main__")
     assert "the Q♠ draws five" in capsys.readouterr().out and Path("results/sunday-eights/report.html").exists()
 
 
+@pytest.mark.slow
 def test_the_strategies_example(capsys):
     runpy.run_path(str(ROOT / "examples/own_strategies.py"), run_name="__main__")
     assert capsys.readouterr().out.count("is better than random") == 3
 
 
+@pytest.mark.slow
 def test_the_trained_policy_beats_random(capsys):
     runpy.run_path(str(ROOT / "examples/train_policy.py"), run_name="__main__")
     assert "trained is better than random" in capsys.readouterr().out
@@ -46,6 +49,7 @@ def test_the_manual_names_every_event():
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
+@pytest.mark.slow
 def test_the_tutorials_work_as_written(cli):
     tutorial = ROOT / "docs/tutorials.md"
     Path("family.toml").write_text(blocks(tutorial, "toml")[0])

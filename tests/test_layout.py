@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import grimp
@@ -33,6 +34,7 @@ def clone(request):
     return Path("clone").resolve()
 
 
+@pytest.mark.slow
 def test_a_clone_imports_itself_from_its_root(clone):
     assert in_new_process(USE, clone) == str(clone / "simcards/__init__.py")
 
@@ -67,6 +69,14 @@ def test_each_folder_of_tests_mirrors_one_of_the_source():
     assert [folder for folder in folders if not (ROOT / "simcards" / folder).is_dir()] == [Path("release")]
 
 
+def test_make_quick_runs_some_test_of_every_folder():
+    quick_by_folder = Counter()
+    for path in (ROOT / "tests").rglob("test_*.py"):
+        text = path.read_text(encoding="utf-8")
+        quick_by_folder[path.parent] += text.count("\ndef test_") - text.count("\n@pytest.mark.slow")
+    assert [folder for folder, quick in quick_by_folder.items() if not quick] == []
+
+
 def nodes_below_the_commands():
     for folder in FOLDERS:
         for path in (ROOT / folder).rglob("*.py"):
@@ -74,6 +84,7 @@ def nodes_below_the_commands():
                 yield path.relative_to(ROOT).as_posix(), node
 
 
+@pytest.mark.slow
 def test_below_the_commands_an_option_is_named_by_its_field_and_never_spelled_as_a_flag():
     fields = {parameter.name for command in COMMANDS.values() for parameter in command.params}
     spelled, named = set(), set()

@@ -33,7 +33,8 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
 
     def needs_no_outsider(state: State, outside: int) -> bool:
         position = state.position
-        return not (has(outside, position.turn) and position.legal & ~automatic)
+        has_a_choice = bool(position.legal & ~automatic)
+        return not (has_a_choice and has(outside, position.turn))
 
     loop, observations = hand_loop(game, needs_no_outsider), observing_kernels(game)
 

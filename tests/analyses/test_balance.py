@@ -21,6 +21,7 @@ def fresh_shares(cards):
     return {name: np.mean([one[strategy] for one in wins]) for name, strategy in FAMILY.items()}
 
 
+@pytest.mark.slow
 def test_a_fresh_run_gives_the_shares_that_it_promised():
     table = simcards.balance("standard", FAMILY, hands=120_000).balance
     for case in ("even", "handicap"):

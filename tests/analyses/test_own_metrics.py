@@ -44,6 +44,7 @@ def test_turns_as_an_own_metric_in_compare():
     assert "impact_length" in result.charts
 
 
+@pytest.mark.slow
 def test_turns_as_an_own_metric_in_impact_and_sweep():
     impact = simcards.impact("mau-mau", hands=1000, metrics=length)
     sweep = simcards.sweep("standard", {"players": [3, 4]}, hands=1000, metrics=length)
@@ -111,6 +112,7 @@ def test_a_function_without_the_decorator_is_refused():
         simcards.compare("standard", metrics=[turns])
 
 
+@pytest.mark.slow
 def test_from_a_file_it_is_stored_and_its_command_gives_it_again(cli):
     Path("my.py").write_text(FILE)
     line = ["sweep", "--variant", "standard", "--over", "players=3,4", "--hands", 500]

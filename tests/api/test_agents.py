@@ -87,6 +87,7 @@ def test_batched_or_not_it_plays_the_same_and_replays(variant, game):
     assert list(simcards.events(many, range(5)).groupby("hand").turn.max()) == list(many.hands.turns[:5])
 
 
+@pytest.mark.slow
 def test_agents_enter_duels_and_tournaments():
     first, last = simcards.agent(first_legal, batched=True), simcards.agent(last_legal, batched=True)
     assert simcards.duel("uno", first, "counter", hands=20_000).verdict == "worse"
@@ -101,6 +102,7 @@ def test_two_agents_of_one_name_stay_two():
     assert simcards.duel("uno", a, b, rules=SHORT, hands=2000).duel.query("metric == 'win'").estimate.nunique() == 2
 
 
+@pytest.mark.slow
 def test_a_run_of_an_agent_is_never_resumed_or_extended():
     agent = simcards.agent(first_legal, batched=True)
     simcards.simulate("uno", hands=50, strategies=agent, out="run")

@@ -63,6 +63,7 @@ def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
         assert held == list(seats[seats.hand == number].cards_left)
 
 
+@pytest.mark.slow
 def test_a_result_and_its_folder_give_one_table_whatever_the_workers():
     run = simcards.simulate("uno", hands=12_000, strategies=["counter", "random", "random", "greedy"], out="run")
     events = simcards.events(run, workers=1)
@@ -120,6 +121,7 @@ def test_an_analysis_without_hands_has_no_events():
             simcards.events(source)
 
 
+@pytest.mark.slow
 def test_the_command_writes_the_same_table_and_the_folder_stays_usable(cli):
     simcards.simulate("go-fish", hands=3000, out="run")
     told = cli("events", "run", "--json").json

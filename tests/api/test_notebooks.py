@@ -21,6 +21,7 @@ def comparison():
     return simcards.compare("ulis", hands=1000)
 
 
+@pytest.mark.slow
 def test_every_chart_of_the_page_is_a_figure_and_the_settings_stay(comparison):
     with matplotlib.rc_context({"font.size": 23, "axes.facecolor": "black"}):
         before = dict(matplotlib.rcParams)
@@ -53,6 +54,7 @@ def test_a_replay_stays_a_plain_table():
     pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(moves)), moves)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [
@@ -85,6 +87,7 @@ def test_saving_writes_over_no_other_run():
     pd.testing.assert_frame_equal(simcards.load("taken").hands, result.hands)
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs_and_shows_its_answers():
     notebook = nbformat.read(ROOT / "examples/questions.ipynb", as_version=4)
     NotebookClient(notebook, timeout=600).execute()

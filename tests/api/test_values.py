@@ -79,6 +79,7 @@ def test_an_environment_that_was_never_reset(duplicate):
     assert play_env(twin, 0, 30) == play_env(original, 0, 30)
 
 
+@pytest.mark.slow
 def test_both_go_to_a_fresh_worker_process_in_mid_hand():
     table, env = simcards.Table("uno", seed=1), simcards.env("go-fish")
     env.reset(seed=1)

@@ -123,6 +123,7 @@ def test_set_takes_bare_strings_and_warns_of_a_hidden_key(cli):
     assert "Warning: cards.2.draw does not reach 2S" in shown.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -150,6 +151,7 @@ def test_the_reports_command_reproduces_it_and_report_redraws_it(cli, line, monk
     assert cli("report", first["out"]).code == 0 and Path(first["report"]).read_text() == page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hands", [1, 2, 7])
 @pytest.mark.parametrize(
     "line",

@@ -23,6 +23,7 @@ def started(*arguments, **environment):
     return subprocess.run([*COMMAND, *arguments], env=os.environ | environment, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
 @pytest.mark.parametrize(("more", "code"), [(["--hands", "20"], 0), (["--players", "99"], 2)])
 def test_a_closed_stderr_changes_nothing_else(redirection, more, code):
@@ -33,6 +34,7 @@ def test_a_closed_stderr_changes_nothing_else(redirection, more, code):
     assert "All are kept" not in done.stdout and "Error" not in done.stdout
 
 
+@pytest.mark.slow
 def test_the_backend_that_jupyter_exports_is_not_needed():
     code = (
         "import os, simcards; simcards.tune('cheat', generations=1, hands=20, out='r'); print(os.environ['MPLBACKEND'])"
@@ -48,6 +50,7 @@ def test_numba_without_its_compiler_is_refused(more):
     assert refused.returncode == 2 and refused.stderr.startswith("Error: NUMBA_DISABLE_JIT is set")
 
 
+@pytest.mark.slow
 def test_a_file_that_a_users_code_leaves_open_is_written_whole():
     notes = "notes = open('notes.txt', 'w')\nnotes.write('all of it')\n"
     Path("my.py").write_text(f"import simcards\n{notes}mine = simcards.strategy(lambda view, card: 0)")
@@ -98,6 +101,7 @@ def test_numpy_series_and_generators_are_as_good_as_plain_values():
 
 
 LOOPING = """import pathlib, sys, threading, time, simcards
+from traceback import walk_stack
 
 @simcards.strategy
 def endless(view, card):
@@ -109,8 +113,9 @@ def tell_when_stuck():
     # When a thread is still in the same call of the engine or of the strategy as a moment ago.
     earlier = set()
     while True:
-        frames = sys._current_frames().values()
-        moving = {{frame for frame in frames if frame.f_code.co_name in ("_play_into", "call_address", "endless")}}
+        tops = sys._current_frames().values()
+        moving = {{frame for frame in tops if frame.f_code.co_name in ("_play_into", "call_address")}}
+        moving |= {{frame for top in tops for frame, _ in walk_stack(top) if frame.f_code.co_name == "endless"}}
         if moving & earlier:
             return pathlib.Path("stuck").touch()
         earlier = moving
@@ -120,6 +125,7 @@ threading.Thread(target=tell_when_stuck, daemon=True).start()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("turns", "arguments"),
     [

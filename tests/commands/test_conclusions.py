@@ -56,6 +56,7 @@ def test_advice_plans_no_move_on_cards_that_it_cannot_know():
     assert row(advice, move="draw").line == "draw" and row(advice, move="10H").line in ("10H, seat 1", "10H, seat 2")
 
 
+@pytest.mark.slow
 def test_advice_on_a_hand_with_very_many_lines_is_quick():
     hand = " ".join(rank + suit for rank in ("7", "10", "2") for suit in "CDHS") + " 3S"
     advice = simcards.advise("ulis", hand=hand, top="5H", others=[1], rules=NO_LAPSES, hands=1000).advice
@@ -67,6 +68,7 @@ def ended(variant, **options):
     return hands[hands.outcome != "capped"]
 
 
+@pytest.mark.slow
 def test_capped_hands_do_not_set_the_effect_of_a_rule():
     table = {"players": 6, "strategies": "hoarder", "hands": 4000}
     result = simcards.impact("crazy-eights", methods="remove", **table)
@@ -122,6 +124,7 @@ def test_a_rule_that_could_have_mattered_keeps_an_interval():
     assert len(impact) and not impact.exercised.any() and (impact.low < 0).all() and (impact.high > 0).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["tune", "duel"])
 def test_two_tuned_strategies_of_one_name_stay_two(cli, command):
     for folder, save in (("A", 3), ("B", -3)):
@@ -143,6 +146,7 @@ def test_two_tuned_strategies_of_one_name_stay_two(cli, command):
     assert again["findings"] == result.findings
 
 
+@pytest.mark.slow
 def test_namesakes_stay_two_at_any_table():
     for folder, save in (("A", 3), ("B", -3)):
         simcards.tune("standard", f"weighted(save_wild={save})", generations=1, hands=40, out=folder)
@@ -213,6 +217,7 @@ def test_whatever_else_changes_along_a_sweep_is_said(variant, over, rules, note)
     assert note in said(simcards.sweep(variant, over, rules=rules, hands=20))
 
 
+@pytest.mark.slow
 def test_no_design_has_a_change_that_does_nothing():
     trials = simcards.design("standard", maximise="turns", trials=150, hands=10).trials
     assert trials.changes.nunique() > 100 and not trials.changes.str.contains("a foul costs").any()
@@ -244,6 +249,7 @@ def openers_edge(variant, hands):
     return (simcards.simulate(variant, hands=hands).hands.winner == first_moves).mean() - 0.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["queen-of-hearts", "uno"])
 def test_the_first_player_is_whoever_moves_first_in_the_replay(variant):
     sweep = simcards.sweep(variant, {"players": [4]}, hands=150).sweep
@@ -253,6 +259,7 @@ def test_the_first_player_is_whoever_moves_first_in_the_replay(variant):
         assert row(table, metric="first_seat_edge").estimate == pytest.approx(edge)
 
 
+@pytest.mark.slow
 def test_holding_the_opening_card_helps():
     findings = said(simcards.compare("queen-of-hearts", hands=100_000))
     assert "Playing first helps" in findings and "whoever opens wins" in findings

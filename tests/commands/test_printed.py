@@ -87,6 +87,7 @@ def test_a_tuned_strategy_is_named_by_its_parameters(cli):
     assert [row["estimate"] for row in second["tables"]["duel"]] == list(first.duel.estimate)
 
 
+@pytest.mark.slow
 def test_a_strategy_without_a_file_gets_no_command():
     simcards.compare("thirty-two", hands=20, strategies=simcards.strategy(name="x")(lambda view, card: 0), out="r")
     page = Path("r/report.html")

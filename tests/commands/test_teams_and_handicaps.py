@@ -20,6 +20,7 @@ def team_wins(strategies):
     return seats[seats.strategy == "counter"].groupby("hand").win.sum().mean()
 
 
+@pytest.mark.slow
 def test_skill_is_that_of_a_whole_team():
     result = simcards.compare(TEAMS, hands=160_000)
     in_both_seatings = team_wins(["counter", "random"] * 2) + team_wins(["random", "counter"] * 2)
@@ -30,6 +31,7 @@ def test_skill_is_that_of_a_whole_team():
     assert "A team of careful players wins" in text and "Partners split each win" in text
 
 
+@pytest.mark.slow
 def test_ratings_of_teams_predict_their_wins():
     ratings = simcards.tournament(TEAMS, strategies="counter,random", hands=40_000).ratings
     gap = row(ratings, strategy="counter").estimate - row(ratings, strategy="random").estimate
@@ -54,6 +56,7 @@ def test_partners_win_a_match_together():
     )
 
 
+@pytest.mark.slow
 def test_findings_give_a_team_its_whole_win():
     run = simcards.simulate(TEAMS, hands=4000, strategies="counter,random,counter,random")
     won = 100 * run.hands.winner.isin([0, 2]).mean()
@@ -79,10 +82,12 @@ def test_strategies_are_set_against_the_fair_share_of_a_team():
     assert simcards.tournament(TEAMS, hands=1000).findings[2].endswith("would be 50.")
 
 
+@pytest.mark.slow
 def test_a_few_matches_do_not_say_how_long_one_must_be():
     assert "Play more hands to learn how long" in simcards.match(TEAMS, hands=5000).findings[2]
 
 
+@pytest.mark.slow
 def test_the_winner_collects_what_the_losers_would_have_scored():
     options = {"strategies": "counter,random", "players": 2, "rounds": 1, "hands": 4000}
     losers, winner = (simcards.match(variant, **options).match for variant in ("uno", "uno+winner-collects"))
@@ -95,6 +100,7 @@ def test_the_winner_collects_what_the_losers_would_have_scored():
     )
 
 
+@pytest.mark.slow
 def test_the_target_of_a_match_comes_from_the_rules_and_decides_no_hand():
     assert "A match to 120 points" in simcards.match("uno", rules={"match.target": 120}, hands=2000).findings[0]
     assert resolve("uno+winner-collects", settings={"match.target": 120}).identity == resolve("uno").identity
@@ -142,6 +148,7 @@ def test_impact_adds_the_house_rules_that_the_deck_has_cards_for():
     assert "deck.packs" not in keys["uno"] and "match." not in keys["uno"]
 
 
+@pytest.mark.slow
 def test_every_analysis_takes_an_own_deck():
     variant, small = "uno-no-mercy", {"hands": 200}
     rules = set(simcards.impact(variant, methods=["remove", "add"], **small).impact.rule)

@@ -62,6 +62,7 @@ def test_load_and_report_open_a_released_folder(name):
     assert loaded.findings and f"simcards {name} " in simcards.report(folder).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_released_run_with_own_code_replays_to_its_stored_events():
     folder = copy_of(cases.WITH_EVENTS)
     pd.testing.assert_frame_equal(simcards.events(folder, **cases.OWN_CODE), pd.read_parquet(folder / "events.parquet"))

@@ -25,6 +25,7 @@ def boomerang(table):
     table.draw(table.previous, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("variant", "rank"), [("standard", "K"), ("uno-no-mercy", "5")])
 def test_it_gives_the_rows_of_the_built_in_key(variant, rank):
     seats = ["search(rollouts=8)", "counter", "random", "random"]

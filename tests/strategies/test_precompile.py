@@ -1,5 +1,6 @@
 """The second process that helps with a game's first run."""
 
+import pytest
 from helpers import in_new_process
 
 import simcards
@@ -15,6 +16,7 @@ print(len(helpers), helpers[0].returncode, sum(compiled.stats.cache_hits.values(
 """
 
 
+@pytest.mark.slow
 def test_with_an_empty_cache_a_second_process_compiles_the_strategies(tmp_path):
     turns = simcards.simulate("go-fish", hands=50, strategies="biggest").hands.turns.sum()
     assert in_new_process(FIRST_RUNS, SIMCARDS_CACHE_DIR=str(tmp_path)) == f"1 0 1 True {turns}"

@@ -46,6 +46,7 @@ def test_a_rule_that_needs_another_interacts_by_its_whole_effect():
     assert row(result.interactions, metric="turns").estimate == pytest.approx(stacking.estimate) and stacking.finding
 
 
+@pytest.mark.slow
 def test_other_games_measure_each_key_against_its_other_values():
     impact = simcards.impact("cheat", methods="remove", hands=400).impact
     assert impact.rule[impact["keys"] == 'claim.ranks="near"'].nunique() == 3 and "lead_changes" in set(impact.metric)

@@ -29,6 +29,7 @@ def test_matches_agree_with_a_plain_loop():
     assert tally.rounds.sum() == rounds and tally.wins[-1].sum(axis=0) == pytest.approx(wins)
 
 
+@pytest.mark.slow
 def test_a_users_points_reach_a_match_and_nine_in_ten_holds():
     result = simcards.match("ulis", hands=100_000)
     dear = simcards.match("ulis", hands=100_000, rules={"cards.3.points": 300})
@@ -38,6 +39,7 @@ def test_a_users_points_reach_a_match_and_nine_in_ten_holds():
     assert row(check, strategy="counter", metric="win").estimate == pytest.approx(0.9, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_match_that_cannot_end_is_refused():
     Path("free.toml").write_text("deal.cards = 1")
     with pytest.raises(SimcardsError, match="do not reach 500 points"):

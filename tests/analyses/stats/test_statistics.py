@@ -44,6 +44,7 @@ def test_an_exact_chance_is_covered_19_times_in_20(lab, hands):
     assert 0.92 <= coverage(estimates, float(first_seat_loses(12, 4, 0))) <= 0.98
 
 
+@pytest.mark.slow
 def test_rotations_of_a_deal_count_as_one_observation(lab):
     player, field = find(twin, EIGHTS), find("random", EIGHTS)
     bases = [lineup_of("ulis", rules={"deal.cards": 3}, seed=seed) for seed in SEEDS]
@@ -52,6 +53,7 @@ def test_rotations_of_a_deal_count_as_one_observation(lab):
     assert np.mean([estimate.error for estimate in estimates]) < 0.9 * np.sqrt(0.25 * 0.75 / 2000)
 
 
+@pytest.mark.slow
 def test_means_ratios_percentiles_and_paired_differences_cover_a_long_runs_values(lab):
     def differences(seed, hands):
         lineups = {cards: lineup_of("ulis", rules={"cards.A.draw": cards}, seed=seed) for cards in (2, 4)}
@@ -66,6 +68,7 @@ def test_means_ratios_percentiles_and_paired_differences_cover_a_long_runs_value
         assert 0.92 <= coverage([one[name] for one in found], truth[name].value) <= most, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "hands"),
     [
@@ -115,6 +118,7 @@ def test_holms_correction():
     assert survivors([0.04, 0.001, 0.016, 0.03]) == [False, True, True, False]
 
 
+@pytest.mark.slow
 def test_equal_twins_are_seldom_told_apart(lab):
     def verdict(duel):
         return duel.summarise(duel.play(lab, duel.plan(lab)), None).verdict
@@ -161,6 +165,7 @@ def test_exact_shapley_shares_of_the_glove_game():
     assert [share.value for share in found] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
 
 
+@pytest.mark.slow
 def test_sampled_shapley_intervals_include_the_sampling():
     counts, chance, found = np.ones(GROUPS), np.random.default_rng(0), []
     majority = {coalition: ratio(counts * (coalition.bit_count() >= 3), counts, counts) for coalition in range(64)}
@@ -171,6 +176,7 @@ def test_sampled_shapley_intervals_include_the_sampling():
     assert 0.9 <= coverage(found, 1 / 6) <= 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "arguments", "table"),
     [

@@ -34,6 +34,7 @@ def figures_on(page):
     return {one.get_attribute("data-metric"): float(one.get_attribute("data-estimate")) for one in rows}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["mouse", "keyboard"])
 @pytest.mark.parametrize("width", [1280, 360])
 def test_ticking_a_box_shows_the_figures_of_the_parquet(explored, visit, by, width):
@@ -82,6 +83,7 @@ def test_names_stay_text_inside_the_script(visit):
     assert not page.locator("b").count()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", [*ONE_OF_EACH_GAME, "uno-no-mercy"])
 def test_without_switches_it_picks_some_and_its_command_gives_the_same(cli, variant):
     result = simcards.explore(variant, hands=20)

@@ -66,6 +66,7 @@ def hostile():
     return "$x^2$ <b>.toml"
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_in_the_page_and_its_charts(cli, visit, hostile):
     page = visit(cli("compare", "--variant", hostile, "--hands", 1000, "--json").json["report"], 360)
     drawn = page.locator("svg text").all_text_contents()
@@ -97,6 +98,7 @@ def test_the_arrow_keys_step_through_moves_after_a_hand_was_picked(cli, visit):
         assert page.input_value("#step") == "2" and page.input_value("#hand") == "Hand 1"
 
 
+@pytest.mark.slow
 def test_on_a_phone_the_buttons_the_move_and_its_seat_stay_in_view(cli, visit):
     page = visit(cli("replay", "--variant", "uno", "--players", 8, "--html", "--json").json["page"], 360)
     for _ in range(20):
@@ -126,6 +128,7 @@ def test_a_replay_tells_skips_reverses_pairs_and_books(cli, variant, told):
     assert re.search(told, cli("replay", "--variant", variant, "--hand", "0..3").out)
 
 
+@pytest.mark.slow
 def test_no_text_in_a_chart_is_tiny_on_a_phone(cli, visit):
     page = visit(cli("compare", "--variant", "old-maid", "--hands", 500, "--json").json["report"], 360)
     sizes = "all => all.map(one => parseFloat(getComputedStyle(one).fontSize) * one.ownerSVGElement.getScreenCTM().a)"

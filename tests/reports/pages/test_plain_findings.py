@@ -39,6 +39,7 @@ LINES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", LINES)
 def test_at_most_five_short_sentences_without_jargon(cli, line):
     told = cli(*shlex.split(line), "--hands", 3000, "--json").json
@@ -116,6 +117,7 @@ def test_design_names_the_wish_at_risk():
     assert re.match(r"It only narrowly meets the wish that a hand lasts at most \d+ turns, which", result.findings[2])
 
 
+@pytest.mark.slow
 def test_the_differences_are_those_of_two_runs_on_the_same_deals():
     result = simcards.compare(["uno", "uno+stacking"], hands=40_000)
     plain_uno, stacked = (simcards.simulate(name, hands=10_000).hands.turns for name in ("uno", "uno+stacking"))
@@ -128,6 +130,7 @@ def test_the_differences_are_those_of_two_runs_on_the_same_deals():
     assert "2 turns longer" in simcards.compare(["uno+stacking", "uno"], hands=40_000).findings[1]
 
 
+@pytest.mark.slow
 def test_a_rule_is_set_against_what_replaces_it_with_the_right_sign():
     findings = simcards.impact("cheat", methods="remove", hands=500).findings
     assert re.match("Compared with “always claim the same rank”, the rule “claim the .* turns shorter", findings[0])
@@ -140,6 +143,7 @@ def test_minor_rules_share_a_row_and_cards_have_their_names():
     assert not any("to a suit" in label or "joker" in label for label in labels)
 
 
+@pytest.mark.slow
 def test_an_interval_that_leaves_out_0_and_is_no_finding_is_explained():
     results = (simcards.compare("standard", hands=2500, seed=seed, out=str(seed)) for seed in range(40))
     result = next(one for one in results if plain.is_doubtful(row(one.metrics, metric="first_seat_edge")))

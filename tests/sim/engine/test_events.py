@@ -16,6 +16,7 @@ from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running import batch
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import new_state
+from simcards.sim.running.loop import stepping
 from simcards.sim.running.replay import retell
 
 # Where each kind of event takes its card from, and to.
@@ -78,7 +79,7 @@ def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
 @pytest.mark.parametrize("variant", ["every-card+jump-in+joker-swaps-hands", *OTHER_GAMES])
 def test_the_compiled_machine_says_the_same(variant):
     lineup = lineup_of(variant, rules={"lapses.forget": 0.5, "lapses.foul": 0.2, "play.max_turns": 100})
-    deal, step = entry(lineup.game.engine.machine.deal), entry(batch.stepping(lineup.game))
+    deal, step = entry(lineup.game.engine.machine.deal), entry(stepping(lineup.game))
     for number in range(5):
         state = lineup.new_state(events=True)
         begin_hand(state, lineup.seed, number)

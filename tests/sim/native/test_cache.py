@@ -30,6 +30,7 @@ def run_entry():
     return lambda: in_new_process("import tiny", SIMCARDS_CACHE_DIR="cache", PYTHONDONTWRITEBYTECODE="1")
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_callee_counts_and_one_to_a_comment_does_not(run_entry):
     assert run_entry() == "5 compiled"
     Path("tiny.py").write_text(f'"""A docstring."""\n# A comment, which moves every line.\n{ENTRY}')
@@ -38,6 +39,7 @@ def test_an_edit_to_a_callee_counts_and_one_to_a_comment_does_not(run_entry):
     assert run_entry() == "6 compiled"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [lambda content: content[:40], lambda content: content[:-900] + bytes(300) + content[-600:]],
@@ -50,6 +52,7 @@ def test_a_damaged_file_is_made_again(run_entry, damage):
     assert [run_entry(), run_entry()] == ["5 compiled", "5 loaded"]
 
 
+@pytest.mark.slow
 def test_it_plays_on_where_the_cache_cannot_be_written(run_entry):
     Path("cache").write_text("a file in its place")
     assert run_entry() == "5 compiled"
@@ -67,6 +70,7 @@ for name in ("go-fish", "old-maid"):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "added", "changes"),
     [

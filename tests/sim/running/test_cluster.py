@@ -56,6 +56,7 @@ def cluster(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
     Path("far_helpers.py").write_text("def worth(card):\n    return -1.0 if card.wild else card.points\n")
     Path("far_mine.py").write_text(
@@ -70,6 +71,7 @@ def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
         pd.testing.assert_frame_equal(there.seats, here.seats)
 
 
+@pytest.mark.slow
 def test_own_metrics_agents_and_cards_give_the_same_there(cluster):
     @simcards.metric
     def drawn(events):
@@ -106,6 +108,7 @@ def signed(view, card):
 """
 
 
+@pytest.mark.slow
 def test_an_edited_module_reaches_the_workers(cluster):
     Path("my.py").write_text(IMPORTING)
     for save, twin in ((-1, lambda view, card: -1 * card.wild), (+1, lambda view, card: card.wild)):
@@ -114,6 +117,7 @@ def test_an_edited_module_reaches_the_workers(cluster):
         assert there.hands.equals(simcards.simulate("ulis", 2, 500, simcards.strategy(twin)).hands)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
 def test_a_cached_helper_travels(cluster):
     Path("my.py").write_text(CACHED.format("-1"))
@@ -121,6 +125,7 @@ def test_a_cached_helper_travels(cluster):
     assert there.hands.equals(here.hands)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
 def test_a_worker_that_plays_otherwise_is_found_out(cluster):
     Path("my.py").write_text(CACHED.format('1 if os.path.exists("my.py") else -1'))
@@ -152,6 +157,7 @@ def test_a_strategys_failure_comes_back_whole(cluster):
         simcards.simulate("ulis", hands=100, strategies=faulty, scheduler=cluster[0])
 
 
+@pytest.mark.slow
 def test_losing_a_worker_loses_no_hand(cluster):
     address, workers = cluster
     seen, over = [], threading.Event()
@@ -173,11 +179,13 @@ def test_losing_a_worker_loses_no_hand(cluster):
     assert there.hands.equals(simcards.simulate("ulis", hands=1_000_000).hands)
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_is_a_clear_error(cli):
     refused = cli("run", "--variant", "ulis", "--scheduler", f"tcp://127.0.0.1:{free_port()}")
     assert refused.code == 2 and "Cannot reach a Dask scheduler" in refused.err and not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_an_own_deck_and_an_own_effect_travel_to_the_workers(cluster):
     @simcards.effect
     def boomerang(table):

@@ -59,12 +59,14 @@ def test_signature(case):
     assert signature(case) == SIGNATURES[case]
 
 
+@pytest.mark.slow
 def test_a_processor_without_bit_instructions_gives_the_same_rows():
     code = "from test_reproducibility import signature; print(signature('ulis counter'))"
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": str(ROOT / "tests")}
     assert in_new_process(code, ROOT / "tests/sim/running", **generic) == SIGNATURES["ulis counter"]
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_and_other_games_stay_unloaded():
     simcards.simulate("cheat", hands=10, strategies="bluffer")
     code = """

@@ -56,6 +56,7 @@ def boomerang(table):
     table.draw(table.previous, 3)
 
 
+@pytest.mark.slow
 def test_a_users_strategy_and_effect_gain_too_and_still_fail_by_name(made, monkeypatch):
     options = {"rules": {"cards.K.effect": "boomerang"}, "effects": boomerang, "hands": 500, "workers": 1}
     general = simcards.simulate("ulis", strategies=[picky, "counter"] * 2, **options)
@@ -106,6 +107,7 @@ def test_a_damaged_file_in_the_cache_is_made_again(made, monkeypatch):
             saved[0].write_bytes(saved[0].read_bytes()[:5000])
 
 
+@pytest.mark.slow
 def test_code_that_is_compiled_later_does_not_link_to_the_folded_functions(tmp_path):
     code = """
 import simcards

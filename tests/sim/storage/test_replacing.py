@@ -62,6 +62,7 @@ def test_a_forced_run_that_is_interrupted_leaves_the_old_one_and_goes_on_later(m
     assert new.equals(pd.read_parquet("r/hands")) and new.equals(run(150_000, seed=1, out=None).hands)
 
 
+@pytest.mark.slow
 def test_another_analysis_of_the_same_run_keeps_its_hands():
     simcards.compare("thirty-two", players=2, hands=200, out="r")
     hands = snapshot("r/hands")
@@ -70,6 +71,7 @@ def test_another_analysis_of_the_same_run_keeps_its_hands():
     assert "impact" in simcards.load("r").tables and len(simcards.load("r").hands) == 200
 
 
+@pytest.mark.slow
 def test_an_input_is_never_replaced():
     tune()
     before = snapshot("r")
@@ -108,6 +110,7 @@ def test_a_file_of_format_1_that_may_be_edited_is_set_aside():
     assert Path("r/design-1-earlier-1.toml").read_text() == "title = 'mine'"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stores_some", [False, True])
 def test_a_failed_strategy_does_not_block_the_mended_one(stores_some):
     sound = run(100_000, strategies=failing_after(10**6), out=None)
@@ -144,6 +147,7 @@ def test_a_runs_page_follows_its_folder(cli):
         assert "300 hands" in page.read_text() and "--hands 300" in page.read_text()
 
 
+@pytest.mark.slow
 def test_a_page_of_fewer_hands_than_the_folder_says_so():
     simcards.compare("thirty-two", players=2, hands=200, out="r")
     assert "the folder holds" not in Path("r/report.html").read_text()
@@ -171,6 +175,7 @@ def test_a_tuned_file_finds_its_code_through_links():
         assert len(run(5, strategies=name, out=None).hands) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["trial-10:30", "s3://bucket", os.fsdecode(b"caf\xe9")])
 def test_any_name_can_be_a_folder(cli, name):
     assert cli("compare", "--variant", "thirty-two", "--hands", 50, "--out", name).code == 0
@@ -233,6 +238,7 @@ def test_an_edited_table_is_refused(cli, is_old):
     assert refused.code == 2 and "has been edited" in refused.err
 
 
+@pytest.mark.slow
 def test_a_rule_file_may_have_a_name_that_is_not_utf_8(cli):
     name = os.fsdecode(b"caf\xe9.toml")
     Path(name).write_text('extends = "thirty-two"')

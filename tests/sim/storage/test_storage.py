@@ -63,6 +63,7 @@ def test_labels_and_spellings_make_no_other_run():
     assert len(run(200, rules={"cards.K.label": "Roi", "title": "Ours", "cards.AS.draw": 2}).hands) == 200
 
 
+@pytest.mark.slow
 def test_force_removes_only_what_simcards_wrote():
     simcards.compare("thirty-two", hands=200, out="r")
     Path("r/notes.txt").write_text("mine")
@@ -98,6 +99,7 @@ def test_an_edited_manifest_cannot_point_force_outside_the_folder():
     assert Path("precious.toml").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_run_says_how_far_it_got_and_resumes(cli, stop):
     command = [
@@ -242,6 +244,7 @@ def test_format_3_opens_whole(cli):
     assert "the previous player draws three" in simcards.report("old/run").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_format_1_becomes_the_newest_when_it_is_written_to():
     shutil.copytree(next(ROOT.glob("tests/formats/1/commands/results/compare-cheat-*")), "r")
     before = simcards.load("r")

@@ -18,6 +18,7 @@ def wins(variant, strategy, field="random", players=4, hands=40_000):
         return Lab(runner).read(Wins.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands))
 
 
+@pytest.mark.slow
 def test_counter_is_the_strongest_of_the_five_in_the_six_versions():
     shares = {
         player.label: [wins(variant, player.label).value for variant in SIX_VERSIONS]
@@ -87,6 +88,7 @@ def test_search_finds_the_only_sure_win_where_greedy_does_not(variant, hand, win
     assert chosen("search", variant, **position) == winning != chosen("greedy", variant, **position)
 
 
+@pytest.mark.slow
 def test_search_beats_the_policy_that_it_plays_out():
     assert wins("ulis", "search(rollouts=200)", "counter", players=2, hands=6000).interval()[0] > 0.5
 

@@ -78,12 +78,14 @@ def asks_for_what_it_gave_away(view, seat, card):
     return 5.0 * given_away + view.random() * (4 + held) * min(room, 3) / 21.0
 
 
+@pytest.mark.slow
 def test_it_beats_counter_in_the_six_versions():
     shares = [wins(variant, "expert", "counter", 60_000) for variant in SIX_VERSIONS]
     assert mean(share.value for share in shares) >= 0.26
     assert min(share.interval()[0] for share in shares) > 0.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "reference", "target"),
     [("cheat", "counter", 0.40), ("go-fish", "memory", 0.35), ("authors", "memory", 0.35)],
@@ -92,11 +94,13 @@ def test_it_beats_the_other_reference_players(variant, reference, target):
     assert wins(variant, "expert", reference, 16_000).interval()[0] >= target
 
 
+@pytest.mark.slow
 def test_a_trick_that_beats_memory_does_not_beat_it():
     assert wins("go-fish", asks_for_what_it_gave_away, "memory", 4000).interval()[0] > BEATEN
     assert wins("go-fish", asks_for_what_it_gave_away, "expert", 4000).interval()[1] < BEATEN
 
 
+@pytest.mark.slow
 def test_lying_on_an_empty_pile_beats_counter():
     assert wins("cheat", trickster(slips=3, tries=100), "counter", 4000).interval()[0] > 0.5
 
@@ -148,6 +152,7 @@ def test_the_view_counts_retries_on_an_empty_pile_and_verdicts_on_a_pile():
     assert view.caught(0) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("variant", "hands"), [("standard", 1000), ("go-fish", 200)])
 def test_nor_does_what_tune_finds(variant, hands):
     tuned = simcards.tune(variant, players=4, against="expert", hands=hands, generations=8, workers=1).strategy

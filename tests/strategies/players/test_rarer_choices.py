@@ -36,6 +36,7 @@ def told(strategy, rules=None):
     return " | ".join(moves.text)
 
 
+@pytest.mark.slow
 def test_each_new_choice_has_its_function():
     text = told(stubborn)
     for chosen in ("adds no more", "lets himself be skipped", "who did not bluff", "names Red, draws"):
@@ -60,6 +61,7 @@ def test_built_in_players_beat_random_under_the_new_rules(variant, name):
     assert row(simcards.duel(variant, name, "random", hands=200_000).duel, metric="lead").low > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [name for name in built_ins(lineup_of("plain").game) if name not in ("random", "search")]
 )

@@ -52,6 +52,7 @@ def cheapest(view, card):
     return -card.points
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", HIDING_PLACES)
 def test_an_edit_anywhere_is_another_run(place):
     write(place, +1)
@@ -65,6 +66,7 @@ def test_an_edit_anywhere_is_another_run(place):
     assert run(out="r", force=True).hands.equals(run(cheapest).hands)
 
 
+@pytest.mark.slow
 def test_an_edit_that_changes_few_hands_is_found():
     rarely = "{} * card.points if view.turns == 150 else 0"
     write("enum", +1, rarely)
@@ -85,6 +87,7 @@ def test_a_class_that_is_defined_again_is_compiled_again():
     assert run(fond_of(-1)).hands.equals(run(cheapest).hands)
 
 
+@pytest.mark.slow
 def test_two_folders_each_get_their_own_modules():
     for folder, sign in (("a", 1), ("b", -1)):
         Path(folder).mkdir()
@@ -168,6 +171,7 @@ def mine(view, card):
 """
 
 
+@pytest.mark.slow
 def test_a_file_is_a_proper_module_each_time():
     Path("my.py").write_text(PROPER)
     code = "import simcards; print(simcards.simulate('thirty-two', 2, 30, 'my.py:mine').hands.turns.tolist())"
@@ -184,6 +188,7 @@ def test_a_files_annotations_are_its_own():
         run()
 
 
+@pytest.mark.slow
 def test_namesakes_that_the_hash_cannot_tell_apart_stay_two():
     write("class attribute", +1)
     Path("my.py").rename("other.py")

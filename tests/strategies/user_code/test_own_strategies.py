@@ -39,6 +39,7 @@ def shortest(view, suit):
     return -view.in_suit(suit)
 
 
+@pytest.mark.slow
 def test_what_numba_cannot_compile_runs_in_python_with_the_same_rows():
     compiled = simcards.simulate("ulis", hands=150, strategies=moody(noise=2.5))
     line = moody_in_python._definition.functions["score"].__code__.co_firstlineno
@@ -209,6 +210,7 @@ def test_a_file_plays_replays_and_is_refused_once_changed(cli):
     assert refused.code == 2 and "'thrifty' has changed" in refused.err
 
 
+@pytest.mark.slow
 def test_it_works_at_the_prompt():
     typed = MINE + "\nprint('wins', simcards.simulate('ulis', hands=100, strategies=thrifty).seats.win.sum())\n"
     done = subprocess.run([sys.executable, "-i"], input=typed, capture_output=True, text=True)

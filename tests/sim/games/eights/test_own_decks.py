@@ -30,6 +30,7 @@ def test_an_own_deck_that_spells_out_uno_has_its_statistics(strategy):
     assert standard_errors_apart(own.seats.points, usual.seats.points) < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("suits", "ranks"), [(8, 15), (1, 120)])
 def test_every_one_of_120_faces_is_played(suits, ranks):
     file = own_deck("ABCDEFGH"[:suits], [f"r{rank}" for rank in range(ranks)])
@@ -109,6 +110,7 @@ def test_the_printed_rule_file_gives_the_same_rules(cli, variant):
     assert resolve("again.toml").identity == resolve(variant).identity
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_pages(cli):
     name = '<b>$x$ "&'
     file = own_deck([name, "Blue"], [name, "2", "3", "4"], cards={name: {"skip": True}}, deal={"cards": 2})
@@ -129,6 +131,7 @@ def skipping_cards_first(view, card):
     return 1.0 if card.skip else 0.0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["uno", "uno-no-mercy"])
 def test_a_strategy_asks_for_a_rank_by_name(variant):
     by_name, by_effect = (
