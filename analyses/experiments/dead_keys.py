@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.sim.engine.game import Json, Rules
-from simcards.sim.rulefiles.hidden_keys import why_hidden
+from simcards.sim.rulefiles.overridden_keys import why_hidden
 from simcards.sim.rules.single_rule import Rule
 from simcards.sim.support.errors import refuse_all
 from simcards.sim.support.words import counted

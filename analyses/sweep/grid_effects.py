@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from simcards.analyses.experiments.dead_keys import as_played
 from simcards.analyses.sweep.grid import Axis, Point, as_cell
 from simcards.sim.engine.game import Rules
-from simcards.sim.rulefiles.hidden_keys import hiding_keys, why_absent, why_hidden
+from simcards.sim.rulefiles.overridden_keys import hiding_keys, why_absent, why_hidden
 from simcards.sim.rules.keys import TWO_PLAYERS, Value
 from simcards.sim.rules.single_rule import spell_changes
 from simcards.sim.support.errors import refuse_all

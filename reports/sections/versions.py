@@ -1,4 +1,4 @@
-"""The parts of `compare` that set variants side by side."""
+"""The parts of `compare` that set variants of a game side by side."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The kinds of rule key, and the keys that all games share. A game declares its own in its `keys.py`."""
+"""The kinds of rule key, and the keys for turn caps, lapses and time. A game declares the rest in its `keys.py`."""
 
 import json
 import os

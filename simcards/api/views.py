@@ -2,7 +2,7 @@
 
 from simcards.sim.engine.view import Card
 from simcards.sim.games.cheat.view import View as CheatView
-from simcards.sim.games.eights.effect_table import EffectTable
+from simcards.sim.games.eights.effect_view import EffectTable
 from simcards.sim.games.eights.view import Card as EightsCard
 from simcards.sim.games.eights.view import View as EightsView
 from simcards.sim.games.go_fish.view import View as GoFishView

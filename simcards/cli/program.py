@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from simcards.cli import events, play, process, replay, report, rules, strategies, variants
+from simcards.cli import events, lists, play, process, replay, report, rules
 from simcards.cli.from_specs import command_for
 from simcards.commands.specs import SPECS
 from simcards.sim.support.errors import SimcardsError, SimcardsWarning, log, suggest
@@ -19,9 +19,9 @@ _TOOLS = (
     replay.command,
     events.command,
     play.command,
-    variants.command,
+    lists.variants_command,
     rules.command,
-    strategies.command,
+    lists.strategies_command,
 )
 COMMANDS = {str(command.name): command for command in (*map(command_for, SPECS.values()), *_TOOLS)}
 

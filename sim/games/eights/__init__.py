@@ -4,5 +4,5 @@ Players take turns to put a card on the pile that matches the suit or the rank i
 Cards may be wild, skip a player, reverse the direction, or make the next player owe cards: a debt, which he
 answers or pays. Which card does what is data, so one machine plays every version. docs/eights.md has the rules.
 
-To follow a hand, read `state.py`, `starting.py`, `machine.py` (a turn), `playing.py` (a card) and `actions.py`.
+To follow a hand, read `state.py`, `starting.py`, `machine.py` (a turn), `playing.py` (a card) and `card_actions.py`.
 """

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from simcards.sim.games.eights.deck import card_value
-from simcards.sim.games.eights.fitting import begin_turn
-from simcards.sim.games.eights.flow import has_square
+from simcards.sim.games.eights.legal_moves import begin_turn
 from simcards.sim.games.eights.notation import ASKS_FOR_A_SUIT, EightsNotation
+from simcards.sim.games.eights.small_steps import has_square
 from simcards.sim.games.eights.state import DRAW, PASS, EightsState, Phase
 from simcards.sim.native.bits import has, only
 from simcards.sim.rules.keys import NO_LAPSES

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from simcards.sim.engine.decisions import About, Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
-from simcards.sim.games.eights.fitting import possible_bluffs
+from simcards.sim.games.eights.legal_moves import possible_bluffs
 from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW_OR_PASS, PASS, EightsState, Phase
 from simcards.sim.games.eights.view import Card, View
 from simcards.sim.native.bits import each, excluding, has, lowest, rarely

@@ -4,10 +4,10 @@ from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.cards.sets import pick_card
 from simcards.sim.engine.events import Kind, Slip, emit, narration
 from simcards.sim.games.eights import beliefs
-from simcards.sim.games.eights.fitting import fitting_faces, playable, possible_bluffs
-from simcards.sim.games.eights.flow import Flow, ask, next_seat, turn_to, wins_by_square
+from simcards.sim.games.eights.legal_moves import fitting_faces, playable, possible_bluffs
 from simcards.sim.games.eights.moving import can_draw, draw_card, draw_cards
 from simcards.sim.games.eights.playing import begin_play
+from simcards.sim.games.eights.small_steps import Flow, ask, next_seat, turn_to, wins_by_square
 from simcards.sim.games.eights.state import DRAW_OR_PASS, MAY_PASS, EightsState, Phase
 from simcards.sim.native.bits import has, only_like, rarely
 from simcards.sim.native.jit import kernel, outlined

@@ -14,8 +14,8 @@ from simcards.sim.rules.keys import Count, Flag, Key, Text, Value
 
 class Stage(Enum):
     FIT = auto()  # decides where the card may be played; `tables.py` turns it into sets of faces
-    ACTION = auto()  # has a function of its name in `actions.py`, which runs once the card is down
-    TURN = auto()  # is looked at in the course of every turn, as in `playing.py` or `passing.py`
+    ACTION = auto()  # has a function of its name in `card_actions.py`, which runs once the card is down
+    TURN = auto()  # is looked at in the course of every turn, as in `playing.py` or `between_turns.py`
 
 
 class Name(NamedTuple):

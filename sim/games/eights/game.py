@@ -11,7 +11,7 @@ from simcards.sim.engine.capabilities import CardRules, CustomDeck, Handicaps, L
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
 from simcards.sim.engine.game_metrics import CHOICES, LEAD_CHANGES, OF_EVERY_GAME, SKILL, STALLED, Scoring, Words
-from simcards.sim.games.eights import deck, problems, single_rules
+from simcards.sim.games.eights import contradictions, deck, single_rules
 from simcards.sim.games.eights.describe import assumptions, describe, sorts_by_face
 from simcards.sim.games.eights.effects import EFFECTS
 from simcards.sim.games.eights.keys import CARD_KEYS, DECIDE_NO_HAND, KEYS
@@ -67,7 +67,11 @@ class Eights(Game):
 
     card_rules = CardRules(CARD_KEYS, sorts_by_face, single_rules.make_room)
     custom_deck = CustomDeck(
-        tuple(problems.USUAL_DECKS_ONLY), problems.of_own_names, single_rules.with_deck_of, deck.lacking, deck.has_grown
+        tuple(contradictions.USUAL_DECKS_ONLY),
+        contradictions.of_own_names,
+        single_rules.with_deck_of,
+        deck.lacking,
+        deck.has_grown,
     )
     handicaps = Handicaps("deal.cards", _name_handicap)
     leaving = Leaving(_changes_for_two)
@@ -76,8 +80,8 @@ class Eights(Game):
     def load_engine(self) -> Engine[State]:
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.eights import advice, decisions, machine, notation, observing, sampling, state, tables
-        from simcards.sim.games.eights.effect_table import EffectTable
-        from simcards.sim.games.eights.wide import WideState
+        from simcards.sim.games.eights.effect_view import EffectTable
+        from simcards.sim.games.eights.own_deck_state import WideState
 
         return Engine(
             state.EightsState,
@@ -97,7 +101,7 @@ class Eights(Game):
         return deck.card_names(values)
 
     def problems(self, rules: Rules) -> list[str]:
-        return problems.of_rules(rules)
+        return contradictions.of_rules(rules)
 
     def deck(self, rules: Rules) -> list[int]:
         return deck.whole_deck(rules)

@@ -3,8 +3,8 @@
 from simcards.sim.engine.columns import WON
 from simcards.sim.engine.events import Kind, emit
 from simcards.sim.engine.state import NOBODY, finish
-from simcards.sim.games.eights.flow import next_seat
 from simcards.sim.games.eights.moving import give_up_hand, points_held
+from simcards.sim.games.eights.small_steps import next_seat
 from simcards.sim.games.eights.state import EightsState
 from simcards.sim.native.bits import each, excluding, has, including, lowest
 from simcards.sim.native.jit import kernel, outlined

@@ -4,13 +4,13 @@ from simcards.sim.engine.columns import CAPPED, PLAYING
 from simcards.sim.engine.events import Kind, emit, narration
 from simcards.sim.engine.lead import follow_lead
 from simcards.sim.engine.state import count_turn, finish
-from simcards.sim.games.eights import actions, passing
+from simcards.sim.games.eights import between_turns, card_actions
 from simcards.sim.games.eights.drawing import play_no_card
-from simcards.sim.games.eights.fitting import begin_turn
-from simcards.sim.games.eights.flow import Flow, has_turns_left, next_seat, turn_to
 from simcards.sim.games.eights.leaving import clear_the_table, heed_two_remaining
+from simcards.sim.games.eights.legal_moves import begin_turn
 from simcards.sim.games.eights.playing import add_to_play, finish_card, go_on_laying, play_card, suit_chosen
 from simcards.sim.games.eights.result import end_blocked, record
+from simcards.sim.games.eights.small_steps import Flow, has_turns_left, next_seat, turn_to
 from simcards.sim.games.eights.starting import deal
 from simcards.sim.games.eights.state import DRAW, DRAW_OR_PASS, PASS, EightsState, Phase
 from simcards.sim.native.bits import rarely
@@ -43,16 +43,16 @@ def _decline(state: EightsState) -> Flow:
         return turn_to(state.position, next_seat(state, seat))
     if phase == Phase.JUMP:
         emit(state, Kind.DECLINE_JUMP, seat)
-        return passing.offer_jump_or_pass_turn(state)
+        return between_turns.offer_jump_or_pass_turn(state)
     if phase == Phase.ADD:
         emit(state, Kind.STOP_ADDING, seat)
         return go_on_laying(state, False)
     if phase == Phase.SKIP:
         emit(state, Kind.DECLINE_ANSWER, seat)
-        passing.pass_over(state)
-        return passing.count_skips(state)
+        between_turns.pass_over(state)
+        return between_turns.count_skips(state)
     emit(state, Kind.DECLINE_CHALLENGE, seat)
-    return passing.pass_turn(state)
+    return between_turns.pass_turn(state)
 
 
 @narration
@@ -81,11 +81,11 @@ def _rarer_move(state: EightsState, move: int) -> Flow:
         return add_to_play(state, move)
     if phase == Phase.NEXT:
         emit(state, Kind.PICK_NEXT, seat, other=move)
-        return passing.pass_turn_to(state, move)
+        return between_turns.pass_turn_to(state, move)
     if phase == Phase.ROULETTE:
-        return passing.draw_for_suit(state, move)
+        return between_turns.draw_for_suit(state, move)
     if phase == Phase.CHALLENGE:
-        return passing.settle_challenge(state)
+        return between_turns.settle_challenge(state)
     flow = _answer_action(state, move)
     return finish_card(state) if flow == Flow.GO_ON else flow
 
@@ -94,10 +94,10 @@ def _rarer_move(state: EightsState, move: int) -> Flow:
 def _answer_action(state: EightsState, move: int) -> Flow:
     phase = state.position.phase
     if phase == Phase.GIVE:
-        return actions.gift_chosen(state, move)
+        return card_actions.gift_chosen(state, move)
     if phase == Phase.SWAP:
-        return actions.swap_chosen(state, move)
-    return actions.victim_chosen(state, move)
+        return card_actions.swap_chosen(state, move)
+    return card_actions.victim_chosen(state, move)
 
 
 @outlined

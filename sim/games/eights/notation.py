@@ -8,10 +8,10 @@ from simcards.sim.engine.events import NAMES_A_SUIT, Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
 from simcards.sim.engine.protocols import Fact
 from simcards.sim.games.eights import beliefs, telling
-from simcards.sim.games.eights.fitting import begin_turn
-from simcards.sim.games.eights.flow import wins_by_square
 from simcards.sim.games.eights.leaving import seat_everyone
+from simcards.sim.games.eights.legal_moves import begin_turn
 from simcards.sim.games.eights.moving import add_card, put_on_pile
+from simcards.sim.games.eights.small_steps import wins_by_square
 from simcards.sim.games.eights.starting import start_play
 from simcards.sim.games.eights.state import CHALLENGE, DRAW, PASS, EightsState, Phase
 from simcards.sim.rules.keys import whole

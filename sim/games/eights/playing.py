@@ -4,9 +4,12 @@ from simcards.sim.cards.faces import CardSet
 from simcards.sim.engine.columns import WON
 from simcards.sim.engine.events import Kind, Slip, emit, narration
 from simcards.sim.engine.state import NOBODY, finish
-from simcards.sim.games.eights.actions import CANCEL, run_action
-from simcards.sim.games.eights.fitting import possible_bluffs, stacking_faces
-from simcards.sim.games.eights.flow import (
+from simcards.sim.games.eights.between_turns import offer_jump_or_pass_turn, seat_by_steps, tell_skip
+from simcards.sim.games.eights.card_actions import CANCEL, run_action
+from simcards.sim.games.eights.leaving import leave
+from simcards.sim.games.eights.legal_moves import possible_bluffs, stacking_faces
+from simcards.sim.games.eights.moving import discard, draw_cards
+from simcards.sim.games.eights.small_steps import (
     Flow,
     add_debt,
     ask,
@@ -18,9 +21,6 @@ from simcards.sim.games.eights.flow import (
     top_card,
     turn_to,
 )
-from simcards.sim.games.eights.leaving import leave
-from simcards.sim.games.eights.moving import discard, draw_cards
-from simcards.sim.games.eights.passing import offer_jump_or_pass_turn, seat_by_steps, tell_skip
 from simcards.sim.games.eights.state import MAY_PASS, CardFacts, EightsState, Phase, first_suit
 from simcards.sim.native.bits import excluding, flipped_if, has, lowest, rarely
 from simcards.sim.native.jit import kernel, outlined

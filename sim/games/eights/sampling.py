@@ -12,10 +12,10 @@ from simcards.sim.engine.sampling import (
     options,
 )
 from simcards.sim.engine.state import opponents
-from simcards.sim.games.eights.flow import top_card
 from simcards.sim.games.eights.moving import add_card
+from simcards.sim.games.eights.own_deck_state import WideBeliefs
+from simcards.sim.games.eights.small_steps import top_card
 from simcards.sim.games.eights.state import EightsBeliefs, EightsState
-from simcards.sim.games.eights.wide import WideBeliefs
 from simcards.sim.native.bits import each
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream

@@ -5,11 +5,11 @@ from simcards.sim.cards.stock import put_back, refill, take_top
 from simcards.sim.engine.events import Kind, emit
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.games.eights import beliefs
-from simcards.sim.games.eights.fitting import begin_turn
-from simcards.sim.games.eights.flow import Flow, add_debt, ask, next_seat, wins_by_square
+from simcards.sim.games.eights.between_turns import count_skips
 from simcards.sim.games.eights.leaving import seat_everyone
+from simcards.sim.games.eights.legal_moves import begin_turn
 from simcards.sim.games.eights.moving import put_on_pile
-from simcards.sim.games.eights.passing import count_skips
+from simcards.sim.games.eights.small_steps import Flow, add_debt, ask, next_seat, wins_by_square
 from simcards.sim.games.eights.state import EightsState, Phase
 from simcards.sim.native.bits import empty_like, has, including
 from simcards.sim.native.jit import kernel, outlined

@@ -116,7 +116,7 @@ class CardFacts(FaceFacts, Effects):
 
 @struct
 class EightsTables(RuleTables):
-    """`tables.py` fills these from the keys. `wide.py` repeats all that hold faces, for own decks."""
+    """`tables.py` fills these from the keys. `own_deck_state.py` repeats all that hold faces, for own decks."""
 
     cards: Row[CardFacts] = row(CardFacts, FACES)
     # Sets of faces.

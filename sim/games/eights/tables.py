@@ -6,11 +6,11 @@ from itertools import pairwise
 from simcards.sim.cards.faces import MAX_DECK, NO_SUIT, CardSet
 from simcards.sim.engine.game import Rules
 from simcards.sim.games.eights import deck
-from simcards.sim.games.eights.actions import ACTION_NAMES
+from simcards.sim.games.eights.card_actions import ACTION_NAMES
 from simcards.sim.games.eights.deck import card_value
 from simcards.sim.games.eights.effects import EFFECTS
+from simcards.sim.games.eights.own_deck_state import WideTables
 from simcards.sim.games.eights.state import MAY_DRAW, CardFacts, EightsTables, Phase
-from simcards.sim.games.eights.wide import WideTables
 from simcards.sim.native.bits import has, only
 from simcards.sim.native.texts import name_number
 from simcards.sim.support.masks import as_mask

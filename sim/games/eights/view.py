@@ -6,12 +6,12 @@ from simcards.sim.cards.faces import MAX_DECK, NO_FACE, NO_SUIT, SUIT_COUNT, Car
 from simcards.sim.engine.view import AnyTable, CommonView, checked_seat, require_tracking, within
 from simcards.sim.games.eights.beliefs import suit_slot
 from simcards.sim.games.eights.effects import Effects
-from simcards.sim.games.eights.fitting import possible_bluffs
-from simcards.sim.games.eights.flow import next_seat, previous_seat, skips_of, top_card
+from simcards.sim.games.eights.legal_moves import possible_bluffs
 from simcards.sim.games.eights.moving import cards_among
+from simcards.sim.games.eights.own_deck_state import WideState
 from simcards.sim.games.eights.playing import addable_to
+from simcards.sim.games.eights.small_steps import next_seat, previous_seat, skips_of, top_card
 from simcards.sim.games.eights.state import CardFacts, EightsState, Phase, has_own_deck
-from simcards.sim.games.eights.wide import WideState
 from simcards.sim.native.bits import each, has, rarely
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import kernel, outlined

@@ -1,4 +1,4 @@
-"""The state of a hand with an own deck: that of `state.py`, with wide sets and long rows wherever faces are held.
+"""The state of a hand with an own deck: that of `state.py`, with room for 128 faces wherever faces are held.
 
 The same kernels play both. Numba compiles them for each apart, so usual decks lose no speed by it.
 """

@@ -7,11 +7,11 @@ from simcards.sim.engine.columns import PLAYING
 from simcards.sim.engine.events import Kind, emit, with_log
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.engine.view import checked_seat
-from simcards.sim.games.eights.flow import make_draw, next_seat, previous_seat, wins_by_square
 from simcards.sim.games.eights.moving import pass_card, swap_hands
+from simcards.sim.games.eights.own_deck_state import WideState
+from simcards.sim.games.eights.small_steps import make_draw, next_seat, previous_seat, wins_by_square
 from simcards.sim.games.eights.state import EightsState
 from simcards.sim.games.eights.view import Card, OpenTable, checked_suit
-from simcards.sim.games.eights.wide import WideState
 from simcards.sim.native.bits import has
 from simcards.sim.native.facades import each_as, facade, unwrap
 from simcards.sim.native.jit import kernel

@@ -4,7 +4,9 @@ from simcards.sim.cards.faces import NO_FACE, NO_SUIT
 from simcards.sim.engine.events import Kind, emit, narration
 from simcards.sim.engine.lead import follow_lead
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.games.eights.flow import (
+from simcards.sim.games.eights.leaving import clear_the_table
+from simcards.sim.games.eights.moving import draw_card
+from simcards.sim.games.eights.small_steps import (
     Flow,
     ask,
     has_turns_left,
@@ -15,8 +17,6 @@ from simcards.sim.games.eights.flow import (
     turn_to,
     wins_by_square,
 )
-from simcards.sim.games.eights.leaving import clear_the_table
-from simcards.sim.games.eights.moving import draw_card
 from simcards.sim.games.eights.state import CHALLENGE, MAY_PASS, CardFacts, EightsState, Phase
 from simcards.sim.native.bits import has, only, only_like
 from simcards.sim.native.jit import kernel, outlined

@@ -12,7 +12,8 @@ from simcards.sim.engine.columns import PLAYING
 from simcards.sim.engine.events import Kind, Slip, emit
 from simcards.sim.games.eights import beliefs
 from simcards.sim.games.eights.effects import EFFECTS, Stage
-from simcards.sim.games.eights.flow import (
+from simcards.sim.games.eights.moving import discard, pass_card, put_on_pile, rotate_hands, swap_hands
+from simcards.sim.games.eights.small_steps import (
     Flow,
     ask,
     make_draw,
@@ -23,7 +24,6 @@ from simcards.sim.games.eights.flow import (
     top_card,
     unless_square,
 )
-from simcards.sim.games.eights.moving import discard, pass_card, put_on_pile, rotate_hands, swap_hands
 from simcards.sim.games.eights.state import EightsState, Phase
 from simcards.sim.native.bits import each
 from simcards.sim.native.calls import FAILED, call_one

@@ -1,4 +1,4 @@
-"""Card keys that miss their cards: a face's own key hides its rank's, and a deck may lack the card."""
+"""Card keys that reach no card: a face's own key overrides its rank's, and a deck may lack the card."""
 
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import CardKey, is_card_key

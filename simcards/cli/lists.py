@@ -1,15 +1,20 @@
-"""`simcards variants`."""
+"""`simcards variants` and `simcards strategies`."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 from simcards.cli import options, output
 from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.catalogue import built_in
-from simcards.sim.rulefiles.layers import Layer, house_rules, resolve
+from simcards.sim.rulefiles.layers import Layer, game_of, house_rules, resolve
+
+if TYPE_CHECKING:
+    from simcards.strategies.definition import Definition
 
 Entry = Mapping[str, str | int]
 
@@ -66,7 +71,7 @@ def _plain(text: str) -> str:
 @click.command("variants")
 @click.argument("word", required=False)
 @options.as_json
-def command(word: str | None, as_json: bool) -> None:
+def variants_command(word: str | None, as_json: bool) -> None:
     """List the built-in variants and house rules, or those that WORD is found in."""
     variants, houses = _variants(), _house_rules()
     if word:
@@ -81,3 +86,39 @@ def command(word: str | None, as_json: bool) -> None:
         _say_entries(game.title, variants, game.name)
         _say_entries(f"House rules for {game.title}, as in standard+stacking", houses, game.name)
     output.say("For a variant's rules in full, name it as in `simcards rules ulis`.")
+
+
+def _as_json(definition: "Definition") -> dict[str, object]:
+    return {
+        "game": definition.game.name,
+        "name": definition.name,
+        "description": definition.summary,
+        "parameters": [asdict(parameter) for parameter in definition.parameters.values()],
+    }
+
+
+def _say_strategy(definition: "Definition") -> None:
+    when = "" if definition.by_default else " Plays only when named."
+    output.say_wrapped(definition.summary + when, f"  {definition.name:<11}")
+    for parameter in definition.parameters.values():
+        output.say_wrapped(f"{parameter.name}={parameter.default:g}: {parameter.meaning}; {parameter.span}", " " * 15)
+
+
+@click.command("strategies")
+@options.variant
+@options.as_json
+def strategies_command(variant: str | None, as_json: bool) -> None:
+    """List the built-in strategies and their parameters, for all games or for one variant's."""
+    from simcards.strategies.built_in import built_ins
+
+    games = [game_of(variant)] if variant else GAMES.values()
+    by_game = {game: [strategy._definition for strategy in built_ins(game).values()] for game in games}
+    if as_json:
+        output.say_json([_as_json(definition) for definitions in by_game.values() for definition in definitions])
+        return
+    for game, definitions in by_game.items():
+        output.say(game.title)
+        for definition in definitions:
+            _say_strategy(definition)
+        output.say()
+    output.say('Set parameters as in --strategy "bluffer(lie=0.3,call=0.1)", and name your own as my.py:name.')

@@ -1,4 +1,4 @@
-"""The small steps that turns, cards and actions share: who is next, asking a seat, squares and fines."""
+"""The small steps that turns, cards and actions share: who is next, asking a seat, winning by four of a kind, fines."""
 
 from enum import IntEnum, auto
 

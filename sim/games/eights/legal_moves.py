@@ -1,8 +1,8 @@
 """What a player may play, and so the moves with which his turn begins."""
 
 from simcards.sim.cards.faces import CardSet
-from simcards.sim.games.eights.flow import top_card
 from simcards.sim.games.eights.moving import can_draw
+from simcards.sim.games.eights.small_steps import top_card
 from simcards.sim.games.eights.state import MAY_DRAW, MAY_PASS, EightsState, Phase
 from simcards.sim.native.bits import either, rarely
 from simcards.sim.native.jit import kernel
