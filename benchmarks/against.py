@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 from measuring import command, show
@@ -28,7 +29,11 @@ def install(commit: str, scratch: Path) -> Path:
     source, target = scratch / "source", scratch / "installed"
     subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, source], check=True)
     subprocess.run(["git", "-C", source, "checkout", "--quiet", commit], check=True)
-    subprocess.run([sys.executable, "-m", "pip", "install", "-qq", "--no-deps", "--target", target, source], check=True)
+    pip_install = [sys.executable, "-m", "pip", "install", "-qq"]
+    # Both use the same libraries, so any that only the earlier commit needs are added to ours.
+    libraries = tomllib.loads((source / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    subprocess.run([*pip_install, *libraries], check=True)
+    subprocess.run([*pip_install, "--no-deps", "--target", target, source], check=True)
     return target
 
 

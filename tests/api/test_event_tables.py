@@ -69,9 +69,9 @@ def test_a_result_and_its_folder_give_one_table_whatever_the_workers():
     events = simcards.events(run, workers=1)
     assert list(events) == COLUMNS and list(events.select_dtypes("category")) == ["event", "card"]
     assert list(events[events.event == "play"].groupby("hand").size()) == list(run.hands.plays)
-    pd.testing.assert_frame_equal(events, simcards.events("run", workers=2))
+    assert events.equals(simcards.events("run", workers=2))
     some = simcards.events(simcards.load("run"), hand=range(10, 11_000, 7))
-    pd.testing.assert_frame_equal(some, events[events.hand.isin(range(10, 11_000, 7))].reset_index(drop=True))
+    assert some.equals(events[events.hand.isin(range(10, 11_000, 7))].reset_index(drop=True))
 
 
 def test_events_tell_what_replay_tells():
@@ -125,7 +125,7 @@ def test_an_analysis_without_hands_has_no_events():
 def test_the_command_writes_the_same_table_and_the_folder_stays_usable(cli):
     simcards.simulate("go-fish", hands=3000, out="run")
     told = cli("events", "run", "--json").json
-    pd.testing.assert_frame_equal(pd.read_parquet(told["out"]), simcards.events("run"))
+    assert pd.read_parquet(told["out"]).equals(simcards.events("run"))
     assert "events" not in simcards.load("run").tables and cli("report", "run").code == 0
 
 
