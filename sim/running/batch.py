@@ -16,7 +16,7 @@ from simcards.sim.native.jit import entry, named
 from simcards.sim.rules.own_effects import EffectRaised
 from simcards.sim.running import special_kernels
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.loop import FAILED, OVER, hand_loop
+from simcards.sim.running.loop import FAILED, GOING_ON, OVER, hand_loop
 from simcards.sim.support.errors import SimcardsError
 
 Block = NDArray[np.int32]
@@ -82,7 +82,9 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Bl
         index = other_index = _IDLE
         started = 0
         while True:
-            status = loop.play_on(state, None)
+            status = loop.advance(state, None)
+            if status == GOING_ON:
+                continue
             if status == FAILED:
                 return index, state.position.turn
             if status == OVER:

@@ -14,7 +14,7 @@ from simcards.sim.native.bits import each, lowest, rarely
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, kernel, named
 
-OVER, PAUSED, FAILED = range(3)  # why the loop has returned. FAILED is the strategy of the seat to move
+GOING_ON, OVER, PAUSED, FAILED = range(4)  # how a hand stands. FAILED is the strategy of the seat to move
 
 
 @functools.cache
@@ -46,13 +46,19 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
         begin_hand(state, seed, number)
         deal(state)
 
+    def advance(state: State, notes: object) -> int:
+        """One round of the loop, for a caller that takes turns between hands."""
+        if not state.position.legal:
+            return OVER
+        if not step(state):
+            return FAILED
+        return GOING_ON if watch(state, notes) else PAUSED
+
     def play_on(state: State, notes: object) -> int:
-        while state.position.legal:
-            if not step(state):
-                return FAILED
-            if not watch(state, notes):
-                return PAUSED
-        return OVER
+        status = GOING_ON
+        while status == GOING_ON:
+            status = advance(state, notes)
+        return status
 
     def watch_and_play_on(state: State, notes: object) -> int:
         """For a position that `watch` has not yet seen."""
@@ -66,5 +72,5 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
             for column in range(len(seats)):
                 seats[column, index, seat] = rows.seats[column][seat]
 
-    parts = (begin, play_on, watch_and_play_on, finish)
+    parts = (begin, advance, play_on, watch_and_play_on, finish)
     return Bundle(owner, record=record, **{part.__name__: kernel(named(part, owner)) for part in parts})
