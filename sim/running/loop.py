@@ -39,6 +39,7 @@ def stepping(game: Game) -> Callable[[State], bool]:
 def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
     """The kernels below. `watch` sees the hand after each move, with the caller's `notes`, and pauses it with False."""
     deal, step, record = game.engine.machine.deal, stepping(game), game.engine.machine.record
+    hand_columns, seat_columns = len(game.hand_columns), len(game.seat_columns)  # constants, so LLVM unrolls
     owner = f"{game.name}.{watch.__name__}"
     kernel(named(watch, game.name))
 
@@ -66,10 +67,10 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
 
     def finish(state: State, rows: Record, index: int, hands: NDArray[np.int32], seats: NDArray[np.int32]) -> None:
         record(state, rows)
-        for column in range(len(hands)):
+        for column in range(hand_columns):
             hands[column, index] = rows.hand[column]
         for seat in each(state.rules.everyone):
-            for column in range(len(seats)):
+            for column in range(seat_columns):
                 seats[column, index, seat] = rows.seats[column][seat]
 
     parts = (begin, advance, play_on, watch_and_play_on, finish)
