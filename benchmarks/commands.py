@@ -9,6 +9,9 @@ from measuring import command, show
 
 DEFAULTS = {
     "compare --variant ulis": 30,
+    "explore --variant uno": 60,
+    "balance --variant uno --player dad=expert --player kim=beginner": 60,
+    "cards --variant uno": 60,
     "impact --variant ulis": 60,
     "sweep --variant ulis --over players=2..8": 60,
     "tournament --variant ulis": 60,
