@@ -82,3 +82,7 @@ class Setup:
     @property
     def players(self) -> int:
         return self.rules.players
+
+    @property
+    def has_teams(self) -> bool:
+        return self.rules.sides < self.players

@@ -13,10 +13,10 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import other_seed, share_of
 from simcards.analyses.experiments.dead_keys import deck_note
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
-from simcards.analyses.experiments.probes import Measurements, Trial
+from simcards.analyses.experiments.probes import Measurements, Trial, WithStalls
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, mean, total
-from simcards.analyses.stats.tables import Line, Lines, as_tables
+from simcards.analyses.stats.tables import Line, Lines, as_tables, stall_line
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 
@@ -79,7 +79,7 @@ def _unfairness(wins: Sequence[Estimate]) -> float:
 
 
 @dataclass(frozen=True)
-class Check(Experiment[str, list[Estimate]]):
+class Check(Experiment[str, tuple[list[Estimate], Estimate]]):
     """The even deal and the handicap, on deals that the search never saw."""
 
     lineup: Lineup
@@ -87,14 +87,20 @@ class Check(Experiment[str, list[Estimate]]):
     deals: Mapping[str, Deal]  # by case
     seatings: Sequence[Seating]
 
-    def plan(self, hands: int) -> dict[str, FamilyWins]:
-        return {case: FamilyWins(self.lineup, deal, self.seatings, hands) for case, deal in self.deals.items()}
+    def plan(self, hands: int) -> dict[str, WithStalls[list[Estimate]]]:
+        probes = {case: FamilyWins(self.lineup, deal, self.seatings, hands) for case, deal in self.deals.items()}
+        return {case: WithStalls(probe) for case, probe in probes.items()}
 
-    def summarise(self, readings: Mapping[str, list[Estimate]]) -> Lines:
-        lines: Lines = {"balance": [], "edges": []}
-        for case, wins in readings.items():
+    def summarise(self, readings: Mapping[str, tuple[list[Estimate], Estimate]]) -> Lines:
+        """A handicap that turns out no fairer gives way to the even deal."""
+        lines: Lines = {"balance": [], "edges": [], "stalls": []}
+        unfairness = {case: _unfairness(wins) for case, (wins, _) in readings.items()}
+        for case in readings:
+            played = case if unfairness[case] < unfairness["even"] else "even"
+            wins, stalled = readings[played]
+            lines["stalls"].append(stall_line({"case": case}, stalled))
             even_share = total(wins) * (1 / len(wins))
-            for name, cards, share in zip(self.names, self.deals[case], wins, strict=True):
+            for name, cards, share in zip(self.names, self.deals[played], wins, strict=True):
                 keys = {"case": case, "player": name, "cards": cards}
                 lines["balance"].append(Line(keys, "win", share))
                 lines["edges"].append(Line(keys, "edge", share - even_share))
@@ -105,6 +111,7 @@ class Check(Experiment[str, list[Estimate]]):
 class Balanced(Answer):
     balance: pd.DataFrame
     edges: pd.DataFrame
+    stalls: pd.DataFrame | None = None
     seatings: int
 
 
@@ -153,15 +160,28 @@ class Balance(Question[Lines, Balanced]):
     def _cost(self, deal: Deal, wins: Sequence[Estimate]) -> float:
         return _unfairness(wins) + _WORTH_A_CARD * float(np.abs(np.subtract(deal, self._even)).mean())
 
-    def _descend(self, lab: Lab, deal: Deal, hands: int) -> Deal:
-        """From one deal to its best neighbour, for as long as that is fairer."""
+    def _leaps(self, deal: Deal) -> list[Deal]:
+        """Any number of cards, up to twice the usual, for one kind of player."""
+        labels = self.lineup.labels
+        leaps = []
+        for kind, cards in product(dict.fromkeys(labels), range(1, 2 * self._even[0] + 1)):
+            leaps.append(tuple(cards if label == kind else held for label, held in zip(labels, deal, strict=True)))
+        return [leap for leap in leaps if self._is_allowed(leap)]
+
+    def _descend(self, lab: Lab, deal: Deal, hands: int, may_leap: bool) -> Deal:
+        """From one deal to its best neighbour, for as long as that is fairer. A leap gets past a plateau."""
 
         def wins_of(deals: Sequence[Deal]) -> dict[Deal, list[Estimate]]:
             return lab.read_all({one: FamilyWins(self.lineup, one, self._seatings, hands) for one in deals})
 
+        def fairest(deals: Sequence[Deal]) -> Deal:
+            wins = wins_of(deals)
+            return min(wins, key=lambda one: self._cost(one, wins[one]))
+
         while True:
-            wins = wins_of([deal, *self._promising(deal, wins_of([deal])[deal])])
-            best = min(wins, key=lambda one: self._cost(one, wins[one]))
+            best = fairest([deal, *self._promising(deal, wins_of([deal])[deal])])
+            if best == deal and may_leap:
+                best = fairest([deal, *self._leaps(deal)])
             if best == deal:
                 return deal
             deal = best
@@ -169,7 +189,7 @@ class Balance(Question[Lines, Balanced]):
     def play(self, lab: Lab, plan: Plan) -> Lines:
         deal = self._even
         for divisor in _SEARCH_DIVISORS:
-            deal = self._descend(lab, deal, share_of(self.budget.hands, divisor))
+            deal = self._descend(lab, deal, share_of(self.budget.hands, divisor), divisor == _SEARCH_DIVISORS[0])
             lab.forget()
         fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
         check = Check(fresh, self.names, {"even": self._even, "handicap": deal}, self._seatings)
@@ -180,5 +200,9 @@ class Balance(Question[Lines, Balanced]):
         handicap = tables["balance"].cards.tolist()[len(self.names) :]
         note = deck_note("the handicap", dealing(rules, handicap), rules)
         return Balanced(
-            balance=tables["balance"], edges=tables["edges"], seatings=len(self._seatings), notes=[note] if note else []
+            balance=tables["balance"],
+            edges=tables["edges"],
+            stalls=tables["stalls"],
+            seatings=len(self._seatings),
+            notes=[note] if note else [],
         )

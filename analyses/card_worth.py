@@ -1,19 +1,21 @@
 """What each card is worth: to be dealt it, and how often it is played, comes last, or is left in a hand."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.budget import Budget, share_of
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
-from simcards.analyses.stats.tables import Lines, as_tables, lines_of
+from simcards.analyses.stats.ranking import standing_out
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.sim.cards.faces import WIDE_FACES
-from simcards.sim.engine.columns import CARDS_LEFT, WHOLE_WIN, WIN, WINNER
+from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, WHOLE_WIN, WIN, WINNER, WON
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.running import event_batches
@@ -21,7 +23,9 @@ from simcards.sim.running.batch import Numbers, split
 from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.totals import GROUPS
+from simcards.strategies.catalogue import reference_player
 
+_CAREFUL_DIVISOR = 2  # reference players get fewer hands, since they take longer
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
 _LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards
 
@@ -31,6 +35,7 @@ class Sums:
     """All by group first. A *sort* is a rank, or a face with rules of its own."""
 
     hands: Floats
+    stalled: Floats
     wins: Floats  # [seat]
     dealt: Floats  # [seat, sort]: hands in which he got one or more
     dealt_wins: Floats  # [seat, sort]
@@ -103,6 +108,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
     last = counter.last_cards()
     return Sums(
         hands=by_group(np.ones(len(groups))),
+        stalled=by_group(logged.rows.hands[OUTCOME] != WON),
         wins=by_group(wins),
         dealt=by_group(dealt),
         dealt_wins=by_group(dealt * wins[:, :, None]),
@@ -116,11 +122,19 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
 @dataclass(frozen=True, kw_only=True)
 class CardWorth(Answer):
     cards: pd.DataFrame
+    careful: pd.DataFrame | None = None  # the same among reference players, if the table plays at random
+    stalls: pd.DataFrame | None = None
     hands: int
 
 
+def _with_marks(cards: pd.DataFrame) -> pd.DataFrame:
+    """To be dealt any one rank can cost wins, as in Old Maid. So a finding is a card that stands out from the rest."""
+    wins = cards[cards.metric == "win"]
+    return cards.assign(finding=cards.index.isin(wins.index[standing_out(wins)]))
+
+
 @dataclass(frozen=True)
-class Cards(Question[Sums, CardWorth]):
+class Cards(Question[dict[str, Sums], CardWorth]):
     @property
     def identity(self) -> object:
         return None
@@ -138,7 +152,7 @@ class Cards(Question[Sums, CardWorth]):
                 without.append(ratio(other_wins, lacking, lacking, share=True))
         return mean(with_it) - mean(without) if with_it else None
 
-    def _lines(self, sums: Sums) -> Lines:
+    def _lines(self, sums: Sums) -> list[Line]:
         rules, hands = self.lineup.rules, sums.hands
         lines = []
         for sort, code in enumerate(_sorts(rules)[0]):
@@ -148,18 +162,36 @@ class Cards(Question[Sums, CardWorth]):
                 "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
                 "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),
             }
-            cards = rules.cards
-            name = cards.rank_label(code) if cards.is_rank(code) else cards.label(cards.faces_of(code)[0])
+            name = rules.cards.name_of(code)
             lines += lines_of({"card": code, "name": name}, {metric: one for metric, one in estimates.items() if one})
-        return {"cards": lines}
+        return lines
 
-    def play(self, lab: Lab, plan: Plan) -> Sums:
+    def _played(self, lab: Lab, lineup: Lineup, budget: Budget) -> Sums:
         def sums_of(hands: int) -> Sums:
-            lab.runner.progress.expect(hands, self.lineup.cost)
-            pieces = split(range(hands), event_batches.hands_a_piece(self.lineup))
-            return functools.reduce(Sums.__add__, lab.runner.map(_sums, ((self.lineup, piece) for piece in pieces)))
+            lab.runner.progress.expect(hands, lineup.cost)
+            pieces = split(range(hands), event_batches.hands_a_piece(lineup))
+            return functools.reduce(Sums.__add__, lab.runner.map(_sums, ((lineup, piece) for piece in pieces)))
 
-        return self.budget.spend(sums_of, self._lines)
+        return budget.spend(sums_of, lambda sums: {"cards": self._lines(sums)})
 
-    def summarise(self, played: Sums, kept: KeptHands | None) -> CardWorth:
-        return CardWorth(cards=as_tables(self._lines(played))["cards"], hands=int(played.hands.sum()))
+    def play(self, lab: Lab, plan: Plan) -> dict[str, Sums]:
+        """By the name of their table."""
+        lineup, game = self.lineup, self.lineup.game
+        played = {"cards": self._played(lab, lineup, self.budget)}
+        if game.reference and set(lineup.labels) == {"random"}:
+            budget = replace(self.budget, hands=share_of(self.budget.hands, _CAREFUL_DIVISOR))
+            played["careful"] = self._played(lab, lineup.all_playing(reference_player(game)), budget)
+        return played
+
+    def summarise(self, played: dict[str, Sums], kept: KeptHands | None) -> CardWorth:
+        lines: Lines = {"stalls": []}
+        for name, sums in played.items():
+            lines[name] = self._lines(sums)
+            lines["stalls"].append(stall_line({"case": name}, ratio(sums.stalled, sums.hands, sums.hands, share=True)))
+        tables = as_tables(lines)
+        return CardWorth(
+            cards=_with_marks(tables["cards"]),
+            careful=_with_marks(tables["careful"]) if "careful" in tables else None,
+            stalls=tables["stalls"],
+            hands=int(played["cards"].hands.sum()),
+        )

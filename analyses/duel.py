@@ -10,7 +10,8 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
-from simcards.analyses.stats.metrics import seat_means
+from simcards.analyses.stats.metrics import seat_means, stalled_share
+from simcards.analyses.stats.tables import as_tables, stall_line
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.running.totals import Totals
 
@@ -28,6 +29,7 @@ class Look:
     tables: int  # that played each deal
     a_wins: list[Estimate]  # of one A among Bs, by his seat
     b_wins: list[Estimate]
+    stalled: tuple[Estimate, Estimate]  # at the tables of one A, and of one B
 
     @property
     def hands(self) -> int:
@@ -80,6 +82,7 @@ class Look:
 class DuelOutcome(Answer):
     duel: pd.DataFrame
     looks: pd.DataFrame
+    stalls: pd.DataFrame | None = None
     verdict: Verdict
     hands_played: int
     margin: float
@@ -110,6 +113,9 @@ class Duel(Question[list[Look], DuelOutcome]):
     def _wins(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> list[Estimate]:
         return [seat_means(table.game, totals[_seating(table)], "win")[seat] for seat, table in enumerate(tables)]
 
+    def _stalled(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> Estimate:
+        return mean([stalled_share(totals[_seating(table)]) for table in tables])
+
     def _is_settled(self, look: Look) -> bool:
         if self.budget.precision:
             return look.half_width <= self.budget.precision
@@ -131,7 +137,8 @@ class Duel(Question[list[Look], DuelOutcome]):
                 totals[seating] = totals[seating] + more if played else more
             played = deals
             a_wins, b_wins = self._wins(a_tables, totals), self._wins(b_tables, totals)
-            looks.append(Look(len(looks) + 1, deals, len(tables), a_wins, b_wins))
+            stalled = self._stalled(a_tables, totals), self._stalled(b_tables, totals)
+            looks.append(Look(len(looks) + 1, deals, len(tables), a_wins, b_wins, stalled))
             if self._is_settled(looks[-1]):
                 break
         return looks
@@ -148,9 +155,12 @@ class Duel(Question[list[Look], DuelOutcome]):
         ]
         looks = [(look.hands, "lead", look.lead.value, *look.interval) for look in played]
         columns = ["hands", "metric", "estimate", "low", "high"]
+        with_a, with_b = last.stalled
+        stalls = [stall_line({"strategy": a, "field": b}, with_a), stall_line({"strategy": b, "field": a}, with_b)]
         return DuelOutcome(
             duel=pd.DataFrame(records, columns=["strategy", "field", "verdict", *columns]),
             looks=pd.DataFrame(looks, columns=columns),
+            stalls=as_tables({"stalls": stalls})["stalls"],
             verdict=verdict,
             hands_played=last.hands,
             margin=self.margin,

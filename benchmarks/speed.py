@@ -19,6 +19,7 @@ from simcards.sim.cards.names import USUAL
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.special_kernels import WORTH_FOLDING
+from simcards.sim.running.totals import GROUPS
 from simcards.strategies.catalogue import reference_player, seat_all
 
 HANDS = 50_000
@@ -148,7 +149,7 @@ def rollouts() -> None:
     state = situation.set_up(lineup, lineup.new_state()).state
     judge = judging_kernel(reference_player(rules.game).strategy)
     empty_plans = np.full((4, 1, 3), -1)
-    play = functools.partial(judge, state, 0, 0, 10_000, empty_plans, np.zeros((1, 4)))
+    play = functools.partial(judge, state, 0, 0, 10_000, empty_plans, np.zeros((2, GROUPS, 4)))
     turns = play()
     rates = best_rates(
         {

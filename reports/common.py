@@ -6,13 +6,15 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
+from simcards.reports.claims.findings import Findings
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said, given
 from simcards.reports.page import Page, Section, TextTable
 from simcards.reports.text import plain
-from simcards.reports.text.naming import how_they_play
+from simcards.reports.text.habits import how_they_play
 from simcards.reports.text.number_format import units_of
-from simcards.sim.support.words import listed, number, tally
+from simcards.sim.support.words import listed, tally
 
-MOST_FINDINGS = 5
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _SEARCHING = ("tune", "design")  # folders of format 1 do not list their libraries
 
@@ -28,6 +30,10 @@ def one(frame: pd.DataFrame, **values: object) -> Any:
     return next(where(frame, **values).itertuples())
 
 
+def number_in(frame: pd.DataFrame, **values: object) -> Number:
+    return Number.of(one(frame, **values))
+
+
 def highest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("estimate", ascending=False)
 
@@ -37,30 +43,13 @@ def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.loc[rows.estimate.abs().sort_values(ascending=False).index]
 
 
-def team_size(setup: Setup) -> int:
-    return setup.rules.players // setup.rules.sides
-
-
-def of_team(setup: Setup, row: Any) -> plain.Span:
-    """Partners split a win in the tables, but a player would say that he has won when his team has."""
-    return plain.scaled(row, team_size(setup))
-
-
-def wins_in_words(setup: Setup, row: Any, beside: float | None = None) -> str:
-    """`row` and `beside` are one seat's share."""
-    return plain.share(of_team(setup, row), beside=beside and beside * team_size(setup))
-
-
 def table_notes(setup: Setup) -> list[str]:
     """How to read wins where there are teams, handicaps or places."""
     rules, game = setup.rules, setup.game
     notes = []
     if game.teams(rules):
-        size = team_size(setup)
         notes.append(
-            "Partners split each win in the charts and tables of seats and strategies. "
-            "The answer speaks of the whole team, which wins "
-            f"{'twice' if size == 2 else f'{number(size)} times'} as often. "
+            "Wins on this page are those of whole teams; in the stored tables, partners split each win. "
             "A strategy that is tried against others plays all seats of one team."
         )
     if rules.handicaps:
@@ -74,16 +63,13 @@ def table_notes(setup: Setup) -> list[str]:
     return notes
 
 
-def capped_findings(answer: Answer, already_said: float = 0.0) -> list[str]:
-    """How many hands its lengths leave out, if that is more than the page has said."""
+def cautions(answer: Answer, already_said: float = 0.0) -> list[Said | str]:
+    """The answer's notes, and how many hands its lengths leave out, if that is more than the page has said."""
     if not answer.most_capped or answer.most_capped <= already_said:
-        return []
-    share = plain.share(plain.exactly(answer.most_capped))
-    return [f"With some of the rules tried, up to {share} never end, and the lengths leave such capped hands out."]
-
-
-def cautions(answer: Answer, already_said: float = 0.0) -> list[str]:
-    return [*answer.notes, *capped_findings(answer, already_said)]
+        return list(answer.notes)
+    share = given(plain.rare_share(plain.exactly(answer.most_capped)))
+    capped = "With some of the rules tried, up to " + share + " never end, and the lengths leave such capped hands out."
+    return [*answer.notes, capped]
 
 
 def time_note(setup: Setup) -> str:
@@ -108,8 +94,10 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
         "A 95% interval, in a table or as the whiskers of a dot, is the range in which the true figure very likely "
         "lies. It shows the luck of the sample, not any error in the model.",
         "A difference counts as clear only if it survives Holm's correction for all comparisons in this report.",
+        "One figure counts as the highest or the lowest only if its interval is clear of the next one's, "
+        "once both are widened for the number of figures that are ranked.",
     ]
-    lists = {"The model": assumed, "The statistics": statistics}
+    lists: dict[str, Sequence[Said | str]] = {"The model": assumed, "The statistics": statistics}
     if glossary:
         lists["The metrics"] = [f"{unit.label}: {unit.meaning}." for unit in units_of(setup).values()]
     return Section("Assumptions", lists=lists)
@@ -126,8 +114,8 @@ def _terms(setup: Setup) -> list[str]:
 
 def _rules_played(setup: Setup, title: str) -> Section:
     rules = setup.rules
-    text = [rules.description] if rules.description else []
-    return Section(title, text, lists=setup.game.describe(rules))
+    text: list[Said | str] = [rules.description] if rules.description else []
+    return Section(title, text, lists=dict(setup.game.describe(rules)))
 
 
 def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
@@ -150,7 +138,7 @@ def _promise(setup: Setup) -> str:
 def page(
     setup: Setup,
     question: str,
-    findings: list[str],
+    findings: Findings,
     sections: list[Section],
     *,
     methods: Sequence[str] = (),
@@ -160,26 +148,27 @@ def page(
     glossary: bool = False,
     rules_first: bool = False,
     rules_title: str = "The rules played",
-    notes: Sequence[str] = (),
+    notes: Sequence[Said | str] = (),
     players: Iterable[str] = (),
 ) -> Page:
     """Add to a report's own sections what every page has. Empty sections are left out.
 
-    Each finding is one sentence, and those beyond five join the notes. `players` are the labels of the strategies that
-    the page names. `sizes` are those of the table, if there are several. A page with a `glossary` gives lengths.
+    Each finding is one sentence, and those without room join the notes. `players` are the labels of the strategies
+    that the page names. `sizes` are those of the table, if there are several. A page with a `glossary` gives lengths.
     """
     rules = _rules_played(setup, rules_title)
     body = [rules, *sections] if rules_first else [*sections, rules]
     body.append(_assumptions(setup, methods, glossary))
     if line := setup.commands.command_line:
         body.append(Section("Reproduce it", commands={_promise(setup): line}))
+    opening, further = findings.in_order()
     return Page(
         question,
         setup.rules.title,
         _subtitle(setup, scope, sizes),
-        findings[:MOST_FINDINGS],
+        opening,
         [section for section in body if section.text or section.figures or section.lists or section.commands],
         summary,
-        notes=[*findings[MOST_FINDINGS:], *notes, *table_notes(setup), *(_terms(setup) if glossary else [])],
+        notes=[*further, *notes, *table_notes(setup), *(_terms(setup) if glossary else [])],
         players=how_they_play(setup, players),
     )

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.reports import charts
+from simcards.reports.claims.said import Said
 from simcards.reports.text import plain
 from simcards.reports.text.number_format import Unit
 from simcards.sim.support.version import VERSION
@@ -47,9 +48,9 @@ class Figure:
 @dataclass
 class Section:
     title: str
-    text: list[str] = field(default_factory=list)
+    text: list[Said | str] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
-    lists: dict[str, list[str]] = field(default_factory=dict)
+    lists: dict[str, Sequence[Said | str]] = field(default_factory=dict)
     commands: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -62,10 +63,10 @@ class Page:
     question: str
     title: str
     subtitle: str
-    findings: list[str]
+    findings: list[Said]
     sections: list[Section]
     summary: TextTable | None = None  # for the terminal
-    notes: list[str] = field(default_factory=list)
+    notes: list[Said | str] = field(default_factory=list)
     players: dict[str, str] = field(default_factory=dict)  # how each strategy that is named plays
     board: Mapping[str, object] | None = None  # for the switches of `explore`
 
@@ -130,7 +131,7 @@ def templates() -> Any:
     import jinja2
 
     def finish(value: Any) -> Any:
-        return printable(value) if type(value) is str else value
+        return printable(str(value)) if type(value) in (str, Said) else value
 
     loader = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
     return jinja2.Environment(

@@ -7,7 +7,7 @@ import numpy as np
 
 from simcards.analyses.advise.move_lines import ME, MoveLine, Step
 from simcards.analyses.stats.estimates import Floats
-from simcards.sim.engine.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.columns import WHOLE_WIN, WIN, WON
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import State, is_legal, mover, seed_position, seed_seats
 from simcards.sim.native.jit import entry, kernel, named
@@ -33,12 +33,12 @@ def _is_due(state: State, plans: Numbers, plan: int, place: int) -> bool:
 
 @functools.cache
 def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers, Floats], int]:
-    """An entry that adds each plan's wins to `wins[deal % groups, plan]`, and returns the turns played."""
+    """An entry that adds each plan's wins and stalls to `sums[:, deal % GROUPS, plan]`. It returns the turns."""
     rollouts = rollout_kernels(policy)
     game = policy._definition.game
     apply, step, record = game.engine.machine.apply, stepping(game), game.engine.machine.record
 
-    def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, wins: Floats) -> int:
+    def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, sums: Floats) -> int:
         world = stand_in(state, blank_like(state), blank_like(state.beliefs))
         trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
         rollouts.seat_policy(trial, Seating(), mover(state).address)
@@ -61,17 +61,18 @@ def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers,
                     elif not step(trial):
                         raise RuntimeError("the policy failed in a rollout")
                 record(trial, rows)
-                wins[deal % len(wins), plan] += rows.seats[WIN][ME] / WHOLE_WIN
+                sums[0, deal % GROUPS, plan] += rows.seats[WIN][ME] / WHOLE_WIN
+                sums[1, deal % GROUPS, plan] += trial.position.outcome != WON
                 turns += trial.position.turns - state.position.turns
         return turns
 
     return entry(named(judge_plans, rollouts.__name__))
 
 
-def line_wins(state: State, policy: Strategy, move_lines: Sequence[MoveLine], seed: int, deals: range) -> Floats:
-    """The wins by group of deals and line. All get the same deals and luck, and `policy` makes every other move."""
+def line_sums(state: State, policy: Strategy, move_lines: Sequence[MoveLine], seed: int, deals: range) -> Floats:
+    """Wins and stalls, by group of deals and line. All get the same deals and luck; `policy` makes all other moves."""
     length = 1 + max(len(line.steps) for line in move_lines)
     padded = [[*line.steps, *[_NEVER] * (length - len(line.steps))] for line in move_lines]
-    wins = np.zeros((GROUPS, len(move_lines)))
-    judging_kernel(policy)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), wins)
-    return wins
+    sums = np.zeros((2, GROUPS, len(move_lines)))
+    judging_kernel(policy)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), sums)
+    return sums

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from simcards.analyses.advise.line_rollouts import line_wins
+from simcards.analyses.advise.line_rollouts import line_sums
 from simcards.analyses.advise.move_lines import MoveLine, adviser_for, move_lines
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Floats, ratio
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.state import State, hand_key, reset_position
 from simcards.sim.running.batch import BATCH, Numbers, split
@@ -77,6 +77,7 @@ class Judged:
     move_lines: Sequence[MoveLine]
     deals: int
     wins: Floats  # by group of deals, and line
+    stalls: Floats
 
 
 def _as_text(line: MoveLine) -> str:
@@ -87,7 +88,7 @@ def _judge_deals(
     situation: Situation, move_lines: Sequence[MoveLine], lineup: Lineup, deals: range, stop: Numbers
 ) -> Floats:
     state = situation.set_up(lineup, lineup.new_state(tracking=True)).state
-    return line_wins(state, reference_player(lineup.game).strategy, move_lines, lineup.seed, deals)
+    return line_sums(state, reference_player(lineup.game).strategy, move_lines, lineup.seed, deals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,6 +96,7 @@ class Advice(Answer):
     advice: pd.DataFrame
     regret: pd.DataFrame | None = None  # unless only one move is legal
     options: pd.DataFrame | None = None  # a row for each suit, opponent or card that completes a move
+    stalls: pd.DataFrame | None = None  # after the best line
     deals: int
     position: str
     # By line. A folder without `options` has them by first move, or not at all: then `counter` made all later moves.
@@ -118,7 +120,8 @@ class Advise(Question[Judged, Advice]):
         deals_a_task = max(1, _ROLLOUTS_A_TASK // len(move_lines))
         orders = ((lineup, piece) for piece in split(range(deals), deals_a_task))
         pieces = lab.runner.map(functools.partial(_judge_deals, self.situation, move_lines), orders, len(move_lines))
-        return Judged(move_lines, deals, sum(pieces, np.zeros((GROUPS, len(move_lines)))))
+        wins, stalls = sum(pieces, np.zeros((2, GROUPS, len(move_lines))))
+        return Judged(move_lines, deals, wins, stalls)
 
     def _best_line(self, lab: Lab, left: list[MoveLine]) -> MoveLine:
         """Each round drops the worse half. Its deals are its own, so that picking a winner flatters no estimate."""
@@ -137,6 +140,8 @@ class Advise(Question[Judged, Advice]):
         ranked = sorted(chances, key=lambda line: (-chances[line].value, not line.finishes))
         best = chances[ranked[0]]
         lines: Lines = {"advice": [], "regret": [], "options": []}
+        stalls = judged.stalls[:, judged.move_lines.index(ranked[0])]
+        lines["stalls"] = [stall_line({"line": _as_text(ranked[0])}, ratio(stalls, counts, counts, share=True))]
         moves_seen: set[str] = set()
         for line in ranked:
             move, chance = line.names[0], chances[line]
@@ -163,6 +168,7 @@ class Advise(Question[Judged, Advice]):
             deals=played.deals,
             position=self.situation.in_words(self.table),
             options=tables["options"],
+            stalls=tables["stalls"],
             lines_in_words={_as_text(line): list(line.words) for line in played.move_lines},
             going_out=[_as_text(line) for line in played.move_lines if line.finishes],
         )

@@ -50,6 +50,7 @@ class Comparison(Overview):
     table_sizes: pd.DataFrame | None = None
     ladder: pd.DataFrame | None = None
     course: pd.DataFrame | None = None
+    course_counts_won_hands: bool = True  # as an older folder does
     differences: pd.DataFrame | None = None  # where several variants were given
     typical_story: ToldHand
     other_rules: dict[str, list[Wording]] = field(default_factory=dict)  # by variant: where it differs from the first
@@ -154,6 +155,7 @@ class Compare(Question[Lines, Comparison]):
             table_sizes=tables.get("table_sizes"),
             ladder=tables.get("ladder"),
             course=tables.get("course"),
+            course_counts_won_hands=False,
             differences=tables.get("differences"),
             other_rules={rules.name: rule_sets.what_differs(rules, first) for rules in others},
             typical_story=self._told(own.typical_hand),

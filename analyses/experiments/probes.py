@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.dead_keys import what_counts
@@ -85,6 +85,20 @@ class Wins:
             by_seat = trial.read(measured).seats["win"]
             shares += [by_seat[(seat + steps) % len(by_seat)] for seat in self.seats]
         return mean(shares)
+
+
+@dataclass(frozen=True)
+class WithStalls(Generic[Reading]):
+    """Another probe's reading, and the share of its hands that stalled."""
+
+    probe: Probe[Reading]
+
+    @property
+    def trials(self) -> list[Trial]:
+        return self.probe.trials
+
+    def read(self, measured: Measurements) -> tuple[Reading, Estimate]:
+        return self.probe.read(measured), mean([trial.read(measured).stalled for trial in self.trials])
 
 
 @dataclass(frozen=True)

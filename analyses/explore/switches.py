@@ -10,7 +10,7 @@ from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles import catalogue
-from simcards.sim.rulefiles.layers import SEE_CATALOGUE, Layer, Variant, resolve
+from simcards.sim.rulefiles.layers import SEE_CATALOGUE, Layer, Variant, at_table, resolve
 from simcards.sim.rulefiles.spelling import TOP_KEYS, read_setting
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.errors import SimcardsError, option, refuse_all
@@ -76,14 +76,28 @@ class Switchboard:
         path = catalogue.find(text.removeprefix("+"), "house")
         layer = Layer.from_file(path)
         meaning = layer.top("description") or layer.top("title")
+        if layer.is_built_in_house_rule:
+            meaning = self.rules.cards.worded(meaning)
         if layer.top("game") not in ("", game.name):
             raise SimcardsError(f"{text} is not a house rule of {game.title}. Switch a key, as in KEY=VALUE.")
         return Toggle(path.stem if layer.is_built_in_house_rule else text, encodable(path.stem), meaning)
 
+    def _keys_of_house_rule(self, text: str) -> list[str]:
+        """A built-in one only adds to the deck what it lacks, so it overrides no key of the deck."""
+        layer = Layer.from_file(catalogue.find(text.removeprefix("+"), "house"))
+        keys = at_table(layer.read(self.rules.game, self.rules.cards, []), self.rules.players)
+        return [key for key in keys if not (layer.is_built_in_house_rule and key.startswith("deck."))]
+
     def combined(self, toggles: Sequence[Toggle]) -> Rules | str:
         """The rules with these switches on, or why there are none. Where two set one key, the later counts."""
         houses = [toggle.text for toggle in toggles if not self._setting(toggle.text)]
-        settings = dict(filter(None, (self._setting(toggle.text) for toggle in toggles)))
+        settings: dict[str, Value] = {}
+        for toggle in toggles:
+            if setting := self._setting(toggle.text):
+                settings.update([setting])
+            else:
+                overridden = self._keys_of_house_rule(toggle.text)
+                settings = {key: value for key, value in settings.items() if key not in overridden}
         given = {key: value for key, value in self.settings.items() if self._spelled(key, value) not in settings}
         variant = "+".join([os.fspath(self.variant), *houses])
         try:

@@ -16,7 +16,7 @@ from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.shapley import Shapley
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.stats.metrics import Measured
-from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
+from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped, stall_line
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.running.lineup import Lineup
@@ -41,14 +41,18 @@ class Switching(Experiment[Rules, Profile]):
         return {rules: AllMetrics(self.lineup.under(rules), hands, self.skill) for rules in games}
 
     def summarise(self, readings: Mapping[Rules, Profile]) -> Lines:
-        lines = []
+        lines, stalls = [], []
         for switch in self.switches:
             with_it, without = readings[switch.with_it], readings[switch.without]
             exercised = with_it.fingerprints != without.fingerprints
             keys = {**self.keys, "rule": switch.name, "keys": switch.keys, "exercised": exercised}
             effects = paired(with_it, without, not exercised and dead_keys.play_alike(switch.with_it, switch.without))
             lines += lines_of(keys, effects)
-        return {self.table: lines}
+            changed = without if switch.with_it == self.lineup.rules else with_it
+            stalls.append(
+                stall_line({"case": self.keys.get("method"), "rule": switch.name}, changed.metrics["stalled"])
+            )
+        return {self.table: lines, "stalls": stalls if self.table == "impact" else []}
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,7 @@ class Interactions(Experiment[Rules, Profile]):
 
 @dataclass(frozen=True)
 class OwnLength(Experiment[str, Measured]):
-    """The variant as it is, to learn how many of its hands are capped."""
+    """The variant as it is, to learn how many of its hands stall or are capped."""
 
     lineup: Lineup
 
@@ -117,7 +121,11 @@ class OwnLength(Experiment[str, Measured]):
         return {"own": Trial(self.lineup, hands)}
 
     def summarise(self, readings: Mapping[str, Measured]) -> Lines:
-        return {"own": [Line({}, "turns", readings["own"].metrics["turns"], refined=False)]}
+        own = readings["own"]
+        return {
+            "own": [Line({}, "turns", own.metrics["turns"], refined=False)],
+            "stalls": [stall_line({"case": "variant", "rule": ""}, own.stalled)],
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,8 +134,10 @@ class RuleEffects(Answer):
     interactions: pd.DataFrame
     impact_by_table: pd.DataFrame | None = None
     gap: pd.DataFrame | None = None  # if there are Shapley shares; the facts from `against` on are about them
+    stalls: pd.DataFrame | None = None
     methods: list[str]
     against: str = ""
+    against_is_asked: bool = False  # whether the user has named it
     shapley_orders: int | None = None  # None if every order counts
     shapley_hands: int = 0  # for each mixture of rules
     shapley_wording: dict[str, Wording] = field(default_factory=dict)  # by the name of each rule
@@ -138,6 +148,7 @@ class RuleEffects(Answer):
 class Impact(PlannedQuestion[RuleEffects]):
     against: Rules
     methods: list[str]
+    against_is_asked: bool
 
     @property
     def identity(self) -> object:
@@ -189,8 +200,10 @@ class Impact(PlannedQuestion[RuleEffects]):
             interactions=tables.get("interactions", empty_table(["rule", "other", "finding"])),
             impact_by_table=tables.get("impact_by_table"),
             gap=tables.get("gap"),
+            stalls=tables["stalls"],
             methods=self.methods,
             against=self._baseline_name,
+            against_is_asked=self.against_is_asked,
             shapley_orders=orders,
             shapley_hands=hands,
             shapley_wording={rule.name: rule.wording for rule in differing},

@@ -3,12 +3,14 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.analyses.stats.metrics import minutes_of
-from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.batch import NEVER_STOP, Numbers, Rows, play, split
 from simcards.sim.running.lineup import Lineup
@@ -28,6 +30,7 @@ class Tally:
     rounds: Floats  # [group]
     minutes: Floats  # [group]: of the hands that were not capped
     capped: int  # hands
+    stalled: Floats  # [group]: hands
     scores: Floats  # [group, player]
     wins: Floats  # [checkpoint, group, player]; the last checkpoint is the end
     lengths: Numbers  # matches, by their rounds
@@ -40,6 +43,7 @@ class Tally:
             rounds=np.zeros(GROUPS),
             minutes=np.zeros(GROUPS),
             capped=0,
+            stalled=np.zeros(GROUPS),
             scores=np.zeros((GROUPS, players)),
             wins=np.zeros((checkpoints, GROUPS, players)),
             lengths=np.zeros(MAX_ROUNDS + 1, np.int64),
@@ -62,10 +66,15 @@ class Tally:
         return ratio(sums, self.matches, self.matches / players, share)
 
 
+def by_side(by_player: NDArray[Any], rules: Rules) -> NDArray[Any]:
+    """Partners add up. Players are the second axis, and teams or single players take their place."""
+    sums: NDArray[Any] = by_player.reshape(len(by_player), -1, rules.sides).sum(axis=1)
+    return sums
+
+
 def _win_shares(scores: Numbers, rules: Rules) -> Floats:
-    """Partners add up their scores, and share the win."""
-    by_team = scores.reshape(len(scores), -1, rules.sides).sum(axis=1)
-    sums = np.tile(by_team, rules.players // rules.sides)
+    """Partners share the win."""
+    sums = np.tile(by_side(scores, rules), rules.players // rules.sides)
     fewest_wins = rules.scoring.fewest_wins
     is_best = sums == (sums.min(axis=1, keepdims=True) if fewest_wins else sums.max(axis=1, keepdims=True))
     shares: Floats = is_best / is_best.sum(axis=1, keepdims=True)
@@ -104,11 +113,12 @@ class Matches:
             has_ended = rows.hands[OUTCOME] != CAPPED
             minutes[going] += has_ended * minutes_of(rules, rows.hands.astype(np.int64), 1)
             tally.capped += int((~has_ended).sum())
+            np.add.at(tally.stalled, groups[going], rows.hands[OUTCOME] != WON)
             if played + 1 in self.checkpoints[:-1]:
                 checkpoint = self.checkpoints.index(played + 1)
                 np.add.at(tally.wins[checkpoint], groups, _win_shares(scores, rules))
             if self.target:
-                going = going[scores[going].max(axis=1) < self.target * WHOLE_WIN]
+                going = going[by_side(scores[going], rules).max(axis=1) < self.target * WHOLE_WIN]
             if not len(going):
                 break
         if self.target:

@@ -11,11 +11,12 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.match.playing import MAX_ROUNDS, Matches, Tally
+from simcards.analyses.match.playing import MAX_ROUNDS, Matches, Tally, by_side
 from simcards.analyses.overview import by_strategy
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
+from simcards.sim.engine.game import Rules
 from simcards.sim.support.errors import SimcardsError, option
 
 SURE = 0.9
@@ -30,7 +31,7 @@ Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
 @dataclass(frozen=True)
 class PlayedMatches:
     tally: Tally
-    better: str | None  # the strategy with the most wins, unless all play alike
+    better: str | None  # the strategy or team with the most wins, unless all play alike
     curve: Curve
 
 
@@ -40,11 +41,27 @@ class MatchOutcome(Answer):
     horizon: pd.DataFrame | None = None  # these two are about the `better` strategy
     nine_in_ten: pd.DataFrame | None = None
     match_lengths: pd.DataFrame
+    teams: pd.DataFrame | None = None  # an older folder has none: there one partner alone had to reach the target
+    stalls: pd.DataFrame | None = None
     to: int | None
     rounds: int | None
     matches: int
     hands_played: int
     better: str | None
+
+
+def side_label(partners: Sequence[str]) -> str:
+    """`counter`, or `counter + random` where the partners differ."""
+    return partners[0] if len(set(partners)) == 1 else " + ".join(sorted(partners))
+
+
+def player_labels(rules: Rules, strategies: Sequence[str]) -> list[str]:
+    """Players of one strategy are told apart by their handicaps."""
+    labels = []
+    for seat, strategy in enumerate(strategies):
+        handicaps = rules.handicaps_of(seat)
+        labels.append(f"{strategy} ({handicaps})" if handicaps else strategy)
+    return labels
 
 
 def _crossing(rounds: Sequence[int], wins: Sequence[float]) -> float:
@@ -85,13 +102,13 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     @functools.cached_property
     def _labels(self) -> list[str]:
-        """Players of one strategy are told apart by their handicaps."""
-        rules = self.lineup.rules
-        labels = []
-        for seat, strategy in enumerate(self.lineup.labels):
-            handicaps = rules.handicaps_of(seat)
-            labels.append(f"{strategy} ({handicaps})" if handicaps else strategy)
-        return labels
+        return player_labels(self.lineup.rules, self.lineup.labels)
+
+    @functools.cached_property
+    def _sides(self) -> list[str]:
+        """The name of each team or single player. Those who play alike have the same."""
+        sides = self.lineup.rules.sides
+        return [side_label(self._labels[side::sides]) for side in range(sides)]
 
     def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
         tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)
@@ -112,6 +129,21 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         """The mean for one player of each strategy."""
         return by_strategy(self._labels, [tally.per_match(player, share) for player in sums.T])
 
+    def _of_sides(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
+        """The same for one whole team of each kind."""
+        sides = by_side(sums, self.lineup.rules)
+        return by_strategy(self._sides, [tally.per_match(side, share) for side in sides.T])
+
+    def _team_lines(self, tally: Tally) -> list[Line]:
+        rules = self.lineup.rules
+        if not rules.game.teams(rules):
+            return []
+        scores = self._of_sides(tally, tally.scores, share=False)
+        lines = []
+        for team, wins in self._of_sides(tally, tally.wins[-1], share=True).items():
+            lines += lines_of({"strategy": team}, {"win": wins, "edge": wins - 1 / rules.sides, "score": scores[team]})
+        return lines
+
     def _lines(self, tally: Tally) -> Lines:
         wins = self._by_strategy(tally, tally.wins[-1], share=True)
         scores = self._by_strategy(tally, tally.scores, share=False)
@@ -122,13 +154,13 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         for label in wins:
             estimates = {"win": wins[label], "edge": wins[label] - fair_share, "score": scores[label]}
             lines += lines_of({"strategy": label}, estimates)
-        return {"match": lines}
+        stalled = ratio(tally.stalled, tally.rounds, tally.rounds, share=True)
+        return {"match": lines, "teams": self._team_lines(tally), "stalls": [stall_line({}, stalled)]}
 
     def _curve(self, lab: Lab, better: str, hands: int) -> Curve:
         """Far enough to see nine in ten, if that is in reach."""
         sides = self.lineup.rules.sides
-        teams = {seat % sides for seat, label in enumerate(self._labels) if label == better}
-        seats = [seat for seat in range(self.lineup.rules.players) if seat % sides in teams]
+        seats = [seat for seat in range(self.lineup.rules.players) if self._sides[seat % sides] == better]
         curve: Curve = {}
         for longest, effort in _HORIZONS.items():
             checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})
@@ -148,7 +180,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
             return self._tally(lab, share_of(hands, usual_rounds * self.lineup.rules.players), usual_rounds)
 
         tally = self.budget.spend(tally_of, self._lines)
-        wins = self._by_strategy(tally, tally.wins[-1], share=True)
+        wins = self._of_sides(tally, tally.wins[-1], share=True)
         if len(wins) == 1:
             return PlayedMatches(tally, None, {})
         better = max(wins, key=lambda label: wins[label].value)
@@ -164,6 +196,8 @@ class Match(Question[PlayedMatches, MatchOutcome]):
             horizon=tables.get("horizon"),
             nine_in_ten=_nine_in_ten(better, played.curve) if better else None,
             match_lengths=pd.DataFrame({"rounds": seen, "matches": tally.lengths[seen]}),
+            teams=tables.get("teams"),
+            stalls=tables["stalls"],
             to=self.target,
             rounds=self.rounds,
             matches=int(tally.matches.sum()),

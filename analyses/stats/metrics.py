@@ -24,12 +24,13 @@ class Measured:
     seats: dict[str, list[Estimate]]
     fingerprint: bytes  # equal for two lineups only if every hand went the same way
     capped: float  # the share of hands
+    stalled: Estimate
 
     @classmethod
     def of_wins(cls, rules: Rules, totals: Totals) -> "Measured":
         """With no metrics, which for a few thousand hands take a good part of the time that playing does."""
         seats = {"win": seat_means(rules.game, totals, "win")}
-        return cls({}, seats, _fingerprint(rules.game, totals), capped_share(totals))
+        return cls({}, seats, _fingerprint(rules.game, totals), capped_share(totals), stalled_share(totals))
 
     @classmethod
     def of(cls, rules: Rules, totals: Totals) -> "Measured":
@@ -38,7 +39,7 @@ class Measured:
         measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
         metrics = {name: estimate for name, estimate in measured.items() if estimate}
         metrics |= {name: ratio(sums, totals.counts, totals.counts) for name, sums in totals.own.items()}
-        return cls(metrics, seats, _fingerprint(game, totals), capped_share(totals))
+        return cls(metrics, seats, _fingerprint(game, totals), capped_share(totals), stalled_share(totals))
 
 
 def _fingerprint(game: Game, totals: Totals) -> bytes:
@@ -49,6 +50,10 @@ def _fingerprint(game: Game, totals: Totals) -> bytes:
 
 def capped_share(totals: Totals) -> float:
     return float(totals.outcomes[:, CAPPED].sum() / totals.counts.sum())
+
+
+def stalled_share(totals: Totals) -> Estimate:
+    return ratio(totals.counts - totals.outcomes[:, WON], totals.counts, totals.counts, share=True)
 
 
 def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
@@ -113,7 +118,7 @@ def _of_ended_hands(rules: Rules, totals: Totals, metric: Metric) -> Estimate:
 
 def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
     """None for what these totals cannot tell."""
-    game, counts = rules.game, totals.counts
+    game = rules.game
     if metric.leaves_out_capped:
         return replace(_of_ended_hands(rules, totals, metric), capped=capped_share(totals))
     if metric.kind == "mean":
@@ -122,5 +127,5 @@ def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
         wins = _first_players_wins(rules, totals)
         return team_edge(rules, wins) if wins else None
     if metric.kind == "stalled":
-        return ratio(counts - totals.outcomes[:, WON], counts, counts, share=True)
+        return stalled_share(totals)
     return None

@@ -25,6 +25,11 @@ def lines_of(keys: Mapping[str, object], estimates: Mapping[str, Estimate]) -> l
     return [Line(keys, metric, estimate) for metric, estimate in estimates.items()]
 
 
+def stall_line(keys: Mapping[str, object], stalled: Estimate) -> Line:
+    """For the table `stalls`. It is only a warning, so no more hands are played for it."""
+    return Line(keys, "stalled", stalled, refined=False)
+
+
 def joined(*several: Lines) -> Lines:
     total: Lines = {}
     for lines in several:

@@ -34,6 +34,13 @@ class Axis:
     meaning: str = ""  # of that parameter
     is_chance: bool = False  # that the player does what `meaning` says
 
+    def cell(self, value: Value) -> Value:
+        """A column has one type, so beside a list a number is text too."""
+        has_lists = any(isinstance(other, tuple) for other in self.values)
+        if not has_lists:
+            return value
+        return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
     @property
     def parameter(self) -> str:
         return self.column.rpartition(".")[2]
@@ -41,7 +48,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Point:
-    keys: dict[str, Value]
+    keys: dict[str, Value]  # as a table has them
+    values: dict[str, Value]  # as they were given
     table: Lineup
     contest: Lineup | None  # where `win` is measured
     seats: tuple[int, ...]  # and whose
@@ -166,24 +174,21 @@ def _with_values(player: Entrant, values: Mapping[Axis, Value]) -> Entrant:
     return player
 
 
-def as_cell(value: Value) -> Value:
-    return " ".join(map(str, value)) if isinstance(value, tuple) else value
-
-
 def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, base: Lineup) -> Point:
     seated = filling_table(given, rules)
     table = replace(base, rules=rules, players=tuple(_with_values(player, values) for player in seated))
-    keys = {axis.column: as_cell(value) for axis, value in values.items()}
+    keys = {axis.column: axis.cell(value) for axis, value in values.items()}
+    as_given = {axis.column: value for axis, value in values.items()}
     hero = swept_strategy(list(values))
     if hero:
         seats = tuple(seat for seat, player in enumerate(seated) if player.label == hero)
     else:
         seats = tuple(seat for seat, player in enumerate(seated) if player.label == seated[0].label)
     if len(seats) < rules.players:
-        return Point(keys, table, table, seats)
+        return Point(keys, as_given, table, table, seats)
     # A table of equals wins equally, so `win` is of one with the swept values among others with the given ones.
     contest = table.one_among(table.players[0], seated[-1]) if hero else None
-    return Point(keys, table, contest, (0,))
+    return Point(keys, as_given, table, contest, (0,))
 
 
 def points_of(axes: Sequence[Axis], lineup: Lineup, players: Sequence[Entrant], resolve: Resolve) -> list[Point]:

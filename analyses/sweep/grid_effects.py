@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from simcards.analyses.experiments.dead_keys import as_played
-from simcards.analyses.sweep.grid import Axis, Point, as_cell
+from simcards.analyses.sweep.grid import Axis, Point
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.overridden_keys import hiding_keys, why_absent, why_hidden
-from simcards.sim.rules.keys import TWO_PLAYERS, Value
+from simcards.sim.rulefiles.spelling import find_key
+from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, is_card_key
 from simcards.sim.rules.single_rule import spell_changes
 from simcards.sim.support.errors import refuse_all
-from simcards.sim.support.words import counted, listed
+from simcards.sim.support.words import capital, counted, listed
 
 _MOST_NAMED = 6
 
@@ -30,7 +31,7 @@ def _rows_along(key: str, points: Sequence[Point]) -> list[list[Point]]:
 def _obstacle(key: str, row: Sequence[Point]) -> str | None:
     """What keeps a key from counting along one row."""
     for point in row:
-        if as_cell(point.table.rules[key]) != point.keys[key]:
+        if point.table.rules[key] != point.values[key]:
             return f"it is hidden by {TWO_PLAYERS}{key}"
     rules = row[0].table.rules
     return why_hidden(rules, key) or why_absent(rules, key)
@@ -174,18 +175,29 @@ def asides(points: Sequence[Point]) -> list[str]:
 
 
 def _in_words(axis: Axis, point: Point) -> str:
-    rules, value = point.table.rules, point.keys[axis.column]
+    rules, value = point.table.rules, point.values[axis.column]
     if axis.column == "players":
         return counted(rules.players, "player")
     if not axis.strategy:
-        return f"“{rules.game.setting_in_words(rules.changed({axis.column: _as_given(axis, value)}), axis.column)}”"
+        return f"“{rules.game.setting_in_words(rules.changed({axis.column: value}), axis.column)}”"
     if axis.is_chance:
         return f"a {100 * float(str(value)):g}% chance to {axis.meaning}"
-    return f"“{axis.meaning or axis.parameter}” at {str(value).lower()}"
+    return f"“{rules.cards.worded(axis.meaning) or axis.parameter.replace('_', ' ')}” at {str(value).lower()}"
 
 
-def _as_given(axis: Axis, cell: Value) -> Value:
-    return next(value for value in axis.values if as_cell(value) == cell)
+def key_words(axis: Axis, rules: Rules) -> str:
+    """What a key's numbers count."""
+    if axis.column == "players":
+        return "Players"
+    if axis.is_chance:
+        return f"The chance to {axis.meaning}"
+    if axis.strategy:
+        return capital(rules.cards.worded(axis.meaning) or axis.parameter.replace("_", " "))
+    _, key = find_key(rules.game, axis.column, rules.cards)
+    meaning = rules.cards.worded(key.meaning)
+    if is_card_key(axis.column):
+        return capital(f"{rules.cards.name_of(CardKey.of(axis.column).target)}: {meaning}")
+    return capital(meaning)
 
 
 def value_words(axis: Axis, points: Sequence[Point]) -> dict[str, str]:

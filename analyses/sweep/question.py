@@ -7,38 +7,46 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
-from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins
+from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins, WithStalls
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, most_capped
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, most_capped, stall_line
 from simcards.analyses.sweep.grid import Axis, Point, bare_label, swept_strategy
-from simcards.analyses.sweep.grid_effects import asides, side_effects, value_words
+from simcards.analyses.sweep.grid_effects import asides, key_words, side_effects, value_words
 
 
 @dataclass(frozen=True)
-class AtPoint(Experiment[str, Profile | Estimate]):
+class AtPoint(Experiment[str, Profile | tuple[Estimate, Estimate]]):
     point: Point
 
-    def plan(self, hands: int) -> dict[str, AllMetrics | Wins]:
-        probes: dict[str, AllMetrics | Wins] = {"table": AllMetrics(self.point.table, hands)}
+    def plan(self, hands: int) -> dict[str, AllMetrics | WithStalls[Estimate]]:
+        probes: dict[str, AllMetrics | WithStalls[Estimate]] = {"table": AllMetrics(self.point.table, hands)}
         if self.point.contest:
-            probes["win"] = Wins(self.point.contest, hands, self.point.seats)
+            probes["win"] = WithStalls(Wins(self.point.contest, hands, self.point.seats))
         return probes
 
-    def summarise(self, readings: Mapping[str, Profile | Estimate]) -> Lines:
-        estimates: dict[str, Estimate] = {}
-        for name, reading in readings.items():
-            estimates |= reading.metrics if isinstance(reading, Profile) else {name: reading}
-        return {"sweep": lines_of(self.point.keys, estimates)}
+    def summarise(self, readings: Mapping[str, Profile | tuple[Estimate, Estimate]]) -> Lines:
+        keys = self.point.keys
+        lines: Lines = {"sweep": [], "stalls": []}
+        for reading in readings.values():
+            if isinstance(reading, Profile):
+                lines["sweep"] += lines_of(keys, reading.metrics)
+            else:
+                wins, stalled = reading
+                lines["sweep"].append(Line(keys, "win", wins))
+                lines["stalls"].append(stall_line(keys, stalled))
+        return lines
 
 
 @dataclass(frozen=True, kw_only=True)
 class Swept(Answer):
     sweep: pd.DataFrame
     changes: pd.DataFrame | None = None  # unless the grid is one point
+    stalls: pd.DataFrame | None = None  # at the tables where `win` is measured
     over: list[str]
     hero: str | None  # whose `win` is measured
     value_words: dict[str, dict[str, str]] = field(default_factory=dict)  # by key, and by the text of a value
+    key_words: dict[str, str] = field(default_factory=dict)  # for the axis of a chart
     asides: list[str] = field(default_factory=list)  # the weightiest of the notes, in plain words
 
 
@@ -80,15 +88,17 @@ class Sweep(PlannedQuestion[Swept]):
         return label if len(namesakes) > 1 else name
 
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Swept:
-        lines = lines_in(played)["sweep"]
-        tables = as_tables({"sweep": lines, "changes": self._changes(lines)})
+        lines = lines_in(played)
+        tables = as_tables(lines | {"changes": self._changes(lines["sweep"])})
         return Swept(
             sweep=tables["sweep"],
             changes=tables.get("changes"),
+            stalls=tables.get("stalls"),
             over=[axis.column for axis in self.axes],
             hero=self._hero(),
             value_words={axis.column: value_words(axis, self.points) for axis in self.axes},
+            key_words={axis.column: key_words(axis, self.lineup.rules) for axis in self.axes},
             asides=asides(self.points),
             notes=side_effects(self.axes, self.points),
-            most_capped=most_capped({"sweep": lines}),
+            most_capped=most_capped(lines),
         )

@@ -8,35 +8,38 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
-from simcards.analyses.experiments.probes import Wins
+from simcards.analyses.experiments.probes import Wins, WithStalls
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
-from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
+from simcards.analyses.stats.estimates import ENOUGH_GROUPS, Estimate
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.analyses.tournament.ratings import Ratings
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup, Player
+from simcards.sim.support.words import tally
 
 Pair = tuple[str, str]  # two strategies' labels
 
 
 @dataclass(frozen=True)
-class Invasion(Experiment[Pair, Estimate]):
+class Invasion(Experiment[Pair, tuple[Estimate, Estimate]]):
     """The wins of one newcomer at a table of another strategy, for every pair."""
 
     base: Lineup
     players: Sequence[Player]
 
-    def plan(self, hands: int) -> dict[Pair, Wins]:
+    def plan(self, hands: int) -> dict[Pair, WithStalls[Estimate]]:
         pairs = permutations(self.players, 2)
-        return {(lone.label, field.label): Wins.of(lone, field, self.base, hands) for lone, field in pairs}
+        return {(lone.label, field.label): WithStalls(Wins.of(lone, field, self.base, hands)) for lone, field in pairs}
 
-    def summarise(self, readings: Mapping[Pair, Estimate]) -> Lines:
+    def summarise(self, readings: Mapping[Pair, tuple[Estimate, Estimate]]) -> Lines:
         fair_share = 1 / self.base.rules.players
-        lines: Lines = {"invasion": [], "edges": []}
-        for (lone, field), wins in readings.items():
+        lines: Lines = {"invasion": [], "edges": [], "stalls": []}
+        for (lone, field), (wins, stalled) in readings.items():
             keys = {"variant": self.base.rules.name, "strategy": lone, "field": field}
             lines["invasion"].append(Line(keys, "win", wins))
-            lines["edges"] += lines_of(keys, {"edge": wins - fair_share, "lead": wins - readings[field, lone]})
+            reverse_wins, _ = readings[field, lone]
+            lines["edges"] += lines_of(keys, {"edge": wins - fair_share, "lead": wins - reverse_wins})
+            lines["stalls"].append(stall_line(keys, stalled))
         return lines
 
 
@@ -76,12 +79,23 @@ class Standing:
         return cls(cycles(set(zip(leads.strategy, leads.field, strict=True))), unbeaten, repel_all)
 
 
+def _too_few_deals(ratings: Sequence[Line]) -> list[str]:
+    deals = min(line.estimate.groups for line in ratings)
+    if deals >= ENOUGH_GROUPS:
+        return []
+    return [
+        f"Each seating played only {tally(deals, 'deal')}. With fewer than {ENOUGH_GROUPS}, the intervals of the "
+        "ratings are rough, and no gap between them counts as clear."
+    ]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Ranking(Answer):
     ratings: pd.DataFrame
     rating_gaps: pd.DataFrame
     invasion: pd.DataFrame
     edges: pd.DataFrame
+    stalls: pd.DataFrame | None = None
     standings: dict[str, Standing]  # by variant
 
 
@@ -107,12 +121,15 @@ class Tournament(PlannedQuestion[Ranking]):
         return Plan(experiments)
 
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Ranking:
-        tables = as_tables(lines_in(played))
+        lines = lines_in(played)
+        tables = as_tables(lines)
         by_variant = tables["edges"].groupby("variant", sort=False)
         return Ranking(
             ratings=tables["ratings"],
             rating_gaps=tables["rating_gaps"],
             invasion=tables["invasion"],
             edges=tables["edges"],
+            stalls=tables["stalls"],
+            notes=_too_few_deals(lines["ratings"]),
             standings={variant: Standing.of(edges) for variant, edges in by_variant},
         )

@@ -15,10 +15,10 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import Budget, other_seed, share_of
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
-from simcards.analyses.experiments.probes import Wins
+from simcards.analyses.experiments.probes import Wins, WithStalls
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.tables import Line, Lines, as_tables
+from simcards.analyses.stats.tables import Line, Lines, as_tables, stall_line
 from simcards.analyses.tune.parameter_space import ParameterSpace, nearest_setting
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.strategies.definition import labelled
@@ -33,37 +33,52 @@ _FIRST_DIVISOR = 4
 _LATER_ROUNDS = ((10, 2), (4, 1))
 _EARLY_DIVISOR = 2  # in the first half of the search, candidates differ so much that fewer hands tell them apart
 
-Label = tuple[str, str]  # a case, or the tip about a parameter
+Label = tuple[str, str]  # a case, or a table and the parameter that its line is about
 
 
 @dataclass(frozen=True)
-class FinalCheck(Experiment[Label, Estimate]):
-    """The gain from tuning, and what each parameter is worth: the tuned player with it, less with it at 0."""
+class FinalCheck(Experiment[Label, tuple[Estimate, Estimate]]):
+    """The gain from tuning, and each parameter's worth: against 0 in `tips`, and against its start in `changes`."""
 
     base: Lineup
     start: Entrant
     tuned: Entrant
     field: Player
 
-    def _lacking(self, name: str) -> Entrant:
-        nearest_to_zero = nearest_setting(self.tuned.definition.parameters[name], 0.0)
-        return self.tuned.with_settings(**{name: nearest_to_zero})
+    def _other_values(self) -> dict[Label, float]:
+        values = {}
+        for name, parameter in self.tuned.definition.parameters.items():
+            values["tips", name] = nearest_setting(parameter, 0.0)
+            values["changes", name] = self.start.strategy.parameters[name]
+        return values
 
-    def plan(self, hands: int) -> dict[Label, Wins]:
-        def wins(player: Entrant, hands: int) -> Wins:
-            return Wins.of(player, self.field, self.base, hands)
+    def plan(self, hands: int) -> dict[Label, WithStalls[Estimate]]:
+        def wins(player: Entrant, hands: int) -> WithStalls[Estimate]:
+            return WithStalls(Wins.of(player, self.field, self.base, hands))
 
         fewer = share_of(hands, _TIPS_DIVISOR)
-        probes = {("tip", name): wins(self._lacking(name), fewer) for name in self.tuned.definition.parameters}
-        cases = {
-            "start": wins(self.start, hands),
-            "tuned": wins(self.tuned, hands),
-            "for tips": wins(self.tuned, fewer),
+        probes = {
+            ("case", "start"): wins(self.start, hands),
+            ("case", "tuned"): wins(self.tuned, hands),
+            ("case", "for tips"): wins(self.tuned, fewer),
         }
-        return probes | {("case", case): probe for case, probe in cases.items()}
+        for (table, name), value in self._other_values().items():
+            probes[table, name] = wins(self.tuned.with_settings(**{name: value}), fewer)
+        return probes
 
-    def summarise(self, readings: Mapping[Label, Estimate]) -> Lines:
-        before, after = readings["case", "start"], readings["case", "tuned"]
+    def _parameter_lines(self, wins: Mapping[Label, Estimate]) -> Lines:
+        lines: Lines = {"tips": [], "changes": []}
+        with_it = wins["case", "for tips"]
+        for (table, name), other_value in self._other_values().items():
+            value = self.tuned.strategy.parameters[name]
+            keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
+            without = with_it if other_value == value else wins[table, name]
+            lines[table].append(Line(keys, "gain", with_it - without, refined=table == "tips"))
+        return lines
+
+    def summarise(self, readings: Mapping[Label, tuple[Estimate, Estimate]]) -> Lines:
+        wins = {label: share for label, (share, _) in readings.items()}
+        before, after = wins["case", "start"], wins["case", "tuned"]
         if self.start.strategy.parameters == self.tuned.strategy.parameters:
             before = after  # so that their difference is known to be 0
         tuning = [
@@ -72,13 +87,8 @@ class FinalCheck(Experiment[Label, Estimate]):
             Line({"case": "tuned less start"}, "gain", after - before),
             Line({"case": "tuned less fair share"}, "edge", after - 1 / self.base.rules.players),
         ]
-        tips = []
-        for name, value in self.tuned.strategy.parameters.items():
-            keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
-            with_it = readings["case", "for tips"]
-            is_at_zero = self._lacking(name).strategy.parameters[name] == value
-            tips.append(Line(keys, "gain", with_it - (with_it if is_at_zero else readings["tip", name])))
-        return {"tuning": tuning, "tips": tips}
+        stalls = [stall_line({"case": case}, readings["case", case][1]) for case in ("start", "tuned")]
+        return {"tuning": tuning, "stalls": stalls} | self._parameter_lines(wins)
 
 
 @dataclass(frozen=True)
@@ -93,6 +103,8 @@ class Tuning(Answer):
     tips: pd.DataFrame
     history: pd.DataFrame
     parameters: pd.DataFrame
+    changes: pd.DataFrame | None = None
+    stalls: pd.DataFrame | None = None
     strategy: str
     field: str
     tuned_parameters: dict[str, bool | int | float]
@@ -173,6 +185,8 @@ class Tune(Question[Searched, Tuning]):
             tips=tables["tips"],
             history=tables["history"],
             parameters=pd.DataFrame(records, columns=["parameter", "start", "tuned"]),
+            changes=tables["changes"],
+            stalls=tables["stalls"],
             strategy=self.hero.name,
             field=self.field.label,
             tuned_parameters=tuned,

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 import functools
 import io
+import math
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,8 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 BLUE, ORANGE, GREY = PALETTE[0], PALETTE[1], "#6b7280"
 MARKERS = "osD^vPX"
 WIDTH = 4.8
+LINE_HEIGHT = 0.175
+_LETTERS_IN_A_LEGEND, _LETTERS_A_MARKER = 64, 7
 _STYLE = {
     "font.size": 10.5,
     "svg.fonttype": "none",
@@ -103,8 +106,12 @@ def to_svg(draw: Draw, name: str) -> str:
     return svg.replace("<svg ", f'<svg role="img" aria-labelledby="{name}" ', 1)
 
 
-def wrapped(text: object, width: int = 24, lines: int = 4) -> str:
-    return "\n".join(textwrap.wrap(printable(str(text)), width, max_lines=lines, placeholder="…")) or " "
+def wrapped(text: object, width: int = 24) -> str:
+    return "\n".join(textwrap.wrap(printable(str(text)), width)) or " "
+
+
+def most_lines(texts: Iterable[str]) -> int:
+    return max(text.count("\n") + 1 for text in texts)
 
 
 def set_height(axes: Axes, height: float) -> None:
@@ -113,7 +120,15 @@ def set_height(axes: Axes, height: float) -> None:
 
 
 def legend(axes: Axes, title: str = "", columns: int = 3) -> None:
-    axes.figure.legend(loc="outside upper center", ncols=columns, title=wrapped(title, 50) if title else None)
+    """Above the chart, which grows by the room that it takes."""
+    figure: Any = axes.figure
+    _, labels = axes.get_legend_handles_labels()
+    widest = max(len(line) for label in labels for line in label.split("\n"))
+    columns = min(columns, max(1, _LETTERS_IN_A_LEGEND // (widest + _LETTERS_A_MARKER)))
+    heading = wrapped(title, 50) if title else None
+    lines = math.ceil(len(labels) / columns) * most_lines(labels) + (most_lines([heading]) if heading else 0)
+    set_height(axes, figure.get_figheight() + LINE_HEIGHT * (lines - 1))
+    figure.legend(loc="outside upper center", ncols=columns, title=heading)
 
 
 def whiskers(rows: pd.DataFrame, unit: Unit) -> Any:
@@ -129,5 +144,5 @@ def series_style(index: int, name: object) -> dict[str, Any]:
         "marker": MARKERS[(place + lap) % len(MARKERS)],
         "markersize": 5,
         "capsize": 2,
-        "label": re.sub("^_", " _", wrapped(name, 18, 2)),  # a legend would hide a label that begins with _
+        "label": re.sub("^_", " _", wrapped(name, 18)),  # a legend would hide a label that begins with _
     }

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simcards.reports.charts.canvas import Draw, set_height, wrapped
+from simcards.reports.charts.canvas import LINE_HEIGHT, Draw, most_lines, set_height, wrapped
 from simcards.reports.text.number_format import Unit
 
 if TYPE_CHECKING:
@@ -24,18 +24,20 @@ _BRIGHTNESS = (0.3, 0.6, 0.1)  # of red, green and blue
 
 
 def _row_height(names: list[str]) -> float:
-    if any("\n" in name for name in names):
-        return 0.37
+    if most_lines(names) > 1:
+        return LINE_HEIGHT * most_lines(names) + 0.03
     return 0.3 if len(names) <= 16 else 0.2
 
 
 def _label_axes(axes: Axes, grid: pd.DataFrame) -> None:
     rows, columns = grid.shape
-    row_names = [wrapped(name, 22, 2) for name in grid.index]
-    column_names = [wrapped(name, 16, 1) for name in grid.columns]
+    row_names = [wrapped(name, 22) for name in grid.index]
+    column_names = [wrapped(name, 20) for name in grid.columns]
     longest = max(len(str(name)) for name in grid.columns)
     slanted = longest * min(columns, _MOST_NUMBERED_COLUMNS) > 32
-    set_height(axes, 1.35 + 0.5 * slanted + min(rows, _MOST_ROW_LABELS) * _row_height(row_names))
+    set_height(
+        axes, 1.35 + 0.5 * slanted * most_lines(column_names) + min(rows, _MOST_ROW_LABELS) * _row_height(row_names)
+    )
     across = math.ceil(columns / _MOST_COLUMN_LABELS)
     down = math.ceil(rows / _MOST_ROW_LABELS)
     tilt: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}

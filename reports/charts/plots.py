@@ -114,6 +114,7 @@ def curves(
     series: str | None = None,
     line: float | None = None,
     log: bool = False,
+    series_label: str = "",
 ) -> Draw:
     """Estimates along the column `x`, with a curve for each value of the column `series`."""
 
@@ -131,9 +132,8 @@ def curves(
         axes.set(xlabel=wrapped(x_label, 44), ylabel=wrapped(unit.axis, 26))
         axes.grid(axis="y")
         if series:
-            legend_lines = math.ceil(len(groups) / 4)
-            set_height(axes, 3.4 + 0.2 * legend_lines)
-            legend(axes, series, columns=4)
+            set_height(axes, 3.5)
+            legend(axes, series_label, columns=4)
 
     return draw
 

@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from simcards.reports.charts.canvas import BLUE, GREY, ORANGE, Draw, legend, series_style, set_height, whiskers, wrapped
+from simcards.reports.charts.canvas import (
+    BLUE,
+    GREY,
+    LINE_HEIGHT,
+    ORANGE,
+    Draw,
+    legend,
+    most_lines,
+    series_style,
+    set_height,
+    whiskers,
+    wrapped,
+)
 from simcards.reports.text.number_format import Interval, Unit
 
 if TYPE_CHECKING:
@@ -16,9 +28,8 @@ if TYPE_CHECKING:
 
 
 def _label_rows(axes: Axes, labels: Sequence[object], unit: Unit, series: int = 1) -> None:
-    texts = [wrapped(label, lines=6) for label in labels]
-    most_lines = max(text.count("\n") + 1 for text in texts)
-    row_height = max(0.27, 0.175 * most_lines + 0.1, 0.17 * series)
+    texts = [wrapped(label) for label in labels]
+    row_height = max(0.27, LINE_HEIGHT * most_lines(texts) + 0.1, 0.17 * series)
     legend_height = 0.3 if series > 1 else 0.0
     set_height(axes, 0.85 + legend_height + len(texts) * row_height)
     axes.set_yticks(range(len(texts)), texts)

@@ -7,10 +7,13 @@ import pandas as pd
 from simcards.analyses.advise.move_lines import adviser_for
 from simcards.analyses.advise.question import Advice
 from simcards.analyses.answers import Setup
-from simcards.reports.common import page, team_size, where, wins_in_words
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said, in_a_list
+from simcards.reports.common import page, where
 from simcards.reports.page import Page, Section, dot_figure
 from simcards.reports.text.number_format import Unit
-from simcards.sim.support.words import capital, listed, tally
+from simcards.sim.support.words import capital, tally
 
 _CHANCE = Unit("Chance to win", share=True)
 _MOST_ALTERNATIVES = 2
@@ -38,30 +41,30 @@ def _ranked(answer: Advice) -> tuple[pd.DataFrame, pd.DataFrame]:
     return where(answer.options, metric="win"), where(answer.options, metric="regret").iloc[1:]
 
 
-def _findings(setup: Setup, answer: Advice) -> list[str]:
+def _findings(setup: Setup, answer: Advice) -> Findings:
     wins, regrets = _ranked(answer)
     best, *others = wins.itertuples()
-    move = _whole_move(setup, answer, best)
-    findings = [f"{capital(move)}." if others else f"You have only one move: {move}."]
+    move, chance = _whole_move(setup, answer, best), Number.of(best)
+    you_win = "your team wins" if setup.has_teams else "you win"
+    asked = [Said(f"{capital(move)}." if others else f"You have only one move: {move}.")]
     if _key(answer, best) in answer.going_out:
-        findings.append(adviser_for(setup.rules).finishes)
-    findings.append(f"After that you win about {wins_in_words(setup, best)}.")
-    if not others:
-        return findings
-    by_regret = list(zip(others, regrets.itertuples(), strict=True))
-    close = [_whole_move(setup, answer, row) for row, regret in by_regret if not regret.finding]
+        asked.append(Said(adviser_for(setup.rules).finishes))
+    asked.append(f"After that {you_win} about " + chance.size() + ".")
+    by_regret = list(zip(others, Number.each(regrets), strict=False))  # an older folder may have no regrets
+    close = [regret.unclear(_whole_move(setup, answer, row)) for row, regret in by_regret if not regret.finding]
     if close:
-        findings.append(f"It is not clearly worse to {listed(close[:_MOST_ALTERNATIVES], 'or to')}.")
-    for row in [row for row, regret in by_regret if regret.finding][:1]:
-        share = wins_in_words(setup, row, beside=best.estimate)
-        findings.append(f"If you {_whole_move(setup, answer, row)} instead, you win {share}.")
-    return findings
+        asked.append("It is not clearly worse to " + in_a_list(close[:_MOST_ALTERNATIVES], "or to") + ".")
+    further = []
+    for row, regret in [(row, regret) for row, regret in by_regret if regret.finding][:1]:
+        instead = f"If you {_whole_move(setup, answer, row)} instead, {you_win} " + regret.direction("only", "even")
+        further.append(instead + " " + Number.of(row).size(beside=chance) + ".")
+    return Findings(asked, further, Stalls.of(answer.stalls, lambda row: "after that move"))
 
 
 def build(setup: Setup, answer: Advice) -> Page:
     wins, _ = _ranked(answer)
     moves = [_whole_move(setup, answer, row) for row in wins.itertuples()]
-    title = "Your share of the team's win after each move" if team_size(setup) > 1 else "Your chance after each move"
+    title = "Your team's chance after each move" if setup.has_teams else "Your chance after each move"
     figure = dot_figure(title, "Move", moves, wins, _CHANCE, stress=0, name="advice")
     reference = str(setup.game.reference)
     method = (

@@ -2,14 +2,18 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.balance import Balanced
 from simcards.reports import charts
-from simcards.reports.common import highest_first, page, where
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
+from simcards.reports.claims.said import Said, in_a_list
+from simcards.reports.common import page, where
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable
-from simcards.reports.text import plain
 from simcards.reports.text.naming import strategy_name
 from simcards.reports.text.number_format import WIN
 from simcards.sim.support.words import counted, listed, tally
@@ -19,12 +23,12 @@ _NEARLY_EVEN = 0.04  # between the most and the fewest wins
 _MOST_NAMED = 4
 
 
-def _wins(rows: pd.DataFrame) -> str:
-    """`parent wins 45 hands in 100, teenager 33 and child 22`."""
-    ranked = highest_first(rows)
-    first, *rest = (ranked if len(rows) <= _MOST_NAMED else ranked.iloc[[0, -1]]).itertuples()
-    others = [f"{row.player} {round(100 * row.estimate)}" for row in rest]
-    return listed([f"{first.player} wins {plain.share(first)}", *others])
+def _wins(rows: pd.DataFrame) -> Said:
+    """`parent wins 45 hands in 100, and child 22 hands in 100`."""
+    ranked = Ranked.of(rows)
+    first, *rest = ranked.rows if len(rows) <= _MOST_NAMED else (ranked.first, ranked.last)
+    others = [f"{row.player} " + Number.of(row).size() for row in rest]
+    return in_a_list([f"{first.player} wins " + Number.of(first).size(), *others])
 
 
 def _deal(rows: pd.DataFrame) -> str:
@@ -34,19 +38,40 @@ def _deal(rows: pd.DataFrame) -> str:
     return listed(f"{counted(cards, 'card')} to {listed(names)}" for cards, names in by_cards.items())
 
 
-def _findings(answer: Balanced) -> list[str]:
+def _fairer(answer: Balanced) -> Said | None:
+    """The word, if the handicap clearly takes from the strongest or gives to the weakest, and narrows the spread."""
+    even, handicap = (where(answer.balance, case=case) for case in _CASES)
+    if np.std(handicap.estimate) >= np.std(even.estimate):
+        return None
+    for sign in (HIGHEST, LOWEST):
+        ranked = Ranked.of(answer.balance, sign)
+        before, after = Ranked.of(even, sign).first, Ranked.of(handicap, sign).first
+        if ranked.is_ahead(before, after):
+            return ranked.ahead("fairer", before, [after])
+    return None
+
+
+def _findings(answer: Balanced) -> Findings:
     even, handicap = (where(answer.balance, case=case) for case in _CASES)
     usual = f"{counted(even.cards.iloc[0], 'card')} each"
-    if list(even.cards) == list(handicap.cards):
-        return [f"Deal {usual}, as usual: no handicap that was tried makes the game fairer.", f"Then {_wins(even)}."]
-    findings = [
-        f"For the fairest game, deal {_deal(handicap)}.",
-        f"With that handicap, {_wins(handicap)}.",
-        f"With the usual {usual}, {_wins(even)}.",
+    fairer = _fairer(answer)
+    advised = "handicap" if fairer else "even"
+    stalls = Stalls.of(None if answer.stalls is None else where(answer.stalls, case=advised))
+    if not fairer:
+        verdict = Said(f"Deal {usual}, as usual: no handicap that was tried clearly evens out the wins.")
+        is_rough = any(number.is_rough for number in Number.each(even))
+        return Findings([verdict, "Then " + _wins(even) + "."], stalls=stalls, needs_hands=is_rough)
+    asked = [
+        "For a " + fairer + f" game, deal {_deal(handicap)}.",
+        "With that handicap, " + _wins(handicap) + ".",
+        f"With the usual {usual}, " + _wins(even) + ".",
     ]
-    if handicap.estimate.max() - handicap.estimate.min() > _NEARLY_EVEN:
-        findings.append("Some gap remains, since the search found no whole numbers of cards that close it.")
-    return [*findings, "Take turns to deal, and if somebody still wins too often, deal that player one card more."]
+    further = [Said("Take turns to deal, and if somebody still wins too often, deal that player one card more.")]
+    ranked = Ranked.of(handicap)
+    if ranked.has_clear_spread and ranked.first.estimate - ranked.last.estimate > _NEARLY_EVEN:
+        gap = ranked.spread("Some gap remains") + ", since the search found no whole numbers of cards that close it."
+        further.insert(0, gap)
+    return Findings(asked, further, stalls)
 
 
 def build(setup: Setup, answer: Balanced) -> Page:

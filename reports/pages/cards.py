@@ -1,17 +1,26 @@
 """The findings and charts of `cards`."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.card_worth import CardWorth
-from simcards.reports.common import STARS, highest_first, of_team, page, where
-from simcards.reports.page import Figure, Page, Section, dot_figure
-from simcards.reports.text import contrast, plain
+from simcards.analyses.stats.ranking import middle_row, standing_out
+from simcards.reports import charts
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
+from simcards.reports.claims.said import Said
+from simcards.reports.common import highest_first, page, where
+from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit
 from simcards.sim.support.words import counted, listed, tally
 
-_MOST_NAMED = 2
+_MOST_NAMED = 3
 _WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")
 _COMPANY = {
     "played": ("How often it is played", Unit("Times a hand"), "All copies of it together."),
@@ -22,59 +31,119 @@ _CAUSE = (
     "This is cause and effect, because the deal is random. Each dot sets the wins of a player who was dealt that card "
     "against those of one who was dealt none of it, and so got other cards in its place."
 )
+_STANDS_OUT = (
+    "A filled dot, or a * in the table, marks a card that clearly differs from the one in the middle of the list. "
+    "What all cards share says nothing about any one of them."
+)
+_CAUSE_OR_COMPANY = (
+    "Being dealt a card is a cause of wins, but a card can come last, or be left over, and decide nothing."
+)
 _ONLY_COMPANY = (
     "These only go together with winning or losing, and do not show a cause. A card can often be the last one because "
     "it is easy to play, because the players save it, or just because the deck has many of it."
 )
 
 
-def _foremost(rows: pd.DataFrame) -> str:
-    """The first of these cards, and those that are not clearly apart from it."""
-    first = rows.iloc[0]
-    close = rows[(rows.high >= first.low) & (rows.low <= first.high)]
-    names = [f"“{name}”" for name in close["name"]] or [f"“{first['name']}”"]
-    return (
-        listed(names, "or")
-        if len(names) <= _MOST_NAMED
-        else f"{names[0]}, about level with {counted(len(names) - 1, 'other card')}"
-    )
+def _names(rows: Sequence[Any]) -> str:
+    names = [f"“{row.name}”" for row in rows]
+    return listed(names if len(names) <= _MOST_NAMED else [names[0], counted(len(names) - 1, "other card")])
 
 
-def _worth_findings(setup: Setup, rows: pd.DataFrame) -> list[str]:
-    if not len(rows) or not rows.finding.any():
-        return ["No card is clearly better or worse to be dealt than the others."]
-    clear = highest_first(rows[rows.finding])
-    found = []
-    for verdict, some in (("best", clear[clear.estimate > 0]), ("worst", clear[clear.estimate < 0][::-1])):
-        if len(some):
-            worth = contrast.more_or_fewer(of_team(setup, some.iloc[0]))
-            found.append(f"The {verdict} card to be dealt is {_foremost(some)}: it brings {worth}.")
-    return found
+def _marked(cards: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `win`. An older folder has marked each that differs from 0."""
+    rows = where(cards, metric="win")
+    return rows.assign(finding=standing_out(rows))
 
 
-def _findings(setup: Setup, answer: CardWorth) -> list[str]:
-    findings = _worth_findings(setup, where(answer.cards, metric="win"))
-    last, left = (highest_first(where(answer.cards, metric=metric)) for metric in ("last", "left"))
-    if len(last):
-        finish = setup.game.words.finish
-        findings.append(f"Winners most often {finish} on {_foremost(last)}, in {plain.share(last.iloc[0], 'win')}.")
-    if left.estimate.any():
-        findings.append(f"A player is most often left with {_foremost(left)}, in {plain.share(left.iloc[0])}.")
-    return [
-        *findings,
-        "Being dealt a card is a cause of wins, but a card can come last, or be left over, and decide nothing.",
-    ]
+def _brings(row: Any) -> Said:
+    """Against being dealt none of it."""
+    worth = replace(Number.of(row), finding=row.low > 0 or row.high < 0)
+    if not worth.finding:
+        return "changes the chance to win by at most " + worth.at_most()
+    return f"brings {'the team ' if worth.meaning.is_of_team else ''}" + worth.more_or_fewer()
 
 
-def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str = "") -> list[Figure]:
+def _standing_out(rows: pd.DataFrame, sign: int) -> Ranked | None:
+    """The cards from one end, if the card at that end stands out from the middle one."""
+    ranked = Ranked.of(rows, sign)
+    return ranked if ranked.rows and ranked.is_ahead(ranked.first, middle_row(rows)) else None
+
+
+def _extreme(ranked: Ranked) -> Said:
+    name, verdict = _names([ranked.first]), "best" if ranked.sign == HIGHEST else "worst"
+    if ranked.has_clear_first:
+        return "the " + ranked.first_is(verdict) + f" card to be dealt is {name}: it " + _brings(ranked.first)
+    level = ranked.level(f"about level as the {verdict} cards to be dealt")
+    return f"{_names(ranked.leaders)} are " + level + f"; {name} " + _brings(ranked.first)
+
+
+def _ends(rows: pd.DataFrame) -> list[Ranked]:
+    return [ranked for sign in (HIGHEST, LOWEST) if (ranked := _standing_out(rows, sign))]
+
+
+def _worth(rows: pd.DataFrame) -> list[Said]:
+    if rows.empty:
+        return [Said("no card could be told from the others, since each was always dealt or never")]
+    no_end = Ranked.of(rows).level("no card differs clearly from the others in what it is worth to be dealt")
+    return list(map(_extreme, _ends(rows))) or [no_end]
+
+
+def _named(rows: pd.DataFrame) -> list[tuple[int, set[str]]]:
+    return [(ranked.sign, {row.card for row in ranked.leaders}) for ranked in _ends(rows)]
+
+
+def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
+    """For random and for careful players, where other cards stand out among them."""
+    rows = _marked(answer.cards)
+    careful = rows if answer.careful is None else _marked(answer.careful)
+    if _named(rows) == _named(careful):
+        return [said.as_sentence() for said in _worth(rows)]
+    of_careful = _worth(careful)
+    for ranked in _ends(careful)[:1]:
+        for row in where(rows, card=ranked.first.card).itertuples():
+            of_careful[0] += ", where among random players it " + _brings(row)
+    said = [f"Among careful players like {setup.game.reference}, " + one + "." for one in of_careful]
+    return said + [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
+
+
+def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
+    """Nothing, unless one card is clearly ahead."""
+    ranked = Ranked.of(rows)
+    if not ranked.has_clear_first:
+        return []
+    share = Number.of(ranked.first).size()
+    return [f"{who} " + ranked.first_is("most often") + f" {deed} {_names([ranked.first])}, in " + share + "."]
+
+
+def _findings(setup: Setup, answer: CardWorth) -> Findings:
+    further = _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
+    further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
+    if further:
+        further.append(Said(_CAUSE_OR_COMPANY))
+    tables = {"cards": f"among {table_of(setup)}", "careful": "among careful players"}
+    return Findings(_worth_findings(setup, answer), further, Stalls.of(answer.stalls, lambda row: tables[row.case]))
+
+
+def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
+    if cards is None or (rows := highest_first(_marked(cards))).empty:
+        return []
+    labels = list(rows["name"])
+    unit = replace(_WORTH, label="Change in the team's chance to win") if setup.has_teams else _WORTH
+    cells = [(row.name, unit.value(row) + " *" * row.finding, unit.interval(row)) for row in rows.itertuples()]
+    table = TextTable(["Card", unit.heading, "95% interval"], cells)
+    return [Figure(title, charts.dots(rows, labels, unit), table, _STANDS_OUT, name=name)]
+
+
+def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str) -> list[Figure]:
     rows = highest_first(where(answer.cards, metric=metric))
     if rows.empty:
         return []
-    return [dot_figure(title, "Card", list(rows["name"]), rows, unit, note=note, folded=metric != "win", name=metric)]
+    return [dot_figure(title, "Card", list(rows["name"]), rows, unit, note=note, folded=True, name=metric)]
 
 
 def build(setup: Setup, answer: CardWorth) -> Page:
-    worth = _figure(answer, "win", "What it is worth to be dealt it", _WORTH, STARS)
+    worth = _worth_figure(setup, answer.cards, "What it is worth to be dealt it", "win")
+    worth += _worth_figure(setup, answer.careful, "The same among careful players", "careful")
     company = []
     for metric, (title, unit, note) in _COMPANY.items():
         company += _figure(answer, metric, title, unit, note.format(finishing=setup.game.words.finishing))
@@ -88,5 +157,5 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         ],
         summary=worth[0].table if worth else None,
         scope=f"{tally(answer.hands, 'hand')}, {table_of(setup)}",
-        players=setup.labels,
+        players=[*setup.labels, *([] if answer.careful is None else [str(setup.game.reference)])],
     )

@@ -6,50 +6,53 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
-from simcards.reports.common import MOST_FINDINGS, cautions, highest_first, one, page, where
+from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said, in_a_list, joined
+from simcards.reports.common import cautions, highest_first, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.pages import run
 from simcards.reports.sections import comebacks, overview, rule_effects, studies, versions
-from simcards.reports.text import plain
-from simcards.reports.text.naming import players_of
-from simcards.reports.text.number_format import COUNT, WIN
-from simcards.sim.support.words import counted, listed, tally
-
-_OFTEN_STALLS = 0.01
+from simcards.reports.text.naming import players_of, strategy_name
+from simcards.reports.text.number_format import COUNT, WIN, wins_unit
+from simcards.sim.support.words import counted, tally
 
 
-def _skill_finding(setup: Setup, answer: Comparison) -> str:
+def _skill_finding(setup: Setup, answer: Comparison) -> Said:
     if not setup.game.reference:
-        return "Nobody has a choice to make, so there is no skill in this game."
-    skill, sides = one(answer.metrics, metric="skill"), setup.rules.sides
-    wins = plain.share(plain.moved(skill, 1 / sides), beside=1 / sides if skill.finding else None)
-    others = counted(setup.players - 1, "random player")
-    said = f"A careful player wins {wins} against {others}"
-    if setup.game.teams(setup.rules):
-        said = f"A team of careful players wins {wins} against random ones"
+        return Said("Nobody has a choice to make, so there is no skill in this game.")
+    skill = number_in(answer.metrics, metric="skill")
+    wins = skill.as_wins().size(skill.fair_share if skill.finding else None)
+    said = "A careful player wins " + wins + f" against {counted(setup.players - 1, 'random player')}"
+    if setup.has_teams:
+        said = "A team of careful players wins " + wins + " against random ones"
+    if overview.has_hands_without_winner(answer):
+        return said + ", where random play wins " + number_in(answer.strategies, strategy="random").size() + "."
     if skill.finding:
-        return f"{said}, where luck alone would give {plain.fair(sides)}."
-    return f"{said}, which is not clearly different from the {plain.fair(sides)} that luck alone would give."
+        return said + ", where luck alone would give " + skill.direction("only", "even") + " " + skill.fair() + "."
+    doubt = skill.unclear("not clearly different")
+    return said + ", which is " + doubt + " from the " + skill.fair() + " that luck alone would give."
 
 
-def _alike_findings(alike: pd.DataFrame | None) -> list[str]:
-    if alike is None:
-        return []
+def _alike_findings(alike: pd.DataFrame) -> list[Said]:
     stalled = where(alike, metric="stalled")
-    often = stalled[stalled.low > _OFTEN_STALLS]
-    said = [f"{players_of(row.strategy)} in {plain.share(row)}" for row in often.itertuples()]
-    return [f"Where all play alike, play can get stuck: for {listed(said)}."] if said else []
+    often = stalled[stalled.low > OFTEN].itertuples()
+    said = [f"{players_of(row.strategy)} in " + Number.of(row).size() for row in often]
+    return ["Where all play alike, play can get stuck: for " + in_a_list(said) + "."] if said else []
 
 
-def _findings(setup: Setup, answer: Comparison) -> list[str]:
+def _findings(setup: Setup, answer: Comparison) -> Findings:
     """Of one variant. What has no room here opens its own section."""
-    own = [*overview.findings(setup, answer), _skill_finding(setup, answer)]
-    asked_for = [] if answer.ladder is None else [studies.ladder_finding(setup, answer.ladder)]
+    own = overview.findings(setup, answer)
+    asked = [*own.asked, _skill_finding(setup, answer)]
+    if answer.ladder is not None:
+        asked.insert(0, studies.ladder_finding(setup, answer.ladder))
     advice = [studies.study_finding(study, answer.studies[study.name]) for study in setup.game.studies]
     rules = rule_effects.removal_findings(answer.impact, rule_effects.of_removals(setup))
-    of_comebacks = [] if answer.course is None else comebacks.findings(setup, answer.course)
-    further = [*advice[:1], *rules[:1], *of_comebacks]
-    return own + asked_for + further[: max(0, MOST_FINDINGS - len(own + asked_for))]
+    in_sections = [*advice[:1], *rules[:1], *comebacks.findings(setup, answer)]
+    opening, _ = replace(own, asked=asked).in_order()
+    room = max(0, MOST_FINDINGS - len(opening))
+    return replace(own, asked=asked, further=[*own.further, *in_sections[:room]])
 
 
 def _who_wins(setup: Setup, answer: Comparison) -> Section:
@@ -61,14 +64,15 @@ def _who_wins(setup: Setup, answer: Comparison) -> Section:
         )
         return Section("Who wins", [text], figures)
     rows = highest_first(answer.strategies)
-    note = "Each plays alone against random players, in every seat in turn, on the same deals."
+    how = "as a team" if setup.has_teams else "alone"
+    note = f"Each plays {how} against random players, in every seat in turn, on the same deals."
     wins = dot_figure(
         "Which strategy wins",
         "Strategy",
-        list(rows.strategy),
+        list(map(strategy_name, rows.strategy)),
         rows,
-        WIN,
-        line=1 / setup.players,
+        wins_unit(setup),
+        line=1 / setup.rules.sides,
         note=note,
         name="strategies",
     )
@@ -104,7 +108,7 @@ def _rules(setup: Setup, answer: Comparison) -> Section:
     wordings = rule_effects.of_removals(setup)
     section = rule_effects.section(setup, "What each rule does", answer.impact, wordings)
     if said := rule_effects.removal_findings(answer.impact, wordings):
-        section.text.insert(0, " ".join(said))
+        section.text.insert(0, joined(said))
     return section
 
 
@@ -115,13 +119,11 @@ def _sections(setup: Setup, answer: Comparison) -> list[Section]:
     if answer.ladder is not None:
         sections.append(studies.ladder(setup, answer.ladder))
     sections.append(_lengths(setup, answer))
-    if answer.course is not None:
-        sections.append(comebacks.section(setup, answer.course))
+    sections.append(comebacks.section(setup, answer))
     if answer.differences is None:
         return [*sections, versions.side_by_side(setup, answer), _rules(setup, answer), _typical_hand(setup, answer)]
-    alone = Section(
-        f"{setup.rules.name} alone", [" ".join(_findings(setup, answer)), "The rest of this page is about it."]
-    )
+    opening, further = _findings(setup, answer).in_order()
+    alone = Section(f"{setup.rules.name} alone", [joined(opening + further), "The rest of this page is about it."])
     together = [versions.differences_section(setup, answer), versions.side_by_side(setup, answer)]
     return [*together, alone, *sections, _rules(setup, answer), _typical_hand(setup, answer)]
 

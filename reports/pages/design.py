@@ -11,9 +11,11 @@ from simcards.analyses.design.question import Designs, Limit
 from simcards.analyses.design.wishes import Wish
 from simcards.analyses.stats.metrics import metrics_of
 from simcards.reports import charts
-from simcards.reports.common import cautions, one, page, where
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.ranking import Ranked
+from simcards.reports.claims.said import Said, given, in_a_list
+from simcards.reports.common import cautions, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure
-from simcards.reports.text import plain
 from simcards.reports.text.number_format import units_of
 from simcards.sim.engine.game_metrics import Metric
 from simcards.sim.support.words import listed, tally
@@ -36,11 +38,11 @@ def _metrics(setup: Setup) -> dict[str, Metric]:
     return {metric.name: metric for metric in metrics_of(setup.game, setup.commands.own_metrics)}
 
 
-def _figures_of(setup: Setup, answer: Designs, variant: str) -> str:
+def _figures_of(setup: Setup, answer: Designs, variant: str) -> Said:
     rows, metrics = where(_with_start(answer), variant=variant), _metrics(setup)
     limits = {wish.metric: wish.limit for wish in answer.wishes}
     wanted = _wanted_metrics(answer)
-    return listed(plain.clause(metrics[name], one(rows, metric=name), limits.get(name)) for name in wanted)
+    return in_a_list(number_in(rows, metric=name).clause(metrics[name], limits.get(name)) for name in wanted)
 
 
 def _wish(setup: Setup, wish: Limit) -> str:
@@ -75,23 +77,43 @@ def _asked(setup: Setup, answer: Designs) -> str:
     return f"{goal}, provided that {wishes}." if wishes else f"{goal}."
 
 
-def _findings(setup: Setup, answer: Designs) -> list[str]:
-    asked, tried = _asked(setup, answer), tally(answer.variants_tried, "variant")
-    as_it_is = f"With the rules as they are, {_figures_of(setup, answer, 'start')}."
+def _advice(answer: Designs, finalist: Any) -> str:
+    changes = [f"“{change}”" for change in _changes(answer, finalist)]
+    if not changes:
+        return "keep the rules as they are"
+    return f"make {'this change' if len(changes) == 1 else 'these changes'}: {listed(changes)}"
+
+
+def _verdict(setup: Setup, answer: Designs) -> list[Said]:
+    first, tried = one(answer.design), tally(answer.variants_tried, "variant")
+    advice = _advice(answer, first)
+    if not first.meets:
+        return [Said(f"None of the {tried} tried meets the wishes; to come near them, {advice}.")]
+    if not answer.objective or _metrics(setup)[answer.objective].kind == "edge":  # an edge counts by its size
+        return [Said(f"Of {tried} tried, one that does as you wish is to {advice}.")]
+    ranked = Ranked.of(where(answer.design, metric=answer.objective, meets=True), answer.sign)
+    if len(ranked.rows) <= 1:
+        return [Said(f"Of {tried} tried, one that does as you wish is to {advice}.")]
+    if ranked.has_clear_first:
+        return [f"Of {tried} tried, the " + ranked.first_is("best") + f" is to {advice}."]
+    return [f"Of {tried} tried, several do " + ranked.level("about equally well") + f", and one is to {advice}."]
+
+
+def _findings(setup: Setup, answer: Designs) -> Findings:
+    wished = given(_asked(setup, answer))
+    as_it_is = "With the rules as they are, " + _figures_of(setup, answer, "start") + "."
+    stalls = Stalls.of(where(answer.start, metric="stalled"), lambda row: "with the rules as they are")
     if answer.design.empty:
-        return [f"None of the {tried} tried ends reliably, so there is nothing to recommend.", asked, as_it_is]
-    best = one(answer.design)
-    changes = listed(f"“{change}”" for change in _changes(answer, best))
-    advice = f"play with {changes}" if changes else "keep the rules as they are"
-    verdict = f"Of {tried} tried, the best is to {advice}."
-    if not best.meets:
-        verdict = f"None of the {tried} tried meets the wishes; the nearest is to {advice}."
-    findings = [verdict, f"Played that way, {_figures_of(setup, answer, best.variant)}."]
-    if missed := _wishes_missed(setup, answer, best.variant, ["estimate"]):
-        findings.append(f"So it misses the wish that {listed(missed, 'and the wish that')}.")
-    elif at_risk := _wishes_missed(setup, answer, best.variant, ["low", "high"]):
-        findings.append(f"It only narrowly meets the wish that {listed(at_risk, 'and that')}, which could be luck.")
-    return [*findings, asked, as_it_is]
+        tried = tally(answer.variants_tried, "variant")
+        verdict = f"None of the {tried} tried ends reliably, so there is nothing to recommend."
+        return Findings([Said(verdict)], [wished, as_it_is], stalls)
+    first = one(answer.design).variant
+    asked = [*_verdict(setup, answer), "Played that way, " + _figures_of(setup, answer, first) + "."]
+    if missed := _wishes_missed(setup, answer, first, ["estimate"]):
+        asked.append(given(f"So it misses the wish that {listed(missed, 'and the wish that')}."))
+    elif at_risk := _wishes_missed(setup, answer, first, ["low", "high"]):
+        asked.append(given(f"It only narrowly meets the wish that {listed(at_risk, 'and that')}, which could be luck."))
+    return Findings(asked, [as_it_is, wished], Stalls(stalls.sentences))  # no finalist stalls often
 
 
 def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:
@@ -156,7 +178,7 @@ def build(setup: Setup, answer: Designs) -> Page:
             )
         )
     method = (
-        "Optuna picks the variants to try, and may miss the best. Finalists are measured again on fresh deals, "
+        "The search tries only some variants, and may miss the best. Finalists are measured again on fresh deals, "
         "and must stall in under 1% of hands."
     )
     files = [
@@ -170,6 +192,6 @@ def build(setup: Setup, answer: Designs) -> Page:
         methods=[method],
         summary=table,
         glossary=True,
-        notes=files + cautions(answer),
+        notes=[*files, *cautions(answer)],
         players=[*setup.labels, *filter(None, [setup.game.reference])],
     )

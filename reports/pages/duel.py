@@ -1,43 +1,67 @@
 """The findings and charts of `duel`."""
 
+from typing import Any
+
 from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome
 from simcards.reports import charts
-from simcards.reports.common import of_team, one, page, team_size, where, wins_in_words
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said
+from simcards.reports.common import one, page, where
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
-from simcards.reports.text import plain
-from simcards.reports.text.naming import players_of, strategy_name, what_to_copy
-from simcards.reports.text.number_format import WIN, Unit
+from simcards.reports.text.habits import what_to_copy
+from simcards.reports.text.naming import players_of, strategy_name
+from simcards.reports.text.number_format import Unit, wins_unit
 from simcards.sim.support.errors import option
-from simcards.sim.support.words import capital, tally
+from simcards.sim.support.words import tally
 
 LEAD = Unit("Lead", share=True, signed=True)
 
 
-def _verdict(setup: Setup, answer: DuelOutcome) -> str:
-    lead = one(answer.duel, metric="lead")
-    a, b = strategy_name(lead.strategy), strategy_name(lead.field)
+def _verdict(answer: DuelOutcome, stalls: Stalls) -> Said:
+    row = one(answer.duel, metric="lead")
+    a, b, lead = strategy_name(row.strategy), strategy_name(row.field), Number.of(row)
     if answer.verdict == "within":
-        margin = plain.gap(of_team(setup, plain.exactly(answer.margin)))
-        return f"{a} and {b} are as good as equal: they differ by less than {margin}."
+        return (
+            f"{a} and {b} are " + lead.unclear("as good as equal") + ": they differ by at most " + lead.at_most() + "."
+        )
     if answer.verdict == "undecided":
-        return f"It is still open whether {a} is better than {b}, so play more hands."
-    return f"{a} is {answer.verdict} than {b}."
+        return "It is " + lead.unclear(f"still open whether {a} is better than {b}") + "."
+    if stalls.spoil_the_answer:
+        often = lead.direction("more often", "less often")
+        return f"{a} wins " + often + f" than {b}, but with so many stalled hands that shows no way to play."
+    return f"{a} is " + lead.direction("better", "worse") + f" than {b}."
 
 
-def _findings(setup: Setup, answer: DuelOutcome) -> list[str]:
+def _table(setup: Setup, row: Any) -> str:
+    lone = "a team of" if setup.has_teams else "one"
+    return f"{lone} {strategy_name(row.strategy)} among {players_of(row.field)}"
+
+
+def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
+    stalls = Stalls.of(answer.stalls, lambda row: f"at a table with {_table(setup, row)}")
+    if stalls.are_hopeless and answer.verdict in ("within", "undecided"):
+        return Findings([Said("Too few hands end to tell the two strategies apart.")], stalls=stalls)
     a, b = where(answer.duel, metric="win").itertuples()
-    among = "as a team among" if team_size(setup) > 1 else "alone among"
-    wins = [f"{among} {players_of(one.field)}, {strategy_name(one.strategy)} wins" for one in (a, b)]
-    beside = b.estimate if answer.verdict in ("better", "worse") else None
-    fair = plain.fair(setup.rules.sides)
-    findings = [
-        _verdict(setup, answer),
-        capital(f"{wins[0]} {wins_in_words(setup, a, beside)}, where a fair share would be {fair}."),
-        capital(f"{wins[1]} {wins_in_words(setup, b, beside and a.estimate)}."),
+    a_wins, b_wins = Number.of(a), Number.of(b)
+    among = "As a team among" if setup.has_teams else "Alone among"
+    a_among_b, b_among_a = (f"{among} {players_of(row.field)}, {strategy_name(row.strategy)} wins " for row in (a, b))
+    is_decided = answer.verdict in ("better", "worse")
+    asked = [
+        _verdict(answer, stalls),
+        a_among_b
+        + a_wins.size(b_wins if is_decided else None)
+        + ", where a fair share would be "
+        + a_wins.fair()
+        + ".",
+        b_among_a + b_wins.size(a_wins if is_decided else None) + ".",
     ]
-    winner = {"better": a.strategy, "worse": b.strategy}.get(answer.verdict)
-    return [*findings, what_to_copy(setup, winner)] if winner else findings
+    further = []
+    if is_decided and not stalls.spoil_the_answer:
+        winner = a if answer.verdict == "better" else b
+        further.append(Said(what_to_copy(setup, winner.strategy, winner.field)))
+    return Findings(asked, further, stalls, needs_hands=answer.verdict == "undecided")
 
 
 def _effort(answer: DuelOutcome) -> str:
@@ -50,13 +74,12 @@ def _effort(answer: DuelOutcome) -> str:
 def build(setup: Setup, answer: DuelOutcome) -> Page:
     lead, looks = one(answer.duel, metric="lead"), answer.looks
     wins = where(answer.duel, metric="win")
-    labels = [f"one {row.strategy} among {row.field}" for row in wins.itertuples()]
+    labels = [_table(setup, row) for row in wins.itertuples()]
+    title, fair = f"Wins of the lone {'team' if setup.has_teams else 'player'}", 1 / setup.rules.sides
     figures = [
-        dot_figure(
-            "Wins of the lone player", "Table", labels, wins, WIN, line=1 / setup.players, note=FAIR_LINE, name="duel"
-        ),
+        dot_figure(title, "Table", labels, wins, wins_unit(setup), line=fair, note=FAIR_LINE, name="duel"),
         Figure(
-            f"The lead of {lead.strategy} at each look",
+            f"The lead of {strategy_name(lead.strategy)} at each look",
             charts.curves(looks, "hands", "Hands played", LEAD, log=True),
             estimate_table("Hands", [f"{hands:,}" for hands in looks.hands], looks, LEAD),
         ),
@@ -66,13 +89,14 @@ def build(setup: Setup, answer: DuelOutcome) -> Page:
         "The lead at that moment tends to be a little too large."
     )
     question = f"Is {strategy_name(lead.strategy)} better than {strategy_name(lead.field)}?"
-    notes = [f"Allow more {option('hands')}, or a wider {option('margin')}."] if answer.verdict == "undecided" else []
+    findings = _findings(setup, answer)
+    notes = [f"Allow more {option('hands')}, or a wider {option('margin')}."] if findings.needs_hands else []
     section = Section("The duel", figures=figures)
     players = [lead.strategy, lead.field]
     return page(
         setup,
         question,
-        _findings(setup, answer),
+        findings,
         [section],
         methods=[_effort(answer), method],
         notes=notes,

@@ -11,15 +11,19 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.analyses.explore.question import Combination, Exploration, keys_of
 from simcards.analyses.explore.switches import Toggle, flipped
-from simcards.reports.common import STARS, cautions, one, page, where
+from simcards.reports.claims import contrast
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
+from simcards.reports.claims.said import Said
+from simcards.reports.common import STARS, cautions, number_in, one, page, where
 from simcards.reports.page import Page, Section, chart_name, dot_figure
-from simcards.reports.text import contrast, plain
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.rules.keys import MAX_TEXT
-from simcards.sim.support.words import capital, counted, listed, printable, tally
+from simcards.sim.support.words import counted, listed, printable, tally
 
 _CHARTED = ("turns", "minutes", "skill", "first_seat_edge")
 
@@ -83,13 +87,13 @@ class _Board:
             return {"refused": printable(stored.refused)}
         toggles, ticks = self._answer.toggles, tuple(stored.ticks)
         switches, names, rules = str(keys_of(toggles, ticks)["switches"]), _names(toggles, ticks), self._rules[ticks]
-        said = [f"{capital(_length(self._figures[switches]))}."]
+        said = [_length(self._figures[switches]).as_sentence(), *_stalls(self._answer, switches).sentences]
         if names:
             said += contrast.sentences(f"Switching on {names}", self._changes[switches])
             rules = replace(rules, title=f"{rules.title}, with {names}"[:MAX_TEXT], description="")
         words = rules.game.describe(rules)
         return {
-            "said": [printable(sentence) for sentence in said + self._remarks(ticks, rules)],
+            "said": [printable(str(sentence)) for sentence in [*said, *self._remarks(ticks, rules)]],
             "cells": self._cells(switches),
             "words": [[heading, self._lines.of(list(map(printable, lines)))] for heading, lines in words.items()],
             "file": self._lines.of(as_toml(rules).split("\n")),
@@ -116,43 +120,69 @@ class _Board:
         }
 
 
-def _length(rows: pd.DataFrame) -> str:
+def _length(rows: pd.DataFrame) -> Said:
     found = contrast.by_metric(rows)
     if "turns" not in found:
-        return "no hand ends"
-    return f"a hand lasts about {plain.duration(found['minutes'])}, or {plain.amount(found['turns'], 'turn')}"
+        return Said("no hand ends")
+    return "a hand lasts about " + found["minutes"].size() + ", or " + found["turns"].size()
 
 
-def _extreme(answer: Exploration, metric: str, sign: int) -> pd.DataFrame | None:
-    """The differences of the combination that clearly goes furthest this way. Of close ones, the simplest."""
-    if answer.differences is None:
-        return None
-    rows = where(answer.differences, metric=metric)
-    rows = rows[rows.finding & (sign * rows.estimate > 0)]
-    if rows.empty:
-        return None
-    furthest = rows.loc[(sign * rows.estimate).idxmax()]
-    close = rows[rows.estimate.between(furthest.low, furthest.high)]
-    ticked = close[[toggle.text for toggle in answer.toggles]].sum(axis=1)
-    return where(answer.differences, switches=close.switches[ticked.idxmin()])
+def _stalls(answer: Exploration, switches: str | None = None) -> Stalls:
+    """Of one combination, or of all."""
+    rows = where(answer.explore, metric="stalled")
+    if switches is not None:
+        return Stalls.of(where(rows, switches=switches))
+    stalls = Stalls.of(
+        rows, lambda row: f"with {_ticked(answer, where(rows, switches=row.switches)) or 'no switch'} on"
+    )
+    return replace(stalls, share=min(stalls.share, one(rows, switches="").estimate))
 
 
 def _ticked(answer: Exploration, rows: pd.DataFrame) -> str:
     return _names(answer.toggles, [rows[toggle.text].iloc[0] for toggle in answer.toggles])
 
 
-def _findings(setup: Setup, answer: Exploration) -> list[str]:
-    findings = [f"With no switch on, {_length(where(answer.explore, switches=''))}."]
-    for purpose, sign in (("For the quickest hands", -1), ("For the longest hands", 1)):
-        if (rows := _extreme(answer, "turns", sign)) is not None:
-            longer = contrast.longer_by(contrast.by_metric(rows))
-            findings.append(f"{purpose}, switch on {_ticked(answer, rows)}: they get {longer}.")
-    if len(findings) == 1:
-        findings.append("No combination clearly changes the length of a hand.")
-    if (rows := _extreme(answer, "skill", 1)) is not None:
-        gain = contrast.more_or_fewer(one(rows, metric="skill"))
-        findings.append(f"For the most skill, switch on {_ticked(answer, rows)}: a careful player gets {gain}.")
-    return [*findings, "Tick the boxes below to try any combination, and to download its rules."]
+def _furthest(
+    answer: Exploration, metric: str, sign: int, clearly: str, somewhat: str
+) -> tuple[Said, pd.DataFrame] | None:
+    """Advice on the combination that goes furthest this way, and its differences. Of level ones, the simplest."""
+    if answer.differences is None:
+        return None
+    ranked = Ranked.of(where(answer.differences, metric=metric), sign)
+    leaders = [row for row in ranked.leaders if row.finding and sign * row.estimate > 0]
+    if not leaders:
+        return None
+    ticked = answer.differences[[toggle.text for toggle in answer.toggles]].sum(axis=1)
+    simplest = min(leaders, key=lambda row: ticked[row.Index])
+    rows = where(answer.differences, switches=simplest.switches)
+    purpose = ranked.first_is(clearly) if ranked.has_clear_first else Number.of(simplest).direction(somewhat, somewhat)
+    return "For " + purpose + f", switch on {_ticked(answer, rows)}: ", rows
+
+
+def _findings(setup: Setup, answer: Exploration) -> Findings:
+    asked = ["With no switch on, " + _length(where(answer.explore, switches="")) + "."]
+    for sign, clearly, somewhat in (
+        (LOWEST, "the quickest hands", "quicker hands"),
+        (HIGHEST, "the longest hands", "longer hands"),
+    ):
+        if found := _furthest(answer, "minutes", sign, clearly, somewhat):
+            advice, rows = found
+            changes = contrast.by_metric(rows)
+            longer = (
+                contrast.longer_by(changes)
+                if changes["turns"].finding
+                else "about " + changes["minutes"].longer_or_shorter()
+            )
+            asked.append(advice + "they get " + longer + ".")
+    if len(asked) == 1 and answer.differences is not None:
+        for change in Number.each(where(answer.differences, metric="minutes"))[:1]:
+            asked.append("No combination " + change.unclear("clearly changes the minutes that a hand takes") + ".")
+    further = []
+    if found := _furthest(answer, "skill", HIGHEST, "the most skill", "more skill"):
+        advice, rows = found
+        further.append(advice + "that gives " + contrast.for_skill(number_in(rows, metric="skill")) + ".")
+    further.append(Said("Tick the boxes below to try any combination, and to download its rules."))
+    return Findings(asked, further, _stalls(answer))
 
 
 def _alone(setup: Setup, answer: Exploration) -> Section:
@@ -180,7 +210,7 @@ def build(setup: Setup, answer: Exploration) -> Page:
         "What do these house rules change?",
         _findings(setup, answer),
         [alone],
-        notes=refused + cautions(answer),
+        notes=[*refused, *cautions(answer)],
         methods=[method],
         summary=alone.figures[0].table if alone.figures else None,
         scope=f"{tally(len(answer.combinations), 'combination')}, {table_of(setup)}",

@@ -1,36 +1,53 @@
 """The findings and charts of `impact`."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.impact.question import RuleEffects
 from simcards.reports import charts
-from simcards.reports.common import MOST_FINDINGS, capped_findings, highest_first, largest_first, one, page, where
+from simcards.reports.claims import contrast
+from simcards.reports.claims.findings import OFTEN, Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
+from simcards.reports.claims.said import Said, given, joined
+from simcards.reports.common import cautions, highest_first, largest_first, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, estimate_table
 from simcards.reports.sections import rule_effects
 from simcards.reports.sections.rule_effects import Wordings, for_a_chart, headlines, largest_findings, with_the_rule
-from simcards.reports.text import contrast, plain
+from simcards.reports.text import plain
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.rules.single_rule import Wording
 
 _PAIRS_SHOWN = 15
+_SENTENCES_ON_THE_GAP = 3  # its length, fairness and skill
 
 
-def _shapley_finding(setup: Setup, answer: RuleEffects) -> str:
-    name, against = setup.rules.name, answer.against
-    gap = contrast.by_metric(where(answer.gap, case="gap"))
-    if "turns" not in gap:
-        return f"The lengths of {name} and of {against} cannot be compared, since in one of them no hand ended."
-    if not gap["turns"].finding:
-        return f"Hands of {name} and of {against} do not clearly differ in length."
-    finding = f"Compared with {against}, a hand of {name} is {contrast.longer_by(gap)}"
-    shares = largest_findings(where(answer.impact, method="shapley"), "turns")
-    for row in shares[shares.estimate * gap["turns"].estimate > 0].head(1).itertuples():
-        finding += f"; “{answer.shapley_wording.get(row.rule, Wording(row.rule)).words}” does most to make it so"
-    return f"{finding}."
+def _cause_of_gap(answer: RuleEffects, gap: Number) -> Said | str:
+    """The rule with the largest share of the gap in length."""
+    sign = HIGHEST if gap.estimate > 0 else LOWEST
+    ranked = Ranked.of(where(answer.impact, method="shapley", metric="turns"), sign)
+    if len(ranked.rows) < 2 or not ranked.first.finding or sign * ranked.first.estimate < 0:
+        return ""
+    rule = f"; “{answer.shapley_wording.get(ranked.first.rule, Wording(ranked.first.rule)).words}” "
+    if ranked.has_clear_first:
+        return rule + ranked.first_is("does most") + " to make it so"
+    return rule + Number.of(ranked.first).direction("is one cause", "is one cause")
+
+
+def _shapley_findings(setup: Setup, answer: RuleEffects) -> list[Said]:
+    """On the length first, and then on fairness and skill."""
+    if answer.gap is None:
+        return []
+    rows = where(answer.gap, case="gap")
+    length, *others = contrast.sentences(f"Compared with {answer.against}, {setup.rules.name}", rows)
+    turns = contrast.by_metric(rows).get("turns")
+    if turns and turns.finding:
+        length = replace(length, text=length.text.removesuffix(".")) + _cause_of_gap(answer, turns) + "."
+    return [length, *others]
 
 
 def _shapley(setup: Setup, answer: RuleEffects) -> Section:
@@ -51,11 +68,13 @@ def _shapley(setup: Setup, answer: RuleEffects) -> Section:
             )
     orders = f"{answer.shapley_orders} sampled orders" if answer.shapley_orders else "every order"
     how = (
-        f"{_shapley_finding(setup, answer)} Each bar is a rule's share of the gap, known as its Shapley share: "
+        "Each bar is a rule's share of the gap, known as its Shapley share: "
         f"its effect averaged over {orders} in which the rules could be brought in. "
         "The shares add up to the whole gap. Orange bars raise the figure, and blue ones lower it."
     )
-    return Section(f"From {against} to {name}", [how], rule_effects.open_first(figures))
+    return Section(
+        f"From {against} to {name}", [joined(_shapley_findings(setup, answer)), how], rule_effects.open_first(figures)
+    )
 
 
 def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
@@ -104,26 +123,51 @@ def _main_pairs(answer: RuleEffects, wordings: Wordings) -> pd.DataFrame:
     return frame.assign(rule=frame.rule.map(labels), other=frame.other.map(labels))
 
 
-def _pairs_finding(frame: pd.DataFrame) -> str:
+def _pairs_finding(frame: pd.DataFrame) -> Said:
     largest = largest_findings(frame, "turns")
     if largest.empty:
-        return "No two rules clearly do more or less to a hand's length together than apart."
+        return Said("No two rules clearly do more or less to a hand's length together than apart.")
     pair = one(largest)
-    return (
-        f"Together, “{pair.rule}” and “{pair.other}” make a hand about {plain.amount(pair, 'turn')} "
-        f"{'longer' if pair.estimate > 0 else 'shorter'} than their separate effects add up to."
-    )
+    together = f"Together, “{pair.rule}” and “{pair.other}” make a hand about " + Number.of(pair).longer_or_shorter()
+    return together + " than their separate effects add up to."
 
 
 def _pairs(setup: Setup, frame: pd.DataFrame) -> Section:
     figures = [_pairs_figure(where(frame, metric=metric), unit) for metric, unit in headlines(setup).items()]
     how = "The charts show what two rules do together, less what each does without the other."
-    return Section("Rules in pairs", [f"{_pairs_finding(frame)} {how}"], figures)
+    return Section("Rules in pairs", [_pairs_finding(frame) + f" {how}"], figures)
 
 
-def _own_capped(answer: RuleEffects) -> list[str]:
-    share = plain.share(plain.exactly(answer.capped))
-    return [f"Play never ends in {share}, and the lengths here leave such capped hands out."] if answer.capped else []
+def _stalls(setup: Setup, answer: RuleEffects) -> Stalls:
+    """Those of the variant itself, or else of the rules that were tried."""
+    if answer.stalls is None:  # an older folder knows only how many were capped
+        share = given(plain.share(plain.exactly(answer.capped)))
+        return Stalls(["Play never ends in " + share + "."], answer.capped) if answer.capped > OFTEN else Stalls()
+    if (own := Stalls.of(where(answer.stalls, case="variant"))).sentences:
+        return own
+    wordings = {"remove": rule_effects.of_removals(setup), "add": rule_effects.of_additions(setup)}
+
+    def changed(row: Any) -> str:
+        if row.case == "baseline":
+            return f"in {answer.against}"
+        wording = wordings[row.case].get(row.rule, Wording(row.rule))
+        if row.case == "add":
+            return f"with the house rule “{wording.words}”"
+        return f"with “{wording.instead}”" if wording.instead else f"without the rule “{wording.words}”"
+
+    baseline = None if answer.gap is None else where(answer.gap, case="baseline", metric="stalled")
+    return Stalls(Stalls.of(pd.concat([answer.stalls, baseline]), changed).sentences)
+
+
+def _findings(setup: Setup, answer: RuleEffects, of_removals: list[Said], of_additions: list[Said]) -> Findings:
+    of_gap = _shapley_findings(setup, answer)
+    is_asked = answer.against_is_asked or not answer.against.startswith(setup.game.baseline)  # as in an older folder
+    if of_gap and (is_asked or answer.methods == ["shapley"]):
+        asked, further = of_gap[:_SENTENCES_ON_THE_GAP], of_removals[:1] + of_additions[:1]
+    else:
+        asked, further = of_removals or of_additions, [*(of_additions[:1] if of_removals else []), *of_gap[:1]]
+    nothing = [Said("These methods find no rule to measure in this variant.")]
+    return Findings(asked or further or nothing, further if asked else [], _stalls(setup, answer))
 
 
 def _summary(sections: list[Section]) -> TextTable | None:
@@ -142,29 +186,26 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
     sections = []
     if "remove" in answer.methods:
         sections.append(rule_effects.section(setup, "What each rule adds", removed, own))
+        sections[-1].text[:0] = [joined(of_removals)] if of_removals else []
     if len(added):
         name = "added" if len(removed) else "impact"
         sections.append(rule_effects.section(setup, "What each house rule would add", added, house, name))
-        sections[-1].text.insert(0, " ".join(of_additions))
+        sections[-1].text.insert(0, joined(of_additions))
     if answer.gap is not None:
         sections.append(_shapley(setup, answer))
     if answer.impact_by_table is not None:
         sections.append(_by_table(setup, answer.impact_by_table, own))
     if len(pairs := _main_pairs(answer, own)):
         sections.append(_pairs(setup, pairs))
-    findings = _own_capped(answer) + of_removals
-    findings += (of_additions + ([] if answer.gap is None else [_shapley_finding(setup, answer)]))[
-        : MOST_FINDINGS - len(findings)
-    ]
     return page(
         setup,
         "What does each rule do?",
-        findings or ["These methods find no rule to measure in this variant."],
+        _findings(setup, answer, of_removals, of_additions),
         sections,
         methods=["Games with and without a rule get the same deals, unless the rule changes the deck."],
         summary=_summary(sections),
         scope=table_of(setup),
         glossary=True,
-        notes=answer.notes + capped_findings(answer, answer.capped),
+        notes=cautions(answer),
         players=[*setup.labels, *filter(None, [setup.game.reference])],
     )

@@ -5,29 +5,51 @@ import math
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.match.question import SURE, MatchOutcome
+from simcards.analyses.match.question import SURE, MatchOutcome, player_labels, side_label
 from simcards.reports import charts
-from simcards.reports.common import of_team, one, page, team_size, time_note, where
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import Ranked
+from simcards.reports.claims.said import Said, given, joined
+from simcards.reports.common import number_in, page, time_note, where
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
-from simcards.reports.text import plain
-from simcards.reports.text.naming import strategy_name, table_of, what_to_copy
+from simcards.reports.text.habits import what_to_copy
+from simcards.reports.text.naming import players_of, strategy_name, table_of
 from simcards.reports.text.number_format import Unit
-from simcards.sim.support.words import capital, tally
+from simcards.sim.support.words import capital, listed, tally
 
 MATCH_WINS = Unit("Matches won", share=True)
 _LENGTHS = {"rounds": "hands", "minutes": "minutes"}
 
 
-def _horizon_finding(name: str, curve: pd.DataFrame, nine_in_ten: pd.DataFrame) -> str:
-    needed = one(nine_in_ten)
+def _sides(setup: Setup, answer: MatchOutcome) -> pd.DataFrame:
+    """The rows of each kind of team, or of each strategy."""
+    if answer.teams is not None:
+        return answer.teams
+    if not setup.has_teams:
+        return answer.match
+    # An older folder pools all seats of a strategy, which is a team's figure only if they are in teams of one kind.
+    labels, sides = player_labels(setup.rules, setup.labels), setup.rules.sides
+    seats = pd.DataFrame(
+        {"label": labels, "team": [side_label(labels[seat % sides :: sides]) for seat in range(len(labels))]}
+    )
+    kinds = seats.groupby("label").team.nunique()
+    return answer.match[answer.match.strategy.isin(kinds.index[kinds == 1])]
+
+
+def _name(label: str) -> str:
+    return listed(map(strategy_name, dict.fromkeys(label.split(" + "))))
+
+
+def _horizon_finding(who: str, curve: pd.DataFrame, nine_in_ten: pd.DataFrame) -> Said:
+    needed = number_in(nine_in_ten)
     if needed.low <= 1 and math.isinf(needed.high):
-        return f"Play more hands to learn how long a match must be for {name} to win nine in ten."
+        return Said(f"Play more hands to learn how long a match must be for {who} to win nine in ten.")
     if math.isinf(needed.estimate):
-        return f"Even {tally(curve.rounds.iloc[-1], 'hand')} are too few for {name} to win nine matches in ten."
-    hands = f"about {plain.amount(needed, 'hand')}"
-    if math.isinf(needed.high):
-        hands = f"at least {plain.amount(plain.exactly(needed.low), 'hand')}"
-    return f"For {name} to win nine matches in ten, a match would need {hands}."
+        longest = given(tally(curve.rounds.iloc[-1], "hand"))
+        return "Even " + longest + f" may be too few for {who} to win nine matches in ten."
+    hands = "about " + needed.size() + (", and perhaps far more" if math.isinf(needed.high) else "")
+    return f"For {who} to win nine matches in ten, a match would need " + hands + "."
 
 
 def _who_wins(setup: Setup) -> str:
@@ -35,32 +57,50 @@ def _who_wins(setup: Setup) -> str:
     return f"the {'fewest' if scoring.fewest_wins else 'most'} {scoring.unit} win"
 
 
-def _length_finding(setup: Setup, answer: MatchOutcome) -> str:
-    lengths = [plain.duration(row) for row in where(answer.match, metric="minutes").itertuples()]
+def _length_finding(setup: Setup, answer: MatchOutcome) -> Said:
+    metrics = ("minutes", "rounds") if answer.to else ("minutes",)
+    lengths = [number.size() for metric in metrics for number in Number.each(where(answer.match, metric=metric))]
+    match = given(f"A match of {tally(answer.rounds or 0, 'hand')}")
     if answer.to:
-        lengths.append(plain.amount(one(answer.match, metric="rounds"), "hand"))
-        match = f"A match to {tally(answer.to, setup.rules.scoring.unit.removesuffix('s'))}"
-    else:
-        match = f"A match of {tally(answer.rounds or 0, 'hand')}"
-    lasts = f" lasts about {', or '.join(lengths)}," if lengths else " is played,"
-    return f"{match}{lasts} and {_who_wins(setup)}."
+        match = given(f"A match to {tally(answer.to, setup.rules.scoring.unit.removesuffix('s'))}")
+    lasts = " lasts about " + joined(lengths, ", or ") if lengths else " is played"
+    return match + lasts + f", and {_who_wins(setup)}."
 
 
-def _findings(setup: Setup, answer: MatchOutcome) -> list[str]:
-    length, fair = _length_finding(setup, answer), plain.fair(setup.rules.sides)
-    has_teams = team_size(setup) > 1
+def _holders(setup: Setup, label: str) -> int:
+    """How many teams or single players it stands for."""
+    labels, sides = player_labels(setup.rules, setup.labels), setup.rules.sides
+    return sum(label == side_label(labels[side::sides]) for side in range(sides))
+
+
+def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
+    length, stalls = _length_finding(setup, answer), Stalls.of(answer.stalls)
+    rows = _sides(setup, answer)
+    ranked = Ranked.of(where(rows, metric="win"))
+    if not ranked.rows:
+        return Findings([length], stalls=stalls)
+    label, wins = ranked.first.strategy, Number.of(ranked.first)
     if not answer.better:
-        each = "each team" if has_teams else "each"
-        return [length, f"All play alike and the first deal goes round, so {each} wins {fair} matches in 100."]
-    own_share = one(answer.match, strategy=answer.better, metric="win")
-    wins = plain.share(of_team(setup, own_share), "match")
-    name = strategy_name(answer.better)
-    subject, in_a_sentence = (f"A team with {name}", f"a team with {name}") if has_teams else (name, name)
-    lead = f"{subject} wins {wins}, where a fair share would be {fair}"
-    if not one(answer.match, strategy=answer.better, metric="edge").finding:
-        return [length, f"{lead}, but that could still be luck."]
-    findings = [length, f"{lead}.", _horizon_finding(in_a_sentence, answer.horizon, answer.nine_in_ten)]
-    return [*findings, what_to_copy(setup, answer.better)] if len(set(setup.labels)) > 1 else findings
+        each = "The teams play alike" if setup.has_teams else "All play alike"
+        even = f"{each} and the first deal goes round, so each wins " + wins.fair() + given(" matches in 100") + "."
+        return Findings([length, even], stalls=stalls)
+    edge, name = number_in(rows, strategy=label, metric="edge"), _name(label)
+    is_one_of_several = _holders(setup, label) > 1
+    who = f"{'Each' if is_one_of_several else 'The'} team of {name}" if setup.has_teams else name
+    if is_one_of_several and not setup.has_teams:
+        who = f"Each {name} player"
+    if not edge.finding:
+        doubt = f"{who} wins " + wins.against_fair() + ", but " + edge.unclear("that could still be luck") + "."
+        return Findings([doubt, length], stalls=stalls)
+    asked = [f"{who} " + edge.direction("wins", "wins only") + " " + wins.against_fair(is_apart=True) + ".", length]
+    further = []
+    if label == answer.better and answer.horizon is not None and answer.nine_in_ten is not None:
+        together = f"the {'teams of ' + name if setup.has_teams else players_of(label)} together"
+        whom = together if is_one_of_several else wins.owner(name)
+        further.append(_horizon_finding(whom, answer.horizon, answer.nine_in_ten))
+    if ranked.has_clear_first and " + " not in label and len(set(setup.labels)) > 1:
+        further.append(Said(what_to_copy(setup, label, ranked.rows[1].strategy)))
+    return Findings(asked, further, stalls)
 
 
 def _lengths_figure(answer: MatchOutcome) -> Figure:
@@ -74,7 +114,7 @@ def _lengths_figure(answer: MatchOutcome) -> Figure:
 
 def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
     return Figure(
-        f"Matches won by {better}, by their length",
+        f"Matches won by {_name(better)}, by their length",
         charts.curves(curve, "rounds", "Hands in a match", MATCH_WINS, line=SURE, log=True),
         estimate_table("Hands", list(curve.rounds), curve, MATCH_WINS),
         "The dashed line is nine in ten.",
@@ -85,25 +125,20 @@ def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
 
 def build(setup: Setup, answer: MatchOutcome) -> Page:
     scoring = setup.rules.scoring
-    wins = where(answer.match, metric="win")
-    scores = where(answer.match, metric="score")
-    labels = list(wins.strategy)
-    winning = dot_figure(
-        "Match wins, for each player",
-        "Strategy",
-        labels,
-        wins,
-        MATCH_WINS,
-        line=1 / setup.players,
-        note=FAIR_LINE,
-        name="match",
-    )
-    score, note = Unit(capital(scoring.unit)), f"{capital(_who_wins(setup))}."
-    figures = [
-        winning,
-        dot_figure("The final score", "Strategy", labels, scores, score, note=note),
-        _lengths_figure(answer),
-    ]
+    wins, scores = (where(_sides(setup, answer), metric=metric) for metric in ("win", "score"))
+    side = "team" if setup.has_teams else "player"
+    head, labels = "Team" if setup.has_teams else "Strategy", list(map(_name, wins.strategy))
+    fair = 1 / setup.rules.sides
+    figures = [_lengths_figure(answer)]
+    if labels:
+        scorer = "player" if answer.teams is None else side
+        score, note = Unit(f"{capital(scoring.unit)} of a {scorer}"), f"{capital(_who_wins(setup))}."
+        figures[:0] = [
+            dot_figure(
+                f"Match wins, for each {side}", head, labels, wins, MATCH_WINS, line=fair, note=FAIR_LINE, name="match"
+            ),
+            dot_figure("The final score", head, labels, scores, score, note=note),
+        ]
     if answer.better:
         figures.append(_horizon_figure(answer.better, answer.horizon))
     method = (
@@ -112,7 +147,9 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
     )
     if scoring.collected:
         method += " The winners of a hand share the points that the others hold."
-    if setup.game.teams(setup.rules):
+    if answer.teams is not None:
+        method += " Partners add up their scores, so they reach the target together."
+    elif setup.has_teams:
         method += " The match ends by one player's score, and is won by the partners' scores together."
     return page(
         setup,
@@ -120,7 +157,7 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
         _findings(setup, answer),
         [Section("The matches", figures=figures)],
         methods=[method],
-        summary=winning.table,
+        summary=figures[0].table,
         scope=f"{tally(answer.matches, 'match')}, {table_of(setup)}",
         notes=[time_note(setup)],
         players=setup.labels,

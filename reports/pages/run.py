@@ -18,10 +18,10 @@ from simcards.reports.page import (
     marked_table,
 )
 from simcards.reports.sections import overview
-from simcards.reports.text.naming import seat_label
-from simcards.reports.text.number_format import WIN, Unit, units_of
+from simcards.reports.text.naming import seat_label, side_label, strategy_name
+from simcards.reports.text.number_format import Unit, units_of, wins_unit
 from simcards.sim.support.errors import option
-from simcards.sim.support.words import capital, tally
+from simcards.sim.support.words import capital, listed, tally
 
 _PLACE = Unit("Mean place")
 
@@ -31,16 +31,29 @@ def _with_exact(table: TextTable, exact: list[float]) -> TextTable:
     return TextTable([*table.head, "Exact"], rows)
 
 
+def _strategies_figure(setup: Setup, answer: Overview) -> Figure:
+    """With teams, the stored table pools a strategy's seats on both sides, so the chart is of the teams."""
+    rows = overview.side_wins(setup, answer) if setup.has_teams else answer.strategy_wins
+    assert rows is not None
+    title, labels = "Wins at this table, for each seat held", list(rows.strategy)
+    if setup.has_teams:
+        title = "Wins at this table, by who plays together"
+        labels = [listed(dict.fromkeys(setup.labels[side :: setup.rules.sides])) for side in rows.seat]
+    names, fair = list(map(strategy_name, labels)), 1 / setup.rules.sides
+    return dot_figure(title, "Strategy", names, rows, wins_unit(setup), line=fair, name="strategy_wins")
+
+
 def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
-    fair = 1 / setup.players
+    fair = 1 / setup.rules.sides
+    side = "team" if setup.has_teams else "seat"
     figures = []
     for column, verb in setup.game.seat_shares.items():
-        rows = where(answer.seat_wins, metric=column)
-        labels = [seat_label(setup, seat) for seat in rows.seat]
+        rows = overview.side_wins(setup, answer) if column == "win" else where(answer.seat_wins, metric=column)
+        labels = [side_label(setup, seat) for seat in rows.seat]
         unit = Unit(capital(verb), share=True)
         figure = dot_figure(
-            f"Which seat {verb}",
-            "Seat",
+            f"Which {side} {verb}",
+            capital(side),
             labels,
             rows,
             unit,
@@ -58,9 +71,8 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
         figures.append(
             dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")
         )
-    if (rows := answer.strategy_wins) is not None:
-        title = "Wins at this table, for each seat held"
-        figures.append(dot_figure(title, "Strategy", list(rows.strategy), rows, WIN, line=fair, name="strategy_wins"))
+    if answer.strategy_wins is not None:
+        figures.append(_strategies_figure(setup, answer))
     return figures
 
 

@@ -1,33 +1,59 @@
 """The findings and charts of `tournament`."""
 
+from typing import Any
+
 from simcards.analyses.answers import Setup
 from simcards.analyses.tournament.question import Ranking, Standing
 from simcards.reports import charts
-from simcards.reports.common import one, page, team_size, where, wins_in_words
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said, in_a_list
+from simcards.reports.common import number_in, page, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.text import plain
-from simcards.reports.text.naming import players_of, strategy_name, what_to_copy
-from simcards.reports.text.number_format import WIN, Unit, fair_share
+from simcards.reports.text.habits import what_to_copy
+from simcards.reports.text.naming import players_of, strategy_name
+from simcards.reports.text.number_format import Unit, fair_share, wins_unit
 from simcards.sim.support.words import capital, listed
 
 RATING = Unit("Rating")
 
 
-def _best(setup: Setup, answer: Ranking, variant: str) -> list[str]:
-    ratings, invasion = where(answer.ratings, variant=variant), where(answer.invasion, variant=variant)
-    best, second, worst = (ratings.strategy.iloc[place] for place in (0, 1, -1))
-    lead = "ahead of" if where(answer.rating_gaps, variant=variant).finding.iloc[0] else "though not clearly ahead of"
-    alone = "As a team" if team_size(setup) > 1 else "On its own"
-    wins = []
-    for field in dict.fromkeys([second, worst]):
-        row = one(invasion, strategy=best, field=field)
-        wins.append(f"{wins_in_words(setup, row, beside=1 / setup.players)} among {players_of(field)}")
-    return [
-        f"{strategy_name(best)} plays best, {lead} {strategy_name(second)}.",
-        what_to_copy(setup, best),
-        f"{alone} it wins {listed(wins)}; a fair share would be {plain.fair(setup.rules.sides)}.",
-        *([f"{strategy_name(worst)} comes last."] if worst != second else []),
-    ]
+def _gaps(answer: Ranking, variant: str) -> list[Number]:
+    """Between each strategy and the next, from the top down."""
+    return Number.each(where(answer.rating_gaps, variant=variant))
+
+
+def _top_two(answer: Ranking, variant: str) -> list[str]:
+    return list(where(answer.ratings, variant=variant).strategy[:2])
+
+
+def _verdict(answer: Ranking, variant: str) -> Said:
+    best, second = map(strategy_name, _top_two(answer, variant))
+    gap = _gaps(answer, variant)[0]
+    if gap.finding:
+        return f"{best} " + gap.direction("plays best", "plays best") + f", ahead of {second}"
+    if plain.is_doubtful(gap):
+        return f"{best} is rated above {second}, but " + gap.unclear("luck cannot yet be ruled out")
+    return f"{best} and {second} are rated " + gap.unclear("about equally, and no lower than any other")
+
+
+def _of_one_variant(setup: Setup, answer: Ranking, variant: str) -> tuple[list[Said], list[Said]]:
+    (best, second), gaps = _top_two(answer, variant), _gaps(answer, variant)
+    last, cycles = where(answer.ratings, variant=variant).strategy.iloc[-1], answer.standings[variant].cycles
+    asked = [_verdict(answer, variant) + "."]
+    if cycles:
+        asked.append(Said(f"No strategy beats all: {_circle(cycles[0])}."))
+    further = [Said(what_to_copy(setup, best, second))] if gaps[0].finding else []
+    shares = []
+    for field in dict.fromkeys([second, last]):
+        wins = number_in(answer.invasion, variant=variant, strategy=best, field=field)
+        shares.append(wins.size(wins.fair_share) + f" among {players_of(field)}")
+    alone = f"{'As a team' if setup.has_teams else 'On its own'}, {strategy_name(best)} wins "
+    further.append(alone + in_a_list(shares) + "; a fair share would be " + wins.fair() + ".")
+    if last != second and gaps[-1].finding:
+        further.append(f"{strategy_name(last)} " + gaps[-1].direction("comes last", "comes last") + ".")
+    return asked, further
 
 
 def _stable(standing: Standing) -> str:
@@ -51,20 +77,20 @@ def _cycles(standing: Standing) -> str:
     return f"The ranking has cycles: {'; '.join(map(_circle, standing.cycles))}."
 
 
-def _findings(setup: Setup, answer: Ranking) -> list[str]:
-    if len(answer.standings) == 1:
-        variant, standing = next(iter(answer.standings.items()))
-        circle = [f"No strategy beats all: {_circle(standing.cycles[0])}."] if standing.cycles else []
-        return _best(setup, answer, variant) + circle
-    variants_won: dict[str, list[str]] = {}
-    for variant in answer.standings:
-        is_clear = where(answer.rating_gaps, variant=variant).finding.iloc[0]
-        best = where(answer.ratings, variant=variant).strategy.iloc[0]
-        variants_won.setdefault(best, []).append(variant if is_clear else f"perhaps {variant}")
-    findings = []
-    for best, variants in variants_won.items():
-        findings += [f"{strategy_name(best)} plays best in {listed(variants)}.", what_to_copy(setup, best)]
-    return findings
+def _findings(setup: Setup, answer: Ranking) -> Findings:
+    variants = list(answer.standings)
+
+    def table(row: Any) -> str:
+        lone = "a team of" if setup.has_teams else "one"
+        in_variant = f" in {row.variant}" if len(variants) > 1 else ""
+        return f"with {lone} {strategy_name(row.strategy)} among {players_of(row.field)}{in_variant}"
+
+    stalls = Stalls.of(answer.stalls, table)
+    if len(variants) == 1:
+        return Findings(*_of_one_variant(setup, answer, variants[0]), stalls)
+    asked = [f"In {variant}, " + _verdict(answer, variant) + "." for variant in variants]
+    winners = dict(_top_two(answer, variant) for variant in variants if _gaps(answer, variant)[0].finding)
+    return Findings(asked, [Said(what_to_copy(setup, best, second)) for best, second in winners.items()], stalls)
 
 
 def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section:
@@ -72,18 +98,20 @@ def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section
     invasion = where(answer.invasion, variant=variant)
     order = list(ratings.strategy)
     grid = invasion.pivot(index="strategy", columns="field", values="estimate").reindex(index=order, columns=order)
-    unit = Unit("The newcomer's wins", share=True)
+    names = {label: strategy_name(label) for label in order}
+    grid = grid.rename(index=names, columns=names)
+    unit = Unit("The new team's wins" if setup.has_teams else "The newcomer's wins", share=True)
     tables = [f"{row.strategy} among {row.field}" for row in invasion.itertuples()]
     newcomers = Figure(
         "One newcomer among others",
-        charts.heat_map(grid, "Everyone else", "The newcomer", unit, centre=1 / setup.players),
-        estimate_table("Table", tables, invasion, WIN),
-        f"Blue cells are above the fair share of {fair_share(setup.players)}.",
+        charts.heat_map(grid, "Everyone else", "The newcomer", unit, centre=1 / setup.rules.sides),
+        estimate_table("Table", tables, invasion, wins_unit(setup)),
+        f"Blue cells are above the fair share of {fair_share(setup)}.",
         folded=True,
     )
     scale = "The average is 1,500. At the same table, a player rated 70 higher wins about 1.5 times as often."
     standing = answer.standings[variant]
-    figures = [dot_figure("Ratings", "Strategy", order, ratings, RATING, note=scale), newcomers]
+    figures = [dot_figure("Ratings", "Strategy", list(names.values()), ratings, RATING, note=scale), newcomers]
     return Section(title, [f"{_stable(standing)} {_cycles(standing)}"], figures)
 
 
@@ -95,7 +123,9 @@ def build(setup: Setup, answer: Ranking) -> Page:
     else:
         labels = [f"{row.strategy} in {row.variant}" for row in ratings.itertuples()]
         table = estimate_table("Strategy", labels, ratings, RATING)
-        chart = charts.dots_by_series(ratings, "strategy", "variant", RATING)
+        chart = charts.dots_by_series(
+            ratings.assign(strategy=ratings.strategy.map(strategy_name)), "strategy", "variant", RATING
+        )
         across = Figure("Ratings in each variant", chart, table)
         sections = [Section("How the ranking changes with the rules", figures=[across])]
         sections += [_section(setup, answer, variant, capital(variant)) for variant in variants]
@@ -104,4 +134,13 @@ def build(setup: Setup, answer: Ranking) -> Page:
         "the newcomer's chart can."
     )
     question, findings = "Which strategy is best?", _findings(setup, answer)
-    return page(setup, question, findings, sections, methods=[method], summary=table, players=ratings.strategy)
+    return page(
+        setup,
+        question,
+        findings,
+        sections,
+        methods=[method],
+        summary=table,
+        notes=answer.notes,
+        players=ratings.strategy,
+    )

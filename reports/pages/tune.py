@@ -1,57 +1,85 @@
 """The findings and charts of `tune`."""
 
+from typing import Any
+
+import pandas as pd
+
 from simcards.analyses.answers import Setup
 from simcards.analyses.tune.question import Tuning
 from simcards.reports import charts
-from simcards.reports.common import STARS, highest_first, of_team, one, page, where, wins_in_words
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said
+from simcards.reports.common import STARS, highest_first, number_in, one, page, where
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
-from simcards.reports.text import contrast
+from simcards.reports.text.habits import readiness
 from simcards.reports.text.naming import players_of, strategy_name
-from simcards.reports.text.number_format import GAIN, WIN
+from simcards.reports.text.number_format import GAIN, wins_unit
 
 _TIPS = 4
 _TIPS_OVERLAP = (
-    "A tip is worth what the tuned player would lose without that habit, so the tips do not add up to the gain."
+    "A tip is worth what the tuned player would lose by giving up that one tip, so the tips do not add up to the gain."
 )
 
 
-def _tip(meaning: str, parameter: str, value: float) -> str:
-    if not meaning:
-        return f"set {parameter.replace('_', ' ')} to {value:g}"
-    return meaning if value > 0 else f"do not {meaning}"
+def _habit(setup: Setup, row: Any) -> str:
+    """What a parameter's tuned value means, against 0."""
+    if not row.meaning:
+        return f"set {row.parameter.replace('_', ' ')} to {row.value:g}"
+    meaning = setup.rules.cards.worded(row.meaning)
+    return meaning if row.value >= 0 else f"do not {meaning}"
 
 
-def _findings(setup: Setup, answer: Tuning) -> list[str]:
-    gain = one(answer.tuning, metric="gain")
-    start, tuned = (one(answer.tuning, case=case) for case in ("start", "tuned"))
-    verdict = "Tuning brings no clear gain"
-    if gain.finding:
-        verdict = "Tuning pays" if gain.estimate > 0 else "Tuning does harm"
-    after, before = (
-        wins_in_words(setup, row, beside=other.estimate if gain.finding else None)
-        for row, other in ((tuned, start), (start, tuned))
-    )
-    findings = [
-        f"{verdict}: among {players_of(answer.field)}, {strategy_name(answer.strategy)} wins {after} when tuned, "
-        f"and {before} as it was."
-    ]
-    tips = highest_first(answer.tips)
-    for row in tips[tips.finding & (tips.estimate > 0)].head(_TIPS).itertuples():
-        worth = contrast.more_or_fewer(of_team(setup, row))
-        findings.append(f"Tip: {_tip(row.meaning, row.parameter, row.value)}, for {worth}.")
-    return findings
+def _change(setup: Setup, answer: Tuning, row: Any) -> str:
+    """The same against its start."""
+    start = one(answer.parameters, parameter=row.parameter).start
+    if not row.meaning or (row.value < 0 <= start) or start == 0:
+        return _habit(setup, row)
+    return f"be {readiness(setup.rules.cards.worded(row.meaning), row.value, start)}"
+
+
+def _paying(rows: pd.DataFrame | None) -> list[Any]:
+    return [] if rows is None else list(highest_first(rows[rows.finding & (rows.estimate > 0)]).itertuples())
+
+
+def _tips(setup: Setup, answer: Tuning) -> list[Said]:
+    """First what tuning has changed to good effect, and then the habits that pay anyway."""
+    tips = {}
+    for row in _paying(answer.changes):
+        worth = Number.of(row).more_or_fewer()
+        tips[row.parameter] = f"Tip: {_change(setup, answer, row)}, for " + worth + " than before tuning."
+    for row in _paying(answer.tips):
+        worth = Number.of(row).more_or_fewer()
+        tips.setdefault(row.parameter, f"Tip: {_habit(setup, row)}, for " + worth + " than without that habit.")
+    return list(tips.values())[:_TIPS]
+
+
+def _findings(setup: Setup, answer: Tuning) -> Findings:
+    gain = number_in(answer.tuning, metric="gain")
+    start, tuned = (number_in(answer.tuning, case=case) for case in ("start", "tuned"))
+    verdict = gain.direction("pays", "does harm") if gain.finding else gain.unclear("brings no clear gain")
+    after, before = tuned.size(start if gain.finding else None), start.size(tuned if gain.finding else None)
+    who = f"among {players_of(answer.field)}, {tuned.owner(strategy_name(answer.strategy))}"
+    said = "Tuning " + verdict + f": {who} wins " + after + " when tuned, and " + before + " as it was."
+    stalls = Stalls.of(answer.stalls, lambda row: "after tuning" if row.case == "tuned" else "before tuning")
+    return Findings([said], _tips(setup, answer), stalls)
 
 
 def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
     wins, history, tips = where(answer.tuning, metric="win"), answer.history, highest_first(answer.tips)
-    fair = 1 / setup.players
-    settings = [
-        f"{_tip(row.meaning, row.parameter, row.value)} ({row.parameter}={row.value:g})" for row in tips.itertuples()
-    ]
+    fair = 1 / setup.rules.sides
+    settings = [_habit(setup, row) for row in tips.itertuples()]
     note = f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}"
-    return [
+    figures = [
         dot_figure(
-            "Wins on fresh deals", "Parameters", list(wins.case), wins, WIN, line=fair, note=FAIR_LINE, name="tuning"
+            "Wins on fresh deals",
+            "Parameters",
+            list(wins.case),
+            wins,
+            wins_unit(setup),
+            line=fair,
+            note=FAIR_LINE,
+            name="tuning",
         ),
         Figure(
             "The gain, generation by generation",
@@ -63,6 +91,13 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
             "What each parameter is worth", "Parameter", settings, tips, GAIN, note=note, folded=True, name="tips"
         ),
     ]
+    if answer.changes is not None:
+        changes = highest_first(answer.changes)
+        labels = [_change(setup, answer, row) for row in changes.itertuples()]
+        note = "The tuned player's wins, less its wins with that one parameter as it was."
+        title = "What each change is worth"
+        figures.append(dot_figure(title, "Change", labels, changes, GAIN, note=note, folded=True, name="changes"))
+    return figures
 
 
 def build(setup: Setup, answer: Tuning) -> Page:

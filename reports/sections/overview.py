@@ -1,143 +1,159 @@
 """The findings on one run's own hands: lengths, stalls and seats."""
 
+import pandas as pd
+
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
-from simcards.reports.common import one, team_size, where, wins_in_words
+from simcards.reports.claims.findings import OFTEN, Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import LOWEST, Ranked
+from simcards.reports.claims.said import Said, given, in_a_list
+from simcards.reports.common import number_in, one, where
 from simcards.reports.text import plain
-from simcards.reports.text.naming import seat_name, strategy_name, table_of
-from simcards.sim.support.words import capital, listed, tally
+from simcards.reports.text.naming import seat_name, side_name, strategy_name, table_of
+from simcards.sim.support.words import capital, tally
 
-_WORTH_SAYING_FIRST = 0.001  # a share of stalled hands
-_NEARLY_ALL = 0.99
+_WORTH_SAYING = 0.001  # a share of blocked hands
 _MOST_NAMED = 4
 _SLIGHT = 0.02  # an edge
 
 
-def _stall_findings(setup: Setup, answer: Overview) -> list[str]:
-    capped, blocked = (one(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
+def side_wins(setup: Setup, answer: Overview) -> pd.DataFrame:
+    """A row for each team, or for each player. Partners always win together, so one of them stands for all."""
+    rows = where(answer.seat_wins, metric="win")
+    return rows[rows.seat < setup.rules.sides]
+
+
+def _stall_findings(setup: Setup, answer: Overview) -> list[Said]:
+    capped, blocked = (number_in(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
     found = []
-    if capped.hands:
+    if capped.estimate:
         counted = "count them" if answer.most_capped is None else "leave such capped hands out"
-        cap = tally(setup.rules.count("play.max_turns"), "turn")
-        found.append(f"In {plain.share(capped)} play never ends, within a limit of {cap}, and lengths here {counted}.")
-    if blocked.estimate >= _WORTH_SAYING_FIRST:
+        cap = given(tally(setup.rules.count("play.max_turns"), "turn"))
         found.append(
-            f"In {plain.share(blocked)} nobody can move any more, and such hands {setup.rules.scoring.if_blocked}."
+            "In " + capped.rarely() + " play never ends, within a limit of " + cap + f", and lengths here {counted}."
         )
+    if blocked.estimate >= _WORTH_SAYING:
+        fate = setup.rules.scoring.if_blocked
+        found.append("In " + blocked.rarely() + f" nobody can move any more, and such hands {fate}.")
     return found
 
 
-def length_findings(setup: Setup, answer: Overview) -> list[str]:
+def _length_finding(setup: Setup, answer: Overview) -> Said:
     if answer.lengths.empty:
-        return [f"With {table_of(setup)}, no hand ended, so there is no length to give."]
-    turns, long = (plain.amount(one(answer.metrics, metric=metric), "turn") for metric in ("turns", "long_hand"))
-    minutes = [f"{plain.duration(row)}, or " for row in where(answer.metrics, metric="minutes").itertuples()]
-    who = f"With {table_of(setup)}, a" if setup.game.reference else "A"
-    return [f"{who} hand lasts about {''.join(minutes)}{turns}; one in twenty takes more than {long}."]
+        return Said(f"With {table_of(setup)}, no hand ended, so there is no length to give.")
+    said = Said(f"With {table_of(setup)}, a hand lasts about " if setup.game.reference else "A hand lasts about ")
+    for minutes in Number.each(where(answer.metrics, metric="minutes")):  # an older folder has none
+        said += minutes.size() + ", or "
+    turns, long = (number_in(answer.metrics, metric=metric) for metric in ("turns", "long_hand"))
+    return said + turns.size() + "; one in twenty takes more than " + long.size() + "."
 
 
-def _handicapped_seats_finding(setup: Setup, answer: Overview) -> str:
-    rules = setup.rules
-    rows = where(answer.seat_wins, metric="win").sort_values("estimate", ascending=False)
-    whose = "the team of " if team_size(setup) > 1 else ""
-    shares = []
-    for row in rows.iloc[[0, -1]].itertuples():
-        wins = wins_in_words(setup, row)
-        shares.append(f"{wins} for {whose}{seat_name(setup, row.seat)} ({rules.handicaps_of(row.seat)})")
-    return f"With the handicaps, wins range from {shares[0]} to {shares[1]}."
+def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:
+    ranked = Ranked.of(side_wins(setup, answer))
+    ends = []
+    for row in (ranked.first, ranked.last):
+        handicaps = "" if setup.has_teams else f" ({setup.rules.handicaps_of(row.seat)})"
+        ends.append(Number.of(row).size() + f" for {side_name(setup, row.seat)}{handicaps}")
+    if not ranked.has_clear_spread:
+        return "With the handicaps, " + ranked.level("nobody clearly wins more often than another") + "."
+    return "With the handicaps, wins " + ranked.spread("range") + " from " + ends[0] + " to " + ends[1] + "."
 
 
-def _strategies_finding(setup: Setup, answer: Overview) -> str:
+def _strategies_finding(setup: Setup, answer: Overview) -> Said:
     assert answer.strategy_wins is not None
-    rows = answer.strategy_wins.sort_values("estimate", ascending=False)
-    shown = rows if len(rows) <= _MOST_NAMED else rows.iloc[[0, -1]]
-    each = "the team of each" if team_size(setup) > 1 else "each"
-    shares = [
-        f"{each} {strategy_name(row.strategy)} player wins {wins_in_words(setup, row)}" for row in shown.itertuples()
-    ]
-    return f"In these seats, which never changed, {listed(shares)}."
+    ranked = Ranked.of(side_wins(setup, answer) if setup.has_teams else answer.strategy_wins)
+    shares = []
+    for row in ranked.rows if len(ranked.rows) <= _MOST_NAMED else (ranked.first, ranked.last):
+        who = side_name(setup, row.seat) if setup.has_teams else f"each {strategy_name(row.strategy)} player"
+        shares.append(f"{who} wins " + Number.of(row).size())
+    doubt = "" if ranked.has_clear_spread else ", " + ranked.level("which is no clear difference")
+    return "In these seats, which never changed, " + in_a_list(shares) + doubt + "."
 
 
-def _first_player(setup: Setup, answer: Overview) -> tuple[str, plain.Span]:
-    """Who that is, and his share of the wins."""
-    edge, rules = one(answer.metrics, metric="first_seat_edge"), setup.rules
+def _seat_range(setup: Setup, rows: pd.DataFrame, verb: str) -> Said:
+    """The seats at both ends, if they are clearly apart."""
+    ranked = Ranked.of(rows)
+    if not ranked.has_clear_spread:
+        return (
+            "No "
+            + ranked.level(f"{'team' if setup.has_teams else 'seat'} clearly {verb} more often than another")
+            + "."
+        )
+    high, low = Number.of(ranked.first), Number.of(ranked.last)
+    verb = verb if verb == "wins" else f"{verb} in"
+    first = f"{capital(side_name(setup, ranked.first.seat))} {verb} " + high.size(low)
+    return first + f", and {side_name(setup, ranked.last.seat)} " + ranked.spread("only") + " " + low.size(high) + "."
+
+
+def _first_player_finding(setup: Setup, answer: Overview) -> Said:
+    edge, verb = number_in(answer.metrics, metric="first_seat_edge"), setup.game.seat_shares["win"]
     who = "whoever opens" if answer.edge_seat is None else seat_name(setup, answer.edge_seat)
-    return "the team that opens" if setup.game.teams(rules) else who, plain.moved(edge, 1 / rules.sides)
+    wins = f"{'the team that opens' if setup.has_teams else who} {verb if verb == 'wins' else f'{verb} in'} "
+    if edge.finding:
+        how_much = " a little" if abs(edge.estimate) < _SLIGHT else ", so take turns to deal"
+        verdict = "Playing first " + edge.direction("helps", "hurts") + how_much
+        return verdict + f": {wins}" + edge.as_wins().against_fair(is_apart=True) + "."
+    if plain.is_doubtful(edge):
+        said = wins + edge.as_wins().against_fair(is_apart=True) + ", but " + edge.unclear("that could still be luck")
+        return said.as_sentence()
+    return (
+        "Playing first " + edge.unclear("makes no clear difference") + f": {wins}" + edge.as_wins().against_fair() + "."
+    )
 
 
-def _seat_finding(setup: Setup, answer: Overview) -> str:
+def has_hands_without_winner(answer: Overview) -> bool:
+    """Then every seat falls short of the fair share, so that is nothing to measure by."""
+    return bool(where(answer.metrics, metric="stalled").estimate.iloc[0] > OFTEN)
+
+
+def _seat_finding(setup: Setup, answer: Overview) -> Said:
     if answer.strategy_wins is not None:
         return _strategies_finding(setup, answer)
     if setup.rules.handicaps:
         return _handicapped_seats_finding(setup, answer)
-    verb, sides = setup.game.seat_shares["win"], setup.rules.sides
-    verb, fair = verb if verb == "wins" else f"{verb} in", f"a fair share would be {plain.fair(sides)}"
-    edges = where(answer.metrics, metric="first_seat_edge")
-    if edges.empty or answer.edge_seat != setup.game.first_seat(setup.rules):  # as in an older folder
-        share = wins_in_words(setup, one(answer.seat_wins, seat=0, metric="win"))
-        return f"The player left of the dealer, who need not play first, {verb} {share}; {fair}."
-    edge, (who, wins) = one(edges), _first_player(setup, answer)
-    if where(answer.seat_wins, metric="win").estimate.sum() < _NEARLY_ALL:
-        return f"{capital(who)} {verb} {plain.share(wins)}, and with so many unfinished hands every seat falls short."
-    if edge.finding:
-        said = f"{who} {verb} {plain.share(wins, beside=1 / sides)}, where {fair}"
-        verdict = f"Playing first {'helps' if edge.estimate > 0 else 'hurts'}"
-        return f"{verdict}{' a little' if abs(edge.estimate) < _SLIGHT else ', so take turns to deal'}: {said}."
-    if plain.is_doubtful(edge):
-        return (
-            f"{capital(who)} {verb} {plain.share(wins, beside=1 / sides)} where {fair}, but that could still be luck."
-        )
-    return f"Playing first makes no clear difference: {who} {verb} {plain.share(wins)}, and {fair}."
+    has_edge = len(where(answer.metrics, metric="first_seat_edge")) and answer.edge_seat == setup.game.first_seat(
+        setup.rules
+    )
+    if has_edge and not has_hands_without_winner(answer):  # an older folder may have none
+        return _first_player_finding(setup, answer)
+    return _seat_range(setup, side_wins(setup, answer), setup.game.seat_shares["win"])
 
 
-def _place_findings(setup: Setup, answer: Overview) -> list[str]:
+def _place_findings(setup: Setup, answer: Overview) -> list[Said]:
     if answer.places is None:
         return []
-    best, *_, worst = answer.places.sort_values("estimate").itertuples()
-    if not plain.is_clearly_above(worst, best):
-        return ["No seat clearly finishes higher than another."]
-    return [f"On average {seat_name(setup, best.seat)} finished highest, and {seat_name(setup, worst.seat)} lowest."]
+    ranked = Ranked.of(answer.places, LOWEST)
+    if not ranked.has_clear_spread:
+        return ["No seat " + ranked.level("clearly finishes ahead of another") + "."]
+    first, last = seat_name(setup, ranked.first.seat), seat_name(setup, ranked.last.seat)
+    return [f"On average {first} " + ranked.spread("finishes ahead of") + f" {last}."]
 
 
-def _other_seat_findings(setup: Setup, answer: Overview) -> list[str]:
-    """The range over the seats of whatever a game charts besides wins."""
-    found = []
-    for column, verb in setup.game.seat_shares.items():
-        if column != "win":
-            lowest, *_, highest = where(answer.seat_wins, metric=column).sort_values("estimate").itertuples()
-            said = f"No seat clearly {verb} more often than another."
-            if plain.is_clearly_above(highest, lowest):
-                said = (
-                    f"{capital(seat_name(setup, highest.seat))} {verb} in {plain.share(highest)}, "
-                    f"but {seat_name(setup, lowest.seat)} in only {plain.share(lowest, beside=highest.estimate)}."
-                )
-            found.append(said)
-    return found
+def _other_seat_findings(setup: Setup, answer: Overview) -> list[Said]:
+    """Of whatever a game charts besides wins."""
+    others = {column: verb for column, verb in setup.game.seat_shares.items() if column != "win"}
+    return [_seat_range(setup, where(answer.seat_wins, metric=column), verb) for column, verb in others.items()]
 
 
-def _dealt_luck_findings(setup: Setup, answer: Overview) -> list[str]:
+def _dealt_luck_findings(setup: Setup, answer: Overview) -> list[Said]:
     dealt = setup.game.dealt_luck
     if not dealt:
         return []
-    unlucky, others, gap = (one(answer.handicap, case=case) for case in ("with", "without", "difference"))
-    verdict = "makes no clear difference"
-    if gap.finding:
-        verdict = "is bad luck" if gap.estimate > 0 else "is good luck"
-    return [
-        f"{capital(dealt.luck)} {verdict}: that player {dealt.fate} in {plain.share(unlucky)}, "
-        f"and each other in {plain.share(others)}."
-    ]
+    unlucky, others, gap = (number_in(answer.handicap, case=case) for case in ("with", "without", "difference"))
+    verdict = gap.direction("is bad luck", "is good luck") if gap.finding else gap.unclear("makes no clear difference")
+    fates = f"that player {dealt.fate} in " + unlucky.size() + ", and each other in " + others.size()
+    return [f"{capital(dealt.luck)} " + verdict + ": " + fates + "."]
 
 
-def findings(setup: Setup, answer: Overview) -> list[str]:
-    """The weightiest first."""
-    stalls = _stall_findings(setup, answer)
-    others = [
-        *length_findings(setup, answer),
-        _seat_finding(setup, answer),
+def findings(setup: Setup, answer: Overview) -> Findings:
+    asked = [_length_finding(setup, answer), _seat_finding(setup, answer)]
+    further = [
         *_place_findings(setup, answer),
         *_other_seat_findings(setup, answer),
         *_dealt_luck_findings(setup, answer),
     ]
-    stalls_often = 1 - one(answer.outcomes, outcome="won").estimate >= _WORTH_SAYING_FIRST
-    return stalls + others if stalls_often else others + stalls
+    stalls, stalled = _stall_findings(setup, answer), 1 - one(answer.outcomes, outcome="won").estimate
+    if stalled > OFTEN:
+        return Findings(asked, further, Stalls(stalls, stalled))
+    return Findings(asked, further + stalls)

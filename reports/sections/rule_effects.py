@@ -1,15 +1,17 @@
 """What single rules do, as sentences and charts. `compare` and `impact` share them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiments import rule_sets
+from simcards.reports.claims import contrast
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, largest_first, one, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
-from simcards.reports.text import contrast
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.support.words import listed, number
@@ -83,38 +85,43 @@ def _ends(frame: pd.DataFrame) -> list[str]:
     return list(turns.rule[~(turns.estimate > 0).duplicated()])
 
 
-def _none_shows(frame: pd.DataFrame, kind: str) -> list[str]:
+def _none_shows(frame: pd.DataFrame, kind: str) -> list[Said]:
     if frame.empty:
         return []
-    if where(frame, metric="turns").estimate.isna().all():
-        return [f"Too few hands ended to say what a {kind} does to their length."]
-    return [f"No {kind} clearly changes the length of a hand."]
+    turns = where(frame, metric="turns").dropna(subset="estimate")
+    if turns.empty:
+        return [Said(f"Too few hands ended to say what a {kind} does to their length.")]
+    roughest = Number.of(one(turns.assign(width=turns.high - turns.low).sort_values("width", ascending=False)))
+    return [f"No {kind} " + roughest.unclear("clearly changes the length of a hand") + "."]
 
 
-def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
+def _findings(frame: pd.DataFrame, kind: str, makes: Callable[[str], str], gives: Callable[[str], str]) -> list[Said]:
+    """`makes` and `gives` begin a sentence about the rule of that name."""
     found = []
     for name in _ends(frame):
-        longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
-        found.append(f"{_as_subject(name, wordings)} makes a hand {longer}.")
-    found = found or _none_shows(frame, "rule")
-    skill = largest_findings(frame, "skill")
-    if len(skill):
-        row = one(skill)
-        found.append(f"{_as_subject(row.rule, wordings)} gives a careful player {contrast.more_or_fewer(row)}.")
+        found.append(f"{makes(name)} a hand " + contrast.longer_by(contrast.by_metric(where(frame, rule=name))) + ".")
+    found = found or _none_shows(frame, kind)
+    for row in largest_findings(frame, "skill").head(1).itertuples():
+        found.append(f"{gives(row.rule)} " + contrast.for_skill(Number.of(row)) + ".")
     return found
 
 
-def addition_findings(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
-    found = []
-    for name in _ends(frame):
-        longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
-        found.append(f"Adding the house rule “{label(wordings, name)}” would make a hand {longer}.")
-    found = found or _none_shows(frame, "house rule")
-    skill = largest_findings(frame, "skill")
-    if len(skill):
-        row = one(skill)
-        found.append(f"Adding “{label(wordings, row.rule)}” would give a careful player {contrast.more_or_fewer(row)}.")
-    return found
+def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:
+    return _findings(
+        frame,
+        "rule",
+        makes=lambda name: f"{_as_subject(name, wordings)} makes",
+        gives=lambda name: f"{_as_subject(name, wordings)} gives",
+    )
+
+
+def addition_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:
+    return _findings(
+        frame,
+        "house rule",
+        makes=lambda name: f"Adding the house rule “{label(wordings, name)}” would make",
+        gives=lambda name: f"Adding “{label(wordings, name)}” would give",
+    )
 
 
 def _keys_figure(frame: pd.DataFrame, wordings: Wordings) -> Figure:
@@ -148,7 +155,7 @@ def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, n
         "Each dot sets the game with a rule against the same game without it, or with the rule named beside it. "
         f"To the right of the line the rule raises the figure, and to the left it lowers it. {STARS}"
     )
-    paragraphs = [f"{how} No rule clearly changes: {listed(unchanged)}." if unchanged else how]
+    paragraphs: list[Said | str] = [f"{how} No rule clearly changes: {listed(unchanged)}." if unchanged else how]
     if not frame.exercised.all():
         paragraphs.append(
             "A rule marked “not exercised” never changed a hand at this table, "

@@ -1,17 +1,20 @@
 """The parts of the main report that only some games or runs have: studies, table sizes and the skill ladder."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.reports import charts
-from simcards.reports.common import where, wins_in_words
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import Ranked
+from simcards.reports.claims.said import Said
+from simcards.reports.common import where
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
-from simcards.reports.text import plain
 from simcards.reports.text.naming import players_of
-from simcards.reports.text.number_format import WIN, Unit, fair_share
+from simcards.reports.text.number_format import WIN, Unit, fair_share, wins_unit
 from simcards.sim.engine.capabilities import Study
 from simcards.sim.support.words import capital, listed
 
@@ -27,44 +30,44 @@ def _habit(study: Study, name: str, value: float) -> str:
     return habit.between.format(value=f"{value:g}", percent=f"{value:.0%}")
 
 
-def _setting(row: pd.Series, study: Study) -> str:
-    return listed(_habit(study, name, row[name]) for name in study.over)
+def _setting(row: Any, study: Study) -> str:
+    return listed(_habit(study, name, getattr(row, name)) for name in study.over)
 
 
-def _best_habits(study: Study, wins: pd.DataFrame) -> str:
-    best = wins.loc[wins.estimate.idxmax()]
+def _best_habits(study: Study, wins: pd.DataFrame) -> Said:
+    ranked = Ranked.of(wins)
+    best = ranked.first
+    if not ranked.has_clear_spread:
+        return ranked.level(f"no way of playing a {study.strategy} clearly wins more than another")
     sways = {name: np.ptp(wins.groupby(name).estimate.mean()) for name in study.over}
     least, most = min(sways, key=sways.__getitem__), max(sways, key=sways.__getitem__)
-    said = f"a {study.strategy} wins up to {plain.share(best)} if he"
+    said = f"a {study.strategy} wins " + ranked.spread("up to") + " " + Number.of(best).size() + " if he "
     if sways[most] < _FAR_MORE * sways[least]:
-        return f"{said} {_setting(best, study)}"
-    return f"{said} {_habit(study, most, best[most])}; {study.habits[least].topic} matters far less"
+        return said + _setting(best, study)
+    return said + f"{_habit(study, most, getattr(best, most))}; {study.habits[least].topic} matters far less"
 
 
-def study_finding(study: Study, frame: pd.DataFrame) -> str:
+def study_finding(study: Study, frame: pd.DataFrame) -> Said:
     wins = where(frame, metric="win")
-    against = f"Against {players_of(study.against)}"
+    against = f"Against {players_of(study.against)}, "
     if len(study.over) > 1:
-        return f"{against}, {_best_habits(study, wins)}."
-    place = int(wins.estimate.to_numpy().argmax())
-    if place == 0:  # nothing beats the first setting, so say what the last one costs
-        place = len(wins) - 1
-    if wins.high.iloc[-1] >= wins.low.iloc[place]:  # no setting is clearly better than the last, which is simplest
-        place = len(wins) - 1
-    first, other = wins.iloc[0], wins.iloc[place]
-    doubt = "" if where(frame, metric="gain").iloc[place].finding else ", which is no clear difference"
-    return (
-        f"{against}, a player who {_setting(other, study)} wins {plain.share(other)}, "
-        f"and one who {_setting(first, study)} wins {plain.share(first)}{doubt}."
-    )
+        return against + _best_habits(study, wins) + "."
+    ranked, rows = Ranked.of(wins), list(wins.itertuples())
+    place = rows.index(ranked.first)
+    if place == 0 or not ranked.is_ahead(rows[place], rows[-1]):  # the last setting is the simplest to tell
+        place = len(rows) - 1
+    gain = Number.each(where(frame, metric="gain"))[place]
+    doubt = "" if gain.finding else ", " + gain.unclear("which is no clear difference")
+    first, other = (f"who {_setting(row, study)} wins " + Number.of(row).size() for row in (rows[0], rows[place]))
+    return against + "a player " + other + ", and one " + first + doubt + "."
 
 
 def _study_figure(setup: Setup, study: Study, frame: pd.DataFrame) -> Figure:
     rows = where(frame, metric="win")
-    table = estimate_table("Setting", [_setting(row, study) for _, row in rows.iterrows()], rows, WIN)
+    table = estimate_table("Setting", [_setting(row, study) for row in rows.itertuples()], rows, WIN)
     note = (
         f"One {study.strategy} against {study.against} players, in every seat in turn. "
-        f"The fair share is {fair_share(setup.players)}. {study.note}"
+        f"The fair share is {fair_share(setup)}. {study.note}"
     ).strip()
     first, *rest = study.over
     if not rest:
@@ -113,23 +116,21 @@ def table_sizes(setup: Setup, frame: pd.DataFrame) -> Section:
     return Section("By table size", figures=figures)
 
 
-def ladder_finding(setup: Setup, frame: pd.DataFrame) -> str:
-    reference = setup.game.reference
-    wins, gain = (where(frame, metric=metric).iloc[-1] for metric in ("win", "gain"))
-    verdict = "Thinking far ahead shows no clear gain"
-    if gain.finding:
-        verdict = f"Thinking far ahead {'pays' if gain.estimate > 0 else 'does harm'}"
-    fair = f"where a fair share would be {plain.fair(setup.rules.sides)}"
-    return f"{verdict}: search wins {wins_in_words(setup, wins)} among {reference} players, {fair}."
+def ladder_finding(setup: Setup, frame: pd.DataFrame) -> Said:
+    wins, gain = (Number.each(where(frame, metric=metric))[-1] for metric in ("win", "gain"))
+    verdict = gain.direction("pays", "does harm") if gain.finding else gain.unclear("shows no clear gain")
+    among = f": among {setup.game.reference} players, {wins.owner('search')} wins "
+    return "Thinking far ahead " + verdict + among + wins.against_fair() + "."
 
 
 def ladder(setup: Setup, frame: pd.DataFrame) -> Section:
-    rows = where(frame, metric="win")
+    rows, unit = where(frame, metric="win"), wins_unit(setup)
+    who = "A team of search players" if setup.has_teams else "One search player"
     figure = Figure(
         "Wins against the search budget",
-        charts.curves(rows, "rollouts", "Rollouts a choice", WIN, line=1 / setup.players, log=True),
-        estimate_table("Rollouts", list(rows.rollouts), rows, WIN),
-        f"One search player against {setup.game.reference} players. "
+        charts.curves(rows, "rollouts", "Rollouts a choice", unit, line=1 / setup.rules.sides, log=True),
+        estimate_table("Rollouts", list(rows.rollouts), rows, unit),
+        f"{who} against {setup.game.reference} players. "
         "A curve that still rises means that the game keeps rewarding thought.",
     )
     return Section("The skill ladder", figures=[figure])

@@ -6,13 +6,18 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
+from simcards.reports.claims import contrast
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import LOWEST, Ranked
+from simcards.reports.claims.said import Said, joined
 from simcards.reports.common import STARS, highest_first, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
-from simcards.reports.text import contrast, plain
 from simcards.reports.text.number_format import units_of
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.support.words import capital, counted, listed
 
+_SENTENCES_ASKED = 4  # the rule, and what it does to length, fairness and skill
 _OPEN_TABLES = 2  # of the versions' metrics; later ones wait for a click
 _COMPARED = ("turns", "minutes", "first_seat_edge", "skill", "long_hand", "stalled")
 
@@ -46,17 +51,17 @@ def _pairs(answer: Comparison) -> list[tuple[str, str, pd.DataFrame]]:
     return [(*names, rows) for names, rows in answer.differences.groupby(["variant", "against"], sort=False)]
 
 
-def findings(setup: Setup, answer: Comparison) -> list[str]:
+def findings(setup: Setup, answer: Comparison) -> Findings:
     """Where several variants were given."""
     pairs = _pairs(answer)
+    stalls = Stalls.of(where(answer.variants, metric="stalled"), lambda row: f"in {row.variant}")
     if len(pairs) != 1:
-        return [
-            contrast.in_one_sentence(setup, _explained(answer, variant, against), rows)
-            for variant, against, rows in pairs
-        ]
+        subjects = [(_explained(answer, variant, against), rows) for variant, against, rows in pairs]
+        return Findings([contrast.in_one_sentence(setup, subject, rows) for subject, rows in subjects], stalls=stalls)
     variant, against, rows = pairs[0]
-    rules = contrast.rules_that_differ(answer.other_rules[variant])
-    return [f"{variant} differs from {against} {rules}.", *contrast.sentences(_change(variant, against), rows)]
+    rules = Said(f"{variant} differs from {against} {contrast.rules_that_differ(answer.other_rules[variant])}.")
+    said = [rules, *contrast.sentences(_change(variant, against), rows)]
+    return Findings(said[:_SENTENCES_ASKED], said[_SENTENCES_ASKED:], stalls)
 
 
 def _rules_listed(wordings: list[Wording]) -> list[str]:
@@ -86,12 +91,12 @@ def differences_section(setup: Setup, answer: Comparison) -> Section:
     return section
 
 
-def _lengths(answer: Comparison) -> list[str]:
-    others = where(answer.variants, metric="turns").iloc[1:].dropna(subset="estimate").sort_values("estimate")
-    lengths = [f"{plain.amount(row, 'turn')} with {_name(answer, row.variant)}" for row in others.itertuples()]
+def _lengths(answer: Comparison) -> list[Said]:
+    others = Ranked.of(where(answer.variants, metric="turns").iloc[1:], LOWEST).rows
+    lengths = [Number.of(row).size() + f" with {_name(answer, row.variant)}" for row in others]
     if len(lengths) > 1:
-        return [f"For comparison, a hand lasts from {lengths[0]} to {lengths[-1]}."]
-    return [f"For comparison, a hand lasts {length}." for length in lengths]
+        return ["For comparison, a hand lasts from " + lengths[0] + " to " + lengths[-1] + "."]
+    return ["For comparison, a hand lasts " + length + "." for length in lengths]
 
 
 def side_by_side(setup: Setup, answer: Comparison) -> Section:
@@ -107,14 +112,14 @@ def side_by_side(setup: Setup, answer: Comparison) -> Section:
             figures.append(
                 dot_figure(unit.label, "Version", labels, rows, unit, stress=stress, folded=folded, name=name)
             )
-    text = [*_lengths(answer), f"All are played by {setup.players}; {chosen} is orange."]
+    text: list[Said | str] = [*_lengths(answer), f"All are played by {setup.players}; {chosen} is orange."]
     if answer.differences is not None:
         text.append("It has more hands here than above, so small gaps can differ from those.")
     if frame.deck_grew.any():
         text.append("† marks a version whose deck had to grow for this table.")
     if not where(frame, metric="stalled").estimate.any():
         text.append("No hand stalled in any of them.")
-    return Section("The versions side by side", [" ".join(text)], figures)
+    return Section("The versions side by side", [joined(text)], figures)
 
 
 def summary(setup: Setup, answer: Comparison) -> TextTable:

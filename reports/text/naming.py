@@ -1,15 +1,9 @@
 """Seats and strategies, as a page calls them."""
 
 import re
-from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.sweep.grid import bare_label
-from simcards.sim.support.words import capital, listed, ordinal, uncapital
-from simcards.strategies.built_in import built_ins
-
-_REFERENCE = "The reference player: "
-_UNKNOWN = "A strategy of your own. Its docstring would say here how it plays."
+from simcards.sim.support.words import listed, ordinal
 
 
 def seat_name(setup: Setup, seat: int) -> str:
@@ -22,7 +16,7 @@ def seat_name(setup: Setup, seat: int) -> str:
 def seat_label(setup: Setup, seat: int) -> str:
     """For a chart. It has the number that tables and replays use."""
     name = seat_name(setup, seat).removeprefix("the ").replace(" player from the dealer's left", "")
-    strategy = f": {setup.labels[seat]}" if len(set(setup.labels)) > 1 else ""
+    strategy = f": {strategy_name(setup.labels[seat])}" if len(set(setup.labels)) > 1 else ""
     return f"{name.replace('player left', 'left')} (seat {seat}){strategy}"
 
 
@@ -48,27 +42,21 @@ def table_of(setup: Setup) -> str:
     return f"a table of {listed(map(strategy_name, setup.labels))}"
 
 
-def _summary(setup: Setup, label: str) -> str:
-    """Nothing for a strategy that has no docstring."""
-    own = setup.commands.own_players
-    for known in (label, label.rpartition(" (")[0]):  # a match adds a player's handicap
-        if known in own:
-            return own[known]
-    built_in = built_ins(setup.game).get(bare_label(label).removesuffix(" #2").strip())
-    return capital(built_in._definition.summary.removeprefix(_REFERENCE)) if built_in else ""
+def team_name(setup: Setup, side: int) -> str:
+    """By its strategies, where they tell the teams apart, and else by its first seat."""
+    sides = setup.rules.sides
+    teams = [listed(map(strategy_name, sorted(set(setup.labels[seat::sides])))) for seat in range(sides)]
+    if len(set(teams)) == sides:
+        return f"the team of {teams[side]}"
+    strategies = f" ({teams[side]})" if len(set(teams)) > 1 else ""
+    return f"the team of {seat_name(setup, side)}{strategies}"
 
 
-def how_they_play(setup: Setup, labels: Iterable[str]) -> dict[str, str]:
-    """A line for each, unless the game has no choices."""
-    if not setup.game.reference:
-        return {}
-    return {strategy_name(label): _summary(setup, label) or _UNKNOWN for label in labels}
+def side_name(setup: Setup, side: int) -> str:
+    """A seat, or its team."""
+    return team_name(setup, side) if setup.has_teams else seat_name(setup, side)
 
 
-def what_to_copy(setup: Setup, label: str) -> str:
-    name, summary = strategy_name(label), _summary(setup, label).split(". ")[0].removesuffix(".")
-    if not summary:
-        return f"To see what to copy from {name}, read its code or replay its hands."
-    if re.match(r"[A-Z][a-z]+[^s]s\b", summary) and not summary.startswith(("This ", "Always ")):
-        return f"What to copy from {name}: it {uncapital(summary)}."
-    return f"What to copy from {name}: “{summary}”."
+def side_label(setup: Setup, side: int) -> str:
+    """The same for a chart."""
+    return team_name(setup, side).removeprefix("the ") if setup.has_teams else seat_label(setup, side)

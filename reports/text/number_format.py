@@ -106,5 +106,9 @@ def units_of(setup: Setup) -> dict[str, Unit]:
     }
 
 
-def fair_share(players: int) -> str:
-    return f"{100 / players:.3g}%"
+def wins_unit(setup: Setup) -> Unit:
+    return Unit("The team's wins" if setup.has_teams else "Wins", share=True)
+
+
+def fair_share(setup: Setup) -> str:
+    return f"{100 / setup.rules.sides:.3g}%"

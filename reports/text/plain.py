@@ -4,11 +4,10 @@ import math
 from typing import Any, NamedTuple
 
 from simcards.reports.text.number_format import Interval
-from simcards.sim.engine.game_metrics import Metric
 from simcards.sim.support.words import several
 
 _MOST_DECIMALS = 3
-_SMALLEST_IN_100 = 0.0095
+_NEARLY_1 = 0.95
 _LARGEST_WHOLE = 10**9
 _MOST_SECONDS = 95
 
@@ -70,24 +69,20 @@ def amount(row: Interval, noun: str = "", beside: float | None = None) -> str:
 
 
 def share(row: Interval, noun: str = "hand", beside: float | None = None) -> str:
-    """`41 hands in 100`, or `3 hands in 1,000`, whatever the sign. It gets the digits that tell it from `beside`."""
-    size, whole = abs(row.estimate), 100
-    while 0 < size * whole < 100 * _SMALLEST_IN_100 and whole < _LARGEST_WHOLE:
+    """`41 hands in 100`, whatever the sign. It is always of 100, so that two can be compared at a glance."""
+    in_100 = scaled(row, 100)
+    size = abs(in_100.estimate)
+    decimals = min(0, _decimals(in_100)) if size >= _NEARLY_1 else _decimals(in_100)
+    others = [100.0] if beside is None else [100.0, 100 * beside]
+    return f"{_with_noun(_written(size, _told_apart(size, others, decimals)), noun)} in 100"
+
+
+def rare_share(row: Interval) -> str:
+    """The same, but `3 hands in 1,000` where that saves the decimals."""
+    whole = 100
+    while 0 < row.estimate * whole < _NEARLY_1 and whole < _LARGEST_WHOLE:
         whole *= 10
-    decimals = min(0, _decimals(scaled(row, whole)))
-    others = [float(whole)] if beside is None else [whole, beside * whole]
-    return f"{_with_noun(_written(size * whole, _told_apart(size * whole, others, decimals)), noun)} in {whole:,}"
-
-
-def gap(row: Interval, noun: str = "hand", beside: float | None = None) -> str:
-    """The same for a difference. It is always of 100, so that two can be compared at a glance."""
-    if abs(row.estimate) >= _SMALLEST_IN_100:
-        return share(row, noun, beside)
-    return f"{amount(scaled(row, 100), noun, beside and 100 * beside)} in 100"
-
-
-def is_clearly_above(row: Interval, other: Interval) -> bool:
-    return bool(row.low > other.high)
+    return share(scaled(row, whole / 100)).removesuffix("100") + f"{whole:,}"
 
 
 def fair(sides: int) -> str:
@@ -116,17 +111,3 @@ def could_hide(row: Interval) -> Span:
 def is_doubtful(row: Any) -> bool:
     """Whether its interval leaves out 0, though it is no finding."""
     return not getattr(row, "finding", True) and bool(row.low > 0 or row.high < 0)
-
-
-def _size_of(metric: Metric, row: Interval, beside: float | None) -> str:
-    if metric.share:
-        return (gap if metric.says_below_0 else share)(row, metric.noun, beside)
-    return ("−" if row.estimate < 0 else "") + amount(row, metric.noun, beside)
-
-
-def clause(metric: Metric, row: Interval, beside: float | None = None) -> str:
-    """`a hand lasts 49 turns`."""
-    if math.isnan(row.estimate):
-        return "no hand ends"
-    template = metric.says_below_0 if row.estimate < 0 and metric.says_below_0 else metric.says
-    return template.replace("{}", _size_of(metric, row, beside))

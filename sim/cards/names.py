@@ -21,6 +21,11 @@ MAX_OWN_FACES = 120
 NO_CARD_MOVES = (61, 62)  # no face of any deck has these numbers
 _MOST_WORDS = 200  # in one name
 _MOST_EXAMPLES = 12
+_SUIT = re.compile(r"\bsuit(?=s?\b)")
+_COLOURS = {
+    "black", "blue", "brown", "gold", "gray", "green", "grey", "orange", "pink", "purple", "red", "silver", "teal",
+    "violet", "white", "yellow",
+}  # fmt: skip
 
 
 def _loosely(name: object) -> str:
@@ -149,6 +154,19 @@ class CardNames:
         if self.has_own_suits:
             return f"{self.suit_labels[suit]} {shown_rank}"
         return f"{shown_rank}{usual_deck.SUIT_SIGNS[suit]}"
+
+    def name_of(self, code: str) -> str:
+        """The label of a rank or of a face."""
+        return self.rank_label(code) if self.is_rank(code) else self.label(self.faces_of(code)[0])
+
+    @functools.cached_property
+    def _has_colours(self) -> bool:
+        names = [*self.ranks, *self.labels.values()]
+        return set(map(folded, self.suit_labels)) <= _COLOURS and not any(map(_SUIT.search, names))
+
+    def worded(self, text: str) -> str:
+        """Our words on the rules, with `colour` for `suit` in a deck whose suits are colours."""
+        return _SUIT.sub("colour", text) if self._has_colours else text
 
     def spoken(self, move: str) -> str:
         """The code of a face or a suit by the variant's own name for it. Any other text stays."""

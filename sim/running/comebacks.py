@@ -8,7 +8,7 @@ import numpy as np
 from simcards.sim.engine.columns import CAPPED, CARDS_LEFT, WIN
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
-from simcards.sim.engine.state import State
+from simcards.sim.engine.state import NOBODY, State
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.running.batch import Block, Numbers, Stopped, explaining_effects
@@ -50,7 +50,7 @@ def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block
     def note_standings(state: State, notes: tuple[Block, Block]) -> bool:
         (standings, line), position = notes, state.position
         for seat in each(state.rules.everyone):
-            is_racing = not has(position.knocked_out, seat)
+            is_racing = position.winner == NOBODY and not has(position.knocked_out, seat)
             standings[position.turns, seat] = standing(state, seat) if is_racing else _OUT_OF_THE_RACE
             if position.legal:
                 line[LARGEST] = max(line[LARGEST], position.size[seat])

@@ -88,8 +88,8 @@ def _say_summary(result: "Result", report: Path | None) -> None:
     page = result._page()
     say(f"{page.title} ({page.subtitle})\n")
     for finding in page.findings:
-        say_wrapped(finding)
-    if remarks := [f"{name}: {line}" for name, line in page.players.items()] + page.notes:
+        say_wrapped(str(finding))
+    if remarks := [f"{name}: {line}" for name, line in page.players.items()] + list(map(str, page.notes)):
         say()
     for remark in remarks:
         say_wrapped(remark, first="  ")

@@ -47,6 +47,7 @@ from simcards.strategies.catalogue import (
     told_apart,
 )
 from simcards.strategies.definition import Strategy
+from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
 
@@ -109,7 +110,9 @@ def impact(spec: specs.ImpactSpec) -> Job:
     if methods != ["add"]:
         dead_keys.refuse_hidden_rules(checked.rules)
     lineup = checked.lineup(players)
-    question = Impact(lineup, checked.budget(scaled_default(100_000, lineup)), baseline, methods)
+    question = Impact(
+        lineup, checked.budget(scaled_default(100_000, lineup)), baseline, methods, spec.against is not None
+    )
     named = [] if len(methods) == len(specs.METHODS) else methods
     return Job.asking(question, replace(spec, strategies=seats_as_text(players), methods=named), checked)
 
@@ -149,10 +152,16 @@ def sweep(spec: specs.SweepSpec) -> Job:
     return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
 
 
+def _usual_entrants(game: Game) -> list[Entrant]:
+    """Asked who plays best, we cannot leave out the expert."""
+    experts = [built_in_player(game, name) for name in built_ins(game) if name == "expert"]
+    return [*default_set(game), *experts]
+
+
 def tournament(spec: specs.TournamentSpec) -> Job:
     checked = Checked.of(spec)
     checked.require_choices()
-    entered = default_set(checked.game) if spec.strategies is None else find_all(spec.strategies, checked.game)
+    entered = _usual_entrants(checked.game) if spec.strategies is None else find_all(spec.strategies, checked.game)
     players = list({player.label: player for player in entered}.values())
     if not 2 <= len(players) <= _MOST_ENTRANTS:
         raise SimcardsError(

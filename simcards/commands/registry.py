@@ -21,6 +21,7 @@ from simcards.analyses.tune.question import Tuning
 from simcards.commands import checks, specs
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
+from simcards.reports.claims.meanings import with_meanings
 from simcards.reports.page import Page
 from simcards.reports.pages import (
     advise,
@@ -47,7 +48,10 @@ class Command(Generic[Given, Told]):
     spec: type[Given]
     check: Callable[[Given], Job]
     answer: type[Told]
-    page: Callable[[Setup, Told], Page]
+    build: Callable[[Setup, Told], Page]
+
+    def page(self, setup: Setup, answer: Told) -> Page:
+        return self.build(setup, with_meanings(setup, answer))
 
     def general(self) -> "Command[Spec, Answer]":
         """Forget which command it is, once mypy has seen that the parts fit each other."""

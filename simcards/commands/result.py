@@ -112,13 +112,13 @@ class Result:
 
     @property
     def findings(self) -> list[str]:
-        """The answer in at most five sentences, as the report opens with it."""
-        return self._page().findings
+        """The answer in a few sentences, as the report opens with it."""
+        return list(map(str, self._page().findings))
 
     @property
     def notes(self) -> list[str]:
         """What else one must know to read the figures rightly."""
-        return self._page().notes
+        return list(map(str, self._page().notes))
 
     @property
     def charts(self) -> list[str]:

@@ -210,7 +210,7 @@ def describe(rules: Rules) -> dict[str, list[str]]:
         "Calls and fouls": [filled(text, rules.count(key)) for key, text in _CALLS.items() if rules[key]],
         "The end": ending(rules, _grouped(rules, "points", "Points")),
     }
-    return {heading: lines for heading, lines in sections.items() if lines}
+    return {heading: list(map(rules.cards.worded, lines)) for heading, lines in sections.items() if lines}
 
 
 def assumptions(rules: Rules) -> list[str]:

@@ -110,7 +110,7 @@ class Eights(Game):
         return sum(deck.cards_dealt(rules))
 
     def setting_in_words(self, rules: Rules, key: str) -> str:
-        return single_rules.setting_in_words(rules, key)
+        return rules.cards.worded(single_rules.setting_in_words(rules, key))
 
     def teams(self, rules: Rules) -> int:
         return rules.count("play.teams")

@@ -31,6 +31,16 @@ def _phrase(rules: Rules, rest: str, value: Value | None) -> str:
     return filled(rest, amount_in(value), ranks=listed(ranks), text=value or "")
 
 
+def _usual_copies(cards: CardNames, target: str, copies: int) -> str:
+    """How to get from so many copies of each card to one."""
+    change = "take out" if copies else "put in"
+    count = abs(copies - 1)
+    if not cards.is_rank(target):
+        return f"{change} {number(count)} of {subject(cards, target)}"
+    name = cards.rank_label(target) if count == 1 else plural(cards, target)
+    return f"{change} {number(count)} {name} of each suit"
+
+
 def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | None, plainly: bool = False) -> str:
     """`aces draw four, not two`, or `the 2♠ does not skip`."""
     name = _NAMES[key.name]
@@ -38,6 +48,8 @@ def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | N
     who = subject(rules.cards, key.target)
     are_several = rules.cards.is_rank(key.target)
     verb = name.for_several if are_several else name.for_one
+    if key.name == "copies" and value is None and old is not None and plainly:
+        return _usual_copies(rules.cards, key.target, amount_in(old))
     if key.name == "copies" and value is None:
         return f"{who} {verb} as usual"
     if not value and key.name != "copies":
@@ -107,7 +119,8 @@ def _card_rules(rules: Rules, baseline: Rules) -> list[Rule]:
     for keys in _groups(rules.cards, differing):
         on = {str(key): new.get(key) for key in keys}
         off = {str(key): old.get(key) for key in keys}
-        wording = Wording(_name_group(rules, keys, new, old, plainly=True), is_minor=keys[0].name == "copies")
+        words = rules.cards.worded(_name_group(rules, keys, new, old, plainly=True))
+        wording = Wording(words, is_minor=keys[0].name == "copies")
         found.append(Rule(_name_group(rules, keys, new, old), on, off, _needs(keys[0], new, found), wording))
     return found
 

@@ -59,11 +59,10 @@ class OldMaid(Game):
     dealt_luck = DealtLuck("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid")
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.engine.state import cards_held
         from simcards.sim.games.old_maid import decisions, machine, notation, state
 
         return Engine(
-            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, cards_held
+            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, machine.standing
         ).general()
 
     def problems(self, rules: Rules) -> list[str]:

@@ -88,6 +88,12 @@ def _begin_turn(state: OldMaidState, seat: int) -> None:
 
 
 @kernel
+def standing(state: OldMaidState, seat: int) -> int:
+    """Once somebody is out the hand is won, and nobody leads."""
+    return 0 if state.position.gone_out else state.position.size[seat]
+
+
+@kernel
 def apply(state: OldMaidState, move: int) -> None:
     position = state.position
     giver = position.turn

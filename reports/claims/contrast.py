@@ -1,0 +1,141 @@
+"""What a change of rules does, in plain words. `rows` are its paired differences, one for each metric."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.stats.metrics import metrics_of
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Said, joined
+from simcards.reports.text import plain
+from simcards.sim.rules.single_rule import Wording
+from simcards.sim.support.words import counted, listed
+
+_MOST_RULES_SAID = 2
+_TOPICS = {
+    "turns": "the length of a hand",
+    "first_seat_edge": "the first player's chances",
+    "skill": "what skill is worth",
+    "long_hand": "the length of a long hand",
+}
+
+Changes = Mapping[str, Number]  # by metric
+
+
+def by_metric(rows: pd.DataFrame) -> dict[str, Number]:
+    return {row.metric: Number.of(row) for row in rows.itertuples() if not math.isnan(row.estimate)}
+
+
+def longer_by(found: Changes) -> Said:
+    """`about 2 turns shorter, which saves 10 seconds`. Turns and minutes can part ways, and then both are told."""
+    turns, minutes = found["turns"], found.get("minutes")
+    said = "about " + turns.longer_or_shorter()
+    if minutes is None:
+        return said
+    if not minutes.finding:
+        return (
+            said
+            + ", but "
+            + minutes.unclear(f"not clearly {'slower' if turns.estimate > 0 else 'quicker'}")
+            + " in minutes"
+        )
+    if minutes.estimate * turns.estimate > 0:
+        return said + ", which " + minutes.direction("adds", "saves") + " " + minutes.size()
+    return said + ", but " + minutes.size() + " " + minutes.direction("slower", "quicker") + " by the clock"
+
+
+def gain_of(who: str, team: str, change: Number) -> Said:
+    """`a careful player 3 more wins in 100`."""
+    return f"{team if change.meaning.is_of_team else who} " + change.more_or_fewer()
+
+
+def for_skill(change: Number) -> Said:
+    return gain_of("a careful player", "a careful team", change)
+
+
+def _clear_clause(metric: str, found: Changes) -> Said:
+    """It follows a subject such as `Adding stacking`."""
+    change = found[metric]
+    match metric:
+        case "turns":
+            return "makes a hand " + longer_by(found)
+        case "minutes":
+            return "makes a hand about " + change.longer_or_shorter()
+        case "first_seat_edge":
+            return "gives " + gain_of("whoever plays first", "the team that opens", change)
+        case "skill":
+            return "gives " + for_skill(change)
+        case "stalled":
+            return "gets play stuck in " + change.more_or_fewer()
+    return "makes a long hand about " + change.longer_or_shorter()
+
+
+def _unclear_clause(change: Number, topic: str) -> Said:
+    if math.isnan(change.low):
+        return change.unclear(f"was played too little to tell about {topic}")
+    if change.low == change.high == 0:
+        return change.unclear(f"makes no difference to {topic}")
+    if plain.is_doubtful(change):
+        doubt = change.unclear("among so many comparisons that could be luck")
+        return f"seems to change {topic} by up to " + change.at_most() + ", but " + doubt
+    return (
+        change.unclear(f"makes no clear difference to {topic}") + ": if there is one, it is at most " + change.at_most()
+    )
+
+
+def sentences(subject: str, rows: pd.DataFrame) -> list[Said]:
+    """On length, fairness, skill and the worst hands. The first begins with `subject`, and the others with "It"."""
+    found = by_metric(rows)
+    said = [] if "turns" in found else [Said("cannot be compared in length, since in one of the games no hand ends")]
+    for metric, topic in _TOPICS.items():
+        if metric == "long_hand" and "stalled" in found and found["stalled"].finding:
+            said.append(_clear_clause("stalled", found))
+        elif metric in found and found[metric].finding:
+            said.append(_clear_clause(metric, found))
+        elif metric == "turns" and "minutes" in found and found["minutes"].finding:
+            said.append(_clear_clause("minutes", found))
+        elif metric in found:
+            said.append(_unclear_clause(found[metric], topic))
+    return [f"{'It' if place else subject} " + clause + "." for place, clause in enumerate(said)]
+
+
+def _change_of_edge(metric: str, change: Number) -> Said:
+    """Between tables of different sizes, an edge can grow while the wins fall."""
+    edge = "careful play" if metric == "skill" else "playing first"
+    return change.direction("raises", "lowers") + f" the edge of {edge} over a fair share by " + change.size()
+
+
+def _clear_clauses(setup: Setup, rows: pd.DataFrame, fair_share_moves: bool) -> list[Said]:
+    """The weightiest first."""
+    found = by_metric(rows)
+    clear = [metric for metric in found if found[metric].finding]
+    length = "turns" if "turns" in clear else "minutes"
+    said = []
+    for name in (length, "skill", "stalled", "first_seat_edge"):
+        if name in clear:
+            is_moved_edge = fair_share_moves and found[name].meaning.quantity.is_wins
+            said.append(_change_of_edge(name, found[name]) if is_moved_edge else _clear_clause(name, found))
+    for metric in metrics_of(setup.game, setup.commands.own_metrics):
+        if metric.kind == "own" and metric.name in clear:
+            change = found[metric.name]
+            said.append(change.direction("raises", "lowers") + f" {metric.label.lower()} by " + change.size())
+    return said
+
+
+def in_one_sentence(
+    setup: Setup, subject: str, rows: pd.DataFrame, first: Sequence[Said] = (), fair_share_moves: bool = False
+) -> Said:
+    """The two weightiest clear changes; or else how large a change in length could hide."""
+    said = [*first, *_clear_clauses(setup, rows, fair_share_moves)]
+    return f"{subject} " + joined(said[:2], ", and ") + "." if said else sentences(subject, rows)[0]
+
+
+def rules_that_differ(wordings: Sequence[Wording]) -> str:
+    """`in one rule: “aces draw four”`."""
+    if not wordings:
+        return "in no rule of play"
+    named = [f"“{one.words}”" for one in sorted(wordings, key=lambda one: one.is_minor)]
+    lead = ": " if len(named) <= _MOST_RULES_SAID else ", among them "
+    return f"in {counted(len(named), 'rule')}{lead}{listed(named[:_MOST_RULES_SAID])}"

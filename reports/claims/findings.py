@@ -1,0 +1,68 @@
+"""The order of a page's answer: what was asked, what one must be warned of, and then whatever has room."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import Ranked
+from simcards.reports.claims.said import Said
+
+MOST_FINDINGS = 5
+OFTEN = 0.01  # a share of stalled hands that the answer must tell of
+_VERY_OFTEN = 0.1  # and one that it tells of first
+_HOPELESS = 0.5  # and one at which it is no use to play more
+_PLAY_MORE = Said("These hands are too few to settle that, so play more hands.")
+
+
+@dataclass(frozen=True)
+class Stalls:
+    """What an answer says of hands that got stuck."""
+
+    sentences: Sequence[Said] = ()
+    share: float = 0.0  # of the hands behind the answer
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame | None, where: Callable[[Any], str] = lambda row: "") -> "Stalls":
+        """`rows` have the stalled share of each table, and `where` names one, as in `with five players`."""
+        if rows is None or not (rows.estimate > OFTEN).any():
+            return cls()
+        worst, share = Ranked.of(rows).first, float(rows.estimate.mean())
+        place = f"{where(worst)}, " if where(worst) else ""
+        if share >= _HOPELESS and worst.estimate == 1:
+            everywhere = (rows.estimate == 1).all()
+            said = Said(f"{'' if everywhere else place}every hand stalls, so more hands will not help")
+        else:
+            said = place + Number.of(worst).size() + " stall: play gets stuck before the end"
+            if (rows.estimate > OFTEN).sum() > 1:
+                said += ", and that is not the only such case here"
+        return cls([said.as_sentence()], share)
+
+    @property
+    def spoil_the_answer(self) -> bool:
+        return self.share >= _VERY_OFTEN
+
+    @property
+    def are_hopeless(self) -> bool:
+        return self.share >= _HOPELESS
+
+
+@dataclass(frozen=True)
+class Findings:
+    asked: Sequence[Said]  # these are never cut
+    further: Sequence[Said] = ()  # the weightiest first
+    stalls: Stalls = field(default_factory=Stalls)
+    needs_hands: bool = False  # even if no claim says so
+
+    def _advice_to_play_more(self) -> list[Said]:
+        in_doubt = self.needs_hands or any(claim.needs_hands for said in self.asked for claim in said.claims)
+        return [_PLAY_MORE] if in_doubt and not self.stalls.are_hopeless else []
+
+    def in_order(self) -> tuple[list[Said], list[Said]]:
+        """Those that the page opens with, and those that have no room there."""
+        answer, warnings = [*self.asked, *self._advice_to_play_more()], list(self.stalls.sentences)
+        needed = warnings + answer if self.stalls.spoil_the_answer else answer + warnings
+        room = max(0, MOST_FINDINGS - len(needed))
+        return [*needed, *self.further[:room]], list(self.further[room:])

@@ -1,0 +1,111 @@
+"""What each row of an answer means: whose number it is, what it counts, and its fair share.
+
+Stored tables split a win between partners. A page gets them from `with_meanings`, which gives each team its whole win.
+That is the only place where a share is scaled.
+"""
+
+import math
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from simcards.analyses.answers import MORE_TABLES, Answer, Setup
+from simcards.analyses.stats.metrics import metrics_of
+from simcards.reports.claims.said import Source
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.game_metrics import STALLED, Metric
+
+Told = TypeVar("Told", bound=Answer)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """What a metric counts."""
+
+    noun: str
+    is_share: bool = False
+    is_wins: bool = False  # those of a side, or a difference of such
+    fine_enough: float = math.inf  # a half-width above this can hide what a player would care about
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A row's label in the tables that a page gets."""
+
+    source: Source
+    quantity: Quantity
+    sides: int  # the teams or single players that compete; a fair share is one over this
+    is_of_team: bool
+
+
+_SHARE = Quantity("hand", is_share=True, fine_enough=0.01)
+_WINS = replace(_SHARE, is_wins=True)
+_FINE_ENOUGH = {"turns": 1.0, "minutes": 0.15}
+_SEATS_WINS = ("win", "gain", "edge", "lead", "regret")  # stored as one seat's share
+_TABLES_OF_WHOLE_SIDES = ("cards", "careful", "teams", "horizon")  # except in these
+_OTHER_METRICS = {
+    "leader_wins": _WINS,
+    "has_leader": _SHARE,
+    "share": _SHARE,
+    "left": _SHARE,
+    "last": replace(_SHARE, noun="win"),
+    "largest_hand": Quantity("card"),
+    "played": Quantity("time"),
+    "place": Quantity("", fine_enough=0.05),
+    "rating": Quantity("", fine_enough=10.0),
+    "score": Quantity(""),
+    "rounds": Quantity("hand"),
+    "hands_to_nine_in_ten": Quantity("hand"),
+}
+
+
+def _quantity_of(metric: Metric) -> Quantity:
+    if metric.kind in ("edge", "skill"):
+        return _WINS
+    if metric.share:
+        return replace(_SHARE, noun=metric.noun)
+    return Quantity(metric.noun, fine_enough=_FINE_ENOUGH.get(metric.name, math.inf))
+
+
+def _quantities(setup: Setup, frame: pd.DataFrame) -> dict[str, Quantity]:
+    """By metric. A user's own may have any name, but stands only beside the game's."""
+    wins = replace(_WINS, noun="match") if setup.command == "match" else _WINS
+    own = setup.commands.own_metrics if (frame.metric == STALLED.name).any() else {}
+    of_game = {metric.name: _quantity_of(metric) for metric in metrics_of(setup.game, own)}
+    return dict.fromkeys(setup.game.seat_shares, _SHARE) | dict.fromkeys(_SEATS_WINS, wins) | _OTHER_METRICS | of_game
+
+
+def _rules_by_row(rules: Rules, frame: pd.DataFrame) -> list[Rules]:
+    """A table can have a column for the table size, or for a rule key."""
+    keys = [key for key in frame.columns if key in rules.game.keys or key == "players"]
+    if not keys:
+        return [rules] * len(frame)
+    settings = frame[keys].to_dict("records")
+    return [replace(rules, players=row.pop("players", rules.players)).changed(row) for row in settings]
+
+
+def _labelled(setup: Setup, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+    if "metric" not in frame:
+        return frame
+    quantities = _quantities(setup, frame)
+    meanings, factors = [], []
+    for position, (metric, rules) in enumerate(zip(frame.metric, _rules_by_row(setup.rules, frame), strict=True)):
+        quantity, team_size = quantities[metric], rules.players // rules.sides
+        is_split = quantity.is_wins and metric in _SEATS_WINS and name not in _TABLES_OF_WHOLE_SIDES
+        factors.append(team_size if is_split else 1)
+        meanings.append(Meaning(Source(name, position), quantity, rules.sides, quantity.is_wins and team_size > 1))
+    whole = {column: frame[column] * factors for column in ("estimate", "low", "high")}
+    return frame.assign(**whole).set_axis(pd.Index(meanings, dtype=object))
+
+
+def with_meanings(setup: Setup, answer: Told) -> Told:
+    """The answer with a `Meaning` as the label of each estimate, and with wins as those of whole sides."""
+    changed: dict[str, Any] = {}
+    for one in fields(answer):
+        value = getattr(answer, one.name)
+        if one.metadata == MORE_TABLES:
+            changed[one.name] = {name: _labelled(setup, name, table) for name, table in value.items()}
+        elif isinstance(value, pd.DataFrame):
+            changed[one.name] = _labelled(setup, one.name, value)
+    return replace(answer, **changed)

@@ -1,0 +1,118 @@
+"""One estimate with its meaning, and all that a sentence may say of it."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from simcards.reports.claims.meanings import Meaning
+from simcards.reports.claims.said import Claim, Kind, Said
+from simcards.reports.text import plain
+from simcards.sim.engine.game_metrics import Metric
+
+
+@dataclass(frozen=True)
+class Number:
+    meaning: Meaning
+    estimate: float
+    low: float
+    high: float
+    finding: bool  # whether it clearly differs from 0
+    size_kind: Kind = Kind.SIZE
+
+    @classmethod
+    def of(cls, row: Any) -> "Number":
+        """`row` is from `itertuples`, of a table with meanings."""
+        finding = getattr(row, "finding", row.low > 0 or row.high < 0)
+        return cls(row.Index, row.estimate, row.low, row.high, bool(finding))
+
+    @classmethod
+    def each(cls, rows: pd.DataFrame) -> list["Number"]:
+        return [cls.of(row) for row in rows.itertuples()]
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / self.meaning.sides
+
+    @property
+    def is_rough(self) -> bool:
+        return not (self.high - self.low) / 2 <= self.meaning.quantity.fine_enough
+
+    def _claim(self, kind: Kind, words: str, needs_hands: bool = False) -> Said:
+        return Said.claiming(Claim(kind, words, (self.meaning.source,), needs_hands=needs_hands))
+
+    def _in_words(self, row: Any, beside: float | None = None) -> str:
+        quantity = self.meaning.quantity
+        if quantity.is_share:
+            return plain.share(row, quantity.noun, beside)
+        if quantity.noun == "minute" and beside is None:
+            return plain.duration(row)
+        return plain.amount(row, quantity.noun, beside)
+
+    def size(self, beside: "Number | float | None" = None) -> Said:
+        """`49 turns`, or `41 hands in 100`, whatever the sign. It gets the digits that tell it from `beside`."""
+        if isinstance(beside, Number):
+            if beside.meaning.quantity != self.meaning.quantity:
+                raise TypeError(f"{self.meaning} cannot stand beside {beside.meaning}")
+            beside = beside.estimate
+        return self._claim(self.size_kind, self._in_words(self, beside))
+
+    def rarely(self) -> Said:
+        """`3 hands in 1,000`, for a share that stands alone in its sentence."""
+        return self._claim(Kind.SIZE, plain.rare_share(self))
+
+    def fair(self) -> Said:
+        """`25`, to follow a share of 100."""
+        return self._claim(Kind.FAIR_SHARE, plain.fair(self.meaning.sides))
+
+    def against_fair(self, is_apart: bool = False) -> Said:
+        """`41 hands in 100, where a fair share would be 25`."""
+        return self.size(self.fair_share if is_apart else None) + ", where a fair share would be " + self.fair()
+
+    def as_wins(self) -> "Number":
+        """An edge, with the fair share added."""
+        estimate, low, high = plain.moved(self, self.fair_share)
+        return replace(self, estimate=estimate, low=low, high=high, size_kind=Kind.WITH_FAIR_SHARE)
+
+    def owner(self, name: str) -> str:
+        """Whose number it is: `counter`, or `the team of counter`."""
+        return f"the team of {name}" if self.meaning.is_of_team else name
+
+    def direction(self, above_0: str, below_0: str) -> Said:
+        """Only a finding has one."""
+        if not self.finding:
+            raise ValueError(f"{self.meaning.source} is no finding")
+        return self._claim(Kind.ABOVE_0, above_0) if self.estimate > 0 else self._claim(Kind.BELOW_0, below_0)
+
+    def more_or_fewer(self) -> Said:
+        """`3 more wins in 100`."""
+        quantity = self.meaning.quantity
+        digits, rest = plain.share(self, "win" if quantity.is_wins else quantity.noun).split(" ", 1)
+        direction = self.direction("more", "fewer")
+        size = self._claim(Kind.SIZE, f"{digits} {direction} {rest}")
+        return Said(size.text, size.claims + direction.claims)
+
+    def longer_or_shorter(self) -> Said:
+        return self.size() + " " + self.direction("longer", "shorter")
+
+    def unclear(self, words: str) -> Said:
+        """Words that deny a clear difference from 0."""
+        return self._claim(Kind.UNCLEAR, words, needs_hands=self.is_rough or plain.is_doubtful(self))
+
+    def at_most(self) -> Said:
+        """The largest size that its interval allows."""
+        return self._claim(Kind.AT_MOST, self._in_words(plain.could_hide(self)))
+
+    def clause(self, metric: Metric, beside: float | None = None) -> Said:
+        """`a hand lasts 49 turns`."""
+        if math.isnan(self.estimate):
+            return Said("no hand ends")
+        if metric.says_below_0 and not self.finding and not math.isnan(self.low):
+            before, _, after = metric.says.replace("gains", "gains or costs").partition("{}")
+            return f"{before}at most " + self.at_most() + after
+        is_below_0 = self.estimate < 0
+        template = metric.says_below_0 if is_below_0 and metric.says_below_0 else metric.says
+        before, _, after = template.partition("{}")
+        sign = "−" if is_below_0 and not metric.says_below_0 else ""
+        return before + sign + self.size(beside) + after

@@ -1,0 +1,74 @@
+"""Claims that one number is above others. "Best", "worst" and "shortest" need a clear gap to the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from simcards.analyses.stats.ranking import is_clearly_above
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.said import Claim, Kind, Said
+
+HIGHEST, LOWEST = 1, -1
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """Rows from the highest estimate down, or from the lowest up."""
+
+    rows: Sequence[Any]
+    sign: int
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, sign: int = HIGHEST) -> "Ranked":
+        """Rows without an estimate are left out."""
+        ordered = frame.dropna(subset="estimate").sort_values("estimate", ascending=sign == LOWEST, kind="stable")
+        return cls(list(ordered.itertuples()), sign)
+
+    @property
+    def first(self) -> Any:
+        return self.rows[0]
+
+    @property
+    def last(self) -> Any:
+        return self.rows[-1]
+
+    def is_ahead(self, row: Any, other: Any) -> bool:
+        upper, lower = (row, other) if self.sign == HIGHEST else (other, row)
+        return is_clearly_above(upper, lower, len(self.rows))
+
+    @property
+    def leaders(self) -> list[Any]:
+        """The first, and those that are not clearly behind it."""
+        return [row for row in self.rows if not self.is_ahead(self.first, row)]
+
+    @property
+    def has_clear_first(self) -> bool:
+        return len(self.rows) > 1 and len(self.leaders) == 1
+
+    @property
+    def has_clear_spread(self) -> bool:
+        return self.is_ahead(self.first, self.last)
+
+    def _claim(self, kind: Kind, words: str, rows: Sequence[Any], needs_hands: bool = False) -> Said:
+        sources = tuple(row.Index.source for row in rows)
+        return Said.claiming(Claim(kind, words, sources, len(self.rows), needs_hands))
+
+    def ahead(self, words: str, row: Any, others: Sequence[Any]) -> Said:
+        """Words that put one row clearly before others."""
+        if not all(self.is_ahead(row, other) for other in others):
+            raise ValueError(f"{row.Index.source} is not clearly ahead")
+        return self._claim(Kind.HIGHEST if self.sign == HIGHEST else Kind.LOWEST, words, [row, *others])
+
+    def first_is(self, words: str) -> Said:
+        return self.ahead(words, self.first, self.rows[1:])
+
+    def spread(self, words: str) -> Said:
+        """Words that set the first apart from the last."""
+        return self.ahead(words, self.first, [self.last])
+
+    def level(self, words: str) -> Said:
+        """Words that deny a clear gap between the leaders."""
+        leaders = self.leaders
+        return self._claim(Kind.LEVEL, words, leaders, needs_hands=any(Number.of(row).is_rough for row in leaders))

@@ -1,0 +1,173 @@
+"""The sentences of `sweep`: who wins where, what each key changes, and where it does not change steadily."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from simcards.analyses.answers import Setup
+from simcards.analyses.stats.metrics import metrics_of
+from simcards.analyses.sweep.question import Swept
+from simcards.reports.claims import contrast
+from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.number import Number
+from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
+from simcards.reports.claims.said import Said, in_a_list
+from simcards.reports.common import where
+from simcards.reports.text.naming import strategy_name
+from simcards.sim.support.words import listed
+
+_MUCH_THE_SAME = 0.04  # between the most and the fewest wins
+_TOLD_ALONG_THE_WAY = ("turns", "first_seat_edge", "skill")
+_MOST_PEAKS = 2
+
+
+def value_in_words(answer: Swept, key: str, value: object) -> str:
+    """An older folder has no words for its values."""
+    return answer.value_words.get(key, {}).get(str(value), f"{key_in_words(answer, key).lower()} at {value}")
+
+
+def key_in_words(answer: Swept, key: str) -> str:
+    return answer.key_words.get(key, key.replace(".", " ").replace("_", " ").capitalize())
+
+
+def _values_at(answer: Swept, row: Any) -> dict[str, object]:
+    """`row` is of the table `sweep`, or of `stalls`."""
+    table = answer.stalls if answer.stalls is not None and row.Index in answer.stalls.index else answer.sweep
+    return {key: table[key][row.Index] for key in answer.over}
+
+
+def _at(answer: Swept, row: Any, keys: Sequence[str] = ()) -> str:
+    values = _values_at(answer, row)
+    return f"with {listed(value_in_words(answer, key, values[key]) for key in keys or answer.over)}"
+
+
+def _without_repeat(first: str, last: str) -> str:
+    """`a 60% chance`, after `a 0% chance to lie`."""
+    amount, _, rest = last.partition(" chance to ")
+    return f"{amount} chance" if rest and first.endswith(rest) else last
+
+
+def _wins_at_both_ends(answer: Swept, wins: pd.DataFrame, hero: str) -> Said:
+    """Where the fair share changes, wins cannot be ranked."""
+    by_sides = sorted(wins.itertuples(), key=lambda row: row.Index.sides)
+    ends = [
+        f"{_at(answer, row)}, {Number.of(row).owner(hero)} wins " + Number.of(row).against_fair()
+        for row in (by_sides[0], by_sides[-1])
+    ]
+    return (ends[0] + "; " + ends[1]).as_sentence()
+
+
+def _win_finding(answer: Swept, wins: pd.DataFrame) -> Said:
+    hero = strategy_name(str(answer.hero))
+    if len({meaning.sides for meaning in wins.index}) > 1:
+        return _wins_at_both_ends(answer, wins, hero)
+    ranked = Ranked.of(wins)
+    most, fewest = Number.of(ranked.first), Number.of(ranked.last)
+    who = most.owner(hero)
+    if not ranked.has_clear_spread:
+        return (
+            f"Throughout, {who} wins about "
+            + most.against_fair()
+            + ": "
+            + ranked.level("no setting clearly matters")
+            + "."
+        )
+    if most.estimate - fewest.estimate < _MUCH_THE_SAME:
+        span = (
+            "from "
+            + fewest.size(most)
+            + f" {_at(answer, ranked.last)} to "
+            + most.size(fewest)
+            + f" {_at(answer, ranked.first)}"
+        )
+        return f"Throughout, {who} wins " + ranked.spread("much the same") + ": " + span + "."
+    at_the_top = "wins " + most.size() + f" {_at(answer, ranked.first)}"
+    at_the_bottom = ", and " + ranked.spread("only") + " " + fewest.size() + f" {_at(answer, ranked.last)}"
+    if ranked.has_clear_first:
+        return "At its " + ranked.first_is("best") + f", {who} " + at_the_top + at_the_bottom + "."
+    rival = ranked.level("about as many") + f" {_at(answer, ranked.leaders[1])}"
+    return f"Here {who} " + at_the_top + ", " + rival + at_the_bottom + "."
+
+
+def _along(answer: Swept, key: str, metric: str) -> pd.DataFrame:
+    """The points at which the other keys have their first values."""
+    others = {other: answer.sweep[other].iloc[0] for other in answer.over if other != key}
+    return where(answer.sweep, metric=metric, **others).dropna(subset="estimate")
+
+
+def _peaks(rows: pd.DataFrame) -> list[Any]:
+    """The points that lie clearly beyond both ends, the furthest first."""
+    if len(rows) < 3:
+        return []
+    first, *between, last = rows.itertuples()
+    rankings = [Ranked.of(rows, sign) for sign in (HIGHEST, LOWEST)]
+    beyond = [row for row in between if any(one.is_ahead(row, first) and one.is_ahead(row, last) for one in rankings)]
+    middle = (first.estimate + last.estimate) / 2
+    return sorted(beyond, key=lambda row: -abs(row.estimate - middle))[:_MOST_PEAKS]
+
+
+def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) -> list[Said]:
+    """From its first value to its last. A metric that peaks on the way is told by its peaks instead."""
+    metrics = {metric.name: metric for metric in metrics_of(setup.game, {})}
+    first, last = (value_in_words(answer, key, changes[end].iloc[0]) for end in ("from", "to"))
+    peaks = {name: _peaks(_along(answer, key, name)) for name in _TOLD_ALONG_THE_WAY}
+    unsteady = [name for name, rows in peaks.items() if rows]
+    found = []
+    for name in unsteady:
+        furthest, *others = peaks[name]
+        clauses = [Number.of(furthest).clause(metrics[name]) + f" {_at(answer, furthest, [key])}"]
+        for row in others:
+            number, is_alike = Number.of(row), row.estimate * furthest.estimate > 0 and row.finding == furthest.finding
+            clauses.append(
+                (number.size() if is_alike else number.clause(metrics[name])) + f" {_at(answer, row, [key])}"
+            )
+        found.append("The change is not steady: " + in_a_list(clauses) + ".")
+
+    of_hero = []
+    tables = {(meaning.sides, meaning.is_of_team) for meaning in where(answer.sweep, metric="skill").index}
+    if "players" not in answer.over and len(tables) == 1:  # or else the stored change is of no one side
+        for change in Number.each(where(changes, metric="win", finding=True)):
+            of_hero.append(f"gives {change.owner(strategy_name(str(answer.hero)))} " + change.more_or_fewer())
+    steady = changes[~changes.metric.isin(set(unsteady) - {"turns"})]
+    subject = f"Going from {first} to {_without_repeat(first, last)}"
+    fair_share_moves = len({meaning.sides for meaning in _along(answer, key, "stalled").index}) > 1
+    return [contrast.in_one_sentence(setup, subject, steady, of_hero, fair_share_moves), *found]
+
+
+def _length_at(answer: Swept, row: Any) -> Said:
+    point = where(answer.sweep, **_values_at(answer, row))
+    lengths = [number.size() for metric in ("minutes", "turns") for number in Number.each(where(point, metric=metric))]
+    return lengths[0] if len(lengths) == 1 else lengths[0] + ", or " + lengths[1]
+
+
+def _length_findings(answer: Swept) -> list[Said]:
+    turns = where(answer.sweep, metric="turns")
+    if turns.estimate.isna().all():
+        return []
+    if not (ranked := Ranked.of(turns)).has_clear_spread:
+        return [ranked.level("Throughout") + ", a hand lasts about " + _length_at(answer, ranked.first) + "."]
+    found = []
+    for sign, extreme in ((LOWEST, "fewest"), (HIGHEST, "most")):
+        ranked = Ranked.of(turns, sign)
+        place, length = _at(answer, ranked.first), _length_at(answer, ranked.first)
+        if ranked.has_clear_first:
+            found.append("Hands take the " + ranked.first_is(f"{extreme} turns") + f" {place}: about " + length + ".")
+        else:
+            rival = ranked.level("about the same") + f" {_at(answer, ranked.leaders[1])}"
+            found.append((f"{place}, a hand lasts about " + length + ", and " + rival).as_sentence())
+    return found
+
+
+def findings(setup: Setup, answer: Swept) -> Findings:
+    wins = where(answer.sweep, metric="win")
+    asked = [_win_finding(answer, wins)] if len(wins) else []
+    if answer.changes is not None:
+        for key, changes in answer.changes.groupby("key", sort=False):
+            asked += _key_findings(setup, answer, str(key), changes)
+    lengths = _length_findings(answer)
+    if not asked:  # the grid is one point
+        asked, lengths = lengths, []
+    stalled = pd.concat([where(answer.sweep, metric="stalled"), answer.stalls])
+    stalled = stalled.sort_values("estimate", ascending=False, kind="stable").drop_duplicates(answer.over)
+    return Findings([*asked, *map(Said, answer.asides)], lengths, Stalls.of(stalled, lambda row: _at(answer, row)))
