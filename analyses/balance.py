@@ -24,6 +24,8 @@ _MOST_CIRCLES = 24  # ways to sit round the table: all of them, for up to five p
 # A handicap is first tried on few hands, and the best are told apart on more. These divide the final check's hands.
 _SEARCH_DIVISORS = (40, 8)
 _WORTH_A_CARD = 0.002  # a larger handicap must close the gaps by this share of the wins
+_WORTH_A_SQUARE = 0.001  # and more for each further card, as nobody wants to deal 16 cards against one
+_LUCK = 2  # standard errors
 
 Deal = tuple[int, ...]  # the cards of each player, in the order of the lineup
 Seating = tuple[int, ...]  # the player in each seat
@@ -158,28 +160,40 @@ class Balance(Question[Lines, Balanced]):
         return [neighbour for neighbour in neighbours if self._is_allowed(neighbour)][: 2 + 2 * len(deal)]
 
     def _cost(self, deal: Deal, wins: Sequence[Estimate]) -> float:
-        return _unfairness(wins) + _WORTH_A_CARD * float(np.abs(np.subtract(deal, self._even)).mean())
+        change = np.abs(np.subtract(deal, self._even))
+        return _unfairness(wins) + float(np.mean(_WORTH_A_CARD * change + _WORTH_A_SQUARE * change**2))
+
+    def _wins(self, lab: Lab, deals: Sequence[Deal], hands: int) -> dict[Deal, list[Estimate]]:
+        return lab.read_all({deal: FamilyWins(self.lineup, deal, self._seatings, hands) for deal in deals})
+
+    def _simplest(self, lab: Lab, deal: Deal, hands: int) -> Deal:
+        """Those whose handicap does no more than luck could get the usual cards again."""
+        wins = self._wins(lab, [deal], hands)[deal]
+        limit = self._cost(deal, wins) + _LUCK * wins[0].error
+        for kind in dict.fromkeys(self.lineup.labels):
+            simpler = self._with_cards(deal, kind, self._even[0])
+            if self._is_allowed(simpler) and self._cost(simpler, self._wins(lab, [simpler], hands)[simpler]) < limit:
+                deal = simpler
+        return deal
+
+    def _with_cards(self, deal: Deal, kind: str, cards: int) -> Deal:
+        return tuple(cards if label == kind else held for label, held in zip(self.lineup.labels, deal, strict=True))
 
     def _leaps(self, deal: Deal) -> list[Deal]:
         """Any number of cards, up to twice the usual, for one kind of player."""
-        labels = self.lineup.labels
-        leaps = []
-        for kind, cards in product(dict.fromkeys(labels), range(1, 2 * self._even[0] + 1)):
-            leaps.append(tuple(cards if label == kind else held for label, held in zip(labels, deal, strict=True)))
+        kinds, sizes = dict.fromkeys(self.lineup.labels), range(1, 2 * self._even[0] + 1)
+        leaps = [self._with_cards(deal, kind, cards) for kind, cards in product(kinds, sizes)]
         return [leap for leap in leaps if self._is_allowed(leap)]
 
     def _descend(self, lab: Lab, deal: Deal, hands: int, may_leap: bool) -> Deal:
         """From one deal to its best neighbour, for as long as that is fairer. A leap gets past a plateau."""
 
-        def wins_of(deals: Sequence[Deal]) -> dict[Deal, list[Estimate]]:
-            return lab.read_all({one: FamilyWins(self.lineup, one, self._seatings, hands) for one in deals})
-
         def fairest(deals: Sequence[Deal]) -> Deal:
-            wins = wins_of(deals)
+            wins = self._wins(lab, deals, hands)
             return min(wins, key=lambda one: self._cost(one, wins[one]))
 
         while True:
-            best = fairest([deal, *self._promising(deal, wins_of([deal])[deal])])
+            best = fairest([deal, *self._promising(deal, self._wins(lab, [deal], hands)[deal])])
             if best == deal and may_leap:
                 best = fairest([deal, *self._leaps(deal)])
             if best == deal:
@@ -187,10 +201,11 @@ class Balance(Question[Lines, Balanced]):
             deal = best
 
     def play(self, lab: Lab, plan: Plan) -> Lines:
-        deal = self._even
-        for divisor in _SEARCH_DIVISORS:
-            deal = self._descend(lab, deal, share_of(self.budget.hands, divisor), divisor == _SEARCH_DIVISORS[0])
-            lab.forget()
+        few, more = (share_of(self.budget.hands, divisor) for divisor in _SEARCH_DIVISORS)
+        deal = self._descend(lab, self._even, few, may_leap=True)
+        lab.forget()
+        deal = self._simplest(lab, self._descend(lab, deal, more, may_leap=False), more)
+        lab.forget()
         fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
         check = Check(fresh, self.names, {"even": self._even, "handicap": deal}, self._seatings)
         return lines_in(lab.run([Planned(check, self.budget.first_hands)], self.budget.precision))

@@ -49,7 +49,7 @@ def table_notes(setup: Setup) -> list[str]:
     notes = []
     if game.teams(rules):
         notes.append(
-            "Wins on this page are those of whole teams; in the stored tables, partners split each win. "
+            "Partners split each win in the stored tables, but this page gives the wins of whole teams. "
             "A strategy that is tried against others plays all seats of one team."
         )
     if rules.handicaps:

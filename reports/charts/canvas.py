@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import io
 import math
 import re
@@ -58,23 +57,10 @@ def _in_our_style(name: str) -> Iterator[None]:
         yield
 
 
-@functools.cache
-def _figure_class() -> type[Figure]:
-    from matplotlib.figure import Figure
-
-    class Chart(Figure):
-        """It shows itself in a notebook, which a figure otherwise does only once pyplot is loaded."""
-
-        def _repr_png_(self) -> bytes:
-            picture = io.BytesIO()
-            self.savefig(picture, format="png", dpi=120)
-            return picture.getvalue()
-
-    return Chart
-
-
 def _drawn(draw: Draw) -> Figure:
-    figure = _figure_class()(figsize=(WIDTH, 3.2), layout="constrained")
+    from simcards.reports.charts.figure import Chart
+
+    figure = Chart(figsize=(WIDTH, 3.2), layout="constrained")
     draw(figure.add_subplot())
     return figure
 

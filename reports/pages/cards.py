@@ -118,8 +118,7 @@ def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
 def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further = _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
-    if further:
-        further.append(Said(_CAUSE_OR_COMPANY))
+    further.append(Said(_CAUSE_OR_COMPANY))
     tables = {"cards": f"among {table_of(setup)}", "careful": "among careful players"}
     return Findings(_worth_findings(setup, answer), further, Stalls.of(answer.stalls, lambda row: tables[row.case]))
 

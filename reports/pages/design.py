@@ -88,7 +88,7 @@ def _verdict(setup: Setup, answer: Designs) -> list[Said]:
     first, tried = one(answer.design), tally(answer.variants_tried, "variant")
     advice = _advice(answer, first)
     if not first.meets:
-        return [Said(f"None of the {tried} tried meets the wishes; to come near them, {advice}.")]
+        return [Said(f"None of the {tried} tried meets the wishes; one of the nearest is to {advice}.")]
     if not answer.objective or _metrics(setup)[answer.objective].kind == "edge":  # an edge counts by its size
         return [Said(f"Of {tried} tried, one that does as you wish is to {advice}.")]
     ranked = Ranked.of(where(answer.design, metric=answer.objective, meets=True), answer.sign)

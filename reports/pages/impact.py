@@ -138,11 +138,17 @@ def _pairs(setup: Setup, frame: pd.DataFrame) -> Section:
     return Section("Rules in pairs", [_pairs_finding(frame) + f" {how}"], figures)
 
 
+def _own_capped(answer: RuleEffects) -> list[Said]:
+    share = given(plain.rare_share(plain.exactly(answer.capped)))
+    return (
+        ["Play never ends in " + share + ", and the lengths here leave such capped hands out."] if answer.capped else []
+    )
+
+
 def _stalls(setup: Setup, answer: RuleEffects) -> Stalls:
     """Those of the variant itself, or else of the rules that were tried."""
     if answer.stalls is None:  # an older folder knows only how many were capped
-        share = given(plain.share(plain.exactly(answer.capped)))
-        return Stalls(["Play never ends in " + share + "."], answer.capped) if answer.capped > OFTEN else Stalls()
+        return Stalls(_own_capped(answer), answer.capped) if answer.capped > OFTEN else Stalls()
     if (own := Stalls.of(where(answer.stalls, case="variant"))).sentences:
         return own
     wordings = {"remove": rule_effects.of_removals(setup), "add": rule_effects.of_additions(setup)}
@@ -206,6 +212,6 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
         summary=_summary(sections),
         scope=table_of(setup),
         glossary=True,
-        notes=cautions(answer),
+        notes=[*_own_capped(answer), *cautions(answer, answer.capped)],
         players=[*setup.labels, *filter(None, [setup.game.reference])],
     )

@@ -1,6 +1,7 @@
 """A hand as text, and as a page that steps through it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from simcards.reports.page import templates
 from simcards.sim.cards.faces import DIAMONDS, HEARTS, SUIT_SIGNS
@@ -46,22 +47,34 @@ def card_look(rules: Rules, face: int) -> dict[str, str]:
     return {"name": label, "rank": label.removesuffix(SUIT_SIGNS[suit]), "suit": SUIT_SIGNS[suit], "colour": colour}
 
 
-def _moment(story: Story, moment: Moment) -> dict[str, object]:
-    if moment.seat is None:
-        put_aside = ["any pairs or books are put aside, as shown under each hand"] if any(moment.laid_down) else []
-        text = f"{'; '.join([moment.text, *put_aside, *story.by_the_starter])}."
-    else:
-        text = f"Turn {moment.turn}. Seat {moment.seat} {moment.text}."
-    if moment is story.moments[-1]:
-        text += f" {story.ending}"
-    return {
-        "text": printable(text),
-        "seat": moment.seat,
-        "hands": moment.hands,
-        "laidDown": moment.laid_down,
-        "middle": moment.middle,
-        "note": capital(moment.note),
-    }
+def _steps(story: Story) -> list[tuple[str, int | None, Moment]]:
+    """For each step of the page: what happened, who moved first in it, and the table after it."""
+    deal, *moves = story.moments
+    put_aside = ["any pairs or books are put aside, as shown under each hand"] if any(deal.laid_down) else []
+    steps: list[tuple[str, int | None, Moment]] = [
+        (f"{'; '.join([deal.text, *put_aside, *story.by_the_starter])}.", None, deal)
+    ]
+    if not story.lineup.game.replays_by_turns:
+        return steps + [(f"Turn {move.turn}. Seat {move.seat} {move.text}.", move.seat, move) for move in moves]
+    texts = dict(story.turns)
+    for turn, group in groupby(moves, key=lambda move: move.turn):
+        of_turn = list(group)
+        steps.append((f"Turn {turn}. {texts[turn]}", of_turn[0].seat, of_turn[-1]))
+    return steps
+
+
+def _shown(story: Story) -> list[dict[str, object]]:
+    return [
+        {
+            "text": printable(f"{text} {story.ending}" if moment is story.moments[-1] else text),
+            "seat": seat,
+            "hands": moment.hands,
+            "laidDown": moment.laid_down,
+            "middle": moment.middle,
+            "note": capital(moment.note),
+        }
+        for text, seat, moment in _steps(story)
+    ]
 
 
 def as_page(stories: Sequence[Story], command: str = "") -> str:
@@ -70,11 +83,13 @@ def as_page(stories: Sequence[Story], command: str = "") -> str:
     data = {
         "cards": {face: card_look(rules, face) for face in rules.game.deck(rules)},
         "seats": [f"Seat {seat}: {label}" for seat, label in enumerate(lineup.labels)],
-        "stories": [
-            {"hand": story.hand, "moments": [_moment(story, moment) for moment in story.moments]} for story in stories
-        ],
+        "stories": [{"hand": story.hand, "moments": _shown(story)} for story in stories],
     }
-    players = {player.label: player.summary for player in lineup.players if rules.game.reference}
+    players = {
+        player.label: player.summary if player.is_own else rules.cards.worded(player.summary)
+        for player in lineup.players
+        if rules.game.reference
+    }
     subtitle = f"{rules.players} players, seed {lineup.seed}. All cards lie face up here."
     parts = {"rules": rules.game.describe(rules), "command": command, "players": players}
     return str(templates().get_template("replay.html").render(title=rules.title, subtitle=subtitle, data=data, **parts))

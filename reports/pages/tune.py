@@ -33,7 +33,7 @@ def _habit(setup: Setup, row: Any) -> str:
 def _change(setup: Setup, answer: Tuning, row: Any) -> str:
     """The same against its start."""
     start = one(answer.parameters, parameter=row.parameter).start
-    if not row.meaning or (row.value < 0 <= start) or start == 0:
+    if not row.meaning or row.value * start < 0 or start == 0:
         return _habit(setup, row)
     return f"be {readiness(setup.rules.cards.worded(row.meaning), row.value, start)}"
 

@@ -164,6 +164,15 @@ class CardNames:
         names = [*self.ranks, *self.labels.values()]
         return set(map(folded, self.suit_labels)) <= _COLOURS and not any(map(_SUIT.search, names))
 
+    def as_typed(self, faces: Iterable[int]) -> str:
+        """For a printed command: the variant's own names, where they read back as these cards, and else codes."""
+        faces = list(faces)
+        if self.has_own_suits and all(self.find_face(self.label(face)) == face for face in faces):
+            labels = [self.label(face) for face in faces]
+            if not any("," in label for label in labels):
+                return ", ".join(labels)
+        return self.as_text(faces)
+
     def worded(self, text: str) -> str:
         """Our words on the rules, with `colour` for `suit` in a deck whose suits are colours."""
         return _SUIT.sub("colour", text) if self._has_colours else text

@@ -191,6 +191,7 @@ class Game(ABC):
     baseline: str  # the variant that single rules are measured from
     reference: str | None  # the reference player; None where nobody has a choice
     pace = 1  # the cost of a hand, where one of `standard` costs 1; side experiments shrink by it
+    replays_by_turns = False  # whether its replay page steps by whole turns, since single moves say little
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
     moved_columns: tuple[str, ...]  # the hand columns that add up to the cards moved, for the minutes

@@ -105,6 +105,7 @@ class Scoring:
     target: int
     fewest_wins: bool = True
     collected: bool = False  # a hand's winners share what the others score, and those get nothing
+    can_score: bool = True  # or else every hand scores 0
     for_places: bool = False  # a hand goes on after the win, where the game usually ends with it
     if_blocked: str = "have no winner"  # completes "Such hands ..."
 

@@ -3,7 +3,7 @@
 from simcards.sim.cards.names import USUAL, CardNames
 from simcards.sim.engine.game import Game
 from simcards.sim.games.registry import GAMES
-from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Choice, Count, Key, Keys, Text, Value
+from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Choice, Count, Key, Keys, Text, Value, is_card_key
 from simcards.sim.support.errors import SimcardsError, suggest
 
 PLAYERS = Count(4, "the table size when none is given", -(10**9), 10**9)  # the game's own range has a better message
@@ -50,6 +50,15 @@ def find_key(game: Game, key: str, cards: CardNames = USUAL) -> tuple[str, Key[V
     elsewhere = [known for known in game.keys if known.endswith(f".{parts[-1]}")]
     meant = elsewhere[0] if elsewhere else spelling
     raise SimcardsError(f"Unknown key '{key}'. {suggest(meant, [*game.keys, *TOP_KEYS])}")
+
+
+def key_as_typed(key: str, cards: CardNames) -> str:
+    """For a printed command: a card's key under the variant's own name for that card, if that reads back."""
+    if not is_card_key(key) or not cards.has_own_suits or not cards.faces_of(CardKey.of(key).target):
+        return key
+    code, name = CardKey.of(key)
+    label = cards.name_of(code)
+    return str(CardKey(label, name)) if cards.find_code(label) == code and "=" not in label else key
 
 
 def read_setting(game: Game, key: str, value: object, cards: CardNames) -> tuple[str, Value]:

@@ -1,8 +1,9 @@
 """Playing batches on a Dask cluster."""
 
+import contextlib
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from simcards.sim.native.sources import SOURCE_HASH
@@ -12,6 +13,7 @@ from simcards.sim.running.pickling import pack, unpack
 from simcards.sim.running.workers import Output, Task
 from simcards.sim.support.errors import SimcardsError, log, missing_extra, option
 
+_CLIENT_LOG = logging.getLogger("distributed.client")
 _CONNECT_SECONDS = 4
 _PATIENCE_SECONDS = 120  # for a cluster that has no workers
 _SAMPLE = 1000  # hands of `random`
@@ -51,7 +53,13 @@ class Cluster:
             import distributed
         except ImportError:
             raise missing_extra(option("scheduler"), "dask") from None
-        self._distributed = distributed
+        self._failures = (
+            distributed.KilledWorker,
+            distributed.CancelledError,
+            distributed.client.ClosedClientError,
+            OSError,
+            RuntimeError,
+        )
         self._address = address
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -60,15 +68,38 @@ class Cluster:
                 f"Cannot reach a Dask scheduler at {address} ({str(error).splitlines()[0]}). "
                 "Check the address, and that `dask scheduler` runs there."
             ) from None
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        _CLIENT_LOG.addFilter(self._is_critical)  # we tell of failures ourselves
         self._packed: tuple[object, object] = (None, None)  # the task and the lineup that `_pickled` holds
         self._pickled = b""
-        self.count = max(1, self._threads())
-        if not self._threads():
+        try:
+            threads = self._threads()
+        except SimcardsError:
+            self.close()
+            raise
+        self.count = max(1, threads)
+        if not threads:
             log.info("The scheduler has no workers yet. Waiting for `dask worker %s`.", address)
 
+    def _is_critical(self, record: logging.LogRecord) -> bool:
+        return record.levelno >= logging.CRITICAL
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except SimcardsError:
+            raise
+        except ImportError as error:
+            raise SimcardsError(f"A Dask worker lacks a package ({error}). Install it on every machine.") from None
+        except self._failures as error:
+            raise self._trouble(f"failed ({type(error).__name__})") from None
+
+    def _trouble(self, what: str) -> SimcardsError:
+        return SimcardsError(f"The cluster at {self._address} {what}. Mend it and repeat the command.")
+
     def _threads(self) -> int:
-        return int(sum(self._client.nthreads().values()))
+        with self._explaining():
+            return int(sum(self._client.nthreads().values()))
 
     def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
         # As bytes, so that the scheduler needs neither simcards' compiled code nor the user's.
@@ -76,12 +107,13 @@ class Cluster:
         if task is not last_task or lineup is not last_lineup:
             self._pickled = pack((task, lineup, _sample(lineup, numbers)))
             self._packed = task, lineup
-        future = self._client.submit(_run_remotely, self._pickled, numbers, SOURCE_HASH, pure=False)
+        with self._explaining():
+            future = self._client.submit(_run_remotely, self._pickled, numbers, SOURCE_HASH, pure=False)
         return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Any:
         last_seen = time.monotonic()
-        try:
+        with self._explaining():
             while time.monotonic() - last_seen < _PATIENCE_SECONDS:
                 try:
                     return future.result(timeout=2)
@@ -89,14 +121,10 @@ class Cluster:
                     if threads := self._threads():
                         self.count = threads
                         last_seen = time.monotonic()
-            trouble = f"has had no workers for {_PATIENCE_SECONDS} seconds"
-        except SimcardsError:
-            raise
-        except ImportError as error:
-            raise SimcardsError(f"A Dask worker lacks a package ({error}). Install it on every machine.") from None
-        except (self._distributed.KilledWorker, self._distributed.CancelledError, OSError, RuntimeError) as error:
-            trouble = f"failed ({type(error).__name__})"
-        raise SimcardsError(f"The cluster at {self._address} {trouble}. Mend it and repeat the command.")
+        raise self._trouble(f"has had no workers for {_PATIENCE_SECONDS} seconds")
 
     def close(self) -> None:
-        self._client.close()
+        try:
+            self._client.close()
+        finally:
+            _CLIENT_LOG.removeFilter(self._is_critical)

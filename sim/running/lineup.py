@@ -212,6 +212,10 @@ class Lineup:
             seed=self.seed,
         )
 
+    def seat_players(self, state: State) -> None:
+        for seat, player in enumerate(self.players):
+            player.take(state.seats[seat], self.rules)
+
     def new_state(self, tracking: bool = False, events: bool = False, compiled_events: bool = False) -> State:
         """A state with everyone seated. It keeps beliefs if a player or the caller asks for them.
 
@@ -219,8 +223,7 @@ class Lineup:
         """
         state = new_state(self.rules, tracking or any(player.tracks for player in self.players), events)
         state.allocate("seats")
-        for seat, player in enumerate(self.players):
-            player.take(state.seats[seat], self.rules)
+        self.seat_players(state)
         kind = self.rules.state_kind
         link_effects(state, self.rules, [kind, type(state)] if compiled_events else [kind])
         return state

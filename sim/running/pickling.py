@@ -3,6 +3,7 @@
 import functools
 import io
 import pickle
+import site
 import sys
 import sysconfig
 from collections.abc import Callable
@@ -13,7 +14,8 @@ import cloudpickle
 
 from simcards.sim.support.errors import SimcardsError
 
-LIBRARIES = tuple({sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")})
+_INSTALLED = [*site.getsitepackages(), site.getusersitepackages()]
+LIBRARIES = tuple({*_INSTALLED, *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))})
 _CACHED_FUNCTION = type(functools.cache(len))
 
 
@@ -51,7 +53,7 @@ def pack(work: object) -> bytes:
         _Packer(pickled).dump(work)
     except (TypeError, pickle.PicklingError, RecursionError) as error:
         raise SimcardsError(
-            f"A strategy uses a value that cannot be sent to the cluster ({error}). Leave it out."
+            f"A strategy uses a value that cannot be pickled, as for a cluster ({error}). Leave it out."
         ) from None
     finally:
         for module in modules:

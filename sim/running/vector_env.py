@@ -7,6 +7,7 @@ are built on this.
 import ctypes
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +19,13 @@ from simcards.sim.native.bits import has, lowest
 from simcards.sim.native.jit import entry, named
 from simcards.sim.native.structs import another_at
 from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects
-from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.lineup import Lineup, link_effects
 from simcards.sim.running.loop import FAILED, hand_loop
 from simcards.sim.running.observations import Mask, Observations, observing_kernels
+from simcards.sim.running.pickling import pack, unpack
 
 WAITING, OVER, REFUSED = range(3)  # how a slot stands. REFUSED is WAITING, after an illegal action
-ADDRESS, OUTSIDE, NUMBER, STATUS, TURN = range(5)  # the lines of `HandVector.slots`
+ADDRESS, OUTSIDE, SEED, NUMBER, STATUS, TURN = range(6)  # the lines of `HandVector.slots`
 _NO_SLOT = -1
 
 
@@ -40,7 +42,6 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
 
     def advance(
         sample: State,
-        seed: int,
         slots: Numbers,
         chosen: Numbers,
         taken: Numbers,
@@ -56,7 +57,7 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
             state = another_at(sample, slots[ADDRESS, slot])
             position, outside = state.position, slots[OUTSIDE, slot]
             if not len(taken):
-                loop.begin(state, seed, slots[NUMBER, slot])
+                loop.begin(state, slots[SEED, slot], slots[NUMBER, slot])
             elif 0 <= taken[place] < len(actions) and observations.is_allowed(state, actions, taken[place]):
                 apply(state, actions[taken[place], MOVE])
             else:
@@ -82,22 +83,35 @@ class HandVector:
     def __init__(self, lineup: Lineup, size: int) -> None:
         self.lineup = lineup
         self.observations = Observations.of(lineup.rules)
-        self.seed = lineup.seed
         first = lineup.new_state(tracking=True)
         self._states = [first.copy() for _ in range(size)]
         self.slots = np.zeros((TURN + 1, size), np.int64)
-        self.slots[ADDRESS] = [ctypes.addressof(state) for state in self._states]
+        self.slots[SEED] = lineup.seed
+        self._note_addresses()
         self.seen = np.zeros((size, self.observations.size), np.int16)
         self.masks = np.zeros((size, len(self.observations.moves)), np.int8)
         self.results = empty_rows(lineup, range(size))  # of the slots that are OVER
+
+    def _note_addresses(self) -> None:
+        self.slots[ADDRESS] = [ctypes.addressof(state) for state in self._states]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"lineup": pack(self.lineup), "observations": None}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        """A pickled state holds no code, so the players and effects take their places again."""
+        vars(self).update(stored, lineup=unpack(stored["lineup"]))
+        self.observations = Observations.of(self.lineup.rules)
+        for state in self._states:
+            self.lineup.seat_players(state)
+            link_effects(state, self.lineup.rules, [self.lineup.rules.state_kind])
+        self._note_addresses()
 
     def _advance(self, chosen: Numbers, taken: Numbers) -> None:
         sights, results = (self.seen, self.masks), (self.results.hands, self.results.seats)
         advance = _advancing_kernel(self.lineup.game)
         with explaining_effects(self.lineup, self.slots[NUMBER]):
-            failed = advance(
-                self._states[0], self.seed, self.slots, chosen, taken, self.observations.actions, sights, results
-            )
+            failed = advance(self._states[0], self.slots, chosen, taken, self.observations.actions, sights, results)
         if failed != _NO_SLOT:
             raise self.lineup.failure(int(self.slots[TURN, failed]), int(self.slots[NUMBER, failed]))
 

@@ -97,6 +97,7 @@ def _carry_over(found: Manifest, wanted: Manifest) -> None:
     wanted.checksums = found.checksums
     if found.analysis and (not wanted.analysis or found.analysis.facts is not None):
         wanted.analysis = found.analysis
+        wanted.rules = found.rules  # the same hands can have other names, minutes or match keys than it was made with
     if not wanted.hands:
         wanted.hands = found.hands
         wanted.origin = found.origin

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcards.sim.storage.files import as_bytes, checksum, contents_of, drafted, write_whole, writing_to
-from simcards.sim.storage.manifest import EVENTS, NAME, REPORT, Manifest, StoredAnalysis
+from simcards.sim.storage.manifest import EVENTS, NAME, REPORT, Manifest, StoredAnalysis, StoredRules
 from simcards.sim.support.errors import SimcardsError, log, option
 
 DATASETS = ("hands", "seats")
@@ -78,7 +78,7 @@ class Folder:
             for name in self.manifest.files:
                 self._remove(name, successors.get(name))
 
-    def publish(self, contents: Mapping[str, bytes], analysis: StoredAnalysis) -> None:
+    def publish(self, contents: Mapping[str, bytes], analysis: StoredAnalysis, rules: StoredRules) -> None:
         """Replace the results. Nothing old is touched until all that is new is on the disk."""
         self.require_free(contents)
         checksums = {name: checksum(content) for name, content in contents.items()}
@@ -92,6 +92,7 @@ class Folder:
             for name, draft in drafts.items():
                 os.replace(draft, self.path / name)
         self.manifest.analysis = analysis
+        self.manifest.rules = rules
         self.save()
 
     def list_file(self, name: str) -> None:

@@ -43,21 +43,26 @@ def gym_env(
     seat: int | None = None,
     num_envs: int | None = None,
     effects: Effects = None,
+    autoreset_mode: object = "SameStep",
+    render_mode: None = None,
 ) -> Any:
     """A Gymnasium environment for one seat, against `opponents`: by default the reference player.
 
     The seat moves on with each hand, unless `seat` fixes it. With `num_envs` it is a vector environment, which steps
     that many hands in one compiled call. The reward is the share of the win, given at the end. See docs/agents.md.
     """
+    if render_mode is not None:
+        raise SimcardsError(f"render_mode cannot be {render_mode!r}: gym_env draws nothing. simcards.env does.")
     resolved = resolve(variant, players, rules, effects=find_effects(effects))
     seat = None if seat is None else whole("seat", seat, 0, resolved.players - 1)
     lineup = Lineup(resolved, seat_around(opponents, resolved, seat), 0)
     try:
-        from simcards.api.gymnasium_env import CardGym, VectorCardGym
+        from simcards.api.gymnasium_env import CardGym, VectorCardGym, read_autoreset_mode
     except ModuleNotFoundError as error:
         if error.name != "gymnasium":
             raise
         raise missing_extra("simcards.gym_env", "gymnasium") from None
+    mode = read_autoreset_mode(autoreset_mode)
     if num_envs is None:
         return CardGym(lineup, seat)
-    return VectorCardGym(lineup, seat, whole("num_envs", num_envs, 1, _MOST_ENVS))
+    return VectorCardGym(lineup, seat, whole("num_envs", num_envs, 1, _MOST_ENVS), mode)

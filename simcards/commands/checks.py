@@ -30,6 +30,7 @@ from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import game_of, resolve
+from simcards.sim.rulefiles.spelling import key_as_typed
 from simcards.sim.rules.keys import Value, values_in, whole
 from simcards.sim.running.lineup import new_state
 from simcards.sim.support.errors import SimcardsError, suggest
@@ -148,7 +149,7 @@ def sweep(spec: specs.SweepSpec) -> Job:
     points = grid.points_of(axes, lineup, players, rules_at)
     grid_effects.refuse_dead_axes(axes, points)
     question = Sweep(lineup, budget, axes, points)
-    over = {axis.column: ",".join(map(toml_text, axis.values)) for axis in axes}
+    over = {key_as_typed(axis.column, checked.rules.cards): ",".join(map(toml_text, axis.values)) for axis in axes}
     return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
 
 
@@ -199,6 +200,11 @@ def match(spec: specs.MatchSpec) -> Job:
         raise SimcardsError("--to and --rounds both say when a match ends. Give one of them.")
     target = rounds = None
     if spec.rounds is None:
+        if not checked.rules.scoring.can_score:
+            raise SimcardsError(
+                f"No card of {checked.rules.name} has points, so no match would reach its target. "
+                "Give the cards points, as in --set cards.K.points=10."
+            )
         target = whole("to", checked.rules.scoring.target if spec.to is None else spec.to, 1, 10**9)
     else:
         rounds = whole("rounds", spec.rounds, 1, MAX_ROUNDS)
@@ -311,12 +317,17 @@ def advise(spec: specs.AdviseSpec) -> Job:
     question = Advise(lineup, checked.budget(40_000), situation, table)
     spec = replace(
         spec,
-        hand=cards.as_text(hand),
-        top=cards.code(situation.top),
+        hand=cards.as_typed(hand),
+        top=cards.as_typed([situation.top]),
         others=",".join(map(str, sizes)),
-        played=cards.as_text(played),
+        played=cards.as_typed(played),
     )
     return Job.asking(question, spec, checked)
+
+
+def _switch_as_typed(text: str, rules: Rules) -> str:
+    key, equals, value = text.partition("=")
+    return f"{key_as_typed(key, rules.cards)}={value}" if equals else text
 
 
 def explore(spec: specs.ExploreSpec) -> Job:
@@ -327,7 +338,11 @@ def explore(spec: specs.ExploreSpec) -> Job:
     combinations = board.combinations(toggles)
     lineup = checked.lineup(players)
     budget = checked.budget(scaled_default(min(200_000, 2_400_000 // len(combinations)), lineup))
-    spec = replace(spec, strategies=seats_as_text(players), switches=[toggle.text for toggle in toggles])
+    spec = replace(
+        spec,
+        strategies=seats_as_text(players),
+        switches=[_switch_as_typed(toggle.text, checked.rules) for toggle in toggles],
+    )
     return Job.asking(Explore(lineup, budget, toggles, combinations), spec, checked)
 
 

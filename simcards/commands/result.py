@@ -105,10 +105,15 @@ class Result:
     def _page(self) -> Page:
         return COMMANDS[self._setup.command].page(self._setup, self._answer)
 
+    @functools.cached_property
+    def _users_tables(self) -> dict[str, pd.DataFrame]:
+        """Copies, so that a user's edits reach no finding, chart or folder."""
+        return {name: table.copy() for name, table in self._answer.tables().items()}
+
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables of estimates, by name."""
-        return self._answer.tables()
+        return dict(self._users_tables)
 
     @property
     def findings(self) -> list[str]:

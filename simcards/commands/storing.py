@@ -18,7 +18,7 @@ from simcards.sim.storage.files import as_bytes, user_path
 from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory
-from simcards.sim.storage.manifest import REPORT, Manifest, Origin, StoredAnalysis
+from simcards.sim.storage.manifest import REPORT, Manifest, Origin, StoredAnalysis, StoredRules
 from simcards.sim.storage.rechecking import other_play
 from simcards.sim.storage.space import require_disk
 
@@ -77,7 +77,7 @@ def store(folder: Folder, home: Path, job: Job, setup: Setup, answer: Answer, pa
     contents |= {name: as_bytes(text) for name, text in texts.items()}
     analysis = _analysis_of(job)
     analysis.facts = asdict(setup.commands) | answer.facts()
-    folder.publish(contents, analysis)
+    folder.publish(contents, analysis, StoredRules.of(setup.rules))
 
 
 def store_later(

@@ -43,7 +43,7 @@ def test_a_wild_card_is_found_and_equal_cards_are_not_told_apart():
     wins = simcards.cards("crazy-eights", hands=30_000).cards.query("metric == 'win'")
     assert wins.loc[wins.estimate.idxmax()].card == "8" and row(wins, card="8").finding
     plain = simcards.cards("plain", hands=30_000)
-    assert not plain.cards.finding.any() and "No card is clearly better" in plain.findings[0]
+    assert not plain.cards.finding.any() and "No card differs clearly" in plain.findings[0]
 
 
 def test_a_larger_deal_does_not_make_every_card_look_bad():

@@ -60,18 +60,18 @@ def test_partners_win_a_match_together():
 def test_findings_give_a_team_its_whole_win():
     run = simcards.simulate(TEAMS, hands=4000, strategies="counter,random,counter,random")
     won = 100 * run.hands.winner.isin([0, 2]).mean()
-    assert f"the team of each counter player wins {won:.0f} hands in 100" in " ".join(run.findings)
+    assert f"the team of counter wins {won:.0f} hands in 100" in " ".join(run.findings)
     run = simcards.simulate(TEAMS, hands=4000, rules={"deal.cards": [4, 8, 4, 8]})
     won = 100 * run.hands.winner.isin([0, 2]).mean()
     assert f"from {won:.0f} hands in 100 for the team of" in " ".join(run.findings)
     match = simcards.match(TEAMS, rounds=1, hands=4000)
     won = 200 * row(match.match, strategy="counter", metric="win").estimate
-    assert match.findings[1] == f"A team with counter wins {won:.0f} matches in 100, where a fair share would be 50."
+    assert match.findings[0] == f"The team of counter wins {won:.0f} matches in 100, where a fair share would be 50."
 
 
 def test_going_out_wins_the_whole_hand_for_a_team():
     advice = simcards.advise(TEAMS, hand="3H", top="5H", others=[2, 6, 4], hands=200)
-    assert "After that you win about 100 hands in 100." in advice.findings
+    assert "After that your team wins about 100 hands in 100." in advice.findings
 
 
 def test_strategies_are_set_against_the_fair_share_of_a_team():
@@ -102,7 +102,7 @@ def test_the_winner_collects_what_the_losers_would_have_scored():
 
 @pytest.mark.slow
 def test_the_target_of_a_match_comes_from_the_rules_and_decides_no_hand():
-    assert "A match to 120 points" in simcards.match("uno", rules={"match.target": 120}, hands=2000).findings[0]
+    assert "A match to 120 points" in simcards.match("uno", rules={"match.target": 120}, hands=2000).findings[1]
     assert resolve("uno+winner-collects", settings={"match.target": 120}).identity == resolve("uno").identity
 
 
@@ -129,7 +129,7 @@ def test_a_list_is_swept():
 def test_a_sweep_says_how_many_more_hands_the_whole_team_wins():
     swept = simcards.sweep(TEAMS, {"weighted.save_wild": [-8, 8]}, hands=40_000)
     of_one_seat = row(swept.changes, metric="win").estimate
-    said = re.search(r"gives weighted (\d+) more wins in 100", " ".join(swept.findings))
+    said = re.search(r"gives the team of weighted (\d+) more wins in 100", " ".join(swept.findings))
     assert of_one_seat > 0.02
     assert int(said[1]) == pytest.approx(200 * of_one_seat, abs=1)
 

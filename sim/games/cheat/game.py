@@ -106,6 +106,7 @@ class Cheat(Game):
     metrics = (*OF_EVERY_GAME, SKILL, CHOICES, _LIES, LEAD_CHANGES, STALLED)
     hand_columns = (*HAND_COLUMNS, "lies", "challenges", "caught", "lead_changes")
     seat_columns = SEAT_COLUMNS
+    replays_by_turns = True
     reference = "counter"
     moved_columns = ("turns", "challenges")
     pace = 4

@@ -117,7 +117,8 @@ class Eights(Game):
 
     def scoring(self, rules: Rules) -> Scoring:
         collects = rules["match.scoring"] == "winner"
-        usual = Scoring("points", "points", rules.count("match.target"), fewest_wins=not collects, collected=collects)
+        has_points = bool(deck.faces_having(rules, "points"))
+        usual = Scoring("points", "points", rules.count("match.target"), not collects, collects, can_score=has_points)
         if rules["play.until"] == "last":
             return replace(usual, for_places=True, if_blocked="may still have a winner")
         return usual if rules["play.blocked"] == "nobody" else replace(usual, if_blocked="are won by the fewest points")

@@ -20,7 +20,7 @@ def sizes_by_turn(events, players):
     return found
 
 
-@pytest.mark.parametrize("variant", ["standard", "old-maid"])
+@pytest.mark.parametrize("variant", ["standard", "old-maid", "standard+play-to-the-last"])
 def test_the_course_is_that_of_the_events(variant):
     result = simcards.compare(variant, hands=3000)
     followed = range(300)
@@ -29,7 +29,8 @@ def test_the_course_is_that_of_the_events(variant):
         sizes, turns = sizes_by_turn(events, 4), result.hands.turns[number]
         for place, quarter in enumerate((1, 2, 3)):
             standing = sizes[turns * quarter // 4]
-            if (standing == standing.min()).sum() == 1:
+            is_won = standing.min() == 0
+            if (standing == standing.min()).sum() == 1 and not is_won:
                 led[place] += 1
                 won[place] += result.seats.win[4 * number + standing.argmin()]
     course = result.course.set_index("metric").estimate

@@ -41,6 +41,6 @@ def test_a_users_points_reach_a_match_and_nine_in_ten_holds():
 
 @pytest.mark.slow
 def test_a_match_that_cannot_end_is_refused():
-    Path("free.toml").write_text("deal.cards = 1")
-    with pytest.raises(SimcardsError, match="do not reach 500 points"):
-        simcards.match("free.toml", players=2)
+    Path("free.toml").write_text("deal.cards = 1\ncards.K.points = 1")
+    with pytest.raises(SimcardsError, match="do not reach 50,000 points"):
+        simcards.match("free.toml", players=2, to=50_000)

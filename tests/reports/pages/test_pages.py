@@ -98,6 +98,35 @@ def test_the_arrow_keys_step_through_moves_after_a_hand_was_picked(cli, visit):
         assert page.input_value("#step") == "2" and page.input_value("#hand") == "Hand 1"
 
 
+def test_on_a_phone_twelve_taps_on_one_spot_make_twelve_moves_with_the_pile_in_view(cli, visit):
+    page = visit(cli("replay", "--variant", "uno", "--players", 8, "--html", "--json").json["page"], 360)
+    page.set_viewport_size({"width": 360, "height": 640})
+    button = page.locator("#next").bounding_box()
+    for _ in range(12):
+        page.mouse.click(button["x"] + button["width"] / 2, button["y"] + button["height"] / 2)
+        pile, seat = (page.locator(part).bounding_box() for part in ("#middle .card >> nth=-1", ".moved"))
+        assert 0 < pile["y"] < pile["y"] + pile["height"] <= seat["y"] < seat["y"] + seat["height"] <= 641
+    assert page.input_value("#step") == "12"
+
+
+def test_after_the_browsers_back_the_hand_shown_is_the_hand_named(cli, visit):
+    page = visit(cli("replay", "--variant", "uno", "--hand", "0..5", "--html", "--json").json["page"], 360)
+    deals = {"Hand 0": page.inner_text("#seats")}
+    page.select_option("#hand", index=5)
+    deals["Hand 5"] = page.inner_text("#seats")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.inner_text("#seats") == deals[page.input_value("#hand")] and len(set(deals.values())) == 2
+
+
+def test_the_replay_of_cheat_steps_by_turns(cli, visit):
+    told = cli("replay", "--variant", "cheat", "--html", "--json").json
+    page = visit(told["page"], 360)
+    page.click("#next")
+    assert re.match(r"Turn 1\. Seat 0 lays .* claims .* Seat 1 ", page.inner_text("#said"))
+    assert int(page.get_attribute("#step", "max")) == told["moves"][-1]["turn"]
+
+
 @pytest.mark.slow
 def test_on_a_phone_the_buttons_the_move_and_its_seat_stay_in_view(cli, visit):
     page = visit(cli("replay", "--variant", "uno", "--players", 8, "--html", "--json").json["page"], 360)

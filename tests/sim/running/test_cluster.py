@@ -1,6 +1,7 @@
 """Dask, with a real scheduler and real worker processes on this machine."""
 
 import importlib
+import logging
 import socket
 import subprocess
 import sys
@@ -11,8 +12,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from distributed import Client
+from helpers import lineup_of
 
 import simcards
+from simcards.sim.running.batch import play
+from simcards.sim.running.cluster import Cluster
 from simcards.sim.storage import parts
 
 
@@ -69,6 +73,18 @@ def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
             simcards.simulate("ulis", 2, 30_000, [strategy, "counter"], scheduler=where) for where in (cluster[0], None)
         )
         pd.testing.assert_frame_equal(there.seats, here.seats)
+
+
+@pytest.mark.slow
+def test_a_lost_connection_is_explained_and_dasks_logger_is_left_as_it_was(cluster):
+    logger = logging.getLogger("distributed.client")
+    before = logger.level, list(logger.filters)
+    workers = Cluster(cluster[0])
+    workers._client.close()
+    with pytest.raises(simcards.SimcardsError, match=r"The cluster at .* failed"):
+        workers.start(play, lineup_of("ulis"), range(10))
+    workers.close()
+    assert (logger.level, logger.filters) == before
 
 
 @pytest.mark.slow

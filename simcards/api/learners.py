@@ -1,0 +1,124 @@
+"""Many hands, in each of which one seat is a learner's: their seeds, seats and rewards."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.rules.keys import whole
+from simcards.sim.running.batch import Numbers
+from simcards.sim.running.lineup import MAX_SEED, Lineup
+from simcards.sim.running.vector_env import NUMBER, OVER, REFUSED, SEED, STATUS, HandVector
+from simcards.sim.support.errors import SimcardsError, warn
+
+MOST_ILLEGAL = 1000  # actions in a row, after which a hand is cut short
+_MOST_DEALS = 1000  # in search of a hand in which the learner has a choice
+_SHARED = -1
+
+Observation = dict[str, Any]
+Seeds = int | Sequence[int | None] | None
+
+
+def _checked(seed: object) -> int:
+    return whole("seed", seed, 0, 2**64) & MAX_SEED
+
+
+class Learners:
+    """Slots take the next hands of one shared seed. A slot that was given a seed of its own plays that seed's hands."""
+
+    def __init__(self, lineup: Lineup, seat: int | None, size: int) -> None:
+        self.vector = HandVector(lineup, size)
+        self.vector.slots[STATUS] = OVER
+        self.everyone = np.arange(size)
+        self.seat_by_slot = np.zeros(size, np.int64)
+        self._seat = seat
+        self._seed: int | None = None  # drawn at the first reset, so that copies made before it deal differently
+        self._next_shared = 0
+        self._next_own = np.full(size, _SHARED)
+        self._illegal_in_a_row = np.zeros(size, np.int64)
+        self._has_warned = False
+
+    def _take_numbers(self, slots: Numbers) -> Numbers:
+        numbers = self._next_own[slots]
+        is_shared = numbers == _SHARED
+        count = int(np.count_nonzero(is_shared))
+        numbers[is_shared] = np.arange(self._next_shared, self._next_shared + count)
+        self._next_shared += count
+        if count < len(slots):
+            self._next_own[slots[~is_shared]] += 1
+        return numbers
+
+    def deal(self, slots: Numbers) -> None:
+        """Hands that end before the learner has a choice are passed over."""
+        self._illegal_in_a_row[slots] = 0
+        for _ in range(_MOST_DEALS):
+            numbers = self._take_numbers(slots)
+            seats = numbers % self.vector.lineup.rules.players if self._seat is None else self._seat
+            self.seat_by_slot[slots] = seats
+            self.vector.deal(slots, numbers, 1 << seats)
+            slots = slots[self.vector.slots[STATUS][slots] == OVER]
+            if not len(slots):
+                return
+        raise SimcardsError("Under these rules a hand ends before this seat has a choice. Change them.")
+
+    def _share_seed(self, seed: int) -> None:
+        self._seed, self._next_shared = seed, 0
+        self.vector.slots[SEED][self._next_own == _SHARED] = seed
+
+    def _seed_each(self, seeds: Sequence[int | None], slots: Numbers) -> None:
+        if len(seeds) != len(self.everyone):
+            raise SimcardsError(f"seed has {len(seeds)} values for {len(self.everyone)} hands. Give one, or one each.")
+        own = {slot: _checked(seeds[slot]) for slot in slots.tolist() if seeds[slot] is not None}
+        self.vector.slots[SEED][list(own)] = list(own.values())
+        self._next_own[list(own)] = 0
+
+    def reset(self, seed: Seeds, slots: Numbers) -> None:
+        if isinstance(seed, (list, tuple, np.ndarray)):
+            self._seed_each(seed, slots)
+        elif seed is not None:
+            shared = _checked(seed)
+            self._next_own[slots] = _SHARED
+            self._share_seed(shared)
+        if self._seed is None:
+            self._share_seed(secrets.randbelow(MAX_SEED + 1))
+        self.deal(slots)
+
+    def _cut_short(self, is_refused: Any) -> Any:
+        """By slot, whether its learner has insisted on illegal actions for too long."""
+        if not self._has_warned:
+            self._has_warned = True
+            warn("An action whose mask is 0 changes nothing, and sets info['illegal']. Pick among action_masks().")
+        self._illegal_in_a_row += is_refused
+        is_cut_short = self._illegal_in_a_row >= MOST_ILLEGAL
+        self.vector.slots[STATUS][is_cut_short] = OVER
+        return is_cut_short
+
+    def step(self, actions: Any, slots: Numbers) -> tuple[Any, Any, Any, Any]:
+        """Take the actions of these slots. By slot: the reward, and whether it has ended, was cut, or was refused."""
+        vector, taken = self.vector, np.asarray(actions)
+        status = vector.slots[STATUS]
+        if (status[slots] == OVER).any():
+            raise SimcardsError("No hand is going on. Call reset() first.")
+        if taken.shape != self.everyone.shape or taken.dtype.kind not in "iu":
+            raise SimcardsError(f"step takes one whole number for each hand, not {actions!r}.")
+        has_waited = status == OVER
+        vector.act(slots, taken[slots])
+        is_over, is_refused = (status == OVER) & ~has_waited, status == REFUSED
+        wins = vector.results.seats[WIN][self.everyone, self.seat_by_slot]
+        is_cut = is_over & (vector.results.hands[OUTCOME] == CAPPED)
+        self._illegal_in_a_row *= is_refused
+        if is_refused.any():
+            is_cut |= self._cut_short(is_refused)
+        return wins * is_over / WHOLE_WIN, is_over & ~is_cut, is_cut, is_refused
+
+    def info(self) -> dict[str, Any]:
+        return {"hand": self.vector.slots[NUMBER].copy(), "seat": self.seat_by_slot.copy()}
+
+    def observation(self, slots: int | slice) -> Observation:
+        return {"observation": self.vector.seen[slots].copy(), "action_mask": self.vector.masks[slots].copy()}
+
+    def each_observation(self, slots: Numbers) -> list[Observation]:
+        copies = zip(self.vector.seen.take(slots, axis=0), self.vector.masks.take(slots, axis=0), strict=True)
+        return [{"observation": seen, "action_mask": mask} for seen, mask in copies]

@@ -1,0 +1,137 @@
+"""Checks each claim of a page against its folder, in plain pandas. It shares no arithmetic with the reports."""
+
+import json
+import math
+import re
+from pathlib import Path
+
+import pandas as pd
+from scipy.stats import norm
+
+import simcards
+
+# Stored as one seat's share of the wins, except in the tables named after them.
+SEATS_WINS = {"win", "gain", "edge", "lead", "regret"}
+TABLES_OF_WHOLE_SIDES = {"cards", "careful", "teams", "horizon"}
+UNITS = {"turn": {"turns", "long_hand"}, "minute": {"minutes"}, "second": {"minutes"}}
+
+RISING = r"more|longer|adds|slower|helps|raises|pays|better|best|bad luck|longest"
+FALLING = r"fewer|shorter|saves|quicker|hurts|lowers|harm|worse|less|good luck|quickest"
+# What no sentence may say without a claim behind it.
+A_FIGURE = re.compile(r"\d[\d,.]* (more |fewer )?(hand|turn|win|minute|second|match)|\d in 1[0,]+")
+A_VERDICT = re.compile(
+    r"\b(best|worst|better|worse|(short|long|quick|fair|high|low)e(r|st)|helps|hurts|pays|most often|more wins|fewer)\b"
+)
+HARMLESS = re.compile(r"“[^”]*”|What to copy.*|To see what to copy.*|not clearly worse|no lower than|Tip: .*?, for ")
+
+
+class Folder:
+    def __init__(self, path):
+        self.tables = {file.stem: pd.read_parquet(file) for file in Path(path).glob("*.parquet")}
+        if not self.tables:  # a plain run stores only its hands
+            self.tables = simcards.load(path).tables
+        self.rules = json.loads((Path(path) / "run.json").read_text())["rules"]
+
+    def row(self, source):
+        """With a team's wins in full, and with its fair share."""
+        row = self.tables[source.table].iloc[source.position].to_dict()
+        players = row.get("players", self.rules["players"])
+        sides = row.get("play.teams", self.rules["values"].get("play.teams")) or players
+        if row["metric"] in SEATS_WINS and source.table not in TABLES_OF_WHOLE_SIDES:
+            row |= {end: row[end] * players / sides for end in ("estimate", "low", "high")}
+        return row | {"fair": 1 / sides}
+
+
+def read_number(words, metric):
+    """What the words say in the table's unit, and half a step of their last digit."""
+    digits = re.match(r"[\d,]+(\.\d+)?", words)[0].replace(",", "")
+    decimals = len(digits.partition(".")[2])
+    step = 10**-decimals if decimals else 10 ** (len(digits) - len(digits.rstrip("0") or "0"))
+    for noun, metrics in UNITS.items():
+        assert noun not in words or metric in metrics, (words, metric)
+    base = re.search(r" in ([\d,]+)$", words)
+    divisor = int(base[1].replace(",", "")) if base else 60 if "second" in words else 1
+    return float(digits) / divisor, step / 2 / divisor
+
+
+def is_clear(row):
+    return row.get("finding", row["low"] > 0 or row["high"] < 0)
+
+
+def is_above(upper, lower, among):
+    stretch = norm.isf(0.025 / among) / norm.isf(0.025)
+    floor = upper["estimate"] - stretch * (upper["estimate"] - upper["low"])
+    ceiling = lower["estimate"] + stretch * (lower["high"] - lower["estimate"])
+    return floor > ceiling and (upper["low"], lower["high"]) != (upper["estimate"], lower["estimate"])
+
+
+def holds(claim, folder):
+    if claim.kind.name == "GIVEN":
+        return True
+    row, *others = map(folder.row, claim.sources)
+    is_about_a_card = claim.sources[0].table in ("cards", "careful")  # there, `finding` is about the other cards
+    differs = row["low"] > 0 or row["high"] < 0 if is_about_a_card else is_clear(row)
+    match claim.kind.name:
+        case "SIZE" | "WITH_FAIR_SHARE":
+            said, slack = read_number(claim.words, row["metric"])
+            true = row["estimate"] + row["fair"] * (claim.kind.name == "WITH_FAIR_SHARE")
+            return abs(said - abs(true)) <= slack + 1e-9
+        case "FAIR_SHARE":
+            return abs(float(claim.words) - 100 * row["fair"]) <= 0.5
+        case "AT_MOST":
+            largest = max(abs(row["low"]), abs(row["high"]))
+            return largest - 1e-9 <= read_number(claim.words, row["metric"])[0] <= 2.5 * largest + 1e-9
+        case "ABOVE_0":
+            return differs and row["estimate"] > 0 and not re.search(FALLING, claim.words)
+        case "BELOW_0":
+            return differs and row["estimate"] < 0 and not re.search(RISING, claim.words)
+        case "UNCLEAR":
+            return not differs
+        case "HIGHEST":
+            return len(others) > 0 and all(is_above(row, other, claim.among) for other in others)
+        case "LOWEST":
+            return len(others) > 0 and all(is_above(other, row, claim.among) for other in others)
+        case "LEVEL":
+            return not any(is_above(row, one, claim.among) or is_above(one, row, claim.among) for one in others)
+    raise AssertionError(f"Teach this checker the kind {claim.kind}.")
+
+
+def unbacked(said):
+    """The figure or verdict in a sentence that no claim stands behind, if there is one."""
+    text = HARMLESS.sub("…", said.text)
+    for claim in sorted(said.claims, key=lambda claim: -len(claim.words)):
+        if claim.kind.name != "FAIR_SHARE":
+            text = text.replace(HARMLESS.sub("…", claim.words), "…", 1)
+    return A_FIGURE.search(text) or A_VERDICT.search(text)
+
+
+def most_stalled(folder):
+    """At the tables that the answer is about."""
+    names = [name for name in ("stalls", "metrics", "sweep", "explore", "start") if name in folder.tables]
+    assert names, "Store how many hands stalled, in a table `stalls`."
+    shares = pd.concat([folder.tables[name] for name in names]).query("metric == 'stalled'")
+    return shares.estimate.max()
+
+
+def sentences_of(page):
+    texts = [text for section in page.sections for text in section.text]
+    texts += [text for section in page.sections for items in section.lists.values() for text in items]
+    return [said for said in [*page.findings, *page.notes, *texts] if not isinstance(said, str)]
+
+
+def faults(path):
+    """Of the page of a folder, in words."""
+    page, folder = simcards.load(path)._page(), Folder(path)
+    found = []
+    for said in sentences_of(page):
+        found += [f"{claim} is wrong in: {said}" for claim in said.claims if not holds(claim, folder)]
+        if words := unbacked(said):
+            found.append(f"'{words[0]}' has no evidence in: {said}")
+    for said in page.findings:
+        if len(set(re.findall(r" in (1[0,]*00)\b(?! hand)", said.text))) > 1 or re.search(r"\b(nan|inf)\b", said.text):
+            found.append(f"Two bases, or no number, in: {said}")
+    answer = " ".join(map(str, page.findings))
+    stalled = most_stalled(folder)
+    if not math.isnan(stalled) and stalled > 0.01 and not re.search("stall|never ends|nobody can move", answer):
+        found.append(f"{stalled:.0%} of the hands stalled, unsaid in: {answer}")
+    return found

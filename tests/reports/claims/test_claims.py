@@ -1,0 +1,112 @@
+"""Every claim of every page, on random rules and lineups. A new command or game joins by being registered."""
+
+import random
+import shlex
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from claim_checker import Folder, faults, holds, unbacked
+from helpers import lineup_of
+from random_rules import BASES, random_rules, short_name
+
+import simcards
+from simcards import SimcardsError
+from simcards.commands.registry import COMMANDS
+from simcards.reports.claims.said import Said
+from simcards.strategies.catalogue import default_set
+
+ROUNDS = 3
+HANDS = (7, 300, 3000)
+
+
+def swept(lineup, chance):
+    rules = lineup.rules
+    sizes = [size for size in range(2, 9) if replace(rules, players=size).is_valid and size in rules.game.seats]
+    return {"players": sizes[:4]} if len(sizes) > 1 and chance.random() < 0.6 else {"play.max_turns": [40, 80, 150]}
+
+
+def position(lineup, chance):
+    cards = lineup.rules.cards
+    faces = [face for face in set(lineup.game.deck(lineup.rules)) if not cards.is_joker(face)]
+    top, *hand = chance.sample(sorted(faces), min(4, len(faces)))
+    others = [chance.randint(1, 3) for _ in lineup.players[1:]]
+    return {"hand": cards.as_text(hand), "top": cards.code(top), "others": others}
+
+
+def arguments_for(command, lineup, chance):
+    """By the name of an option, whichever command has it. A command's other options keep their defaults."""
+    names = [player.label for player in default_set(lineup.game)]
+    first, second = chance.choice(names), chance.choice(names)
+    mixed = [chance.choice(names) for _ in lineup.players]
+    values = {
+        "strategies": {"sweep": [first, second], "tournament": names[:3]}.get(command, chance.choice([None, mixed])),
+        "a": first,
+        "b": second,
+        "over": swept(lineup, chance),
+        "family": dict(zip("abcdef", mixed, strict=False)),
+        "methods": chance.choice(["remove", "add", "shapley"]),
+        "want": "turns<=40",
+        "minimise": chance.choice([None, "turns", "first_seat_edge"]),
+        "trials": 5,
+        "generations": 1,
+        "rounds": chance.choice([1, 3]),
+    } | position(lineup, chance)
+    return {name: value for name, value in values.items() if name in COMMANDS[command].spec.options()}
+
+
+def check(command, base, seed):
+    """Returns whether the command took these rules."""
+    chance = random.Random(f"{command} {short_name(base)} {seed}")
+    players, rules = random_rules(base, chance, most_players=6)
+    if command == "impact":  # its cost grows with the square of the rules
+        rules = {key: value for key, value in rules.items() if not key.startswith(("cards.", "two_players."))}
+    lineup = lineup_of(base, players=players, rules=rules)
+    arguments = arguments_for(command, lineup, chance) | {"rules": rules, "seed": seed, "out": f"r{seed}"}
+    function = simcards.simulate if command == "run" else getattr(simcards, command)
+    try:
+        function(base, players=players, hands=HANDS[seed % len(HANDS)], **arguments)
+    except SimcardsError:
+        return False
+    assert faults(f"r{seed}") == []
+    return True
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_claim_follows_from_the_stored_tables(command):
+    taken = [check(command, base, ROUNDS * place + seed) for place, base in enumerate(BASES) for seed in range(ROUNDS)]
+    assert sum(taken) >= 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "duel counter random",
+        "compare --ladder",
+        "compare --variant standard+two-teams+stacking",
+        "run --strategy counter,random,random,random",
+        "match --strategy counter,random,random,random",
+        "sweep --over players=4,6 --strategy counter,random",
+        "sweep --over play.teams=0,2 --strategy counter,random",
+        "sweep --over weighted.save_wild=-8,8",
+        "tournament --strategy counter,greedy,random",
+        "tune --strategy weighted(save_wild=-5) --generations 2",
+        "cards",
+        "advise --hand '8H 3H 4S' --top 5H --others 2,3,4",
+    ],
+)
+def test_claims_about_teams(cli, line):
+    folder = cli(*shlex.split(line), "--variant", "standard+two-teams", "--hands", 4000, "--json").json["out"]
+    assert faults(folder) == []
+
+
+def test_the_checker_notices_a_doubled_a_reversed_and_a_bare_claim():
+    result = simcards.duel("standard+two-teams", "counter", "random", hands=4000, out="r")
+    verdict, wins, *_ = result._page().findings
+    assert all(holds(claim, Folder("r")) for claim in (*verdict.claims, *wins.claims))
+    table = pd.read_parquet("r/duel.parquet")
+    for factor, claim in ((2, wins.claims[0]), (-1, verdict.claims[0])):
+        table.assign(estimate=factor * table.estimate).to_parquet("r/duel.parquet")
+        assert not holds(claim, Folder("r"))
+    assert unbacked(Said(wins.text)) and unbacked(Said(verdict.text))
