@@ -16,6 +16,7 @@ from simcards.reports.text.number_format import units_of
 from simcards.sim.support.words import listed, tally
 
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
+_AT_ONE_TABLE = ("run", "match", "advise", "cards")
 _SEARCHING = ("tune", "design")  # folders of format 1 do not list their libraries
 
 
@@ -48,10 +49,9 @@ def table_notes(setup: Setup) -> list[str]:
     rules, game = setup.rules, setup.game
     notes = []
     if game.teams(rules):
-        notes.append(
-            "Partners split each win in the stored tables, but this page gives the wins of whole teams. "
-            "A strategy that is tried against others plays all seats of one team."
-        )
+        notes.append("Partners split each win in the stored tables, but this page gives the wins of whole teams.")
+        if setup.command not in _AT_ONE_TABLE:
+            notes.append("A strategy that is tried against others plays all seats of one team.")
     if rules.handicaps:
         handicaps = listed(map(rules.name_setting, rules.handicaps))
         whose = "each player keeps his as the deal moves on"

@@ -98,12 +98,14 @@ def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     careful = rows if answer.careful is None else _marked(answer.careful)
     if _named(rows) == _named(careful):
         return [said.as_sentence() for said in _worth(rows)]
-    of_careful = _worth(careful)
+    said = [f"Among careful players like {setup.game.reference}, " + one + "." for one in _worth(careful)]
+    said += [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
+    named = {card for _, cards in _named(rows) for card in cards}
     for ranked in _ends(careful)[:1]:
-        for row in where(rows, card=ranked.first.card).itertuples():
-            of_careful[0] += ", where among random players it " + _brings(row)
-    said = [f"Among careful players like {setup.game.reference}, " + one + "." for one in of_careful]
-    return said + [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
+        if ranked.first.card not in named:
+            for row in where(rows, card=ranked.first.card).itertuples():
+                said.append(f"Among {table_of(setup)}, {_names([row])} " + _brings(row) + ".")
+    return said
 
 
 def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
@@ -141,7 +143,8 @@ def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str) -
 
 
 def build(setup: Setup, answer: CardWorth) -> Page:
-    worth = _worth_figure(setup, answer.cards, "What it is worth to be dealt it", "win")
+    among = "" if answer.careful is None else f", among {table_of(setup)}"
+    worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{among}", "win")
     worth += _worth_figure(setup, answer.careful, "The same among careful players", "careful")
     company = []
     for metric, (title, unit, note) in _COMPANY.items():

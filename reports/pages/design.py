@@ -113,7 +113,7 @@ def _findings(setup: Setup, answer: Designs) -> Findings:
         asked.append(given(f"So it misses the wish that {listed(missed, 'and the wish that')}."))
     elif at_risk := _wishes_missed(setup, answer, first, ["low", "high"]):
         asked.append(given(f"It only narrowly meets the wish that {listed(at_risk, 'and that')}, which could be luck."))
-    return Findings(asked, [as_it_is, wished], Stalls(stalls.sentences))  # no finalist stalls often
+    return Findings(asked, [wished, as_it_is], Stalls(stalls.sentences))  # no finalist stalls often
 
 
 def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:

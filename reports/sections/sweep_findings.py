@@ -154,8 +154,8 @@ def _length_findings(answer: Swept) -> list[Said]:
         if ranked.has_clear_first:
             found.append("Hands take the " + ranked.first_is(f"{extreme} turns") + f" {place}: about " + length + ".")
         else:
-            rival = ranked.level("about the same") + f" {_at(answer, ranked.leaders[1])}"
-            found.append((f"{place}, a hand lasts about " + length + ", and " + rival).as_sentence())
+            among = ranked.level(f"Among the hands with the {extreme} turns")
+            found.append(among + f" are those {place}: about " + length + ".")
     return found
 
 

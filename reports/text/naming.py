@@ -1,6 +1,7 @@
 """Seats and strategies, as a page calls them."""
 
 import re
+from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
 from simcards.sim.support.words import listed, ordinal
@@ -42,10 +43,16 @@ def table_of(setup: Setup) -> str:
     return f"a table of {listed(map(strategy_name, setup.labels))}"
 
 
+def partners(labels: Iterable[str]) -> str:
+    """`counter players`, or `counter and random`."""
+    kinds = sorted(set(labels))
+    return listed(map(strategy_name, kinds)) if len(kinds) > 1 else players_of(kinds[0])
+
+
 def team_name(setup: Setup, side: int) -> str:
     """By its strategies, where they tell the teams apart, and else by its first seat."""
     sides = setup.rules.sides
-    teams = [listed(map(strategy_name, sorted(set(setup.labels[seat::sides])))) for seat in range(sides)]
+    teams = [partners(setup.labels[seat::sides]) for seat in range(sides)]
     if len(set(teams)) == sides:
         return f"the team of {teams[side]}"
     strategies = f" ({teams[side]})" if len(set(teams)) > 1 else ""

@@ -60,7 +60,7 @@ def test_partners_win_a_match_together():
 def test_findings_give_a_team_its_whole_win():
     run = simcards.simulate(TEAMS, hands=4000, strategies="counter,random,counter,random")
     won = 100 * run.hands.winner.isin([0, 2]).mean()
-    assert f"the team of counter wins {won:.0f} hands in 100" in " ".join(run.findings)
+    assert f"the team of counter players wins {won:.0f} hands in 100" in " ".join(run.findings)
     run = simcards.simulate(TEAMS, hands=4000, rules={"deal.cards": [4, 8, 4, 8]})
     won = 100 * run.hands.winner.isin([0, 2]).mean()
     assert f"from {won:.0f} hands in 100 for the team of" in " ".join(run.findings)

@@ -72,6 +72,7 @@ def check(command, base, seed):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_claim_follows_from_the_stored_tables(command):

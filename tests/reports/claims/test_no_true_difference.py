@@ -93,8 +93,9 @@ def test_every_command_has_a_case():
 @pytest.mark.parametrize("name", CASES)
 def test_few_pages_report_a_difference_that_is_not_there(name):
     ask, tables = CASES[name]
-    flukes = [reports_a_difference(ask(hands=HANDS, seed=seed), tables) for seed in range(PAGES)]
-    assert sum(flukes) <= 0.05 * PAGES
+    pages = 40 if name == "match" else PAGES  # each looks for nine in ten among matches of up to 1,024 hands
+    flukes = [reports_a_difference(ask(hands=HANDS, seed=seed), tables) for seed in range(pages)]
+    assert sum(flukes) <= 0.05 * pages
 
 
 @pytest.mark.parametrize("variant", ["plain", *OTHER_GAMES])

@@ -35,7 +35,7 @@ def test_two_teams_win_100_hands_between_them_in_words_and_charts():
     run = simcards.simulate(TEAMS, strategies=MIXED, hands=20_000)
     won = 100 * run.hands.winner.isin([0, 2]).mean()
     assert f"counter and random wins {won:.0f} hands in 100" in answer(run)
-    assert f"the team of random wins {100 - won:.0f} hands in 100" in answer(run)
+    assert f"the team of random players wins {100 - won:.0f} hands in 100" in answer(run)
     for chart in ("seat_wins", "strategy_wins"):
         assert dots_of(run, chart) == pytest.approx([won, 100 - won])
 
@@ -123,8 +123,9 @@ def test_a_card_is_marked_only_if_it_stands_out():
 
 @pytest.mark.slow
 def test_cards_are_ranked_for_careful_players_too():
-    careful, at_random, *_ = simcards.cards("ulis", hands=200_000).findings
-    assert re.search("careful .* best card to be dealt is “8”: it brings 1[456] more .* random .* [234] more", careful)
+    careful, at_random, the_8, *_ = simcards.cards("ulis", hands=200_000).findings
+    assert re.search("careful .* best card to be dealt is “8”: it brings 1[456] more", careful)
+    assert the_8 == "Among random players, “8” brings 3 more wins in 100."
     assert at_random.startswith("Among random players") and "“10”" in at_random and "“8”" not in at_random
 
 
