@@ -9,11 +9,11 @@ from simcards.analyses.answers import Answer, Setup
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, given
-from simcards.reports.page import Page, Section, TextTable
+from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.text import plain
 from simcards.reports.text.habits import how_they_play
-from simcards.reports.text.number_format import units_of
-from simcards.sim.support.words import listed, tally
+from simcards.reports.text.number_format import WIN, units_of
+from simcards.sim.support.words import capital, listed, tally
 
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
@@ -49,7 +49,7 @@ def table_notes(setup: Setup) -> list[str]:
     rules, game = setup.rules, setup.game
     notes = []
     if game.teams(rules):
-        notes.append("Partners split each win in the stored tables, but this page gives the wins of whole teams.")
+        notes.append("Wins here are those of whole teams. Partners split each win only in the data files.")
         if setup.command not in _AT_ONE_TABLE:
             notes.append("A strategy that is tried against others plays all seats of one team.")
     if rules.handicaps:
@@ -118,6 +118,12 @@ def _rules_played(setup: Setup, title: str) -> Section:
     return Section(title, text, lists=dict(setup.game.describe(rules)))
 
 
+def _stalled_hands(findings: Findings) -> Section:
+    cells = [(capital(place), WIN.value(row), WIN.interval(row)) for place, row in findings.stalls.rows]
+    figure = Figure("Where over 1% of the hands stall", None, TextTable(["Where", "Stalled", "95% interval"], cells))
+    return Section("Stalled hands", figures=[figure] if cells else [])
+
+
 def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
     variant = setup.rules.name
     if setup.commands.settings:
@@ -158,6 +164,7 @@ def page(
     """
     rules = _rules_played(setup, rules_title)
     body = [rules, *sections] if rules_first else [*sections, rules]
+    body.append(_stalled_hands(findings))
     body.append(_assumptions(setup, methods, glossary))
     if line := setup.commands.command_line:
         body.append(Section("Reproduce it", commands={_promise(setup): line}))

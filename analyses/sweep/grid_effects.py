@@ -119,7 +119,7 @@ def _team_notes(points: Sequence[Point]) -> list[str]:
     tables = [point.table.rules for point in points]
     if len({rules.players // rules.sides for rules in tables}) == 1:
         return []
-    return ["The teams change along the sweep. Skill and the first seat's edge are always those of a whole team."]
+    return ["The size of the teams changes. Skill and the first seat's edge are always those of a whole team."]
 
 
 def _rules_for_two(two: Rules, more: Rules) -> list[str]:
@@ -147,7 +147,7 @@ def _table_size_notes(points: Sequence[Point]) -> list[str]:
     if names:
         said = "; ".join(dict.fromkeys(names))
         notes.append(f"Two players play by other rules, and the figures include that: {said}.")
-    if points[0].contest:
+    if points[0].contest and len({point.table.rules.sides for point in points}) > 1:
         notes.append(
             "The fair share of the wins falls as the table grows: it is one in two for two, one in four for four."
         )

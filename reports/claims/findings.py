@@ -23,6 +23,7 @@ class Stalls:
 
     sentences: Sequence[Said] = ()
     share: float = 0.0  # of the hands behind the answer
+    rows: Sequence[tuple[str, Any]] = ()  # the tables at which hands often stall, each with its name
 
     @classmethod
     def of(cls, rows: pd.DataFrame | None, where: Callable[[Any], str] = lambda row: "") -> "Stalls":
@@ -38,7 +39,8 @@ class Stalls:
             said = place + Number.of(worst).size() + " stall: play gets stuck before the end"
             if (rows.estimate > OFTEN).sum() > 1:
                 said += ", and that is not the only such case here"
-        return cls([said.as_sentence()], share)
+        often = [(where(row) or "all hands", row) for row in Ranked.of(rows).rows if row.estimate > OFTEN]
+        return cls([said.as_sentence()], share, often)
 
     @property
     def spoil_the_answer(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import pandas as pd
@@ -71,4 +72,6 @@ class Ranked:
     def level(self, words: str) -> Said:
         """Words that deny a clear gap between the leaders."""
         leaders = self.leaders
-        return self._claim(Kind.LEVEL, words, leaders, needs_hands=any(Number.of(row).is_rough for row in leaders))
+        is_rough = any(Number.of(row).is_rough for row in leaders)
+        looks_apart = any(is_clearly_above(*pair, among=1) for pair in permutations(leaders[:2], 2))  # on a chart
+        return self._claim(Kind.LEVEL, words, leaders, needs_hands=is_rough or looks_apart)

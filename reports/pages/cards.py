@@ -36,7 +36,7 @@ _STANDS_OUT = (
     "What all cards share says nothing about any one of them."
 )
 _CAUSE_OR_COMPANY = (
-    "Being dealt a card is a cause of wins, but a card can come last, or be left over, and decide nothing."
+    "Only the deal shows a cause of wins: how often a card is played or left over merely goes with them."
 )
 _ONLY_COMPANY = (
     "These only go together with winning or losing, and do not show a cause. A card can often be the last one because "

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -96,7 +97,7 @@ def _verdict(setup: Setup, answer: Designs) -> list[Said]:
         return [Said(f"Of {tried} tried, one that does as you wish is to {advice}.")]
     if ranked.has_clear_first:
         return [f"Of {tried} tried, the " + ranked.first_is("best") + f" is to {advice}."]
-    return [f"Of {tried} tried, several do " + ranked.level("about equally well") + f", and one is to {advice}."]
+    return [f"Of {tried} tried, " + ranked.level("no one is clearly ahead") + f", but a good one is to {advice}."]
 
 
 def _findings(setup: Setup, answer: Designs) -> Findings:
@@ -113,7 +114,7 @@ def _findings(setup: Setup, answer: Designs) -> Findings:
         asked.append(given(f"So it misses the wish that {listed(missed, 'and the wish that')}."))
     elif at_risk := _wishes_missed(setup, answer, first, ["low", "high"]):
         asked.append(given(f"It only narrowly meets the wish that {listed(at_risk, 'and that')}, which could be luck."))
-    return Findings(asked, [wished, as_it_is], Stalls(stalls.sentences))  # no finalist stalls often
+    return Findings(asked, [wished, as_it_is], replace(stalls, share=0.0))  # no finalist stalls often
 
 
 def _points(frame: pd.DataFrame, key: str, across: str, up: str) -> pd.DataFrame:

@@ -30,7 +30,7 @@ def _verdict(answer: DuelOutcome, stalls: Stalls) -> Said:
         return "It is " + lead.unclear(f"still open whether {a} is better than {b}") + "."
     if stalls.spoil_the_answer:
         often = lead.direction("more often", "less often")
-        return f"{a} wins " + often + f" than {b}, but with so many stalled hands that shows no way to play."
+        return f"{a} wins " + often + f" alone than {b} does, but too many hands stall to learn from that."
     return f"{a} is " + lead.direction("better", "worse") + f" than {b}."
 
 

@@ -162,14 +162,18 @@ def _stalls(setup: Setup, answer: RuleEffects) -> Stalls:
         return f"with “{wording.instead}”" if wording.instead else f"without the rule “{wording.words}”"
 
     baseline = None if answer.gap is None else where(answer.gap, case="baseline", metric="stalled")
-    return Stalls(Stalls.of(pd.concat([answer.stalls, baseline]), changed).sentences)
+    return replace(Stalls.of(pd.concat([answer.stalls, baseline]), changed), share=0.0)
+
+
+def _gap_comes_first(setup: Setup, answer: RuleEffects) -> bool:
+    is_another = not answer.against.startswith(setup.game.baseline)  # an older folder does not say what was asked
+    return answer.against_is_asked or is_another or answer.methods == ["shapley"]
 
 
 def _findings(setup: Setup, answer: RuleEffects, of_removals: list[Said], of_additions: list[Said]) -> Findings:
     of_gap = _shapley_findings(setup, answer)
-    is_asked = answer.against_is_asked or not answer.against.startswith(setup.game.baseline)  # as in an older folder
-    if of_gap and (is_asked or answer.methods == ["shapley"]):
-        asked, further = of_gap[:_SENTENCES_ON_THE_GAP], of_removals[:1] + of_additions[:1]
+    if of_gap and _gap_comes_first(setup, answer):
+        asked, further = of_gap[:_SENTENCES_ON_THE_GAP], of_gap[_SENTENCES_ON_THE_GAP:]
     else:
         asked, further = of_removals or of_additions, [*(of_additions[:1] if of_removals else []), *of_gap[:1]]
     nothing = [Said("These methods find no rule to measure in this variant.")]
@@ -198,7 +202,7 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
         sections.append(rule_effects.section(setup, "What each house rule would add", added, house, name))
         sections[-1].text.insert(0, joined(of_additions))
     if answer.gap is not None:
-        sections.append(_shapley(setup, answer))
+        sections.insert(0 if _gap_comes_first(setup, answer) else len(sections), _shapley(setup, answer))
     if answer.impact_by_table is not None:
         sections.append(_by_table(setup, answer.impact_by_table, own))
     if len(pairs := _main_pairs(answer, own)):

@@ -137,7 +137,7 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
             dot_figure(
                 f"Match wins, for each {side}", head, labels, wins, MATCH_WINS, line=fair, note=FAIR_LINE, name="match"
             ),
-            dot_figure("The final score", head, labels, scores, score, note=note),
+            dot_figure("The mean final score", head, labels, scores, score, note=note),
         ]
     if answer.better:
         figures.append(_horizon_figure(answer.better, answer.horizon))

@@ -17,8 +17,10 @@ from simcards.reports.text.naming import players_of, strategy_name
 from simcards.reports.text.number_format import GAIN, wins_unit
 
 _TIPS = 4
+_SLIGHT = 0.02  # a gain
 _TIPS_OVERLAP = (
-    "A tip is worth what the tuned player would lose by giving up that one tip, so the tips do not add up to the gain."
+    "Tuning tries out settings of the program. A tip is worth what the tuned player would lose by giving up "
+    "that one tip, so the tips do not add up to the gain."
 )
 
 
@@ -35,7 +37,7 @@ def _change(setup: Setup, answer: Tuning, row: Any) -> str:
     start = one(answer.parameters, parameter=row.parameter).start
     if not row.meaning or row.value * start < 0 or start == 0:
         return _habit(setup, row)
-    return f"be {readiness(setup.rules.cards.worded(row.meaning), row.value, start)}"
+    return f"be {readiness(setup, answer.strategy, row.parameter, row.meaning, (row.value, start))}"
 
 
 def _paying(rows: pd.DataFrame | None) -> list[Any]:
@@ -43,24 +45,27 @@ def _paying(rows: pd.DataFrame | None) -> list[Any]:
 
 
 def _tips(setup: Setup, answer: Tuning) -> list[Said]:
-    """First what tuning has changed to good effect, and then the habits that pay anyway."""
-    tips = {}
-    for row in _paying(answer.changes):
-        worth = Number.of(row).more_or_fewer()
-        tips[row.parameter] = f"Tip: {_change(setup, answer, row)}, for " + worth + " than before tuning."
-    for row in _paying(answer.tips):
-        worth = Number.of(row).more_or_fewer()
-        tips.setdefault(row.parameter, f"Tip: {_habit(setup, row)}, for " + worth + " than without that habit.")
-    return list(tips.values())[:_TIPS]
+    """The weightiest first. A parameter is told by its change, unless the habit as a whole is worth more."""
+    tips = [(row, f"Tip: {_change(setup, answer, row)}, for ", " than otherwise.") for row in _paying(answer.changes)]
+    tips += [(row, f"Tip: {_habit(setup, row)}, for ", " than without that habit.") for row in _paying(answer.tips)]
+    by_parameter: dict[str, Said] = {}
+    for row, advice, against in sorted(tips, key=lambda tip: -tip[0].estimate):
+        by_parameter.setdefault(row.parameter, advice + Number.of(row).more_or_fewer() + against)
+    return list(by_parameter.values())[:_TIPS]
 
 
 def _findings(setup: Setup, answer: Tuning) -> Findings:
     gain = number_in(answer.tuning, metric="gain")
     start, tuned = (number_in(answer.tuning, case=case) for case in ("start", "tuned"))
-    verdict = gain.direction("pays", "does harm") if gain.finding else gain.unclear("brings no clear gain")
+    verdict = (
+        gain.direction("pays a little" if gain.estimate < _SLIGHT else "pays", "does harm")
+        if gain.finding
+        else gain.unclear("brings no clear gain")
+    )
     after, before = tuned.size(start if gain.finding else None), start.size(tuned if gain.finding else None)
     who = f"among {players_of(answer.field)}, {tuned.owner(strategy_name(answer.strategy))}"
-    said = "Tuning " + verdict + f": {who} wins " + after + " when tuned, and " + before + " as it was."
+    said = "Tuning " + verdict + f": {who} wins " + after + " when tuned, and " + before + " as it was"
+    said += "; a fair share would be " + tuned.fair() + "."
     stalls = Stalls.of(answer.stalls, lambda row: "after tuning" if row.case == "tuned" else "before tuning")
     return Findings([said], _tips(setup, answer), stalls)
 
@@ -88,7 +93,14 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
             folded=True,
         ),
         dot_figure(
-            "What each parameter is worth", "Parameter", settings, tips, GAIN, note=note, folded=True, name="tips"
+            "What each habit is worth, once tuned",
+            "Parameter",
+            settings,
+            tips,
+            GAIN,
+            note=note,
+            folded=True,
+            name="tips",
         ),
     ]
     if answer.changes is not None:

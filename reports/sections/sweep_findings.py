@@ -18,7 +18,7 @@ from simcards.reports.text.naming import strategy_name
 from simcards.sim.support.words import listed
 
 _MUCH_THE_SAME = 0.04  # between the most and the fewest wins
-_TOLD_ALONG_THE_WAY = ("turns", "first_seat_edge", "skill")
+_TOLD_ALONG_THE_WAY = {"turns": "The length", "first_seat_edge": "Fairness", "skill": "Skill"}
 _MOST_PEAKS = 2
 
 
@@ -70,7 +70,7 @@ def _win_finding(answer: Swept, wins: pd.DataFrame) -> Said:
             f"Throughout, {who} wins about "
             + most.against_fair()
             + ": "
-            + ranked.level("no setting clearly matters")
+            + ranked.level("that share does not clearly change")
             + "."
         )
     if most.estimate - fewest.estimate < _MUCH_THE_SAME:
@@ -122,7 +122,11 @@ def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) 
             clauses.append(
                 (number.size() if is_alike else number.clause(metrics[name])) + f" {_at(answer, row, [key])}"
             )
-        found.append("The change is not steady: " + in_a_list(clauses) + ".")
+        said = f"{_TOLD_ALONG_THE_WAY[name]} does not change steadily: " + in_a_list(clauses)
+        far_end = Ranked.of(_along(answer, key, name), LOWEST if furthest.estimate > 0 else HIGHEST).first
+        if far_end.finding and far_end.estimate * furthest.estimate < 0:
+            said += ", but " + Number.of(far_end).clause(metrics[name]) + f" {_at(answer, far_end, [key])}"
+        found.append(said + ".")
 
     of_hero = []
     tables = {(meaning.sides, meaning.is_of_team) for meaning in where(answer.sweep, metric="skill").index}

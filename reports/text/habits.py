@@ -42,9 +42,14 @@ def how_they_play(setup: Setup, labels: Iterable[str]) -> dict[str, str]:
     return {strategy_name(label): _summary(setup, label) or _UNKNOWN for label in labels}
 
 
-def readiness(meaning: str, value: float, other: float) -> str:
-    """`less ready to challenge`, of a player with one value of a parameter against one with the other."""
-    return f"{'more' if value > other else 'less'} ready to {meaning}"
+def readiness(setup: Setup, label: str, name: str, meaning: str, values: tuple[float, float]) -> str:
+    """`less ready to challenge`, of a strategy with the first value of a parameter against one with the second."""
+    value, other = values
+    said = f"{'more' if value > other else 'less'} ready to {setup.rules.cards.worded(meaning)}"
+    built_in = _built_in(setup, label)
+    parameter = built_in._definition.parameters.get(name) if built_in else None
+    is_chance = parameter and (parameter.low, parameter.high) == (0, 1)
+    return f"{said} ({value:.0%} of the time, not {other:.0%})" if is_chance else said
 
 
 def _settings(label: str) -> dict[str, float]:
@@ -63,8 +68,8 @@ def _differences(setup: Setup, label: str, other: str) -> list[str]:
         if mine.get(name) == others.get(name):
             continue
         if built_in:
-            meaning = setup.rules.cards.worded(built_in._definition.parameters[name].meaning)
-            said.append(f"is {readiness(meaning, mine[name], others[name])}")
+            meaning = built_in._definition.parameters[name].meaning
+            said.append(f"is {readiness(setup, label, name, meaning, (mine[name], others[name]))}")
         else:
             said.append(f"sets {name.replace('_', ' ')} to {f'{mine[name]:g}' if name in mine else 'its default'}")
     return said

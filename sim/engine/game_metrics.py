@@ -63,7 +63,7 @@ SKILL = Metric(
     "the reference player's wins against random players, less the fair share",
     "skill",
     share=True,
-    says="careful play gains {}",
+    says="careful play gains {} on a fair share",
     says_below_0="careful play costs {}",
 )
 CHOICES = Metric(

@@ -46,7 +46,7 @@ _RATES = {
 @built_in
 @strategy(game="cheat", ranges=_RATES)
 def bluffer(view: View, rank: int) -> float:
-    """Pads its claims, slips in cards and challenges, each at a rate of its own."""
+    """Has a rate for adding a false card (lie), for challenging (call) and for laying an unclaimed card (slip)."""
     return view.in_rank(rank)
 
 
