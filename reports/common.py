@@ -120,7 +120,7 @@ def _rules_played(setup: Setup, title: str) -> Section:
 
 def _stalled_hands(findings: Findings) -> Section:
     cells = [(capital(place), WIN.value(row), WIN.interval(row)) for place, row in findings.stalls.rows]
-    figure = Figure("Where over 1% of the hands stall", None, TextTable(["Where", "Stalled", "95% interval"], cells))
+    figure = Figure("Where hands stall most", None, TextTable(["Where", "Stalled", "95% interval"], cells))
     return Section("Stalled hands", figures=[figure] if cells else [])
 
 

@@ -50,11 +50,6 @@ class MatchOutcome(Answer):
     better: str | None
 
 
-def side_label(partners: Sequence[str]) -> str:
-    """`counter`, or `counter + random` where the partners differ."""
-    return partners[0] if len(set(partners)) == 1 else " + ".join(sorted(partners))
-
-
 def player_labels(rules: Rules, strategies: Sequence[str]) -> list[str]:
     """Players of one strategy are told apart by their handicaps."""
     labels = []
@@ -62,6 +57,13 @@ def player_labels(rules: Rules, strategies: Sequence[str]) -> list[str]:
         handicaps = rules.handicaps_of(seat)
         labels.append(f"{strategy} ({handicaps})" if handicaps else strategy)
     return labels
+
+
+def side_labels(rules: Rules, strategies: Sequence[str]) -> list[str]:
+    """Of each team or single player: `counter`, or `counter + random` where the partners differ."""
+    players = player_labels(rules, strategies)
+    teams = [sorted(players[side :: rules.sides]) for side in range(rules.sides)]
+    return [team[0] if len(set(team)) == 1 else " + ".join(team) for team in teams]
 
 
 def _crossing(rounds: Sequence[int], wins: Sequence[float]) -> float:
@@ -106,9 +108,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     @functools.cached_property
     def _sides(self) -> list[str]:
-        """The name of each team or single player. Those who play alike have the same."""
-        sides = self.lineup.rules.sides
-        return [side_label(self._labels[side::sides]) for side in range(sides)]
+        return side_labels(self.lineup.rules, self.lineup.labels)
 
     def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
         tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)

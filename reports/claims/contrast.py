@@ -35,12 +35,8 @@ def longer_by(found: Changes) -> Said:
     if minutes is None:
         return said
     if not minutes.finding:
-        return (
-            said
-            + ", but "
-            + minutes.unclear(f"not clearly {'slower' if turns.estimate > 0 else 'quicker'}")
-            + " in minutes"
-        )
+        expected = "slower" if turns.estimate > 0 else "quicker"
+        return said + ", but " + minutes.unclear(f"not clearly {expected}") + " in minutes"
     if minutes.estimate * turns.estimate > 0:
         return said + ", which " + minutes.direction("adds", "saves") + " " + minutes.size()
     return said + ", but " + minutes.size() + " " + minutes.direction("slower", "quicker") + " by the clock"

@@ -14,6 +14,7 @@ MOST_FINDINGS = 5
 OFTEN = 0.01  # a share of stalled hands that the answer must tell of
 _VERY_OFTEN = 0.1  # and one that it tells of first
 _HOPELESS = 0.5  # and one at which it is no use to play more
+_MOST_LISTED = 30
 _PLAY_MORE = Said("These hands are too few to settle that, so play more hands.")
 
 
@@ -39,7 +40,9 @@ class Stalls:
             said = place + Number.of(worst).size() + " stall: play gets stuck before the end"
             if (rows.estimate > OFTEN).sum() > 1:
                 said += ", and that is not the only such case here"
-        often = [(where(row) or "all hands", row) for row in Ranked.of(rows).rows if row.estimate > OFTEN]
+        often = [
+            (where(row) or "all hands", row) for row in Ranked.of(rows).rows[:_MOST_LISTED] if row.estimate > OFTEN
+        ]
         return cls([said.as_sentence()], share, often)
 
     @property

@@ -4,6 +4,7 @@ Stored tables split a win between partners. A page gets them from `with_meanings
 That is the only place where a share is scaled.
 """
 
+import functools
 import math
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
@@ -81,8 +82,14 @@ def _rules_by_row(rules: Rules, frame: pd.DataFrame) -> list[Rules]:
     keys = [key for key in frame.columns if key in rules.game.keys or key == "players"]
     if not keys:
         return [rules] * len(frame)
-    settings = frame[keys].to_dict("records")
-    return [replace(rules, players=row.pop("players", rules.players)).changed(row) for row in settings]
+
+    @functools.cache
+    def rules_at(values: tuple[Any, ...]) -> Rules:
+        settings = dict(zip(keys, values, strict=True))
+        players = settings.pop("players", rules.players)
+        return replace(rules, players=players).changed(settings)
+
+    return [rules_at(values) for values in frame[keys].itertuples(index=False, name=None)]
 
 
 def _labelled(setup: Setup, name: str, frame: pd.DataFrame) -> pd.DataFrame:

@@ -116,3 +116,11 @@ class Number:
         before, _, after = template.partition("{}")
         sign = "−" if is_below_0 and not metric.says_below_0 else ""
         return before + sign + self.size(beside) + after
+
+
+def none_is_clear(rows: pd.DataFrame, words: str) -> Said:
+    """Words that deny of each of these rows that it clearly differs from 0."""
+    numbers = Number.each(rows)
+    sources = tuple(number.meaning.source for number in numbers)
+    needs_hands = any(number.is_rough for number in numbers)
+    return Said.claiming(Claim(Kind.UNCLEAR, words, sources, needs_hands=needs_hands))

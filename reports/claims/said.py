@@ -22,7 +22,7 @@ class Kind(Enum):
     AT_MOST = auto()  # no size in the row's interval is larger
     ABOVE_0 = auto()
     BELOW_0 = auto()
-    UNCLEAR = auto()  # the row is no finding
+    UNCLEAR = auto()  # no row is a finding
     HIGHEST = auto()  # the first row is clearly above each other one
     LOWEST = auto()
     LEVEL = auto()  # no other row is clearly apart from the first

@@ -48,14 +48,11 @@ def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
     among = "As a team among" if setup.has_teams else "Alone among"
     a_among_b, b_among_a = (f"{among} {players_of(row.field)}, {strategy_name(row.strategy)} wins " for row in (a, b))
     is_decided = answer.verdict in ("better", "worse")
+    a_share, b_share = (a_wins.size(b_wins), b_wins.size(a_wins)) if is_decided else (a_wins.size(), b_wins.size())
     asked = [
         _verdict(answer, stalls),
-        a_among_b
-        + a_wins.size(b_wins if is_decided else None)
-        + ", where a fair share would be "
-        + a_wins.fair()
-        + ".",
-        b_among_a + b_wins.size(a_wins if is_decided else None) + ".",
+        a_among_b + a_share + ", where a fair share would be " + a_wins.fair() + ".",
+        b_among_a + b_share + ".",
     ]
     further = []
     if is_decided and not stalls.spoil_the_answer:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,10 +13,10 @@ from simcards.analyses.explore.question import Combination, Exploration, keys_of
 from simcards.analyses.explore.switches import Toggle, flipped
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import Number, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, cautions, number_in, one, page, where
+from simcards.reports.common import STARS, cautions, one, page, where
 from simcards.reports.page import Page, Section, chart_name, dot_figure
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
@@ -87,7 +87,8 @@ class _Board:
             return {"refused": printable(stored.refused)}
         toggles, ticks = self._answer.toggles, tuple(stored.ticks)
         switches, names, rules = str(keys_of(toggles, ticks)["switches"]), _names(toggles, ticks), self._rules[ticks]
-        said = [_length(self._figures[switches]).as_sentence(), *_stalls(self._answer, switches).sentences]
+        figures = self._figures[switches]
+        said = [_length(figures).as_sentence(), *Stalls.of(where(figures, metric="stalled")).sentences]
         if names:
             said += contrast.sentences(f"Switching on {names}", self._changes[switches])
             rules = replace(rules, title=f"{rules.title}, with {names}"[:MAX_TEXT], description="")
@@ -127,62 +128,71 @@ def _length(rows: pd.DataFrame) -> Said:
     return "a hand lasts about " + found["minutes"].size() + ", or " + found["turns"].size()
 
 
-def _stalls(answer: Exploration, switches: str | None = None) -> Stalls:
-    """Of one combination, or of all."""
-    rows = where(answer.explore, metric="stalled")
-    if switches is not None:
-        return Stalls.of(where(rows, switches=switches))
-    stalls = Stalls.of(
-        rows, lambda row: f"with {_ticked(answer, where(rows, switches=row.switches)) or 'no switch'} on"
-    )
-    return replace(stalls, share=min(stalls.share, one(rows, switches="").estimate))
-
-
 def _ticked(answer: Exploration, rows: pd.DataFrame) -> str:
     return _names(answer.toggles, [rows[toggle.text].iloc[0] for toggle in answer.toggles])
 
 
-def _furthest(
-    answer: Exploration, metric: str, sign: int, clearly: str, somewhat: str
-) -> tuple[Said, pd.DataFrame] | None:
-    """Advice on the combination that goes furthest this way, and its differences. Of level ones, the simplest."""
+def _stalls(answer: Exploration) -> Stalls:
+    """Of all combinations. They spoil the answer only if the game with no switch on stalls too."""
+    rows = where(answer.explore, metric="stalled")
+
+    def switched_on(row: Any) -> str:
+        return f"with {_ticked(answer, where(rows, switches=row.switches)) or 'no switch'} on"
+
+    stalls = Stalls.of(rows, switched_on)
+    return replace(stalls, share=min(stalls.share, one(rows, switches="").estimate))
+
+
+class _Aim(NamedTuple):
+    metric: str
+    sign: int
+    utmost: str  # for a combination that is clearly ahead of all others
+    somewhat: str
+
+
+_QUICKER = _Aim("minutes", LOWEST, "the quickest hands", "quicker hands")
+_FEWER_TURNS = _Aim("turns", LOWEST, "the fewest turns", "fewer turns")
+_LONGER = _Aim("minutes", HIGHEST, "the longest hands", "longer hands")
+_MORE_TURNS = _Aim("turns", HIGHEST, "the most turns", "more turns")
+_SKILL = _Aim("skill", HIGHEST, "the most skill", "more skill")
+
+
+def _effect(aim: _Aim, changes: contrast.Changes) -> Said:
+    if aim == _SKILL:
+        return "that gives " + contrast.for_skill(changes["skill"])
+    if changes["turns"].finding:
+        return "hands get " + contrast.longer_by(changes)
+    return "hands get about " + changes["minutes"].longer_or_shorter()
+
+
+def _advice(answer: Exploration, aim: _Aim) -> list[Said]:
+    """On the combination that clearly goes furthest this way, if any does. Of level ones, the simplest."""
     if answer.differences is None:
-        return None
-    ranked = Ranked.of(where(answer.differences, metric=metric), sign)
-    leaders = [row for row in ranked.leaders if row.finding and sign * row.estimate > 0]
-    if not leaders:
-        return None
-    ticked = answer.differences[[toggle.text for toggle in answer.toggles]].sum(axis=1)
-    simplest = min(leaders, key=lambda row: ticked[row.Index])
-    rows = where(answer.differences, switches=simplest.switches)
-    purpose = ranked.first_is(clearly) if ranked.has_clear_first else Number.of(simplest).direction(somewhat, somewhat)
-    return "For " + purpose + f", switch on {_ticked(answer, rows)}: ", rows
+        return []
+    rows = where(answer.differences, metric=aim.metric)
+    clear = rows[rows.finding & (aim.sign * rows.estimate > 0)]
+    if clear.empty:
+        return []
+    switches_on = rows[[toggle.text for toggle in answer.toggles]].sum(axis=1)
+    simplest = min(Ranked.of(clear, aim.sign).leaders, key=lambda row: switches_on[row.Index])
+    purpose = Number.of(simplest).direction(aim.somewhat, aim.somewhat)
+    ranked = Ranked.of(rows, aim.sign)
+    if ranked.has_clear_first and ranked.first.Index == simplest.Index:
+        purpose = ranked.first_is(aim.utmost)
+    changes = where(answer.differences, switches=simplest.switches)
+    effect = _effect(aim, contrast.by_metric(changes))
+    return ["For " + purpose + f", switch on {_ticked(answer, changes)}: " + effect + "."]
 
 
 def _findings(setup: Setup, answer: Exploration) -> Findings:
-    asked = ["With no switch on, " + _length(where(answer.explore, switches="")) + "."]
-    for sign, clearly, somewhat in (
-        (LOWEST, "the quickest hands", "quicker hands"),
-        (HIGHEST, "the longest hands", "longer hands"),
-    ):
-        if found := _furthest(answer, "minutes", sign, clearly, somewhat):
-            advice, rows = found
-            changes = contrast.by_metric(rows)
-            longer = (
-                contrast.longer_by(changes)
-                if changes["turns"].finding
-                else "about " + changes["minutes"].longer_or_shorter()
-            )
-            asked.append(advice + "they get " + longer + ".")
-    if len(asked) == 1 and answer.differences is not None:
-        for change in Number.each(where(answer.differences, metric="minutes"))[:1]:
-            asked.append("No combination " + change.unclear("clearly changes the minutes that a hand takes") + ".")
-    further = []
-    if found := _furthest(answer, "skill", HIGHEST, "the most skill", "more skill"):
-        advice, rows = found
-        further.append(advice + "that gives " + contrast.for_skill(number_in(rows, metric="skill")) + ".")
-    further.append(Said("Tick the boxes below to try any combination, and to download its rules."))
-    return Findings(asked, further, _stalls(answer))
+    as_it_is = "With no switch on, " + _length(where(answer.explore, switches="")) + "."
+    on_length = _advice(answer, _QUICKER) or _advice(answer, _FEWER_TURNS)
+    on_length += _advice(answer, _LONGER) or _advice(answer, _MORE_TURNS)
+    if not on_length and answer.differences is not None:
+        turns = where(answer.differences, metric="turns")
+        on_length = ["No combination " + none_is_clear(turns, "clearly changes the length of a hand") + "."]
+    hint = Said("Tick the boxes below to try any combination, and to download its rules.")
+    return Findings([as_it_is, *on_length], [*_advice(answer, _SKILL), hint], _stalls(answer))
 
 
 def _alone(setup: Setup, answer: Exploration) -> Section:

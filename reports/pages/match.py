@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.match.question import SURE, MatchOutcome, player_labels, side_label
+from simcards.analyses.match.question import SURE, MatchOutcome, player_labels, side_labels
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
@@ -29,10 +29,8 @@ def _sides(setup: Setup, answer: MatchOutcome) -> pd.DataFrame:
     if not setup.has_teams:
         return answer.match
     # An older folder pools all seats of a strategy, which is a team's figure only if they are in teams of one kind.
-    labels, sides = player_labels(setup.rules, setup.labels), setup.rules.sides
-    seats = pd.DataFrame(
-        {"label": labels, "team": [side_label(labels[seat % sides :: sides]) for seat in range(len(labels))]}
-    )
+    players, teams = player_labels(setup.rules, setup.labels), side_labels(setup.rules, setup.labels)
+    seats = pd.DataFrame({"label": players, "team": teams * (len(players) // len(teams))})
     kinds = seats.groupby("label").team.nunique()
     return answer.match[answer.match.strategy.isin(kinds.index[kinds == 1])]
 
@@ -67,10 +65,14 @@ def _length_finding(setup: Setup, answer: MatchOutcome) -> Said:
     return match + lasts + f", and {_who_wins(setup)}."
 
 
-def _holders(setup: Setup, label: str) -> int:
-    """How many teams or single players it stands for."""
-    labels, sides = player_labels(setup.rules, setup.labels), setup.rules.sides
-    return sum(label == side_label(labels[side::sides]) for side in range(sides))
+def _one_and_all(setup: Setup, label: str) -> tuple[str, str]:
+    """How to name one of the sides that have this label, and all of them together."""
+    name = _name(label)
+    if side_labels(setup.rules, setup.labels).count(label) <= 1:
+        return (f"The team of {name}", f"the team of {name}") if setup.has_teams else (name, name)
+    if setup.has_teams:
+        return f"Each team of {name}", f"the teams of {name} together"
+    return f"Each {name} player", f"the {players_of(label)} together"
 
 
 def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
@@ -84,23 +86,34 @@ def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
         each = "The teams play alike" if setup.has_teams else "All play alike"
         even = f"{each} and the first deal goes round, so each wins " + wins.fair() + given(" matches in 100") + "."
         return Findings([length, even], stalls=stalls)
-    edge, name = number_in(rows, strategy=label, metric="edge"), _name(label)
-    is_one_of_several = _holders(setup, label) > 1
-    who = f"{'Each' if is_one_of_several else 'The'} team of {name}" if setup.has_teams else name
-    if is_one_of_several and not setup.has_teams:
-        who = f"Each {name} player"
+
+    edge = number_in(rows, strategy=label, metric="edge")
+    who, all_of_them = _one_and_all(setup, label)
     if not edge.finding:
         doubt = f"{who} wins " + wins.against_fair() + ", but " + edge.unclear("that could still be luck") + "."
         return Findings([doubt, length], stalls=stalls)
-    asked = [f"{who} " + edge.direction("wins", "wins only") + " " + wins.against_fair(is_apart=True) + ".", length]
+    verdict = f"{who} " + edge.direction("wins", "wins only") + " " + wins.against_fair(is_apart=True) + "."
     further = []
-    if label == answer.better and answer.horizon is not None and answer.nine_in_ten is not None:
-        together = f"the {'teams of ' + name if setup.has_teams else players_of(label)} together"
-        whom = together if is_one_of_several else wins.owner(name)
-        further.append(_horizon_finding(whom, answer.horizon, answer.nine_in_ten))
-    if ranked.has_clear_first and " + " not in label and len(set(setup.labels)) > 1:
+    if label == answer.better:
+        further.append(_horizon_finding(all_of_them, answer.horizon, answer.nine_in_ten))
+    is_one_strategy = " + " not in label
+    if ranked.has_clear_first and is_one_strategy and len(set(setup.labels)) > 1:
         further.append(Said(what_to_copy(setup, label, ranked.rows[1].strategy)))
-    return Findings(asked, further, stalls)
+    return Findings([verdict, length], further, stalls)
+
+
+def _side_figures(setup: Setup, answer: MatchOutcome) -> list[Figure]:
+    wins, scores = (where(_sides(setup, answer), metric=metric) for metric in ("win", "score"))
+    if wins.empty:
+        return []
+    labels = list(map(_name, wins.strategy))
+    head, side = ("Team", "team") if setup.has_teams else ("Strategy", "player")
+    title, fair = f"Match wins, for each {side}", 1 / setup.rules.sides
+    score = Unit(f"{capital(setup.rules.scoring.unit)} of a {'player' if answer.teams is None else 'team'}")
+    return [
+        dot_figure(title, head, labels, wins, MATCH_WINS, line=fair, note=FAIR_LINE, name="match"),
+        dot_figure("The mean final score", head, labels, scores, score, note=f"{capital(_who_wins(setup))}."),
+    ]
 
 
 def _lengths_figure(answer: MatchOutcome) -> Figure:
@@ -124,28 +137,14 @@ def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
 
 
 def build(setup: Setup, answer: MatchOutcome) -> Page:
-    scoring = setup.rules.scoring
-    wins, scores = (where(_sides(setup, answer), metric=metric) for metric in ("win", "score"))
-    side = "team" if setup.has_teams else "player"
-    head, labels = "Team" if setup.has_teams else "Strategy", list(map(_name, wins.strategy))
-    fair = 1 / setup.rules.sides
-    figures = [_lengths_figure(answer)]
-    if labels:
-        scorer = "player" if answer.teams is None else side
-        score, note = Unit(f"{capital(scoring.unit)} of a {scorer}"), f"{capital(_who_wins(setup))}."
-        figures[:0] = [
-            dot_figure(
-                f"Match wins, for each {side}", head, labels, wins, MATCH_WINS, line=fair, note=FAIR_LINE, name="match"
-            ),
-            dot_figure("The mean final score", head, labels, scores, score, note=note),
-        ]
+    figures = [*_side_figures(setup, answer), _lengths_figure(answer)]
     if answer.better:
         figures.append(_horizon_figure(answer.better, answer.horizon))
     method = (
         f"The deal passes left, and {_who_wins(setup)}; a tie is shared. Each match is played once with every first "
         "dealer. In its minutes, a capped hand counts as one of the usual length."
     )
-    if scoring.collected:
+    if setup.rules.scoring.collected:
         method += " The winners of a hand share the points that the others hold."
     if answer.teams is not None:
         method += " Partners add up their scores, so they reach the target together."

@@ -75,11 +75,8 @@ def _seat_range(setup: Setup, rows: pd.DataFrame, verb: str) -> Said:
     """The seats at both ends, if they are clearly apart."""
     ranked = Ranked.of(rows)
     if not ranked.has_clear_spread:
-        return (
-            "No "
-            + ranked.level(f"{'team' if setup.has_teams else 'seat'} clearly {verb} more often than another")
-            + "."
-        )
+        side = "team" if setup.has_teams else "seat"
+        return f"No {side} " + ranked.level(f"clearly {verb} more often than another") + "."
     high, low = Number.of(ranked.first), Number.of(ranked.last)
     verb = verb if verb == "wins" else f"{verb} in"
     first = f"{capital(side_name(setup, ranked.first.seat))} {verb} " + high.size(low)

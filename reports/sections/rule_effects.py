@@ -8,9 +8,9 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiments import rule_sets
 from simcards.reports.claims import contrast
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import Number, none_is_clear
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, largest_first, one, where
+from simcards.reports.common import STARS, largest_first, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.rules.single_rule import Wording
@@ -91,8 +91,7 @@ def _none_shows(frame: pd.DataFrame, kind: str) -> list[Said]:
     turns = where(frame, metric="turns").dropna(subset="estimate")
     if turns.empty:
         return [Said(f"Too few hands ended to say what a {kind} does to their length.")]
-    roughest = Number.of(one(turns.assign(width=turns.high - turns.low).sort_values("width", ascending=False)))
-    return [f"No {kind} " + roughest.unclear("clearly changes the length of a hand") + "."]
+    return [f"No {kind} " + none_is_clear(turns, "clearly changes the length of a hand") + "."]
 
 
 def _findings(frame: pd.DataFrame, kind: str, makes: Callable[[str], str], gives: Callable[[str], str]) -> list[Said]:

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.stats.metrics import metrics_of
 from simcards.analyses.sweep.question import Swept
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import Findings, Stalls
@@ -15,6 +14,7 @@ from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import where
 from simcards.reports.text.naming import strategy_name
+from simcards.sim.engine.game_metrics import Metric
 from simcards.sim.support.words import listed
 
 _MUCH_THE_SAME = 0.04  # between the most and the fewest wins
@@ -65,29 +65,18 @@ def _win_finding(answer: Swept, wins: pd.DataFrame) -> Said:
     ranked = Ranked.of(wins)
     most, fewest = Number.of(ranked.first), Number.of(ranked.last)
     who = most.owner(hero)
+    at_the_top = most.size(fewest) + f" {_at(answer, ranked.first)}"
+    at_the_bottom = fewest.size(most) + f" {_at(answer, ranked.last)}"
     if not ranked.has_clear_spread:
-        return (
-            f"Throughout, {who} wins about "
-            + most.against_fair()
-            + ": "
-            + ranked.level("that share does not clearly change")
-            + "."
-        )
+        return ranked.level("Throughout") + f", {who} wins about " + most.against_fair() + "."
     if most.estimate - fewest.estimate < _MUCH_THE_SAME:
-        span = (
-            "from "
-            + fewest.size(most)
-            + f" {_at(answer, ranked.last)} to "
-            + most.size(fewest)
-            + f" {_at(answer, ranked.first)}"
-        )
+        span = "from " + at_the_bottom + " to " + at_the_top
         return f"Throughout, {who} wins " + ranked.spread("much the same") + ": " + span + "."
-    at_the_top = "wins " + most.size() + f" {_at(answer, ranked.first)}"
-    at_the_bottom = ", and " + ranked.spread("only") + " " + fewest.size() + f" {_at(answer, ranked.last)}"
+    but_only = ", and " + ranked.spread("only") + " " + at_the_bottom
     if ranked.has_clear_first:
-        return "At its " + ranked.first_is("best") + f", {who} " + at_the_top + at_the_bottom + "."
+        return "At its " + ranked.first_is("best") + f", {who} wins " + at_the_top + but_only + "."
     rival = ranked.level("about as many") + f" {_at(answer, ranked.leaders[1])}"
-    return f"Here {who} " + at_the_top + ", " + rival + at_the_bottom + "."
+    return f"Here {who} wins " + at_the_top + ", " + rival + but_only + "."
 
 
 def _along(answer: Swept, key: str, metric: str) -> pd.DataFrame:
@@ -107,36 +96,52 @@ def _peaks(rows: pd.DataFrame) -> list[Any]:
     return sorted(beyond, key=lambda row: -abs(row.estimate - middle))[:_MOST_PEAKS]
 
 
-def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) -> list[Said]:
-    """From its first value to its last. A metric that peaks on the way is told by its peaks instead."""
-    metrics = {metric.name: metric for metric in metrics_of(setup.game, {})}
-    first, last = (value_in_words(answer, key, changes[end].iloc[0]) for end in ("from", "to"))
-    peaks = {name: _peaks(_along(answer, key, name)) for name in _TOLD_ALONG_THE_WAY}
-    unsteady = [name for name, rows in peaks.items() if rows]
-    found = []
-    for name in unsteady:
-        furthest, *others = peaks[name]
-        clauses = [Number.of(furthest).clause(metrics[name]) + f" {_at(answer, furthest, [key])}"]
-        for row in others:
-            number, is_alike = Number.of(row), row.estimate * furthest.estimate > 0 and row.finding == furthest.finding
-            clauses.append(
-                (number.size() if is_alike else number.clause(metrics[name])) + f" {_at(answer, row, [key])}"
-            )
-        said = f"{_TOLD_ALONG_THE_WAY[name]} does not change steadily: " + in_a_list(clauses)
-        far_end = Ranked.of(_along(answer, key, name), LOWEST if furthest.estimate > 0 else HIGHEST).first
-        if far_end.finding and far_end.estimate * furthest.estimate < 0:
-            said += ", but " + Number.of(far_end).clause(metrics[name]) + f" {_at(answer, far_end, [key])}"
-        found.append(said + ".")
+def _unsteady_finding(answer: Swept, key: str, metric: Metric) -> Said | None:
+    """The peaks of a metric along one key, if it has any; and where it clearly has the other sign."""
+    rows = _along(answer, key, metric.name)
+    if not (peaks := _peaks(rows)):
+        return None
 
-    of_hero = []
-    tables = {(meaning.sides, meaning.is_of_team) for meaning in where(answer.sweep, metric="skill").index}
-    if "players" not in answer.over and len(tables) == 1:  # or else the stored change is of no one side
-        for change in Number.each(where(changes, metric="win", finding=True)):
-            of_hero.append(f"gives {change.owner(strategy_name(str(answer.hero)))} " + change.more_or_fewer())
-    steady = changes[~changes.metric.isin(set(unsteady) - {"turns"})]
+    def in_full(row: Any) -> Said:
+        return Number.of(row).clause(metric) + f" {_at(answer, row, [key])}"
+
+    def in_short(row: Any) -> Said:
+        return Number.of(row).size() + f" {_at(answer, row, [key])}"
+
+    furthest, *others = peaks
+    clauses = [in_full(furthest)]
+    for row in others:
+        is_alike = row.estimate * furthest.estimate > 0 and row.finding == furthest.finding
+        clauses.append(in_short(row) if is_alike else in_full(row))
+    said = f"{_TOLD_ALONG_THE_WAY[metric.name]} does not change steadily: " + in_a_list(clauses)
+    far_end = Ranked.of(rows, LOWEST if furthest.estimate > 0 else HIGHEST).first
+    if far_end.finding and far_end.estimate * furthest.estimate < 0 and far_end not in peaks:
+        said += ", but " + in_full(far_end)
+    return said + "."
+
+
+def _change_in_wins(answer: Swept, changes: pd.DataFrame) -> list[Said]:
+    """Nothing where the table or its teams change, since the stored change is then of no one side."""
+    kinds_of_table = {(meaning.sides, meaning.is_of_team) for meaning in where(answer.sweep, metric="win").index}
+    if "players" in answer.over or len(kinds_of_table) > 1:
+        return []
+    hero = strategy_name(str(answer.hero))
+    clear = Number.each(where(changes, metric="win", finding=True))
+    return [f"gives {change.owner(hero)} " + change.more_or_fewer() for change in clear]
+
+
+def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) -> list[Said]:
+    """From its first value to its last. An edge that peaks on the way is told by its peaks instead."""
+    unsteady = {}
+    for metric in setup.game.metrics:
+        if metric.name in _TOLD_ALONG_THE_WAY and (said := _unsteady_finding(answer, key, metric)):
+            unsteady[metric.name] = said
+    told = changes[~changes.metric.isin(unsteady.keys() - {"turns"})]
+    first, last = (value_in_words(answer, key, changes[end].iloc[0]) for end in ("from", "to"))
     subject = f"Going from {first} to {_without_repeat(first, last)}"
     fair_share_moves = len({meaning.sides for meaning in _along(answer, key, "stalled").index}) > 1
-    return [contrast.in_one_sentence(setup, subject, steady, of_hero, fair_share_moves), *found]
+    end_to_end = contrast.in_one_sentence(setup, subject, told, _change_in_wins(answer, changes), fair_share_moves)
+    return [end_to_end, *unsteady.values()]
 
 
 def _length_at(answer: Swept, row: Any) -> Said:

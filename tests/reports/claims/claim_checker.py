@@ -86,7 +86,7 @@ def holds(claim, folder):
         case "BELOW_0":
             return differs and row["estimate"] < 0 and not re.search(RISING, claim.words)
         case "UNCLEAR":
-            return not differs
+            return not differs and not any(map(is_clear, others))
         case "HIGHEST":
             return len(others) > 0 and all(is_above(row, other, claim.among) for other in others)
         case "LOWEST":

@@ -68,7 +68,8 @@ def check(command, base, seed):
         function(base, players=players, hands=HANDS[seed % len(HANDS)], **arguments)
     except SimcardsError:
         return False
-    assert faults(f"r{seed}") == []
+    found = faults(f"r{seed}")
+    assert not found, found
     return True
 
 
