@@ -98,7 +98,9 @@ class Number:
 
     def unclear(self, words: str) -> Said:
         """Words that deny a clear difference from 0."""
-        return self._claim(Kind.UNCLEAR, words, needs_hands=self.is_rough or plain.is_doubtful(self))
+        could_matter = max(abs(self.low), abs(self.high)) > self.meaning.quantity.fine_enough
+        needs_hands = self.is_rough or (plain.is_doubtful(self) and could_matter)
+        return self._claim(Kind.UNCLEAR, words, needs_hands)
 
     def at_most(self) -> Said:
         """The largest size that its interval allows."""

@@ -74,4 +74,5 @@ class Ranked:
         leaders = self.leaders
         is_rough = any(Number.of(row).is_rough for row in leaders)
         looks_apart = any(is_clearly_above(*pair, among=1) for pair in permutations(leaders[:2], 2))  # on a chart
-        return self._claim(Kind.LEVEL, words, leaders, needs_hands=is_rough or looks_apart)
+        could_matter = abs(leaders[0].estimate - leaders[-1].estimate) > self.first.Index.quantity.fine_enough
+        return self._claim(Kind.LEVEL, words, leaders, needs_hands=is_rough or (looks_apart and could_matter))

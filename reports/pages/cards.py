@@ -96,10 +96,14 @@ def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     """For random and for careful players, where other cards stand out among them."""
     rows = _marked(answer.cards)
     careful = rows if answer.careful is None else _marked(answer.careful)
-    if _named(rows) == _named(careful):
+    if answer.careful is None or not (_ends(rows) or _ends(careful)):
         return [said.as_sentence() for said in _worth(rows)]
+    at_random = [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
+    if _named(rows) == _named(careful):
+        leader = _ends(careful)[0].first
+        return [*at_random, f"Among careful players, {_names([leader])} " + _brings(leader) + "."]
     said = [f"Among careful players like {setup.game.reference}, " + one + "." for one in _worth(careful)]
-    said += [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
+    said += at_random
     named = {card for _, cards in _named(rows) for card in cards}
     for ranked in _ends(careful)[:1]:
         if ranked.first.card not in named:

@@ -13,7 +13,6 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from simcards.api.learners import Learners, Observation, Seeds
-from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.observations import Observations
 from simcards.sim.support.errors import SimcardsError
@@ -58,7 +57,7 @@ class CardGym(gymnasium.Env[Observation, int]):
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         learners = self._learners
-        reward, over, cut, refused = (values[0].item() for values in learners.step([action], learners.everyone))
+        reward, over, cut, refused = (values[0].item() for values in learners.step([action]))
         return learners.observation(0), reward, over, cut, self._info() | {"illegal": refused}
 
     def action_masks(self) -> Any:
@@ -115,8 +114,8 @@ class VectorCardGym(VectorEnv[Observation, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Observation, Any, Any, Any, dict[str, Any]]:
         learners, final = self._learners, {}
-        acting: Numbers = (~self._is_due).nonzero()[0]
-        rewards, over, cut, refused = learners.step(actions, acting)
+        is_idle = self._is_due if self._mode == AutoresetMode.NEXT_STEP else None
+        rewards, over, cut, refused = learners.step(actions, is_idle)
         if self._mode == AutoresetMode.SAME_STEP:
             final = self._replace_at_once(over | cut, refused)
         elif self._mode == AutoresetMode.NEXT_STEP:

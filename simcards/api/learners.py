@@ -37,22 +37,27 @@ class Learners:
         self._seed: int | None = None  # drawn at the first reset, so that copies made before it deal differently
         self._next_shared = 0
         self._next_own = np.full(size, _SHARED)
+        self._has_own_seeds = False
         self._illegal_in_a_row = np.zeros(size, np.int64)
         self._has_warned = False
 
+    def _next_shared_numbers(self, count: int) -> Numbers:
+        self._next_shared += count
+        return np.arange(self._next_shared - count, self._next_shared)
+
     def _take_numbers(self, slots: Numbers) -> Numbers:
+        if not self._has_own_seeds:
+            return self._next_shared_numbers(len(slots))
         numbers = self._next_own[slots]
         is_shared = numbers == _SHARED
-        count = int(np.count_nonzero(is_shared))
-        numbers[is_shared] = np.arange(self._next_shared, self._next_shared + count)
-        self._next_shared += count
-        if count < len(slots):
-            self._next_own[slots[~is_shared]] += 1
+        numbers[is_shared] = self._next_shared_numbers(int(is_shared.sum()))
+        self._next_own[slots[~is_shared]] += 1
         return numbers
 
     def deal(self, slots: Numbers) -> None:
         """Hands that end before the learner has a choice are passed over."""
-        self._illegal_in_a_row[slots] = 0
+        if self._has_warned:  # until then, no action was illegal
+            self._illegal_in_a_row[slots] = 0
         for _ in range(_MOST_DEALS):
             numbers = self._take_numbers(slots)
             seats = numbers % self.vector.lineup.rules.players if self._seat is None else self._seat
@@ -73,6 +78,7 @@ class Learners:
         own = {slot: _checked(seeds[slot]) for slot in slots.tolist() if seeds[slot] is not None}
         self.vector.slots[SEED][list(own)] = list(own.values())
         self._next_own[list(own)] = 0
+        self._has_own_seeds = True
 
     def reset(self, seed: Seeds, slots: Numbers) -> None:
         if isinstance(seed, (list, tuple, np.ndarray)):
@@ -90,26 +96,30 @@ class Learners:
         if not self._has_warned:
             self._has_warned = True
             warn("An action whose mask is 0 changes nothing, and sets info['illegal']. Pick among action_masks().")
-        self._illegal_in_a_row += is_refused
+        self._illegal_in_a_row = (self._illegal_in_a_row + 1) * is_refused
         is_cut_short = self._illegal_in_a_row >= MOST_ILLEGAL
         self.vector.slots[STATUS][is_cut_short] = OVER
         return is_cut_short
 
-    def step(self, actions: Any, slots: Numbers) -> tuple[Any, Any, Any, Any]:
-        """Take the actions of these slots. By slot: the reward, and whether it has ended, was cut, or was refused."""
+    def step(self, actions: Any, is_idle: Any = None) -> tuple[Any, Any, Any, Any]:
+        """By slot: the reward, and whether the hand has ended, was cut short, or refused its action.
+
+        `is_idle` marks the slots whose hand is over, and whose action is to be ignored.
+        """
         vector, taken = self.vector, np.asarray(actions)
         status = vector.slots[STATUS]
-        if (status[slots] == OVER).any():
+        acting = slice(None) if is_idle is None else ~is_idle
+        if (status[acting] == OVER).any():
             raise SimcardsError("No hand is going on. Call reset() first.")
         if taken.shape != self.everyone.shape or taken.dtype.kind not in "iu":
             raise SimcardsError(f"step takes one whole number for each hand, not {actions!r}.")
-        has_waited = status == OVER
-        vector.act(slots, taken[slots])
-        is_over, is_refused = (status == OVER) & ~has_waited, status == REFUSED
+        vector.act(self.everyone[acting], taken[acting])
+        is_over, is_refused = status == OVER, status == REFUSED
+        if is_idle is not None:
+            is_over &= ~is_idle
         wins = vector.results.seats[WIN][self.everyone, self.seat_by_slot]
         is_cut = is_over & (vector.results.hands[OUTCOME] == CAPPED)
-        self._illegal_in_a_row *= is_refused
-        if is_refused.any():
+        if self._has_warned or is_refused.any():
             is_cut |= self._cut_short(is_refused)
         return wins * is_over / WHOLE_WIN, is_over & ~is_cut, is_cut, is_refused
 

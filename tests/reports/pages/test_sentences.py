@@ -199,6 +199,12 @@ def test_too_few_hands_say_so():
     assert "play more hands" not in answer(simcards.simulate("standard"))
 
 
+@pytest.mark.slow
+def test_a_doubt_about_half_a_win_in_100_asks_for_no_more_hands():
+    said = answer(simcards.compare(["uno", "uno+stacking"]))
+    assert "could be luck" in said and "play more hands" not in said
+
+
 def page_text(path):
     page = Path(path).read_text(encoding="utf-8")
     return html.unescape(re.sub(r"<(style|pre|script)>.*?</\1>|<[^>]+>", " ", page, flags=re.S))
