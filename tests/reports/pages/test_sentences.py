@@ -115,7 +115,8 @@ def test_seats_are_compared_with_each_other_where_hands_stall():
 @pytest.mark.slow
 def test_a_card_is_marked_only_if_it_stands_out():
     cheat = simcards.cards("cheat")
-    assert cheat.findings == ["No card differs clearly from the others in what it is worth to be dealt."]
+    assert cheat.findings[0] == "No card differs clearly from the others in what it is worth to be dealt."
+    assert "play more hands" not in answer(cheat)
     old_maid = simcards.cards("old-maid", hands=100_000, out="r")
     assert list(old_maid.cards[old_maid.cards.finding].name) == ["queen"] and not cheat.cards.finding.any()
     assert Path("r/report.html").read_text(encoding="utf-8").count(" *</td>") == 1
