@@ -127,7 +127,7 @@ class CardWorth(Answer):
     hands: int
 
 
-def _with_marks(cards: pd.DataFrame) -> pd.DataFrame:
+def with_marks(cards: pd.DataFrame) -> pd.DataFrame:
     """To be dealt any one rank can cost wins, as in Old Maid. So a finding is a card that stands out from the rest."""
     wins = cards[cards.metric == "win"]
     return cards.assign(finding=cards.index.isin(wins.index[standing_out(wins)]))
@@ -190,8 +190,8 @@ class Cards(Question[dict[str, Sums], CardWorth]):
             lines["stalls"].append(stall_line({"case": name}, ratio(sums.stalled, sums.hands, sums.hands, share=True)))
         tables = as_tables(lines)
         return CardWorth(
-            cards=_with_marks(tables["cards"]),
-            careful=_with_marks(tables["careful"]) if "careful" in tables else None,
+            cards=with_marks(tables["cards"]),
+            careful=with_marks(tables["careful"]) if "careful" in tables else None,
             stalls=tables["stalls"],
             hands=int(played["cards"].hands.sum()),
         )

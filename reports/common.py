@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer, Setup
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import Number
-from simcards.reports.claims.said import Said, given
+from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.text import plain
 from simcards.reports.text.habits import how_they_play
@@ -33,6 +33,12 @@ def one(frame: pd.DataFrame, **values: object) -> Any:
 
 def number_in(frame: pd.DataFrame, **values: object) -> Number:
     return Number.of(one(frame, **values))
+
+
+def length_in(rows: pd.DataFrame) -> Said:
+    """`6 minutes, or 49 turns`, from the metrics of one table. An older folder has no minutes."""
+    lengths = [number.size() for metric in ("minutes", "turns") for number in Number.each(where(rows, metric=metric))]
+    return joined(lengths, ", or ")
 
 
 def highest_first(rows: pd.DataFrame) -> pd.DataFrame:

@@ -39,6 +39,11 @@ class Parameter:
         kind = "a whole number" if isinstance(self.default, int) else "a number"
         return kind if math.isinf(self.low) else f"{kind} from {self.low:,g} to {self.high:,.10g}"
 
+    @property
+    def is_from_0_to_1(self) -> bool:
+        """In a built-in strategy, such a parameter is a chance."""
+        return (self.low, self.high) == (0, 1)
+
     def _is_its_kind(self, value: float) -> bool:
         if isinstance(self.default, bool):
             return isinstance(value, bool)

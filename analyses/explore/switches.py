@@ -90,13 +90,14 @@ class Switchboard:
 
     def combined(self, toggles: Sequence[Toggle]) -> Rules | str:
         """The rules with these switches on, or why there are none. Where two set one key, the later counts."""
-        houses = [toggle.text for toggle in toggles if not self._setting(toggle.text)]
+        houses = []
         settings: dict[str, Value] = {}
         for toggle in toggles:
             if setting := self._setting(toggle.text):
                 settings.update([setting])
             else:
-                overridden = self._keys_of_house_rule(toggle.text)
+                houses.append(toggle.text)
+                overridden = self._keys_of_house_rule(toggle.text) if settings else []
                 settings = {key: value for key, value in settings.items() if key not in overridden}
         given = {key: value for key, value in self.settings.items() if self._spelled(key, value) not in settings}
         variant = "+".join([os.fspath(self.variant), *houses])

@@ -1,5 +1,6 @@
 """The grid of a sweep: from the keys and values that a user gave to the tables that play at each point."""
 
+import functools
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -34,10 +35,13 @@ class Axis:
     meaning: str = ""  # of that parameter
     is_chance: bool = False  # that the player does what `meaning` says
 
+    @functools.cached_property
+    def _has_lists(self) -> bool:
+        return any(isinstance(value, tuple) for value in self.values)
+
     def cell(self, value: Value) -> Value:
         """A column has one type, so beside a list a number is text too."""
-        has_lists = any(isinstance(other, tuple) for other in self.values)
-        if not has_lists:
+        if not self._has_lists:
             return value
         return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
@@ -126,7 +130,7 @@ def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
     parameter = owner.definition.parameters[key.rpartition(".")[2]]
     column = f"{owner.name}.{key}" if key in _OWN_COLUMNS else key
     checked = tuple(parameter.check(value, owner.name) for value in values)
-    is_chance = not owner.is_own and (parameter.low, parameter.high) == (0, 1)
+    is_chance = not owner.is_own and parameter.is_from_0_to_1
     return Axis(column, checked, owner.label, parameter.meaning, is_chance)
 
 

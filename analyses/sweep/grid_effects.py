@@ -174,6 +174,10 @@ def asides(points: Sequence[Point]) -> list[str]:
     return [f"The figures include that {listed(said, 'and that')}."] if said else []
 
 
+def _parameter_words(axis: Axis, rules: Rules) -> str:
+    return rules.cards.worded(axis.meaning) or axis.parameter.replace("_", " ")
+
+
 def _in_words(axis: Axis, point: Point) -> str:
     rules, value = point.table.rules, point.values[axis.column]
     if axis.column == "players":
@@ -182,7 +186,7 @@ def _in_words(axis: Axis, point: Point) -> str:
         return f"“{rules.game.setting_in_words(rules.changed({axis.column: value}), axis.column)}”"
     if axis.is_chance:
         return f"a {100 * float(str(value)):g}% chance to {axis.meaning}"
-    return f"“{rules.cards.worded(axis.meaning) or axis.parameter.replace('_', ' ')}” at {str(value).lower()}"
+    return f"“{_parameter_words(axis, rules)}” at {str(value).lower()}"
 
 
 def key_words(axis: Axis, rules: Rules) -> str:
@@ -192,7 +196,7 @@ def key_words(axis: Axis, rules: Rules) -> str:
     if axis.is_chance:
         return f"The chance to {axis.meaning}"
     if axis.strategy:
-        return capital(rules.cards.worded(axis.meaning) or axis.parameter.replace("_", " "))
+        return capital(_parameter_words(axis, rules))
     _, key = find_key(rules.game, axis.column, rules.cards)
     meaning = rules.cards.worded(key.meaning)
     if is_card_key(axis.column):

@@ -31,19 +31,18 @@ class Stalls:
         """`rows` have the stalled share of each table, and `where` names one, as in `with five players`."""
         if rows is None or not (rows.estimate > OFTEN).any():
             return cls()
-        worst, share = Ranked.of(rows).first, float(rows.estimate.mean())
+        often = [row for row in Ranked.of(rows).rows if row.estimate > OFTEN]
+        worst, share = often[0], float(rows.estimate.mean())
         place = f"{where(worst)}, " if where(worst) else ""
         if share >= _HOPELESS and worst.estimate == 1:
             everywhere = (rows.estimate == 1).all()
             said = Said(f"{'' if everywhere else place}every hand stalls, so more hands will not help")
         else:
             said = place + Number.of(worst).size() + " stall: play gets stuck before the end"
-            if (rows.estimate > OFTEN).sum() > 1:
+            if len(often) > 1:
                 said += ", and that is not the only such case here"
-        often = [
-            (where(row) or "all hands", row) for row in Ranked.of(rows).rows[:_MOST_LISTED] if row.estimate > OFTEN
-        ]
-        return cls([said.as_sentence()], share, often)
+        named = [(where(row) or "all hands", row) for row in often[:_MOST_LISTED]]
+        return cls([said.as_sentence()], share, named)
 
     @property
     def spoil_the_answer(self) -> bool:

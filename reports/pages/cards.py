@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.card_worth import CardWorth
-from simcards.analyses.stats.ranking import middle_row, standing_out
+from simcards.analyses.card_worth import CardWorth, with_marks
+from simcards.analyses.stats.ranking import middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
@@ -49,24 +49,12 @@ def _names(rows: Sequence[Any]) -> str:
     return listed(names if len(names) <= _MOST_NAMED else [names[0], counted(len(names) - 1, "other card")])
 
 
-def _marked(cards: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `win`. An older folder has marked each that differs from 0."""
-    rows = where(cards, metric="win")
-    return rows.assign(finding=standing_out(rows))
-
-
 def _brings(row: Any) -> Said:
     """Against being dealt none of it."""
     worth = replace(Number.of(row), finding=row.low > 0 or row.high < 0)
     if not worth.finding:
         return "changes the chance to win by at most " + worth.at_most()
     return f"brings {'the team ' if worth.meaning.is_of_team else ''}" + worth.more_or_fewer()
-
-
-def _standing_out(rows: pd.DataFrame, sign: int) -> Ranked | None:
-    """The cards from one end, if the card at that end stands out from the middle one."""
-    ranked = Ranked.of(rows, sign)
-    return ranked if ranked.rows and ranked.is_ahead(ranked.first, middle_row(rows)) else None
 
 
 def _extreme(ranked: Ranked) -> Said:
@@ -78,7 +66,9 @@ def _extreme(ranked: Ranked) -> Said:
 
 
 def _ends(rows: pd.DataFrame) -> list[Ranked]:
-    return [ranked for sign in (HIGHEST, LOWEST) if (ranked := _standing_out(rows, sign))]
+    """The cards from each end at which the first stands out from the middle one."""
+    rankings = [Ranked.of(rows, sign) for sign in (HIGHEST, LOWEST)]
+    return [ranked for ranked in rankings if ranked.rows and ranked.is_ahead(ranked.first, middle_row(rows))]
 
 
 def _worth(rows: pd.DataFrame) -> list[Said]:
@@ -94,8 +84,8 @@ def _named(rows: pd.DataFrame) -> list[tuple[int, set[str]]]:
 
 def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     """For random and for careful players, where other cards stand out among them."""
-    rows = _marked(answer.cards)
-    careful = rows if answer.careful is None else _marked(answer.careful)
+    rows = where(answer.cards, metric="win")
+    careful = rows if answer.careful is None else where(answer.careful, metric="win")
     if answer.careful is None or not (_ends(rows) or _ends(careful)):
         return [said.as_sentence() for said in _worth(rows)]
     at_random = [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
@@ -130,7 +120,8 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
 
 
 def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
-    if cards is None or (rows := highest_first(_marked(cards))).empty:
+    """The marks are made anew, since an older folder has marked each card that differs from 0."""
+    if cards is None or (rows := highest_first(where(with_marks(cards), metric="win"))).empty:
         return []
     labels = list(rows["name"])
     unit = replace(_WORTH, label="Change in the team's chance to win") if setup.has_teams else _WORTH

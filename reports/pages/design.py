@@ -85,19 +85,17 @@ def _advice(answer: Designs, finalist: Any) -> str:
     return f"make {'this change' if len(changes) == 1 else 'these changes'}: {listed(changes)}"
 
 
-def _verdict(setup: Setup, answer: Designs) -> list[Said]:
+def _verdict(setup: Setup, answer: Designs) -> Said:
     first, tried = one(answer.design), tally(answer.variants_tried, "variant")
     advice = _advice(answer, first)
     if not first.meets:
-        return [Said(f"None of the {tried} tried meets the wishes; one of the nearest is to {advice}.")]
-    if not answer.objective or _metrics(setup)[answer.objective].kind == "edge":  # an edge counts by its size
-        return [Said(f"Of {tried} tried, one that does as you wish is to {advice}.")]
+        return Said(f"None of the {tried} tried meets the wishes; one of the nearest is to {advice}.")
     ranked = Ranked.of(where(answer.design, metric=answer.objective, meets=True), answer.sign)
-    if len(ranked.rows) <= 1:
-        return [Said(f"Of {tried} tried, one that does as you wish is to {advice}.")]
+    if not answer.objective or len(ranked.rows) <= 1 or _metrics(setup)[answer.objective].kind == "edge":
+        return Said(f"Of {tried} tried, one that does as you wish is to {advice}.")  # an edge counts by its size
     if ranked.has_clear_first:
-        return [f"Of {tried} tried, the " + ranked.first_is("best") + f" is to {advice}."]
-    return [f"Of {tried} tried, " + ranked.level("no one is clearly ahead") + f", but a good one is to {advice}."]
+        return f"Of {tried} tried, the " + ranked.first_is("best") + f" is to {advice}."
+    return f"Of {tried} tried, " + ranked.level("no one is clearly ahead") + f", but a good one is to {advice}."
 
 
 def _findings(setup: Setup, answer: Designs) -> Findings:
@@ -109,7 +107,7 @@ def _findings(setup: Setup, answer: Designs) -> Findings:
         verdict = f"None of the {tried} tried ends reliably, so there is nothing to recommend."
         return Findings([Said(verdict)], [wished, as_it_is], stalls)
     first = one(answer.design).variant
-    asked = [*_verdict(setup, answer), "Played that way, " + _figures_of(setup, answer, first) + "."]
+    asked = [_verdict(setup, answer), "Played that way, " + _figures_of(setup, answer, first) + "."]
     if missed := _wishes_missed(setup, answer, first, ["estimate"]):
         asked.append(given(f"So it misses the wish that {listed(missed, 'and the wish that')}."))
     elif at_risk := _wishes_missed(setup, answer, first, ["low", "high"]):

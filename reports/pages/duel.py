@@ -1,7 +1,5 @@
 """The findings and charts of `duel`."""
 
-from typing import Any
-
 from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome
 from simcards.reports import charts
@@ -11,7 +9,7 @@ from simcards.reports.claims.said import Said
 from simcards.reports.common import one, page, where
 from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.text.habits import what_to_copy
-from simcards.reports.text.naming import players_of, strategy_name
+from simcards.reports.text.naming import one_among, players_of, strategy_name
 from simcards.reports.text.number_format import Unit, wins_unit
 from simcards.sim.support.errors import option
 from simcards.sim.support.words import tally
@@ -34,13 +32,8 @@ def _verdict(answer: DuelOutcome, stalls: Stalls) -> Said:
     return f"{a} is " + lead.direction("better", "worse") + f" than {b}."
 
 
-def _table(setup: Setup, row: Any) -> str:
-    lone = "a team of" if setup.has_teams else "one"
-    return f"{lone} {strategy_name(row.strategy)} among {players_of(row.field)}"
-
-
 def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
-    stalls = Stalls.of(answer.stalls, lambda row: f"at a table with {_table(setup, row)}")
+    stalls = Stalls.of(answer.stalls, lambda row: f"at a table with {one_among(setup, row.strategy, row.field)}")
     if stalls.are_hopeless and answer.verdict in ("within", "undecided"):
         return Findings([Said("Too few hands end to tell the two strategies apart.")], stalls=stalls)
     a, b = where(answer.duel, metric="win").itertuples()
@@ -71,7 +64,7 @@ def _effort(answer: DuelOutcome) -> str:
 def build(setup: Setup, answer: DuelOutcome) -> Page:
     lead, looks = one(answer.duel, metric="lead"), answer.looks
     wins = where(answer.duel, metric="win")
-    labels = [_table(setup, row) for row in wins.itertuples()]
+    labels = [one_among(setup, row.strategy, row.field) for row in wins.itertuples()]
     title, fair = f"Wins of the lone {'team' if setup.has_teams else 'player'}", 1 / setup.rules.sides
     figures = [
         dot_figure(title, "Table", labels, wins, wins_unit(setup), line=fair, note=FAIR_LINE, name="duel"),

@@ -16,7 +16,7 @@ from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, cautions, one, page, where
+from simcards.reports.common import STARS, cautions, length_in, one, page, where
 from simcards.reports.page import Page, Section, chart_name, dot_figure
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
@@ -122,10 +122,9 @@ class _Board:
 
 
 def _length(rows: pd.DataFrame) -> Said:
-    found = contrast.by_metric(rows)
-    if "turns" not in found:
+    if "turns" not in contrast.by_metric(rows):
         return Said("no hand ends")
-    return "a hand lasts about " + found["minutes"].size() + ", or " + found["turns"].size()
+    return "a hand lasts about " + length_in(rows)
 
 
 def _ticked(answer: Exploration, rows: pd.DataFrame) -> str:

@@ -145,13 +145,13 @@ def _own_capped(answer: RuleEffects) -> list[Said]:
     )
 
 
-def _stalls(setup: Setup, answer: RuleEffects) -> Stalls:
+def _stalls(answer: RuleEffects, own: Wordings, house: Wordings) -> Stalls:
     """Those of the variant itself, or else of the rules that were tried."""
     if answer.stalls is None:  # an older folder knows only how many were capped
         return Stalls(_own_capped(answer), answer.capped) if answer.capped > OFTEN else Stalls()
-    if (own := Stalls.of(where(answer.stalls, case="variant"))).sentences:
-        return own
-    wordings = {"remove": rule_effects.of_removals(setup), "add": rule_effects.of_additions(setup)}
+    if (of_variant := Stalls.of(where(answer.stalls, case="variant"))).sentences:
+        return of_variant
+    wordings = {"remove": own, "add": house}
 
     def changed(row: Any) -> str:
         if row.case == "baseline":
@@ -170,14 +170,16 @@ def _gap_comes_first(setup: Setup, answer: RuleEffects) -> bool:
     return answer.against_is_asked or is_another or answer.methods == ["shapley"]
 
 
-def _findings(setup: Setup, answer: RuleEffects, of_removals: list[Said], of_additions: list[Said]) -> Findings:
+def _findings(
+    setup: Setup, answer: RuleEffects, of_removals: list[Said], of_additions: list[Said], stalls: Stalls
+) -> Findings:
     of_gap = _shapley_findings(setup, answer)
     if of_gap and _gap_comes_first(setup, answer):
         asked, further = of_gap[:_SENTENCES_ON_THE_GAP], of_gap[_SENTENCES_ON_THE_GAP:]
     else:
         asked, further = of_removals or of_additions, [*(of_additions[:1] if of_removals else []), *of_gap[:1]]
     nothing = [Said("These methods find no rule to measure in this variant.")]
-    return Findings(asked or further or nothing, further if asked else [], _stalls(setup, answer))
+    return Findings(asked or further or nothing, further if asked else [], stalls)
 
 
 def _summary(sections: list[Section]) -> TextTable | None:
@@ -210,7 +212,7 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
     return page(
         setup,
         "What does each rule do?",
-        _findings(setup, answer, of_removals, of_additions),
+        _findings(setup, answer, of_removals, of_additions, _stalls(answer, own, house)),
         sections,
         methods=["Games with and without a rule get the same deals, unless the rule changes the deck."],
         summary=_summary(sections),

@@ -12,7 +12,7 @@ from simcards.reports.common import number_in, page, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.text import plain
 from simcards.reports.text.habits import what_to_copy
-from simcards.reports.text.naming import players_of, strategy_name
+from simcards.reports.text.naming import one_among, players_of, strategy_name
 from simcards.reports.text.number_format import Unit, fair_share, wins_unit
 from simcards.sim.support.words import capital, listed
 
@@ -81,9 +81,8 @@ def _findings(setup: Setup, answer: Ranking) -> Findings:
     variants = list(answer.standings)
 
     def table(row: Any) -> str:
-        lone = "a team of" if setup.has_teams else "one"
         in_variant = f" in {row.variant}" if len(variants) > 1 else ""
-        return f"with {lone} {strategy_name(row.strategy)} among {players_of(row.field)}{in_variant}"
+        return f"with {one_among(setup, row.strategy, row.field)}{in_variant}"
 
     stalls = Stalls.of(answer.stalls, table)
     if len(variants) == 1:

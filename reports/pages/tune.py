@@ -41,7 +41,7 @@ def _change(setup: Setup, answer: Tuning, row: Any) -> str:
 
 
 def _paying(rows: pd.DataFrame | None) -> list[Any]:
-    return [] if rows is None else list(highest_first(rows[rows.finding & (rows.estimate > 0)]).itertuples())
+    return [] if rows is None else list(rows[rows.finding & (rows.estimate > 0)].itertuples())
 
 
 def _tips(setup: Setup, answer: Tuning) -> list[Said]:

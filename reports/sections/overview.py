@@ -8,7 +8,7 @@ from simcards.reports.claims.findings import OFTEN, Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, in_a_list
-from simcards.reports.common import number_in, one, where
+from simcards.reports.common import length_in, number_in, one, where
 from simcards.reports.text import plain
 from simcards.reports.text.naming import seat_name, side_name, strategy_name, table_of
 from simcards.sim.support.words import capital, tally
@@ -42,11 +42,9 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[Said]:
 def _length_finding(setup: Setup, answer: Overview) -> Said:
     if answer.lengths.empty:
         return Said(f"With {table_of(setup)}, no hand ended, so there is no length to give.")
-    said = Said(f"With {table_of(setup)}, a hand lasts about " if setup.game.reference else "A hand lasts about ")
-    for minutes in Number.each(where(answer.metrics, metric="minutes")):  # an older folder has none
-        said += minutes.size() + ", or "
-    turns, long = (number_in(answer.metrics, metric=metric) for metric in ("turns", "long_hand"))
-    return said + turns.size() + "; one in twenty takes more than " + long.size() + "."
+    subject = f"With {table_of(setup)}, a hand" if setup.game.reference else "A hand"
+    long = number_in(answer.metrics, metric="long_hand").size()
+    return f"{subject} lasts about " + length_in(answer.metrics) + "; one in twenty takes more than " + long + "."
 
 
 def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:

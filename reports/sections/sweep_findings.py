@@ -12,7 +12,7 @@ from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
-from simcards.reports.common import where
+from simcards.reports.common import length_in, where
 from simcards.reports.text.naming import strategy_name
 from simcards.sim.engine.game_metrics import Metric
 from simcards.sim.support.words import listed
@@ -145,9 +145,7 @@ def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) 
 
 
 def _length_at(answer: Swept, row: Any) -> Said:
-    point = where(answer.sweep, **_values_at(answer, row))
-    lengths = [number.size() for metric in ("minutes", "turns") for number in Number.each(where(point, metric=metric))]
-    return lengths[0] if len(lengths) == 1 else lengths[0] + ", or " + lengths[1]
+    return length_in(where(answer.sweep, **_values_at(answer, row)))
 
 
 def _length_findings(answer: Swept) -> list[Said]:

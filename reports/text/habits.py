@@ -48,7 +48,7 @@ def readiness(setup: Setup, label: str, name: str, meaning: str, values: tuple[f
     said = f"{'more' if value > other else 'less'} ready to {setup.rules.cards.worded(meaning)}"
     built_in = _built_in(setup, label)
     parameter = built_in._definition.parameters.get(name) if built_in else None
-    is_chance = parameter and (parameter.low, parameter.high) == (0, 1)
+    is_chance = parameter and parameter.is_from_0_to_1
     return f"{said} ({value:.0%} of the time, not {other:.0%})" if is_chance else said
 
 

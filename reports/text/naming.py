@@ -36,6 +36,11 @@ def players_of(label: str) -> str:
     return f"{name} players" if name == label else f"players like {name}"
 
 
+def one_among(setup: Setup, lone: str, field: str) -> str:
+    """`one counter among random players`."""
+    return f"{'a team of' if setup.has_teams else 'one'} {strategy_name(lone)} among {players_of(field)}"
+
+
 def table_of(setup: Setup) -> str:
     """Who plays, in words."""
     if len(set(setup.labels)) == 1:

@@ -99,7 +99,7 @@ class Rules:
         offered = self.game.handicaps
         return ", ".join(offered.name(key, self.by_seat(key)[seat]) for key in self.handicaps if offered)
 
-    @property
+    @functools.cached_property
     def scoring(self) -> Scoring:
         return self.game.scoring(self)
 

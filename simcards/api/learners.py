@@ -21,7 +21,7 @@ Observation = dict[str, Any]
 Seeds = int | Sequence[int | None] | None
 
 
-def _checked(seed: object) -> int:
+def read_seed(seed: object) -> int:
     return whole("seed", seed, 0, 2**64) & MAX_SEED
 
 
@@ -34,12 +34,12 @@ class Learners:
         self.everyone = np.arange(size)
         self.seat_by_slot = np.zeros(size, np.int64)
         self._seat = seat
-        self._seed: int | None = None  # drawn at the first reset, so that copies made before it deal differently
+        self._is_seeded = False  # until the first reset, so that copies made before it deal differently
         self._next_shared = 0
         self._next_own = np.full(size, _SHARED)
         self._has_own_seeds = False
         self._illegal_in_a_row = np.zeros(size, np.int64)
-        self._has_warned = False
+        self._has_seen_illegal = False
 
     def _next_shared_numbers(self, count: int) -> Numbers:
         self._next_shared += count
@@ -56,7 +56,7 @@ class Learners:
 
     def deal(self, slots: Numbers) -> None:
         """Hands that end before the learner has a choice are passed over."""
-        if self._has_warned:  # until then, no action was illegal
+        if self._has_seen_illegal:
             self._illegal_in_a_row[slots] = 0
         for _ in range(_MOST_DEALS):
             numbers = self._take_numbers(slots)
@@ -69,13 +69,13 @@ class Learners:
         raise SimcardsError("Under these rules a hand ends before this seat has a choice. Change them.")
 
     def _share_seed(self, seed: int) -> None:
-        self._seed, self._next_shared = seed, 0
+        self._is_seeded, self._next_shared = True, 0
         self.vector.slots[SEED][self._next_own == _SHARED] = seed
 
     def _seed_each(self, seeds: Sequence[int | None], slots: Numbers) -> None:
         if len(seeds) != len(self.everyone):
             raise SimcardsError(f"seed has {len(seeds)} values for {len(self.everyone)} hands. Give one, or one each.")
-        own = {slot: _checked(seeds[slot]) for slot in slots.tolist() if seeds[slot] is not None}
+        own = {slot: read_seed(seeds[slot]) for slot in slots.tolist() if seeds[slot] is not None}
         self.vector.slots[SEED][list(own)] = list(own.values())
         self._next_own[list(own)] = 0
         self._has_own_seeds = True
@@ -84,17 +84,17 @@ class Learners:
         if isinstance(seed, (list, tuple, np.ndarray)):
             self._seed_each(seed, slots)
         elif seed is not None:
-            shared = _checked(seed)
+            shared = read_seed(seed)
             self._next_own[slots] = _SHARED
             self._share_seed(shared)
-        if self._seed is None:
+        if not self._is_seeded:
             self._share_seed(secrets.randbelow(MAX_SEED + 1))
         self.deal(slots)
 
     def _cut_short(self, is_refused: Any) -> Any:
         """By slot, whether its learner has insisted on illegal actions for too long."""
-        if not self._has_warned:
-            self._has_warned = True
+        if not self._has_seen_illegal:
+            self._has_seen_illegal = True
             warn("An action whose mask is 0 changes nothing, and sets info['illegal']. Pick among action_masks().")
         self._illegal_in_a_row = (self._illegal_in_a_row + 1) * is_refused
         is_cut_short = self._illegal_in_a_row >= MOST_ILLEGAL
@@ -119,7 +119,7 @@ class Learners:
             is_over &= ~is_idle
         wins = vector.results.seats[WIN][self.everyone, self.seat_by_slot]
         is_cut = is_over & (vector.results.hands[OUTCOME] == CAPPED)
-        if self._has_warned or is_refused.any():
+        if self._has_seen_illegal or is_refused.any():
             is_cut |= self._cut_short(is_refused)
         return wins * is_over / WHOLE_WIN, is_over & ~is_cut, is_cut, is_refused
 

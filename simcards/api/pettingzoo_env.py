@@ -8,9 +8,9 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from simcards.api.learners import read_seed
 from simcards.sim.engine.columns import CAPPED, WHOLE_WIN
 from simcards.sim.engine.game import Rules
-from simcards.sim.rules.keys import whole
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import MAX_SEED, new_state
 from simcards.sim.support.errors import SimcardsError
@@ -77,7 +77,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         Hands that the deal alone decides are passed over.
         """
         if seed is not None:
-            self._seed = whole("seed", seed, 0, 2**64) & MAX_SEED
+            self._seed = read_seed(seed)
             self._next_hand = 0
         self._deal()
         self.agents = list(self.possible_agents)
