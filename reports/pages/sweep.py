@@ -1,5 +1,6 @@
 """The findings and charts of `sweep`."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -46,7 +47,7 @@ def _in_words(answer: Swept, rows: pd.DataFrame, keys: list[str]) -> tuple[pd.Da
         is_number = pd.api.types.is_numeric_dtype(rows[key]) and not pd.api.types.is_bool_dtype(rows[key])
         titles[key] = key_in_words(answer, key) if is_number else ""
         if not is_number:
-            rows = rows.assign(**{key: [value_in_words(answer, key, value).strip("“”") for value in rows[key]]})
+            rows = rows.assign(**{key: [re.sub("[“”]", "", value_in_words(answer, key, value)) for value in rows[key]]})
     return rows, titles
 
 

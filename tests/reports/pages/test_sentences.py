@@ -195,6 +195,14 @@ def test_a_sweep_tells_of_peaks_between_its_ends():
     assert "raises the edge" not in said
 
 
+def test_swept_values_with_the_same_words_stay_apart():
+    packs = [["A", "2", "3", "4", last] for last in ("J", "Q")]
+    result = simcards.sweep("plain", {"deal.cards": [2, 3, 4], "deck.ranks": packs}, players=2, hands=20)
+    _, series = result.plot().axes[0].get_legend_handles_labels()
+    assert [" ".join(name.split()) for name in series] == [f"a pack of five ranks (A 2 3 4 {last})" for last in "JQ"]
+    assert "from “a pack of five ranks” (A 2 3 4 J) to “a pack of five ranks” (A 2 3 4 Q)" in answer(result)
+
+
 def test_too_few_hands_say_so():
     assert "play more hands" in answer(simcards.simulate("standard", hands=100))
     assert "play more hands" not in answer(simcards.simulate("standard"))
