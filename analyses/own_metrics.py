@@ -23,8 +23,8 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.parts import Layout
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies.player import NO_FILE
-from simcards.strategies.user_code import fingerprint
-from simcards.strategies.user_code.loading import run_file, summary_of
+from simcards.sim.user_code import fingerprint
+from simcards.sim.user_code.loading import run_file, summary_of
 
 _TABLES = ("hands", "seats", "events")
 _MOST_METRICS = 50

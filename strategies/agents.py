@@ -14,6 +14,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import MOVE, Seen
 from simcards.sim.engine.state import Seat, State
 from simcards.sim.native import calls
+from simcards.sim.rulefiles.layers import Variant
 from simcards.sim.running.batch import Numbers, Rows, Stopped, empty_rows
 from simcards.sim.running.lineup import PYTHON_COST, Lineup
 from simcards.sim.running.observations import Mask, Observations
@@ -176,7 +177,7 @@ class AgentEntrant(Entrant):
         return self._described(self.agent.failures)
 
 
-def agent(policy: Policy, game: str = "eights", *, batched: bool = False, name: str | None = None) -> Strategy:
+def agent(policy: Policy, game: Variant = "eights", *, batched: bool = False, name: str | None = None) -> Strategy:
     """Make a strategy from any callable that takes an observation of `simcards.env`, and returns an action.
 
     With `batched=True` it gets the observations of many hands at once, one to a row, and returns an action for each.

@@ -8,8 +8,10 @@ from types import ModuleType
 from typing import Any
 
 from simcards.sim.engine.game import Game
+from simcards.sim.kit.game import KitGame
+from simcards.sim.kit.loading import code_of
 from simcards.strategies import players
-from simcards.strategies.definition import Definition, Strategy
+from simcards.strategies.definition import Definition, Strategy, brought_by, kit_search_player, random_player
 
 
 def _players_of(game: Game) -> list[ModuleType]:
@@ -19,8 +21,22 @@ def _players_of(game: Game) -> list[ModuleType]:
     return [importlib.import_module(f"{players.__name__}.{name}") for name in names]
 
 
+def _free_players(game: Game) -> dict[str, Strategy]:
+    """Those that every game of the kit has."""
+    random = random_player(game, "Picks evenly among the options of each choice.")
+    return {"random": random, "search": kit_search_player(game)} if game.reference else {"random": random}
+
+
+def brought(game: Game) -> dict[str, Strategy]:
+    """The strategies in the file of a game of the kit."""
+    parents = code_of(game).reading.cls.__mro__ if isinstance(game, KitGame) else ()
+    return {name: strategy for parent in reversed(parents) for name, strategy in brought_by.get(parent, {}).items()}
+
+
 @functools.cache
 def built_ins(game: Game) -> dict[str, Strategy]:
+    if isinstance(game, KitGame):
+        return _free_players(game)
     members = [member for module in _players_of(game) for member in vars(module).values()]
     return {member.name: member for member in members if isinstance(member, Strategy)}
 

@@ -8,16 +8,18 @@ from pathlib import Path
 
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.games.registry import GAMES
-from simcards.sim.rulefiles.catalogue import is_file
+from simcards.sim.support.files_read import is_file
+from simcards.sim.kit.game import KitGame
+from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import values_in
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable
 from simcards.strategies import strategy_files
-from simcards.strategies.built_in import built_ins
+from simcards.strategies.built_in import brought, built_ins
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.player import Entrant
-from simcards.strategies.user_code.loading import run_file
+from simcards.sim.user_code.loading import run_file
 
 _MOST_NAMED = 1000  # far more than any command takes
 Named = str | os.PathLike[str] | Strategy
@@ -30,11 +32,18 @@ def built_in_player(game: Game, name: str) -> Entrant:
 
 def reference_player(game: Game) -> Entrant:
     """Or `random`, in a game without choices."""
-    return built_in_player(game, game.reference or "random")
+    name = game.reference or "random"
+    if name not in built_ins(game) | brought(game):
+        raise SimcardsError(
+            f"{game.title} names '{name}' as its reference player, but its file has no such strategy. Write one under "
+            "@simcards.strategy(game=TheClass)."
+        )
+    return built_in_player(game, name) if name in built_ins(game) else find(name, game)
 
 
 def default_set(game: Game) -> list[Entrant]:
-    return [Entrant.of(strategy) for strategy in built_ins(game).values() if strategy._definition.by_default]
+    usual = [Entrant.of(strategy) for strategy in built_ins(game).values() if strategy._definition.by_default]
+    return usual + [find(name, game) for name in brought(game)]
 
 
 def _from_code(path: Path, name: str) -> Strategy:
@@ -53,7 +62,10 @@ def _from_name(name: str, game: Game) -> Strategy:
     known = built_ins(game)
     if name.lower() in known:
         return known[name.lower()]
-    for other in GAMES.values():
+    known = known | brought(game)
+    if name in known:
+        return known[name]
+    for other in GAMES.values() if game.name in GAMES else ():
         if name.lower() in built_ins(other):
             raise SimcardsError(f"'{name}' is a strategy for {other.title}. {game.title} has: {', '.join(known)}.")
     raise SimcardsError(f"Unknown strategy '{name}' for {game.title}. {suggest(name, known)}")
@@ -108,6 +120,13 @@ def _parse(text: str, game: Game) -> Strategy:
     return strategy(**_settings(text, in_brackets))
 
 
+def _is_other_version(game: Game, other: Game) -> bool:
+    """Whether a game of the kit is an edited copy of the other, or inherits from it. Their strategies are its own."""
+    if not isinstance(game, KitGame) or not isinstance(other, KitGame) or game == other:
+        return False
+    return code_of(other).reading.cls.__name__ in [parent.__name__ for parent in code_of(game).reading.cls.__mro__]
+
+
 def find(named: object, game: Game) -> Entrant:
     given = ""
     if isinstance(named, (str, os.PathLike)):
@@ -116,7 +135,9 @@ def find(named: object, game: Game) -> Entrant:
     if not isinstance(named, Strategy):
         mend = "Put @simcards.strategy above it." if callable(named) else "Give a name, such as 'random'."
         raise SimcardsError(f"{getattr(named, '__name__', named)!r} is not a strategy. {mend}")
-    if named._definition.game is not game:
+    if _is_other_version(game, named._definition.game):
+        named = replace(named, _definition=named._definition.for_game(game))
+    if named._definition.game != game:
         raise SimcardsError(
             f"'{named}' is a strategy for {named._definition.game.title}. "
             f"{game.title} has: {', '.join(built_ins(game))}."

@@ -10,6 +10,8 @@ from typing import Any, Literal, TypeVar, cast
 
 from simcards.sim.engine.decisions import About, Askers, Function
 from simcards.sim.engine.state import State, mover
+from simcards.sim.kit.decisions import KitDecisions
+from simcards.sim.kit.table import searching
 from simcards.sim.native import calls
 from simcards.sim.native.jit import checked, kernel, named
 from simcards.sim.native.values import gatherer
@@ -17,7 +19,8 @@ from simcards.sim.support.errors import SimcardsError
 from simcards.strategies import returns
 from simcards.strategies.definition import Definition
 from simcards.strategies.search.searcher import searcher
-from simcards.strategies.user_code import diagnostics, fingerprint
+from simcards.sim.user_code import fingerprint
+from simcards.strategies.user_code import diagnostics
 
 Returned = TypeVar("Returned")
 
@@ -43,6 +46,9 @@ class Built:
 
 class _Interpreter:
     """Leaves a strategy's functions as they are."""
+
+    def __init__(self, definition: Definition) -> None:
+        self.view = definition.game.engine.decisions.view_class()
 
     def make(self, function: Function, /) -> Function:
         return function
@@ -86,8 +92,24 @@ class Compiler:
         return self._adopted[function]
 
 
+class _StrategyCompiler(Compiler):
+    """In a game of the kit, a strategy's functions are rewritten as the game's own are."""
+
+    def __init__(self, definition: Definition, owner: str) -> None:
+        super().__init__(owner)
+        decisions = definition.game.engine.decisions
+        self.view: Callable[[Any], object] = decisions.view_class()
+        self._twin_of: Callable[[FunctionType], Callable[..., Any]] = super().adopt
+        if isinstance(decisions, KitDecisions) and definition.functions:
+            functions = definition.functions.values()
+            self.view, self._twin_of = decisions.compiler(owner, functions, definition.texts, self.make)
+
+    def adopt(self, function: FunctionType) -> Callable[..., Any]:
+        return self._twin_of(function)
+
+
 def _asker(
-    definition: Definition, hook: str, check: Callable[[object], Returned], maker: Compiler | _Interpreter
+    definition: Definition, hook: str, check: Callable[[object], Returned], maker: _StrategyCompiler | _Interpreter
 ) -> Callable[[State, About], Returned]:
     """A function that shows the view to one of the strategy's functions, and checks what comes back."""
     decisions, function = definition.game.engine.decisions, definition.functions[hook]
@@ -95,7 +117,7 @@ def _asker(
     places = [list(definition.parameters).index(name) for name in names]
     kinds = [type(definition.parameters[name].default) for name in names]
     gather = gatherer(places, kinds)
-    view = decisions.view_class()
+    view = maker.view
     call = maker.adopt(function)
 
     def ask(state: State, about: About) -> Returned:
@@ -105,7 +127,7 @@ def _asker(
     return maker.make(ask)
 
 
-def _decider(definition: Definition, maker: Compiler | _Interpreter) -> Callable[[State], int]:
+def _decider(definition: Definition, maker: _StrategyCompiler | _Interpreter) -> Callable[[State], int]:
     decisions = definition.game.engine.decisions
 
     def hooks(returning: Literal["score", "answer", "count"]) -> list[str]:
@@ -121,7 +143,7 @@ def _decider(definition: Definition, maker: Compiler | _Interpreter) -> Callable
 
 def in_python(definition: Definition) -> Built:
     failures: list[BaseException] = []
-    decide = _decider(definition, _Interpreter())
+    decide = _decider(definition, _Interpreter(definition))
     return Built(lambda kind: calls.interpreted(decide, kind, failures), tracks=True, in_python=True, failures=failures)
 
 
@@ -131,14 +153,21 @@ def _asks_for_tracking(definition: Definition) -> bool:
     return any(tracked & fingerprint.words_in(function) for function in functions)
 
 
+def _built(definition: Definition, owner: str) -> Built:
+    decide: Callable[[Any], int] = searching.decide
+    if policy := definition.policy:
+        decide = searcher(policy)
+    elif not definition.is_search:
+        decide = _decider(definition, _StrategyCompiler(definition, owner))
+    tracks = definition.is_search or _asks_for_tracking(definition)
+    return Built(lambda kind: calls.compiled(decide, kind, owner, cached=definition.is_built_in), tracks)
+
+
 def _compile(definition: Definition, owner: str) -> Built | None:
-    policy = definition.policy
-    decide = searcher(policy) if policy else _decider(definition, Compiler(owner))
-    tracks = bool(policy) or _asks_for_tracking(definition)
-    built = Built(lambda kind: calls.compiled(decide, kind, owner, cached=definition.is_built_in), tracks)
     if definition.is_built_in:
-        return built
+        return _built(definition, owner)
     try:
+        built = _built(definition, owner)
         built.address(definition.game.engine.state)
     except Exception as error:  # Numba raises many kinds besides its own
         if isinstance(error, SimcardsError):

@@ -1,21 +1,28 @@
 """A strategy: a few plain functions over a view, and their parameters."""
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any, TypeVar, overload
+from weakref import WeakKeyDictionary
 
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.state import MAX_PARAMETERS
-from simcards.sim.games.registry import GAMES
+from simcards.sim.games.registry import NAMES, game_named
+from simcards.sim.kit.compiling.sources import texts_of
+from simcards.sim.rulefiles.catalogue import code_named
+from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies.parameters import Parameter, Range
-from simcards.strategies.user_code.loading import summary_of
+from simcards.sim.user_code.loading import summary_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MAIN_HOOK = "score"
+# The strategies that stand in the file of a game of the kit, by its class and their names.
+brought_by: "WeakKeyDictionary[type, dict[str, Strategy]]" = WeakKeyDictionary()
 
 
 class Definition:
@@ -32,8 +39,10 @@ class Definition:
         self.parameters: dict[str, Parameter] = {}
         self.behaviour: int | None = None  # set for built-in strategies, as part of a run's identity
         self.by_default = True  # whether it plays in default sets, or only when named
-        self.policy: Strategy | None = None  # set for `search`
+        self.policy: Strategy | None = None  # what `search` plays its deals out with, outside the kit
         self.agent: Callable[[Strategy], object] | None = None  # set for an agent: it makes its entrants
+        self.is_search = False
+        self.texts: dict[str, str] = {}  # for a game of the kit: the files that its functions are in
         self.origin = ""  # `file.py:name`, where that is known
 
     @property
@@ -56,6 +65,14 @@ class Definition:
         for parameter in parameters:
             self.add_parameter(parameter.name, parameter.default)
         self.functions[hook] = function
+        if self.game.engine.code:
+            self.texts |= texts_of([function])
+
+    def for_game(self, game: Game) -> "Definition":
+        """For another version of a game of the kit."""
+        other = copy.copy(self)
+        other.game = game
+        return other
 
     def add_parameter(self, name: str, default: object) -> None:
         parameter = Parameter.read(name, default, self.ranges.get(name, ()), self.name)
@@ -129,11 +146,13 @@ def labelled(strategy: Strategy, label: str) -> Strategy:
     return replace(strategy, _alias=label)
 
 
-def game_with_choices(name: str) -> Game:
+def game_with_choices(name: Variant) -> Game:
+    """From its name; or for a game of the user's, from its class or its file."""
     spelling = str(name).lower().replace("_", "-").replace(" ", "-")
-    if spelling not in GAMES:
-        raise SimcardsError(f"Unknown game '{name}'. {suggest(spelling, GAMES)}")
-    game = GAMES[spelling]
+    is_own = isinstance(name, type) or code_named(str(name))
+    if not is_own and spelling not in NAMES:
+        raise SimcardsError(f"Unknown game '{name}'. {suggest(spelling, NAMES)}")
+    game = game_of(name) if is_own else game_named(spelling)
     if not game.reference:
         raise SimcardsError(f"Nobody has a choice to make in {game.title}, so it takes no strategy.")
     return game
@@ -143,13 +162,13 @@ def game_with_choices(name: str) -> Game:
 def strategy(function: Callable[..., Any], /) -> Strategy: ...
 @overload
 def strategy(
-    *, game: str = ..., name: str | None = ..., ranges: Mapping[str, Range] | None = ...
+    *, game: Variant = ..., name: str | None = ..., ranges: Mapping[str, Range] | None = ...
 ) -> Callable[[Callable[..., Any]], Strategy]: ...
 def strategy(
     function: Callable[..., Any] | None = None,
     /,
     *,
-    game: str = "eights",
+    game: Variant = "eights",
     name: str | None = None,
     ranges: Mapping[str, Range] | None = None,
 ) -> Any:
@@ -165,7 +184,10 @@ def strategy(
     own_name: str = getattr(function, "__name__", "strategy")
     definition = Definition(name or own_name, game_with_choices(game), summary_of(function), ranges or {})
     definition.add(MAIN_HOOK, function)
-    return Strategy(definition)
+    made = Strategy(definition)
+    if isinstance(game, type) and game.__module__ == function.__module__:
+        brought_by.setdefault(game, {})[definition.name] = made
+    return made
 
 
 def built_in(made: Strategy, by_default: bool = True) -> Strategy:
@@ -174,15 +196,26 @@ def built_in(made: Strategy, by_default: bool = True) -> Strategy:
     return made
 
 
-def random_player(game: str, summary: str) -> Strategy:
+def random_player(game: str | Game, summary: str) -> Strategy:
     """With no function at all, every choice is made the default way."""
-    return built_in(Strategy(Definition("random", GAMES[game], summary, {})))
+    return built_in(Strategy(Definition("random", game_named(game) if isinstance(game, str) else game, summary, {})))
+
+
+def _search(game: Game, summary: str, rollouts: int) -> Definition:
+    """It has no functions either: a searcher chooses for it."""
+    definition = Definition("search", game, summary, {"rollouts": (1, 1_000_000, "think longer")})
+    definition.add_parameter("rollouts", rollouts)
+    definition.is_search = True
+    return definition
 
 
 def search_player(policy: Strategy) -> Strategy:
-    """It has no functions either: `search.py` chooses for it."""
     summary = f"Deals the unseen cards at random and plays each move out, with {policy} in every seat."
-    definition = Definition("search", policy._definition.game, summary, {"rollouts": (1, 1_000_000, "think longer")})
-    definition.add_parameter("rollouts", 1000)
+    definition = _search(policy._definition.game, summary, 1000)
     definition.policy = policy
     return built_in(Strategy(definition), by_default=False)
+
+
+def kit_search_player(game: Game) -> Strategy:
+    summary = "Deals the unseen cards so that they fit what it has seen, and plays each move out at random."
+    return built_in(Strategy(_search(game, summary, 100)), by_default=False)

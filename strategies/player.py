@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import cast
 
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.state import Seat, State
+from simcards.sim.engine.state import AT_RANDOM, OWN_ROLLOUTS, Seat, State
+from simcards.sim.kit.game import KitGame
+from simcards.sim.kit.loading import code_of
+from simcards.sim.kit.traps import refuse_traps_of_strategy
 from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
@@ -14,9 +17,8 @@ from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.strategies import compiler
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
-from simcards.strategies.user_code import diagnostics, fingerprint, trial, unhashed
-
-_ROLLOUT_COST = 10.0  # in hands of `random`
+from simcards.sim.user_code import fingerprint, unhashed
+from simcards.strategies.user_code import diagnostics, trial
 
 NO_FILE = "your_file.py"  # in place of the file of a strategy that no command line can name
 _hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
@@ -37,17 +39,21 @@ class Entrant:
         definition = strategy._definition
         if definition.agent:
             return cast(Entrant, definition.agent(strategy))
-        owner = f"{definition.game.name}.{definition.name}"
+        game = definition.game
+        reading = code_of(game).reading if isinstance(game, KitGame) else None
         if definition.is_built_in:
-            return cls(strategy, owner, "")
+            return cls(strategy, f"{'kit' if reading else game.name}.{definition.name}", "")
+        owner = f"{reading.edition if reading else game.name}.{definition.name}"
         for name in definition.ranges:
             if name not in definition.parameters:
                 raise SimcardsError(
                     f"{definition.name} has a range for '{name}', but no such parameter. "
                     f"{suggest(name, definition.parameters)}"
                 )
-        diagnostics.refuse_traps(definition)
+        diagnostics.refuse_traps(definition, suits_are_numbers=not reading)
         functions = definition.functions
+        if reading:
+            refuse_traps_of_strategy(reading, fingerprint.reached(functions.values()))
         code = f"{owner}.{fingerprint.code_hash(functions)}{unhashed.stamp(functions.values())}"
         return cls(strategy, code, fingerprint.source_hash(functions))
 
@@ -115,8 +121,8 @@ class Entrant:
 
     @property
     def cost(self) -> float:
-        if self.definition.policy:
-            return _ROLLOUT_COST * self.strategy.parameters["rollouts"]
+        if self.definition.is_search:
+            return max(1.0, self.definition.game.rollout_cost * self.strategy.parameters["rollouts"])
         if not self.definition.is_built_in and self.built.in_python:
             return PYTHON_COST
         return 1.0
@@ -148,9 +154,11 @@ class Entrant:
             seat.parameters[place] = value
         if policy := self.definition.policy:
             seat.policy = Entrant.of(policy).built.address(kind)
+        elif self.definition.is_built_in and rules.game.engine.code:
+            seat.policy = OWN_ROLLOUTS if self.definition.is_search else AT_RANDOM
 
     def machine_code(self, kind: type[State]) -> Addressed | None:
-        return None if self.definition.policy or self.built.in_python else self.built.code(kind)
+        return None if self.definition.is_search or self.built.in_python else self.built.code(kind)
 
     def play_batch(self, lineup: Lineup, numbers: batch.Numbers, stop: batch.Numbers) -> batch.Rows | None:
         return None

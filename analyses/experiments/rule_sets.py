@@ -34,6 +34,8 @@ def named_apart(variants: Sequence[Rules]) -> list[Rules]:
 
 def baseline_of(rules: Rules) -> Rules:
     game = rules.game
+    if not game.baseline:
+        return replace(rules, name=game.name, title=game.title, values=game.defaults)
     usual = resolve(game.baseline, rules.players)
     return game.custom_deck.baseline(rules, usual) if game.custom_deck and rules.cards.is_own else usual
 

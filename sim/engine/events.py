@@ -80,6 +80,14 @@ class Kind(IntEnum):
 
     UNSEEN = auto()  # no machine says this: it takes the place of a move that a watcher cannot see
 
+    # The kit, where `number` is a `Detail`.
+    MOVE = auto()  # a card moves from one zone to another, and neither is a hand
+    SHOW = auto()
+    SHUFFLE = auto()
+    CHOOSE = auto()
+    ROLL = auto()  # chance picks a number or a card; there is no seat
+    SCORE = auto()
+
 
 NAMES_A_SUIT = (Kind.NAME_SUIT, Kind.ROULETTE)  # a table of events shows their `number` in place of a card
 
@@ -121,13 +129,13 @@ narration = only_with("events")
 
 
 def with_log(kind: type[GameState]) -> type[GameState]:
-    return cast(type[GameState], with_link(kind, "events", Log))
+    return kind if hasattr(kind, "events") else cast(type[GameState], with_link(kind, "events", Log))
 
 
 def narrated(kind: type[GameState]) -> GameState:
     """An empty state of this kind that has a log. Empty the log after each move, with `take_events`."""
     state: GameState = with_log(kind)()
-    state.allocate("events")
+    state.start_narrating()
     return state
 
 

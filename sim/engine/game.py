@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
 from simcards.sim.cards.names import USUAL, CardNames
 from simcards.sim.engine.capabilities import CardRules, CustomDeck, DealtLuck, Handicaps, Leaving, SeatStudy, Study
-from simcards.sim.engine.game_metrics import Metric, Scoring, Words
+from simcards.sim.engine.game_code import GameCode
+from simcards.sim.engine.game_metrics import Aim, Metric, Scoring, Words
 from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
@@ -165,7 +166,7 @@ class Engine(Generic[GameState]):
     machine: Machine[GameState]
     decisions: Decisions[GameState]
     notation: Callable[[Rules], Notation[GameState]]
-    standing: Callable[[GameState, int], int]  # a kernel: how a seat stands in mid-hand. The lowest leads
+    standing: Callable[[GameState, int], int] | None  # a kernel: how a seat stands in mid-hand. The lowest leads
 
     # Capabilities. `search` needs the first, and agents the second.
     sampler: Sampler[GameState] | None = None
@@ -173,6 +174,8 @@ class Engine(Generic[GameState]):
     adviser: Callable[[Rules], Adviser[GameState]] | None = None
     effect_table: Callable[[GameState], object] | None = None  # what a user's own effect is handed
     own_deck_state: type[GameState] | None = None
+    code: GameCode | None = None  # of a game of the kit
+    broken: int = 0  # what `position.legal` is once such a game, or a strategy that it asked, has failed
 
     def general(self) -> Engine[State]:
         """Forget which game's state it takes, once mypy has seen that the parts fit each other."""
@@ -180,23 +183,29 @@ class Engine(Generic[GameState]):
 
 
 class Game(ABC):
-    """Each subclass has one instance, `GAME` in its own module, which `games/registry.py` lists."""
+    """The kit has a subclass for all its games. Each other has one instance, `GAME` in its own module."""
 
     name: str
     title: str
+    summary = ""  # of a game that has no variant's file to describe it
     words: Words
     behaviour = 1  # part of a run's identity
     seats: range
     keys: Keys
-    baseline: str  # the variant that single rules are measured from
+    usual_players = 4
+    aim: Aim = "winning"
+    baseline: str  # the variant that single rules are measured from; nothing for the keys' defaults
     reference: str | None  # the reference player; None where nobody has a choice
     pace = 1  # the cost of a hand, where one of `standard` costs 1; side experiments shrink by it
+    rollout_cost = 10.0  # what each rollout a move adds to a hand, for one seat of `search`, in hands of `random`
+    has_special_kernels = True  # whether strategies can be compiled into its batches
     replays_by_turns = False  # whether its replay page steps by whole turns, since single moves say little
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
     moved_columns: tuple[str, ...]  # the hand columns that add up to the cards moved, for the minutes
     seat_columns: tuple[str, ...]
     deal_columns: tuple[str, ...] = ()  # the seat columns that the deal alone decides
+    opener_column = ""  # the hand column that says who opened, if there is one
     seat_shares: Mapping[str, str] = MappingProxyType({"win": "wins"})  # seat columns to chart, and their verbs
 
     # Capabilities. Code that uses one must also serve a game without it.
@@ -214,6 +223,16 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<game {self.name}>"
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is from a user's file."""
+        return False
+
+    @property
+    def kernel_name(self) -> str:
+        """Games with the same one share their compiled loops."""
+        return self.name
 
     @abstractmethod
     def load_engine(self) -> Engine[State]: ...
@@ -246,6 +265,10 @@ class Game(ABC):
     def cards_always_moved(self, rules: Rules) -> int:
         """In every hand, beside those that `moved_columns` count."""
         return len(self.deck(rules))
+
+    def observed_range(self, rules: Rules) -> tuple[int, int]:
+        """No number of an observation lies outside it."""
+        return 0, 2 * len(self.deck(rules))
 
     def teams(self, rules: Rules) -> int:
         """How many there are, or 0. Seats that are equal modulo this number are partners."""

@@ -1,7 +1,10 @@
 """How a game declares its metrics, its scoring, and the words for them."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
+
+Aim: TypeAlias = Literal["winning", "points", "not losing"]  # what a player is after
+AIMS: tuple[Aim, ...] = ("winning", "points", "not losing")
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,7 @@ class Scoring:
     collected: bool = False  # a hand's winners share what the others score, and those get nothing
     can_score: bool = True  # or else every hand scores 0
     for_places: bool = False  # a hand goes on after the win, where the game usually ends with it
+    by_seat: bool = False  # whether each seat's mean score is worth a chart
     if_blocked: str = "have no winner"  # completes "Such hands ..."
 
 

@@ -13,7 +13,7 @@ from simcards.sim.engine.observing import MOST_NUMBERS
 from simcards.sim.engine.state import State
 from simcards.sim.rules.keys import whole
 from simcards.sim.support.errors import SimcardsError
-from simcards.sim.support.words import counted
+from simcards.sim.support.words import capital, counted, listed
 
 GameState = TypeVar("GameState", bound=State)
 # Only whoever holds a fitting card is asked for these.
@@ -29,6 +29,12 @@ class BaseNotation(Generic[GameState]):
         self.rules = rules
         self.game = rules.game
         self.cards = rules.cards
+
+    def hands(self, state: GameState) -> list[list[int]]:
+        raise NotImplementedError
+
+    def middle(self, state: GameState) -> tuple[list[int], str]:
+        raise NotImplementedError
 
     def card_codes(self, kind: Kind) -> dict[int, str]:
         return {face: self.cards.code(face) for face in sorted(set(self.game.deck(self.rules)))}
@@ -56,6 +62,20 @@ class BaseNotation(Generic[GameState]):
 
     def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
         return [self._as_seen(seat, event) for event in events]
+
+    def as_seen(self, state: GameState, seat: int) -> list[str]:
+        middle, note = self.middle(state)
+        sizes = self.sizes_seen(state, seat)
+        others = [f"seat {other} has {size}" for other, size in enumerate(sizes) if other != seat]
+        shows_middle = middle and self.may_see_middle(state)
+        return [
+            f"On the table: {self.labels(middle)}; {note}." if shows_middle else f"{capital(note)}.",
+            f"Cards: {listed(others)}.",
+            f"You hold: {self.labels(self.hands(state)[seat]) or 'no cards'}.",
+        ]
+
+    def beside_hand(self, state: GameState, seat: int) -> str:
+        return ""
 
     def sizes_seen(self, state: GameState, seat: int) -> list[int]:
         return [state.position.size[other] for other in range(self.rules.players)]

@@ -119,11 +119,11 @@ class Notation(Protocol[Taken]):
     def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
         """The events of one move as a seat sees them, for `tell`. A hidden card is NO_FACE."""
 
-    def sizes_seen(self, state: Taken, seat: int) -> list[int]:
-        """The sizes of all hands, as a seat sees them."""
+    def as_seen(self, state: Taken, seat: int) -> list[str]:
+        """The position as the seat to move sees it, in a few lines."""
 
-    def may_see_middle(self, state: Taken) -> bool:
-        """Whether the seat to move can see the cards of `middle`."""
+    def beside_hand(self, state: Taken, seat: int) -> str:
+        """What a seat has besides its hand, in words, if the position shows that."""
 
     def laid_down(self, events: Sequence[Event]) -> str:
         """The books or pairs that one seat has put aside in these events, in words."""

@@ -6,7 +6,7 @@ A `State` holds one position and links to the rest:
     rules      the rules as tables; read-only, and shared by all hands under those rules
     seats      who plays each seat; left out where people make the moves
     beliefs    what a perfect memory would know; kept only if somebody asks (`tracking`)
-    effects    the user's own card effects; only in Eights, and only if there are any
+    effects    the user's own code: card effects in Eights, and the game itself in the kit
     events     what has happened; only a state that `events.narrated` made has this link
 """
 
@@ -24,6 +24,7 @@ MAX_SEATS = 24
 MAX_PARAMETERS = 32
 MEMORY_SLOTS = 64
 NOBODY = UNKNOWN = -1
+AT_RANDOM, OWN_ROLLOUTS = -1, -2  # as the `policy` of a seat in a game of the kit: it is `random`, or `search`
 START_OF_TURN = 0  # the first phase of every game
 MOVE_BITS = 7  # a move's low bits are its place in the set of legal moves; any others are its argument
 
@@ -99,6 +100,12 @@ class State(Struct):
         """Keep beliefs, and let the strategies keep memories. Call it before the deal."""
         self.tracking = True
         self.allocate("beliefs")
+
+    def start_narrating(self) -> None:
+        self.allocate("events")
+
+    def play_straight(self) -> None:
+        """Nobody will look at its hands before they are over, so the machine may ask the strategies itself."""
 
 
 @kernel

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.game import Game, Rules
-from simcards.sim.games.registry import GAMES
+from simcards.sim.games.registry import game_named
 from simcards.sim.rulefiles import catalogue
 from simcards.sim.rulefiles.spelling import PLAYERS, TOP_KEYS, plain_key, read_setting
 from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Value, is_card_key, unwrapped
@@ -22,7 +22,7 @@ SEE_CATALOGUE = (
     "The catalogue, docs/catalogue.md, has the line to write for each rule that players know; "
     "`simcards variants WORD` searches the ready-made ones."
 )
-Variant = str | os.PathLike[str]
+Variant = str | os.PathLike[str] | type  # a class is a game of the kit
 Values = dict[str, Value]
 
 
@@ -44,10 +44,21 @@ class Layer:
         is_built_in = path.parent.parent == Path(__file__).parent
         return cls(path.stem if is_built_in else str(path), settings, is_built_in and path.parent.name == "house")
 
+    @classmethod
+    def of_game(cls, game: Game) -> "Layer":
+        """What a game of the kit has in place of a variant's file."""
+        settings = {"title": game.title, "description": game.summary}
+        return cls(game.name, tuple((settings if game.is_own else settings | {"game": game.name}).items()))
+
     def top(self, key: str) -> str:
         """The text of a key above the tables, or nothing."""
         for name, value in self.settings:
             if plain_key(name) == key:
+                if key in ("game", "extends") and catalogue.code_named(str(value)):
+                    raise SimcardsError(
+                        f"{self.source or 'rules'} names {value}, but a rule file never runs code. Take out `{key}`, "
+                        f"and add the file as a house rule: {option('variant')} {value}+{self.source or 'rules.toml'}"
+                    )
                 try:
                     return str(TOP_KEYS[key].check(key, value))
                 except SimcardsError as error:
@@ -72,6 +83,8 @@ def _chain(path: Path) -> list[Layer]:
     paths = [path]
     layers = [Layer.from_file(path)]
     while parent := layers[-1].top("extends"):
+        if name := catalogue.kit_game_named(parent):
+            return [Layer.of_game(game_named(name)), *layers[::-1]]
         try:
             path = catalogue.find(parent, "variants", path.parent)
         except SimcardsError as error:
@@ -88,7 +101,7 @@ def _chain(path: Path) -> list[Layer]:
 
 def house_rules(game: Game) -> dict[str, Layer]:
     layers = {name: Layer.from_file(path) for name, path in catalogue.built_in("house").items()}
-    return {name: layer for name, layer in layers.items() if layer.top("game") == game.name}
+    return {name: layer for name, layer in layers.items() if layer.top("game") == game.name and not game.is_own}
 
 
 def _house_rules_of(game: Game) -> str:
@@ -96,14 +109,14 @@ def _house_rules_of(game: Game) -> str:
     return f"House rules for {game.title}: {fitting}."
 
 
-def _one_game(chain: list[Layer], added: list[Layer]) -> Game:
+def _one_game(own: Game | None, chain: list[Layer], added: list[Layer]) -> Game:
     named = [layer.top("game") for layer in chain]
-    game = GAMES[next(filter(None, named), "eights")]
+    game = own or game_named(next(filter(None, named), "eights"))
     for layer in chain + added:
         other = layer.top("game")
         if other and other != game.name:
             mend = _house_rules_of(game) if layer in added else "Remove `game` or `extends`."
-            raise SimcardsError(f"{layer.source or 'game'} is for {GAMES[other].title}, not {game.title}. {mend}")
+            raise SimcardsError(f"{layer.source or 'game'} is for {game_named(other).title}, not {game.title}. {mend}")
     for layer in added:
         if layer.top("extends"):
             raise SimcardsError(f"{layer.source or 'rules'}: only a variant's file can have `extends`. Remove it.")
@@ -125,9 +138,9 @@ def respecting_deck(rules: Rules, house_rule: Mapping[str, Value]) -> Values:
     return (custom_deck.lacking(rules, for_deck) if custom_deck and for_deck else for_deck) | others
 
 
-def _table_size(given: object, layers: Sequence[Values]) -> int:
+def _table_size(game: Game, given: object, layers: Sequence[Values]) -> int:
     if given is None:
-        given = next((layer["players"] for layer in reversed(layers) if "players" in layer), PLAYERS.default)
+        given = next((layer["players"] for layer in reversed(layers) if "players" in layer), game.usual_players)
     return PLAYERS.check("players", unwrapped(given))
 
 
@@ -152,7 +165,7 @@ def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Valu
     for _ in range(_MOST_READINGS):
         problems: list[str] = []
         read = [layer.read(game, cards, problems) for layer in layers]
-        size = _table_size(players, read)
+        size = _table_size(game, players, read)
         values = game.defaults
         for keys in read:
             values |= at_table(keys, size)
@@ -162,7 +175,7 @@ def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Valu
         cards = named
     if game.custom_deck:
         refuse_all(game.custom_deck.naming_problems(cards))
-    refuse_all(problems, SEE_CATALOGUE)
+    refuse_all(problems, SEE_CATALOGUE if game.baseline else "")
     return read
 
 
@@ -174,10 +187,10 @@ def _changes_for_two(game: Game, values: Values, at_two: Values) -> Values:
 def _check(rules: Rules) -> None:
     game = rules.game
     if rules.players not in game.seats:
-        raise SimcardsError(
-            f"{game.title} takes {game.seats[0]} to {game.seats[-1]} players, not {rules.players}. "
-            f"Change {option('players')}."
-        )
+        sizes = f"{game.seats[0]} to {game.seats[-1]}" if len(game.seats) > 1 else game.seats[0]
+        raise SimcardsError(f"{game.title} takes {sizes} players, not {rules.players}. Change {option('players')}.")
+    if rules.effects and game.baseline == "":
+        raise SimcardsError(f"{game.title} is a game of the kit, whose cards act in its own file. Leave out the effects.")
     refuse_all(game.problems(rules))
 
 
@@ -190,30 +203,52 @@ def _warn_of_hidden(rules: Rules, settings: Mapping[str, Value]) -> None:
                 warn(f"{key} does not reach {code}, which has its own key. Set {on_face} too.")
 
 
+def _kit_game(first: str | type) -> tuple[Game, str] | None:
+    """The game of the kit that a variant begins with, if any, and the name that it goes by."""
+    if isinstance(first, str) and (name := catalogue.kit_game_named(first)):
+        return game_named(name), name
+    code = catalogue.code_named(first) if isinstance(first, str) else None
+    if isinstance(first, str) and not code:
+        return None
+    from simcards.sim.kit import loading  # it loads Numba
+
+    if code:
+        game = loading.game_from_file(*code)
+        return game, game.name if code[1] else encodable(code[0].stem)
+    assert isinstance(first, type)
+    game = loading.game_from_class(first)
+    return game, game.name
+
+
 def _unchecked(variant: Variant, players: int | None, settings: Mapping[str, object] | None) -> tuple[Rules, Values]:
     """The rules, and the single settings in their one spelling."""
-    if not isinstance(variant, (str, os.PathLike)):
+    if not isinstance(variant, (str, os.PathLike, type)):
         raise SimcardsError(f"A variant is a name or a path, such as 'ulis', not {variant!r}.")
     if settings is not None and not isinstance(settings, Mapping):
         raise SimcardsError(f"`rules` takes a dict, such as {{'cards.A.draw': 4}}, not {settings!r}.")
-    first, *houses = catalogue.split_variant(os.fspath(variant))
-    file = catalogue.find(first, "variants")
-    house_files = [catalogue.find(house, "house") for house in houses]
+    parts = [] if isinstance(variant, type) else catalogue.split_variant(os.fspath(variant))
+    own: Game | None = None
+    if of_the_kit := _kit_game(variant if isinstance(variant, type) else parts[0]):
+        own, base_name = of_the_kit
+        chain = [Layer.of_game(own)]
+    else:
+        file = catalogue.find(parts[0], "variants")
+        chain, base_name = _chain(file), encodable(file.stem)
+    house_files = [catalogue.find(house, "house") for house in parts[1:]]
 
-    chain = _chain(file)
     added = [*map(Layer.from_file, house_files), Layer("", tuple(flatten(settings or {})))]
-    game, layers = _one_game(chain, added), chain + added
+    game, layers = _one_game(own, chain, added), chain + added
     read = _read_all(game, layers, players)
-    players = _table_size(players, read)
+    players = _table_size(game, players, read)
     values = _merged(game, layers, read, players)
     values |= _changes_for_two(game, values, _merged(game, layers, read, 2))
 
     # A title describes its own file, so it is not inherited.
     of_file, of_settings = read[len(chain) - 1], read[-1]
-    own = of_file | of_settings
-    name = "+".join(encodable(path.stem) for path in (file, *house_files))
-    title = str(own.get("title") or encodable(file.stem))
-    return Rules(game, name, title, str(own.get("description", "")), players, values), at_table(of_settings, players)
+    top = of_file | of_settings
+    name = "+".join([base_name, *(encodable(path.stem) for path in house_files)])
+    title = str(top.get("title") or base_name)
+    return Rules(game, name, title, str(top.get("description", "")), players, values), at_table(of_settings, players)
 
 
 def game_of(variant: Variant, settings: Mapping[str, object] | None = None) -> Game:

@@ -2,13 +2,13 @@
 
 from simcards.sim.cards.names import USUAL, CardNames
 from simcards.sim.engine.game import Game
-from simcards.sim.games.registry import GAMES
+from simcards.sim.games.registry import GAMES, NAMES
 from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Choice, Count, Key, Keys, Text, Value, is_card_key
 from simcards.sim.support.errors import SimcardsError, suggest
 
 PLAYERS = Count(4, "the table size when none is given", -(10**9), 10**9)  # the game's own range has a better message
 TOP_KEYS: Keys = {
-    "game": Choice("eights", "which game this is a variant of", tuple(GAMES)),
+    "game": Choice("eights", "which game this is a variant of", NAMES),
     "extends": Text("", "a built-in name, or a path from this file", 4096),
     "title": Text("", "the name in reports"),
     "description": Text("", "one line about it", 2000),
@@ -42,7 +42,7 @@ def find_key(game: Game, key: str, cards: CardNames = USUAL) -> tuple[str, Key[V
     parts = spelling.split(".")
     if parts[0] == "cards" and game.card_rules:
         return _find_card_key(game.card_rules.keys, key, cards)
-    for other in GAMES.values():
+    for other in GAMES.values() if game.name in GAMES else ():
         if spelling in other.keys or (parts[0] == "cards" and other.card_rules):
             raise SimcardsError(f"'{key}' is a key of {other.title}. {game.title} has: {', '.join(game.keys)}.")
     if len(parts) > 1 and parts[-1] in TOP_KEYS:

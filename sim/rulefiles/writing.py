@@ -71,6 +71,8 @@ def as_toml(rules: Rules, general: Rules | None = None, for_two: Rules | None = 
         "players": rules.players,
     }
     lines = [f"{key} = {_value(value)}" for key, value in top.items()]
+    if game.is_own:  # a rule file never names code
+        lines[0] = "# A house rule. Add it to the game's file with a +, as in my.py+this-file.toml."
     lines += _key_tables(rules, values, "")
     if game.card_rules:
         lines += [

@@ -37,7 +37,7 @@ def is_whole(value: object) -> TypeGuard[int | float]:
 
 def unwrapped(value: object) -> object:
     """A NumPy number as Python's own, and anything else as it is."""
-    return value.item() if hasattr(value, "item") and getattr(value, "ndim", 0) == 0 else value
+    return value.item() if hasattr(value, "item") and getattr(value, "ndim", None) == 0 else value
 
 
 def plain(name: str, value: object, most: int = _MOST_ITEMS) -> object:
@@ -200,7 +200,7 @@ class Choice(Key[str | int]):
 
     def read(self, value: object) -> str | int | None:
         spelling = str(value).strip().lower().replace("_", "-")
-        return next((option for option in self.options if str(option).replace("_", "-") == spelling), None)
+        return next((option for option in self.options if str(option).lower().replace("_", "-") == spelling), None)
 
     def hint(self, value: object) -> str:
         nearest = suggest(str(value), map(str, self.options))

@@ -1,7 +1,6 @@
 """Playing many hands in compiled code."""
 
 import contextlib
-import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, cast
@@ -16,7 +15,7 @@ from simcards.sim.native.jit import entry, named
 from simcards.sim.rules.own_effects import EffectRaised
 from simcards.sim.running import special_kernels
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.loop import FAILED, GOING_ON, OVER, hand_loop
+from simcards.sim.running.loop import FAILED, GOING_ON, OVER, for_each_machine, hand_loop
 from simcards.sim.support.errors import SimcardsError
 
 Block = NDArray[np.int32]
@@ -64,7 +63,7 @@ class Rows:
         return np.extract(differs, self.numbers)
 
 
-@functools.cache
+@for_each_machine
 def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Block, Numbers], tuple[int, int]]:
     def is_in_mid_turn(state: State, notes: None) -> bool:
         return state.position.phase != START_OF_TURN  # within a turn, one branch foretells the next
@@ -100,7 +99,7 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Bl
             state, other = other, state
             index, other_index = other_index, index
 
-    return entry(named(play_batch, game.name))
+    return entry(named(play_batch, game.kernel_name))
 
 
 class Stopped(Exception):
@@ -119,6 +118,7 @@ def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
 def _play_into(rows: Rows, lineup: Lineup, stop: Numbers) -> tuple[int, int]:
     """How many of the rows are finished, and the seat that failed if not all are."""
     state = lineup.new_state()
+    state.play_straight()
     job = (lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
     general = _batch_kernel(lineup.game)
     play_batch = special_kernels.best_kernel(general, (state, state, *job), lineup, state, len(rows.numbers))

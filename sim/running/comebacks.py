@@ -1,6 +1,5 @@
 """Playing hands to see who leads part of the way through, and how large hands get."""
 
-import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -13,7 +12,7 @@ from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.running.batch import Block, Numbers, Stopped, explaining_effects
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.loop import FAILED, hand_loop
+from simcards.sim.running.loop import FAILED, for_each_machine, hand_loop
 
 QUARTERS = (1, 2, 3)
 # The lines that `follow` gives. The last two begin a run with one for each quarter.
@@ -43,9 +42,10 @@ def _sum_up(state: State, rows: Record, standings: Block, line: Block) -> None:
             line[LEADER_WINS + place] = rows.seats[WIN][leader]
 
 
-@functools.cache
+@for_each_machine
 def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block, Numbers], int]:
     standing = game.engine.standing
+    assert standing
 
     def note_standings(state: State, notes: tuple[Block, Block]) -> bool:
         (standings, line), position = notes, state.position
@@ -69,7 +69,7 @@ def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block
             _sum_up(state, rows, standings, lines[index])
         return len(numbers)
 
-    return entry(named(follow_hands, game.name))
+    return entry(named(follow_hands, game.kernel_name))
 
 
 def follow(lineup: Lineup, hands: range, stop: Numbers) -> Block:

@@ -1,6 +1,5 @@
 """The events of many hands, logged by compiled code."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -16,7 +15,7 @@ from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
 from simcards.sim.running.batch import NEVER_STOP, Block, Numbers, Rows, Stopped, empty_rows, explaining_effects
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.loop import FAILED, OVER, PAUSED, hand_loop
+from simcards.sim.running.loop import FAILED, OVER, PAUSED, for_each_machine, hand_loop
 from simcards.sim.support.masks import as_mask
 
 # The lines of an event batch's `entries`. INDEX is the hand's place among the batch's rows.
@@ -73,7 +72,7 @@ def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
     return True
 
 
-@functools.cache
+@for_each_machine
 def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Block, Block], tuple[int, int, int]]:
     def write_down(state: State, notes: tuple[_Cursor, int, Block]) -> bool:
         return _write_down(state.events, *notes)
@@ -96,7 +95,7 @@ def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Bl
             loop.finish(state, rows, index, hands, seats)
         return OVER, len(numbers), cursor.used
 
-    return entry(named(log_hands, game.name))
+    return entry(named(log_hands, game.kernel_name))
 
 
 def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> EventBatch:

@@ -1,6 +1,5 @@
 """Who moves first in each hand, where the deal decides that. No row says, so the hands are dealt again."""
 
-import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -10,9 +9,10 @@ from simcards.sim.engine.state import State, hand_key, reset_position
 from simcards.sim.native.jit import entry, named
 from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import new_state
+from simcards.sim.running.loop import for_each_machine
 
 
-@functools.cache
+@for_each_machine
 def _dealing_kernel(game: Game) -> Callable[[State, int, Numbers, Numbers], None]:
     deal = game.engine.machine.deal
 
@@ -22,7 +22,7 @@ def _dealing_kernel(game: Game) -> Callable[[State, int, Numbers, Numbers], None
             deal(state)
             seats[index] = state.position.turn
 
-    return entry(named(find_openers, game.name))
+    return entry(named(find_openers, game.kernel_name))
 
 
 def openers(rules: Rules, seed: int, numbers: Numbers) -> Numbers:

@@ -9,6 +9,7 @@ from typing import Any, NotRequired, Protocol, TypedDict
 
 from simcards.sim.engine.events import narrated
 from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game_code import GameFailed, failure_in_hand
 from simcards.sim.engine.state import RuleTables, Seat, State
 from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.rules.own_effects import EffectCode, EffectFailed
@@ -16,6 +17,7 @@ from simcards.sim.support.errors import SimcardsError
 
 MAX_SEED = 2**63 - 1
 PYTHON_COST = 100.0  # of code that could not be compiled, in hands of `random`
+PYTHON_GAME_COST = 2000.0  # of a whole game that could not
 
 
 class PlayerIdentity(TypedDict):
@@ -125,7 +127,9 @@ def rule_tables(rules: Rules) -> Mapping[str, RuleTables]:
 
 
 def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
-    """Let the machine find the user's effects: as Python, and compiled for a plain and perhaps a narrated state."""
+    """Let the machine find a game's code or effects: as Python, and compiled for a plain and perhaps a narrated state."""
+    if code := rules.game.engine.code:
+        state.effects = code.functions(for_compiled_code=bool(kinds))
     if not rules.effects:
         return
     in_use = rules.effects_in_use
@@ -166,7 +170,9 @@ class Lineup:
     @property
     def cost(self) -> float:
         of_effects = PYTHON_COST * any(code.in_python(self.rules) for code in self.effects)
-        return 1 + sum(player.cost - 1 for player in self.players) + of_effects
+        code = self.game.engine.code
+        of_the_game = PYTHON_GAME_COST if code and code.in_python else 1
+        return (1 + sum(player.cost - 1 for player in self.players) + of_effects) * of_the_game
 
     @property
     def effects(self) -> list[EffectCode]:
@@ -178,13 +184,14 @@ class Lineup:
 
     @property
     def has_own_code(self) -> bool:
-        return bool(self.effects) or any(player.is_own for player in self.players)
+        return self.game.is_own or bool(self.effects) or any(player.is_own for player in self.players)
 
     @property
     def is_fully_hashed(self) -> bool:
         """Whether an equal identity shows that it plays the same."""
         of_effects = all(code.is_fully_hashed(self.rules) for code in self.effects)
-        return of_effects and all(player.is_fully_hashed for player in self.players)
+        code = self.game.engine.code
+        return (not code or code.is_fully_hashed) and of_effects and all(player.is_fully_hashed for player in self.players)
 
     def rotated(self, steps: int) -> "Lineup":
         """Everyone moves `steps` seats to the left."""
@@ -240,7 +247,15 @@ class Lineup:
                 return failure
         return None
 
-    def failure(self, seat: int, hand: int) -> StrategyFailed | EffectFailed:
+    def game_failure(self, hand: int, state: State | None = None) -> GameFailed | None:
+        """`state` is what the hand began with, if that is not a new one."""
+        code = self.game.engine.code
+        cause = code and code.explain_failure(state or self.new_state(), self.seed, hand)
+        return failure_in_hand(self.rules.title, cause, self.seed, hand) if cause else None
+
+    def failure(self, seat: int, hand: int) -> StrategyFailed | EffectFailed | GameFailed:
+        if not self.players[seat].is_agent and (of_the_game := self.game_failure(hand)):
+            return of_the_game
         if in_a_rollout := self.effect_failure(hand):
             return in_a_rollout
         player = self.players[seat]

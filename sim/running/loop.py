@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +14,33 @@ from simcards.sim.native.bits import each, lowest, rarely
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, kernel, named
 
+Made = TypeVar("Made")
 GOING_ON, OVER, PAUSED, FAILED = range(4)  # how a hand stands. FAILED is the strategy of the seat to move
 
 
-@functools.cache
+def for_each_machine(make: Callable[[Game], Made]) -> Callable[[Game], Made]:
+    """Keeps the kernels that `make` gives, so that games which share a machine share them."""
+    made: dict[str, Made] = {}
+
+    @functools.wraps(make)
+    def find(game: Game) -> Made:
+        if game.kernel_name not in made:
+            made[game.kernel_name] = make(game)
+        return made[game.kernel_name]
+
+    return find
+
+
+@for_each_machine
 def stepping(game: Game) -> Callable[[State], bool]:
     """A kernel that makes the next move. It returns False if the strategy failed."""
     automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
+    broken = game.engine.broken
 
     def step(state: State) -> bool:
         legal = state.position.legal
+        if legal & broken:
+            return False
         if legal & ~automatic:
             move = call_address(mover(state).address, state)
             if rarely(not is_legal(legal, move)):
@@ -33,15 +50,15 @@ def stepping(game: Game) -> Callable[[State], bool]:
         apply(state, move)
         return True
 
-    return kernel(named(step, game.name))
+    return kernel(named(step, game.kernel_name))
 
 
 def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
     """The kernels below. `watch` sees the hand after each move, with the caller's `notes`, and pauses it with False."""
     deal, step, record = game.engine.machine.deal, stepping(game), game.engine.machine.record
     hand_columns, seat_columns = len(game.hand_columns), len(game.seat_columns)  # constants, so LLVM unrolls
-    owner = f"{game.name}.{watch.__name__}"
-    kernel(named(watch, game.name))
+    owner = f"{game.kernel_name}.{watch.__name__}"
+    kernel(named(watch, game.kernel_name))
 
     def begin(state: State, seed: int, number: int) -> None:
         begin_hand(state, seed, number)

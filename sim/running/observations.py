@@ -1,6 +1,5 @@
 """The observations and actions of one rule set, in compiled code."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ from simcards.sim.native.bits import has
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import new_state
+from simcards.sim.running.loop import for_each_machine
 from simcards.sim.support.errors import SimcardsError
 
 Mask = NDArray[np.int8]
@@ -25,7 +25,7 @@ def _fits(phase: int, legal: int, actions: Numbers, action: int) -> bool:
     return has(actions[action, PHASES], phase) & is_legal(legal, actions[action, MOVE])
 
 
-@functools.cache
+@for_each_machine
 def observing_kernels(game: Game) -> Bundle:
     """The kernels `is_allowed` and `look`."""
     observer = game.engine.observer
@@ -43,18 +43,18 @@ def observing_kernels(game: Game) -> Bundle:
         for action in range(len(actions)):
             mask[action] = _fits(phase, legal, actions, action) and allows(state, actions[action, MOVE])
 
-    owner = f"observing_kernels.{game.name}"
+    owner = f"observing_kernels.{game.kernel_name}"
     return Bundle(owner, is_allowed=kernel(named(is_allowed, owner)), look=kernel(named(look, owner)))
 
 
-@functools.cache
+@for_each_machine
 def _looking_kernel(game: Game) -> Callable[[State, Numbers, Seen, Mask], None]:
     observations = observing_kernels(game)
 
     def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:
         observations.look(state, state.position.turn, actions, seen, mask)
 
-    return entry(named(look_once, game.name))
+    return entry(named(look_once, game.kernel_name))
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,6 @@ class Observations:
         notation = engine.notation(rules)
         size = len(notation.observe(new_state(rules, tracking=True), 0))
         return cls(rules, notation.all_moves(), np.array(engine.observer.actions(rules), np.int64), size)
-
-    @property
-    def largest(self) -> int:
-        """No number of an observation is above it."""
-        return 2 * len(self.rules.game.deck(self.rules))
 
     def look(self, state: State) -> tuple[Seen, Mask]:
         """What the seat to move observes, and its actions."""

@@ -128,8 +128,9 @@ def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> M
     """`discards` are those of the hand so far, and get this moment's."""
     events = take_events(hand.state)
     discards += [event for event in events if event.kind == Kind.DISCARD]
-    by_seat = [[event for event in discards if event.seat == one] for one in range(hand.rules.players)]
-    laid_down = list(map(hand.notation.laid_down, by_seat))
+    seats = range(hand.rules.players)
+    by_seat = [[event for event in discards if event.seat == one] for one in seats]
+    laid_down = [hand.notation.beside_hand(hand.state, one) or hand.notation.laid_down(by_seat[one]) for one in seats]
     text = "The cards are dealt" if seat is None else hand.notation.tell(seat, events)
     return Moment(hand.state.position.turns, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
 

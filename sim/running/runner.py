@@ -23,7 +23,7 @@ class Runner:
     def __init__(self, workers: int | None = None, scheduler: str | None = None, progress: bool = False) -> None:
         self.progress = Progress(progress)
         self.workers: Workers = Threads(workers or usable_cores()) if scheduler is None else Cluster(scheduler)
-        self._tried: set[str] = set()
+        self._tried: set[object] = set()
 
     def __enter__(self) -> "Runner":
         return self
@@ -39,6 +39,10 @@ class Runner:
         return max(1, int(work / lineup.cost))
 
     def _try_out_newcomers(self, lineup: Lineup, numbers: range) -> None:
+        code, game = lineup.game.engine.code, lineup.game
+        if code and game not in self._tried:
+            self._tried.add(game)
+            code.try_out(lineup.rules)
         for player in lineup.players:
             if player.code not in self._tried:
                 self._tried.add(player.code)

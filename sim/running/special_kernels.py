@@ -65,6 +65,8 @@ def _codes(lineup: Lineup) -> tuple[str, ...]:
 
 def _demands(lineup: Lineup) -> list[_Demand]:
     """The better first."""
+    if not lineup.game.has_special_kernels:
+        return []
     # A twin in Python has its strategy's code, and must not get its kernel.
     codes, can_be_linked = (
         _codes(lineup),

@@ -5,7 +5,6 @@ are built on this.
 """
 
 import ctypes
-import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -20,22 +19,22 @@ from simcards.sim.native.jit import entry, named
 from simcards.sim.native.structs import another_at
 from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects
 from simcards.sim.running.lineup import Lineup, link_effects
-from simcards.sim.running.loop import FAILED, hand_loop
+from simcards.sim.running.loop import FAILED, for_each_machine, hand_loop
 from simcards.sim.running.observations import Mask, Observations, observing_kernels
-from simcards.sim.running.pickling import pack, unpack
+from simcards.sim.user_code.pickling import pack, unpack
 
 WAITING, OVER, REFUSED = range(3)  # how a slot stands. REFUSED is WAITING, after an illegal action
 ADDRESS, OUTSIDE, SEED, NUMBER, STATUS, TURN = range(6)  # the lines of `HandVector.slots`
 _NO_SLOT = -1
 
 
-@functools.cache
+@for_each_machine
 def _advancing_kernel(game: Game) -> Callable[..., int]:
-    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
+    unasked, apply = game.engine.machine.AUTOMATIC | game.engine.broken, game.engine.machine.apply
 
     def needs_no_outsider(state: State, outside: int) -> bool:
         position = state.position
-        has_a_choice = bool(position.legal & ~automatic)
+        has_a_choice = bool(position.legal & ~unasked)
         return not (has_a_choice and has(outside, position.turn))
 
     loop, observations = hand_loop(game, needs_no_outsider), observing_kernels(game)
@@ -74,7 +73,7 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
             observations.look(state, watcher, actions, sights[0][slot], sights[1][slot])
         return failed
 
-    return entry(named(advance, game.name))
+    return entry(named(advance, game.kernel_name))
 
 
 class HandVector:

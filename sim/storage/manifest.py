@@ -7,8 +7,10 @@ from typing import Annotated, TypeAlias, cast
 
 import msgspec
 
-from simcards.sim.engine.game import Rules
-from simcards.sim.games.registry import GAMES
+from simcards.sim.engine.game import Game, Rules
+from simcards.sim.games.registry import NAMES, game_named
+from simcards.sim.kit.description import Description
+from simcards.sim.kit.game import KitGame
 from simcards.sim.rulefiles.spelling import read_setting
 from simcards.sim.rules.keys import Value
 from simcards.sim.rules.own_effects import OwnEffect
@@ -16,7 +18,7 @@ from simcards.sim.running.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.version import VERSION
 
-FORMAT = 3
+FORMAT = 4
 NAME = "run.json"
 REPORT = "report.html"
 EVENTS = "events.parquet"
@@ -44,17 +46,22 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     players: int
     values: dict[str, StoredValue]
     effects: list[StoredEffect] = []  # from format 3
+    own_game: Description | None = None  # of a user's game; from format 4
 
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":
         effects = [StoredEffect(effect.name, effect.sentence, effect.source) for effect in rules.effects_in_use]
-        return cls(
-            rules.game.name, rules.name, rules.title, rules.description, rules.players, dict(rules.values), effects
-        )
+        game, values = rules.game, dict(rules.values)
+        own_game = game.description if isinstance(game, KitGame) and game.is_own else None
+        return cls(game.name, rules.name, rules.title, rules.description, rules.players, values, effects, own_game)
+
+    def restored_game(self) -> Game:
+        """A user's own comes without its code."""
+        return KitGame(self.own_game) if self.own_game else game_named(self.game)
 
     def restored(self) -> Rules:
         """A key that was added since has its default. Effects come without their code."""
-        game = GAMES[self.game]
+        game = self.restored_game()
         values = game.defaults | cast(dict[str, Value], self.values)
         effects = tuple(OwnEffect(effect.name, effect.sentence, effect.source) for effect in self.effects)
         return Rules(game, self.name, self.title, self.description, self.players, values, effects)
@@ -138,8 +145,8 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         return rules.players in rules.game.seats and rules.is_valid and digest(rules.identity) == self.rules_hash
 
     def _is_whole(self) -> bool:
-        fits = self.rules.game in GAMES and len(self.strategies) == self.rules.players
-        return fits and self._has_its_rules() and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
+        fits = (self.rules.own_game or self.rules.game in NAMES) and len(self.strategies) == self.rules.players
+        return bool(fits) and self._has_its_rules() and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

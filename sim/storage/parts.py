@@ -16,7 +16,6 @@ import pyarrow.parquet as pq
 
 from simcards.sim.engine.columns import OUTCOMES, WHOLE_WIN
 from simcards.sim.engine.game import Game
-from simcards.sim.games.registry import GAMES
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import digest
 from simcards.sim.storage.files import write_whole
@@ -50,7 +49,7 @@ class Layout:
     @classmethod
     def of(cls, manifest: Manifest) -> "Layout":
         stamp = digest([manifest.rules_hash, manifest.strategies, manifest.seed, manifest.behaviour])
-        return cls(GAMES[manifest.rules.game], tuple(manifest.labels), stamp)
+        return cls(manifest.rules.restored_game(), tuple(manifest.labels), stamp)
 
     def columns(self, dataset: str) -> tuple[str, ...]:
         own = self.game.hand_columns if dataset == "hands" else ("seat", "strategy", *self.game.seat_columns)

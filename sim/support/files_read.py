@@ -20,5 +20,12 @@ def collecting() -> Iterator[set[Path]]:
         _read.reset(token)
 
 
+def is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):  # a name too long for the file system
+        return False
+
+
 def note_input(path: Path) -> None:
     _read.get(set()).add(path.resolve())

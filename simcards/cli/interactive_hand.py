@@ -11,7 +11,7 @@ from simcards.sim.engine.state import START_OF_TURN, begin_hand, mover
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.replay import in_one_breath, moves_played, strategy_moves
-from simcards.sim.support.words import capital, listed
+from simcards.sim.support.words import listed
 from simcards.strategies.catalogue import built_in_player
 
 _HINT_ROLLOUTS = 4000
@@ -53,16 +53,7 @@ class InteractiveHand:
         self._unsaid = []
 
     def position(self) -> list[str]:
-        hand, labels = self._hand, self._hand.notation.labels
-        middle, note = hand.middle()
-        may_see = hand.notation.may_see_middle(hand.state)
-        sizes = hand.notation.sizes_seen(hand.state, self._me)
-        others = [f"seat {seat} has {size}" for seat, size in enumerate(sizes) if seat != self._me]
-        return [
-            f"On the table: {labels(middle)}; {note}." if middle and may_see else f"{capital(note)}.",
-            f"Cards: {listed(others)}.",
-            f"You hold: {labels(hand.cards()[self._me]) or 'no cards'}.",
-        ]
+        return self._hand.notation.as_seen(self._hand.state, self._me)
 
     def moves(self) -> list[str]:
         return list(map(self._cards.spoken, self._hand.moves()))

@@ -1,1 +1,1 @@
-"""A user's Python: loading it, hashing it, trying it out, and saying what is wrong with it."""
+"""A user's strategy or effect: trying it out, and saying what is wrong with it."""

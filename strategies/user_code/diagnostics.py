@@ -1,21 +1,18 @@
 """Telling a user what is wrong with his strategy or effect: traps in it, why it did not compile, where it failed."""
 
 import dis
-import inspect
 import traceback
 from collections.abc import Mapping
 from itertools import pairwise
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Protocol
 
-import numpy as np
-
 from simcards.sim.engine.game import Rules
-from simcards.sim.native import messages
+from simcards.sim.kit.program import why_in_python
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.words import folded
 from simcards.strategies.returns import BadResult
-from simcards.strategies.user_code import fingerprint
+from simcards.sim.user_code import fingerprint, side_effects
 
 _MENDS_FOR_CHANCE = {"strategy": "Use view.random() instead.", "effect": "Use table.random() instead."}
 _MENDS_FOR_MEMORY = {
@@ -40,21 +37,6 @@ def subject(code: UserCode) -> str:
     return f"{code.noun} '{code.name}'"
 
 
-def _home_of(value: object) -> str:
-    """The module that a value comes from."""
-    if isinstance(value, ModuleType):
-        return value.__name__
-    if inspect.isbuiltin(value) and value.__self__ is not None:
-        return type(value.__self__).__module__
-    return str(getattr(value, "__module__", None) or "")
-
-
-def _is_random(name: str, value: object) -> bool:
-    home = _home_of(value)
-    from_numpy = home.startswith("numpy.random") or (name.endswith(".random") and value is np.random)
-    return from_numpy or home in ("random", "secrets")
-
-
 def _is_text(step: dis.Instruction) -> bool:
     values = step.argval if isinstance(step.argval, (tuple, frozenset)) else [step.argval]
     return step.opname == "LOAD_CONST" and any(isinstance(value, str) for value in values)
@@ -73,30 +55,21 @@ def _refuse_text_comparisons(code: UserCode, body: CodeType) -> None:
             )
 
 
-def _refuse_writes(code: UserCode, function: FunctionType) -> None:
-    """Assignments to a global or a nonlocal. The trial finds changes to what a global holds."""
-    for body in fingerprint.codes_in(function.__code__):
-        for step in dis.get_instructions(body):
-            to_outer = step.opname == "STORE_DEREF" and step.argval in function.__code__.co_freevars
-            if to_outer or step.opname in ("STORE_GLOBAL", "DELETE_GLOBAL"):
-                raise SimcardsError(
-                    f"The {subject(code)} writes to the global '{step.argval}' in {_file_name(body)}, line "
-                    f"{step.positions and step.positions.lineno}, so its hands could not be repeated. "
-                    f"{_MENDS_FOR_MEMORY[code.noun]}"
-                )
-
-
-def refuse_traps(code: UserCode) -> None:
+def refuse_traps(code: UserCode, suits_are_numbers: bool = True) -> None:
     """Refuse code that would run, and give wrong or unrepeatable numbers."""
     for function in fingerprint.reached(code.functions.values()):
-        _refuse_writes(code, function)
-        for name, value in fingerprint.used_values(function).items():
-            if _is_random(name, value):
-                raise SimcardsError(
-                    f"The {subject(code)} takes random numbers from {name}, so its hands could not be "
-                    f"repeated. {_MENDS_FOR_CHANCE[code.noun]}"
-                )
-        for body in fingerprint.codes_in(function.__code__):
+        for body, step in side_effects.writes_to_globals(function):
+            raise SimcardsError(
+                f"The {subject(code)} writes to the global '{step.argval}' in {_file_name(body)}, line "
+                f"{step.positions and step.positions.lineno}, so its hands could not be repeated. "
+                f"{_MENDS_FOR_MEMORY[code.noun]}"
+            )
+        for name in side_effects.sources_of_chance(function):
+            raise SimcardsError(
+                f"The {subject(code)} takes random numbers from {name}, so its hands could not be "
+                f"repeated. {_MENDS_FOR_CHANCE[code.noun]}"
+            )
+        for body in fingerprint.codes_in(function.__code__) if suits_are_numbers else ():
             _refuse_text_comparisons(code, body)
 
 
@@ -126,19 +99,8 @@ def _file_name(code: CodeType) -> str:
     return code.co_filename.replace("\\", "/").rpartition("/")[2]
 
 
-def _place_in(code: UserCode, error: Exception) -> str:
-    """The first of the user's own lines that Numba's message names, or else where his code begins."""
-    codes = [function.__code__ for function in fingerprint.reached(code.functions.values())]
-    own_files = set(map(_file_name, codes))
-    for file, line in messages.places_in(error):
-        if file in own_files:
-            return f"{file}, line {line}"
-    return f"{_file_name(codes[0])}, line {codes[0].co_firstlineno}"
-
-
 def warn_of_python(code: UserCode, error: Exception) -> None:
     warn(
-        f"Numba cannot compile the {subject(code)} "
-        f"({_place_in(code, error)}: {messages.reason_in(error)}). "
+        f"Numba cannot compile the {subject(code)} ({why_in_python(error, fingerprint.reached(code.functions.values()))}). "
         "It runs in Python instead, with the same results, but on one core and about 300 times slower."
     )

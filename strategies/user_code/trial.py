@@ -10,7 +10,7 @@ from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup, StrategyFailed
 from simcards.sim.running.replay import Story, retell
 from simcards.sim.support.errors import SimcardsError
-from simcards.strategies.user_code import unhashed
+from simcards.sim.user_code import unhashed
 from simcards.strategies.user_code.diagnostics import UserCode, subject
 
 MOST_HANDS = 200

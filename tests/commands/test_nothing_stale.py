@@ -71,7 +71,7 @@ def test_a_library_in_the_users_own_site_is_no_code_of_the_user(tmp_path):
     for place in (folder, tmp_path):
         (place / f"in_{place == folder}.py").write_text("def helper():\n    return 1\n")
     code = (
-        "import in_True, in_False; from simcards.strategies.user_code.fingerprint import is_helper;"
+        "import in_True, in_False; from simcards.sim.user_code.fingerprint import is_helper;"
         "print(is_helper(in_True.helper), is_helper(in_False.helper))"
     )
     assert in_new_process(code, tmp_path, PYTHONUSERBASE=str(tmp_path), PYTHONPATH=str(folder)) == "False True"

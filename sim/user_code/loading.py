@@ -1,4 +1,4 @@
-"""Running a user's strategy file as a module, with what it imports from beside it read afresh."""
+"""Running a user's Python file as a module, with what it imports from beside it read afresh."""
 
 import contextlib
 import inspect
@@ -10,8 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from simcards.sim.native.cache import throwaway_cache
-from simcards.sim.rulefiles.catalogue import is_file
-from simcards.sim.running.pickling import is_users_module
+from simcards.sim.user_code.pickling import is_users_module
 from simcards.sim.support import files_read
 from simcards.sim.support.errors import SimcardsError
 
@@ -66,7 +65,7 @@ def summary_of(function: object) -> str:
 
 
 def run_file(path: Path) -> ModuleType:
-    if not is_file(path):
+    if not files_read.is_file(path):
         raise SimcardsError(f"There is no file {path}. Write a strategy of your own as path/to/file.py:name.")
     file = path.resolve()
     module = ModuleType(f"simcards_user_{path.stem}")

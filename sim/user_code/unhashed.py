@@ -3,6 +3,7 @@
 The hash covers plain data and plain helpers. All else is taken to be able to change unseen.
 """
 
+import hashlib
 import inspect
 import uuid
 from collections.abc import Iterable, Iterator
@@ -11,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.running.lineup import digest
-from simcards.sim.running.pickling import is_users_module
-from simcards.strategies.user_code import fingerprint
+from simcards.sim.user_code.pickling import is_users_module
+from simcards.sim.user_code import fingerprint
 
 _SCALARS = (type(None), bool, int, float, str, bytes, range)
 _STEADY_LIBRARIES = ("builtins", "math", "cmath", "operator", "_operator", "numpy", "simcards")
@@ -64,7 +64,7 @@ def values_in(functions: Iterable[FunctionType]) -> list[tuple[str, object]]:
 def stamp(functions: Iterable[FunctionType]) -> str:
     """Changes when one of those values is replaced, so that code that was compiled with the old one is not reused."""
     values = [(name, id(value)) for name, value in values_in(functions)]
-    return digest([_THIS_PROCESS, values]) if values else ""
+    return hashlib.sha256(repr([_THIS_PROCESS, values]).encode()).hexdigest()[:16] if values else ""
 
 
 def _contents(value: Any) -> str:

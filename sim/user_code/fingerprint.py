@@ -15,7 +15,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from simcards.sim.running.pickling import LIBRARIES
+from simcards.sim.user_code.pickling import LIBRARIES
 
 _PLAIN = (int, float, str, bytes, tuple, list, dict, np.generic, np.ndarray)
 
@@ -39,7 +39,7 @@ def is_helper(value: object) -> TypeGuard[FunctionType]:
         return False
     module = value.__module__ or ""
     if module.startswith("simcards."):
-        return module.startswith("simcards.strategies.players.")
+        return module.rpartition(".")[0] in ("simcards.strategies.players", "simcards.sim.games")
     return not value.__code__.co_filename.startswith((*LIBRARIES, "<frozen"))
 
 
@@ -92,20 +92,24 @@ def spelled(value: Any) -> str:
         return f"{type(value).__name__}{spelled({key: own for key, own in state if isinstance(own, _PLAIN)})}"
 
 
+def bare_source(function: FunctionType, tree: ast.FunctionDef) -> str:
+    body = tree.body[1:] if ast.get_docstring(tree) else tree.body
+    arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
+    return f"{arguments}{list(map(ast.unparse, body))}"
+
+
 def _source(function: FunctionType) -> str:
     """Its code without comments or layout; the bytecode if there is no source, as at the prompt."""
     try:
         tree = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
         if isinstance(tree, ast.FunctionDef) and tree.name == function.__name__:
-            body = tree.body[1:] if ast.get_docstring(tree) else tree.body
-            arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
-            return f"{arguments}{list(map(ast.unparse, body))}"
+            return bare_source(function, tree)
     except (OSError, SyntaxError, IndexError):
         pass
     return spelled(function.__code__)
 
 
-def _hash(functions: Mapping[str, FunctionType], spell: Callable[[FunctionType], str]) -> str:
+def hash_with(functions: Mapping[str, FunctionType], spell: Callable[[FunctionType], str]) -> str:
     parts = [str(sorted(functions))]
     for function in reached(function for _, function in sorted(functions.items())):
         parts += [
@@ -118,9 +122,9 @@ def _hash(functions: Mapping[str, FunctionType], spell: Callable[[FunctionType],
 
 
 def source_hash(functions: Mapping[str, FunctionType]) -> str:
-    return _hash(functions, _source)
+    return hash_with(functions, _source)
 
 
 def code_hash(functions: Mapping[str, FunctionType]) -> str:
     """Like `source_hash`, but of what is loaded now, whatever has since happened to the file."""
-    return _hash(functions, lambda function: spelled(function.__code__))
+    return hash_with(functions, lambda function: spelled(function.__code__))

@@ -1,0 +1,47 @@
+from simcards.kit import ACE, JACK, KING, QUEEN, Game, Number, Tally, Zone
+
+PAYMENT = {JACK: 1, QUEEN: 2, KING: 3, ACE: 4}
+
+
+class BeggarMyNeighbour(Game, players=2, title="Beggar-my-neighbour", turn_is="one card laid"):
+    """Lay cards in turn, and pay for each jack, queen, king or ace. Nobody has a choice.
+
+    Each has half the pack, face down. In turn, lay your top card on the pile.
+
+    A jack, queen, king or ace makes the other pay 1, 2, 3 or 4 cards. If one of those is such a card too, the payment
+    stops, and one begins the other way round.
+
+    When a payment is complete, the player who was paid puts the pile under his hand in the order played, and leads.
+
+    Whoever must play and has no card has lost, and so has he who has none after the pile is taken.
+    """
+
+    hand = Zone(per="seat", seen_by="nobody", ordered=True)
+    pile = Zone(seen_by="all", ordered=True)
+    owed = Number()
+    piles_taken = Tally("piles that a player takes")
+
+    def setup(self) -> None:
+        self.deal(self.hand)
+
+    def turn(self, seat: int) -> None:
+        other = self.left_of(seat)
+        card = self.hand[seat].top
+        self.move(card, self.pile)
+        if card.rank in PAYMENT:
+            self.owed = PAYMENT[card.rank]
+        elif self.owed:
+            self.owed -= 1
+            if self.owed:
+                self.next = seat
+            else:
+                self.take_pile(other)
+        if not self.hand[self.next]:
+            self.end(self.left_of(self.next))
+
+    def take_pile(self, seat: int) -> None:
+        self.piles_taken += 1
+        for card in self.pile:
+            self.move(card, self.hand[seat], under=True)
+        if not self.hand[self.left_of(seat)]:
+            self.end(seat)

@@ -1,0 +1,98 @@
+from simcards.kit import Card, Cards, Game, Number, Option, Tally, Zone
+
+PASSED = 3
+ROTATION = ("left", "right", "across", "none")
+SEATS_ONWARD = {"left": 1, "right": 3, "across": 2, "none": 0}
+
+
+class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is="one card played"):
+    """Follow suit, and avoid taking hearts and the queen of spades.
+
+    All cards are dealt, and each player passes three to another. The holder of the 2 of clubs leads it.
+
+    Follow suit if you can. The highest card of the suit led takes the trick, and its player leads.
+
+    Each heart that you take costs 1 point. The fewest points win.
+    """
+
+    hand = Zone(per="seat", seen_by="owner")
+    passed = Zone(per="seat", seen_by="owner")
+    trick = Zone(seen_by="all", ordered=True)
+    taken = Zone(per="seat", seen_by="all")
+    hearts_are_free = Number()
+    moons = Tally("hands in which one player takes all hearts and the queen of spades")
+
+    passing = Option("rotating", "The passing is {value}.", tries=ROTATION)
+    queen = Option(13, "The queen of spades costs {value} points.", tries=(0, 5))
+    clean_first_trick = Option(
+        True,
+        "No heart and no queen of spades may be thrown on the first trick.",
+        otherwise="Any card may be thrown on the first trick.",
+    )
+    must_break = Option(True, "No heart may be led before one was played.", otherwise="Hearts may be led at any time.")
+    queen_breaks = Option(True, "The queen of spades frees the hearts too.", otherwise="Only a heart frees the hearts.")
+    moon = Option(
+        True,
+        "Who takes all hearts and the queen scores 0, and the others get their points.",
+        otherwise="Taking all hearts and the queen earns nothing.",
+    )
+
+    def setup(self) -> None:
+        self.deal(self.hand)
+        way = ROTATION[self.hand_number % 4] if self.passing == "rotating" else self.passing
+        if way != "none":
+            self.pass_cards(SEATS_ONWARD[way])
+        self.next = self.deck.named("2C").lowest.owner
+
+    def pass_cards(self, seats_onward: int) -> None:
+        for seat in self.seats:
+            for _ in range(PASSED):
+                self.move(self.choose(seat, "pass", self.hand[seat]), self.passed[seat])
+        for seat in self.seats:
+            self.move(self.passed[seat], self.hand[(seat + seats_onward) % 4])
+
+    def turn(self, seat: int) -> None:
+        card = self.follow(seat) if self.trick else self.lead(seat)
+        self.move(card, self.trick)
+        if len(self.trick) == self.players:
+            self.take_trick()
+
+    def lead(self, seat: int) -> Card:
+        hand = self.hand[seat]
+        if self.turns == 1:
+            return self.choose(seat, "lead", hand.named("2C"))
+        if self.must_break and not self.hearts_are_free:
+            return self.choose(seat, "lead", hand, must_if_able=hand - hand.of_suit("hearts"))
+        return self.choose(seat, "lead", hand)
+
+    def follow(self, seat: int) -> Card:
+        hand = self.hand[seat]
+        following = hand.of_suit(self.trick.bottom.suit)
+        if self.clean_first_trick and self.turns <= self.players:
+            return self.choose(seat, "play", hand, must_if_able=(following, hand - self.penalty_cards()))
+        return self.choose(seat, "play", hand, must_if_able=following)
+
+    def penalty_cards(self) -> Cards:
+        return self.deck.of_suit("hearts") | self.deck.named("QS")
+
+    def take_trick(self) -> None:
+        winner = self.trick.of_suit(self.trick.bottom.suit).highest.owner
+        self.score[winner] += len(self.trick.of_suit("hearts"))
+        self.score[winner] += self.queen * len(self.trick.named("QS"))
+        freeing = self.penalty_cards() if self.queen_breaks else self.deck.of_suit("hearts")
+        self.hearts_are_free |= len(self.trick & freeing) > 0
+        self.move(self.trick, self.taken[winner])
+        self.next = winner
+        if not self.hand[winner]:
+            self.reward_the_moon()
+            self.end()
+
+    def reward_the_moon(self) -> None:
+        shooter = self.deck.named("QS").lowest.owner
+        if self.penalty_cards() - self.taken[shooter]:
+            return
+        self.moons += 1
+        if self.moon:
+            for seat in self.others(shooter):
+                self.score[seat] = self.score[shooter]
+            self.score[shooter] = 0

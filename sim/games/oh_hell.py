@@ -1,0 +1,59 @@
+from simcards.kit import Game, Number, Option, Tally, Zone
+
+
+class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one card played"):
+    """Bid how many tricks you will take, and take exactly those.
+
+    After the deal the next card is turned, and its suit is trumps. From the dealer's left, each player bids.
+
+    The player left of the dealer leads. Follow suit if you can. The highest trump, or else the highest card of the suit
+    led, takes the trick, and its player leads.
+
+    A trick scores 1 point. The most points win.
+    """
+
+    hand = Zone(per="seat", seen_by="owner")
+    trick = Zone(seen_by="all", ordered=True)
+    trump_card = Zone(seen_by="all")
+    taken = Zone(per="seat", seen_by="all")
+    bid = Number(per="seat")
+    exact_bids = Tally("bids that are made exactly", per="seat")
+
+    cards = Option(7, "The cards dealt to each player number {value}.", tries=(2, 5), among=range(1, 18))
+    hook = Option(
+        True,
+        "The dealer may not make the bids add up to the number of tricks.",
+        otherwise="The dealer may bid any number.",
+    )
+    bonus = Option(10, "An exact bid scores {value} more.", tries=(5,))
+
+    def setup(self) -> None:
+        self.deal(self.hand, self.cards)
+        self.deal(self.trump_card, 1)
+        for seat in self.seats:
+            is_hooked = self.hook and seat == self.players - 1
+            barred = self.cards - sum(self.bid) if is_hooked else -1
+            self.bid[seat] = self.choose_number(seat, "bid", [bid for bid in range(self.cards + 1) if bid != barred])
+
+    def turn(self, seat: int) -> None:
+        hand = self.hand[seat]
+        suit_led = self.trick.bottom.suit if self.trick else ""
+        self.move(self.choose(seat, "play", hand, must_if_able=hand.of_suit(suit_led)), self.trick)
+        if len(self.trick) == self.players:
+            self.take_trick(suit_led)
+
+    def take_trick(self, suit_led: str) -> None:
+        rivals = self.trick.of_suit(self.trump_card.top.suit) or self.trick.of_suit(suit_led)
+        winner = rivals.highest.owner
+        self.move(self.trick, self.taken[winner])
+        self.score[winner] += 1
+        self.next = winner
+        if not self.hand[winner]:
+            self.reward_exact_bids()
+            self.end()
+
+    def reward_exact_bids(self) -> None:
+        for seat in self.seats:
+            if self.score[seat] == self.bid[seat]:
+                self.score[seat] += self.bonus
+                self.exact_bids[seat] += 1

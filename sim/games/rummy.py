@@ -1,0 +1,108 @@
+from simcards.kit import Card, Cards, Game, Number, Option, Tally, Zone, usual_deck
+
+DEALT = {2: 10, 3: 7, 4: 7, 5: 6, 6: 6}
+SMALLEST_MELD = 3
+MOST_MELDS = 52 // SMALLEST_MELD
+
+
+def points(card: Card) -> int:
+    return min(card.rank, 10)
+
+
+class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), turn_is="a draw, melds and a discard"):
+    """Get rid of your cards in sets and runs.
+
+    Two players get ten cards each, three or four get seven, and five or six get six. One card starts the pile.
+
+    Draw the top card of the stock or of the pile. Then you may lay down melds: three or four of a rank, or three or more
+    of a suit in a row, with aces low. You may lay off cards that fit any meld on the table.
+
+    Last, discard a card, but not one that you have just taken from the pile, unless it is your last. An empty stock is
+    made anew from the pile, less its top card.
+
+    Who has no cards left wins, and scores the others' cards: 10 for a picture, 1 for an ace, and else its number.
+    """
+
+    hand = Zone(per="seat", seen_by="owner")
+    pile = Zone(seen_by="all", ordered=True)
+    meld = Zone(per=MOST_MELDS, seen_by="all")
+    melds_on_table = Number()
+    new_stocks = Number()
+    melds = Tally("sets and runs that are laid down", per="seat")
+    lay_offs = Tally("cards that are laid off on a meld", per="seat")
+
+    laying_off = Option(True, "Cards may be laid off on any meld.", otherwise="No card may be added to a meld.")
+    most_new_stocks = Option(
+        5, "When the stock runs out after {value} renewals, the fewest points in hand win and nobody scores.", tries=(1,)
+    )
+
+    def setup(self) -> None:
+        self.deal(self.hand, DEALT[self.players])
+        self.deal(self.pile, 1)
+
+    def turn(self, seat: int) -> None:
+        hand = self.hand[seat]
+        from_pile = self.choose_word(seat, "draw from", ("stock", "pile")) == "pile"
+        drawn = self.pile.top if from_pile else self.stock.top
+        self.move(drawn, hand)
+        while hand and self.lay_down(seat):
+            pass
+        if hand:
+            allowed = hand - drawn if from_pile and len(hand) > 1 else hand.cards
+            self.move(self.choose(seat, "discard", allowed), self.pile)
+        if not hand:
+            self.score[seat] = sum(self.points_held(other) for other in self.others(seat))
+            self.end(seat)
+        if not self.stock:
+            self.renew_stock()
+
+    def points_held(self, seat: int) -> int:
+        return sum(points(card) for card in self.hand[seat])
+
+    def renew_stock(self) -> None:
+        if self.new_stocks == self.most_new_stocks or len(self.pile) == 1:
+            self.end(min(self.seats, key=self.points_held))
+        self.new_stocks += 1
+        self.move(self.pile - self.pile.top, self.stock)
+        self.shuffle(self.stock)
+
+    def run_from(self, cards: Cards, card: Card) -> Cards:
+        """The card, and the two above it if they are among `cards`."""
+        return cards.of_suit(card.suit).above(card.rank - 1).below(card.rank + SMALLEST_MELD)
+
+    def fitting(self, cards: Cards, meld: Cards) -> Cards:
+        lowest, highest = meld.lowest, meld.highest
+        if lowest.rank == highest.rank:
+            return cards.of_rank(lowest.rank)
+        of_suit = cards.of_suit(lowest.suit)
+        return of_suit.of_rank(lowest.rank - 1) | of_suit.of_rank(highest.rank + 1)
+
+    def lay_down(self, seat: int) -> bool:
+        """One meld, or one card laid off. False if the player lays nothing."""
+        hand = self.hand[seat].cards
+        in_sets = [card for card in hand if len(hand.of_rank(card.rank)) >= SMALLEST_MELD]
+        run_starts = [card for card in hand if len(self.run_from(hand, card)) == SMALLEST_MELD]
+        open_melds = [index for index in range(self.melds_on_table) if self.fitting(hand, self.meld[index].cards)]
+        can_lay_off = self.laying_off and len(open_melds) > 0
+        options = {"set": len(in_sets) > 0, "run": len(run_starts) > 0, "lay off": can_lay_off, "discard": True}
+        move = self.choose_word(seat, "choose", options)
+        if move == "set":
+            self.lay_set(seat, self.choose(seat, "begin a set with", in_sets))
+        elif move == "run":
+            self.begin_meld(seat, self.run_from(hand, self.choose(seat, "begin a run with", run_starts)))
+        elif move == "lay off":
+            meld = self.meld[self.choose_number(seat, "pick meld", open_melds)]
+            self.move(self.choose(seat, "lay off", self.fitting(hand, meld.cards)), meld)
+            self.lay_offs[seat] += 1
+        return move != "discard"
+
+    def begin_meld(self, seat: int, cards: Card | Cards) -> None:
+        self.move(cards, self.meld[self.melds_on_table])
+        self.melds_on_table += 1
+        self.melds[seat] += 1
+
+    def lay_set(self, seat: int, first: Card) -> None:
+        meld = self.meld[self.melds_on_table]
+        self.begin_meld(seat, first)
+        while len(meld) < SMALLEST_MELD:
+            self.move(self.choose(seat, "add", self.hand[seat].of_rank(first.rank)), meld)

@@ -1,0 +1,60 @@
+from simcards.kit import Game, Option, Tally, Zone
+
+
+class War(Game, players=2, turn_is="both players turning a card, with any war that follows"):
+    """Both turn a card, and the higher takes both. Nobody has a choice.
+
+    Each has half the pack, face down. Both turn their top card, and the higher takes all on the table. Aces are high.
+
+    A tie is a war: both lay some cards face down and turn another, as often as it takes.
+
+    Whoever has no cards left has lost.
+    """
+
+    hand = Zone(per="seat", seen_by="nobody", ordered=True)
+    laid = Zone(per="seat", seen_by="nobody", ordered=True)
+    wars = Tally("ties")
+
+    down = Option(3, "In a war, each player's cards laid face down number {value}.", tries=(1,), among=range(26))
+    short = Option("keeps-one", "A player who is short of cards for a war {value}.", tries=("loses",))
+    shuffle_winnings = Option(
+        True,
+        "Winnings are shuffled before they go under the hand.",
+        otherwise="Winnings go under the hand as they were laid, the winner's first.",
+    )
+
+    def setup(self) -> None:
+        self.deal(self.hand)
+
+    def turn(self, seat: int) -> None:
+        self.lay(0)
+        while self.laid[0].top.rank == self.laid[1].top.rank:
+            self.wars += 1
+            self.end_if_short()
+            self.lay(self.down)
+        winner = 0 if self.laid[0].top.rank > self.laid[1].top.rank else 1
+        self.collect(winner)
+        if not self.hand[1 - winner]:
+            self.end(winner)
+
+    def lay(self, face_down: int) -> None:
+        for seat in self.seats:
+            for _ in range(min(face_down + 1, len(self.hand[seat]))):
+                self.move(self.hand[seat].top, self.laid[seat])
+            self.turn_up(self.laid[seat].top)
+
+    def end_if_short(self) -> None:
+        needed = self.down + 1 if self.short == "loses" else 1
+        able = [seat for seat in self.seats if len(self.hand[seat]) >= needed]
+        if len(able) == 1:
+            self.end(able[0])
+        if not able:
+            self.end()
+
+    def collect(self, winner: int) -> None:
+        for seat in self.around(winner):
+            for card in self.laid[seat]:
+                self.move(card, self.stock, under=True)
+        if self.shuffle_winnings:
+            self.shuffle(self.stock)
+        self.move(self.stock, self.hand[winner], under=True)

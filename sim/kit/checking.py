@@ -1,0 +1,244 @@
+"""Finding the faults of a game, each with its line and a hand that shows it."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from simcards.sim.engine.columns import CAPPED
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.game_code import GameFailed, failure_in_hand
+from simcards.sim.engine.state import OWN_ROLLOUTS, begin_hand, mover
+from simcards.sim.kit import sampling
+from simcards.sim.kit.language.cards import Card
+from simcards.sim.kit.program import Program
+from simcards.sim.kit.table import machine
+from simcards.sim.kit.table.asking import as_move
+from simcards.sim.kit.table.imagining import OTHER_OPTIONS, try_imagining
+from simcards.sim.kit.table.searching import best_option
+from simcards.sim.kit.table.state import (
+    BROKEN,
+    CARD,
+    GO_ON,
+    OPTION,
+    STEPWISE,
+    STRATEGY_FAILED,
+    THE_RULES,
+    KitState,
+)
+from simcards.sim.native import cache
+from simcards.sim.native.bits import lowest, only
+from simcards.sim.native.sources import SOURCE_HASH
+from simcards.sim.native.streams import Stream, pick
+from simcards.sim.support.masks import members
+from simcards.sim.user_code import unhashed
+
+_COMPILED_DIFFERS = (
+    "it plays otherwise compiled than in Python. Compiled, whole numbers have 64 bits, 2 ** -1 is 0, and words can "
+    "only be tested for being equal."
+)
+_KEEP_IT_DECLARED = "Keep what must last in a Number or a Zone."
+
+
+@dataclass(frozen=True)
+class Effort:
+    """A check stops at the hands or at the turns, whichever it reaches first."""
+
+    compiled_hands: int
+    compiled_turns: int
+    python_turns: int
+    questions: int  # that are tried with other hidden cards
+
+
+QUICK = Effort(300, 30_000, 400, 60)
+
+
+class GameFault(GameFailed):
+    def __init__(self, cause: str, hand: int) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.hand = hand
+
+    def __reduce__(self) -> tuple[type["GameFault"], tuple[str, int]]:
+        return GameFault, (self.cause, self.hand)
+
+
+@dataclass
+class Coverage:
+    """What a check has done."""
+
+    compiled_hands: int = 0
+    python_hands: int = 0
+    questions: int = 0
+    capped: list[int] = field(default_factory=list)  # hands
+
+
+def _is_broken(state: KitState) -> bool:
+    return state.position.legal == only(BROKEN)
+
+
+def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> str | None:
+    for error in program.failures:
+        if not isinstance(error, GameFailed):  # Ctrl-C, which could not be raised through the engine
+            program.failures.clear()
+            raise error
+    state.play_straight()
+    try:
+        with sampling.silenced():
+            sampling.play_in_python(state, seed, hand)
+    except GameFailed as failure:
+        return str(failure)
+    if not _is_broken(state):
+        return f"{program.place_of_turn}: {_COMPILED_DIFFERS}"
+    if state.halt == STRATEGY_FAILED and mover(state).policy == OWN_ROLLOUTS:
+        try:
+            with sampling.silenced():
+                best_option(state)
+        except GameFailed as failure:
+            return f"{failure} That was in a hand that `search` imagined, in turn {state.position.step}."
+    return None
+
+
+@dataclass(frozen=True)
+class Check:
+    program: Program
+    rules: Rules
+    seed: int
+    effort: Effort
+    coverage: Coverage = field(default_factory=Coverage)
+
+    def _play_in_python(self, state: KitState, hand: int) -> None:
+        try:
+            sampling.play_in_python(state, self.seed, hand)
+        except GameFailed as failure:
+            raise GameFault(str(failure), hand) from None
+
+    def _refuse_lost_cards(self, state: KitState, hand: int) -> None:
+        """The kit's own methods cannot make or lose a card, but code that goes behind them can."""
+        layout, rules = state.position.layout, state.rules
+        lying = sorted(card for place in range(rules.places) for card in members(layout.cards[place]))
+        if lying != members(rules.all_cards):
+            raise GameFault(f"{self.program.place_of_turn}: cards were made or lost. Use self.move().", hand)
+
+    def _first_turn_that_differs(self, hand: int) -> int:
+        """The hand is cut short ever later, until the two ways part."""
+        for last_turn in range(1, self.rules.count("play.max_turns")):
+            shorter = self.rules.changed({"play.max_turns": last_turn})
+            plain, compiled = (sampling.unseated(self.program, shorter, way) for way in (False, True))
+            self._play_in_python(plain, hand)
+            sampling.play_compiled(compiled, self.seed, hand)
+            if bytes(plain.position) != bytes(compiled.position) or plain.position.outcome != CAPPED:
+                return last_turn
+        return 1
+
+    def _both_ways(self) -> None:
+        """Python comes first, since Ctrl-C can reach it, and it needs no wait for the compiler."""
+        plain, results, turns = sampling.unseated(self.program, self.rules, compiled=False), [], 0
+        before = unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)
+        while turns < self.effort.python_turns:
+            self._play_in_python(plain, len(results))
+            self._refuse_lost_cards(plain, len(results))
+            results.append(sampling.rows_of(plain))
+            turns += plain.position.step + 1
+        self.coverage.python_hands = len(results)
+        if before != (unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)):
+            raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)
+        compiled = sampling.unseated(self.program, self.rules, compiled=True)
+        for hand, rows in enumerate(results):
+            sampling.play_compiled(compiled, self.seed, hand)
+            if _is_broken(compiled) or sampling.rows_of(compiled) != rows:
+                fault = f"it does not play the same way twice. {_KEEP_IT_DECLARED}"
+                if not self.program.in_python:
+                    fault = f"by the end of turn {self._first_turn_that_differs(hand)}, {_COMPILED_DIFFERS}"
+                raise GameFault(f"{self.program.place_of_turn}: {fault}", hand)
+
+    def _many_hands(self) -> None:
+        state, turns = sampling.unseated(self.program, self.rules, compiled=True), 0
+        hands = self.coverage.python_hands if self.program.in_python else self.effort.compiled_hands
+        for hand in range(hands):
+            if turns >= self.effort.compiled_turns:
+                break
+            sampling.play_compiled(state, self.seed, hand)
+            if _is_broken(state):
+                raise GameFault(explain_failure(self.program, state, self.seed, hand) or "", hand)
+            if state.position.outcome == CAPPED:
+                self.coverage.capped.append(hand)
+            self.coverage.compiled_hands += 1
+            turns += state.position.step
+
+    def _questions(self) -> Iterator[tuple[int, KitState]]:
+        """Each open question of the first hands, as a table of `random` plays them."""
+        state = sampling.unseated(self.program, self.rules, compiled=False)
+        state.start_tracking()
+        state.way = STEPWISE
+        moves = itertools.count()
+        for hand in range(self.effort.questions):
+            begin_hand(state, self.seed, hand)
+            machine.deal(state)
+            while state.position.legal and next(moves) < self.effort.questions:
+                if state.position.legal == only(GO_ON):
+                    machine.apply(state, GO_ON)
+                    continue
+                yield hand, state
+                machine.apply(state, as_move(OPTION, pick(mover(state).stream, state.question.options)))
+            if state.position.legal:
+                return
+
+    def _why_it_leaks(self, state: KitState, stream: Stream) -> str:
+        seat, question = state.position.turn, state.question
+        unknown = question.options & state.rules.all_cards & ~state.beliefs.known[seat]
+        if question.kind == CARD and unknown:
+            return (
+                f"seat {seat} is offered {Card(state, lowest(unknown), THE_RULES)!r}, which it cannot see. Let it "
+                "peek first, use self.pick() for a blind draw, or let it choose the number of a place."
+            )
+        world = KitState()
+        try:
+            if try_imagining(state, world, stream) != OTHER_OPTIONS:
+                return ""
+        except GameFailed:  # the imagined hand may be one that cannot arise
+            return ""
+        return (
+            f"the options of seat {seat} change with cards or numbers that it cannot see, and so give them away. "
+            "Offer options that do not depend on them, or first show what the seat may know."
+        )
+
+    def _hidden_cards(self) -> None:
+        stream, hand = Stream(), 0
+        try:
+            for hand, state in self._questions():
+                place = self.program.place_of_halt
+                self.coverage.questions += 1
+                if leak := self._why_it_leaks(state, stream):
+                    raise GameFault(f"{place}: {leak}", hand)
+        except GameFault:
+            raise
+        except GameFailed as failure:
+            raise GameFault(str(failure), hand) from None
+
+    def run(self) -> Coverage:
+        """Raises `GameFault` at the first fault."""
+        with sampling.silenced():
+            self._both_ways()
+            self._many_hands()
+            if self.rules.game.reference:
+                self._hidden_cards()
+        if len(self.coverage.capped) == self.coverage.compiled_hands > 1:
+            raise GameFault(
+                f"{self.program.place_of_turn}: no hand ended within {self.rules['play.max_turns']:,} turns. Call "
+                "self.end() when a hand is over, or raise play.max_turns.",
+                0,
+            )
+        return self.coverage
+
+
+def check_quickly(program: Program, rules: Rules) -> None:
+    """Once for each version of a game, where its hash covers all of it."""
+    key = f"checked {SOURCE_HASH} {program.reading.source} {rules.players} {rules.identity}"
+    if cache.load(key):
+        return
+    try:
+        Check(program, rules, 0, QUICK).run()
+    except GameFault as fault:
+        raise failure_in_hand(rules.title, fault.cause, 0, fault.hand) from None
+    if not program.in_python:
+        cache.save(key, True)

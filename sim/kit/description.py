@@ -1,0 +1,57 @@
+"""What is known of a game without its code. A run's folder stores it, so that it opens without the game's file."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from simcards.sim.engine.game_metrics import Aim
+from simcards.sim.kit.deck import Printing
+
+Setting: TypeAlias = bool | int | str
+Best: TypeAlias = Literal["highest", "lowest"]
+
+
+@dataclass(frozen=True)
+class OptionFacts:
+    name: str
+    default: Setting
+    sentence: str  # may hold {value}
+    otherwise: str  # the sentence for `false`
+    tries: tuple[Setting, ...]
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class TallyFacts:
+    name: str
+    meaning: str
+    is_per_seat: bool
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    title: str
+    rule_book: str  # the class's docstring
+    turn_is: str
+    unit: str
+    fewest_players: int
+    most_players: int
+    usual_players: int
+    teams: int
+    best: Best
+    aim: Aim
+    match_to: int
+    deck: tuple[Printing, ...]
+    options: tuple[OptionFacts, ...]
+    tallies: tuple[TallyFacts, ...]
+    has_score: bool  # or else a win scores 1
+    has_places: bool  # whether players go out one after another
+    reference: str  # nothing, where nobody has a choice
+    first_varies: bool  # whether `setup` says who begins
+    source: str  # the hash of its code; nothing for a built-in game
+    file: str  # its file's name, for messages. It is never run
+
+
+def option_key(name: str) -> str:
+    return f"play.{name.lower()}"

@@ -1,0 +1,170 @@
+"""A game of the kit behind the common interface. All but playing needs only its description."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Protocol
+
+from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
+from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED, Metric, Scoring, Words
+from simcards.sim.kit import sentences
+from simcards.sim.kit.deck import names_of
+from simcards.sim.kit.description import Description, OptionFacts, TallyFacts, option_key
+from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Choice, Count, Flag, Key, Value
+from simcards.sim.support.errors import SimcardsError, option
+from simcards.sim.support.words import capital
+
+if TYPE_CHECKING:
+    from simcards.sim.engine.state import State
+
+OWN_HAND_COLUMNS = ("moved", "first")
+OWN_SEAT_COLUMNS = ("points",)
+_LONGEST_SUMMARY = 2000
+
+
+class Playable(Protocol):
+    """A game's code."""
+
+    def engine(self, game: KitGame) -> Engine[State]: ...
+
+    def costs(self, game: KitGame) -> tuple[int, float]:
+        """Its `pace` and its `rollout_cost`."""
+
+    def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]: ...
+
+
+def _key(facts: OptionFacts) -> Key[Value]:
+    meaning = sentences.as_phrase(facts.sentence)
+    if isinstance(facts.default, bool):
+        names: Mapping[Value, str] = {True: meaning, False: sentences.as_phrase(sentences.of_option(facts, False))}
+        return Flag(facts.default, meaning, names=names)
+    phrase = meaning.replace("{", "{{").replace("}", "}}").replace("{{value}}", "{value}")
+    meaning = meaning.replace("{value}", "…")
+    if isinstance(facts.default, str):
+        return Choice(facts.default, meaning, facts.tries, phrase=phrase, design_values=facts.tries)
+    return Count(facts.default, meaning, facts.low, facts.high, phrase=phrase, design_values=facts.tries)
+
+
+def _metric(tally: TallyFacts) -> Metric:
+    words = tally.name.replace("_", " ")
+    meaning = f"the mean number, in a hand, of {sentences.as_phrase(tally.meaning)}"
+    return Metric(tally.name, capital(words), meaning, "mean", (tally.name,), says=f"a hand has {{}} {words}", noun="")
+
+
+class KitGame(Game):
+    """Two are equal if their descriptions are, which hold the hash of their code."""
+
+    baseline = ""
+    moved_columns = ("moved",)
+    opener_column = "first"
+    has_special_kernels = False
+
+    def __init__(self, description: Description, playable: Playable | None = None) -> None:
+        self.description = description
+        self.playable = playable
+        self.name, self.title = description.name, description.title
+        self.summary = next(iter(sentences.paragraphs(description.rule_book)), "")[:_LONGEST_SUMMARY]
+        moved = "Each card that is dealt counts once, and so does each move of one card or of several together."
+        self.words = Words(description.turn_is, moved)
+        self.seats = range(description.fewest_players, description.most_players + 1)
+        self.usual_players = description.usual_players
+        self.aim = description.aim
+        self.reference = description.reference or None
+        self.keys = {option_key(facts.name): _key(facts) for facts in description.options}
+        self.keys = {**self.keys, "play.max_turns": MAX_TURNS, **TIME_KEYS}
+        tallies = description.tallies
+        of_choices = (SKILL, CHOICES) if self.reference else ()
+        self.metrics = (*OF_EVERY_GAME, *of_choices, *map(_metric, tallies), STALLED)
+        self.hand_columns = (*HAND_COLUMNS, *OWN_HAND_COLUMNS, *(tally.name for tally in tallies))
+        self.seat_columns = (*SEAT_COLUMNS, *OWN_SEAT_COLUMNS, *(tally.name for tally in tallies if tally.is_per_seat))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, KitGame) and other.description == self.description
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.description.source))
+
+    def __reduce__(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:  # type: ignore[override]
+        return self.playable.pickled() if self.playable else (KitGame, (self.description,))
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.description.source)
+
+    @property
+    def kernel_name(self) -> str:
+        return f"kit_{len(self.hand_columns)}_{len(self.seat_columns)}"
+
+    def _code(self) -> Playable:
+        if not self.playable:
+            file = self.description.file
+            raise SimcardsError(f"{self.title} is a game of your own. Give its file again: {option('variant')} {file}")
+        return self.playable
+
+    def load_engine(self) -> Engine[State]:
+        return self._code().engine(self)
+
+    @functools.cached_property
+    def _costs(self) -> tuple[int, float]:
+        return self._code().costs(self)
+
+    @property
+    def pace(self) -> int:  # type: ignore[override]
+        return self._costs[0]
+
+    @property
+    def rollout_cost(self) -> float:  # type: ignore[override]
+        return self._costs[1]
+
+    @functools.cached_property
+    def _names(self) -> CardNames:
+        return names_of(self.description.deck)
+
+    def card_names(self, values: Mapping[str, Value]) -> CardNames:
+        return self._names
+
+    def deck(self, rules: Rules) -> list[int]:
+        return [self._names.faces_of(face.name)[0] for face in self.description.deck for _ in range(face.copies)]
+
+    def cards_always_moved(self, rules: Rules) -> int:
+        return 0
+
+    def observed_range(self, rules: Rules) -> tuple[int, int]:
+        return -(2**15) + 1, 2**15 - 1
+
+    def teams(self, rules: Rules) -> int:
+        return self.description.teams
+
+    def first_seat(self, rules: Rules) -> int | None:
+        return None if self.description.first_varies else 0
+
+    def scoring(self, rules: Rules) -> Scoring:
+        facts = self.description
+        return Scoring(
+            "points",
+            facts.unit if facts.has_score else "wins",
+            facts.match_to,
+            fewest_wins=facts.has_score and facts.best == "lowest",
+            for_places=facts.has_places,
+            by_seat=facts.has_score,
+        )
+
+    def problems(self, rules: Rules) -> list[str]:
+        teams = self.description.teams
+        if teams and rules.players % teams:
+            return [f"{rules.players} players cannot make {teams} equal teams. Change {option('players')}."]
+        return []
+
+    def identity(self, rules: Rules) -> dict[str, Json]:
+        return super().identity(rules) | ({"source": self.description.source} if self.is_own else {})
+
+    def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
+        by_key = {option_key(facts.name): facts.tries for facts in self.description.options}
+        others = {key: tuple(value for value in tries if value != rules[key]) for key, tries in by_key.items()}
+        return {key: values for key, values in others.items() if values}
+
+    def describe(self, rules: Rules) -> dict[str, list[str]]:
+        return sentences.rules_in_words(self.description, rules)

@@ -1,0 +1,161 @@
+"""The steps behind a game's methods that depend on what they are given: a card, a zone, a row, or several."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+from simcards.sim.kit.language.cards import Card, Cards, Group, Place, as_cards, set_of
+from simcards.sim.kit.language.rows import Places
+from simcards.sim.kit.table.knowing import note_lack
+from simcards.sim.kit.table.moving import move_card, move_cards
+from simcards.sim.kit.table.state import Fault, KitState
+from simcards.sim.native.bits import either, has, size_of
+from simcards.sim.native.handles import compile_dispatch
+
+
+@functools.singledispatch
+def place_of(zone: object) -> int:
+    mend = " Name one of the row, as in self.hand[seat]" if isinstance(zone, Places) else ""
+    raise Fault(f"{zone!r} is no zone.{mend}".rstrip("."))
+
+
+@place_of.register(Place)
+def _place_of_zone(zone: Place) -> int:
+    return zone._place
+
+
+@functools.singledispatch
+def places_of(zones: object) -> tuple[int, int]:
+    """The first, and how many."""
+    raise Fault(f"{zones!r} is neither a zone nor a row of zones")
+
+
+@places_of.register(Place)
+def _one_place(zone: Place) -> tuple[int, int]:
+    return zone._place, 1
+
+
+@places_of.register(Places)
+def _row_of_places(zones: Places) -> tuple[int, int]:
+    return zones._first, len(zones)
+
+
+@functools.singledispatch
+def move_any(cards: Any, state: KitState, target: int, is_under: bool) -> None:
+    if not isinstance(cards, Iterable):
+        raise Fault(f"{cards!r} is no card")
+    listed = list(cards)
+    if not listed:
+        return
+    moved = state.position.moved
+    if all(isinstance(card, Card) for card in listed) and _are_in_order(listed, state):
+        _move_group(as_cards(listed, state), state, target, is_under)  # as compiled code does with a comprehension
+    else:
+        _move_several(tuple(listed), state, target, is_under)
+    state.position.moved = moved + 1
+
+
+def _are_in_order(cards: list[Card], state: KitState) -> bool:
+    source = Place(state, state.position.layout.place[cards[0]._number], cards[0]._watcher)
+    return cards in (list(source & cards), list(as_cards(cards, state)))
+
+
+@move_any.register(Card)
+def _move_one(card: Card, state: KitState, target: int, is_under: bool) -> None:
+    move_card(state, card._number, target, is_under)
+
+
+@move_any.register(Group)
+@move_any.register(str)
+@move_any.register(int)
+def _move_group(cards: Group, state: KitState, target: int, is_under: bool) -> None:
+    move_cards(state, set_of(cards, state), target, is_under)
+
+
+@move_any.register(tuple)
+def _move_several(cards: tuple[Any, ...], state: KitState, target: int, is_under: bool) -> None:
+    moved = state.position.moved
+    for index in range(len(cards)):
+        move_any(cards[len(cards) - 1 - index if is_under else index], state, target, is_under)
+    state.position.moved = moved + 1
+
+
+@functools.singledispatch
+def narrowed(duties: Any, state: KitState, offered: int) -> int:
+    """What is left of the offered cards by `must_if_able`."""
+    if isinstance(duties, list) and duties and not isinstance(duties[0], Card):
+        return _by_each_duty(tuple(duties), state, offered)
+    return _by_one_duty(duties, state, offered)
+
+
+@narrowed.register(type(None))
+def _by_no_duty(duties: None, state: KitState, offered: int) -> int:
+    return offered
+
+
+@narrowed.register(Group)
+@narrowed.register(Card)
+@narrowed.register(str)
+@narrowed.register(int)
+def _by_one_duty(duty: Group, state: KitState, offered: int) -> int:
+    fitting = offered & set_of(duty, state)
+    return either(bool(fitting), fitting, offered)
+
+
+@narrowed.register(tuple)
+def _by_each_duty(duties: tuple[Any, ...], state: KitState, offered: int) -> int:
+    for duty in duties:
+        fitting = offered & set_of(duty, state)
+        if fitting:
+            return fitting
+    return offered
+
+
+@functools.singledispatch
+def note_duties(duties: Any, offered: Cards, chosen: int) -> None:
+    """Who does not do a duty shows that he could not."""
+    if isinstance(duties, list) and duties and not isinstance(duties[0], Card):
+        _note_each_duty(tuple(duties), offered, chosen)
+
+
+@note_duties.register(type(None))
+def _note_no_duty(duties: None, offered: Cards, chosen: int) -> None:
+    pass
+
+
+@note_duties.register(Group)
+@note_duties.register(Card)
+@note_duties.register(str)
+@note_duties.register(int)
+def _note_one_duty(duty: Group, offered: Cards, chosen: int) -> None:
+    state = offered._state
+    due = as_cards(duty, state)
+    if not has(due._set, chosen):
+        note_lack(state, offered._place, due._sort & offered._sort, state.rules.everyone)
+
+
+@note_duties.register(tuple)
+def _note_each_duty(duties: tuple[Any, ...], offered: Cards, chosen: int) -> None:
+    for duty in duties:
+        if has(set_of(duty, offered._state), chosen):
+            break
+        note_duties(duty, offered, chosen)
+
+
+@functools.singledispatch
+def cards_to_deal(count: Any, stock: int, places: int) -> int:
+    raise Fault(f"{count!r} is no whole number")
+
+
+@cards_to_deal.register(type(None))
+def _whole_stock(count: None, stock: int, places: int) -> int:
+    return size_of(stock)
+
+
+@cards_to_deal.register(int)
+def _so_many_each(count: int, stock: int, places: int) -> int:
+    return count * places
+
+
+for _function in (place_of, places_of, move_any, narrowed, note_duties, cards_to_deal):
+    compile_dispatch(_function)

@@ -1,0 +1,364 @@
+"""A card, some cards, and a zone, as a game's code and a strategy meet them.
+
+Each has a *watcher*: the rules, which see all, or the seat of a strategy. Only `docs/kit.md` names what is public.
+"""
+
+import functools
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.limits import MOST_ATTRIBUTES
+from simcards.sim.kit.table.knowing import sight_of
+from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
+from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NOWHERE, THE_RULES, Fault, KitState
+from simcards.sim.kit.table.words import as_code, as_whole, as_word, vocabulary_of
+from simcards.sim.native.bits import each, empty_like, excluding, has, including, lowest, nth, only_like, size_of
+from simcards.sim.native.handles import Collection, add_property, compile_dispatch, handle
+from simcards.sim.native.jit import kernel, named, outlined
+from simcards.sim.native.texts import name_number
+from simcards.sim.native.wide import WIDE
+from simcards.sim.support.errors import suggest
+
+Some: TypeAlias = "Card | str | Iterable[Card | str]"  # whatever stands for cards
+
+
+@functools.singledispatch
+def set_of(cards: Any, state: KitState) -> int:
+    """The set that a card, a card's name, a zone or several of these stand for."""
+    if not isinstance(cards, Iterable):
+        raise Fault(f"{cards!r} is no card")
+    return _set_of_several(tuple(cards), state)
+
+
+@set_of.register(tuple)
+def _set_of_several(cards: tuple[Any, ...], state: KitState) -> int:
+    found = empty_like(state.rules.all_cards)
+    for some in cards:
+        found |= set_of(some, state)
+    return found
+
+
+@set_of.register(str)
+@set_of.register(int)
+def _set_named(name: str, state: KitState) -> int:
+    index = as_code(name, state) - FIRST_WORD
+    if not 0 <= index < NAMED_WORDS or not state.rules.named[index]:
+        raise Fault("the deck has no card of this name")
+    return state.rules.named[index]
+
+
+@functools.singledispatch
+def as_cards(cards: Any, state: KitState) -> "Cards":
+    """The same, with what everybody knows of how they were picked out."""
+    return _plain_cards(cards, state)
+
+
+@as_cards.register(tuple)
+@as_cards.register(str)
+@as_cards.register(int)
+def _plain_cards(cards: Any, state: KitState) -> "Cards":
+    return Cards(state, set_of(cards, state), 0, NOWHERE, THE_RULES)
+
+
+compile_dispatch(set_of)
+compile_dispatch(as_cards)
+
+
+@handle(KitState, int, int)
+class Card:
+    """One card. It is false if it stands for no card, as when a player passes."""
+
+    __slots__ = ("_number", "_state", "_watcher")
+
+    def __init__(self, state: KitState, number: int, watcher: int) -> None:
+        self._state = state
+        self._number = number
+        self._watcher = watcher
+
+    @property
+    def name(self) -> str:
+        """Such as `QS` or `10H`."""
+        return as_word(self._state.rules.name[self._number], self._state)
+
+    @property
+    def rank(self) -> int:
+        return self._state.rules.rank[self._number]
+
+    @property
+    def suit(self) -> str:
+        """Such as `hearts`."""
+        return as_word(self._state.rules.suit[self._number], self._state)
+
+    @property
+    def owner(self) -> int:
+        """The seat in whose zone it lies, or last lay."""
+        if not has(sight_of(self._state, self._watcher), self._number):
+            raise Fault("this seat does not know where that card lies")
+        owner = self._state.position.layout.owner[self._number]
+        if owner == NOBODY:
+            raise Fault("no player has had this card yet")
+        return owner
+
+    def __getattr__(self, name: str) -> Any:
+        attributes = {} if name.startswith("_") else vocabulary_of(self._state).attributes
+        if name not in attributes:
+            raise AttributeError(f"a card has no '{name}'. {suggest(name, ['name', 'rank', 'suit', 'owner', *attributes])}")
+        value = _attribute(self, name_number(name))
+        return as_word(value, self._state) if attributes[name] else value
+
+    def __bool__(self) -> bool:
+        return self._number != NO_CARD
+
+    def __eq__(self, other: object) -> bool:
+        if other is None:
+            return False
+        return bool(set_of(other, self._state) & self._state.rules.alone[self._number])
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return self._number
+
+    def __repr__(self) -> str:
+        return self.name or "no card"
+
+
+@kernel
+def _attribute(card: Card, name: int) -> int:
+    rules = card._state.rules
+    for index in range(MOST_ATTRIBUTES):
+        if rules.attribute_names[index] == name:
+            return rules.attribute[index][card._number]
+    raise Fault("a card has no such attribute")
+
+
+@functools.cache
+def compile_attribute(name: str) -> None:
+    """Let compiled code read this attribute of a card."""
+    number = name_number(name)
+
+    def read(card: Card) -> int:
+        return _attribute(card, number)
+
+    add_property(Card, name, named(read, f"attribute_{number}"))
+
+
+@outlined
+def _ranked_from_afar(state: KitState, rank: int) -> int:
+    found = empty_like(state.rules.all_cards)
+    for card in each(state.rules.all_cards):
+        if state.rules.rank[card] >= rank:
+            found = including(found, card)
+    return found
+
+
+@kernel
+def _from_rank(state: KitState, rank: int) -> int:
+    """The cards of this rank or a higher one."""
+    step = max(0, rank - state.rules.lowest_rank)
+    return state.rules.from_rank[step] if step < state.rules.ranks else _ranked_from_afar(state, rank)
+
+
+class Group(Collection[Card]):
+    """What `Cards` and a zone share."""
+
+    __slots__ = ()
+    _state: KitState
+    _place: int  # where they were taken from
+    _watcher: int
+
+    @property
+    def cards(self) -> "Cards":
+        raise NotImplementedError
+
+    def _members(self) -> int:
+        return self.cards._set
+
+    def _first_of(self, left: int) -> int:
+        if self._watcher != THE_RULES and left & ~sight_of(self._state, self._watcher):
+            return lowest(left)
+        return first_of(self._state, left, self._place)
+
+    def _item(self, member: int) -> Card:
+        return Card(self._state, member, self._watcher)
+
+    def _only(self, sort: int) -> "Cards":
+        cards = self.cards
+        return Cards(self._state, cards._set & sort, cards._sort & sort, self._place, self._watcher)
+
+    def _none(self) -> "Cards":
+        return Cards(self._state, 0, 0, self._place, self._watcher)
+
+    def _some(self) -> int:
+        members = self._members()
+        if not members:
+            raise Fault("there is no card here. Test for that first")
+        return members
+
+    def of_suit(self, suit: str) -> "Cards":
+        """No card is of the suit `""`."""
+        code = as_code(suit, self._state)
+        if not code:
+            return self._none()
+        if not 0 <= code - FIRST_WORD < self._state.rules.suits:
+            raise Fault("the deck has no such suit")
+        return self._only(self._state.rules.of_suit[code - FIRST_WORD])
+
+    def of_rank(self, rank: int) -> "Cards":
+        lowest_rank = as_whole(rank)
+        return self._only(_from_rank(self._state, lowest_rank) & ~_from_rank(self._state, lowest_rank + 1))
+
+    def above(self, rank: int) -> "Cards":
+        return self._only(_from_rank(self._state, as_whole(rank) + 1))
+
+    def below(self, rank: int) -> "Cards":
+        return self._only(~_from_rank(self._state, as_whole(rank)))
+
+    def named(self, name: str) -> "Cards":
+        return self._only(set_of(name, self._state))
+
+    @property
+    def face_up(self) -> "Cards":
+        """Those that `turn_up` has turned."""
+        return Cards(self._state, self._members() & self._state.position.layout.face_up, 0, self._place, self._watcher)
+
+    @property
+    def lowest(self) -> Card:
+        return self._item(lowest(self._some()))
+
+    @property
+    def highest(self) -> Card:
+        members = self._some()
+        return self._item(nth(members, size_of(members) - 1))
+
+    def __getitem__(self, index: int) -> Card:
+        left = self._members()
+        skipped = as_whole(index)
+        if skipped < 0:
+            skipped += size_of(left)
+        if not 0 <= skipped < size_of(left):
+            raise Fault("there are not so many cards here")
+        for _ in range(skipped):
+            left = excluding(left, self._first_of(left))
+        return self._item(self._first_of(left))
+
+    def __contains__(self, card: Some) -> bool:
+        return bool(self._members() & set_of(card, self._state))
+
+    def __and__(self, other: Some) -> "Cards":
+        mine, theirs = self.cards, as_cards(other, self._state)
+        return Cards(self._state, mine._set & theirs._set, mine._sort & theirs._sort, self._place, self._watcher)
+
+    def __or__(self, other: Some) -> "Cards":
+        mine, theirs = self.cards, as_cards(other, self._state)
+        both = (mine._set | theirs._set) & self._state.rules.all_cards
+        sort = mine._sort | theirs._sort if theirs._place == self._place else mine._sort
+        return Cards(self._state, both, sort, self._place, self._watcher)
+
+    def __sub__(self, other: Some) -> "Cards":
+        mine, theirs = self.cards, as_cards(other, self._state)
+        sort = mine._sort & ~theirs._sort & ~theirs._set
+        return Cards(self._state, mine._set & ~theirs._set, sort, self._place, self._watcher)
+
+    def __eq__(self, other: object) -> bool:
+        if other is None:
+            return False
+        return self._members() == set_of(other, self._state)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return f"[{', '.join(map(repr, self))}]"
+
+
+@handle(KitState, WIDE, WIDE, int, int, of=Card)
+class Cards(Group):
+    """Some cards. They stay the same, wherever they move."""
+
+    __slots__ = ("_place", "_set", "_sort", "_state", "_watcher")
+
+    def __init__(self, state: KitState, set: int, sort: int, place: int, watcher: int) -> None:
+        self._state = state
+        self._set = set
+        self._sort = sort  # all that the place could have given, as every heart for `of_suit("hearts")`
+        self._place = place
+        self._watcher = watcher
+
+    @property
+    def cards(self) -> "Cards":
+        return self
+
+    def _with(self, card: Card) -> "Cards":
+        return Cards(self._state, including(self._set, card._number), 0, self._place, self._watcher)
+
+    def __len__(self) -> int:
+        return size_of(self._set)
+
+    def __bool__(self) -> bool:
+        return bool(self._set)
+
+
+@handle(KitState, int, int, of=Card)
+class Place(Group):
+    """A zone, or one seat's part of it. It always shows what lies there now."""
+
+    __slots__ = ("_place", "_state", "_watcher")
+
+    def __init__(self, state: KitState, place: int, watcher: int) -> None:
+        self._state = state
+        self._place = place
+        self._watcher = watcher
+
+    @property
+    def cards(self) -> Cards:
+        """Those that lie here now. For a strategy: those that it knows of."""
+        state = self._state
+        known = state.position.layout.cards[self._place]
+        if self._watcher != THE_RULES:
+            known &= sight_of(state, self._watcher)
+        return Cards(state, known, state.rules.all_cards, self._place, self._watcher)
+
+    def _end(self, card: int) -> Card:
+        if not self:
+            raise Fault("this zone is empty. Test for that first")
+        if not self._state.rules.is_ordered[self._place]:
+            if len(self) > 1:
+                raise Fault("this zone has no top or bottom. Declare it with ordered=True")
+            card = lowest(self._state.position.layout.cards[self._place])
+        is_hidden = self._watcher != THE_RULES and not has(sight_of(self._state, self._watcher), card)
+        return self._item(NO_CARD if is_hidden else card)
+
+    @property
+    def top(self) -> Card:
+        return self._end(top_of(self._state.position.layout, self._place))
+
+    @property
+    def bottom(self) -> Card:
+        return self._end(bottom_of(self._state.position.layout, self._place))
+
+    def __len__(self) -> int:
+        return size_of(self._state.position.layout.cards[self._place])
+
+    def __bool__(self) -> bool:
+        return bool(self._state.position.layout.cards[self._place])
+
+
+@set_of.register(Card)
+def _set_of_card(card: Card, state: KitState) -> int:
+    return state.rules.alone[card._number]
+
+
+@set_of.register(Group)
+def _set_of_group(group: Group, state: KitState) -> int:
+    return group._members()
+
+
+@as_cards.register(Group)
+def _cards_of_group(group: Group, state: KitState) -> Cards:
+    return group.cards
+
+
+as_cards.register(Card, _plain_cards)

@@ -1,0 +1,293 @@
+"""`Game`: what a user's game inherits. Each method runs as it stands, in Python and compiled."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+from simcards.sim.engine.events import Kind
+from simcards.sim.engine.state import first_from, left_of
+from simcards.sim.kit.language.actions import cards_to_deal, move_any, narrowed, note_duties, place_of, places_of
+from simcards.sim.kit.language.cards import Card, Cards, Place, Some, as_cards, set_of
+from simcards.sim.kit.language.heading import Heading, declare
+from simcards.sim.kit.language.parts import Number, Part, Zone
+from simcards.sim.kit.language.plan import Plan
+from simcards.sim.kit.language.rows import Places, require_rules, seat_of
+from simcards.sim.kit.language.series import Series, options_in
+from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS
+from simcards.sim.kit.table.asking import ask, by_chance, halt, reveal_answers
+from simcards.sim.kit.table.knowing import note_lack, note_shown
+from simcards.sim.kit.table.machine import next_seat
+from simcards.sim.kit.table.moving import deal_cards, shuffle_place
+from simcards.sim.kit.table.state import (
+    CARD,
+    ENDED,
+    FIRST_WORD,
+    NO_CARD,
+    NOWHERE,
+    NUMBER,
+    SEAT,
+    STOCK,
+    WORD,
+    YES_NO,
+    Fault,
+    KitState,
+)
+from simcards.sim.kit.table.telling import tell_of_seat
+from simcards.sim.kit.table.words import as_code, as_whole, as_word
+from simcards.sim.native.bits import excluding, has, including, only
+from simcards.sim.support.errors import suggest
+
+_NO_DIE = f"a die has 1 to {HIGHEST_ANSWER} sides"
+
+
+class Game:
+    """A card game, as in `class Hearts(Game, players=4, best="lowest")`. See docs/kit.md."""
+
+    _heading: ClassVar[Heading]
+    _plan: ClassVar[Plan]
+    _lines: ClassVar[dict[str, str]]  # the text of its files, by their names
+    _state: KitState
+    _watcher: int
+
+    stock = Zone(seen_by="nobody", ordered=True)
+    score = Number(per="seat")
+
+    def __init_subclass__(cls, **heading: object) -> None:
+        declare(cls, Game, heading)
+
+    def __init__(self, state: KitState, watcher: int) -> None:
+        vars(self).update(_state=state, _watcher=watcher)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not isinstance(getattr(type(self), name, None), (Part, property)):
+            raise Fault(f"self.{name} is not declared. Put `{name} = Number()`, a Word or a Zone in the class")
+        super().__setattr__(name, value)
+
+    def __getattr__(self, name: str) -> Any:
+        known = [known for known in dir(type(self)) if not known.startswith("_")]
+        raise AttributeError(f"the game has no '{name}'. {suggest(name, known)}")
+
+    def setup(self) -> None:
+        """All that comes before the first turn. The whole deck lies shuffled in `self.stock`."""
+
+    def turn(self, seat: int) -> None:
+        """One turn."""
+
+    # The table.
+
+    @property
+    def players(self) -> int:
+        return self._state.rules.players
+
+    @property
+    def seats(self) -> Series:
+        """Those that are not out, from seat 0."""
+        return Series(self._state.position.playing, 0, 0)
+
+    def around(self, seat: int) -> Series:
+        """The seats that are not out, from this one to the left."""
+        return Series(self._state.position.playing, seat_of(self._state, seat), 0)
+
+    def others(self, seat: int) -> Series:
+        """The same without this one."""
+        start = seat_of(self._state, seat)
+        return Series(excluding(self._state.position.playing, start), start, 0)
+
+    def left_of(self, seat: int) -> int:
+        """The next seat that is not out."""
+        state = self._state
+        return first_from(state.position.playing or state.rules.everyone, left_of(state, seat_of(state, seat)))
+
+    def right_of(self, seat: int) -> int:
+        """The nearest seat before this one that is not out."""
+        state = self._state
+        other = seat_of(state, seat)
+        for _ in range(state.rules.players):
+            other = other - 1 if other else state.rules.players - 1
+            if has(state.position.playing or state.rules.everyone, other):
+                break
+        return other
+
+    @property
+    def next(self) -> int:
+        """Whose turn comes next. Set it to anybody; by default it is the next seat on the left."""
+        return next_seat(self._state)
+
+    @next.setter
+    def next(self, seat: int) -> None:
+        self._set_next(seat)
+
+    def _set_next(self, seat: int) -> None:
+        require_rules(self._watcher)
+        self._state.position.chosen_next = seat_of(self._state, seat)
+
+    @property
+    def turns(self) -> int:
+        """The number of this turn, from 1. It is 0 in `setup`."""
+        return self._state.position.step
+
+    @property
+    def hand_number(self) -> int:
+        """In a match: how many hands came before this one."""
+        return self._state.carried.hand_number
+
+    # Cards.
+
+    @property
+    def deck(self) -> Cards:
+        """All cards, wherever they lie."""
+        rules = self._state.rules
+        return Cards(self._state, rules.all_cards, rules.all_cards, NOWHERE, self._watcher)
+
+    @property
+    def no_card(self) -> Card:
+        """A card that is false, for a variable that may hold none."""
+        return Card(self._state, NO_CARD, self._watcher)
+
+    @property
+    def suits(self) -> Series:
+        rules = self._state.rules
+        return Series(rules.up_to[rules.suits], 0, rules.vocabulary)
+
+    def deal(self, to: Place | Places, count: int | None = None) -> None:
+        """From the top of the stock to a zone, or in turn to each zone of a row: `count` cards each, or all."""
+        require_rules(self._watcher)
+        first, places = places_of(to)
+        deal_cards(self._state, first, places, cards_to_deal(count, self._state.position.layout.cards[STOCK], places))
+
+    def move(self, cards: Some, to: Place, under: bool = False) -> None:
+        """From wherever they lie onto a zone, or `under` its cards."""
+        require_rules(self._watcher)
+        move_any(cards, self._state, place_of(to), bool(under))
+
+    def shuffle(self, zone: Place) -> None:
+        require_rules(self._watcher)
+        rules, place = self._state.rules, place_of(zone)
+        if rules.place_seers[place] or not rules.is_ordered[place]:
+            raise Fault("only an ordered zone that nobody sees can be shuffled. Move the cards to one, such as the stock")
+        shuffle_place(self._state, place)
+
+    def _show(self, cards: Some, seers: int) -> None:
+        require_rules(self._watcher)
+        state = self._state
+        shown = as_cards(cards, state)
+        if state.is_watched:
+            note_shown(state, shown._set & state.rules.all_cards, seers)
+            note_lack(state, shown._place, shown._sort, seers)
+
+    def show(self, cards: Some) -> None:
+        """Everybody gets a look. `show(hand.of_rank(7))` also shows that the hand has no other 7."""
+        self._show(cards, self._state.rules.everyone)
+
+    def peek(self, seat: int, cards: Some) -> None:
+        """One seat gets a look."""
+        self._show(cards, only(seat_of(self._state, seat)))
+
+    def turn_up(self, cards: Some) -> None:
+        """They lie face up until they move."""
+        self.show(cards)
+        self._state.position.layout.face_up |= set_of(cards, self._state) & self._state.rules.all_cards
+
+    # Choices.
+
+    def _ask(self, seat: int, kind: int, verb: str, options: int, is_secret: bool) -> int:
+        require_rules(self._watcher)
+        state = self._state
+        return ask(state, seat_of(state, seat), kind, as_code(verb, state), options, is_secret)
+
+    def choose(
+        self,
+        seat: int,
+        verb: str,
+        cards: Some,
+        must_if_able: "Some | tuple[Cards, ...] | None" = None,
+        or_else: str | None = None,
+        secretly: bool = False,
+    ) -> Card:
+        """One of `cards`. With `or_else="pass"` that word is an option too, and gives a card that is false."""
+        state = self._state
+        offered = as_cards(cards, state)
+        options = narrowed(must_if_able, state, offered._set & state.rules.all_cards)
+        state.question.or_else = as_code(or_else, state)
+        if state.question.or_else:
+            options = including(options, NO_CARD)
+        chosen = self._ask(seat, CARD, verb, options, bool(secretly))
+        if state.is_watched and chosen != NO_CARD and not secretly:
+            note_duties(must_if_able, offered, chosen)
+        return Card(state, chosen, self._watcher)
+
+    def choose_seat(self, seat: int, verb: str, among: Iterable[int], secretly: bool = False) -> int:
+        options = options_in(among, self._state, 0)
+        if options & ~self._state.rules.everyone:
+            raise Fault("there is no such seat")
+        return self._ask(seat, SEAT, verb, options, bool(secretly))
+
+    def choose_number(self, seat: int, verb: str, among: Iterable[int], secretly: bool = False) -> int:
+        return self._ask(seat, NUMBER, verb, options_in(among, self._state, 0), bool(secretly))
+
+    def choose_word(
+        self, seat: int, verb: str, among: Iterable[str] | Mapping[str, object], secretly: bool = False
+    ) -> str:
+        """`among` lists the words, or says of each whether it is open: `{"call": True, "fold": owed > 0}`."""
+        chosen = self._ask(seat, WORD, verb, options_in(among, self._state, FIRST_WORD), bool(secretly))
+        return as_word(FIRST_WORD + chosen, self._state)
+
+    def choose_suit(self, seat: int, verb: str, secretly: bool = False) -> str:
+        return self.choose_word(seat, verb, self.suits, secretly)
+
+    def agrees(self, seat: int, verb: str, secretly: bool = False) -> bool:
+        """Yes or no."""
+        return self._ask(seat, YES_NO, verb, self._state.rules.up_to[2], bool(secretly)) == 1
+
+    def reveal(self) -> None:
+        """Everybody learns the seats, numbers and words that were chosen or rolled secretly in this turn."""
+        require_rules(self._watcher)
+        if self._state.is_watched:
+            reveal_answers(self._state)
+
+    # Chance.
+
+    def pick(self, cards: Some) -> Card:
+        """One of these, blindly."""
+        require_rules(self._watcher)
+        state = self._state
+        picked = by_chance(state, CARD, set_of(cards, state) & state.rules.all_cards, state.rules.everyone)
+        return Card(state, picked, self._watcher)
+
+    def roll(self, sides: int, seen_by: int | None = None) -> int:
+        """A die, from 1 to `sides`. All see it, or one seat alone."""
+        require_rules(self._watcher)
+        state, highest = self._state, as_whole(sides)
+        if not 1 <= highest <= HIGHEST_ANSWER:
+            raise Fault(_NO_DIE)
+        seers = state.rules.everyone if seen_by is None else only(seat_of(state, seen_by))
+        return by_chance(state, NUMBER, excluding(state.rules.up_to[highest + 1], 0), seers)
+
+    # The end.
+
+    def _leave(self, seat: int, finish: int, kind: Kind) -> None:
+        require_rules(self._watcher)
+        position, leaver = self._state.position, seat_of(self._state, seat)
+        if not has(position.playing, leaver):
+            raise Fault("this seat is out already")
+        position.playing = excluding(position.playing, leaver)
+        position.finish[leaver] = finish
+        tell_of_seat(self._state, kind, leaver)
+
+    def go_out(self, seat: int) -> None:
+        """The seat takes the best place that is free, and has no more turns."""
+        position = self._state.position
+        self._leave(seat, position.gone_out - MOST_PLAYERS, Kind.OUT)
+        position.gone_out += 1
+
+    def drop_out(self, seat: int) -> None:
+        """The seat takes the worst place that is free, and has no more turns."""
+        position = self._state.position
+        self._leave(seat, MOST_PLAYERS - position.dropped_out, Kind.KNOCKED_OUT)
+        position.dropped_out += 1
+
+    def end(self, winner: int | None = None) -> None:
+        """The hand ends at once. Those who are not out, and are not the `winner`, are placed by their scores."""
+        require_rules(self._watcher)
+        if winner is not None:
+            self._state.position.finish[seat_of(self._state, winner)] = -MOST_PLAYERS - 1
+        halt(self._state, ENDED)

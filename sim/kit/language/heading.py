@@ -1,0 +1,118 @@
+"""The keywords at the head of a game's class, and the checks that are made as soon as the class is."""
+
+import inspect
+import linecache
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simcards.sim.engine.game_metrics import AIMS, Aim
+from simcards.sim.kit.deck import Printing, attributes_in, read_deck, suits_in, usual_deck
+from simcards.sim.kit.description import Best
+from simcards.sim.kit.language.cards import Card
+from simcards.sim.kit.language.parts import Part
+from simcards.sim.kit.language.plan import Plan
+from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
+from simcards.sim.rules.keys import Choice, Text, whole
+from simcards.sim.support.errors import SimcardsError, suggest
+
+VIEW_NAMES = ("seat", "asked", "memory", "random")  # what a strategy's view adds to the game
+_TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "reference": ""}
+_KEYWORDS = ("players", "usually", "deck", "teams", "best", "aim", "match_to", *_TEXTS)
+_USUAL_TABLE = 4
+_SET_HERE = ("_heading", "_plan", "_lines")
+
+
+@dataclass(frozen=True)
+class Heading:
+    given: Mapping[str, object]  # for a subclass to inherit
+    seats: range
+    usual_players: int
+    deck: tuple[Printing, ...]
+    teams: int
+    best: Best
+    aim: Aim
+    match_to: int  # 0 if it was not given
+    title: str
+    turn_is: str
+    unit: str
+    reference: str
+
+
+def _seats(players: object) -> range:
+    seats = players if isinstance(players, range) else None
+    if isinstance(players, int):
+        seats = range(players, players + 1)
+    if not seats or seats.step != 1 or seats[0] < 2 or seats[-1] > MOST_PLAYERS:
+        raise SimcardsError(
+            f"players cannot be {players!r}. It takes a number from 2 to {MOST_PLAYERS}, or a range such as "
+            "range(2, 7) for two to six."
+        )
+    return seats
+
+
+def _read(given: Mapping[str, Any]) -> Heading:
+    for name in given:
+        if name not in _KEYWORDS:
+            raise SimcardsError(f"A game's heading has no '{name}'. {suggest(name, _KEYWORDS)}")
+    if "players" not in given:
+        raise SimcardsError("Say how many play, as in `class MyGame(Game, players=4)`.")
+    seats = _seats(given["players"])
+    usual = whole("usually", given.get("usually", min(max(_USUAL_TABLE, seats[0]), seats[-1])), seats[0], seats[-1])
+    texts = {name: Text("", "").check(name, given.get(name, default)) for name, default in _TEXTS.items()}
+    best: Any = Choice("", "", ("highest", "lowest")).check("best", given.get("best", "highest"))
+    aim: Any = Choice("", "", AIMS).check("aim", given.get("aim", "winning"))
+    teams = whole("teams", given["teams"], 2, MOST_PLAYERS // 2) if "teams" in given else 0
+    match_to = whole("match_to", given["match_to"], 1, LARGEST_NUMBER) if "match_to" in given else 0
+    deck = read_deck(given["deck"] if "deck" in given else usual_deck())
+    return Heading(given, seats, usual, deck, teams, best, aim, match_to, **texts)
+
+
+def own_members(cls: type, base: type) -> dict[str, Any]:
+    """What a game's class and its parents add to the kit's, in the order in which it was declared."""
+    members: dict[str, Any] = {}
+    for parent in reversed(cls.__mro__):
+        if parent not in base.__mro__:
+            members |= vars(parent)
+    return {name: member for name, member in members.items() if not name.startswith("__") and name not in _SET_HERE}
+
+
+def _refuse_taken_names(cls: type, base: type, heading: Heading) -> None:
+    for name in own_members(cls, base):
+        if name in _KEYWORDS and not isinstance(getattr(cls, name), Part):
+            raise SimcardsError(f"{name} belongs in the heading, as in `class {cls.__name__}(Game, {name}=...)`.")
+        if name not in ("setup", "turn") and (hasattr(base, name) or name in VIEW_NAMES):
+            raise SimcardsError(f"The kit has the name '{name}' already. Call yours something else.")
+    for name in attributes_in(heading.deck):
+        if hasattr(Card, name) or name.startswith("_"):
+            raise SimcardsError(f"A card's attribute cannot be called '{name}'. Call it something else.")
+
+
+def _refuse_wrong_arguments(cls: Any) -> None:
+    for name, arguments in {"setup": ["self"], "turn": ["self", "seat"]}.items():
+        method = getattr(cls, name)
+        if not inspect.isfunction(method) or len(inspect.signature(method).parameters) != len(arguments):
+            raise SimcardsError(f"Write it as `def {name}({', '.join(arguments)}):`.")
+
+
+def _keep_lines(cls: Any) -> None:
+    """The file is read now, while it still holds the code that runs."""
+    files = {member.__code__.co_filename for member in vars(cls).values() if inspect.isfunction(member)}
+    for file in files:
+        linecache.checkcache(file)
+    cls._lines = getattr(cls, "_lines", {}) | {file: "".join(linecache.getlines(file)) for file in files}
+
+
+def declare(cls: Any, base: type, given: Mapping[str, object]) -> None:
+    is_unpickled = not (given or own_members(cls, cls.__mro__[1]) or cls.__doc__)  # it gets its members later
+    if is_unpickled or "_plan" in vars(cls):
+        return
+    inherited = cls._heading.given if hasattr(cls, "_heading") else {}
+    heading = _read({name: value for name, value in inherited.items() if name != "title"} | dict(given))
+    _refuse_taken_names(cls, base, heading)
+    _refuse_wrong_arguments(cls)
+    members = vars(base) | own_members(cls, base)
+    parts = {name: member for name, member in members.items() if isinstance(member, Part)}
+    cls._plan = Plan(parts, heading.seats[-1], suits_in(heading.deck))
+    cls._heading = heading
+    _keep_lines(cls)

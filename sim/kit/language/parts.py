@@ -1,0 +1,205 @@
+"""What a game declares in the body of its class: zones, numbers, words, tallies and options."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
+
+from simcards.sim.kit.description import OptionFacts, Setting
+from simcards.sim.kit.language.cards import Place
+from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT, PlaceGrid, Places, SlotGrid, Slots
+from simcards.sim.kit.limits import HIGHEST_ANSWER, LARGEST_NUMBER, MOST_SLOTS
+from simcards.sim.kit.table.state import Fault
+from simcards.sim.rules.keys import MAX_TEXT, is_whole
+from simcards.sim.support.errors import SimcardsError, suggest
+
+Axis: TypeAlias = Literal["seat", "suit"] | int
+Per: TypeAlias = Axis | tuple[Axis, Axis] | None
+SeenBy: TypeAlias = Literal["all", "owner", "team", "others", "nobody"]
+Getter: TypeAlias = Callable[[Any], Any]
+Read = TypeVar("Read")
+_SEEN_BY = ("all", "owner", "team", "others", "nobody")
+_USUAL_RANGE = 1000  # of an option that is a number
+
+
+class Part(Generic[Read]):
+    name = ""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, game: Any, owner: type | None = None) -> Read:
+        return self if game is None else game._plan.getters[self.name](game)  # type: ignore[return-value, no-any-return]
+
+    def __set__(self, game: Any, value: Read) -> None:
+        raise Fault(f"{self.name} cannot be set")
+
+
+def _axis(given: object) -> int:
+    if given in ("seat", "suit"):
+        return PER_SEAT if given == "seat" else PER_SUIT
+    if not is_whole(given) or not 1 <= given <= MOST_SLOTS:
+        raise SimcardsError(f'per cannot be {given!r}. It takes "seat", "suit", a count, or two of these in brackets.')
+    return int(given)
+
+
+class Stored(Part[Read]):
+    """A part that takes room in the position: one place or slot, or one for each seat, and so on."""
+
+    def __init__(self, per: Per, seen_by: str) -> None:
+        given = per if isinstance(per, tuple) and len(per) == 2 else () if per is None else (per,)
+        self.axes = tuple(map(_axis, given))
+        if seen_by not in _SEEN_BY:
+            raise SimcardsError(f"seen_by cannot be {seen_by!r}. {suggest(str(seen_by), _SEEN_BY)}")
+        if seen_by not in ("all", "nobody") and PER_SEAT not in self.axes:
+            raise SimcardsError(f'What is seen by "{seen_by}" needs an owner. Add per="seat".')
+        self.seen_by = seen_by
+
+
+class Zone(Stored[Read]):
+    """Where cards lie: `hand = Zone(per="seat", seen_by="owner")`. An `ordered` zone has a top and a bottom."""
+
+    @overload
+    def __init__(self: "Zone[Place]", *, seen_by: SeenBy, ordered: bool = ...) -> None: ...
+    @overload
+    def __init__(self: "Zone[Places]", *, per: Axis, seen_by: SeenBy, ordered: bool = ...) -> None: ...
+    @overload
+    def __init__(self: "Zone[PlaceGrid]", *, per: tuple[Axis, Axis], seen_by: SeenBy, ordered: bool = ...) -> None: ...
+    def __init__(self, *, seen_by: SeenBy, per: Per = None, ordered: bool = False) -> None:
+        super().__init__(per, seen_by)
+        self.is_ordered = bool(ordered)
+
+    def __set__(self, game: Any, value: Read) -> None:
+        raise Fault(f"the zone {self.name} cannot be set. Move cards with self.move(cards, self.{self.name})")
+
+
+class Value(Stored[Read]):
+    """A number, a word or a tally."""
+
+    holds_words = False
+    lasts = False
+    among: Sequence[int | str] = ()
+
+    def _declare(self, among: Sequence[int | str] | None, lasts: str) -> None:
+        if lasts not in ("hand", "match"):
+            raise SimcardsError(f'lasts cannot be {lasts!r}. It takes "hand" or "match".')
+        self.lasts = lasts == "match"
+        if among is None and self.seen_by != "all":
+            example = '("rock", "paper")' if self.holds_words else "range(1, 7)"
+            raise SimcardsError(f"A hidden {type(self).__name__} must say what it can be, as in among={example}.")
+        if among is not None:
+            self.among = self._checked(among)
+
+    def _checked(self, among: object) -> tuple[int | str, ...]:
+        kind = str if self.holds_words else int
+        values = tuple(among[: HIGHEST_ANSWER + 2]) if isinstance(among, (range, list, tuple)) else ()
+        if not values or not all(isinstance(value, kind) for value in values):
+            raise SimcardsError(f"among cannot be {among!r}. It takes a list of {'words' if kind is str else 'numbers'}.")
+        if kind is int and (max(values) - min(values) > HIGHEST_ANSWER or max(map(abs, values)) > LARGEST_NUMBER):
+            raise SimcardsError(f"The numbers of among can lie {HIGHEST_ANSWER} apart at most.")
+        return values
+
+    def __set__(self, game: Any, value: Read) -> None:
+        if self.axes:
+            raise Fault(f"{self.name} is a row. Set one of it, as in self.{self.name}[0] = ...")
+        game._plan.setters[self.name](game, value)
+
+
+_Lasts: TypeAlias = Literal["hand", "match"]
+
+
+class Number(Value[Read]):
+    """A whole number that the game keeps. It is 0 when a hand begins, unless it lasts the match."""
+
+    @overload
+    def __init__(self: "Number[int]", *, seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...) -> None: ...
+    @overload
+    def __init__(
+        self: "Number[Slots]", *, per: Axis, seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Number[SlotGrid]", *, per: tuple[Axis, Axis], seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...
+    ) -> None: ...
+    def __init__(self, *, per: Per = None, seen_by: SeenBy = "all", among: Any = None, lasts: _Lasts = "hand") -> None:
+        super().__init__(per, seen_by)
+        self._declare(among, lasts)
+
+
+class Word(Value[Read]):
+    """A word that the game keeps, such as the suit of trumps. It is `""` when a hand begins."""
+
+    holds_words = True
+
+    @overload
+    def __init__(self: "Word[str]", *, seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...) -> None: ...
+    @overload
+    def __init__(
+        self: "Word[Any]", *, per: Axis | tuple[Axis, Axis], seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...
+    ) -> None: ...
+    def __init__(self, *, per: Per = None, seen_by: SeenBy = "all", among: Any = None, lasts: _Lasts = "hand") -> None:
+        super().__init__(per, seen_by)
+        self._declare(among, lasts)
+
+
+def _sentence(what: str, text: object) -> str:
+    if not isinstance(text, str) or not 0 < len(text.strip()) <= MAX_TEXT:
+        raise SimcardsError(f"{what} cannot be {text!r}. It takes a sentence of up to {MAX_TEXT} letters.")
+    return " ".join(text.split())
+
+
+class Tally(Value[Read]):
+    """A count for the report, which no player sees: `wars = Tally("ties that are fought out")`."""
+
+    @overload
+    def __init__(self: "Tally[int]", meaning: str) -> None: ...
+    @overload
+    def __init__(self: "Tally[Slots]", meaning: str, *, per: Literal["seat"]) -> None: ...
+    def __init__(self, meaning: str, *, per: Literal["seat"] | None = None) -> None:
+        if per not in (None, "seat"):
+            raise SimcardsError(f'per cannot be {per!r}. A tally is for the table, or per="seat".')
+        super().__init__(per, "nobody")
+        self.meaning = _sentence("What a tally counts", meaning)
+
+
+class Option(Part[Read]):
+    """A rule that users can set: a whole number, True or False, or a word.
+
+    `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False. Reports measure it against
+    the values in `tries`. A number can be set to any of `among`, and a word to its default or one of `tries`.
+    """
+
+    def __init__(
+        self,
+        default: Read,
+        sentence: str,
+        *,
+        tries: Sequence[Read] = (),
+        among: range | None = None,
+        otherwise: str = "",
+    ) -> None:
+        if not isinstance(default, (bool, int, str)):
+            raise SimcardsError(f"An option cannot be {default!r}. It takes a whole number, True or False, or a word.")
+        if not isinstance(tries, (tuple, list, range)) or any(type(value) is not type(default) for value in tries[:99]):
+            raise SimcardsError(f"tries cannot be {tries!r}. It takes a list of values of the same kind as {default!r}.")
+        self.default: Setting = default
+        self.tries: Any = (True, False) if isinstance(default, bool) else tuple(dict.fromkeys([default, *tries[:99]]))
+        self.sentence = _sentence("An option's sentence", sentence)
+        if not isinstance(default, bool) and "{value}" not in sentence:
+            raise SimcardsError(f'The sentence {sentence!r} needs {{value}}, as in "A trick scores {{value}}."')
+        self.otherwise = otherwise and _sentence("otherwise", otherwise)
+        self.span = self._span(among) if type(default) is int else range(2)
+
+    def _span(self, among: range | None) -> range:
+        highest = max(_USUAL_RANGE, *map(abs, self.tries))
+        span = range(-highest if min(self.tries) < 0 else 0, highest + 1) if among is None else among
+        is_range = isinstance(span, range) and span.step == 1 and max(-span.start, span.stop) <= LARGEST_NUMBER
+        if not is_range or not all(value in span for value in self.tries):
+            raise SimcardsError(f"among cannot be {among!r}. It takes a range that holds the default and all tries.")
+        return span
+
+    @property
+    def facts(self) -> OptionFacts:
+        span = self.span
+        return OptionFacts(self.name, self.default, self.sentence, self.otherwise, self.tries, span[0], span[-1])
+
+    def __set__(self, game: Any, value: Read) -> None:
+        raise Fault(f"the option {self.name} cannot change in a hand. Declare a Number for what does")

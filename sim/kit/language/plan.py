@@ -1,0 +1,127 @@
+"""Where each part of a game lies in the position, and the functions that read it."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.language.cards import Place
+from simcards.sim.kit.language.parts import Getter, Option, Part, Stored, Tally, Value, Zone
+from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT, PlaceGrid, Places, SlotGrid, Slots, read_slot, set_slot
+from simcards.sim.kit.limits import MOST_OPTIONS, MOST_PLACES, MOST_PLAYERS, MOST_SLOTS, MOST_TALLIES
+from simcards.sim.kit.table.words import as_read
+from simcards.sim.support.errors import SimcardsError
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One place or slot."""
+
+    index: int
+    name: str  # of its part
+    part: Stored[Any]
+    owner: int
+    others: tuple[int | str, ...]  # its indexes other than the seat
+
+
+@dataclass(frozen=True)
+class Room:
+    """The places or slots of one part."""
+
+    part: Stored[Any]
+    first: int
+    lengths: tuple[int, ...]
+
+    def getter(self) -> Getter:
+        first, is_zone = self.first, isinstance(self.part, Zone)
+        if not self.lengths:
+            return _place_getter(first) if is_zone else _slot_getter(first)
+        if len(self.lengths) == 1:
+            return _row_getter(Places if is_zone else Slots, first, self.part.axes[0])
+        return _grid_getter(PlaceGrid if is_zone else SlotGrid, first, self.part.axes, self.lengths[1])
+
+
+def _place_getter(place: int) -> Getter:
+    return lambda game: Place(game._state, place, game._watcher)
+
+
+def _slot_getter(slot: int) -> Getter:
+    return lambda game: read_slot(game._state, slot, game._watcher)
+
+
+def _slot_setter(slot: int) -> Callable[[Any, Any], None]:
+    return lambda game, value: set_slot(game._state, slot, game._watcher, value)
+
+
+def _row_getter(row: type[Places | Slots], first: int, axis: int) -> Getter:
+    return lambda game: row(game._state, first, axis, game._watcher)
+
+
+def _grid_getter(grid: type[PlaceGrid | SlotGrid], first: int, axes: tuple[int, ...], stride: int) -> Getter:
+    outer, inner = axes
+    return lambda game: grid(game._state, first, outer, inner, stride, game._watcher)
+
+
+def _option_getter(index: int, kind: type) -> Getter:
+    is_word = kind is str
+    if kind is bool:
+        return lambda game: game._state.rules.option[index] != 0
+    return lambda game: as_read(game._state.rules.option[index], game._state, is_word)
+
+
+def _refuse_too_many(what: str, found: int, most: int, how_counted: str = "") -> None:
+    if found > most:
+        raise SimcardsError(f"The game has {found} {what}, and the limit is {most}.{how_counted}")
+
+
+class Plan:
+    """The first part of each kind must be the stock and the score."""
+
+    def __init__(self, parts: Mapping[str, Part[Any]], most_players: int, suits: list[str]) -> None:
+        self.suits = suits
+        self.options = {name: part for name, part in parts.items() if isinstance(part, Option)}
+        self.tallies = {name: part for name, part in parts.items() if isinstance(part, Tally)}
+        zones = {name: part for name, part in parts.items() if isinstance(part, Zone)}
+        values = {name: part for name, part in parts.items() if isinstance(part, Value)}
+        self.zones, self.places = self._rooms(zones, most_players)
+        self.values, self.slots = self._rooms(values, most_players)
+        per_seat = " One that is per seat counts for each seat of the largest table."
+        _refuse_too_many("zones", self.places, MOST_PLACES, per_seat)
+        _refuse_too_many("numbers, words and tallies", self.slots, MOST_SLOTS, per_seat)
+        _refuse_too_many("options", len(self.options), MOST_OPTIONS)
+        _refuse_too_many("tallies", len(self.tallies), MOST_TALLIES)
+        self.getters = {name: room.getter() for name, room in (self.zones | self.values).items()}
+        for index, (name, option) in enumerate(self.options.items()):
+            self.getters[name] = _option_getter(index, type(option.default))
+        self.setters = {name: _slot_setter(room.first) for name, room in self.values.items() if not room.lengths}
+
+    def _rooms(self, parts: Mapping[str, Stored[Any]], most_players: int) -> tuple[dict[str, Room], int]:
+        rooms, used = {}, 0
+        for name, part in parts.items():
+            if PER_SUIT in part.axes and not self.suits:
+                raise SimcardsError(f"{name} is per suit, but the deck has no suits.")
+            sizes = {PER_SEAT: MOST_PLAYERS if name == "score" else most_players, PER_SUIT: len(self.suits)}
+            rooms[name] = Room(part, used, tuple(sizes.get(axis, axis) for axis in part.axes))
+            used += math.prod(rooms[name].lengths)
+        return rooms, used
+
+    def cells(self, rooms: Mapping[str, Room], players: int) -> Iterator[Cell]:
+        """Those that a table of this size uses."""
+        for name, room in rooms.items():
+            for offset, indexes in enumerate(itertools.product(*map(range, room.lengths))):
+                by_axis = list(zip(room.part.axes, indexes, strict=True))
+                if any(axis == PER_SEAT and index >= players for axis, index in by_axis):
+                    continue
+                owned = next((pair for pair in by_axis if pair[0] == PER_SEAT), None)
+                if owned:
+                    by_axis.remove(owned)
+                others = tuple(self.suits[index] if axis == PER_SUIT else index for axis, index in by_axis)
+                yield Cell(room.first + offset, name, room.part, owned[1] if owned else NOBODY, others)
+
+    @property
+    def hand(self) -> Room | None:
+        """The zone whose cards count as a seat's: that called `hand`, or else the first that is per seat."""
+        per_seat = {name: room for name, room in self.zones.items() if room.part.axes == (PER_SEAT,)}
+        return per_seat.get("hand") or next(iter(per_seat.values()), None)

@@ -1,0 +1,174 @@
+"""Zones and numbers that each seat or suit has one of. Every index is checked."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from simcards.sim.engine.events import Kind
+from simcards.sim.engine.state import first_from
+from simcards.sim.kit.language.cards import Place
+from simcards.sim.kit.limits import HIGHEST_ANSWER, LARGEST_NUMBER, MOST_PLAYERS, MOST_WORDS
+from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, SCORE, THE_RULES, Fault, KitState
+from simcards.sim.kit.table.telling import detail, tell
+from simcards.sim.kit.table.words import as_code, as_read, as_stored, as_whole
+from simcards.sim.native.bits import empty_like, excluding, has, including, lowest, rarely, size_of
+from simcards.sim.native.handles import Collection, compile_dispatch, handle
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.wide import WIDE
+
+PER_SEAT, PER_SUIT = -1, -2  # as the `axis` of a row. Any other axis is its length
+_TOO_LARGE = f"a Number holds a whole number up to {LARGEST_NUMBER:,}. For text, declare a Word"
+
+
+@kernel
+def length_of(state: KitState, axis: int) -> int:
+    if axis == PER_SEAT:
+        return state.rules.players
+    return state.rules.suits if axis == PER_SUIT else axis
+
+
+@kernel
+def seat_of(state: KitState, given: int) -> int:
+    seat = as_whole(given)
+    if rarely(not 0 <= seat < state.rules.players):
+        raise Fault("there is no such seat. Seats count from 0; to go round the table, use left_of()")
+    return seat
+
+
+@kernel
+def _index(state: KitState, axis: int, given: Any) -> int:
+    if axis == PER_SEAT:
+        return seat_of(state, given)
+    index = as_code(given, state) - FIRST_WORD if axis == PER_SUIT else as_whole(given)
+    if rarely(not 0 <= index < length_of(state, axis)):
+        raise Fault("this index is outside the row. A row counts from 0, and one per suit takes a suit")
+    return index
+
+
+@kernel
+def read_slot(state: KitState, slot: int, watcher: int) -> Any:
+    if watcher != THE_RULES and not has(state.rules.slot_seers[slot], watcher):
+        raise Fault("this seat cannot see that number")
+    return as_read(state.position.numbers[slot], state, bool(state.rules.holds_words[slot]))
+
+
+@kernel
+def require_rules(watcher: int) -> None:
+    if watcher != THE_RULES:
+        raise Fault("a strategy can only look at the game")
+
+
+@outlined
+def _check_and_tell(state: KitState, slot: int, value: int) -> None:
+    rules = state.rules
+    if rules.holds_words[slot]:
+        if value and not 0 <= value - FIRST_WORD < rules.all_words:
+            raise Fault("a Word holds a word. For a number, declare a Number")
+    elif not -LARGEST_NUMBER <= value <= LARGEST_NUMBER:
+        raise Fault(_TOO_LARGE)
+    step = value - rules.lowest_value[slot]
+    if rules.values[slot] and value and not (0 <= step < CARD_ROOM and has(rules.values[slot], step)):
+        raise Fault("this value is not among those that were declared for it")
+    if state.is_watched and slot < SCORE + MOST_PLAYERS and value != state.position.numbers[slot]:
+        gain = value - state.position.numbers[slot]
+        tell(state, Kind.SCORE, slot - SCORE, NO_CARD, detail(rules.everyone, gain < 0, 0, min(abs(gain), 1 << 26)))
+
+
+@kernel
+def set_slot(state: KitState, slot: int, watcher: int, value: int | str) -> None:
+    require_rules(watcher)
+    stored = as_stored(value, state)
+    if rarely(state.is_watched or not state.rules.is_plain[slot] or abs(stored) > LARGEST_NUMBER):
+        _check_and_tell(state, slot, stored)
+    state.position.numbers[slot] = stored
+
+
+@kernel
+def is_among(value: object, items: Iterable[object]) -> bool:
+    for item in items:  # noqa: SIM110 (Numba has no generators)
+        if item == value:
+            return True
+    return False
+
+
+class _Row(Collection[Any]):
+    __slots__ = ("_axis", "_first", "_state", "_watcher")
+
+    def __init__(self, state: KitState, first: int, axis: int, watcher: int) -> None:
+        self._state = state
+        self._first = first
+        self._axis = axis
+        self._watcher = watcher
+
+    def _members(self) -> int:
+        return self._state.rules.up_to[len(self)]
+
+    def _first_of(self, left: int) -> int:
+        return lowest(left)
+
+    def __len__(self) -> int:
+        return length_of(self._state, self._axis)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+@handle(KitState, int, int, int, of=Place)
+class Places(_Row):
+    __slots__ = ()
+
+    def _item(self, member: int) -> Place:
+        return Place(self._state, self._first + member, self._watcher)
+
+    def __getitem__(self, index: int | str) -> Place:
+        return self._item(_index(self._state, self._axis, index))
+
+
+@handle(KitState, int, int, int, of=int)
+class Slots(_Row):
+    __slots__ = ()
+
+    def _item(self, member: int) -> Any:
+        return read_slot(self._state, self._first + member, self._watcher)
+
+    def __getitem__(self, index: int | str) -> Any:
+        return self._item(_index(self._state, self._axis, index))
+
+    def __setitem__(self, index: int | str, value: int | str) -> None:
+        set_slot(self._state, self._first + _index(self._state, self._axis, index), self._watcher, value)
+
+    def __contains__(self, value: int | str) -> bool:
+        return is_among(value, self)
+
+
+class _Grid(_Row):
+    """A row of rows."""
+
+    __slots__ = ("_inner_axis", "_stride")
+
+    def __init__(self, state: KitState, first: int, axis: int, inner_axis: int, stride: int, watcher: int) -> None:
+        super().__init__(state, first, axis, watcher)
+        self._inner_axis = inner_axis
+        self._stride = stride
+
+
+@handle(KitState, int, int, int, int, int, of=Places)
+class PlaceGrid(_Grid):
+    __slots__ = ()
+
+    def _item(self, member: int) -> Places:
+        return Places(self._state, self._first + member * self._stride, self._inner_axis, self._watcher)
+
+    def __getitem__(self, index: int | str) -> Places:
+        return self._item(_index(self._state, self._axis, index))
+
+
+@handle(KitState, int, int, int, int, int, of=Slots)
+class SlotGrid(_Grid):
+    __slots__ = ()
+
+    def _item(self, member: int) -> Slots:
+        return Slots(self._state, self._first + member * self._stride, self._inner_axis, self._watcher)
+
+    def __getitem__(self, index: int | str) -> Slots:
+        return self._item(_index(self._state, self._axis, index))

@@ -1,0 +1,180 @@
+"""From a class, or a file, to a `KitGame`."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any, cast
+
+from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
+from simcards.sim.engine.game import Engine, Rules
+from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
+from simcards.sim.engine.state import State
+from simcards.sim.kit import checking, sampling
+from simcards.sim.kit.compiling.reading import Reading
+from simcards.sim.kit.compiling.sources import Texts
+from simcards.sim.kit.decisions import KitDecisions
+from simcards.sim.kit.description import Description, TallyFacts
+from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, KitGame
+from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.notation import KitNotation
+from simcards.sim.kit.program import Program
+from simcards.sim.kit.table import machine, observing
+from simcards.sim.kit.table.state import BROKEN, KitState
+from simcards.sim.kit.tables import tables_of
+from simcards.sim.kit.traps import refuse_traps
+from simcards.sim.native.calls import Functions
+from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.files_read import is_file
+from simcards.sim.user_code.loading import run_file
+
+_CHOOSING = ("choose", "choose_seat", "choose_number", "choose_word", "choose_suit", "agrees")
+_METRICS = [metric.name for metric in (*OF_EVERY_GAME, SKILL, CHOICES, STALLED)]
+_TAKEN = {"hand", "seat", "strategy", *HAND_COLUMNS, *OWN_HAND_COLUMNS, *SEAT_COLUMNS, *OWN_SEAT_COLUMNS, *_METRICS}
+_USUAL_TARGET, _USUAL_WINS = 100, 5  # of a match
+
+
+def _file_of(cls: type[Game]) -> str:
+    return Path(next(reversed(cls._lines), "your_file.py")).name
+
+
+def _describe(reading: Reading) -> Description:
+    cls = reading.cls
+    heading, plan = cls._heading, cls._plan
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__).split()
+    has_score = reading.uses("score")
+    for name in plan.tallies.keys() & _TAKEN:
+        raise SimcardsError(f"A tally cannot be called '{name}', which is a column already. Call it something else.")
+    if "max_turns" in plan.options:
+        raise SimcardsError("Every game has the key play.max_turns. Call your option something else.")
+    return Description(
+        name="-".join(words).lower(),
+        title=heading.title or " ".join(words),
+        rule_book=next((inspect.cleandoc(one.__doc__) for one in cls.__mro__[:-2] if one.__doc__), ""),
+        turn_is=heading.turn_is,
+        unit=heading.unit,
+        fewest_players=heading.seats[0],
+        most_players=heading.seats[-1],
+        usual_players=heading.usual_players,
+        teams=heading.teams,
+        best=heading.best,
+        aim=heading.aim,
+        match_to=heading.match_to or (_USUAL_TARGET if has_score else _USUAL_WINS),
+        deck=heading.deck,
+        options=tuple(option.facts for option in plan.options.values()),
+        tallies=tuple(TallyFacts(name, tally.meaning, bool(tally.axes)) for name, tally in plan.tallies.items()),
+        has_score=has_score,
+        has_places=reading.uses("go_out", "drop_out") and heading.seats[-1] > 2,
+        reference=(heading.reference or "search") if reading.uses(*_CHOOSING) else "",
+        first_varies=reading.uses("next", "go_out", "drop_out", within="setup"),
+        source="" if cls.__module__.startswith("simcards.sim.games.") else reading.source,
+        file=_file_of(cls),
+    )
+
+
+@dataclass(frozen=True)
+class Code:
+    """The code of one game, as `KitGame` and the engine need it."""
+
+    program: Program
+    description: Description
+
+    @property
+    def reading(self) -> Reading:
+        return self.program.reading
+
+    @property
+    def in_python(self) -> bool:
+        return self.program.in_python
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.description.source)
+
+    @property
+    def is_fully_hashed(self) -> bool:
+        """Python can read files and the like; compiled code holds all that it uses."""
+        return not self.is_own or not self.in_python
+
+    def functions(self, for_compiled_code: bool) -> Functions:
+        return self.program.functions(for_compiled_code)
+
+    def explain_failure(self, state: KitState, seed: int, hand: int) -> str | None:
+        return checking.explain_failure(self.program, state, seed, hand)
+
+    def try_out(self, rules: Rules) -> None:
+        if self.is_own:
+            checking.check_quickly(self.program, rules)
+
+    def costs(self, game: KitGame) -> tuple[int, float]:
+        return sampling.costs(self.program, game)
+
+    def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:
+        return game_from_class, (self.reading.cls, self.reading.texts)
+
+    def engine(self, game: KitGame) -> Engine[State]:
+        reading = self.reading
+
+        @functools.lru_cache(maxsize=8)
+        def notation(rules: Rules) -> KitNotation:
+            return KitNotation(rules, reading)
+
+        observer = SimpleNamespace(
+            observe=observing.observe, allows=observing.allows, actions=lambda rules: notation(rules).actions()
+        )
+        return Engine(
+            KitState,
+            lambda rules: {"rules": tables_of(rules, self.description, reading.cls._plan, reading.vocabulary)},
+            machine,
+            KitDecisions(reading),
+            notation,
+            standing=None,
+            observer=cast(Any, observer) if game.reference else None,
+            code=self,
+            broken=1 << BROKEN,
+        ).general()
+
+
+def code_of(game: KitGame) -> Code:
+    code = game.engine.code
+    assert isinstance(code, Code)
+    return code
+
+
+def is_game_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Game) and value is not Game
+
+
+def game_from_class(cls: type, texts: Texts | None = None) -> KitGame:
+    """As the class and its helpers are now."""
+    if not issubclass(cls, Game) or not hasattr(cls, "_heading"):
+        raise SimcardsError(f"{cls.__name__} is no game. Begin it as `class {cls.__name__}(Game, players=4):`.")
+    try:
+        reading = Reading(cls, texts)
+        description = _describe(reading)
+    except SimcardsError as error:
+        raise SimcardsError(f"{_file_of(cls)}: {error}") from None
+    refuse_traps(reading)
+    return KitGame(description, Code(Program(reading, description.title), description))
+
+
+def classes_in(module: ModuleType) -> dict[str, type]:
+    """The games that a file declares itself."""
+    found = {name: value for name, value in vars(module).items() if is_game_class(value)}
+    return {name: cls for name, cls in found.items() if cls.__module__ == module.__name__}
+
+
+def game_from_file(path: Path, name: str) -> KitGame:
+    if not is_file(path):
+        raise SimcardsError(f"There is no file {path}. `simcards new {path}` writes a game to start from.")
+    classes = classes_in(run_file(path))
+    if not classes:
+        raise SimcardsError(f"{path} has no game. Begin one as `class MyGame(Game, players=4):`; see docs/kit.md.")
+    if not name and len(classes) > 1:
+        raise SimcardsError(f"{path} has the games {', '.join(classes)}. Name one, as in {path}:{[*classes][-1]}.")
+    if name and name not in classes:
+        raise SimcardsError(f"{path} has no game '{name}'. {suggest(name, classes)}")
+    return game_from_class(classes[name or next(iter(classes))])

@@ -1,0 +1,224 @@
+"""Positions and moves of a game of the kit as text. Ordered zones are listed from the top."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from simcards.sim.cards.faces import NO_FACE
+from simcards.sim.engine.events import Event
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.notation import BaseNotation
+from simcards.sim.engine.observing import Action
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.compiling.reading import Reading
+from simcards.sim.kit.language.cards import Card, Place
+from simcards.sim.kit.language.parts import Tally
+from simcards.sim.kit.language.plan import Cell
+from simcards.sim.kit.language.rows import read_slot, set_slot
+from simcards.sim.kit.limits import HIGHEST_ANSWER
+from simcards.sim.kit.narration import Narrator, name_of
+from simcards.sim.kit.table import machine
+from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
+from simcards.sim.kit.table.moving import move_card
+from simcards.sim.kit.table.state import (
+    CARD,
+    GO_ON,
+    NUMBER,
+    OPTION,
+    SEAT,
+    THE_RULES,
+    WORD,
+    YES_NO,
+    Fault,
+    KitState,
+)
+from simcards.sim.kit.table.telling import Detail
+from simcards.sim.native.bits import has
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.words import capital, counted, folded
+
+_GO_ON = "go on"
+_MOST_IN_THE_MIDDLE = 8
+_MOST_LISTED = 20  # cards of one zone, in a line
+
+
+def _as_plain(value: Any) -> Any:
+    if isinstance(value, Place):
+        is_ordered = value._state.rules.is_ordered[value._place]
+        return [card.name for card in (reversed(list(value)) if is_ordered else value)]
+    return value if isinstance(value, (int, str)) else [_as_plain(item) for item in value]
+
+
+def _flat(given: object, depth: int) -> list[Any]:
+    if depth and not isinstance(given, (list, tuple)):
+        return []
+    return [item for part in given for item in _flat(part, depth - 1)] if depth else [given]  # type: ignore[attr-defined]
+
+
+class KitNotation(BaseNotation[KitState]):
+    def __init__(self, rules: Rules, reading: Reading) -> None:
+        super().__init__(rules)
+        self._reading = reading
+        self._plan = plan = reading.cls._plan
+        self._places = {cell.index: cell for cell in plan.cells(plan.zones, rules.players)}
+        self._slots = [cell for cell in plan.cells(plan.values, rules.players) if not isinstance(cell.part, Tally)]
+        self.narrator = Narrator(self._places, reading.vocabulary, self.labels)
+        self._named_moves = self._name_moves()
+        self._spellings = {folded(name): name for name in self._named_moves}
+        others = [name for name, room in plan.zones.items() if room is not plan.hand]
+        self.keywords = ("turn", *others, *dict.fromkeys(cell.name for cell in self._slots))
+
+    # Moves.
+
+    def _name_moves(self) -> dict[str, int]:
+        uses, named = self._reading.uses, {}
+        if uses("choose"):
+            copies = [(face.name, copy) for face in self._reading.cls._heading.deck for copy in range(face.copies)]
+            for card, (name, copy) in enumerate(copies, 1):
+                named[f"{name} #{copy + 1}" if copy else name] = as_move(CARD, card)
+        if uses("choose_seat"):
+            named |= {f"seat {seat}": as_move(SEAT, seat) for seat in range(self.rules.players)}
+        others = []
+        if uses("choose_number"):
+            others += [(str(number), as_move(NUMBER, number)) for number in range(HIGHEST_ANSWER + 1)]
+        if uses("agrees"):
+            others += [("no", as_move(YES_NO, 0)), ("yes", as_move(YES_NO, 1))]
+        others += [(word, as_move(WORD, index)) for index, word in enumerate(self._reading.vocabulary.in_code)]
+        for name, move in [*others, (_GO_ON, GO_ON)]:
+            is_taken = folded(name) in map(folded, named)
+            named[f"say {name}" if is_taken else name] = move
+        return named
+
+    def all_moves(self) -> list[str]:
+        return list(self._named_moves)
+
+    def actions(self) -> list[Action]:
+        return [Action(move, 1) for move in self._named_moves.values()]
+
+    def moves(self, state: KitState) -> dict[str, int]:
+        if not has(state.position.legal, OPTION):
+            return {_GO_ON: GO_ON} if has(state.position.legal, GO_ON) else {}
+        options = {name: option_of(state, move) for name, move in self._named_moves.items()}
+        return {name: as_move(OPTION, option) for name, option in options.items() if option != NO_OPTION}
+
+    def unfold(self, state: KitState, move: int) -> list[int]:
+        return [move if move == GO_ON else as_move(OPTION, option_of(state, move))]
+
+    def spell(self, move: str) -> str:
+        if folded(move) in self._spellings:
+            return self._spellings[folded(move)]
+        suit = self.cards.find_suit(move)
+        return super().spell(move) if suit is None else self.cards.suit_labels[suit]
+
+    def asked(self, state: KitState) -> str:
+        if has(state.position.legal, GO_ON):
+            return "Your turn"
+        verb = capital(self._reading.vocabulary.word(state.question.verb))
+        return f"{verb}?" if state.question.kind == YES_NO else verb
+
+    # Setting up a position.
+
+    def _put(self, state: KitState, faces: Sequence[int], place: int, free: set[int]) -> None:
+        for face in reversed(faces):
+            card = min(card for card in free if state.rules.face[card] == face)
+            free.remove(card)
+            move_card(state, card, place, False)
+
+    def _by_cell(self, cells: Iterable[Cell], given: Mapping[str, object]) -> Iterable[tuple[Cell, Any]]:
+        for name, value in given.items():
+            own = [cell for cell in cells if cell.name == name]
+            values = _flat(value, len(own[0].part.axes)) if own else []
+            if len(values) != len(own):
+                raise SimcardsError(f"`{name}` is a row, so it takes a list with {len(own)} in all, not {value!r}.")
+            yield from zip(own, values, strict=True)
+
+    def arrange(self, state: KitState, hands: list[list[int]], given: Mapping[str, object]) -> None:
+        """The position is that at the start of a turn, so `setup` is left out."""
+        if any(hands) and not self._plan.hand:
+            raise SimcardsError(f"{self.game.title} has no zone that is a hand. Give each seat '', and name the zones.")
+        faces = {state.rules.hand[seat]: hand for seat, hand in enumerate(hands) if hand}
+        for cell, text in self._by_cell(self._places.values(), given):
+            faces[cell.index] = self.cards.parse_faces(text)
+        self.unnamed(*faces.values())
+        machine.lay_out(state)
+        free = set(range(1, state.rules.deck_size + 1))
+        for place, its_faces in faces.items():
+            self._put(state, its_faces, place, free)
+        for cell, value in self._by_cell(self._slots, given):
+            try:
+                set_slot(state, cell.index, THE_RULES, value)
+            except Fault as fault:
+                raise SimcardsError(f"`{cell.name}` cannot be {value!r}: {fault}.") from None
+        state.position.moved = 0
+        state.position.chosen_next = self.seat_to_move(given)
+        machine.begin_turn(state)
+        machine.play_on_unless_paused(state)
+
+    # Reading a position.
+
+    def _faces(self, state: KitState, place: int, watcher: int = THE_RULES) -> list[int]:
+        """From the bottom. An unknown card is NO_FACE."""
+        zone = Place(state, place, watcher)
+        known = [state.rules.face[card._number] for card in zone]
+        return known + [NO_FACE] * (len(zone) - len(known))
+
+    def hands(self, state: KitState) -> list[list[int]]:
+        if not self._plan.hand:
+            return [[] for _ in range(self.rules.players)]
+        step = -1 if state.rules.is_ordered[self._plan.hand.first] else 1
+        return [self._faces(state, state.rules.hand[seat])[::step] for seat in range(self.rules.players)]
+
+    def facts(self, state: KitState) -> dict[str, Any]:
+        game = self._reading.cls(state, THE_RULES)
+        facts = {name: _as_plain(getattr(game, name)) for name in self._plan.zones | self._plan.values}
+        is_asked = has(state.position.legal, OPTION)
+        return facts | {"asked": self._reading.vocabulary.word(state.question.verb) if is_asked else None}
+
+    def _zone_text(self, state: KitState, cell: Cell, watcher: int) -> str:
+        faces = self._faces(state, cell.index, watcher)
+        is_face_down = watcher == THE_RULES and cell.part.seen_by == "nobody" and len(faces) > 1
+        if is_face_down or len(faces) > _MOST_LISTED:
+            top = Place(state, cell.index, watcher).top if state.rules.is_ordered[cell.index] else Card(state, 0, 0)
+            on_top = f", with {self.labels([state.rules.face[top._number]])} on top" if top and not is_face_down else ""
+            return f"{name_of(cell)}: {counted(len(faces), 'card')}{on_top}"
+        return f"{name_of(cell)}: {self.labels(faces)}"
+
+    def _texts(self, state: KitState, owner: int, watcher: int, but: int) -> list[str]:
+        """The zones and numbers of one owner that are not empty."""
+        layout, rules = state.position.layout, state.rules
+        zones = [cell for cell in self._places.values() if cell.owner == owner and layout.cards[cell.index]]
+        texts = [self._zone_text(state, cell, watcher) for cell in zones if cell.index != but]
+        for cell in self._slots:
+            is_seen = watcher == THE_RULES or has(rules.slot_seers[cell.index], watcher)
+            if cell.owner == owner and is_seen and (value := read_slot(state, cell.index, THE_RULES)):
+                texts.append(f"{name_of(cell)}: {value}")
+        return texts
+
+    def middle(self, state: KitState) -> tuple[list[int], str]:
+        """The first zone that lies open on the table gives the cards."""
+        shared = [cell for cell in self._places.values() if cell.owner == NOBODY and cell.part.seen_by == "all"]
+        shown = next((cell for cell in shared if state.position.layout.cards[cell.index]), None)
+        texts = self._texts(state, NOBODY, THE_RULES, shown.index if shown else NOBODY)
+        if not shown:
+            return [], "; ".join(texts) or "nothing"
+        faces = self._faces(state, shown.index)
+        of_all = f", the top of {len(faces)} cards" if len(faces) > _MOST_IN_THE_MIDDLE else ""
+        return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"in the {name_of(shown)}{of_all}", *texts])
+
+    def beside_hand(self, state: KitState, seat: int) -> str:
+        return "; ".join(self._texts(state, seat, THE_RULES, state.rules.hand[seat] or NOBODY))
+
+    def as_seen(self, state: KitState, seat: int) -> list[str]:
+        lines = [f"On the table: {'; '.join(self._texts(state, NOBODY, seat, NOBODY)) or 'nothing'}."]
+        for other in [*self.around(seat)[1:], seat]:
+            who = "You" if other == seat else f"Seat {other}"
+            lines.append(f"{who}: {'; '.join(self._texts(state, other, seat, NOBODY)) or 'nothing'}.")
+        return lines
+
+    # Events.
+
+    def tell(self, seat: int, events: Sequence[Event]) -> str:
+        return self.narrator.tell(seat, events)
+
+    def _as_seen(self, seat: int, event: Event) -> Event:
+        seers = Detail.of(event).seers
+        return event if has(seers, seat) else event._replace(card=NO_FACE, number=event.number - seers)

@@ -1,0 +1,173 @@
+"""A game's code, ready for the machine to call: as Python, and compiled if it can be."""
+
+import contextlib
+import functools
+import sys
+import threading
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from types import FrameType, FunctionType
+from typing import Any
+
+from simcards.sim.engine.game_code import GameFailed
+from simcards.sim.kit.compiling.reading import Reading
+from simcards.sim.kit.compiling.templates import NotCompilable
+from simcards.sim.kit.compiling.twins import Twins
+from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.limits import MOST_LAPS
+from simcards.sim.kit.table import machine
+from simcards.sim.kit.table.state import FAULT, THE_RULES, Fault, Halt, KitState
+from simcards.sim.native import calls, messages
+from simcards.sim.native.jit import kernel, named
+from simcards.sim.support.errors import SimcardsError, log, warn
+from simcards.sim.user_code import fingerprint
+
+_compiled: dict[str, calls.Addressed] = {}  # by the hash of the code
+_refused: dict[tuple[str, ...], str] = {}  # why not, by that and the text, whose lines it names
+_compiling = threading.RLock()
+
+
+def _steps_of(game_class: Any, goes_on: Callable[[KitState], bool]) -> Callable[[KitState], int]:
+    def play_steps(state: KitState) -> int:
+        game = game_class(state, THE_RULES)
+        if not state.position.step:
+            game.setup()
+            if not goes_on(state):
+                return 0
+        while True:
+            game.turn(state.position.actor)
+            if not goes_on(state):
+                return 0
+
+    return play_steps
+
+
+def _goes_on_in_python(state: KitState) -> bool:
+    if state.halt != FAULT:
+        raise Fault("an `except` has caught the kit's own signal to stop. Name the errors that it is to catch")
+    return machine.goes_on(state)
+
+
+def _count_lines() -> Callable[..., Any]:
+    times: Counter[int] = Counter()
+
+    def count(frame: FrameType, event: str, argument: object) -> Callable[..., Any]:
+        if event == "line":
+            times[frame.f_lineno] += 1
+            if times[frame.f_lineno] > MOST_LAPS:
+                raise Fault(f"this loop has gone round {MOST_LAPS:,} times, so it may never end")
+        return count
+
+    return count
+
+
+def why_in_python(error: Exception, functions: Iterable[FunctionType]) -> str:
+    """The line that could not be compiled, and why."""
+    if isinstance(error, NotCompilable):
+        return f"{Path(error.file).name}, line {error.line}: {error}"
+    codes = [function.__code__ for function in functions]
+    own_files = {Path(code.co_filename).name for code in codes}
+    places = [place for place in messages.places_in(error) if place[0] in own_files]
+    file, line = places[0] if places else (Path(codes[0].co_filename).name, codes[0].co_firstlineno)
+    return f"{file}, line {line}: {messages.reason_in(error)}"
+
+
+class Program:
+    def __init__(self, reading: Reading, title: str) -> None:
+        self.reading = reading
+        self.title = title
+        self.failures: list[BaseException] = []  # what it last raised, where compiled code called it as Python
+        self.place_of_halt = ""  # the line at which it was last left, as Python
+        self._play_steps = _steps_of(reading.cls, _goes_on_in_python)
+        self._codes = {code for function in reading.functions for code in fingerprint.codes_in(function.__code__)}
+
+    @property
+    def place_of_turn(self) -> str:
+        """For a fault that no single line shows."""
+        code = self.reading.cls.turn.__code__ if "turn" in self.reading.methods else self.reading.cls.setup.__code__
+        return f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
+
+    def _trace(self, frame: FrameType, event: str, argument: object) -> Callable[..., Any] | None:
+        return _count_lines() if frame.f_code in self._codes else None
+
+    @contextlib.contextmanager
+    def _stopping_endless_loops(self) -> Iterator[None]:
+        """Unless a debugger is at work."""
+        trace = self._trace
+        if sys.gettrace() is None:
+            sys.settrace(trace)
+        try:
+            yield
+        finally:
+            if sys.gettrace() is trace:
+                sys.settrace(None)
+
+    def _place_of(self, error: BaseException) -> str:
+        frames = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_code in self._codes]
+        if not frames:
+            return self.place_of_turn
+        frame, line = frames[-1]
+        return f"{Path(frame.f_code.co_filename).name}, line {line}"
+
+    def run(self, state: KitState) -> int:
+        """As Python, for as many steps as the machine lets it."""
+        try:
+            with self._stopping_endless_loops():
+                return self._play_steps(state)
+        except Halt as halt:
+            self.place_of_halt = self._place_of(halt)
+            return calls.FAILED
+        except SimcardsError:
+            raise
+        except (Exception, SystemExit) as error:
+            if type(error).__name__ == "BdbQuit":  # the user has left the debugger
+                raise
+            what = str(error) if isinstance(error, Fault) else f"{type(error).__name__}: {error}"
+            ending = "" if what.endswith((".", "?")) else "."
+            raise GameFailed(f"{self._place_of(error)}: {what.rstrip(': ')}{ending}") from error
+
+    def _compile(self, owner: str) -> calls.Addressed | str:
+        reading = self.reading
+        try:
+            twins = Twins(reading, owner, {})
+            game_class = twins.game_class([Game], reading.methods_run_by("setup", "turn"))
+            step = kernel(named(_steps_of(game_class, machine.goes_on), owner))
+            return calls.compiled(step, KitState, f"{owner}_{twins.digest}", cached=True)
+        except Exception as error:  # Numba raises many kinds besides its own
+            if isinstance(error, SimcardsError):
+                raise
+            log.debug("Why it cannot be compiled:", exc_info=True)
+            return why_in_python(error, reading.functions)
+
+    @functools.cached_property
+    def _machine_code(self) -> calls.Addressed | str:
+        reading = self.reading
+        owner = f"kit_{reading.edition}"
+        with _compiling:
+            code = _compiled.get(owner) or _refused.get((owner, *reading.texts.values())) or self._compile(owner)
+            if isinstance(code, str):
+                _refused[owner, *reading.texts.values()] = code
+            else:
+                _compiled[owner] = code
+        if isinstance(code, str):
+            warn(
+                f"{self.title} cannot be compiled ({code}). It runs in Python instead, with the same results, but on "
+                "one core and about 1,000 times slower. docs/kit.md says what can be compiled."
+            )
+        return code
+
+    @functools.cached_property
+    def _callback(self) -> calls.Addressed:
+        return calls.interpreted(self.run, KitState, self.failures)
+
+    @property
+    def in_python(self) -> bool:
+        return isinstance(self._machine_code, str)
+
+    def functions(self, for_compiled_code: bool) -> calls.Functions:
+        """For a state's link to the game."""
+        code = self._machine_code if for_compiled_code else ""
+        address = self._callback.address if isinstance(code, str) else code.address
+        return calls.Functions.of([self.run], [[address]])

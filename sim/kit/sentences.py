@@ -1,0 +1,51 @@
+"""The rules of a game of the kit in sentences: its docstring, its options, and how it is won."""
+
+from simcards.sim.engine.game import Rules
+from simcards.sim.kit.description import Description, OptionFacts, option_key
+from simcards.sim.rules.keys import Value
+from simcards.sim.support.words import capital, counted, number, uncapital
+
+
+def paragraphs(text: str) -> list[str]:
+    return [" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph.strip()]
+
+
+def as_phrase(sentence: str) -> str:
+    """To stand inside another sentence."""
+    is_a_name = sentence[1:2].isupper()
+    return (sentence if is_a_name else uncapital(sentence)).removesuffix(".")
+
+
+def of_option(facts: OptionFacts, value: Value) -> str:
+    if value is False:
+        return facts.otherwise or f"It is not so that {as_phrase(facts.sentence)}."
+    return facts.sentence.replace("{value}", str(value))
+
+
+def _as_sentence(text: str) -> str:
+    return capital(text if text.endswith((".", "!", "?")) else f"{text}.")
+
+
+def _table(description: Description, rules: Rules) -> list[str]:
+    cards = counted(sum(printing.copies for printing in description.deck), "card")
+    teams = f", in {number(description.teams)} teams whose players sit in turn" if description.teams else ""
+    return [f"{capital(number(rules.players))} play with {cards}{teams}."]
+
+
+def _aim(description: Description) -> list[str]:
+    most = "most" if description.best == "highest" else "fewest"
+    if description.aim == "points":
+        return [f"A player is after the {most} {description.unit}, and not just after winning the hand."]
+    if description.aim == "not losing":
+        return ["A player is after not losing. All but the last share the win."]
+    return ["A player is after winning. Those who tie for the first place share the win."]
+
+
+def rules_in_words(description: Description, rules: Rules) -> dict[str, list[str]]:
+    options = [_as_sentence(of_option(facts, rules[option_key(facts.name)])) for facts in description.options]
+    sections = {
+        "The game": [*_table(description, rules), *paragraphs(description.rule_book)],
+        "The options in force": options,
+        "The aim": _aim(description),
+    }
+    return {heading: sentences for heading, sentences in sections.items() if sentences}

@@ -1,0 +1,1 @@
+"""The cards, numbers and choices of any game of the kit, as kernels. One compiled machine serves all games."""

@@ -1,0 +1,217 @@
+"""Asking a seat, or chance, in the middle of a game's code.
+
+A step cannot be stopped and taken up again. So where nobody can answer at once, the step is left, and later run again
+from its start with the answers so far. `state.way` says who answers.
+"""
+
+from simcards.sim.engine.events import Kind
+from simcards.sim.engine.state import AT_RANDOM, MOVE_BITS, NOBODY, seed_position
+from simcards.sim.kit.limits import MOST_CHOICES
+from simcards.sim.kit.table.knowing import seers_of
+from simcards.sim.kit.table.state import (
+    ASTRAY,
+    CARD,
+    CARD_ROOM,
+    FIRST_WORD,
+    IMAGINED,
+    NO_CARD,
+    NOTED,
+    OPTION,
+    PAUSED,
+    ROLLOUT,
+    STEPWISE,
+    STRAIGHT,
+    STRATEGY_FAILED,
+    WORD,
+    Answer,
+    Fault,
+    Halt,
+    KitState,
+)
+from simcards.sim.kit.table.telling import detail, tell
+from simcards.sim.native.bits import each, empty_like, has, including, lowest, nth, only, rarely, several, size_of
+from simcards.sim.native.calls import call_address
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.streams import derive, pick
+
+NO_OPTION = -1
+UNSEEN = -1  # as the option of an answer in an imagined hand: it is drawn anew
+_TOO_MANY = f"one turn has more than {MOST_CHOICES} choices and rolls, so it may never end"
+
+
+@kernel
+def halt(state: KitState, reason: int) -> None:
+    state.halt = reason
+    raise Halt
+
+
+@kernel
+def as_move(kind: int, value: int) -> int:
+    return kind | value << MOVE_BITS
+
+
+@kernel
+def option_of(state: KitState, move: int) -> int:
+    """The option that a move stands for in the open question, if it stands for any.
+
+    An agent names the first copy of a face for the first that is offered, the second for the second, and so on.
+    """
+    question, rules = state.question, state.rules
+    kind, value = move & (only(MOVE_BITS) - 1), move >> MOVE_BITS
+    if not 0 <= value < CARD_ROOM:
+        return NO_OPTION
+    if kind == CARD and question.kind == CARD and value != NO_CARD:
+        offered = question.options & rules.copies[value]
+        skipped = size_of(rules.copies[value] & rules.up_to[value])
+        return nth(offered, skipped) if skipped < size_of(offered) else NO_OPTION
+    if kind == WORD and question.kind == CARD:
+        return NO_CARD if question.or_else == FIRST_WORD + value else NO_OPTION
+    return value if (kind == OPTION or kind == question.kind) and has(question.options, value) else NO_OPTION  # noqa: SIM109
+
+
+@outlined
+def _distinct(state: KitState, cards: int) -> int:
+    """Copies of a face that lie in one place are one option."""
+    layout, distinct = state.position.layout, empty_like(cards)
+    for card in each(cards):
+        if not distinct & state.rules.copies[card] & layout.cards[layout.place[card]]:
+            distinct = including(distinct, card)
+    return distinct
+
+
+@kernel
+def _pose(state: KitState, seat: int, kind: int, verb: int, options: int) -> None:
+    state.position.turn = seat
+    question = state.question
+    question.kind = kind
+    question.verb = verb
+    question.options = options
+
+
+@kernel
+def _from_strategy(state: KitState, seat: int, kind: int, verb: int, options: int) -> int:
+    player = state.seats[seat]
+    if player.policy == AT_RANDOM:
+        return pick(player.stream, options)
+    if not several(options):
+        return lowest(options)
+    _pose(state, seat, kind, verb, options)
+    option = option_of(state, call_address(player.address, state))
+    if rarely(option == NO_OPTION):
+        halt(state, STRATEGY_FAILED)
+    return option
+
+
+@kernel
+def add_answer(state: KitState, seat: int, kind: int, verb: int, option: int) -> Answer:
+    answer = state.answers[state.answered]
+    state.answered += 1
+    answer.seat = seat
+    answer.kind = kind
+    answer.verb = verb
+    answer.option = option
+    return answer
+
+
+@outlined
+def tell_answer(state: KitState, answer: Answer) -> None:
+    kind = Kind.ROLL if answer.seat == NOBODY else Kind.CHOOSE
+    verb = max(0, answer.verb - FIRST_WORD)
+    if answer.kind != CARD:
+        tell(state, kind, answer.seat, NO_CARD, detail(answer.seers, verb, answer.kind, answer.option))
+    elif answer.option != NO_CARD:
+        tell(state, kind, answer.seat, answer.option, detail(answer.seers, verb, CARD, 0))
+    else:
+        tell(state, kind, answer.seat, NO_CARD, detail(answer.seers, verb, WORD, state.question.or_else - FIRST_WORD))
+
+
+@kernel
+def _make_known(state: KitState, answer: Answer, seers: int) -> None:
+    """`seers` would see the answer, were it no card."""
+    if answer.kind == CARD and answer.option != NO_CARD:
+        chooser = 0 if answer.seat == NOBODY else only(answer.seat)
+        seers = chooser | seers & seers_of(state, answer.option)
+    answer.seers = seers
+    tell_answer(state, answer)
+
+
+@outlined
+def _answer_again(state: KitState, seat: int, kind: int, verb: int, allowed: int, seers: int) -> int:
+    answer = state.answers[state.asked - 1]
+    if answer.option == UNSEEN:
+        answer.option = pick(state.stream, allowed)
+    if answer.seat != seat or answer.kind != kind or answer.verb != verb or not has(allowed, answer.option):
+        if state.way == IMAGINED:
+            halt(state, ASTRAY)
+        raise Fault("the turn went otherwise when it was run again. Keep what must last in a Number or a Zone")
+    if state.asked == state.answered and state.way == STEPWISE:
+        state.is_watched = state.tracking or state.narrating
+        _make_known(state, answer, seers)
+    if state.asked == state.answered and state.rollout_key:
+        state.way = ROLLOUT
+        state.at_random = state.rules.everyone
+        for other in each(state.rules.everyone):
+            state.streams[other].counter = derive(state.rollout_key, 2 + other)
+        seed_position(state.position, state.rollout_key)
+    return answer.option
+
+
+@kernel
+def _count_question(state: KitState, options: int) -> None:
+    if rarely(not options):
+        raise Fault("there is nothing to choose from. Test for that first")
+    if rarely(state.asked == MOST_CHOICES):
+        raise Fault(_TOO_MANY)
+    state.asked += 1
+
+
+@outlined
+def _answer_anew(state: KitState, seat: int, kind: int, verb: int, options: int, seers: int) -> int:
+    if state.way != NOTED:
+        _pose(state, seat, kind, verb, options)
+        halt(state, PAUSED)
+    option = _from_strategy(state, seat, kind, verb, options)
+    _make_known(state, add_answer(state, seat, kind, verb, option), seers)
+    return option
+
+
+@outlined
+def _answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
+    if state.way == STRAIGHT:
+        return _from_strategy(state, seat, kind, verb, options)
+    seers = only(seat) if is_secret else state.rules.everyone
+    if state.asked <= state.answered:
+        return _answer_again(state, seat, kind, verb, allowed, seers)
+    return _answer_anew(state, seat, kind, verb, options, seers)
+
+
+@kernel
+def ask(state: KitState, seat: int, kind: int, verb: int, allowed: int, is_secret: bool) -> int:
+    _count_question(state, allowed)
+    options = _distinct(state, allowed) if kind == CARD and state.rules.has_copies else allowed
+    state.position.questions += several(options)
+    if has(state.at_random, seat):
+        return pick(state.streams[seat], options)
+    return _answer(state, seat, kind, verb, allowed, options, is_secret)
+
+
+@outlined
+def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
+    _count_question(state, options)
+    option = pick(state.position.luck, options)
+    if state.way == STRAIGHT or state.way == ROLLOUT:  # noqa: SIM109
+        return option
+    if state.asked <= state.answered:
+        return _answer_again(state, NOBODY, kind, 0, options, seers)
+    _make_known(state, add_answer(state, NOBODY, kind, 0, option), seers)
+    return option
+
+
+@outlined
+def reveal_answers(state: KitState) -> None:
+    """Cards are left out: they are seen when they are shown, or moved into sight."""
+    for index in range(state.answered):
+        answer = state.answers[index]
+        if answer.kind != CARD and answer.seers != state.rules.everyone:
+            answer.seers = state.rules.everyone
+            tell_answer(state, answer)

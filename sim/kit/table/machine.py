@@ -1,0 +1,217 @@
+"""The machine of every game of the kit. It calls the game's own code by its address."""
+
+from simcards.sim.engine.columns import PLAYING, WON
+from simcards.sim.engine.state import AT_RANDOM, NOBODY, ends_capped, finish, first_from, left_of
+from simcards.sim.kit.table import result
+from simcards.sim.kit.table.asking import NO_OPTION, add_answer, option_of
+from simcards.sim.kit.table.knowing import know_nothing
+from simcards.sim.kit.table.moving import shuffle_deck
+from simcards.sim.kit.table.state import (
+    BROKEN,
+    CARD,
+    ENDED,
+    FAULT,
+    GO_ON,
+    NOTED,
+    OPTION,
+    PAUSED,
+    STEPWISE,
+    STOCK,
+    STRAIGHT,
+    WORD,
+    KitPosition,
+    KitState,
+)
+from simcards.sim.native.bits import each, lowest, only, only_if, rarely, several, size_of
+from simcards.sim.native.calls import FAILED, call_one
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.structs import clear, copy
+
+AUTOMATIC = 1 << GO_ON
+_MOST_EVENTS = 2000  # before a hand in which nobody is asked pauses, so that its log can be emptied
+
+
+@kernel
+def next_seat(state: KitState) -> int:
+    position = state.position
+    seat = left_of(state, position.actor) if position.chosen_next == NOBODY else position.chosen_next
+    return first_from(position.playing, seat) if position.playing else seat
+
+
+@outlined
+def _keep_start(state: KitState) -> None:
+    copy(state.start, state.position)
+
+
+@kernel
+def begin_step(state: KitState) -> None:
+    state.position.questions_before = state.position.questions
+    state.answered = 0
+    if rarely(state.way == STEPWISE or state.way == NOTED):  # noqa: SIM109
+        _keep_start(state)
+
+
+@kernel
+def begin_turn(state: KitState) -> None:
+    position = state.position
+    position.actor = position.turn = next_seat(state)
+    position.chosen_next = NOBODY
+    if not position.step:
+        position.first = position.actor
+    position.step += 1
+    position.turns = position.step
+    begin_step(state)
+
+
+@kernel
+def _stop(state: KitState) -> None:
+    """Fill in what others read of a hand that waits or is over."""
+    position, rules = state.position, state.rules
+    for seat in each(rules.everyone):
+        position.size[seat] = size_of(position.layout.cards[rules.hand[seat]]) if rules.hand[seat] != STOCK else 0
+
+
+@outlined
+def _end(state: KitState) -> None:
+    winners = state.position.winners = result.winners(state)
+    finish(state.position, WON, NOBODY if several(winners) else lowest(winners))
+
+
+@kernel
+def _count_choice(position: KitPosition) -> None:
+    position.choices += position.step > 0 and position.questions > position.questions_before
+
+
+@kernel
+def _has_acted(state: KitState) -> bool:
+    for index in range(state.answered):  # noqa: SIM110
+        if state.answers[index].seat != NOBODY:
+            return True
+    return False
+
+
+@outlined
+def _wait(state: KitState, legal: int) -> None:
+    """A turn counts from its first move, as in the other games."""
+    state.position.legal = legal
+    state.position.turns = max(0, state.position.step - (not _has_acted(state)))
+
+
+@kernel
+def _after_halt(state: KitState) -> None:
+    position, question = state.position, state.question
+    if state.halt == ENDED:
+        _count_choice(position)
+        _end(state)
+    elif state.halt == PAUSED:
+        has_a_word = question.kind == CARD and question.or_else != 0
+        _wait(state, only(OPTION) | only(question.kind) | has_a_word << WORD)
+    else:
+        position.legal = only(BROKEN)
+
+
+@kernel
+def _should_pause(state: KitState) -> bool:
+    if state.way != STEPWISE:
+        return False
+    return not state.rules.has_choices or (state.narrating and state.events.count > _MOST_EVENTS)
+
+
+@outlined
+def _stops_here(state: KitState) -> bool:
+    position = state.position
+    if not position.playing:
+        _end(state)
+        return True
+    if ends_capped(state):
+        return True
+    begin_turn(state)
+    if _should_pause(state):
+        _wait(state, only(GO_ON))
+        return True
+    return position.step > state.last_turn
+
+
+@kernel
+def goes_on(state: KitState) -> bool:
+    """After each step. The game's code calls it, and so one call of that code can play many steps."""
+    position = state.position
+    _count_choice(position)
+    state.asked = 0
+    if rarely(not position.playing or position.step >= state.last_turn or state.way == STEPWISE):
+        return not _stops_here(state)
+    begin_turn(state)
+    return True
+
+
+@outlined
+def play_on(state: KitState, last_turn: int) -> None:
+    """From the start of a step, until the hand is over, must wait, or has had its `last_turn`."""
+    state.last_turn = min(last_turn, state.rules.max_turns)
+    state.asked = 0
+    state.halt = FAULT
+    if call_one(state.effects, 0, state) == FAILED:
+        _after_halt(state)
+    _stop(state)
+
+
+@kernel
+def _seat_random_players(state: KitState) -> None:
+    state.at_random = 0
+    if state.way == STRAIGHT:
+        for seat in each(state.rules.everyone):
+            state.at_random |= only_if(state.seats[seat].policy == AT_RANDOM, seat)
+            state.streams[seat].counter = state.seats[seat].stream.counter
+
+
+@outlined
+def lay_out(state: KitState) -> None:
+    """All cards lie in the stock, shuffled, and `setup` is about to run."""
+    position, rules = state.position, state.rules
+    position.step = position.gone_out = position.dropped_out = position.first = 0
+    position.moved = position.moved_along = position.questions = position.winners = 0
+    position.actor = rules.players - 1
+    position.chosen_next = NOBODY
+    position.playing = rules.everyone
+    position.outcome = PLAYING
+    clear(position.finish)
+    copy(position.numbers, state.carried.numbers)
+    copy(position.layout, rules.fresh)
+    shuffle_deck(state)
+    _seat_random_players(state)
+    state.is_watched = state.tracking or state.narrating
+    if state.tracking:
+        know_nothing(state)
+    begin_step(state)
+
+
+def play_on_unless_paused(state: KitState) -> None:
+    """For a position that was set up by hand. It is no kernel."""
+    if _should_pause(state):
+        _wait(state, only(GO_ON))
+        _stop(state)
+    else:
+        play_on(state, state.rules.max_turns)
+
+
+@kernel
+def deal(state: KitState) -> None:
+    lay_out(state)
+    play_on(state, state.rules.max_turns)
+
+
+@outlined
+def apply(state: KitState, move: int) -> None:
+    position, question = state.position, state.question
+    if move != GO_ON:
+        option = option_of(state, move)
+        if option == NO_OPTION:
+            position.legal = only(BROKEN)
+            return
+        add_answer(state, position.turn, question.kind, question.verb, option)
+        state.is_watched = False  # up to that answer, all has been seen before
+    copy(position, state.start)
+    play_on(state, state.rules.max_turns)
+
+
+record = result.record

@@ -1,0 +1,203 @@
+"""Moving, dealing and shuffling cards. A card is always in exactly one place, so none can be made or lost."""
+
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.table.knowing import note_move, note_shuffle
+from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, NOWHERE, STOCK, Fault, KitState, Layout
+from simcards.sim.native.bits import each, excluding, has, lowest, rarely, size_of
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.streams import Stream, below
+from simcards.sim.native.structs import I8, Ints, Struct, row, struct
+
+
+@struct
+class Order(Struct):
+    cards: Ints = row(I8, CARD_ROOM)
+
+
+@kernel
+def top_of(layout: Layout, place: int) -> int:
+    return layout.below[CARD_ROOM + place]
+
+
+@kernel
+def bottom_of(layout: Layout, place: int) -> int:
+    return layout.above[CARD_ROOM + place]
+
+
+@kernel
+def join(layout: Layout, lower: int, upper: int) -> None:
+    layout.above[lower] = upper
+    layout.below[upper] = lower
+
+
+@kernel
+def first_of(state: KitState, cards: int, place: int) -> int:
+    """Of some cards: the one nearest the bottom, if they are from an ordered place, and else the lowest."""
+    layout = state.position.layout
+    if place == NOWHERE or not state.rules.is_ordered[place] or not cards & layout.cards[place]:
+        return lowest(cards)
+    card = bottom_of(layout, place)
+    while not has(cards, card):
+        card = layout.above[card]
+    return card
+
+
+@kernel
+def _link(layout: Layout, card: int, target: int, is_under: bool) -> None:
+    lower = CARD_ROOM + target if is_under else top_of(layout, target)
+    upper = layout.above[lower]
+    join(layout, lower, card)
+    join(layout, card, upper)
+
+
+@kernel
+def _label(state: KitState, card: int, target: int) -> None:
+    layout, owner = state.position.layout, state.rules.place_owner[target]
+    layout.place[card] = target
+    if owner != NOBODY:
+        layout.owner[card] = owner
+
+
+@kernel
+def _has_ring(state: KitState, place: int) -> bool:
+    return bool(state.rules.is_ordered[place] | state.tracking)
+
+
+@kernel
+def _shift(state: KitState, card: int, target: int, is_under: bool) -> None:
+    layout, alone = state.position.layout, state.rules.alone[card]
+    source = layout.place[card]
+    if _has_ring(state, source):
+        join(layout, layout.below[card], layout.above[card])
+    if _has_ring(state, target):
+        _link(layout, card, target, is_under)
+    layout.cards[source] ^= alone
+    layout.cards[target] |= alone
+    if layout.face_up:
+        layout.face_up &= ~alone
+    _label(state, card, target)
+
+
+@outlined
+def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, is_whole: bool) -> None:
+    if state.is_watched:
+        note_move(state, card, target, is_whole)
+    _shift(state, card, target, is_under)
+
+
+@kernel
+def move_card(state: KitState, card: int, target: int, is_under: bool) -> None:
+    if rarely(not card):
+        raise Fault("there is no card to move, as the player chose none")
+    state.position.moved += 1
+    if rarely(state.is_watched):
+        note_move(state, card, target, False)
+    _shift(state, card, target, is_under)
+
+
+@outlined
+def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_under: bool) -> None:
+    layout = state.position.layout
+    is_whole = cards == layout.cards[source]
+    if cards & ~layout.cards[source]:
+        source = NOWHERE
+    order, count = Order(), 0
+    while cards:
+        card = first_of(state, cards, source)
+        cards = excluding(cards, card)
+        order.cards[count] = card
+        count += 1
+    for index in range(count):
+        _shift_in_sight(state, order.cards[count - 1 - index if is_under else index], target, is_under, is_whole)
+
+
+@outlined
+def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None:
+    """They keep their order, if they are all from one ordered place. Else the lowest goes first."""
+    if not cards:
+        return
+    layout = state.position.layout
+    state.position.moved += 1
+    state.position.moved_along += size_of(cards) - 1
+    source = layout.place[lowest(cards)]
+    if state.is_watched or _has_ring(state, target) or cards != layout.cards[source]:
+        _move_one_by_one(state, cards, source, target, is_under)
+        return
+    join(layout, CARD_ROOM + source, CARD_ROOM + source)
+    layout.cards[source] = 0
+    layout.cards[target] |= cards
+    layout.face_up &= ~cards
+    for card in each(cards):
+        _label(state, card, target)
+
+
+@kernel
+def _next_in_turn(target: int, first_place: int, places: int) -> int:
+    return first_place if target + 1 == first_place + places else target + 1
+
+
+@outlined
+def deal_cards(state: KitState, first_place: int, places: int, count: int) -> None:
+    """From the stock, one at a time to each of some places in turn."""
+    layout, target = state.position.layout, first_place
+    left = layout.cards[STOCK]
+    if not 0 <= count <= size_of(left):
+        raise Fault("the stock does not hold so many cards")
+    state.position.moved += count
+    if state.is_watched or _has_ring(state, target) or layout.face_up:
+        for _ in range(count):
+            _shift_in_sight(state, top_of(layout, STOCK), target, False, False)
+            target = _next_in_turn(target, first_place, places)
+        return
+    card = top_of(layout, STOCK)
+    for _ in range(count):
+        left ^= state.rules.alone[card]
+        layout.cards[target] |= state.rules.alone[card]
+        _label(state, card, target)
+        card = layout.below[card]
+        target = _next_in_turn(target, first_place, places)
+    layout.cards[STOCK] = left
+    join(layout, card, CARD_ROOM + STOCK)
+
+
+@kernel
+def _shuffle_in(order: Order, count: int, card: int, stream: Stream) -> None:
+    at = below(stream, count + 1)
+    order.cards[count] = order.cards[at]
+    order.cards[at] = card
+
+
+@kernel
+def _stack(layout: Layout, order: Order, count: int, place: int) -> None:
+    lower = CARD_ROOM + place
+    for index in range(count):
+        join(layout, lower, order.cards[index])
+        lower = order.cards[index]
+    join(layout, lower, CARD_ROOM + place)
+
+
+@kernel
+def shuffle_deck(state: KitState) -> None:
+    """In a fresh layout."""
+    order = Order()
+    for count in range(state.rules.deck_size):
+        _shuffle_in(order, count, count + 1, state.position.shuffle)
+    _stack(state.position.layout, order, state.rules.deck_size, STOCK)
+
+
+@outlined
+def shuffle_place(state: KitState, place: int) -> None:
+    layout = state.position.layout
+    cards = layout.cards[place]
+    layout.face_up &= ~cards
+    if state.is_watched:
+        note_shuffle(state, place)
+    # An imagined hand must get the same order as the true one, with each card's stand-in.
+    is_imagined = state.way == IMAGINED
+    order, count = Order(), 0
+    for true_card in each(state.rules.all_cards if is_imagined else cards):
+        card = state.stands_for[true_card] if is_imagined else true_card
+        if has(cards, card):
+            _shuffle_in(order, count, card, state.position.shuffle)
+            count += 1
+    _stack(layout, order, count, place)

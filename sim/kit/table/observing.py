@@ -1,0 +1,98 @@
+"""What an agent observes of a hand. docs/agents.md lists the numbers."""
+
+from simcards.sim.engine.observing import Seen, put, seat_from
+from simcards.sim.kit.table.asking import NO_OPTION, option_of
+from simcards.sim.kit.table.moving import top_of
+from simcards.sim.kit.table.state import CARD, CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, YES_NO, KitState
+from simcards.sim.native.bits import each, has, size_of
+from simcards.sim.native.jit import kernel, outlined
+
+LARGEST = 2**15 - 1
+_ANSWERS_SHOWN = 4
+
+
+@kernel
+def allows(state: KitState, move: int) -> bool:
+    return option_of(state, move) != NO_OPTION
+
+
+@kernel
+def _put_place(state: KitState, seat: int, place: int, seen: Seen, at: int) -> int:
+    rules, layout, known = state.rules, state.position.layout, state.beliefs.known[seat]
+    at = put(seen, at, size_of(layout.cards[place]))
+    for face in range(rules.faces):
+        seen[at + face] = 0
+    card, depth = top_of(layout, place), 1
+    while card < CARD_ROOM:
+        if has(known, card):
+            cell = at + rules.face_number[card]
+            if not rules.is_ordered[place]:
+                seen[cell] += 1
+            elif not seen[cell]:
+                seen[cell] = depth
+        card, depth = layout.below[card], depth + 1
+    return at + rules.faces
+
+
+@kernel
+def _put_possible(state: KitState, seat: int, place: int, seen: Seen, at: int) -> int:
+    """What the unknown cards of a place could be."""
+    unknown = ~state.beliefs.known[seat]
+    for face in range(state.rules.faces):
+        seen[at + face] = 0
+    if place != STOCK and state.position.layout.cards[place] & unknown:
+        for card in each(state.beliefs.may_hold[seat][place] & unknown):
+            seen[at + state.rules.face_number[card]] = 1
+    return at + state.rules.faces
+
+
+@kernel
+def _put_numbers(state: KitState, seat: int, seen: Seen, at: int) -> int:
+    rules = state.rules
+    for index in range(rules.slots_shown):
+        slot = rules.slot_from[seat][index]
+        value = state.position.numbers[slot] if has(rules.slot_seers[slot], seat) else 0
+        if value >= FIRST_WORD:
+            value += 1 - FIRST_WORD
+        at = put(seen, at, max(-LARGEST, min(value, LARGEST)))
+    return at
+
+
+@kernel
+def _put_question(state: KitState, seat: int, seen: Seen, at: int) -> int:
+    position, question = state.position, state.question
+    is_asked = position.turn == seat and position.outcome < 0
+    for kind in range(CARD, YES_NO + 1):
+        at = put(seen, at, is_asked and question.kind == kind)
+    for word in range(state.rules.words):
+        at = put(seen, at, is_asked and question.verb == FIRST_WORD + word)
+    shown = 0
+    for index in range(state.answered - 1, -1, -1):
+        answer = state.answers[index]
+        if shown < _ANSWERS_SHOWN and has(answer.seers, seat):
+            value = answer.option + 1
+            if answer.kind == CARD:
+                is_known = answer.option != NO_CARD and has(state.beliefs.known[seat], answer.option)
+                value = state.rules.face_number[answer.option] + 1 if is_known else 0
+            at = put(seen, at, value)
+            shown += 1
+    for _ in range(shown, _ANSWERS_SHOWN):
+        at = put(seen, at, 0)
+    return at
+
+
+@outlined
+def observe(state: KitState, seat: int, seen: Seen) -> int:
+    position, rules = state.position, state.rules
+    at = 0
+    for index in range(rules.places_shown):
+        at = _put_place(state, seat, rules.place_from[seat][index], seen, at)
+    for steps in range(rules.players):
+        other = seat_from(state, seat, steps)
+        at = _put_possible(state, seat, rules.hand[other], seen, at)
+        at = put(seen, at, has(position.playing, other))
+        at = put(seen, at, position.step > 0 and position.actor == other)
+    for other in range(rules.players):
+        at = put(seen, at, other == seat)
+    at = _put_numbers(state, seat, seen, at)
+    return _put_question(state, seat, seen, at)

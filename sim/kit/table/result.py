@@ -1,0 +1,101 @@
+"""Who has won a hand, each seat's place, and the rows."""
+
+from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN
+from simcards.sim.engine.game_metrics import AIMS
+from simcards.sim.engine.recording import Record, record_common
+from simcards.sim.kit.limits import MOST_PLAYERS
+from simcards.sim.kit.table.state import SCORE, KitState
+from simcards.sim.native.bits import each, has, only, size_of
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.structs import I64, Ints, Struct, row, struct
+
+MOVED, FIRST, FIRST_HAND_TALLY = range(len(HAND_COLUMNS), len(HAND_COLUMNS) + 3)
+POINTS, FIRST_SEAT_TALLY = range(len(SEAT_COLUMNS), len(SEAT_COLUMNS) + 2)
+FOR_POINTS, NOT_TO_LOSE = AIMS.index("points"), AIMS.index("not losing")
+_BEYOND_ANY_SCORE = 1 << 40
+
+
+@struct
+class _Standings(Struct):
+    of: Ints = row(I64, MOST_PLAYERS)
+
+
+@kernel
+def team_score(state: KitState, seat: int) -> int:
+    """Higher is better, whichever is in the game."""
+    score = 0
+    for member in each(state.rules.team[seat]):
+        score += state.position.numbers[SCORE + member]
+    return score * state.rules.sign
+
+
+@kernel
+def _standing(state: KitState, seat: int) -> int:
+    """Lower is better: first by going out, and then by the score. A team stands as well as its best."""
+    finish = state.position.finish[seat]
+    for member in each(state.rules.team[seat]):
+        finish = min(finish, state.position.finish[member])
+    return finish * _BEYOND_ANY_SCORE - team_score(state, seat)
+
+
+@outlined
+def winners(state: KitState) -> int:
+    """The best; or where the aim is not to lose, all but the worst."""
+    best = worst = _standing(state, 0)
+    first = last = 0
+    for seat in each(state.rules.everyone):
+        standing = _standing(state, seat)
+        if standing <= best:
+            first = only(seat) | (first if standing == best else 0)
+            best = standing
+        if standing >= worst:
+            last = only(seat) | (last if standing == worst else 0)
+            worst = standing
+    return state.rules.everyone & ~last if state.rules.aim == NOT_TO_LOSE and best != worst else first
+
+
+@kernel
+def _record_tallies(state: KitState, rows: Record) -> None:
+    rules, numbers = state.rules, state.position.numbers
+    seat_column = FIRST_SEAT_TALLY
+    for tally in range(rules.tallies):
+        slot = rules.tally_slot[tally]
+        total = numbers[slot]
+        if rules.is_per_seat[tally]:
+            total = 0
+            for seat in each(rules.everyone):
+                rows.seats[seat_column][seat] = numbers[slot + seat]
+                total += numbers[slot + seat]
+            seat_column += 1
+        rows.hand[FIRST_HAND_TALLY + tally] = total
+
+
+@outlined
+def record(state: KitState, rows: Record) -> None:
+    position, rules = state.position, state.rules
+    record_common(state, rows)
+    rows.hand[MOVED] = position.moved
+    rows.hand[FIRST] = position.first
+    sharing, standings = position.winners, _Standings()
+    share = WHOLE_WIN // max(1, size_of(sharing))
+    for seat in each(rules.everyone):
+        standings.of[seat] = _standing(state, seat)
+        rows.seats[WIN][seat] = share * has(sharing, seat)
+        rows.seats[POINTS][seat] = position.numbers[SCORE + seat] if rules.has_score else int(has(sharing, seat))
+    for seat in each(rules.everyone):
+        place = 1
+        for other in each(rules.everyone):
+            place += standings.of[other] < standings.of[seat]
+        rows.seats[PLACE][seat] = place
+    _record_tallies(state, rows)
+
+
+@kernel
+def reward(state: KitState, seat: int) -> int:
+    """What a seat has got of what it is after: points, or parts of WHOLE_WIN."""
+    if state.rules.aim == FOR_POINTS:
+        return team_score(state, seat)
+    sharing = state.position.winners
+    if not has(sharing, seat):
+        return 0
+    return WHOLE_WIN if state.rules.aim == NOT_TO_LOSE else WHOLE_WIN // size_of(sharing)

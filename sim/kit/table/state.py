@@ -1,0 +1,211 @@
+"""The state of a hand of any game of the kit.
+
+A *card* is a number from 1 up, lowest rank first; two copies of a face are two cards. A *place* holds cards: it is a
+zone, or one seat's part of a zone. A *slot* holds a number in the same way. A *step* is one call of `setup` or `turn`.
+"""
+
+from simcards.sim.engine.events import Log
+from simcards.sim.engine.state import SEATS_ROW, Position, RuleTables, Seat, State
+from simcards.sim.kit.limits import (
+    MOST_ATTRIBUTES,
+    MOST_CARDS,
+    MOST_CHOICES,
+    MOST_OPTIONS,
+    MOST_PLACES,
+    MOST_PLAYERS,
+    MOST_SLOTS,
+    MOST_SUITS,
+    MOST_TALLIES,
+    MOST_WORDS,
+)
+from simcards.sim.native.calls import Functions
+from simcards.sim.native.streams import Stream
+from simcards.sim.native.structs import I8, I16, I32, I64, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.native.wide import WIDE
+
+NO_CARD = 0
+CARD_ROOM = 128
+NOWHERE = -1  # as a place
+STOCK = 0  # its place
+SCORE = 0  # the slot of seat 0's
+THE_RULES = -1  # as a watcher: the game's own code, which sees all
+FIRST_WORD = 1 << 30  # the code of a word; no number that a game can keep is as large
+NAMED_WORDS = MOST_WORDS + MOST_CARDS  # only so many of the first words can be the name of a card
+
+# The members of `position.legal`. A move is one of these, with a card, a seat and so on as its argument.
+GO_ON, BROKEN, OPTION, CARD, SEAT, NUMBER, WORD, YES_NO = range(8)
+
+# Who answers when a game asks.
+STEPWISE = 0  # nobody: the step stops, and is run again from its start once there is an answer
+STRAIGHT = 1  # the seat's strategy
+NOTED = 2  # the same, and the answers are kept for `search`
+IMAGINED = 3  # the answers of a true hand, as far as the searching seat saw them
+ROLLOUT = 4  # chance
+
+# Why a step did not run to its end.
+FAULT, PAUSED, ENDED, ASTRAY, STRATEGY_FAILED = range(5)
+
+
+class Fault(Exception):
+    """A game's code has asked for what cannot be."""
+
+
+class Halt(Exception):
+    """Leaves a game's code in mid-step. `state.halt` says why."""
+
+
+@struct
+class Layout(Struct):
+    """Where the cards lie. Those of a place form a ring with its anchor, which has the number CARD_ROOM + place.
+
+    A place without an order keeps its ring only in a state that keeps beliefs.
+    """
+
+    face_up: int = WIDE
+    cards: Ints = row(WIDE, MOST_PLACES)
+    place: Ints = row(I8, CARD_ROOM)
+    owner: Ints = row(I8, CARD_ROOM)  # the seat in whose zone it lies, or last lay
+    above: Ints = row(I16, CARD_ROOM + MOST_PLACES)  # above an anchor is the bottom card
+    below: Ints = row(I16, CARD_ROOM + MOST_PLACES)
+
+
+@struct
+class KitPosition(Position):
+    step: int  # 0 in `setup`, and then the number of the turn
+    actor: int  # whose turn it is; `turn` is the seat that is asked
+    chosen_next: int  # whose turn is next, if the game has said so
+    first: int  # who had the first turn
+    playing: int  # the set of seats that are not out
+    winners: int  # a set, once the hand is over
+    gone_out: int
+    dropped_out: int
+    moved: int  # as a person would count: several cards at once are one
+    moved_along: int  # the rest of those
+    questions: int  # that had several options
+    questions_before: int  # this step
+    finish: Ints = row(I8, MOST_PLAYERS)  # 0 while playing; else lower is better
+    numbers: Ints = row(I32, MOST_SLOTS)
+    layout: Layout
+
+
+@struct
+class Question(Struct):
+    kind: int
+    verb: int  # a word
+    or_else: int  # the word that stands for NO_CARD, if that is an option
+    options: int = WIDE
+
+
+@struct
+class Answer(Struct):
+    seat: int = I8  # type: ignore[assignment]
+    kind: int = I8  # type: ignore[assignment]
+    option: int = I8  # type: ignore[assignment]
+    seers: int = I16  # type: ignore[assignment]
+    verb: int = I32  # type: ignore[assignment]
+
+
+@struct
+class Carried(Struct):
+    """What a hand of a match begins with."""
+
+    hand_number: int
+    numbers: Ints = row(I32, MOST_SLOTS)
+
+
+@struct
+class KitTables(RuleTables):
+    vocabulary: int
+    sign: int  # a score times this is higher where it is better
+    aim: int
+    has_score: bool
+    has_choices: bool
+    has_copies: bool
+    suits: int
+    option: Ints = row(I64, MOST_OPTIONS)
+    up_to: Ints = row(WIDE, CARD_ROOM)  # the numbers below each
+    team: Ints = row(I16, MOST_PLAYERS)  # as a set
+
+    all_cards: int = WIDE
+    faces: int
+    face: Ints = row(I8, CARD_ROOM)  # as events name it
+    face_number: Ints = row(I8, CARD_ROOM)  # from 0, with no gaps
+    alone: Ints = row(WIDE, CARD_ROOM)  # the set of just this card
+    copies: Ints = row(WIDE, CARD_ROOM)  # itself included
+    rank: Ints = row(I32, CARD_ROOM)
+    suit: Ints = row(I32, CARD_ROOM)
+    name: Ints = row(I32, CARD_ROOM)
+    of_suit: Ints = row(WIDE, MOST_SUITS)
+    named: Ints = row(WIDE, NAMED_WORDS)
+    lowest_rank: int
+    ranks: int  # how many of `from_rank` are filled
+    from_rank: Ints = row(WIDE, CARD_ROOM)  # the cards of `lowest_rank` plus so much, or higher
+    attribute_names: Ints = row(I64, MOST_ATTRIBUTES)
+    attribute: Grid = row(I32, MOST_ATTRIBUTES, CARD_ROOM)
+
+    places: int
+    hand: Ints = row(I8, MOST_PLAYERS)  # the place whose cards count as a seat's
+    place_owner: Ints = row(I8, MOST_PLACES)
+    place_seers: Ints = row(I16, MOST_PLACES)
+    is_ordered: Ints = row(I8, MOST_PLACES)
+    places_shown: int
+    place_from: Grid = row(I8, MOST_PLAYERS, MOST_PLACES)  # the places in use, in the order that a seat observes
+
+    slots: int
+    slot_seers: Ints = row(I16, MOST_SLOTS)
+    is_plain: Ints = row(I8, MOST_SLOTS)  # whether it takes any number
+    holds_words: Ints = row(I8, MOST_SLOTS)
+    lowest_value: Ints = row(I32, MOST_SLOTS)
+    values: Ints = row(WIDE, MOST_SLOTS)  # what a hidden number can be, less its `lowest_value`
+    slots_shown: int
+    slot_from: Grid = row(I16, MOST_PLAYERS, MOST_SLOTS)
+    words: int  # how many can be asked or answered
+    all_words: int
+
+    tallies: int
+    tally_slot: Ints = row(I16, MOST_TALLIES)
+    is_per_seat: Ints = row(I8, MOST_TALLIES)
+    fresh: Layout  # all cards in the stock, before it is shuffled
+
+
+@struct
+class Beliefs(Struct):
+    """By seat."""
+
+    known: Ints = row(WIDE, MOST_PLAYERS)  # the cards of which it knows where they lie
+    may_hold: Grid = row(WIDE, MOST_PLAYERS, MOST_PLACES)  # what the other cards of a place could be
+
+
+@struct
+class KitState(State):
+    position: KitPosition
+    rules: KitTables = link(KitTables)
+    seats: Row[Seat] = link(SEATS_ROW)
+    beliefs: Beliefs = link(Beliefs)
+    effects: Functions = link(Functions)  # the game's code
+    events: Log = link(Log)
+    tracking: bool
+    narrating: bool
+    is_watched: bool  # either of these, unless the step is being run again
+    way: int
+    halt: int
+    question: Question
+    asked: int  # how many answers this step has taken
+    answered: int  # how many are kept
+    last_turn: int  # after which the hand is left as it is
+    at_random: int  # the set of seats whose choices are drawn on the spot, from `streams`
+    streams: Row[Stream] = row(Stream, MOST_PLAYERS)
+    stream: Stream  # of an imagined hand
+    rollout_key: int  # if that is to be played out after its last answer
+    search_key: int  # of the last choice that `search` made, so that Python can make it again
+    stands_for: Ints = row(I8, CARD_ROOM)  # by true card: the one that an imagined hand has instead
+    carried: Carried
+    start: KitPosition  # as this step began
+    answers: Row[Answer] = row(Answer, MOST_CHOICES + 1)
+
+    def start_narrating(self) -> None:
+        super().start_narrating()
+        self.narrating = True
+
+    def play_straight(self) -> None:
+        self.way = NOTED if self.tracking else STRAIGHT

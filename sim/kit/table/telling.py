@@ -1,0 +1,65 @@
+"""The events of the kit. An event's `number` holds who saw it, and three small numbers whose meaning its kind gives."""
+
+from typing import NamedTuple
+
+from simcards.sim.engine.events import Event, Kind, emit
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.table.state import NO_CARD, KitState
+from simcards.sim.native.jit import kernel, outlined
+
+_BITS = 12
+_MASK = (1 << _BITS) - 1
+
+
+class Detail(NamedTuple):
+    """For a card that moves: from where, and where to. For an answer: its verb, its kind, and its value."""
+
+    seers: int
+    first: int
+    second: int
+    third: int
+
+    @classmethod
+    def of(cls, event: Event) -> "Detail":
+        number = event.number
+        return cls(number & _MASK, number >> _BITS & _MASK, number >> 2 * _BITS & _MASK, number >> 3 * _BITS)
+
+
+@kernel
+def detail(seers: int, first: int, second: int, third: int) -> int:
+    return seers | first << _BITS | second << 2 * _BITS | third << 3 * _BITS
+
+
+@kernel
+def tell(state: KitState, kind: Kind, seat: int, card: int, number: int) -> None:
+    if state.narrating:
+        emit(state, kind, seat, state.rules.face[card], NOBODY, number)
+
+
+@kernel
+def tell_of_seat(state: KitState, kind: Kind, seat: int) -> None:
+    if state.is_watched:
+        tell(state, kind, seat, NO_CARD, state.rules.everyone)
+
+
+@kernel
+def _holder(state: KitState, place: int) -> int:
+    """The seat whose hand this place is."""
+    owner = state.rules.place_owner[place]
+    return owner if owner != NOBODY and state.rules.hand[owner] == place else NOBODY
+
+
+@outlined
+def tell_move(state: KitState, card: int, source: int, target: int, seers: int) -> None:
+    rules = state.rules
+    giver, taker = _holder(state, source), _holder(state, target)
+    kind, seat, other = Kind.MOVE, rules.place_owner[target], NOBODY
+    if giver != NOBODY and taker != NOBODY:
+        kind, seat, other = Kind.PASS_CARD, giver, taker
+    elif giver != NOBODY:
+        kind, seat = Kind.PLAY, giver
+    elif taker != NOBODY and rules.place_owner[source] == NOBODY and not rules.place_seers[source]:
+        kind = Kind.DRAW if state.position.step else Kind.DEAL
+    elif taker != NOBODY:
+        kind = Kind.PICK_UP
+    emit(state, kind, seat, rules.face[card], other, detail(seers, source, target, 0))

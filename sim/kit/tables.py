@@ -1,0 +1,130 @@
+"""A game's declarations and options, as the tables that the machine reads."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.game_metrics import AIMS
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.deck import Printing
+from simcards.sim.kit.description import Description, option_key
+from simcards.sim.kit.language.parts import Value, Zone
+from simcards.sim.kit.language.plan import Cell, Plan
+from simcards.sim.kit.table.moving import join
+from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, KitTables
+from simcards.sim.kit.table.words import Vocabulary
+from simcards.sim.native.texts import name_number
+from simcards.sim.support.masks import as_mask
+
+
+def _fill_cards(tables: KitTables, rules: Rules, deck: Sequence[Printing], vocabulary: Vocabulary) -> None:
+    codes, attributes = vocabulary.codes, list(vocabulary.attributes)
+    tables.alone[NO_CARD] = 1 << NO_CARD
+    first = 1
+    for face_number, printing in enumerate(deck):
+        cards = range(first, first + printing.copies)
+        first = cards.stop
+        tables.all_cards |= as_mask(cards)
+        tables.named[codes[printing.name] - FIRST_WORD] = as_mask(cards)
+        if printing.suit:
+            tables.of_suit[codes[printing.suit] - FIRST_WORD] |= as_mask(cards)
+        for card in cards:
+            tables.face[card] = rules.cards.faces_of(printing.name)[0]
+            tables.face_number[card] = face_number
+            tables.alone[card] = 1 << card
+            tables.copies[card] = as_mask(cards)
+            tables.rank[card] = printing.rank
+            tables.suit[card] = codes[printing.suit]
+            tables.name[card] = codes[printing.name]
+            for name, value in printing.attributes:
+                tables.attribute[attributes.index(name)][card] = codes[value] if isinstance(value, str) else value
+    for index, name in enumerate(attributes):
+        tables.attribute_names[index] = name_number(name)
+    tables.faces = len(deck)
+    tables.has_copies = any(printing.copies > 1 for printing in deck)
+    tables.lowest_rank = deck[0].rank
+    tables.ranks = CARD_ROOM
+    cards_by_rank = [(tables.rank[card], card) for card in range(1, first)]
+    for step in range(tables.ranks):
+        tables.from_rank[step] = as_mask(card for rank, card in cards_by_rank if rank >= deck[0].rank + step)
+
+
+def _fill_fresh_layout(tables: KitTables) -> None:
+    for place in range(tables.places):
+        join(tables.fresh, CARD_ROOM + place, CARD_ROOM + place)
+    for card in range(CARD_ROOM):
+        tables.fresh.owner[card] = NOBODY
+    tables.fresh.cards[STOCK] = tables.all_cards
+
+
+def _seers(tables: KitTables, cell: Cell) -> int:
+    if cell.part.seen_by in ("all", "nobody"):
+        return tables.everyone if cell.part.seen_by == "all" else 0
+    owner = 1 << cell.owner
+    return {"owner": owner, "team": tables.team[cell.owner], "others": tables.everyone & ~owner}[cell.part.seen_by]
+
+
+def _seen_from(cells: Sequence[Cell], seat: int, players: int) -> Iterable[tuple[int, int]]:
+    """The cells of each part with the seat's own first, and then those of the seats on its left."""
+    parts = list(dict.fromkeys(cell.name for cell in cells))
+    in_order = sorted(cells, key=lambda cell: (parts.index(cell.name), (cell.owner - seat) % players, cell.index))
+    return enumerate(cell.index for cell in in_order)
+
+
+def _fill_places(tables: KitTables, plan: Plan) -> None:
+    cells = list(plan.cells(plan.zones, tables.players))
+    tables.places, tables.places_shown = plan.places, len(cells)
+    for cell in cells:
+        assert isinstance(cell.part, Zone)
+        tables.place_owner[cell.index] = cell.owner
+        tables.place_seers[cell.index] = _seers(tables, cell)
+        tables.is_ordered[cell.index] = cell.part.is_ordered
+    for seat in range(tables.players):
+        tables.hand[seat] = plan.hand.first + seat if plan.hand else STOCK
+        for order, place in _seen_from(cells, seat, tables.players):
+            tables.place_from[seat][order] = place
+
+
+def _fill_slots(tables: KitTables, plan: Plan, codes: Mapping[str, int]) -> None:
+    cells = list(plan.cells(plan.values, tables.players))
+    shown = [cell for cell in cells if cell.part.seen_by != "nobody"]
+    tables.slots, tables.slots_shown = plan.slots, len(shown)
+    for cell in cells:
+        assert isinstance(cell.part, Value)
+        values = [codes[value] if isinstance(value, str) else value for value in cell.part.among if value != ""]
+        tables.slot_seers[cell.index] = _seers(tables, cell)
+        tables.is_plain[cell.index] = not cell.part.holds_words and not values
+        tables.holds_words[cell.index] = cell.part.holds_words
+        tables.lowest_value[cell.index] = min(values, default=0)
+        tables.values[cell.index] = as_mask(value - min(values) for value in values)
+    for seat in range(tables.players):
+        for order, slot in _seen_from(shown, seat, tables.players):
+            tables.slot_from[seat][order] = slot
+    tables.tallies = len(plan.tallies)
+    for index, name in enumerate(plan.tallies):
+        tables.tally_slot[index] = plan.values[name].first
+        tables.is_per_seat[index] = bool(plan.values[name].lengths)
+
+
+def tables_of(rules: Rules, description: Description, plan: Plan, vocabulary: Vocabulary) -> KitTables:
+    tables = KitTables()
+    tables.fill_common(rules.players, rules.count("play.max_turns"), rules.game.deck(rules))
+    tables.vocabulary = vocabulary.key
+    tables.words, tables.all_words = len(vocabulary.in_code), len(vocabulary.words)
+    tables.suits = len(vocabulary.suits)
+    tables.sign = 1 if description.best == "highest" else -1
+    tables.aim = AIMS.index(description.aim)
+    tables.has_score = description.has_score
+    tables.has_choices = bool(description.reference)
+    for count in range(CARD_ROOM):
+        tables.up_to[count] = (1 << count) - 1
+    for seat in range(rules.players):
+        tables.team[seat] = as_mask(range(seat % rules.sides, rules.players, rules.sides))
+    for index, option in enumerate(description.options):
+        value = rules[option_key(option.name)]
+        assert isinstance(value, (str, int))
+        tables.option[index] = vocabulary.codes[value] if isinstance(value, str) else value
+    _fill_cards(tables, rules, description.deck, vocabulary)
+    _fill_places(tables, plan)
+    _fill_slots(tables, plan, vocabulary.codes)
+    _fill_fresh_layout(tables)
+    return tables
