@@ -9,6 +9,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import Budget, share_of
+from simcards.analyses.experiments.careful import careful_player, hands_for
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
@@ -18,12 +19,12 @@ from simcards.sim.cards.faces import WIDE_FACES
 from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, WHOLE_WIN, WIN, WINNER, WON
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
+from simcards.sim.kit.table.state import STOCK
 from simcards.sim.running import event_batches
 from simcards.sim.running.batch import Numbers, split
 from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.totals import GROUPS
-from simcards.strategies.catalogue import reference_player
 
 _CAREFUL_DIVISOR = 2  # reference players get fewer hands, since they take longer
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
@@ -50,9 +51,7 @@ class Sums:
 
 def _sorts(rules: Rules) -> tuple[list[str], Numbers]:
     """Their codes, and each face's place among them."""
-    card_rules = rules.game.card_rules
-    ranks = {face: rules.cards.rank_code(face) for face in sorted(set(rules.game.deck(rules)))}
-    by_face = card_rules.sorts(rules) if card_rules else ranks
+    by_face = rules.game.sorts_of_card(rules)
     codes = list(dict.fromkeys(by_face.values()))
     places = np.zeros(WIDE_FACES, np.int64)
     places[list(by_face)] = [codes.index(code) for code in by_face.values()]
@@ -65,14 +64,30 @@ class _Counter:
     def __init__(self, logged: EventBatch, rules: Rules) -> None:
         codes, self._sort_of = _sorts(rules)
         self._logged = logged
+        self._is_of_the_kit = bool(rules.game.engine.code)
         self._shape = (len(logged.rows.numbers), rules.players, len(codes))
 
     def _of_kinds(self, kinds: tuple[Kind, ...]) -> Any:
         return self._logged.entries[:, np.isin(self._logged.entries[event_batches.KIND], kinds, kind="table")]
 
+    def dealt(self) -> Any:
+        """In the kit, cards may be dealt to a seat's other zones too."""
+        moves = self._of_kinds((Kind.MOVE,))
+        if not moves.shape[1]:
+            return self.count((Kind.DEAL,))
+        is_dealt = (moves[event_batches.TURN] == 0) & (moves[event_batches.SEAT] >= 0)
+        return self.count((Kind.DEAL,)) + self._count(moves[:, is_dealt & (moves[event_batches.FIRST] == STOCK)])
+
+    def played(self) -> Any:
+        """In the kit, what leaves a hand before the first turn is passed or put aside."""
+        events = self._of_kinds(_PUT_DOWN)
+        return self._count(events[:, events[event_batches.TURN] > 0] if self._is_of_the_kit else events)
+
     def count(self, kinds: tuple[Kind, ...], seat: int = event_batches.SEAT) -> Any:
+        return self._count(self._of_kinds(kinds), seat)
+
+    def _count(self, events: Any, seat: int = event_batches.SEAT) -> Any:
         """By hand, seat and sort."""
-        events = self._of_kinds(kinds)
         cells = (events[event_batches.INDEX], events[seat], self._sort_of[events[event_batches.CARD]])
         return np.bincount(np.ravel_multi_index(cells, self._shape), minlength=np.prod(self._shape)).reshape(
             self._shape
@@ -103,7 +118,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
         return sums
 
     wins = logged.rows.seats[WIN]
-    dealt = counter.count((Kind.DEAL,)) > 0
+    dealt = counter.dealt() > 0
     gained = counter.count(event_batches.GAINS) + counter.count((Kind.PASS_CARD,), event_batches.OTHER)
     last = counter.last_cards()
     return Sums(
@@ -112,7 +127,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
         wins=by_group(wins),
         dealt=by_group(dealt),
         dealt_wins=by_group(dealt * wins[:, :, None]),
-        played=by_group(counter.count(_PUT_DOWN).sum(axis=1)),
+        played=by_group(counter.played().sum(axis=1)),
         gone_out=by_group(last.sum(axis=1)),
         last=by_group(last),
         left=by_group((gained > counter.count(_LEAVE_A_HAND)).sum(axis=1)),
@@ -162,6 +177,8 @@ class Cards(Question[dict[str, Sums], CardWorth]):
                 "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
                 "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),
             }
+            if rules.game.engine.code and not sums.left.any():  # all hands are played out, as in Hearts
+                estimates["left"] = estimates["last"] = None
             name = rules.cards.name_of(code)
             lines += lines_of({"card": code, "name": name}, {metric: one for metric, one in estimates.items() if one})
         return lines
@@ -178,9 +195,9 @@ class Cards(Question[dict[str, Sums], CardWorth]):
         """By the name of their table."""
         lineup, game = self.lineup, self.lineup.game
         played = {"cards": self._played(lab, lineup, self.budget)}
-        if game.reference and set(lineup.labels) == {"random"}:
-            budget = replace(self.budget, hands=share_of(self.budget.hands, _CAREFUL_DIVISOR))
-            played["careful"] = self._played(lab, lineup.all_playing(reference_player(game)), budget)
+        if (careful := careful_player(game)) and set(lineup.labels) == {"random"}:
+            hands = hands_for(careful, 1, share_of(self.budget.hands, _CAREFUL_DIVISOR))
+            played["careful"] = self._played(lab, lineup.all_playing(careful), replace(self.budget, hands=hands))
         return played
 
     def summarise(self, played: dict[str, Sums], kept: KeptHands | None) -> CardWorth:

@@ -10,17 +10,19 @@ import pandas as pd
 from simcards.sim.cards.faces import WIDE_FACES
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
+from simcards.sim.kit import narration
+from simcards.sim.kit.notation import KitNotation
 from simcards.sim.running import event_batches
 from simcards.sim.running.event_batches import EventBatch
 
-_LOGGED: list[Kind] = [kind for kind in Kind if kind != Kind.UNSEEN]
+_LOGGED: list[Kind] = [kind for kind in Kind if kind < Kind.UNSEEN]  # outside the kit
 _KINDS = max(Kind) + 1
 _MISSING = -1  # as the code of a category
 
 
-def _event_column(kinds: Any) -> pd.Categorical:
+def _event_column(logged: Sequence[Kind], kinds: Any) -> pd.Categorical:
     # A card that is shed counts among the `plays` of a hand, so it is a play here too.
-    names = {kind: "play" if kind == Kind.SHED else kind.name.lower() for kind in _LOGGED}
+    names = {kind: "play" if kind == Kind.SHED else kind.name.lower() for kind in logged}
     categories = list(dict.fromkeys(names.values()))
     codes = np.full(_KINDS, _MISSING, np.int8)
     for kind, name in names.items():
@@ -34,7 +36,7 @@ def _card_lookup(rules: Rules) -> tuple[list[str], Any]:
     notation = rules.game.engine.notation(rules)
     places: dict[str, int] = {}
     table = np.full((_KINDS, WIDE_FACES), _MISSING, np.int16)
-    for kind in _LOGGED:
+    for kind in Kind:
         for number, code in notation.card_codes(kind).items():
             table[kind, number] = places.setdefault(code, len(places))
     return list(places), table
@@ -49,19 +51,29 @@ def _or_missing(numbers: Any) -> Any:
     return pd.arrays.IntegerArray(numbers, numbers < 0)
 
 
+def _kit_columns(notation: KitNotation, lines: Sequence[Any]) -> dict[str, Any]:
+    """`lines` are each event's kind and the three numbers of its detail."""
+    codes, different = pd.MultiIndex.from_arrays(lines).factorize()
+    cells = [notation.narrator.cells(Kind(kind), *numbers) for kind, *numbers in different]
+    return {name: pd.array([one.get(name) for one in cells], "string").take(codes) for name in narration.COLUMNS}
+
+
 def event_table(rules: Rules, batches: Sequence[EventBatch]) -> pd.DataFrame:
     def line(name: int) -> Any:
         return np.concatenate([batch.entries[name] for batch in batches])
 
-    kinds = line(event_batches.KIND)
+    kinds, notation = line(event_batches.KIND), rules.game.engine.notation(rules)
     columns = {
         "hand": np.concatenate([batch.rows.numbers.take(batch.entries[event_batches.INDEX]) for batch in batches]),
         "step": line(event_batches.STEP),
         "turn": line(event_batches.TURN),
         "seat": _or_missing(line(event_batches.SEAT)),
-        "event": _event_column(kinds),
+        "event": _event_column(narration.KINDS if isinstance(notation, KitNotation) else _LOGGED, kinds),
         "card": _card_column(rules, kinds, line(event_batches.CARD)),
         "other": _or_missing(line(event_batches.OTHER)),
         "cards": _or_missing(line(event_batches.CARDS)),
     }
+    if isinstance(notation, KitNotation):
+        details = (event_batches.FIRST, event_batches.SECOND, event_batches.THIRD)
+        columns |= _kit_columns(notation, [kinds, *map(line, details)])
     return pd.DataFrame(columns, copy=False)

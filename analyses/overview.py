@@ -25,6 +25,7 @@ class Overview(Answer):
     strategy_wins: pd.DataFrame | None = None  # at a mixed table
     handicap: pd.DataFrame | None = None  # in a game that has one
     places: pd.DataFrame | None = None  # where a hand goes on for them
+    scores: pd.DataFrame | None = None  # in a game of the kit that has them
     lengths: pd.DataFrame
     hands: int
     median_turns: int
@@ -67,6 +68,9 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
     if rules.scoring.for_places:
         places = enumerate(seat_means(game, totals, "place"))
         lines["places"] = [Line({"seat": seat, "strategy": labels[seat]}, "place", place) for seat, place in places]
+    if rules.scoring.by_seat:
+        scores = enumerate(seat_means(game, totals, rules.scoring.column))
+        lines["scores"] = [Line({"seat": seat, "strategy": labels[seat]}, "points", score) for seat, score in scores]
     if game.dealt_luck:
         lines["handicap"] = _dealt_luck_lines(game, game.dealt_luck, totals)
     return lines
@@ -87,6 +91,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         strategy_wins=tables.get("strategy_wins"),
         handicap=tables.get("handicap"),
         places=tables.get("places"),
+        scores=tables.get("scores"),
         lengths=pd.DataFrame({"turns": turns, "hands": totals.lengths[turns]}),
         hands=hands,
         median_turns=median,

@@ -22,7 +22,7 @@ from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.parts import Layout
 from simcards.sim.support.errors import SimcardsError, suggest
-from simcards.strategies.player import NO_FILE
+from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint
 from simcards.sim.user_code.loading import run_file, summary_of
 

@@ -64,7 +64,14 @@ def table_notes(setup: Setup) -> list[str]:
         if setup.command != "match":
             whose = "they belong to the seats, and strategies that are compared take each in turn"
         notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
-    if rules.scoring.for_places:
+    if game.aim == "points" and setup.command != "match":
+        notes.append(
+            f"In this game a player is after {rules.scoring.unit}, and the wins on this page do not show by how much a "
+            f"hand is won. `simcards match` adds up the {rules.scoring.unit}."
+        )
+    if game.aim == "not losing":
+        notes.append("In this game a player is after not losing, so all but the last share the win of a hand.")
+    if rules.scoring.for_places and game.baseline:
         notes.append(f"To win is to {game.words.finish} first. A hand's length runs on until only the loser is left.")
     return notes
 

@@ -21,8 +21,9 @@ from simcards.sim.running.observations import Mask, Observations
 from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, HandVector
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import as_mask
+from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
-from simcards.strategies.player import NO_FILE, Entrant
+from simcards.strategies.player import Entrant
 from simcards.strategies.returns import BadResult
 
 Policy = Callable[[dict[str, Any]], Any]

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.games.registry import GAMES
-from simcards.sim.support.files_read import is_file
 from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import values_in
 from simcards.sim.support.errors import SimcardsError, option, suggest
+from simcards.sim.support.files_read import is_file
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable
+from simcards.sim.user_code.loading import run_file
 from simcards.strategies import strategy_files
 from simcards.strategies.built_in import brought, built_ins
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.player import Entrant
-from simcards.sim.user_code.loading import run_file
 
 _MOST_NAMED = 1000  # far more than any command takes
 Named = str | os.PathLike[str] | Strategy

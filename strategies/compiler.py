@@ -16,10 +16,10 @@ from simcards.sim.native import calls
 from simcards.sim.native.jit import checked, kernel, named
 from simcards.sim.native.values import gatherer
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.user_code import fingerprint
 from simcards.strategies import returns
 from simcards.strategies.definition import Definition
 from simcards.strategies.search.searcher import searcher
-from simcards.sim.user_code import fingerprint
 from simcards.strategies.user_code import diagnostics
 
 Returned = TypeVar("Returned")

@@ -16,8 +16,8 @@ from simcards.sim.kit.compiling.sources import texts_of
 from simcards.sim.rulefiles.catalogue import code_named
 from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.support.errors import SimcardsError, suggest
-from simcards.strategies.parameters import Parameter, Range
 from simcards.sim.user_code.loading import summary_of
+from simcards.strategies.parameters import Parameter, Range
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MAIN_HOOK = "score"

@@ -17,11 +17,11 @@ from simcards.sim.rules.own_effects import EffectFailed, OwnEffect
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.errors import SimcardsError
-from simcards.strategies import compiler
-from simcards.strategies.player import NO_FILE
+from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint, unhashed
-from simcards.strategies.user_code import diagnostics, trial
 from simcards.sim.user_code.loading import run_file, summary_of
+from simcards.strategies import compiler
+from simcards.strategies.user_code import diagnostics, trial
 
 _LONGEST_SENTENCE = 2000
 _compiled: dict[tuple[str, type], calls.Addressed | None] = {}

@@ -14,13 +14,13 @@ from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
 from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.shell import NO_FILE
+from simcards.sim.user_code import fingerprint, unhashed
 from simcards.strategies import compiler
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
-from simcards.sim.user_code import fingerprint, unhashed
 from simcards.strategies.user_code import diagnostics, trial
 
-NO_FILE = "your_file.py"  # in place of the file of a strategy that no command line can name
 _hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
 
 

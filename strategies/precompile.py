@@ -33,7 +33,8 @@ def _start(game_name: str, names: list[str]) -> subprocess.Popen[bytes] | None:
 def compiling_ahead(lineup: Lineup, players: Iterable[Player], has_spare_core: bool) -> Iterator[None]:
     """Around a job with these players, in the order in which it needs them."""
     game, helper = lineup.game, None
-    if game.name in GAMES and not game.is_own and not lineup.rules.cards.is_own and cache.is_first_use(game.engine.state) and has_spare_core:
+    has_many_players = not game.engine.code and not lineup.rules.cards.is_own
+    if has_many_players and cache.is_first_use(game.engine.state) and has_spare_core:
         built_in = dict.fromkeys(player.identity["name"] for player in players if not player.is_own)
         helper = _start(game.name, [name for name in built_in if name != "random"])  # that one is quick
     try:

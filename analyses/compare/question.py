@@ -111,6 +111,14 @@ class Compare(Question[Lines, Comparison]):
             experiments.append(Planned(side_experiments.SkillLadder(lineup), hands))
         return experiments
 
+    @property
+    def work(self) -> float:
+        """Of all that it plays at its budget, in hands of `random` at Eights."""
+        plans = (planned.experiment.plan(planned.hands) for planned in self._experiments())
+        trials = {trial.key: trial for plan in plans for probe in plan.values() for trial in probe.trials}
+        on_the_side = sum(trial.hands * trial.lineup.cost for trial in trials.values())
+        return (self.budget.hands * self.lineup.cost + on_the_side) * self.lineup.game.pace
+
     def _own_lines(self, totals: Totals) -> Lines:
         return overview_lines(self.lineup.rules, self.lineup.labels, totals)
 
@@ -124,7 +132,8 @@ class Compare(Question[Lines, Comparison]):
         experiments = self._experiments()
         if self.budget.precision:
             return Plan(experiments, self._hands_for_precision(lab))
-        lab.runner.progress.expect(self.budget.hands + lab.hands_in(experiments) + self._hands(_COURSE_DIVISOR))
+        followed = self._hands(_COURSE_DIVISOR) if self.lineup.game.engine.standing else 0
+        lab.runner.progress.expect(self.budget.hands + lab.hands_in(experiments) + followed)
         return Plan(experiments, self.budget.hands)
 
     def _told(self, hand: int) -> ToldHand:
@@ -134,6 +143,8 @@ class Compare(Question[Lines, Comparison]):
 
     def play(self, lab: Lab, plan: Plan) -> Lines:
         lines = lines_in(lab.run(plan.experiments, self.budget.precision))
+        if not self.lineup.game.engine.standing:
+            return lines
         follow = functools.partial(course_lines, lab.runner, self.lineup)
         return lines | Budget(self._hands(_COURSE_DIVISOR), self.budget.precision).spend(follow, lambda lines: lines)
 

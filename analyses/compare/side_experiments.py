@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.analyses.experiments.lab import Experiment
 from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, Wins, paired
@@ -57,7 +58,10 @@ class AgainstRandom(Experiment[str, Estimate]):
         game = self.lineup.game
         field = built_in_player(game, "random")
         players = (*default_set(game), *self.lineup.players)
-        return {player.label: Wins.of(player, field, self.lineup, hands) for player in players}
+        wins = {player.label: Wins.of(player, field, self.lineup, hands) for player in players}
+        if (careful := careful_player(game)) and careful.label not in wins:
+            wins[careful.label] = Wins.of_careful(careful, self.lineup, hands)
+        return wins
 
     def summarise(self, readings: Mapping[str, Estimate]) -> Lines:
         return {"strategies": [Line({"strategy": label}, "win", wins) for label, wins in readings.items()]}

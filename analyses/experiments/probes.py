@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Generic, Protocol, TypeVar
 
 from simcards.analyses.experiments.budget import share_of
+from simcards.analyses.experiments.careful import careful_player, hands_for
 from simcards.analyses.experiments.dead_keys import what_counts
 from simcards.analyses.stats.estimates import Estimate, mean
 from simcards.analyses.stats.metrics import Measured, team_edge
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import TIME_KEYS
 from simcards.sim.running.lineup import Lineup, Player, digest
-from simcards.strategies.catalogue import built_in_player, reference_player
+from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.player import Entrant
 
 Reading = TypeVar("Reading", covariant=True)
 Measurements = Mapping[Hashable, Measured]  # by the key of each trial
@@ -70,6 +72,12 @@ class Wins:
     def of(cls, lone: Player, field: Player, base: Lineup, hands: int) -> "Wins":
         """Those of one player among others of one kind."""
         return cls(base.one_among(lone, field), hands)
+
+    @classmethod
+    def of_careful(cls, careful: Entrant, base: Lineup, hands: int) -> "Wins":
+        """Those of the reference player among random ones."""
+        seats = base.rules.players // base.rules.sides
+        return cls.of(careful, built_in_player(base.game, "random"), base, hands_for(careful, seats, hands))
 
     @functools.cached_property
     def trials(self) -> list[Trial]:
@@ -131,11 +139,8 @@ class AllMetrics:
 
     @functools.cached_property
     def _contest(self) -> Wins | None:
-        game = self.lineup.game
-        if not self.skill or not game.reference:
-            return None
-        hands = self.hands_for_skill or self.hands
-        return Wins.of(reference_player(game), built_in_player(game, "random"), self.lineup, hands)
+        careful = careful_player(self.lineup.game) if self.skill else None
+        return Wins.of_careful(careful, self.lineup, self.hands_for_skill or self.hands) if careful else None
 
     @functools.cached_property
     def trials(self) -> list[Trial]:

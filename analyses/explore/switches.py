@@ -1,6 +1,5 @@
 """The switches of `explore`, and the rules that each combination of them gives."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -14,6 +13,7 @@ from simcards.sim.rulefiles.layers import SEE_CATALOGUE, Layer, Variant, at_tabl
 from simcards.sim.rulefiles.spelling import TOP_KEYS, read_setting
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.errors import SimcardsError, option, refuse_all
+from simcards.sim.support.files_read import is_file
 from simcards.sim.support.shell import value_text
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import capital, encodable
@@ -57,7 +57,7 @@ class Switchboard:
     def _setting(self, text: str) -> tuple[str, Value] | None:
         """None for a house rule."""
         key, equals, value = text.partition("=")
-        if not equals or catalogue.is_file(Path(text)):
+        if not equals or is_file(Path(text)):
             return None
         key, read = read_setting(self.rules.game, key.strip(), read_value(value), self.rules.cards)
         if key in TOP_KEYS:
@@ -100,9 +100,8 @@ class Switchboard:
                 overridden = self._keys_of_house_rule(toggle.text) if settings else []
                 settings = {key: value for key, value in settings.items() if key not in overridden}
         given = {key: value for key, value in self.settings.items() if self._spelled(key, value) not in settings}
-        variant = "+".join([os.fspath(self.variant), *houses])
         try:
-            return resolve(variant, self.rules.players, given | settings, quiet=True, effects=self.rules.effects)
+            return resolve(self.variant, self.rules.players, given | settings, True, self.rules.effects, houses)
         except SimcardsError as error:
             return str(error).removesuffix(SEE_CATALOGUE).strip()
 

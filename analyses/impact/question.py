@@ -10,6 +10,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments import dead_keys, rule_sets
 from simcards.analyses.experiments.budget import share_of
+from simcards.analyses.experiments.careful import careful_player, hands_for
 from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
 from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, paired
 from simcards.analyses.experiments.rule_sets import Switch
@@ -154,29 +155,30 @@ class Impact(PlannedQuestion[RuleEffects]):
     def identity(self) -> object:
         return [self.against.identity, self.methods]
 
-    def _removing(self) -> list[Switching | Interactions]:
-        lineup, game = self.lineup, self.lineup.game
+    def _removing(self) -> list[Planned]:
+        lineup, game, hands = self.lineup, self.lineup.game, self.budget.first_hands
         removals = rule_sets.removals(lineup.rules)
-        experiments: list[Switching | Interactions] = [
-            Switching(lineup, removals, "impact", {"method": "remove"}),
-            Interactions(lineup),
+        experiments = [
+            Planned(Switching(lineup, removals, "impact", {"method": "remove"}), hands),
+            Planned(Interactions(lineup), hands),
         ]
-        if game.reference:
-            for name in ("random", game.reference):
-                table = lineup.all_playing(built_in_player(game, name))
-                experiments.append(Switching(table, removals, "impact_by_table", {"strategy": name}, skill=False))
+        if careful := careful_player(game):
+            for player in (built_in_player(game, "random"), careful):
+                table, keys = lineup.all_playing(player), {"strategy": player.label}
+                by_table = Switching(table, removals, "impact_by_table", keys, skill=False)
+                experiments.append(Planned(by_table, hands_for(player, lineup.rules.players, hands)))
         return experiments
 
     def plan(self, lab: Lab) -> Plan:
         lineup, rules = self.lineup, self.lineup.rules
-        experiments: list[Switching | Interactions | Shapley] = []
-        if "remove" in self.methods:
-            experiments += self._removing()
+        removing = self._removing() if "remove" in self.methods else []
+        experiments: list[Switching | Shapley] = []
         if "add" in self.methods:
             experiments.append(Switching(lineup, rule_sets.additions(rules), "impact", {"method": "add"}))
         if "shapley" in self.methods and (differing := rules.game.differences(rules, self.against)):
             experiments.append(Shapley(lineup, differing))
-        return Plan([Planned(experiment, self.budget.first_hands) for experiment in [*experiments, OwnLength(lineup)]])
+        others = [Planned(experiment, self.budget.first_hands) for experiment in [*experiments, OwnLength(lineup)]]
+        return Plan([*removing, *others])
 
     @property
     def _baseline_name(self) -> str:

@@ -12,8 +12,9 @@ from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.analyses.stats.metrics import minutes_of
 from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.game import Rules
-from simcards.sim.running.batch import NEVER_STOP, Numbers, Rows, play, split
+from simcards.sim.running.batch import NEVER_STOP, Numbers, Rows, split
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.matches import Rounds
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.totals import GROUPS
 
@@ -103,11 +104,11 @@ class Matches:
         scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
         rounds = np.zeros(len(numbers), np.int64)
         minutes = np.zeros(len(numbers))
-        going = np.arange(len(numbers))
+        going, hands = np.arange(len(numbers)), Rounds(lineup, len(numbers))
         for played in range(self.checkpoints[-1]):
             steps = first - played  # as the deal passes left, everyone comes one seat nearer to seat 0
             seated = lineup.rotated(steps).under(rules.rotated(steps))  # a handicap stays with its player
-            rows = play(seated, numbers[going] * MAX_ROUNDS + played, stop)
+            rows = hands.play(seated, going, numbers[going] * MAX_ROUNDS + played, stop)
             scores[going] += np.roll(_hand_scores(rows, rules), -steps, axis=1)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED

@@ -56,6 +56,7 @@ _OTHER_METRICS = {
     "place": Quantity("", fine_enough=0.05),
     "rating": Quantity("", fine_enough=10.0),
     "score": Quantity(""),
+    "points": Quantity(""),
     "rounds": Quantity("hand"),
     "hands_to_nine_in_ten": Quantity("hand"),
 }
@@ -70,11 +71,13 @@ def _quantity_of(metric: Metric) -> Quantity:
 
 
 def _quantities(setup: Setup, frame: pd.DataFrame) -> dict[str, Quantity]:
-    """By metric. A user's own may have any name, but stands only beside the game's."""
+    """By metric. A user's own, or a tally, may have any name, but stands only beside the game's."""
     wins = replace(_WINS, noun="match") if setup.command == "match" else _WINS
-    own = setup.commands.own_metrics if (frame.metric == STALLED.name).any() else {}
+    has_the_games = (frame.metric == STALLED.name).any()
+    own = setup.commands.own_metrics if has_the_games else {}
     of_game = {metric.name: _quantity_of(metric) for metric in metrics_of(setup.game, own)}
-    return dict.fromkeys(setup.game.seat_shares, _SHARE) | dict.fromkeys(_SEATS_WINS, wins) | _OTHER_METRICS | of_game
+    others = dict.fromkeys(setup.game.seat_shares, _SHARE) | dict.fromkeys(_SEATS_WINS, wins) | _OTHER_METRICS
+    return others | of_game if has_the_games else of_game | others
 
 
 def _rules_by_row(rules: Rules, frame: pd.DataFrame) -> list[Rules]:

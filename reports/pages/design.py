@@ -181,7 +181,9 @@ def build(setup: Setup, answer: Designs) -> Page:
         "and must stall in under 1% of hands."
     )
     files = [
-        f"The rule file {name}, beside this page, has the rules named above." for name in answer.design.variant[:1]
+        f"The rule file {name}, beside this page, has the rules named above."
+        + (f" Add it to the game's file as a house rule, as in my.py+{name}." if setup.game.is_own else "")
+        for name in answer.design.variant[:1]
     ]
     return page(
         setup,

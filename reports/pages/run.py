@@ -67,10 +67,15 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
     if (rows := answer.places) is not None:
         labels = [seat_label(setup, seat) for seat in rows.seat]
         middle = (setup.players + 1) / 2
-        note = f"The first to {setup.game.words.finish} has place 1. The dashed line is the middle."
+        best = f"The first to {setup.game.words.finish}" if setup.game.baseline else "The best"
+        note = f"{best} has place 1. The dashed line is the middle."
         figures.append(
             dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")
         )
+    if (rows := answer.scores) is not None:
+        scoring, labels = setup.rules.scoring, [seat_label(setup, seat) for seat in rows.seat]
+        unit, note = Unit(f"Mean {scoring.unit}"), f"{'Fewer' if scoring.fewest_wins else 'More'} are better."
+        figures.append(dot_figure("What each seat scores", "Seat", labels, rows, unit, note=note, name="scores"))
     if answer.strategy_wins is not None:
         figures.append(_strategies_figure(setup, answer))
     return figures

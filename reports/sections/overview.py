@@ -43,8 +43,9 @@ def _length_finding(setup: Setup, answer: Overview) -> Said:
     if answer.lengths.empty:
         return Said(f"With {table_of(setup)}, no hand ended, so there is no length to give.")
     subject = f"With {table_of(setup)}, a hand" if setup.game.reference else "A hand"
-    long = number_in(answer.metrics, metric="long_hand").size()
-    return f"{subject} lasts about " + length_in(answer.metrics) + "; one in twenty takes more than " + long + "."
+    long = number_in(answer.metrics, metric="long_hand")
+    how_many = "one in twenty takes" if long.estimate < answer.longest_turns else "none here took"
+    return f"{subject} lasts about " + length_in(answer.metrics) + f"; {how_many} more than " + long.size() + "."
 
 
 def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:

@@ -138,13 +138,13 @@ def with_the_rule(unit: Unit) -> Unit:
 def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, name: str = "impact") -> Section:
     if frame.empty:
         text = f"This variant has no rule beyond those of {setup.game.baseline}, so there is none to take away."
-        return Section(title, [text])
+        return Section(title, [text if setup.game.baseline else "No option of this game has other values to try."])
     figures = []
     unchanged = []
     for metric, unit in units_of(setup).items():
         rows = where(frame, metric=metric)
         is_headline = metric in headlines(setup)
-        if is_headline or rows.finding.any():
+        if len(rows) and (is_headline or rows.finding.any()):
             rows = for_a_chart(rows, wordings).sort_values(["exercised", "estimate"], ascending=False)
             figure = dot_figure(unit.label, "Rule", list(rows.rule), rows, with_the_rule(unit), folded=not is_headline)
             figures.append(replace(figure, name=chart_name(name, metric)))

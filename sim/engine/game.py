@@ -258,6 +258,16 @@ class Game(ABC):
     def card_names(self, values: Mapping[str, Value]) -> CardNames:
         return USUAL
 
+    def sorts_of_card(self, rules: Rules) -> dict[int, str]:
+        """For each face: its rank's code, or its own where the rules may tell it from the rest of its rank."""
+        if self.card_rules:
+            return self.card_rules.sorts(rules)
+        return {face: rules.cards.rank_code(face) for face in sorted(set(self.deck(rules)))}
+
+    def slowness(self, rules: Rules) -> int:
+        """How many times as long as `pace` says a hand takes under these rules, where that is counted."""
+        return 1
+
     def packs(self, rules: Rules) -> int:
         """How many the deck has at this table."""
         return 1

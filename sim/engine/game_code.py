@@ -12,11 +12,13 @@ class GameFailed(SimcardsError):
     """A game's own code has a fault. The message names its line."""
 
 
-def failure_in_hand(title: str, cause: str, seed: int, hand: int) -> GameFailed:
+def failure_in_hand(title: str, cause: str, seed: int, hand: int, can_be_replayed: bool = True) -> GameFailed:
+    if not can_be_replayed:
+        return GameFailed(f"{title} failed in a match with seed {seed}: {cause}")
     replay = f"{option('seed')} {seed} {option('hand')} {hand}"
     return GameFailed(
-        f"{title} failed in hand {hand} with seed {seed}: {cause} To see the hand, run `simcards replay` with this "
-        f"variant and {replay}."
+        f"{title} failed in hand {hand} with seed {seed}: {cause}\n"
+        f"To see that hand, run `simcards replay` with the same variant and strategies, and {replay}."
     )
 
 

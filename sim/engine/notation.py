@@ -106,6 +106,15 @@ class BaseNotation(Generic[GameState]):
         unseen = [counted(faces.count(NO_FACE), "card")] if NO_FACE in faces else []
         return ", ".join([self.cards.label(face) for face in faces if face != NO_FACE] + unseen)
 
+    def in_one_breath(self, texts: Sequence[str]) -> str:
+        said = []
+        last_verb = ""
+        for text in texts:
+            verb, _, rest = text.partition(" ")
+            said.append(rest if verb == last_verb else text)
+            last_verb = verb
+        return ", ".join(said)
+
     def around(self, seat: int) -> list[int]:
         """All seats, from this one to the left."""
         return [(seat + step) % self.rules.players for step in range(self.rules.players)]

@@ -113,6 +113,9 @@ class Notation(Protocol[Taken]):
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         """What a seat did in one move and what came of it, as in `plays 8♠`."""
 
+    def in_one_breath(self, texts: Sequence[str]) -> str:
+        """Several things that one seat did, with no verb repeated: `lays 6♥, 6♠, claims two 6s`."""
+
     def observe(self, state: Taken, seat: int) -> list[int]:
         """What `seat` can see, as the observer gives it."""
 

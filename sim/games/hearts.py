@@ -8,7 +8,8 @@ SEATS_ONWARD = {"left": 1, "right": 3, "across": 2, "none": 0}
 class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is="one card played"):
     """Follow suit, and avoid taking hearts and the queen of spades.
 
-    All cards are dealt, and each player passes three to another. The holder of the 2 of clubs leads it.
+    All cards are dealt, and each player passes three to another. In a match, “rotating” means to the left, to the
+    right, across, and not at all, in turn. The holder of the 2 of clubs leads it.
 
     Follow suit if you can. The highest card of the suit led takes the trick, and its player leads.
 
@@ -22,7 +23,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
     hearts_are_free = Number()
     moons = Tally("hands in which one player takes all hearts and the queen of spades")
 
-    passing = Option("rotating", "The passing is {value}.", tries=ROTATION)
+    passing = Option("rotating", "The way of passing is “{value}”.", tries=ROTATION)
     queen = Option(13, "The queen of spades costs {value} points.", tries=(0, 5))
     clean_first_trick = Option(
         True,

@@ -30,7 +30,7 @@ class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, draw
     cards_drawn = Tally("cards that are drawn", per="seat")
     attacks = Tally("cards that make somebody draw")
 
-    cards = Option(5, "The cards dealt to each player number {value}.", tries=(7,), among=range(1, 9))
+    cards = Option(5, "Each player is dealt {value} cards.", tries=(7,), among=range(1, 9))
     must_play = Option(True, "Who can play must.", otherwise="A player may draw although he could play.")
     queen_fits_all = Option(
         True, "A queen may be played on any card, and any card on a queen.", otherwise="A queen is a plain card."

@@ -19,7 +19,7 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
     bid = Number(per="seat")
     exact_bids = Tally("bids that are made exactly", per="seat")
 
-    cards = Option(7, "The cards dealt to each player number {value}.", tries=(2, 5), among=range(1, 18))
+    cards = Option(7, "Each player is dealt {value} cards.", tries=(2, 5), among=range(1, 18))
     hook = Option(
         True,
         "The dealer may not make the bids add up to the number of tricks.",

@@ -34,7 +34,7 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
         otherwise="A player who has passed may lay cards later.",
     )
     exchange = Option(
-        1, "In a match, the best cards that the last loser gives to the last winner number {value}.", among=range(8)
+        1, "In a match, the last loser gives his best {value} to the last winner, and gets any back.", among=range(8)
     )
 
     def setup(self) -> None:
@@ -45,7 +45,8 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
             self.last_place[seat] = 0
 
     def who_was(self, place: int) -> int:
-        return max(self.seats, key=lambda seat: self.last_place[seat] == place)
+        seats: list[int] = [seat for seat in self.seats if self.last_place[seat] == place]
+        return seats[0]
 
     def exchange_cards(self, winner: int, loser: int) -> None:
         for _ in range(self.exchange):

@@ -14,8 +14,8 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
 
     Two players get ten cards each, three or four get seven, and five or six get six. One card starts the pile.
 
-    Draw the top card of the stock or of the pile. Then you may lay down melds: three or four of a rank, or three or more
-    of a suit in a row, with aces low. You may lay off cards that fit any meld on the table.
+    Draw the top card of the stock or of the pile. Then you may lay down melds: three or four of a rank, or three or
+    more of a suit in a row, with aces low. You may lay off cards that fit any meld on the table.
 
     Last, discard a card, but not one that you have just taken from the pile, unless it is your last. An empty stock is
     made anew from the pile, less its top card.
@@ -33,7 +33,9 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
 
     laying_off = Option(True, "Cards may be laid off on any meld.", otherwise="No card may be added to a meld.")
     most_new_stocks = Option(
-        5, "When the stock runs out after {value} renewals, the fewest points in hand win and nobody scores.", tries=(1,)
+        5,
+        "When the stock runs out after {value} renewals, the fewest points in hand win and nobody scores.",
+        tries=(1,),
     )
 
     def setup(self) -> None:

@@ -6,17 +6,18 @@ class War(Game, players=2, turn_is="both players turning a card, with any war th
 
     Each has half the pack, face down. Both turn their top card, and the higher takes all on the table. Aces are high.
 
-    A tie is a war: both lay some cards face down and turn another, as often as it takes.
+    A tie is a war: both lay some cards face down and turn another, as often as it takes. Under “keeps-one” a player
+    who is short of cards lays fewer and turns his last; under “loses” he has lost.
 
     Whoever has no cards left has lost.
     """
 
     hand = Zone(per="seat", seen_by="nobody", ordered=True)
-    laid = Zone(per="seat", seen_by="nobody", ordered=True)
+    laid = Zone(per="seat", seen_by="all", ordered=True)
     wars = Tally("ties")
 
-    down = Option(3, "In a war, each player's cards laid face down number {value}.", tries=(1,), among=range(26))
-    short = Option("keeps-one", "A player who is short of cards for a war {value}.", tries=("loses",))
+    down = Option(3, "In a war, each player lays {value} face down.", tries=(1,), among=range(26))
+    short = Option("keeps-one", "The rule for a player who is short of cards is “{value}”.", tries=("loses",))
     shuffle_winnings = Option(
         True,
         "Winnings are shuffled before they go under the hand.",
@@ -41,7 +42,6 @@ class War(Game, players=2, turn_is="both players turning a card, with any war th
         for seat in self.seats:
             for _ in range(min(face_down + 1, len(self.hand[seat]))):
                 self.move(self.hand[seat].top, self.laid[seat])
-            self.turn_up(self.laid[seat].top)
 
     def end_if_short(self) -> None:
         needed = self.down + 1 if self.short == "loses" else 1

@@ -15,16 +15,7 @@ from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.imagining import OTHER_OPTIONS, try_imagining
 from simcards.sim.kit.table.searching import best_option
-from simcards.sim.kit.table.state import (
-    BROKEN,
-    CARD,
-    GO_ON,
-    OPTION,
-    STEPWISE,
-    STRATEGY_FAILED,
-    THE_RULES,
-    KitState,
-)
+from simcards.sim.kit.table.state import BROKEN, CARD, GO_ON, OPTION, STEPWISE, STRATEGY_FAILED, THE_RULES, KitState
 from simcards.sim.native import cache
 from simcards.sim.native.bits import lowest, only
 from simcards.sim.native.sources import SOURCE_HASH
@@ -88,7 +79,8 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
     except GameFailed as failure:
         return str(failure)
     if not _is_broken(state):
-        return f"{program.place_of_turn}: {_COMPILED_DIFFERS}"
+        has_only_ours = all(state.seats[seat].policy for seat in range(state.rules.players))
+        return f"{program.place_of_turn}: {_COMPILED_DIFFERS}" if has_only_ours else None
     if state.halt == STRATEGY_FAILED and mover(state).policy == OWN_ROLLOUTS:
         try:
             with sampling.silenced():
@@ -132,7 +124,8 @@ class Check:
 
     def _both_ways(self) -> None:
         """Python comes first, since Ctrl-C can reach it, and it needs no wait for the compiler."""
-        plain, results, turns = sampling.unseated(self.program, self.rules, compiled=False), [], 0
+        plain, turns = sampling.unseated(self.program, self.rules, compiled=False), 0
+        results: list[bytes] = []
         before = unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)
         while turns < self.effort.python_turns:
             self._play_in_python(plain, len(results))

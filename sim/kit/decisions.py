@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from simcards.sim.engine.decisions import Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
@@ -52,7 +52,9 @@ def _any_move(state: KitState) -> int:
     return as_move(OPTION, pick(mover(state).stream, state.question.options))
 
 
-def _chooser(askers: Askers[KitState], hook: str, shown: Callable[[KitState, int], object], make: Make) -> Choose[KitState]:
+def _chooser(
+    askers: Askers[KitState], hook: str, shown: Callable[[KitState, int], object], make: Make
+) -> Choose[KitState]:
     if hook not in askers.scores:
         return _any_option
     ask = askers.scores[hook]
@@ -79,7 +81,7 @@ class KitDecisions:
         self.TRACKED = frozenset({"owner", *reading.cls._plan.zones, *reading.methods, "deck"})
 
     def view_class(self) -> Callable[[KitState], object]:
-        view = view_of(self._reading.cls)
+        view = view_of(cast(Any, self._reading.cls))
         return lambda state: view(state, state.position.turn)
 
     def compiler(

@@ -56,9 +56,7 @@ class Face:
         return f"Face({self.name!r}, copies={self.copies})"
 
 
-def usual_deck(
-    *, aces: str = "high", packs: int = 1, jokers: int = 0, ranks: str = "", suits: str = ""
-) -> list[Face]:
+def usual_deck(*, aces: str = "high", packs: int = 1, jokers: int = 0, ranks: str = "", suits: str = "") -> list[Face]:
     """The pack of 52, or those of its `ranks` and `suits` that are named, as in `ranks="7 8 9 10 J Q K A"`."""
     if aces not in ("high", "low"):
         raise SimcardsError(f'aces cannot be {aces!r}. It takes "high" or "low".')

@@ -48,6 +48,7 @@ class Description:
     has_score: bool  # or else a win scores 1
     has_places: bool  # whether players go out one after another
     reference: str  # nothing, where nobody has a choice
+    tells_suits_apart: bool  # whether its code may look at more of a card than its rank
     first_varies: bool  # whether `setup` says who begins
     source: str  # the hash of its code; nothing for a built-in game
     file: str  # its file's name, for messages. It is never run

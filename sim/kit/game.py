@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
@@ -25,15 +25,25 @@ OWN_SEAT_COLUMNS = ("points",)
 _LONGEST_SUMMARY = 2000
 
 
+class Cost(NamedTuple):
+    hand: float  # where one of `standard` costs 1
+    rollout: float  # as `Game.rollout_cost`
+
+
 class Playable(Protocol):
     """A game's code."""
 
     def engine(self, game: KitGame) -> Engine[State]: ...
 
-    def costs(self, game: KitGame) -> tuple[int, float]:
-        """Its `pace` and its `rollout_cost`."""
+    def cost_of(self, rules: Rules) -> Cost: ...
 
     def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]: ...
+
+
+@functools.lru_cache(maxsize=1024)
+def _cost_of(rules: Rules) -> Cost:
+    assert isinstance(rules.game, KitGame)
+    return rules.game.code().cost_of(rules)
 
 
 def _key(facts: OptionFacts) -> Key[Value]:
@@ -66,7 +76,7 @@ class KitGame(Game):
         self.description = description
         self.playable = playable
         self.name, self.title = description.name, description.title
-        self.summary = next(iter(sentences.paragraphs(description.rule_book)), "")[:_LONGEST_SUMMARY]
+        self.summary = sentences.summary_and_rest(description.rule_book)[0][:_LONGEST_SUMMARY]
         moved = "Each card that is dealt counts once, and so does each move of one card or of several together."
         self.words = Words(description.turn_is, moved)
         self.seats = range(description.fewest_players, description.most_players + 1)
@@ -98,26 +108,29 @@ class KitGame(Game):
     def kernel_name(self) -> str:
         return f"kit_{len(self.hand_columns)}_{len(self.seat_columns)}"
 
-    def _code(self) -> Playable:
+    def code(self) -> Playable:
         if not self.playable:
             file = self.description.file
             raise SimcardsError(f"{self.title} is a game of your own. Give its file again: {option('variant')} {file}")
         return self.playable
 
     def load_engine(self) -> Engine[State]:
-        return self._code().engine(self)
+        return self.code().engine(self)
 
     @functools.cached_property
-    def _costs(self) -> tuple[int, float]:
-        return self._code().costs(self)
+    def _usual_cost(self) -> Cost:
+        return _cost_of(Rules(self, self.name, self.title, "", self.usual_players, self.defaults))
 
     @property
     def pace(self) -> int:  # type: ignore[override]
-        return self._costs[0]
+        return round(self._usual_cost.hand)
 
     @property
     def rollout_cost(self) -> float:  # type: ignore[override]
-        return self._costs[1]
+        return self._usual_cost.rollout
+
+    def slowness(self, rules: Rules) -> int:
+        return max(1, round(_cost_of(rules).hand / self._usual_cost.hand))
 
     @functools.cached_property
     def _names(self) -> CardNames:
@@ -128,6 +141,10 @@ class KitGame(Game):
 
     def deck(self, rules: Rules) -> list[int]:
         return [self._names.faces_of(face.name)[0] for face in self.description.deck for _ in range(face.copies)]
+
+    def sorts_of_card(self, rules: Rules) -> dict[int, str]:
+        name = self._names.code if self.description.tells_suits_apart else self._names.rank_code
+        return {face: name(face) for face in self.deck(rules)}
 
     def cards_always_moved(self, rules: Rules) -> int:
         return 0

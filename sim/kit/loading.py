@@ -18,7 +18,7 @@ from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.compiling.sources import Texts
 from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.description import Description, TallyFacts
-from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, KitGame
+from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, Cost, KitGame
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
@@ -29,6 +29,7 @@ from simcards.sim.kit.traps import refuse_traps
 from simcards.sim.native.calls import Functions
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.files_read import is_file
+from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code.loading import run_file
 
 _CHOOSING = ("choose", "choose_seat", "choose_number", "choose_word", "choose_suit", "agrees")
@@ -38,7 +39,7 @@ _USUAL_TARGET, _USUAL_WINS = 100, 5  # of a match
 
 
 def _file_of(cls: type[Game]) -> str:
-    return Path(next(reversed(cls._lines), "your_file.py")).name
+    return Path(next(reversed(cls._lines), NO_FILE)).name
 
 
 def _describe(reading: Reading) -> Description:
@@ -69,6 +70,8 @@ def _describe(reading: Reading) -> Description:
         has_score=has_score,
         has_places=reading.uses("go_out", "drop_out") and heading.seats[-1] > 2,
         reference=(heading.reference or "search") if reading.uses(*_CHOOSING) else "",
+        tells_suits_apart=reading.uses("suit", "of_suit", "name", "named", *reading.vocabulary.attributes)
+        or any(printing.name in reading.vocabulary.in_code for printing in heading.deck),
         first_varies=reading.uses("next", "go_out", "drop_out", within="setup"),
         source="" if cls.__module__.startswith("simcards.sim.games.") else reading.source,
         file=_file_of(cls),
@@ -109,8 +112,8 @@ class Code:
         if self.is_own:
             checking.check_quickly(self.program, rules)
 
-    def costs(self, game: KitGame) -> tuple[int, float]:
-        return sampling.costs(self.program, game)
+    def cost_of(self, rules: Rules) -> Cost:
+        return sampling.cost_of(self.program, rules)
 
     def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:
         return game_from_class, (self.reading.cls, self.reading.texts)

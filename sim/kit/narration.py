@@ -8,11 +8,13 @@ from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language.plan import Cell
-from simcards.sim.kit.table.state import CARD, NUMBER, SEAT, YES_NO
+from simcards.sim.kit.table.state import CARD, NUMBER, OPTION, SEAT, WORD, YES_NO
 from simcards.sim.kit.table.telling import Detail
 from simcards.sim.kit.table.words import Vocabulary
 
 MOVES = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP, Kind.PLAY, Kind.PASS_CARD, Kind.MOVE)
+KINDS = (*MOVES, Kind.SHOW, Kind.SHUFFLE, Kind.CHOOSE, Kind.ROLL, Kind.SCORE, Kind.OUT, Kind.KNOCKED_OUT)
+COLUMNS = ("source", "zone", "verb", "value")
 _MOST_NAMED = 13  # cards in one breath
 
 
@@ -39,16 +41,29 @@ class Narrator:
 
     def _place(self, place: int) -> str:
         cell = self.places[place]
-        return f"the {name_of(cell)}" if cell.owner == NOBODY else f"seat {cell.owner}'s {name_of(cell)}"
+        if cell.owner != NOBODY:
+            return f"seat {cell.owner}'s {name_of(cell)}"
+        return name_of(cell) if cell.others else f"the {name_of(cell)}"
 
-    def answer(self, event: Event) -> str:
+    def _answer(self, kind: int, value: int) -> str:
         """What was chosen or rolled, if it was no card."""
-        _, _, kind, value = Detail.of(event)
         if kind == YES_NO:
             return "yes" if value else "no"
         if kind == SEAT:
             return f"seat {value}"
         return str(value) if kind == NUMBER else self.vocabulary.words[value]
+
+    def cells(self, kind: Kind, first: int, second: int, third: int) -> dict[str, str]:
+        """What the table of events has in the COLUMNS."""
+        if kind in MOVES:
+            return {"source": name_of(self.places[first]), "zone": name_of(self.places[second])}
+        if kind in (Kind.SHOW, Kind.SHUFFLE):
+            return {"zone": name_of(self.places[first])}
+        if kind == Kind.SCORE:
+            return {"value": str(-third if first else third)}
+        verb = {"verb": self.vocabulary.words[first]} if kind == Kind.CHOOSE else {}
+        has_a_value = kind in (Kind.CHOOSE, Kind.ROLL) and second != CARD
+        return verb | ({"value": self._answer(second, third)} if has_a_value else {})
 
     def _choice(self, event: Event) -> str:
         seers, verb_number, kind, value = Detail.of(event)
@@ -59,9 +74,11 @@ class Narrator:
             return "chooses in secret"
         if kind == YES_NO:
             return _third_person(verb) if value else f"does not {verb}"
-        answer = self.answer(event)
-        follows_the_verb = kind in (SEAT, NUMBER) or answer in self.vocabulary.suits
-        return f"{_third_person(verb)} {answer}" if follows_the_verb else f"chooses “{answer}”"
+        answer = self._answer(kind, value)
+        if kind == OPTION:
+            return _third_person(answer)
+        is_a_term = kind == WORD and answer not in self.vocabulary.suits
+        return f"{_third_person(verb)} “{answer}”" if is_a_term else f"{_third_person(verb)} {answer}"
 
     def _cards(self, events: Sequence[Event]) -> str:
         return self.labels([event.card if len(events) <= _MOST_NAMED else NO_FACE for event in events])
@@ -87,11 +104,13 @@ class Narrator:
                 return Kind.MOVE, detail.second
             return (Kind.SHOW, detail.first) if event.kind == Kind.SHOW else (None, 0)
 
-        told = []
+        told: list[str] = []
         for (kind, place), group in groupby(events, sort_of):
             run = list(group)
             if kind == Kind.MOVE:
                 told.append(f"{self._cards(run)} to {self._place(place)}")
+            elif kind == Kind.SHOW and told[-1:] == [f"{self._cards(run)} to {self._place(place)}"]:
+                told[-1] += ", shown"
             elif kind == Kind.SHOW:
                 told.append(f"{self._cards(run)} shown in {self._place(place)}")
             else:

@@ -19,18 +19,7 @@ from simcards.sim.kit.narration import Narrator, name_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card
-from simcards.sim.kit.table.state import (
-    CARD,
-    GO_ON,
-    NUMBER,
-    OPTION,
-    SEAT,
-    THE_RULES,
-    WORD,
-    YES_NO,
-    Fault,
-    KitState,
-)
+from simcards.sim.kit.table.state import CARD, GO_ON, NUMBER, OPTION, SEAT, THE_RULES, WORD, YES_NO, Fault, KitState
 from simcards.sim.kit.table.telling import Detail
 from simcards.sim.native.bits import has
 from simcards.sim.support.errors import SimcardsError
@@ -218,6 +207,10 @@ class KitNotation(BaseNotation[KitState]):
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         return self.narrator.tell(seat, events)
+
+    def in_one_breath(self, texts: Sequence[str]) -> str:
+        is_simple = not any(";" in text or " to " in text for text in texts[:-1])
+        return super().in_one_breath(texts) if is_simple else "; ".join(texts)
 
     def _as_seen(self, seat: int, event: Event) -> Event:
         seers = Detail.of(event).seers

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import io
 import sys
 import threading
 import traceback
@@ -9,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import FrameType, FunctionType
-from typing import Any
+from typing import Any, TextIO
 
 from simcards.sim.engine.game_code import GameFailed
 from simcards.sim.kit.compiling.reading import Reading
@@ -18,7 +19,7 @@ from simcards.sim.kit.compiling.twins import Twins
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine
-from simcards.sim.kit.table.state import FAULT, THE_RULES, Fault, Halt, KitState
+from simcards.sim.kit.table.state import FAULT, STEPWISE, THE_RULES, Fault, Halt, KitState
 from simcards.sim.native import calls, messages
 from simcards.sim.native.jit import kernel, named
 from simcards.sim.support.errors import SimcardsError, log, warn
@@ -63,6 +64,18 @@ def _count_lines() -> Callable[..., Any]:
     return count
 
 
+class _NewOutput(io.StringIO):
+    """Leaves out what a step prints again, on its way back to the last answer."""
+
+    def __init__(self, state: KitState, output: TextIO) -> None:
+        super().__init__()
+        self._state = state
+        self._output = output
+
+    def write(self, text: str) -> int:
+        return len(text) if self._state.asked < self._state.answered else self._output.write(text)
+
+
 def why_in_python(error: Exception, functions: Iterable[FunctionType]) -> str:
     """The line that could not be compiled, and why."""
     if isinstance(error, NotCompilable):
@@ -81,6 +94,7 @@ class Program:
         self.failures: list[BaseException] = []  # what it last raised, where compiled code called it as Python
         self.place_of_halt = ""  # the line at which it was last left, as Python
         self._play_steps = _steps_of(reading.cls, _goes_on_in_python)
+        self._prints = reading.uses("print")
         self._codes = {code for function in reading.functions for code in fingerprint.codes_in(function.__code__)}
 
     @property
@@ -104,6 +118,10 @@ class Program:
             if sys.gettrace() is trace:
                 sys.settrace(None)
 
+    def _printing_once(self, state: KitState) -> contextlib.AbstractContextManager[object]:
+        is_needed = state.way == STEPWISE and self._prints
+        return contextlib.redirect_stdout(_NewOutput(state, sys.stdout)) if is_needed else contextlib.nullcontext()
+
     def _place_of(self, error: BaseException) -> str:
         frames = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_code in self._codes]
         if not frames:
@@ -114,7 +132,7 @@ class Program:
     def run(self, state: KitState) -> int:
         """As Python, for as many steps as the machine lets it."""
         try:
-            with self._stopping_endless_loops():
+            with self._stopping_endless_loops(), self._printing_once(state):
                 return self._play_steps(state)
         except Halt as halt:
             self.place_of_halt = self._place_of(halt)

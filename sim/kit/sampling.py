@@ -4,9 +4,10 @@ import contextlib
 import io
 from collections.abc import Iterator
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import Rules
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import AT_RANDOM, begin_hand
+from simcards.sim.kit.game import Cost
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.imagining import ROLLOUT_TURNS
@@ -15,10 +16,10 @@ from simcards.sim.native.jit import entry
 
 _MOST_HANDS, _MOST_TURNS = 200, 20_000
 _MOST_TURNS_IN_PYTHON = 1000
-# In cards moved and questions asked:
+# In cards moved, cards looked at and questions asked:
 _WORK_OF_A_TURN = 2
-_WORK_OF_STANDARD = 200  # a hand of it takes as long as this much
-_WORK_OF_A_ROLLOUT = 150  # besides its turns: imagining the hand, and running its step again
+_WORK_OF_STANDARD = 250  # a hand of it takes as long as this much
+_WORK_OF_A_ROLLOUT = 200  # besides its turns: imagining the hand, and running its step again
 
 
 def unseated(program: Program, rules: Rules, compiled: bool) -> KitState:
@@ -57,21 +58,21 @@ def silenced() -> Iterator[None]:
         yield
 
 
-def costs(program: Program, game: Game) -> tuple[int, float]:
-    """The game's `pace` and `rollout_cost`, from the counted moves of its first hands under its defaults."""
-    rules = Rules(game, game.name, game.title, "", game.usual_players, game.defaults)
+def cost_of(program: Program, rules: Rules) -> Cost:
+    """From the counted moves of the first hands."""
     state = unseated(program, rules, compiled=True)
     position = state.position
     most_turns = _MOST_TURNS_IN_PYTHON if program.in_python else _MOST_TURNS
-    hands = turns = work = questions = 0
+    hands = turns = moves = questions = 0
     with silenced():
         while hands < _MOST_HANDS and turns < most_turns:
             play_compiled(state, 0, hands)
             hands += 1
             turns += position.step + 1
             questions += position.questions
-            work += position.questions + position.moved + position.moved_along + _WORK_OF_A_TURN * position.step
+            moves += position.moved + position.moved_along
+    work = moves + questions + state.looked_at + _WORK_OF_A_TURN * turns
     work_a_hand = max(_WORK_OF_STANDARD, work / hands)
     share_played_out = min(0.5, ROLLOUT_TURNS * hands / turns)
     rollout_in_hands = share_played_out + _WORK_OF_A_ROLLOUT / work_a_hand
-    return round(work_a_hand / _WORK_OF_STANDARD), max(0.1, rollout_in_hands * questions / hands / rules.players)
+    return Cost(work_a_hand / _WORK_OF_STANDARD, rollout_in_hands * questions / hands / rules.players)

@@ -10,6 +10,13 @@ def paragraphs(text: str) -> list[str]:
     return [" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph.strip()]
 
 
+def summary_and_rest(rule_book: str) -> tuple[str, list[str]]:
+    """A docstring's first line is its summary, if it stands alone above the rest."""
+    found = paragraphs(rule_book)
+    has_summary = len(found) > 1 and "\n" not in rule_book.strip().split("\n\n")[0]
+    return (found[0], found[1:]) if has_summary else ("", found)
+
+
 def as_phrase(sentence: str) -> str:
     """To stand inside another sentence."""
     is_a_name = sentence[1:2].isupper()
@@ -44,7 +51,7 @@ def _aim(description: Description) -> list[str]:
 def rules_in_words(description: Description, rules: Rules) -> dict[str, list[str]]:
     options = [_as_sentence(of_option(facts, rules[option_key(facts.name)])) for facts in description.options]
     sections = {
-        "The game": [*_table(description, rules), *paragraphs(description.rule_book)],
+        "The game": [*_table(description, rules), *summary_and_rest(description.rule_book)[1]],
         "The options in force": options,
         "The aim": _aim(description),
     }

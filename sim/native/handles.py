@@ -190,7 +190,9 @@ def handle(*layouts: Any, of: type | None = None, owner: str = "") -> Callable[[
         kind.item = of and _TYPES[of]  # type: ignore[attr-defined]
 
         def made_from(*given: Any) -> Any:
-            kinds = [one if layout is object else numba_type(layout) for layout, one in zip(layouts, given, strict=True)]
+            kinds = [
+                one if layout is object else numba_type(layout) for layout, one in zip(layouts, given, strict=True)
+            ]
             return kind(tuple(zip(names, kinds, strict=True)), object in layouts)
 
         _KINDS[cls], _TYPES[cls] = kind, made_from(*layouts)

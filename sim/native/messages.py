@@ -7,8 +7,9 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PLACE = re.compile(r'File "(?:[^"]*[/\\])?([^"]+)", line (\d+)|at (?:\S*[/\\])?(\S+) \((\d+)\)')
 _BOILERPLATE = re.compile(
     r"Failed in|No implementation|There are|- Of which|Overload|With argument|Rejected"
-    r"|>>> |Function\(|TypingError: Failed|\w+\(simcards"
+    r"|>>> |Function\(|\w*Error: Failed|\w+\((simcards|[A-Z])|- Resolution failure|During: |raised from|None$|File "
 )
+_OUR_MODULES = re.compile(r"simcards(\.[a-z_]+)+\.(?=[A-Z])")
 
 
 def _text_of(error: Exception) -> str:
@@ -22,5 +23,5 @@ def places_in(error: Exception) -> list[tuple[str, int]]:
 
 def reason_in(error: Exception) -> str:
     """Its first line that says what is wrong."""
-    lines = [line.strip() for line in _text_of(error).splitlines()]
+    lines = [line.strip() for line in _OUR_MODULES.sub("", _text_of(error)).splitlines()]
     return next((line[:160] for line in lines if line and not _BOILERPLATE.match(line)), type(error).__name__)

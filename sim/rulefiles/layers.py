@@ -190,7 +190,9 @@ def _check(rules: Rules) -> None:
         sizes = f"{game.seats[0]} to {game.seats[-1]}" if len(game.seats) > 1 else game.seats[0]
         raise SimcardsError(f"{game.title} takes {sizes} players, not {rules.players}. Change {option('players')}.")
     if rules.effects and game.baseline == "":
-        raise SimcardsError(f"{game.title} is a game of the kit, whose cards act in its own file. Leave out the effects.")
+        raise SimcardsError(
+            f"{game.title} is a game of the kit, whose cards act in its own file. Leave out the effects."
+        )
     refuse_all(game.problems(rules))
 
 
@@ -220,7 +222,9 @@ def _kit_game(first: str | type) -> tuple[Game, str] | None:
     return game, game.name
 
 
-def _unchecked(variant: Variant, players: int | None, settings: Mapping[str, object] | None) -> tuple[Rules, Values]:
+def _unchecked(
+    variant: Variant, players: int | None, settings: Mapping[str, object] | None, houses: Sequence[str] = ()
+) -> tuple[Rules, Values]:
     """The rules, and the single settings in their one spelling."""
     if not isinstance(variant, (str, os.PathLike, type)):
         raise SimcardsError(f"A variant is a name or a path, such as 'ulis', not {variant!r}.")
@@ -234,7 +238,7 @@ def _unchecked(variant: Variant, players: int | None, settings: Mapping[str, obj
     else:
         file = catalogue.find(parts[0], "variants")
         chain, base_name = _chain(file), encodable(file.stem)
-    house_files = [catalogue.find(house, "house") for house in parts[1:]]
+    house_files = [catalogue.find(house, "house") for house in [*parts[1:], *(one.removeprefix("+") for one in houses)]]
 
     added = [*map(Layer.from_file, house_files), Layer("", tuple(flatten(settings or {})))]
     game, layers = _one_game(own, chain, added), chain + added
@@ -262,9 +266,10 @@ def resolve(
     settings: Mapping[str, object] | None = None,
     quiet: bool = False,
     effects: Sequence[OwnEffect] = (),
+    houses: Sequence[str] = (),
 ) -> Rules:
     """The rules of a variant such as `ulis+stacking`, at a table of `players`, with single `settings` on top."""
-    rules, single = _unchecked(variant, players, settings)
+    rules, single = _unchecked(variant, players, settings, houses)
     rules = replace(rules, effects=tuple(effects))
     _check(rules)
     if not quiet:

@@ -9,9 +9,9 @@ from typing import Any
 from simcards.sim.native.sources import SOURCE_HASH
 from simcards.sim.running.batch import BATCH, NEVER_STOP, Rows, play
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.user_code.pickling import pack, unpack
 from simcards.sim.running.workers import Output, Task
 from simcards.sim.support.errors import SimcardsError, log, missing_extra, option
+from simcards.sim.user_code.pickling import pack, unpack
 
 _CLIENT_LOG = logging.getLogger("distributed.client")
 _CONNECT_SECONDS = 4

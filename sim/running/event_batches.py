@@ -10,6 +10,7 @@ from simcards.sim.engine.events import NAMES_A_SUIT, Kind, Log
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import MAX_SEATS, NOBODY, State
+from simcards.sim.kit.table.telling import parts_of
 from simcards.sim.native.bits import has
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
@@ -20,6 +21,7 @@ from simcards.sim.support.masks import as_mask
 
 # The lines of an event batch's `entries`. INDEX is the hand's place among the batch's rows.
 INDEX, STEP, TURN, SEAT, KIND, CARD, OTHER, CARDS = range(8)
+FIRST, SECOND, THIRD = range(8, 11)  # only in the kit: the numbers of a `Detail`
 GAINS = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP)
 LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
 _GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
@@ -66,6 +68,8 @@ def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
         entries[CARD, at] = event.number if has(_NAMES_A_SUIT, event.kind) else event.card
         entries[OTHER, at] = event.other
         entries[CARDS, at] = cards
+        if len(entries) > THIRD:
+            _, entries[FIRST, at], entries[SECOND, at], entries[THIRD, at] = parts_of(event.number)
     cursor.used += log.count
     cursor.step += log.count
     log.count = 0
@@ -106,7 +110,7 @@ def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_ST
     while reason == PAUSED:  # the page was full
         if stop[0]:
             raise Stopped
-        entries = np.empty((CARDS + 1, room), np.int32)
+        entries = np.empty((1 + (THIRD if lineup.game.engine.code else CARDS), room), np.int32)
         with explaining_effects(lineup, rows.numbers):
             reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
         pages.append(entries[:, :used])

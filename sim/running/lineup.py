@@ -10,7 +10,7 @@ from typing import Any, NotRequired, Protocol, TypedDict
 from simcards.sim.engine.events import narrated
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.game_code import GameFailed, failure_in_hand
-from simcards.sim.engine.state import RuleTables, Seat, State
+from simcards.sim.engine.state import OWN_ROLLOUTS, RuleTables, Seat, State
 from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.rules.own_effects import EffectCode, EffectFailed
 from simcards.sim.support.errors import SimcardsError
@@ -127,7 +127,7 @@ def rule_tables(rules: Rules) -> Mapping[str, RuleTables]:
 
 
 def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
-    """Let the machine find a game's code or effects: as Python, and compiled for a plain and perhaps a narrated state."""
+    """Let the machine find a game's code or effects: as Python, and compiled for these kinds of state."""
     if code := rules.game.engine.code:
         state.effects = code.functions(for_compiled_code=bool(kinds))
     if not rules.effects:
@@ -167,11 +167,11 @@ class Lineup:
     def labels(self) -> list[str]:
         return [player.label for player in self.players]
 
-    @property
+    @functools.cached_property
     def cost(self) -> float:
         of_effects = PYTHON_COST * any(code.in_python(self.rules) for code in self.effects)
         code = self.game.engine.code
-        of_the_game = PYTHON_GAME_COST if code and code.in_python else 1
+        of_the_game = self.game.slowness(self.rules) * (PYTHON_GAME_COST if code and code.in_python else 1)
         return (1 + sum(player.cost - 1 for player in self.players) + of_effects) * of_the_game
 
     @property
@@ -191,7 +191,9 @@ class Lineup:
         """Whether an equal identity shows that it plays the same."""
         of_effects = all(code.is_fully_hashed(self.rules) for code in self.effects)
         code = self.game.engine.code
-        return (not code or code.is_fully_hashed) and of_effects and all(player.is_fully_hashed for player in self.players)
+        return (
+            (not code or code.is_fully_hashed) and of_effects and all(player.is_fully_hashed for player in self.players)
+        )
 
     def rotated(self, steps: int) -> "Lineup":
         """Everyone moves `steps` seats to the left."""
@@ -232,7 +234,10 @@ class Lineup:
         state.allocate("seats")
         self.seat_players(state)
         kind = self.rules.state_kind
-        link_effects(state, self.rules, [kind, type(state)] if compiled_events else [kind])
+        searches = any(state.seats[seat].policy == OWN_ROLLOUTS for seat in range(self.rules.players))
+        needs_no_compiler = self.game.engine.code and events and not compiled_events and not searches
+        if not needs_no_compiler:
+            link_effects(state, self.rules, [kind, type(state)] if compiled_events else [kind])
         return state
 
     def effect_failure(self, hand: int) -> EffectFailed | None:
@@ -247,14 +252,14 @@ class Lineup:
                 return failure
         return None
 
-    def game_failure(self, hand: int, state: State | None = None) -> GameFailed | None:
-        """`state` is what the hand began with, if that is not a new one."""
+    def _game_failure(self, hand: int, state: State | None) -> GameFailed | None:
         code = self.game.engine.code
         cause = code and code.explain_failure(state or self.new_state(), self.seed, hand)
-        return failure_in_hand(self.rules.title, cause, self.seed, hand) if cause else None
+        return failure_in_hand(self.rules.title, cause, self.seed, hand, state is None) if cause else None
 
-    def failure(self, seat: int, hand: int) -> StrategyFailed | EffectFailed | GameFailed:
-        if not self.players[seat].is_agent and (of_the_game := self.game_failure(hand)):
+    def failure(self, seat: int, hand: int, in_match: State | None = None) -> SimcardsError:
+        """`in_match` is the state of a later hand of a match, with what that began with."""
+        if of_the_game := self._game_failure(hand, in_match):
             return of_the_game
         if in_a_rollout := self.effect_failure(hand):
             return in_a_rollout

@@ -1,11 +1,12 @@
 """One hand, move by move, told from the machine's events. The strategies choose as they do in a batch."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import Event, Kind, take_events
+from simcards.sim.engine.game_code import GameFailed
 from simcards.sim.engine.state import begin_hand, is_legal, mover
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
@@ -14,6 +15,7 @@ from simcards.sim.running.hand import Hand, HandRows
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.words import listed, tally
 
+_TURNS_BEFORE_A_FAULT = 60
 _OF_A_STARTER = {Kind.REVERSE: "play turns round", Kind.SKIPPED: "seat {seat} is skipped"}
 
 
@@ -30,17 +32,6 @@ class Moment:
     laid_down: list[str]  # by seat, so far: its books or pairs, in words
     middle: list[int]
     note: str
-
-
-def in_one_breath(texts: Sequence[str]) -> str:
-    """`lays 6♥, 6♠, claims two 6s`: a verb is not repeated."""
-    said = []
-    last_verb = ""
-    for text in texts:
-        verb, _, rest = text.partition(" ")
-        said.append(rest if verb == last_verb else text)
-        last_verb = verb
-    return ", ".join(said)
 
 
 @dataclass(frozen=True)
@@ -67,7 +58,8 @@ class Story:
         deal = self.moments[0]
         lines = []
         for seat, label in enumerate(self.lineup.labels):
-            held = "; ".join(filter(None, [self.cards(deal.hands[seat]), deal.laid_down[seat]]))
+            in_hand = self.cards(deal.hands[seat]) if deal.hands[seat] or not self.lineup.game.engine.code else ""
+            held = "; ".join(filter(None, [in_hand, deal.laid_down[seat]])) or "no cards"
             lines.append(f"Seat {seat} ({label}): {held}")
         middle = f"{self.cards(deal.middle)}, " if deal.middle else ""
         return [*lines, "; ".join([f"On the table: {middle}{deal.note}", *self.by_the_starter])]
@@ -86,10 +78,10 @@ class Story:
     @property
     def turns(self) -> list[tuple[int, str]]:
         """Each turn's number, and what happened in it."""
-        told = []
+        told, notation = [], self.lineup.game.engine.notation(self.lineup.rules)
         for turn, moments in groupby(self.moments[1:], key=lambda moment: moment.turn):
             sentences = [
-                f"Seat {seat} {in_one_breath([moment.text for moment in own])}."
+                f"Seat {seat} {notation.in_one_breath([moment.text for moment in own])}."
                 for seat, own in groupby(moments, key=lambda moment: moment.seat)
             ]
             told.append((turn, " ".join(sentences)))
@@ -135,15 +127,34 @@ def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> M
     return Moment(hand.state.position.turns, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
 
 
-def retell(lineup: Lineup, number: int) -> Story:
-    hand = Hand(lineup.rules, lineup.new_state(events=True))
+def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
     begin_hand(hand.state, lineup.seed, number)
     hand.machine.deal(hand.state)
     discards: list[Event] = []
-    moments = [_moment(hand, None, "deal", discards)]
+    yield _moment(hand, None, "deal", discards)
     for move in moves_played(lineup, hand, number):
         seat = hand.turn
         name = next(name for name, legal in hand.moves().items() if legal == move)
         hand.apply(move)
-        moments.append(_moment(hand, seat, name, discards))
+        yield _moment(hand, seat, name, discards)
+
+
+def _up_to_the_fault(story: Story, hand: Hand) -> str:
+    """A game's own code has failed, so the hand is told as far as it went."""
+    last = _moment(hand, None, "", [])
+    turns = [f"{turn:>4}  {text}" for turn, text in story.turns[-_TURNS_BEFORE_A_FAULT:]]
+    start = [*story.dealt, "", *turns, ""] if story.moments else []
+    return "\n".join([*start, "When it failed:", *replace(story, moments=[last]).dealt])
+
+
+def retell(lineup: Lineup, number: int) -> Story:
+    hand = Hand(lineup.rules, lineup.new_state(events=True))
+    moments: list[Moment] = []
+    try:
+        for moment in _moments(lineup, hand, number):
+            moments.append(moment)
+    except GameFailed as failure:
+        told = _up_to_the_fault(Story(lineup, number, moments, HandRows({}, {})), hand)
+        cause = str(failure).splitlines()[0]
+        raise GameFailed(f"{cause}\n\nHand {number}, with seed {lineup.seed}:\n{told}") from failure
     return Story(lineup, number, moments, hand.rows())

@@ -109,8 +109,10 @@ def with_openers(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]
     sums = np.zeros(GROUPS, np.int64)
     for rows in pieces:
         game = rules.game
-        is_recorded = bool(game.opener_column)
-        seats = rows.hands[game.hand_columns.index(game.opener_column)] if is_recorded else openers(rules, seed, rows.numbers)
+        if game.opener_column:
+            seats = rows.hands[game.hand_columns.index(game.opener_column)]
+        else:
+            seats = openers(rules, seed, rows.numbers)
         wins = rows.seats[WIN, np.arange(len(seats)), seats]
         sums += np.bincount(rows.numbers % GROUPS, wins, GROUPS).astype(np.int64)
     return replace(totals, opener_wins=sums)

@@ -51,7 +51,8 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":
         effects = [StoredEffect(effect.name, effect.sentence, effect.source) for effect in rules.effects_in_use]
-        game, values = rules.game, dict(rules.values)
+        game = rules.game
+        values: dict[str, StoredValue] = dict(rules.values)
         own_game = game.description if isinstance(game, KitGame) and game.is_own else None
         return cls(game.name, rules.name, rules.title, rules.description, rules.players, values, effects, own_game)
 

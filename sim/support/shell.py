@@ -10,6 +10,8 @@ from simcards.sim.support.toml_reading import as_toml_scalar, read_value
 _BARE = re.compile(r"[\w+=:./-]+", re.ASCII)
 _SPECIAL_IN_QUOTES = re.compile(r"""["$`%!\\\n]""")  # to one of the shells
 
+NO_FILE = "your_file.py"  # in place of the file of a strategy or a game that no command line can name
+
 
 def quoted(word: str) -> str:
     """Double quotes are the only ones that all shells know."""

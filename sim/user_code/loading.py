@@ -10,9 +10,9 @@ from pathlib import Path
 from types import ModuleType
 
 from simcards.sim.native.cache import throwaway_cache
-from simcards.sim.user_code.pickling import is_users_module
 from simcards.sim.support import files_read
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.user_code.pickling import is_users_module
 
 _neighbours: dict[str, ModuleType] = {}  # what the last file imported from its own folder
 _loading = threading.RLock()

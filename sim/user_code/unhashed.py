@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.user_code.pickling import is_users_module
 from simcards.sim.user_code import fingerprint
+from simcards.sim.user_code.pickling import is_users_module
 
 _SCALARS = (type(None), bool, int, float, str, bytes, range)
 _STEADY_LIBRARIES = ("builtins", "math", "cmath", "operator", "_operator", "numpy", "simcards")

@@ -21,7 +21,7 @@ def env(
     *,
     effects: Effects = None,
 ) -> Any:
-    """A PettingZoo AEC environment with action masks. The reward is the share of the win, given at the end."""
+    """A PettingZoo AEC environment with action masks. The reward, at the end, is what a player is after."""
     resolved = resolve(variant, players, rules, effects=find_effects(effects))
     if render_mode not in (None, "ansi", "human"):
         raise SimcardsError(f"render_mode cannot be {render_mode!r}. It takes None, 'ansi' or 'human'.")
@@ -49,7 +49,7 @@ def gym_env(
     """A Gymnasium environment for one seat, against `opponents`: by default the reference player.
 
     The seat moves on with each hand, unless `seat` fixes it. With `num_envs` it is a vector environment, which steps
-    that many hands in one compiled call. The reward is the share of the win, given at the end. See docs/agents.md.
+    that many hands in one compiled call. The reward, at the end, is what a player is after. See docs/agents.md.
     """
     if render_mode is not None:
         raise SimcardsError(f"render_mode cannot be {render_mode!r}: gym_env draws nothing. simcards.env does.")

@@ -15,6 +15,7 @@ from simcards.analyses.event_tables import event_table
 from simcards.api.hand_numbers import Hands, hand_numbers
 from simcards.commands.result import Result
 from simcards.commands.stored_lineup import stored_lineup
+from simcards.sim.rulefiles.layers import Variant
 from simcards.sim.rules.keys import whole
 from simcards.sim.running.batch import split
 from simcards.sim.running.event_batches import EventBatch, hands_a_piece, log_hands
@@ -43,7 +44,12 @@ class Source:
 
     @classmethod
     def of(
-        cls, run: Result | str | os.PathLike[str], hand: Hands | None, strategies: Strategies, effects: Effects
+        cls,
+        run: Result | str | os.PathLike[str],
+        hand: Hands | None,
+        strategies: Strategies,
+        effects: Effects,
+        variant: Variant | None,
     ) -> "Source":
         if isinstance(run, Result) and run._job:
             lineup, stored = run._job.lineup, run._kept_hands().hands
@@ -52,7 +58,7 @@ class Source:
             manifest = Manifest.read(path)
             if not manifest.hands:
                 raise SimcardsError(f"{path} stores no single hands. Events are those of a run, or of compare.")
-            lineup = stored_lineup(manifest, strategies, find_effects(effects))
+            lineup = stored_lineup(manifest, strategies, find_effects(effects), variant)
             stored = OnDisk.open(path, manifest, partial=hand is not None)
         numbers = range(stored.hands) if hand is None else hand_numbers(hand)
         numbers = numbers if numbers.step > 0 else numbers[::-1]
@@ -91,13 +97,14 @@ def events(
     effects: Effects = None,
     workers: int | None = None,
     progress: bool = False,
+    variant: Variant | None = None,
 ) -> pd.DataFrame:
     """A row for each event in the hands of a run or of its folder: in all, or in one hand or a range of them.
 
-    The hands are played again, and checked against their rows. For a folder, your own strategies and effects must be
-    given again. See docs/events.md.
+    The hands are played again, and checked against their rows. For a folder, your own game (as `variant`),
+    strategies and effects must be given again. See docs/events.md.
     """
-    source = Source.of(run, hand, strategies, effects)
+    source = Source.of(run, hand, strategies, effects, variant)
     batches: list[EventBatch] = []
     with _runner(workers, progress) as runner:
         for logged in source.event_batches(runner):

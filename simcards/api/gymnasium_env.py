@@ -19,7 +19,7 @@ from simcards.sim.support.errors import SimcardsError
 
 
 def _observation_space(observations: Observations) -> spaces.Dict:
-    numbers = spaces.Box(0, observations.largest, (observations.size,), np.int16)
+    numbers = spaces.Box(*observations.rules.game.observed_range(observations.rules), (observations.size,), np.int16)
     return spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, (len(observations.moves),), np.int8)})
 
 

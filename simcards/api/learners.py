@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, OUTCOME
 from simcards.sim.rules.keys import whole
 from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import MAX_SEED, Lineup
+from simcards.sim.running.rewards import rewards_of
 from simcards.sim.running.vector_env import NUMBER, OVER, REFUSED, SEED, STATUS, HandVector
 from simcards.sim.support.errors import SimcardsError, warn
 
@@ -117,11 +118,11 @@ class Learners:
         is_over, is_refused = status == OVER, status == REFUSED
         if is_idle is not None:
             is_over &= ~is_idle
-        wins = vector.results.seats[WIN][self.everyone, self.seat_by_slot]
+        rewards = rewards_of(vector.lineup.rules, vector.results.seats)[self.everyone, self.seat_by_slot]
         is_cut = is_over & (vector.results.hands[OUTCOME] == CAPPED)
         if self._has_seen_illegal or is_refused.any():
             is_cut |= self._cut_short(is_refused)
-        return wins * is_over / WHOLE_WIN, is_over & ~is_cut, is_cut, is_refused
+        return np.where(is_over, rewards, 0.0), is_over & ~is_cut, is_cut, is_refused
 
     def info(self) -> dict[str, Any]:
         return {"hand": self.vector.slots[NUMBER].copy(), "seat": self.seat_by_slot.copy()}

@@ -9,10 +9,11 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from simcards.api.learners import read_seed
-from simcards.sim.engine.columns import CAPPED, WHOLE_WIN
+from simcards.sim.engine.columns import CAPPED
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import MAX_SEED, new_state
+from simcards.sim.running.rewards import rewards_of
 from simcards.sim.support.errors import SimcardsError
 
 _MOST_DEALS = 1000  # in search of a hand that has a move
@@ -44,8 +45,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
 
     def _observation_space(self) -> spaces.Dict:
         rules = self._hand.rules
-        largest = 2 * len(rules.game.deck(rules))
-        numbers = spaces.Box(0, largest, (len(self._seen_by(0)),), np.int16)
+        numbers = spaces.Box(*rules.game.observed_range(rules), (len(self._seen_by(0)),), np.int16)
         return spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, (len(self.moves),), np.int8)})
 
     def _seen_by(self, seat: int) -> list[int]:
@@ -96,8 +96,9 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         return {"observation": np.array(self._seen_by(seat), np.int16), "action_mask": mask}
 
     def _end_hand(self) -> None:
-        wins = self._hand.rows().seats["win"]
-        self.rewards = {agent: wins[seat] / WHOLE_WIN for seat, agent in enumerate(self.agents)}
+        columns = np.array(list(self._hand.rows().seats.values()))
+        (rewards,) = rewards_of(self._hand.rules, columns[:, None]).tolist()
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
         ended = self.truncations if self._hand.state.position.outcome == CAPPED else self.terminations
         ended.update(dict.fromkeys(self.agents, True))
         self._accumulate_rewards()

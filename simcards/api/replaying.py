@@ -25,10 +25,15 @@ from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import Effects, find_effects
 
 MOST_HANDS = 10_000
+_FOLDER_OR_VARIANT = "Say which hand to replay: give either a run's folder, or --variant."
 
 
-def _stored_stories(path: Path, numbers: range, strategies: Strategies, effects: Sequence[OwnEffect]) -> list[Story]:
+def _stored_stories(
+    path: Path, numbers: range, strategies: Strategies, effects: Sequence[OwnEffect], variant: Variant | None
+) -> list[Story]:
     manifest = Manifest.read(path)
+    if variant is not None and not manifest.rules.own_game:
+        raise SimcardsError(_FOLDER_OR_VARIANT)
     if not manifest.hands:
         raise SimcardsError(
             f"{path} stores no single hands. Replay from the seed instead, with --variant, --seed and --hand."
@@ -36,7 +41,7 @@ def _stored_stories(path: Path, numbers: range, strategies: Strategies, effects:
     stored = OnDisk.open(path, manifest, partial=True)
     if max(numbers) >= stored.hands:
         raise SimcardsError(f"{path} has hands 0 to {stored.hands - 1}, not hand {max(numbers)}.")
-    lineup = stored_lineup(manifest, strategies, effects)
+    lineup = stored_lineup(manifest, strategies, effects, variant)
     stories = []
     for part, hands in groupby(numbers, key=lambda hand: hand // PART):
         rows = stored.part(part * PART)
@@ -62,15 +67,15 @@ def stories_of(
     effects: Effects,
 ) -> list[Story]:
     numbers = hand_numbers(hand, MOST_HANDS)
-    if folder is not None and variant is None:
+    if folder is not None:
         if players is not None or rules or seed is not None:
             raise SimcardsError("A folder brings its own players, rules and seed. Leave those out.")
-        return _stored_stories(user_path(folder), numbers, strategies, find_effects(effects))
-    if folder is None and variant is not None:
+        return _stored_stories(user_path(folder), numbers, strategies, find_effects(effects), variant)
+    if variant is not None:
         resolved = resolve(variant, players, rules, effects=find_effects(effects))
         lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))
         return [retell(lineup, number) for number in numbers]
-    raise SimcardsError("Say which hand to replay: give either a run's folder, or --variant.")
+    raise SimcardsError(_FOLDER_OR_VARIANT)
 
 
 def replay(
@@ -86,7 +91,7 @@ def replay(
 ) -> pd.DataFrame:
     """The moves of one hand or a range of them, from a stored run or from a `variant` and a `seed`.
 
-    Stored hands are checked against their rows. A strategy or effect of your own must be given again.
+    Stored hands are checked against their rows. A game, strategy or effect of your own must be given again.
     """
     stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects)
     moves = moves_of(stories)

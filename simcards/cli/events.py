@@ -11,6 +11,7 @@ from simcards.commands.options import strategies_flag
 @click.option("--hand", metavar="N", help="A hand's number, or a range such as 0..9999. Default: all.")
 @options.flag_option("strategies", strategies_flag("Your own strategies that played."))
 @options.effects
+@click.option("--variant", metavar="FILE", help="Your own game that was played.")
 @click.option("--workers", type=int, help="Threads. Default: the cores that we may use.")
 @click.option("--out", metavar="FILE", help="A new file. Default: DIR/events.parquet.")
 @options.as_json
@@ -20,6 +21,7 @@ def command(
     hand: str | None,
     strategies: list[str] | None,
     effects: list[str] | None,
+    variant: str | None,
     workers: int | None,
     out: str | None,
     as_json: bool,
@@ -29,7 +31,7 @@ def command(
     from simcards.api.events import Source, write_events
 
     output.hush(quiet or as_json)
-    source = Source.of(folder, hand, strategies, effects)
+    source = Source.of(folder, hand, strategies, effects, variant)
     path, count = write_events(source, out, workers, progress=not (quiet or as_json))
     if as_json:
         output.say_json({"out": path, "hands": len(source.numbers), "events": count})

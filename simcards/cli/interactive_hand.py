@@ -9,8 +9,8 @@ from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import take_events
 from simcards.sim.engine.state import START_OF_TURN, begin_hand, mover
 from simcards.sim.running.hand import Hand
-from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.replay import in_one_breath, moves_played, strategy_moves
+from simcards.sim.running.lineup import Lineup, link_effects
+from simcards.sim.running.replay import moves_played, strategy_moves
 from simcards.sim.support.words import listed
 from simcards.strategies.catalogue import built_in_player
 
@@ -49,7 +49,7 @@ class InteractiveHand:
             for move in strategy_moves(self._lineup, hand, 0):
                 self._apply(move)
         for seat, said in groupby(self._unsaid, key=lambda told: told[0]):
-            yield f"{self._who(seat)} {in_one_breath([text for _, text in said])}."
+            yield f"{self._who(seat)} {hand.notation.in_one_breath([text for _, text in said])}."
         self._unsaid = []
 
     def position(self) -> list[str]:
@@ -78,6 +78,7 @@ class InteractiveHand:
             return f"You have only one move: {self.moves()[0]}."
         search = built_in_player(lineup.game, "search").with_settings(rollouts=_HINT_ROLLOUTS // lineup.game.pace)
         search.take(mover(trial.state), lineup.rules)
+        link_effects(trial.state, lineup.rules, [lineup.rules.state_kind])
         held = Counter(trial.cards()[self._me])
         line = []
         for move in moves_played(lineup, trial, 0):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simcards.cli import options, output
-from simcards.sim.games.registry import GAMES
+from simcards.sim.games.registry import GAMES, KIT_FILES
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import Layer, game_of, house_rules, resolve
 
@@ -28,7 +28,7 @@ def _variants() -> list[Entry]:
             "description": rules.description,
             "players": rules.players,
         }
-        for rules in map(resolve, built_in("variants"))
+        for rules in map(resolve, [*built_in("variants"), *KIT_FILES])
     ]
 
 
@@ -40,8 +40,8 @@ def _house_rules() -> list[Entry]:
     ]
 
 
-def _say_entries(heading: str, entries: Sequence[Entry], game: str) -> None:
-    own = [entry for entry in entries if entry["game"] == game]
+def _say_entries(heading: str, entries: Sequence[Entry], *games: str) -> None:
+    own = [entry for entry in entries if entry["game"] in games]
     if own:
         output.say(heading)
         for entry in own:
@@ -54,7 +54,8 @@ def _matching(entries: Sequence[Entry], word: str) -> list[Entry]:
     files = built_in("variants") | built_in("house")
     found = []
     for entry in entries:
-        keys = [key for key, _ in Layer.from_file(files[str(entry["name"])]).settings]
+        name = str(entry["name"])
+        keys = [key for key, _ in Layer.from_file(files[name]).settings] if name in files else []
         texts = [str(entry[field]) for field in ("name", "title", "description", "game")]
         if any(_plain(word) in _plain(text) for text in [*texts, *keys]):
             found.append(entry)
@@ -85,6 +86,7 @@ def variants_command(word: str | None, as_json: bool) -> None:
     for game in GAMES.values():
         _say_entries(game.title, variants, game.name)
         _say_entries(f"House rules for {game.title}, as in standard+stacking", houses, game.name)
+    _say_entries("Games of the kit, which you can copy as in `simcards new my.py --like hearts`", variants, *KIT_FILES)
     output.say("For a variant's rules in full, name it as in `simcards rules ulis`.")
 
 
@@ -109,10 +111,12 @@ def _say_strategy(definition: "Definition") -> None:
 @options.as_json
 def strategies_command(variant: str | None, as_json: bool) -> None:
     """List the built-in strategies and their parameters, for all games or for one variant's."""
-    from simcards.strategies.built_in import built_ins
+    from simcards.strategies.built_in import brought, built_ins
 
     games = [game_of(variant)] if variant else GAMES.values()
-    by_game = {game: [strategy._definition for strategy in built_ins(game).values()] for game in games}
+    by_game = {
+        game: [strategy._definition for strategy in (built_ins(game) | brought(game)).values()] for game in games
+    }
     if as_json:
         output.say_json([_as_json(definition) for definitions in by_game.values() for definition in definitions])
         return

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from simcards.cli import events, lists, play, process, replay, report, rules
+from simcards.cli import events, lists, own_games, play, process, replay, report, rules
 from simcards.cli.from_specs import command_for
 from simcards.commands.specs import SPECS
 from simcards.sim.support.errors import SimcardsError, SimcardsWarning, log, suggest
@@ -22,6 +22,8 @@ _TOOLS = (
     lists.variants_command,
     rules.command,
     lists.strategies_command,
+    own_games.new_command,
+    own_games.check_command,
 )
 COMMANDS = {str(command.name): command for command in (*map(command_for, SPECS.values()), *_TOOLS)}
 

@@ -24,7 +24,16 @@ from simcards.analyses.sweep.question import Sweep
 from simcards.analyses.tournament.question import Tournament
 from simcards.analyses.tune.question import TUNED_FILE, Tune
 from simcards.commands import specs
-from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text, small_share
+from simcards.commands.job import (
+    Checked,
+    Job,
+    as_list,
+    rounded_hands,
+    scaled_default,
+    seats_as_text,
+    small_share,
+    usual_default,
+)
 from simcards.commands.options import Variant
 from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import Game, Rules
@@ -37,7 +46,7 @@ from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.shell import command_text, path_text, toml_text
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable, listed
-from simcards.strategies.built_in import built_ins
+from simcards.strategies.built_in import brought, built_ins
 from simcards.strategies.catalogue import (
     built_in_player,
     default_set,
@@ -51,12 +60,14 @@ from simcards.strategies.definition import Strategy
 from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
+_HANDS_TO_COMPARE = 1_000_000
+_WORK_OF_COMPARE = 30_000_000  # in a game of the kit, at most: about half a minute on two cores
 
 
 def run(spec: specs.RunSpec) -> Job:
     checked = Checked.of(spec)
     players = checked.seat(spec.strategies)
-    budget = checked.budget(100_000)
+    budget = checked.budget(usual_default(100_000, checked.lineup(players)))
     spec = replace(spec, strategies=seats_as_text(players))
     return Job(checked.settle(spec, budget), checked.lineup(players), budget, None)
 
@@ -77,7 +88,10 @@ def compare(spec: specs.CompareSpec) -> Job:
         raise SimcardsError(
             f"Nobody has a choice to make in {game.title}, so it has no skill ladder. Leave out --ladder."
         )
-    question = Compare(checked.lineup(players), checked.budget(1_000_000), checked.others, spec.ladder)
+    question = Compare(checked.lineup(players), checked.budget(_HANDS_TO_COMPARE), checked.others, spec.ladder)
+    if game.engine.code and not checked.hands and not checked.precision:
+        share = min(1.0, _WORK_OF_COMPARE / replace(question, ladder=False).work)
+        question = replace(question, budget=checked.budget(rounded_hands(share * _HANDS_TO_COMPARE)))
     return _CompareJob.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 
@@ -93,8 +107,9 @@ def _baseline(against: Variant | None, rules: Rules) -> Rules:
     if against is None:
         return rule_sets.baseline_of(rules)
     game, baseline = rules.game, resolve(against, rules.players, effects=rules.effects)
-    if baseline.game is not game:
-        raise SimcardsError(f"{baseline.name} is not a variant of {game.title}. Try --against {game.baseline}.")
+    if baseline.game != game:
+        mend = f"Try --against {game.baseline}." if game.baseline else "Leave out --against."
+        raise SimcardsError(f"{baseline.name} is not a variant of {game.title}. {mend}")
     if (baseline.cards.suits, baseline.cards.ranks) != (rules.cards.suits, rules.cards.ranks):
         raise SimcardsError(
             f"{baseline.name} and {rules.name} have different decks, so their rules cannot be mixed. "
@@ -112,7 +127,11 @@ def impact(spec: specs.ImpactSpec) -> Job:
         dead_keys.refuse_hidden_rules(checked.rules)
     lineup = checked.lineup(players)
     question = Impact(
-        lineup, checked.budget(scaled_default(100_000, lineup)), baseline, methods, spec.against is not None
+        lineup,
+        checked.budget(scaled_default(100_000, lineup, tries_rules=True)),
+        baseline,
+        methods,
+        spec.against is not None,
     )
     named = [] if len(methods) == len(specs.METHODS) else methods
     return Job.asking(question, replace(spec, strategies=seats_as_text(players), methods=named), checked)
@@ -145,7 +164,7 @@ def sweep(spec: specs.SweepSpec) -> Job:
 
     axes, players = grid.read_axes(spec.over, checked.rules, given)
     lineup = checked.lineup(grid.filling_table(players, checked.rules))
-    budget = checked.budget(100_000)
+    budget = checked.budget(usual_default(100_000, lineup))
     points = grid.points_of(axes, lineup, players, rules_at)
     grid_effects.refuse_dead_axes(axes, points)
     question = Sweep(lineup, budget, axes, points)
@@ -155,7 +174,7 @@ def sweep(spec: specs.SweepSpec) -> Job:
 
 def _usual_entrants(game: Game) -> list[Entrant]:
     """Asked who plays best, we cannot leave out the expert."""
-    experts = [built_in_player(game, name) for name in built_ins(game) if name == "expert"]
+    experts = [built_in_player(game, name) for name in built_ins(game) if name in ("expert", game.reference)]
     return [*default_set(game), *experts]
 
 
@@ -224,7 +243,7 @@ class _TuneJob(Job):
 
 
 def _most_tunable(game: Game) -> Strategy:
-    plain = [strategy for strategy in built_ins(game).values() if not strategy._definition.policy]
+    plain = [strategy for strategy in (built_ins(game) | brought(game)).values() if not strategy._definition.is_search]
     return max(plain, key=lambda strategy: len(strategy.parameters))
 
 
@@ -233,13 +252,12 @@ def tune(spec: specs.TuneSpec) -> Job:
     checked.require_choices()
     game = checked.game
     hero = find(_most_tunable(game) if spec.strategy is None else spec.strategy, game)
-    field = find(spec.against, game) if spec.against else reference_player(game)
+    field = find(spec.against or ("random" if game.reference == "search" else game.reference), game)
     hero, field = told_apart([hero, field])
     if not hero.strategy.parameters:
-        raise SimcardsError(
-            f"{hero.label} has no parameters to tune. "
-            f"Try {_most_tunable(game)}, or give your function arguments with defaults."
-        )
+        other = _most_tunable(game)
+        mend = f"Try {other}, or give your function" if other.parameters else "Write a strategy, and give its function"
+        raise SimcardsError(f"{hero.label} has no parameters to tune. {mend} arguments with defaults.")
     generations = whole("generations", spec.generations, 1, 10_000)
     lineup = checked.lineup(checked.one_among(hero, field))
     question = Tune(lineup, checked.budget(scaled_default(32_000, lineup)), hero, field, generations)
@@ -272,7 +290,7 @@ def design(spec: specs.DesignSpec) -> Job:
     if not changes:
         raise SimcardsError("--keep leaves nothing to change. Protect fewer keys.")
     lineup = checked.lineup(players)
-    budget = checked.budget(scaled_default(100_000, lineup))
+    budget = checked.budget(scaled_default(100_000, lineup, tries_rules=True))
     question = Design(lineup, budget, changes, goal, most, trials, spec.maximise, spec.minimise, keep)
     objective = goal.objective.name if goal.objective else None
     spec = replace(
@@ -337,7 +355,7 @@ def explore(spec: specs.ExploreSpec) -> Job:
     toggles = board.toggles(as_list(spec.switches or ()))
     combinations = board.combinations(toggles)
     lineup = checked.lineup(players)
-    budget = checked.budget(scaled_default(min(200_000, 2_400_000 // len(combinations)), lineup))
+    budget = checked.budget(scaled_default(min(200_000, 2_400_000 // len(combinations)), lineup, tries_rules=True))
     spec = replace(
         spec,
         strategies=seats_as_text(players),

@@ -7,10 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from simcards.analyses.answers import Commands
+from simcards.sim.rulefiles.catalogue import code_named, split_variant
 from simcards.sim.storage.manifest import Origin
 from simcards.sim.support.errors import option
-from simcards.sim.support.shell import command_text, path_text
-from simcards.strategies.player import NO_FILE
+from simcards.sim.support.shell import NO_FILE, command_text, path_text
 
 _HANDS = re.compile(rf"{option('hands')} \d+(?= {option('seed')} \d+$)")
 
@@ -43,12 +43,19 @@ def own_strategies(origin: Origin) -> list[str]:
     return [option("strategies"), given] if re.search(r"\.(py|toml)\b", given, re.IGNORECASE) else []
 
 
+def own_game(origin: Origin) -> list[str]:
+    """The words that gave a run its game, if they name its file."""
+    first = split_variant("".join(_values_of("variant", origin)[:1]))[0]
+    return [option("variant"), first] if code_named(first) else []
+
+
 def own_effects(origin: Origin) -> list[str]:
     return [word for file in _values_of("effects", origin) for word in (option("effects"), file)]
 
 
 def replay_line(origin: Origin, folder: Path) -> str:
-    return _if_runnable(command_text("replay", path_text(folder), *own_strategies(origin), *own_effects(origin)))
+    own_code = [*own_game(origin), *own_strategies(origin), *own_effects(origin)]
+    return _if_runnable(command_text("replay", path_text(folder), *own_code))
 
 
 def of_stored_run(origin: Origin, hands: int, folder: Path) -> Commands:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simcards.analyses.answers import Commands
+from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.budget import MAX_HANDS, Budget
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
@@ -24,7 +25,7 @@ from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
 from simcards.sim.running.runner import MOST_WORKERS
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.toml_reading import flatten
-from simcards.strategies.catalogue import Strategies, seat_all
+from simcards.strategies.catalogue import Strategies, default_set, seat_all
 from simcards.strategies.effects import find_effects
 from simcards.strategies.player import Entrant
 
@@ -35,6 +36,9 @@ _WITH_COMMAS = re.compile(r"\d{1,3}(,\d{3})+")
 _AMBIGUOUS = re.compile(r"\d{1,3}\.\d{3}")  # 1.000 is a thousand in much of the world, and one in the rest
 _FEWEST_DEFAULT_HANDS = 2000
 _AFFORDABLE_COST = 100
+# There `search` plays without being asked for.
+_FEWEST_DEFAULT_HANDS_IN_THE_KIT = 100
+_AFFORDABLE_COST_IN_THE_KIT = 10
 
 
 def hand_count(value: object) -> int:
@@ -96,10 +100,25 @@ def seats_as_text(players: Sequence[Entrant]) -> str | None:
     return None if names[0] == "random" else names[0]
 
 
-def scaled_default(hands: int, lineup: Lineup) -> float:
+def scaled_default(hands: int, lineup: Lineup, tries_rules: bool = False) -> float:
     """Slow games and slow players get fewer hands, so that a default takes about as long."""
+    game, rules = lineup.game, lineup.rules
+    if game.engine.code:
+        tried = [switch.without for switch in rule_sets.removals(rules)] if tries_rules else []
+        of_rules = max([game.slowness(rules), *(game.slowness(other) / 2 for other in tried)])
+        of_players = max(1.0, lineup.cost / game.slowness(rules) / _AFFORDABLE_COST_IN_THE_KIT)
+        return rounded_hands(hands / game.pace / of_rules / of_players)
     slowness = lineup.game.pace * max(1.0, lineup.cost / _AFFORDABLE_COST)
     return max(_FEWEST_DEFAULT_HANDS, hands / slowness)
+
+
+def rounded_hands(hands: float) -> int:
+    return max(_FEWEST_DEFAULT_HANDS_IN_THE_KIT, int(float(f"{hands:.2g}")))
+
+
+def usual_default(hands: int, lineup: Lineup) -> float:
+    """The same number for nearly all. Only a very slow lineup of the kit gets fewer."""
+    return min(hands, scaled_default(10 * hands, lineup)) if lineup.game.engine.code else hands
 
 
 @dataclass(frozen=True)
@@ -124,7 +143,7 @@ class Checked:
         rules = resolve(variants[0], spec.players, spec.rules, effects=effects)
         others = [resolve(variant, rules.players, spec.rules, quiet=True, effects=effects) for variant in variants[1:]]
         for other in others:
-            if other.game is not rules.game:
+            if other.game != rules.game:
                 raise SimcardsError(f"{rules.name} and {other.name} are different games. Give variants of one game.")
         if effects and spec.command != "sweep" and not any(one.effects_in_use for one in [rules, *others]):
             warn(f"No card has the effect {effects[0].name}. Give it to one, as in cards.K.effect={effects[0].name}.")
@@ -203,7 +222,8 @@ class Job:
 
     def commands(self, folder: Path | None) -> Commands:
         spec = self.spec
-        players = self.question.entrants if self.question else self.lineup.players
+        game = self.lineup.game
+        players = [*self.question.entrants, *default_set(game)] if self.question else self.lineup.players
         return Commands(
             spec.command_line(),
             spec.settings(),

@@ -8,17 +8,18 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from enum import Enum, auto
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, TypeAlias
 
 from simcards.sim.support.errors import option
-from simcards.sim.support.shell import command_text, path_text, value_text
+from simcards.sim.support.shell import NO_FILE, command_text, path_text, value_text
 
 if TYPE_CHECKING:
     from simcards.analyses.own_metrics import Metrics
     from simcards.strategies.catalogue import Strategies
     from simcards.strategies.effects import Effects
 
-Variant: TypeAlias = str | os.PathLike[str]
+Variant: TypeAlias = str | os.PathLike[str] | type
 Out: TypeAlias = str | os.PathLike[str] | None
 
 
@@ -70,10 +71,17 @@ def _texts(value: object, form: Form) -> list[str]:
         spell = value_text if form == Form.SETTINGS else str
         return [f"{key}={spell(item)}" for key, item in value.items()]
     items = value if isinstance(value, (list, tuple)) else [value]
-    return [path_text(item) if isinstance(item, os.PathLike) else str(item) for item in items]
+    return list(map(_text, items))
 
 
-_VARIANT_HELP = "A built-in name or a rule file, then any +house-rule."
+def _text(item: object) -> str:
+    if isinstance(item, type):  # a game of the kit
+        file = next((file for file in reversed(getattr(item, "_lines", {})) if os.path.isfile(file)), NO_FILE)
+        return f"{path_text(Path(file))}:{item.__name__}"
+    return path_text(item) if isinstance(item, os.PathLike) else str(item)
+
+
+_VARIANT_HELP = "A built-in name, a rule file or a game's .py file, then any +house-rule."
 VARIANT = Flag(_VARIANT_HELP, "VARIANT", form=Form.ONLY_ONE)
 VARIANTS = Flag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
 SETTINGS = Flag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from simcards.commands import command_lines
 from simcards.sim.engine.game import Game
+from simcards.sim.kit.game import KitGame
+from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.running.lineup import Lineup, PlayerIdentity
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.support.errors import SimcardsError, option
-from simcards.sim.support.shell import quoted
-from simcards.strategies.built_in import built_ins
-from simcards.strategies.catalogue import Strategies, find_all
+from simcards.sim.support.shell import NO_FILE, quoted
+from simcards.strategies.built_in import brought, built_ins
+from simcards.strategies.catalogue import Strategies, find, find_all
 from simcards.strategies.definition import labelled
-from simcards.strategies.player import NO_FILE, Entrant
+from simcards.strategies.player import Entrant
 
 
 def _how_to_give(name: str, words: list[str]) -> str:
@@ -65,10 +67,30 @@ def _with_code(stored: OwnEffect, given: Sequence[OwnEffect], manifest: Manifest
     return effect
 
 
-def stored_lineup(manifest: Manifest, strategies: Strategies, effects: Sequence[OwnEffect]) -> Lineup:
+def _with_its_file(stored: Game, variant: Variant | None, manifest: Manifest) -> Game:
+    if not stored.is_own and variant is None:
+        return stored
+    if not isinstance(stored, KitGame) or not stored.is_own:
+        raise SimcardsError(f"A folder of {stored.title} brings its own rules. Leave out {option('variant')}.")
+    if variant is None:
+        mend = _how_to_give("variant", command_lines.own_game(manifest.origin))
+        raise SimcardsError(f"This run was played with your own game {stored.title}. {mend}")
+    game = game_of(variant)
+    if not isinstance(game, KitGame) or game.description.source != stored.description.source:
+        raise SimcardsError(
+            f"This is not the code of {stored.title} that played the run. Restore it, or play the run again."
+        )
+    return game
+
+
+def stored_lineup(
+    manifest: Manifest, strategies: Strategies, effects: Sequence[OwnEffect], variant: Variant | None = None
+) -> Lineup:
+    """`variant` is the file or the class of a user's game."""
     rules = manifest.rules.restored()
+    rules = replace(rules, game=_with_its_file(rules.game, variant, manifest))
     rules = replace(rules, effects=tuple(_with_code(effect, effects, manifest) for effect in rules.effects))
-    given = find_all(strategies, rules.game)
+    given = [*find_all(strategies, rules.game), *(find(name, rules.game) for name in brought(rules.game))]
     players = tuple(_player(seat, manifest, rules.game, given) for seat in manifest.strategies)
     if rules.game.behaviour != manifest.behaviour:
         raise SimcardsError(

@@ -11,8 +11,8 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.kit.program import why_in_python
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.words import folded
-from simcards.strategies.returns import BadResult
 from simcards.sim.user_code import fingerprint, side_effects
+from simcards.strategies.returns import BadResult
 
 _MENDS_FOR_CHANCE = {"strategy": "Use view.random() instead.", "effect": "Use table.random() instead."}
 _MENDS_FOR_MEMORY = {
@@ -100,7 +100,8 @@ def _file_name(code: CodeType) -> str:
 
 
 def warn_of_python(code: UserCode, error: Exception) -> None:
+    cause = why_in_python(error, fingerprint.reached(code.functions.values()))
     warn(
-        f"Numba cannot compile the {subject(code)} ({why_in_python(error, fingerprint.reached(code.functions.values()))}). "
+        f"Numba cannot compile the {subject(code)} ({cause}). "
         "It runs in Python instead, with the same results, but on one core and about 300 times slower."
     )

@@ -90,7 +90,8 @@ class Reading:
 
     def methods_used_by(self, roots: Iterable[FunctionType]) -> Mapping[str, Any]:
         """Those that the functions may call, going by their names."""
-        functions, used = fingerprint.reached(roots), {}
+        functions = fingerprint.reached(roots)
+        used: dict[str, Any] = {}
         for function in functions:
             for name in fingerprint.words_in(function) & self.methods.keys() - used.keys():
                 used[name] = self.methods[name]

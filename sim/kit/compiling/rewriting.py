@@ -22,7 +22,14 @@ from simcards.sim.kit.table.state import Fault
 from simcards.sim.native.handles import plain
 from simcards.sim.user_code import fingerprint
 
-_TOOLS = {"_Fault": Fault, "_Lookup": Lookup, "_Series": Series, "_if_set": if_set, "_none_of": none_of, "_plain": plain}
+_TOOLS = {
+    "_Fault": Fault,
+    "_Lookup": Lookup,
+    "_Series": Series,
+    "_if_set": if_set,
+    "_none_of": none_of,
+    "_plain": plain,
+}
 _BUILT_IN = ("abs", "bool", "divmod", "enumerate", "float", "int", "len", "max", "min", "range", "round", "zip")
 _CHANGES_A_LIST = ("append", "extend", "insert", "pop", "remove", "sort", "add")
 _LONGEST_CONSTANT = 250
@@ -119,7 +126,9 @@ class Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.Tuple(items, ast.Load()), place)
 
     def _lookup(self, keys: list[ast.expr], values: list[ast.expr], place: ast.AST) -> ast.expr:
-        return expression("_Lookup(KEYS, VALUES)", place, KEYS=self._tuple(keys, place), VALUES=self._tuple(values, place))
+        return expression(
+            "_Lookup(KEYS, VALUES)", place, KEYS=self._tuple(keys, place), VALUES=self._tuple(values, place)
+        )
 
     def _global(self, value: object, place: ast.AST) -> ast.expr:
         name = f"_global_{next(self._serial)}"
@@ -194,7 +203,9 @@ class Rewriter(ast.NodeTransformer):
 
     # Comprehensions.
 
-    def _loop(self, kind: str, source: ast.expr, given: ast.expr | None = None, key: ast.expr | None = None) -> ast.expr:
+    def _loop(
+        self, kind: str, source: ast.expr, given: ast.expr | None = None, key: ast.expr | None = None
+    ) -> ast.expr:
         comprehension = source if isinstance(source, _COMPREHENSIONS) else loops.each_of(source)
         self.generic_visit(comprehension)
         if isinstance(key, ast.Lambda):

@@ -29,7 +29,7 @@ def _functions_in(text: str) -> dict[tuple[int, str], ast.FunctionDef]:
     except (SyntaxError, ValueError):
         return {}
     trees = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
-    by_line = {(min(part.lineno for part in [tree, *tree.decorator_list]), tree.name): tree for tree in trees}
+    by_line = {(min([tree.lineno, *(one.lineno for one in tree.decorator_list)]), tree.name): tree for tree in trees}
     found = ((code, by_line.get((code.co_firstlineno, code.co_name))) for code in codes)
     return {(code.co_firstlineno, fingerprint.spelled(code)): tree for code, tree in found if tree}
 

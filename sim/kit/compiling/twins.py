@@ -51,10 +51,12 @@ class Twins:
 
     def code_of(self, word: str) -> int:
         codes = self._reading.vocabulary.codes
-        return codes[word] if word in codes else self._strange_words.setdefault(word, _NO_WORD - len(self._strange_words))
+        return (
+            codes[word] if word in codes else self._strange_words.setdefault(word, _NO_WORD - len(self._strange_words))
+        )
 
     def inherited(self, name: str, child: type) -> object:
-        return getattr(super(child, self._reading.cls), name, None)  # type: ignore[arg-type]
+        return getattr(super(child, self._reading.cls), name, None)
 
     def _rewritten(self, function: FunctionType) -> Callable[..., Any]:
         code = function.__code__

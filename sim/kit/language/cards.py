@@ -13,7 +13,7 @@ from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
 from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NOWHERE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_whole, as_word, vocabulary_of
-from simcards.sim.native.bits import each, empty_like, excluding, has, including, lowest, nth, only_like, size_of
+from simcards.sim.native.bits import each, empty_like, excluding, has, including, lowest, nth, size_of
 from simcards.sim.native.handles import Collection, add_property, compile_dispatch, handle
 from simcards.sim.native.jit import kernel, named, outlined
 from simcards.sim.native.texts import name_number
@@ -103,7 +103,9 @@ class Card:
     def __getattr__(self, name: str) -> Any:
         attributes = {} if name.startswith("_") else vocabulary_of(self._state).attributes
         if name not in attributes:
-            raise AttributeError(f"a card has no '{name}'. {suggest(name, ['name', 'rank', 'suit', 'owner', *attributes])}")
+            raise AttributeError(
+                f"a card has no '{name}'. {suggest(name, ['name', 'rank', 'suit', 'owner', *attributes])}"
+            )
         value = _attribute(self, name_number(name))
         return as_word(value, self._state) if attributes[name] else value
 
@@ -177,6 +179,7 @@ class Group(Collection[Card]):
         return self.cards._set
 
     def _first_of(self, left: int) -> int:
+        self._state.looked_at += 1
         if self._watcher != THE_RULES and left & ~sight_of(self._state, self._watcher):
             return lowest(left)
         return first_of(self._state, left, self._place)

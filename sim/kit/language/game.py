@@ -163,7 +163,9 @@ class Game:
         require_rules(self._watcher)
         rules, place = self._state.rules, place_of(zone)
         if rules.place_seers[place] or not rules.is_ordered[place]:
-            raise Fault("only an ordered zone that nobody sees can be shuffled. Move the cards to one, such as the stock")
+            raise Fault(
+                "only an ordered zone that nobody sees can be shuffled. Move the cards to one, such as the stock"
+            )
         shuffle_place(self._state, place)
 
     def _show(self, cards: Some, seers: int) -> None:

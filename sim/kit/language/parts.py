@@ -27,7 +27,7 @@ class Part(Generic[Read]):
         self.name = name
 
     def __get__(self, game: Any, owner: type | None = None) -> Read:
-        return self if game is None else game._plan.getters[self.name](game)  # type: ignore[return-value, no-any-return]
+        return self if game is None else game._plan.getters[self.name](game)  # type: ignore[return-value]
 
     def __set__(self, game: Any, value: Read) -> None:
         raise Fault(f"{self.name} cannot be set")
@@ -92,7 +92,9 @@ class Value(Stored[Read]):
         kind = str if self.holds_words else int
         values = tuple(among[: HIGHEST_ANSWER + 2]) if isinstance(among, (range, list, tuple)) else ()
         if not values or not all(isinstance(value, kind) for value in values):
-            raise SimcardsError(f"among cannot be {among!r}. It takes a list of {'words' if kind is str else 'numbers'}.")
+            raise SimcardsError(
+                f"among cannot be {among!r}. It takes a list of {'words' if kind is str else 'numbers'}."
+            )
         if kind is int and (max(values) - min(values) > HIGHEST_ANSWER or max(map(abs, values)) > LARGEST_NUMBER):
             raise SimcardsError(f"The numbers of among can lie {HIGHEST_ANSWER} apart at most.")
         return values
@@ -117,7 +119,12 @@ class Number(Value[Read]):
     ) -> None: ...
     @overload
     def __init__(
-        self: "Number[SlotGrid]", *, per: tuple[Axis, Axis], seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...
+        self: "Number[SlotGrid]",
+        *,
+        per: tuple[Axis, Axis],
+        seen_by: SeenBy = ...,
+        among: Any = ...,
+        lasts: _Lasts = ...,
     ) -> None: ...
     def __init__(self, *, per: Per = None, seen_by: SeenBy = "all", among: Any = None, lasts: _Lasts = "hand") -> None:
         super().__init__(per, seen_by)
@@ -133,7 +140,12 @@ class Word(Value[Read]):
     def __init__(self: "Word[str]", *, seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...) -> None: ...
     @overload
     def __init__(
-        self: "Word[Any]", *, per: Axis | tuple[Axis, Axis], seen_by: SeenBy = ..., among: Any = ..., lasts: _Lasts = ...
+        self: "Word[Any]",
+        *,
+        per: Axis | tuple[Axis, Axis],
+        seen_by: SeenBy = ...,
+        among: Any = ...,
+        lasts: _Lasts = ...,
     ) -> None: ...
     def __init__(self, *, per: Per = None, seen_by: SeenBy = "all", among: Any = None, lasts: _Lasts = "hand") -> None:
         super().__init__(per, seen_by)
@@ -179,7 +191,9 @@ class Option(Part[Read]):
         if not isinstance(default, (bool, int, str)):
             raise SimcardsError(f"An option cannot be {default!r}. It takes a whole number, True or False, or a word.")
         if not isinstance(tries, (tuple, list, range)) or any(type(value) is not type(default) for value in tries[:99]):
-            raise SimcardsError(f"tries cannot be {tries!r}. It takes a list of values of the same kind as {default!r}.")
+            raise SimcardsError(
+                f"tries cannot be {tries!r}. It takes a list of values of the same kind as {default!r}."
+            )
         self.default: Setting = default
         self.tries: Any = (True, False) if isinstance(default, bool) else tuple(dict.fromkeys([default, *tries[:99]]))
         self.sentence = _sentence("An option's sentence", sentence)

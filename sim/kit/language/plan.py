@@ -120,6 +120,13 @@ class Plan:
                 others = tuple(self.suits[index] if axis == PER_SUIT else index for axis, index in by_axis)
                 yield Cell(room.first + offset, name, room.part, owned[1] if owned else NOBODY, others)
 
+    def lasting(self, players: int) -> dict[int, int]:
+        """The slots that last a match, each with the one that gets its value: a number stays with its player."""
+        cells = [cell for cell in self.cells(self.values, players) if isinstance(cell.part, Value) and cell.part.lasts]
+        slots = {(cell.name, cell.owner, cell.others): cell.index for cell in cells}
+        next_seats = {NOBODY: NOBODY} | {seat: (seat - 1) % players for seat in range(players)}
+        return {cell.index: slots[cell.name, next_seats[cell.owner], cell.others] for cell in cells}
+
     @property
     def hand(self) -> Room | None:
         """The zone whose cards count as a seat's: that called `hand`, or else the first that is per seat."""

@@ -1,20 +1,17 @@
 """Zones and numbers that each seat or suit has one of. Every index is checked."""
 
-import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from simcards.sim.engine.events import Kind
-from simcards.sim.engine.state import first_from
 from simcards.sim.kit.language.cards import Place
-from simcards.sim.kit.limits import HIGHEST_ANSWER, LARGEST_NUMBER, MOST_PLAYERS, MOST_WORDS
+from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, SCORE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.telling import detail, tell
 from simcards.sim.kit.table.words import as_code, as_read, as_stored, as_whole
-from simcards.sim.native.bits import empty_like, excluding, has, including, lowest, rarely, size_of
-from simcards.sim.native.handles import Collection, compile_dispatch, handle
+from simcards.sim.native.bits import has, lowest, rarely
+from simcards.sim.native.handles import Collection, handle
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.wide import WIDE
 
 PER_SEAT, PER_SUIT = -1, -2  # as the `axis` of a row. Any other axis is its length
 _TOO_LARGE = f"a Number holds a whole number up to {LARGEST_NUMBER:,}. For text, declare a Word"

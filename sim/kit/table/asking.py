@@ -66,7 +66,7 @@ def option_of(state: KitState, move: int) -> int:
         return nth(offered, skipped) if skipped < size_of(offered) else NO_OPTION
     if kind == WORD and question.kind == CARD:
         return NO_CARD if question.or_else == FIRST_WORD + value else NO_OPTION
-    return value if (kind == OPTION or kind == question.kind) and has(question.options, value) else NO_OPTION  # noqa: SIM109
+    return value if (kind == OPTION or kind == question.kind) and has(question.options, value) else NO_OPTION
 
 
 @outlined
@@ -122,7 +122,7 @@ def tell_answer(state: KitState, answer: Answer) -> None:
     elif answer.option != NO_CARD:
         tell(state, kind, answer.seat, answer.option, detail(answer.seers, verb, CARD, 0))
     else:
-        tell(state, kind, answer.seat, NO_CARD, detail(answer.seers, verb, WORD, state.question.or_else - FIRST_WORD))
+        tell(state, kind, answer.seat, NO_CARD, detail(answer.seers, verb, OPTION, state.question.or_else - FIRST_WORD))
 
 
 @kernel
@@ -199,7 +199,7 @@ def ask(state: KitState, seat: int, kind: int, verb: int, allowed: int, is_secre
 def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     _count_question(state, options)
     option = pick(state.position.luck, options)
-    if state.way == STRAIGHT or state.way == ROLLOUT:  # noqa: SIM109
+    if state.way == STRAIGHT or state.way == ROLLOUT:
         return option
     if state.asked <= state.answered:
         return _answer_again(state, NOBODY, kind, 0, options, seers)

@@ -47,7 +47,7 @@ def _keep_start(state: KitState) -> None:
 def begin_step(state: KitState) -> None:
     state.position.questions_before = state.position.questions
     state.answered = 0
-    if rarely(state.way == STEPWISE or state.way == NOTED):  # noqa: SIM109
+    if rarely(state.way == STEPWISE or state.way == NOTED):
         _keep_start(state)
 
 

@@ -197,6 +197,7 @@ class KitState(State):
     streams: Row[Stream] = row(Stream, MOST_PLAYERS)
     stream: Stream  # of an imagined hand
     rollout_key: int  # if that is to be played out after its last answer
+    looked_at: int  # cards that the game's loops have gone over; it only measures their cost
     search_key: int  # of the last choice that `search` made, so that Python can make it again
     stands_for: Ints = row(I8, CARD_ROOM)  # by true card: the one that an imagined hand has instead
     carried: Carried

@@ -12,7 +12,10 @@ _MASK = (1 << _BITS) - 1
 
 
 class Detail(NamedTuple):
-    """For a card that moves: from where, and where to. For an answer: its verb, its kind, and its value."""
+    """For a card that moves: from where, and where to. For an answer: its verb, its kind, and its value.
+
+    The kind is OPTION where a seat has taken the `or_else` of a choice among cards.
+    """
 
     seers: int
     first: int
@@ -21,8 +24,12 @@ class Detail(NamedTuple):
 
     @classmethod
     def of(cls, event: Event) -> "Detail":
-        number = event.number
-        return cls(number & _MASK, number >> _BITS & _MASK, number >> 2 * _BITS & _MASK, number >> 3 * _BITS)
+        return cls(*parts_of(event.number))
+
+
+@kernel
+def parts_of(number: int) -> tuple[int, int, int, int]:
+    return number & _MASK, number >> _BITS & _MASK, number >> 2 * _BITS & _MASK, number >> 3 * _BITS
 
 
 @kernel

@@ -1,0 +1,174 @@
+"""A copy of `makao` with four new cards. Try: simcards cards --variant examples/makao_four_cards.py"""
+
+from simcards.kit import ACE, JACK, QUEEN, Card, Cards, Face, Game, Number, Option, Tally, Word, Zone, usual_deck
+
+CARDS_TO_DRAW = {2: 2, 3: 3}
+KING_DRAWS = 5
+PLAIN_RANKS = range(5, 11)
+NEW_CARDS = ("Dilemma", "Seesaw", "Curse", "Shield")
+DECK = usual_deck() + [Face(name, copies=2) for name in NEW_CARDS]
+
+
+class FourNewCards(Game, players=range(2, 7), deck=DECK, match_to=5, turn_is="playing a card, drawing or waiting"):
+    """Makao with a Dilemma, a Seesaw, a Curse and a Shield. The first to get rid of all cards wins.
+
+    Play a card of the suit or the rank on the pile, or draw one; you may play a card that you draw.
+
+    A 2 makes the next player draw two, a 3 three, and the king of hearts five. The king of spades makes the player
+    before draw five. Another such card of that suit or rank hands the attack on, and adds to it.
+
+    A 4 makes the next player wait a turn. Another 4 hands that on, and the waits add up.
+
+    A jack demands a rank from 5 to 10: for one round, only that rank or another jack may be played. An ace demands a
+    suit.
+
+    The new cards fit on any card, unless an attack, a wait or a jack's demand is in force, and leave the pile as it is.
+
+    A Dilemma lets you pick a victim, who chooses: draw two cards, or miss a turn. A Seesaw lets you say “higher” or
+    “lower”: for one round, each card must be so. A Curse makes a victim draw a card on each of his next three turns.
+    A Shield is kept in front of you, and you may give it up later to stop an attack or a wait.
+    """
+
+    hand = Zone(per="seat", seen_by="owner")
+    pile = Zone(seen_by="all", ordered=True)
+    to_draw = Number()
+    to_wait = Number()
+    waiting = Number(per="seat")  # turns that a player still misses
+    demanded_suit = Word()
+    demanded_rank = Number()
+    demand_lasts = Number()  # turns
+    shields = Zone(per="seat", seen_by="all")
+    spent = Zone(seen_by="all")
+    cursed = Number(per="seat")  # turns on which a player must still draw
+    seesaw = Word()
+    seesaw_lasts = Number()  # turns
+    shields_used = Tally("shields that stop an attack or a wait")
+    cards_drawn = Tally("cards that are drawn", per="seat")
+    attacks = Tally("cards that make somebody draw")
+
+    cards = Option(5, "Each player is dealt {value} cards.", tries=(7,), among=range(1, 9))
+    must_play = Option(True, "Who can play must.", otherwise="A player may draw although he could play.")
+    queen_fits_all = Option(
+        True, "A queen may be played on any card, and any card on a queen.", otherwise="A queen is a plain card."
+    )
+
+    def setup(self) -> None:
+        self.deal(self.hand, self.cards)
+        self.deal(self.pile, 1)
+        while self.pile.top.rank not in PLAIN_RANKS and len(self.stock) > 1:
+            self.deal(self.pile, 1)
+
+    def turn(self, seat: int) -> None:
+        if self.cursed[seat]:
+            self.cursed[seat] -= 1
+            self.draw(seat, 1)
+        if self.waiting[seat]:
+            self.waiting[seat] -= 1
+            self.count_down_demand()
+            return
+        self.offer_shield(seat)
+        playable = self.playable(seat)
+        instead = "wait" if self.to_wait else "draw"
+        card = self.choose(seat, "play", playable, or_else="" if playable and self.must_play else instead)
+        if not card:
+            card = self.give_in(seat)
+        self.count_down_demand()
+        if card:
+            self.play(seat, card)
+
+    def offer_shield(self, seat: int) -> None:
+        if (self.to_draw or self.to_wait) and self.shields[seat] and self.agrees(seat, "use a shield"):
+            self.move(self.shields[seat].lowest, self.spent)
+            self.to_draw = self.to_wait = 0
+            self.shields_used += 1
+
+    def playable(self, seat: int) -> Cards:
+        new_cards = self.hand[seat] & NEW_CARDS
+        fitting = self.fitting(seat) - new_cards
+        if self.to_draw or self.to_wait or self.demand_lasts:
+            return fitting
+        if self.seesaw_lasts:
+            rank = self.pile.top.rank
+            fitting = fitting.above(rank) if self.seesaw == "higher" else fitting.below(rank)
+        return fitting | new_cards
+
+    def fitting(self, seat: int) -> Cards:
+        hand, top = self.hand[seat], self.pile.top
+        matching = hand.of_suit(self.demanded_suit or top.suit) | hand.of_rank(top.rank)
+        if self.to_draw:
+            return matching & [card for card in hand if self.attack_of(card)]
+        if self.to_wait:
+            return hand.of_rank(4)
+        if self.demand_lasts:
+            return hand.of_rank(self.demanded_rank) | hand.of_rank(JACK)
+        if not self.queen_fits_all or self.demanded_suit:
+            return matching
+        return hand.cards if top.rank == QUEEN else matching | hand.of_rank(QUEEN)
+
+    def attack_of(self, card: Card) -> int:
+        return KING_DRAWS if card.name in ("KH", "KS") else CARDS_TO_DRAW.get(card.rank, 0)
+
+    def give_in(self, seat: int) -> Card:
+        """The player draws or waits. Returns a drawn card that he plays, or one that is false."""
+        is_under_attack = self.to_draw > 0 or self.to_wait > 0
+        held = self.hand[seat].cards
+        if self.to_wait:
+            self.waiting[seat] = self.to_wait - 1
+        else:
+            self.draw(seat, max(1, self.to_draw))
+        self.to_draw = self.to_wait = 0
+        if is_under_attack:
+            return self.no_card
+        return self.choose(seat, "play", self.playable(seat) - held, or_else="keep")
+
+    def draw(self, seat: int, count: int) -> None:
+        for _ in range(count):
+            if not self.stock:
+                self.move(self.pile - self.pile.top, self.stock)
+                self.shuffle(self.stock)
+            if self.stock:
+                self.deal(self.hand[seat], 1)
+                self.cards_drawn[seat] += 1
+
+    def count_down_demand(self) -> None:
+        self.seesaw_lasts = max(0, self.seesaw_lasts - 1)
+        self.demand_lasts = max(0, self.demand_lasts - 1)
+        if not self.demand_lasts:
+            self.demanded_rank = 0
+
+    def play_new_card(self, seat: int, card: Card) -> None:
+        self.move(card, self.shields[seat] if card == "Shield" else self.spent)
+        if not self.hand[seat]:
+            self.end(seat)
+        if card == "Dilemma":
+            victim = self.choose_seat(seat, "pick on", self.others(seat))
+            if self.choose_word(victim, "choose", ("draw two", "miss a turn")) == "draw two":
+                self.draw(victim, 2)
+            else:
+                self.waiting[victim] += 1
+        elif card == "Seesaw":
+            self.seesaw = self.choose_word(seat, "say", ("higher", "lower"))
+            self.seesaw_lasts = self.players
+        elif card == "Curse":
+            self.cursed[self.choose_seat(seat, "curse", self.others(seat))] += 3
+
+    def play(self, seat: int, card: Card) -> None:
+        if card.name in NEW_CARDS:
+            self.play_new_card(seat, card)
+            return
+        self.move(card, self.pile)
+        if not self.hand[seat]:
+            self.end(seat)
+        self.demanded_suit = ""
+        if self.attack_of(card):
+            self.attacks += 1
+            self.to_draw += self.attack_of(card)
+        if card == "KS":
+            self.next = self.right_of(seat)
+        elif card.rank == 4:
+            self.to_wait += 1
+        elif card.rank == JACK:
+            self.demanded_rank = self.choose_number(seat, "demand", PLAIN_RANKS)
+            self.demand_lasts = self.players
+        elif card.rank == ACE:
+            self.demanded_suit = self.choose_suit(seat, "demand")

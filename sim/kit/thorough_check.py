@@ -1,0 +1,68 @@
+"""What `simcards check` does: a longer check of a game, under several sets of rules."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from simcards.sim.engine.game import Rules
+from simcards.sim.kit.checking import Check, Effort, GameFault
+from simcards.sim.kit.game import KitGame
+from simcards.sim.kit.loading import code_of
+from simcards.sim.rules.keys import Value
+from simcards.sim.support.errors import SimcardsError
+
+_AS_GIVEN = Effort(50_000, 5_000_000, 4000, 600)
+_OTHERWISE = Effort(5000, 500_000, 400, 80)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A hand to replay, and how its rules differ from those that were given."""
+
+    players: int
+    settings: Mapping[str, Value]
+    hand: int
+
+
+@dataclass
+class Findings:
+    """The check stops at the first fault."""
+
+    fault: str = ""
+    example: Example | None = None  # of the fault, or else of a hand that was capped
+    rule_sets: int = 0
+    hands: int = 0
+    python_hands: int = 0
+    questions: int = 0
+    capped: int = 0
+    in_python: bool = False
+
+
+def _cases(rules: Rules, at_every_size: bool) -> Iterator[tuple[int, dict[str, Value]]]:
+    yield rules.players, {}
+    if at_every_size:
+        yield from ((players, {}) for players in rules.game.seats if players != rules.players)
+    for key, values in rules.game.other_values(rules).items():
+        yield from ((rules.players, {key: value}) for value in values)
+
+
+def check_thoroughly(rules: Rules, at_every_size: bool, seed: int) -> Findings:
+    if not isinstance(rules.game, KitGame):
+        raise SimcardsError(f"{rules.name} is no game of the kit. Give a game's file, as in `simcards check my.py`.")
+    program, found = code_of(rules.game).program, Findings()
+    for players, settings in _cases(rules, at_every_size):
+        case = replace(rules.changed(settings), players=players)
+        if not case.is_valid:
+            continue
+        try:
+            coverage = Check(program, case, seed, _OTHERWISE if found.rule_sets else _AS_GIVEN).run()
+        except GameFault as fault:
+            return Findings(fault.cause, Example(players, settings, fault.hand))
+        found.rule_sets += 1
+        found.hands += coverage.compiled_hands
+        found.python_hands += coverage.python_hands
+        found.questions += coverage.questions
+        found.capped += len(coverage.capped)
+        if coverage.capped and not found.example:
+            found.example = Example(players, settings, coverage.capped[0])
+    found.in_python = program.in_python
+    return found

@@ -1,0 +1,89 @@
+"""`simcards new` and `simcards check`: starting a game of one's own, and finding its faults."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from simcards.cli import options, output
+from simcards.commands.options import SETTINGS, Option
+from simcards.sim.games.registry import KIT_FILES
+from simcards.sim.rulefiles.catalogue import kit_game_named
+from simcards.sim.rules.keys import whole
+from simcards.sim.support.errors import SimcardsError, option, suggest
+from simcards.sim.support.shell import command_text, path_text
+from simcards.sim.support.words import tally
+
+_HEADING = re.compile(r"^class \w+\(Game,(.*)$", re.MULTILINE)
+_TAKEN = ("Game", "Card", "Cards", "Face", "Number", "Option", "Tally", "Word", "Zone", "None", "True", "False")
+_TITLE = re.compile(r' title="[^"]*",')
+
+
+def _class_name(file: Path) -> str:
+    name = "".join(word.capitalize() for word in re.findall(r"[A-Za-z0-9]+", file.stem))
+    return name if name[:1].isalpha() and name not in _TAKEN else "MyGame"
+
+
+@click.command("new")
+@click.argument("file")
+@click.option("--like", default="oh-hell", metavar="GAME", help=f"The game to copy: {', '.join(KIT_FILES)}.")
+@options.as_json
+def new_command(file: str, like: str, as_json: bool) -> None:
+    """Write a game's file to start from, as a copy of a built-in one."""
+    path, name = Path(file), kit_game_named(like)
+    if not name:
+        raise SimcardsError(f"'{like}' is no game of the kit. {suggest(like, KIT_FILES)}")
+    if path.suffix != ".py":
+        raise SimcardsError(f"A game is a Python file, so its name ends in .py, as in `simcards new {file}.py`.")
+    text = KIT_FILES[name].read_text(encoding="utf-8")
+    renamed = _HEADING.sub(lambda found: f"class {_class_name(path)}(Game,{_TITLE.sub('', found[1])}", text)
+    try:
+        with path.open("x", encoding="utf-8") as new:
+            new.write(renamed)
+    except FileExistsError:
+        raise SimcardsError(f"{path} exists. Give the name of a new file.") from None
+    except OSError as error:
+        raise SimcardsError(f"Cannot write {path}: {error.strerror}.") from None
+    if as_json:
+        output.say_json({"file": path, "like": name})
+        return
+    output.say(f"Wrote {path}, a copy of {name}. Edit it as docs/kit.md describes, and then run:")
+    output.say(f"  {command_text('check', path_text(path))}")
+    output.say(f"  {command_text('compare', option('variant'), path_text(path), option('open'))}")
+
+
+@click.command("check")
+@click.argument("variant", metavar="FILE")
+@options.settings
+@click.option("--players", type=int, help="By default every table size of the game.")
+@click.option("--seed", type=int, default=0, help="Another seed checks other hands. Default: 0.")
+@options.as_json
+def check_command(
+    variant: str, rules: Mapping[str, object] | None, players: int | None, seed: int, as_json: bool
+) -> None:
+    """Find the faults of a game of the kit, at each table size and with each value that its options try."""
+    from simcards.sim.kit.thorough_check import check_thoroughly
+    from simcards.sim.rulefiles.layers import resolve
+    from simcards.sim.running.lineup import MAX_SEED
+
+    resolved = resolve(variant, players, rules)
+    found = check_thoroughly(resolved, players is None, whole("seed", seed, 0, MAX_SEED))
+    replay = ""
+    if example := found.example:
+        settings = Option("rules", SETTINGS).words({**(rules or {}), **example.settings})
+        place = [option("players"), str(example.players), option("seed"), str(seed), option("hand"), str(example.hand)]
+        replay = command_text("replay", option("variant"), variant, *settings, *place)
+    if found.fault:
+        raise SimcardsError(f"{found.fault}\nTo see the hand: {replay}")
+    if as_json:
+        output.say_json(asdict(found))
+        return
+    output.say(f"No fault was found in {resolved.title}, under {tally(found.rule_sets, 'set')} of rules:")
+    output.say(f"  {tally(found.hands, 'hand')} at random, {'in Python' if found.in_python else 'compiled'}")
+    output.say(f"  {tally(found.python_hands, 'hand')} that went the same way again as plain Python")
+    if found.questions:
+        output.say(f"  {tally(found.questions, 'choice')} whose options gave no hidden card away")
+    if found.capped:
+        output.say(f"But the limit of turns stopped {tally(found.capped, 'hand')}. To see one: {replay}")
