@@ -1,12 +1,14 @@
 """Random valid rules for every game. `chance` is a `random.Random`."""
 
+from pathlib import Path
+
 from helpers import ROOT, lineup_of
 
 import simcards
 from simcards.sim.cards.faces import RANKS
 from simcards.sim.games.eights.effects import EFFECTS, EXCLUSIVE
-from simcards.sim.games.registry import GAMES
-from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.games.registry import GAMES, KIT_FILES
+from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rules.card_keys import Ranks
 from simcards.sim.rules.keys import Count, Flag
 from simcards.strategies.catalogue import default_set
@@ -53,10 +55,12 @@ _KEYS = {
 _SEATS = {game.baseline: game.seats for game in GAMES.values()} | {OWN_DECK: GAMES["eights"].seats}
 BASES = list(_SEATS)
 WITH_CHOICES = [base for base in BASES if base != "old-maid"]
+KIT = [*KIT_FILES, str(ROOT / "examples/makao_four_cards.py"), str(ROOT / "tests/every_part.py")]
+KIT_WITH_CHOICES = [base for base in KIT if base not in ("war", "beggar-my-neighbour")]
 
 
 def short_name(base):
-    return "own-deck" if base == OWN_DECK else base
+    return "own-deck" if base == OWN_DECK else Path(base).stem
 
 
 @simcards.effect
@@ -114,6 +118,12 @@ def _seat_keys(settings, players, chance):
 
 def random_rules(base, chance, most_players=24, players=None):
     """A table size and settings for the variant `base`."""
+    if base in KIT:
+        game = game_of(base)
+        players = players or chance.choice([size for size in game.seats if size <= most_players])
+        tried = {name: chance.choice(key.design_values or [key.default]) for name, key in game.keys.items()}
+        flags = {name: chance.random() < 0.5 for name, key in game.keys.items() if isinstance(key, Flag)}
+        return players, tried | flags | {"play.max_turns": 150}
     players = players or chance.randint(_SEATS[base][0], min(most_players, _SEATS[base][-1]))
     settings = {key: chance.choice(values) for key, values in _KEYS.get(base, {}).items()} | {"play.max_turns": 150}
     if base in EIGHTS:

@@ -163,18 +163,24 @@ def _emit_handle(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 _KINDS: dict[type, Any] = {}  # the subclass of `_HandleType` for each class
 _TYPES: dict[type, Any] = {int: types.int64}
+_OF_A_USER: set[Callable[..., Any]] = set()
+_RAISING = INLINED | {"error_model": "python"}
+
+
+def _options_for(function: Callable[..., Any]) -> dict[str, Any]:
+    return _RAISING if function in _OF_A_USER else INLINED
 
 
 def add_property(cls: type, name: str, getter: Callable[[Any], Any]) -> None:
     """For compiled code alone."""
-    overload_attribute(_KINDS[cls], name, jit_options=INLINED, strict=False)(lambda value: getter)
+    overload_attribute(_KINDS[cls], name, jit_options=_options_for(getter), strict=False)(lambda value: getter)
 
 
 def _add_member(cls: type, name: str, member: Any) -> None:
     if isinstance(member, property) and member.fget:
         add_property(cls, name, member.fget)
     elif inspect.isfunction(member):
-        overload_method(_KINDS[cls], name, jit_options=INLINED, strict=False)(_always(member))
+        overload_method(_KINDS[cls], name, jit_options=_options_for(member), strict=False)(_always(member))
 
 
 def handle(*layouts: Any, of: type | None = None, owner: str = "") -> Callable[[Class], Class]:
@@ -274,7 +280,8 @@ def whole_when_compiled(function: Function) -> Function:
 
 
 def helper(function: Function, owner: str) -> Function:
-    """A kernel of a user's. It raises, as Python does, at a division by zero."""
+    """A kernel of a user's, or a method for a handle. It raises, as Python does, at a division by zero."""
     twin = named(function, owner)
-    overload(twin, strict=False, jit_options=INLINED | {"error_model": "python"})(_always(twin))
+    _OF_A_USER.add(twin)
+    overload(twin, strict=False, jit_options=_RAISING)(_always(twin))
     return twin

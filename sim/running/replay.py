@@ -139,22 +139,26 @@ def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
         yield _moment(hand, seat, name, discards)
 
 
-def _up_to_the_fault(story: Story, hand: Hand) -> str:
+def _up_to_the_fault(story: Story, hand: Hand, seat: int) -> str:
     """A game's own code has failed, so the hand is told as far as it went."""
-    last = _moment(hand, None, "", [])
-    turns = [f"{turn:>4}  {text}" for turn, text in story.turns[-_TURNS_BEFORE_A_FAULT:]]
-    start = [*story.dealt, "", *turns, ""] if story.moments else []
-    return "\n".join([*start, "When it failed:", *replace(story, moments=[last]).dealt])
+    if not story.moments:
+        return "\n".join(["When it failed:", *replace(story, moments=[_moment(hand, None, "", [])]).dealt])
+    last = _moment(hand, seat, "", [])
+    told = replace(story, moments=[*story.moments, last]).turns[-_TURNS_BEFORE_A_FAULT:]
+    turns = [f"{turn:>4}  {text}" for turn, text in told]
+    return "\n".join([*story.dealt, "", *turns, "", "When it failed:", *replace(story, moments=[last]).dealt])
 
 
 def retell(lineup: Lineup, number: int) -> Story:
     hand = Hand(lineup.rules, lineup.new_state(events=True))
     moments: list[Moment] = []
+    seat = 0
     try:
         for moment in _moments(lineup, hand, number):
             moments.append(moment)
+            seat = hand.turn
     except GameFailed as failure:
-        told = _up_to_the_fault(Story(lineup, number, moments, HandRows({}, {})), hand)
+        told = _up_to_the_fault(Story(lineup, number, moments, HandRows({}, {})), hand, seat)
         cause = str(failure).splitlines()[0]
         raise GameFailed(f"{cause}\n\nHand {number}, with seed {lineup.seed}:\n{told}") from failure
     return Story(lineup, number, moments, hand.rows())

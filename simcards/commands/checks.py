@@ -61,7 +61,7 @@ from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
 _HANDS_TO_COMPARE = 1_000_000
-_WORK_OF_COMPARE = 30_000_000  # in a game of the kit, at most: about half a minute on two cores
+_WORK_OF_COMPARE = 16_000_000  # in a game of the kit, at most: about half a minute on two cores
 
 
 def run(spec: specs.RunSpec) -> Job:

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from claim_checker import Folder, faults, holds, unbacked
 from helpers import lineup_of
-from random_rules import BASES, random_rules, short_name
+from random_rules import BASES, KIT, random_rules, short_name
 
 import simcards
 from simcards import SimcardsError
@@ -37,6 +37,7 @@ def position(lineup, chance):
 def arguments_for(command, lineup, chance):
     """By the name of an option, whichever command has it. A command's other options keep their defaults."""
     names = [player.label for player in default_set(lineup.game)]
+    names += ["search(rollouts=4)"] if lineup.game.reference == "search" else []
     first, second = chance.choice(names), chance.choice(names)
     mixed = [chance.choice(names) for _ in lineup.players]
     values = {
@@ -55,7 +56,7 @@ def arguments_for(command, lineup, chance):
     return {name: value for name, value in values.items() if name in COMMANDS[command].spec.options()}
 
 
-def check(command, base, seed):
+def check(command, base, seed, hands=HANDS):
     """Returns whether the command took these rules."""
     chance = random.Random(f"{command} {short_name(base)} {seed}")
     players, rules = random_rules(base, chance, most_players=6)
@@ -65,7 +66,7 @@ def check(command, base, seed):
     arguments = arguments_for(command, lineup, chance) | {"rules": rules, "seed": seed, "out": f"r{seed}"}
     function = simcards.simulate if command == "run" else getattr(simcards, command)
     try:
-        function(base, players=players, hands=HANDS[seed % len(HANDS)], **arguments)
+        function(base, players=players, hands=hands[seed % len(hands)], **arguments)
     except SimcardsError:
         return False
     found = faults(f"r{seed}")
@@ -79,6 +80,18 @@ def check(command, base, seed):
 def test_each_claim_follows_from_the_stored_tables(command):
     taken = [check(command, base, ROUNDS * place + seed) for place, base in enumerate(BASES) for seed in range(ROUNDS)]
     assert sum(taken) >= 2
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("base", KIT, ids=short_name)
+def test_claims_about_a_game_of_the_kit(base):
+    """Each game gets `run`, `compare` and three of the other commands, in turn."""
+    others = [command for command in COMMANDS if command not in ("run", "compare", "advise", "balance", "tune")]
+    commands = [others[(3 * KIT.index(base) + step) % len(others)] for step in range(3)]
+    taken = [check(command, base, seed, (3000, 60, 7)) for seed, command in enumerate(["run", "compare"])]
+    taken += [check(command, base, seed, (7, 40)) for seed, command in enumerate(commands, 2)]
+    assert taken[:2] == [True, True] and sum(taken) > 2
 
 
 @pytest.mark.parametrize(

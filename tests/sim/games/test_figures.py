@@ -11,7 +11,7 @@ from helpers import ROOT
 import simcards
 from simcards.sim.games.old_maid.exact import first_seat_loses
 
-FILES = ("figures.json", "more-figures.json")
+FILES = ("figures.json", "more-figures.json", "game-figures.json")
 CASES = [case for file in FILES for case in json.loads((ROOT / "tests/sim/games" / file).read_text())]
 HANDS = 100_000
 
@@ -24,6 +24,10 @@ def per_hand(run, players):
     values |= {name: summed[name] for name in ("cards_left", "points") if name in summed}
     values |= {"win_first": first.win, "win_last": seats[seats.seat == players - 1].win}
     values |= {"place_first": first.place, "place_last": seats[seats.seat == players - 1].place}
+    if "points" in seats:
+        squares = (seats.points**2).groupby(seats.hand).sum()
+        last = seats[seats.seat == players - 1]
+        values |= {"points_first": first.points, "points_last": last.points, "points_squared": squares}
     return values | {"books_first": first.get("books"), "loser_first": first.get("kept_maid")}
 
 
@@ -37,6 +41,35 @@ def test_agrees_with_the_reference(case):
         spread = values[name].std()
         combined = math.hypot(max(error, spread / math.sqrt(case["hands"])), spread / math.sqrt(HANDS))
         assert abs(values[name].mean() - expected) <= 4.5 * combined + 2 / case["hands"], name
+
+
+def test_war_lasts_as_published():
+    turns = simcards.simulate("war", hands=200_000).hands.turns
+    assert abs(turns.mean() - 270.62) < 4 * turns.sem()  # kevinabrandon/kbWar, from a million games
+
+
+@pytest.mark.parametrize(
+    ("hands", "turns", "outcome"),
+    [  # from matthewmayer/beggarmypython, and the last from arXiv 2403.13855
+        (["------------KAQ----J------", "-JQQK---K----JK--QA-A-JA--"], 4791, "won"),
+        (["---AJ--Q---------QAKQJJ-QK", "-----A----KJ-K--------A---"], 8344, "won"),
+        (["---K---Q-KQAJ-----AAJ--J--", "----------Q----KQ-J-----KA"], 10_000, "capped"),
+    ],
+)
+def test_the_published_deals_of_beggar_my_neighbour_come_out_exactly(hands, turns, outcome):
+    unused = {rank: [rank + suit for suit in "CDHS"] for rank in "JQKA"}
+    unused["-"] = [f"{rank}{suit}" for rank in range(2, 11) for suit in "CDHS"]
+    table = simcards.Table("beggar-my-neighbour", [[unused[sign].pop() for sign in hand] for hand in hands])
+    while table.legal():
+        table.move("go on")
+    assert (table.turns, table.outcome) == (turns, outcome)
+
+
+@pytest.mark.parametrize(("variant", "value"), [("kuhn-poker", 1 / 8), ("leduc-poker", -0.078125)])
+def test_random_poker_has_its_exact_value(variant, value):
+    """For the first seat, as OpenSpiel's `expected_game_score` gives it."""
+    chips = simcards.simulate(variant, hands=1_000_000).seats.query("seat == 0").points
+    assert abs(chips.mean() - value) < 4 * chips.sem()
 
 
 def test_agrees_with_openspiel_on_crazy_eights():

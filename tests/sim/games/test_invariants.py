@@ -3,6 +3,7 @@
 import copy
 import ctypes
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -10,11 +11,12 @@ from cheat_witness import CheatWitness
 from helpers import lineup_of, positions
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from random_rules import BASES, EIGHTS, WITH_CHOICES, random_lineup, short_name
+from random_rules import BASES, EIGHTS, KIT, KIT_WITH_CHOICES, WITH_CHOICES, random_lineup, short_name
 
 from simcards.sim.cards.faces import rank_of
 from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.games.registry import GAMES
+from simcards.sim.kit.table.state import CARD_ROOM
 from simcards.sim.native import fields
 from simcards.sim.native.streams import Stream
 from simcards.sim.running import batch
@@ -26,10 +28,26 @@ SEEDED = settings(
 )
 
 
+def cards_of_the_kit(state):
+    """By the rings, which must agree with the sets and with each card's place."""
+    layout, cards = state.position.layout, Counter()
+    for place in range(state.rules.places):
+        ring, card = [], layout.above[CARD_ROOM + place]
+        while card < CARD_ROOM:
+            ring.append(card)
+            assert layout.place[card] == place and layout.below[layout.above[card]] == card
+            card = layout.above[card]
+        assert sorted(ring) == members(layout.cards[place])
+        cards.update(state.rules.face[card] for card in ring)
+    return cards
+
+
 def all_cards(hand):
     position, game = hand.state.position, hand.rules.game.name
     cards = Counter(face for own in hand.cards() for face in own)
     assert [len(own) for own in hand.cards()] == position.size[: hand.rules.players]
+    if hand.rules.game.engine.code:
+        return cards_of_the_kit(hand.state)
     if game == "eights":
         cards.update(position.pile[: position.pile_size] + position.stock.faces[: position.stock.left])
     elif game == "cheat":
@@ -45,6 +63,10 @@ def all_cards(hand):
 @SEEDED
 @given(chance=st.randoms(use_true_random=True))
 def test_no_card_is_made_or_lost_and_every_hand_ends(base, chance):
+    check_cards(base, chance)
+
+
+def check_cards(base, chance):
     lineup = random_lineup(base, chance)
     deck = Counter(lineup.game.deck(lineup.rules))
     tables = bytes(lineup.new_state().rules)
@@ -66,6 +88,18 @@ def test_no_card_is_made_or_lost_and_every_hand_ends(base, chance):
 @SEEDED
 @given(chance=st.randoms(use_true_random=True))
 def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance):
+    check_rows(base, chance)
+
+
+@pytest.mark.parametrize("base", KIT, ids=short_name)
+@settings(SEEDED, max_examples=8)
+@given(chance=st.randoms(use_true_random=True))
+def test_the_same_holds_in_the_kit(base, chance):
+    check_cards(base, chance)
+    check_rows(base, chance)
+
+
+def check_rows(base, chance):
     lineup = random_lineup(base, chance)
     rows = batch.play(lineup, range(300))
     hands, seats = (
@@ -77,7 +111,8 @@ def test_rows_are_consistent_and_the_python_machine_gives_the_same(base, chance)
     scoring = lineup.rules.scoring
     assert scoring.if_blocked != "have no winner" or not has_winner[hands["outcome"] == 1].any()
     assert scoring.for_places or not has_winner[hands["outcome"] == 2].any()
-    assert (seats["place"][seats["win"] > 0] == 1).all() and (seats["place"].min(axis=1) == 1).all()
+    assert lineup.game.aim == "not losing" or (seats["place"][seats["win"] > 0] == 1).all()
+    assert (seats["place"].min(axis=1) == 1).all()
     assert (hands["choices"] <= hands["turns"]).all() and (hands["turns"][hands["outcome"] == 2] == 150).all()
     named = hands["winner"] >= 0
     team_size = lineup.rules.players // lineup.rules.sides
@@ -149,6 +184,18 @@ def test_search_plays_under_any_rules(base, chance):
     lineup = random_lineup(base, chance, first_player="search(rollouts=12)")
     first, again = (batch.play(lineup, numbers) for numbers in (range(6), range(3, 6)))
     assert np.array_equal(first.seats[:, 3:], again.seats)
+
+
+@pytest.mark.parametrize("base", KIT_WITH_CHOICES, ids=short_name)
+@settings(SEEDED, max_examples=4)
+@given(chance=st.randoms(use_true_random=True))
+def test_in_the_kit_beliefs_are_true_and_search_plays_as_it_does_when_replayed(base, chance):
+    lineup = random_lineup(base, chance, first_player="search(rollouts=12)")
+    for hand in positions(lineup, 4):
+        layout, beliefs = hand.state.position.layout, hand.state.beliefs
+        for seat, place in product(range(lineup.rules.players), range(hand.state.rules.places)):
+            assert not layout.cards[place] & ~beliefs.known[seat] & ~beliefs.may_hold[seat][place]
+    assert list(hand.rows().seats.values()) == batch.play(lineup, range(5)).seats[:, 4].tolist()
 
 
 def test_a_thousand_copies_of_few_faces_fit_the_counters():
