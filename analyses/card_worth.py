@@ -140,6 +140,7 @@ class CardWorth(Answer):
     careful: pd.DataFrame | None = None  # the same among reference players, if the table plays at random
     stalls: pd.DataFrame | None = None
     hands: int
+    careful_hands: int = 0  # an older folder does not say
 
 
 def with_marks(cards: pd.DataFrame) -> pd.DataFrame:
@@ -211,4 +212,5 @@ class Cards(Question[dict[str, Sums], CardWorth]):
             careful=with_marks(tables["careful"]) if "careful" in tables else None,
             stalls=tables["stalls"],
             hands=int(played["cards"].hands.sum()),
+            careful_hands=int(played["careful"].hands.sum()) if "careful" in played else 0,
         )

@@ -25,7 +25,7 @@ class Overview(Answer):
     strategy_wins: pd.DataFrame | None = None  # at a mixed table
     handicap: pd.DataFrame | None = None  # in a game that has one
     places: pd.DataFrame | None = None  # where a hand goes on for them
-    scores: pd.DataFrame | None = None  # in a game of the kit that has them
+    scores: pd.DataFrame | None = None  # in a game of the kit that has them; partners add up
     lengths: pd.DataFrame
     hands: int
     median_turns: int
@@ -69,7 +69,8 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
         places = enumerate(seat_means(game, totals, "place"))
         lines["places"] = [Line({"seat": seat, "strategy": labels[seat]}, "place", place) for seat, place in places]
     if rules.scoring.by_seat:
-        scores = enumerate(seat_means(game, totals, rules.scoring.column))
+        points = seat_means(game, totals, rules.scoring.column)
+        scores = enumerate(total(points[side :: rules.sides]) for side in range(rules.sides))
         lines["scores"] = [Line({"seat": seat, "strategy": labels[seat]}, "points", score) for seat, score in scores]
     if game.dealt_luck:
         lines["handicap"] = _dealt_luck_lines(game, game.dealt_luck, totals)

@@ -65,9 +65,10 @@ def table_notes(setup: Setup) -> list[str]:
             whose = "they belong to the seats, and strategies that are compared take each in turn"
         notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
     if game.aim == "points" and setup.command != "match":
+        most = "fewest" if rules.scoring.fewest_wins else "most"
         notes.append(
-            f"In this game a player is after {rules.scoring.unit}, and the wins on this page do not show by how much a "
-            f"hand is won. `simcards match` adds up the {rules.scoring.unit}."
+            f"In this game a player is after the {most} {rules.scoring.unit}. The wins on this page do not show by how "
+            f"much a hand is won. `simcards match` adds up the {rules.scoring.unit}."
         )
     if game.aim == "not losing":
         notes.append("In this game a player is after not losing, so all but the last share the win of a hand.")

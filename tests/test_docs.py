@@ -12,13 +12,18 @@ import pytest
 from helpers import ROOT
 
 import simcards
+from simcards import kit
 from simcards.cli.program import COMMANDS
 from simcards.sim.games.go_fish.view import Recollection
 from simcards.sim.games.registry import GAMES
+from simcards.sim.kit import limits as kit_limits
+from simcards.sim.kit.language.cards import Place
+from simcards.sim.kit.language.view import View
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import resolve
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+OWN_GAME = ROOT / "docs/own-game.md"
 
 
 def blocks(page, language):
@@ -43,9 +48,10 @@ def test_the_trained_policy_beats_random(capsys):
     assert "trained is better than random" in capsys.readouterr().out
 
 
-def test_the_manual_names_every_event():
+@pytest.mark.parametrize("variant", ["ulis", "hearts"])
+def test_the_manual_names_every_event(variant):
     page = (ROOT / "docs/events.md").read_text(encoding="utf-8")
-    names = simcards.events(simcards.simulate("ulis", hands=1)).event.cat.categories
+    names = simcards.events(simcards.simulate(variant, hands=1)).event.cat.categories
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
@@ -61,7 +67,35 @@ def test_the_tutorials_work_as_written(cli):
         assert cli(*words, *fewer).code == 0, line
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+@pytest.mark.slow
+def test_the_tutorial_of_the_kit_works_as_written(cli):
+    game, strategy, script = blocks(OWN_GAME, "python")
+    Path("ninety_nine.py").write_text(game)
+    Path("careful.py").write_text(strategy)
+    for line in "".join(blocks(OWN_GAME, "sh")).splitlines():
+        words = [word for word in shlex.split(line)[1:] if word != "--open"]
+        fewer = {"check": ["--players", "3"], "replay": []}.get(words[0], ["--hands", "200"])
+        done = cli(*words, *fewer)
+        assert done.code == 0 and "Warning" not in done.err, line
+    exec(script, {})
+
+
+def test_the_game_in_the_readme_plays():
+    Path("tricks.py").write_text(blocks(ROOT / "README.md", "python")[0])
+    assert set(simcards.simulate("tricks.py", hands=20).seats.groupby("hand").points.sum()) == {7}
+
+
+def test_the_reference_of_the_kit_names_all_that_is_public():
+    page = (ROOT / "docs/kit.md").read_text(encoding="utf-8")
+    members = [name for cls in (kit.Game, kit.Card, kit.Cards, Place, View) for name in dir(cls) if name[0] != "_"]
+    assert [name for name in [*kit.__all__, *members] if not re.search(rf"[`.]{name}\b", page)] == []
+    limits = [value for name, value in vars(kit_limits).items() if name.isupper()]
+    assert [limit for limit in limits if f"{limit:,}" not in page.partition("## Limits")[2]] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python") and page != OWN_GAME], ids=lambda page: page.name
+)
 def test_python_in_the_manual_runs(page):
     shutil.copy(ROOT / "examples/family.toml", ".")
     names = {}

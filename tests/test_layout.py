@@ -40,15 +40,15 @@ def test_a_clone_imports_itself_from_its_root(clone):
 
 
 def test_a_wheel_has_every_file_once_and_a_new_subpackage_unlisted(clone):
-    (clone / "sim/games/rummy").mkdir()
-    (clone / "sim/games/rummy/__init__.py").touch()
+    (clone / "sim/games/whist").mkdir()
+    (clone / "sim/games/whist/__init__.py").touch()
     build = "from setuptools import build_meta; build_meta.build_wheel('dist')"
     subprocess.run([sys.executable, "-c", build], cwd=clone, check=True, capture_output=True)
     names = zipfile.ZipFile(next(clone.glob("dist/*.whl"))).namelist()
     files = [path for name in FOLDERS for path in (clone / name).rglob("*.*") if "__pycache__" not in path.parts]
     expected = {f"simcards/{path.relative_to(clone).as_posix()}" for path in files}
     assert (
-        "simcards/sim/games/rummy/__init__.py" in expected and expected <= set(names) and len(names) == len(set(names))
+        "simcards/sim/games/whist/__init__.py" in expected and expected <= set(names) and len(names) == len(set(names))
     )
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"simcards"}
 

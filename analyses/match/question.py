@@ -24,6 +24,8 @@ _PILOT_MATCHES = 64
 # The longest matches to try in turn, each with the hands that it gets, as a multiple of those of the main matches.
 _HORIZONS = {16: 0.25, 64: 0.25, 256: 1.5, 1024: 1.5}
 _CHECKPOINTS = 24
+# In the kit, `search` plays by default. So few matches would show nothing, and take far more hands than were asked for.
+_FEWEST_SLOW_MATCHES, _SLOW = 8, 100
 
 Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
 
@@ -165,6 +167,8 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         for longest, effort in _HORIZONS.items():
             checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})
             matches = share_of(hands, longest * self.lineup.rules.players / effort)
+            if curve and matches < _FEWEST_SLOW_MATCHES and self.lineup.cost > _SLOW and self.lineup.game.engine.code:
+                break
             tally = Matches(None, checkpoints).tally(lab.runner, self.lineup, matches, longest)
             wins = [tally.per_match(at_checkpoint[:, seats].sum(axis=1), share=True) for at_checkpoint in tally.wins]
             curve = dict(zip(checkpoints, wins, strict=True))

@@ -21,6 +21,7 @@ from simcards.reports.text.number_format import Unit
 from simcards.sim.support.words import counted, listed, tally
 
 _MOST_NAMED = 3
+_FAR_FEWER = 0.25
 _WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")
 _COMPANY = {
     "played": ("How often it is played", Unit("Times a hand"), "All copies of it together."),
@@ -137,6 +138,14 @@ def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str) -
     return [dot_figure(title, "Card", list(rows["name"]), rows, unit, note=note, folded=True, name=metric)]
 
 
+def _notes(answer: CardWorth) -> list[str]:
+    if not 0 < answer.careful_hands < answer.hands * _FAR_FEWER:
+        return []
+    return [
+        f"Careful players are slow, so they played only {tally(answer.careful_hands, 'hand')}. Their figures are rough."
+    ]
+
+
 def build(setup: Setup, answer: CardWorth) -> Page:
     among = "" if answer.careful is None else f", among {table_of(setup)}"
     worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{among}", "win")
@@ -152,6 +161,7 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         methods=[
             "The change in the chance to win is found for each seat apart, and averaged. A team's wins count in full."
         ],
+        notes=_notes(answer),
         summary=worth[0].table if worth else None,
         scope=f"{tally(answer.hands, 'hand')}, {table_of(setup)}",
         players=[*setup.labels, *([] if answer.careful is None else [str(setup.game.reference)])],

@@ -73,9 +73,11 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
             dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")
         )
     if (rows := answer.scores) is not None:
-        scoring, labels = setup.rules.scoring, [seat_label(setup, seat) for seat in rows.seat]
+        scoring, labels = setup.rules.scoring, [side_label(setup, seat) for seat in rows.seat]
         unit, note = Unit(f"Mean {scoring.unit}"), f"{'Fewer' if scoring.fewest_wins else 'More'} are better."
-        figures.append(dot_figure("What each seat scores", "Seat", labels, rows, unit, note=note, name="scores"))
+        figures.append(
+            dot_figure(f"What each {side} scores", capital(side), labels, rows, unit, note=note, name="scores")
+        )
     if answer.strategy_wins is not None:
         figures.append(_strategies_figure(setup, answer))
     return figures

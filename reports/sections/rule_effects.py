@@ -99,10 +99,10 @@ def _findings(frame: pd.DataFrame, kind: str, makes: Callable[[str], str], gives
     found = []
     for name in _ends(frame):
         found.append(f"{makes(name)} a hand " + contrast.longer_by(contrast.by_metric(where(frame, rule=name))) + ".")
-    found = found or _none_shows(frame, kind)
+    no_length_changes = [] if found else _none_shows(frame, kind)
     for row in largest_findings(frame, "skill").head(1).itertuples():
         found.append(f"{gives(row.rule)} " + contrast.for_skill(Number.of(row)) + ".")
-    return found
+    return found + no_length_changes
 
 
 def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:

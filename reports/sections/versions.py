@@ -102,6 +102,8 @@ def _lengths(answer: Comparison) -> list[Said]:
 def side_by_side(setup: Setup, answer: Comparison) -> Section:
     frame = answer.variants
     chosen = frame.variant.iloc[0]
+    if not setup.game.baseline and frame.variant.nunique() == 1:  # a game of the kit has no usual versions
+        return Section("The versions side by side")
     figures: list[Figure] = []
     for metric, unit in units_of(setup).items():
         rows = highest_first(where(frame, metric=metric))

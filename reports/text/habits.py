@@ -78,6 +78,8 @@ def _differences(setup: Setup, label: str, other: str) -> list[str]:
 def what_to_copy(setup: Setup, label: str, rival: str) -> str:
     """A docstring may not fit a strategy's settings, so one that has any is told by them."""
     name, plain_form = strategy_name(label), bare_label(label).strip()
+    if plain_form == "search" and bare_label(rival).strip() != "search" and _built_in(setup, label):
+        return f"No person can copy {name}, which plays each move out many times. Replay its hands to see what it does."
     like = rival if bare_label(rival).strip() == plain_form else plain_form
     if differences := _differences(setup, label, like):
         more = ["differs in other settings too"] if len(differences) > _MOST_HABITS else []

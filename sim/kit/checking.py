@@ -10,6 +10,7 @@ from simcards.sim.engine.game_code import GameFailed, failure_in_hand
 from simcards.sim.engine.state import OWN_ROLLOUTS, begin_hand, mover
 from simcards.sim.kit import sampling
 from simcards.sim.kit.language.cards import Card
+from simcards.sim.kit.limits import LONGEST_LIST
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
@@ -24,8 +25,8 @@ from simcards.sim.support.masks import members
 from simcards.sim.user_code import unhashed
 
 _COMPILED_DIFFERS = (
-    "it plays otherwise compiled than in Python. Compiled, whole numbers have 64 bits, 2 ** -1 is 0, and words can "
-    "only be tested for being equal."
+    "it plays otherwise compiled than in Python. Compiled, whole numbers have 64 bits, 2 ** -1 is 0, words can only "
+    f"be tested for being equal, and a list holds up to {LONGEST_LIST} items of 32 bits."
 )
 _KEEP_IT_DECLARED = "Keep what must last in a Number or a Zone."
 
@@ -60,7 +61,7 @@ class Coverage:
     compiled_hands: int = 0
     python_hands: int = 0
     questions: int = 0
-    capped: list[int] = field(default_factory=list)  # hands
+    capped: set[int] = field(default_factory=set)  # hands
 
 
 def _is_broken(state: KitState) -> bool:
@@ -132,6 +133,8 @@ class Check:
             self._refuse_lost_cards(plain, len(results))
             results.append(sampling.rows_of(plain))
             turns += plain.position.step + 1
+            if plain.position.outcome == CAPPED:
+                self.coverage.capped.add(len(results) - 1)
         self.coverage.python_hands = len(results)
         if before != (unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)):
             raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)
@@ -146,15 +149,14 @@ class Check:
 
     def _many_hands(self) -> None:
         state, turns = sampling.unseated(self.program, self.rules, compiled=True), 0
-        hands = self.coverage.python_hands if self.program.in_python else self.effort.compiled_hands
-        for hand in range(hands):
+        for hand in range(self.effort.compiled_hands):
             if turns >= self.effort.compiled_turns:
                 break
             sampling.play_compiled(state, self.seed, hand)
             if _is_broken(state):
                 raise GameFault(explain_failure(self.program, state, self.seed, hand) or "", hand)
             if state.position.outcome == CAPPED:
-                self.coverage.capped.append(hand)
+                self.coverage.capped.add(hand)
             self.coverage.compiled_hands += 1
             turns += state.position.step
 
@@ -212,10 +214,11 @@ class Check:
         """Raises `GameFault` at the first fault."""
         with sampling.silenced():
             self._both_ways()
-            self._many_hands()
+            if not self.program.in_python:
+                self._many_hands()
             if self.rules.game.reference:
                 self._hidden_cards()
-        if len(self.coverage.capped) == self.coverage.compiled_hands > 1:
+        if len(self.coverage.capped) == max(self.coverage.compiled_hands, self.coverage.python_hands) > 1:
             raise GameFault(
                 f"{self.program.place_of_turn}: no hand ended within {self.rules['play.max_turns']:,} turns. Call "
                 "self.end() when a hand is over, or raise play.max_turns.",

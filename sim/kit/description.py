@@ -19,6 +19,7 @@ class OptionFacts:
     tries: tuple[Setting, ...]
     low: int
     high: int
+    only: tuple[int, ...]  # all that a number can be, where that is no range
 
 
 @dataclass(frozen=True)

@@ -53,14 +53,15 @@ def _key(facts: OptionFacts) -> Key[Value]:
         return Flag(facts.default, meaning, names=names)
     phrase = meaning.replace("{", "{{").replace("}", "}}").replace("{{value}}", "{value}")
     meaning = meaning.replace("{value}", "…")
-    if isinstance(facts.default, str):
-        return Choice(facts.default, meaning, facts.tries, phrase=phrase, design_values=facts.tries)
+    if isinstance(facts.default, str) or facts.only:
+        return Choice(facts.default, meaning, facts.only or facts.tries, phrase=phrase, design_values=facts.tries)
     return Count(facts.default, meaning, facts.low, facts.high, phrase=phrase, design_values=facts.tries)
 
 
 def _metric(tally: TallyFacts) -> Metric:
     words = tally.name.replace("_", " ")
-    meaning = f"the mean number, in a hand, of {sentences.as_phrase(tally.meaning)}"
+    whose = ", for all players together" if tally.is_per_seat else ""
+    meaning = f"the mean number, in a hand, of {sentences.as_phrase(tally.meaning)}{whose}"
     return Metric(tally.name, capital(words), meaning, "mean", (tally.name,), says=f"a hand has {{}} {words}", noun="")
 
 

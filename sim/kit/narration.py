@@ -1,8 +1,8 @@
 """The events of a game of the kit in words, made from the names that the game gave its zones and choices."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.engine.events import Event, Kind
@@ -11,6 +11,7 @@ from simcards.sim.kit.language.plan import Cell
 from simcards.sim.kit.table.state import CARD, NUMBER, OPTION, SEAT, WORD, YES_NO
 from simcards.sim.kit.table.telling import Detail
 from simcards.sim.kit.table.words import Vocabulary
+from simcards.sim.support.masks import members
 
 MOVES = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP, Kind.PLAY, Kind.PASS_CARD, Kind.MOVE)
 KINDS = (*MOVES, Kind.SHOW, Kind.SHUFFLE, Kind.CHOOSE, Kind.ROLL, Kind.SCORE, Kind.OUT, Kind.KNOCKED_OUT)
@@ -33,13 +34,27 @@ def _third_person(verb: str) -> str:
     return f"{first}s{space}{rest}"
 
 
+def _sort_of(event: Event) -> tuple[Kind | None, int]:
+    """Events of one sort in a row are told together."""
+    detail = Detail.of(event)
+    if event.kind in MOVES:
+        return Kind.MOVE, detail.second
+    return {Kind.SHOW: (Kind.SHOW, detail.first), Kind.SCORE: (Kind.SCORE, event.seat)}.get(event.kind, (None, 0))
+
+
+def _by_target(events: Sequence[Event]) -> Iterator[Event]:
+    """Cards that are dealt round the table are told seat by seat."""
+    for is_dealt, run in groupby(events, lambda event: event.kind in (Kind.DEAL, Kind.DRAW)):
+        yield from sorted(run, key=lambda event: event.seat if is_dealt else 0)
+
+
 @dataclass(frozen=True)
 class Narrator:
     places: Mapping[int, Cell]
     vocabulary: Vocabulary
     labels: Callable[[Sequence[int]], str]
 
-    def _place(self, place: int) -> str:
+    def place(self, place: int) -> str:
         cell = self.places[place]
         if cell.owner != NOBODY:
             return f"seat {cell.owner}'s {name_of(cell)}"
@@ -91,39 +106,46 @@ class Narrator:
             return f"chance picks {self.labels([event.card])}"
         if event.kind == Kind.ROLL:
             return f"the die shows {detail.third}" if detail.seers else "a die is rolled in secret"
-        if event.kind == Kind.SCORE:
-            return f"seat {event.seat} scores {'−' * detail.first}{detail.third}"
         if event.kind == Kind.SHUFFLE:
-            return f"{self._place(detail.first)} is shuffled"
+            return f"{self.place(detail.first)} is shuffled"
         return f"seat {event.seat} {'goes' if event.kind == Kind.OUT else 'drops'} out"
 
-    def _happenings(self, events: Sequence[Event]) -> list[str]:
-        def sort_of(event: Event) -> tuple[Kind | None, int]:
-            detail = Detail.of(event)
-            if event.kind in MOVES:
-                return Kind.MOVE, detail.second
-            return (Kind.SHOW, detail.first) if event.kind == Kind.SHOW else (None, 0)
+    def _shown(self, events: Sequence[Event]) -> str:
+        seers = members(Detail.of(events[0]).third)
+        return f"shown to seat {seers[0]}" if len(seers) == 1 else "shown"
 
+    def _happenings(self, events: Sequence[Event]) -> list[str]:
         told: list[str] = []
-        for (kind, place), group in groupby(events, sort_of):
+        for (kind, about), group in groupby(_by_target(events), _sort_of):
             run = list(group)
+            moved = f"{self._cards(run)} to {self.place(about)}" if kind in (Kind.MOVE, Kind.SHOW) else ""
             if kind == Kind.MOVE:
-                told.append(f"{self._cards(run)} to {self._place(place)}")
-            elif kind == Kind.SHOW and told[-1:] == [f"{self._cards(run)} to {self._place(place)}"]:
-                told[-1] += ", shown"
+                told.append(moved)
+            elif kind == Kind.SHOW and told[-1:] == [moved]:
+                told[-1] += f", {self._shown(run)}"
             elif kind == Kind.SHOW:
-                told.append(f"{self._cards(run)} shown in {self._place(place)}")
+                told.append(f"{self._cards(run)} in {self.place(about)} {self._shown(run)}")
+            elif kind == Kind.SCORE:
+                gains = [Detail.of(event) for event in run]
+                told.append(f"seat {about} scores {sum(-one.third if one.first else one.third for one in gains)}")
             else:
                 told += map(self._other, run)
         return told
 
+    def _opening(self, seat: int, events: Sequence[Event]) -> list[str]:
+        """Of a turn, up to its first choice."""
+        drawn = list(takewhile(lambda event: event.kind == Kind.DRAW and event.seat == seat, events))
+        return [f"draws {self._cards(drawn)}" if drawn else "has a turn", *self._happenings(events[len(drawn) :])]
+
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         if not events or events[0].kind != Kind.CHOOSE:
-            return "; ".join(["has a turn", *self._happenings(events)])
+            return "; ".join(self._opening(seat, events))
         chosen, *rest = events
+        is_a_card = Detail.of(chosen).second == CARD
+        is_moved = bool(rest) and rest[0].kind in MOVES and rest[0].card == chosen.card
+        if not is_a_card or not is_moved or (chosen.card == NO_FACE and rest[0].seat != seat):
+            return "; ".join([self._choice(chosen), *self._happenings(rest)])
+        target = Detail.of(rest.pop(0)).second
         own = self._choice(chosen)
-        moves_at_once = bool(rest) and rest[0].kind in MOVES and rest[0].card == chosen.card
-        if moves_at_once and Detail.of(chosen).second == CARD:
-            target = Detail.of(rest.pop(0)).second
-            own += "" if self.places[target].owner == seat else f" to {self._place(target)}"
-        return "; ".join([own, *self._happenings(rest)])
+        whither = "" if self.places[target].owner == seat else f" to {self.place(target)}"
+        return "; ".join([own + whither, *self._happenings(rest)])

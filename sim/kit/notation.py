@@ -1,10 +1,11 @@
 """Positions and moves of a game of the kit as text. Ordered zones are listed from the top."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from simcards.sim.cards.faces import NO_FACE
-from simcards.sim.engine.events import Event
+from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
@@ -15,7 +16,7 @@ from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import Cell
 from simcards.sim.kit.language.rows import read_slot, set_slot
 from simcards.sim.kit.limits import HIGHEST_ANSWER
-from simcards.sim.kit.narration import Narrator, name_of
+from simcards.sim.kit.narration import MOVES, Narrator, name_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card
@@ -87,7 +88,10 @@ class KitNotation(BaseNotation[KitState]):
         if not has(state.position.legal, OPTION):
             return {_GO_ON: GO_ON} if has(state.position.legal, GO_ON) else {}
         options = {name: option_of(state, move) for name, move in self._named_moves.items()}
-        return {name: as_move(OPTION, option) for name, option in options.items() if option != NO_OPTION}
+        first_names: dict[int, str] = {}
+        for name, option in options.items():
+            first_names.setdefault(option, name)
+        return {name: as_move(OPTION, option) for option, name in first_names.items() if option != NO_OPTION}
 
     def unfold(self, state: KitState, move: int) -> list[int]:
         return [move if move == GO_ON else as_move(OPTION, option_of(state, move))]
@@ -191,7 +195,7 @@ class KitNotation(BaseNotation[KitState]):
             return [], "; ".join(texts) or "nothing"
         faces = self._faces(state, shown.index)
         of_all = f", the top of {len(faces)} cards" if len(faces) > _MOST_IN_THE_MIDDLE else ""
-        return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"in the {name_of(shown)}{of_all}", *texts])
+        return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"in {self.narrator.place(shown.index)}{of_all}", *texts])
 
     def beside_hand(self, state: KitState, seat: int) -> str:
         return "; ".join(self._texts(state, seat, THE_RULES, state.rules.hand[seat] or NOBODY))
@@ -209,8 +213,21 @@ class KitNotation(BaseNotation[KitState]):
         return self.narrator.tell(seat, events)
 
     def in_one_breath(self, texts: Sequence[str]) -> str:
-        is_simple = not any(";" in text or " to " in text for text in texts[:-1])
-        return super().in_one_breath(texts) if is_simple else "; ".join(texts)
+        """`passes 2♣, 5♥; 2♣, 5♥ to seat 1's hand; he then bids 3`."""
+        said = texts[0]
+        for last, text in pairwise(texts):
+            verb = text.partition(";")[0].rpartition(" ")[0]
+            if verb and ";" not in last and " to " not in last and last.rpartition(" ")[0] == verb:
+                said += f", {text.removeprefix(verb).lstrip()}"
+            else:
+                said += f"; he then {text}" if ";" in last else f", {text}"
+        return said
+
+    def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
+        """A card that is chosen and then played in sight was seen to be chosen."""
+        seen = super().seen_by(seat, events)
+        is_played = len(events) > 1 and events[0].kind == Kind.CHOOSE and events[0].card == seen[1].card != NO_FACE
+        return [events[0], *seen[1:]] if is_played and events[1].kind in MOVES else seen
 
     def _as_seen(self, seat: int, event: Event) -> Event:
         seers = Detail.of(event).seers

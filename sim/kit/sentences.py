@@ -25,7 +25,7 @@ def as_phrase(sentence: str) -> str:
 
 def of_option(facts: OptionFacts, value: Value) -> str:
     if value is False:
-        return facts.otherwise or f"It is not so that {as_phrase(facts.sentence)}."
+        return facts.otherwise or f"Not in force: {as_phrase(facts.sentence)}."
     return facts.sentence.replace("{value}", str(value))
 
 

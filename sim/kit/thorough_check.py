@@ -10,8 +10,8 @@ from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.errors import SimcardsError
 
-_AS_GIVEN = Effort(50_000, 5_000_000, 4000, 600)
-_OTHERWISE = Effort(5000, 500_000, 400, 80)
+_AS_GIVEN = Effort(50_000, 5_000_000, 4000, 300)
+_OTHERWISE = Effort(5000, 500_000, 200, 30)
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,6 @@ def check_thoroughly(rules: Rules, at_every_size: bool, seed: int) -> Findings:
         found.questions += coverage.questions
         found.capped += len(coverage.capped)
         if coverage.capped and not found.example:
-            found.example = Example(players, settings, coverage.capped[0])
+            found.example = Example(players, settings, min(coverage.capped))
     found.in_python = program.in_python
     return found

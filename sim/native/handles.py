@@ -5,7 +5,7 @@ One class serves Python and compiled code. Compiled, a handle is a few registers
 
 import inspect
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from numba import types
@@ -13,6 +13,7 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import (
     lower_builtin,
+    lower_cast,
     make_attribute_wrapper,
     models,
     overload,
@@ -44,6 +45,14 @@ _OPERATORS: dict[Callable[..., Any], str] = {
     operator.ior: "__or__",
     operator.sub: "__sub__",
     operator.isub: "__sub__",
+}
+_CLASSES = {
+    types.Boolean: bool,
+    types.Integer: int,
+    types.UniTuple: tuple,
+    types.RangeType: range,
+    types.NoneType: type(None),
+    types.IterableType: Iterable,
 }
 
 
@@ -100,11 +109,15 @@ class _HandleType(types.Type):  # type: ignore[misc]
 
     python_class: type
     owner: str
-    item: Any = None
+    item: Any = None  # of a collection; `object` where it is the type of its last field
+    blank_of: tuple[type, ...] = ()
 
     def __init__(self, fields: tuple[tuple[str, Any], ...], is_generic: bool) -> None:
         self.fields = fields
         super().__init__(f"{self.owner}{[str(kind) for _, kind in fields] if is_generic else ''}")
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return other if isinstance(other, _HandleType) and other.python_class in self.blank_of else None
 
 
 class _CollectionType(_HandleType, types.IterableType):  # type: ignore[misc]
@@ -117,7 +130,8 @@ class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self, collection: _CollectionType) -> None:
         self.collection = collection
         self.fields = (("collection", collection), ("left", types.EphemeralPointer(WIDE_TYPE)))
-        super().__init__(f"cursor({collection})", collection.item)
+        item = collection.fields[-1][1] if collection.item is object else collection.item
+        super().__init__(f"cursor({collection})", item)
 
 
 @register_model(_Cursor)
@@ -162,7 +176,7 @@ def _emit_handle(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 _KINDS: dict[type, Any] = {}  # the subclass of `_HandleType` for each class
-_TYPES: dict[type, Any] = {int: types.int64}
+_TYPES: dict[type, Any] = {int: types.int64, object: object}
 _OF_A_USER: set[Callable[..., Any]] = set()
 _RAISING = INLINED | {"error_model": "python"}
 
@@ -215,6 +229,20 @@ def handle(*layouts: Any, of: type | None = None, owner: str = "") -> Callable[[
     return register
 
 
+def blank_of(*classes: type) -> Callable[[Class], Class]:
+    """A handle without fields that a variable may hold first. It then counts as one of these with all fields zero."""
+
+    def register(cls: Class) -> Class:
+        _KINDS[cls].blank_of = classes
+        for other in classes:
+            lower_cast(_KINDS[cls], _KINDS[other])(
+                lambda context, builder, given, wanted, value: context.get_constant_null(wanted)
+            )
+        return cls
+
+    return register
+
+
 def _add_operator(function: Callable[..., Any], method: str) -> None:
     def by_type(*operands: Any) -> Any:
         found = getattr(operands[0].python_class, method, None) if isinstance(operands[0], _HandleType) else None
@@ -240,8 +268,7 @@ def _compile_not(value: Any) -> Any:
 def _python_class(kind: Any) -> type:
     if isinstance(kind, _HandleType):
         return kind.python_class
-    classes = {types.Integer: int, types.UniTuple: tuple, types.RangeType: range, types.NoneType: type(None)}
-    return next((cls for numba_class, cls in classes.items() if isinstance(kind, numba_class)), object)
+    return next((cls for numba_class, cls in _CLASSES.items() if isinstance(kind, numba_class)), object)
 
 
 def compile_dispatch(function: Any) -> None:

@@ -7,7 +7,8 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PLACE = re.compile(r'File "(?:[^"]*[/\\])?([^"]+)", line (\d+)|at (?:\S*[/\\])?(\S+) \((\d+)\)')
 _BOILERPLATE = re.compile(
     r"Failed in|No implementation|There are|- Of which|Overload|With argument|Rejected"
-    r"|>>> |Function\(|\w*Error: Failed|\w+\((simcards|[A-Z])|- Resolution failure|During: |raised from|None$|File "
+    r"|>>> |Function\(|\w*Error: Failed|\w+\((simcards|[A-Z])"
+    r"|- Resolution failure|During: |raised from|None$|No match|File "
 )
 _OUR_MODULES = re.compile(r"simcards(\.[a-z_]+)+\.(?=[A-Z])")
 

@@ -60,6 +60,17 @@ class Hand:
         """The legal moves, by name."""
         return self.notation.moves(self.state)
 
+    def spell(self, typed: str) -> str:
+        """A typed move in the spelling of `moves`. Where a seat is asked for, its bare number will do."""
+        as_a_seat = f"seat {typed.strip()}"
+        return as_a_seat if as_a_seat in self.moves() else self.notation.spell(typed)
+
+    @property
+    def only_goes_on(self) -> bool:
+        """Whether a game of the kit that has choices has merely paused between two turns."""
+        game = self.rules.game
+        return bool(game.engine.code and game.reference and self.state.position.legal == self.machine.AUTOMATIC)
+
     def apply(self, move: int) -> None:
         self.machine.apply(self.state, move)
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import Event, Kind, take_events
 from simcards.sim.engine.game_code import GameFailed
-from simcards.sim.engine.state import begin_hand, is_legal, mover
+from simcards.sim.engine.state import NOBODY, begin_hand, is_legal, mover
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
 from simcards.sim.running.batch import Rows
@@ -95,6 +95,9 @@ class Story:
         if not winners:
             return f"The hand is {outcome} after {tally(turns, 'turn')}."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
+        rules = self.lineup.rules
+        if rules.game.engine.code and 1 < len(winners) == rules.players // rules.sides:
+            who = f"The team of seats {listed(winners)} wins"
         if outcome != "won":
             return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."
         return f"{who}, after {tally(turns, 'turn')} in all."
@@ -124,7 +127,8 @@ def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> M
     by_seat = [[event for event in discards if event.seat == one] for one in seats]
     laid_down = [hand.notation.beside_hand(hand.state, one) or hand.notation.laid_down(by_seat[one]) for one in seats]
     text = "The cards are dealt" if seat is None else hand.notation.tell(seat, events)
-    return Moment(hand.state.position.turns, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
+    turn = events[-1].turn if events and hand.rules.game.engine.code else hand.state.position.turns
+    return Moment(turn, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
 
 
 def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
@@ -136,15 +140,20 @@ def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
         seat = hand.turn
         name = next(name for name, legal in hand.moves().items() if legal == move)
         hand.apply(move)
-        yield _moment(hand, seat, name, discards)
+        moment = _moment(hand, seat, name, discards)
+        if moment.events or not lineup.game.engine.code:  # in the kit, most turns begin with nothing to tell
+            yield moment
 
 
-def _up_to_the_fault(story: Story, hand: Hand, seat: int) -> str:
+def _up_to_the_fault(story: Story, hand: Hand) -> str:
     """A game's own code has failed, so the hand is told as far as it went."""
     if not story.moments:
         return "\n".join(["When it failed:", *replace(story, moments=[_moment(hand, None, "", [])]).dealt])
-    last = _moment(hand, seat, "", [])
-    told = replace(story, moments=[*story.moments, last]).turns[-_TURNS_BEFORE_A_FAULT:]
+    seat = hand.state.events.entries[0].seat if hand.state.events.count else NOBODY
+    last = _moment(hand, hand.turn if seat == NOBODY else seat, "", [])
+    told = replace(story, moments=[*story.moments, last] if last.events else story.moments).turns[
+        -_TURNS_BEFORE_A_FAULT:
+    ]
     turns = [f"{turn:>4}  {text}" for turn, text in told]
     return "\n".join([*story.dealt, "", *turns, "", "When it failed:", *replace(story, moments=[last]).dealt])
 
@@ -152,13 +161,11 @@ def _up_to_the_fault(story: Story, hand: Hand, seat: int) -> str:
 def retell(lineup: Lineup, number: int) -> Story:
     hand = Hand(lineup.rules, lineup.new_state(events=True))
     moments: list[Moment] = []
-    seat = 0
     try:
         for moment in _moments(lineup, hand, number):
             moments.append(moment)
-            seat = hand.turn
     except GameFailed as failure:
-        told = _up_to_the_fault(Story(lineup, number, moments, HandRows({}, {})), hand, seat)
+        told = _up_to_the_fault(Story(lineup, number, moments, HandRows({}, {})), hand)
         cause = str(failure).splitlines()[0]
         raise GameFailed(f"{cause}\n\nHand {number}, with seed {lineup.seed}:\n{told}") from failure
     return Story(lineup, number, moments, hand.rows())

@@ -74,10 +74,10 @@ def run_file(path: Path) -> ModuleType:
     try:
         with _loading, _importing_from(file.parent), _listed(module), throwaway_cache():
             exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
-    except SimcardsError as error:
-        raise SimcardsError(f"{path}: {error}") from None
     except (Exception, SystemExit) as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         line = frames[-1].lineno if frames else getattr(error, "lineno", "?")
+        if isinstance(error, SimcardsError):
+            raise SimcardsError(f"{path}, line {line}: {error}") from None
         raise SimcardsError(f"{path}, line {line}: {type(error).__name__}: {error}. Mend the file.") from error
     return module

@@ -104,7 +104,7 @@ class Table:
     def move(self, move: str) -> None:
         """Make a move. An illegal one raises `SimcardsError` and changes nothing."""
         moves = self._hand.moves()
-        name = self._hand.notation.spell(str(move))
+        name = self._hand.spell(str(move))
         if not moves:
             raise SimcardsError(f"The hand is over ({self.outcome}), so {move!r} cannot be played. Set up a new Table.")
         if name not in moves:

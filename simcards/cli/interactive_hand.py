@@ -45,7 +45,7 @@ class InteractiveHand:
     def let_others_move(self) -> Iterator[str]:
         """Until it is the person's move. Yields what has happened since he last looked."""
         hand = self._hand
-        while not hand.is_over and hand.turn != self._me:
+        while not hand.is_over and (hand.turn != self._me or hand.only_goes_on):
             for move in strategy_moves(self._lineup, hand, 0):
                 self._apply(move)
         for seat, said in groupby(self._unsaid, key=lambda told: told[0]):
@@ -66,7 +66,7 @@ class InteractiveHand:
     def move(self, typed: str) -> bool:
         """False if it is not legal. Nothing typed makes the only move, if there is just one."""
         moves = self._hand.moves()
-        name = next(iter(moves)) if not typed and len(moves) == 1 else self._hand.notation.spell(typed)
+        name = next(iter(moves)) if not typed and len(moves) == 1 else self._hand.spell(typed)
         if name in moves:
             self._apply(moves[name])
         return name in moves

@@ -81,8 +81,11 @@ def check_command(
         output.say_json(asdict(found))
         return
     output.say(f"No fault was found in {resolved.title}, under {tally(found.rule_sets, 'set')} of rules:")
-    output.say(f"  {tally(found.hands, 'hand')} at random, {'in Python' if found.in_python else 'compiled'}")
-    output.say(f"  {tally(found.python_hands, 'hand')} that went the same way again as plain Python")
+    if found.in_python:
+        output.say(f"  {tally(found.python_hands, 'hand')} at random, in Python, that went the same way twice")
+    else:
+        output.say(f"  {tally(found.hands, 'hand')} at random, compiled")
+        output.say(f"  {tally(found.python_hands, 'hand')} that went the same way again as plain Python")
     if found.questions:
         output.say(f"  {tally(found.questions, 'choice')} whose options gave no hidden card away")
     if found.capped:

@@ -14,6 +14,7 @@ from simcards.analyses.design.rule_changes import possible_changes
 from simcards.analyses.design.wishes import Goal, Wish, find_metric
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments import dead_keys, rule_sets
+from simcards.analyses.experiments.budget import Budget
 from simcards.analyses.explore.question import Explore
 from simcards.analyses.explore.switches import Switchboard
 from simcards.analyses.impact.question import Impact
@@ -61,6 +62,7 @@ from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
 _HANDS_TO_COMPARE = 1_000_000
+_LEAST_STEP = 0.8
 _WORK_OF_COMPARE = 16_000_000  # in a game of the kit, at most: about half a minute on two cores
 
 
@@ -80,6 +82,16 @@ class _CompareJob(Job):
         return replace(super().commands(folder), replay_line=command_text("replay", *words))
 
 
+def _within_a_minute(question: Compare) -> Compare:
+    """Some experiments have a least number of hands, so the work does not shrink as fast as the hands do."""
+    while (work := replace(question, ladder=False).work) > _WORK_OF_COMPARE:
+        hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, _WORK_OF_COMPARE / work))
+        if hands == question.budget.hands:
+            break
+        question = replace(question, budget=Budget(hands))
+    return question
+
+
 def compare(spec: specs.CompareSpec) -> Job:
     checked = Checked.of(spec)
     game, players = checked.game, checked.seat(spec.strategies)
@@ -90,8 +102,7 @@ def compare(spec: specs.CompareSpec) -> Job:
         )
     question = Compare(checked.lineup(players), checked.budget(_HANDS_TO_COMPARE), checked.others, spec.ladder)
     if game.engine.code and not checked.hands and not checked.precision:
-        share = min(1.0, _WORK_OF_COMPARE / replace(question, ladder=False).work)
-        question = replace(question, budget=checked.budget(rounded_hands(share * _HANDS_TO_COMPARE)))
+        question = _within_a_minute(question)
     return _CompareJob.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 

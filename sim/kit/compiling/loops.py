@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from simcards.sim.kit.compiling.templates import expression, names_in, statements
+from simcards.sim.kit.compiling.templates import expression, names_in, statements, with_names
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,21 @@ elif _key {better} _best_key:
     return Fold("_has_one = False", each, "if not _has_one:\n    OTHERWISE\nreturn _best")
 
 
+# GIVEN says whether to sort downwards. Equal items keep their order either way, as in Python.
+_INSERTING = """
+_item = _new = ITEM
+KEYING
+_new_key = _key
+_found = _append(_found, _new)
+_at = len(_found) - 1
+while _at:
+    _item = _found[_at - 1]
+    KEYING
+    if not (_key < _new_key if _given else _key > _new_key):
+        break
+    _found = _found._set(_at, _item)._set(_at - 1, _new)
+    _at -= 1
+"""
 FOLDS = {
     "sum": Fold("_total = GIVEN", "_total += ITEM", "return _total"),
     "len": Fold("_total = 0", "_total += 1", "return _total"),
@@ -35,8 +50,11 @@ FOLDS = {
     "all": Fold("pass", "if not ITEM:\n    return False", "return True"),
     "max": _best(">"),
     "min": _best("<"),
-    "list": Fold("_found = _none_of(_items)", "_found = _found._with(ITEM)", "return _found"),
-    "options": Fold("_found = GIVEN", "_found = _found._with(ITEM)", "return _found"),
+    "values": Fold("_found = _Empty()", "_found = _append(_found, ITEM)", "return _found"),
+    "set": Fold("_found = _Empty()", "_found = _add(_found, ITEM)", "return _found"),
+    "sorted": Fold("_found = _Empty()", _INSERTING, "return _found"),
+    "list": Fold("_found = _none_of(_items)", "_found = _append(_found, ITEM)", "return _found"),
+    "options": Fold("_found = GIVEN", "_found = _append(_found, ITEM)", "return _found"),
 }
 
 
@@ -48,7 +66,8 @@ def each_of(items: ast.expr) -> ast.GeneratorExp:
 
 def _keying(key: ast.expr | None, place: ast.AST) -> list[ast.stmt]:
     if isinstance(key, ast.Lambda):
-        return statements(f"{key.args.args[0].arg} = _item\n_key = KEY", place, KEY=key.body)
+        body = with_names(key.body, {key.args.args[0].arg: expression("_item", place)})
+        return statements("_key = KEY", place, KEY=body)
     return statements("_key = KEY(_item)", place, KEY=key) if key else statements("_key = _item", place)
 
 

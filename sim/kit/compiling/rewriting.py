@@ -1,6 +1,6 @@
 """Rewriting one function so that Numba can compile it, with no text and no allocation. It keeps its line numbers.
 
-A word becomes its code, a constant its value, a list a tuple, a dict a `Lookup`, and a comprehension a loop.
+A word becomes its code, a constant its value, a fixed list a tuple, a dict a `Lookup`, and a comprehension a loop.
 """
 
 import ast
@@ -14,21 +14,30 @@ from typing import Any, Protocol
 import numpy as np
 
 from simcards.sim.kit.compiling import loops
+from simcards.sim.kit.compiling.lists import rewrite_lists
 from simcards.sim.kit.compiling.templates import NotCompilable, expression, names_in, statements
 from simcards.sim.kit.compiling.unset import guard_unset, if_set
-from simcards.sim.kit.language.series import Lookup, Series, none_of
+from simcards.sim.kit.language.lists import Empty, added, appended, as_items, extended, in_any_order, none_of, repeated
+from simcards.sim.kit.language.series import Lookup, Series
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table.state import Fault
 from simcards.sim.native.handles import plain
 from simcards.sim.user_code import fingerprint
 
 _TOOLS = {
+    "_Empty": Empty,
     "_Fault": Fault,
     "_Lookup": Lookup,
     "_Series": Series,
+    "_add": added,
+    "_append": appended,
+    "_extend": extended,
+    "_as_items": as_items,
     "_if_set": if_set,
+    "_in_any_order": in_any_order,
     "_none_of": none_of,
     "_plain": plain,
+    "_repeated": repeated,
 }
 _BUILT_IN = ("abs", "bool", "divmod", "enumerate", "float", "int", "len", "max", "min", "range", "round", "zip")
 _CHANGES_A_LIST = ("append", "extend", "insert", "pop", "remove", "sort", "add")
@@ -41,7 +50,6 @@ _ONLY_IN_PYTHON: dict[type[ast.AST], str] = {
     ast.FunctionDef: "a function inside a function",
     ast.ClassDef: "a class inside a function",
     ast.NamedExpr: ":=",
-    ast.SetComp: "a set",
     ast.DictComp: "a dict comprehension",
     ast.GeneratorExp: "a generator",
     ast.Yield: "yield",
@@ -49,7 +57,7 @@ _ONLY_IN_PYTHON: dict[type[ast.AST], str] = {
     ast.Import: "an import inside a function",
     ast.ImportFrom: "an import inside a function",
     ast.Starred: "a *",
-    ast.Slice: "a slice",
+    ast.Slice: "a slice with a step",
     ast.Delete: "del",
     ast.Match: "match",
 }
@@ -60,6 +68,7 @@ _NO_OPTIONS = {
     "choose_number": "_Series(0, 0, 0)",
     "choose_word": "_none_of(GAME.suits)",
 }
+_OF_ANY_ORDER = ("sum", "min", "max", "any", "all", "sorted", "set")
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 
 
@@ -98,6 +107,7 @@ class Rewriter(ast.NodeTransformer):
         of_lambdas = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
         self._locals = {*arguments, *of_lambdas, *names_in(tree, ast.Store)}
         self._first_argument = arguments[0] if arguments else ""
+        rewrite_lists(tree)
         body = self._block(tree.body)
         counters = sorted({name for line in body for name in names_in(line, ast.Store) if name.startswith("_laps")})
         body[:0] = statements("\n".join(f"{counter} = 0" for counter in counters), tree)
@@ -167,7 +177,7 @@ class Rewriter(ast.NodeTransformer):
         return self._value(node.value, repr(node.value), node)
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        if node.id in self._locals or node.id == "_each":
+        if node.id in self._locals or node.id in (*_TOOLS, "_each"):
             return node
         if node.id not in self._outer and node.id not in vars(builtins):
             raise NotCompilable(f"{node.id} is not defined", node.lineno)
@@ -188,7 +198,10 @@ class Rewriter(ast.NodeTransformer):
     visit_List = visit_Tuple
 
     def visit_Set(self, node: ast.Set) -> Any:
-        raise NotCompilable("it uses a set", node.lineno)
+        return self._loop("set", ast.copy_location(ast.Tuple(node.elts, ast.Load()), node))
+
+    def visit_SetComp(self, node: ast.SetComp) -> Any:
+        return self._loop("set", node)
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         last = node.comparators[-1]
@@ -218,15 +231,18 @@ class Rewriter(ast.NodeTransformer):
         return call
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.expr:
-        if len(node.generators) > 1 or ast.unparse(node.elt) != ast.unparse(node.generators[0].target):
-            raise NotCompilable("it builds a list of new values", node.lineno)
-        return self._loop("list", node)
+        only_picks = len(node.generators) == 1 and ast.unparse(node.elt) == ast.unparse(node.generators[0].target)
+        return self._loop("list" if only_picks else "values", node)
 
     def _fold(self, name: str, node: ast.Call) -> ast.expr | None:
+        if not node.args:
+            return expression("_Empty()", node) if name in ("list", "set") else None
         source, others = node.args[0], node.args[1:]
         keywords = {keyword.arg: keyword.value for keyword in node.keywords}
-        if isinstance(source, ast.SetComp):
-            return None
+        if isinstance(source, ast.SetComp) or not isinstance(source, _COMPREHENSIONS):
+            takes_any_order = name in _OF_ANY_ORDER and "key" not in keywords and not (others and name != "sum")
+            source = expression("_in_any_order(SOME)", source, SOME=source) if takes_any_order else source
+            source = expression("_plain(SOME)", source, SOME=source) if isinstance(source, ast.SetComp) else source
         if name == "sum":
             start = others[0] if others else keywords.get("start", expression("0", node))
             return self._loop(name, source, self.visit(start))
@@ -234,9 +250,14 @@ class Rewriter(ast.NodeTransformer):
             source = ast.copy_location(ast.Tuple(node.args, ast.Load()), node) if others else source
             default = keywords.get("default")
             return self._loop(name, source, default and self.visit(default), keywords.get("key"))
-        if name in ("any", "all") or (name == "len" and isinstance(source, ast.ListComp)):
+        if name == "sorted":
+            downwards = keywords.get("reverse", expression("False", node))
+            return self._loop(name, source, self.visit(downwards), keywords.get("key"))
+        if name in ("any", "all", "set") or (name == "len" and isinstance(source, ast.ListComp)):
             return self._loop(name, source)
-        return self._loop("list", source) if name == "list" and not isinstance(source, _COMPREHENSIONS) else None
+        if name == "reversed":
+            return expression("_as_items(SOME)._reversed()", node, SOME=self.visit(source))
+        return self._loop("values", source) if name == "list" else None
 
     def _options(self, method: ast.Attribute, options: ast.expr) -> ast.expr:
         if isinstance(options, ast.Dict):
@@ -261,12 +282,14 @@ class Rewriter(ast.NodeTransformer):
         called = node.func
         built_in = self._outer_value(called)
         is_built_in = isinstance(called, ast.Name) and built_in is vars(builtins).get(called.id, called)
-        if is_built_in and node.args and (folded := self._fold(ast.unparse(called), node)):
+        if is_built_in and (folded := self._fold(ast.unparse(called), node)):
             return folded
         if not isinstance(called, ast.Attribute):
             return self.generic_visit(node)
         if called.attr in _CHANGES_A_LIST and called.attr not in self._surroundings.methods:
-            raise NotCompilable("it changes a list", node.lineno)
+            raise NotCompilable(
+                f"it calls {called.attr} inside an expression, or on a list from elsewhere", node.lineno
+            )
         if ast.unparse(called.value) == "super()":
             return self._super_call(node, called.attr)
         if called.attr not in _NO_OPTIONS or len(node.args) < 3:
@@ -309,14 +332,3 @@ class Rewriter(ast.NodeTransformer):
         setters: list[ast.stmt] = []
         node.targets = [self._without_attributes(target, setters) for target in node.targets]
         return [node, *setters]
-
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
-        if not node.value:
-            return statements("pass", node)
-        return self.visit(ast.copy_location(ast.Assign([node.target], node.value), node))
-
-    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        if isinstance(node.target, ast.Subscript):
-            return self.generic_visit(node)
-        result = ast.copy_location(ast.BinOp(expression(ast.unparse(node.target), node), node.op, node.value), node)
-        return self.visit(ast.copy_location(ast.Assign([node.target], result), node))

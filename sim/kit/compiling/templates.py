@@ -23,7 +23,7 @@ class _Filler(ast.NodeTransformer):
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         filling = self._holes.get(getattr(node.value, "id", ""))
-        return filling if isinstance(filling, list) else self.generic_visit(node)
+        return copy.deepcopy(filling) if isinstance(filling, list) else self.generic_visit(node)
 
 
 def statements(text: str, place: ast.AST, **holes: ast.AST | list[ast.stmt]) -> list[ast.stmt]:
@@ -39,6 +39,11 @@ def expression(text: str, place: ast.AST, **holes: ast.AST) -> ast.expr:
     (statement,) = statements(text, place, **holes)
     assert isinstance(statement, ast.Expr)
     return statement.value
+
+
+def with_names(node: ast.expr, replacements: dict[str, ast.expr]) -> ast.expr:
+    replaced: ast.expr = _Filler(replacements).visit(copy.deepcopy(node))
+    return replaced
 
 
 def names_in(node: ast.AST, context: type[ast.expr_context]) -> list[str]:

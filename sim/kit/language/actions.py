@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from simcards.sim.kit.language.cards import Card, Cards, Group, Place, as_cards, set_of
+from simcards.sim.kit.language.lists import Items
 from simcards.sim.kit.language.rows import Places
 from simcards.sim.kit.table.knowing import note_lack
-from simcards.sim.kit.table.moving import move_card, move_cards
-from simcards.sim.kit.table.state import Fault, KitState
-from simcards.sim.native.bits import either, has, size_of
+from simcards.sim.kit.table.moving import first_of, move_card, move_cards
+from simcards.sim.kit.table.state import NO_CARD, NOWHERE, Fault, KitState
+from simcards.sim.native.bits import either, excluding, has, lowest, size_of
 from simcards.sim.native.handles import compile_dispatch
+from simcards.sim.native.jit import kernel
 
 
 @functools.singledispatch
@@ -44,20 +46,7 @@ def _row_of_places(zones: Places) -> tuple[int, int]:
 def move_any(cards: Any, state: KitState, target: int, is_under: bool) -> None:
     if not isinstance(cards, Iterable):
         raise Fault(f"{cards!r} is no card")
-    listed = list(cards)
-    if not listed:
-        return
-    moved = state.position.moved
-    if all(isinstance(card, Card) for card in listed) and _are_in_order(listed, state):
-        _move_group(as_cards(listed, state), state, target, is_under)  # as compiled code does with a comprehension
-    else:
-        _move_several(tuple(listed), state, target, is_under)
-    state.position.moved = moved + 1
-
-
-def _are_in_order(cards: list[Card], state: KitState) -> bool:
-    source = Place(state, state.position.layout.place[cards[0]._number], cards[0]._watcher)
-    return cards in (list(source & cards), list(as_cards(cards, state)))
+    _move_several(tuple(cards), state, target, is_under)
 
 
 @move_any.register(Card)
@@ -72,12 +61,34 @@ def _move_group(cards: Group, state: KitState, target: int, is_under: bool) -> N
     move_cards(state, set_of(cards, state), target, is_under)
 
 
+@kernel
+def _lie_in_this_order(cards: tuple[Any, ...], state: KitState) -> bool:
+    """Whether `move_cards` would take them in the same order."""
+    left = set_of(cards, state)
+    if not left or has(left, NO_CARD) or size_of(left) != len(cards):
+        return False
+    source = state.position.layout.place[lowest(left)]
+    if left & ~state.position.layout.cards[source]:
+        source = NOWHERE
+    for card in cards:
+        first = first_of(state, left, source)
+        if not has(set_of(card, state), first):
+            return False
+        left = excluding(left, first)
+    return True
+
+
 @move_any.register(tuple)
+@move_any.register(Items)
 def _move_several(cards: tuple[Any, ...], state: KitState, target: int, is_under: bool) -> None:
+    """A list that Python has filtered must move as the set does that compiled code has for it."""
+    if _lie_in_this_order(cards, state):
+        move_cards(state, set_of(cards, state), target, is_under)
+        return
     moved = state.position.moved
     for index in range(len(cards)):
         move_any(cards[len(cards) - 1 - index if is_under else index], state, target, is_under)
-    state.position.moved = moved + 1
+    state.position.moved = min(state.position.moved, moved + 1)
 
 
 @functools.singledispatch
@@ -93,6 +104,7 @@ def _by_no_duty(duties: None, state: KitState, offered: int) -> int:
     return offered
 
 
+@narrowed.register(Items)
 @narrowed.register(Group)
 @narrowed.register(Card)
 @narrowed.register(str)
@@ -123,6 +135,7 @@ def _note_no_duty(duties: None, offered: Cards, chosen: int) -> None:
     pass
 
 
+@note_duties.register(Items)
 @note_duties.register(Group)
 @note_duties.register(Card)
 @note_duties.register(str)

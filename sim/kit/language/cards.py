@@ -4,8 +4,8 @@ Each has a *watcher*: the rules, which see all, or the seat of a strategy. Only 
 """
 
 import functools
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias, overload
 
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.limits import MOST_ATTRIBUTES
@@ -28,11 +28,11 @@ def set_of(cards: Any, state: KitState) -> int:
     """The set that a card, a card's name, a zone or several of these stand for."""
     if not isinstance(cards, Iterable):
         raise Fault(f"{cards!r} is no card")
-    return _set_of_several(tuple(cards), state)
+    return set_of_several(tuple(cards), state)
 
 
 @set_of.register(tuple)
-def _set_of_several(cards: tuple[Any, ...], state: KitState) -> int:
+def set_of_several(cards: tuple[Any, ...], state: KitState) -> int:
     found = empty_like(state.rules.all_cards)
     for some in cards:
         found |= set_of(some, state)
@@ -51,13 +51,13 @@ def _set_named(name: str, state: KitState) -> int:
 @functools.singledispatch
 def as_cards(cards: Any, state: KitState) -> "Cards":
     """The same, with what everybody knows of how they were picked out."""
-    return _plain_cards(cards, state)
+    return plain_cards(cards, state)
 
 
 @as_cards.register(tuple)
 @as_cards.register(str)
 @as_cards.register(int)
-def _plain_cards(cards: Any, state: KitState) -> "Cards":
+def plain_cards(cards: Any, state: KitState) -> "Cards":
     return Cards(state, set_of(cards, state), 0, NOWHERE, THE_RULES)
 
 
@@ -163,6 +163,20 @@ def _from_rank(state: KitState, rank: int) -> int:
     return state.rules.from_rank[step] if step < state.rules.ranks else _ranked_from_afar(state, rank)
 
 
+@functools.singledispatch
+def item_at(index: Any, items: Any) -> Any:
+    """Compiled code meets no slice here, as the rewriting makes a list for it."""
+    return list(items)[index] if isinstance(index, slice) else items._at(index)
+
+
+@item_at.register(int)
+def _item_at_number(index: int, items: Any) -> Any:
+    return items._at(index)
+
+
+compile_dispatch(item_at)
+
+
 class Group(Collection[Card]):
     """What `Cards` and a zone share."""
 
@@ -236,7 +250,23 @@ class Group(Collection[Card]):
         members = self._some()
         return self._item(nth(members, size_of(members) - 1))
 
-    def __getitem__(self, index: int) -> Card:
+    @overload
+    def __getitem__(self, index: int) -> Card: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Card]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        return item_at(index, self)
+
+    def __add__(self, others: Iterable[Card]) -> list[Card]:
+        return [*self, *others]
+
+    def __radd__(self, others: Iterable[Card]) -> list[Card]:
+        return [*others, *self]
+
+    def __reversed__(self) -> Iterator[Card]:
+        return reversed(list(self))
+
+    def _at(self, index: int) -> Card:
         left = self._members()
         skipped = as_whole(index)
         if skipped < 0:
@@ -294,7 +324,7 @@ class Cards(Group):
     def cards(self) -> "Cards":
         return self
 
-    def _with(self, card: Card) -> "Cards":
+    def _append(self, card: Card) -> "Cards":
         return Cards(self._state, including(self._set, card._number), 0, self._place, self._watcher)
 
     def __len__(self) -> int:
@@ -364,4 +394,4 @@ def _cards_of_group(group: Group, state: KitState) -> Cards:
     return group.cards
 
 
-as_cards.register(Card, _plain_cards)
+as_cards.register(Card, plain_cards)

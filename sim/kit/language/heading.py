@@ -46,7 +46,7 @@ def _seats(players: object) -> range:
     if not seats or seats.step != 1 or seats[0] < 2 or seats[-1] > MOST_PLAYERS:
         raise SimcardsError(
             f"players cannot be {players!r}. It takes a number from 2 to {MOST_PLAYERS}, or a range such as "
-            "range(2, 7) for two to six."
+            "range(2, 7) for two to six. With teams, the sizes that do not divide are left out."
         )
     return seats
 

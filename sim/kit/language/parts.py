@@ -185,7 +185,7 @@ class Option(Part[Read]):
         sentence: str,
         *,
         tries: Sequence[Read] = (),
-        among: range | None = None,
+        among: Sequence[int] | None = None,
         otherwise: str = "",
     ) -> None:
         if not isinstance(default, (bool, int, str)):
@@ -200,20 +200,33 @@ class Option(Part[Read]):
         if not isinstance(default, bool) and "{value}" not in sentence:
             raise SimcardsError(f'The sentence {sentence!r} needs {{value}}, as in "A trick scores {{value}}."')
         self.otherwise = otherwise and _sentence("otherwise", otherwise)
+        self.only = tuple(among) if isinstance(among, (tuple, list)) and type(default) is int else ()
         self.span = self._span(among) if type(default) is int else range(2)
 
-    def _span(self, among: range | None) -> range:
+    def _span(self, among: Sequence[int] | None) -> range:
         highest = max(_USUAL_RANGE, *map(abs, self.tries))
-        span = range(-highest if min(self.tries) < 0 else 0, highest + 1) if among is None else among
-        is_range = isinstance(span, range) and span.step == 1 and max(-span.start, span.stop) <= LARGEST_NUMBER
-        if not is_range or not all(value in span for value in self.tries):
-            raise SimcardsError(f"among cannot be {among!r}. It takes a range that holds the default and all tries.")
+        usual = range(-highest if min(self.tries) < 0 else 0, highest + 1)
+        span = usual if among is None or self.only else among
+        allowed = self.only or span
+        ends = (span.start, span.stop) if isinstance(span, range) else ()
+        is_small = all(type(value) is int and abs(value) <= LARGEST_NUMBER for value in (*ends, *self.only))
+        if (
+            not isinstance(span, range)
+            or span.step != 1
+            or not is_small
+            or any(one not in allowed for one in self.tries)
+        ):
+            raise SimcardsError(
+                f"among cannot be {among!r}. It takes a range or a list with the default and all tries."
+            )
         return span
 
     @property
     def facts(self) -> OptionFacts:
         span = self.span
-        return OptionFacts(self.name, self.default, self.sentence, self.otherwise, self.tries, span[0], span[-1])
+        return OptionFacts(
+            self.name, self.default, self.sentence, self.otherwise, self.tries, span[0], span[-1], self.only
+        )
 
     def __set__(self, game: Any, value: Read) -> None:
         raise Fault(f"the option {self.name} cannot change in a hand. Declare a Number for what does")

@@ -1,10 +1,10 @@
 """Lists of seats, small numbers or words, and the options that a choice makes of them."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from simcards.sim.kit.language.cards import Cards, Group
+from simcards.sim.kit.language.cards import item_at
 from simcards.sim.kit.language.rows import is_among
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
@@ -38,13 +38,26 @@ class Series(Collection[Any]):
     def _item(self, member: int) -> Any:
         return as_word_of(FIRST_WORD + member, self._vocabulary) if self._vocabulary else member
 
-    def _with(self, item: int) -> "Series":
+    def _append(self, item: int) -> "Series":
         member = item - FIRST_WORD if self._vocabulary else item
         if not 0 <= member <= HIGHEST_ANSWER:
             raise Fault(_NO_ANSWER)
         return Series(including(self._set, member), self._start, self._vocabulary)
 
-    def __getitem__(self, index: int) -> Any:
+    def __getitem__(self, index: int | slice) -> Any:
+        return item_at(index, self)
+
+    def __add__(self, others: Iterable[Any]) -> list[Any]:
+        return [*self, *others]
+
+    def __radd__(self, others: Iterable[Any]) -> list[Any]:
+        return [*others, *self]
+
+    def __reversed__(self) -> Iterator[Any]:
+        items: list[Any] = [*self]
+        return iter(items[::-1])
+
+    def _at(self, index: int) -> Any:
         left = self._set
         skipped = as_whole(index)
         if skipped < 0:
@@ -113,13 +126,13 @@ def options_in(among: Any, state: KitState, offset: int) -> int:
         among = [option for option, is_open in among.items() if is_open]
     if isinstance(among, str) or not isinstance(among, Iterable):
         raise Fault(f"the options are a list, not {among!r}")
-    return _listed_options(among, state, offset)
+    return listed_options(among, state, offset)
 
 
 @options_in.register(tuple)
 @options_in.register(range)
 @options_in.register(Series)
-def _listed_options(among: Iterable[Any], state: KitState, offset: int) -> int:
+def listed_options(among: Iterable[Any], state: KitState, offset: int) -> int:
     options = empty_like(state.rules.all_cards)
     for item in among:
         options = including(options, _member(item, state, offset))
@@ -135,28 +148,4 @@ def _open_options(among: Lookup, state: KitState, offset: int) -> int:
     return options
 
 
-@functools.singledispatch
-def none_of(items: Any) -> Any:
-    """What a list comprehension that picks from these items begins with, in compiled code."""
-    raise NotImplementedError
-
-
-@none_of.register(Group)
-def _no_cards(cards: Group) -> Cards:
-    return cards._none()
-
-
-@none_of.register(Series)
-def _no_members(series: Series) -> Series:
-    return Series(0, series._start, series._vocabulary)
-
-
-@none_of.register(range)
-def _no_numbers(numbers: range) -> Series:
-    if numbers.step < 0:
-        raise Fault("a list of numbers counts upwards")
-    return Series(0, 0, 0)
-
-
 compile_dispatch(options_in)
-compile_dispatch(none_of)

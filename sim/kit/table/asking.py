@@ -55,6 +55,7 @@ def option_of(state: KitState, move: int) -> int:
     """The option that a move stands for in the open question, if it stands for any.
 
     An agent names the first copy of a face for the first that is offered, the second for the second, and so on.
+    Where a word is asked for, a card stands for its name.
     """
     question, rules = state.question, state.rules
     kind, value = move & (only(MOVE_BITS) - 1), move >> MOVE_BITS
@@ -64,6 +65,9 @@ def option_of(state: KitState, move: int) -> int:
         offered = question.options & rules.copies[value]
         skipped = size_of(rules.copies[value] & rules.up_to[value])
         return nth(offered, skipped) if skipped < size_of(offered) else NO_OPTION
+    if kind == CARD and question.kind == WORD and not rules.copies[value] & rules.up_to[value]:
+        word = rules.name[value] - FIRST_WORD
+        return word if 0 <= word < CARD_ROOM and has(question.options, word) else NO_OPTION
     if kind == WORD and question.kind == CARD:
         return NO_CARD if question.or_else == FIRST_WORD + value else NO_OPTION
     return value if (kind == OPTION or kind == question.kind) and has(question.options, value) else NO_OPTION
@@ -82,6 +86,7 @@ def _distinct(state: KitState, cards: int) -> int:
 @kernel
 def _pose(state: KitState, seat: int, kind: int, verb: int, options: int) -> None:
     state.position.turn = seat
+    state.position.legal = only(OPTION) | (only(CARD) | only(WORD) if kind in (CARD, WORD) else only(kind))
     question = state.question
     question.kind = kind
     question.verb = verb

@@ -8,17 +8,14 @@ from simcards.sim.kit.table.knowing import know_nothing
 from simcards.sim.kit.table.moving import shuffle_deck
 from simcards.sim.kit.table.state import (
     BROKEN,
-    CARD,
     ENDED,
     FAULT,
     GO_ON,
     NOTED,
-    OPTION,
     PAUSED,
     STEPWISE,
     STOCK,
     STRAIGHT,
-    WORD,
     KitPosition,
     KitState,
 )
@@ -28,7 +25,6 @@ from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import clear, copy
 
 AUTOMATIC = 1 << GO_ON
-_MOST_EVENTS = 2000  # before a hand in which nobody is asked pauses, so that its log can be emptied
 
 
 @kernel
@@ -99,22 +95,20 @@ def _wait(state: KitState, legal: int) -> None:
 
 @kernel
 def _after_halt(state: KitState) -> None:
-    position, question = state.position, state.question
+    position = state.position
     if state.halt == ENDED:
         _count_choice(position)
         _end(state)
     elif state.halt == PAUSED:
-        has_a_word = question.kind == CARD and question.or_else != 0
-        _wait(state, only(OPTION) | only(question.kind) | has_a_word << WORD)
+        _wait(state, position.legal)
     else:
         position.legal = only(BROKEN)
 
 
 @kernel
 def _should_pause(state: KitState) -> bool:
-    if state.way != STEPWISE:
-        return False
-    return not state.rules.has_choices or (state.narrating and state.events.count > _MOST_EVENTS)
+    """Between turns, so that what a turn begins with is not told as the end of the last."""
+    return state.way == STEPWISE and (state.narrating or not state.rules.has_choices)
 
 
 @outlined

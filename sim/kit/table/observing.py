@@ -23,7 +23,7 @@ def _put_place(state: KitState, seat: int, place: int, seen: Seen, at: int) -> i
     for face in range(rules.faces):
         seen[at + face] = 0
     card, depth = top_of(layout, place), 1
-    while card < CARD_ROOM:
+    while NO_CARD < card < CARD_ROOM:  # a state that was never dealt has no rings
         if has(known, card):
             cell = at + rules.face_number[card]
             if not rules.is_ordered[place]:

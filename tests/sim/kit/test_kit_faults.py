@@ -160,9 +160,9 @@ def test_a_wrong_declaration_is_refused_at_once(cli, game, reason):
 
 
 IN_PYTHON = {
-    "ranks = sorted(card.rank for card in self.hand[seat])": "it uses sorted",
-    "ranks = [card.rank for card in self.hand[seat]]": "builds a list",
-    "ranks = []; ranks.append(1)": "it changes a list",
+    "ranks = list(map(abs, [1]))": "it uses map",
+    "ranks = [1]; others = ranks; ranks.append(2)": "second name",
+    "ranks = {card.rank: 1 for card in self.pile}": "a dict comprehension",
     "ranks = f'{seat}'": "f-string",
     "ranks = self.pile.top if seat else 3": "Cannot unify",
 }
@@ -175,6 +175,42 @@ def test_what_cannot_be_compiled_runs_in_python_with_the_same_rows(line, reason)
     place = write_game(f"{line}  # here\nif seat > 5: self.count = ranks == 1")
     with pytest.warns(SimcardsWarning, match=f"{place}: .*{reason}"):
         assert simcards.simulate("mine.py", hands=20).seats.equals(expected)
+
+
+LISTS = """
+hand = self.hand[seat]
+ranks = sorted([card.rank for card in hand] + [7], reverse=seat == 1)
+by_suit = sorted(self.stock[-9:], key=lambda card: (card.suit == "hearts", -card.rank))
+sums = [0]
+for rank in ranks:
+    sums = sums + [total + rank for total in sums]
+counts = [0] * 15
+for card in reversed(self.stock[:20]):
+    counts[card.rank] += 1
+    self.count = (3 * self.count + card.rank) % 1000
+chosen = []
+for card in by_suit[::-1]:
+    if card.rank not in ranks and len(chosen) < 3:
+        chosen.append(card)
+suits = {card.suit for card in chosen}
+suits.add("clubs")
+ranks.remove(7)
+ranks.sort()
+last = ranks.pop()
+ranks += [last, last]
+self.move(chosen, self.pile if seat else self.stock, under=seat == 0)
+target = self.choose_seat(seat, "pick", [other for other in self.others(seat)] + [seat])
+word = self.choose_word(seat, "say", ["a", "b"] if seat else ["a"])
+self.score[target] += sum(sums) + 100 * counts.index(max(counts)) + len(suits) + ranks.count(last) + self.count
+self.score[seat] += self.choose_number(seat, "bid", sorted(set(counts))) + (ranks[-2:] == [last, last]) + (word == "b")
+self.score[seat] += by_suit[0].rank + sum({card.rank for card in self.pile}) + len(self.around(seat)[1:])
+"""
+
+
+def test_lists_and_sets_are_compiled_and_do_what_pythons_do(cli):
+    write_game(LISTS)
+    found = cli("check", "mine.py", "--json").json
+    assert not found["in_python"] and found["python_hands"] > 500
 
 
 def test_a_replay_prints_each_line_once(capsys):

@@ -13,7 +13,7 @@ from simcards.sim.engine.state import begin_hand
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.imagining import imagine
 from simcards.sim.kit.table.moving import join
-from simcards.sim.kit.table.state import CARD_ROOM, STOCK, KitState
+from simcards.sim.kit.table.state import CARD_ROOM, GO_ON, STOCK, KitState
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.hand import Hand
 
@@ -32,7 +32,18 @@ def dealt(lineup, number, swapped=()):
         join(layout, lower, upper)
     machine.begin_step(state)
     machine.play_on(state, state.rules.max_turns)
+    go_on(hand)
     return hand
+
+
+def go_on(hand):
+    while hand.only_goes_on:
+        hand.apply(GO_ON)
+
+
+def make(hand, move):
+    hand.apply(hand.moves()[move])
+    go_on(hand)
 
 
 def play_and_watch(hand, moves, seat):
@@ -41,7 +52,7 @@ def play_and_watch(hand, moves, seat):
     for move in moves:
         if move not in hand.moves():
             return None
-        hand.apply(hand.moves()[move])
+        make(hand, move)
         told += hand.notation.seen_by(seat, take_events(hand.state))
     return told
 
@@ -50,7 +61,7 @@ def some_moves(lineup, number, chance):
     hand, moves = dealt(lineup, number), []
     for _ in range(chance.choice([0, 1, 2, 3, 5, 8, 13, 21, 34])):
         moves.append(chance.choice(list(hand.moves())))
-        hand.apply(hand.moves()[moves[-1]])
+        make(hand, moves[-1])
         if hand.is_over:
             moves.pop()
             break
@@ -137,7 +148,7 @@ def test_a_card_that_was_taken_from_the_pile_stays_in_that_hand():
     hand = dealt(lineup_of("rummy"), 0)
     taken = hand.notation.facts(hand.state)["pile"][0]
     play_and_watch(hand, ["pile", "discard"], 1)
-    hand.apply(next(iter(hand.moves().values())))
+    make(hand, next(iter(hand.moves())))
     worlds = [world["hand"][0] for world in imagined(hand, 10)]
     assert hand.turn == 1 and all(taken in cards for cards in worlds) and len(set(map(tuple, worlds))) == 10
 

@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from distributed import Client
-from helpers import lineup_of
+from helpers import ROOT, lineup_of
 
 import simcards
 from simcards.sim.running.batch import play
@@ -76,6 +77,17 @@ def test_a_users_strategy_travels_with_its_helpers(cluster, monkeypatch):
 
 
 @pytest.mark.slow
+def test_a_game_of_the_kit_travels_with_its_source_and_its_strategies(cluster):
+    shutil.copy(ROOT / "tests/every_part.py", "game.py")
+    asked = {"hands": 300, "strategies": "keen,random,search(rollouts=5),random"}
+    there, here = (simcards.simulate("game.py", scheduler=where, **asked) for where in (cluster[0], None))
+    assert there.seats.equals(here.seats)
+    there, here = (
+        simcards.match("president", hands=500, strategies="random", scheduler=where) for where in (cluster[0], None)
+    )
+    assert there.match.equals(here.match)
+
+
 def test_a_lost_connection_is_explained_and_dasks_logger_is_left_as_it_was(cluster):
     logger = logging.getLogger("distributed.client")
     before = logger.level, list(logger.filters)

@@ -244,11 +244,20 @@ def test_format_3_opens_whole(cli):
     assert "the previous player draws three" in simcards.report("old/run").read_text(encoding="utf-8")
 
 
+def test_format_4_opens_whole():
+    """Never write these files anew. They hold a user's own game, with a deck, options and tallies."""
+    shutil.copytree(ROOT / "tests/formats/4", "old")
+    run = simcards.load("old/run")
+    assert "The mode is Wild." in simcards.report("old/run").read_text(encoding="utf-8")
+    moves = simcards.replay("old/run", range(10), variant="old/game.py")
+    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns) and "thefts" in run.seats
+
+
 @pytest.mark.slow
 def test_format_1_becomes_the_newest_when_it_is_written_to():
     shutil.copytree(next(ROOT.glob("tests/formats/1/commands/results/compare-cheat-*")), "r")
     before = simcards.load("r")
     simcards.simulate("cheat", 3, 40, seed=3, out="r")
     after = simcards.load("r")
-    assert json.loads(Path("r/run.json").read_text())["format"] == 3
+    assert json.loads(Path("r/run.json").read_text())["format"] == 4
     assert after.findings == before.findings and after.hands.equals(before.hands)

@@ -1,0 +1,112 @@
+"""Four games of the kit against OpenSpiel's, move for move: openspiel_moves.py [HANDS]. Needs `make peers`.
+
+Both get the same deal and the same random moves. They must agree on who moves, on the legal moves, and on the scores.
+"""
+
+import random
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyspiel
+
+import simcards
+
+RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
+OH_HELL_CARDS = [rank + suit for rank in RANKS for suit in "CDSH"]
+LEDUC_CARDS = ["JH", "JS", "QH", "QS", "KH", "KS"]
+PASS_LEFT = 1
+HEARTS_POINTS = 26  # OpenSpiel returns these less a player's own
+
+
+def dealt_in_turn(table: simcards.Table) -> list[str]:
+    return [card for cards in zip(*table.hands, strict=True) for card in cards]
+
+
+def hearts_chance(table: simcards.Table) -> Iterator[int]:
+    yield PASS_LEFT
+    yield from map(CARDS.index, dealt_in_turn(table))
+
+
+def oh_hell_chance(table: simcards.Table) -> Iterator[int]:
+    yield len(table.hands[0])
+    yield len(table.hands) - 1  # the dealer
+    yield from map(OH_HELL_CARDS.index, [*dealt_in_turn(table), *table.trump_card])
+
+
+def kuhn_chance(table: simcards.Table) -> Iterator[int]:
+    return ("JQK".index(card[0]) for card in dealt_in_turn(table))
+
+
+def leduc_chance(table: simcards.Table) -> Iterator[int]:
+    yield from map(LEDUC_CARDS.index, dealt_in_turn(table))
+    yield LEDUC_CARDS.index(table.board[0])
+
+
+@dataclass(frozen=True)
+class Pair:
+    variant: str
+    theirs: str
+    chance: Callable[[simcards.Table], Iterator[int]]  # their chance moves, read from our table when they are due
+    moves: list[str]  # our name for each of their actions
+    players: int | None = None
+    rules: dict[str, Any] | None = None
+    points: Callable[[float], float] = float  # from their return
+
+
+def oh_hell(players: int, cards: int) -> Pair:
+    theirs = f"oh_hell(players={players},num_tricks_fixed={cards})"
+    moves = [*OH_HELL_CARDS, *map(str, range(cards + 1))]
+    return Pair("oh-hell", theirs, oh_hell_chance, moves, players, {"play.cards": cards})
+
+
+def hearts(their_settings: str = "", **options: bool) -> Pair:
+    rules = {f"play.{name}": value for name, value in options.items()}
+    return Pair(
+        "hearts", f"hearts({their_settings})", hearts_chance, CARDS, None, rules, lambda won: HEARTS_POINTS - won
+    )
+
+
+PAIRS = [
+    hearts(),
+    hearts("no_pts_on_first_trick=false,qs_breaks_hearts=false", clean_first_trick=False, queen_breaks=False),
+    hearts("must_break_hearts=false", must_break=False),
+    oh_hell(4, 7),
+    oh_hell(3, 2),
+    oh_hell(7, 7),
+    Pair("kuhn-poker", "kuhn_poker", kuhn_chance, ["pass", "bet"]),
+    Pair("leduc-poker", "leduc_poker", leduc_chance, ["fold", "call", "raise"]),
+]
+
+
+def moves_in_agreement(pair: Pair, game: Any, seed: int) -> int:
+    table = simcards.Table(pair.variant, players=pair.players, rules=pair.rules, seed=seed)
+    state, chance, picker = game.new_initial_state(), pair.chance(table), random.Random(seed)
+    moves = 0
+    while not state.is_terminal():
+        if state.is_chance_node():
+            state.apply_action(next(chance))
+            continue
+        legal = {pair.moves[action]: action for action in state.legal_actions()}
+        if (table.turn, set(table.legal())) != (state.current_player(), set(legal)):
+            sys.exit(
+                f"{pair.theirs}, seed {seed}: OpenSpiel has {list(legal)} for seat {state.current_player()}.\n{table}"
+            )
+        move = picker.choice(list(legal))
+        table.move(move)
+        state.apply_action(legal[move])
+        moves += 1
+    points = list(map(pair.points, state.returns()))
+    if not table.result or table.result["points"] != points:
+        sys.exit(f"{pair.theirs}, seed {seed}: OpenSpiel scores {points}, and we {table.result}.")
+    return moves
+
+
+if __name__ == "__main__":
+    hands = int(sys.argv[1]) if sys.argv[1:] else 1000
+    for one in PAIRS:
+        their_game = pyspiel.load_game(one.theirs)
+        agreed = sum(moves_in_agreement(one, their_game, seed) for seed in range(hands))
+        print(f"{one.theirs:<64}{hands:>7,} hands and {agreed:>7,} moves agree", flush=True)

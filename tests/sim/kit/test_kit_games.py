@@ -1,0 +1,223 @@
+"""Positions of the built-in games and the example, matches, teams, environments, and the rows that are frozen."""
+
+import copy
+import hashlib
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, lineup_of
+from kit_games import write_game
+from pettingzoo.test import api_test
+from random_rules import KIT, short_name
+
+import simcards
+from simcards.sim.running import batch
+from simcards.sim.running.batch import NEVER_STOP
+from simcards.sim.running.matches import Rounds
+
+FOUR_CARDS, EVERY_PART = KIT[-2:]
+
+
+def after(table, *moves):
+    for move in moves:
+        table.move(move)
+    return table
+
+
+def test_shooting_the_moon_gives_the_others_the_points():
+    hearts = " ".join(f"{rank}H" for rank in [*range(2, 11), *"JQK"])
+    taken = ["", f"{hearts} QS", "", ""]
+    for moon, points in ((True, [26, 0, 26, 26]), (False, [0, 26, 0, 0])):
+        position = {"taken": taken, "score": [0, 25, 0, 0], "turn": 1, "rules": {"play.moon": moon}}
+        table = simcards.Table("hearts", ["AH", "2C", "4D", "5D"], **position)
+        assert after(table, "2C", "4D", "5D", "AH").result["points"] == points
+
+
+def test_rummy_lays_sets_and_runs_and_lays_off():
+    table = simcards.Table("rummy", ["AH 2H 3H 4H 9C 9D KS", "5S 6S"], pile="9S")
+    after(table, "pile")
+    assert table.legal() == ["discard", "run", "set"]
+    assert after(table, "run").legal() == ["AH", "2H"]
+    after(table, "AH", "set", "9C", "9D", "9S", "lay off", "0", "4H", "discard", "KS")
+    assert table.meld[:2] == [["AH", "2H", "3H", "4H"], ["9C", "9D", "9S"]] and table.result["points"] == [11, 0]
+
+
+def test_in_rummy_a_card_from_the_pile_may_not_go_back_at_once():
+    assert after(simcards.Table("rummy", ["AH 7C", "5S"], pile="9S"), "pile", "discard").legal() == ["AH", "7C"]
+
+
+def test_the_cards_of_makao():
+    def table(*hands, top="5S"):
+        return simcards.Table("makao", [f"{hand} 9D" for hand in hands[:1]] + list(hands[1:]), pile=top)
+
+    assert after(table("JS", "7C 8S JH", "7D"), "JS", "7").legal() == ["7C", "JH"]
+    assert after(table("AS", "7C 8S AH", "7D"), "AS", "clubs").legal() == ["7C", "AH"]
+    waiting = after(table("4S", "4H 8H", "7D"), "4S", "4H", "wait")
+    assert (waiting.turn, waiting.waiting) == (0, [0, 0, 1])
+    attacked = after(table("KS", "8H", "7D"), "KS")
+    assert attacked.turn == 2 and len(after(attacked, "draw").hands[2]) == 6
+    assert len(after(table("2S", "3S 8H", "7D"), "2S", "3S", "draw").hands[2]) == 6
+
+
+def test_the_victim_of_a_dilemma_picks_his_penalty():
+    table = after(simcards.Table(FOUR_CARDS, ["Dilemma 9D", "5H 6H", "7S 8S"], pile="5S"), "Dilemma", "seat 1")
+    assert (table.turn, table.legal()) == (1, ["draw two", "miss a turn"])
+    assert len(after(copy.copy(table), "draw two").hands[1]) == 4 and after(table, "miss a turn").turn == 2
+
+
+def test_a_seesaw_allows_only_higher_cards_for_one_round():
+    table = simcards.Table(FOUR_CARDS, ["Seesaw 6S 10S", "5S 9S 8S"], pile="7S")
+    assert after(table, "Seesaw", "higher").legal() == ["8S", "9S"]
+    assert after(table, "8S").legal() == ["10S"] and after(table, "10S").legal() == ["5S", "9S"]
+
+
+def test_a_curse_costs_a_card_on_each_of_three_turns():
+    table = simcards.Table(FOUR_CARDS, ["Curse 5H 6H 7H 8H 9H", "10H"], pile="5S", rules={"play.must_play": False})
+    after(table, "Curse", "seat 1")
+    drawn = []
+    while len(drawn) < 5:
+        if table.turn == 1 and table.asked == "play" and "draw" in table.legal():
+            drawn.append(table.cards_drawn[1] - len(drawn))
+        table.move("draw" if "draw" in table.legal() else "keep")
+    assert drawn == [1, 2, 3, 3, 3]
+
+
+def test_a_shield_is_kept_for_later():
+    table = after(simcards.Table(FOUR_CARDS, ["Shield 9S 9D", "2S 6H"], pile="5S"), "Shield", "2S")
+    assert (table.shields, table.legal()) == ([["Shield"], []], ["no", "yes"])
+    assert after(table, "yes").legal() == ["9S"] and table.shields == [[], []]
+
+
+def test_a_table_is_a_value_in_mid_turn():
+    table = after(simcards.Table("golf"), "0", "1", "2", "3", "stock")
+    twins = [copy.copy(table), pickle.loads(pickle.dumps(table)), table]
+    assert len({repr(after(twin, "4", "stock", "6").pile) for twin in twins}) == 1
+
+
+def rounds_of(lineup, count, matches=np.arange(40)):  # noqa: B008
+    rounds = Rounds(lineup, 40)
+    return [rounds.play(lineup, matches, matches * 100 + played, NEVER_STOP) for played in range(count)]
+
+
+def test_what_lasts_a_match_stays_with_its_player_as_the_deal_moves_on():
+    turn = """
+    if self.turns == 1:
+        self.leads[seat] += 1 + self.hand_number
+        for other in self.seats:
+            self.carried[other] = self.leads[other]
+    """
+    write_game(
+        turn, "leads = Number(per='seat', lasts='match')\ncarried = Tally('leads', per='seat')", heading="players=3"
+    )
+    carried = [rows.seats[-1, 0].tolist() for rows in rounds_of(lineup_of("mine.py"), 4)]
+    assert carried == [[1, 0, 0], [2, 0, 1], [3, 1, 2], [5, 2, 3]]
+
+
+def test_the_exchange_helps_the_last_winner_and_a_match_depends_only_on_its_number():
+    def wins_again(exchange):
+        lineup = lineup_of("president", rules={"play.exchange": exchange})
+        rounds, matches = Rounds(lineup, 4000), np.arange(4000)
+        first, second = (rounds.play(lineup, matches, 2 * matches + played, NEVER_STOP) for played in range(2))
+        return np.mean((first.hands[1] - 1) % 4 == second.hands[1])
+
+    assert wins_again(0) == pytest.approx(0.25, abs=0.025) and wins_again(3) > 0.3
+    lineup = lineup_of("president")
+    everyone, some = rounds_of(lineup, 3)[-1], rounds_of(lineup, 3, np.array([7, 21]))[-1]
+    assert np.array_equal(everyone.seats[:, [7, 21]], some.seats)
+    assert np.array_equal(rounds_of(lineup, 1)[0].seats, batch.play(lineup, np.arange(40) * 100).seats)
+
+
+def test_the_passing_rotates_over_a_match_of_hearts():
+    moved = [rows.hands[4, 0] for rows in rounds_of(lineup_of("hearts"), 5)]
+    assert moved[3] == moved[0] - 16 and len({*moved[:3], moved[4]}) == 1
+
+
+@pytest.mark.parametrize(
+    ("heading", "wins"),
+    [
+        ("", [0, 0, 0, 1]),
+        (", best='lowest'", [0.5, 0.5, 0, 0]),
+        (", aim='not losing'", [0, 0, 0.5, 0.5]),
+        (", teams=2", [0, 0.5, 0, 0.5]),
+    ],
+)
+def test_who_wins(heading, wins):
+    write_game("self.end()", heading=f"players=4{heading}")
+    assert simcards.Table("mine.py", [""] * 4, score=[1, 1, 2, 3]).result["win"] == wins
+
+
+def test_places_go_by_leaving_and_then_by_the_score():
+    write_game("self.go_out(3); self.go_out(0); self.drop_out(4); self.end()", heading="players=6")
+    assert simcards.Table("mine.py", [""] * 6, score=[0, 1, 2, 0, 9, 1]).result["place"] == [2, 4, 3, 1, 6, 4]
+
+
+def test_a_subclass_changes_a_game_and_is_compiled():
+    Path("double.py").write_text(
+        "from simcards.sim.games.oh_hell import OhHell\n"
+        "class Double(OhHell):\n"
+        "    def reward_exact_bids(self):\n"
+        "        super().reward_exact_bids()\n"
+        "        for seat in self.seats:\n"
+        "            self.score[seat] *= 2\n"
+    )
+    usual, doubled = (simcards.simulate(variant, hands=50).seats.points for variant in ("oh-hell", "double.py"))
+    assert list(doubled) == list(2 * usual)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("variant", ["leduc-poker", EVERY_PART], ids=short_name)
+def test_it_passes_pettingzoos_own_test(variant):
+    api_test(simcards.env(variant), 60)
+    assert len(set(simcards.env(variant).moves)) == len(simcards.env(variant).moves)
+
+
+def first_legal(seen):
+    return seen["action_mask"].argmax(axis=-1)
+
+
+@pytest.mark.parametrize("variant", ["hearts", EVERY_PART], ids=short_name)
+def test_agents_and_both_environments_play_the_same_hands(variant):
+    players = lineup_of(variant).rules.players
+    runs = [
+        simcards.simulate(variant, hands=30, strategies=simcards.agent(first_legal, variant, batched=batched), seed=2)
+        for batched in (False, True)
+    ]
+    assert runs[0].seats.equals(runs[1].seats) and len(simcards.events(runs[1], 0))
+    first = runs[0].seats.query("hand == 0")
+    expected = list(-first.points if variant == "hearts" else 1.0 * (first.win > 0))
+    env, rewards = simcards.env(variant), {}
+    env.reset(seed=2)
+    for agent in env.agent_iter():
+        seen, rewards[agent], over, capped, _ = env.last()
+        env.step(None if over or capped else first_legal(seen))
+    assert [rewards[f"player_{seat}"] for seat in range(players)] == expected
+    gym, over = simcards.gym_env(variant, opponents=simcards.agent(first_legal, variant), seat=1), False
+    seen, _ = gym.reset(seed=2)
+    while not over:
+        assert gym.observation_space.contains(seen)
+        seen, reward, over, _, _ = gym.step(first_legal(seen))
+    assert reward == expected[1]
+
+
+def test_a_strategy_with_every_kind_of_choice_plays_the_same_compiled_and_in_python():
+    """The first run of a strategy compares the two."""
+    seats = simcards.simulate(EVERY_PART, hands=2000, strategies="keen,random,keen,random").seats
+    assert seats.query("strategy == 'keen'").thefts.sum() > 0
+
+
+def signature(variant):
+    players = lineup_of(variant).rules.players
+    lineups = [(lineup_of(variant), 200)]
+    if lineup_of(variant).game.reference:
+        lineups.append((lineup_of(variant, ["random"] * (players - 1) + ["search(rollouts=20)"]), 10))
+    rows = [batch.play(lineup, range(hands)) for lineup, hands in lineups]
+    return [hashlib.sha256(one.hands.tobytes() + one.seats.tobytes()).hexdigest()[:16] for one in rows]
+
+
+@pytest.mark.parametrize("variant", KIT, ids=short_name)
+def test_the_rows_of_random_and_of_search_are_frozen(variant):
+    """Stored runs are replayed from their seeds, so never write these signatures anew."""
+    assert signature(variant) == json.loads((ROOT / "tests/sim/kit/signatures.json").read_text())[short_name(variant)]
