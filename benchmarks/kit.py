@@ -11,8 +11,8 @@ from peers import dealt
 
 import simcards
 
-OUR_HANDS = 300_000
-DEALS, ROLLOUTS = 50, 200
+OUR_HANDS = 2_000_000  # a job that is long enough to get its rules folded in
+DEALS, ROLLOUTS = 100, 1000
 GAMES = {"hearts": ("hearts", "10"), "oh-hell": ("oh_hell(players=4,num_tricks_fixed=7)", "5")}
 
 
@@ -24,15 +24,16 @@ def against_openspiel(variant: str, theirs: str, target: str) -> None:
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
 
     def whole_hands() -> None:
-        for seed in range(DEALS * ROLLOUTS // 4):
+        for seed in range(DEALS * ROLLOUTS // 10):
             pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
 
     rates = best_rates(
         {
             "ours": lambda: per_second(lambda: simcards.simulate(variant, hands=OUR_HANDS, workers=1), OUR_HANDS),
             "rollouts": lambda: per_second(lambda: list(map(search.mcts_search, deals)), DEALS * ROLLOUTS),
-            "whole hands": lambda: per_second(whole_hands, DEALS * ROLLOUTS // 4),
-        }
+            "whole hands": lambda: per_second(whole_hands, DEALS * ROLLOUTS // 10),
+        },
+        rounds=5,
     )
     for name, its_target in (("rollouts", target), ("whole hands", "")):
         detail = f"{rates['ours']:>9,.0f} against {rates[name]:,.0f} hands/s"

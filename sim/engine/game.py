@@ -198,7 +198,6 @@ class Game(ABC):
     reference: str | None  # the reference player; None where nobody has a choice
     pace = 1  # the cost of a hand, where one of `standard` costs 1; side experiments shrink by it
     rollout_cost = 10.0  # what each rollout a move adds to a hand, for one seat of `search`, in hands of `random`
-    has_special_kernels = True  # whether strategies can be compiled into its batches
     replays_by_turns = False  # whether its replay page steps by whole turns, since single moves say little
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]

@@ -40,6 +40,9 @@ class GameCode(Protocol):
     def functions(self, for_compiled_code: bool) -> "Functions":
         """For a state's link to it. Python always runs it as it stands."""
 
+    def folded(self, tables: Any, may_compile: bool) -> "Functions | None":
+        """The same with these rule tables as constants, for a state that keeps neither beliefs nor events."""
+
     def explain_failure(self, state: Any, seed: int, hand: int) -> str | None:
         """Play a hand that failed again, as Python, with the players of `state`. None if one of them is at fault."""
 

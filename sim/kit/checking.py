@@ -9,14 +9,14 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_code import GameFailed, failure_in_hand
 from simcards.sim.engine.state import OWN_ROLLOUTS, begin_hand, mover
 from simcards.sim.kit import sampling
-from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.limits import LONGEST_LIST
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.imagining import OTHER_OPTIONS, try_imagining
 from simcards.sim.kit.table.searching import best_option
-from simcards.sim.kit.table.state import BROKEN, CARD, GO_ON, OPTION, STEPWISE, STRATEGY_FAILED, THE_RULES, KitState
+from simcards.sim.kit.table.state import BROKEN, CARD, GO_ON, OPTION, STEPWISE, STRATEGY_FAILED, KitState
+from simcards.sim.kit.table.words import as_word
 from simcards.sim.native import cache
 from simcards.sim.native.bits import lowest, only
 from simcards.sim.native.sources import SOURCE_HASH
@@ -164,7 +164,7 @@ class Check:
         """Each open question of the first hands, as a table of `random` plays them."""
         state = sampling.unseated(self.program, self.rules, compiled=False)
         state.start_tracking()
-        state.way = STEPWISE
+        state.way, state.is_straight = STEPWISE, False
         moves = itertools.count()
         for hand in range(self.effort.questions):
             begin_hand(state, self.seed, hand)
@@ -182,9 +182,10 @@ class Check:
         seat, question = state.position.turn, state.question
         unknown = question.options & state.rules.all_cards & ~state.beliefs.known[seat]
         if question.kind == CARD and unknown:
+            name = as_word(state.rules.name[lowest(unknown)], state)
             return (
-                f"seat {seat} is offered {Card(state, lowest(unknown), THE_RULES)!r}, which it cannot see. Let it "
-                "peek first, use self.pick() for a blind draw, or let it choose the number of a place."
+                f"seat {seat} is offered {name}, which it cannot see. Let it peek first, use self.pick() for a blind "
+                "draw, or let it choose the number of a place."
             )
         world = KitState()
         try:

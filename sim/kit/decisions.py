@@ -14,7 +14,7 @@ from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.view import View, view_of
 from simcards.sim.kit.table.asking import as_move
-from simcards.sim.kit.table.state import CARD, FIRST_WORD, NUMBER, OPTION, SEAT, WORD, KitState
+from simcards.sim.kit.table.state import CARD, FIRST_WORD, NOWHERE, NUMBER, OPTION, SEAT, WORD, KitState
 from simcards.sim.kit.table.words import as_word
 from simcards.sim.native.bits import lowest, several
 from simcards.sim.native.jit import kernel
@@ -23,7 +23,7 @@ from simcards.sim.native.streams import pick
 
 @kernel
 def _card(state: KitState, option: int) -> Card:
-    return Card(state, option, state.position.turn)
+    return Card(state, option, state.position.turn, NOWHERE)
 
 
 @kernel

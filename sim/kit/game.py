@@ -71,7 +71,6 @@ class KitGame(Game):
     baseline = ""
     moved_columns = ("moved",)
     opener_column = "first"
-    has_special_kernels = False
 
     def __init__(self, description: Description, playable: Playable | None = None) -> None:
         self.description = description

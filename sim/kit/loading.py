@@ -23,7 +23,7 @@ from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine, observing
-from simcards.sim.kit.table.state import BROKEN, KitState
+from simcards.sim.kit.table.state import BROKEN, KitState, KitTables
 from simcards.sim.kit.tables import tables_of
 from simcards.sim.kit.traps import refuse_traps
 from simcards.sim.native.calls import Functions
@@ -104,6 +104,9 @@ class Code:
 
     def functions(self, for_compiled_code: bool) -> Functions:
         return self.program.functions(for_compiled_code)
+
+    def folded(self, tables: KitTables, may_compile: bool) -> Functions | None:
+        return self.program.folded(tables, may_compile)
 
     def explain_failure(self, state: KitState, seed: int, hand: int) -> str | None:
         return checking.explain_failure(self.program, state, seed, hand)

@@ -11,7 +11,7 @@ from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.compiling.reading import Reading
-from simcards.sim.kit.language.cards import Card, Place
+from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import Cell
 from simcards.sim.kit.language.rows import read_slot, set_slot
@@ -20,7 +20,19 @@ from simcards.sim.kit.narration import MOVES, Narrator, name_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card
-from simcards.sim.kit.table.state import CARD, GO_ON, NUMBER, OPTION, SEAT, THE_RULES, WORD, YES_NO, Fault, KitState
+from simcards.sim.kit.table.state import (
+    CARD,
+    GO_ON,
+    NUMBER,
+    OPTION,
+    SEAT,
+    STOCK,
+    THE_RULES,
+    WORD,
+    YES_NO,
+    Fault,
+    KitState,
+)
 from simcards.sim.kit.table.telling import Detail
 from simcards.sim.native.bits import has
 from simcards.sim.support.errors import SimcardsError
@@ -114,7 +126,7 @@ class KitNotation(BaseNotation[KitState]):
         for face in reversed(faces):
             card = min(card for card in free if state.rules.face[card] == face)
             free.remove(card)
-            move_card(state, card, place, False)
+            move_card(state, card, STOCK, place, False)
 
     def _by_cell(self, cells: Iterable[Cell], given: Mapping[str, object]) -> Iterable[tuple[Cell, Any]]:
         for name, value in given.items():
@@ -170,7 +182,7 @@ class KitNotation(BaseNotation[KitState]):
         faces = self._faces(state, cell.index, watcher)
         is_face_down = watcher == THE_RULES and cell.part.seen_by == "nobody" and len(faces) > 1
         if is_face_down or len(faces) > _MOST_LISTED:
-            top = Place(state, cell.index, watcher).top if state.rules.is_ordered[cell.index] else Card(state, 0, 0)
+            top = Place(state, cell.index, watcher).top if state.rules.is_ordered[cell.index] else None
             on_top = f", with {self.labels([state.rules.face[top._number]])} on top" if top and not is_face_down else ""
             return f"{name_of(cell)}: {counted(len(faces), 'card')}{on_top}"
         return f"{name_of(cell)}: {self.labels(faces)}"

@@ -19,8 +19,8 @@ from simcards.sim.kit.compiling.twins import Twins
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine
-from simcards.sim.kit.table.state import FAULT, STEPWISE, THE_RULES, Fault, Halt, KitState
-from simcards.sim.native import calls, messages
+from simcards.sim.kit.table.state import FAULT, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables
+from simcards.sim.native import calls, folding, messages
 from simcards.sim.native.jit import kernel, named
 from simcards.sim.support.errors import SimcardsError, log, warn
 from simcards.sim.user_code import fingerprint
@@ -189,3 +189,14 @@ class Program:
         code = self._machine_code if for_compiled_code else ""
         address = self._callback.address if isinstance(code, str) else code.address
         return calls.Functions.of([self.run], [[address]])
+
+    def folded(self, tables: KitTables, may_compile: bool) -> calls.Functions | None:
+        flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
+        known = folding.Known({"rules": tables}, flags, ())
+        general = self._machine_code
+        code = None if isinstance(general, str) else folding.folded_callee(general, known, may_compile)
+        if not code:
+            return None
+        functions = calls.Functions.of([self.run], [[code.address]])
+        functions.owner = code  # keeps the code at that address alive
+        return functions

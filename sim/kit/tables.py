@@ -1,5 +1,6 @@
 """A game's declarations and options, as the tables that the machine reads."""
 
+import ctypes
 from collections.abc import Iterable, Mapping, Sequence
 
 from simcards.sim.engine.game import Rules
@@ -9,10 +10,12 @@ from simcards.sim.kit.deck import Printing
 from simcards.sim.kit.description import Description, option_key
 from simcards.sim.kit.language.parts import Value, Zone
 from simcards.sim.kit.language.plan import Cell, Plan
+from simcards.sim.kit.limits import MOST_PLACES
 from simcards.sim.kit.table.moving import join
-from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, KitTables
+from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, KitTables, Layout
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.native.texts import name_number
+from simcards.sim.native.wide import WIDE
 from simcards.sim.support.masks import as_mask
 
 
@@ -54,6 +57,7 @@ def _fill_fresh_layout(tables: KitTables) -> None:
     for card in range(CARD_ROOM):
         tables.fresh.owner[card] = NOBODY
     tables.fresh.cards[STOCK] = tables.all_cards
+    tables.layout_bytes = ctypes.sizeof(Layout) - (MOST_PLACES - tables.places) * ctypes.sizeof(WIDE)
 
 
 def _seers(tables: KitTables, cell: Cell) -> int:

@@ -119,6 +119,17 @@ def lowest(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
+def _emit_highest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    leading_zeros = builder.trunc(builder.ctlz(args[0], _UNDEFINED_AT_ZERO), WORD)
+    return builder.sub(WORD(args[0].type.width - 1), leading_zeros)
+
+
+@primitive(lambda mask: types.int64, _emit_highest)
+def highest(mask: int) -> int:
+    """The highest member of a set that is not empty."""
+    return mask.bit_length() - 1
+
+
 def _without_lowest(builder: Any, mask: Any) -> Any:
     return builder.and_(mask, builder.sub(mask, mask.type(1)))
 

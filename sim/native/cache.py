@@ -99,9 +99,9 @@ def key_of(function: Any, argument_types: tuple[Any, ...], codegen: Any) -> str:
     return f"{function.__module__}.{function.__qualname__} {argument_types} {machine} {_code_hash(folders)}"
 
 
-def is_first_use(state: type) -> bool:
+def is_first_use(state: type, name: str = "") -> bool:
     """True once for each version of a game's code, and never where nothing can be kept."""
-    key = f"used {numba.config.BOUNDSCHECK} {_code_hash(frozenset([Path(inspect.getfile(state)).parent]))}"
+    key = f"used{name} {numba.config.BOUNDSCHECK} {_code_hash(frozenset([Path(inspect.getfile(state)).parent]))}"
     if load(key):
         return False
     save(key, True)

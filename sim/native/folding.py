@@ -5,6 +5,7 @@ goes on with the entry as it is.
 """
 
 import ctypes
+import functools
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -112,8 +113,19 @@ def _with_direct_calls(text: str, entry: str, callees: Sequence[str]) -> str:
     return f"{text[: body.start()]}{linked}{text[body.end() :]}\n{_switch_over(callees)}"
 
 
-def _module(general: Any, known: Known, name: str) -> Any:
-    """Only its wrapper for Python is visible, under `name`."""
+def _with_one_name(text: str, known: Known, visible: str, name: str) -> Any:
+    """The module with its constants. Only the function `visible` can be found in it, under `name`."""
+    module = binding.parse_assembly(_ENVIRONMENT.sub(r"\1 = external global ptr", _with_constants(text, known, name)))
+    defined = [function for function in module.functions if not function.is_declaration]
+    for place, function in enumerate(defined):
+        if function.name == visible:
+            function.name, function.linkage = name, "external"
+        else:  # renamed, since code that is loaded later would link to even a local function of the usual name
+            function.name, function.linkage = f"{name}_{place}", "internal"
+    return module
+
+
+def _linked_entry(general: Any, known: Known, name: str) -> Any:
     module = general.library._get_module_for_linking().clone()
     callees = [callee.code.fndesc.mangled_name for callee in known.callees]
     declared = "".join(f'declare i32 @"{callee}"(ptr, ptr, ptr)\n' for callee in callees)
@@ -121,23 +133,31 @@ def _module(general: Any, known: Known, name: str) -> Any:
     module = binding.parse_assembly(f"{text}\n{declared}")
     for callee in known.callees:
         module.link_in(callee.code.library._get_module_for_linking(), preserve=True)
-    text = _ENVIRONMENT.sub(r"\1 = external global ptr", _with_constants(str(module), known, name))
-    module = binding.parse_assembly(text)
-    defined = [function for function in module.functions if not function.is_declaration]
-    for place, function in enumerate(defined):
-        if function.name == general.fndesc.llvm_cpython_wrapper_name:
-            function.name, function.linkage = name, "external"
-        else:  # renamed, since code that is loaded later would link to even a local function of the usual name
-            function.name, function.linkage = f"{name}_{place}", "internal"
-    return module
+    return _with_one_name(str(module), known, general.fndesc.llvm_cpython_wrapper_name, name)
 
 
-def _compiled(general: Any, known: Known, name: str) -> Any:
-    library = _OnePass(general.library.codegen, name)
-    library.enable_object_caching()
-    library.add_llvm_module(_module(general, known, name))
-    library.finalize()
-    return library
+def _machine_code(
+    general: Any, key: str, module_named: Callable[[str], Any], is_kept: bool, may_compile: bool
+) -> tuple[Any, str, int] | None:
+    """A library, and the name and the address of its one function: from the cache, or else newly compiled."""
+    name = f"folded_{hashlib.sha256(key.encode()).hexdigest()[:24]}"
+    stored = cache.load(key) if is_kept else None
+    if not stored and not may_compile:
+        return None
+    with global_compiler_lock:
+        if stored:
+            library = general.library.codegen.unserialize_library(stored)
+        else:
+            library = _OnePass(general.library.codegen, name)
+            library.enable_object_caching()
+            library.add_llvm_module(module_named(name))
+            library.finalize()
+        if is_kept and not stored:
+            cache.save(key, library.serialize_using_object_code())
+        address = library.get_pointer_to_function(name)
+    if not address:
+        raise LookupError("its code is missing")
+    return library, name, address
 
 
 def _key(entry: Any, general: Any, known: Known) -> str:
@@ -153,17 +173,10 @@ def folded(entry: Any, sample: Sequence[object], known: Known, may_compile: bool
     try:
         general = entry.overloads[tuple(map(entry.typeof_pyval, sample))]
         key, is_kept = _key(entry, general, known), all(callee.is_cached for callee in known.callees)
-        name = f"folded_{hashlib.sha256(key.encode()).hexdigest()[:24]}"
-        stored = cache.load(key) if is_kept else None
-        if not stored and not may_compile:
+        made = _machine_code(general, key, functools.partial(_linked_entry, general, known), is_kept, may_compile)
+        if not made:
             return None
-        with global_compiler_lock:
-            library = general.library.codegen.unserialize_library(stored) if stored else _compiled(general, known, name)
-            if is_kept and not stored:
-                cache.save(key, library.serialize_using_object_code())
-            address = library.get_pointer_to_function(name)
-        if not address:
-            raise LookupError("its code is missing")
+        library, name, address = made
         module = general.fndesc.lookup_module()
         function: Callable[..., Any] = _dynfunc.make_function(
             module, name, "", address, general.environment, (library,)
@@ -172,3 +185,19 @@ def folded(entry: Any, sample: Sequence[object], known: Known, may_compile: bool
         log.debug("Going on with the general kernel: %r", error)
         return None
     return function
+
+
+def folded_callee(callee: Addressed, known: Known, may_compile: bool) -> Addressed | None:
+    """The same for a cached function that is called by its address, and whose own calls stay as they are."""
+    general = callee.code
+
+    def module_named(name: str) -> Any:
+        text = str(general.library._get_module_for_linking())
+        return _with_one_name(text, known, general.fndesc.mangled_name, name)
+
+    try:
+        made = _machine_code(general, _key(callee.owner, general, known), module_named, True, may_compile)
+    except Exception as error:  # Numba and LLVM raise many kinds
+        log.debug("Going on with the general code: %r", error)
+        return None
+    return Addressed(made[2], made[0]) if made else None

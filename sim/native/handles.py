@@ -25,12 +25,13 @@ from numba.extending import (
 
 from simcards.sim.native.bits import excluding
 from simcards.sim.native.fields import numba_type
-from simcards.sim.native.jit import Function, kernel, named, primitive
+from simcards.sim.native.jit import Function, kernel, primitive
 from simcards.sim.native.linking import INLINED
 from simcards.sim.native.wide import WIDE_TYPE
 
 Item = TypeVar("Item")
 Class = TypeVar("Class", bound=type)
+_AS_A_KERNEL = INLINED | {"error_model": "numpy"}  # with other options, Numba would compile each callee twice
 _OPERATORS: dict[Callable[..., Any], str] = {
     len: "__len__",
     bool: "__bool__",
@@ -177,24 +178,18 @@ def _emit_handle(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 _KINDS: dict[type, Any] = {}  # the subclass of `_HandleType` for each class
 _TYPES: dict[type, Any] = {int: types.int64, object: object}
-_OF_A_USER: set[Callable[..., Any]] = set()
-_RAISING = INLINED | {"error_model": "python"}
-
-
-def _options_for(function: Callable[..., Any]) -> dict[str, Any]:
-    return _RAISING if function in _OF_A_USER else INLINED
 
 
 def add_property(cls: type, name: str, getter: Callable[[Any], Any]) -> None:
     """For compiled code alone."""
-    overload_attribute(_KINDS[cls], name, jit_options=_options_for(getter), strict=False)(lambda value: getter)
+    overload_attribute(_KINDS[cls], name, jit_options=_AS_A_KERNEL, strict=False)(lambda value: getter)
 
 
 def _add_member(cls: type, name: str, member: Any) -> None:
     if isinstance(member, property) and member.fget:
         add_property(cls, name, member.fget)
     elif inspect.isfunction(member):
-        overload_method(_KINDS[cls], name, jit_options=_options_for(member), strict=False)(_always(member))
+        overload_method(_KINDS[cls], name, jit_options=_AS_A_KERNEL, strict=False)(_always(member))
 
 
 def handle(*layouts: Any, of: type | None = None, owner: str = "") -> Callable[[Class], Class]:
@@ -249,7 +244,7 @@ def _add_operator(function: Callable[..., Any], method: str) -> None:
         return found if inspect.isfunction(found) else None
 
     model = operator.not_ if function is bool else function
-    overload(function, strict=False, jit_options=INLINED)(_taking(model, by_type))
+    overload(function, strict=False, jit_options=_AS_A_KERNEL)(_taking(model, by_type))
 
 
 for _function, _method in _OPERATORS.items():
@@ -260,7 +255,7 @@ def _is_false(value: object) -> bool:
     return not bool(value)
 
 
-@overload(operator.not_, strict=False, jit_options=INLINED)  # type: ignore[untyped-decorator]
+@overload(operator.not_, strict=False, jit_options=_AS_A_KERNEL)  # type: ignore[untyped-decorator]
 def _compile_not(value: Any) -> Any:
     return _is_false if isinstance(value, _HandleType) else None
 
@@ -278,7 +273,7 @@ def compile_dispatch(function: Any) -> None:
         case = function.dispatch(_python_class(arguments[0]))
         return None if case is function.dispatch(object) else case
 
-    overload(function, strict=False, jit_options=INLINED)(_taking(function, by_type))
+    overload(function, strict=False, jit_options=_AS_A_KERNEL)(_taking(function, by_type))
 
 
 def _emit_plain(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -304,11 +299,3 @@ def _emit_whole(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def whole_when_compiled(function: Function) -> Function:
     """Compiled, the function gives its first argument as a whole number, and None as 0. Nothing else compiles."""
     return primitive(_taking(function, _whole_type), _emit_whole)(function)
-
-
-def helper(function: Function, owner: str) -> Function:
-    """A kernel of a user's, or a method for a handle. It raises, as Python does, at a division by zero."""
-    twin = named(function, owner)
-    _OF_A_USER.add(twin)
-    overload(twin, strict=False, jit_options=_RAISING)(_always(twin))
-    return twin

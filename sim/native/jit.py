@@ -46,6 +46,11 @@ def entry(function: Function) -> Function:
     return cast(Function, dispatcher_for(function, cached=True, nogil=True))
 
 
+def compile_for(function: Any, *samples: object) -> None:
+    """Compile an entry for arguments like these, without calling it."""
+    function.compile(tuple(map(function.typeof_pyval, samples)))
+
+
 def checked(function: Function) -> Function:
     """A kernel of a user's. It raises, as Python does, at a wrong index or a division by zero."""
     return cast(Function, numba.njit(function, boundscheck=True, error_model="python", **INLINED))

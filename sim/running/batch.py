@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import START_OF_TURN, State
-from simcards.sim.native.jit import entry, named
+from simcards.sim.native.jit import compile_for, entry, named
 from simcards.sim.rules.own_effects import EffectRaised
 from simcards.sim.running import special_kernels
 from simcards.sim.running.lineup import Lineup
@@ -100,6 +100,12 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Bl
             index, other_index = other_index, index
 
     return entry(named(play_batch, game.kernel_name))
+
+
+def compile_kernel(game: Game) -> None:
+    state, numbers = game.engine.state(), np.empty(0, np.int64)
+    hands, seats = np.empty((0, 0), np.int32), np.empty((0, 0, 0), np.int32)
+    compile_for(_batch_kernel(game), state, state, 0, numbers, hands, seats, NEVER_STOP)
 
 
 class Stopped(Exception):

@@ -4,7 +4,7 @@
     linked    has the strategies compiled into it, and serves every rule set
     folded    also has the rule tables as constants
 
-All give the same rows.
+All give the same rows. In the kit, what is folded is the code of the game, and the kernel stays the general one.
 """
 
 import functools
@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import State
 from simcards.sim.native import folding
-from simcards.sim.native.calls import Addressed
+from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.running.lineup import Lineup, rule_tables
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
@@ -34,7 +34,7 @@ class _Demand:
     rules: Rules | None  # None for one that is only linked
     announced: float = 0.0
     done: float = 0.0
-    kernel: Callable[..., Any] | None = None
+    kernel: Callable[..., Any] | Functions | None = None
     has_looked: bool = False  # in the cache
     has_compiled: bool = False  # or tried to
 
@@ -65,8 +65,9 @@ def _codes(lineup: Lineup) -> tuple[str, ...]:
 
 def _demands(lineup: Lineup) -> list[_Demand]:
     """The better first."""
-    if not lineup.game.has_special_kernels:
-        return []
+    if code := lineup.game.engine.code:
+        can_be_folded = not code.in_python and not any(player.tracks for player in lineup.players)
+        return [_demand(lineup.rules.state_kind, (), lineup.rules)] if can_be_folded else []
     # A twin in Python has its strategy's code, and must not get its kernel.
     codes, can_be_linked = (
         _codes(lineup),
@@ -94,15 +95,18 @@ def _known(rules: Rules | None, state: State, callees: Sequence[Addressed]) -> f
 
 
 def _make(demand: _Demand, general: object, arguments: Sequence[object], lineup: Lineup, state: State) -> None:
-    by_code = {player.code: player.machine_code(lineup.rules.state_kind) for player in lineup.players}
-    callees = [callee for code in _codes(lineup) if (callee := by_code[code])]
     may_compile = demand.repays_compiling
-    demand.kernel = folding.folded(general, arguments, _known(demand.rules, state, callees), may_compile)
+    if code := lineup.game.engine.code:
+        demand.kernel = code.folded(state.rules, may_compile)
+    else:
+        by_code = {player.code: player.machine_code(lineup.rules.state_kind) for player in lineup.players}
+        callees = [callee for name in _codes(lineup) if (callee := by_code[name])]
+        demand.kernel = folding.folded(general, arguments, _known(demand.rules, state, callees), may_compile)
     demand.has_looked, demand.has_compiled = True, may_compile
 
 
 def best_kernel(general: Kernel, arguments: Sequence[object], lineup: Lineup, state: State, hands: int) -> Kernel:
-    """For this call of the general kernel. For a special one, the seats of `state` are changed to suit it.
+    """For this call of the general kernel. For a special one, `state` is changed to suit it.
 
     One thread makes it, while the others go on with what there is.
     """
@@ -115,6 +119,9 @@ def best_kernel(general: Kernel, arguments: Sequence[object], lineup: Lineup, st
                 _make(demand, general, arguments, lineup, state)
             finally:
                 _compiling.release()
+        if isinstance(demand.kernel, Functions):
+            state.effects = demand.kernel
+            return general
         if demand.kernel:
             for seat, player in enumerate(lineup.players):
                 state.seats[seat].address = _codes(lineup).index(player.code)

@@ -48,6 +48,7 @@ class Table:
     - Cheat: `pile`, `rank` (the last claimed), `turn`
     - Go Fish: `stock`, `turn`
     - Old Maid: `turn`
+    - a game of the kit: `turn`, and its own zones and numbers
 
     A copy or a pickle plays on like the original, hidden cards and luck included, and never moves it.
     """

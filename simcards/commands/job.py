@@ -24,10 +24,12 @@ from simcards.sim.rules.keys import plain, whole
 from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
 from simcards.sim.running.runner import MOST_WORKERS
 from simcards.sim.support.errors import SimcardsError, warn
+from simcards.sim.support.resources import usable_cores
 from simcards.sim.support.toml_reading import flatten
 from simcards.strategies.catalogue import Strategies, default_set, seat_all
 from simcards.strategies.effects import find_effects
 from simcards.strategies.player import Entrant
+from simcards.strategies.precompile import start_on_the_machine
 
 SomeSpec = TypeVar("SomeSpec", bound=Spec)
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
@@ -149,6 +151,7 @@ class Checked:
             warn(f"No card has the effect {effects[0].name}. Give it to one, as in cards.K.effect={effects[0].name}.")
         seed = whole("seed", spec.seed, 0, MAX_SEED)
         workers = None if spec.workers is None else whole("workers", spec.workers, 1, MOST_WORKERS)
+        start_on_the_machine(rules.game, (workers or usable_cores()) > 1)
         hands = None if spec.hands is None else hand_count(spec.hands)
         precision = None if spec.precision is None else small_share("precision", spec.precision)
         if hands and precision:

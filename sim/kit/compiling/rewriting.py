@@ -14,9 +14,9 @@ from typing import Any, Protocol
 import numpy as np
 
 from simcards.sim.kit.compiling import loops
+from simcards.sim.kit.compiling.guards import guard_unset, if_set, not_zero
 from simcards.sim.kit.compiling.lists import rewrite_lists
 from simcards.sim.kit.compiling.templates import NotCompilable, expression, names_in, statements
-from simcards.sim.kit.compiling.unset import guard_unset, if_set
 from simcards.sim.kit.language.lists import Empty, added, appended, as_items, extended, in_any_order, none_of, repeated
 from simcards.sim.kit.language.series import Lookup, Series
 from simcards.sim.kit.limits import MOST_LAPS
@@ -35,6 +35,7 @@ _TOOLS = {
     "_as_items": as_items,
     "_if_set": if_set,
     "_in_any_order": in_any_order,
+    "_not_zero": not_zero,
     "_none_of": none_of,
     "_plain": plain,
     "_repeated": repeated,
@@ -69,6 +70,7 @@ _NO_OPTIONS = {
     "choose_word": "_none_of(GAME.suits)",
 }
 _OF_ANY_ORDER = ("sum", "min", "max", "any", "all", "sorted", "set")
+_DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 
 
@@ -214,6 +216,22 @@ class Rewriter(ast.NodeTransformer):
             raise NotCompilable("it uses **", node.lineno)
         return self._lookup([self.visit(key) for key in node.keys if key], list(map(self.visit, node.values)), node)
 
+    def _not_zero(self, divisor: ast.expr) -> ast.expr:
+        is_safe = isinstance(divisor, ast.Constant) and divisor.value
+        return divisor if is_safe else expression("_not_zero(DIVISOR)", divisor, DIVISOR=divisor)
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.op, _DIVISIONS):
+            node.right = self._not_zero(node.right)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.op, _DIVISIONS):
+            node.value = self._not_zero(node.value)
+        return node
+
     # Comprehensions.
 
     def _loop(
@@ -255,6 +273,9 @@ class Rewriter(ast.NodeTransformer):
             return self._loop(name, source, self.visit(downwards), keywords.get("key"))
         if name in ("any", "all", "set") or (name == "len" and isinstance(source, ast.ListComp)):
             return self._loop(name, source)
+        if name == "divmod" and others:
+            divisor = self._not_zero(self.visit(others[0]))
+            return expression("divmod(ALL, DIVISOR)", node, ALL=self.visit(source), DIVISOR=divisor)
         if name == "reversed":
             return expression("_as_items(SOME)._reversed()", node, SOME=self.visit(source))
         return self._loop("values", source) if name == "list" else None

@@ -15,8 +15,8 @@ from simcards.sim.kit.compiling.templates import NotCompilable
 from simcards.sim.kit.language.cards import Card, compile_attribute
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.table.state import FIRST_WORD, KitState
-from simcards.sim.native.handles import handle, helper
-from simcards.sim.native.jit import named
+from simcards.sim.native.handles import handle
+from simcards.sim.native.jit import kernel, named
 
 _NO_WORD = FIRST_WORD - 2  # the codes of a strategy's words that the game lacks count down from here
 
@@ -72,7 +72,7 @@ class Twins:
         names: dict[str, Any] = {"__name__": __name__, **rewriter.names}  # Numba imports a cached function's module
         exec(compile(module, code.co_filename, "exec", dont_inherit=True), names)
         for made in (*rewriter.loops, main):
-            helper(names[made.name], f"{self._owner}_{next(self._serial)}")
+            kernel(named(names[made.name], f"{self._owner}_{next(self._serial)}"))
         twin: Callable[..., Any] = names[main.name]
         return twin
 

@@ -51,7 +51,7 @@ def move_any(cards: Any, state: KitState, target: int, is_under: bool) -> None:
 
 @move_any.register(Card)
 def _move_one(card: Card, state: KitState, target: int, is_under: bool) -> None:
-    move_card(state, card._number, target, is_under)
+    move_card(state, card._number, card._hint, target, is_under)
 
 
 @move_any.register(Group)

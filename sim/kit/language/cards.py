@@ -13,7 +13,7 @@ from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
 from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NOWHERE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_whole, as_word, vocabulary_of
-from simcards.sim.native.bits import each, empty_like, excluding, has, including, lowest, nth, size_of
+from simcards.sim.native.bits import each, empty_like, excluding, has, highest, including, lowest, size_of
 from simcards.sim.native.handles import Collection, add_property, compile_dispatch, handle
 from simcards.sim.native.jit import kernel, named, outlined
 from simcards.sim.native.texts import name_number
@@ -65,15 +65,16 @@ compile_dispatch(set_of)
 compile_dispatch(as_cards)
 
 
-@handle(KitState, int, int)
+@handle(KitState, int, int, int)
 class Card:
     """One card. It is false if it stands for no card, as when a player passes."""
 
-    __slots__ = ("_number", "_state", "_watcher")
+    __slots__ = ("_hint", "_number", "_state", "_watcher")
 
-    def __init__(self, state: KitState, number: int, watcher: int) -> None:
+    def __init__(self, state: KitState, number: int, watcher: int, hint: int) -> None:
         self._state = state
         self._number = number
+        self._hint = hint  # where it probably lies, or NOWHERE. It only spares a move the wait for looking that up
         self._watcher = watcher
 
     @property
@@ -93,10 +94,10 @@ class Card:
     @property
     def owner(self) -> int:
         """The seat in whose zone it lies, or last lay."""
-        if not has(sight_of(self._state, self._watcher), self._number):
+        if self._watcher != THE_RULES and not has(sight_of(self._state, self._watcher), self._number):
             raise Fault("this seat does not know where that card lies")
         owner = self._state.position.layout.owner[self._number]
-        if owner == NOBODY:
+        if owner == NOBODY or not self:
             raise Fault("no player has had this card yet")
         return owner
 
@@ -199,7 +200,7 @@ class Group(Collection[Card]):
         return first_of(self._state, left, self._place)
 
     def _item(self, member: int) -> Card:
-        return Card(self._state, member, self._watcher)
+        return Card(self._state, member, self._watcher, self._place)
 
     def _only(self, sort: int) -> "Cards":
         cards = self.cards
@@ -247,8 +248,7 @@ class Group(Collection[Card]):
 
     @property
     def highest(self) -> Card:
-        members = self._some()
-        return self._item(nth(members, size_of(members) - 1))
+        return self._item(highest(self._some()))
 
     @overload
     def __getitem__(self, index: int) -> Card: ...
@@ -349,7 +349,7 @@ class Place(Group):
     def cards(self) -> Cards:
         """Those that lie here now. For a strategy: those that it knows of."""
         state = self._state
-        known = state.position.layout.cards[self._place]
+        known = state.position.layout.cards[self._place] & state.rules.all_cards  # lets LLVM narrow a small deck
         if self._watcher != THE_RULES:
             known &= sight_of(state, self._watcher)
         return Cards(state, known, state.rules.all_cards, self._place, self._watcher)

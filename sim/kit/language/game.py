@@ -141,7 +141,7 @@ class Game:
     @property
     def no_card(self) -> Card:
         """A card that is false, for a variable that may hold none."""
-        return Card(self._state, NO_CARD, self._watcher)
+        return Card(self._state, NO_CARD, self._watcher, NOWHERE)
 
     @property
     def suits(self) -> Series:
@@ -210,12 +210,12 @@ class Game:
         offered = as_cards(cards, state)
         options = narrowed(must_if_able, state, offered._set & state.rules.all_cards)
         state.question.or_else = as_code(or_else, state)
-        if state.question.or_else:
+        if as_code(or_else, state):
             options = including(options, NO_CARD)
         chosen = self._ask(seat, CARD, verb, options, bool(secretly))
         if state.is_watched and chosen != NO_CARD and not secretly:
             note_duties(must_if_able, offered, chosen)
-        return Card(state, chosen, self._watcher)
+        return Card(state, chosen, self._watcher, offered._place)
 
     def choose_seat(self, seat: int, verb: str, among: Iterable[int], secretly: bool = False) -> int:
         options = options_in(among, self._state, 0)
@@ -253,7 +253,7 @@ class Game:
         require_rules(self._watcher)
         state = self._state
         picked = by_chance(state, CARD, set_of(cards, state) & state.rules.all_cards, state.rules.everyone)
-        return Card(state, picked, self._watcher)
+        return Card(state, picked, self._watcher, NOWHERE)
 
     def roll(self, sides: int, seen_by: int | None = None) -> int:
         """A die, from 1 to `sides`. All see it, or one seat alone."""

@@ -11,7 +11,7 @@ from simcards.sim.kit.language.cards import Card, Cards, Group, as_cards, plain_
 from simcards.sim.kit.language.rows import is_among
 from simcards.sim.kit.language.series import Series, listed_options, options_in
 from simcards.sim.kit.limits import LONGEST_LIST
-from simcards.sim.kit.table.state import Fault, KitState
+from simcards.sim.kit.table.state import NOWHERE, Fault, KitState
 from simcards.sim.kit.table.words import as_whole
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.handles import Collection, blank_of, compile_dispatch, handle, plain
@@ -56,7 +56,7 @@ def _truth_like(sample: bool, value: int) -> bool:
 
 @_like.register(Card)
 def _card_like(sample: Card, value: int) -> Card:
-    return Card(sample._state, value, sample._watcher)
+    return Card(sample._state, value, sample._watcher, NOWHERE)
 
 
 compile_dispatch(_as_cell)

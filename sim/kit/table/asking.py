@@ -20,7 +20,6 @@ from simcards.sim.kit.table.state import (
     PAUSED,
     ROLLOUT,
     STEPWISE,
-    STRAIGHT,
     STRATEGY_FAILED,
     WORD,
     Answer,
@@ -33,8 +32,10 @@ from simcards.sim.native.bits import each, empty_like, has, including, lowest, n
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import derive, pick
+from simcards.sim.support.masks import as_mask
 
 NO_OPTION = -1
+_CARD_OR_WORD = as_mask([CARD, WORD])  # a move of one of these kinds can answer a question of the other
 UNSEEN = -1  # as the option of an answer in an imagined hand: it is drawn anew
 _TOO_MANY = f"one turn has more than {MOST_CHOICES} choices and rolls, so it may never end"
 
@@ -86,7 +87,7 @@ def _distinct(state: KitState, cards: int) -> int:
 @kernel
 def _pose(state: KitState, seat: int, kind: int, verb: int, options: int) -> None:
     state.position.turn = seat
-    state.position.legal = only(OPTION) | (only(CARD) | only(WORD) if kind in (CARD, WORD) else only(kind))
+    state.position.legal = only(OPTION) | (_CARD_OR_WORD if has(_CARD_OR_WORD, kind) else only(kind))
     question = state.question
     question.kind = kind
     question.verb = verb
@@ -182,7 +183,7 @@ def _answer_anew(state: KitState, seat: int, kind: int, verb: int, options: int,
 
 @outlined
 def _answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
-    if state.way == STRAIGHT:
+    if state.is_straight:
         return _from_strategy(state, seat, kind, verb, options)
     seers = only(seat) if is_secret else state.rules.everyone
     if state.asked <= state.answered:
@@ -204,7 +205,7 @@ def ask(state: KitState, seat: int, kind: int, verb: int, allowed: int, is_secre
 def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     _count_question(state, options)
     option = pick(state.position.luck, options)
-    if state.way == STRAIGHT or state.way == ROLLOUT:
+    if state.is_straight or state.way == ROLLOUT:
         return option
     if state.asked <= state.answered:
         return _answer_again(state, NOBODY, kind, 0, options, seers)

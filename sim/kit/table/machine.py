@@ -15,14 +15,13 @@ from simcards.sim.kit.table.state import (
     PAUSED,
     STEPWISE,
     STOCK,
-    STRAIGHT,
     KitPosition,
     KitState,
 )
 from simcards.sim.native.bits import each, lowest, only, only_if, rarely, several, size_of
 from simcards.sim.native.calls import FAILED, call_one
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.structs import clear, copy
+from simcards.sim.native.structs import clear, copy, copy_bytes
 
 AUTOMATIC = 1 << GO_ON
 
@@ -31,6 +30,8 @@ AUTOMATIC = 1 << GO_ON
 def next_seat(state: KitState) -> int:
     position = state.position
     seat = left_of(state, position.actor) if position.chosen_next == NOBODY else position.chosen_next
+    if position.playing == state.rules.everyone:
+        return seat
     return first_from(position.playing, seat) if position.playing else seat
 
 
@@ -42,9 +43,10 @@ def _keep_start(state: KitState) -> None:
 @kernel
 def begin_step(state: KitState) -> None:
     state.position.questions_before = state.position.questions
-    state.answered = 0
-    if rarely(state.way == STEPWISE or state.way == NOTED):
-        _keep_start(state)
+    if not state.is_straight:
+        state.answered = 0
+        if state.way == STEPWISE or state.way == NOTED:
+            _keep_start(state)
 
 
 @kernel
@@ -75,7 +77,7 @@ def _end(state: KitState) -> None:
 
 @kernel
 def _count_choice(position: KitPosition) -> None:
-    position.choices += position.step > 0 and position.questions > position.questions_before
+    position.choices += (position.step > 0) & (position.questions > position.questions_before)
 
 
 @kernel
@@ -132,7 +134,8 @@ def goes_on(state: KitState) -> bool:
     position = state.position
     _count_choice(position)
     state.asked = 0
-    if rarely(not position.playing or position.step >= state.last_turn or state.way == STEPWISE):
+    is_stepwise = not state.is_straight and state.way == STEPWISE
+    if rarely(not position.playing or position.step >= state.last_turn or is_stepwise):
         return not _stops_here(state)
     begin_turn(state)
     return True
@@ -152,7 +155,7 @@ def play_on(state: KitState, last_turn: int) -> None:
 @kernel
 def _seat_random_players(state: KitState) -> None:
     state.at_random = 0
-    if state.way == STRAIGHT:
+    if state.is_straight:
         for seat in each(state.rules.everyone):
             state.at_random |= only_if(state.seats[seat].policy == AT_RANDOM, seat)
             state.streams[seat].counter = state.seats[seat].stream.counter
@@ -170,7 +173,7 @@ def lay_out(state: KitState) -> None:
     position.outcome = PLAYING
     clear(position.finish)
     copy(position.numbers, state.carried.numbers)
-    copy(position.layout, rules.fresh)
+    copy_bytes(position.layout, rules.fresh, rules.layout_bytes)
     shuffle_deck(state)
     _seat_random_players(state)
     state.is_watched = state.tracking or state.narrating

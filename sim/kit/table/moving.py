@@ -59,21 +59,26 @@ def _label(state: KitState, card: int, target: int) -> None:
 
 
 @kernel
+def _alone(state: KitState, card: int) -> int:
+    """The mask changes nothing, but lets LLVM narrow the sets of a small deck."""
+    return state.rules.alone[card] & state.rules.all_cards
+
+
+@kernel
 def _has_ring(state: KitState, place: int) -> bool:
     return bool(state.rules.is_ordered[place] | state.tracking)
 
 
 @kernel
-def _shift(state: KitState, card: int, target: int, is_under: bool) -> None:
-    layout, alone = state.position.layout, state.rules.alone[card]
-    source = layout.place[card]
+def _shift(state: KitState, card: int, source: int, target: int, is_under: bool) -> None:
+    layout, alone = state.position.layout, _alone(state, card)
     if _has_ring(state, source):
         join(layout, layout.below[card], layout.above[card])
     if _has_ring(state, target):
         _link(layout, card, target, is_under)
     layout.cards[source] ^= alone
     layout.cards[target] |= alone
-    if layout.face_up:
+    if layout.face_up & alone:
         layout.face_up &= ~alone
     _label(state, card, target)
 
@@ -82,17 +87,19 @@ def _shift(state: KitState, card: int, target: int, is_under: bool) -> None:
 def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, is_whole: bool) -> None:
     if state.is_watched:
         note_move(state, card, target, is_whole)
-    _shift(state, card, target, is_under)
+    _shift(state, card, state.position.layout.place[card], target, is_under)
 
 
 @kernel
-def move_card(state: KitState, card: int, target: int, is_under: bool) -> None:
+def move_card(state: KitState, card: int, hint: int, target: int, is_under: bool) -> None:
+    """`hint` is where it probably lies."""
     if rarely(not card):
         raise Fault("there is no card to move, as the player chose none")
     state.position.moved += 1
-    if rarely(state.is_watched):
-        note_move(state, card, target, False)
-    _shift(state, card, target, is_under)
+    if hint == NOWHERE or rarely(state.is_watched or not state.position.layout.cards[hint] & _alone(state, card)):
+        _shift_in_sight(state, card, target, is_under, False)
+    else:
+        _shift(state, card, hint, target, is_under)
 
 
 @outlined
@@ -111,7 +118,7 @@ def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_u
         _shift_in_sight(state, order.cards[count - 1 - index if is_under else index], target, is_under, is_whole)
 
 
-@outlined
+@kernel
 def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None:
     """They keep their order, if they are all from one ordered place. Else the lowest goes first."""
     if not cards:
@@ -127,7 +134,7 @@ def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None
     layout.cards[source] = 0
     layout.cards[target] |= cards
     layout.face_up &= ~cards
-    for card in each(cards):
+    for card in each(cards & state.rules.all_cards):  # which lets LLVM narrow a small deck
         _label(state, card, target)
 
 
@@ -151,8 +158,8 @@ def deal_cards(state: KitState, first_place: int, places: int, count: int) -> No
         return
     card = top_of(layout, STOCK)
     for _ in range(count):
-        left ^= state.rules.alone[card]
-        layout.cards[target] |= state.rules.alone[card]
+        left ^= _alone(state, card)
+        layout.cards[target] |= _alone(state, card)
         _label(state, card, target)
         card = layout.below[card]
         target = _next_in_turn(target, first_place, places)

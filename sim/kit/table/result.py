@@ -5,7 +5,7 @@ from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.recording import Record, record_common
 from simcards.sim.kit.limits import MOST_PLAYERS
 from simcards.sim.kit.table.state import SCORE, KitState
-from simcards.sim.native.bits import each, has, only, size_of
+from simcards.sim.native.bits import each, either, has, only_if, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import I64, Ints, Struct, row, struct
 
@@ -33,6 +33,8 @@ def team_score(state: KitState, seat: int) -> int:
 def _standing(state: KitState, seat: int) -> int:
     """Lower is better: first by going out, and then by the score. A team stands as well as its best."""
     finish = state.position.finish[seat]
+    if not several(state.rules.team[seat]):
+        return finish * _BEYOND_ANY_SCORE - state.position.numbers[SCORE + seat] * state.rules.sign
     for member in each(state.rules.team[seat]):
         finish = min(finish, state.position.finish[member])
     return finish * _BEYOND_ANY_SCORE - team_score(state, seat)
@@ -45,12 +47,9 @@ def winners(state: KitState) -> int:
     first = last = 0
     for seat in each(state.rules.everyone):
         standing = _standing(state, seat)
-        if standing <= best:
-            first = only(seat) | (first if standing == best else 0)
-            best = standing
-        if standing >= worst:
-            last = only(seat) | (last if standing == worst else 0)
-            worst = standing
+        first = either(standing < best, 0, first) | only_if(standing <= best, seat)
+        last = either(standing > worst, 0, last) | only_if(standing >= worst, seat)
+        best, worst = min(best, standing), max(worst, standing)
     return state.rules.everyone & ~last if state.rules.aim == NOT_TO_LOSE and best != worst else first
 
 

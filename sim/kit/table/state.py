@@ -62,11 +62,11 @@ class Layout(Struct):
     """
 
     face_up: int = WIDE
-    cards: Ints = row(WIDE, MOST_PLACES)
     place: Ints = row(I8, CARD_ROOM)
     owner: Ints = row(I8, CARD_ROOM)  # the seat in whose zone it lies, or last lay
     above: Ints = row(I16, CARD_ROOM + MOST_PLACES)  # above an anchor is the bottom card
     below: Ints = row(I16, CARD_ROOM + MOST_PLACES)
+    cards: Ints = row(WIDE, MOST_PLACES)  # last, so that a deal need copy only those in use
 
 
 @struct
@@ -165,6 +165,7 @@ class KitTables(RuleTables):
     tallies: int
     tally_slot: Ints = row(I16, MOST_TALLIES)
     is_per_seat: Ints = row(I8, MOST_TALLIES)
+    layout_bytes: int  # those that are in use
     fresh: Layout  # all cards in the stock, before it is shuffled
 
 
@@ -187,6 +188,7 @@ class KitState(State):
     tracking: bool
     narrating: bool
     is_watched: bool  # either of these, unless the step is being run again
+    is_straight: bool  # whether `way` is STRAIGHT. A long job is compiled again with its flags as constants
     way: int
     halt: int
     question: Question
@@ -210,3 +212,4 @@ class KitState(State):
 
     def play_straight(self) -> None:
         self.way = NOTED if self.tracking else STRAIGHT
+        self.is_straight = not self.tracking

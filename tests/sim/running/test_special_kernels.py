@@ -5,7 +5,7 @@ import random
 
 import pytest
 from helpers import in_new_process, lineup_of
-from random_rules import BASES, random_lineup, short_name
+from random_rules import BASES, KIT, random_lineup, random_rules, short_name
 
 import simcards
 from simcards.sim.native import cache, folding
@@ -37,6 +37,16 @@ def test_random_rules_give_the_same_rows(made, monkeypatch, base, seed):
     for steps in (1, 0):  # made for another seating
         special = batch.play(lineup.rotated(steps), range(300))
     assert len(made) == 1 and made[0] and not len(special.differing_from(general))
+
+
+@pytest.mark.parametrize("base", KIT, ids=short_name)
+def test_a_folded_game_of_the_kit_gives_the_same_rows(made, monkeypatch, base):
+    players, rules = random_rules(base, random.Random(1))
+    lineup = lineup_of(base, "random", players, rules)
+    general = batch.play(lineup, range(300))
+    specially(monkeypatch)
+    assert not len(batch.play(lineup, range(300)).differing_from(general))
+    assert special_kernels._demands(lineup)[0].kernel
 
 
 def test_rules_that_change_when_two_remain(made, monkeypatch):

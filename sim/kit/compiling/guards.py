@@ -1,4 +1,4 @@
-"""Reading a variable that was never set. Python raises an error there, and Numba would go on with a zero."""
+"""Guards where Python raises an error and Numba would go on with a zero: an unset variable, and a division by zero."""
 
 import ast
 from typing import Any, TypeVar
@@ -15,6 +15,13 @@ def if_set(is_set: bool, value: Held) -> Held:
     if not is_set:
         raise Fault
     return value
+
+
+@kernel
+def not_zero(divisor: float) -> float:
+    if divisor == 0:
+        raise Fault
+    return divisor
 
 
 def _unsure_in(block: list[ast.stmt], sure: set[str]) -> set[str]:
