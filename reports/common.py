@@ -68,7 +68,7 @@ def table_notes(setup: Setup) -> list[str]:
         most = "fewest" if rules.scoring.fewest_wins else "most"
         notes.append(
             f"In this game a player is after the {most} {rules.scoring.unit}. The wins on this page do not show by how "
-            f"much a hand is won. `simcards match` adds up the {rules.scoring.unit}."
+            f"much a hand is won. The command “match” adds up the {rules.scoring.unit}."
         )
     if game.aim == "not losing":
         notes.append("In this game a player is after not losing, so all but the last share the win of a hand.")

@@ -33,10 +33,13 @@ def brought(game: Game) -> dict[str, Strategy]:
     return {name: strategy for parent in reversed(parents) for name, strategy in brought_by.get(parent, {}).items()}
 
 
-@functools.cache
 def built_ins(game: Game) -> dict[str, Strategy]:
-    if isinstance(game, KitGame):
-        return _free_players(game)
+    """Those of the kit are not kept, since a stored game is equal to its file's, but has no code."""
+    return _free_players(game) if isinstance(game, KitGame) else _written_for(game)
+
+
+@functools.cache
+def _written_for(game: Game) -> dict[str, Strategy]:
     members = [member for module in _players_of(game) for member in vars(module).values()]
     return {member.name: member for member in members if isinstance(member, Strategy)}
 

@@ -22,7 +22,7 @@ def _skill_finding(setup: Setup, answer: Comparison) -> Said:
     if not setup.game.reference:
         return Said("Nobody has a choice to make, so there is no skill in this game.")
     if where(answer.metrics, metric="skill").empty:
-        return Said("Skill was not measured, since the game runs in Python, where `search` is too slow.")
+        return Said("Skill was not measured, since the game runs in Python, where search is too slow.")
     skill = number_in(answer.metrics, metric="skill")
     wins = skill.as_wins().size(skill.fair_share if skill.finding else None)
     said = "A careful player wins " + wins + f" against {counted(setup.players - 1, 'random player')}"

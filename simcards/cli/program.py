@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from simcards.cli import events, lists, own_games, play, process, replay, report, rules
+from simcards.cli import lists, own_games, play, process, replay, rules, stored_runs
 from simcards.cli.from_specs import command_for
 from simcards.commands.specs import SPECS
 from simcards.sim.support.errors import SimcardsError, SimcardsWarning, log, suggest
@@ -15,9 +15,9 @@ from simcards.sim.support.version import VERSION
 
 # The commands that ask no question of many hands. Those that do come from their specs.
 _TOOLS = (
-    report.command,
+    stored_runs.report_command,
     replay.command,
-    events.command,
+    stored_runs.events_command,
     play.command,
     lists.variants_command,
     rules.command,

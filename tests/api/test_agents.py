@@ -43,7 +43,8 @@ def test_the_mask_holds_the_moves_of_a_table(base, seed):
             seen, mask = observations.look(hand.state)
             assert {observations.moves[action] for action in np.flatnonzero(mask)} == set(hand.moves())
             assert list(seen) == hand.notation.observe(hand.state, hand.turn)
-            assert seen.min() >= 0 and seen.max() <= observations.largest
+            smallest, largest = lineup.game.observed_range(lineup.rules)
+            assert seen.min() >= smallest == 0 and seen.max() <= largest
 
 
 @pytest.mark.parametrize("batched", [False, True])

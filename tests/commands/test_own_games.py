@@ -148,6 +148,27 @@ def test_a_rule_file_can_extend_a_built_in_game_of_the_kit():
     assert set(simcards.simulate("short.toml", hands=5).hands.turns) == {6}
 
 
+def test_a_game_plays_after_its_folder_was_opened_without_it():
+    in_new_process("import simcards; simcards.compare('my.py', hands=20, out='r')", ".")
+    again = "import simcards; simcards.report('r'); print(len(simcards.simulate('my.py', hands=5).hands))"
+    assert in_new_process(again, ".") == "5"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("    ", "\t").encode(),
+        lambda text: f"# coding: latin-1\n# café{text}".encode("latin-1"),
+    ],
+    ids=["windows", "tabs", "latin-1"],
+)
+def test_a_file_as_people_save_it_is_compiled_and_is_the_same_game(saved):
+    clean = simcards.simulate("my.py", hands=20, out="r").seats
+    Path("my.py").write_bytes(saved(GAME))
+    assert simcards.simulate("my.py", hands=20, out="r").seats.equals(clean)
+
+
 def test_a_folder_names_no_code_that_could_run():
     simcards.simulate("my.py", hands=5, out="r")
     Path("my.py").write_text("open('ran', 'w')")

@@ -36,7 +36,8 @@ class Folder:
         """With a team's wins in full, and with its fair share."""
         row = self.tables[source.table].iloc[source.position].to_dict()
         players = row.get("players", self.rules["players"])
-        sides = row.get("play.teams", self.rules["values"].get("play.teams")) or players
+        teams = self.rules["values"].get("play.teams") or (self.rules.get("own_game") or {}).get("teams")
+        sides = row.get("play.teams", teams) or players
         if row["metric"] in SEATS_WINS and source.table not in TABLES_OF_WHOLE_SIDES:
             row |= {end: row[end] * players / sides for end in ("estimate", "low", "high")}
         return row | {"fair": 1 / sides}

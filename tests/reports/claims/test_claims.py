@@ -14,7 +14,8 @@ import simcards
 from simcards import SimcardsError
 from simcards.commands.registry import COMMANDS
 from simcards.reports.claims.said import Said
-from simcards.strategies.catalogue import default_set
+from simcards.strategies.catalogue import default_set, find
+from simcards.strategies.definition import labelled
 
 ROUNDS = 3
 HANDS = (7, 300, 3000)
@@ -37,7 +38,8 @@ def position(lineup, chance):
 def arguments_for(command, lineup, chance):
     """By the name of an option, whichever command has it. A command's other options keep their defaults."""
     names = [player.label for player in default_set(lineup.game)]
-    names += ["search(rollouts=4)"] if lineup.game.reference == "search" else []
+    if lineup.game.reference == "search":
+        names.append(labelled(find("search(rollouts=4)", lineup.game).strategy, "hasty"))
     first, second = chance.choice(names), chance.choice(names)
     mixed = [chance.choice(names) for _ in lineup.players]
     values = {

@@ -86,7 +86,7 @@ def test_players_that_cannot_be_linked_use_the_general_kernel(made, monkeypatch,
 
 def test_a_short_run_waits_for_no_compiler(monkeypatch):
     special_kernels._demand.cache_clear()
-    monkeypatch.setattr(folding, "_compiled", lambda *given: pytest.fail("it compiled"))
+    monkeypatch.setattr(folding, "_linked_entry", lambda *given: pytest.fail("it compiled"))
     assert len(simcards.simulate("ulis", hands=200_000, rules={"deal.cards": 3}).hands) == 200_000
 
 

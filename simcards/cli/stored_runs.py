@@ -1,9 +1,24 @@
-"""`simcards events`."""
+"""`simcards report` and `simcards events`: more from a stored run."""
 
 import click
 
 from simcards.cli import options, output
 from simcards.commands.options import strategies_flag
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR")
+@options.opening
+@options.as_json
+@options.quiet
+def report_command(folder: str, open_it: bool, as_json: bool, quiet: bool) -> None:
+    """Draw a folder's report again, without playing a hand."""
+    from simcards.commands.opening import draw_report
+    from simcards.sim.storage.files import user_path
+
+    output.hush(quiet or as_json)
+    result, page = draw_report(user_path(folder))
+    output.show(result, page, as_json, open_it)
 
 
 @click.command("events")
@@ -16,7 +31,7 @@ from simcards.commands.options import strategies_flag
 @click.option("--out", metavar="FILE", help="A new file. Default: DIR/events.parquet.")
 @options.as_json
 @options.quiet
-def command(
+def events_command(
     folder: str,
     hand: str | None,
     strategies: list[str] | None,
