@@ -4,6 +4,7 @@ import click
 
 from simcards.cli import options, output
 from simcards.commands.options import strategies_flag
+from simcards.sim.support.words import tally
 
 
 @click.command("report")
@@ -51,4 +52,4 @@ def events_command(
     if as_json:
         output.say_json({"out": path, "hands": len(source.numbers), "events": count})
     else:
-        output.say(f"{count:,} events of {len(source.numbers):,} hands are in {path}")
+        output.say(f"{count:,} events of {tally(len(source.numbers), 'hand')} are in {path}")
