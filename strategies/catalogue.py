@@ -33,12 +33,14 @@ def built_in_player(game: Game, name: str) -> Entrant:
 def reference_player(game: Game) -> Entrant:
     """Or `random`, in a game without choices."""
     name = game.reference or "random"
-    if name not in built_ins(game) | brought(game):
+    if built_in := built_ins(game).get(name):
+        return Entrant.of(built_in)
+    if name not in brought(game):
         raise SimcardsError(
             f"{game.title} names '{name}' as its reference player, but its file has no such strategy. Write one under "
             "@simcards.strategy(game=TheClass)."
         )
-    return built_in_player(game, name) if name in built_ins(game) else find(name, game)
+    return find(name, game)
 
 
 def default_set(game: Game) -> list[Entrant]:
