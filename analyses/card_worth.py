@@ -64,7 +64,7 @@ class _Counter:
     def __init__(self, logged: EventBatch, rules: Rules) -> None:
         codes, self._sort_of = _sorts(rules)
         self._logged = logged
-        self._is_of_the_kit = bool(rules.game.engine.code)
+        self._is_of_the_kit = rules.game.is_of_the_kit
         self._shape = (len(logged.rows.numbers), rules.players, len(codes))
 
     def _of_kinds(self, kinds: tuple[Kind, ...]) -> Any:
@@ -178,7 +178,7 @@ class Cards(Question[dict[str, Sums], CardWorth]):
                 "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
                 "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),
             }
-            if rules.game.engine.code and not sums.left.any():  # all hands are played out, as in Hearts
+            if rules.game.is_of_the_kit and not sums.left.any():  # all hands are played out, as in Hearts
                 estimates["left"] = estimates["last"] = None
             name = rules.cards.name_of(code)
             lines += lines_of({"card": code, "name": name}, {metric: one for metric, one in estimates.items() if one})

@@ -72,7 +72,7 @@ def table_notes(setup: Setup) -> list[str]:
         )
     if game.aim == "not losing":
         notes.append("In this game a player is after not losing, so all but the last share the win of a hand.")
-    if rules.scoring.for_places and game.baseline:
+    if rules.scoring.for_places and not game.is_of_the_kit:
         notes.append(f"To win is to {game.words.finish} first. A hand's length runs on until only the loser is left.")
     return notes
 

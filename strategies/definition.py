@@ -65,7 +65,7 @@ class Definition:
         for parameter in parameters:
             self.add_parameter(parameter.name, parameter.default)
         self.functions[hook] = function
-        if self.game.engine.code:
+        if self.game.is_of_the_kit:
             self.texts |= texts_of([function])
 
     def for_game(self, game: Game) -> "Definition":

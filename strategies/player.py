@@ -154,7 +154,7 @@ class Entrant:
             seat.parameters[place] = value
         if policy := self.definition.policy:
             seat.policy = Entrant.of(policy).built.address(kind)
-        elif self.definition.is_built_in and rules.game.engine.code:
+        elif self.definition.is_built_in and rules.game.is_of_the_kit:
             seat.policy = OWN_ROLLOUTS if self.definition.is_search else AT_RANDOM
 
     def machine_code(self, kind: type[State]) -> Addressed | None:

@@ -23,6 +23,7 @@ from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.sampling import play_compiled
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.native import cache
+from simcards.sim.native.apart import compile_those_apart
 from simcards.sim.native.jit import compile_for
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup, Player
@@ -56,6 +57,7 @@ def _compile_the_machine(tallies: tuple[TallyFacts, ...]) -> None:
     smallest = game_named("kuhn-poker")
     assert isinstance(smallest, KitGame)
     game = KitGame(replace(smallest.description, tallies=tallies), smallest.playable)
+    compile_those_apart()
     compile_for(play_compiled, KitState(), 0, 0)
     built_in_player(game, "random").built.code(KitState)
     batch.compile_kernel(game)
@@ -65,7 +67,7 @@ def _compile_the_machine(tallies: tuple[TallyFacts, ...]) -> None:
 def compiling_ahead(lineup: Lineup, players: Iterable[Player], has_spare_core: bool) -> Iterator[None]:
     """Around a job with these players, in the order in which it needs them."""
     game, helper = lineup.game, None
-    has_many_players = not game.engine.code and not lineup.rules.cards.is_own
+    has_many_players = not game.is_of_the_kit and not lineup.rules.cards.is_own
     if has_many_players and cache.is_first_use(game.engine.state) and has_spare_core:
         built_in = dict.fromkeys(player.identity["name"] for player in players if not player.is_own)
         helper = _start(game.name, [name for name in built_in if name != "random"])  # that one is quick

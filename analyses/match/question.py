@@ -167,7 +167,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         for longest, effort in _HORIZONS.items():
             checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})
             matches = share_of(hands, longest * self.lineup.rules.players / effort)
-            if curve and matches < _FEWEST_SLOW_MATCHES and self.lineup.cost > _SLOW and self.lineup.game.engine.code:
+            if curve and matches < _FEWEST_SLOW_MATCHES and self.lineup.cost > _SLOW and self.lineup.game.is_of_the_kit:
                 break
             tally = Matches(None, checkpoints).tally(lab.runner, self.lineup, matches, longest)
             wins = [tally.per_match(at_checkpoint[:, seats].sum(axis=1), share=True) for at_checkpoint in tally.wins]

@@ -50,7 +50,7 @@ def card_look(rules: Rules, face: int) -> dict[str, str]:
 def _steps(story: Story) -> list[tuple[str, int | None, Moment]]:
     """For each step of the page: what happened, who moved first in it, and the table after it."""
     deal, *moves = story.moments
-    has_books = any(deal.laid_down) and not story.lineup.game.engine.code
+    has_books = any(deal.laid_down) and not story.lineup.game.is_of_the_kit
     put_aside = ["any pairs or books are put aside, as shown under each hand"] if has_books else []
     steps: list[tuple[str, int | None, Moment]] = [
         (f"{'; '.join([deal.text, *put_aside, *story.by_the_starter])}.", None, deal)

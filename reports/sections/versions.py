@@ -102,7 +102,7 @@ def _lengths(answer: Comparison) -> list[Said]:
 def side_by_side(setup: Setup, answer: Comparison) -> Section:
     frame = answer.variants
     chosen = frame.variant.iloc[0]
-    if not setup.game.baseline and frame.variant.nunique() == 1:  # a game of the kit has no usual versions
+    if setup.game.is_of_the_kit and frame.variant.nunique() == 1:  # it has no usual versions
         return Section("The versions side by side")
     figures: list[Figure] = []
     for metric, unit in units_of(setup).items():

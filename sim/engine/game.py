@@ -193,6 +193,7 @@ class Game(ABC):
     seats: range
     keys: Keys
     usual_players = 4
+    is_of_the_kit = False
     aim: Aim = "winning"
     baseline: str  # the variant that single rules are measured from; nothing for the keys' defaults
     reference: str | None  # the reference player; None where nobody has a choice

@@ -68,6 +68,7 @@ def _metric(tally: TallyFacts) -> Metric:
 class KitGame(Game):
     """Two are equal if their descriptions are, which hold the hash of their code."""
 
+    is_of_the_kit = True
     baseline = ""
     moved_columns = ("moved",)
     opener_column = "first"

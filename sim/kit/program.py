@@ -21,6 +21,7 @@ from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.state import FAULT, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables
 from simcards.sim.native import calls, folding, messages
+from simcards.sim.native.apart import compile_those_apart
 from simcards.sim.native.jit import kernel, named
 from simcards.sim.support.errors import SimcardsError, log, warn
 from simcards.sim.user_code import fingerprint
@@ -152,12 +153,14 @@ class Program:
             twins = Twins(reading, owner, {})
             game_class = twins.game_class([Game], reading.methods_run_by("setup", "turn"))
             step = kernel(named(_steps_of(game_class, machine.goes_on), owner))
-            return calls.compiled(step, KitState, f"{owner}_{twins.digest}", cached=True)
+            code = calls.compiled(step, KitState, f"{owner}_{twins.digest}", cached=True)
         except Exception as error:  # Numba raises many kinds besides its own
             if isinstance(error, SimcardsError):
                 raise
             log.debug("Why it cannot be compiled:", exc_info=True)
             return why_in_python(error, reading.functions)
+        compile_those_apart()
+        return code
 
     @functools.cached_property
     def _machine_code(self) -> calls.Addressed | str:

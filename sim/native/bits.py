@@ -134,6 +134,11 @@ def _without_lowest(builder: Any, mask: Any) -> Any:
     return builder.and_(mask, builder.sub(mask, mask.type(1)))
 
 
+@primitive(lambda mask: set_type(mask), lambda context, builder, signature, args: _without_lowest(builder, args[0]))
+def without_lowest(mask: int) -> int:
+    return mask & (mask - 1)
+
+
 def _emit_several(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.icmp_unsigned("!=", _without_lowest(builder, args[0]), args[0].type(0))
 
@@ -173,7 +178,8 @@ def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return _nth_of_word(builder, mask, skipped)
     low, high = builder.trunc(mask, WORD), builder.trunc(builder.lshr(mask, mask.type(WORD.width)), WORD)
     skipped_in_high = builder.sub(skipped, builder.ctpop(low))
-    is_low = builder.icmp_signed("<", skipped_in_high, WORD(0))
+    is_narrow = builder.icmp_unsigned("==", high, WORD(0))  # needless, but LLVM then drops all this for a small deck
+    is_low = builder.or_(is_narrow, builder.icmp_signed("<", skipped_in_high, WORD(0)))
     member = _nth_of_word(builder, builder.select(is_low, low, high), builder.select(is_low, skipped, skipped_in_high))
     return builder.add(member, builder.select(is_low, WORD(0), WORD(WORD.width)))
 

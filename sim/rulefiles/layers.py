@@ -175,7 +175,7 @@ def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Valu
         cards = named
     if game.custom_deck:
         refuse_all(game.custom_deck.naming_problems(cards))
-    refuse_all(problems, SEE_CATALOGUE if game.baseline else "")
+    refuse_all(problems, "" if game.is_of_the_kit else SEE_CATALOGUE)
     return read
 
 
@@ -189,7 +189,7 @@ def _check(rules: Rules) -> None:
     if rules.players not in game.seats:
         sizes = f"{game.seats[0]} to {game.seats[-1]}" if len(game.seats) > 1 else game.seats[0]
         raise SimcardsError(f"{game.title} takes {sizes} players, not {rules.players}. Change {option('players')}.")
-    if rules.effects and game.baseline == "":
+    if rules.effects and game.is_of_the_kit:
         raise SimcardsError(
             f"{game.title} is a game of the kit, whose cards act in its own file. Leave out the effects."
         )

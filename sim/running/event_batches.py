@@ -110,7 +110,7 @@ def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_ST
     while reason == PAUSED:  # the page was full
         if stop[0]:
             raise Stopped
-        entries = np.empty((1 + (THIRD if lineup.game.engine.code else CARDS), room), np.int32)
+        entries = np.empty((1 + (THIRD if lineup.game.is_of_the_kit else CARDS), room), np.int32)
         with explaining_effects(lineup, rows.numbers):
             reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
         pages.append(entries[:, :used])

@@ -235,7 +235,7 @@ class Lineup:
         self.seat_players(state)
         kind = self.rules.state_kind
         searches = any(state.seats[seat].policy == OWN_ROLLOUTS for seat in range(self.rules.players))
-        needs_no_compiler = self.game.engine.code and events and not compiled_events and not searches
+        needs_no_compiler = self.game.is_of_the_kit and events and not compiled_events and not searches
         if not needs_no_compiler:
             link_effects(state, self.rules, [kind, type(state)] if compiled_events else [kind])
         return state

@@ -12,6 +12,7 @@ from simcards.commands.options import SETTINGS, Option
 from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.rulefiles.catalogue import kit_game_named
 from simcards.sim.rules.keys import whole
+from simcards.sim.storage.files import user_path
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.shell import command_text, path_text
 from simcards.sim.support.words import tally
@@ -32,7 +33,7 @@ def _class_name(file: Path) -> str:
 @options.as_json
 def new_command(file: str, like: str, as_json: bool) -> None:
     """Write a game's file to start from, as a copy of a built-in one."""
-    path, name = Path(file), kit_game_named(like)
+    path, name = user_path(file), kit_game_named(like)
     if not name:
         raise SimcardsError(f"'{like}' is no game of the kit. {suggest(like, KIT_FILES)}")
     if path.suffix != ".py":

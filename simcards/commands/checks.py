@@ -101,7 +101,7 @@ def compare(spec: specs.CompareSpec) -> Job:
             f"Nobody has a choice to make in {game.title}, so it has no skill ladder. Leave out --ladder."
         )
     question = Compare(checked.lineup(players), checked.budget(_HANDS_TO_COMPARE), checked.others, spec.ladder)
-    if game.engine.code and not checked.hands and not checked.precision:
+    if game.is_of_the_kit and not checked.hands and not checked.precision:
         question = _within_a_minute(question)
     return _CompareJob.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 

@@ -105,7 +105,7 @@ def seats_as_text(players: Sequence[Entrant]) -> str | None:
 def scaled_default(hands: int, lineup: Lineup, tries_rules: bool = False) -> float:
     """Slow games and slow players get fewer hands, so that a default takes about as long."""
     game, rules = lineup.game, lineup.rules
-    if game.engine.code:
+    if game.is_of_the_kit:
         tried = [switch.without for switch in rule_sets.removals(rules)] if tries_rules else []
         of_rules = max([game.slowness(rules), *(game.slowness(other) / 2 for other in tried)])
         of_players = max(1.0, lineup.cost / game.slowness(rules) / _AFFORDABLE_COST_IN_THE_KIT)
@@ -120,7 +120,7 @@ def rounded_hands(hands: float) -> int:
 
 def usual_default(hands: int, lineup: Lineup) -> float:
     """The same number for nearly all. Only a very slow lineup of the kit gets fewer."""
-    return min(hands, scaled_default(10 * hands, lineup)) if lineup.game.engine.code else hands
+    return min(hands, scaled_default(10 * hands, lineup)) if lineup.game.is_of_the_kit else hands
 
 
 @dataclass(frozen=True)

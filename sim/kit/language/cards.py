@@ -11,7 +11,7 @@ from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.limits import MOST_ATTRIBUTES
 from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
-from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NOWHERE, THE_RULES, Fault, KitState
+from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_whole, as_word, vocabulary_of
 from simcards.sim.native.bits import each, empty_like, excluding, has, highest, including, lowest, size_of
 from simcards.sim.native.handles import Collection, add_property, compile_dispatch, handle
@@ -218,11 +218,12 @@ class Group(Collection[Card]):
     def of_suit(self, suit: str) -> "Cards":
         """No card is of the suit `""`."""
         code = as_code(suit, self._state)
-        if not code:
-            return self._none()
-        if not 0 <= code - FIRST_WORD < self._state.rules.suits:
-            raise Fault("the deck has no such suit")
-        return self._only(self._state.rules.of_suit[code - FIRST_WORD])
+        suit_number = code - FIRST_WORD
+        if not 0 <= suit_number < self._state.rules.suits:
+            if code:
+                raise Fault("the deck has no such suit")
+            suit_number = NO_SUIT
+        return self._only(self._state.rules.of_suit[suit_number] & self._state.rules.all_cards)
 
     def of_rank(self, rank: int) -> "Cards":
         lowest_rank = as_whole(rank)

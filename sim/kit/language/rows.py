@@ -9,9 +9,10 @@ from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, SCORE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.telling import detail, tell
 from simcards.sim.kit.table.words import as_code, as_read, as_stored, as_whole
+from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import has, lowest, rarely
 from simcards.sim.native.handles import Collection, handle
-from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.jit import kernel
 
 PER_SEAT, PER_SUIT = -1, -2  # as the `axis` of a row. Any other axis is its length
 _TOO_LARGE = f"a Number holds a whole number up to {LARGEST_NUMBER:,}. For text, declare a Word"
@@ -55,7 +56,7 @@ def require_rules(watcher: int) -> None:
         raise Fault("a strategy can only look at the game")
 
 
-@outlined
+@apart()
 def _check_and_tell(state: KitState, slot: int, value: int) -> None:
     rules = state.rules
     if rules.holds_words[slot]:

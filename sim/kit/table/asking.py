@@ -28,6 +28,7 @@ from simcards.sim.kit.table.state import (
     KitState,
 )
 from simcards.sim.kit.table.telling import detail, tell
+from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, empty_like, has, including, lowest, nth, only, rarely, several, size_of
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import kernel, outlined
@@ -181,7 +182,7 @@ def _answer_anew(state: KitState, seat: int, kind: int, verb: int, options: int,
     return option
 
 
-@outlined
+@apart(wide=("allowed", "options"))
 def _answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
     if state.is_straight:
         return _from_strategy(state, seat, kind, verb, options)
@@ -201,7 +202,7 @@ def ask(state: KitState, seat: int, kind: int, verb: int, allowed: int, is_secre
     return _answer(state, seat, kind, verb, allowed, options, is_secret)
 
 
-@outlined
+@apart(wide=("options",))
 def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     _count_question(state, options)
     option = pick(state.position.luck, options)
@@ -213,7 +214,7 @@ def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     return option
 
 
-@outlined
+@apart()
 def reveal_answers(state: KitState) -> None:
     """Cards are left out: they are seen when they are shown, or moved into sight."""
     for index in range(state.answered):

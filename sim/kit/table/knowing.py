@@ -3,6 +3,7 @@
 from simcards.sim.engine.events import Kind
 from simcards.sim.kit.table.state import CARD, NO_CARD, NOWHERE, STOCK, THE_RULES, KitState
 from simcards.sim.kit.table.telling import detail, tell, tell_move
+from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, excluding, flipped_if, has, including, lowest, only, several
 from simcards.sim.native.jit import kernel, outlined
 
@@ -94,7 +95,7 @@ def seers_of(state: KitState, card: int) -> int:
     return state.rules.everyone if has(layout.face_up, card) else state.rules.place_seers[layout.place[card]]
 
 
-@outlined
+@apart()
 def note_move(state: KitState, card: int, target: int, is_whole: bool) -> None:
     """Before the card moves. `is_whole` says that all cards of its place go with it."""
     seers = seers_of(state, card) | state.rules.place_seers[target]
@@ -112,7 +113,7 @@ def note_shuffle(state: KitState, place: int) -> None:
             _lose_track(state, seat, place)
 
 
-@outlined
+@apart(wide=("sort",))
 def note_lack(state: KitState, place: int, sort: int, seers: int) -> None:
     """The place holds no card of this sort, besides those that these seats know to be there."""
     if not state.tracking or place == NOWHERE:
@@ -123,7 +124,7 @@ def note_lack(state: KitState, place: int, sort: int, seers: int) -> None:
             state.beliefs.may_hold[seat][place] &= ~sort
 
 
-@outlined
+@apart(wide=("cards",))
 def note_shown(state: KitState, cards: int, seers: int) -> None:
     for card in each(cards):
         place = state.position.layout.place[card]

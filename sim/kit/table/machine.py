@@ -18,6 +18,7 @@ from simcards.sim.kit.table.state import (
     KitPosition,
     KitState,
 )
+from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, lowest, only, only_if, rarely, several, size_of
 from simcards.sim.native.calls import FAILED, call_one
 from simcards.sim.native.jit import kernel, outlined
@@ -113,7 +114,7 @@ def _should_pause(state: KitState) -> bool:
     return state.way == STEPWISE and (state.narrating or not state.rules.has_choices)
 
 
-@outlined
+@apart()
 def _stops_here(state: KitState) -> bool:
     position = state.position
     if not position.playing:

@@ -3,7 +3,8 @@
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table.knowing import note_move, note_shuffle
 from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, NOWHERE, STOCK, Fault, KitState, Layout
-from simcards.sim.native.bits import each, excluding, has, lowest, rarely, size_of
+from simcards.sim.native.apart import apart
+from simcards.sim.native.bits import each, excluding, has, lowest, only_like, rarely, size_of, without_lowest
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, below
 from simcards.sim.native.structs import I8, Ints, Struct, row, struct
@@ -61,7 +62,8 @@ def _label(state: KitState, card: int, target: int) -> None:
 @kernel
 def _alone(state: KitState, card: int) -> int:
     """The mask changes nothing, but lets LLVM narrow the sets of a small deck."""
-    return state.rules.alone[card] & state.rules.all_cards
+    all_cards = state.rules.all_cards
+    return only_like(all_cards, card) & all_cards
 
 
 @kernel
@@ -134,8 +136,9 @@ def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None
     layout.cards[source] = 0
     layout.cards[target] |= cards
     layout.face_up &= ~cards
-    for card in each(cards & state.rules.all_cards):  # which lets LLVM narrow a small deck
-        _label(state, card, target)
+    while cards := cards & state.rules.all_cards:  # in each round, so that LLVM can narrow a small deck
+        _label(state, lowest(cards), target)
+        cards = without_lowest(cards)
 
 
 @kernel
@@ -147,8 +150,7 @@ def _next_in_turn(target: int, first_place: int, places: int) -> int:
 def deal_cards(state: KitState, first_place: int, places: int, count: int) -> None:
     """From the stock, one at a time to each of some places in turn."""
     layout, target = state.position.layout, first_place
-    left = layout.cards[STOCK]
-    if not 0 <= count <= size_of(left):
+    if not 0 <= count <= size_of(layout.cards[STOCK]):
         raise Fault("the stock does not hold so many cards")
     state.position.moved += count
     if state.is_watched or _has_ring(state, target) or layout.face_up:
@@ -158,12 +160,12 @@ def deal_cards(state: KitState, first_place: int, places: int, count: int) -> No
         return
     card = top_of(layout, STOCK)
     for _ in range(count):
-        left ^= _alone(state, card)
-        layout.cards[target] |= _alone(state, card)
+        layout.cards[target] |= state.rules.alone[card] & state.rules.all_cards
         _label(state, card, target)
         card = layout.below[card]
         target = _next_in_turn(target, first_place, places)
-    layout.cards[STOCK] = left
+    for place in range(first_place, first_place + places):
+        layout.cards[STOCK] &= ~layout.cards[place]
     join(layout, card, CARD_ROOM + STOCK)
 
 
@@ -192,7 +194,7 @@ def shuffle_deck(state: KitState) -> None:
     _stack(state.position.layout, order, state.rules.deck_size, STOCK)
 
 
-@outlined
+@apart()
 def shuffle_place(state: KitState, place: int) -> None:
     layout = state.position.layout
     cards = layout.cards[place]

@@ -24,6 +24,7 @@ from simcards.sim.native.structs import I8, I16, I32, I64, Grid, Ints, Row, Stru
 from simcards.sim.native.wide import WIDE
 
 NO_CARD = 0
+NO_SUIT = MOST_SUITS  # no card is of it
 CARD_ROOM = 128
 NOWHERE = -1  # as a place
 STOCK = 0  # its place
@@ -135,7 +136,7 @@ class KitTables(RuleTables):
     rank: Ints = row(I32, CARD_ROOM)
     suit: Ints = row(I32, CARD_ROOM)
     name: Ints = row(I32, CARD_ROOM)
-    of_suit: Ints = row(WIDE, MOST_SUITS)
+    of_suit: Ints = row(WIDE, NO_SUIT + 1)
     named: Ints = row(WIDE, NAMED_WORDS)
     lowest_rank: int
     ranks: int  # how many of `from_rank` are filled
