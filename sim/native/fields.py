@@ -25,7 +25,7 @@ from numba.extending import (
     unbox,
 )
 
-from simcards.sim.native.wide import WIDE_TYPE, WideSet, wide_property
+from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE, WideSet, wide_property
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 _ADDRESS = BYTE.as_pointer()
@@ -180,17 +180,29 @@ def tag(builder: Any, access: Any, field: str) -> None:
     access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
 
 
+def _load_wide(builder: Any, pointer: Any, field: str, read_only: bool) -> Any:
+    """In halves. LLVM would read it as one vector, which must wait long after a store to one half."""
+    high_half = builder.gep(builder.bitcast(pointer, _ADDRESS), [WORD(WideSet.high.offset)], inbounds=True)
+    low, high = (_load(builder, half, ctypes.c_int64, field, read_only) for half in (pointer, high_half))
+    raised = builder.shl(builder.zext(high, DOUBLE_WORD), DOUBLE_WORD(WORD.width))
+    return builder.or_(raised, builder.zext(low, DOUBLE_WORD))
+
+
 def _load(builder: Any, pointer: Any, layout: Any, field: str, read_only: bool) -> Any:
+    if layout is WideSet:
+        return _load_wide(builder, pointer, field, read_only)
     is_link = isinstance(layout, Link)
-    if not is_link and layout is not WideSet and issubclass(layout, (ctypes.Structure, ctypes.Array)):
+    if not is_link and issubclass(layout, (ctypes.Structure, ctypes.Array)):
         return pointer
     value = builder.load(builder.bitcast(pointer, _stored_as(layout).as_pointer()), align=_alignment(layout))
     tag(builder, value, field)
     if read_only:  # so that LLVM need not read it again after a call
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    if is_link or layout in (ctypes.c_double, WideSet):
+    if is_link or layout is ctypes.c_double:
         return value
-    return builder.trunc(value, ir.IntType(1)) if layout is ctypes.c_bool else builder.sext(value, WORD)
+    if layout is ctypes.c_bool:
+        return builder.trunc(value, ir.IntType(1))
+    return builder.zext(value, WORD) if layout is ctypes.c_uint8 else builder.sext(value, WORD)
 
 
 def _store(context: Any, builder: Any, pointer: Any, layout: Any, field: str, value: Any, given: Any) -> None:

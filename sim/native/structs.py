@@ -23,6 +23,7 @@ from simcards.sim.support.errors import SimcardsError
 
 Item = TypeVar("Item")
 I8, I16, I32, I64, F64 = ctypes.c_int8, ctypes.c_int16, ctypes.c_int32, ctypes.c_int64, ctypes.c_double
+U8 = ctypes.c_uint8
 _SCALARS = {int: I64, float: F64, bool: ctypes.c_bool}
 
 

@@ -86,7 +86,7 @@ class Runner:
         for pieces in self._grouped(play_totals, orders, self.workers.largest_task):
             yield functools.reduce(Totals.__add__, pieces)
 
-    def rows(self, lineup: Lineup, ranges: Sequence[range]) -> Iterator[Iterator[Rows]]:
+    def rows(self, lineup: Lineup, ranges: Sequence[range], largest: int = BATCH) -> Iterator[Iterator[Rows]]:
         """The rows of each range, in pieces. Use up one range's before taking the next."""
         orders = [(lineup, numbers) for numbers in ranges]
-        return self._grouped(play, orders, BATCH)
+        return self._grouped(play, orders, largest)

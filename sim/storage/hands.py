@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from simcards.sim.running.batch import Rows, split
+from simcards.sim.running.batch import BATCH, Rows, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.totals import Totals, add_up
@@ -20,6 +20,8 @@ from simcards.sim.storage.parts import PART, DamagedPart, Layout
 from simcards.sim.storage.space import require_memory, values_a_hand
 from simcards.sim.support.errors import SimcardsError
 
+_LARGEST_PIECE = 8 * BATCH  # NumPy gives arrays of 4 MB huge pages, which are much quicker to fill for the first time
+
 
 @dataclass(frozen=True)
 class InMemory:
@@ -29,7 +31,7 @@ class InMemory:
     @classmethod
     def play(cls, runner: Runner, lineup: Lineup, hands: int) -> "InMemory":
         require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands.")
-        pieces = next(runner.rows(lineup, [range(hands)]))
+        pieces = next(runner.rows(lineup, [range(hands)], _LARGEST_PIECE))
         return cls(Layout.of(Manifest.of(lineup)), list(pieces))
 
     @property

@@ -186,6 +186,11 @@ def test_new_writes_a_copy_that_plays_like_its_model(cli, like):
     assert imports == ["simcards.kit"] and not re.search(r"\._[a-z]", Path("my-copy.py").read_text(encoding="utf-8"))
 
 
+def test_new_fills_in_the_home_folder(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert cli("new", "~/at-home.py").code == 0 and (tmp_path / "at-home.py").is_file()
+
+
 def test_hearts_takes_a_hundred_lines_at_most():
     code = re.sub(r'""".*?"""', "", (ROOT / "sim/games/hearts.py").read_text(encoding="utf-8"), flags=re.S)
     assert len([line for line in code.splitlines() if line.strip()]) <= 100

@@ -346,11 +346,14 @@ class Place(Group):
         self._place = place
         self._watcher = watcher
 
+    def _lying(self) -> int:
+        """The mask changes nothing, but lets LLVM narrow the sets of a small deck."""
+        return self._state.position.layout.cards[self._place] & self._state.rules.all_cards
+
     @property
     def cards(self) -> Cards:
         """Those that lie here now. For a strategy: those that it knows of."""
-        state = self._state
-        known = state.position.layout.cards[self._place] & state.rules.all_cards  # lets LLVM narrow a small deck
+        state, known = self._state, self._lying()
         if self._watcher != THE_RULES:
             known &= sight_of(state, self._watcher)
         return Cards(state, known, state.rules.all_cards, self._place, self._watcher)
@@ -361,7 +364,7 @@ class Place(Group):
         if not self._state.rules.is_ordered[self._place]:
             if len(self) > 1:
                 raise Fault("this zone has no top or bottom. Declare it with ordered=True")
-            card = lowest(self._state.position.layout.cards[self._place])
+            card = lowest(self._lying())
         is_hidden = self._watcher != THE_RULES and not has(sight_of(self._state, self._watcher), card)
         return self._item(NO_CARD if is_hidden else card)
 
@@ -374,10 +377,10 @@ class Place(Group):
         return self._end(bottom_of(self._state.position.layout, self._place))
 
     def __len__(self) -> int:
-        return size_of(self._state.position.layout.cards[self._place])
+        return size_of(self._lying())
 
     def __bool__(self) -> bool:
-        return bool(self._state.position.layout.cards[self._place])
+        return bool(self._lying())
 
 
 @set_of.register(Card)

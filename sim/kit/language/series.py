@@ -131,12 +131,18 @@ def options_in(among: Any, state: KitState, offset: int) -> int:
 
 @options_in.register(tuple)
 @options_in.register(range)
-@options_in.register(Series)
+@kernel
 def listed_options(among: Iterable[Any], state: KitState, offset: int) -> int:
     options = empty_like(state.rules.all_cards)
     for item in among:
         options = including(options, _member(item, state, offset))
     return options
+
+
+@options_in.register(Series)
+def _series_of_options(among: Series, state: KitState, offset: int) -> int:
+    has_words = among._vocabulary or offset
+    return listed_options(among, state, offset) if has_words else among._set
 
 
 @options_in.register(Lookup)

@@ -7,12 +7,12 @@ from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, excluding, has, lowest, only_like, rarely, size_of, without_lowest
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, below
-from simcards.sim.native.structs import I8, Ints, Struct, row, struct
+from simcards.sim.native.structs import U8, Ints, Struct, row, struct
 
 
 @struct
 class Order(Struct):
-    cards: Ints = row(I8, CARD_ROOM)
+    cards: Ints = row(U8, CARD_ROOM)
 
 
 @kernel
@@ -46,7 +46,7 @@ def first_of(state: KitState, cards: int, place: int) -> int:
 @kernel
 def _link(layout: Layout, card: int, target: int, is_under: bool) -> None:
     lower = CARD_ROOM + target if is_under else top_of(layout, target)
-    upper = layout.above[lower]
+    upper = bottom_of(layout, target) if is_under else CARD_ROOM + target
     join(layout, lower, card)
     join(layout, card, upper)
 

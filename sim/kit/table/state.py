@@ -20,7 +20,7 @@ from simcards.sim.kit.limits import (
 )
 from simcards.sim.native.calls import Functions
 from simcards.sim.native.streams import Stream
-from simcards.sim.native.structs import I8, I16, I32, I64, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.native.structs import I8, I16, I32, I64, U8, Grid, Ints, Row, Struct, link, row, struct
 from simcards.sim.native.wide import WIDE
 
 NO_CARD = 0
@@ -63,10 +63,10 @@ class Layout(Struct):
     """
 
     face_up: int = WIDE
-    place: Ints = row(I8, CARD_ROOM)
+    place: Ints = row(U8, CARD_ROOM)
     owner: Ints = row(I8, CARD_ROOM)  # the seat in whose zone it lies, or last lay
-    above: Ints = row(I16, CARD_ROOM + MOST_PLACES)  # above an anchor is the bottom card
-    below: Ints = row(I16, CARD_ROOM + MOST_PLACES)
+    above: Ints = row(U8, CARD_ROOM + MOST_PLACES)  # above an anchor is the bottom card
+    below: Ints = row(U8, CARD_ROOM + MOST_PLACES)
     cards: Ints = row(WIDE, MOST_PLACES)  # last, so that a deal need copy only those in use
 
 
