@@ -1,6 +1,7 @@
 """What each card is worth: to be dealt it, and how often it is played, comes last, or is left in a hand."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +11,9 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import Budget, share_of
 from simcards.analyses.experiments.careful import careful_player, hands_for
+from simcards.analyses.experiments.good_play import LABEL, TRAININGS, learnt_tables
 from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.learning import affordable
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
 from simcards.analyses.stats.ranking import standing_out
@@ -27,6 +30,7 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.totals import GROUPS
 
 _CAREFUL_DIVISOR = 2  # reference players get fewer hands, since they take longer
+_WORK_OF_A_LEARNT_TABLE = 2.5e6  # in hands of `random` at Eights
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
 _LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards
 
@@ -138,6 +142,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
 class CardWorth(Answer):
     cards: pd.DataFrame
     careful: pd.DataFrame | None = None  # the same among reference players, if the table plays at random
+    learnt: pd.DataFrame | None = None  # the wins among learnt players, by training, if that was asked for
     stalls: pd.DataFrame | None = None
     hands: int
     careful_hands: int = 0  # an older folder does not say
@@ -151,9 +156,11 @@ def with_marks(cards: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Cards(Question[dict[str, Sums], CardWorth]):
+    learning: float = 0.0  # the effort spent on good play, where 1 is the usual
+
     @property
     def identity(self) -> object:
-        return None
+        return "learn" if self.learning else None
 
     def _gain(self, sums: Sums, sort: int) -> Estimate | None:
         """Seat by seat, so that a seat with a larger deal is never set against one with a smaller."""
@@ -199,7 +206,19 @@ class Cards(Question[dict[str, Sums], CardWorth]):
         if (careful := careful_player(game)) and set(lineup.labels) == {"random"}:
             hands = hands_for(careful, 1, share_of(self.budget.hands, _CAREFUL_DIVISOR))
             played["careful"] = self._played(lab, lineup.all_playing(careful), replace(self.budget, hands=hands))
+        for training, table in learnt_tables(lab, lineup, self.learning).items() if self.learning else ():
+            hands = affordable(table, self.budget.first_hands, self.learning * _WORK_OF_A_LEARNT_TABLE)
+            played[f"{LABEL} {training}"] = self._played(lab, table, replace(self.budget, hands=hands))
         return played
+
+    def _learnt_wins(self, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame | None:
+        if not self.learning:
+            return None
+        marked = {training: with_marks(tables[f"{LABEL} {training}"]) for training in TRAININGS}
+        wins = pd.concat(
+            {training: table[table.metric == "win"] for training, table in marked.items()}, names=["training"]
+        )
+        return wins.reset_index("training").reset_index(drop=True)
 
     def summarise(self, played: dict[str, Sums], kept: KeptHands | None) -> CardWorth:
         lines: Lines = {"stalls": []}
@@ -210,6 +229,7 @@ class Cards(Question[dict[str, Sums], CardWorth]):
         return CardWorth(
             cards=with_marks(tables["cards"]),
             careful=with_marks(tables["careful"]) if "careful" in tables else None,
+            learnt=self._learnt_wins(tables),
             stalls=tables["stalls"],
             hands=int(played["cards"].hands.sum()),
             careful_hands=int(played["careful"].hands.sum()) if "careful" in played else 0,

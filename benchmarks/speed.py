@@ -20,7 +20,7 @@ from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.special_kernels import WORTH_FOLDING
 from simcards.sim.running.totals import GROUPS
-from simcards.strategies.catalogue import reference_player, seat_all
+from simcards.strategies.catalogue import seat_all
 
 HANDS = 50_000
 LONG_RUN = 5_000_000  # hands
@@ -147,7 +147,7 @@ def rollouts() -> None:
         USUAL.parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], USUAL.parse_face("5H"), [], 0, None, rules.cards
     )
     state = situation.set_up(lineup, lineup.new_state()).state
-    judge = judging_kernel(reference_player(rules.game).strategy)
+    judge = judging_kernel(rules.game)
     empty_plans = np.full((4, 1, 3), -1)
     play = functools.partial(judge, state, 0, 0, 10_000, empty_plans, np.zeros((2, GROUPS, 4)))
     turns = play()

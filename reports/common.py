@@ -17,7 +17,7 @@ from simcards.sim.support.words import capital, listed, tally
 
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
-_SEARCHING = ("tune", "design")  # folders of format 1 do not list their libraries
+_SEARCHING = ("tune", "design", "learn", "exploit")  # folders of format 1 do not list their libraries
 
 
 def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
@@ -64,7 +64,7 @@ def table_notes(setup: Setup) -> list[str]:
         if setup.command != "match":
             whose = "they belong to the seats, and strategies that are compared take each in turn"
         notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
-    if game.aim == "points" and setup.command != "match":
+    if game.aim == "points" and setup.command not in ("match", "learn", "exploit"):
         most = "fewest" if rules.scoring.fewest_wins else "most"
         notes.append(
             f"In this game a player is after the {most} {rules.scoring.unit}. The wins on this page do not show by how "

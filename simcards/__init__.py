@@ -24,8 +24,10 @@ if TYPE_CHECKING:
         compare,
         design,
         duel,
+        exploit,
         explore,
         impact,
+        learn,
         match,
         simulate,
         sweep,
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from simcards.api.views import Card, CheatView, EffectTable, EightsCard, EightsView, GoFishView
     from simcards.commands.result import Result
     from simcards.strategies.agents import agent
+    from simcards.strategies.catalogue import search
     from simcards.strategies.definition import Strategy, strategy
     from simcards.strategies.effects import effect
 
@@ -44,8 +47,8 @@ __version__ = VERSION
 __all__ = [
     "Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError",
     "SimcardsWarning", "Strategy", "Table", "advise", "agent", "balance", "cards", "compare", "design", "duel",
-    "effect", "env", "events", "explore", "gym_env", "impact", "load", "match", "metric", "replay", "report",
-    "simulate", "strategy", "sweep", "tournament", "tune",
+    "effect", "env", "events", "exploit", "explore", "gym_env", "impact", "learn", "load", "match", "metric", "replay",
+    "report", "search", "simulate", "strategy", "sweep", "tournament", "tune",
 ]  # fmt: skip
 
 # Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas. The rest are in api.playing.
@@ -59,6 +62,7 @@ _HOMES = {
     "api.table": ("Table",),
     "api.views": ("Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView"),
     "commands.result": ("Result",),
+    "strategies.catalogue": ("search",),
     "strategies.definition": ("Strategy", "strategy"),
     "strategies.effects": ("effect",),
 }

@@ -13,15 +13,18 @@ from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import values_in
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.files_read import is_file
-from simcards.sim.support.toml_reading import read_value
+from simcards.sim.support.toml_reading import read_toml, read_value
 from simcards.sim.support.words import encodable
 from simcards.sim.user_code.loading import run_file
 from simcards.strategies import strategy_files
 from simcards.strategies.built_in import brought, built_ins
 from simcards.strategies.definition import Strategy, labelled
+from simcards.strategies.learning import files as learnt_files
 from simcards.strategies.player import Entrant
+from simcards.strategies.search.with_policy import search_with
 
 _MOST_NAMED = 1000  # far more than any command takes
+_BRACKETS = r"\([^()]*\)"
 Named = str | os.PathLike[str] | Strategy
 Strategies = Named | Sequence[Named] | None
 
@@ -81,7 +84,10 @@ def _code_file(strategy_file: Path, code: str) -> Path:
 
 
 def _from_file(path: Path, game: Game) -> Strategy:
-    stored = strategy_files.read(path)
+    table = read_toml(path)
+    if table.get("format") == learnt_files.FORMAT:
+        return learnt_files.strategy_in(table, path, game)
+    stored = strategy_files.from_table(table, path)
     if stored.game != game.name:
         raise SimcardsError(
             f"{path} holds a strategy for {stored.game}, not for {game.name}. Pick a variant of that game."
@@ -96,22 +102,27 @@ def _from_file(path: Path, game: Game) -> Strategy:
         raise SimcardsError(f"{path}: {error}") from None
 
 
-def _settings(text: str, in_brackets: str) -> dict[str, object]:
-    settings: dict[str, object] = {}
-    for setting in filter(str.strip, in_brackets.split(",")):
+def _split_at_commas(text: str) -> list[str]:
+    """Outside brackets."""
+    return [part.strip() for part in re.split(rf",(?!(?:[^()]|{_BRACKETS})*\))", text)]
+
+
+def _settings(text: str, in_brackets: str) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for setting in filter(None, _split_at_commas(in_brackets)):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or key in settings:
             raise SimcardsError(
                 f"Cannot read '{text}'. Give each parameter once, by name, as in bluffer(lie=0.3,call=0.1)."
             )
-        settings[key] = read_value(value)
+        settings[key] = value
     return settings
 
 
 def _parse(text: str, game: Game) -> Strategy:
-    """`bluffer(lie=0.3)`, `my.py:thrifty` or `tuned.toml`."""
+    """`bluffer(lie=0.3)`, `my.py:thrifty`, `tuned.toml` or `search(policy=learnt.toml)`."""
     name, in_brackets = text.strip(), ""
-    if call := re.fullmatch(r"(.*?)\s*\(([^()]*)\)", name):
+    if call := re.fullmatch(rf"(.*?)\s*\(((?:[^()]|{_BRACKETS})*)\)", name):
         name, in_brackets = call[1], call[2]
     if name.lower().endswith(".toml"):
         strategy = _from_file(Path(name), game)
@@ -119,7 +130,18 @@ def _parse(text: str, game: Game) -> Strategy:
         strategy = _from_code(Path(code[1]), code[2] or "")
     else:
         strategy = _from_name(name, game)
-    return strategy(**_settings(text, in_brackets))
+    settings = _settings(text, in_brackets)
+    if strategy._definition.is_search and "policy" in settings:
+        strategy = search_with(find(settings.pop("policy"), game))
+    return strategy(**{key: read_value(value) for key, value in settings.items()})
+
+
+def search(policy: Strategy, rollouts: int | None = None) -> Strategy:
+    """The player `search`, with a strategy of your own or a learnt one to play out its deals."""
+    if not isinstance(policy, Strategy):
+        raise SimcardsError(f'{policy!r} is no Strategy. To name one in text, write "search(policy={policy})".')
+    searching = search_with(Entrant.of(policy))
+    return searching if rollouts is None else searching(rollouts=rollouts)
 
 
 def _is_other_version(game: Game, other: Game) -> bool:
@@ -152,7 +174,7 @@ def _one_by_one(strategies: Strategies) -> list[object]:
     items: list[object] = []
     for item in values_in("strategies", strategies, _MOST_NAMED):
         if isinstance(item, str):
-            items += [part.strip() for part in re.split(r",(?![^()]*\))", item)]
+            items += _split_at_commas(item)
         else:
             items.append(item)
     return items

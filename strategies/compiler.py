@@ -155,8 +155,8 @@ def _asks_for_tracking(definition: Definition) -> bool:
 
 def _built(definition: Definition, owner: str) -> Built:
     decide: Callable[[Any], int] = searching.decide
-    if policy := definition.policy:
-        decide = searcher(policy)
+    if definition.policy:
+        decide = searcher(definition.game)
     elif not definition.is_search:
         decide = _decider(definition, _StrategyCompiler(definition, owner))
     tracks = definition.is_search or _asks_for_tracking(definition)

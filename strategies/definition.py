@@ -40,7 +40,7 @@ class Definition:
         self.behaviour: int | None = None  # set for built-in strategies, as part of a run's identity
         self.by_default = True  # whether it plays in default sets, or only when named
         self.policy: Strategy | None = None  # what `search` plays its deals out with, outside the kit
-        self.agent: Callable[[Strategy], object] | None = None  # set for an agent: it makes its entrants
+        self.agent: Callable[[Strategy], object] | None = None  # makes its entrants, unless it is made of functions
         self.is_search = False
         self.texts: dict[str, str] = {}  # for a game of the kit: the files that its functions are in
         self.origin = ""  # `file.py:name`, where that is known

@@ -148,14 +148,24 @@ class Entrant:
         return replace(self, strategy=self.strategy(**settings), given="")
 
     def take(self, seat: Seat, rules: Rules) -> None:
-        kind = rules.state_kind
-        seat.address = self.built.address(kind)
+        if self.definition.is_search:
+            policy = self.definition.policy
+            self.take_as_search(seat, rules, Entrant.of(policy) if policy else None)
+            return
+        seat.address = self.built.address(rules.state_kind)
         for place, value in enumerate(self.strategy.parameters.values()):
             seat.parameters[place] = value
-        if policy := self.definition.policy:
-            seat.policy = Entrant.of(policy).built.address(kind)
-        elif self.definition.is_built_in and rules.game.is_of_the_kit:
-            seat.policy = OWN_ROLLOUTS if self.definition.is_search else AT_RANDOM
+        if self.definition.is_built_in and rules.game.is_of_the_kit:
+            seat.policy = AT_RANDOM
+
+    def take_as_search(self, seat: Seat, rules: Rules, policy: "Entrant | None") -> None:
+        """Without a policy, chance plays out its deals."""
+        if policy:
+            policy.take(seat, rules)
+        seat.rollout_policy = seat.address if policy else 0
+        seat.rollouts = int(self.strategy.parameters["rollouts"])
+        seat.address = self.built.address(rules.state_kind)
+        seat.policy = OWN_ROLLOUTS if rules.game.is_of_the_kit else 0
 
     def machine_code(self, kind: type[State]) -> Addressed | None:
         return None if self.definition.is_search or self.built.in_python else self.built.code(kind)

@@ -2,13 +2,14 @@
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
 from simcards.sim.support.errors import SimcardsError, suggest
-from simcards.sim.support.toml_reading import read_toml
 
 FORMAT = 1
+_NEWEST_FORMAT = 2  # that of a learnt player
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,12 @@ class StrategyFile:
         return tomli_w.dumps({"format": FORMAT, **{key: value for key, value in asdict(self).items() if value}})
 
 
-def read(path: Path) -> StrategyFile:
-    stored = read_toml(path)
+def from_table(stored: dict[str, Any], path: Path) -> StrategyFile:
     version = stored.pop("format", None)
-    if isinstance(version, int) and version > FORMAT:
-        raise SimcardsError(f"{path} has format {version}, and this simcards reads up to {FORMAT}. Upgrade simcards.")
+    if isinstance(version, int) and version > _NEWEST_FORMAT:
+        raise SimcardsError(
+            f"{path} has format {version}, and this simcards reads up to {_NEWEST_FORMAT}. Upgrade simcards."
+        )
     if version != FORMAT or not {"game", "strategy"} <= stored.keys():
         raise SimcardsError(f"{path} is not a whole strategy file: it needs format, game and strategy. Tune it again.")
     kinds = {"game": str, "strategy": str, "name": str, "source": str, "parameters": dict}

@@ -1,6 +1,5 @@
 """Playing planned moves out on imagined deals, in compiled code."""
 
-import functools
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -8,16 +7,25 @@ import numpy as np
 from simcards.analyses.advise.move_lines import ME, MoveLine, Step
 from simcards.analyses.stats.estimates import Floats
 from simcards.sim.engine.columns import WHOLE_WIN, WIN, WON
+from simcards.sim.engine.game import Game
 from simcards.sim.engine.recording import Record
-from simcards.sim.engine.state import State, is_legal, mover, seed_position, seed_seats
+from simcards.sim.engine.state import (
+    Seating,
+    State,
+    forget_all,
+    is_legal,
+    mover,
+    seat_policy,
+    seed_position,
+    seed_seats,
+)
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import blank_like
 from simcards.sim.running.batch import Numbers
-from simcards.sim.running.loop import stepping
+from simcards.sim.running.loop import for_each_machine, stepping
 from simcards.sim.running.totals import GROUPS
-from simcards.strategies.definition import Strategy
-from simcards.strategies.search.rollouts import Seating, copy_hand, rollout_kernels, stand_in
+from simcards.strategies.search.rollouts import copy_hand, rollout_kernels, stand_in
 
 _TURNS, _PHASE, _MOVE = range(3)
 _NEVER = Step(turns=-1, phase=0, move=0)  # follows the last step of each plan
@@ -31,17 +39,16 @@ def _is_due(state: State, plans: Numbers, plan: int, place: int) -> bool:
     return bool(position.turn == ME and in_time and is_legal(position.legal, plans[plan, place, _MOVE]))
 
 
-@functools.cache
-def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers, Floats], int]:
+@for_each_machine
+def judging_kernel(game: Game) -> Callable[[State, int, int, int, Numbers, Floats], int]:
     """An entry that adds each plan's wins and stalls to `sums[:, deal % GROUPS, plan]`. It returns the turns."""
-    rollouts = rollout_kernels(policy)
-    game = policy._definition.game
+    rollouts = rollout_kernels(game)
     apply, step, record = game.engine.machine.apply, stepping(game), game.engine.machine.record
 
     def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, sums: Floats) -> int:
         world = stand_in(state, blank_like(state), blank_like(state.beliefs))
         trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        rollouts.seat_policy(trial, Seating(), mover(state).address)
+        seat_policy(trial, Seating(), mover(state), mover(state).address)
         stream = Stream()
         rows = Record()
         turns = 0
@@ -53,6 +60,7 @@ def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers,
                 copy_hand(trial, world)
                 seed_position(trial.position, key)
                 seed_seats(trial, key)
+                forget_all(trial)
                 place = 0
                 while trial.position.legal:
                     if _is_due(trial, plans, plan, place):
@@ -69,10 +77,10 @@ def judging_kernel(policy: Strategy) -> Callable[[State, int, int, int, Numbers,
     return entry(named(judge_plans, rollouts.__name__))
 
 
-def line_sums(state: State, policy: Strategy, move_lines: Sequence[MoveLine], seed: int, deals: range) -> Floats:
-    """Wins and stalls, by group of deals and line. All get the same deals and luck; `policy` makes all other moves."""
+def line_sums(state: State, game: Game, move_lines: Sequence[MoveLine], seed: int, deals: range) -> Floats:
+    """Wins and stalls, by group of deals and line. All get the same deals and luck; seat 0's player does the rest."""
     length = 1 + max(len(line.steps) for line in move_lines)
     padded = [[*line.steps, *[_NEVER] * (length - len(line.steps))] for line in move_lines]
     sums = np.zeros((2, GROUPS, len(move_lines)))
-    judging_kernel(policy)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), sums)
+    judging_kernel(game)(state, seed, deals.start, deals.stop, np.array(padded, np.int64), sums)
     return sums

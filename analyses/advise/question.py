@@ -22,7 +22,6 @@ from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup, new_state
 from simcards.sim.running.totals import GROUPS
 from simcards.sim.support.words import listed
-from simcards.strategies.catalogue import reference_player
 
 _ROLLOUTS_A_TASK = BATCH // 4
 # In a round of choosing among the ways to go on from one move.
@@ -88,7 +87,7 @@ def _judge_deals(
     situation: Situation, move_lines: Sequence[MoveLine], lineup: Lineup, deals: range, stop: Numbers
 ) -> Floats:
     state = situation.set_up(lineup, lineup.new_state(tracking=True)).state
-    return line_sums(state, reference_player(lineup.game).strategy, move_lines, lineup.seed, deals)
+    return line_sums(state, lineup.game, move_lines, lineup.seed, deals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +105,7 @@ class Advice(Answer):
 
 @dataclass(frozen=True)
 class Advise(Question[Judged, Advice]):
-    """The lineup is the reference player in every seat, who plays the deals out."""
+    """The lineup has one strategy in every seat, which plays the deals out."""
 
     situation: Situation
     table: Hand  # the situation, laid out
@@ -117,7 +116,7 @@ class Advise(Question[Judged, Advice]):
 
     def _judged(self, lab: Lab, lineup: Lineup, move_lines: Sequence[MoveLine], deals: int) -> Judged:
         lab.runner.progress.expect(deals * len(move_lines))
-        deals_a_task = max(1, _ROLLOUTS_A_TASK // len(move_lines))
+        deals_a_task = max(1, int(_ROLLOUTS_A_TASK / lineup.cost) // len(move_lines))
         orders = ((lineup, piece) for piece in split(range(deals), deals_a_task))
         pieces = lab.runner.map(functools.partial(_judge_deals, self.situation, move_lines), orders, len(move_lines))
         wins, stalls = sum(pieces, np.zeros((2, GROUPS, len(move_lines))))

@@ -9,6 +9,7 @@ import pandas as pd
 from simcards.analyses.answers import MORE_TABLES
 from simcards.analyses.compare import side_experiments
 from simcards.analyses.compare.comebacks import course_lines
+from simcards.analyses.compare.under_good_play import good_play_lines
 from simcards.analyses.experiments import dead_keys, rule_sets
 from simcards.analyses.experiments.budget import Budget
 from simcards.analyses.experiments.lab import Lab, Planned, lines_in
@@ -52,6 +53,11 @@ class Comparison(Overview):
     course: pd.DataFrame | None = None
     course_counts_won_hands: bool = True  # as an older folder does
     differences: pd.DataFrame | None = None  # where several variants were given
+    # Under good play, if that was asked for.
+    learnt: pd.DataFrame | None = None
+    learnt_changes: pd.DataFrame | None = None
+    learnt_impact: pd.DataFrame | None = None
+    decisions: pd.DataFrame | None = None
     typical_story: ToldHand
     other_rules: dict[str, list[Wording]] = field(default_factory=dict)  # by variant: where it differs from the first
 
@@ -60,11 +66,13 @@ class Comparison(Overview):
 class Compare(Question[Lines, Comparison]):
     others: Sequence[Rules]  # the variants to set it beside; by default the game's usual ones
     ladder: bool
+    learning: float = 0.0  # the effort spent on good play, where 1 is the usual
     keeps_hands = True
 
     @property
     def identity(self) -> object:
-        return [rules.identity for rules in self.others], self.ladder
+        usual = ([rules.identity for rules in self.others], self.ladder)
+        return (*usual, "learn") if self.learning else usual
 
     def _variants(self) -> list[Rules]:
         """The chosen variant, then the others."""
@@ -143,6 +151,8 @@ class Compare(Question[Lines, Comparison]):
 
     def play(self, lab: Lab, plan: Plan) -> Lines:
         lines = lines_in(lab.run(plan.experiments, self.budget.precision))
+        if self.learning:
+            lines |= good_play_lines(lab, self.lineup, self._removals(), self._hands(_SIDE_DIVISOR), self.learning)
         if not self.lineup.game.engine.standing:
             return lines
         follow = functools.partial(course_lines, lab.runner, self.lineup)
@@ -168,6 +178,10 @@ class Compare(Question[Lines, Comparison]):
             course=tables.get("course"),
             course_counts_won_hands=False,
             differences=tables.get("differences"),
+            learnt=tables.get("learnt"),
+            learnt_changes=tables.get("learnt_changes"),
+            learnt_impact=tables.get("learnt_impact"),
+            decisions=tables.get("decisions"),
             other_rules={rules.name: rule_sets.what_differs(rules, first) for rules in others},
             typical_story=self._told(own.typical_hand),
         )

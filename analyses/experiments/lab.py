@@ -7,6 +7,7 @@ play each lineup once, keep all workers busy, and repeat an experiment with more
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from simcards.analyses.experiments.budget import hands_needed
@@ -62,8 +63,9 @@ def _shortest_at_each_table(trials: Iterable[Trial]) -> list[Trial]:
 
 
 class Lab:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, folder: Path | None = None) -> None:
         self.runner = runner
+        self.folder = folder  # where a training may keep what it needs to go on
         self._measured: dict[Hashable, Measured] = {}
         self._latest: dict[Hashable, Totals] = {}  # by table, oldest first; a longer trial goes on from these
 

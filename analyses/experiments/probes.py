@@ -1,7 +1,7 @@
 """The measurements that experiments are made of. A probe says what must be played for it, and reads the result."""
 
 import functools
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Generic, Protocol, TypeVar
 
@@ -88,9 +88,12 @@ class Wins:
         return [Trial(lineup.rotated(steps), each, only_wins=True) for steps in range(seatings)]
 
     def read(self, measured: Measurements) -> Estimate:
+        return self.mean_of(measured, lambda one: one.seats["win"])
+
+    def mean_of(self, measured: Measurements, of_each_seat: Callable[[Measured], list[Estimate]]) -> Estimate:
         shares = []
         for steps, trial in enumerate(self.trials):
-            by_seat = trial.read(measured).seats["win"]
+            by_seat = of_each_seat(trial.read(measured))
             shares += [by_seat[(seat + steps) % len(by_seat)] for seat in self.seats]
         return mean(shares)
 
@@ -136,9 +139,12 @@ class AllMetrics:
     hands: int
     skill: bool = True
     hands_for_skill: int | None = None  # if fewer will do
+    contest: Wins | None = None  # that tells the skill, unless it is the reference player's
 
     @functools.cached_property
     def _contest(self) -> Wins | None:
+        if self.contest:
+            return self.contest
         careful = careful_player(self.lineup.game) if self.skill else None
         return Wins.of_careful(careful, self.lineup, self.hands_for_skill or self.hands) if careful else None
 

@@ -25,12 +25,13 @@ class Measured:
     fingerprint: bytes  # equal for two lineups only if every hand went the same way
     capped: float  # the share of hands
     stalled: Estimate
+    points: list[Estimate]  # by seat, where they are what a player is after
 
     @classmethod
     def of_wins(cls, rules: Rules, totals: Totals) -> "Measured":
         """With no metrics, which for a few thousand hands take a good part of the time that playing does."""
         seats = {"win": seat_means(rules.game, totals, "win")}
-        return cls({}, seats, _fingerprint(rules.game, totals), capped_share(totals), stalled_share(totals))
+        return cls._with_the_rest({}, seats, rules, totals)
 
     @classmethod
     def of(cls, rules: Rules, totals: Totals) -> "Measured":
@@ -39,7 +40,15 @@ class Measured:
         measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
         metrics = {name: estimate for name, estimate in measured.items() if estimate}
         metrics |= {name: ratio(sums, totals.counts, totals.counts) for name, sums in totals.own.items()}
-        return cls(metrics, seats, _fingerprint(game, totals), capped_share(totals), stalled_share(totals))
+        return cls._with_the_rest(metrics, seats, rules, totals)
+
+    @classmethod
+    def _with_the_rest(
+        cls, metrics: dict[str, Estimate], seats: dict[str, list[Estimate]], rules: Rules, totals: Totals
+    ) -> "Measured":
+        game = rules.game
+        points = seat_means(game, totals, rules.scoring.column) if game.aim == "points" else []
+        return cls(metrics, seats, _fingerprint(game, totals), capped_share(totals), stalled_share(totals), points)
 
 
 def _fingerprint(game: Game, totals: Totals) -> bytes:

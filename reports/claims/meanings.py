@@ -27,6 +27,7 @@ class Quantity:
     noun: str
     is_share: bool = False
     is_wins: bool = False  # those of a side, or a difference of such
+    is_of_side: bool = False  # the same for points
     fine_enough: float = math.inf  # a half-width above this can hide what a player would care about
 
 
@@ -42,11 +43,13 @@ class Meaning:
 
 _SHARE = Quantity("hand", is_share=True, fine_enough=0.01)
 _WINS = replace(_SHARE, is_wins=True)
+_POINTS_OF_A_SIDE = Quantity("", is_of_side=True)
 _FINE_ENOUGH = {"turns": 1.0, "minutes": 0.15}
 _SEATS_WINS = ("win", "gain", "edge", "lead", "regret")  # stored as one seat's share
-_TABLES_OF_WHOLE_SIDES = ("cards", "careful", "teams", "horizon")  # except in these
+_TABLES_OF_WHOLE_SIDES = ("cards", "careful", "learnt", "teams", "horizon")  # except in these
 _OTHER_METRICS = {
     "leader_wins": _WINS,
+    "decisive": replace(_SHARE, noun="turn", fine_enough=0.1),
     "has_leader": _SHARE,
     "share": _SHARE,
     "left": _SHARE,
@@ -77,6 +80,8 @@ def _quantities(setup: Setup, frame: pd.DataFrame) -> dict[str, Quantity]:
     own = setup.commands.own_metrics if has_the_games else {}
     of_game = {metric.name: _quantity_of(metric) for metric in metrics_of(setup.game, own)}
     others = dict.fromkeys(setup.game.seat_shares, _SHARE) | dict.fromkeys(_SEATS_WINS, wins) | _OTHER_METRICS
+    if setup.command in ("learn", "exploit") and setup.game.aim == "points":
+        others["gain"] = _POINTS_OF_A_SIDE
     return others | of_game if has_the_games else of_game | others
 
 
@@ -102,9 +107,10 @@ def _labelled(setup: Setup, name: str, frame: pd.DataFrame) -> pd.DataFrame:
     meanings, factors = [], []
     for position, (metric, rules) in enumerate(zip(frame.metric, _rules_by_row(setup.rules, frame), strict=True)):
         quantity, team_size = quantities[metric], rules.players // rules.sides
-        is_split = quantity.is_wins and metric in _SEATS_WINS and name not in _TABLES_OF_WHOLE_SIDES
+        is_of_side = quantity.is_wins or quantity.is_of_side
+        is_split = is_of_side and metric in _SEATS_WINS and name not in _TABLES_OF_WHOLE_SIDES
         factors.append(team_size if is_split else 1)
-        meanings.append(Meaning(Source(name, position), quantity, rules.sides, quantity.is_wins and team_size > 1))
+        meanings.append(Meaning(Source(name, position), quantity, rules.sides, is_of_side and team_size > 1))
     whole = {column: frame[column] * factors for column in ("estimate", "low", "high")}
     return frame.assign(**whole).set_axis(pd.Index(meanings, dtype=object))
 

@@ -66,7 +66,7 @@ def build(setup: Setup, answer: Advice) -> Page:
     moves = [_whole_move(setup, answer, row) for row in wins.itertuples()]
     title = "Your team's chance after each move" if setup.has_teams else "Your chance after each move"
     figure = dot_figure(title, "Move", moves, wins, _CHANCE, stress=0, name="advice")
-    reference = str(setup.game.reference)
+    reference = setup.labels[0]
     method = (
         f"The unseen cards are dealt at random, {tally(answer.deals, 'time')}. "
         f"After the move everyone plays as {reference} does, you included."

@@ -16,6 +16,7 @@ from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import highest_first, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
+from simcards.reports.sections.good_play import TRAINED_APART
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit
 from simcards.sim.support.words import counted, listed, tally
@@ -103,6 +104,35 @@ def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     return said
 
 
+def _by_training(answer: CardWorth) -> list[pd.DataFrame]:
+    return [] if answer.learnt is None else [rows for _, rows in answer.learnt.groupby("training")]
+
+
+def _learnt_findings(answer: CardWorth) -> list[Said]:
+    """A card is named only if it stands out at the same end for each training."""
+    trainings, said = _by_training(answer), []
+    for sign, verdict in ((HIGHEST, "best"), (LOWEST, "worst")) if trainings else ():
+        ends = [ranked for rows in trainings for ranked in _ends(rows) if ranked.sign == sign]
+        leaders = [{row.card for row in ranked.leaders} for ranked in ends]
+        agreed = set.intersection(*leaders) if len(ends) == len(trainings) else set()
+        for first in [row for row in ends[0].leaders if row.card in agreed][:1] if agreed else ():
+            is_clear = all(ranked.has_clear_first for ranked in ends)
+            place = (
+                "the " + ends[0].first_is(verdict) + " card"
+                if is_clear
+                else ends[0].level(f"among the {verdict} cards")
+            )
+            middle = middle_row(where(pd.concat(trainings), card=first.card))
+            said.append(f"Under good play {_names([first])} is " + place + " to be dealt: it " + _brings(middle) + ".")
+    nothing = Said("Under good play, no card stands out from the others for all three trainings.")
+    return said or [nothing] if trainings else []
+
+
+def _learnt_figures(setup: Setup, answer: CardWorth) -> list[Figure]:
+    titled = {f"Among learnt players, training {number}": rows for number, rows in enumerate(_by_training(answer), 1)}
+    return [figure for title, rows in titled.items() for figure in _worth_figure(setup, rows, title, "learnt")]
+
+
 def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
     """Nothing, unless one card is clearly ahead."""
     ranked = Ranked.of(rows)
@@ -117,7 +147,8 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
     further.append(Said(_CAUSE_OR_COMPANY))
     tables = {"cards": f"among {table_of(setup)}", "careful": "among careful players"}
-    return Findings(_worth_findings(setup, answer), further, Stalls.of(answer.stalls, lambda row: tables[row.case]))
+    stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
+    return Findings([*_learnt_findings(answer), *_worth_findings(setup, answer)], further, stalls)
 
 
 def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
@@ -150,6 +181,10 @@ def build(setup: Setup, answer: CardWorth) -> Page:
     among = "" if answer.careful is None else f", among {table_of(setup)}"
     worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{among}", "win")
     worth += _worth_figure(setup, answer.careful, "The same among careful players", "careful")
+    learnt = _learnt_figures(setup, answer)
+    good_play = Section(
+        "Under good play", [TRAINED_APART] if learnt else [], [replace(one, folded=True) for one in learnt]
+    )
     company = []
     for metric, (title, unit, note) in _COMPANY.items():
         company += _figure(answer, metric, title, unit, note.format(finishing=setup.game.words.finishing))
@@ -157,7 +192,11 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         setup,
         "What is each card worth?",
         _findings(setup, answer),
-        [Section("Being dealt a card", [_CAUSE], worth), Section("What becomes of a card", [_ONLY_COMPANY], company)],
+        [
+            Section("Being dealt a card", [_CAUSE], worth),
+            good_play,
+            Section("What becomes of a card", [_ONLY_COMPANY], company),
+        ],
         methods=[
             "The change in the chance to win is found for each seat apart, and averaged. A team's wins count in full."
         ],

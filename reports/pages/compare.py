@@ -12,7 +12,7 @@ from simcards.reports.claims.said import Said, in_a_list, joined
 from simcards.reports.common import cautions, highest_first, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.pages import run
-from simcards.reports.sections import comebacks, overview, rule_effects, studies, versions
+from simcards.reports.sections import comebacks, good_play, overview, rule_effects, studies, versions
 from simcards.reports.text.naming import players_of, strategy_name
 from simcards.reports.text.number_format import COUNT, WIN, wins_unit
 from simcards.sim.support.words import counted, tally
@@ -46,7 +46,7 @@ def _alike_findings(alike: pd.DataFrame) -> list[Said]:
 def _findings(setup: Setup, answer: Comparison) -> Findings:
     """Of one variant. What has no room here opens its own section."""
     own = overview.findings(setup, answer)
-    asked = [*own.asked, _skill_finding(setup, answer)]
+    asked = [*own.asked, _skill_finding(setup, answer), *good_play.findings(setup, answer)]
     if answer.ladder is not None:
         asked.insert(0, studies.ladder_finding(setup, answer.ladder))
     advice = [studies.study_finding(study, answer.studies[study.name]) for study in setup.game.studies]
@@ -115,7 +115,7 @@ def _rules(setup: Setup, answer: Comparison) -> Section:
 
 
 def _sections(setup: Setup, answer: Comparison) -> list[Section]:
-    sections = [_who_wins(setup, answer), studies.how_to_play(setup, answer.studies)]
+    sections = [_who_wins(setup, answer), good_play.section(setup, answer), studies.how_to_play(setup, answer.studies)]
     if answer.table_sizes is not None:
         sections.append(studies.table_sizes(setup, answer.table_sizes))
     if answer.ladder is not None:

@@ -72,7 +72,7 @@ def open_first(figures: list[Figure]) -> list[Figure]:
     return sorted(figures, key=lambda figure: figure.folded)
 
 
-def _as_subject(name: str, wordings: Wordings) -> str:
+def as_subject(name: str, wordings: Wordings) -> str:
     """A rule with what it is set against. A sentence then reads in the same direction as the chart."""
     wording = wordings.get(name, Wording(name))
     other = f"“{wording.instead}”" if wording.instead else "a game without it"
@@ -109,8 +109,8 @@ def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:
     return _findings(
         frame,
         "rule",
-        makes=lambda name: f"{_as_subject(name, wordings)} makes",
-        gives=lambda name: f"{_as_subject(name, wordings)} gives",
+        makes=lambda name: f"{as_subject(name, wordings)} makes",
+        gives=lambda name: f"{as_subject(name, wordings)} gives",
     )
 
 

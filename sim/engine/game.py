@@ -19,7 +19,7 @@ from simcards.sim.rules.single_rule import Changes, Rule, Wording
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
-    from simcards.sim.engine.protocols import Adviser, Decisions, Machine, Notation, Observer, Sampler
+    from simcards.sim.engine.protocols import Adviser, Decisions, Features, Machine, Notation, Observer, Sampler
     from simcards.sim.engine.state import RuleTables, State
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
@@ -168,9 +168,10 @@ class Engine(Generic[GameState]):
     notation: Callable[[Rules], Notation[GameState]]
     standing: Callable[[GameState, int], int] | None  # a kernel: how a seat stands in mid-hand. The lowest leads
 
-    # Capabilities. `search` needs the first, and agents the second.
+    # Capabilities. `search` needs the first, agents the second, and `learn` the third.
     sampler: Sampler[GameState] | None = None
     observer: Observer[GameState, Rules] | None = None
+    features: Features[GameState, Rules] | None = None
     adviser: Callable[[Rules], Adviser[GameState]] | None = None
     effect_table: Callable[[GameState], object] | None = None  # what a user's own effect is handed
     own_deck_state: type[GameState] | None = None

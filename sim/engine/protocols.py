@@ -5,6 +5,7 @@ from typing import Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.events import Event, Kind
+from simcards.sim.engine.features import Choice, Feature, Phrase
 from simcards.sim.engine.observing import Action, Seen
 from simcards.sim.engine.recording import Record
 from simcards.sim.engine.state import State
@@ -72,6 +73,35 @@ class Observer(Protocol[Taken, Played]):
 
     def allows(self, state: Taken, move: int) -> bool:
         """Whether the argument of a legal move is legal too."""
+
+
+class Features(Protocol[Taken, Played]):
+    """A game as a learnt player meets it: see `features.py`. The state must keep beliefs."""
+
+    VERSION: int
+
+    def is_open(self, state: Taken) -> bool:
+        """Whether the seat to move has something to choose."""
+
+    def only_move(self, state: Taken) -> int:
+        """Where it has not."""
+
+    def describe(self, state: Taken, choice: Choice) -> None:
+        """Note the position and each option, from nothing but what the seat knows."""
+
+    def move_for(self, state: Taken, option: int) -> int:
+        """The move that begins an option, or `FOLLOW_PLAN` if the seat is to be asked again."""
+
+    def option_taken(self, state: Taken, choice: Choice, move: int) -> int:
+        """The option that a strategy has begun with this move."""
+
+    # These two are no kernels.
+
+    def shape(self, rules: Played) -> object:
+        """All that must be the same for a player to play under other rules, as JSON."""
+
+    def phrase(self, rules: Played, asked: Feature, trait: int, subject: int) -> Phrase | None:
+        """In the kind of choice that `asked` tells. None for a trait that a person could not go by."""
 
 
 class Notation(Protocol[Taken]):

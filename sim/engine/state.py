@@ -16,9 +16,9 @@ from simcards.sim.cards.faces import MAX_DECK, face_of, is_joker, rank_of, suit_
 from simcards.sim.engine.columns import CAPPED, PLAYING
 from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
 from simcards.sim.native.calls import FAILED, Functions
-from simcards.sim.native.jit import kernel
+from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, derive
-from simcards.sim.native.structs import F64, I8, I64, Ints, ReadOnly, Row, Struct, clear, row, struct
+from simcards.sim.native.structs import F64, I8, I64, Ints, ReadOnly, Row, Struct, clear, copy, row, struct
 
 MAX_SEATS = 24
 MAX_PARAMETERS = 32
@@ -35,6 +35,7 @@ for _helper in (rank_of, suit_of, face_of, is_joker):
 
 @struct
 class Position(Struct):
+    number_in_run: int  # of the hand
     turn: int  # the seat that must move
     phase: int  # what it is asked for
     legal: int  # the set of its moves
@@ -74,15 +75,31 @@ class Seat(Struct):
     """Whoever plays one seat."""
 
     address: int  # of its strategy's code
-    policy: int  # for a strategy that searches: the address of the one that plays out its deals
+    policy: int  # 0, unless the machine of the kit knows the strategy: see AT_RANDOM
     stream: Stream
     plan: Ints = row(I64, 4)  # what is left to do of a choice that takes several moves
     parameters: Row[float] = row(F64, MAX_PARAMETERS)
     memory: Row[float] = row(F64, MEMORY_SLOTS)
-    padding: Ints = row(I8, 200)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
+    # For `search`. Its seat has the `parameters` and the `network` of the strategy that plays out its deals.
+    rollouts: int
+    rollout_policy: int  # that strategy's address
+    # The addresses of what a learnt player needs, or one that adopts a habit.
+    network: int
+    journal: int  # 0 unless its choices are written down
+    habit: int
+    without_habit: int  # the code of the strategy that adopts it
+    stakes: int  # where its choices are examined: the address of what is found
+    padding: Ints = row(I8, 144)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
 
 
 SEATS_ROW = row(Seat, MAX_SEATS)
+
+
+@struct
+class Seating(Struct):
+    """Seats for the stack."""
+
+    seats: Row[Seat] = SEATS_ROW
 
 
 class State(Struct):
@@ -140,14 +157,30 @@ def reset_position(position: Position, key: int) -> None:
 
 
 @kernel
+def forget_all(state: State) -> None:
+    for seat in each(state.rules.everyone):
+        clear(state.seats[seat].memory)
+
+
+@outlined
+def seat_policy(trial: State, seating: Seating, model: Seat, address: int) -> None:
+    """Give each seat of an imagined hand the strategy at this address, with the settings that `model` has for it."""
+    trial.seats = seating.seats
+    for seat in each(trial.rules.everyone):
+        trial.seats[seat].address = address
+        trial.seats[seat].network = model.network
+        copy(trial.seats[seat].parameters, model.parameters)
+
+
+@kernel
 def begin_hand(state: State, seed: int, hand: int) -> None:
     """Make the position and the seats forget the last hand."""
     key = hand_key(seed, hand)
     reset_position(state.position, key)
+    state.position.number_in_run = hand
     seed_seats(state, key)
     if state.tracking:
-        for seat in each(state.rules.everyone):
-            clear(state.seats[seat].memory)
+        forget_all(state)
 
 
 @kernel

@@ -18,6 +18,7 @@ from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.compiling.sources import Texts
 from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.description import Description, TallyFacts
+from simcards.sim.kit.features import KitFeatures
 from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, Cost, KitGame
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.notation import KitNotation
@@ -139,6 +140,7 @@ class Code:
             notation,
             standing=None,
             observer=cast(Any, observer) if game.reference else None,
+            features=KitFeatures(reading) if game.reference else None,
             code=self,
             broken=1 << BROKEN,
         ).general()

@@ -67,7 +67,7 @@ def _seers(tables: KitTables, cell: Cell) -> int:
     return {"owner": owner, "team": tables.team[cell.owner], "others": tables.everyone & ~owner}[cell.part.seen_by]
 
 
-def _seen_from(cells: Sequence[Cell], seat: int, players: int) -> Iterable[tuple[int, int]]:
+def seen_from(cells: Sequence[Cell], seat: int, players: int) -> Iterable[tuple[int, int]]:
     """The cells of each part with the seat's own first, and then those of the seats on its left."""
     parts = list(dict.fromkeys(cell.name for cell in cells))
     in_order = sorted(cells, key=lambda cell: (parts.index(cell.name), (cell.owner - seat) % players, cell.index))
@@ -84,7 +84,7 @@ def _fill_places(tables: KitTables, plan: Plan) -> None:
         tables.is_ordered[cell.index] = cell.part.is_ordered
     for seat in range(tables.players):
         tables.hand[seat] = plan.hand.first + seat if plan.hand else STOCK
-        for order, place in _seen_from(cells, seat, tables.players):
+        for order, place in seen_from(cells, seat, tables.players):
             tables.place_from[seat][order] = place
 
 
@@ -101,7 +101,7 @@ def _fill_slots(tables: KitTables, plan: Plan, codes: Mapping[str, int]) -> None
         tables.lowest_value[cell.index] = min(values, default=0)
         tables.values[cell.index] = as_mask(value - min(values) for value in values)
     for seat in range(tables.players):
-        for order, slot in _seen_from(shown, seat, tables.players):
+        for order, slot in seen_from(shown, seat, tables.players):
             tables.slot_from[seat][order] = slot
     tables.tallies = len(plan.tallies)
     for index, name in enumerate(plan.tallies):

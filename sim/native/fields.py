@@ -121,10 +121,14 @@ def _slot(field: str, layout: Any) -> str:
     return f"{field}_words" if layout is WideSet else field
 
 
+def emit_room(builder: Any, layout: Any) -> Any:
+    """A struct or a row on the stack, which holds whatever lay there."""
+    return builder.bitcast(stack_slot(builder, ir.ArrayType(WORD, ctypes.sizeof(layout) // 8 + 1)), _ADDRESS)
+
+
 def emit_blank(builder: Any, layout: Any) -> Any:
-    """A struct or a row on the stack, all zero."""
-    words = stack_slot(builder, ir.ArrayType(WORD, ctypes.sizeof(layout) // 8 + 1))
-    pointer = builder.bitcast(words, _ADDRESS)
+    """The same, all zero."""
+    pointer = emit_room(builder, layout)
     cgutils.memset(builder, pointer, WORD(ctypes.sizeof(layout)), 0)
     return pointer
 

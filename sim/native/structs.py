@@ -179,6 +179,29 @@ def another_at(sample: Item, address: int) -> Item:
     return cast(Item, cast(Any, type(sample)).from_address(address))
 
 
+def at_address(kind: type[Item]) -> Callable[[int], Item]:
+    """A function that gives the struct of this kind that lies at an address."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+    @primitive(lambda address: fields.numba_type(kind), emit)
+    def find(address: int) -> Item:
+        return cast(Item, cast(Any, kind).from_address(address))
+
+    return find
+
+
+def unfilled_maker(kind: type[Item]) -> Callable[[], Item]:
+    """A function that makes a large struct on the stack, without the time that clearing it takes."""
+
+    @primitive(lambda: fields.numba_type(kind), lambda context, builder, *rest: fields.emit_room(builder, kind))
+    def make() -> Item:
+        return kind()
+
+    return make
+
+
 def maker(kinds: Mapping[type[Struct], type[Item]]) -> Callable[[Struct], Item]:
     """Like `blank_like`, but of the kind that goes with its argument's."""
 

@@ -1,5 +1,6 @@
 """One hand, move by move, told from the machine's events. The strategies choose as they do in a batch."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -7,7 +8,7 @@ from itertools import groupby
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import Event, Kind, take_events
 from simcards.sim.engine.game_code import GameFailed
-from simcards.sim.engine.state import NOBODY, begin_hand, is_legal, mover
+from simcards.sim.engine.state import NOBODY, START_OF_TURN, begin_hand, is_legal, mover
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
 from simcards.sim.running.batch import Rows
@@ -117,6 +118,19 @@ def moves_played(lineup: Lineup, hand: Hand, number: int) -> Iterator[int]:
     """The moves that the strategies choose, one at a time. The caller makes each."""
     while not hand.is_over:
         yield from strategy_moves(lineup, hand, number)
+
+
+def planned_moves(lineup: Lineup, hand: Hand) -> list[str]:
+    """What the seat to move does with its turn, as far as that needs no card that is still hidden. It is done."""
+    me, names = hand.turn, []
+    held = Counter(hand.cards()[me])
+    for move in moves_played(lineup, hand, 0):
+        names.append(lineup.rules.cards.spoken(next(name for name, legal in hand.moves().items() if legal == move)))
+        hand.apply(move)
+        goes_on = hand.turn == me and hand.state.position.phase != START_OF_TURN
+        if not goes_on or not Counter(hand.cards()[me]) <= held:
+            break
+    return names
 
 
 def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> Moment:

@@ -14,6 +14,7 @@ from simcards.sim.support.errors import SimcardsError, option
 # Readers of a Parquet dataset pass over names that begin with a dot.
 _LOCK = ".simcards.lock"
 _UNFINISHED = ".simcards-writing-"
+TRAINING = ".simcards-training-"  # how the name begins of what a training needs to go on
 _LITTER = (".simcards", "._", ".DS_Store", "Thumbs.db", "desktop.ini")  # how such names begin
 
 
@@ -73,8 +74,8 @@ def write_whole(path: Path, content: bytes) -> None:
         os.replace(draft, path)
 
 
-def remove_drafts(folder: Path) -> None:
-    for leftover in folder.glob(f"{_UNFINISHED}*"):
+def remove_drafts(folder: Path, kind: str = _UNFINISHED) -> None:
+    for leftover in folder.glob(f"{kind}*"):
         leftover.unlink()
 
 

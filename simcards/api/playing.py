@@ -51,6 +51,8 @@ tournament = _function(specs.TournamentSpec)
 duel = _function(specs.DuelSpec)
 match = _function(specs.MatchSpec)
 tune = _function(specs.TuneSpec)
+learn = _function(specs.LearnSpec)
+exploit = _function(specs.ExploitSpec)
 design = _function(specs.DesignSpec)
 advise = _function(specs.AdviseSpec)
 

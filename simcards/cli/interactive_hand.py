@@ -1,26 +1,27 @@
 """One hand between a person and some strategies. All that it says is what that person could see."""
 
 import copy
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import take_events
-from simcards.sim.engine.state import START_OF_TURN, begin_hand, mover
+from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.native.streams import derive
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup, link_effects
-from simcards.sim.running.replay import moves_played, strategy_moves
+from simcards.sim.running.replay import planned_moves, strategy_moves
 from simcards.sim.support.words import listed
 from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.player import Entrant
 
 _HINT_ROLLOUTS = 4000
 _MOST_MOVES_SHOWN = 20
 
 
 class InteractiveHand:
-    def __init__(self, lineup: Lineup, me: int) -> None:
-        self._lineup, self._me = lineup, me
+    def __init__(self, lineup: Lineup, me: int, adviser: Entrant | None = None) -> None:
+        self._lineup, self._me, self._adviser = lineup, me, adviser
         self._cards = lineup.rules.cards
         self._hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True))
         begin_hand(self._hand.state, lineup.seed, 0)
@@ -72,22 +73,17 @@ class InteractiveHand:
         return name in moves
 
     def hint(self) -> str:
-        """What `search` would do with this turn, as far as that needs no card that is still hidden."""
+        """What the adviser would do with this turn, or else `search`."""
         lineup, trial = self._lineup, copy.copy(self._hand)
         if len(trial.moves()) == 1:
             return f"You have only one move: {self.moves()[0]}."
         search = built_in_player(lineup.game, "search").with_settings(rollouts=_HINT_ROLLOUTS // lineup.game.pace)
-        search.take(mover(trial.state), lineup.rules)
+        (self._adviser or search).take(mover(trial.state), lineup.rules)
+        if self._adviser:  # or one that mixes its moves would draw the same lot each time
+            mover(trial.state).stream.counter = derive(mover(trial.state).stream.counter, trial.state.position.turns)
         link_effects(trial.state, lineup.rules, [lineup.rules.state_kind])
-        held = Counter(trial.cards()[self._me])
-        line = []
-        for move in moves_played(lineup, trial, 0):
-            line.append(next(name for name, legal in trial.moves().items() if legal == move))
-            trial.apply(move)
-            goes_on = trial.turn == self._me and trial.state.position.phase != START_OF_TURN
-            if not goes_on or not Counter(trial.cards()[self._me]) <= held:
-                break
-        return f"Hint: {', then '.join(map(self._cards.spoken, line))}. It did best in games played out from here."
+        why = f"So would {self._adviser.label}" if self._adviser else "It did best in games played out from here"
+        return f"Hint: {', then '.join(planned_moves(lineup, trial))}. {why}."
 
     def ending(self) -> list[str]:
         rows, labels = self._hand.rows(), self._hand.notation.labels

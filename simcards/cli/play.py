@@ -61,6 +61,7 @@ def _ask(hand: "InteractiveHand", rules: "Rules") -> bool:
 @options.players
 @click.option("--seat", type=int, default=0, help="Yours. Default: 0, left of the dealer.")
 @click.option("--seed", type=int, help="The same seed gives the same deal. Default: a new one.")
+@click.option("--hints", metavar="NAME", help="The strategy that gives them, such as learnt.toml. Default: search.")
 def command(
     variant: str | None,
     strategies: list[str] | None,
@@ -69,12 +70,13 @@ def command(
     players: int | None,
     seat: int,
     seed: int | None,
+    hints: str | None,
 ) -> None:
     """Play a hand yourself, against any strategies."""
     from simcards.cli.interactive_hand import InteractiveHand
     from simcards.sim.rulefiles.layers import resolve
     from simcards.sim.running.lineup import MAX_SEED, Lineup
-    from simcards.strategies.catalogue import seat_around
+    from simcards.strategies.catalogue import find, seat_around
     from simcards.strategies.effects import find_effects
 
     if variant is None:
@@ -82,7 +84,11 @@ def command(
     resolved = resolve(variant, players, rules, effects=find_effects(effects))
     me = whole("seat", seat, 0, resolved.players - 1)
     seed = secrets.randbelow(_SEEDS) if seed is None else whole("seed", seed, 0, MAX_SEED)
-    hand = InteractiveHand(Lineup(resolved, seat_around(strategies, resolved, me), seed), me)
+    lineup = Lineup(resolved, seat_around(strategies, resolved, me), seed)
+    adviser = None if hints is None else find(hints, resolved.game)
+    if adviser:
+        lineup.all_playing(adviser).new_state()  # so that one who cannot play these rules is refused now
+    hand = InteractiveHand(lineup, me, adviser)
     partners = [
         f"seat {other}" for other in range(me % resolved.sides, resolved.players, resolved.sides) if other != me
     ]

@@ -35,6 +35,7 @@ from simcards.commands.job import (
     small_share,
     usual_default,
 )
+from simcards.commands.learning_checks import effort_to_learn
 from simcards.commands.options import Variant
 from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import Game, Rules
@@ -101,8 +102,13 @@ def compare(spec: specs.CompareSpec) -> Job:
             f"Nobody has a choice to make in {game.title}, so it has no skill ladder. Leave out --ladder."
         )
     question = Compare(checked.lineup(players), checked.budget(_HANDS_TO_COMPARE), checked.others, spec.ladder)
-    if game.is_of_the_kit and not checked.hands and not checked.precision:
-        question = _within_a_minute(question)
+    usual = replace(question, budget=Budget(_HANDS_TO_COMPARE))
+    is_default = not checked.hands and not checked.precision
+    if game.is_of_the_kit and (is_default or spec.learn):
+        usual = _within_a_minute(usual)
+    question = usual if is_default else question
+    if spec.learn:
+        question = replace(question, learning=effort_to_learn(checked, usual.budget.hands))
     return _CompareJob.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 
@@ -152,7 +158,9 @@ def cards(spec: specs.CardsSpec) -> Job:
     checked = Checked.of(spec)
     players = checked.seat(spec.strategies)
     lineup = checked.lineup(players)
-    question = Cards(lineup, checked.budget(scaled_default(500_000 // lineup.game.pace, lineup)))
+    usual_hands = scaled_default(500_000 // lineup.game.pace, lineup)
+    learning = effort_to_learn(checked, round(usual_hands)) if spec.learn else 0.0
+    question = Cards(lineup, checked.budget(usual_hands), learning)
     return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 
@@ -265,7 +273,7 @@ def tune(spec: specs.TuneSpec) -> Job:
     hero = find(_most_tunable(game) if spec.strategy is None else spec.strategy, game)
     field = find(spec.against or ("random" if game.reference == "search" else game.reference), game)
     hero, field = told_apart([hero, field])
-    if not hero.strategy.parameters:
+    if not hero.strategy.parameters or hero.definition.agent:
         other = _most_tunable(game)
         mend = f"Try {other}, or give your function" if other.parameters else "Write a strategy, and give its function"
         raise SimcardsError(f"{hero.label} has no parameters to tune. {mend} arguments with defaults.")
@@ -338,10 +346,13 @@ def advise(spec: specs.AdviseSpec) -> Job:
             "and one less than --players."
         )
     checked = Checked.of(replace(spec, players=players))
+    player = find(spec.strategy or game.reference, game)
+    if player.definition.is_search or player.is_agent:
+        raise SimcardsError(f"'{player.label}' is too slow to play every deal out. Name another strategy.")
     cards = checked.rules.cards
     hand, played = cards.parse_faces(spec.hand), cards.parse_faces(spec.played)
     situation = Situation(hand, sizes, cards.parse_face(spec.top), played, spec.debt, spec.suit, cards)
-    lineup = checked.lineup(checked.seat(game.reference))
+    lineup = checked.lineup([player] * players)
     table = situation.set_up(lineup, new_state(lineup.rules))
     question = Advise(lineup, checked.budget(40_000), situation, table)
     spec = replace(
@@ -350,6 +361,7 @@ def advise(spec: specs.AdviseSpec) -> Job:
         top=cards.as_typed([situation.top]),
         others=",".join(map(str, sizes)),
         played=cards.as_typed(played),
+        strategy=spec.strategy and player.argument,
     )
     return Job.asking(question, spec, checked)
 

@@ -44,7 +44,7 @@ def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[
 
 
 def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
-    question, lab, game = job.question, Lab(runner), job.lineup.game
+    question, lab, game = job.question, Lab(runner, folder.path if folder else None), job.lineup.game
     players = [*question.entrants, reference_player(game), *default_set(game)] if question else job.lineup.players
     has_spare_core = job.spec.scheduler is None and runner.workers.count > 1
     with compiling_ahead(job.lineup, players, has_spare_core):

@@ -13,12 +13,13 @@ from simcards.analyses.design.question import Designs
 from simcards.analyses.duel import DuelOutcome
 from simcards.analyses.explore.question import Exploration
 from simcards.analyses.impact.question import RuleEffects
+from simcards.analyses.learn.question import Exploitation, Learning
 from simcards.analyses.match.question import MatchOutcome
 from simcards.analyses.overview import Overview
 from simcards.analyses.sweep.question import Swept
 from simcards.analyses.tournament.question import Ranking
 from simcards.analyses.tune.question import Tuning
-from simcards.commands import checks, specs
+from simcards.commands import checks, learning_checks, specs
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
 from simcards.reports.claims.meanings import with_meanings
@@ -32,6 +33,7 @@ from simcards.reports.pages import (
     duel,
     explore,
     impact,
+    learn,
     match,
     run,
     sweep,
@@ -72,6 +74,8 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.DuelSpec, checks.duel, DuelOutcome, duel.build).general(),
         Command(specs.MatchSpec, checks.match, MatchOutcome, match.build).general(),
         Command(specs.TuneSpec, checks.tune, Tuning, tune.build).general(),
+        Command(specs.LearnSpec, learning_checks.learn, Learning, learn.build).general(),
+        Command(specs.ExploitSpec, learning_checks.exploit, Exploitation, learn.build_for_exploit).general(),
         Command(specs.DesignSpec, checks.design, Designs, design.build).general(),
         Command(specs.AdviseSpec, checks.advise, Advice, advise.build).general(),
     )

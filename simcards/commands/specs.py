@@ -5,7 +5,7 @@ The command line offers every spec here, and `registry.py` says what runs it.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from simcards.commands.options import Flag, Form, OneVariant, OwnMetrics, Seating, Spec, Variant, strategies_flag
 
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from simcards.strategies.catalogue import Named, Strategies
 
 METHODS = ("remove", "add", "shapley")
+GoodPlay: TypeAlias = Annotated[
+    bool, Flag("Add the answers under good play, by three learnt players. Takes some minutes.", form=Form.SWITCH)
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +31,7 @@ class CompareSpec(Spec):
 
     strategies: Seating = None
     ladder: Annotated[bool, Flag("Add wins against the search budget. Takes some minutes.", form=Form.SWITCH)] = False
+    learn: GoodPlay = False
     metrics: OwnMetrics = None
 
 
@@ -116,6 +120,7 @@ class CardsSpec(Spec):
     variant: OneVariant
     _: KW_ONLY
     strategies: Seating = None
+    learn: GoodPlay = False
 
 
 @dataclass(frozen=True)
@@ -212,6 +217,38 @@ class TuneSpec(Spec):
 
 
 @dataclass(frozen=True)
+class LearnSpec(Spec):
+    """Train a player by self-play, and tell its habits.
+
+    The same command goes on after a crash.
+    """
+
+    command = "learn"
+    writes = ("learnt.toml",)
+    lacks = ("precision",)
+    libraries = ("numba", "numpy")
+    hands_help = "Hands of training. Default: as many as take about two minutes on two cores."
+    in_python = "The result has `strategy`, the learnt player, and the tables `learning`, `curve` and `habits`."
+
+    variant: OneVariant
+
+
+@dataclass(frozen=True)
+class ExploitSpec(Spec):
+    """How beatable is a strategy? Trains a reply to a table of it."""
+
+    command = "exploit"
+    writes = ("reply.toml",)
+    lacks = ("precision",)
+    libraries = ("numba", "numpy")
+    hands_help = LearnSpec.hands_help
+    in_python = "The result has `strategy`, the reply, and the tables `exploit`, `curve` and `habits`."
+
+    variant: OneVariant
+    strategy: Annotated["Named", Flag(form=Form.ARGUMENT)]
+
+
+@dataclass(frozen=True)
 class DesignSpec(Spec):
     """Search for rules that give the game you want."""
 
@@ -256,6 +293,9 @@ class AdviseSpec(Spec):
     suit: Annotated[str | None, Flag("The suit in force, if one was named.")] = None
     debt: Annotated[int, Flag("Cards that you owe.", kind=int)] = 0
     played: Annotated[str | Sequence[str], Flag("The cards under the top card, oldest first.", "CARDS")] = ()
+    strategy: Annotated[
+        "Named | None", Flag("Who plays on in every seat, such as learnt.toml. Default: the reference player.", "NAME")
+    ] = None
 
 
 SPECS = {spec.command: spec for spec in Spec.__subclasses__()}

@@ -14,7 +14,7 @@ from simcards.reports.page import Page, render
 from simcards.sim.running.lineup import digest
 from simcards.sim.running.runner import Runner
 from simcards.sim.storage.claiming import Claim, claimed
-from simcards.sim.storage.files import as_bytes, user_path
+from simcards.sim.storage.files import TRAINING, as_bytes, remove_drafts, user_path
 from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory
@@ -78,6 +78,7 @@ def store(folder: Folder, home: Path, job: Job, setup: Setup, answer: Answer, pa
     analysis = _analysis_of(job)
     analysis.facts = asdict(setup.commands) | answer.facts()
     folder.publish(contents, analysis, StoredRules.of(setup.rules))
+    remove_drafts(folder.path, TRAINING)
 
 
 def store_later(

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Callable
 
+from simcards.sim.engine.game import Game
 from simcards.sim.engine.sampling import FOLLOW_PLAN
-from simcards.sim.engine.state import MOVE_BITS, State, mover
+from simcards.sim.engine.state import MOVE_BITS, Seating, State, mover, seat_policy
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import next_word
 from simcards.sim.native.structs import F64, Row, Struct, blank_like, copy, row, struct
-from simcards.strategies.definition import Strategy
-from simcards.strategies.search.rollouts import Seating, copy_hand, rollout_kernels, stand_in
+from simcards.strategies.search.rollouts import copy_hand, rollout_kernels, stand_in
 
-_ROLLOUTS = 0  # the place of search's one parameter
 _ROUNDS = 4  # after each, options that trail the best are dropped
 _DROP, _SWITCH = 1.0, 1.0  # in standard errors
 
@@ -54,12 +53,14 @@ def _still_hopeful(tally: Tally, rivals: int) -> int:
 
 @outlined
 def _policy_move(state: State, trial: State) -> int:
-    """What the policy would do, going on with this seat's plan and stream."""
+    """What the policy would do, going on with this seat's plan, stream and memory."""
     copy_hand(trial, state)
     mine, its = mover(state), mover(trial)
     copy(its.plan, mine.plan)
     copy(its.stream, mine.stream)
+    copy(its.memory, mine.memory)
     move = call_address(its.address, trial)
+    copy(mine.memory, its.memory)
     copy(mine.plan, its.plan)
     copy(mine.stream, its.stream)
     return move
@@ -81,7 +82,7 @@ def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
         """`usual` is the policy's option, and the others are its rivals."""
         world = stand_in(state, blank_like(state), blank_like(state.beliefs))
         tally = Tally()
-        budget = int(mover(state).parameters[_ROLLOUTS])
+        budget = mover(state).rollouts
         rivals = excluding(options, usual)
         for rounds_left in range(_ROUNDS, 0, -1):
             rollouts_a_deal = size_of(rivals) + 1
@@ -104,17 +105,17 @@ def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
     return outlined(named(best_option, rollouts.__name__))
 
 
-def searcher(policy: Strategy) -> Callable[[State], int]:
+def searcher(game: Game) -> Callable[[State], int]:
     """A kernel that chooses the move of the seat whose turn it is."""
-    sampler = policy._definition.game.engine.sampler
+    sampler = game.engine.sampler
     assert sampler  # a game with a policy has choices
     options_in, option_of, first_move = sampler.options, sampler.option_of, sampler.first_move
-    rollouts = rollout_kernels(policy)
+    rollouts = rollout_kernels(game)
     best_option = _option_finder(rollouts)
 
     def decide(state: State) -> int:
         trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        rollouts.seat_policy(trial, Seating(), mover(state).policy)
+        seat_policy(trial, Seating(), mover(state), mover(state).rollout_policy)
         options = options_in(state)
         move = _policy_move(state, trial)
         if not several(options):

@@ -120,10 +120,18 @@ class Cheat(Game):
 
     def load_engine(self) -> Engine[State]:
         from simcards.sim.engine.state import cards_held
-        from simcards.sim.games.cheat import decisions, machine, notation, observing, sampling, state
+        from simcards.sim.games.cheat import decisions, features, machine, notation, observing, sampling, state
 
         return Engine(
-            state.CheatState, state.tables, machine, decisions, notation.CheatNotation, cards_held, sampling, observing
+            state.CheatState,
+            state.tables,
+            machine,
+            decisions,
+            notation.CheatNotation,
+            cards_held,
+            sampling,
+            observing,
+            features,
         ).general()
 
     def scoring(self, rules: Rules) -> Scoring:

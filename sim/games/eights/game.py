@@ -79,7 +79,17 @@ class Eights(Game):
 
     def load_engine(self) -> Engine[State]:
         from simcards.sim.engine.state import cards_held
-        from simcards.sim.games.eights import advice, decisions, machine, notation, observing, sampling, state, tables
+        from simcards.sim.games.eights import (
+            advice,
+            decisions,
+            features,
+            machine,
+            notation,
+            observing,
+            sampling,
+            state,
+            tables,
+        )
         from simcards.sim.games.eights.effect_view import EffectTable
         from simcards.sim.games.eights.own_deck_state import WideState
 
@@ -92,6 +102,7 @@ class Eights(Game):
             cards_held,
             sampler=sampling,
             observer=observing,
+            features=features,
             adviser=advice.EightsAdviser,
             effect_table=EffectTable,
             own_deck_state=WideState,

@@ -93,7 +93,7 @@ class GoFish(Game):
     )
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.games.go_fish import decisions, machine, notation, observing, sampling, state
+        from simcards.sim.games.go_fish import decisions, features, machine, notation, observing, sampling, state
 
         return Engine(
             state.GoFishState,
@@ -104,6 +104,7 @@ class GoFish(Game):
             machine.books_behind,
             sampling,
             observing,
+            features,
         ).general()
 
     def problems(self, rules: Rules) -> list[str]:

@@ -142,6 +142,21 @@ def _make_known(state: KitState, answer: Answer, seers: int) -> None:
     tell_answer(state, answer)
 
 
+@kernel
+def _begin_rollout(state: KitState, last: Answer, seers: int) -> None:
+    """An imagined hand that keeps beliefs is played out by the strategies in its seats, and any other by chance."""
+    seed_position(state.position, state.rollout_key)
+    if state.tracking:
+        state.way = NOTED
+        state.is_watched = True
+        _make_known(state, last, seers)
+        return
+    state.way = ROLLOUT
+    state.at_random = state.rules.everyone
+    for other in each(state.rules.everyone):
+        state.streams[other].counter = derive(state.rollout_key, 2 + other)
+
+
 @outlined
 def _answer_again(state: KitState, seat: int, kind: int, verb: int, allowed: int, seers: int) -> int:
     answer = state.answers[state.asked - 1]
@@ -155,11 +170,7 @@ def _answer_again(state: KitState, seat: int, kind: int, verb: int, allowed: int
         state.is_watched = state.tracking or state.narrating
         _make_known(state, answer, seers)
     if state.asked == state.answered and state.rollout_key:
-        state.way = ROLLOUT
-        state.at_random = state.rules.everyone
-        for other in each(state.rules.everyone):
-            state.streams[other].counter = derive(state.rollout_key, 2 + other)
-        seed_position(state.position, state.rollout_key)
+        _begin_rollout(state, answer, seers)
     return answer.option
 
 

@@ -47,7 +47,7 @@ def _pick_stand_ins(state: KitState, world: KitState, stream: Stream) -> None:
 
 
 @kernel
-def _stand_ins(world: KitState, cards: int) -> int:
+def stand_ins(world: KitState, cards: int) -> int:
     found = empty_like(cards)
     for card in each(cards):
         found = including(found, world.stands_for[card])
@@ -57,9 +57,9 @@ def _stand_ins(world: KitState, cards: int) -> int:
 @outlined
 def _swap_cards(state: KitState, world: KitState) -> None:
     true, imagined = state.start.layout, world.start.layout
-    imagined.face_up = _stand_ins(world, true.face_up)
+    imagined.face_up = stand_ins(world, true.face_up)
     for place in range(state.rules.places):
-        imagined.cards[place] = _stand_ins(world, true.cards[place])
+        imagined.cards[place] = stand_ins(world, true.cards[place])
         lower, card = CARD_ROOM + place, bottom_of(true, place)
         while card < CARD_ROOM:
             stand_in = world.stands_for[card]
@@ -115,7 +115,7 @@ def _compare(state: KitState, world: KitState) -> int:
         if has(state.rules.slot_seers[slot], seat) and imagined.numbers[slot] != true.numbers[slot]:
             return DIFFERENT
     for place in range(state.rules.places):
-        if imagined.layout.cards[place] != _stand_ins(world, true.layout.cards[place]):
+        if imagined.layout.cards[place] != stand_ins(world, true.layout.cards[place]):
             return DIFFERENT
     return ALIKE if world.question.options == state.question.options else OTHER_OPTIONS
 

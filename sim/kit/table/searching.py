@@ -6,13 +6,13 @@ Each round plays every option that is left on the same imagined hands, and then 
 from simcards.sim.engine.state import mover
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.imagining import imagine, roll_out
+from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, OPTION, KitState
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, below, next_word
 from simcards.sim.native.structs import I64, Ints, Struct, row, struct
 
-_ROLLOUTS = 0  # the place of search's one parameter
 _LOTS = 1 << 16  # an option's sum is kept times this, plus a random part that breaks ties
 
 
@@ -42,12 +42,19 @@ def _better_half(sums: _Sums, options: int) -> int:
 
 
 @outlined
+def _reward_of(state: KitState, world: KitState, option: int, key: int) -> int:
+    if mover(state).rollout_policy:
+        return rewards_under_policy(state, world, option, key)[0]
+    return roll_out(state, world, option, key)
+
+
+@outlined
 def best_option(state: KitState) -> int:
     """All its chance comes from `state.search_key`."""
     world, sums, stream = KitState(), _Sums(), Stream()
     stream.counter = state.search_key
     options = state.question.options
-    budget = int(mover(state).parameters[_ROLLOUTS])
+    budget = mover(state).rollouts
     for option in each(options):
         sums.of[option] = below(stream, _LOTS)
     while several(options):
@@ -58,7 +65,7 @@ def best_option(state: KitState) -> int:
                 break
             key = next_word(stream)
             for option in each(options):
-                sums.of[option] += _LOTS * roll_out(state, world, option, key)
+                sums.of[option] += _LOTS * _reward_of(state, world, option, key)
         options = _better_half(sums, options)
     return lowest(options)
 

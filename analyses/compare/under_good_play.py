@@ -1,0 +1,55 @@
+"""What `compare` measures again at tables of learnt players."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from simcards.analyses.experiments.good_play import decisive_turns, learnt_tables
+from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
+from simcards.analyses.experiments.learning import affordable
+from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins
+from simcards.analyses.experiments.rule_sets import Switch
+from simcards.analyses.impact.question import Switching
+from simcards.analyses.stats.tables import Line, Lines, joined, lines_of
+from simcards.sim.running.lineup import Lineup
+from simcards.strategies.catalogue import built_in_player
+
+_WORK_OF_A_TABLE = 1e6  # in hands of `random` at Eights
+_WORK_OF_THE_RULES = 3e6  # all together, for one training
+_OF_RULES = ("turns", "minutes", "first_seat_edge")
+
+
+@dataclass(frozen=True)
+class _AgainstTheUsual(Experiment[int, Profile]):
+    """Each training's metrics, and how they differ from the usual ones, whose label is 0."""
+
+    usual: Lineup
+    tables: Mapping[int, Lineup]
+
+    def plan(self, hands: int) -> dict[int, AllMetrics]:
+        random = built_in_player(self.usual.game, "random")
+        plan = {0: AllMetrics(self.usual, hands)}
+        for training, table in self.tables.items():
+            plan[training] = AllMetrics(table, hands, contest=Wins.of(table.players[0], random, table, hands))
+        return plan
+
+    def summarise(self, readings: Mapping[int, Profile]) -> Lines:
+        usual, own, changes = readings[0].metrics, [], []
+        for training in self.tables:
+            metrics = readings[training].metrics
+            own += lines_of({"training": training}, metrics)
+            changes += lines_of({"training": training}, {name: metrics[name] - usual[name] for name in usual})
+        return {"learnt": own, "learnt_changes": changes}
+
+
+def good_play_lines(lab: Lab, usual: Lineup, removals: Sequence[Switch], hands: int, effort: float) -> Lines:
+    tables = learnt_tables(lab, usual, effort)
+    first = tables[1]
+    of_rules = affordable(first, hands, effort * _WORK_OF_THE_RULES / (1 + len(removals)))
+    experiments = [Planned(_AgainstTheUsual(usual, tables), affordable(first, hands, effort * _WORK_OF_A_TABLE))]
+    lines = lines_in(lab.run(experiments, None))
+    for training, table in tables.items():
+        switching = Switching(table, removals, "learnt_impact", {}, skill=False)
+        effects = lines_in(lab.run([Planned(switching, of_rules)], None))["learnt_impact"]
+        kept = [replace(one, keys={"training": training, **one.keys}) for one in effects if one.metric in _OF_RULES]
+        lines = joined(lines, {"learnt_impact": kept})
+    return lines | {"decisions": [Line({}, "decisive", decisive_turns(lab, list(tables.values()), effort))]}

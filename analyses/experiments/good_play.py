@@ -1,0 +1,66 @@
+"""Good play, for `compare` and `cards`: three players that are learnt apart, and how much their decisions matter."""
+
+import functools
+from dataclasses import replace
+
+import numpy as np
+
+from simcards.analyses.experiments.budget import other_seed
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.learning import entrant_for, trained
+from simcards.analyses.stats.estimates import Estimate, Floats, ratio
+from simcards.sim.engine.columns import TURNS
+from simcards.sim.running import batch
+from simcards.sim.running.batch import Numbers, split
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.totals import GROUPS
+from simcards.strategies.learning.training import USUAL_WORK, Course
+from simcards.strategies.player import Entrant
+from simcards.strategies.search.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes
+
+TRAININGS = (1, 2, 3)
+LABEL = "learnt"
+_SUMMARY = "Learnt these rules by playing against itself. There are three of it, which were trained apart."
+_MOST_EXAMINED, _FEWEST_EXAMINED = 1200, 60  # turns
+_WORK_OF_EXAMINING = 12e6  # in hands of `random` at Eights
+_HANDS_FOR_THE_LENGTH = 100
+_LONGEST = 10  # times the median: where an examined hand is stopped
+
+
+def learnt_tables(lab: Lab, lineup: Lineup, effort: float) -> dict[int, Lineup]:
+    """By training. With an `effort` of 1 the three together take as long as `learn` does."""
+    tables = {}
+    for training in TRAININGS:
+        course = Course(lineup.rules, other_seed(lineup.seed, training), None, None, effort * USUAL_WORK / 3)
+        player = entrant_for(trained(lab, course)[-1].player, lineup, LABEL, _SUMMARY)
+        tables[training] = lineup.all_playing(player)
+    return tables
+
+
+def _examined(one_in: int, lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
+    """By group: the turns with a large gap, those that were examined, and the hands."""
+    player, rules = lineup.players[0], lineup.rules
+    assert isinstance(player, Entrant)
+    stakes = Stakes(one_in, numbers.start, rules.players // rules.sides)
+    rows = batch.play(lineup.all_playing(Examiner.of_player(player, stakes)), numbers, stop)
+    examined = (rows.numbers + rows.hands[TURNS]) // one_in - rows.numbers // one_in
+    by_hand = (np.array(stakes.large_turns)[: len(numbers)], examined, np.ones(len(numbers)))
+    return np.array([np.bincount(rows.numbers % GROUPS, values, GROUPS) for values in by_hand])
+
+
+def decisive_turns(lab: Lab, tables: list[Lineup], effort: float) -> Estimate:
+    """The share of turns whose best and worst option differ by much. About one turn of each hand is examined."""
+    first = tables[0]
+    length = max(1, int(np.median(batch.play(first, range(_HANDS_FOR_THE_LENGTH)).hands[TURNS])))
+    rules = first.rules.changed({"play.max_turns": min(first.rules.count("play.max_turns"), _LONGEST * length)})
+    cost = USUAL_ROLLOUTS * first.cost * first.game.pace / 2
+    hands = round(min(_MOST_EXAMINED, _WORK_OF_EXAMINING / cost) * effort)
+    hands = max(hands, round(_FEWEST_EXAMINED * min(1.0, 100 * effort)), len(tables))
+    lab.runner.progress.expect(hands)
+    player = first.players[0]
+    assert isinstance(player, Entrant)
+    batch.play(first.all_playing(Examiner.of_player(player, Stakes())), range(0))  # compiles where Ctrl-C can reach
+    pieces = split(range(hands), min(MOST_HANDS, 1 + hands // 24))
+    orders = [(replace(tables[place % len(tables)], rules=rules), piece) for place, piece in enumerate(pieces)]
+    large, examined, counts = sum(lab.runner.map(functools.partial(_examined, length), orders), np.zeros((3, GROUPS)))
+    return ratio(large, examined, counts, share=True)

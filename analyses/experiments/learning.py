@@ -1,0 +1,33 @@
+"""Training a player in the course of an analysis."""
+
+from dataclasses import replace
+
+from simcards.analyses.experiments.lab import Lab
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.runner import Runner
+from simcards.sim.running.workers import Threads
+from simcards.strategies.learning.player import Learnt
+from simcards.strategies.learning.training import Course, Snapshot, Training
+from simcards.strategies.player import Entrant
+
+_FEWEST_DEALS = 40  # a finding needs 30
+
+
+def trained(lab: Lab, course: Course) -> list[Snapshot]:
+    """On this machine, even with a cluster: a round is over sooner than its weights could be sent."""
+    if isinstance(lab.runner.workers, Threads):
+        return Training(course, lab.runner, lab.folder).run()
+    with Runner() as local:
+        local.progress = lab.runner.progress
+        return Training(course, local, lab.folder).run()
+
+
+def entrant_for(player: Learnt, lineup: Lineup, name: str, summary: str) -> Entrant:
+    """Of a player that the analysis has made, and may try under other rules."""
+    return Entrant.of(replace(player, travels=True).as_strategy(lineup.game, name, summary))
+
+
+def affordable(lineup: Lineup, most: int, work: float) -> int:
+    """So many hands of a lineup as `work` allows, which counts hands of `random` at Eights."""
+    fewest = _FEWEST_DEALS * lineup.rules.players
+    return min(most, max(fewest, round(work / lineup.cost / lineup.game.pace)))

@@ -1,0 +1,1 @@
+"""`learn` and `exploit`: training a player, measuring it, and telling its habits."""

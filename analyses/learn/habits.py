@@ -1,0 +1,94 @@
+"""What a learnt player does that another strategy would gain by copying."""
+
+import copy
+from dataclasses import dataclass, replace
+
+from simcards.analyses.experiments.budget import other_seed
+from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.learning import affordable
+from simcards.analyses.learn.gains import Among
+from simcards.analyses.stats.tables import Line
+from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.running import batch
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.replay import planned_moves, strategy_moves
+from simcards.strategies.learning.adopting import NO_HABIT, Adopter, Habit
+from simcards.strategies.learning.habits import Candidate, Sampled, promising_habits, sample_of
+from simcards.strategies.learning.journal import Journal
+from simcards.strategies.learning.player import Learnt
+from simcards.strategies.player import Entrant
+
+_MOST_TRIED, _MOST_TRIED_BY_SEARCH = 14, 6
+_HANDS_TO_SAMPLE = 1000
+_HANDS_A_HABIT = 200_000
+# In hands of `random` at Eights.
+_WORK_OF_SAMPLING = 1e6
+_WORK_OF_TRYING, _WORK_OF_TRYING_BY_SEARCH = 12e6, 60e6
+_SAMPLING, _TRYING = 11, 12  # as uses of a seed
+
+
+@dataclass(frozen=True)
+class Example:
+    """A position in which a habit changes the move."""
+
+    position: list[str]
+    usual: str
+    by_habit: str
+
+
+@dataclass(frozen=True)
+class Tried:
+    lines: list[Line]
+    examples: dict[str, Example]  # by the words of each habit
+
+
+def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | None:
+    """The hand just before the move in which that choice was made."""
+    hand = Hand(watching.rules, watching.new_state())
+    begin_hand(hand.state, watching.seed, choice.hand)
+    hand.machine.deal(hand.state)
+    journal.empty()
+    while not hand.is_over:
+        before = copy.copy(hand)
+        moves = strategy_moves(watching, hand, choice.hand)
+        if journal.entries_used > choice.number:
+            return before
+        for move in moves:
+            hand.apply(move)
+    return None
+
+
+def _moves_by(habit: Habit, player: Entrant, lineup: Lineup, position: Hand) -> str:
+    trial, adopter = copy.copy(position), Adopter.of_habit(player, habit)
+    adopter.take(mover(trial.state), lineup.rules)
+    return ", then ".join(planned_moves(lineup, trial))
+
+
+def _example(candidate: Candidate, player: Entrant, watching: Lineup, journal: Journal) -> Example | None:
+    for choice in candidate.examples:
+        hand = _position_at(watching, journal, choice)
+        if hand is None:
+            continue
+        usual, by_habit = (_moves_by(habit, player, watching, hand) for habit in (NO_HABIT, candidate.habit))
+        if usual != by_habit:
+            return Example(hand.notation.as_seen(hand.state, hand.turn), usual, by_habit)
+    return None
+
+
+def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_hands: int) -> Tried:
+    """`player` adopts each habit alone, at a table of its like. The habits are found on other deals."""
+    journal, is_slow = Journal(), player.definition.is_search
+    watching = base.all_playing(Adopter.of_habit(player, NO_HABIT, journal))
+    watching = replace(watching, seed=other_seed(base.seed, _SAMPLING))
+    batch.play(watching, range(affordable(watching, min(most_hands, _HANDS_TO_SAMPLE), _WORK_OF_SAMPLING)))
+    most = _MOST_TRIED_BY_SEARCH if is_slow else _MOST_TRIED
+    candidates = promising_habits(base.rules, learnt, sample_of(journal), most)
+    examples = {one.words: example for one in candidates if (example := _example(one, player, watching, journal))}
+    fresh = replace(base.all_playing(player), seed=other_seed(base.seed, _TRYING))
+    work = (_WORK_OF_TRYING_BY_SEARCH if is_slow else _WORK_OF_TRYING) / most
+    hands = affordable(fresh, min(most_hands, _HANDS_A_HABIT), work)
+    adopters = {one.words: Adopter.of_habit(player, one.habit) for one in candidates if one.words in examples}
+    probes = {words: Among.of(adopter, player, fresh, hands) for words, adopter in {"": player, **adopters}.items()}
+    takings = lab.read_all(probes)
+    return Tried([Line({"habit": words}, "gain", takings[words].gain_on(takings[""])) for words in adopters], examples)

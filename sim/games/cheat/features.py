@@ -1,0 +1,270 @@
+"""What a learnt player is told of a choice in Cheat: of a whole play, of each false card in it, or of a challenge."""
+
+from enum import IntEnum, auto
+
+from simcards.sim.cards.faces import KING, rank_of
+from simcards.sim.cards.sets import ALL_RANKS, of_rank, ranks_in
+from simcards.sim.engine.features import (
+    LEVELS,
+    Choice,
+    Counted,
+    Feature,
+    Flag,
+    Named,
+    Phrase,
+    begin_choice,
+    begin_option,
+    note,
+    note_count,
+    note_if_any,
+)
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.observing import seat_from
+from simcards.sim.engine.sampling import FOLLOW_PLAN
+from simcards.sim.engine.state import mover, opponents
+from simcards.sim.games.cheat.claims import claim_in, lay_and_claim
+from simcards.sim.games.cheat.decisions import FALSE_LEFT, PLAN_COUNT, PLAN_RANK, PLAN_TRUE, make_plan
+from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.games.cheat.view import View
+from simcards.sim.native.bits import each, excluding, lowest, size_of
+from simcards.sim.native.facades import unwrap
+from simcards.sim.native.jit import kernel
+
+VERSION = 1
+_PLAYING, _PICKING_A_FALSE_CARD, _DOUBTING = range(3)
+_MOST_LIES, _MOST_SLIPS = 4, 2  # in one play
+_FREE_TRIES = 2  # lies in a row on an empty pile. Then it tells the truth, or a hand could go round for ever
+_BASE = 64  # an option to play has these digits: slips, lies, truths, rank
+_PILE_STEP = 3
+_MOST_MISSING = 4
+
+
+class Trait(IntEnum):
+    """Stored players hold these numbers."""
+
+    CHOICE = 0
+    MY_CARDS = auto()
+    MY_RANKS = auto()
+    CARDS_OF_OTHER = auto()
+    PILE = auto()
+    IS_LEAD = auto()
+    RETRIES = auto()
+    # Of a claim that may be challenged.
+    CLAIMED = auto()
+    IS_SUSPECT = auto()
+    SEEMS_OUT = auto()
+    HIS_CARDS = auto()
+    STEPS_TO_HIM = auto()
+    POSSIBLE_BESIDES = auto()
+    LIKELY_BESIDES = auto()
+    TRACED_TO_HIM = auto()
+    I_COULD_FOLLOW = auto()
+    HIS_RECORD = auto()
+    # Of an option.
+    CHALLENGES = auto()
+    HELD = auto()
+    TRUTHS = auto()
+    LIES = auto()
+    SLIPS = auto()
+    CLAIMS_MORE_THAN_HELD = auto()
+    CARDS_LEFT = auto()
+    LAID_BEFORE = auto()
+    TRACED_TO_OTHERS = auto()
+    NEXT_COULD_FOLLOW = auto()
+    HELD_TO_FOLLOW = auto()
+    RANKS_AHEAD = auto()
+
+
+@kernel
+def _kind_of_choice(state: CheatState) -> int:
+    if state.position.phase == Phase.DOUBTING:
+        return _DOUBTING
+    return _PLAYING if mover(state).plan[PLAN_RANK] == NO_RANK else _PICKING_A_FALSE_CARD
+
+
+@kernel
+def _traced_elsewhere(view: View, rank: int) -> int:
+    """To the pile, or to a hand that is neither mine nor the claimant's."""
+    cards = view.traced_to_pile(rank)
+    for seat in each(excluding(opponents(unwrap(view), view.seat), view.claimant)):
+        cards += view.traced(seat, rank)
+    return cards
+
+
+@kernel
+def _could_follow(view: View, seat: int, rank: int) -> int:
+    """Cards that I hold, or have traced to another seat."""
+    cards = 0
+    for face in each(unwrap(view).rules.claimable[rank]):
+        cards += view.in_rank(rank_of(face)) if seat == view.seat else view.traced(seat, rank_of(face))
+    return cards
+
+
+@kernel
+def _note_claim(view: View, choice: Choice) -> None:
+    rank, claimant = view.claim_rank, view.claimant
+    possible_besides = view.copies - view.in_rank(rank) - view.laid_by_me(rank) - view.claim_count
+    likely_besides = possible_besides - _traced_elsewhere(view, rank)
+    cards_in_sight = view.pile_size
+    for seat in each(unwrap(view).rules.everyone):
+        cards_in_sight += view.cards_of(seat)
+    caught, cleared = view.caught(claimant), view.cleared(claimant)
+    note_count(choice, Trait.CLAIMED, 0, view.claim_count, 6)
+    note_if_any(choice, Trait.IS_SUSPECT, 0, view.suspect, 1)
+    note_if_any(choice, Trait.SEEMS_OUT, 0, not view.cards_of(claimant) or cards_in_sight > KING * view.copies, 1)
+    note_count(choice, Trait.HIS_CARDS, 0, view.cards_of(claimant), 20)
+    note(choice, Trait.STEPS_TO_HIM, 0, (claimant - view.seat) % view.players)
+    note_count(choice, Trait.POSSIBLE_BESIDES, 0, possible_besides + 1, 6)
+    note_count(choice, Trait.LIKELY_BESIDES, 0, likely_besides + _MOST_MISSING, 2 * _MOST_MISSING)
+    note_count(choice, Trait.TRACED_TO_HIM, 0, view.traced(claimant, rank), 4)
+    note_count(choice, Trait.I_COULD_FOLLOW, 0, _could_follow(view, view.seat, rank), 6)
+    note(choice, Trait.HIS_RECORD, 0, 5 * (1 + caught) // (2 + caught + cleared))
+
+
+@kernel
+def _note_rank(view: View, choice: Choice, kind: int, rank: int) -> None:
+    note_count(choice, Trait.HELD, kind, view.in_rank(rank), 6)
+    note_if_any(choice, Trait.LAID_BEFORE, kind, view.laid_by_me(rank), 3)
+    note_count(choice, Trait.TRACED_TO_OTHERS, kind, _traced_elsewhere(view, rank), 4)
+    note_count(choice, Trait.NEXT_COULD_FOLLOW, kind, _could_follow(view, (view.seat + 1) % view.players, rank), 4)
+    note_count(choice, Trait.HELD_TO_FOLLOW, kind, _could_follow(view, view.seat, rank), 8)
+    note(choice, Trait.RANKS_AHEAD, kind, (rank - view.claim_rank) % KING)
+
+
+@kernel
+def _play(rank: int, truths: int, lies: int, slips: int) -> int:
+    return ((slips * _BASE + lies) * _BASE + truths) * _BASE + rank
+
+
+@kernel
+def _note_claims(view: View, choice: Choice, rank: int, truths: int, lies: int) -> None:
+    """One claim, with each number of cards slipped in."""
+    held = view.in_rank(rank)
+    if truths + lies > view.copies:
+        return
+    may_slip = view.may_miscount and view.retries < _FREE_TRIES
+    for slips in range(1 + min(_MOST_SLIPS * may_slip, view.size - held - lies)):
+        begin_option(choice, _play(rank, truths, lies, slips))
+        note_count(choice, Trait.TRUTHS, 0, truths, 6)
+        note_count(choice, Trait.LIES, 0, lies, 6)
+        note(choice, Trait.SLIPS, 0, slips)
+        note_if_any(choice, Trait.CLAIMS_MORE_THAN_HELD, 0, truths + lies - held, _MOST_LIES)
+        note_count(choice, Trait.CARDS_LEFT, 0, view.size - truths - lies - slips, 5)
+        _note_rank(view, choice, _PLAYING, rank)
+
+
+@kernel
+def _note_plays(view: View, choice: Choice) -> None:
+    """Of a rank that I hold: all of it, or as many false cards in its place; either with one lie more."""
+    state = unwrap(view)
+    ranks = state.rules.claimable[view.claim_rank]
+    if ranks == ALL_RANKS:
+        ranks = ranks_in(state.position.hand[view.seat].faces)
+    held_ranks = ranks & ranks_in(state.position.hand[view.seat].faces)
+    if view.retries >= _FREE_TRIES and held_ranks:
+        for face in each(held_ranks):
+            _note_claims(view, choice, rank_of(face), view.in_rank(rank_of(face)), 0)
+        return
+    for face in each(ranks):
+        rank = rank_of(face)
+        held = view.in_rank(rank)
+        for extra in range(2) if held else range(1, 1 + _MOST_LIES):
+            _note_claims(view, choice, rank, 0, held + extra)
+            if held:
+                _note_claims(view, choice, rank, held, extra)
+
+
+@kernel
+def describe(state: CheatState, choice: Choice) -> None:
+    view, kind = View(state), _kind_of_choice(state)
+    my_ranks = ranks_in(state.position.hand[view.seat].faces)
+    piled_before = view.pile_size - view.claim_count if kind == _DOUBTING else view.pile_size
+    begin_choice(choice, Trait.CHOICE, 0, kind)
+    choice.cards_to_shed = view.size if kind == _DOUBTING else view.size + state.position.laid_size
+    note_count(choice, Trait.MY_CARDS, 0, view.size, 30)
+    note(choice, Trait.MY_RANKS, 0, size_of(my_ranks))
+    for steps in range(1, view.players):
+        note_count(choice, Trait.CARDS_OF_OTHER, steps, view.cards_of(seat_from(state, view.seat, steps)), 20)
+    note_count(choice, Trait.PILE, 0, view.pile_size // _PILE_STEP, 10)
+    note_if_any(choice, Trait.IS_LEAD, 0, not piled_before, 1)
+    note_if_any(choice, Trait.RETRIES, 0, view.retries, 3)
+    if kind == _PLAYING:
+        _note_plays(view, choice)
+    elif kind == _PICKING_A_FALSE_CARD:
+        for face in each(my_ranks & ~of_rank(mover(state).plan[PLAN_RANK])):
+            begin_option(choice, rank_of(face))
+            _note_rank(view, choice, kind, rank_of(face))
+    else:
+        _note_claim(view, choice)
+        for move in range(PASS, CHALLENGE + 1):
+            begin_option(choice, move)
+            note(choice, Trait.CHALLENGES, 0, move)
+
+
+@kernel
+def is_open(state: CheatState) -> bool:
+    return _kind_of_choice(state) != _PICKING_A_FALSE_CARD or mover(state).plan[FALSE_LEFT] > 0
+
+
+@kernel
+def only_move(state: CheatState) -> int:
+    plan = mover(state).plan
+    rank = plan[PLAN_RANK]
+    plan[PLAN_RANK] = NO_RANK
+    return lay_and_claim(state.position, rank, plan[PLAN_COUNT], plan[PLAN_TRUE])
+
+
+@kernel
+def move_for(state: CheatState, option: int) -> int:
+    kind = _kind_of_choice(state)
+    if kind == _DOUBTING:
+        return option
+    if kind == _PICKING_A_FALSE_CARD:
+        mover(state).plan[FALSE_LEFT] -= 1
+        return lowest(state.position.hand[state.position.turn].faces & of_rank(option))
+    make_plan(state, option % _BASE, option // _BASE % _BASE, option // _BASE**2 % _BASE, option // _BASE**3)
+    return FOLLOW_PLAN
+
+
+@kernel
+def option_taken(state: CheatState, choice: Choice, move: int) -> int:
+    kind, plan = choice.keys[0] % LEVELS, mover(state).plan
+    if kind != _PLAYING:
+        return move if kind == _DOUBTING else rank_of(move)
+    lies = plan[PLAN_COUNT] - plan[PLAN_TRUE]
+    if plan[PLAN_RANK] == NO_RANK:  # that move was the whole play
+        return _play(claim_in(move)[0], plan[PLAN_TRUE], lies, 0)
+    return _play(plan[PLAN_RANK], plan[PLAN_TRUE], lies, plan[FALSE_LEFT] + 1 - lies)
+
+
+def shape(rules: Rules) -> object:
+    """It can play under any rules."""
+    return None
+
+
+_PHRASES: dict[int, Phrase] = {
+    Trait.CHOICE: Named("{}", ["it is your turn", "you pick a false card", "you could challenge"]),
+    Trait.MY_CARDS: Counted("you hold {}"),
+    Trait.MY_RANKS: Counted("you hold {}", "rank"),
+    Trait.PILE: Counted("the pile holds {}", step=_PILE_STEP),
+    Trait.IS_LEAD: Flag("the turn began with an empty pile", "the turn began with cards on the pile"),
+    Trait.RETRIES: Counted("{} on the empty pile came to light just now", "lie"),
+    Trait.CLAIMED: Counted("he claims {}"),
+    Trait.IS_SUSPECT: Flag("his play looks wrong", "nothing looks wrong with his play"),
+    Trait.SEEMS_OUT: Flag("he seems to have no cards left", "he seems to have cards left"),
+    Trait.HIS_CARDS: Counted("he has {} left"),
+    Trait.TRACED_TO_HIM: Counted("you saw him pick up {} of that rank"),
+    Trait.I_COULD_FOLLOW: Counted("you hold {} that could follow his"),
+    Trait.CHALLENGES: Named("{}", ["to let it pass", "to challenge"]),
+    Trait.HELD: Counted("a rank of which you hold {}"),
+    Trait.TRUTHS: Counted("a play with {}", "true card"),
+    Trait.LIES: Counted("a play that claims {}", "false card"),
+    Trait.SLIPS: Counted("a play that slips in {}"),
+    Trait.CLAIMS_MORE_THAN_HELD: Counted("a claim of {} more than you hold of that rank"),
+    Trait.TRACED_TO_OTHERS: Counted("a rank of which you saw {} go to the others"),
+    Trait.NEXT_COULD_FOLLOW: Counted("a rank that the next player could follow with {} that you saw him pick up"),
+}
+
+
+def phrase(rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
+    return _PHRASES.get(trait)

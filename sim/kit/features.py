@@ -1,0 +1,119 @@
+"""The features of one game of the kit: the kernels that all share, and this game's words for them."""
+
+from collections.abc import Mapping
+
+from simcards.sim.engine.features import Counted, Feature, Flag, Named, Phrase
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.compiling.reading import Reading
+from simcards.sim.kit.language.parts import Value
+from simcards.sim.kit.language.plan import Cell, Room
+from simcards.sim.kit.narration import name_of
+from simcards.sim.kit.table import features
+from simcards.sim.kit.table.features import LEVEL_OF_ZERO, Trait
+from simcards.sim.kit.table.state import CARD, NO_SUIT, NUMBER, SEAT, WORD
+from simcards.sim.kit.tables import seen_from
+from simcards.sim.support.words import ordinal
+
+_BY_VERB: dict[int, Phrase] = {
+    Trait.LOWER_OPTIONS: Counted("a card that has {} below it among your choices"),
+    Trait.HIGHER_OPTIONS: Counted("a card that has {} above it among your choices"),
+    Trait.UNSEEN_ABOVE: Counted("a card that has {} of its suit above it", "unseen card"),
+    Trait.UNSEEN_BELOW: Counted("a card that has {} of its suit below it", "unseen card"),
+    Trait.HELD_OF_NAMED_SUIT: Counted("a suit of which you hold {}"),
+    Trait.HIS_CARDS: Counted("a player who holds {}"),
+}
+_BY_PLACE: dict[int, Counted | Flag] = {  # with PLACE for its name
+    Trait.SIZE: Counted("PLACE holds {}"),
+    Trait.ABOVE_IN_SUIT: Counted("a card that has {} of its suit above it in PLACE"),
+    Trait.BELOW_IN_SUIT: Counted("a card that has {} of its suit below it in PLACE"),
+    Trait.BESIDE_IN_SUIT: Counted("a card that has {} of its suit next to it in rank, in PLACE"),
+    Trait.OF_ITS_RANK: Counted("a card that has {} of its rank in PLACE", "other card"),
+    Trait.SUIT_OF_TOP: Flag("a card of the suit that is on top of PLACE"),
+    Trait.SUIT_OF_BOTTOM: Flag("a card of the suit that came first in PLACE"),
+}
+
+
+def _as_template(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _so_far_left(steps: int) -> str:
+    return "the next player" if steps == 1 else f"the {ordinal(steps)} player from your left"
+
+
+def _with_owner(cell: Cell) -> str:
+    """As seat 0 would say it."""
+    if cell.owner == NOBODY:
+        return f"the “{name_of(cell)}”"
+    return f"{_so_far_left(cell.owner)}'s “{name_of(cell)}”" if cell.owner else f"your “{name_of(cell)}”"
+
+
+class KitFeatures:
+    VERSION = features.VERSION
+    is_open = staticmethod(features.is_open)
+    only_move = staticmethod(features.only_move)
+    describe = staticmethod(features.describe)
+    move_for = staticmethod(features.move_for)
+    option_taken = staticmethod(features.option_taken)
+
+    def __init__(self, reading: Reading) -> None:
+        self._plan = reading.cls._plan
+        self._deck = reading.cls._heading.deck
+        self._vocabulary = reading.vocabulary
+
+    def _cells(self, rooms: Mapping[str, Room], rules: Rules) -> list[Cell]:
+        """By their numbers as subjects."""
+        shown = [
+            cell
+            for cell in self._plan.cells(rooms, rules.players)
+            if not isinstance(cell.part, Value) or cell.part.seen_by != "nobody"
+        ]
+        by_index = {cell.index: cell for cell in shown}
+        return [by_index[index] for _, index in seen_from(shown, 0, rules.players)]
+
+    def shape(self, rules: Rules) -> object:
+        cells = [*self._cells(self._plan.zones, rules), *self._cells(self._plan.values, rules)]
+        deck = [(face.name, face.rank, face.suit) for face in self._deck]
+        return [rules.players, deck, list(map(_with_owner, cells)), self._vocabulary.in_code]
+
+    def _answers(self, rules: Rules, kind: int) -> Phrase:
+        if kind == CARD:
+            labels = [rules.cards.label(rules.cards.faces_of(face.name)[0]) for face in self._deck]
+            return Named("{}", ["no card at all", *(f"the {label}" for label in labels)])
+        if kind == SEAT:
+            return Named("{}", ["yourself", *map(_so_far_left, range(1, rules.players))])
+        if kind == NUMBER:
+            return Counted("{}", "")
+        return Named("“{}”", self._vocabulary.words if kind == WORD else ["no", "yes"])
+
+    def _number(self, cell: Cell) -> Phrase:
+        assert isinstance(cell.part, Value)
+        words = f"{_as_template(_with_owner(cell))} is {{}}"
+        if cell.part.holds_words:
+            return Named(words, ["empty", *(f"“{word}”" for word in self._vocabulary.words)])
+        return Counted(words, "", at_zero=-LEVEL_OF_ZERO)
+
+    def _of_place(self, phrase: Counted | Flag, cell: Cell) -> Phrase:
+        if isinstance(phrase, Flag):
+            return Flag(phrase.words.replace("PLACE", _with_owner(cell)))
+        return Counted(phrase.words.replace("PLACE", _as_template(_with_owner(cell))), phrase.noun)
+
+    def phrase(self, rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
+        if trait in _BY_PLACE:
+            return self._of_place(_BY_PLACE[trait], self._cells(self._plan.zones, rules)[subject])
+        match trait:
+            case Trait.QUESTION:
+                return Named("you are asked to “{}”", self._vocabulary.words)
+            case Trait.ANSWER:
+                return self._answers(rules, asked.subject)
+            case Trait.NUMBER:
+                return self._number(self._cells(self._plan.values, rules)[subject])
+            case Trait.SUIT:
+                return Named("{}", dict(enumerate(self._vocabulary.suits)) | {NO_SUIT: "a card without a suit"})
+            case Trait.IS_VOID:
+                return Flag(f"a suit that {_so_far_left(subject)} is known to lack")
+            case Trait.MY_CARDS_OF_RANK:
+                faces = [face for face in self._deck if face.rank - self._deck[0].rank == subject]
+                return Counted(f"you hold {{}} of the rank of the {_as_template(faces[0].name)}") if faces else None
+        return _BY_VERB.get(trait)

@@ -1,0 +1,1 @@
+"""The player that learns: its network, its file, its training and its habits."""

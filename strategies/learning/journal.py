@@ -1,0 +1,69 @@
+"""The choices that some players met in a batch of hands, with their features and what was chosen."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcards.sim.engine.features import Choice
+from simcards.sim.engine.state import State
+from simcards.sim.native.jit import outlined
+from simcards.sim.native.structs import I32, Ints, Row, Struct, at_address, row, struct
+
+MOST_ENTRIES = 2**16
+_MOST_STARTS = 2**19
+_MOST_KEYS = 2**22
+
+
+@struct
+class Entry(Struct):
+    hand_number: int
+    chooser: int
+    cards_held: int
+    chosen: int  # the place of an option
+    options: int
+    first_start: int  # its place in `key_starts`: that of the position, then of each option, and then the end
+
+
+@struct
+class Journal(Struct):
+    """Once it is full, it takes no more."""
+
+    entries_used: int
+    starts_used: int
+    keys_written: int
+    entries: Row[Entry] = row(Entry, MOST_ENTRIES)
+    key_starts: Ints = row(I32, _MOST_STARTS)
+    written_keys: Ints = row(I32, _MOST_KEYS)
+
+    def empty(self) -> None:
+        self.entries_used = self.starts_used = self.keys_written = 0
+
+    def keys_of(self, entry: Entry) -> list[NDArray[np.int32]]:
+        """Those of the position, and then those of each option."""
+        starts = np.ctypeslib.as_array(self.key_starts)[entry.first_start :][: entry.options + 2]
+        return np.split(np.ctypeslib.as_array(self.written_keys)[starts[0] : starts[-1]], starts[1:-1] - starts[0])
+
+
+journal_at = at_address(Journal)
+
+
+@outlined
+def write_down(journal: Journal, state: State, choice: Choice, chosen: int) -> None:
+    first_key, first_start = journal.keys_written, journal.starts_used
+    has_room = first_key + choice.keys_used <= _MOST_KEYS and first_start + choice.options + 2 <= _MOST_STARTS
+    if not has_room or journal.entries_used == MOST_ENTRIES:
+        return
+    entry = journal.entries[journal.entries_used]
+    entry.hand_number = state.position.number_in_run
+    entry.chooser = state.position.turn
+    entry.cards_held = choice.cards_to_shed
+    entry.chosen = chosen
+    entry.options = choice.options
+    entry.first_start = first_start
+    journal.key_starts[first_start] = first_key
+    for option in range(choice.options + 1):
+        journal.key_starts[first_start + 1 + option] = first_key + choice.starts[option]
+    for index in range(choice.keys_used):
+        journal.written_keys[first_key + index] = choice.keys[index]
+    journal.entries_used += 1
+    journal.starts_used += choice.options + 2
+    journal.keys_written += choice.keys_used

@@ -1,0 +1,68 @@
+"""The network that scores a learnt player's options, in whole numbers. Its moves are frozen.
+
+Each feature has a row of weights. The rows of the position and of one option are added up, what is below 0 is dropped,
+and the rest is weighed into a score. The option is then drawn with a chance that doubles for each `DOUBLING` of it.
+"""
+
+from simcards.sim.engine.features import KEYS, MOST_OPTIONS, Choice
+from simcards.sim.native.jit import kernel
+from simcards.sim.native.lanes import Lanes, dot, load, plus, where_positive
+from simcards.sim.native.streams import Stream, below
+from simcards.sim.native.structs import I16, I64, Grid, Ints, Struct, at_address, row, struct, unfilled_maker
+
+UNITS = 64
+MOST_ROWS = 5400  # so that a player's file stays under 1 MB
+UNKNOWN_ROW = 0  # that of a feature which it never met. It is all 0
+ROW_SCALE, OUTPUT_SCALE = 512, 256  # a weight of 1, as a whole number
+DOUBLING = ROW_SCALE * OUTPUT_SCALE
+_STEPS = 32  # in one doubling
+_FINEST = 24  # an option that is so many doublings behind is never taken
+_CHANCES = tuple(round(2 ** (_FINEST - 1 - step / _STEPS)) for step in range(_STEPS))
+
+
+@struct
+class Network(Struct):
+    row_weights: Grid = row(I16, MOST_ROWS, UNITS)
+    output_weights: Ints = row(I16, UNITS)
+    row_of_key: Ints = row(I16, KEYS)
+
+
+@struct
+class Scores(Struct):
+    of_option: Ints = row(I64, MOST_OPTIONS)
+
+
+network_at = at_address(Network)
+unfilled_scores = unfilled_maker(Scores)
+
+
+@kernel
+def _with_rows(sums: Lanes, network: Network, choice: Choice, start: int, stop: int) -> Lanes:
+    for index in range(start, stop):
+        sums = plus(sums, load(network.row_weights[network.row_of_key[choice.keys[index]]]))
+    return sums
+
+
+@kernel
+def score_options(network: Network, choice: Choice, scores: Scores) -> None:
+    of_position = _with_rows(load(network.row_weights[UNKNOWN_ROW]), network, choice, 0, choice.starts[0])
+    for option in range(choice.options):
+        sums = _with_rows(of_position, network, choice, choice.starts[option], choice.starts[option + 1])
+        scores.of_option[option] = dot(where_positive(sums, sums), load(network.output_weights))
+
+
+@kernel
+def draw_option(scores: Scores, options: int, stream: Stream) -> int:
+    """It overwrites the scores."""
+    best = scores.of_option[0]
+    for option in range(options):
+        best = max(best, scores.of_option[option])
+    total = 0
+    for option in range(options):
+        steps_behind = min((best - scores.of_option[option]) // (DOUBLING // _STEPS), _FINEST * _STEPS)
+        total += _CHANCES[steps_behind % _STEPS] >> steps_behind // _STEPS
+        scores.of_option[option] = total
+    lot, drawn = below(stream, total), 0
+    for option in range(options):
+        drawn += scores.of_option[option] <= lot
+    return drawn
