@@ -54,8 +54,12 @@ def _gains(setup: Setup, gain: Number) -> Said:
 def _against(setup: Setup, rows: pd.DataFrame, who: str) -> Said:
     """`rows` are those of one field."""
     wins, gain, name = number_in(rows, metric="win"), number_in(rows, metric="gain"), rows.field.iloc[0]
-    said = Said(f"Among {players_of(name)}, {wins.owner(who)} ")
-    if not _is_for_points(setup):
+    said = Said(f"Among {players_of(name)}, {gain.owner(who)} ")
+    if _is_for_points(setup):
+        points = number_in(rows, metric="points")
+        said += f"scores {'−' if points.estimate < 0 else ''}" + _amount(setup, points.size())
+        said += " for each partner, and so " if setup.has_teams else ", and so "
+    else:
         said += "wins " + wins.size() + ", and so "
     if gain.finding:
         return said + _gains(setup, gain) + f" than {strategy_name(name)} itself."

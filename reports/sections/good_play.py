@@ -75,8 +75,8 @@ def _changed_rules(setup: Setup, answer: Comparison) -> list[Said]:
 
 def decisions(answer: Comparison) -> Said:
     assert answer.decisions is not None
-    gap = given(f"the best and the worst option differ by over {100 * LARGE_GAP:.0f} wins in 100")
-    return "Among learnt players, " + gap + " in " + number_in(answer.decisions).size() + "."
+    gap = given(f"its best and its worst option differ by over {100 * LARGE_GAP:.0f} wins in 100")
+    return "Among learnt players a choice matters in " + number_in(answer.decisions).size() + ": " + gap + "."
 
 
 def _changes(setup: Setup, answer: Comparison) -> list[Said]:

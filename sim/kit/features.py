@@ -89,7 +89,8 @@ class KitFeatures:
 
     def _number(self, cell: Cell) -> Phrase:
         assert isinstance(cell.part, Value)
-        words = f"{_as_template(_with_owner(cell))} is {{}}"
+        name = f"“{name_of(cell)}”" if cell.owner == NOBODY else _with_owner(cell)
+        words = f"{_as_template(name)} is {{}}"
         if cell.part.holds_words:
             return Named(words, ["empty", *(f"“{word}”" for word in self._vocabulary.words)])
         return Counted(words, "", at_zero=-LEVEL_OF_ZERO)

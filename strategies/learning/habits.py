@@ -74,6 +74,8 @@ class _Tests:
         owners, all_keys = np.repeat(np.arange(len(keys)), list(map(len, keys))), np.concatenate(keys)
         order = np.argsort(all_keys, kind="stable")
         owners, all_keys = owners[order], all_keys[order]
+        groups, times = np.unique(all_keys // LEVELS, return_counts=True)
+        self._always_told = set(groups[times == len(keys)].tolist())
         found: list[tuple[Test, Flags]] = []
         for low, high in self._ranges(np.unique(all_keys).tolist()):
             is_there = np.zeros(len(keys), np.bool_)
@@ -101,6 +103,14 @@ class _Tests:
     def told(self, key: int, holds: bool = True) -> str:
         return self._rules.cards.worded(self._phrase(key).told(key % LEVELS, holds))
 
+    def told_as_preference(self, test: Test) -> str:
+        """To avoid a high count is to prefer a low one, unless some options have no such count."""
+        is_a_count = isinstance(self._phrase(test.low), Counted) and test.low // LEVELS in self._always_told
+        if test.holds or is_a_count:
+            return f"prefer {self.told(test.low, test.holds)}"
+        avoided = self.told(test.low)
+        return f"prefer not {avoided}" if avoided.startswith("to ") else f"avoid {avoided}"
+
 
 class _KindOfChoice:
     """The sampled choices of one kind."""
@@ -123,10 +133,7 @@ class _KindOfChoice:
         when = f"when {self._positions.told(self._asked)}"
         if condition != ALWAYS:
             when += f" and {self._positions.told(condition.low, condition.holds)}"
-        wanted = self._options.told(preference.low)
-        if wanted.startswith("to ") and not preference.holds:
-            return capital(f"{when}, prefer not {wanted}")
-        return capital(f"{when}, {'prefer' if preference.holds else 'avoid'} {wanted}")
+        return capital(f"{when}, {self._options.told_as_preference(preference)}")
 
     def _candidate(self, preference: Test, is_preferred: Flags) -> Candidate | None:
         fitting = np.add.reduceat(is_preferred, self._starts, dtype=np.int64)

@@ -8,9 +8,9 @@ from simcards.sim.engine.state import State
 from simcards.sim.native.jit import outlined
 from simcards.sim.native.structs import I32, Ints, Row, Struct, at_address, row, struct
 
-MOST_ENTRIES = 2**16
-_MOST_STARTS = 2**19
-_MOST_KEYS = 2**22
+MOST_ENTRIES = 2**15
+_MOST_STARTS = 2**18
+_MOST_KEYS = 2**21
 
 
 @struct

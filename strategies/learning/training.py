@@ -38,7 +38,7 @@ USUAL_WORK = 15e9
 _WORK_OF_A_CHOICE = 40
 _WORK_OF_A_HAND = 60  # of `random` at Eights
 _WORK_OF_A_ROW = 200  # in each round
-_ROUNDS = 4000  # where there is work for so many
+_ROUNDS = 8000  # where there is work for so many
 _LEAST_WORK_A_ROUND = 400_000
 _HANDS_FOR_SCALES = 100
 _RATES = (0.008, 0.001)  # Adam's, at the start and at the end
@@ -193,7 +193,7 @@ class Training:
             shard.journal.empty()
             self._learn_from(shard, batch.play(lineup, numbers, stop))
 
-        list(self._runner.map(practise, orders))
+        list(self._runner.map(practise, orders, hands_each=0))  # `run` tells the progress
         self._step(shards, hands)
 
     def _step(self, shards: list[_Shard], hands: int) -> None:
@@ -247,11 +247,12 @@ class Training:
         if self._file:
             self._go_on_from(self._file)
         progress, last_saved = self._runner.progress, time.monotonic()
-        hands_before = progress.done - self._standing.hands
+        hands_before = progress.done
         while self._share_done < 1:
             self._play_round()
             self._take_snapshots()
             progress.expected = hands_before + round(self._standing.hands / min(1.0, self._share_done))
+            progress.advance(hands_before + self._standing.hands - progress.done)
             if self._file and (time.monotonic() - last_saved > _SECONDS_BETWEEN_SAVES or self._share_done >= 1):
                 self._save(self._file)
                 last_saved = time.monotonic()
