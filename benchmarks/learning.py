@@ -63,7 +63,10 @@ class Trial:
             return per_second(lambda: batch.play(lineup, range(hands)), turns)
 
         ours, theirs = (self.fresh.all_playing(one) for one in (self.player, find(other, self.fresh.game)))
-        contestants = {"ours": partial(turns_a_second, ours, hands), other: partial(turns_a_second, theirs, other_hands)}
+        contestants = {
+            "ours": partial(turns_a_second, ours, hands),
+            other: partial(turns_a_second, theirs, other_hands),
+        }
         rates = best_rates(contestants, rounds=3)
         show(f"{self.name}, speed against {other}", rates["ours"] / rates[other], target)
 
@@ -96,7 +99,9 @@ def among_searchers(variant: str, trial: Trial) -> None:
     trial.train(variant, 4)
     mine, theirs = trial.among("search", 3000), trial.among("search", 3000, "search")
     gain = mine.gain_on(theirs)
-    show(f"{trial.name}, gain on search", gain.value, "0", f"±{gain.half_width():.2f}, in {[*mine.of_the_aim][0]}")
+    show(
+        f"{trial.name}, gain on search", gain.value, "0", f"±{gain.half_width():.2f}, in {next(iter(mine.of_the_aim))}"
+    )
     trial.show_speed("search", 2000, 100, "20")
 
 

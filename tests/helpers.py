@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from simcards.sim.engine.features import Choice
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.games.registry import GAMES
 from simcards.sim.native.calls import call_address
@@ -11,8 +12,10 @@ from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.replay import moves_played
-from simcards.strategies.catalogue import seat_all
+from simcards.sim.running.runner import Runner
+from simcards.strategies.catalogue import find, seat_all
 from simcards.strategies.effects import find_effects
+from simcards.strategies.learning.training import Course, Training
 
 ROOT = Path(__file__).parent.parent
 SIX_VERSIONS = ["standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two"]
@@ -66,3 +69,21 @@ def row(frame, **keys):
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def trained_player(lineup, hands, opponent=None, workers=1, seed=0, folder=None):
+    with Runner(workers) as runner:
+        return Training(Course(lineup.rules, seed, opponent, hands), runner, folder).run()[-1].player
+
+
+def as_learnt(lineup, hands=40):
+    """The lineup with a barely trained player in every seat. Its weights are still mostly chance."""
+    strategy = trained_player(lineup, hands).as_strategy(lineup.game, "learnt", "")
+    return lineup.all_playing(find(strategy, lineup.game))
+
+
+def features_in(state, game):
+    described = Choice()
+    if game.engine.features.is_open(state):
+        game.engine.features.describe(state, described)
+    return described.option[: described.options], described.keys[: described.keys_used]

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from simcards.analyses.experiments.good_play import decisive_turns, learnt_tables
+from simcards.analyses.experiments.good_play import TRAININGS, decisive_turns, learnt_tables
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
 from simcards.analyses.experiments.learning import affordable
 from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.question import Switching
-from simcards.analyses.stats.tables import Line, Lines, joined, lines_of
+from simcards.analyses.stats.tables import Line, Lines, lines_of
+from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player
 
@@ -41,15 +42,34 @@ class _AgainstTheUsual(Experiment[int, Profile]):
         return {"learnt": own, "learnt_changes": changes}
 
 
+@dataclass(frozen=True, kw_only=True)
+class _SwitchingWithLearnt(Switching):
+    """Each game is played by a player who has learnt that game."""
+
+    tables: Mapping[Rules, Lineup]
+
+    def plan(self, hands: int) -> dict[Rules, AllMetrics]:
+        return {rules: AllMetrics(table, hands, skill=False) for rules, table in self.tables.items()}
+
+
+def _rule_lines(lab: Lab, usual: Lineup, removals: Sequence[Switch], hands: int, effort: float) -> list[Line]:
+    """The game with all its rules is learnt anew too, so that both sides of a difference are trained alike."""
+    games = list(dict.fromkeys(rules for switch in removals for rules in (switch.with_it, switch.without)))
+    by_game = {rules: learnt_tables(lab, usual.under(rules), effort / len(games)) for rules in games}
+    lines = []
+    for training in TRAININGS if games else ():
+        tables = {rules: by_training[training] for rules, by_training in by_game.items()}
+        switching = _SwitchingWithLearnt(usual, removals, "learnt_impact", {}, tables=tables)
+        each = affordable(tables[games[0]], hands, effort * _WORK_OF_THE_RULES / len(games))
+        effects = lines_in(lab.run([Planned(switching, each)], None))["learnt_impact"]
+        lines += [replace(one, keys={"training": training, **one.keys}) for one in effects if one.metric in _OF_RULES]
+    return lines
+
+
 def good_play_lines(lab: Lab, usual: Lineup, removals: Sequence[Switch], hands: int, effort: float) -> Lines:
     tables = learnt_tables(lab, usual, effort)
-    first = tables[1]
-    of_rules = affordable(first, hands, effort * _WORK_OF_THE_RULES / (1 + len(removals)))
-    experiments = [Planned(_AgainstTheUsual(usual, tables), affordable(first, hands, effort * _WORK_OF_A_TABLE))]
-    lines = lines_in(lab.run(experiments, None))
-    for training, table in tables.items():
-        switching = Switching(table, removals, "learnt_impact", {}, skill=False)
-        effects = lines_in(lab.run([Planned(switching, of_rules)], None))["learnt_impact"]
-        kept = [replace(one, keys={"training": training, **one.keys}) for one in effects if one.metric in _OF_RULES]
-        lines = joined(lines, {"learnt_impact": kept})
-    return lines | {"decisions": [Line({}, "decisive", decisive_turns(lab, list(tables.values()), effort))]}
+    each = affordable(tables[TRAININGS[0]], hands, effort * _WORK_OF_A_TABLE)
+    return lines_in(lab.run([Planned(_AgainstTheUsual(usual, tables), each)], None)) | {
+        "learnt_impact": _rule_lines(lab, usual, removals, hands, effort),
+        "decisions": [Line({}, "decisive", decisive_turns(lab, list(tables.values()), effort))],
+    }

@@ -28,7 +28,7 @@ _LONGEST = 10  # times the median: where an examined hand is stopped
 
 
 def learnt_tables(lab: Lab, lineup: Lineup, effort: float) -> dict[int, Lineup]:
-    """By training. With an `effort` of 1 the three together take as long as `learn` does."""
+    """By training. With an `effort` of 1, the three together take as long as `learn` does."""
     tables = {}
     for training in TRAININGS:
         course = Course(lineup.rules, other_seed(lineup.seed, training), None, None, effort * USUAL_WORK / 3)

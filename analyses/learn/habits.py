@@ -3,10 +3,11 @@
 import copy
 from dataclasses import dataclass, replace
 
-from simcards.analyses.experiments.budget import other_seed
+from simcards.analyses.experiments.budget import other_seed, share_of
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import affordable
 from simcards.analyses.learn.gains import Among
+from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.tables import Line
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.running import batch
@@ -14,18 +15,21 @@ from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.replay import planned_moves, strategy_moves
 from simcards.strategies.learning.adopting import NO_HABIT, Adopter, Habit
-from simcards.strategies.learning.habits import Candidate, Sampled, promising_habits, sample_of
+from simcards.strategies.learning.habits import Candidate, Sampled, distinct, promising_habits, sample_of
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.player import Learnt
 from simcards.strategies.player import Entrant
 
-_MOST_TRIED, _MOST_TRIED_BY_SEARCH = 14, 6
+_MOST_RIVALS, _MOST_TRIED, _MOST_TRIED_WITHOUT_HEATS = 80, 10, 6
+_OVERLAP_OF_RIVALS, _OVERLAP = 0.9, 0.5
 _HANDS_TO_SAMPLE = 1000
 _HANDS_A_HABIT = 200_000
+_HEAT_DIVISOR = 10
+_FEWEST_FOR_HEATS = 20_000  # hands a habit. With fewer, a heat would pick by luck
 # In hands of `random` at Eights.
 _WORK_OF_SAMPLING = 1e6
-_WORK_OF_TRYING, _WORK_OF_TRYING_BY_SEARCH = 12e6, 60e6
-_SAMPLING, _TRYING = 11, 12  # as uses of a seed
+_WORK_OF_A_HABIT, _WORK_OF_A_HABIT_BY_SEARCH = 1e6, 10e6
+_SAMPLING, _TRYING, _RACING = 11, 12, 13  # as uses of a seed
 
 
 @dataclass(frozen=True)
@@ -76,19 +80,36 @@ def _example(candidate: Candidate, player: Entrant, watching: Lineup, journal: J
     return None
 
 
+def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[Candidate], hands: int) -> dict[str, Estimate]:
+    """By the words of each habit."""
+    adopters = {one.words: Adopter.of_habit(player, one.habit) for one in habits}
+    takings = lab.read_all({words: Among.of(adopter, player, table, hands) for words, adopter in adopters.items()})
+    usual = lab.read(Among.of(player, player, table, hands))
+    return {words: its.gain_on(usual) for words, its in takings.items()}
+
+
+def _finalists(lab: Lab, table: Lineup, player: Entrant, promising: list[Candidate], hands: int) -> list[Candidate]:
+    """Those that do best in a short trial, on deals of its own."""
+    rivals = distinct(promising, _MOST_RIVALS, _OVERLAP_OF_RIVALS)
+    heats = replace(table, seed=other_seed(table.seed, _RACING))
+    gains = _gains(lab, heats, player, rivals, share_of(hands, _HEAT_DIVISOR))
+    return distinct(sorted(rivals, key=lambda one: -gains[one.words].value), _MOST_TRIED, _OVERLAP)
+
+
 def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_hands: int) -> Tried:
     """`player` adopts each habit alone, at a table of its like. The habits are found on other deals."""
-    journal, is_slow = Journal(), player.definition.is_search
+    journal = Journal()
     watching = base.all_playing(Adopter.of_habit(player, NO_HABIT, journal))
     watching = replace(watching, seed=other_seed(base.seed, _SAMPLING))
     batch.play(watching, range(affordable(watching, min(most_hands, _HANDS_TO_SAMPLE), _WORK_OF_SAMPLING)))
-    most = _MOST_TRIED_BY_SEARCH if is_slow else _MOST_TRIED
-    candidates = promising_habits(base.rules, learnt, sample_of(journal), most)
-    examples = {one.words: example for one in candidates if (example := _example(one, player, watching, journal))}
+    promising = promising_habits(base.rules, learnt, sample_of(journal))
     fresh = replace(base.all_playing(player), seed=other_seed(base.seed, _TRYING))
-    work = (_WORK_OF_TRYING_BY_SEARCH if is_slow else _WORK_OF_TRYING) / most
+    work = _WORK_OF_A_HABIT_BY_SEARCH if player.definition.is_search else _WORK_OF_A_HABIT
     hands = affordable(fresh, min(most_hands, _HANDS_A_HABIT), work)
-    adopters = {one.words: Adopter.of_habit(player, one.habit) for one in candidates if one.words in examples}
-    probes = {words: Among.of(adopter, player, fresh, hands) for words, adopter in {"": player, **adopters}.items()}
-    takings = lab.read_all(probes)
-    return Tried([Line({"habit": words}, "gain", takings[words].gain_on(takings[""])) for words in adopters], examples)
+    if hands >= _FEWEST_FOR_HEATS:
+        finalists = _finalists(lab, fresh, player, promising, hands)
+    else:
+        finalists = distinct(promising, _MOST_TRIED_WITHOUT_HEATS, _OVERLAP)
+    examples = {one.words: example for one in finalists if (example := _example(one, player, watching, journal))}
+    gains = _gains(lab, fresh, player, [one for one in finalists if one.words in examples], hands)
+    return Tried([Line({"habit": words}, "gain", gain) for words, gain in gains.items()], examples)

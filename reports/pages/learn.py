@@ -122,8 +122,8 @@ def _habits(setup: Setup, answer: Training) -> Section:
         table = estimate_table("Habit", list(rows.habit), rows, _gain_unit(setup))
         section.figures.append(Figure("All habits that were tried", None, table, STARS, folded=True, wide=True))
         section.text.append(
-            f"{capital(name)} tried each habit alone, at a table of its like and on fresh deals. Where its own move went "
-            "against the habit, it took any move that fitted. The gains of several habits need not add up."
+            f"{capital(name)} tried each habit alone, at a table of its like and on fresh deals. Where its own move "
+            "went against the habit, it took any move that fitted. The gains of several habits need not add up."
         )
     return section
 

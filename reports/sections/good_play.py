@@ -22,7 +22,7 @@ TRAINED_APART = (
     "Three players learnt these rules by playing against themselves, each apart. "
     "A change counts only if it is clear for all three, and the sentences give the figures of the middle one."
 )
-_NOT_TRAINED_AGAIN = "Without a rule, the learnt players go on as they learnt with it. They were not trained again."
+_TRAINED_FOR_EACH = "Each game, with a rule or without, has three learnt players of its own. They had less training."
 _COUNTS_LEGAL_MOVES = "“Turns with a choice” only counts legal moves, whether or not the choice matters."
 _TOLD = ("turns", "first_seat_edge", "skill", "stalled")
 _HEADS = [f"Learnt {training}" for training in TRAININGS]
@@ -115,8 +115,12 @@ def section(setup: Setup, answer: Comparison) -> Section:
     note = "In brackets is the 95% interval. A * marks a figure that clearly differs from the usual one."
     figures = [Figure("The game in numbers, under good play", None, _metrics_table(setup, answer), note, wide=True)]
     if answer.learnt_impact is not None:
-        table, note = _rules_table(setup, answer, answer.learnt_impact), f"{_NOT_TRAINED_AGAIN} {STARS}"
+        table, note = _rules_table(setup, answer, answer.learnt_impact), f"{_TRAINED_FOR_EACH} {STARS}"
         figures.append(Figure("The turns that each rule adds to a hand", None, table, note, folded=True, wide=True))
     how = "The two options were picked on some imagined deals, and measured on others."
-    text: list[Said | str] = [TRAINED_APART, joined(_changes(setup, answer)), decisions(answer) + f" {how} {_COUNTS_LEGAL_MOVES}"]
+    text: list[Said | str] = [
+        TRAINED_APART,
+        joined(_changes(setup, answer)),
+        decisions(answer) + f" {how} {_COUNTS_LEGAL_MOVES}",
+    ]
     return Section("Under good play", text, figures)

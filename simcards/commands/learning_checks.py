@@ -33,8 +33,8 @@ def _require_learnable(checked: Checked) -> None:
     code = checked.game.engine.code
     if code and code.in_python and not checked.hands:
         raise SimcardsError(
-            f"{checked.game.title} runs in Python, which is too slow to learn it. Mend the line that the warning names, "
-            "or give --hands."
+            f"{checked.game.title} runs in Python, which is too slow to learn it. Mend the line that the "
+            "warning names, or give --hands."
         )
 
 

@@ -26,8 +26,8 @@ _MOST_TESTS = 600
 _FEWEST_CHANGES = 10  # in the sample
 _FARTHEST = 12  # doublings, by which one option counts as worse than the best
 _FINENESS = 16  # steps in one
-_WORTH_A_CONDITION = 1.3  # what a habit's promise must grow by, to be worth remembering a condition for
-_MOST_OVERLAP = 0.5  # of the choices that a habit changes, with those that a more promising one does
+_COST_OF_A_CONDITION = 1.2  # what it divides the promise by, as one more thing to remember
+_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -135,42 +135,45 @@ class _KindOfChoice:
             when += f" and {self._positions.told(condition.low, condition.holds)}"
         return capital(f"{when}, {self._options.told_as_preference(preference)}")
 
-    def _candidate(self, preference: Test, is_preferred: Flags) -> Candidate | None:
+    def _candidates(self, preference: Test, is_preferred: Flags) -> Iterator[Candidate]:
+        """Without a condition, and with the most promising one."""
         fitting = np.add.reduceat(is_preferred, self._starts, dtype=np.int64)
         is_changed = (fitting > 0) & ~is_preferred[self._usual]
         liking = np.add.reduceat(self._liking * is_preferred, self._starts) / np.maximum(fitting, 1)
         gains = np.where(is_changed, liking - self._liking[self._usual], 0)
         gains = np.round(_FINENESS * gains).astype(np.float32)  # whole numbers add up alike in any order
         promises = self._holding @ gains
-        best = int(promises.argmax())
-        best = best if promises[best] > _WORTH_A_CONDITION * promises[0] else 0
-        condition, holds = self._conditions[best]
-        changed = np.flatnonzero(is_changed & holds)
-        if promises[best] <= 0 or len(changed) < _FEWEST_CHANGES:
-            return None
-        liked = changed[gains[changed] >= np.median(gains[changed])]
-        early = sorted(liked.tolist(), key=lambda index: len(self._choices[index].keys))[:3]
-        return Candidate(
-            Habit(self._asked, condition, preference),
-            self._words(condition, preference),
-            float(promises[best]),
-            frozenset(self._places[changed].tolist()),
-            [self._choices[index] for index in early],
-        )
+        for place in sorted({0, int(promises.argmax())}):
+            condition, holds = self._conditions[place]
+            changed = np.flatnonzero(is_changed & holds)
+            if promises[place] > 0 and len(changed) >= _FEWEST_CHANGES:
+                liked = changed[gains[changed] >= np.median(gains[changed])]
+                yield Candidate(
+                    Habit(self._asked, condition, preference),
+                    self._words(condition, preference),
+                    float(promises[place]) / (1 if condition == ALWAYS else _COST_OF_A_CONDITION),
+                    frozenset(self._places[changed].tolist()),
+                    sorted((self._choices[index] for index in liked), key=lambda choice: len(choice.keys))[:_EXAMPLES],
+                )
 
     def candidates(self) -> list[Candidate]:
-        return [found for test, passes in self._options.found if (found := self._candidate(test, passes))]
+        return [found for test, passes in self._options.found for found in self._candidates(test, passes)]
 
 
-def promising_habits(rules: Rules, player: Learnt, sample: list[Sampled], most: int) -> list[Candidate]:
-    """The most promising first. No two change mostly the same choices."""
+def promising_habits(rules: Rules, player: Learnt, sample: list[Sampled]) -> list[Candidate]:
+    """The most promising first."""
     by_kind: dict[int, dict[int, Sampled]] = {}
     for place, choice in enumerate(sample):
         by_kind.setdefault(int(choice.keys[0][0]), {})[place] = choice
     found = [one for choices in by_kind.values() for one in _KindOfChoice(rules, player, choices).candidates()]
+    return sorted(found, key=lambda one: -one.promise)
+
+
+def distinct(candidates: Iterable[Candidate], most: int, most_overlap: float) -> list[Candidate]:
+    """The first few. `most_overlap` is the share of a habit's changed choices that an earlier one may change too."""
     picked: list[Candidate] = []
-    for candidate in sorted(found, key=lambda one: -one.promise):
+    for candidate in candidates:
         overlaps = (len(candidate.changes & other.changes) / len(candidate.changes) for other in picked)
-        if len(picked) < most and all(overlap <= _MOST_OVERLAP for overlap in overlaps):
+        if len(picked) < most and all(overlap <= most_overlap for overlap in overlaps):
             picked.append(candidate)
     return picked

@@ -18,7 +18,7 @@ from simcards.sim.native import calls
 from simcards.sim.native.jit import kernel, named
 from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
-from simcards.sim.support.errors import SimcardsError, option, warn
+from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import Definition, Strategy
@@ -96,7 +96,7 @@ class Learnt:
             return
         home, here = self.home, Home.of(rules)
         learnt_for = f"'{label}' was learnt for {home.variant} with {home.players} players"
-        mend = f"`simcards learn {option('variant')} {rules.name}` makes a player for these."
+        mend = "`simcards learn` makes a player for these."
         if here.shape != home.shape:
             raise SimcardsError(
                 f"{learnt_for}, and cannot play with another table size, or other cards, zones or words. {mend}"

@@ -14,7 +14,7 @@ from simcards.sim.kit.table import imagining
 from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, KitState
 from simcards.sim.native import calls
-from simcards.sim.native.bits import each, excluding, including, lowest, several
+from simcards.sim.native.bits import each, empty_like, excluding, including, lowest, several
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import kernel, named, outlined
 from simcards.sim.native.streams import Stream, derive, next_word
@@ -106,7 +106,7 @@ def _gap_finder(try_deal: TryDeal, owner: str) -> Callable[[State, int, Stream],
         worst = lowest(excluding(options, best))
         for option in each(excluding(options, best)):
             worst = option if wins.of_option[option] < wins.of_option[worst] else worst
-        both = including(including(options ^ options, best), worst)
+        both = including(including(empty_like(options), best), worst)
         total = squares = 0.0
         for deals in range(1, 1 + _DEALS_A_LOOK * _MOST_LOOKS):
             clear(wins)

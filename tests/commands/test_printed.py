@@ -35,6 +35,7 @@ CALLS = {
     "duel": {"a": "my code.py:thrifty", "b": "greedy"},
     "match": {"rounds": 3},
     "tune": {"strategy": "my code.py:thrifty", "generations": 1},
+    "exploit": {"strategy": "my code.py:thrifty"},
     "design": {"want": ["turns<=60", "stalled<=5e-05"], "trials": 3},
     "advise": {"hand": "AH 8S", "top": "7H", "others": [2]},
 }

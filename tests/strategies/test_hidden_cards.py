@@ -5,7 +5,7 @@ import random
 from collections import Counter
 
 import pytest
-from helpers import choice, lineup_of, positions
+from helpers import as_learnt, choice, features_in, lineup_of, positions
 
 from simcards.sim.engine.state import mover
 from simcards.sim.games.cheat.decisions import PLAN_RANK
@@ -35,7 +35,7 @@ TABLES = [
 CASES = [
     (variant, rules, name if name != "search" else "search(rollouts=30)")
     for variant, rules in TABLES
-    for name in built_ins(lineup_of(variant, rules=rules).game)
+    for name in [*built_ins(lineup_of(variant, rules=rules).game), "learnt"]
 ]
 
 
@@ -99,7 +99,9 @@ def within_short_cut(hand):
 def test_choices_do_not_depend_on_hidden_cards(variant, rules, strategy):
     chance, checked = random.Random(1), 0
     rivals = ["bluffer(slip=0.5)" if "cheat" in variant else "random"] * 2
-    lineup = lineup_of(variant, [strategy, strategy, *rivals], 4, rules | {"play.max_turns": 80})
+    rules = rules | {"play.max_turns": 80}
+    player = as_learnt(lineup_of(variant, None, 4, rules)).players[0].strategy if strategy == "learnt" else strategy
+    lineup = lineup_of(variant, [player, player, *rivals], 4, rules)
     for number in range(6):
         for hand in positions(lineup, number):
             is_asked = hand.state.position.legal & ~hand.machine.AUTOMATIC
@@ -107,5 +109,7 @@ def test_choices_do_not_depend_on_hidden_cards(variant, rules, strategy):
                 other = rearranged(hand, chance)
                 assert hand.notation.observe(other, hand.turn) == hand.notation.observe(hand.state, hand.turn)
                 assert choice(other) == choice(hand.state.copy())
+                if strategy == "learnt":
+                    assert features_in(other, lineup.game) == features_in(hand.state, lineup.game)
                 checked += 1
     assert checked > 50

@@ -162,7 +162,7 @@ def describe(state: EightsState, choice: Choice) -> None:
     is_gift = phase == Phase.GIVE
     for option in each(state.position.legal):
         begin_option(choice, option)
-        if has(ASKS_FOR_A_CARD, phase) and (option == DRAW or option == PASS):
+        if has(ASKS_FOR_A_CARD, phase) and PASS <= option <= DRAW:
             note(choice, Trait.NO_CARD, phase, option == DRAW)
         elif has(ASKS_FOR_A_CARD, phase) or is_gift:
             _note_card(view, choice, _GIVEN if is_gift else _PLAYED, Card(state.rules.cards[option]), leader)

@@ -12,7 +12,7 @@ import simcards
 
 # Stored as one seat's share of the wins, except in the tables named after them.
 SEATS_WINS = {"win", "gain", "edge", "lead", "regret"}
-TABLES_OF_WHOLE_SIDES = {"cards", "careful", "teams", "horizon"}
+TABLES_OF_WHOLE_SIDES = {"cards", "careful", "learnt", "teams", "horizon"}
 UNITS = {"turn": {"turns", "long_hand"}, "minute": {"minutes"}, "second": {"minutes"}}
 
 RISING = r"more|longer|adds|slower|helps|raises|pays|better|best|bad luck|longest"
@@ -70,7 +70,9 @@ def holds(claim, folder):
     if claim.kind.name == "GIVEN":
         return True
     row, *others = map(folder.row, claim.sources)
-    is_about_a_card = claim.sources[0].table in ("cards", "careful")  # there, `finding` is about the other cards
+    is_about_a_card = (
+        claim.sources[0].table in ("cards", "careful") or "card" in row
+    )  # `finding` is about the other cards
     differs = row["low"] > 0 or row["high"] < 0 if is_about_a_card else is_clear(row)
     match claim.kind.name:
         case "SIZE" | "WITH_FAIR_SHARE":

@@ -44,6 +44,7 @@ def arguments_for(command, lineup, chance):
     mixed = [chance.choice(names) for _ in lineup.players]
     values = {
         "strategies": {"sweep": [first, second], "tournament": names[:3]}.get(command, chance.choice([None, mixed])),
+        "strategy": first if command == "exploit" else None,
         "a": first,
         "b": second,
         "over": swept(lineup, chance),
@@ -80,7 +81,9 @@ def check(command, base, seed, hands=HANDS):
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_claim_follows_from_the_stored_tables(command):
-    taken = [check(command, base, ROUNDS * place + seed) for place, base in enumerate(BASES) for seed in range(ROUNDS)]
+    hands = (7, 60, 300) if command in ("learn", "exploit") else HANDS
+    seeds = [(base, ROUNDS * place + seed) for place, base in enumerate(BASES) for seed in range(ROUNDS)]
+    taken = [check(command, base, seed, hands) for base, seed in seeds]
     assert sum(taken) >= 2
 
 
@@ -110,6 +113,10 @@ def test_claims_about_a_game_of_the_kit(base):
         "tournament --strategy counter,greedy,random",
         "tune --strategy weighted(save_wild=-5) --generations 2",
         "cards",
+        "cards --learn",
+        "compare --learn",
+        "learn",
+        "exploit weighted(save_wild=-8)",
         "advise --hand '8H 3H 4S' --top 5H --others 2,3,4",
     ],
 )

@@ -31,6 +31,18 @@ def opened_by(card):
     return f"{card}.toml"
 
 
+def coin():
+    Path("coin.py").write_text(COIN)
+    return "coin.py"
+
+
+COIN = """from simcards.kit import *
+
+class Coin(Game, players=2):
+    def turn(self, seat):
+        calls = self.choose_number(0, "call", range(2)) + self.choose_number(1, "call", range(3))
+        self.end((calls + self.roll(2)) % 2)
+"""
 TWINS = [fancier(suit=suit) for suit in range(4)]
 OPENING = {"deal.opening": "KH"}  # whoever holds it opens, so no seat is better
 
@@ -73,6 +85,8 @@ CASES = {
         lambda hands, seed: simcards.design("plain", metrics=noise, maximise="noise", trials=4, hands=200, seed=seed),
         {"design"},
     ),
+    "learn": (lambda hands, seed: simcards.learn(coin(), hands=200, seed=seed), {"learning", "habits"}),
+    "exploit": (lambda hands, seed: simcards.exploit(coin(), "random", hands=200, seed=seed), {"exploit", "habits"}),
     "advise": (
         lambda **how: simcards.advise("plain", hand="3H 3S 3C", top="3D", others=[3, 3], **how),
         {"options"},
@@ -93,7 +107,7 @@ def test_every_command_has_a_case():
 @pytest.mark.parametrize("name", CASES)
 def test_few_pages_report_a_difference_that_is_not_there(name):
     ask, tables = CASES[name]
-    pages = 40 if name == "match" else PAGES  # each looks for nine in ten among matches of up to 1,024 hands
+    pages = 40 if name in ("match", "learn", "exploit") else PAGES  # these are slow even with few hands
     flukes = [reports_a_difference(ask(hands=HANDS, seed=seed), tables) for seed in range(pages)]
     assert sum(flukes) <= 0.05 * pages
 

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from helpers import choice, lineup_of, positions
+from helpers import choice, features_in, lineup_of, positions
 from random_rules import KIT_WITH_CHOICES, random_rules, short_name
 
 import simcards
@@ -96,6 +96,7 @@ def test_what_a_seat_was_never_shown_changes_neither_its_observation_nor_its_mov
         assert other.notation.observe(other.state, seat) == hand.notation.observe(hand.state, seat)
         assert other.notation.as_seen(other.state, seat) == hand.notation.as_seen(hand.state, seat)
         assert choice(other.state) == choice(hand.state)
+        assert features_in(other.state, lineup.game) == features_in(hand.state, lineup.game)
     assert compared >= 10
 
 

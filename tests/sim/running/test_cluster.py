@@ -88,6 +88,12 @@ def test_a_game_of_the_kit_travels_with_its_source_and_its_strategies(cluster):
     assert there.match.equals(here.match)
 
 
+@pytest.mark.slow
+def test_a_learnt_player_travels_and_its_habits_are_tried_there(cluster):
+    there, here = (simcards.learn("ulis", hands=1000, scheduler=where) for where in (cluster[0], None))
+    assert there.learning.equals(here.learning) and len(there.habits) and there.habits.equals(here.habits)
+
+
 def test_a_lost_connection_is_explained_and_dasks_logger_is_left_as_it_was(cluster):
     logger = logging.getLogger("distributed.client")
     before = logger.level, list(logger.filters)

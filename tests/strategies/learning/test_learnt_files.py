@@ -1,0 +1,100 @@
+"""A learnt player as a file, and as a strategy like any other."""
+
+import hashlib
+import json
+import pickle
+import re
+import shutil
+import warnings
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, lineup_of
+
+import simcards
+from simcards import SimcardsError, SimcardsWarning
+from simcards.sim.running.batch import play
+from simcards.sim.running.replay import retell
+from simcards.strategies.learning.files import text_of
+
+STORED = ROOT / "tests/formats/learnt"
+SIGNATURES = json.loads((STORED / "signatures.json").read_text())
+
+
+def signature(variant, strategy):
+    rows = play(lineup_of(variant, strategy, rules={"play.max_turns": 300}), range(4 if "search" in strategy else 200))
+    return hashlib.sha256(rows.hands.tobytes() + rows.seats.tobytes()).hexdigest()[:16]
+
+
+@pytest.fixture(autouse=True)
+def players(in_empty_folder):
+    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("case", SIGNATURES)
+def test_a_stored_player_gives_the_same_rows_for_ever(case):
+    assert signature(*case.split()) == SIGNATURES[case]
+
+
+@pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell"])
+def test_a_replay_and_a_pickle_play_as_the_batch_did(variant):
+    lineup = lineup_of(variant, f"{variant}.toml")
+    assert text_of(lineup.players[0].strategy) == Path(f"{variant}.toml").read_text()
+    rows = play(lineup, range(2))
+    assert retell(pickle.loads(pickle.dumps(lineup)), 1).matches(rows)
+
+
+def test_a_run_is_replayed_with_its_player_and_no_other():
+    simcards.simulate("uno", hands=5, strategies="uno.toml", out="r")
+    assert len(simcards.replay("r", 2, strategies="uno.toml")) > 10
+    with pytest.raises(SimcardsError, match=r"Give it again: --strategy uno\.toml"):
+        simcards.replay("r", 2)
+    with pytest.raises(SimcardsError, match="has changed"):
+        simcards.replay("r", 2, strategies=simcards.learn("uno", hands=20).strategy)
+
+
+def test_under_other_rules_it_warns_once_and_at_home_never():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        simcards.simulate("uno", hands=5, strategies="uno.toml")
+    for rules in ({"variant": "uno+stacking"}, {"variant": "uno", "players": 3}):
+        with pytest.warns(SimcardsWarning, match="was learnt for uno with 4 players") as caught:
+            simcards.simulate(hands=5, strategies="uno.toml", **rules)
+        assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("--variant cheat --strategy uno.toml", "for eights, not for cheat"),
+        ("--variant oh-hell --players 3 --strategy oh-hell.toml", "cannot play with another table size"),
+        ("--variant uno --strategy uno.toml(x=1)", "has no parameter"),
+        ("--variant uno --strategy search(policy=search)", "too slow"),
+        ("--variant uno --strategy search(policy=nobody)", "Unknown strategy"),
+    ],
+)
+def test_where_it_cannot_play_it_is_refused(cli, arguments, said):
+    refused = cli("run", "--hands", 5, *arguments.split())
+    assert refused.code == 2 and said in refused.err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('rows = "....', 'rows = "AAAA', "damaged or edited"),
+        ('keys = "........', 'keys = "', "damaged or edited"),
+        ("output = ", "outpost = ", "damaged or edited"),
+        ("features = 1", "features = 2", "Upgrade simcards"),
+        ("format = 2", "format = 3", "Upgrade simcards"),
+    ],
+)
+def test_an_edited_or_newer_file_is_named(old, new, said):
+    Path("uno.toml").write_text(re.sub(old, new, Path("uno.toml").read_text()))
+    with pytest.raises(SimcardsError, match=f"uno.toml.*{said}"):
+        lineup_of("uno", "uno.toml")
+
+
+def test_a_file_that_windows_has_saved_is_the_same_player():
+    Path("saved.toml").write_text(Path("uno.toml").read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert lineup_of("uno", "saved.toml").identity == lineup_of("uno", "uno.toml").identity
