@@ -23,7 +23,7 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import find, seat_all
-from simcards.strategies.learning.training import USUAL_WORK, Course
+from simcards.strategies.learning.course import USUAL_WORK, Course
 
 EXACT_GAINS = {"kuhn-poker": 11 / 24, "leduc-poker": 2.3736}
 

@@ -18,10 +18,10 @@ from simcards.sim.support.words import encodable
 from simcards.sim.user_code.loading import run_file
 from simcards.strategies import strategy_files
 from simcards.strategies.built_in import brought, built_ins
+from simcards.strategies.composed.search_with_policy import search_with
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.learning import files as learnt_files
 from simcards.strategies.player import Entrant
-from simcards.strategies.search.with_policy import search_with
 
 _MOST_NAMED = 1000  # far more than any command takes
 _BRACKETS = r"\([^()]*\)"

@@ -9,6 +9,7 @@ from types import CellType, FunctionType
 from typing import Any, Literal, TypeVar, cast
 
 from simcards.sim.engine.decisions import About, Askers, Function
+from simcards.sim.engine.game import Game
 from simcards.sim.engine.state import State, mover
 from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.table import searching
@@ -42,6 +43,11 @@ class Built:
 
     def address(self, kind: type[State]) -> int:
         return self.code(kind).address
+
+
+def code_name(game: Game) -> str:
+    """For code that needs nothing of a game of the kit but its state, and so serves them all."""
+    return "kit" if game.is_of_the_kit else game.name
 
 
 class _Interpreter:

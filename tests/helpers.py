@@ -15,7 +15,8 @@ from simcards.sim.running.replay import moves_played
 from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import find, seat_all
 from simcards.strategies.effects import find_effects
-from simcards.strategies.learning.training import Course, Training
+from simcards.strategies.learning.course import Course
+from simcards.strategies.learning.training import Training
 
 ROOT = Path(__file__).parent.parent
 SIX_VERSIONS = ["standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two"]

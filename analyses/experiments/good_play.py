@@ -14,9 +14,9 @@ from simcards.sim.running import batch
 from simcards.sim.running.batch import Numbers, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.totals import GROUPS
-from simcards.strategies.learning.training import USUAL_WORK, Course
+from simcards.strategies.composed.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes
+from simcards.strategies.learning.course import USUAL_WORK, Course
 from simcards.strategies.player import Entrant
-from simcards.strategies.search.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes
 
 TRAININGS = (1, 2, 3)
 LABEL = "learnt"

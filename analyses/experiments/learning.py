@@ -6,8 +6,10 @@ from simcards.analyses.experiments.lab import Lab
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.workers import Threads
+from simcards.strategies.learning.checkpoints import Snapshot
+from simcards.strategies.learning.course import Course
 from simcards.strategies.learning.player import Learnt
-from simcards.strategies.learning.training import Course, Snapshot, Training
+from simcards.strategies.learning.training import Training
 from simcards.strategies.player import Entrant
 
 _FEWEST_DEALS = 40  # a finding needs 30

@@ -18,7 +18,8 @@ from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.support.words import tally
 from simcards.strategies.definition import Strategy
 from simcards.strategies.learning import files
-from simcards.strategies.learning.training import Course, Snapshot
+from simcards.strategies.learning.checkpoints import Snapshot
+from simcards.strategies.learning.course import Course
 from simcards.strategies.player import Entrant
 
 LEARNT, REPLY = "learnt", "reply"

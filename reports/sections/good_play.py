@@ -16,7 +16,7 @@ from simcards.reports.page import Figure, Section, TextTable, mark, marked_table
 from simcards.reports.sections import rule_effects
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
-from simcards.strategies.search.stakes import LARGE_GAP
+from simcards.strategies.composed.stakes import LARGE_GAP
 
 TRAINED_APART = (
     "Three players learnt these rules by playing against themselves, each apart. "

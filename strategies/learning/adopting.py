@@ -16,9 +16,9 @@ from simcards.sim.native.streams import below
 from simcards.sim.native.structs import Struct, at_address, blank_like, copy, struct
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine
-from simcards.strategies.compiler import Built
+from simcards.strategies.compiler import Built, code_name
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
-from simcards.strategies.learning.player import code_name, features_of
+from simcards.strategies.learning.player import features_of
 from simcards.strategies.player import Entrant
 
 _NO_OPTION = -1

@@ -20,7 +20,7 @@ from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.shell import NO_FILE
-from simcards.strategies.compiler import Built
+from simcards.strategies.compiler import Built, code_name
 from simcards.strategies.definition import Definition, Strategy
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
 from simcards.strategies.learning.network import Network, draw_option, network_at, score_options, unfilled_scores
@@ -134,11 +134,6 @@ def _built(game: Game) -> Built:
     owner = f"learnt.{code_name(game)}"
     decide: Callable[[State], int] = kernel(named(decide_as_learnt, owner))
     return Built(lambda kind: calls.compiled(decide, kind, owner, cached=True), tracks=True)
-
-
-def code_name(game: Game) -> str:
-    """Of code that needs nothing of a game of the kit but its state."""
-    return "kit" if game.is_of_the_kit else game.name
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,7 @@ from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import F64, I64, Ints, Row, Struct, at_address, blank_like, clear, row, struct
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine
-from simcards.strategies.compiler import Built
-from simcards.strategies.learning.player import code_name
+from simcards.strategies.compiler import Built, code_name
 from simcards.strategies.player import Entrant
 from simcards.strategies.search.rollouts import rollout_kernels, stand_in
 

@@ -1,0 +1,52 @@
+"""All that a training needs to go on after a kill, as a file of NumPy's arrays."""
+
+import io
+import zipfile
+from dataclasses import astuple, dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from simcards.sim.storage.files import write_whole
+from simcards.strategies.learning.course import Standing
+from simcards.strategies.learning.optimiser import Optimiser
+from simcards.strategies.learning.player import Home, Learnt
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    hands: int
+    player: Learnt
+
+
+@dataclass
+class Checkpoint:
+    optimiser: Optimiser
+    standing: Standing = field(default_factory=Standing)
+    snapshots: list[Snapshot] = field(default_factory=list)
+
+    def save(self, file: Path) -> None:
+        arrays = self.optimiser.saved()
+        arrays["standing"] = np.array(astuple(self.standing))
+        arrays["snapshots"] = np.array([snapshot.hands for snapshot in self.snapshots])
+        for snapshot in self.snapshots:
+            arrays[f"rows at {snapshot.hands}"] = snapshot.player.rows
+            arrays[f"output at {snapshot.hands}"] = snapshot.player.output
+        content = io.BytesIO()
+        np.savez(content, **arrays)
+        write_whole(file, content.getvalue())
+
+    def restore(self, file: Path, home: Home) -> None:
+        """A file that is missing or damaged changes nothing, and only costs the time."""
+        try:
+            arrays = dict(np.load(io.BytesIO(file.read_bytes())))
+        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+            return
+        self.optimiser.restore(arrays)
+        hands, *others = arrays["standing"].tolist()
+        self.standing = Standing(int(hands), *others)
+        latest = self.optimiser.player(home)
+        for hands in arrays["snapshots"].tolist():
+            rows, output = arrays[f"rows at {hands}"], arrays[f"output at {hands}"]
+            player = replace(latest, keys=latest.keys[: len(rows)], rows=rows, output=output)
+            self.snapshots.append(Snapshot(hands, player))
