@@ -95,6 +95,7 @@ def _fill_slots(tables: KitTables, plan: Plan, codes: Mapping[str, int]) -> None
     for cell in cells:
         assert isinstance(cell.part, Value)
         values = [codes[value] if isinstance(value, str) else value for value in cell.part.among if value != ""]
+        tables.slot_owner[cell.index] = cell.owner
         tables.slot_seers[cell.index] = _seers(tables, cell)
         tables.is_plain[cell.index] = not cell.part.holds_words and not values
         tables.holds_words[cell.index] = cell.part.holds_words

@@ -21,8 +21,8 @@ USUAL_WORK = 15e9  # counted as in `training.py`
 _ROUNDS = 8000  # where there is work for so many
 _LEAST_WORK_A_ROUND, _MOST_WORK_A_ROUND = 400_000, 2 * USUAL_WORK / _ROUNDS
 _RATES = (0.008, 0.001)  # Adam's, at the start and at the end
-# The same for the worth of entropy, where a typical advantage is 1. It is shared among a seat's choices in a hand.
-_MIXING = (0.5, 0.1)
+# The worth of entropy, where a typical advantage is 1. In the end it is shared among a seat's choices in a hand.
+_FIRST_MIXING, _LAST_MIXING = 0.3, 0.09
 _MOST_SHARING = 20
 # Where one wins by shedding cards, each that is shed soon earns something. That shows the way before the first win.
 _PER_CARD_SHED = 0.05
@@ -80,7 +80,7 @@ class Course:
     def aims(self, standing: Standing) -> Aims:
         share, sharing = self.share_done(standing), min(max(1.0, standing.choices_a_seat), _MOST_SHARING)
         last_sharing = _MOST_SHARING if self.opponent else sharing  # a reply has no need to be unforeseeable
-        mixing = _between(_MIXING[0] / sharing, _MIXING[1] / last_sharing, share)
+        mixing = _between(_FIRST_MIXING, _LAST_MIXING / last_sharing, share)
         sheds_to_win = self.rules.game.engine.standing is cards_held
         guidance = max(0.0, 1 - share / _GUIDED_UNTIL) if sheds_to_win else 0.0
         return Aims(mixing * standing.typical_advantage, _PER_CARD_SHED * guidance, 1 - _IMPATIENCE * guidance)

@@ -108,8 +108,8 @@ def test_choices_do_not_depend_on_hidden_cards(variant, rules, strategy):
             if is_asked and hand.turn < 2 and not within_short_cut(hand):
                 other = rearranged(hand, chance)
                 assert hand.notation.observe(other, hand.turn) == hand.notation.observe(hand.state, hand.turn)
-                assert choice(other) == choice(hand.state.copy())
                 if strategy == "learnt":
                     assert features_in(other, lineup.game) == features_in(hand.state, lineup.game)
+                assert choice(other) == choice(hand.state.copy())
                 checked += 1
     assert checked > 50

@@ -23,11 +23,12 @@ from simcards.sim.kit.table.moving import bottom_of, top_of
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NO_CARD, NO_SUIT, OPTION, SEAT, WORD, KitState
 from simcards.sim.native.bits import each, excluding, has, lowest, several, size_of
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.structs import U8, Ints, Struct, row, struct
+from simcards.sim.native.structs import I32, U8, Ints, Struct, row, struct
 
 VERSION = 1
 LEVEL_OF_ZERO = 32  # of a number
-_LARGEST_GAP = 13  # between two ranks
+_LARGEST_GAP = 13  # between two ranks, or two numbers
+_MOST_COMPARED = 4  # of my numbers
 _HIGHEST_RANK = 124  # above the lowest
 
 
@@ -39,6 +40,7 @@ class Trait(IntEnum):
     MY_SEAT = auto()
     IS_OUT = auto()
     NUMBER = auto()
+    DIFFERENCE = auto()  # between two of my own numbers, such as a bid and a score
     MY_LAST_ANSWER = auto()
     MY_CARDS_OF_SUIT = auto()
     MY_CARDS_OF_RANK = auto()
@@ -69,6 +71,11 @@ class Trait(IntEnum):
     SUIT_OF_BOTTOM = auto()
     HELD_OF_NAMED_SUIT = auto()
     HIS_CARDS = auto()
+
+
+@struct
+class _Numbers(Struct):
+    values: Ints = row(I32, _MOST_COMPARED)
 
 
 @struct
@@ -129,6 +136,22 @@ def _note_numbers(state: KitState, choice: Choice) -> None:
         if has(rules.slot_seers[slot], seat):
             level = value + 1 - FIRST_WORD if rules.holds_words[slot] else value + LEVEL_OF_ZERO
             note_count(choice, Trait.NUMBER, subject, level, LEVELS - 1)
+
+
+@kernel
+def _note_differences(state: KitState, choice: Choice) -> None:
+    rules, seat = state.rules, state.position.turn
+    mine, count, pairs = _Numbers(), 0, 0
+    for subject in range(rules.slots_shown):
+        slot = rules.slot_from[seat][subject]
+        is_my_number = rules.slot_owner[slot] == seat and not rules.holds_words[slot]
+        if is_my_number and has(rules.slot_seers[slot], seat) and count < _MOST_COMPARED:
+            mine.values[count] = state.position.numbers[slot]
+            for earlier in range(count):
+                gap = mine.values[count] - mine.values[earlier]
+                note_count(choice, Trait.DIFFERENCE, pairs, gap + _LARGEST_GAP, 2 * _LARGEST_GAP)
+                pairs += 1
+            count += 1
 
 
 @kernel
@@ -252,6 +275,7 @@ def describe(state: KitState, choice: Choice) -> None:
     for other in each(rules.everyone & ~position.playing):
         note(choice, Trait.IS_OUT, _steps_to(state, other), 1)
     _note_numbers(state, choice)
+    _note_differences(state, choice)
     _note_my_last_answer(state, choice)
     _note_my_hand(state, choice)
     _note_places(state, choice, sighted)

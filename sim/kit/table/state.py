@@ -153,6 +153,7 @@ class KitTables(RuleTables):
     place_from: Grid = row(I8, MOST_PLAYERS, MOST_PLACES)  # the places in use, in the order that a seat observes
 
     slots: int
+    slot_owner: Ints = row(I8, MOST_SLOTS)
     slot_seers: Ints = row(I16, MOST_SLOTS)
     is_plain: Ints = row(I8, MOST_SLOTS)  # whether it takes any number
     holds_words: Ints = row(I8, MOST_SLOTS)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import as_learnt, features_in, lineup_of, positions
 
-from simcards.sim.engine.features import LEVELS, SUBJECTS, Choice, Feature, end_choice
+from simcards.sim.engine.features import LEVELS, SUBJECTS, TRAITS, Choice, Feature, end_choice
 from simcards.sim.native.jit import entry
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import play
@@ -123,7 +123,7 @@ def test_every_feature_has_a_trait_of_its_game_and_words_that_can_be_filled_in(v
         met |= {(Feature.of(keys[0]), Feature.of(key)) for key in keys}
     told = set()
     for asked, feature in met:
-        assert 0 <= feature.subject < SUBJECTS and feature.level < LEVELS and feature.trait < 35
+        assert 0 <= feature.subject < SUBJECTS and feature.level < LEVELS and feature.trait < TRAITS
         if phrase := features.phrase(lineup.rules, asked, feature.trait, feature.subject):
             told.add(phrase.told(feature.level, True))
     assert len(told) > 20 and not [words for words in told if not words or "{" in words or "PLACE" in words]
