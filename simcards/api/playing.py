@@ -26,7 +26,7 @@ def _docstring(spec: type[Spec]) -> str:
 
 def _function(make_spec: Callable[Arguments, Spec]) -> Callable[Arguments, Result]:
     spec = cast(type[Spec], make_spec)
-    parameters = inspect.signature(spec).parameters
+    parameters = {name: one for name, one in inspect.signature(spec).parameters.items() if name not in spec.lacks}
 
     def function(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         for name in keywords:

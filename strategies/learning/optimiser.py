@@ -15,7 +15,9 @@ from simcards.strategies.learning.player import Home, Learnt
 Floats = NDArray[np.float32]  # as `Weights.in_use` gives them
 _MOMENTUM, _SMOOTHING = np.float32(0.8), np.float32(0.99)
 _FLOOR = 1e-6  # under the size of a gradient, for each choice behind it
-_FIRST_ROWS, _FIRST_OUTPUTS = 0.04, 0.15  # the spread of the weights before training
+_FIRST_ROWS, _FIRST_OUTPUTS = 0.08, 0.15  # the spread of the weights before training
+# Weights fade, or a unit could be on for all options of a position, or off for all, and so stop learning from it.
+_FADING = 0.1
 _LARGEST = np.float32(7.9)  # of a weight
 
 
@@ -90,6 +92,7 @@ class Optimiser:
         unbiased = math.sqrt(1 - float(_SMOOTHING) ** self.steps) / (1 - float(_MOMENTUM) ** self.steps)
         arrays = (self.weights.in_use(self.rows), total, self._mean[: len(total)], self._squares[: len(total)])
         _adam(arrays, np.float32(rate * unbiased), np.float32(_FLOOR * max(1, choices)))
+        self.weights.in_use(self.rows)[1:] *= np.float32(1 - rate * _FADING)
         self._admit(new_keys)
         self._round_weights()
 

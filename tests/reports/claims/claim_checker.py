@@ -13,7 +13,7 @@ import simcards
 # Stored as one seat's share of the wins, except in the tables named after them.
 SEATS_WINS = {"win", "gain", "edge", "lead", "regret"}
 TABLES_OF_WHOLE_SIDES = {"cards", "careful", "learnt", "teams", "horizon"}
-UNITS = {"turn": {"turns", "long_hand"}, "minute": {"minutes"}, "second": {"minutes"}}
+UNITS = {"turn": {"turns", "long_hand", "decisive"}, "minute": {"minutes"}, "second": {"minutes"}}
 
 RISING = r"more|longer|adds|slower|helps|raises|pays|better|best|bad luck|longest"
 FALLING = r"fewer|shorter|saves|quicker|hurts|lowers|harm|worse|less|good luck|quickest"
