@@ -2,12 +2,13 @@
 
 import functools
 import io
+import marshal
 import pickle
 import site
 import sys
 import sysconfig
 from collections.abc import Callable
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, TypeGuard
 
 import cloudpickle
@@ -38,6 +39,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, _CACHED_FUNCTION):  # it would travel as a bare name
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, CodeType):  # it would lose the name of its file, by which the kit finds its source
+            return marshal.loads, (marshal.dumps(value),)
         return super().reducer_override(value)
 
 

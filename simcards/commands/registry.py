@@ -19,7 +19,8 @@ from simcards.analyses.overview import Overview
 from simcards.analyses.sweep.question import Swept
 from simcards.analyses.tournament.question import Ranking
 from simcards.analyses.tune.question import Tuning
-from simcards.commands import checks, learning_checks, specs
+from simcards.commands import specs
+from simcards.commands.checks import learning, questions
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
 from simcards.reports.claims.meanings import with_meanings
@@ -63,20 +64,20 @@ class Command(Generic[Given, Told]):
 COMMANDS: Mapping[str, Command[Spec, Answer]] = {
     command.spec.command: command
     for command in (
-        Command(specs.CompareSpec, checks.compare, Comparison, compare.build).general(),
-        Command(specs.RunSpec, checks.run, Overview, run.build).general(),
-        Command(specs.ImpactSpec, checks.impact, RuleEffects, impact.build).general(),
-        Command(specs.ExploreSpec, checks.explore, Exploration, explore.build).general(),
-        Command(specs.BalanceSpec, checks.balance, Balanced, balance.build).general(),
-        Command(specs.CardsSpec, checks.cards, CardWorth, cards.build).general(),
-        Command(specs.SweepSpec, checks.sweep, Swept, sweep.build).general(),
-        Command(specs.TournamentSpec, checks.tournament, Ranking, tournament.build).general(),
-        Command(specs.DuelSpec, checks.duel, DuelOutcome, duel.build).general(),
-        Command(specs.MatchSpec, checks.match, MatchOutcome, match.build).general(),
-        Command(specs.TuneSpec, checks.tune, Tuning, tune.build).general(),
-        Command(specs.LearnSpec, learning_checks.learn, Learning, learn.build).general(),
-        Command(specs.ExploitSpec, learning_checks.exploit, Exploitation, learn.build_for_exploit).general(),
-        Command(specs.DesignSpec, checks.design, Designs, design.build).general(),
-        Command(specs.AdviseSpec, checks.advise, Advice, advise.build).general(),
+        Command(specs.CompareSpec, questions.compare, Comparison, compare.build).general(),
+        Command(specs.RunSpec, questions.run, Overview, run.build).general(),
+        Command(specs.ImpactSpec, questions.impact, RuleEffects, impact.build).general(),
+        Command(specs.ExploreSpec, questions.explore, Exploration, explore.build).general(),
+        Command(specs.BalanceSpec, questions.balance, Balanced, balance.build).general(),
+        Command(specs.CardsSpec, questions.cards, CardWorth, cards.build).general(),
+        Command(specs.SweepSpec, questions.sweep, Swept, sweep.build).general(),
+        Command(specs.TournamentSpec, questions.tournament, Ranking, tournament.build).general(),
+        Command(specs.DuelSpec, questions.duel, DuelOutcome, duel.build).general(),
+        Command(specs.MatchSpec, questions.match, MatchOutcome, match.build).general(),
+        Command(specs.TuneSpec, questions.tune, Tuning, tune.build).general(),
+        Command(specs.LearnSpec, learning.learn, Learning, learn.build).general(),
+        Command(specs.ExploitSpec, learning.exploit, Exploitation, learn.build_for_exploit).general(),
+        Command(specs.DesignSpec, questions.design, Designs, design.build).general(),
+        Command(specs.AdviseSpec, questions.advise, Advice, advise.build).general(),
     )
 }

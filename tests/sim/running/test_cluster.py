@@ -13,12 +13,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from distributed import Client
-from helpers import ROOT, lineup_of
+from helpers import ROOT, in_new_process, lineup_of
 
 import simcards
 from simcards.sim.running.batch import play
 from simcards.sim.running.cluster import Cluster
 from simcards.sim.storage import parts
+from simcards.sim.user_code.pickling import pack
 
 
 def free_port():
@@ -92,6 +93,16 @@ def test_a_game_of_the_kit_travels_with_its_source_and_its_strategies(cluster):
 def test_a_learnt_player_travels_and_its_habits_are_tried_there(cluster):
     there, here = (simcards.learn("ulis", hands=1000, scheduler=where) for where in (cluster[0], None))
     assert there.learning.equals(here.learning) and len(there.habits) and there.habits.equals(here.habits)
+
+
+@pytest.mark.slow
+def test_on_another_machine_a_game_and_its_strategies_are_compiled_too():
+    shutil.copy(ROOT / "tests/every_part.py", "game.py")
+    Path("packed").write_bytes(pack(lineup_of("game.py", "keen")))
+    Path("game.py").unlink()
+    there = "from simcards.sim.user_code.pickling import unpack; lineup = unpack(open('packed', 'rb').read())"
+    asked = "print(lineup.game.engine.code.in_python, lineup.players[0].built.in_python)"
+    assert in_new_process(f"{there}; {asked}") == "False False"
 
 
 def test_a_lost_connection_is_explained_and_dasks_logger_is_left_as_it_was(cluster):

@@ -1,4 +1,4 @@
-"""For each command, the step from its spec to a job. It refuses bad input before anything is played or written."""
+"""The checks of the commands that train no player of their own."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -25,6 +25,7 @@ from simcards.analyses.sweep.question import Sweep
 from simcards.analyses.tournament.question import Tournament
 from simcards.analyses.tune.question import TUNED_FILE, Tune
 from simcards.commands import specs
+from simcards.commands.checks.learning import effort_to_learn
 from simcards.commands.job import (
     Checked,
     Job,
@@ -35,7 +36,6 @@ from simcards.commands.job import (
     small_share,
     usual_default,
 )
-from simcards.commands.learning_checks import effort_to_learn
 from simcards.commands.options import Variant
 from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import Game, Rules

@@ -1,0 +1,1 @@
+"""For each command, the step from its spec to a job. It refuses bad input before anything is played or written."""
