@@ -17,7 +17,7 @@ from simcards.reports.text.number_format import GAIN, Unit, wins_unit
 from simcards.sim.support.words import capital, counted, tally
 
 _MOST_HABITS = 5
-_LOWER_BOUND = "That is a “lower bound”: a longer training, or a cleverer player, may find more."
+_LOWER_BOUND = "That is a “lower bound”: more training, or another kind of player, may find more."
 _METHOD = (
     "A small network scores each option from what its seat can see, and learns by policy gradient. "
     "All figures come from deals that it never saw, and it plays each seat in turn."
