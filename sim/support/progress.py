@@ -36,7 +36,7 @@ class Progress:
     def advance(self, hands: int) -> None:
         self.done += hands
         self.expected = max(self.expected, self.done)
-        if not self.shown:
+        if not self.shown or not self.expected:
             return
         if in_a_notebook():
             self._show_in_notebook()
