@@ -7,7 +7,7 @@ from simcards.strategies.catalogue import reference_player
 from simcards.strategies.player import Entrant
 
 _AFFORDABLE_COST = 20  # of one of its hands, in hands of `random`
-_FEWEST_DEALS = 40  # a finding needs 30, and a lone player meets each deal in every seat
+FEWEST_DEALS = 40  # a finding needs 30, and a lone player meets each deal in every seat
 
 
 def careful_player(game: Game) -> Entrant | None:
@@ -22,5 +22,5 @@ def hands_for(player: Entrant, seats: int, hands: int) -> int:
     """So that an experiment with this player in so many seats takes not much longer than the others."""
     if not player.definition.is_search:
         return hands
-    fewest = _FEWEST_DEALS * max(player.definition.game.seats)
+    fewest = FEWEST_DEALS * max(player.definition.game.seats)
     return min(hands, max(fewest, math.ceil(hands * _AFFORDABLE_COST / (seats * player.cost))))

@@ -30,8 +30,9 @@ _LONGEST = 10  # times the median: where an examined hand is stopped
 def learnt_tables(lab: Lab, lineup: Lineup, effort: float) -> dict[int, Lineup]:
     """By training. With an `effort` of 1, the three together take as long as `learn` does."""
     tables = {}
+    work_each = effort * USUAL_WORK / len(TRAININGS)
     for training in TRAININGS:
-        course = Course(lineup.rules, other_seed(lineup.seed, training), None, None, effort * USUAL_WORK / 3)
+        course = Course(lineup.rules, other_seed(lineup.seed, training), None, None, work_each)
         player = entrant_for(trained(lab, course)[-1].player, lineup, LABEL, _SUMMARY)
         tables[training] = lineup.all_playing(player)
     return tables

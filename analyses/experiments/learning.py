@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from simcards.analyses.experiments.careful import FEWEST_DEALS
 from simcards.analyses.experiments.lab import Lab
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
@@ -11,8 +12,6 @@ from simcards.strategies.learning.course import Course
 from simcards.strategies.learning.player import Learnt
 from simcards.strategies.learning.training import Training
 from simcards.strategies.player import Entrant
-
-_FEWEST_DEALS = 40  # a finding needs 30
 
 
 def trained(lab: Lab, course: Course) -> list[Snapshot]:
@@ -31,5 +30,5 @@ def entrant_for(player: Learnt, lineup: Lineup, name: str, summary: str) -> Entr
 
 def affordable(lineup: Lineup, most: int, work: float) -> int:
     """So many hands of a lineup as `work` allows, which counts hands of `random` at Eights."""
-    fewest = _FEWEST_DEALS * lineup.rules.players
+    fewest = FEWEST_DEALS * lineup.rules.players
     return min(most, max(fewest, round(work / lineup.cost / lineup.game.pace)))
