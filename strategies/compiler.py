@@ -50,6 +50,12 @@ def code_name(game: Game) -> str:
     return "kit" if game.is_of_the_kit else game.name
 
 
+def built_from(decide: Callable[[State], int], owner: str) -> Built:
+    """A player that is one function of our own, and that needs the cards tracked. Its code is cached under `owner`."""
+    its_kernel: Callable[[State], int] = kernel(named(decide, owner))
+    return Built(lambda kind: calls.compiled(its_kernel, kind, owner, cached=True), tracks=True)
+
+
 class _Interpreter:
     """Leaves a strategy's functions as they are."""
 

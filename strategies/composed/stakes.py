@@ -13,7 +13,6 @@ from simcards.sim.engine.state import START_OF_TURN, Seat, Seating, State, mover
 from simcards.sim.kit.table import imagining
 from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, KitState
-from simcards.sim.native import calls
 from simcards.sim.native.bits import each, empty_like, excluding, including, lowest, several
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import kernel, named, outlined
@@ -21,7 +20,7 @@ from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import F64, I64, Ints, Row, Struct, at_address, blank_like, clear, row, struct
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine
-from simcards.strategies.compiler import Built, code_name
+from simcards.strategies.compiler import Built, built_from, code_name
 from simcards.strategies.player import Entrant
 from simcards.strategies.search.rollouts import rollout_kernels, stand_in
 
@@ -142,8 +141,7 @@ def _built(game: Game) -> Built:
                 stakes.last_large_turn[hand] = turn
         return call_address(me.rollout_policy, state)
 
-    decide: Callable[[State], int] = kernel(named(examine_and_decide, owner))
-    return Built(lambda kind: calls.compiled(decide, kind, owner, cached=True), tracks=True)
+    return built_from(examine_and_decide, owner)
 
 
 @dataclass(frozen=True, kw_only=True)

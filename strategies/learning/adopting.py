@@ -1,7 +1,6 @@
 """A strategy that adopts a habit: where its own move goes against the habit, it takes any option that fits."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,14 +8,13 @@ from simcards.sim.engine.features import Choice, end_choice, unfilled_choice
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import AT_RANDOM, Seat, State, mover
-from simcards.sim.native import calls
 from simcards.sim.native.calls import FAILED, call_address
-from simcards.sim.native.jit import kernel, named
+from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below
 from simcards.sim.native.structs import Struct, at_address, blank_like, copy, struct
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine
-from simcards.strategies.compiler import Built, code_name
+from simcards.strategies.compiler import Built, built_from, code_name
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
 from simcards.strategies.learning.player import features_of
 from simcards.strategies.player import Entrant
@@ -125,8 +123,7 @@ def _built(game: Game) -> Built:
         return call_address(me.without_habit, state) if move == FOLLOW_PLAN else move
 
     owner = f"habit.{code_name(game)}"
-    decide: Callable[[State], int] = kernel(named(decide_by_habit, owner))
-    return Built(lambda kind: calls.compiled(decide, kind, owner, cached=True), tracks=True)
+    return built_from(decide_by_habit, owner)
 
 
 @dataclass(frozen=True, kw_only=True)

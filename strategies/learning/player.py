@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 
 import numpy as np
@@ -14,13 +13,11 @@ from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.protocols import Features
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import Seat, State, mover
-from simcards.sim.native import calls
-from simcards.sim.native.jit import kernel, named
 from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.shell import NO_FILE
-from simcards.strategies.compiler import Built, code_name
+from simcards.strategies.compiler import Built, built_from, code_name
 from simcards.strategies.definition import Definition, Strategy
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
 from simcards.strategies.learning.network import Network, draw_option, network_at, score_options, unfilled_scores
@@ -132,8 +129,7 @@ def _built(game: Game) -> Built:
         return only_move(state)
 
     owner = f"learnt.{code_name(game)}"
-    decide: Callable[[State], int] = kernel(named(decide_as_learnt, owner))
-    return Built(lambda kind: calls.compiled(decide, kind, owner, cached=True), tracks=True)
+    return built_from(decide_as_learnt, owner)
 
 
 @dataclass(frozen=True)
