@@ -58,7 +58,7 @@ class Trial:
 
     def show_speed(self, other: str, hands: int, other_hands: int, target: str) -> None:
         def turns_a_second(lineup: Lineup, hands: int) -> float:
-            special_kernels.announce([(lineup, 10**8)])
+            special_kernels.announce([(lineup, range(10**8))])
             turns = batch.play(lineup, range(hands)).hands[TURNS].sum()
             return per_second(lambda: batch.play(lineup, range(hands)), turns)
 

@@ -14,8 +14,12 @@ from simcards.sim.running.totals import GROUPS
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
     """By line and group."""
-    groups = np.array(numbers) % GROUPS
+    groups = np.arange(numbers.start, numbers.stop) % GROUPS
     return np.array([np.bincount(groups, line, GROUPS) for line in comebacks.follow(lineup, numbers, stop)])
+
+
+def prepare_course(runner: Runner, lineup: Lineup) -> None:
+    runner.prepare(_sums, lineup)
 
 
 def course_lines(runner: Runner, lineup: Lineup, hands: int) -> Lines:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simcards.analyses.answers import MORE_TABLES
 from simcards.analyses.compare import side_experiments
-from simcards.analyses.compare.comebacks import course_lines
+from simcards.analyses.compare.comebacks import course_lines, prepare_course
 from simcards.analyses.compare.head_to_head import HeadToHead, relative_lines
 from simcards.analyses.compare.under_good_play import good_play_lines
 from simcards.analyses.experiments import dead_keys, rule_sets
@@ -172,7 +172,7 @@ class Compare(Question[Played, Comparison]):
         if self.budget.precision:
             return Plan(experiments, self._hands_for_precision(lab))
         followed = self._hands(_COURSE_DIVISOR) if self.lineup.game.engine.standing else 0
-        lab.runner.progress.expect(self.budget.hands + lab.hands_in(experiments) + followed)
+        lab.runner.expect([(self.lineup, range(self.budget.hands)), *lab.orders_in(experiments)], followed)
         return Plan(experiments, self.budget.hands)
 
     def _told(self, hand: int) -> ToldHand:
@@ -181,6 +181,8 @@ class Compare(Question[Played, Comparison]):
         return ToldHand(story.dealt, turns[:_TURNS_TOLD], len(turns) > _TURNS_TOLD, story.ending)
 
     def play(self, lab: Lab, plan: Plan) -> Played:
+        if self.lineup.game.engine.standing:
+            prepare_course(lab.runner, self.lineup)
         outcomes = lab.run(plan.experiments, self.budget.precision)
         lines = lines_in(outcomes)
         head_to_head = HeadToHead.of(lab, self._versions(), outcomes[0].hands) if lines["differences"] else None

@@ -14,7 +14,7 @@ from simcards.analyses.experiments.budget import hands_needed
 from simcards.analyses.experiments.probes import Probe, Trial
 from simcards.analyses.stats.metrics import Measured
 from simcards.analyses.stats.tables import Lines, joined
-from simcards.sim.running.runner import Runner
+from simcards.sim.running.runner import Order, Runner
 from simcards.sim.running.totals import Totals
 
 Label = TypeVar("Label")
@@ -112,10 +112,10 @@ class Lab:
         """Free the memory of what has been measured."""
         self._measured.clear()
 
-    def hands_in(self, experiments: Sequence[Planned]) -> int:
+    def orders_in(self, experiments: Sequence[Planned]) -> list[Order]:
         """Those that are still to be played."""
         probes = (probe for planned in experiments for probe in planned.experiment.plan(planned.hands).values())
-        return sum(trial.hands for trial in self._unplayed(probes))
+        return [(trial.lineup, range(trial.hands)) for trial in self._unplayed(probes)]
 
     def _outcome(self, planned: Planned, probes: Mapping[Any, Probe[Any]], precision: float | None) -> Outcome:
         readings = self.read_all(probes)

@@ -4,6 +4,7 @@ Numba types nothing anew, so this takes a second or two. Whatever is not as expe
 goes on with the entry as it is.
 """
 
+import contextlib
 import ctypes
 import functools
 import hashlib
@@ -49,6 +50,18 @@ class _OnePass(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
+
+
+@contextlib.contextmanager
+def compiler_if_free() -> Iterator[bool]:
+    """Numba compiles in one thread at a time. This takes its lock without waiting, and says whether it could."""
+    lock = global_compiler_lock._lock
+    is_free = lock.acquire(blocking=False)
+    try:
+        yield is_free
+    finally:
+        if is_free:
+            lock.release()
 
 
 def _values_by_field(value: Any, field: str = "") -> Iterator[tuple[str, object]]:

@@ -4,12 +4,14 @@ A `kernel` is a plain function that compiled code may call. An `entry` is compil
 only entries are cached.
 """
 
+import contextlib
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import ffi
 from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
@@ -104,12 +106,26 @@ class Bundle(ModuleType):
         self.__dict__.update(members)
 
 
+@contextlib.contextmanager
+def _without_overheads() -> Iterator[None]:
+    """The collector's search takes a tenth of Numba's time, and its timing of each call to LLVM a fifth."""
+    llvm_lock, was_collecting = ffi.lib._lock, gc.isenabled()
+    timers, llvm_lock._cblist = llvm_lock._cblist, []
+    gc.disable()
+    try:
+        yield
+    finally:
+        llvm_lock._cblist = timers
+        if was_collecting:
+            gc.enable()
+
+
 class _WhileCompiling(event.Listener):  # type: ignore[misc]
-    """Says once that the engine is compiled, and spares the collector's search: it takes a tenth of Numba's time."""
+    """Says once that the engine is compiled, and speeds up the compiling of our own functions."""
 
     has_said = False
     depth = 0  # Numba's lock is held whenever this changes
-    was_collecting = False
+    outermost = contextlib.ExitStack()
 
     def on_start(self, happening: Any) -> None:
         module = str(happening.data["dispatcher"].py_func.__module__)
@@ -117,15 +133,13 @@ class _WhileCompiling(event.Listener):  # type: ignore[misc]
             self.has_said = True
             log.info("Compiling the engine. This takes some seconds, once; later runs use the cache.")
         if not self.depth and module.startswith("simcards."):
-            self.was_collecting = gc.isenabled()
-            gc.disable()
+            self.outermost.enter_context(_without_overheads())
         self.depth += 1
 
     def on_end(self, happening: Any) -> None:
         self.depth -= 1
-        if not self.depth and self.was_collecting:
-            self.was_collecting = False
-            gc.enable()
+        if not self.depth:
+            self.outermost.close()
 
 
 event.register("numba:compile", _WhileCompiling())

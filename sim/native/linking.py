@@ -10,15 +10,60 @@ from typing import Any
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
-_OVERRIDDEN = ("_optimize_final_module", "_finalize_final_module", "_get_module_for_linking", "add_ir_module")
+_OVERRIDDEN = (
+    "add_ir_module",
+    "add_linking_library",
+    "_optimize_functions",
+    "_optimize_final_module",
+    "_finalize_final_module",
+    "_get_module_for_linking",
+)
+# These serve nested functions and arithmetic on whole arrays. Looking for those takes a tenth of the time.
+_NOT_FOR_OUR_KERNELS = (InlineClosureLikes, NopythonRewrites)
 
 
 class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
     _final_module: Any
 
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self._callees: dict[Any, None] = {}  # the libraries of all that it calls, at any depth
+        self._with_callees: Any = None
+
+    def add_linking_library(self, library: Any) -> None:
+        library._ensure_finalized()
+        self._callees[library] = None
+        if isinstance(library, _LinkOnly):
+            self._callees |= library._callees
+
+    def _optimize_functions(self, module: Any) -> None:
+        """Just enough to shrink what each caller gets a copy of."""
+        module.data_layout = self._codegen._data_layout
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, self._codegen._pass_builder())
+
     def _optimize_final_module(self) -> None:
         pass
+
+    def _get_module_for_linking(self) -> Any:
+        """Only an entry asks for it, so a call tree is linked once."""
+        if self._with_callees is None:
+            self._ensure_finalized()
+            whole = self._final_module.clone()
+            for callee in self._callees:
+                module = callee._final_module if isinstance(callee, _LinkOnly) else callee._get_module_for_linking()
+                whole.link_in(module, preserve=True)
+            for function in whole.functions:
+                if not function.is_declaration and function.linkage == binding.Linkage.external:
+                    function.linkage = binding.Linkage.linkonce_odr  # an entry may get it from several callees
+            self._with_callees = whole
+        return self._with_callees
 
     def _finalize_final_module(self) -> None:
         # Numba stores a pointer in each function's environment variable, so those alone become machine code.
@@ -46,6 +91,13 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
         if library is None and all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN):
             library = self.library_kind(target.codegen(), "kernel")
         super().__init__(typing, target, library, *rest, **keywords)
+
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        if self.state.func_id.modname.startswith("simcards."):
+            pipeline.passes = [(step, text) for step, text in pipeline.passes if step not in _NOT_FOR_OUR_KERNELS]
+            pipeline.finalize()
+        return [pipeline]
 
 
 class _OutliningCompiler(LinkOnlyCompiler):

@@ -24,16 +24,24 @@ def text_hash(files: Iterable[Path]) -> str:
 SOURCE_HASH = text_hash(_ALL)  # read now, so that a later edit is not taken for the code that runs
 
 
+def _drop_docstrings(node: ast.AST) -> None:
+    if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)):
+        if ast.get_docstring(node, clean=False):
+            del node.body[0]
+        for statement in node.body:
+            _drop_docstrings(statement)
+
+
+@functools.cache
+def _code_in(file: Path) -> bytes:
+    tree = ast.parse(_read(file))
+    _drop_docstrings(tree)
+    return ast.dump(tree).encode()
+
+
 def code_hash(files: Iterable[Path]) -> str:
     """Comments, docstrings and layout do not count. It is far slower than `text_hash`."""
-    digest = hashlib.sha256()
-    for file in files:
-        tree = ast.parse(_read(file))
-        for node in ast.walk(tree):
-            if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)) and ast.get_docstring(node, clean=False):
-                del node.body[0]
-        digest.update(ast.dump(tree).encode())
-    return digest.hexdigest()
+    return hashlib.sha256(b"".join(map(_code_in, files))).hexdigest()
 
 
 def files_behind(folders: Iterable[Path]) -> list[Path]:

@@ -32,11 +32,10 @@ class Runner:
         self.progress.close()
         self.workers.close()
 
-    def _piece_size(self, lineup: Lineup, hands: int, largest: int) -> int:
-        """Small enough to share out and to report on."""
-        four_for_each_worker = hands * lineup.cost / (4 * self.workers.count)
-        work = max(BATCH // 4, min(largest, four_for_each_worker))
-        return max(1, int(work / lineup.cost))
+    def _work_of_a_piece(self, work: float, largest: int) -> float:
+        """Small enough to share out and to report on. All three are in hands of `random`."""
+        four_for_each_worker = work / (4 * self.workers.count)
+        return max(BATCH // 4, min(largest, four_for_each_worker))
 
     def _try_out_newcomers(self, lineup: Lineup, numbers: range) -> None:
         code, game = lineup.game.engine.code, lineup.game
@@ -51,6 +50,15 @@ class Runner:
             if effect.code and effect.source not in self._tried:
                 self._tried.add(effect.source)
                 effect.code.try_out(lineup, numbers)
+
+    def expect(self, orders: Sequence[Order], other_hands: int) -> None:
+        """All that a job will play, in whatever steps: for its progress bar, and its choice of kernels."""
+        self.progress.expect(sum(len(numbers) for _, numbers in orders) + other_hands)
+        special_kernels.announce(orders)
+
+    def prepare(self, task: Task[Output], lineup: Lineup) -> None:
+        """One worker compiles what a later task needs, while the others play."""
+        self.workers.start(task, lineup, range(0))
 
     def map(self, task: Task[Output], orders: Iterable[Order], hands_each: int = 1) -> Iterator[Output]:
         """`hands_each` is how many hands one number of an order stands for."""
@@ -73,9 +81,9 @@ class Runner:
         hands = sum(len(numbers) for _, numbers in orders)
         work = sum(len(numbers) * lineup.cost for lineup, numbers in orders)
         self.progress.expect(hands, work / max(hands, 1))
-        special_kernels.announce([(lineup, len(numbers)) for lineup, numbers in orders])
-        # Settled now, since a cluster's number of workers can change on the way.
-        sized = [(lineup, numbers, self._piece_size(lineup, len(numbers), largest)) for lineup, numbers in orders]
+        special_kernels.announce(orders)
+        work_each = self._work_of_a_piece(work, largest)
+        sized = [(lineup, numbers, max(1, int(work_each / lineup.cost))) for lineup, numbers in orders]
         pieces = ((lineup, piece) for lineup, numbers, size in sized for piece in split(numbers, size))
         outputs = self.map(task, pieces)
         for _, numbers, size in sized:

@@ -9,7 +9,7 @@ the kernel stays the general one.
 """
 
 import functools
-import threading
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
@@ -29,11 +29,10 @@ WORTH_LOADING = 100_000  # from the cache
 _SMALLEST_PART = 1 / 400  # of WORTH_LINKING. For less work, finding out which rules are unused would take too long
 _WORK_OF_A_ROLLOUT = 3.0
 _IN_ROLLOUTS = {"tracking": True, "only_winner": True}
-_compiling = threading.Lock()
 _unused_so_far: dict[Hashable, frozenset[str]] = {}  # by the purpose of a linked kernel
 
 
-@dataclass
+@dataclass(eq=False)
 class _Demand:
     """The work that one special kernel could do, and that kernel once there is one."""
 
@@ -60,14 +59,12 @@ class _Demand:
         return self.repays_compiling or (not self.has_looked and self.work >= WORTH_LOADING)
 
     def provide(self, make: Callable[[bool], Special | None]) -> None:
-        """If it is due. `make` is told whether it may compile. One thread makes it, while the others go on."""
-        if self.is_due and _compiling.acquire(blocking=False):
-            try:
+        """`make` is told whether it may compile. While a thread compiles, the others go on."""
+        with folding.compiler_if_free() as is_free:
+            if is_free and self.is_due:  # asked again, as another thread may just have made it
                 may_compile = self.repays_compiling
                 self.kernel = make(may_compile)
                 self.has_looked, self.has_compiled = True, may_compile
-            finally:
-                _compiling.release()
 
 
 @functools.lru_cache(maxsize=1024)
@@ -80,14 +77,6 @@ def _unused_under(rules: Rules) -> frozenset[str]:
     return folding.always_zero({id(tables): tables for tables in rule_tables(rules).values()}.values())
 
 
-def _linked_demand(purpose: Hashable, rules: Rules) -> _Demand:
-    """For these rules and for all that came before them."""
-    unused = _unused_under(rules)
-    unused &= _unused_so_far.get(purpose, unused)
-    _unused_so_far[purpose] = unused
-    return _demand(purpose, None, unused)
-
-
 def _codes(lineup: Lineup) -> tuple[str, ...]:
     """Seats and parameters are no part of a kernel, so every seating and setting shares it."""
     return tuple(sorted({player.code for player in lineup.players}))
@@ -96,6 +85,19 @@ def _codes(lineup: Lineup) -> tuple[str, ...]:
 def _work(lineup: Lineup, hands: int) -> float:
     thinks = any(player.label != "random" for player in lineup.players)
     return hands * lineup.game.pace * (1.5 if thinks else 1.0)
+
+
+def _purpose(lineup: Lineup, only_winner: bool) -> Hashable:
+    return lineup.rules.state_kind, _codes(lineup), only_winner
+
+
+def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozenset[str] | None:
+    """What a linked kernel may lack, for this lineup and all before it. None if it gets no such kernel."""
+    if lineup.game.engine.code or work < _SMALLEST_PART * WORTH_LINKING:
+        return None
+    purpose, unused = _purpose(lineup, only_winner), _unused_under(lineup.rules)
+    _unused_so_far[purpose] = unused & _unused_so_far.get(purpose, unused)
+    return _unused_so_far[purpose]
 
 
 def _demands(lineup: Lineup, only_winner: bool, work: float) -> list[_Demand]:
@@ -107,8 +109,8 @@ def _demands(lineup: Lineup, only_winner: bool, work: float) -> list[_Demand]:
     # A twin in Python has its strategy's code, and must not get its kernel.
     if not all(player.machine_code(kind) for player in lineup.players):
         return []
-    purpose = (kind, _codes(lineup), only_winner)
-    linked = [_linked_demand(purpose, rules)] if work >= _SMALLEST_PART * WORTH_LINKING else []
+    purpose, unused = _purpose(lineup, only_winner), _note_unused_rules(lineup, only_winner, work)
+    linked = [] if unused is None else [_demand(purpose, None, unused)]
     return [_demand(purpose, rules), *linked]
 
 
@@ -123,15 +125,18 @@ def _work_of_a_search(lineup: Lineup, seat: int, hands: int) -> float:
     return hands * lineup.game.pace * lineup.players[seat].cost
 
 
-def announce(orders: Sequence[tuple[Lineup, int]]) -> None:
-    """So many hands of each lineup are about to be played, so a kernel can be made before the first."""
-    for lineup, hands in orders:  # a linked kernel must know all their rules first
-        _demands(lineup, lineup.only_winner, _work(lineup, hands))
-    for lineup, hands in orders:
-        for demand in _demands(lineup, lineup.only_winner, _work(lineup, hands)):
-            demand.announced += _work(lineup, hands)
+def announce(orders: Sequence[tuple[Lineup, range]]) -> None:
+    """These hands of each lineup are still to be played, so a kernel can be made before the first."""
+    for lineup, numbers in orders:
+        _note_unused_rules(lineup, lineup.only_winner, _work(lineup, len(numbers)))
+    to_come: defaultdict[_Demand, float] = defaultdict(float)
+    for lineup, numbers in orders:
+        for demand in _demands(lineup, lineup.only_winner, _work(lineup, len(numbers))):
+            to_come[demand] += _work(lineup, len(numbers))
         for seat, demand, _ in _searches(lineup):
-            demand.announced += _work_of_a_search(lineup, seat, hands)
+            to_come[demand] += _work_of_a_search(lineup, seat, len(numbers))
+    for demand, work in to_come.items():
+        demand.announced = max(demand.announced, demand.done + work)
 
 
 def _known(demand: _Demand, flags: Mapping[str, bool], callees: Sequence[Addressed]) -> folding.Known:
