@@ -1,17 +1,21 @@
 """What sim/native assumes of Numba's insides. When a new Numba breaks one, the test's name says which."""
 
 import ctypes
+import gc
 import inspect
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
+from llvmlite.binding import ffi
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 
 from simcards import SimcardsError
-from simcards.sim.native import bits, calls, fields, linking, messages, simd, streams, values
+from simcards.sim.native import bits, calls, fields, folding, linking, messages, simd, streams, values
 from simcards.sim.native.cache import throwaway_cache
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import checked, kernel, outlined, switch
@@ -345,3 +349,42 @@ def test_the_hosts_features_are_a_list_with_commas():
     features = numba.core.codegen.get_host_cpu_features().split(",")
     assert all(feature[:1] in "+-" for feature in features)
     assert ctypes.sizeof(ctypes.c_void_p) == np.dtype(np.int64).itemsize  # an address fits a seat's integer
+
+
+def test_a_kernel_that_two_others_call_is_linked_once_and_whole():
+    left = kernel(lambda number: outlined_helper(number) + 1)
+    right = kernel(lambda number: inlined_helper(outlined_helper(number)) * 10)
+    run = numba.njit(lambda number: left(number) + right(number))
+    assert run(2) == 77
+    definitions = [line for line in run.inspect_llvm(run.signatures[0]).splitlines() if line.startswith("define")]
+    assert sum("outlined_helper" in line for line in definitions) == 1
+
+
+def test_a_users_kernel_keeps_the_passes_for_nested_functions_and_arrays():
+    @checked
+    def total(number):
+        def scaled(other):
+            return other * number
+
+        return scaled(2) + (np.arange(3) * number + 1).sum()
+
+    assert numba.njit(lambda number: total(number))(5) == 28
+
+
+def test_numbas_timers_and_the_collector_are_back_after_compiling():
+    timers = list(ffi.lib._lock._cblist)
+    assert timers and gc.isenabled()
+    assert calls.compiled(halve, Sample, "halve_again", False).address
+    assert ffi.lib._lock._cblist == timers and gc.isenabled()
+
+
+def test_the_compilers_lock_can_be_tried_without_waiting():
+    def is_free():
+        with folding.compiler_if_free() as answer:
+            return answer
+
+    with ThreadPoolExecutor(1) as other_thread:
+        with global_compiler_lock:
+            assert not other_thread.submit(is_free).result()
+        assert other_thread.submit(is_free).result()
+    assert is_free()

@@ -116,6 +116,14 @@ def test_folded_rollouts_give_the_same_advice(made, monkeypatch):
     assert simcards.advise("ulis", **position).options.equals(general) and made[0]
 
 
+def test_hands_that_are_announced_twice_count_once(made):
+    lineup = lineup_of("standard")
+    batch.play(lineup, range(100))
+    for _ in range(2):
+        special_kernels.announce([(lineup, range(100, 400)), (lineup.rotated(1), range(200))])
+    assert special_kernels._demands(lineup, False, 1)[0].work == 600
+
+
 def test_an_agent_uses_the_general_kernel(made, monkeypatch):
     strategy = simcards.agent(lambda seen: seen["action_mask"].argmax())
     specially(monkeypatch)
