@@ -155,6 +155,13 @@ def test_each_line_of_the_catalogue_changes_its_variant(line, house_rule, varian
     assert not house_rule or resolve(variant + house_rule).values != resolve(variant).values
 
 
+@pytest.mark.parametrize(("line", "house_rule", "variant"), CATALOGUE)
+def test_each_line_of_the_catalogue_does_the_same_after_set(cli, line, house_rule, variant):
+    Path("line.toml").write_text(line)
+    Path("printed.toml").write_text(cli("rules", variant, "--set", line, "--toml").out, encoding="utf-8")
+    assert resolve("printed.toml").values == resolve(f"{variant}+line.toml").values
+
+
 def test_the_catalogue_has_every_house_rule():
     assert {house_rule[1:] for _, house_rule, _ in CATALOGUE if house_rule} == set(built_in("house"))
 

@@ -38,6 +38,8 @@ def _key_meant(game: Game, spelling: str) -> str | None:
 
 def _find_card_key(keys: Keys, key: str, cards: CardNames) -> tuple[str, Key[Value]]:
     target, _, name = key.partition(".")[2].rpartition(".")
+    if not cards.find_code(target):
+        target = target.strip().strip('"')  # as a rule file spells a name with spaces
     if not target or ("." in target and not cards.find_code(target)):
         raise SimcardsError(f"Unknown key '{key}'. A card's key names the card and an effect, as in cards.A.draw.")
     name = plain_key(name)
