@@ -18,10 +18,10 @@ from simcards.analyses.advise.question import Situation
 from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.columns import TURNS
 from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.running.batch import GROUPS
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.special_kernels import WORTH_FOLDING
-from simcards.sim.running.totals import GROUPS
 from simcards.strategies.catalogue import seat_all
 
 HANDS = 50_000

@@ -3,7 +3,7 @@
 import inspect
 import itertools
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from types import CellType, FunctionType
 from typing import Any, Literal, TypeVar, cast
@@ -181,11 +181,6 @@ def _asks_for_tracking(definition: Definition) -> bool:
     return any(tracked & fingerprint.words_in(function) for function in functions)
 
 
-def can_be_cached(functions: Iterable[FunctionType]) -> bool:
-    """Only where the hash in its name covers all of a user's code."""
-    return not unhashed.values_in(functions)
-
-
 def _built(definition: Definition, owner: str) -> Built:
     decide: Callable[[Any], int] = searching.decide
     name = owner
@@ -196,7 +191,7 @@ def _built(definition: Definition, owner: str) -> Built:
         decide = _decider(definition, maker)
         name = maker.name_of_the_code
     tracks = definition.is_search or _asks_for_tracking(definition)
-    cached = definition.is_built_in or can_be_cached(definition.functions.values())
+    cached = definition.is_built_in or unhashed.covers_all(definition.functions.values())
     return Built(lambda kind: calls.compiled(decide, kind, name, cached), tracks)
 
 

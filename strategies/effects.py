@@ -125,7 +125,7 @@ class _Code:
         maker = compiler.Compiler(self.owner)
         try:
             run = maker.make(_runner(maker.adopt(self.function), _keys_of(self.function), rules))
-            return calls.compiled(run, kind, self.owner, compiler.can_be_cached([self.function]))
+            return calls.compiled(run, kind, self.owner, unhashed.covers_all([self.function]))
         except SimcardsError:
             raise
         except Exception as error:  # Numba raises many kinds besides its own
@@ -157,7 +157,7 @@ class _Code:
         return self._compiled_for(rules, rules.state_kind) is None
 
     def is_fully_hashed(self, rules: Rules) -> bool:
-        return not self.in_python(rules) and not unhashed.values_in([self.function])
+        return not self.in_python(rules) and unhashed.covers_all([self.function])
 
     def run(self, rules: Rules, state: State) -> int:
         try:

@@ -117,7 +117,7 @@ class Entrant:
         if self.definition.is_built_in:
             return True
         # Python can read files and the like; compiled code holds all that it uses.
-        return not self.built.in_python and not unhashed.values_in(self.definition.functions.values())
+        return not self.built.in_python and unhashed.covers_all(self.definition.functions.values())
 
     @property
     def cost(self) -> float:

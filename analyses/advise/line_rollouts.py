@@ -13,11 +13,10 @@ from simcards.sim.engine.state import Seating, State, is_legal, mover, seat_poli
 from simcards.sim.native.jit import compile_for, entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
 from simcards.sim.native.structs import blank_like
-from simcards.sim.running.batch import Numbers
+from simcards.sim.running.batch import GROUPS, Numbers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine, stepping
 from simcards.sim.running.special_kernels import best_for_rollouts
-from simcards.sim.running.totals import GROUPS
 from simcards.strategies.search.rollouts import rollout_kernels, stand_in
 
 _TURNS, _PHASE, _MOVE = range(3)

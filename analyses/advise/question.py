@@ -17,10 +17,9 @@ from simcards.analyses.stats.estimates import Floats, ratio
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.state import State, hand_key, reset_position
-from simcards.sim.running.batch import BATCH, Numbers, split
+from simcards.sim.running.batch import BATCH, GROUPS, Numbers, split
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup, new_state
-from simcards.sim.running.totals import GROUPS
 from simcards.sim.support.words import listed
 
 _ROLLOUTS_A_TASK = BATCH // 4

@@ -6,10 +6,9 @@ from simcards.analyses.stats.estimates import Floats, ratio
 from simcards.analyses.stats.tables import Line, Lines
 from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.running import comebacks
-from simcards.sim.running.batch import BATCH, Numbers, split
+from simcards.sim.running.batch import BATCH, GROUPS, Numbers, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.totals import GROUPS
 
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Floats:

@@ -36,7 +36,7 @@ _TURNS_TOLD = 300
 # What a side experiment must show, as a change in a share of wins. A page tells whole wins in 100.
 _SHOWN_BY_A_TABLE = 0.0033
 _SHOWN_BY_A_CONTEST = 0.0037  # its hands are slower
-_USUAL_HANDS = 1_000_000  # whoever gives more wants to see more
+HANDS_TO_COMPARE = 1_000_000  # by default. Whoever gives more wants to see more
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Compare(Question[Played, Comparison]):
     def _enough_to_show(self, change: float) -> int:
         """The hands of a side experiment: its share of the budget, unless fewer will do."""
         share = self._hands(_SIDE_DIVISOR)
-        return min(share, round(hands_to_show(change) * max(1, self.budget.hands / _USUAL_HANDS)))
+        return min(share, round(hands_to_show(change) * max(1, self.budget.hands / HANDS_TO_COMPARE)))
 
     def _removals(self) -> list[Switch]:
         hidden = dead_keys.hidden_rules(self.lineup.rules)

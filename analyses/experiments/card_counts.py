@@ -14,10 +14,9 @@ from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.kit.table.state import STOCK
 from simcards.sim.running import event_batches
-from simcards.sim.running.batch import Numbers, split
+from simcards.sim.running.batch import GROUPS, Numbers, split
 from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.totals import GROUPS
 
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
 _LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards

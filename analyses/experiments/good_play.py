@@ -11,9 +11,8 @@ from simcards.analyses.experiments.learning import LEARNT, entrant_for, trained
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.sim.engine.columns import TURNS
 from simcards.sim.running import batch
-from simcards.sim.running.batch import Numbers, split
+from simcards.sim.running.batch import GROUPS, Numbers, split
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.totals import GROUPS
 from simcards.strategies.composed.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes
 from simcards.strategies.learning.course import USUAL_WORK, Course
 from simcards.strategies.player import Entrant

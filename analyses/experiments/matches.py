@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WON
 from simcards.sim.engine.game import Rules
-from simcards.sim.running.batch import NEVER_STOP, Numbers, split
+from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.matches import Rounds
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.scores import hand_scores, minutes_of
-from simcards.sim.running.totals import GROUPS
 
 MAX_ROUNDS = 4096
 _HANDS_A_TASK = 200_000

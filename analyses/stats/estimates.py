@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
-from simcards.sim.running.totals import GROUPS, Totals
+from simcards.sim.running.batch import GROUPS
+from simcards.sim.running.totals import Totals
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05

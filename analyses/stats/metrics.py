@@ -11,9 +11,9 @@ from simcards.sim.engine.columns import CAPPED, WHOLE_WIN, WON
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.game_metrics import Metric, card_metric
 from simcards.sim.rules.keys import is_card_key
-from simcards.sim.running.batch import Numbers
+from simcards.sim.running.batch import GROUPS, Numbers
 from simcards.sim.running.scores import minutes_of, strung_into_matches
-from simcards.sim.running.totals import GROUPS, Totals
+from simcards.sim.running.totals import Totals
 from simcards.sim.support.words import capital
 
 LONG = 0.95

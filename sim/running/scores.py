@@ -31,10 +31,9 @@ def hand_scores(rows: Rows, rules: Rules) -> Numbers:
 
 def first_scores(rows: Rows, rules: Rules) -> Scores:
     """Of those of these hands that are among the first HANDS_KEPT."""
-    minutes = np.where(rows.hands[OUTCOME] == CAPPED, np.nan, minutes_of(rules, rows.hands.astype(np.int64), 1))
-    both = np.column_stack([minutes, hand_scores(rows, rules) / WHOLE_WIN])
-    kept: Scores = both[rows.numbers < HANDS_KEPT].astype(np.float32)
-    return kept
+    first = rows.taken(rows.numbers < HANDS_KEPT)
+    minutes = np.where(first.hands[OUTCOME] == CAPPED, np.nan, minutes_of(rules, first.hands.astype(np.int64), 1))
+    return np.column_stack([minutes, hand_scores(first, rules) / WHOLE_WIN]).astype(np.float32)
 
 
 @entry

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.native.jit import entry, kernel
-from simcards.sim.running.batch import BATCH, NEVER_STOP, Block, Numbers, Rows, play, split, tally
-from simcards.sim.running.batch import GROUPS as GROUPS
+from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Block, Numbers, Rows, play, split, tally
 from simcards.sim.running.first_movers import openers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.scores import Scores, first_scores

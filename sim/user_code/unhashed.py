@@ -61,6 +61,11 @@ def values_in(functions: Iterable[FunctionType]) -> list[tuple[str, object]]:
     return found
 
 
+def covers_all(functions: Iterable[FunctionType]) -> bool:
+    """Whether the hash does. Only then may their compiled code be cached, or their stored hands be reused."""
+    return not values_in(functions)
+
+
 def stamp(functions: Iterable[FunctionType]) -> str:
     """Changes when one of those values is replaced, so that code that was compiled with the old one is not reused."""
     values = [(name, id(value)) for name, value in values_in(functions)]

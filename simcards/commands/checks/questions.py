@@ -8,7 +8,7 @@ from simcards.analyses.advise.question import Advise, Situation
 from simcards.analyses.answers import Commands
 from simcards.analyses.balance import Balance
 from simcards.analyses.card_worth import Cards
-from simcards.analyses.compare.question import Compare
+from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments import dead_keys, rule_sets
 from simcards.analyses.experiments.budget import Budget
@@ -59,7 +59,6 @@ from simcards.strategies.definition import Strategy
 from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
-_HANDS_TO_COMPARE = 1_000_000
 _LEAST_STEP = 0.8
 _WORK_OF_COMPARE = 16_000_000  # in a game of the kit, at most: about half a minute on two cores
 
@@ -98,8 +97,8 @@ def compare(spec: specs.CompareSpec) -> Job:
         raise SimcardsError(
             f"Nobody has a choice to make in {game.title}, so it has no skill ladder. Leave out --ladder."
         )
-    question = Compare(checked.lineup(players), checked.budget(_HANDS_TO_COMPARE), checked.others, spec.ladder)
-    usual = replace(question, budget=Budget(_HANDS_TO_COMPARE))
+    question = Compare(checked.lineup(players), checked.budget(HANDS_TO_COMPARE), checked.others, spec.ladder)
+    usual = replace(question, budget=Budget(HANDS_TO_COMPARE))
     is_default = not checked.hands and not checked.precision
     if game.is_of_the_kit and (is_default or spec.learn):
         usual = _within_a_minute(usual)

@@ -15,8 +15,9 @@ from simcards.analyses.tournament import question as tournament
 from simcards.analyses.tournament import ratings
 from simcards.sim.games.eights.game import GAME as EIGHTS
 from simcards.sim.games.old_maid.exact import first_seat_loses
+from simcards.sim.running.batch import GROUPS
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.totals import GROUPS, play_totals
+from simcards.sim.running.totals import play_totals
 from simcards.strategies.catalogue import find
 
 SEEDS = range(400)
