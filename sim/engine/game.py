@@ -158,7 +158,7 @@ class Rules:
     def is_valid(self) -> bool:
         return not self.game.problems(self)
 
-    @property
+    @functools.cached_property
     def identity(self) -> dict[str, Json]:
         """All that decides the rows, in one spelling."""
         return self.game.identity(self)

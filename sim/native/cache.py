@@ -95,7 +95,7 @@ def key_of(function: Any, argument_types: tuple[Any, ...], codegen: Any) -> str:
     """It differs whenever the machine code would, provided that `named` has told generic kernels apart."""
     structs = [kind.layout for kind in argument_types if isinstance(kind, Ref)]
     folders = frozenset(Path(inspect.getfile(part)).parent for part in (function, *structs))
-    machine = (sys.version, codegen.magic_tuple(), numba.config.BOUNDSCHECK)
+    machine = (sys.version, codegen.magic_tuple(), numba.config.BOUNDSCHECK, int(numba.config.OPT))
     return f"{function.__module__}.{function.__qualname__} {argument_types} {machine} {_code_hash(folders)}"
 
 

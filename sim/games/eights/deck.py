@@ -36,6 +36,8 @@ def card_value(rules: Rules, face: int, key: str) -> Value:
     """A face's own key, or else its rank's."""
     cards = rules.cards
     default = True if key in ALWAYS_ON_JOKERS and cards.is_joker(face) else CARD_KEYS[key].default
+    if key not in rules.card_keys_set:
+        return default
     of_rank = rules.values.get(f"cards.{cards.rank_code(face)}.{key}", default)
     return rules.values.get(f"cards.{cards.code(face)}.{key}", of_rank)
 

@@ -1,5 +1,6 @@
 """What is compiled again, and what is not."""
 
+import functools
 import os
 import shutil
 import time
@@ -27,7 +28,7 @@ print(run(), "loaded" if run.stats.cache_hits else "compiled")
 def run_entry():
     Path("tiny.py").write_text(ENTRY)
     Path("neighbour.py").write_text("FIVE = 5")
-    return lambda: in_new_process("import tiny", SIMCARDS_CACHE_DIR="cache", PYTHONDONTWRITEBYTECODE="1")
+    return functools.partial(in_new_process, "import tiny", SIMCARDS_CACHE_DIR="cache", PYTHONDONTWRITEBYTECODE="1")
 
 
 @pytest.mark.slow
@@ -50,6 +51,11 @@ def test_a_damaged_file_is_made_again(run_entry, damage):
     for file in Path("cache").iterdir():
         file.write_bytes(damage(file.read_bytes()))
     assert [run_entry(), run_entry()] == ["5 compiled", "5 loaded"]
+
+
+@pytest.mark.slow
+def test_code_that_was_not_optimised_is_not_taken_for_the_usual(run_entry):
+    assert [run_entry(NUMBA_OPT="0"), run_entry()] == ["5 compiled", "5 compiled"]
 
 
 @pytest.mark.slow
