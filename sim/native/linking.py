@@ -17,7 +17,6 @@ from numba.core.untyped_passes import InlineClosureLikes
 _OVERRIDDEN = (
     "add_ir_module",
     "add_linking_library",
-    "_optimize_functions",
     "_optimize_final_module",
     "_finalize_final_module",
     "_get_module_for_linking",
@@ -40,15 +39,6 @@ class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
         self._callees[library] = None
         if isinstance(library, _LinkOnly):
             self._callees |= library._callees
-
-    def _optimize_functions(self, module: Any) -> None:
-        """Just enough to shrink what each caller gets a copy of."""
-        module.data_layout = self._codegen._data_layout
-        passes = binding.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_simplify_cfg_pass()
-        passes.run(module, self._codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
         pass
