@@ -13,7 +13,7 @@ quick: check
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist loadfile tests/sim/games/test_invariants.py tests/sim/engine/test_events.py tests/strategies/test_hidden_cards.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/sim/games/test_invariants.py tests/sim/engine/test_events.py tests/strategies/test_hidden_cards.py
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
