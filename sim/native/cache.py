@@ -91,17 +91,22 @@ def _code_hash(folders: frozenset[Path]) -> str:
     return code_hash
 
 
+def _settings() -> tuple[object, int]:
+    """Those of Numba's that change the machine code."""
+    return numba.config.BOUNDSCHECK, int(numba.config.OPT)
+
+
 def key_of(function: Any, argument_types: tuple[Any, ...], codegen: Any) -> str:
     """It differs whenever the machine code would, provided that `named` has told generic kernels apart."""
     structs = [kind.layout for kind in argument_types if isinstance(kind, Ref)]
     folders = frozenset(Path(inspect.getfile(part)).parent for part in (function, *structs))
-    machine = (sys.version, codegen.magic_tuple(), numba.config.BOUNDSCHECK, int(numba.config.OPT))
+    machine = (sys.version, codegen.magic_tuple(), _settings())
     return f"{function.__module__}.{function.__qualname__} {argument_types} {machine} {_code_hash(folders)}"
 
 
 def is_first_use(state: type, name: str = "") -> bool:
     """True once for each version of a game's code, and never where nothing can be kept."""
-    key = f"used{name} {numba.config.BOUNDSCHECK} {_code_hash(frozenset([Path(inspect.getfile(state)).parent]))}"
+    key = f"used{name} {_settings()} {_code_hash(frozenset([Path(inspect.getfile(state)).parent]))}"
     if load(key):
         return False
     save(key, True)

@@ -127,12 +127,13 @@ def _work_of_a_search(lineup: Lineup, seat: int, hands: int) -> float:
 
 def announce(orders: Sequence[tuple[Lineup, range]]) -> None:
     """These hands of each lineup are still to be played, so a kernel can be made before the first."""
-    for lineup, numbers in orders:
+    for lineup, numbers in orders:  # a linked kernel must know all their rules first
         _note_unused_rules(lineup, lineup.only_winner, _work(lineup, len(numbers)))
     to_come: defaultdict[_Demand, float] = defaultdict(float)
     for lineup, numbers in orders:
-        for demand in _demands(lineup, lineup.only_winner, _work(lineup, len(numbers))):
-            to_come[demand] += _work(lineup, len(numbers))
+        work = _work(lineup, len(numbers))
+        for demand in _demands(lineup, lineup.only_winner, work):
+            to_come[demand] += work
         for seat, demand, _ in _searches(lineup):
             to_come[demand] += _work_of_a_search(lineup, seat, len(numbers))
     for demand, work in to_come.items():
