@@ -2,7 +2,7 @@
 
 Numba optimises every function together with all that it calls, and makes machine code of that, so a call tree is
 compiled once for each of its levels. These functions stay LLVM IR until an entry links them in, which makes the
-first run several times faster. It changes no result, and steps aside if Numba's insides are not as expected.
+first run several times faster. It changes no result. Where Numba lacks a method of `_OVERRIDDEN`, it links as usual.
 """
 
 from collections.abc import Callable
