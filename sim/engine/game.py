@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 from simcards.sim.cards.names import USUAL, CardNames
 from simcards.sim.engine.capabilities import CardRules, CustomDeck, DealtLuck, Handicaps, Leaving, SeatStudy, Study
 from simcards.sim.engine.game_code import GameCode
-from simcards.sim.engine.game_metrics import Aim, Metric, Scoring, Words
+from simcards.sim.engine.game_metrics import AIMS, Aim, Metric, Scoring, Words
 from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect, parameter_key
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
@@ -41,6 +41,7 @@ class Rules:
     # what changes when two remain.
     values: Mapping[str, Value]
     effects: tuple[OwnEffect, ...] = ()  # all that were given, whether or not a card has them
+    other_aim: Aim | None = None  # that was picked in place of the game's own
 
     def __getitem__(self, key: str) -> Value:
         return self.values[key]
@@ -85,6 +86,13 @@ class Rules:
     def card_keys_set(self) -> frozenset[str]:
         """The card keys that some card has, such as `draw`."""
         return frozenset(CardKey.of(key).name for key in self.values if is_card_key(key))
+
+    @property
+    def aim(self) -> Aim:
+        return self.other_aim or self.game.aim
+
+    def aiming_at(self, aim: Aim) -> Rules:
+        return replace(self, other_aim=None if aim == self.game.aim else aim)
 
     @property
     def sides(self) -> int:
@@ -161,7 +169,7 @@ class Rules:
     @functools.cached_property
     def identity(self) -> dict[str, Json]:
         """All that decides the rows, in one spelling."""
-        return self.game.identity(self)
+        return self.game.identity(self) | ({"aim": self.other_aim} if self.other_aim else {})
 
 
 @dataclass(frozen=True)
@@ -260,6 +268,10 @@ class Game(ABC):
     @abstractmethod
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         """Sentences that one could play from, under headings."""
+
+    def aims(self, rules: Rules) -> tuple[Aim, ...]:
+        """All that its players could be after."""
+        return AIMS if rules.scoring.can_score else ("winning", "not losing")
 
     def assumptions(self, rules: Rules) -> list[str]:
         return []

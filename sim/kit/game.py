@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
-from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED, Metric, Scoring, Words
+from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL, STALLED, Aim, Metric, Scoring, Words
 from simcards.sim.kit import sentences
 from simcards.sim.kit.deck import names_of
 from simcards.sim.kit.description import Description, OptionFacts, TallyFacts, option_key
@@ -169,6 +169,11 @@ class KitGame(Game):
             for_places=facts.has_places,
             by_seat=facts.has_score,
         )
+
+    def aims(self, rules: Rules) -> tuple[Aim, ...]:
+        facts = self.description
+        can_have = {"winning": True, "points": facts.has_score, "not losing": facts.has_score or facts.has_places}
+        return tuple(aim for aim in AIMS if can_have[aim] or aim == self.aim)
 
     def problems(self, rules: Rules) -> list[str]:
         teams = self.description.teams

@@ -39,11 +39,11 @@ def _table(description: Description, rules: Rules) -> list[str]:
     return [f"{capital(number(rules.players))} people play with {cards}{teams}."]
 
 
-def _aim(description: Description) -> list[str]:
+def _aim(description: Description, rules: Rules) -> list[str]:
     most = "most" if description.best == "highest" else "fewest"
-    if description.aim == "points":
+    if rules.aim == "points":
         return [f"Try for the {most} {description.unit}, and not just to win the hand."]
-    if description.aim == "not losing":
+    if rules.aim == "not losing":
         return ["Try not to lose. All but the last share the win."]
     return ["Try to win. Those who tie for the first place share the win."]
 
@@ -53,6 +53,6 @@ def rules_in_words(description: Description, rules: Rules) -> dict[str, list[str
     sections = {
         "The game": [*_table(description, rules), *summary_and_rest(description.rule_book)[1]],
         "The options": options,
-        "The aim": _aim(description),
+        "The aim": _aim(description, rules),
     }
     return {heading: sentences for heading, sentences in sections.items() if sentences}

@@ -117,7 +117,7 @@ def tables_of(rules: Rules, description: Description, plan: Plan, vocabulary: Vo
     tables.words, tables.all_words = len(vocabulary.in_code), len(vocabulary.words)
     tables.suits = len(vocabulary.suits)
     tables.sign = 1 if description.best == "highest" else -1
-    tables.aim = AIMS.index(description.aim)
+    tables.aim = AIMS.index(rules.aim)
     tables.has_score = description.has_score
     tables.has_choices = bool(description.reference)
     for count in range(CARD_ROOM):

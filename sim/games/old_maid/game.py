@@ -12,7 +12,7 @@ from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.capabilities import DealtLuck, SeatStudy
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
-from simcards.sim.engine.game_metrics import OF_EVERY_GAME, STALLED, Metric, Scoring, Words
+from simcards.sim.engine.game_metrics import OF_EVERY_GAME, STALLED, Aim, Metric, Scoring, Words
 from simcards.sim.games.old_maid.exact import first_seat_loses
 from simcards.sim.games.old_maid.keys import (
     HIDDEN,
@@ -164,6 +164,9 @@ class OldMaid(Game):
 
     def scoring(self, rules: Rules) -> Scoring:
         return Scoring("kept_maid", "maids", 5)
+
+    def aims(self, rules: Rules) -> tuple[Aim, ...]:
+        return ("winning", "not losing")
 
     def versions(self, rules: Rules) -> list[Rules | str]:
         return [
