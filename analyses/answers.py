@@ -7,7 +7,10 @@ from typing import Self
 import msgspec
 import pandas as pd
 
+from simcards.analyses.stats.metrics import metrics_of
 from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game_metrics import Aim, Metric
+from simcards.sim.engine.payoff import Payoff
 
 # As the `metadata` of a field of an answer.
 MORE_TABLES = {"role": "more tables"}  # it holds tables whose names only the game knows
@@ -24,6 +27,7 @@ class Answer:
     notes: list[str] = field(default_factory=list)  # what a reader must know to read the figures rightly
     # The largest share of hands that any length in it leaves out. None in older folders, whose lengths count them.
     most_capped: float | None = None
+    spread: float = 0.0  # where points are the aim: their standard deviation in a hand
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {}
@@ -63,6 +67,7 @@ class Commands:
     libraries: dict[str, str] = field(default_factory=dict)  # versions without which the numbers may differ
     own_metrics: dict[str, str] = field(default_factory=dict)  # the meaning of each that the user gave, by its name
     own_players: dict[str, str] = field(default_factory=dict)  # how each plays that is not built in, by its label
+    judged_by: Aim | None = None  # if the tables go by another aim than the players do, as those of `match`
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,19 @@ class Setup:
     @property
     def players(self) -> int:
         return self.rules.players
+
+    @property
+    def aim(self) -> Aim:
+        return self.commands.judged_by or self.rules.aim
+
+    @property
+    def payoff(self) -> Payoff:
+        return Payoff.of(self.aim, self.rules.scoring)
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        """The game's, and then the user's."""
+        return metrics_of(self.game, self.payoff, self.commands.own_metrics)
 
     @property
     def has_teams(self) -> bool:

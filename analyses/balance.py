@@ -13,7 +13,7 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import other_seed, share_of
 from simcards.analyses.experiments.dead_keys import deck_note
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
-from simcards.analyses.experiments.probes import Measurements, Trial, WithStalls
+from simcards.analyses.experiments.probes import Measurements, Trial
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, mean, total
 from simcards.analyses.stats.tables import Line, Lines, as_tables, stall_line
@@ -68,10 +68,12 @@ class FamilyWins:
             trials.append(Trial(replace(self.lineup, rules=rules, players=players).for_its_winners(), each))
         return trials
 
-    def read(self, measured: Measurements) -> list[Estimate]:
+    def read(self, measured: Measurements) -> tuple[list[Estimate], Estimate]:
+        """The wins, and the share of hands that stalled."""
         by_seat = [trial.read(measured).seats["win"] for trial in self.trials]
         tables = list(zip(by_seat, self.seatings, strict=True))
-        return [mean([wins[seating.index(player)] for wins, seating in tables]) for player in range(len(self.deal))]
+        wins = [mean([wins[seating.index(player)] for wins, seating in tables]) for player in range(len(self.deal))]
+        return wins, mean([trial.read(measured).stalled for trial in self.trials])
 
 
 def _unfairness(wins: Sequence[Estimate]) -> float:
@@ -89,9 +91,8 @@ class Check(Experiment[str, tuple[list[Estimate], Estimate]]):
     deals: Mapping[str, Deal]  # by case
     seatings: Sequence[Seating]
 
-    def plan(self, hands: int) -> dict[str, WithStalls[list[Estimate]]]:
-        probes = {case: FamilyWins(self.lineup, deal, self.seatings, hands) for case, deal in self.deals.items()}
-        return {case: WithStalls(probe) for case, probe in probes.items()}
+    def plan(self, hands: int) -> dict[str, FamilyWins]:
+        return {case: FamilyWins(self.lineup, deal, self.seatings, hands) for case, deal in self.deals.items()}
 
     def summarise(self, readings: Mapping[str, tuple[list[Estimate], Estimate]]) -> Lines:
         """A handicap that turns out no fairer gives way to the even deal."""
@@ -164,7 +165,8 @@ class Balance(Question[Lines, Balanced]):
         return _unfairness(wins) + float(np.mean(_WORTH_A_CARD * change + _WORTH_A_SQUARE * change**2))
 
     def _wins(self, lab: Lab, deals: Sequence[Deal], hands: int) -> dict[Deal, list[Estimate]]:
-        return lab.read_all({deal: FamilyWins(self.lineup, deal, self._seatings, hands) for deal in deals})
+        readings = lab.read_all({deal: FamilyWins(self.lineup, deal, self._seatings, hands) for deal in deals})
+        return {deal: wins for deal, (wins, _) in readings.items()}
 
     def _simplest(self, lab: Lab, deal: Deal, hands: int) -> Deal:
         """Those whose handicap does no more than luck could get the usual cards again."""

@@ -27,16 +27,16 @@ _WORK_OF_A_LEARNT_TABLE = 2.5e6  # in hands of `random` at Eights
 class CardWorth(Answer):
     cards: pd.DataFrame
     careful: pd.DataFrame | None = None  # the same among reference players, if the table plays at random
-    learnt: pd.DataFrame | None = None  # the wins among learnt players, by training, if that was asked for
+    learnt: pd.DataFrame | None = None  # the worths among learnt players, by training, if that was asked for
     stalls: pd.DataFrame | None = None
     hands: int
     careful_hands: int = 0  # an older folder does not say
 
 
-def with_marks(cards: pd.DataFrame) -> pd.DataFrame:
+def with_marks(cards: pd.DataFrame, metric: str) -> pd.DataFrame:
     """To be dealt any one rank can cost wins, as in Old Maid. So a finding is a card that stands out from the rest."""
-    wins = cards[cards.metric == "win"]
-    return cards.assign(finding=cards.index.isin(wins.index[standing_out(wins)]))
+    worths = cards[cards.metric == metric]
+    return cards.assign(finding=cards.index.isin(worths.index[standing_out(worths)]))
 
 
 @dataclass(frozen=True)
@@ -68,25 +68,23 @@ class Cards(Question[dict[str, Sums], CardWorth]):
             played[f"{LEARNT} {training}"] = self._played(lab, table, replace(self.budget, hands=hands))
         return played
 
-    def _learnt_wins(self, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame | None:
+    def _learnt_worths(self, tables: Mapping[str, pd.DataFrame], metric: str) -> pd.DataFrame | None:
         if not self.learning:
             return None
-        marked = {training: with_marks(tables[f"{LEARNT} {training}"]) for training in TRAININGS}
-        wins = pd.concat(
-            {training: table[table.metric == "win"] for training, table in marked.items()}, names=["training"]
-        )
-        return wins.reset_index("training").reset_index(drop=True)
+        marked = {training: with_marks(tables[f"{LEARNT} {training}"], metric) for training in TRAININGS}
+        worths = {training: table[table.metric.isin(["win", metric])] for training, table in marked.items()}
+        return pd.concat(worths, names=["training"]).reset_index("training").reset_index(drop=True)
 
     def summarise(self, played: dict[str, Sums], kept: KeptHands | None) -> CardWorth:
         lines: Lines = {"stalls": []}
         for name, sums in played.items():
             lines[name] = self._lines(sums)
             lines["stalls"].append(stall_line({"case": name}, ratio(sums.stalled, sums.hands, sums.hands, share=True)))
-        tables = as_tables(lines)
+        tables, metric = as_tables(lines), self.lineup.rules.payoff.metric
         return CardWorth(
-            cards=with_marks(tables["cards"]),
-            careful=with_marks(tables["careful"]) if "careful" in tables else None,
-            learnt=self._learnt_wins(tables),
+            cards=with_marks(tables["cards"], metric),
+            careful=with_marks(tables["careful"], metric) if "careful" in tables else None,
+            learnt=self._learnt_worths(tables, metric),
             stalls=tables["stalls"],
             hands=int(played["cards"].hands.sum()),
             careful_hands=int(played["careful"].hands.sum()) if "careful" in played else 0,

@@ -1,5 +1,6 @@
 """Is one strategy better than another? Paired deals, until a test that allows repeated looks can say."""
 
+import functools
 import math
 from dataclasses import dataclass
 from typing import Literal
@@ -7,17 +8,30 @@ from typing import Literal
 import pandas as pd
 
 from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.advice import habit_lines, habit_table
 from simcards.analyses.experiments.lab import Lab
+from simcards.analyses.experiments.spread import usual_spread
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
-from simcards.analyses.stats.metrics import seat_means, stalled_share
-from simcards.analyses.stats.tables import as_tables, stall_line
+from simcards.analyses.stats.estimates import ALPHA, Estimate, mean
+from simcards.analyses.stats.metrics import by_seat, gain, stalled_share
+from simcards.analyses.stats.tables import Line, as_tables, figures_of, stall_line
+from simcards.sim.engine.payoff import Payoff
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.running.totals import Totals
 
 Verdict = Literal["better", "worse", "within", "undecided"]
 Seating = tuple[str, ...]  # each seat's label
 _FIRST_DEALS, _GROWTH = 512, 1.6
+_USUAL_MARGIN = 0.005  # of the span
+_WORK_FOR_THE_SIZE = 1e6  # in hands of `random` at Eights: about a second
+
+
+@dataclass(frozen=True)
+class Lone:
+    """What one player, or team, gets among the others."""
+
+    by_seat: dict[str, list[Estimate]]  # by metric, and by the seat that he takes
+    stalled: Estimate
 
 
 @dataclass(frozen=True)
@@ -27,9 +41,10 @@ class Look:
     number: int  # from 1
     deals: int
     tables: int  # that played each deal
-    a_wins: list[Estimate]  # of one A among Bs, by his seat
-    b_wins: list[Estimate]
-    stalled: tuple[Estimate, Estimate]  # at the tables of one A, and of one B
+    a: Lone
+    b: Lone
+    payoff: Payoff
+    span: float  # between a good hand and a bad one: 1, but for points
 
     @property
     def hands(self) -> int:
@@ -40,23 +55,33 @@ class Look:
         """The share of the 5% that this look may spend. Over any number of looks they add up to no more than all."""
         return ALPHA * (1 / math.sqrt(self.number) - 1 / math.sqrt(self.number + 1))
 
-    @property
+    def _payoffs(self, lone: Lone) -> list[Estimate]:
+        return lone.by_seat[self.payoff.metric]
+
+    @functools.cached_property
     def lead(self) -> Estimate:
-        return mean(self.a_wins) - mean(self.b_wins)
+        return gain(self.payoff, mean(self._payoffs(self.a)), mean(self._payoffs(self.b)))
 
     @property
     def half_width(self) -> float:
-        if self.lead.groups < ENOUGH_GROUPS:
-            return 1.0
+        if not self.lead.is_measured:
+            return math.inf
         # Where the two have hardly ever differed, the spread seen so far says too little.
-        unseen = -math.log(self.alpha) / self.deals
+        unseen = -math.log(self.alpha) / self.deals * self.span
         return max(self.lead.half_width(self.alpha), unseen)
 
     @property
+    def width(self) -> float:
+        """What a wanted precision limits."""
+        return self.half_width / (1.0 if self.lead.share else max(self.lead.level, 1.0))
+
+    @property
     def interval(self) -> tuple[float, float]:
-        return max(-1.0, self.lead.value - self.half_width), min(1.0, self.lead.value + self.half_width)
+        return self.lead.within_reach(self.half_width)
 
     def verdict(self, margin: float) -> Verdict:
+        if not self.lead.is_measured:
+            return "undecided"
         low, high = self.interval
         if low > 0:
             return "better"
@@ -67,11 +92,11 @@ class Look:
     @property
     def pairing_saving(self) -> float | None:
         """How many times as many hands the same interval would take if every table had its own deals."""
-        if not self.lead.error > 1e-12:
+        if not self.lead.is_measured or not self.lead.error > 1e-12:
             return None
-        seats = len(self.a_wins)
-        a_terms = [wins * (1 / seats) for wins in self.a_wins]
-        b_terms = [wins * (-1 / seats) for wins in self.b_wins]
+        seats = len(self._payoffs(self.a))
+        a_terms = [payoff * (1 / seats) for payoff in self._payoffs(self.a)]
+        b_terms = [payoff * (-1 / seats) for payoff in self._payoffs(self.b)]
         by_table = a_terms + b_terms
         if self.tables < len(by_table):  # two sides: A in one seat is B in the other
             by_table = [a_terms[0] + b_terms[1], a_terms[1] + b_terms[0]]
@@ -83,6 +108,7 @@ class DuelOutcome(Answer):
     duel: pd.DataFrame
     looks: pd.DataFrame
     stalls: pd.DataFrame | None = None
+    habits: pd.DataFrame | None = None  # of the better, where they can be switched off
     verdict: Verdict
     hands_played: int
     margin: float
@@ -94,34 +120,47 @@ def _seating(lineup: Lineup) -> Seating:
 
 
 @dataclass(frozen=True)
-class Duel(Question[list[Look], DuelOutcome]):
-    """The budget's hands are the most that it will play."""
+class Played:
+    looks: list[Look]
+    margin: float
+    habits: list[Line]
+
+
+@dataclass(frozen=True)
+class Duel(Question[Played, DuelOutcome]):
+    """The budget's hands are the most that it will play for its verdict."""
 
     a: Player
     b: Player
-    margin: float
+    margin: float | None  # in the unit of the aim
 
     @property
     def identity(self) -> object:
-        return self.margin
+        return self.margin or _USUAL_MARGIN
 
     def _tables(self, lone: Player, field: Player) -> list[Lineup]:
         """With the lone player, or his team, in each seat in turn."""
-        lineup = self.lineup.one_among(lone, field)
+        lineup = self.lineup.one_among(lone, field).for_its_winners()
         return [lineup.rotated(seat) for seat in range(lineup.rules.sides)]
 
-    def _wins(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> list[Estimate]:
-        return [seat_means(table.game, totals[_seating(table)], "win")[seat] for seat, table in enumerate(tables)]
+    def _lone(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> Lone:
+        played = [totals[_seating(table)] for table in tables]
+        found: dict[str, list[Estimate]] = {}
+        for seat, its_totals in enumerate(played):
+            for metric, estimates in by_seat(self.lineup.rules, its_totals).items():
+                found.setdefault(metric, []).append(estimates[seat])
+        return Lone(found, mean(list(map(stalled_share, played))))
 
-    def _stalled(self, tables: list[Lineup], totals: dict[Seating, Totals]) -> Estimate:
-        return mean([stalled_share(totals[_seating(table)]) for table in tables])
-
-    def _is_settled(self, look: Look) -> bool:
+    def _is_settled(self, look: Look, margin: float) -> bool:
         if self.budget.precision:
-            return look.half_width <= self.budget.precision
-        return look.verdict(self.margin) != "undecided"
+            return look.width <= self.budget.precision
+        if look.verdict(margin) == "undecided":
+            return False
+        # Points are told with two digits, which the first clear look seldom supports.
+        work = look.hands * self.lineup.cost * self.lineup.game.pace
+        return not look.payoff.is_points or look.half_width <= margin or work > _WORK_FOR_THE_SIZE
 
-    def play(self, lab: Lab, plan: Plan) -> list[Look]:
+    def _looks(self, lab: Lab, margin: float, span: float) -> list[Look]:
         a_tables = self._tables(self.a, self.b)
         b_tables = self._tables(self.b, self.a)
         # Where only two compete, both play the same two seatings.
@@ -136,33 +175,45 @@ class Duel(Question[list[Look], DuelOutcome]):
             for seating, more in zip(tables, lab.runner.totals(orders), strict=True):
                 totals[seating] = totals[seating] + more if played else more
             played = deals
-            a_wins, b_wins = self._wins(a_tables, totals), self._wins(b_tables, totals)
-            stalled = self._stalled(a_tables, totals), self._stalled(b_tables, totals)
-            looks.append(Look(len(looks) + 1, deals, len(tables), a_wins, b_wins, stalled))
-            if self._is_settled(looks[-1]):
+            a, b = self._lone(a_tables, totals), self._lone(b_tables, totals)
+            looks.append(Look(len(looks) + 1, deals, len(tables), a, b, self.lineup.rules.payoff, span))
+            if self._is_settled(looks[-1], margin):
                 break
         return looks
 
-    def summarise(self, played: list[Look], kept: KeptHands | None) -> DuelOutcome:
-        last = played[-1]
-        verdict = last.verdict(self.margin)
-        a, b = self.a.label, self.b.label
-        a_wins, b_wins = mean(last.a_wins), mean(last.b_wins)
-        records = [
-            (a, b, verdict, last.hands, "lead", last.lead.value, *last.interval),
-            (a, b, verdict, last.hands, "win", a_wins.value, *a_wins.interval(last.alpha)),
-            (b, a, verdict, last.hands, "win", b_wins.value, *b_wins.interval(last.alpha)),
+    def play(self, lab: Lab, plan: Plan) -> Played:
+        span = max(1.0, 2 * usual_spread(lab, self.lineup))
+        margin = self.margin or float(f"{_USUAL_MARGIN * span:.1g}")
+        looks = self._looks(lab, margin, span)
+        winner_first = {"better": (self.a, self.b), "worse": (self.b, self.a)}.get(looks[-1].verdict(margin))
+        habits = habit_lines(lab, self.lineup, *winner_first, self.budget.hands) if winner_first else []
+        return Played(looks, margin, habits)
+
+    def summarise(self, played: Played, kept: KeptHands | None) -> DuelOutcome:
+        last = played.looks[-1]
+        verdict, a, b = last.verdict(played.margin), self.a.label, self.b.label
+
+        def record(strategy: str, field: str, metric: str, figures: dict[str, float]) -> dict[str, object]:
+            keys = {"strategy": strategy, "field": field, "verdict": verdict, "hands": last.hands}
+            return {**keys, "metric": metric, **figures}
+
+        records = [record(a, b, "lead", figures_of(last.lead, last.interval))]
+        for metric in last.a.by_seat:
+            for strategy, field, lone in ((a, b, last.a), (b, a, last.b)):
+                got = mean(lone.by_seat[metric])
+                records.append(record(strategy, field, metric, figures_of(got, got.interval(last.alpha))))
+        looks = [{"hands": one.hands, "metric": "lead"} | figures_of(one.lead, one.interval) for one in played.looks]
+        stalls = [
+            stall_line({"strategy": a, "field": b}, last.a.stalled),
+            stall_line({"strategy": b, "field": a}, last.b.stalled),
         ]
-        looks = [(look.hands, "lead", look.lead.value, *look.interval) for look in played]
-        columns = ["hands", "metric", "estimate", "low", "high"]
-        with_a, with_b = last.stalled
-        stalls = [stall_line({"strategy": a, "field": b}, with_a), stall_line({"strategy": b, "field": a}, with_b)]
         return DuelOutcome(
-            duel=pd.DataFrame(records, columns=["strategy", "field", "verdict", *columns]),
-            looks=pd.DataFrame(looks, columns=columns),
+            duel=pd.DataFrame(records),
+            looks=pd.DataFrame(looks),
             stalls=as_tables({"stalls": stalls})["stalls"],
+            habits=habit_table(played.habits),
             verdict=verdict,
             hands_played=last.hands,
-            margin=self.margin,
+            margin=played.margin,
             pairing_saving=last.pairing_saving,
         )

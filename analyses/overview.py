@@ -1,7 +1,7 @@
 """What one run's own hands show: metrics, wins by seat, outcomes and lengths."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.question import KeptHands
 from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
-from simcards.analyses.stats.metrics import Measured, capped_share, seat_means
+from simcards.analyses.stats.metrics import Measured, capped_share, seat_means, spread_of
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
@@ -66,11 +66,17 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
         share = ratio(sums, counts, counts, share=True)
         lines["outcomes"].append(Line({"outcome": outcome, "hands": int(sums.sum())}, "share", share))
     if len(set(labels)) > 1:
-        wins = by_strategy(labels, measured.seats["win"])
-        lines["strategy_wins"] = [Line({"strategy": label}, "win", estimate) for label, estimate in wins.items()]
+        lines["strategy_wins"] = [
+            Line({"strategy": label}, metric, estimate)
+            for metric in dict.fromkeys(["win", rules.payoff.metric])
+            for label, estimate in by_strategy(labels, measured.seats[metric]).items()
+        ]
     if rules.scoring.for_places:
         places = enumerate(seat_means(game, totals, "place"))
-        lines["places"] = [Line({"seat": seat, "strategy": labels[seat]}, "place", place) for seat, place in places]
+        lines["places"] = [
+            Line({"seat": seat, "strategy": labels[seat]}, "place", replace(place, least=1.0, most=rules.players))
+            for seat, place in places
+        ]
     if rules.scoring.by_seat:
         points = seat_means(game, totals, rules.scoring.column)
         scores = enumerate(total(points[side :: rules.sides]) for side in range(rules.sides))
@@ -105,6 +111,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         typical_hand=int(rows.numbers[nearest_to_median]),
         edge_seat=rules.game.first_seat(rules),
         most_capped=capped_share(totals),
+        spread=spread_of(rules, totals),
     )
 
 

@@ -15,7 +15,7 @@ import pandas as pd
 
 from simcards.analyses.event_tables import event_table
 from simcards.analyses.stats.estimates import Floats
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import values_in
 from simcards.sim.running import event_batches
 from simcards.sim.running.batch import Rows
@@ -149,14 +149,14 @@ def _in_file(text: str) -> list[OwnMetric]:
     raise SimcardsError(f"{named[1]} has no metric '{named[2] or ''}'. {mend}")
 
 
-def find_metrics(metrics: Metrics, game: Game) -> tuple[OwnMetric, ...]:
+def find_metrics(metrics: Metrics, rules: Rules) -> tuple[OwnMetric, ...]:
     found: list[OwnMetric] = []
     for item in [] if metrics is None else values_in("metrics", metrics, _MOST_METRICS):
         if not isinstance(item, (str, os.PathLike, OwnMetric)):
             mend = "Put @simcards.metric above it." if callable(item) else "Give a metric, or 'my.py:name'."
             raise SimcardsError(f"{getattr(item, '__name__', item)!r} is not a metric. {mend}")
         found += [item] if isinstance(item, OwnMetric) else _in_file(os.fspath(item))
-    taken = {*(built_in.name for built_in in game.metrics), *_OTHER_COLUMNS}
+    taken = {*(built_in.name for built_in in rules.metrics), rules.payoff.metric, *_OTHER_COLUMNS}
     for one in found:
         if one.name in taken:
             raise SimcardsError(f"There is already a metric called '{one.name}'. Rename your function.")

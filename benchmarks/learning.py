@@ -14,7 +14,7 @@ from measuring import best_rates, per_second, show
 from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import entrant_for, trained
-from simcards.analyses.learn.gains import Among, Takings
+from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.sim.engine.columns import TURNS
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import resolve
@@ -48,7 +48,7 @@ class Trial:
     def among(self, others: str, hands: int, player: str = "") -> Takings:
         game = self.fresh.game
         lone = find(player, game) if player else self.player
-        return self.lab.read(Among.of(lone, find(others, game), self.fresh, hands))
+        return self.lab.read(Contest.of(lone, find(others, game), self.fresh, hands))
 
     def show_wins(self, others: str, target: float, hands: int = 200_000) -> None:
         takings = self.among(others, hands)

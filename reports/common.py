@@ -6,17 +6,19 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.stats.estimates import ENOUGH_GROUPS
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.text import plain
 from simcards.reports.text.habits import how_they_play
-from simcards.reports.text.number_format import WIN, units_of
+from simcards.reports.text.number_format import NOT_MEASURED, WIN, units_of
 from simcards.sim.support.words import capital, listed, tally
 
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
+_BY_MATCHES = ("match", "luck")
 _SEARCHING = ("tune", "design", "learn", "exploit")  # folders of format 1 do not list their libraries
 
 
@@ -37,8 +39,17 @@ def number_in(frame: pd.DataFrame, **values: object) -> Number:
 
 def length_in(rows: pd.DataFrame) -> Said:
     """`6 minutes, or 49 turns`, from the metrics of one table. An older folder has no minutes."""
-    lengths = [number.size() for metric in ("minutes", "turns") for number in Number.each(where(rows, metric=metric))]
-    return joined(lengths, ", or ")
+    lengths = [number for metric in ("minutes", "turns") for number in Number.each(where(rows, metric=metric))]
+    return joined((length.size() for length in lengths if length.is_measured), ", or ")
+
+
+def payoffs_in(setup: Setup, frame: pd.DataFrame, **values: object) -> pd.DataFrame:
+    """The rows of what the players are after."""
+    return where(frame, metric=setup.payoff.metric, **values)
+
+
+def best_first(setup: Setup, payoffs: pd.DataFrame) -> pd.DataFrame:
+    return payoffs.sort_values("estimate", ascending=setup.payoff.sign < 0)
 
 
 def highest_first(rows: pd.DataFrame) -> pd.DataFrame:
@@ -50,12 +61,25 @@ def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.loc[rows.estimate.abs().sort_values(ascending=False).index]
 
 
+def _aim_notes(setup: Setup) -> list[str]:
+    payoff, notes = setup.payoff, []
+    if setup.aim == "not losing":
+        notes.append("To lose a hand is to take its last place, alone or with others.")
+    if payoff.sign < 0:
+        notes.append(f"Fewer {payoff.plural} are better, so a gain, an edge or a lead counts those that are saved.")
+    if setup.commands.judged_by and setup.command not in _BY_MATCHES:
+        notes.append(f"This goes by {payoff.plural}. Run the command again, and it goes by the aim: {setup.rules.aim}.")
+    return notes
+
+
 def table_notes(setup: Setup) -> list[str]:
-    """How to read wins where there are teams, handicaps or places."""
+    """How to read payoffs where there are teams, handicaps or places."""
     rules, game = setup.rules, setup.game
     notes = []
     if game.teams(rules):
-        notes.append("Wins here are those of whole teams. Partners split each win only in the data files.")
+        split = "each win" if setup.payoff.is_wins else "them"
+        whole = f"{capital(setup.payoff.plural)} here are those of whole teams."
+        notes.append(f"{whole} Partners split {split} only in the data files.")
         if setup.command not in _AT_ONE_TABLE:
             notes.append("A strategy that is tried against others plays all seats of one team.")
     if rules.handicaps:
@@ -64,14 +88,7 @@ def table_notes(setup: Setup) -> list[str]:
         if setup.command != "match":
             whose = "they belong to the seats, and strategies that are compared take each in turn"
         notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
-    if game.aim == "points" and setup.command not in ("match", "learn", "exploit"):
-        most = "fewest" if rules.scoring.fewest_wins else "most"
-        notes.append(
-            f"In this game a player is after the {most} {rules.scoring.unit}. The wins on this page do not show by how "
-            f"much a hand is won. The command “match” adds up the {rules.scoring.unit}."
-        )
-    if game.aim == "not losing":
-        notes.append("In this game a player is after not losing, so all but the last share the win of a hand.")
+    notes += _aim_notes(setup)
     if rules.scoring.for_places and not game.is_of_the_kit:
         notes.append(f"To win is to {game.words.finish} first. A hand's length runs on until only the loser is left.")
     return notes
@@ -79,7 +96,7 @@ def table_notes(setup: Setup) -> list[str]:
 
 def cautions(answer: Answer, already_said: float = 0.0) -> list[Said | str]:
     """The answer's notes, and how many hands its lengths leave out, if that is more than the page has said."""
-    if not answer.most_capped or answer.most_capped <= already_said:
+    if not answer.most_capped or not answer.most_capped > already_said:
         return list(answer.notes)
     share = given(plain.rare_share(plain.exactly(answer.most_capped)))
     capped = "With some of the rules tried, up to " + share + " never end, and the lengths leave such capped hands out."
@@ -107,6 +124,7 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
         *methods,
         "A 95% interval, in a table or as the whiskers of a dot, is the range in which the true figure very likely "
         "lies. It shows the luck of the sample, not any error in the model.",
+        f"A figure that would rest on fewer than {ENOUGH_GROUPS} deals is given as “{NOT_MEASURED}”.",
         "A difference counts as clear only if it survives Holm's correction for all comparisons in this report.",
         "One figure counts as the highest or the lowest only if its interval is clear of the next one's, "
         "once both are widened for the number of figures that are ranked.",
@@ -142,7 +160,9 @@ def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
     variant = setup.rules.name
     if setup.commands.settings:
         variant += f", with {', '.join(setup.commands.settings)}"
-    return " · ".join(filter(None, [variant, f"{sizes or setup.players} players", scope, f"seed {setup.seed}"]))
+    is_usual = setup.aim == setup.game.aim == "winning" or setup.command in _BY_MATCHES
+    aim = "" if is_usual else f"judged by {setup.payoff.plural}"
+    return " · ".join(filter(None, [variant, f"{sizes or setup.players} players", scope, aim, f"seed {setup.seed}"]))
 
 
 def _promise(setup: Setup) -> str:

@@ -17,7 +17,6 @@ from simcards.reports.text.number_format import Unit
 from simcards.sim.support.version import VERSION
 from simcards.sim.support.words import printable
 
-FAIR_LINE = "The dashed line is the fair share."
 MAYBE_LUCK = (
     "? marks an interval that leaves out 0, and is still no finding: among so many comparisons, some do that by luck. "
     "More hands would settle it."

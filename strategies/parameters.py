@@ -42,7 +42,15 @@ class Parameter:
     @property
     def is_from_0_to_1(self) -> bool:
         """In a built-in strategy, such a parameter is a chance."""
-        return (self.low, self.high) == (0, 1)
+        return (self.low, self.high) == (0, 1) and not isinstance(self.default, bool)
+
+    def nearest(self, value: float) -> float:
+        """The setting that it can have."""
+        if isinstance(self.default, bool):
+            return value > 0.5
+        digits = 0 if isinstance(self.default, int) else 3
+        within_range = min(self.high, max(self.low, round(value, digits)))
+        return type(self.default)(within_range)
 
     def _is_its_kind(self, value: float) -> bool:
         if isinstance(self.default, bool):

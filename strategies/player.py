@@ -97,7 +97,10 @@ class Entrant:
 
     @property
     def identity(self) -> PlayerIdentity:
-        identity = PlayerIdentity(label=self.label, name=self.name, parameters=self.strategy.parameters)
+        parameters = self.strategy.parameters
+        if self.definition.is_built_in:  # a switch that is on changes no row, so it may be added to a released player
+            parameters = {name: value for name, value in parameters.items() if value is not True}
+        identity = PlayerIdentity(label=self.label, name=self.name, parameters=parameters)
         if self.definition.behaviour is None:
             identity["source"] = self.source
         else:

@@ -134,7 +134,8 @@ class Advise(Question[Judged, Advice]):
     def _lines(self, judged: Judged) -> Lines:
         counts = judged.deals // GROUPS + (np.arange(GROUPS) < judged.deals % GROUPS)
         by_line = zip(judged.move_lines, judged.wins.T, strict=True)
-        chances = {line: ratio(wins, counts, counts, share=True) for line, wins in by_line}
+        partners = self.lineup.rules.team_size
+        chances = {line: ratio(wins * partners, counts, counts, True).split_among(partners) for line, wins in by_line}
         ranked = sorted(chances, key=lambda line: (-chances[line].value, not line.finishes))
         best = chances[ranked[0]]
         lines: Lines = {"advice": [], "regret": [], "options": []}

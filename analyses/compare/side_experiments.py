@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from simcards.analyses.experiments.careful import careful_player
+from simcards.analyses.experiments.careful import careful_player, is_affordable
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.analyses.experiments.lab import Experiment
-from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, Wins, paired
-from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile, Takings, Trial, paired
 from simcards.analyses.stats.metrics import Measured
 from simcards.analyses.stats.tables import Line, Lines, lines_of
 from simcards.sim.engine.capabilities import SeatStudy, Study
@@ -54,22 +53,27 @@ class Versions(Experiment[Rules, Profile]):
 
 
 @dataclass(frozen=True)
-class AgainstRandom(Experiment[str, Estimate]):
-    """The wins of each strategy, alone among random players."""
+class AgainstRandom(Experiment[str, Takings]):
+    """What each strategy gets, alone among random players."""
 
     lineup: Lineup
 
-    def plan(self, hands: int) -> dict[str, Wins]:
+    def plan(self, hands: int) -> dict[str, Contest]:
         game = self.lineup.game
         field = built_in_player(game, "random")
         players = (*default_set(game), *self.lineup.players)
-        wins = {player.label: Wins.of(player, field, self.lineup, hands) for player in players}
-        if (careful := careful_player(game)) and careful.label not in wins:
-            wins[careful.label] = Wins.of_careful(careful, self.lineup, hands)
-        return wins
+        contests = {player.label: Contest.of(player, field, self.lineup, hands) for player in players}
+        if careful := careful_player(game):
+            contest = Contest.of_careful(careful, self.lineup, hands)
+            if is_affordable(contest.lineup, hands):
+                contests.setdefault(careful.label, contest)
+        return contests
 
-    def summarise(self, readings: Mapping[str, Estimate]) -> Lines:
-        return {"strategies": [Line({"strategy": label}, "win", wins) for label, wins in readings.items()]}
+    def summarise(self, readings: Mapping[str, Takings]) -> Lines:
+        lines = []
+        for label, takings in readings.items():
+            lines += lines_of({"strategy": label}, takings.by_metric)
+        return {"strategies": lines}
 
 
 @dataclass(frozen=True)
@@ -90,8 +94,8 @@ class AllAlike(Experiment[str, Measured]):
 
 
 @dataclass(frozen=True)
-class ParameterStudy(Experiment[tuple[float, ...], Estimate]):
-    """A strategy's wins at each setting of some parameters, and its gain over the first setting."""
+class ParameterStudy(Experiment[tuple[float, ...], Takings]):
+    """What a strategy gets at each setting of some parameters, and its gain over the first setting."""
 
     lineup: Lineup
     study: Study
@@ -99,19 +103,19 @@ class ParameterStudy(Experiment[tuple[float, ...], Estimate]):
     def _settings(self, values: tuple[float, ...]) -> dict[str, float]:
         return dict(zip(self.study.over, values, strict=True))
 
-    def plan(self, hands: int) -> dict[tuple[float, ...], Wins]:
+    def plan(self, hands: int) -> dict[tuple[float, ...], Contest]:
         hero = built_in_player(self.lineup.game, self.study.strategy)
         field = built_in_player(self.lineup.game, self.study.against)
         return {
-            values: Wins.of(hero.with_settings(**self._settings(values)), field, self.lineup, hands)
+            values: Contest.of(hero.with_settings(**self._settings(values)), field, self.lineup, hands)
             for values in product(*self.study.over.values())
         }
 
-    def summarise(self, readings: Mapping[tuple[float, ...], Estimate]) -> Lines:
+    def summarise(self, readings: Mapping[tuple[float, ...], Takings]) -> Lines:
         first = next(iter(readings.values()))
         lines = []
-        for values, wins in readings.items():
-            lines += lines_of(self._settings(values), {"win": wins, "gain": wins - first})
+        for values, takings in readings.items():
+            lines += lines_of(self._settings(values), takings.by_metric | {"gain": takings.gain_on(first)})
         return {self.study.name: lines}
 
 
@@ -133,27 +137,27 @@ class TableSizes(Experiment[Rules, Measured]):
             exact = self.study.exact(rules)
             for column, by_seat in measured.seats.items():
                 for seat, estimate in enumerate(by_seat):
-                    chance = exact[column][seat] if exact else math.nan
+                    chance = exact[column][seat] if column in exact else math.nan
                     lines.append(Line({"players": rules.players, "seat": seat, "exact": chance}, column, estimate))
         return {"table_sizes": lines}
 
 
 @dataclass(frozen=True)
-class SkillLadder(Experiment[int, Estimate]):
-    """The wins of `search` among reference players, as it thinks longer."""
+class SkillLadder(Experiment[int, Takings]):
+    """What `search` gets among reference players, as it thinks longer."""
 
     lineup: Lineup
 
-    def plan(self, hands: int) -> dict[int, Wins]:
+    def plan(self, hands: int) -> dict[int, Contest]:
         search = built_in_player(self.lineup.game, "search")
         field = reference_player(self.lineup.game)
         return {
-            rollouts: Wins.of(search.with_settings(rollouts=rollouts), field, self.lineup, hands) for rollouts in LADDER
+            rollouts: Contest.for_edge(search.with_settings(rollouts=rollouts), field, self.lineup, hands)
+            for rollouts in LADDER
         }
 
-    def summarise(self, readings: Mapping[int, Estimate]) -> Lines:
-        fair_share = 1 / self.lineup.rules.players
+    def summarise(self, readings: Mapping[int, Takings]) -> Lines:
         lines = []
-        for rollouts, wins in readings.items():
-            lines += lines_of({"rollouts": rollouts}, {"win": wins, "gain": wins - fair_share})
+        for rollouts, takings in readings.items():
+            lines += lines_of({"rollouts": rollouts}, takings.by_metric | {"gain": takings.edge})
         return {"ladder": lines}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from simcards.analyses.experiments.good_play import TRAININGS, decisive_turns, learnt_tables
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
 from simcards.analyses.experiments.learning import affordable
-from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins
+from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.question import Switching
 from simcards.analyses.stats.tables import Line, Lines, lines_of
@@ -30,7 +30,8 @@ class _AgainstTheUsual(Experiment[int, Profile]):
         random = built_in_player(self.usual.game, "random")
         plan = {0: AllMetrics(self.usual, hands)}
         for training, table in self.tables.items():
-            plan[training] = AllMetrics(table, hands, contest=Wins.of(table.players[0], random, table, hands))
+            contest = Contest.for_edge(table.players[0], random, table, hands)
+            plan[training] = AllMetrics(table, hands, contest=contest)
         return plan
 
     def summarise(self, readings: Mapping[int, Profile]) -> Lines:

@@ -60,7 +60,8 @@ class Confirmation:
         probes = {}
         for tried in (self.start, *self.promising):
             table = self.lineup.under(tried.candidate.rules)
-            probes[tried.candidate] = AllMetrics(table, SCREEN if is_hopeless(tried.profile) else hands)
+            its_hands = SCREEN if is_hopeless(tried.profile) else hands
+            probes[tried.candidate] = AllMetrics(table, its_hands, skill_is_asked=self.goal.needs_skill)
         return with_cards(lab, self.goal, probes)
 
     def finalists(self, readings: Mapping[Candidate, Profile]) -> list[Tried]:
@@ -136,7 +137,8 @@ class Design(Question[Explored, Designs]):
         return [*usual, self.space.values] if isinstance(self.space, Grid) else usual
 
     def play(self, lab: Lab, plan: Plan) -> Explored:
-        tried = Search(lab, self.lineup, self.space, self.goal, self.trials, self.budget.hands).run()
+        hands = max(self.budget.hands, self.goal.fewest_hands)
+        tried = Search(lab, self.lineup, self.space, self.goal, self.trials, hands).run()
         allowed = [one for picked, one in tried.items() if picked or self.space.holds_the_start]
         # A change that never came into play only pads a simpler variant, so the simplest is kept.
         simplest_last = sorted(allowed, key=lambda one: self.space.changes_in(one.candidate), reverse=True)
@@ -145,7 +147,7 @@ class Design(Question[Explored, Designs]):
 
         fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
         confirmation = Confirmation(fresh, self.space, self.goal, tried[()], promising)
-        budget = Budget(_CONFIRM * self.budget.hands, self.budget.precision)
+        budget = Budget(max(hands, _CONFIRM * self.budget.hands), self.budget.precision)
         readings = budget.spend(functools.partial(confirmation.read, lab), confirmation.summarise)
         return Explored(list(tried.values()), confirmation.finalists(readings), confirmation.summarise(readings))
 

@@ -37,11 +37,15 @@ def with_cards(lab: Lab, goal: Goal, probes: Mapping[Candidate, AllMetrics]) -> 
     """Their profiles, with whatever the goal asks about single cards. One that a variant lacks is unknown."""
     profiles = lab.read_all(probes)
     for candidate, probe in probes.items() if goal.about_cards else ():
-        sums = played_sums(lab, probe.lineup, probe.hands)
-        by_card, metrics = estimates_by_card(candidate.rules, sums), dict(profiles[candidate].metrics)
+        rules, sums = probe.lineup.rules, played_sums(lab, probe.lineup, probe.hands)
+        by_card, metrics = estimates_by_card(rules, sums), dict(profiles[candidate].metrics)
         for name in goal.about_cards:
             code, what = CardKey.of(name)
-            metrics[name] = by_card.get(code, {}).get("win" if what == "worth" else what) or unknown()
+            figure = by_card.get(code, {}).get(rules.payoff.metric if what == "worth" else what)
+            is_reversed = what == "worth" and rules.payoff.sign < 0  # more worth is always the better
+            if not figure or not figure.is_measured:
+                figure = unknown()
+            metrics[name] = figure * -1 if is_reversed else figure
         profiles[candidate] = replace(profiles[candidate], metrics=metrics)
     return profiles
 
@@ -107,7 +111,10 @@ class Search:
 
     def _profiles(self, candidates: Sequence[Candidate], hands: int) -> dict[Candidate, Profile]:
         for_skill, skill = min(hands, max(SCREEN, self._hands // _SKILL_DIVISOR)), self._goal.needs_skill
-        probes = {one: AllMetrics(self._lineup.under(one.rules), hands, skill, for_skill) for one in candidates}
+        tables = {one: self._lineup.under(one.rules) for one in candidates}
+        probes = {
+            one: AllMetrics(table, hands, skill, for_skill, skill_is_asked=skill) for one, table in tables.items()
+        }
         return with_cards(self._lab, self._goal, probes)
 
     def _race(self, candidates: Sequence[Candidate]) -> dict[Candidate, Profile]:

@@ -9,10 +9,11 @@ from types import MappingProxyType
 
 import numpy as np
 
-from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.experiments.budget import FEWEST_DEALS
+from simcards.analyses.stats.estimates import ENOUGH_FOR_A_PERCENTILE, Estimate
 from simcards.analyses.stats.metrics import metrics_of
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.game_metrics import OF_A_CARD, STALLED, Metric, card_metric
+from simcards.sim.engine.game_metrics import OF_A_CARD, STALLED, Metric
 from simcards.sim.rulefiles.spelling import plain_key
 from simcards.sim.rules.keys import CardKey, is_card_key
 from simcards.sim.support.errors import SimcardsError, suggest
@@ -37,14 +38,14 @@ def _of_a_card(rules: Rules, name: str) -> Metric:
             f"{name} is about a card that the deck lacks, or that has no rule of its own. Name one that the command "
             "cards lists."
         )
-    return card_metric(str(CardKey(code, plain_key(what))), rules.cards.name_of(code))
+    return rules.payoff.card_metric(str(CardKey(code, plain_key(what))), rules.cards.name_of(code))
 
 
 def find_metric(rules: Rules, name: str, own: Mapping[str, str] = MappingProxyType({})) -> Metric:
     if is_card_key(plain_key(name)):
         return _of_a_card(rules, name)
     game = rules.game
-    known = {plain_key(metric.name): metric for metric in metrics_of(game, own)}
+    known = {plain_key(metric.name): metric for metric in metrics_of(game, rules.payoff, own)}
     if plain_key(name) not in known:
         raise SimcardsError(f"Unknown metric '{name}' for {game.title}. {suggest(name, known)}")
     return known[plain_key(name)]
@@ -105,13 +106,19 @@ class Goal:
         return any(metric.kind == "skill" for metric in self.metrics)
 
     @property
+    def fewest_hands(self) -> int:
+        """With which all that it asks about is measured."""
+        has_percentile = any(metric.kind == "percentile" for metric in self.metrics)
+        return 2 * ENOUGH_FOR_A_PERCENTILE if has_percentile else FEWEST_DEALS
+
+    @property
     def about_cards(self) -> list[str]:
         """The names of such metrics, which need the events of each hand."""
         return list(dict.fromkeys(metric.name for metric in self.metrics if is_card_key(metric.name)))
 
     def miss(self, metrics: Metrics) -> float:
-        lacks_a_card = any(math.isnan(metrics[name].value) for name in self.about_cards)
-        stalling = _MISS_FOR_STALLING if metrics["stalled"].value >= MOST_STALLED or lacks_a_card else 0.0
+        lacks_a_figure = any(math.isnan(metrics[metric.name].value) for metric in self.metrics)
+        stalling = _MISS_FOR_STALLING if metrics["stalled"].value >= MOST_STALLED or lacks_a_figure else 0.0
         return stalling + sum(wish.miss(metrics[wish.metric.name].value) for wish in self.wishes)
 
     def surely_met(self, metrics: Metrics) -> bool:

@@ -1,25 +1,28 @@
 """Counting what becomes of each card, from the events of some hands."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from simcards.analyses.experiments.dealt_in_the_kit import dealt_cards
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
+from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio, unknown
 from simcards.sim.cards.faces import WIDE_FACES
-from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, WHOLE_WIN, WIN, WINNER, WON
+from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, WHOLE_WIN, WINNER, WON
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
-from simcards.sim.kit.table.state import STOCK
+from simcards.sim.engine.payoff import POINTS
 from simcards.sim.running import event_batches
-from simcards.sim.running.batch import GROUPS, Numbers, split
+from simcards.sim.running.batch import GROUPS, Numbers, Rows, split
 from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.rewards import payoffs_of
 
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
 _LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards
+_FEWEST_IN_A_SEAT = 10  # hands with a card, and hands without it
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,9 @@ class Sums:
 
     hands: Floats
     stalled: Floats
-    wins: Floats  # [seat]
+    takings: Floats  # [seat, metric]: his side's, for each of `_metrics`
     dealt: Floats  # [seat, sort]: hands in which he got one or more
-    dealt_wins: Floats  # [seat, sort]
+    dealt_takings: Floats  # [seat, sort, metric]
     played: Floats  # [sort]
     gone_out: Floats  # hands won with an empty hand
     last: Floats  # [sort]
@@ -55,6 +58,7 @@ class _Counter:
     def __init__(self, logged: EventBatch, rules: Rules) -> None:
         codes, self._sort_of = _sorts(rules)
         self._logged = logged
+        self._rules = rules
         self._is_of_the_kit = rules.game.is_of_the_kit
         self._shape = (len(logged.rows.numbers), rules.players, len(codes))
 
@@ -62,12 +66,9 @@ class _Counter:
         return self._logged.entries[:, np.isin(self._logged.entries[event_batches.KIND], kinds, kind="table")]
 
     def dealt(self) -> Any:
-        """In the kit, cards may be dealt to a seat's other zones too."""
-        moves = self._of_kinds((Kind.MOVE,))
-        if not moves.shape[1]:
-            return self.count((Kind.DEAL,))
-        is_dealt = (moves[event_batches.TURN] == 0) & (moves[event_batches.SEAT] >= 0)
-        return self.count((Kind.DEAL,)) + self._count(moves[:, is_dealt & (moves[event_batches.FIRST] == STOCK)])
+        if self._is_of_the_kit:
+            return dealt_cards(self._logged, self._rules, self._sort_of, self._shape)
+        return self.count((Kind.DEAL,))
 
     def played(self) -> Any:
         """In the kit, what leaves a hand before the first turn is passed or put aside."""
@@ -99,6 +100,17 @@ class _Counter:
         return found
 
 
+def _metrics(rules: Rules) -> list[str]:
+    """In which a card's worth is told."""
+    return list(dict.fromkeys(["win", rules.payoff.metric]))
+
+
+def _takings(rows: Rows, rules: Rules) -> Floats:
+    """By hand, seat and metric, in parts of WHOLE_WIN. A team's count in full for each partner."""
+    by_metric = {"win": payoffs_of(rows, rules.aiming_at("winning")), rules.payoff.metric: payoffs_of(rows, rules)}
+    return np.tile(np.stack(list(by_metric.values()), axis=2), (1, rules.team_size, 1))
+
+
 def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
     logged = event_batches.log_hands(lineup, numbers, stop)
     counter, groups = _Counter(logged, lineup.rules), logged.rows.numbers % GROUPS
@@ -108,16 +120,16 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
         np.add.at(sums, groups, by_hand.astype(float))
         return sums
 
-    wins = logged.rows.seats[WIN]
+    takings = _takings(logged.rows, lineup.rules)
     dealt = counter.dealt() > 0
     gained = counter.count(event_batches.GAINS) + counter.count((Kind.PASS_CARD,), event_batches.OTHER)
     last = counter.last_cards()
     return Sums(
         hands=by_group(np.ones(len(groups))),
         stalled=by_group(logged.rows.hands[OUTCOME] != WON),
-        wins=by_group(wins),
+        takings=by_group(takings),
         dealt=by_group(dealt),
-        dealt_wins=by_group(dealt * wins[:, :, None]),
+        dealt_takings=by_group(dealt[..., None] * takings[:, :, None]),
         played=by_group(counter.played().sum(axis=1)),
         gone_out=by_group(last.sum(axis=1)),
         last=by_group(last),
@@ -131,25 +143,34 @@ def played_sums(lab: Lab, lineup: Lineup, hands: int) -> Sums:
     return functools.reduce(Sums.__add__, lab.runner.map(_sums, ((lineup, piece) for piece in pieces)))
 
 
-def _gain(rules: Rules, sums: Sums, sort: int) -> Estimate | None:
-    """Seat by seat, so that a seat with a larger deal is never set against one with a smaller."""
-    unit = WHOLE_WIN * rules.sides / rules.players  # a team's win counts in full
-    with_it, without = [], []
-    for seat in range(rules.players):
-        dealt, wins = sums.dealt[:, seat, sort], sums.dealt_wins[:, seat, sort] / unit
-        lacking, other_wins = sums.hands - dealt, sums.wins[:, seat] / unit - wins
-        if dealt.any() and lacking.any():
-            with_it.append(ratio(wins, dealt, dealt, share=True))
-            without.append(ratio(other_wins, lacking, lacking, share=True))
-    return mean(with_it) - mean(without) if with_it else None
+def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
+    """Seat by seat, so that a seat with a larger deal is never set against one with a smaller.
+
+    None if the card was always dealt or never.
+    """
+    place, is_share = _metrics(rules).index(metric), metric != POINTS
+    dealt = sums.dealt[:, :, sort]
+    lacking = sums.hands[:, None] - dealt
+    rarer = np.minimum(dealt.sum(axis=0), lacking.sum(axis=0))
+    seats = np.flatnonzero(rarer >= _FEWEST_IN_A_SEAT)
+    if not len(seats):
+        return unknown(is_share) if rarer.any() else None
+    got_with_it = sums.dealt_takings[:, :, sort, place] / WHOLE_WIN
+    got_without = (sums.takings[:, :, place] - sums.dealt_takings[:, :, sort, place]) / WHOLE_WIN
+
+    def over_the_seats(got: Floats, hands: Floats) -> Estimate:
+        by_seat = [ratio(got[:, seat], hands[:, seat], hands[:, seat], is_share) for seat in seats]
+        return replace(mean(by_seat), groups=int(np.count_nonzero(hands[:, seats].sum(axis=1))))
+
+    return over_the_seats(got_with_it, dealt) - over_the_seats(got_without, lacking)
 
 
 def estimates_by_card(rules: Rules, sums: Sums) -> dict[str, dict[str, Estimate]]:
-    """By code and metric. One that these hands cannot tell is left out."""
+    """By code and metric. One that does not apply to these hands is left out."""
     found, hands = {}, sums.hands
     for sort, code in enumerate(_sorts(rules)[0]):
         estimates = {
-            "win": _gain(rules, sums, sort),
+            **{metric: _worth(rules, sums, sort, metric) for metric in _metrics(rules)},
             "played": ratio(sums.played[:, sort], hands, hands),
             "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
             "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),

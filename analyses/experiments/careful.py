@@ -2,12 +2,14 @@
 
 import math
 
+from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.sim.engine.game import Game
+from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import reference_player
 from simcards.strategies.player import Entrant
 
 _AFFORDABLE_COST = 20  # of one of its hands, in hands of `random`
-FEWEST_DEALS = 40  # a finding needs 30, and a lone player meets each deal in every seat
+_MOST_EXTRA_WORK, _EXTRA_WORK_A_HAND = 8e6, 5e4  # in hands of `random` at Eights
 
 
 def careful_player(game: Game) -> Entrant | None:
@@ -24,3 +26,14 @@ def hands_for(player: Entrant, seats: int, hands: int) -> int:
         return hands
     fewest = FEWEST_DEALS * max(player.definition.game.seats)
     return min(hands, max(fewest, math.ceil(hands * _AFFORDABLE_COST / (seats * player.cost))))
+
+
+def is_affordable(contest: Lineup, hands: int) -> bool:
+    """Whether an experiment of so many hands may play enough deals of this lineup for a figure.
+
+    It may take some seconds more than its share for that, unless it is itself tiny.
+    """
+    pace = contest.game.pace
+    needed = FEWEST_DEALS * contest.rules.sides * contest.cost * pace
+    its_share = hands * _AFFORDABLE_COST * pace
+    return needed <= max(its_share, min(_MOST_EXTRA_WORK, hands * _EXTRA_WORK_A_HAND))

@@ -12,8 +12,8 @@ from simcards.sim.support.words import counted
 
 
 def as_played(rules: Rules) -> dict[str, Json]:
-    """Their identity, with the packs that the table gets in place of those that were asked for."""
-    return rules.identity | {"deck.packs": rules.game.packs(rules)}
+    """Their identity without the aim, and with the packs that the table gets in place of those that were asked for."""
+    return rules.game.identity(rules) | {"deck.packs": rules.game.packs(rules)}
 
 
 def _without_idle_stack(card: Json) -> Json:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simcards.analyses.experiments.careful import FEWEST_DEALS
+from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.analyses.experiments.lab import Lab
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner

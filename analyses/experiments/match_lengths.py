@@ -45,7 +45,7 @@ def _minutes(lab: Lab, trial: Trial) -> Estimate:
 def match_minutes(lab: Lab, trials: Mapping[Label, Trial]) -> dict[Label, Estimate]:
     """Of trials that keep their scores. It is empty if no rules have a score, or another metric has its name."""
     lineups = [trial.lineup for trial in trials.values()]
-    taken = [own.name for own in lineups[0].metrics] + [metric.name for metric in lineups[0].game.metrics]
+    taken = [own.name for own in lineups[0].metrics] + [metric.name for metric in lineups[0].rules.metrics]
     if MATCH_MINUTES.name in taken or not any(lineup.rules.scoring.can_score for lineup in lineups):
         return {}
     return {label: _minutes(lab, trial) for label, trial in trials.items()}

@@ -100,7 +100,7 @@ class Matches:
             steps = first - played  # as the deal passes left, everyone comes one seat nearer to seat 0
             seated = lineup.rotated(steps).under(rules.rotated(steps))  # a handicap stays with its player
             rows = hands.play(seated, going, numbers[going] * MAX_ROUNDS + played, stop)
-            scores[going] += np.roll(hand_scores(rows, rules), -steps, axis=1)
+            scores[going] += np.roll(hand_scores(rows.seats, rules), -steps, axis=1)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED
             minutes[going] += has_ended * minutes_of(rules, rows.hands.astype(np.int64), 1)

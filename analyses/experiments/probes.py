@@ -1,15 +1,15 @@
 """The measurements that experiments are made of. A probe says what must be played for it, and reads the result."""
 
 import functools
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
 from simcards.analyses.experiments.budget import share_of
-from simcards.analyses.experiments.careful import careful_player, hands_for
+from simcards.analyses.experiments.careful import careful_player, hands_for, is_affordable
 from simcards.analyses.experiments.dead_keys import what_counts
-from simcards.analyses.stats.estimates import Estimate, mean
-from simcards.analyses.stats.metrics import Measured, team_edge
+from simcards.analyses.stats.estimates import Estimate, mean, unknown
+from simcards.analyses.stats.metrics import Measured, gain
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import TIME_KEYS
 from simcards.sim.running.lineup import Lineup, Player, digest
@@ -36,10 +36,11 @@ class Trial:
     def table(self) -> Hashable:
         """Equal for lineups that give the same rows and metrics, whatever their rules and players are called."""
         lineup = self.lineup
-        players = tuple((player.code, *player.identity["parameters"].values()) for player in lineup.players)
+        players = tuple((player.code, *player.identity["parameters"].items()) for player in lineup.players)
         rules = lineup.rules if lineup.has_own_code else _as_it_plays(lineup.rules)  # own code can read an idle key
-        what_is_kept = lineup.metrics, lineup.keeps_scores and lineup.rules.scoring, lineup.only_winner
-        return rules, players, lineup.seed, what_is_kept
+        is_scored = lineup.keeps_scores or lineup.rules.payoff.is_points
+        what_is_kept = lineup.metrics, lineup.keeps_scores, is_scored and lineup.rules.scoring, lineup.only_winner
+        return rules, lineup.rules.aim, players, lineup.seed, what_is_kept
 
     @property
     def key(self) -> Hashable:
@@ -61,55 +62,92 @@ class Probe(Protocol[Reading]):
 
 
 @dataclass(frozen=True)
-class Wins:
-    """The mean share of wins of the players in `seats`, as the lineup goes round the table on the same deals."""
+class Takings:
+    """What one seat gets in a hand, as a mean over the seats that it takes in turn."""
+
+    rules: Rules
+    by_metric: dict[str, Estimate]  # `win`, and the aim's metric
+    stalled: Estimate
+    par: Estimate | None  # the payoff at a table of the others alone, where that stands in for a fair share
+
+    @property
+    def wins(self) -> Estimate:
+        return self.by_metric["win"]
+
+    @property
+    def payoff(self) -> Estimate:
+        return self.by_metric[self.rules.payoff.metric]
+
+    @property
+    def merit(self) -> float:
+        """Higher is better."""
+        return self.payoff.value * self.rules.payoff.sign
+
+    def gain_on(self, other: "Takings") -> Estimate:
+        return gain(self.rules.payoff, self.payoff, other.payoff)
+
+    @property
+    def edge(self) -> Estimate:
+        """Its gain on a fair share of the wins, or on what one of the others would get in its place."""
+        if self.rules.payoff.is_wins:
+            return self.wins - 1 / self.rules.players
+        assert self.par
+        return gain(self.rules.payoff, self.payoff, self.par)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The takings of the players in `seats`, as the lineup goes round the table on the same deals."""
 
     lineup: Lineup
     hands: int
     seats: tuple[int, ...] = (0,)
+    field: Player | None = None  # the others, if an edge over them is wanted
 
     @classmethod
-    def of(cls, lone: Player, field: Player, base: Lineup, hands: int) -> "Wins":
-        """Those of one player among others of one kind."""
+    def of(cls, lone: Player, field: Player, base: Lineup, hands: int) -> "Contest":
+        """Of one player, or team, among others of one kind."""
         return cls(base.one_among(lone, field), hands)
 
     @classmethod
-    def of_careful(cls, careful: Entrant, base: Lineup, hands: int) -> "Wins":
-        """Those of the reference player among random ones."""
-        seats = base.rules.players // base.rules.sides
-        return cls.of(careful, built_in_player(base.game, "random"), base, hands_for(careful, seats, hands))
+    def for_edge(cls, lone: Player, field: Player, base: Lineup, hands: int) -> "Contest":
+        return replace(cls.of(lone, field, base, hands), field=field)
+
+    @classmethod
+    def of_careful(cls, careful: Entrant, base: Lineup, hands: int) -> "Contest":
+        """The reference player among random ones."""
+        random = built_in_player(base.game, "random")
+        return cls.for_edge(careful, random, base, hands_for(careful, base.rules.team_size, hands))
 
     @functools.cached_property
-    def trials(self) -> list[Trial]:
+    def _seatings(self) -> list[Trial]:
         rules = self.lineup.rules
         partners_play_alike = self.lineup.rotated(rules.sides).players == self.lineup.players
         seatings = rules.sides if partners_play_alike else rules.players
         lineup, each = self.lineup.for_its_winners(), share_of(self.hands, seatings)
         return [Trial(lineup.rotated(steps), each) for steps in range(seatings)]
 
-    def read(self, measured: Measurements) -> Estimate:
-        return self.mean_of(measured, lambda one: one.seats["win"])
-
-    def mean_of(self, measured: Measurements, of_each_seat: Callable[[Measured], list[Estimate]]) -> Estimate:
-        shares = []
-        for steps, trial in enumerate(self.trials):
-            by_seat = of_each_seat(trial.read(measured))
-            shares += [by_seat[(seat + steps) % len(by_seat)] for seat in self.seats]
-        return mean(shares)
-
-
-@dataclass(frozen=True)
-class WithStalls(Generic[Reading]):
-    """Another probe's reading, and the share of its hands that stalled."""
-
-    probe: Probe[Reading]
+    @functools.cached_property
+    def _field_alone(self) -> Trial | None:
+        if self.field is None or self.lineup.rules.payoff.is_wins:
+            return None
+        first = self._seatings[0]
+        return Trial(first.lineup.all_playing(self.field), first.hands)
 
     @property
     def trials(self) -> list[Trial]:
-        return self.probe.trials
+        return [*self._seatings, self._field_alone] if self._field_alone else self._seatings
 
-    def read(self, measured: Measurements) -> tuple[Reading, Estimate]:
-        return self.probe.read(measured), mean([trial.read(measured).stalled for trial in self.trials])
+    def _mean(self, tables: list[Measured], metric: str) -> Estimate:
+        players = self.lineup.rules.players
+        seated = [(table, (seat + steps) % players) for steps, table in enumerate(tables) for seat in self.seats]
+        return mean([table.seats[metric][seat] for table, seat in seated])
+
+    def read(self, measured: Measurements) -> Takings:
+        rules, tables = self.lineup.rules, [trial.read(measured) for trial in self._seatings]
+        by_metric = {metric: self._mean(tables, metric) for metric in ("win", rules.payoff.metric)}
+        par = mean(self._field_alone.read(measured).seats[rules.payoff.metric]) if self._field_alone else None
+        return Takings(rules, by_metric, mean([table.stalled for table in tables]), par)
 
 
 @dataclass(frozen=True)
@@ -139,14 +177,20 @@ class AllMetrics:
     hands: int
     skill: bool = True
     hands_for_skill: int | None = None  # if fewer will do
-    contest: Wins | None = None  # that tells the skill, unless it is the reference player's
+    contest: Contest | None = None  # that tells the skill, unless it is the reference player's
+    skill_is_asked: bool = False  # then it is measured however long that takes
 
     @functools.cached_property
-    def _contest(self) -> Wins | None:
-        if self.contest:
+    def _careful(self) -> Entrant | None:
+        return careful_player(self.lineup.game) if self.skill else None
+
+    @functools.cached_property
+    def _contest(self) -> Contest | None:
+        if self.contest or not self._careful:
             return self.contest
-        careful = careful_player(self.lineup.game) if self.skill else None
-        return Wins.of_careful(careful, self.lineup, self.hands_for_skill or self.hands) if careful else None
+        hands = self.hands_for_skill or self.hands
+        contest = Contest.of_careful(self._careful, self.lineup, hands)
+        return contest if self.skill_is_asked or is_affordable(contest.lineup, hands) else None
 
     @functools.cached_property
     def trials(self) -> list[Trial]:
@@ -154,9 +198,11 @@ class AllMetrics:
         return [table, *self._contest.trials] if self._contest else [table]
 
     def read(self, measured: Measurements) -> Profile:
-        found = dict(self.trials[0].read(measured).metrics)
+        rules, found = self.lineup.rules, dict(self.trials[0].read(measured).metrics)
         if self._contest:
-            found["skill"] = team_edge(self.lineup.rules, self._contest.read(measured))
-        names = [metric.name for metric in self.lineup.game.metrics] + [own.name for own in self.lineup.metrics]
+            found["skill"] = self._contest.read(measured).edge * rules.team_size
+        elif self._careful:
+            found["skill"] = unknown()
+        names = [metric.name for metric in rules.metrics] + [own.name for own in self.lineup.metrics]
         in_order = {name: found[name] for name in names if name in found}
         return Profile(in_order, tuple(trial.read(measured).fingerprint for trial in self.trials))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from simcards.analyses.experiments.budget import other_seed, share_of
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import affordable
-from simcards.analyses.learn.gains import Among
+from simcards.analyses.experiments.probes import Contest
 from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.tables import Line
 from simcards.sim.engine.state import begin_hand, mover
@@ -83,8 +83,8 @@ def _example(candidate: Candidate, player: Entrant, watching: Lineup, journal: J
 def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[Candidate], hands: int) -> dict[str, Estimate]:
     """By the words of each habit."""
     adopters = {one.words: Adopter.of_habit(player, one.habit) for one in habits}
-    takings = lab.read_all({words: Among.of(adopter, player, table, hands) for words, adopter in adopters.items()})
-    usual = lab.read(Among.of(player, player, table, hands))
+    takings = lab.read_all({words: Contest.of(adopter, player, table, hands) for words, adopter in adopters.items()})
+    usual = lab.read(Contest.of(player, player, table, hands))
     return {words: its.gain_on(usual) for words, its in takings.items()}
 
 

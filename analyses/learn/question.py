@@ -10,7 +10,7 @@ from simcards.analyses.answers import NOT_STORED, Answer
 from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import LEARNT, affordable, entrant_for, trained
-from simcards.analyses.learn.gains import Among
+from simcards.analyses.experiments.probes import Contest
 from simcards.analyses.learn.habits import Example, Tried, tried_habits
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, lines_of, stall_line
@@ -87,9 +87,9 @@ class Learn(Question[Trained, Training]):
         against = f"a table of {self.fields[0].label}" if self.is_a_reply else "itself"
         return f"A network that learnt {rules.name} for {rules.players} players, in {played} against {against}."
 
-    def _among(self, player: Player, others: Player, most: int, work: float) -> Among:
+    def _among(self, player: Player, others: Player, most: int, work: float) -> Contest:
         hands = affordable(self._fresh.one_among(player, others), min(most, self.hands or most), work)
-        return Among.of(player, others, self._fresh, hands)
+        return Contest.of(player, others, self._fresh, hands)
 
     def _curve(self, lab: Lab, snapshots: list[Snapshot]) -> list[Line]:
         players = {one.hands: entrant_for(one.player, self.lineup, self.name, "") for one in snapshots}
@@ -99,14 +99,15 @@ class Learn(Question[Trained, Training]):
         }
         lines = []
         for hands, takings in lab.read_all(probes).items():
-            lines += lines_of({"hands": hands, "field": self.yardstick.label}, takings.of_the_aim)
+            keys = {"hands": hands, "field": self.yardstick.label}
+            lines.append(Line(keys, self.lineup.rules.payoff.metric, takings.payoff))
         return lines
 
     def _check(self, lab: Lab, player: Entrant) -> Lines:
         lines, stalls = [], []
         for others in self.fields:
             among = self._among(player, others, _HANDS_TO_CHECK, _WORK_OF_A_CHECK)
-            alike = Among.of(others, others, self._fresh, among.wins.hands)
+            alike = Contest.of(others, others, self._fresh, among.hands)
             mine, theirs = lab.read_all({"among": among, "alike": alike}).values()
             lines += lines_of({"field": others.label}, mine.by_metric | {"gain": mine.gain_on(theirs)})
             stalls.append(stall_line({"field": others.label}, mine.stalled))

@@ -24,8 +24,7 @@ _PILOT_MATCHES = 64
 # The longest matches to try in turn, each with the hands that it gets, as a multiple of those of the main matches.
 _HORIZONS = {16: 0.25, 64: 0.25, 256: 1.5, 1024: 1.5}
 _CHECKPOINTS = 24
-# In the kit, `search` plays by default. So few matches would show nothing, and take far more hands than were asked for.
-_FEWEST_SLOW_MATCHES, _SLOW = 8, 100
+_FEWEST_LONG_MATCHES = 20  # that the hands must pay for. Enough for a figure are played, but not many times as many
 
 Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
 
@@ -129,7 +128,9 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     def _by_strategy(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
         """The mean for one player of each strategy."""
-        return by_strategy(self._labels, [tally.per_match(player, share) for player in sums.T])
+        partners = self.lineup.rules.team_size if share else 1
+        parts = [tally.per_match(player * partners, share).split_among(partners) for player in sums.T]
+        return by_strategy(self._labels, parts)
 
     def _of_sides(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
         """The same for one whole team of each kind."""
@@ -166,9 +167,10 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         curve: Curve = {}
         for longest, effort in _HORIZONS.items():
             checkpoints = sorted({round(longest ** (step / _CHECKPOINTS)) for step in range(_CHECKPOINTS + 1)})
-            matches = share_of(hands, longest * self.lineup.rules.players / effort)
-            if curve and matches < _FEWEST_SLOW_MATCHES and self.lineup.cost > _SLOW and self.lineup.game.is_of_the_kit:
+            hands_a_match = longest * self.lineup.rules.players / effort
+            if curve and hands / hands_a_match < _FEWEST_LONG_MATCHES:
                 break
+            matches = share_of(hands, hands_a_match)
             tally = Matches(None, checkpoints).tally(lab.runner, self.lineup, matches, longest)
             wins = [tally.per_match(at_checkpoint[:, seats].sum(axis=1), share=True) for at_checkpoint in tally.wins]
             curve = dict(zip(checkpoints, wins, strict=True))

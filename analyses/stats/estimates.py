@@ -14,7 +14,8 @@ from simcards.sim.running.totals import Totals
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05
-ENOUGH_GROUPS = 30
+ENOUGH_GROUPS = 30  # with fewer deals, a figure is not measured
+ENOUGH_FOR_A_PERCENTILE = 100  # hands, so that five lie beyond the 95th
 # A difference's variance allows for four deals more than were seen to differ, as in Agresti and Coull's interval.
 _UNSEEN_DEALS = 4
 
@@ -26,13 +27,15 @@ class Estimate:
     groups: int  # those that have any deals
     share: bool = False
     level: float = 0.0  # for a count: the size that its precision is relative to
-    trials: int = 0  # set for a plain share, whose interval must stay between 0 and 1
+    trials: int = 0  # set for a plain share, whose interval is Wilson's
     whole: bool = False  # made of percentiles, which move in whole steps
     extra_variance: float = 0.0  # from sampling something besides deals
     tested: bool = False  # whether the question is if it differs from 0
     step: float = 0.0  # how far one unusual deal could move it
     unseen: float = 0.0  # the same for a difference, whose noise says too little if few deals have differed
     capped: float = 0.0  # the largest share of hands that any part of it left out as capped
+    least: float = -math.inf  # no true value, and so no interval, lies outside these two
+    most: float = math.inf
 
     def __add__(self, other: "Estimate") -> "Estimate":
         return replace(
@@ -46,9 +49,12 @@ class Estimate:
             step=max(self.step, other.step),
             unseen=max(self.unseen, other.unseen),
             capped=max(self.capped, other.capped),
+            least=self.least + other.least,
+            most=self.most + other.most,
         )
 
     def __mul__(self, factor: float) -> "Estimate":
+        least, most = sorted(end * factor if factor else 0.0 for end in (self.least, self.most))
         return replace(
             self,
             value=self.value * factor,
@@ -57,6 +63,8 @@ class Estimate:
             extra_variance=self.extra_variance * factor**2,
             step=self.step * abs(factor),
             unseen=self.unseen * abs(factor),
+            least=least,
+            most=most,
         )
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
@@ -64,16 +72,25 @@ class Estimate:
             difference = self + other * -1
             return replace(difference, tested=True, unseen=0.0 if other is self else difference.step)
         unseen = 0.0 if self._is_forced else self.step
-        return replace(self, value=self.value - other, trials=0, tested=True, unseen=unseen)
+        moved = replace(self, value=self.value - other, least=self.least - other, most=self.most - other)
+        return replace(moved, trials=0, tested=True, unseen=unseen)
+
+    def split_among(self, partners: int) -> "Estimate":
+        """One partner's part of what a team has. A plain share stays one, of a smaller whole."""
+        return replace(self * (1 / partners), trials=self.trials, level=self.level / partners)
 
     def certain(self) -> "Estimate":
         """For a difference between games that are known to play alike: no unseen deal could differ."""
         return replace(self, unseen=0.0)
 
     @property
+    def is_measured(self) -> bool:
+        return self.groups >= ENOUGH_GROUPS and not math.isnan(self.value)
+
+    @property
     def _is_forced(self) -> bool:
         """Whether it is a share that symmetry fixes, as for `random` among `random`."""
-        return self.value * (1 - self.value) > 1e-12 and self.error < 1e-12 and self.groups >= ENOUGH_GROUPS
+        return 1e-12 < self.value < self.most - 1e-12 and self.error < 1e-12 and self.is_measured
 
     @property
     def error(self) -> float:
@@ -94,20 +111,26 @@ class Estimate:
             return self._wilson(alpha)
         if self.whole and half > 0:
             half = math.ceil(half)
-        return self.value - half, self.value + half
+        return self.within_reach(half)
+
+    def within_reach(self, half: float) -> tuple[float, float]:
+        """All that is possible, and no further from the value than this."""
+        low, high = max(self.value - half, self.least), min(self.value + half, self.most)
+        return min(low, self.value), max(high, self.value)
 
     def _wilson(self, alpha: float) -> tuple[float, float]:
         """Wilson's interval, for as many independent trials as would give this error. It is honest near 0 and 1."""
         if self._is_forced:
             return self.value, self.value
-        spread = self.value * (1 - self.value)
-        trials = spread / self.error**2 if spread > 1e-12 and self.error > 1e-12 else self.trials
+        share, error = self.value / self.most, self.error / self.most
+        spread = share * (1 - share)
+        trials = spread / error**2 if spread > 1e-12 and error > 1e-12 else self.trials
         pull = float(stdtrit(self.groups - 1, 1 - alpha / 2)) ** 2 / trials
-        centre = self.value + pull / 2
+        centre = share + pull / 2
         half = math.sqrt(pull * max(spread, 0.0) + pull**2 / 4)
         low = max(0.0, (centre - half) / (1 + pull))
         high = min(1.0, (centre + half) / (1 + pull))
-        return min(self.value, low), max(self.value, high)
+        return min(self.value, low * self.most), max(self.value, high * self.most)
 
     @property
     def width(self) -> float:
@@ -121,7 +144,7 @@ class Estimate:
         # A percentile can step by one on the least change, so only what exceeds that step is evidence.
         error = self._cautious_error
         size = abs(self.value) - (1 if self.whole and error else 0)
-        if size < 1e-12 or self.groups < ENOUGH_GROUPS:
+        if size < 1e-12 or not self.is_measured:
             return 1.0
         return 2 * float(stdtr(self.groups - 1, -size / error)) if error else 0.0
 
@@ -138,6 +161,7 @@ def ratio(top: NDArray[Any], bottom: NDArray[Any], deals: NDArray[Any], share: b
     divisor = max(float(bottom.sum()), 1.0)
     value = float(top.sum()) / divisor
     noise = (top - value * bottom) / divisor
+    is_never_negative = bool((top >= 0).all())  # only points, tallies and own metrics can be
     return Estimate(
         value,
         noise=noise,
@@ -146,6 +170,8 @@ def ratio(top: NDArray[Any], bottom: NDArray[Any], deals: NDArray[Any], share: b
         level=abs(value),
         trials=int(deals.sum()) if share else 0,
         step=_one_deals_step(noise, divisor, max(float(deals.sum()), 1.0), share),
+        least=0.0 if is_never_negative else -math.inf,
+        most=1.0 if share else math.inf,
     )
 
 
@@ -158,7 +184,8 @@ def relative(change: Estimate, before: Estimate) -> Estimate:
     if not before.value > 0:
         return unknown(share=True)
     share = change.value / before.value
-    return replace((change + before * -share) * (1 / before.value), value=share, share=True, tested=False, whole=False)
+    scaled = (change + before * -share) * (1 / before.value)
+    return replace(scaled, value=share, share=True, tested=False, whole=False, least=-1.0, most=math.inf)
 
 
 def total(estimates: Sequence[Estimate]) -> Estimate:
@@ -173,12 +200,16 @@ def mean(estimates: Sequence[Estimate]) -> Estimate:
         noise=summed.noise / count,
         trials=estimates[0].trials,
         step=summed.step / count,
+        least=summed.least / count,
+        most=summed.most / count,
     )
 
 
 def percentile(totals: Totals, share: float) -> Estimate:
     """The fewest turns within which that share of hands ends, of those that end."""
     counts = totals.ended_counts
+    if counts.sum() < ENOUGH_FOR_A_PERCENTILE:
+        return unknown()
     below = np.cumsum(totals.lengths) / counts.sum()
     value = int(np.searchsorted(below, share - 1e-12))
     # Its noise is that of the share of longer hands, over the density there (Woodruff's method). The share is

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simcards.analyses.stats.estimates import Estimate, percentile, ratio, unknown
-from simcards.sim.engine.columns import CAPPED, WHOLE_WIN, WON
+from simcards.analyses.stats.estimates import Estimate, Floats, mean, percentile, ratio, unknown
+from simcards.sim.engine.columns import CAPPED, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.game import Game, Rules
-from simcards.sim.engine.game_metrics import Metric, card_metric
+from simcards.sim.engine.game_metrics import TURNS, Metric
+from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import is_card_key
 from simcards.sim.running.batch import GROUPS, Numbers
 from simcards.sim.running.scores import minutes_of, strung_into_matches
@@ -28,43 +29,40 @@ class MatchLength:
 @dataclass(frozen=True)
 class Measured:
     metrics: dict[str, Estimate]  # all but `skill`, which takes lineups of its own
-    seats: dict[str, list[Estimate]]
+    seats: dict[str, list[Estimate]]  # by seat. It has `win` and the aim's metric, which partners split
     fingerprint: bytes  # equal for two lineups only if every hand went the same way
     capped: float  # the share of hands
     stalled: Estimate
-    points: list[Estimate]  # by seat, where they are what a player is after
     lengths: Numbers  # the hands that ended, by their turns
     match: MatchLength | None  # if its hands were played in a row
 
     @classmethod
     def of_wins(cls, rules: Rules, totals: Totals) -> "Measured":
         """From totals that hold only the winners."""
-        seats = {"win": seat_means(rules.game, totals, "win")}
-        return cls._with_the_rest({}, seats, rules, totals)
+        return cls._with_the_rest({}, by_seat(rules, totals), rules, totals)
 
     @classmethod
     def of(cls, rules: Rules, totals: Totals) -> "Measured":
-        game = rules.game
-        seats = {column: seat_means(game, totals, column) for column in game.seat_shares}
-        measured = {metric.name: _measure(rules, totals, metric) for metric in game.metrics}
+        others = [column for column in rules.game.seat_shares if column != "win"]
+        seats = by_seat(rules, totals) | {column: seat_means(rules.game, totals, column) for column in others}
+        measured = {metric.name: _measure(rules, totals, metric) for metric in rules.metrics}
         metrics = {name: estimate for name, estimate in measured.items() if estimate}
-        metrics |= {name: ratio(sums, totals.counts, totals.counts) for name, sums in totals.own.items()}
+        metrics |= {name: _own_mean(sums, totals) for name, sums in totals.own.items()}
         return cls._with_the_rest(metrics, seats, rules, totals)
 
     @classmethod
     def _with_the_rest(
         cls, metrics: dict[str, Estimate], seats: dict[str, list[Estimate]], rules: Rules, totals: Totals
     ) -> "Measured":
-        game = rules.game
-        points = seat_means(game, totals, rules.scoring.column) if game.aim == "points" else []
         capped, stalled, match = capped_share(totals), stalled_share(totals), _matches_in(rules, totals)
-        return cls(metrics, seats, _fingerprint(game, totals), capped, stalled, points, totals.lengths, match)
+        return cls(metrics, seats, _fingerprint(rules.game, totals), capped, stalled, totals.lengths, match)
 
 
 def _fingerprint(game: Game, totals: Totals) -> bytes:
     # Columns about the deal alone, such as the wild cards dealt, show no play.
     played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
-    return hashlib.md5(totals.hands.tobytes() + totals.seats[:, played].tobytes()).digest()
+    payoffs = b"" if totals.payoffs is None else totals.payoffs.tobytes()
+    return hashlib.md5(totals.hands.tobytes() + totals.seats[:, played].tobytes() + payoffs).digest()
 
 
 def capped_share(totals: Totals) -> float:
@@ -76,41 +74,83 @@ def stalled_share(totals: Totals) -> Estimate:
 
 
 def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
-    unit = WHOLE_WIN if column == "win" else 1
-    sums = totals.seats[:, game.seat_columns.index(column)] / unit
-    counts = totals.counts
+    sums, counts = totals.seats[:, game.seat_columns.index(column)], totals.counts
     return [ratio(sums[:, seat], counts, counts, column in game.seat_shares) for seat in range(sums.shape[1])]
+
+
+def _mean_payoff(sums: Floats, totals: Totals, is_share: bool) -> Estimate:
+    return ratio(sums / WHOLE_WIN, totals.counts, totals.counts, is_share)
+
+
+def _side_wins(rules: Rules, totals: Totals) -> list[Estimate]:
+    sums = totals.seats[:, WIN].reshape(GROUPS, rules.team_size, rules.sides).sum(axis=1)
+    return [_mean_payoff(of_side, totals, is_share=True) for of_side in sums.T]
+
+
+def side_payoffs(rules: Rules, totals: Totals) -> list[Estimate]:
+    """For each team or single player: the wins, points or losses of a hand."""
+    if rules.payoff.is_wins:
+        return _side_wins(rules, totals)
+    assert totals.payoffs is not None
+    return [_mean_payoff(of_side, totals, not rules.payoff.is_points) for of_side in totals.payoffs.T]
+
+
+def by_seat(rules: Rules, totals: Totals) -> dict[str, list[Estimate]]:
+    """Each seat's part of its side's wins, and of its payoff."""
+    by_side = {"win": _side_wins(rules, totals)}
+    if not rules.payoff.is_wins:
+        by_side[rules.payoff.metric] = side_payoffs(rules, totals)
+    partners = rules.team_size
+    return {name: [side.split_among(partners) for side in sides] * partners for name, sides in by_side.items()}
+
+
+def spread_of(rules: Rules, totals: Totals) -> float:
+    """The standard deviation of a side's points in a hand, which says what is a small difference. 0 for other aims."""
+    if not rules.payoff.is_points:
+        return 0.0
+    errors = np.nan_to_num([side.error for side in side_payoffs(rules, totals)])
+    return float(np.mean(errors) * np.sqrt(totals.counts.sum()))
+
+
+def gain(payoff: Payoff, figure: Estimate, other: Estimate) -> Estimate:
+    """By how much the first of two payoffs is the better."""
+    return figure - other if payoff.sign > 0 else other - figure
+
+
+def _own_mean(sums: Floats, totals: Totals) -> Estimate:
+    counts = totals.ended_counts
+    return replace(ratio(sums, counts, counts) if counts.any() else unknown(), capped=capped_share(totals))
 
 
 def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> Estimate:
     return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
 
 
-def _own_metric(name: str, meaning: str) -> Metric:
+def _own_metric(name: str, meaning: str, payoff: Payoff) -> Metric:
     if is_card_key(name):
-        return card_metric(name, meaning)
+        return payoff.card_metric(name, meaning)
     label = capital(name.replace("_", " ").strip())
     return Metric(name, label, meaning, "own", says=f"{label.lower()} is {{}}", noun="")
 
 
-def metrics_of(game: Game, own: Mapping[str, str]) -> tuple[Metric, ...]:
+def metrics_of(game: Game, payoff: Payoff, own: Mapping[str, str]) -> tuple[Metric, ...]:
     """The game's, and then the user's, given as their meanings by name. One about a card has its name instead."""
-    return (*game.metrics, *(_own_metric(name, meaning) for name, meaning in own.items()))
+    return (*payoff.metrics(game.metrics), *(_own_metric(name, meaning, payoff) for name, meaning in own.items()))
 
 
-def team_edge(rules: Rules, share: Estimate) -> Estimate:
-    """From a player's share of the wins: those of his team, or his own if he has none, less the fair share."""
-    team_size = rules.players // rules.sides
-    return (share * team_size if team_size > 1 else share) - 1 / rules.sides
-
-
-def _first_players_wins(rules: Rules, totals: Totals) -> Estimate | None:
-    seat = rules.game.first_seat(rules)
+def _first_seat_edge(rules: Rules, totals: Totals) -> Estimate | None:
+    sides, seat = side_payoffs(rules, totals), rules.game.first_seat(rules)
     if seat is not None:
-        return seat_means(rules.game, totals, "win")[seat]
-    if totals.opener_wins is None:
+        first = sides[seat % rules.sides]
+    elif totals.of_openers is not None:
+        first = _mean_payoff(totals.of_openers, totals, not rules.payoff.is_points)
+    else:
         return None
-    return ratio(totals.opener_wins / WHOLE_WIN, totals.counts, totals.counts, share=True)
+    if rules.payoff.is_wins:
+        return first - 1 / rules.sides
+    edge = gain(rules.payoff, first, mean(sides))
+    most = 1 - 1 / rules.sides  # the average holds the first side too
+    return edge if rules.payoff.is_points else replace(edge, least=-most, most=most)
 
 
 def _matches_in(rules: Rules, totals: Totals) -> MatchLength | None:
@@ -125,12 +165,16 @@ def _matches_in(rules: Rules, totals: Totals) -> MatchLength | None:
     return MatchLength(ratio(np.bincount(groups, minutes, GROUPS), matches, matches), float(hands.mean()))
 
 
+def _in_turns(length: Estimate, rules: Rules) -> Estimate:
+    return replace(length, least=0.0, most=rules.count("play.max_turns"))
+
+
 def _of_ended_hands(rules: Rules, totals: Totals, metric: Metric) -> Estimate:
     game, counts = rules.game, totals.ended_counts
     if not counts.any():
         return unknown(metric.share)
     if metric.kind == "percentile":
-        return percentile(totals, LONG)
+        return _in_turns(percentile(totals, LONG), rules)
     if metric.kind == "minutes":
         in_seconds = ratio(
             60 * minutes_of(rules, totals.ended.T, counts), counts, counts
@@ -138,7 +182,8 @@ def _of_ended_hands(rules: Rules, totals: Totals, metric: Metric) -> Estimate:
         return replace(in_seconds * (1 / 60), level=in_seconds.level / 60)
     sums = [totals.ended[:, game.hand_columns.index(column)] for column in metric.columns]
     bottom = sums[1] if metric.kind == "ratio" else counts
-    return ratio(sums[0], bottom, counts, metric.share)
+    estimate = ratio(sums[0], bottom, counts, metric.share)
+    return _in_turns(estimate, rules) if metric == TURNS else estimate
 
 
 def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
@@ -149,8 +194,9 @@ def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
     if metric.kind == "mean":
         return hand_mean(game, totals, metric.columns[0], metric.share)
     if metric.kind == "edge":
-        wins = _first_players_wins(rules, totals)
-        return team_edge(rules, wins) if wins else None
+        return _first_seat_edge(rules, totals)
+    if metric.kind == "points":
+        return mean(side_payoffs(rules, totals)).split_among(rules.team_size)
     if metric.kind == "stalled":
         return stalled_share(totals)
     return None

@@ -16,13 +16,15 @@ def is_clearly_above(upper: Any, lower: Any, among: int) -> bool:
     return bool(doubt > 0 and upper.estimate - lower.estimate > widening * doubt)
 
 
-def middle_row(rows: pd.DataFrame) -> Any:
-    return list(rows.sort_values("estimate", kind="stable").itertuples())[len(rows) // 2]
+def middle_row(rows: pd.DataFrame, sign: int = -1) -> Any:
+    """Of two in the middle, the one further from the highest (1) or from the lowest (-1)."""
+    return list(rows.sort_values("estimate", kind="stable").itertuples())[(len(rows) - (sign > 0)) // 2]
 
 
 def standing_out(rows: pd.DataFrame) -> list[bool]:
     """For each row, whether it is clearly above or below the middle one."""
-    if rows.empty:
-        return []
-    middle, among = middle_row(rows), len(rows)
-    return [is_clearly_above(row, middle, among) or is_clearly_above(middle, row, among) for row in rows.itertuples()]
+    measured = rows.dropna(subset="estimate")
+    if measured.empty:
+        return [False] * len(rows)
+    lower, upper, among = middle_row(measured, 1), middle_row(measured, -1), len(measured)
+    return [is_clearly_above(row, lower, among) or is_clearly_above(upper, row, among) for row in rows.itertuples()]

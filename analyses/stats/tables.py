@@ -1,5 +1,6 @@
 """Tidy tables of estimates."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -54,6 +55,12 @@ def as_tables(lines: Lines) -> dict[str, pd.DataFrame]:
     return {name: _frame(table, findings) for name, table in lines.items() if table}
 
 
+def figures_of(estimate: Estimate, interval: tuple[float, float]) -> dict[str, float]:
+    """The last three columns of a row. They are NaN for what rests on a handful of deals."""
+    figures = dict(zip(("estimate", "low", "high"), (estimate.value, *interval), strict=True))
+    return figures if estimate.is_measured else dict.fromkeys(figures, math.nan)
+
+
 def _frame(lines: list[Line], findings: set[int]) -> pd.DataFrame:
     has_comparisons = any(line.estimate.tested for line in lines)
     records = []
@@ -61,8 +68,7 @@ def _frame(lines: list[Line], findings: set[int]) -> pd.DataFrame:
         record = dict(line.keys)
         if has_comparisons:
             record["finding"] = id(line) in findings
-        low, high = line.estimate.interval()
-        records.append(record | {"metric": line.metric, "estimate": line.estimate.value, "low": low, "high": high})
+        records.append(record | {"metric": line.metric} | figures_of(line.estimate, line.estimate.interval()))
     return pd.DataFrame(records)
 
 

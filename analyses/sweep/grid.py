@@ -180,7 +180,7 @@ def _with_values(player: Entrant, values: Mapping[Axis, Value]) -> Entrant:
 
 def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules, base: Lineup) -> Point:
     seated = filling_table(given, rules)
-    table = replace(base, rules=rules, players=tuple(_with_values(player, values) for player in seated))
+    table = replace(base.under(rules), players=tuple(_with_values(player, values) for player in seated))
     keys = {axis.column: axis.cell(value) for axis, value in values.items()}
     as_given = {axis.column: value for axis, value in values.items()}
     hero = swept_strategy(list(values))

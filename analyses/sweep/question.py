@@ -7,7 +7,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
-from simcards.analyses.experiments.probes import AllMetrics, Profile, Wins, WithStalls
+from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile, Takings
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, most_capped, stall_line
@@ -16,26 +16,26 @@ from simcards.analyses.sweep.grid_effects import asides, key_words, side_effects
 
 
 @dataclass(frozen=True)
-class AtPoint(Experiment[str, Profile | tuple[Estimate, Estimate]]):
+class AtPoint(Experiment[str, Profile | Takings]):
     point: Point
 
-    def plan(self, hands: int) -> dict[str, AllMetrics | WithStalls[Estimate]]:
-        probes: dict[str, AllMetrics | WithStalls[Estimate]] = {"table": AllMetrics(self.point.table, hands)}
+    def plan(self, hands: int) -> dict[str, AllMetrics | Contest]:
+        probes: dict[str, AllMetrics | Contest] = {"table": AllMetrics(self.point.table, hands)}
         if self.point.contest:
-            probes["win"] = WithStalls(Wins(self.point.contest, hands, self.point.seats))
+            probes["hero"] = Contest(self.point.contest, hands, self.point.seats)
         return probes
 
-    def summarise(self, readings: Mapping[str, Profile | tuple[Estimate, Estimate]]) -> Lines:
-        keys = self.point.keys
-        lines: Lines = {"sweep": [], "stalls": []}
+    def summarise(self, readings: Mapping[str, Profile | Takings]) -> Lines:
+        """Where there is a hero, `points` are his and not the table's."""
+        keys, stalls = self.point.keys, []
+        estimates: dict[str, Estimate] = {}
         for reading in readings.values():
             if isinstance(reading, Profile):
-                lines["sweep"] += lines_of(keys, reading.metrics)
+                estimates |= reading.metrics
             else:
-                wins, stalled = reading
-                lines["sweep"].append(Line(keys, "win", wins))
-                lines["stalls"].append(stall_line(keys, stalled))
-        return lines
+                estimates |= reading.by_metric
+                stalls.append(stall_line(keys, reading.stalled))
+        return {"sweep": lines_of(keys, estimates), "stalls": stalls}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class Swept(Answer):
     changes: pd.DataFrame | None = None  # unless the grid is one point
     stalls: pd.DataFrame | None = None  # at the tables where `win` is measured
     over: list[str]
-    hero: str | None  # whose `win` is measured
+    hero: str | None  # whose wins and payoff are measured
     value_words: dict[str, dict[str, str]] = field(default_factory=dict)  # by key, and by the text of a value
     key_words: dict[str, str] = field(default_factory=dict)  # for the axis of a chart
     asides: list[str] = field(default_factory=list)  # the weightiest of the notes, in plain words

@@ -7,39 +7,36 @@ from itertools import permutations
 import pandas as pd
 
 from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.advice import habit_lines, habit_table
 from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
-from simcards.analyses.experiments.probes import Wins, WithStalls
-from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
-from simcards.analyses.stats.estimates import ENOUGH_GROUPS, Estimate
+from simcards.analyses.experiments.probes import Contest, Takings
+from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.analyses.tournament.ratings import Ratings
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup, Player
-from simcards.sim.support.words import tally
 
 Pair = tuple[str, str]  # two strategies' labels
 
 
 @dataclass(frozen=True)
-class Invasion(Experiment[Pair, tuple[Estimate, Estimate]]):
-    """The wins of one newcomer at a table of another strategy, for every pair."""
+class Invasion(Experiment[Pair, Takings]):
+    """What one newcomer gets at a table of another strategy, for every pair."""
 
     base: Lineup
     players: Sequence[Player]
 
-    def plan(self, hands: int) -> dict[Pair, WithStalls[Estimate]]:
+    def plan(self, hands: int) -> dict[Pair, Contest]:
         pairs = permutations(self.players, 2)
-        return {(lone.label, field.label): WithStalls(Wins.of(lone, field, self.base, hands)) for lone, field in pairs}
+        return {(lone.label, field.label): Contest.for_edge(lone, field, self.base, hands) for lone, field in pairs}
 
-    def summarise(self, readings: Mapping[Pair, tuple[Estimate, Estimate]]) -> Lines:
-        fair_share = 1 / self.base.rules.players
+    def summarise(self, readings: Mapping[Pair, Takings]) -> Lines:
         lines: Lines = {"invasion": [], "edges": [], "stalls": []}
-        for (lone, field), (wins, stalled) in readings.items():
+        for (lone, field), takings in readings.items():
             keys = {"variant": self.base.rules.name, "strategy": lone, "field": field}
-            lines["invasion"].append(Line(keys, "win", wins))
-            reverse_wins, _ = readings[field, lone]
-            lines["edges"] += lines_of(keys, {"edge": wins - fair_share, "lead": wins - reverse_wins})
-            lines["stalls"].append(stall_line(keys, stalled))
+            lines["invasion"] += lines_of(keys, takings.by_metric)
+            lines["edges"] += lines_of(keys, {"edge": takings.edge, "lead": takings.gain_on(readings[field, lone])})
+            lines["stalls"].append(stall_line(keys, takings.stalled))
         return lines
 
 
@@ -64,8 +61,8 @@ def cycles(beats: set[Pair]) -> list[list[str]]:
 @dataclass(frozen=True)
 class Standing:
     cycles: list[list[str]]
-    unbeaten: list[str]  # no newcomer clearly wins more than his share at their table
-    repel_all: list[str]  # and every one clearly wins less
+    unbeaten: list[str]  # no newcomer has a clear edge at their table
+    repel_all: list[str]  # and every one does clearly worse
 
     @classmethod
     def of(cls, edges: pd.DataFrame) -> "Standing":
@@ -79,16 +76,6 @@ class Standing:
         return cls(cycles(set(zip(leads.strategy, leads.field, strict=True))), unbeaten, repel_all)
 
 
-def _too_few_deals(ratings: Sequence[Line]) -> list[str]:
-    deals = min(line.estimate.groups for line in ratings)
-    if deals >= ENOUGH_GROUPS:
-        return []
-    return [
-        f"Each seating played only {tally(deals, 'deal')}. With fewer than {ENOUGH_GROUPS}, the intervals of the "
-        "ratings are rough, and no gap between them counts as clear."
-    ]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Ranking(Answer):
     ratings: pd.DataFrame
@@ -96,11 +83,18 @@ class Ranking(Answer):
     invasion: pd.DataFrame
     edges: pd.DataFrame
     stalls: pd.DataFrame | None = None
+    habits: pd.DataFrame | None = None  # of the best, where they can be switched off
     standings: dict[str, Standing]  # by variant
 
 
 @dataclass(frozen=True)
-class Tournament(PlannedQuestion[Ranking]):
+class Played:
+    lines: Lines
+    habits: list[Line]
+
+
+@dataclass(frozen=True)
+class Tournament(Question[Played, Ranking]):
     variants: Sequence[Rules]
     players: Sequence[Player]
 
@@ -120,9 +114,23 @@ class Tournament(PlannedQuestion[Ranking]):
             experiments.append(Planned(Invasion(base, self.players), self.budget.first_hands))
         return Plan(experiments)
 
-    def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Ranking:
-        lines = lines_in(played)
-        tables = as_tables(lines)
+    def _advice(self, lab: Lab, outcomes: list[Outcome]) -> list[Line]:
+        """In each variant with a clear best: what its habits are worth among the second best."""
+        by_label, lines = {player.label: player for player in self.players}, []
+        gaps = as_tables(lines_in(outcomes))["rating_gaps"]
+        for rules in self.variants:
+            gap = next(gaps[gaps.variant == rules.name].itertuples())
+            if gap.finding:
+                best, second = by_label[gap.strategy], by_label[gap.other]
+                lines += habit_lines(lab, self.lineup.under(rules), best, second, self.budget.hands)
+        return lines
+
+    def play(self, lab: Lab, plan: Plan) -> Played:
+        outcomes = lab.run(plan.experiments, self.budget.precision)
+        return Played(lines_in(outcomes), self._advice(lab, outcomes))
+
+    def summarise(self, played: Played, kept: KeptHands | None) -> Ranking:
+        tables = as_tables(played.lines)
         by_variant = tables["edges"].groupby("variant", sort=False)
         return Ranking(
             ratings=tables["ratings"],
@@ -130,6 +138,6 @@ class Tournament(PlannedQuestion[Ranking]):
             invasion=tables["invasion"],
             edges=tables["edges"],
             stalls=tables["stalls"],
-            notes=_too_few_deals(lines["ratings"]),
+            habits=habit_table(played.habits),
             standings={variant: Standing.of(edges) for variant, edges in by_variant},
         )

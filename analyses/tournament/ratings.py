@@ -1,4 +1,4 @@
-"""Rating strategies by their wins at mixed tables."""
+"""Rating strategies by what they get at mixed tables."""
 
 import functools
 import math
@@ -72,6 +72,22 @@ def fit_strengths(seats: Floats, wins: Sequence[Sequence[Estimate]]) -> list[Est
     return [Estimate(float(log), error, wins[0][0].groups) for log, error in centred]
 
 
+def fit_gains(seats: Floats, worths: Sequence[Sequence[Estimate]]) -> list[Estimate]:
+    """Least squares: a seat gets its table's average, plus its strategy's rating less the average one there.
+
+    `seats` is as above, and more is better in `worths`. The ratings add up to 0.
+    """
+    above_the_table = (seats - seats.mean(axis=1, keepdims=True)).reshape(-1, seats.shape[2])
+    by_seat = [worth for table in worths for worth in table]
+    values, noise = np.array([one.value for one in by_seat]), np.array([one.noise for one in by_seat])
+    first, ratings = by_seat[0], []
+    level, step = max(one.level for one in by_seat), max(one.step for one in by_seat)
+    for weights in np.linalg.pinv(above_the_table, rcond=1e-9):
+        rating = Estimate(float(weights @ values), weights @ noise, first.groups, first.share, level)
+        ratings.append(replace(rating, step=step / math.sqrt(len(seats))))
+    return ratings
+
+
 def _as_rating(log_strength: Estimate) -> Estimate:
     # For precision, a rating counts as the share of wins that it predicts between two near equals.
     return replace(log_strength * ELO, value=AVERAGE + ELO * log_strength.value, level=4 * ELO)
@@ -88,25 +104,27 @@ class Ratings(Experiment[Seating, Measured]):
 
     def _table(self, seating: Seating) -> Lineup:
         once_round = tuple(self.players[index] for index in seating)
-        return replace(self.base, players=once_round * self._team_size)
+        return replace(self.base, players=once_round * self.base.rules.team_size)
 
-    @property
-    def _team_size(self) -> int:
-        return self.base.rules.players // self.base.rules.sides
+    def _worths(self, measured: Measured) -> list[Estimate]:
+        """The payoffs by seat, or by team, with the sign that makes more the better."""
+        rules = self.base.rules
+        parts = measured.seats[rules.payoff.metric][: rules.sides]
+        return [replace(part * (rules.team_size * rules.payoff.sign), trials=part.trials) for part in parts]
 
-    def _wins(self, measured: Measured) -> list[Estimate]:
-        """By seat, or by team."""
-        shares = measured.seats["win"][: self.base.rules.sides]
-        return [replace(share * self._team_size, trials=share.trials) for share in shares]
+    def _ratings(self, readings: Mapping[Seating, Measured]) -> list[Estimate]:
+        seats = np.eye(len(self.players))[np.array(list(readings))]
+        worths, payoff = [self._worths(measured) for measured in readings.values()], self.base.rules.payoff
+        if payoff.is_wins:
+            return list(map(_as_rating, fit_strengths(seats, worths)))
+        return fit_gains(seats, worths)
 
     def plan(self, hands: int) -> dict[Seating, Trial]:
         each = share_of(hands, len(self._seatings) / (2 * len(self.players)))
         return {seating: Trial(self._table(seating), each) for seating in self._seatings}
 
     def summarise(self, readings: Mapping[Seating, Measured]) -> Lines:
-        seats = np.eye(len(self.players))[np.array(list(readings))]
-        strengths = fit_strengths(seats, [self._wins(measured) for measured in readings.values()])
-        ratings = {player.label: _as_rating(log) for player, log in zip(self.players, strengths, strict=True)}
+        ratings = dict(zip((player.label for player in self.players), self._ratings(readings), strict=True))
         ranked = sorted(ratings, key=lambda label: -ratings[label].value)
         variant = self.base.rules.name
         gaps = []

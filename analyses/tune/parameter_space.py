@@ -25,14 +25,6 @@ def _limits(parameter: Parameter) -> tuple[float, float]:
     return (0.0, 1.0) if isinstance(parameter.default, bool) else (parameter.low, parameter.high)
 
 
-def nearest_setting(parameter: Parameter, value: float) -> float:
-    if isinstance(parameter.default, bool):
-        return value > 0.5
-    digits = 0 if isinstance(parameter.default, int) else 3
-    within_range = min(parameter.high, max(parameter.low, round(value, digits)))
-    return type(parameter.default)(within_range)
-
-
 class ParameterSpace:
     """CMA-ES needs two dimensions, so a point has one to spare at its end."""
 
@@ -45,7 +37,7 @@ class ParameterSpace:
     def player_at(self, point: Floats) -> Entrant:
         values = (self._start + self._steps * point[:-1]).tolist()
         pairs = zip(self._parameters, values, strict=True)
-        settings = {parameter.name: nearest_setting(parameter, value) for parameter, value in pairs}
+        settings = {parameter.name: parameter.nearest(value) for parameter, value in pairs}
         return self._hero.with_settings(**settings)
 
     def optimiser(self, seed: int) -> Any:

@@ -15,11 +15,10 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import Budget, other_seed, share_of
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
-from simcards.analyses.experiments.probes import Wins, WithStalls
+from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.tables import Line, Lines, as_tables, stall_line
-from simcards.analyses.tune.parameter_space import ParameterSpace, nearest_setting
+from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
+from simcards.analyses.tune.parameter_space import ParameterSpace
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.strategies.definition import labelled
 from simcards.strategies.player import Entrant
@@ -37,7 +36,7 @@ Label = tuple[str, str]  # a case, or a table and the parameter that its line is
 
 
 @dataclass(frozen=True)
-class FinalCheck(Experiment[Label, tuple[Estimate, Estimate]]):
+class FinalCheck(Experiment[Label, Takings]):
     """The gain from tuning, and each parameter's worth: against 0 in `tips`, and against its start in `changes`."""
 
     base: Lineup
@@ -48,47 +47,43 @@ class FinalCheck(Experiment[Label, tuple[Estimate, Estimate]]):
     def _other_values(self) -> dict[Label, float]:
         values = {}
         for name, parameter in self.tuned.definition.parameters.items():
-            values["tips", name] = nearest_setting(parameter, 0.0)
+            values["tips", name] = parameter.nearest(0.0)
             values["changes", name] = self.start.strategy.parameters[name]
         return values
 
-    def plan(self, hands: int) -> dict[Label, WithStalls[Estimate]]:
-        def wins(player: Entrant, hands: int) -> WithStalls[Estimate]:
-            return WithStalls(Wins.of(player, self.field, self.base, hands))
-
+    def plan(self, hands: int) -> dict[Label, Contest]:
         fewer = share_of(hands, _TIPS_DIVISOR)
         probes = {
-            ("case", "start"): wins(self.start, hands),
-            ("case", "tuned"): wins(self.tuned, hands),
-            ("case", "for tips"): wins(self.tuned, fewer),
+            ("case", "start"): Contest.of(self.start, self.field, self.base, hands),
+            ("case", "tuned"): Contest.for_edge(self.tuned, self.field, self.base, hands),
+            ("case", "for tips"): Contest.of(self.tuned, self.field, self.base, fewer),
         }
         for (table, name), value in self._other_values().items():
-            probes[table, name] = wins(self.tuned.with_settings(**{name: value}), fewer)
+            probes[table, name] = Contest.of(self.tuned.with_settings(**{name: value}), self.field, self.base, fewer)
         return probes
 
-    def _parameter_lines(self, wins: Mapping[Label, Estimate]) -> Lines:
+    def _parameter_lines(self, readings: Mapping[Label, Takings]) -> Lines:
         lines: Lines = {"tips": [], "changes": []}
-        with_it = wins["case", "for tips"]
+        with_it = readings["case", "for tips"]
         for (table, name), other_value in self._other_values().items():
             value = self.tuned.strategy.parameters[name]
             keys = {"parameter": name, "meaning": self.tuned.definition.parameters[name].meaning, "value": float(value)}
-            without = with_it if other_value == value else wins[table, name]
-            lines[table].append(Line(keys, "gain", with_it - without, refined=table == "tips"))
+            without = with_it if other_value == value else readings[table, name]
+            lines[table].append(Line(keys, "gain", with_it.gain_on(without), refined=table == "tips"))
         return lines
 
-    def summarise(self, readings: Mapping[Label, tuple[Estimate, Estimate]]) -> Lines:
-        wins = {label: share for label, (share, _) in readings.items()}
-        before, after = wins["case", "start"], wins["case", "tuned"]
+    def summarise(self, readings: Mapping[Label, Takings]) -> Lines:
+        before, after = readings["case", "start"], readings["case", "tuned"]
         if self.start.strategy.parameters == self.tuned.strategy.parameters:
             before = after  # so that their difference is known to be 0
         tuning = [
-            Line({"case": "start"}, "win", before),
-            Line({"case": "tuned"}, "win", after),
-            Line({"case": "tuned less start"}, "gain", after - before),
-            Line({"case": "tuned less fair share"}, "edge", after - 1 / self.base.rules.players),
+            *lines_of({"case": "start"}, before.by_metric),
+            *lines_of({"case": "tuned"}, after.by_metric),
+            Line({"case": "tuned less start"}, "gain", after.gain_on(before)),
+            Line({"case": "tuned less fair share"}, "edge", after.edge),
         ]
-        stalls = [stall_line({"case": case}, readings["case", case][1]) for case in ("start", "tuned")]
-        return {"tuning": tuning, "stalls": stalls} | self._parameter_lines(wins)
+        stalls = [stall_line({"case": "start"}, before.stalled), stall_line({"case": "tuned"}, after.stalled)]
+        return {"tuning": tuning, "stalls": stalls} | self._parameter_lines(readings)
 
 
 @dataclass(frozen=True)
@@ -129,23 +124,23 @@ class Tune(Question[Searched, Tuning]):
         is_early = generation < self.generations // 2
         return share_of(self.budget.hands, _EARLY_DIVISOR if is_early else 1)
 
-    def _wins(self, lab: Lab, players: list[Entrant], generation: int, divisor: int) -> list[Estimate]:
+    def _takings(self, lab: Lab, players: list[Entrant], generation: int, divisor: int) -> list[Takings]:
         """All candidates share a generation's deals, and no two generations do."""
         deals = self._deals(generation + 1)
         hands = share_of(self._most_hands(generation), divisor)
-        probes = [Wins.of(player, self.field, deals, hands) for player in players]
-        wins = lab.read_all(dict(enumerate(probes)))
+        probes = [Contest.of(player, self.field, deals, hands) for player in players]
+        takings = lab.read_all(dict(enumerate(probes)))
         lab.forget()
-        return list(wins.values())
+        return list(takings.values())
 
-    def _ranks(self, lab: Lab, candidates: list[Entrant], generation: int, first: list[Estimate]) -> list[int]:
+    def _ranks(self, lab: Lab, candidates: list[Entrant], generation: int, first: list[Takings]) -> list[int]:
         """From 0 for the best. The search heeds the best few most, so only those play on after the first round."""
-        order = sorted(range(len(candidates)), key=lambda place: -first[place].value)
+        order = sorted(range(len(candidates)), key=lambda place: -first[place].merit)
         for kept, divisor in _LATER_ROUNDS:
             racing = order[:kept]
             players = [candidates[place] for place in racing]
-            wins = dict(zip(racing, self._wins(lab, players, generation, divisor), strict=True))
-            order[:kept] = sorted(racing, key=lambda place: -wins[place].value)
+            takings = dict(zip(racing, self._takings(lab, players, generation, divisor), strict=True))
+            order[:kept] = sorted(racing, key=lambda place: -takings[place].merit)
         return [order.index(place) for place in range(len(candidates))]
 
     def _search(self, lab: Lab) -> tuple[Entrant, list[Line]]:
@@ -157,13 +152,13 @@ class Tune(Question[Searched, Tuning]):
         for generation in range(self.generations):
             points = optimiser.ask()
             players = [*map(space.player_at, points), space.player_at(optimiser.result.xfavorite), self.hero]
-            *first, centre, start = self._wins(lab, players, generation, _FIRST_DIVISOR)
+            *first, centre, start = self._takings(lab, players, generation, _FIRST_DIVISOR)
             ranks = self._ranks(lab, players[: len(points)], generation, first)
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # a flat generation is no fault
                 optimiser.tell(points, ranks)
             centres.append(optimiser.result.xfavorite)
-            history.append(Line({"generation": generation}, "gain", replace(centre - start, tested=False)))
+            history.append(Line({"generation": generation}, "gain", replace(centre.gain_on(start), tested=False)))
             lab.runner.progress.estimate(budgets[generation] / budgets[-1])
         # The centre wanders with the luck of each generation; its late average is steadier.
         last_third = centres[-math.ceil(self.generations / 3) :]

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.stats.metrics import metrics_of
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, joined
 from simcards.reports.text import plain
@@ -20,6 +19,10 @@ _TOPICS = {
     "skill": "what skill is worth",
     "match_minutes": "the length of a match",
     "long_hand": "the length of a long hand",
+}
+_WHO_GAINS = {
+    "skill": ("a careful player", "a careful team"),
+    "first_seat_edge": ("whoever plays first", "the team that opens"),
 }
 
 Changes = Mapping[str, Number]  # by metric
@@ -35,6 +38,8 @@ def longer_by(found: Changes) -> Said:
     said = "about " + turns.longer_or_shorter()
     if minutes is None:
         return said
+    if not minutes.finding and minutes.is_hardly_measured:
+        return said
     if not minutes.finding:
         expected = "slower" if turns.estimate > 0 else "quicker"
         return said + ", but " + minutes.unclear(f"not clearly {expected}") + " in minutes"
@@ -48,8 +53,25 @@ def gain_of(who: str, team: str, change: Number) -> Said:
     return f"{team if change.meaning.is_of_team else who} " + change.more_or_fewer()
 
 
-def for_skill(change: Number) -> Said:
-    return gain_of("a careful player", "a careful team", change)
+def _is_in_wins(change: Number) -> bool:
+    payoff = change.meaning.quantity.payoff
+    return bool(payoff and payoff.is_wins)
+
+
+def for_an_edge(metric: str, change: Number, fair_share_moves: bool = False) -> Said:
+    """`gives a careful player 3 more wins in 100`. Without a fixed fair share, it tells of the edge alone."""
+    if _is_in_wins(change) and not fair_share_moves:
+        return "gives " + gain_of(*_WHO_GAINS[metric], change)
+    edge = "careful play" if metric == "skill" else "playing first"
+    over = " over a fair share" if _is_in_wins(change) else ""
+    return change.direction("raises", "lowers") + f" the edge of {edge}{over} by " + change.size()
+
+
+def for_points(change: Number | None) -> list[Said]:
+    """Nothing, unless it is a clear change in what the players are after. A user's own metric may have that name."""
+    if not change or not change.finding or not change.meaning.quantity.payoff:
+        return []
+    return ["gives " + gain_of("each player", "each team", change)]
 
 
 def _clear_clause(metric: str, found: Changes) -> Said:
@@ -60,10 +82,8 @@ def _clear_clause(metric: str, found: Changes) -> Said:
             return "makes a hand " + longer_by(found)
         case "minutes":
             return "makes a hand about " + change.longer_or_shorter()
-        case "first_seat_edge":
-            return "gives " + gain_of("whoever plays first", "the team that opens", change)
-        case "skill":
-            return "gives " + for_skill(change)
+        case "first_seat_edge" | "skill":
+            return for_an_edge(metric, change)
         case "match_minutes":
             return "makes a whole match about " + change.longer_or_shorter()
         case "stalled":
@@ -73,12 +93,18 @@ def _clear_clause(metric: str, found: Changes) -> Said:
 
 def _unclear_clause(change: Number, topic: str) -> Said:
     if math.isnan(change.low):
-        return change.unclear(f"was played too little to tell about {topic}")
+        return change.untold(f"was played too little to tell about {topic}")
     if change.low == change.high == 0:
         return change.unclear(f"makes no difference to {topic}")
     if plain.is_doubtful(change):
         doubt = change.unclear("among so many comparisons that could be luck")
         return f"seems to change {topic} by up to " + change.at_most() + ", but " + doubt
+    if change.is_hardly_measured:
+        return (
+            change.untold(f"was played too little to tell about {topic}")
+            + ": the change could be up to "
+            + change.at_most()
+        )
     return (
         change.unclear(f"makes no clear difference to {topic}") + ": if there is one, it is at most " + change.at_most()
     )
@@ -93,9 +119,11 @@ def _match_beside_hand(found: Changes, in_percent: Changes) -> Said:
 
 
 def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = None) -> list[Said]:
-    """On length, fairness, skill, matches and the worst hands. The first begins with `subject`, the rest with "It"."""
+    """On length, points, fairness, skill, matches and the worst hands. Only the first names the `subject`."""
     found = by_metric(rows)
-    said = [] if "turns" in found else [Said("cannot be compared in length, since in one of the games no hand ends")]
+    said = (
+        [] if "turns" in found else [Said("cannot be compared in length, since in one of the games too few hands end")]
+    )
     for metric, topic in _TOPICS.items():
         if metric == "long_hand" and "stalled" in found and found["stalled"].finding:
             said.append(_clear_clause("stalled", found))
@@ -107,13 +135,9 @@ def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = Non
             said.append(_clear_clause("minutes", found))
         elif metric in found:
             said.append(_unclear_clause(found[metric], topic))
+        if metric == "turns":
+            said += for_points(found.get("points"))
     return [f"{'It' if place else subject} " + clause + "." for place, clause in enumerate(said)]
-
-
-def _change_of_edge(metric: str, change: Number) -> Said:
-    """Between tables of different sizes, an edge can grow while the wins fall."""
-    edge = "careful play" if metric == "skill" else "playing first"
-    return change.direction("raises", "lowers") + f" the edge of {edge} over a fair share by " + change.size()
 
 
 def _clear_clauses(setup: Setup, rows: pd.DataFrame, fair_share_moves: bool) -> list[Said]:
@@ -122,11 +146,14 @@ def _clear_clauses(setup: Setup, rows: pd.DataFrame, fair_share_moves: bool) -> 
     clear = [metric for metric in found if found[metric].finding]
     length = "turns" if "turns" in clear else "minutes"
     said = []
-    for name in (length, "skill", "stalled", "first_seat_edge", "match_minutes"):
-        if name in clear:
-            is_moved_edge = fair_share_moves and found[name].meaning.quantity.is_wins
-            said.append(_change_of_edge(name, found[name]) if is_moved_edge else _clear_clause(name, found))
-    for metric in metrics_of(setup.game, setup.commands.own_metrics):
+    for name in (length, "skill", "points", "stalled", "first_seat_edge", "match_minutes"):
+        if name in clear and name in _WHO_GAINS:
+            said.append(for_an_edge(name, found[name], fair_share_moves))
+        elif name == "points":
+            said += for_points(found.get(name))
+        elif name in clear:
+            said.append(_clear_clause(name, found))
+    for metric in setup.metrics:
         if metric.kind == "own" and metric.name in clear:
             change = found[metric.name]
             said.append(change.direction("raises", "lowers") + f" {metric.label.lower()} by " + change.size())

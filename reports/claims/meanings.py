@@ -1,6 +1,6 @@
 """What each row of an answer means: whose number it is, what it counts, and its fair share.
 
-Stored tables split a win between partners. A page gets them from `with_meanings`, which gives each team its whole win.
+Stored tables split wins, points and losses between partners. `with_meanings` gives a page those of whole teams.
 That is the only place where a share is scaled.
 """
 
@@ -16,6 +16,7 @@ from simcards.analyses.stats.metrics import metrics_of
 from simcards.reports.claims.said import Source
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import STALLED, Metric
+from simcards.sim.engine.payoff import LOSS, POINTS, WINS, Payoff
 
 Told = TypeVar("Told", bound=Answer)
 
@@ -26,9 +27,10 @@ class Quantity:
 
     noun: str
     is_share: bool = False
-    is_wins: bool = False  # those of a side, or a difference of such
-    is_of_side: bool = False  # the same for points
+    is_of_side: bool = False  # whether it is a side's payoff, or a difference of such
     fine_enough: float = math.inf  # a half-width above this can hide what a player would care about
+    payoff: Payoff | None = None  # whose unit it has
+    is_gain: bool = False  # whether above 0 is better, even if that is fewer points or losses
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,12 @@ class Meaning:
 
 
 _SHARE = Quantity("hand", is_share=True, fine_enough=0.01)
-_WINS = replace(_SHARE, is_wins=True)
-_POINTS_OF_A_SIDE = Quantity("", is_of_side=True)
+_WINS = replace(_SHARE, is_of_side=True, payoff=WINS)
 _FINE_ENOUGH = {"turns": 1.0, "minutes": 0.15}
-_SEATS_WINS = ("win", "gain", "edge", "lead", "regret")  # stored as one seat's share
-_TABLES_OF_WHOLE_SIDES = ("cards", "careful", "learnt", "teams", "horizon")  # except in these
+_FINE_PART_OF_SPREAD = 0.02  # as 1 win in 100 is of the spread of an even chance
+_GAINS = ("gain", "edge", "lead", "regret")
+_SPLIT = ("win", POINTS, LOSS, *_GAINS)  # stored as one seat's share
+_TABLES_OF_WHOLE_SIDES = ("teams", "horizon", "scores")  # except in these, and in those about cards
 _OTHER_METRICS = {
     "leader_wins": _WINS,
     "decisive": replace(_SHARE, noun="turn", fine_enough=0.1),
@@ -59,7 +62,7 @@ _OTHER_METRICS = {
     "place": Quantity("", fine_enough=0.05),
     "rating": Quantity("", fine_enough=10.0),
     "score": Quantity(""),
-    "points": Quantity(""),
+    POINTS: Quantity(""),
     "match_minutes": Quantity("minute"),
     "change": Quantity("", is_share=True),
     "by_luck": Quantity("time", is_share=True),
@@ -69,25 +72,34 @@ _OTHER_METRICS = {
 }
 
 
-def _quantity_of(metric: Metric) -> Quantity:
-    if metric.kind in ("edge", "skill"):
-        return _WINS
+def _of_the_aim(setup: Setup, spread: float) -> Quantity:
+    payoff = setup.payoff
+    if payoff.is_points:
+        return Quantity("", is_of_side=True, fine_enough=_FINE_PART_OF_SPREAD * spread or math.inf, payoff=payoff)
+    if setup.command == "luck":  # more hands would not make a sheet any longer
+        return replace(_WINS, noun="game", fine_enough=math.inf)
+    return replace(_WINS, noun="match" if setup.command == "match" else "hand", payoff=payoff)
+
+
+def _quantity_of(metric: Metric, of_the_aim: Quantity) -> Quantity:
+    if metric.kind == "points":
+        return of_the_aim
+    if metric.says_below_0:  # an edge, skill or the worth of a card
+        return replace(of_the_aim, is_gain=True)
     if metric.share:
         return replace(_SHARE, noun=metric.noun)
     return Quantity(metric.noun, fine_enough=_FINE_ENOUGH.get(metric.name, math.inf))
 
 
-def _quantities(setup: Setup, frame: pd.DataFrame) -> dict[str, Quantity]:
+def _quantities(setup: Setup, spread: float, frame: pd.DataFrame) -> dict[str, Quantity]:
     """By metric. A user's own, or a tally, may have any name, but stands only beside the game's."""
-    wins = replace(_WINS, noun="match") if setup.command == "match" else _WINS
-    if setup.command == "luck":  # more hands would not make a sheet any longer
-        wins = replace(_WINS, noun="game", fine_enough=math.inf)
-    has_the_games = (frame.metric == STALLED.name).any()
-    own = setup.commands.own_metrics if has_the_games else {}
-    of_game = {metric.name: _quantity_of(metric) for metric in metrics_of(setup.game, own)}
-    others = dict.fromkeys(setup.game.seat_shares, _SHARE) | dict.fromkeys(_SEATS_WINS, wins) | _OTHER_METRICS
-    if setup.command in ("learn", "exploit") and setup.game.aim == "points":
-        others["gain"] = _POINTS_OF_A_SIDE
+    of_the_aim, has_the_games = _of_the_aim(setup, spread), (frame.metric == STALLED.name).any()
+    gain, own = replace(of_the_aim, is_gain=True), setup.commands.own_metrics if has_the_games else {}
+    of_game = {metric.name: _quantity_of(metric, of_the_aim) for metric in metrics_of(setup.game, setup.payoff, own)}
+    others = dict.fromkeys(setup.game.seat_shares, _SHARE) | _OTHER_METRICS | {"win": _WINS}
+    others |= {setup.payoff.metric: of_the_aim} | dict.fromkeys(_GAINS, gain)
+    if not setup.payoff.is_wins:
+        others["rating"] = gain
     return others | of_game if has_the_games else of_game | others
 
 
@@ -106,28 +118,29 @@ def _rules_by_row(rules: Rules, frame: pd.DataFrame) -> list[Rules]:
     return [rules_at(values) for values in frame[keys].itertuples(index=False, name=None)]
 
 
-def _labelled(setup: Setup, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+def _labelled(setup: Setup, spread: float, name: str, frame: pd.DataFrame) -> pd.DataFrame:
     if "metric" not in frame:
         return frame
-    quantities = _quantities(setup, frame)
+    quantities = _quantities(setup, spread, frame)
     meanings, factors = [], []
     for position, (metric, rules) in enumerate(zip(frame.metric, _rules_by_row(setup.rules, frame), strict=True)):
-        quantity, team_size = quantities[metric], rules.players // rules.sides
-        is_of_side = quantity.is_wins or quantity.is_of_side
-        is_split = is_of_side and metric in _SEATS_WINS and name not in _TABLES_OF_WHOLE_SIDES
+        quantity, team_size = quantities[metric], rules.team_size
+        is_split = (
+            quantity.is_of_side and metric in _SPLIT and name not in _TABLES_OF_WHOLE_SIDES and "card" not in frame
+        )
         factors.append(team_size if is_split else 1)
-        meanings.append(Meaning(Source(name, position), quantity, rules.sides, is_of_side and team_size > 1))
+        meanings.append(Meaning(Source(name, position), quantity, rules.sides, quantity.is_of_side and team_size > 1))
     whole = {column: frame[column] * factors for column in ("estimate", "low", "high")}
     return frame.assign(**whole).set_axis(pd.Index(meanings, dtype=object))
 
 
 def with_meanings(setup: Setup, answer: Told) -> Told:
-    """The answer with a `Meaning` as the label of each estimate, and with wins as those of whole sides."""
+    """The answer with a `Meaning` as the label of each estimate, and with payoffs as those of whole sides."""
     changed: dict[str, Any] = {}
     for one in fields(answer):
         value = getattr(answer, one.name)
         if one.metadata == MORE_TABLES:
-            changed[one.name] = {name: _labelled(setup, name, table) for name, table in value.items()}
+            changed[one.name] = {name: _labelled(setup, answer.spread, name, table) for name, table in value.items()}
         elif isinstance(value, pd.DataFrame):
-            changed[one.name] = _labelled(setup, one.name, value)
+            changed[one.name] = _labelled(setup, answer.spread, one.name, value)
     return replace(answer, **changed)

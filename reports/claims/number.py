@@ -11,6 +11,9 @@ from simcards.reports.claims.said import Claim, Kind, Said
 from simcards.reports.text import plain
 from simcards.sim.engine.game_metrics import Metric
 
+# Both in times the half-width that is fine enough, which is 1 win in 100, or 1 turn.
+_HARDLY, _SLIGHT = 5, 2
+
 
 @dataclass(frozen=True)
 class Number:
@@ -39,11 +42,26 @@ class Number:
     def is_rough(self) -> bool:
         return not (self.high - self.low) / 2 <= self.meaning.quantity.fine_enough
 
+    @property
+    def is_measured(self) -> bool:
+        return not math.isnan(self.estimate)
+
+    @property
+    def is_hardly_measured(self) -> bool:
+        """Then it says nothing that no difference shows."""
+        return not (self.high - self.low) / 2 <= _HARDLY * self.meaning.quantity.fine_enough
+
+    @property
+    def is_slight(self) -> bool:
+        return abs(self.estimate) < _SLIGHT * self.meaning.quantity.fine_enough
+
     def _claim(self, kind: Kind, words: str, needs_hands: bool = False) -> Said:
         return Said.claiming(Claim(kind, words, (self.meaning.source,), needs_hands=needs_hands))
 
     def _in_words(self, row: Any, beside: float | None = None) -> str:
         quantity = self.meaning.quantity
+        if quantity.payoff and quantity.payoff.is_points:
+            return f"{plain.points(row, quantity.payoff.plural, beside)} a hand"
         if quantity.is_share:
             return plain.share(row, quantity.noun, beside)
         if quantity.noun == "minute" and beside is None:
@@ -57,6 +75,33 @@ class Number:
                 raise TypeError(f"{self.meaning} cannot stand beside {beside.meaning}")
             beside = beside.estimate
         return self._claim(self.size_kind, self._in_words(self, beside))
+
+    def signed_size(self, beside: "Number | float | None" = None) -> Said:
+        return ("−" if self.estimate < 0 else "") + self.size(beside)
+
+    @property
+    def _verb(self) -> str:
+        payoff = self.meaning.quantity.payoff
+        assert payoff
+        if payoff.is_points:
+            return "loses" if self.estimate < 0 < payoff.sign else "scores"
+        return "wins" if payoff.is_wins else "loses"
+
+    def _after_its_verb(self, beside: "Number | float | None") -> Said:
+        return self.signed_size(beside) if self._verb == "scores" else self.size(beside)
+
+    def gets(self, beside: "Number | float | None" = None, about: bool = False) -> Said:
+        """Of a payoff: `wins 41 hands in 100`, `scores 6.6 points a hand` or `loses 0.17 chips a hand`."""
+        return self._verb + (" about " if about else " ") + self._after_its_verb(beside)
+
+    def gets_after(self, earlier: "Number", beside: "Number | float | None" = None) -> Said:
+        """The same, without the verb if the sentence has had it."""
+        return self._after_its_verb(beside) if self._verb == earlier._verb else self.gets(beside)
+
+    def with_fair_share(self, between: str = ", where ") -> Said | str:
+        """To follow a payoff. Only wins have a fair share."""
+        payoff = self.meaning.quantity.payoff
+        return f"{between}a fair share would be " + self.fair() if payoff and payoff.is_wins else ""
 
     def percent(self) -> Said:
         """`21%`, whatever the sign."""
@@ -90,10 +135,15 @@ class Number:
         return self._claim(Kind.ABOVE_0, above_0) if self.estimate > 0 else self._claim(Kind.BELOW_0, below_0)
 
     def more_or_fewer(self) -> Said:
-        """`3 more wins in 100`."""
-        quantity = self.meaning.quantity
-        digits, rest = plain.share(self, "win" if quantity.is_wins else quantity.noun).split(" ", 1)
-        direction = self.direction("more", "fewer")
+        """`3 more wins in 100`, or `1.2 fewer points a hand`."""
+        quantity, payoff = self.meaning.quantity, self.meaning.quantity.payoff
+        counts_what_is_saved = quantity.is_gain and payoff and payoff.sign < 0
+        direction = self.direction("fewer", "more") if counts_what_is_saved else self.direction("more", "fewer")
+        if payoff and payoff.is_points:
+            amount = self._in_words(self)
+        else:
+            amount = plain.share(self, payoff.metric if payoff else quantity.noun)
+        digits, rest = amount.split(" ", 1)
         size = self._claim(Kind.SIZE, f"{digits} {direction} {rest}")
         return Said(size.text, size.claims + direction.claims)
 
@@ -106,14 +156,21 @@ class Number:
         needs_hands = self.is_rough or (plain.is_doubtful(self) and could_matter)
         return self._claim(Kind.UNCLEAR, words, needs_hands)
 
+    def untold(self, words: str) -> Said:
+        """Words that say that the hands were too few to tell."""
+        return self._claim(Kind.UNTOLD, words, needs_hands=True)
+
+    def unclear_or_untold(self, unclear: str, untold: str) -> Said:
+        return self.untold(untold) if self.is_hardly_measured else self.unclear(unclear)
+
     def at_most(self) -> Said:
         """The largest size that its interval allows."""
         return self._claim(Kind.AT_MOST, self._in_words(plain.could_hide(self)))
 
     def clause(self, metric: Metric, beside: float | None = None) -> Said:
         """`a hand lasts 49 turns`."""
-        if math.isnan(self.estimate):
-            return Said(f"“{metric.label}” cannot be measured" if metric.kind == "own" else "no hand ends")
+        if not self.is_measured:
+            return Said(f"“{metric.label}” could not be measured")
         if metric.says_below_0 and not self.finding and not math.isnan(self.low):
             before, _, after = metric.says.replace("gains", "gains or costs").partition("{}")
             return f"{before}at most " + self.at_most() + after
@@ -124,9 +181,11 @@ class Number:
         return before + sign + self.size(beside) + after
 
 
-def none_is_clear(rows: pd.DataFrame, words: str) -> Said:
-    """Words that deny of each of these rows that it clearly differs from 0."""
+def none_is_clear(rows: pd.DataFrame, unclear: str, untold: str) -> Said:
+    """Words that deny of each of these rows that it clearly differs from 0; the second if any was hardly measured."""
     numbers = Number.each(rows)
     sources = tuple(number.meaning.source for number in numbers)
+    if any(number.is_hardly_measured for number in numbers):
+        return Said.claiming(Claim(Kind.UNTOLD, untold, sources, needs_hands=True))
     needs_hands = any(number.is_rough for number in numbers)
-    return Said.claiming(Claim(Kind.UNCLEAR, words, sources, needs_hands=needs_hands))
+    return Said.claiming(Claim(Kind.UNCLEAR, unclear, sources, needs_hands=needs_hands))

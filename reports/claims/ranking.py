@@ -69,6 +69,13 @@ class Ranked:
         """Words that set the first apart from the last."""
         return self.ahead(words, self.first, [self.last])
 
+    @property
+    def is_hardly_measured(self) -> bool:
+        return any(Number.of(row).is_hardly_measured for row in self.leaders)
+
+    def level_or_untold(self, level: str, untold: str) -> Said:
+        return self.level(untold if self.is_hardly_measured else level)
+
     def level(self, words: str) -> Said:
         """Words that deny a clear gap between the leaders."""
         leaders = self.leaders

@@ -23,6 +23,7 @@ class Kind(Enum):
     ABOVE_0 = auto()
     BELOW_0 = auto()
     UNCLEAR = auto()  # no row is a finding
+    UNTOLD = auto()  # the same, and the hands were too few for that to say anything
     HIGHEST = auto()  # the first row is clearly above each other one
     LOWEST = auto()
     LEVEL = auto()  # no other row is clearly apart from the first

@@ -53,7 +53,9 @@ def _findings(setup: Setup, answer: Advice) -> Findings:
     by_regret = list(zip(others, Number.each(regrets), strict=False))  # an older folder may have no regrets
     close = [regret.unclear(_whole_move(setup, answer, row)) for row, regret in by_regret if not regret.finding]
     if close:
-        asked.append("It is not clearly worse to " + in_a_list(close[:_MOST_ALTERNATIVES], "or to") + ".")
+        is_open = any(regret.is_hardly_measured for _, regret in by_regret if not regret.finding)
+        lead = "These deals are too few to tell that from the choice to " if is_open else "It is not clearly worse to "
+        asked.append(lead + in_a_list(close[:_MOST_ALTERNATIVES], "or to") + ".")
     further = []
     for row, regret in [(row, regret) for row, regret in by_regret if regret.finding][:1]:
         instead = f"If you {_whole_move(setup, answer, row)} instead, {you_win} " + regret.direction("only", "even")

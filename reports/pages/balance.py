@@ -13,9 +13,9 @@ from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import page, where
-from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable
+from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.text.naming import strategy_name
-from simcards.reports.text.number_format import WIN
+from simcards.reports.text.number_format import FAIR_LINE, WIN
 from simcards.sim.support.words import counted, listed, tally
 
 _CASES = {"even": "an even deal", "handicap": "the handicap"}
@@ -59,6 +59,8 @@ def _findings(answer: Balanced) -> Findings:
     stalls = Stalls.of(None if answer.stalls is None else where(answer.stalls, case=advised))
     if not fairer:
         verdict = Said(f"Deal {usual}, as usual: no handicap that was tried clearly evens out the wins.")
+        if any(number.is_hardly_measured for number in Number.each(even)):
+            verdict = Said(f"Deal {usual}, as usual: it is open whether a handicap would even out the wins.")
         is_rough = any(number.is_rough for number in Number.each(even))
         return Findings([verdict, "Then " + _wins(even) + "."], stalls=stalls, needs_hands=is_rough)
     asked = [

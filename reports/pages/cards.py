@@ -12,34 +12,32 @@ from simcards.analyses.stats.ranking import middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
-from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
+from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
-from simcards.reports.common import highest_first, page, where
+from simcards.reports.common import best_first, highest_first, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.sections.good_play import TRAINED_APART
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit
+from simcards.sim.engine.payoff import LOSS, WIN, Payoff
 from simcards.sim.support.words import counted, listed, tally
 
 _MOST_NAMED = 3
 _FAR_FEWER = 0.25
-_WORTH = Unit("Change in the chance to win", share=True, signed=True, short_label="Change")
 _COMPANY = {
     "played": ("How often it is played", Unit("Times a hand"), "All copies of it together."),
     "last": ("How often it is the last card", Unit("Winning cards", share=True), "Of the hands won by {finishing}."),
     "left": ("How often one is left holding it", Unit("Players", share=True), "One or more of it, as the hand ends."),
 }
 _CAUSE = (
-    "This is cause and effect, because the deal is random. Each dot sets the wins of a player who was dealt that card "
-    "against those of one who was dealt none of it, and so got other cards in its place."
+    "This is cause and effect, because the deal is random. Each dot sets a player who was dealt that card "
+    "against one who was dealt none of it, and so got other cards in its place."
 )
 _STANDS_OUT = (
     "A filled dot, or a * in the table, marks a card that clearly differs from the one in the middle of the list. "
     "What all cards share says nothing about any one of them."
 )
-_CAUSE_OR_COMPANY = (
-    "Only the deal shows a cause of wins: how often a card is played or left over merely goes with them."
-)
+_CAUSE_OR_COMPANY = "Only the deal shows a cause of {}: how often a card is played or left over merely goes with them."
 _ONLY_COMPANY = (
     "These only go together with winning or losing, and do not show a cause. A card can often be the last one because "
     "it is easy to play, because the players save it, or just because the deck has many of it."
@@ -51,68 +49,84 @@ def _names(rows: Sequence[Any]) -> str:
     return listed(names if len(names) <= _MOST_NAMED else [names[0], counted(len(names) - 1, "other card")])
 
 
+def _what_changes(payoff: Payoff | None) -> str:
+    assert payoff
+    return {WIN: "chance to win", LOSS: "chance to lose"}.get(payoff.metric, payoff.plural)
+
+
 def _brings(row: Any) -> Said:
     """Against being dealt none of it."""
     worth = replace(Number.of(row), finding=row.low > 0 or row.high < 0)
     if not worth.finding:
-        return "changes the chance to win by at most " + worth.at_most()
+        return f"changes the {_what_changes(worth.meaning.quantity.payoff)} by at most " + worth.at_most()
     return f"brings {'the team ' if worth.meaning.is_of_team else ''}" + worth.more_or_fewer()
 
 
-def _extreme(ranked: Ranked) -> Said:
-    name, verdict = _names([ranked.first]), "best" if ranked.sign == HIGHEST else "worst"
+def _verdict(setup: Setup, ranked: Ranked) -> str:
+    return "best" if ranked.sign == setup.payoff.sign else "worst"
+
+
+def _extreme(setup: Setup, ranked: Ranked) -> Said:
+    name, verdict = _names([ranked.first]), _verdict(setup, ranked)
     if ranked.has_clear_first:
         return "the " + ranked.first_is(verdict) + f" card to be dealt is {name}: it " + _brings(ranked.first)
-    level = ranked.level(f"about level as the {verdict} cards to be dealt")
-    return f"{_names(ranked.leaders)} are " + level + f"; {name} " + _brings(ranked.first)
+    level = ranked.level_or_untold(f"about level as the {verdict}", f"among the {verdict}")
+    return f"{_names(ranked.leaders)} are " + level + f" cards to be dealt; {name} " + _brings(ranked.first)
 
 
-def _ends(rows: pd.DataFrame) -> list[Ranked]:
-    """The cards from each end at which the first stands out from the middle one."""
-    rankings = [Ranked.of(rows, sign) for sign in (HIGHEST, LOWEST)]
-    return [ranked for ranked in rankings if ranked.rows and ranked.is_ahead(ranked.first, middle_row(rows))]
+def _ends(setup: Setup, rows: pd.DataFrame) -> list[Ranked]:
+    """The cards from each end at which the first stands out from the middle one, the best first."""
+    measured = rows.dropna(subset="estimate")
+    rankings = [Ranked.of(measured, sign) for sign in (setup.payoff.sign, -setup.payoff.sign)]
+    return [one for one in rankings if one.rows and one.is_ahead(one.first, middle_row(measured, one.sign))]
 
 
-def _worth(rows: pd.DataFrame) -> list[Said]:
+def _worth(setup: Setup, rows: pd.DataFrame) -> list[Said]:
     if rows.empty:
         return [Said("no card could be told from the others, since each was always dealt or never")]
-    no_end = Ranked.of(rows).level("no card differs clearly from the others in what it is worth to be dealt")
-    return list(map(_extreme, _ends(rows))) or [no_end]
+    if rows.estimate.isna().all():
+        return [Said("too few hands were played to measure what a card is worth")]
+    no_end = Ranked.of(rows).level_or_untold(
+        "no card differs clearly from the others in what it is worth to be dealt",
+        "it is open whether the cards differ in what they are worth to be dealt",
+    )
+    return [_extreme(setup, ranked) for ranked in _ends(setup, rows)] or [no_end]
 
 
-def _named(rows: pd.DataFrame) -> list[tuple[int, set[str]]]:
-    return [(ranked.sign, {row.card for row in ranked.leaders}) for ranked in _ends(rows)]
+def _named(ends: list[Ranked]) -> list[tuple[int, set[str]]]:
+    return [(ranked.sign, {row.card for row in ranked.leaders}) for ranked in ends]
 
 
 def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     """For random and for careful players, where other cards stand out among them."""
-    rows = where(answer.cards, metric="win")
-    careful = rows if answer.careful is None else where(answer.careful, metric="win")
-    if answer.careful is None or not (_ends(rows) or _ends(careful)):
-        return [said.as_sentence() for said in _worth(rows)]
-    at_random = [f"Among {table_of(setup)}, " + one + "." for one in _worth(rows)]
-    if _named(rows) == _named(careful):
-        leader = _ends(careful)[0].first
+    rows = payoffs_in(setup, answer.cards)
+    careful = rows if answer.careful is None else payoffs_in(setup, answer.careful)
+    ends, careful_ends = _ends(setup, rows), _ends(setup, careful)
+    if answer.careful is None or not (ends or careful_ends):
+        return [said.as_sentence() for said in _worth(setup, rows)]
+    at_random = [f"Among {table_of(setup)}, " + one + "." for one in _worth(setup, rows)]
+    if _named(ends) == _named(careful_ends):
+        leader = careful_ends[0].first
         return [*at_random, f"Among careful players, {_names([leader])} " + _brings(leader) + "."]
-    said = [f"Among careful players like {setup.game.reference}, " + one + "." for one in _worth(careful)]
-    said += at_random
-    named = {card for _, cards in _named(rows) for card in cards}
-    for ranked in _ends(careful)[:1]:
+    if_careful = [f"Among careful players like {setup.game.reference}, " + one + "." for one in _worth(setup, careful)]
+    said = if_careful + at_random if careful_ends else at_random + if_careful
+    named = {card for _, cards in _named(ends) for card in cards}
+    for ranked in careful_ends[:1]:
         if ranked.first.card not in named:
-            for row in where(rows, card=ranked.first.card).itertuples():
+            for row in where(rows, card=ranked.first.card).dropna(subset="estimate").itertuples():
                 said.append(f"Among {table_of(setup)}, {_names([row])} " + _brings(row) + ".")
     return said
 
 
-def _by_training(answer: CardWorth) -> list[pd.DataFrame]:
-    return [] if answer.learnt is None else [rows for _, rows in answer.learnt.groupby("training")]
+def _by_training(setup: Setup, answer: CardWorth) -> list[pd.DataFrame]:
+    return [] if answer.learnt is None else [rows for _, rows in payoffs_in(setup, answer.learnt).groupby("training")]
 
 
-def _learnt_findings(answer: CardWorth) -> list[Said]:
+def _learnt_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     """A card is named only if it stands out at the same end for each training."""
-    trainings, said = _by_training(answer), []
-    for sign, verdict in ((HIGHEST, "best"), (LOWEST, "worst")) if trainings else ():
-        ends = [ranked for rows in trainings for ranked in _ends(rows) if ranked.sign == sign]
+    trainings, said = _by_training(setup, answer), []
+    for sign, verdict in ((setup.payoff.sign, "best"), (-setup.payoff.sign, "worst")) if trainings else ():
+        ends = [ranked for rows in trainings for ranked in _ends(setup, rows) if ranked.sign == sign]
         leaders = [{row.card for row in ranked.leaders} for ranked in ends]
         agreed = set.intersection(*leaders) if len(ends) == len(trainings) else set()
         for first in [row for row in ends[0].leaders if row.card in agreed][:1] if agreed else ():
@@ -125,11 +139,14 @@ def _learnt_findings(answer: CardWorth) -> list[Said]:
             middle = middle_row(where(pd.concat(trainings), card=first.card))
             said.append(f"Under good play {_names([first])} is " + place + " to be dealt: it " + _brings(middle) + ".")
     nothing = Said("Under good play, no card stands out from the others for all three trainings.")
+    if any(number.is_hardly_measured for rows in trainings for number in Number.each(rows)):
+        nothing = Said("Under good play, too few hands were played to tell whether a card stands out.")
     return said or [nothing] if trainings else []
 
 
 def _learnt_figures(setup: Setup, answer: CardWorth) -> list[Figure]:
-    titled = {f"Among learnt players, training {number}": rows for number, rows in enumerate(_by_training(answer), 1)}
+    trainings = enumerate(_by_training(setup, answer), 1)
+    titled = {f"Among learnt players, training {number}": rows for number, rows in trainings}
     return [figure for title, rows in titled.items() for figure in _worth_figure(setup, rows, title, "learnt")]
 
 
@@ -145,18 +162,23 @@ def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
 def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further = _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
-    further.append(Said(_CAUSE_OR_COMPANY))
+    further.append(Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural)))
     tables = {"cards": f"among {table_of(setup)}", "careful": "among careful players"}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
-    return Findings([*_learnt_findings(answer), *_worth_findings(setup, answer)], further, stalls)
+    return Findings([*_learnt_findings(setup, answer), *_worth_findings(setup, answer)], further, stalls)
 
 
 def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
     """The marks are made anew, since an older folder has marked each card that differs from 0."""
-    if cards is None or (rows := highest_first(where(with_marks(cards), metric="win"))).empty:
+    if cards is None or payoffs_in(setup, cards).estimate.isna().all():
         return []
+    payoff = setup.payoff
+    rows = best_first(setup, payoffs_in(setup, with_marks(cards, payoff.metric)))
     labels = list(rows["name"])
-    unit = replace(_WORTH, label="Change in the team's chance to win") if setup.has_teams else _WORTH
+    whose = "the team's" if setup.has_teams else "the"
+    unit = Unit(
+        f"Change in {whose} {_what_changes(payoff)}", share=not payoff.is_points, signed=True, short_label="Change"
+    )
     cells = [(row.name, unit.value(row) + " *" * row.finding, unit.interval(row)) for row in rows.itertuples()]
     table = TextTable(["Card", unit.heading, "95% interval"], cells)
     return [Figure(title, charts.dots(rows, labels, unit), table, _STANDS_OUT, name=name)]
@@ -164,7 +186,7 @@ def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: st
 
 def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str) -> list[Figure]:
     rows = highest_first(where(answer.cards, metric=metric))
-    if rows.empty:
+    if rows.estimate.isna().all():
         return []
     return [dot_figure(title, "Card", list(rows["name"]), rows, unit, note=note, folded=True, name=metric)]
 
@@ -198,7 +220,7 @@ def build(setup: Setup, answer: CardWorth) -> Page:
             Section("What becomes of a card", [_ONLY_COMPANY], company),
         ],
         methods=[
-            "The change in the chance to win is found for each seat apart, and averaged. A team's wins count in full."
+            f"A card's worth is found for each seat apart, and averaged. A team's {setup.payoff.plural} count in full."
         ],
         notes=_notes(answer),
         summary=worth[0].table if worth else None,

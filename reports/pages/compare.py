@@ -9,21 +9,16 @@ from simcards.analyses.compare.question import Comparison
 from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, in_a_list, joined
-from simcards.reports.common import cautions, highest_first, number_in, one, page, where
+from simcards.reports.common import best_first, cautions, number_in, one, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.pages import run
 from simcards.reports.sections import comebacks, good_play, overview, rule_effects, studies, versions
 from simcards.reports.text.naming import players_of, strategy_name
-from simcards.reports.text.number_format import COUNT, WIN, wins_unit
+from simcards.reports.text.number_format import COUNT, WIN, fair_line, how_to_read, payoff_unit
 from simcards.sim.support.words import counted, tally
 
 
-def _skill_finding(setup: Setup, answer: Comparison) -> Said:
-    if not setup.game.reference:
-        return Said("Nobody has a choice to make, so there is no skill in this game.")
-    if where(answer.metrics, metric="skill").empty:
-        return Said("Skill was not measured, since the game runs in Python, where search is too slow.")
-    skill = number_in(answer.metrics, metric="skill")
+def _skill_in_wins(setup: Setup, answer: Comparison, skill: Number) -> Said:
     wins = skill.as_wins().size(skill.fair_share if skill.finding else None)
     said = "A careful player wins " + wins + f" against {counted(setup.players - 1, 'random player')}"
     if setup.has_teams:
@@ -32,8 +27,29 @@ def _skill_finding(setup: Setup, answer: Comparison) -> Said:
         return said + ", where random play wins " + number_in(answer.strategies, strategy="random").size() + "."
     if skill.finding:
         return said + ", where luck alone would give " + skill.direction("only", "even") + " " + skill.fair() + "."
-    doubt = skill.unclear("not clearly different")
-    return said + ", which is " + doubt + " from the " + skill.fair() + " that luck alone would give."
+    doubt = skill.unclear_or_untold("which is not clearly different from", "in too few hands to tell that from")
+    return said + ", " + doubt + " the " + skill.fair() + " that luck alone would give."
+
+
+def _skill_in_another_payoff(setup: Setup, answer: Comparison, skill: Number) -> Said:
+    careful = number_in(payoffs_in(setup, answer.strategies), strategy=setup.game.reference)
+    who = "a team of careful players" if setup.has_teams else "a careful player"
+    said = f"Among random players, {who} " + careful.gets()
+    if skill.finding:
+        return said + ": that is " + skill.more_or_fewer() + " than with random play."
+    doubt = skill.unclear_or_untold("which is not clearly different from", "in too few hands to tell that from")
+    return said + ", " + doubt + " random play."
+
+
+def _skill_finding(setup: Setup, answer: Comparison) -> Said:
+    if not setup.game.reference:
+        return Said("Nobody has a choice to make, so there is no skill in this game.")
+    if where(answer.metrics, metric="skill").empty:
+        return Said("Skill was not measured, since the game runs in Python, where search is too slow.")
+    skill = number_in(answer.metrics, metric="skill")
+    if not skill.is_measured:
+        return Said("Skill was not measured, since the careful player is too slow for enough hands of this game.")
+    return (_skill_in_wins if setup.payoff.is_wins else _skill_in_another_payoff)(setup, answer, skill)
 
 
 def _alike_findings(alike: pd.DataFrame) -> list[Said]:
@@ -49,7 +65,7 @@ def _findings(setup: Setup, answer: Comparison) -> Findings:
     asked = [*own.asked, _skill_finding(setup, answer), *good_play.findings(setup, answer)]
     if answer.ladder is not None:
         asked.insert(0, studies.ladder_finding(setup, answer.ladder))
-    advice = [studies.study_finding(study, answer.studies[study.name]) for study in setup.game.studies]
+    advice = [studies.study_finding(setup, study, answer.studies[study.name]) for study in setup.game.studies]
     rules = rule_effects.removal_findings(answer.impact, rule_effects.of_removals(setup))
     in_sections = [*advice[:1], *rules[:1], *comebacks.findings(setup, answer)]
     opening, _ = replace(own, asked=asked).in_order()
@@ -64,21 +80,21 @@ def _who_wins(setup: Setup, answer: Comparison) -> Section:
             "Nobody has a choice to make in this game, so there are no strategies to compare: "
             "the deal and the seat decide."
         )
-        return Section("Who wins", [text], figures)
-    rows = highest_first(answer.strategies)
+        return Section(run.who_wins(setup), [text], figures)
+    rows = best_first(setup, payoffs_in(setup, answer.strategies))
     how = "as a team" if setup.has_teams else "alone"
     note = f"Each plays {how} against random players, in every seat in turn, on the same deals."
-    wins = dot_figure(
-        "Which strategy wins",
+    by_strategy = dot_figure(
+        "Which strategy wins" if setup.payoff.is_wins else "Which strategy does best",
         "Strategy",
         list(map(strategy_name, rows.strategy)),
         rows,
-        wins_unit(setup),
-        line=1 / setup.rules.sides,
-        note=note,
+        payoff_unit(setup),
+        line=fair_line(setup),
+        note=note if setup.payoff.is_wins else f"{note} {how_to_read(setup)}",
         name="strategies",
     )
-    return Section("Who wins", figures=[*figures, wins])
+    return Section(run.who_wins(setup), figures=[*figures, by_strategy])
 
 
 def _lengths(setup: Setup, answer: Comparison) -> Section:

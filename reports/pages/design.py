@@ -11,7 +11,6 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.design.question import Designs, Limit, titled
 from simcards.analyses.design.wishes import Wish
 from simcards.analyses.experiments.rule_sets import with_changed_keys
-from simcards.analyses.stats.metrics import metrics_of
 from simcards.reports import charts, sheet
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.ranking import Ranked
@@ -37,7 +36,7 @@ def _with_start(answer: Designs) -> pd.DataFrame:
 
 
 def _metrics(setup: Setup) -> dict[str, Metric]:
-    return {metric.name: metric for metric in metrics_of(setup.game, setup.commands.own_metrics)}
+    return {metric.name: metric for metric in setup.metrics}
 
 
 def _figures_of(setup: Setup, answer: Designs, variant: str) -> Said:
@@ -51,6 +50,7 @@ def _wish(setup: Setup, wish: Limit) -> str:
     metric = _metrics(setup)[wish.metric]
     limit = f"{wish.limit * (100 if metric.share else 1):,.6g}"
     amount = f"{limit} {metric.noun}{'' if limit == '1' or not metric.noun else 's'}".strip()
+    amount = f"{limit} {metric.unit} a hand" if metric.unit else amount
     said = f"at {'most' if wish.at_most else 'least'} {amount}{' in 100' if metric.share else ''}"
     return metric.says.replace("{}", said).replace("first gains", "first gains or costs")
 
@@ -96,7 +96,8 @@ def _verdict(setup: Setup, answer: Designs) -> Said:
         return Said(f"Of {tried} tried, one that does as you wish is to {advice}.")  # an edge counts by its size
     if ranked.has_clear_first:
         return f"Of {tried} tried, the " + ranked.first_is("best") + f" is to {advice}."
-    return f"Of {tried} tried, " + ranked.level("no one is clearly ahead") + f", but a good one is to {advice}."
+    level = ranked.level_or_untold("no one is clearly ahead", "the finalists played too little to be ranked")
+    return f"Of {tried} tried, " + level + f", but a good one is to {advice}."
 
 
 def _findings(setup: Setup, answer: Designs) -> Findings:

@@ -6,29 +6,26 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said
-from simcards.reports.common import one, page, where
-from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
-from simcards.reports.text.habits import what_to_copy
+from simcards.reports.common import number_in, one, page, payoffs_in
+from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
+from simcards.reports.sections import advice
 from simcards.reports.text.naming import one_among, players_of, strategy_name
-from simcards.reports.text.number_format import Unit, wins_unit
+from simcards.reports.text.number_format import fair_line, gain_unit, how_to_read, payoff_unit
 from simcards.sim.support.errors import option
-from simcards.sim.support.words import tally
-
-LEAD = Unit("Lead", share=True, signed=True)
+from simcards.sim.support.words import capital, tally
 
 
 def _verdict(answer: DuelOutcome, stalls: Stalls) -> Said:
     row = one(answer.duel, metric="lead")
     a, b, lead = strategy_name(row.strategy), strategy_name(row.field), Number.of(row)
     if answer.verdict == "within":
-        return (
-            f"{a} and {b} are " + lead.unclear("as good as equal") + ": they differ by at most " + lead.at_most() + "."
-        )
+        equal = lead.unclear_or_untold("as good as equal", "within the margin of each other")
+        return f"{a} and {b} are " + equal + ": they differ by at most " + lead.at_most() + "."
     if answer.verdict == "undecided":
         return "It is " + lead.unclear(f"still open whether {a} is better than {b}") + "."
     if stalls.spoil_the_answer:
-        often = lead.direction("more often", "less often")
-        return f"{a} wins " + often + f" alone than {b} does, but too many hands stall to learn from that."
+        fares = lead.direction("does better", "does worse")
+        return f"{a} " + fares + f" alone than {b} does, but too many hands stall to learn from that."
     return f"{a} is " + lead.direction("better", "worse") + f" than {b}."
 
 
@@ -36,21 +33,16 @@ def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
     stalls = Stalls.of(answer.stalls, lambda row: f"at a table with {one_among(setup, row.strategy, row.field)}")
     if stalls.are_hopeless and answer.verdict in ("within", "undecided"):
         return Findings([Said("Too few hands end to tell the two strategies apart.")], stalls=stalls)
-    a, b = where(answer.duel, metric="win").itertuples()
-    a_wins, b_wins = Number.of(a), Number.of(b)
+    if not number_in(answer.duel, metric="lead").is_measured:
+        return Findings([_verdict(answer, stalls)], stalls=stalls, needs_hands=True)
+    a, b = payoffs_in(setup, answer.duel).itertuples()
+    of_a, of_b = Number.of(a), Number.of(b)
     among = "As a team among" if setup.has_teams else "Alone among"
-    a_among_b, b_among_a = (f"{among} {players_of(row.field)}, {strategy_name(row.strategy)} wins " for row in (a, b))
+    a_among_b, b_among_a = (f"{among} {players_of(row.field)}, {strategy_name(row.strategy)} " for row in (a, b))
     is_decided = answer.verdict in ("better", "worse")
-    a_share, b_share = (a_wins.size(b_wins), b_wins.size(a_wins)) if is_decided else (a_wins.size(), b_wins.size())
-    asked = [
-        _verdict(answer, stalls),
-        a_among_b + a_share + ", where a fair share would be " + a_wins.fair() + ".",
-        b_among_a + b_share + ".",
-    ]
-    further = []
-    if is_decided and not stalls.spoil_the_answer:
-        winner = a if answer.verdict == "better" else b
-        further.append(Said(what_to_copy(setup, winner.strategy, winner.field)))
+    a_gets, b_gets = (of_a.gets(of_b), of_b.gets(of_a)) if is_decided else (of_a.gets(), of_b.gets())
+    asked = [_verdict(answer, stalls), a_among_b + a_gets + of_a.with_fair_share() + ".", b_among_a + b_gets + "."]
+    further = [] if stalls.spoil_the_answer else advice.what_to_copy(setup, answer.habits)
     return Findings(asked, further, stalls, needs_hands=answer.verdict == "undecided")
 
 
@@ -63,15 +55,15 @@ def _effort(answer: DuelOutcome) -> str:
 
 def build(setup: Setup, answer: DuelOutcome) -> Page:
     lead, looks = one(answer.duel, metric="lead"), answer.looks
-    wins = where(answer.duel, metric="win")
-    labels = [one_among(setup, row.strategy, row.field) for row in wins.itertuples()]
-    title, fair = f"Wins of the lone {'team' if setup.has_teams else 'player'}", 1 / setup.rules.sides
+    rows, unit, lead_unit = payoffs_in(setup, answer.duel), payoff_unit(setup), gain_unit(setup, "Lead")
+    labels = [one_among(setup, row.strategy, row.field) for row in rows.itertuples()]
+    title = f"{capital(setup.payoff.plural)} of the lone {'team' if setup.has_teams else 'player'}"
     figures = [
-        dot_figure(title, "Table", labels, wins, wins_unit(setup), line=fair, note=FAIR_LINE, name="duel"),
+        dot_figure(title, "Table", labels, rows, unit, line=fair_line(setup), note=how_to_read(setup), name="duel"),
         Figure(
             f"The lead of {strategy_name(lead.strategy)} at each look",
-            charts.curves(looks, "hands", "Hands played", LEAD, log=True),
-            estimate_table("Hands", [f"{hands:,}" for hands in looks.hands], looks, LEAD),
+            charts.curves(looks, "hands", "Hands played", lead_unit, log=True),
+            estimate_table("Hands", [f"{hands:,}" for hands in looks.hands], looks, lead_unit),
         ),
     ]
     method = (
@@ -87,7 +79,7 @@ def build(setup: Setup, answer: DuelOutcome) -> Page:
         setup,
         question,
         findings,
-        [section],
+        [section, advice.section(setup, answer.habits)],
         methods=[_effort(answer), method],
         notes=notes,
         players=players,

@@ -27,7 +27,7 @@ from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.rules.keys import MAX_TEXT
 from simcards.sim.support.words import counted, listed, printable, tally
 
-_CHARTED = ("turns", "minutes", "match_minutes", "skill", "first_seat_edge")
+_CHARTED = ("turns", "minutes", "match_minutes", "points", "skill", "first_seat_edge")
 
 
 def _names(toggles: Sequence[Toggle], ticks: Sequence[bool]) -> str:
@@ -36,6 +36,12 @@ def _names(toggles: Sequence[Toggle], ticks: Sequence[bool]) -> str:
 
 def _key(ticks: Sequence[bool]) -> str:
     return "".join("1" if is_on else "0" for is_on in ticks)
+
+
+def _change_in_words(unit: Unit, change: Number) -> str:
+    if change.finding:
+        return unit.change.value(change)
+    return "too few hands" if change.is_hardly_measured else "none clear"
 
 
 class _Lines:
@@ -75,12 +81,11 @@ class _Board:
         cells = {}
         for row in self._figures[switches].itertuples():
             unit, change = self._units[row.metric], changes.get(row.metric)
-            is_clear = change and change.finding
             cells[row.metric] = {
                 "estimate": None if math.isnan(row.estimate) else row.estimate,
                 "value": unit.value(row),
                 "interval": unit.interval(row),
-                "change": unit.change.value(change) if change and is_clear else "none clear" if change else "",
+                "change": _change_in_words(unit, change) if change else "",
             }
         return cells
 
@@ -126,7 +131,7 @@ class _Board:
 
 def _length(rows: pd.DataFrame) -> Said:
     if "turns" not in contrast.by_metric(rows):
-        return Said("no hand ends")
+        return Said("too few hands end to give their length")
     said, match = "a hand lasts about " + length_in(rows), contrast.by_metric(rows).get("match_minutes")
     return said + ", and a whole match about " + match.size() if match else said
 
@@ -162,7 +167,7 @@ _SKILL = _Aim("skill", HIGHEST, "the most skill", "more skill")
 
 def _effect(aim: _Aim, changes: contrast.Changes) -> Said:
     if aim == _SKILL:
-        return "that gives " + contrast.for_skill(changes["skill"])
+        return "that " + contrast.for_an_edge("skill", changes["skill"])
     if changes["turns"].finding:
         return "hands get " + contrast.longer_by(changes)
     return "hands get about " + changes["minutes"].longer_or_shorter()
@@ -196,7 +201,8 @@ def _findings(setup: Setup, answer: Exploration) -> Findings:
     on_length += _advice(answer, _LONGER) or _advice(answer, _MORE_TURNS)
     if not on_length and answer.differences is not None:
         turns = where(answer.differences, metric="turns")
-        on_length = ["No combination " + none_is_clear(turns, "clearly changes the length of a hand") + "."]
+        untold = "It is open whether any combination changes the length of a hand"
+        on_length = [none_is_clear(turns, "No combination clearly changes the length of a hand", untold) + "."]
     hint = Said("Tick the boxes below to try any combination, and to download its rules.")
     return Findings([as_it_is, *on_length], [*_advice(answer, _SKILL), hint], _stalls(answer))
 

@@ -10,7 +10,7 @@ from simcards.analyses.impact.question import RuleEffects
 from simcards.reports import charts
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import OFTEN, Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import Number, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.common import cautions, highest_first, largest_first, one, page, where
@@ -20,6 +20,7 @@ from simcards.reports.sections.rule_effects import Wordings, for_a_chart, headli
 from simcards.reports.text import plain
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
+from simcards.sim.engine.game_metrics import TURNS
 from simcards.sim.rules.single_rule import Wording
 
 _PAIRS_SHOWN = 15
@@ -56,7 +57,7 @@ def _shapley(setup: Setup, answer: RuleEffects) -> Section:
     for metric, unit in units_of(setup).items():
         rows = where(answer.impact, method="shapley", metric=metric)
         is_headline = metric in headlines(setup)
-        if is_headline or rows.finding.any():
+        if rows.estimate.notna().any() and (is_headline or rows.finding.any()):
             rows = highest_first(for_a_chart(rows, answer.shapley_wording, add_up=True))
             start = one(answer.gap, case="baseline", metric=metric)
             end = one(answer.gap, case="variant", metric=metric)
@@ -126,14 +127,17 @@ def _main_pairs(answer: RuleEffects, wordings: Wordings) -> pd.DataFrame:
 def _pairs_finding(frame: pd.DataFrame) -> Said:
     largest = largest_findings(frame, "turns")
     if largest.empty:
-        return Said("No two rules clearly do more or less to a hand's length together than apart.")
+        what = "more or less to a hand's length together than apart"
+        turns = where(frame, metric="turns")
+        return none_is_clear(turns, f"No two rules clearly do {what}", f"It is open whether two rules do {what}") + "."
     pair = one(largest)
     together = f"Together, “{pair.rule}” and “{pair.other}” make a hand about " + Number.of(pair).longer_or_shorter()
     return together + " than their separate effects add up to."
 
 
 def _pairs(setup: Setup, frame: pd.DataFrame) -> Section:
-    figures = [_pairs_figure(where(frame, metric=metric), unit) for metric, unit in headlines(setup).items()]
+    by_unit = [(where(frame, metric=metric), unit) for metric, unit in headlines(setup).items()]
+    figures = [_pairs_figure(rows, unit) for rows, unit in by_unit if rows.estimate.notna().any()]
     how = "The charts show what two rules do together, less what each does without the other."
     return Section("Rules in pairs", [_pairs_finding(frame) + f" {how}"], figures)
 
@@ -183,8 +187,9 @@ def _findings(
 
 
 def _summary(sections: list[Section]) -> TextTable | None:
-    """That of the first chart."""
-    table = next((figure.table for section in sections for figure in section.figures), None)
+    """That of the first chart of turns."""
+    figures = (figure for section in sections for figure in section.figures if figure.title == TURNS.label)
+    table = next((figure.table for figure in figures), None)
     return table and replace(table, head=[table.head[0], "Turns that it adds", *table.head[2:]])
 
 

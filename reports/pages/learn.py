@@ -11,10 +11,10 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number, none_is_clear
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, highest_first, number_in, page, where
-from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, estimate_table, mark, marked_table
+from simcards.reports.common import STARS, highest_first, number_in, page, payoffs_in, where
+from simcards.reports.page import Figure, Page, Section, TextTable, estimate_table, mark, marked_table
 from simcards.reports.text.naming import players_of, strategy_name
-from simcards.reports.text.number_format import GAIN, Unit, wins_unit
+from simcards.reports.text.number_format import fair_line, gain_unit, how_to_read, payoff_unit
 from simcards.sim.support.words import capital, counted, tally
 
 _MOST_HABITS = 5
@@ -25,47 +25,17 @@ _METHOD = (
 )
 
 
-def _is_for_points(setup: Setup) -> bool:
-    return setup.game.aim == "points"
-
-
-def _gain_unit(setup: Setup) -> Unit:
-    return (
-        Unit(f"Gain in {setup.rules.scoring.unit} a hand", signed=True, short_label="Gain")
-        if _is_for_points(setup)
-        else GAIN
-    )
-
-
-def _aim_unit(setup: Setup) -> Unit:
-    return Unit(f"{capital(setup.rules.scoring.unit)} a hand") if _is_for_points(setup) else wins_unit(setup)
-
-
-def _amount(setup: Setup, size: Said) -> Said:
-    return size + f" {setup.rules.scoring.unit} a hand" if _is_for_points(setup) else size
-
-
-def _gains(setup: Setup, gain: Number) -> Said:
-    """`gets 3 more wins in 100`, of a finding."""
-    if _is_for_points(setup):
-        return "does " + _amount(setup, gain.size()) + " " + gain.direction("better", "worse")
-    return "gets " + gain.more_or_fewer()
-
-
 def _against(setup: Setup, rows: pd.DataFrame, who: str) -> Said:
     """`rows` are those of one field."""
-    wins, gain, name = number_in(rows, metric="win"), number_in(rows, metric="gain"), rows.field.iloc[0]
-    said = Said(f"Among {players_of(name)}, {gain.owner(who)} ")
-    if _is_for_points(setup):
-        points = number_in(rows, metric="points")
-        said += f"scores {'−' if points.estimate < 0 else ''}" + _amount(setup, points.size())
-        said += " for each partner, and so " if setup.has_teams else ", and so "
-    else:
-        said += "wins " + wins.size() + ", and so "
+    payoff, gain, name = number_in(payoffs_in(setup, rows)), number_in(rows, metric="gain"), rows.field.iloc[0]
+    said = f"Among {players_of(name)}, {gain.owner(who)} " + payoff.gets()
+    itself = f"{strategy_name(name)} itself"
     if gain.finding:
-        return said + _gains(setup, gain) + f" than {strategy_name(name)} itself."
-    doubt = gain.unclear(f"does not clearly differ from {strategy_name(name)} itself")
-    return said + doubt + ": by at most " + _amount(setup, gain.at_most()) + "."
+        return said + ", and so gets " + gain.more_or_fewer() + f" than {itself}."
+    doubt = gain.unclear_or_untold(
+        f"and so does not clearly differ from {itself}", f"in too few hands to tell it from {itself}"
+    )
+    return said + ", " + doubt + ": they differ by at most " + gain.at_most() + "."
 
 
 def _paying(answer: Training) -> list[Any]:
@@ -73,39 +43,39 @@ def _paying(answer: Training) -> list[Any]:
     return list(habits[habits.finding & (habits.estimate > 0)].itertuples())[:_MOST_HABITS]
 
 
-def _adopted(setup: Setup, answer: Training, row: Any) -> Said:
+def _adopted(answer: Training, row: Any) -> Said:
     gain = Number.of(row)
-    return f"By adopting it, {gain.owner(strategy_name(answer.adopter))} " + _gains(setup, gain) + "."
+    return f"By adopting it, {gain.owner(strategy_name(answer.adopter))} gets " + gain.more_or_fewer() + "."
 
 
-def _habit_findings(setup: Setup, answer: Training) -> list[Said]:
+def _habit_findings(answer: Training) -> list[Said]:
     name = strategy_name(answer.adopter)
     if paying := _paying(answer):
-        return [f"A habit to copy: “{row.habit}.” " + _adopted(setup, answer, row) for row in paying]
+        return [f"A habit to copy: “{row.habit}.” " + _adopted(answer, row) for row in paying]
     if answer.habits.empty:
         return [Said(f"No habit was found that a person could copy and that {name} lacks.")]
     tried = counted(len(answer.habits), "habit")
     unclear = answer.habits[~answer.habits.finding]
-    none = Said("none") if unclear.empty else none_is_clear(unclear, "none clearly")
-    return [f"{capital(name)} tried {tried} that a person could copy, and gained by " + none + "."]
+    outcome = Said("and gained by none")
+    if not unclear.empty:
+        outcome = none_is_clear(unclear, "and gained by none clearly", "in too few hands to tell whether any helps it")
+    return [f"{capital(name)} tried {tried} that a person could copy, " + outcome + "."]
 
 
 def _curve(setup: Setup, answer: Training, who: str) -> Figure:
-    curve, unit = answer.curve, _aim_unit(setup)
-    fair = None if _is_for_points(setup) else 1 / setup.rules.sides
-    aim = f"The {'fewest' if setup.rules.scoring.fewest_wins else 'most'} are best."
+    curve, unit = answer.curve, payoff_unit(setup)
     return Figure(
         f"{capital(who)} among {players_of(curve.field.iloc[0])}, as it learns",
-        charts.curves(curve, "hands", "Hands of training", unit, line=fair, log=True),
+        charts.curves(curve, "hands", "Hands of training", unit, line=fair_line(setup), log=True),
         estimate_table("Hands of training", [f"{hands:,}" for hands in curve.hands], curve, unit),
-        f"Each point is measured on fresh deals. {FAIR_LINE if fair else aim}",
+        f"Each point is measured on fresh deals. {how_to_read(setup)}",
         name="curve",
     )
 
 
 def _strength(setup: Setup, rows: pd.DataFrame) -> TextTable:
-    aim, gain, cells = _aim_unit(setup), _gain_unit(setup), []
-    own = where(rows, metric="points" if _is_for_points(setup) else "win").itertuples()
+    aim, gain, cells = payoff_unit(setup), gain_unit(setup), []
+    own = payoffs_in(setup, rows).itertuples()
     for gets, gains in zip(own, where(rows, metric="gain").itertuples(), strict=True):
         shown = (aim.value(gets), gain.value(gains) + mark(gains, gain), gain.interval(gains))
         cells.append((players_of(str(gets.field)), *shown))
@@ -117,10 +87,10 @@ def _habits(setup: Setup, answer: Training) -> Section:
     for row in _paying(answer):
         example = answer.examples[row.habit]
         moves = f"Here {name} chose: {example.usual}. With the habit: {example.by_habit}."
-        section.lists[row.habit] = [_adopted(setup, answer, row), *example.position, moves]
+        section.lists[row.habit] = [_adopted(answer, row), *example.position, moves]
     if not answer.habits.empty:
         rows = highest_first(answer.habits)
-        table = estimate_table("Habit", list(rows.habit), rows, _gain_unit(setup))
+        table = estimate_table("Habit", list(rows.habit), rows, gain_unit(setup))
         section.figures.append(Figure("All habits that were tried", None, table, STARS, folded=True, wide=True))
         section.text.append(
             f"{capital(name)} tried each habit alone, at a table of its like and on fresh deals. Where its own move "
@@ -132,7 +102,7 @@ def _habits(setup: Setup, answer: Training) -> Section:
 def _page(setup: Setup, answer: Training, rows: pd.DataFrame, question: str, who: str, notes: list[Said]) -> Page:
     fields = list(dict.fromkeys(rows.field))
     against = [_against(setup, where(rows, field=name), who) for name in fields]
-    first_habit, *other_habits = _habit_findings(setup, answer)
+    first_habit, *other_habits = _habit_findings(answer)
     stalls = Stalls.of(
         answer.stalls,
         lambda row: "at a table of learnt players" if row.field == LEARNT else f"among {players_of(row.field)}",

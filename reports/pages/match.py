@@ -12,10 +12,9 @@ from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.common import number_in, page, time_note, where
-from simcards.reports.page import FAIR_LINE, Figure, Page, Section, dot_figure, estimate_table
-from simcards.reports.text.habits import what_to_copy
+from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.text.naming import players_of, strategy_name, table_of
-from simcards.reports.text.number_format import Unit
+from simcards.reports.text.number_format import FAIR_LINE, Unit
 from simcards.sim.support.words import capital, listed, tally
 
 MATCH_WINS = Unit("Matches won", share=True)
@@ -57,7 +56,8 @@ def _who_wins(setup: Setup) -> str:
 
 def _length_finding(setup: Setup, answer: MatchOutcome) -> Said:
     metrics = ("minutes", "rounds") if answer.to else ("minutes",)
-    lengths = [number.size() for metric in metrics for number in Number.each(where(answer.match, metric=metric))]
+    means = [number for metric in metrics for number in Number.each(where(answer.match, metric=metric))]
+    lengths = [number.size() for number in means if number.is_measured]
     match = given(f"A match of {tally(answer.rounds or 0, 'hand')}")
     if answer.to:
         match = given(f"A match to {tally(answer.to, setup.rules.scoring.unit.removesuffix('s'))}")
@@ -96,9 +96,6 @@ def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
     further = []
     if label == answer.better:
         further.append(_horizon_finding(all_of_them, answer.horizon, answer.nine_in_ten))
-    is_one_strategy = " + " not in label
-    if ranked.has_clear_first and is_one_strategy and len(set(setup.labels)) > 1:
-        further.append(Said(what_to_copy(setup, label, ranked.rows[1].strategy)))
     return Findings([verdict, length], further, stalls)
 
 

@@ -2,24 +2,17 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
 from simcards.reports import charts
-from simcards.reports.common import one, page, where
-from simcards.reports.page import (
-    FAIR_LINE,
-    Figure,
-    Page,
-    Section,
-    TextTable,
-    dot_figure,
-    estimate_table,
-    mark,
-    marked_table,
-)
+from simcards.reports.common import number_in, page, payoffs_in, where
+from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table, mark, marked_table
 from simcards.reports.sections import overview
 from simcards.reports.text.naming import seat_label, side_label, strategy_name
-from simcards.reports.text.number_format import Unit, units_of, wins_unit
+from simcards.reports.text.number_format import FAIR_LINE, Unit, fair_line, how_to_read, payoff_unit, units_of
+from simcards.sim.engine.payoff import LOSS
 from simcards.sim.support.errors import option
 from simcards.sim.support.words import capital, listed, tally
 
@@ -33,37 +26,46 @@ def _with_exact(table: TextTable, exact: list[float]) -> TextTable:
 
 def _strategies_figure(setup: Setup, answer: Overview) -> Figure:
     """With teams, the stored table pools a strategy's seats on both sides, so the chart is of the teams."""
-    rows = overview.side_wins(setup, answer) if setup.has_teams else answer.strategy_wins
-    assert rows is not None
-    title, labels = "Wins at this table, for each seat held", list(rows.strategy)
+    assert answer.strategy_wins is not None
+    rows = overview.side_payoffs(setup, answer) if setup.has_teams else payoffs_in(setup, answer.strategy_wins)
+    at_this_table = f"{capital(setup.payoff.plural)} at this table"
+    title, labels = f"{at_this_table}, for each seat held", list(rows.strategy)
     if setup.has_teams:
-        title = "Wins at this table, by who plays together"
+        title = f"{at_this_table}, by who plays together"
         labels = [listed(dict.fromkeys(setup.labels[side :: setup.rules.sides])) for side in rows.seat]
-    names, fair = list(map(strategy_name, labels)), 1 / setup.rules.sides
-    return dot_figure(title, "Strategy", names, rows, wins_unit(setup), line=fair, name="strategy_wins")
+    names, unit = list(map(strategy_name, labels)), payoff_unit(setup)
+    return dot_figure(title, "Strategy", names, rows, unit, line=fair_line(setup), name="strategy_wins")
+
+
+def _points_figure(setup: Setup, rows: pd.DataFrame) -> Figure:
+    side, scoring = "team" if setup.has_teams else "seat", setup.rules.scoring
+    labels = [side_label(setup, seat) for seat in rows.seat]
+    unit, note = Unit(f"Mean {scoring.unit}"), f"{'Fewer' if scoring.fewest_wins else 'More'} are better."
+    return dot_figure(f"What each {side} scores", capital(side), labels, rows, unit, note=note, name="scores")
+
+
+def _share_figure(setup: Setup, answer: Overview, column: str, verb: str) -> Figure:
+    side, rows = "team" if setup.has_teams else "seat", where(answer.seat_wins, metric=column)
+    rows = rows[rows.seat < setup.rules.sides]
+    labels, unit = [side_label(setup, seat) for seat in rows.seat], Unit(capital(verb), share=True)
+    line, note = (None, how_to_read(setup)) if column == LOSS else (1 / setup.rules.sides, FAIR_LINE)
+    name = "seat_wins" if column == "win" else f"seat_{column}"
+    figure = dot_figure(f"Which {side} {verb}", capital(side), labels, rows, unit, line=line, note=note, name=name)
+    if column in answer.exact and figure.table:
+        return replace(figure, table=_with_exact(figure.table, answer.exact[column]))
+    return figure
 
 
 def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
-    fair = 1 / setup.rules.sides
-    side = "team" if setup.has_teams else "seat"
-    figures = []
-    for column, verb in setup.game.seat_shares.items():
-        rows = overview.side_wins(setup, answer) if column == "win" else where(answer.seat_wins, metric=column)
-        labels = [side_label(setup, seat) for seat in rows.seat]
-        unit = Unit(capital(verb), share=True)
-        figure = dot_figure(
-            f"Which {side} {verb}",
-            capital(side),
-            labels,
-            rows,
-            unit,
-            line=fair,
-            note=FAIR_LINE,
-            name="seat_wins" if column == "win" else f"seat_{column}",
-        )
-        if column in answer.exact and figure.table:
-            figure = replace(figure, table=_with_exact(figure.table, answer.exact[column]))
-        figures.append(figure)
+    """That of the aim comes first."""
+    verbs = dict(setup.game.seat_shares)
+    if setup.aim == "not losing":
+        verbs = {LOSS: "loses", **verbs}
+    figures = [_share_figure(setup, answer, column, verb) for column, verb in verbs.items()]
+    if setup.payoff.is_points:
+        figures.insert(0, _points_figure(setup, overview.side_payoffs(setup, answer)))
+    elif answer.scores is not None:
+        figures.append(_points_figure(setup, answer.scores))
     if (rows := answer.places) is not None:
         labels = [seat_label(setup, seat) for seat in rows.seat]
         middle = (setup.players + 1) / 2
@@ -72,15 +74,14 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
         figures.append(
             dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")
         )
-    if (rows := answer.scores) is not None:
-        scoring, labels = setup.rules.scoring, [side_label(setup, seat) for seat in rows.seat]
-        unit, note = Unit(f"Mean {scoring.unit}"), f"{'Fewer' if scoring.fewest_wins else 'More'} are better."
-        figures.append(
-            dot_figure(f"What each {side} scores", capital(side), labels, rows, unit, note=note, name="scores")
-        )
     if answer.strategy_wins is not None:
         figures.append(_strategies_figure(setup, answer))
     return figures
+
+
+def who_wins(setup: Setup) -> str:
+    """The title of the section with `seat_figures`."""
+    return {"winning": "Who wins", "points": "Who scores", "not losing": "Who loses"}[setup.aim]
 
 
 def metrics_table(setup: Setup, answer: Overview) -> TextTable:
@@ -97,8 +98,12 @@ def length_section(setup: Setup, answer: Overview) -> Section:
     numbers = Figure("The game in numbers", None, metrics_table(setup, answer))
     if lengths.empty:
         return Section("How long a hand lasts", ["No hand ended."], [numbers])
-    long = one(answer.metrics, metric="long_hand").estimate
-    marks = {f"median: {answer.median_turns:,}": answer.median_turns, f"19 in 20: {long:,.0f}": long}
+    marks: dict[str, float] = {}
+    if (long := number_in(answer.metrics, metric="long_hand")).is_measured:
+        marks = {
+            f"median: {answer.median_turns:,}": answer.median_turns,
+            f"19 in 20: {long.estimate:,.0f}": long.estimate,
+        }
     labels = [f"{row.outcome} ({tally(row.hands, 'hand')})" for row in outcomes.itertuples()]
     histogram = Figure(
         "The lengths of hands",
@@ -128,13 +133,13 @@ def hand_section(setup: Setup, answer: Overview) -> Section:
 
 def build(setup: Setup, answer: Overview) -> Page:
     sections = [
-        Section("Who wins", figures=seat_figures(setup, answer)),
+        Section(who_wins(setup), figures=seat_figures(setup, answer)),
         length_section(setup, answer),
         hand_section(setup, answer),
     ]
     return page(
         setup,
-        "How long is a hand, and who wins it?",
+        f"How long is a hand, and {'who wins it' if setup.payoff.is_wins else 'who does best'}?",
         overview.findings(setup, answer),
         sections,
         summary=metrics_table(setup, answer),

@@ -14,7 +14,7 @@ from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, 
 from simcards.reports.sections.sweep_findings import findings, key_in_words, value_in_words
 from simcards.reports.text.naming import strategy_name, table_of
 from simcards.reports.text.number_format import Unit, units_of
-from simcards.sim.support.words import listed
+from simcards.sim.support.words import capital, listed
 
 _MOST_ROWS = 200
 _MOST_PANELS = 6
@@ -24,9 +24,12 @@ _ROWS_IN_TERMINAL = 30
 
 
 def _units(setup: Setup, answer: Swept) -> dict[str, Unit]:
-    """Of the metrics that are not 0 everywhere, `win` first."""
+    """Of the metrics that are not 0 everywhere. What the hero is after comes first."""
     team = "the team of " if any(meaning.is_of_team for meaning in answer.sweep.index) else ""
-    units = {"win": Unit(f"Wins of {team}{strategy_name(str(answer.hero))}", share=True)} | units_of(setup)
+    whose, payoff = f"of {team}{strategy_name(str(answer.hero))}", setup.payoff
+    of_hero = {payoff.metric: Unit(f"{capital(payoff.plural)} {whose}", share=not payoff.is_points)}
+    of_hero.setdefault("win", Unit(f"Wins {whose}", share=True))
+    units = of_hero | units_of(setup) | of_hero if answer.hero else units_of(setup)
     return {name: unit for name, unit in units.items() if where(answer.sweep, metric=name).estimate.any()}
 
 

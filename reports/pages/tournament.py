@@ -1,6 +1,9 @@
 """The findings and charts of `tournament`."""
 
+from dataclasses import replace
 from typing import Any
+
+import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.tournament.question import Ranking, Standing
@@ -8,15 +11,23 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, in_a_list
-from simcards.reports.common import number_in, page, where
+from simcards.reports.common import number_in, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
+from simcards.reports.sections import advice
 from simcards.reports.text import plain
-from simcards.reports.text.habits import what_to_copy
 from simcards.reports.text.naming import one_among, players_of, strategy_name
-from simcards.reports.text.number_format import Unit, fair_share, wins_unit
+from simcards.reports.text.number_format import Unit, fair_line, fair_share, gain_unit, how_to_read, payoff_unit
 from simcards.sim.support.words import capital, listed
 
-RATING = Unit("Rating")
+
+def _rating_unit(setup: Setup) -> Unit:
+    return Unit("Rating") if setup.payoff.is_wins else replace(gain_unit(setup, "Rating"), signed=False)
+
+
+def _rating_scale(setup: Setup) -> str:
+    if setup.payoff.is_wins:
+        return "The average is 1,500. At the same table, a player rated 70 higher wins about 1.5 times as often."
+    return "The average is 0. At the same table, two players differ by about as much as their ratings do."
 
 
 def _gaps(answer: Ranking, variant: str) -> list[Number]:
@@ -35,7 +46,22 @@ def _verdict(answer: Ranking, variant: str) -> Said:
         return f"{best} " + gap.direction("plays best", "plays best") + f", ahead of {second}"
     if plain.is_doubtful(gap):
         return f"{best} is rated above {second}, but " + gap.unclear("luck cannot yet be ruled out")
+    if gap.is_hardly_measured:
+        return f"{best} and {second} are rated at the top, and " + gap.untold("were played too little to tell apart")
     return f"{best} and {second} are rated " + gap.unclear("about equally, and no lower than any other")
+
+
+def _on_its_own(setup: Setup, rows: pd.DataFrame, fields: list[str]) -> list[Said]:
+    """`rows` are the payoffs of one newcomer."""
+    by_field = {field: number_in(rows, field=field) for field in fields}
+    if not all(number.is_measured for number in by_field.values()):
+        return []
+    first, fair, said = by_field[fields[0]], fair_line(setup), []
+    for field, payoff in by_field.items():
+        gets = payoff.gets(fair) if payoff is first else payoff.gets_after(first, fair)
+        said.append(gets + f" among {players_of(field)}")
+    alone = f"{'As a team' if setup.has_teams else 'On its own'}, {strategy_name(rows.strategy.iloc[0])} "
+    return [alone + in_a_list(said) + first.with_fair_share("; ") + "."]
 
 
 def _of_one_variant(setup: Setup, answer: Ranking, variant: str) -> tuple[list[Said], list[Said]]:
@@ -44,13 +70,8 @@ def _of_one_variant(setup: Setup, answer: Ranking, variant: str) -> tuple[list[S
     asked = [_verdict(answer, variant) + "."]
     if cycles:
         asked.append(Said(f"No strategy beats all: {_circle(cycles[0])}."))
-    further = [Said(what_to_copy(setup, best, second))] if gaps[0].finding else []
-    shares = []
-    for field in dict.fromkeys([second, last]):
-        wins = number_in(answer.invasion, variant=variant, strategy=best, field=field)
-        shares.append(wins.size(wins.fair_share) + f" among {players_of(field)}")
-    alone = f"{'As a team' if setup.has_teams else 'On its own'}, {strategy_name(best)} wins "
-    further.append(alone + in_a_list(shares) + "; a fair share would be " + wins.fair() + ".")
+    further = advice.what_to_copy(setup, answer.habits)
+    further += _on_its_own(setup, payoffs_in(setup, answer.invasion, variant=variant, strategy=best), [second, last])
     if last != second and gaps[-1].finding:
         further.append(f"{strategy_name(last)} " + gaps[-1].direction("comes last", "comes last") + ".")
     return asked, further
@@ -60,7 +81,7 @@ def _stable(standing: Standing) -> str:
     said = []
     if standing.repel_all:
         names = listed(standing.repel_all, "or")
-        said.append(f"No lone newcomer can beat a table of {names}: each wins less than its share.")
+        said.append(f"No lone newcomer can beat a table of {names}: each does worse than they do.")
     if unsure := [name for name in standing.unbeaten if name not in standing.repel_all]:
         names = listed(unsure, "or")
         said.append(f"No lone newcomer was shown to beat a table of {names}, though some may hold their own.")
@@ -88,50 +109,57 @@ def _findings(setup: Setup, answer: Ranking) -> Findings:
     if len(variants) == 1:
         return Findings(*_of_one_variant(setup, answer, variants[0]), stalls)
     asked = [f"In {variant}, " + _verdict(answer, variant) + "." for variant in variants]
-    winners = dict(_top_two(answer, variant) for variant in variants if _gaps(answer, variant)[0].finding)
-    return Findings(asked, [Said(what_to_copy(setup, best, second)) for best, second in winners.items()], stalls)
+    tips = [said for variant in variants for said in advice.what_to_copy(setup, answer.habits, variant)]
+    return Findings(asked, tips, stalls)
 
 
 def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section:
     ratings = where(answer.ratings, variant=variant)
-    invasion = where(answer.invasion, variant=variant)
+    invasion = payoffs_in(setup, answer.invasion, variant=variant)
     order = list(ratings.strategy)
     grid = invasion.pivot(index="strategy", columns="field", values="estimate").reindex(index=order, columns=order)
     names = {label: strategy_name(label) for label in order}
     grid = grid.rename(index=names, columns=names)
-    unit = Unit("The new team's wins" if setup.has_teams else "The newcomer's wins", share=True)
+    whose = "new team" if setup.has_teams else "newcomer"
+    unit = replace(payoff_unit(setup), label=f"The {whose}'s {setup.payoff.plural}")
+    note = (
+        f"Blue cells are above the fair share of {fair_share(setup)}." if setup.payoff.is_wins else how_to_read(setup)
+    )
     tables = [f"{row.strategy} among {row.field}" for row in invasion.itertuples()]
     newcomers = Figure(
         "One newcomer among others",
-        charts.heat_map(grid, "Everyone else", "The newcomer", unit, centre=1 / setup.rules.sides),
-        estimate_table("Table", tables, invasion, wins_unit(setup)),
-        f"Blue cells are above the fair share of {fair_share(setup)}.",
+        charts.heat_map(grid, "Everyone else", "The newcomer", unit, centre=fair_line(setup)),
+        estimate_table("Table", tables, invasion, payoff_unit(setup)),
+        note,
         folded=True,
     )
-    scale = "The average is 1,500. At the same table, a player rated 70 higher wins about 1.5 times as often."
+    rating, scale = _rating_unit(setup), _rating_scale(setup)
     standing = answer.standings[variant]
-    figures = [dot_figure("Ratings", "Strategy", list(names.values()), ratings, RATING, note=scale), newcomers]
+    figures = [dot_figure("Ratings", "Strategy", list(names.values()), ratings, rating, note=scale), newcomers]
     return Section(title, [f"{_stable(standing)} {_cycles(standing)}"], figures)
 
 
 def build(setup: Setup, answer: Ranking) -> Page:
-    ratings, variants = answer.ratings, list(answer.standings)
+    ratings, variants, unit = answer.ratings, list(answer.standings), _rating_unit(setup)
     if len(variants) == 1:
-        table = estimate_table("Strategy", list(ratings.strategy), ratings, RATING)
+        table = estimate_table("Strategy", list(ratings.strategy), ratings, unit)
         sections = [_section(setup, answer, variants[0], "The ranking")]
     else:
         labels = [f"{row.strategy} in {row.variant}" for row in ratings.itertuples()]
-        table = estimate_table("Strategy", labels, ratings, RATING)
+        table = estimate_table("Strategy", labels, ratings, unit)
         chart = charts.dots_by_series(
-            ratings.assign(strategy=ratings.strategy.map(strategy_name)), "strategy", "variant", RATING
+            ratings.assign(strategy=ratings.strategy.map(strategy_name)), "strategy", "variant", unit
         )
         across = Figure("Ratings in each variant", chart, table)
         sections = [Section("How the ranking changes with the rules", figures=[across])]
         sections += [_section(setup, answer, variant, capital(variant)) for variant in variants]
-    method = (
-        "Ratings fit a Plackett-Luce model to the winners at mixed tables. One number cannot show a cycle; "
-        "the newcomer's chart can."
+    sections.append(advice.section(setup, answer.habits))
+    model = (
+        "a Plackett-Luce model to the winners"
+        if setup.payoff.is_wins
+        else f"the {setup.payoff.plural} by least squares"
     )
+    method = f"Ratings fit {model} at mixed tables. One number cannot show a cycle; the newcomer's chart can."
     question, findings = "Which strategy is best?", _findings(setup, answer)
     return page(
         setup,

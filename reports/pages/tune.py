@@ -10,14 +10,15 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, highest_first, number_in, one, page, where
-from simcards.reports.page import FAIR_LINE, Figure, Page, Section, TextTable, dot_figure, estimate_table
-from simcards.reports.text.habits import readiness
+from simcards.reports.common import STARS, highest_first, number_in, one, page, payoffs_in
+from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table
+from simcards.reports.text.habits import is_chance
 from simcards.reports.text.naming import players_of, strategy_name
-from simcards.reports.text.number_format import GAIN, wins_unit
+from simcards.reports.text.number_format import fair_line, gain_unit, how_to_read, payoff_unit
+from simcards.sim.support.words import capital
+from simcards.strategies.habits import against_0, against_another
 
 _TIPS = 4
-_SLIGHT = 0.02  # a gain
 _TIPS_OVERLAP = (
     "Tuning tries out settings of the program. A tip is worth what the tuned player would lose by giving up "
     "that one tip, so the tips do not add up to the gain."
@@ -26,18 +27,16 @@ _TIPS_OVERLAP = (
 
 def _habit(setup: Setup, row: Any) -> str:
     """What a parameter's tuned value means, against 0."""
-    if not row.meaning:
-        return f"set {row.parameter.replace('_', ' ')} to {row.value:g}"
-    meaning = setup.rules.cards.worded(row.meaning)
-    return meaning if row.value >= 0 else f"do not {meaning}"
+    return setup.rules.cards.worded(against_0(row.parameter, row.meaning, row.value))
 
 
 def _change(setup: Setup, answer: Tuning, row: Any) -> str:
     """The same against its start."""
-    start = one(answer.parameters, parameter=row.parameter).start
-    if not row.meaning or row.value * start < 0 or start == 0:
-        return _habit(setup, row)
-    return f"be {readiness(setup, answer.strategy, row.parameter, row.meaning, (row.value, start))}"
+    start, chance = (
+        one(answer.parameters, parameter=row.parameter).start,
+        is_chance(setup, answer.strategy, row.parameter),
+    )
+    return setup.rules.cards.worded(against_another(row.parameter, row.meaning, row.value, start, chance))
 
 
 def _paying(rows: pd.DataFrame | None) -> list[Any]:
@@ -54,42 +53,44 @@ def _tips(setup: Setup, answer: Tuning) -> list[Said]:
     return list(by_parameter.values())[:_TIPS]
 
 
+def _verdict(gain: Number) -> Said:
+    if not gain.finding:
+        return gain.unclear_or_untold("brings no clear gain", "was checked on too few hands to tell whether it gains")
+    return gain.direction("pays a little" if gain.is_slight else "pays", "does harm")
+
+
 def _findings(setup: Setup, answer: Tuning) -> Findings:
     gain = number_in(answer.tuning, metric="gain")
-    start, tuned = (number_in(answer.tuning, case=case) for case in ("start", "tuned"))
-    verdict = (
-        gain.direction("pays a little" if gain.estimate < _SLIGHT else "pays", "does harm")
-        if gain.finding
-        else gain.unclear("brings no clear gain")
+    start, tuned = (number_in(payoffs_in(setup, answer.tuning), case=case) for case in ("start", "tuned"))
+    after, before = (
+        tuned.gets(start if gain.finding else None),
+        start.gets_after(tuned, tuned if gain.finding else None),
     )
-    after, before = tuned.size(start if gain.finding else None), start.size(tuned if gain.finding else None)
-    who = f"among {players_of(answer.field)}, {tuned.owner(strategy_name(answer.strategy))}"
-    said = "Tuning " + verdict + f": {who} wins " + after + " when tuned, and " + before + " as it was"
-    said += "; a fair share would be " + tuned.fair() + "."
+    who = f"among {players_of(answer.field)}, {tuned.owner(strategy_name(answer.strategy))} "
+    said = "Tuning " + _verdict(gain) + f": {who}" + after + " when tuned, and " + before + " as it was"
     stalls = Stalls.of(answer.stalls, lambda row: "after tuning" if row.case == "tuned" else "before tuning")
-    return Findings([said], _tips(setup, answer), stalls)
+    return Findings([said + tuned.with_fair_share("; ") + "."], _tips(setup, answer), stalls)
 
 
 def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
-    wins, history, tips = where(answer.tuning, metric="win"), answer.history, highest_first(answer.tips)
-    fair = 1 / setup.rules.sides
-    settings = [_habit(setup, row) for row in tips.itertuples()]
-    note = f"The tuned player's wins, less its wins with that one parameter at 0. {STARS}"
+    payoffs, history, tips = payoffs_in(setup, answer.tuning), answer.history, highest_first(answer.tips)
+    settings, gain = [_habit(setup, row) for row in tips.itertuples()], gain_unit(setup)
+    note = f"What the tuned player loses with that one parameter at 0. {STARS}"
     figures = [
         dot_figure(
-            "Wins on fresh deals",
+            f"{capital(setup.payoff.plural)} on fresh deals",
             "Parameters",
-            list(wins.case),
-            wins,
-            wins_unit(setup),
-            line=fair,
-            note=FAIR_LINE,
+            list(payoffs.case),
+            payoffs,
+            payoff_unit(setup),
+            line=fair_line(setup),
+            note=how_to_read(setup),
             name="tuning",
         ),
         Figure(
             "The gain, generation by generation",
-            charts.curves(history, "generation", "Generation", GAIN),
-            estimate_table("Generation", list(history.generation), history, GAIN),
+            charts.curves(history, "generation", "Generation", gain),
+            estimate_table("Generation", list(history.generation), history, gain),
             folded=True,
         ),
         dot_figure(
@@ -97,7 +98,7 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
             "Parameter",
             settings,
             tips,
-            GAIN,
+            gain,
             note=note,
             folded=True,
             name="tips",
@@ -106,9 +107,9 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
     if answer.changes is not None:
         changes = highest_first(answer.changes)
         labels = [_change(setup, answer, row) for row in changes.itertuples()]
-        note = "The tuned player's wins, less its wins with that one parameter as it was."
+        note = "What the tuned player loses with that one parameter as it was."
         title = "What each change is worth"
-        figures.append(dot_figure(title, "Change", labels, changes, GAIN, note=note, folded=True, name="changes"))
+        figures.append(dot_figure(title, "Change", labels, changes, gain, note=note, folded=True, name="changes"))
     return figures
 
 
@@ -121,7 +122,9 @@ def build(setup: Setup, answer: Tuning) -> Page:
     method = (
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."
     )
-    question = f"Which habits help the program “{strategy_name(answer.strategy)}” to win?"
+    question = (
+        f"Which habits help the program “{strategy_name(answer.strategy)}”{' to win' if setup.payoff.is_wins else ''}?"
+    )
     players = [answer.strategy, answer.field]
     return page(
         setup,

@@ -7,7 +7,6 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
 from simcards.analyses.experiments.good_play import TRAININGS
-from simcards.analyses.stats.metrics import metrics_of
 from simcards.analyses.stats.ranking import middle_row
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, given, joined
@@ -25,6 +24,7 @@ TRAINED_APART = (
 _TRAINED_FOR_EACH = "Each game, with a rule or without, has three learnt players of its own. They had less training."
 _COUNTS_LEGAL_MOVES = "“Turns with a choice” only counts legal moves, whether or not the choice matters."
 _TOLD = ("turns", "first_seat_edge", "skill", "stalled")
+_UNCHANGED = ("not clearly different", "that was hardly measured")
 _HEADS = [f"Learnt {training}" for training in TRAININGS]
 
 
@@ -41,14 +41,19 @@ def _common_sign(rows: pd.DataFrame) -> int:
 def _changed_metrics(setup: Setup, answer: Comparison) -> list[Said]:
     assert answer.learnt is not None and answer.learnt_changes is not None
     said = []
-    for metric in metrics_of(setup.game, {}):
+    for metric in setup.metrics:
         changes = where(answer.learnt_changes, metric=metric.name)
         if metric.name not in _TOLD or not _common_sign(changes):
             continue
         row = middle_row(changes)
         now = Number.of(one(answer.learnt, metric=metric.name, training=row.training))
         usual = number_in(answer.metrics, metric=metric.name)
-        if metric.kind == "skill":
+        if not usual.is_measured:
+            continue
+        if metric.kind == "skill" and not setup.payoff.is_wins:
+            gains = "Against random players, a learnt one gains " + now.signed_size()
+            said.append(gains + f" on them, and {setup.game.reference} " + usual.signed_size() + ".")
+        elif metric.kind == "skill":
             wins = "Against random players, a learnt one wins " + now.as_wins().size()
             said.append(wins + f", and {setup.game.reference} " + usual.as_wins().size() + ".")
         else:
@@ -66,7 +71,7 @@ def _changed_rules(setup: Setup, answer: Comparison) -> list[Said]:
         rows = where(answer.learnt_impact, rule=usual.rule, metric="turns")
         if _common_sign(rows) not in (0, _sign(usual)):
             before = Number.of(usual)
-            then = before.longer_or_shorter() if before.finding else before.unclear("not clearly different")
+            then = before.longer_or_shorter() if before.finding else before.unclear_or_untold(*_UNCHANGED)
             now = Number.of(middle_row(rows)).longer_or_shorter()
             subject = rule_effects.as_subject(str(usual.rule), wordings)
             said.append(f"{subject} makes a hand " + now + f" under good play; among {table_of(setup)}, " + then + ".")
@@ -75,12 +80,18 @@ def _changed_rules(setup: Setup, answer: Comparison) -> list[Said]:
 
 def decisions(answer: Comparison) -> Said:
     assert answer.decisions is not None
+    if not number_in(answer.decisions).is_measured:
+        return Said("Too few turns were examined to say how often a choice matters.")
     gap = given(f"its best and its worst option differ by over {100 * LARGE_GAP:.0f} wins in 100")
     return "Among learnt players a choice matters in " + number_in(answer.decisions).size() + ": " + gap + "."
 
 
 def _changes(setup: Setup, answer: Comparison) -> list[Said]:
+    assert answer.learnt_changes is not None
+    told = Number.each(answer.learnt_changes[answer.learnt_changes.metric.isin(_TOLD)])
     unchanged = Said("Under good play, no figure on length, seats or skill changes clearly for all three trainings.")
+    if any(change.is_hardly_measured for change in told):
+        unchanged = Said("Under good play, too few hands were played to tell what changes for all three trainings.")
     return [*(_changed_metrics(setup, answer) or [unchanged]), *_changed_rules(setup, answer)]
 
 

@@ -8,26 +8,25 @@ from simcards.reports.claims.findings import OFTEN, Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, in_a_list
-from simcards.reports.common import length_in, number_in, one, where
+from simcards.reports.common import length_in, number_in, one, payoffs_in, where
 from simcards.reports.text import plain
 from simcards.reports.text.naming import seat_name, side_name, strategy_name, table_of
 from simcards.sim.support.words import capital, tally
 
 _WORTH_SAYING = 0.001  # a share of blocked hands
 _MOST_NAMED = 4
-_SLIGHT = 0.02  # an edge
 
 
-def side_wins(setup: Setup, answer: Overview) -> pd.DataFrame:
-    """A row for each team, or for each player. Partners always win together, so one of them stands for all."""
-    rows = where(answer.seat_wins, metric="win")
+def side_payoffs(setup: Setup, answer: Overview) -> pd.DataFrame:
+    """A row for each team, or for each player. Partners always fare alike, so one of them stands for all."""
+    rows = payoffs_in(setup, answer.seat_wins)
     return rows[rows.seat < setup.rules.sides]
 
 
 def _stall_findings(setup: Setup, answer: Overview) -> list[Said]:
     capped, blocked = (number_in(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
     found = []
-    if capped.estimate:
+    if capped.estimate > 0:
         counted = "count them" if answer.most_capped is None else "leave such capped hands out"
         cap = given(tally(setup.rules.count("play.max_turns"), "turn"))
         found.append(
@@ -42,60 +41,81 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[Said]:
 def _length_finding(setup: Setup, answer: Overview) -> Said:
     if answer.lengths.empty:
         return Said(f"With {table_of(setup)}, no hand ended, so there is no length to give.")
+    if not number_in(answer.metrics, metric="turns").is_measured:
+        return Said(f"With {table_of(setup)}, too few hands ended to give their length.")
     subject = f"With {table_of(setup)}, a hand" if setup.game.reference else "A hand"
     long = number_in(answer.metrics, metric="long_hand")
+    if not long.is_measured:
+        return f"{subject} lasts about " + length_in(answer.metrics) + "."
     how_many = "one in twenty takes" if long.estimate < answer.longest_turns else "none here took"
     return f"{subject} lasts about " + length_in(answer.metrics) + f"; {how_many} more than " + long.size() + "."
 
 
 def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:
-    ranked = Ranked.of(side_wins(setup, answer))
+    ranked = Ranked.of(side_payoffs(setup, answer), setup.payoff.sign)
     ends = []
     for row in (ranked.first, ranked.last):
         handicaps = "" if setup.has_teams else f" ({setup.rules.handicaps_of(row.seat)})"
-        ends.append(Number.of(row).size() + f" for {side_name(setup, row.seat)}{handicaps}")
+        ends.append(Number.of(row).signed_size() + f" for {side_name(setup, row.seat)}{handicaps}")
     if not ranked.has_clear_spread:
-        return "With the handicaps, " + ranked.level("nobody clearly wins more often than another") + "."
-    return "With the handicaps, wins " + ranked.spread("range") + " from " + ends[0] + " to " + ends[1] + "."
+        level = f"nobody clearly {'wins more often' if setup.payoff.is_wins else 'does better'} than another"
+        return (
+            "With the handicaps, " + ranked.level_or_untold(level, "too few hands were played to rank the seats") + "."
+        )
+    span = ranked.spread("range") + " from " + ends[0] + " to " + ends[1]
+    return f"With the handicaps, {setup.payoff.plural} " + span + "."
 
 
 def _strategies_finding(setup: Setup, answer: Overview) -> Said:
     assert answer.strategy_wins is not None
-    ranked = Ranked.of(side_wins(setup, answer) if setup.has_teams else answer.strategy_wins)
-    shares = []
+    rows = side_payoffs(setup, answer) if setup.has_teams else payoffs_in(setup, answer.strategy_wins)
+    ranked, payoffs = Ranked.of(rows, setup.payoff.sign), []
     for row in ranked.rows if len(ranked.rows) <= _MOST_NAMED else (ranked.first, ranked.last):
         who = side_name(setup, row.seat) if setup.has_teams else f"each {strategy_name(row.strategy)} player"
-        shares.append(f"{who} wins " + Number.of(row).size())
-    doubt = "" if ranked.has_clear_spread else ", " + ranked.level("which is no clear difference")
-    return "In these seats, which never changed, " + in_a_list(shares) + doubt + "."
+        payoffs.append(f"{who} " + Number.of(row).gets())
+    said = "In these seats, which never changed, " + in_a_list(payoffs)
+    if ranked.has_clear_spread:
+        return said + "."
+    return said + ", " + ranked.level_or_untold("which is no clear difference", "which could still be luck") + "."
 
 
 def _seat_range(setup: Setup, rows: pd.DataFrame, verb: str) -> Said:
-    """The seats at both ends, if they are clearly apart."""
+    """The seats at both ends of a share, if they are clearly apart."""
     ranked = Ranked.of(rows)
     if not ranked.has_clear_spread:
-        side = "team" if setup.has_teams else "seat"
-        return f"No {side} " + ranked.level(f"clearly {verb} more often than another") + "."
+        side, fares = "team" if setup.has_teams else "seat", f"{verb} more often than another"
+        untold = f"It takes more hands to tell whether any {side} {fares}"
+        return ranked.level_or_untold(f"No {side} clearly {fares}", untold) + "."
     high, low = Number.of(ranked.first), Number.of(ranked.last)
-    verb = verb if verb == "wins" else f"{verb} in"
+    verb = verb if verb in ("wins", "loses") else f"{verb} in"
     first = f"{capital(side_name(setup, ranked.first.seat))} {verb} " + high.size(low)
     return first + f", and {side_name(setup, ranked.last.seat)} " + ranked.spread("only") + " " + low.size(high) + "."
 
 
-def _first_player_finding(setup: Setup, answer: Overview) -> Said:
-    edge, verb = number_in(answer.metrics, metric="first_seat_edge"), setup.game.seat_shares["win"]
+def _first_players_fate(setup: Setup, answer: Overview, edge: Number) -> Said:
+    """`the first player wins 28 hands in 100, where a fair share would be 25`."""
     who = "whoever opens" if answer.edge_seat is None else seat_name(setup, answer.edge_seat)
-    wins = f"{'the team that opens' if setup.has_teams else who} {verb if verb == 'wins' else f'{verb} in'} "
+    who = "the team that opens" if setup.has_teams else who
+    if setup.payoff.is_wins:
+        verb, is_apart = setup.game.seat_shares["win"], edge.finding or plain.is_doubtful(edge)
+        return f"{who} {verb if verb == 'wins' else f'{verb} in'} " + edge.as_wins().against_fair(is_apart)
     if edge.finding:
-        how_much = " a little" if abs(edge.estimate) < _SLIGHT else ", so take turns to deal"
-        verdict = "Playing first " + edge.direction("helps", "hurts") + how_much
-        return verdict + f": {wins}" + edge.as_wins().against_fair(is_apart=True) + "."
-    if plain.is_doubtful(edge):
-        said = wins + edge.as_wins().against_fair(is_apart=True) + ", but " + edge.unclear("that could still be luck")
-        return said.as_sentence()
-    return (
-        "Playing first " + edge.unclear("makes no clear difference") + f": {wins}" + edge.as_wins().against_fair() + "."
+        return f"{who} gets " + edge.more_or_fewer() + " than the table's average"
+    return f"{who} differs from the table's average by at most " + edge.at_most()
+
+
+def _first_player_finding(setup: Setup, answer: Overview) -> Said:
+    edge = number_in(answer.metrics, metric="first_seat_edge")
+    fate = _first_players_fate(setup, answer, edge)
+    if edge.finding:
+        how_much = " a little" if edge.is_slight else ", so take turns to deal"
+        return "Playing first " + edge.direction("helps", "hurts") + f"{how_much}: " + fate + "."
+    if plain.is_doubtful(edge) and setup.payoff.is_wins:
+        return (fate + ", but " + edge.unclear("that could still be luck")).as_sentence()
+    verdict = edge.unclear_or_untold(
+        "Playing first makes no clear difference", "It is open what playing first is worth"
     )
+    return verdict + ": " + fate + "."
 
 
 def has_hands_without_winner(answer: Overview) -> bool:
@@ -111,9 +131,10 @@ def _seat_finding(setup: Setup, answer: Overview) -> Said:
     has_edge = len(where(answer.metrics, metric="first_seat_edge")) and answer.edge_seat == setup.game.first_seat(
         setup.rules
     )
-    if has_edge and not has_hands_without_winner(answer):  # an older folder may have none
+    has_no_fair_share = setup.payoff.is_wins and has_hands_without_winner(answer)
+    if has_edge and not has_no_fair_share:  # an older folder may have none
         return _first_player_finding(setup, answer)
-    return _seat_range(setup, side_wins(setup, answer), setup.game.seat_shares["win"])
+    return _seat_range(setup, side_payoffs(setup, answer), setup.game.seat_shares["win"])
 
 
 def _place_findings(setup: Setup, answer: Overview) -> list[Said]:
@@ -121,7 +142,9 @@ def _place_findings(setup: Setup, answer: Overview) -> list[Said]:
         return []
     ranked = Ranked.of(answer.places, LOWEST)
     if not ranked.has_clear_spread:
-        return ["No seat " + ranked.level("clearly finishes ahead of another") + "."]
+        return (
+            [] if ranked.is_hardly_measured else ["No seat " + ranked.level("clearly finishes ahead of another") + "."]
+        )
     first, last = seat_name(setup, ranked.first.seat), seat_name(setup, ranked.last.seat)
     return [f"On average {first} " + ranked.spread("finishes ahead of") + f" {last}."]
 
@@ -137,14 +160,41 @@ def _dealt_luck_findings(setup: Setup, answer: Overview) -> list[Said]:
     if not dealt:
         return []
     unlucky, others, gap = (number_in(answer.handicap, case=case) for case in ("with", "without", "difference"))
-    verdict = gap.direction("is bad luck", "is good luck") if gap.finding else gap.unclear("makes no clear difference")
+    verdict = gap.unclear_or_untold("makes no clear difference", "may or may not matter")
+    if gap.finding:
+        verdict = gap.direction("is bad luck", "is good luck")
     fates = f"that player {dealt.fate} in " + unlucky.size() + ", and each other in " + others.size()
     return [f"{capital(dealt.luck)} " + verdict + ": " + fates + "."]
 
 
+def _loser_findings(setup: Setup, answer: Overview) -> list[Said]:
+    """How often each seat is the loser, unless that has been said."""
+    is_said = answer.strategy_wins is not None or setup.rules.handicaps
+    if setup.aim != "not losing" or is_said:
+        return []
+    rows = side_payoffs(setup, answer)
+    ranked = Ranked.of(rows)
+    if ranked.has_clear_spread:
+        return [_seat_range(setup, rows, "loses")]
+    most, fewest = Number.of(ranked.first), Number.of(ranked.last)
+    return [
+        f"Each {'team' if setup.has_teams else 'seat'} loses between " + fewest.size() + " and " + most.size() + "."
+    ]
+
+
+def _too_few_hands(answer: Overview) -> Findings:
+    stalled = answer.hands - one(answer.outcomes, outcome="won").hands
+    stalls = [given(f"Play stalled in {stalled:,} of them.")] if stalled else []
+    said = given(f"With only {tally(answer.hands, 'hand')}") + ", no figure can be measured, so play more hands."
+    return Findings([said, *stalls])
+
+
 def findings(setup: Setup, answer: Overview) -> Findings:
+    if not number_in(answer.outcomes, outcome="won").is_measured:
+        return _too_few_hands(answer)
     asked = [_length_finding(setup, answer), _seat_finding(setup, answer)]
     further = [
+        *_loser_findings(setup, answer),
         *_place_findings(setup, answer),
         *_other_seat_findings(setup, answer),
         *_dealt_luck_findings(setup, answer),

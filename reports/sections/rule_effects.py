@@ -91,36 +91,30 @@ def _none_shows(frame: pd.DataFrame, kind: str) -> list[Said]:
     turns = where(frame, metric="turns").dropna(subset="estimate")
     if turns.empty:
         return [Said(f"Too few hands ended to say what a {kind} does to their length.")]
-    return [f"No {kind} " + none_is_clear(turns, "clearly changes the length of a hand") + "."]
+    untold = f"It is open whether any {kind} changes the length of a hand"
+    return [none_is_clear(turns, f"No {kind} clearly changes the length of a hand", untold) + "."]
 
 
-def _findings(frame: pd.DataFrame, kind: str, makes: Callable[[str], str], gives: Callable[[str], str]) -> list[Said]:
-    """`makes` and `gives` begin a sentence about the rule of that name."""
+def _findings(frame: pd.DataFrame, kind: str, subject: Callable[[str], str]) -> list[Said]:
+    """`subject` begins a sentence about the rule of that name."""
     found = []
     for name in _ends(frame):
-        found.append(f"{makes(name)} a hand " + contrast.longer_by(contrast.by_metric(where(frame, rule=name))) + ".")
+        longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
+        found.append(f"{subject(name)} makes a hand " + longer + ".")
     no_length_changes = [] if found else _none_shows(frame, kind)
+    for row in largest_findings(frame, "points").head(1).itertuples():
+        found += [f"{subject(row.rule)} " + said + "." for said in contrast.for_points(Number.of(row))]
     for row in largest_findings(frame, "skill").head(1).itertuples():
-        found.append(f"{gives(row.rule)} " + contrast.for_skill(Number.of(row)) + ".")
+        found.append(f"{subject(row.rule)} " + contrast.for_an_edge("skill", Number.of(row)) + ".")
     return found + no_length_changes
 
 
 def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:
-    return _findings(
-        frame,
-        "rule",
-        makes=lambda name: f"{as_subject(name, wordings)} makes",
-        gives=lambda name: f"{as_subject(name, wordings)} gives",
-    )
+    return _findings(frame, "rule", lambda name: as_subject(name, wordings))
 
 
 def addition_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:
-    return _findings(
-        frame,
-        "house rule",
-        makes=lambda name: f"Adding the house rule “{label(wordings, name)}” would make",
-        gives=lambda name: f"Adding “{label(wordings, name)}” would give",
-    )
+    return _findings(frame, "house rule", lambda name: f"Adding the house rule “{label(wordings, name)}”")
 
 
 def _keys_figure(frame: pd.DataFrame, wordings: Wordings) -> Figure:
@@ -140,21 +134,27 @@ def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, n
         text = f"This variant has no rule beyond those of {setup.game.baseline}, so there is none to take away."
         return Section(title, ["No option of this game has other values to try." if setup.game.is_of_the_kit else text])
     figures = []
-    unchanged = []
+    unchanged: list[str] = []
+    hardly_measured: list[str] = []
     for metric, unit in units_of(setup).items():
         rows = where(frame, metric=metric)
         is_headline = metric in headlines(setup)
-        if len(rows) and (is_headline or rows.finding.any()):
+        if len(rows) and rows.estimate.isna().all():
+            hardly_measured.append(unit.label.lower())
+        elif len(rows) and (is_headline or rows.finding.any()):
             rows = for_a_chart(rows, wordings).sort_values(["exercised", "estimate"], ascending=False)
             figure = dot_figure(unit.label, "Rule", list(rows.rule), rows, with_the_rule(unit), folded=not is_headline)
             figures.append(replace(figure, name=chart_name(name, metric)))
         elif len(rows):
-            unchanged.append(unit.label.lower())
+            is_rough = any(number.is_hardly_measured for number in Number.each(rows))
+            (hardly_measured if is_rough else unchanged).append(unit.label.lower())
     how = (
         "Each dot sets the game with a rule against the same game without it, or with the rule named beside it. "
         f"To the right of the line the rule raises the figure, and to the left it lowers it. {STARS}"
     )
     paragraphs: list[Said | str] = [f"{how} No rule clearly changes: {listed(unchanged)}." if unchanged else how]
+    if hardly_measured:
+        paragraphs.append(f"These hands are too few to tell what the rules do to: {listed(hardly_measured)}.")
     if not frame.exercised.all():
         paragraphs.append(
             "A rule marked “not exercised” never changed a hand at this table, "

@@ -11,10 +11,10 @@ from simcards.reports import charts
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
-from simcards.reports.common import where
+from simcards.reports.common import payoffs_in, where
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
 from simcards.reports.text.naming import players_of
-from simcards.reports.text.number_format import WIN, Unit, fair_share, wins_unit
+from simcards.reports.text.number_format import WIN, Unit, fair_line, fair_share, how_to_read, payoff_unit
 from simcards.sim.engine.capabilities import Study
 from simcards.sim.support.words import capital, listed
 
@@ -34,55 +34,61 @@ def _setting(row: Any, study: Study) -> str:
     return listed(_habit(study, name, getattr(row, name)) for name in study.over)
 
 
-def _best_habits(study: Study, wins: pd.DataFrame) -> Said:
-    ranked = Ranked.of(wins)
+def _at_best(setup: Setup, ranked: Ranked) -> Said:
+    best = Number.of(ranked.first)
+    if setup.payoff.is_wins:
+        return "wins " + ranked.spread("up to") + " " + best.size()
+    return best.gets() + " " + ranked.spread("at best")
+
+
+def _best_habits(setup: Setup, study: Study, payoffs: pd.DataFrame) -> Said:
+    ranked = Ranked.of(payoffs, setup.payoff.sign)
     best = ranked.first
     if not ranked.has_clear_spread:
-        return ranked.level(f"no way of playing a {study.strategy} clearly wins more than another")
-    sways = {name: np.ptp(wins.groupby(name).estimate.mean()) for name in study.over}
+        level = f"no way of playing a {study.strategy} clearly beats another"
+        return ranked.level_or_untold(level, f"it takes more hands to tell how to play a {study.strategy}")
+    sways = {name: np.ptp(payoffs.groupby(name).estimate.mean()) for name in study.over}
     least, most = min(sways, key=sways.__getitem__), max(sways, key=sways.__getitem__)
-    said = f"a {study.strategy} wins " + ranked.spread("up to") + " " + Number.of(best).size() + " if he "
+    said = f"a {study.strategy} " + _at_best(setup, ranked) + " if he "
     if sways[most] < _FAR_MORE * sways[least]:
         return said + _setting(best, study)
     return said + f"{_habit(study, most, getattr(best, most))}; {study.habits[least].topic} matters far less"
 
 
-def study_finding(study: Study, frame: pd.DataFrame) -> Said:
-    wins = where(frame, metric="win")
+def study_finding(setup: Setup, study: Study, frame: pd.DataFrame) -> Said:
+    payoffs = payoffs_in(setup, frame)
     against = f"Against {players_of(study.against)}, "
     if len(study.over) > 1:
-        return against + _best_habits(study, wins) + "."
-    ranked, rows = Ranked.of(wins), list(wins.itertuples())
+        return against + _best_habits(setup, study, payoffs) + "."
+    ranked, rows = Ranked.of(payoffs, setup.payoff.sign), list(payoffs.itertuples())
     place = rows.index(ranked.first)
     if place == 0 or not ranked.is_ahead(rows[place], rows[-1]):  # the last setting is the simplest to tell
         place = len(rows) - 1
     gain = Number.each(where(frame, metric="gain"))[place]
-    doubt = "" if gain.finding else ", " + gain.unclear("which is no clear difference")
-    first, other = (f"who {_setting(row, study)} wins " + Number.of(row).size() for row in (rows[0], rows[place]))
-    return against + "a player " + other + ", and one " + first + doubt + "."
+    doubt = gain.unclear_or_untold("which is no clear difference", "which could still be luck")
+    first, other = (f"who {_setting(row, study)} " + Number.of(row).gets() for row in (rows[0], rows[place]))
+    return against + "a player " + other + ", and one " + first + ("" if gain.finding else ", " + doubt) + "."
 
 
 def _study_figure(setup: Setup, study: Study, frame: pd.DataFrame) -> Figure:
-    rows = where(frame, metric="win")
-    table = estimate_table("Setting", [_setting(row, study) for row in rows.itertuples()], rows, WIN)
-    note = (
-        f"One {study.strategy} against {study.against} players, in every seat in turn. "
-        f"The fair share is {fair_share(setup)}. {study.note}"
-    ).strip()
+    rows, unit = payoffs_in(setup, frame), payoff_unit(setup)
+    table = estimate_table("Setting", [_setting(row, study) for row in rows.itertuples()], rows, unit)
+    scale = f"The fair share is {fair_share(setup)}." if setup.payoff.is_wins else how_to_read(setup)
+    note = f"One {study.strategy} against {study.against} players, in every seat in turn. {scale} {study.note}".strip()
     first, *rest = study.over
     if not rest:
-        chart = charts.curves(rows, first, study.habits[first].axis, WIN, line=1 / setup.players)
+        chart = charts.curves(rows, first, study.habits[first].axis, unit, line=fair_line(setup))
         return Figure(study.question, chart, table, note)
     grid = rows.pivot(index=first, columns=rest[0], values="estimate")
     grid = grid.rename(index="{:g}".format, columns="{:g}".format)
-    chart = charts.heat_map(grid, study.habits[rest[0]].axis, study.habits[first].axis, WIN)
+    chart = charts.heat_map(grid, study.habits[rest[0]].axis, study.habits[first].axis, unit)
     return Figure(study.question, chart, table, note, folded=True)
 
 
 def how_to_play(setup: Setup, frames: Mapping[str, pd.DataFrame]) -> Section:
     studies = setup.game.studies
     figures = [_study_figure(setup, study, frames[study.name]) for study in studies]
-    return Section("How to play it", [study_finding(study, frames[study.name]) for study in studies], figures)
+    return Section("How to play it", [study_finding(setup, study, frames[study.name]) for study in studies], figures)
 
 
 def _seats_by_size(rows: pd.DataFrame, verb: str) -> Figure:
@@ -117,20 +123,23 @@ def table_sizes(setup: Setup, frame: pd.DataFrame) -> Section:
 
 
 def ladder_finding(setup: Setup, frame: pd.DataFrame) -> Said:
-    wins, gain = (Number.each(where(frame, metric=metric))[-1] for metric in ("win", "gain"))
-    verdict = gain.direction("pays", "does harm") if gain.finding else gain.unclear("shows no clear gain")
-    among = f": among {setup.game.reference} players, {wins.owner('search')} wins "
-    return "Thinking far ahead " + verdict + among + wins.against_fair() + "."
+    payoff, gain = (Number.each(where(frame, metric=metric))[-1] for metric in (setup.payoff.metric, "gain"))
+    verdict = gain.unclear_or_untold("shows no clear gain", "was tried in too few hands to tell what it gains")
+    if gain.finding:
+        verdict = gain.direction("pays", "does harm")
+    among = f": among {setup.game.reference} players, {payoff.owner('search')} "
+    return "Thinking far ahead " + verdict + among + payoff.gets() + payoff.with_fair_share() + "."
 
 
 def ladder(setup: Setup, frame: pd.DataFrame) -> Section:
-    rows, unit = where(frame, metric="win"), wins_unit(setup)
+    rows, unit = payoffs_in(setup, frame), payoff_unit(setup)
     who = "A team of search players" if setup.has_teams else "One search player"
+    improves = "rises" if setup.payoff.sign > 0 else "falls"
     figure = Figure(
-        "Wins against the search budget",
-        charts.curves(rows, "rollouts", "Rollouts a choice", unit, line=1 / setup.rules.sides, log=True),
+        f"{capital(setup.payoff.plural)} against the search budget",
+        charts.curves(rows, "rollouts", "Rollouts a choice", unit, line=fair_line(setup), log=True),
         estimate_table("Rollouts", list(rows.rollouts), rows, unit),
         f"{who} against {setup.game.reference} players. "
-        "A curve that still rises means that the game keeps rewarding thought.",
+        f"A curve that still {improves} means that the game keeps rewarding thought.",
     )
     return Section("The skill ladder", figures=[figure])

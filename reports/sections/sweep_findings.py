@@ -12,12 +12,12 @@ from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
-from simcards.reports.common import length_in, where
+from simcards.reports.common import length_in, payoffs_in, where
 from simcards.reports.text.naming import strategy_name
 from simcards.sim.engine.game_metrics import Metric
 from simcards.sim.support.words import listed
 
-_MUCH_THE_SAME = 0.04  # between the most and the fewest wins
+_MUCH_THE_SAME = 4  # between the best and the worst, in times what is fine enough: 4 wins in 100
 _TOLD_ALONG_THE_WAY = {"turns": "The length", "first_seat_edge": "Fairness", "skill": "Skill"}
 _MOST_PEAKS = 2
 
@@ -50,35 +50,38 @@ def _without_repeat(first: str, last: str) -> str:
     return f"{amount} chance" if rest and first.endswith(rest) else last
 
 
-def _wins_at_both_ends(answer: Swept, wins: pd.DataFrame, hero: str) -> Said:
-    """Where the fair share changes, wins cannot be ranked."""
-    by_sides = sorted(wins.itertuples(), key=lambda row: row.Index.sides)
-    ends = [
-        f"{_at(answer, row)}, {Number.of(row).owner(hero)} wins " + Number.of(row).against_fair()
-        for row in (by_sides[0], by_sides[-1])
-    ]
+def _at_both_ends(answer: Swept, payoffs: pd.DataFrame, hero: str) -> Said:
+    """Where the table changes its size, so does the fair share, and payoffs cannot be ranked."""
+    by_sides, ends = sorted(payoffs.itertuples(), key=lambda row: row.Index.sides), []
+    for row in (by_sides[0], by_sides[-1]):
+        payoff = Number.of(row)
+        ends.append(f"{_at(answer, row)}, {payoff.owner(hero)} " + payoff.gets() + payoff.with_fair_share())
     return (ends[0] + "; " + ends[1]).as_sentence()
 
 
-def _win_finding(answer: Swept, wins: pd.DataFrame) -> Said:
+def _hero_finding(setup: Setup, answer: Swept, payoffs: pd.DataFrame) -> Said:
     hero = strategy_name(str(answer.hero))
-    if len({meaning.sides for meaning in wins.index}) > 1:
-        return _wins_at_both_ends(answer, wins, hero)
-    ranked = Ranked.of(wins)
-    most, fewest = Number.of(ranked.first), Number.of(ranked.last)
-    who = most.owner(hero)
-    at_the_top = most.size(fewest) + f" {_at(answer, ranked.first)}"
-    at_the_bottom = fewest.size(most) + f" {_at(answer, ranked.last)}"
+    if len({meaning.sides for meaning in payoffs.index}) > 1:
+        return _at_both_ends(answer, payoffs, hero)
+    ranked = Ranked.of(payoffs, setup.payoff.sign)
+    best, worst = Number.of(ranked.first), Number.of(ranked.last)
+    who = best.owner(hero)
     if not ranked.has_clear_spread:
-        return ranked.level("Throughout") + f", {who} wins about " + most.against_fair() + "."
-    if most.estimate - fewest.estimate < _MUCH_THE_SAME:
-        span = "from " + at_the_bottom + " to " + at_the_top
-        return f"Throughout, {who} wins " + ranked.spread("much the same") + ": " + span + "."
-    but_only = ", and " + ranked.spread("only") + " " + at_the_bottom
+        lead = ranked.level_or_untold("Throughout,", "The settings were played too little to tell apart; at one,")
+        return lead + f" {who} " + best.gets(about=True) + best.with_fair_share() + "."
+    at_the_top, at_the_bottom = f" {_at(answer, ranked.first)}", f" {_at(answer, ranked.last)}"
+    if abs(best.estimate - worst.estimate) < _MUCH_THE_SAME * best.meaning.quantity.fine_enough:
+        span = "from " + worst.signed_size(best) + at_the_bottom + " to " + best.signed_size(worst) + at_the_top
+        verb = "wins" if setup.payoff.is_wins else "fares"
+        return f"Throughout, {who} {verb} " + ranked.spread("much the same") + ": " + span + "."
+    at_best = f"{who} " + best.gets(worst) + at_the_top
+    at_worst = ranked.spread("but") + " " + worst.gets(best) + at_the_bottom
+    if setup.payoff.is_wins:
+        at_worst = "and " + ranked.spread("only") + " " + worst.size(best) + at_the_bottom
     if ranked.has_clear_first:
-        return "At its " + ranked.first_is("best") + f", {who} wins " + at_the_top + but_only + "."
+        return "At its " + ranked.first_is("best") + ", " + at_best + ", " + at_worst + "."
     rival = ranked.level("about as many") + f" {_at(answer, ranked.leaders[1])}"
-    return f"Here {who} wins " + at_the_top + ", " + rival + but_only + "."
+    return "Here " + at_best + ", " + rival + ", " + at_worst + "."
 
 
 def _along(answer: Swept, key: str, metric: str) -> pd.DataFrame:
@@ -122,27 +125,28 @@ def _unsteady_finding(answer: Swept, key: str, metric: Metric) -> Said | None:
     return said + "."
 
 
-def _change_in_wins(answer: Swept, changes: pd.DataFrame) -> list[Said]:
+def _change_for_the_hero(setup: Setup, answer: Swept, changes: pd.DataFrame) -> list[Said]:
     """Nothing where the table or its teams change, since the stored change is then of no one side."""
     kinds_of_table = {(meaning.sides, meaning.is_of_team) for meaning in where(answer.sweep, metric="win").index}
-    if "players" in answer.over or len(kinds_of_table) > 1:
+    if not answer.hero or "players" in answer.over or len(kinds_of_table) > 1:
         return []
     hero = strategy_name(str(answer.hero))
-    clear = Number.each(where(changes, metric="win", finding=True))
+    clear = Number.each(payoffs_in(setup, changes, finding=True))
     return [f"gives {change.owner(hero)} " + change.more_or_fewer() for change in clear]
 
 
 def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) -> list[Said]:
     """From its first value to its last. An edge that peaks on the way is told by its peaks instead."""
     unsteady = {}
-    for metric in setup.game.metrics:
+    for metric in setup.metrics:
         if metric.name in _TOLD_ALONG_THE_WAY and (said := _unsteady_finding(answer, key, metric)):
             unsteady[metric.name] = said
-    told = changes[~changes.metric.isin(unsteady.keys() - {"turns"})]
+    of_hero, told_apart = _change_for_the_hero(setup, answer, changes), unsteady.keys() - {"turns"}
+    told = changes[~changes.metric.isin([*told_apart, setup.payoff.metric] if answer.hero else told_apart)]
     first, last = (value_in_words(answer, key, changes[end].iloc[0]) for end in ("from", "to"))
     subject = f"Going from {first} to {_without_repeat(first, last)}"
     fair_share_moves = len({meaning.sides for meaning in _along(answer, key, "stalled").index}) > 1
-    end_to_end = contrast.in_one_sentence(setup, subject, told, _change_in_wins(answer, changes), fair_share_moves)
+    end_to_end = contrast.in_one_sentence(setup, subject, told, of_hero, fair_share_moves)
     return [end_to_end, *unsteady.values()]
 
 
@@ -155,7 +159,12 @@ def _length_findings(answer: Swept) -> list[Said]:
     if turns.estimate.isna().all():
         return []
     if not (ranked := Ranked.of(turns)).has_clear_spread:
-        return [ranked.level("Throughout") + ", a hand lasts about " + _length_at(answer, ranked.first) + "."]
+        return [
+            ranked.level_or_untold("Throughout", "At one of the settings")
+            + ", a hand lasts about "
+            + _length_at(answer, ranked.first)
+            + "."
+        ]
     found = []
     for sign, extreme in ((LOWEST, "fewest"), (HIGHEST, "most")):
         ranked = Ranked.of(turns, sign)
@@ -169,8 +178,7 @@ def _length_findings(answer: Swept) -> list[Said]:
 
 
 def findings(setup: Setup, answer: Swept) -> Findings:
-    wins = where(answer.sweep, metric="win")
-    asked = [_win_finding(answer, wins)] if len(wins) else []
+    asked = [_hero_finding(setup, answer, payoffs_in(setup, answer.sweep))] if answer.hero else []
     if answer.changes is not None:
         for key, changes in answer.changes.groupby("key", sort=False):
             asked += _key_findings(setup, answer, str(key), changes)

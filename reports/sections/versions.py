@@ -20,7 +20,7 @@ from simcards.sim.support.words import capital, counted, listed
 
 _SENTENCES_ASKED = 4  # the rule, and what it does to length, fairness and skill
 _OPEN_TABLES = 2  # of the versions' metrics; later ones wait for a click
-_COMPARED = ("turns", "minutes", "first_seat_edge", "skill", "long_hand", "match_minutes", "stalled")
+_COMPARED = ("turns", "minutes", "points", "first_seat_edge", "skill", "long_hand", "match_minutes", "stalled")
 _RELATIVE = Unit("Change (%)", signed=True)
 
 
@@ -93,7 +93,8 @@ def differences_section(setup: Setup, answer: Comparison) -> Section:
     section.text = [f"Each dot shows how much more, or less, a variant has than {first}, on the same deals. {STARS}"]
     one_by_one = figures_by_metric(setup, answer)
     if len(pairs) == 1 and answer.relative is not None:
-        one_by_one = [figure for figure in one_by_one if figure.name.partition("_")[2] in setup.commands.own_metrics]
+        own_units = [*setup.commands.own_metrics, *(metric.name for metric in setup.metrics if metric.unit)]
+        one_by_one = [figure for figure in one_by_one if figure.name.partition("_")[2] in own_units]
         one_by_one[:0] = [_lengths_together(setup, answer.relative, pairs[0][2]), _chances_together(setup, pairs[0][2])]
     section.figures = [*_overlaid(answer), *one_by_one]
     return section
@@ -172,7 +173,7 @@ def side_by_side(setup: Setup, answer: Comparison) -> Section:
         text.append("It has more hands here than above, so small gaps can differ from those.")
     if frame.deck_grew.any():
         text.append("† marks a version whose deck had to grow for this table.")
-    if not where(frame, metric="stalled").estimate.any():
+    if (where(frame, metric="stalled").estimate == 0).all():
         text.append("No hand stalled in any of them.")
     return Section("The versions side by side", [joined(text)], figures)
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.stats.metrics import metrics_of
-from simcards.sim.engine.game_metrics import LONG_HAND, MATCH_MINUTES
+from simcards.sim.engine.game_metrics import LONG_HAND, MATCH_MINUTES, Metric
+from simcards.sim.support.words import capital
 
+FAIR_LINE = "The dashed line is the fair share."
 _MOST_DIGITS = 6
-_NO_ESTIMATE = "unknown"
+NOT_MEASURED = "not measured"
 
 
 class Interval(Protocol):
@@ -30,7 +31,7 @@ class Unit:
     signed: bool = False  # a difference, read against 0
     meaning: str = ""
     short_label: str = ""  # for the head of a column
-    if_unknown: str = "no hand ended"
+    if_unknown: str = "too few hands"
 
     @property
     def heading(self) -> str:
@@ -81,7 +82,7 @@ class Unit:
 
     def value(self, row: Interval) -> str:
         if math.isnan(row.estimate):
-            return _NO_ESTIMATE
+            return NOT_MEASURED
         return self._shown(row.estimate, row) + self.suffix
 
     def interval(self, row: Interval) -> str:
@@ -97,15 +98,18 @@ class Unit:
 
 
 WIN = Unit("Wins", share=True)
-GAIN = Unit("Gain in wins", share=True, signed=True)
 COUNT = Unit("")
 
 
+def _unit_of(metric: Metric) -> Unit:
+    is_gain = bool(metric.says_below_0)
+    label = f"{metric.label}, in {metric.unit}" if metric.unit and is_gain else metric.label
+    unit = Unit(label, metric.share, is_gain, metric.meaning)
+    return replace(unit, if_unknown="too few hands ended") if metric.leaves_out_capped else unit
+
+
 def units_of(setup: Setup) -> dict[str, Unit]:
-    return {
-        metric.name: Unit(metric.label, metric.share, bool(metric.says_below_0), metric.meaning)
-        for metric in metrics_of(setup.game, setup.commands.own_metrics)
-    }
+    return {metric.name: _unit_of(metric) for metric in setup.metrics}
 
 
 def units_with_matches(setup: Setup) -> dict[str, Unit]:
@@ -116,8 +120,29 @@ def units_with_matches(setup: Setup) -> dict[str, Unit]:
     return dict([*units[:place], (MATCH_MINUTES.name, match), *units[place:]])
 
 
-def wins_unit(setup: Setup) -> Unit:
-    return Unit("The team's wins" if setup.has_teams else "Wins", share=True)
+def payoff_unit(setup: Setup) -> Unit:
+    """Of what the players are after."""
+    payoff = setup.payoff
+    name = f"{payoff.plural} a hand" if payoff.is_points else payoff.plural
+    return Unit(f"The team's {name}" if setup.has_teams else capital(name), share=not payoff.is_points)
+
+
+def gain_unit(setup: Setup, name: str = "Gain") -> Unit:
+    """Above 0 is better, whichever way the payoff counts."""
+    payoff = setup.payoff
+    counted = payoff.plural + (" saved" if payoff.sign < 0 else "") + (" a hand" if payoff.is_points else "")
+    return Unit(f"{name} in {counted}", share=not payoff.is_points, signed=True)
+
+
+def fair_line(setup: Setup) -> float | None:
+    """Only wins have a share that is fair whoever plays."""
+    return 1 / setup.rules.sides if setup.payoff.is_wins else None
+
+
+def how_to_read(setup: Setup) -> str:
+    """The note under a chart of payoffs that has the `fair_line`."""
+    payoff = setup.payoff
+    return FAIR_LINE if payoff.is_wins else f"{'More' if payoff.sign > 0 else 'Fewer'} {payoff.plural} are better."
 
 
 def fair_share(setup: Setup) -> str:

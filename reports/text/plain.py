@@ -68,6 +68,17 @@ def amount(row: Interval, noun: str = "", beside: float | None = None) -> str:
     return _with_noun(_written(row.estimate, decimals), noun)
 
 
+def points(row: Interval, plural: str, beside: float | None = None) -> str:
+    """`0.17 chips`, whatever the sign. Scores are small, so it has two digits where the interval supports them."""
+    decimals, half = _decimals(row), (row.high - row.low) / 2
+    if row.estimate:
+        for_two_digits = 1 - math.floor(math.log10(abs(row.estimate)))
+        supported = math.ceil(math.log10(1.5 / half)) if 0 < half < math.inf else for_two_digits
+        decimals = max(decimals, min(for_two_digits, supported))
+    number = _written(row.estimate, _told_apart(abs(row.estimate), [] if beside is None else [abs(beside)], decimals))
+    return f"{number} {plural.removesuffix('s') if number == '1' else plural}"
+
+
 def share(row: Interval, noun: str = "hand", beside: float | None = None) -> str:
     """`41 hands in 100`, whatever the sign. It is always of 100, so that two can be compared at a glance."""
     in_100 = scaled(row, 100)

@@ -13,6 +13,7 @@ from simcards.sim.cards.names import USUAL, CardNames
 from simcards.sim.engine.capabilities import CardRules, CustomDeck, DealtLuck, Handicaps, Leaving, SeatStudy, Study
 from simcards.sim.engine.game_code import GameCode
 from simcards.sim.engine.game_metrics import AIMS, Aim, Metric, Scoring, Words
+from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect, parameter_key
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
@@ -92,7 +93,19 @@ class Rules:
         return self.other_aim or self.game.aim
 
     def aiming_at(self, aim: Aim) -> Rules:
-        return replace(self, other_aim=None if aim == self.game.aim else aim)
+        return self if aim == self.aim else replace(self, other_aim=None if aim == self.game.aim else aim)
+
+    @functools.cached_property
+    def payoff(self) -> Payoff:
+        return Payoff.of(self.aim, self.scoring)
+
+    @functools.cached_property
+    def metrics(self) -> tuple[Metric, ...]:
+        return self.payoff.metrics(self.game.metrics)
+
+    @property
+    def team_size(self) -> int:
+        return self.players // self.sides
 
     @property
     def sides(self) -> int:

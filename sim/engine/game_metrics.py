@@ -11,25 +11,25 @@ AIMS: tuple[Aim, ...] = ("winning", "points", "not losing")
 class Metric:
     """A number about a table of players.
 
-    `mean` is of a hand column, `ratio` of two of them, and `edge` is the wins of whoever opens less the
-    fair share. The other kinds need no column.
+    `mean` is of a hand column, and `ratio` of two of them. The other kinds need no column.
     """
 
     name: str
     label: str
     meaning: str
-    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "minutes", "own"]
+    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "minutes", "points", "own"]
     columns: tuple[str, ...] = ()
     share: bool = False
     _: KW_ONLY
     says: str = ""  # a clause in plain words, with {} for an amount such as "49 turns" or "3 hands in 100"
     says_below_0: str = ""
     noun: str = "hand"  # what that amount counts
+    unit: str = ""  # in its place, for points in a hand: the game's word for them, in the plural
 
     @property
     def leaves_out_capped(self) -> bool:
         """Whatever is counted turn by turn does, or else a few endless hands and the cap would set it."""
-        return self.kind in ("ratio", "percentile", "minutes") or (self.kind == "mean" and not self.share)
+        return self.kind in ("ratio", "percentile", "minutes", "own") or (self.kind == "mean" and not self.share)
 
 
 TURNS = Metric(

@@ -209,12 +209,13 @@ class Lineup:
         return replace(self, players=self.players[cut:] + self.players[:cut])
 
     def for_its_winners(self) -> "Lineup":
-        """For totals of which nothing else is read. An agent plays through rows, and points are no mere count."""
-        can_tally = not self.has_agent and self.game.aim != "points"
+        """For totals of which nothing else is read. An agent plays through rows, and only wins are a mere count."""
+        can_tally = not self.has_agent and self.rules.payoff.is_wins
         return replace(self, metrics=(), keeps_scores=False, only_winner=can_tally)
 
     def under(self, rules: Rules) -> "Lineup":
-        return replace(self, rules=rules)
+        """The players are after the same as before."""
+        return replace(self, rules=rules.aiming_at(self.rules.aim))
 
     def all_playing(self, player: Player) -> "Lineup":
         return replace(self, players=(player,) * self.rules.players)

@@ -1,20 +1,45 @@
-"""What an environment pays at the end of a hand: whatever the game says that a player is after."""
+"""What each seat has got from some hands, of whatever the players are after."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, OUTCOME, PLACE, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
+from simcards.sim.running.batch import Rows
+from simcards.sim.running.scores import hand_scores
+
+Floats = NDArray[np.float64]
 
 
-def rewards_of(rules: Rules, seats: NDArray[Any]) -> NDArray[np.float64]:
-    """By hand and seat, from rows by column, hand and seat."""
-    game, scoring = rules.game, rules.scoring
-    if game.aim == "points":
-        points = seats[game.seat_columns.index(scoring.column)] * (-1.0 if scoring.fewest_wins else 1.0)
-        by_side = points.reshape(len(points), -1, rules.sides).sum(axis=1)
-        return np.tile(by_side, rules.players // rules.sides)
-    shares: NDArray[np.float64] = 1.0 * (seats[WIN] > 0) if game.aim == "not losing" else seats[WIN] / WHOLE_WIN
+def _by_side(by_seat: NDArray[Any], rules: Rules) -> NDArray[Any]:
+    """By hand, partner and side."""
+    return by_seat.reshape(len(by_seat), rules.team_size, rules.sides)
+
+
+def _losers(rows: Rows, rules: Rules) -> NDArray[np.bool_]:
+    """A team has the place of its best player. Nobody loses a capped hand, or one that all end level."""
+    places = _by_side(rows.seats[PLACE], rules).min(axis=1)
+    last, first = places.max(axis=1, keepdims=True), places.min(axis=1, keepdims=True)
+    has_ended = rows.hands[OUTCOME] != CAPPED
+    losers: NDArray[np.bool_] = (places == last) & (first < last) & has_ended[:, None]
+    return losers
+
+
+def payoffs_of(rows: Rows, rules: Rules) -> Floats:
+    """By hand and side: the wins, points or losses, in parts of WHOLE_WIN, so that sums are exact in any order."""
+    if rules.aim == "not losing":
+        return np.where(_losers(rows, rules), float(WHOLE_WIN), 0.0)
+    by_seat = hand_scores(rows.seats, rules) if rules.aim == "points" else rows.seats[WIN]
+    payoffs: Floats = _by_side(by_seat, rules).sum(axis=1, dtype=np.float64)
+    return payoffs
+
+
+def rewards_of(rules: Rules, seats: NDArray[Any]) -> Floats:
+    """What an environment or a training pays. By hand and seat, from rows by column, hand and seat."""
+    if rules.aim == "points":
+        points = _by_side(hand_scores(seats, rules), rules).sum(axis=1) / WHOLE_WIN
+        return np.tile(points * rules.payoff.sign, rules.team_size)
+    shares: Floats = 1.0 * (seats[WIN] > 0) if rules.aim == "not losing" else seats[WIN] / WHOLE_WIN
     return shares

@@ -1,5 +1,7 @@
 """What a hand adds to a match: its minutes, and each seat's score."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,11 +23,11 @@ def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> NDArray[np.
     return np.asarray(seconds / 60)
 
 
-def hand_scores(rows: Rows, rules: Rules) -> Numbers:
-    """By hand and seat, in parts of a point, so that shared points stay exact."""
+def hand_scores(seats: NDArray[Any], rules: Rules) -> Numbers:
+    """From rows by column, hand and seat. It counts parts of a point, so that shared points stay exact."""
     scoring = rules.scoring
-    own = rows.seats[rules.game.seat_columns.index(scoring.column)].astype(np.int64)
-    scores: Numbers = rows.seats[WIN] * own.sum(axis=1, keepdims=True) if scoring.collected else own * WHOLE_WIN
+    own = seats[rules.game.seat_columns.index(scoring.column)].astype(np.int64)
+    scores: Numbers = seats[WIN] * own.sum(axis=1, keepdims=True) if scoring.collected else own * WHOLE_WIN
     return scores
 
 
@@ -33,7 +35,7 @@ def first_scores(rows: Rows, rules: Rules) -> Scores:
     """Of those of these hands that are among the first HANDS_KEPT."""
     first = rows.taken(rows.numbers < HANDS_KEPT)
     minutes = np.where(first.hands[OUTCOME] == CAPPED, np.nan, minutes_of(rules, first.hands.astype(np.int64), 1))
-    return np.column_stack([minutes, hand_scores(first, rules) / WHOLE_WIN]).astype(np.float32)
+    return np.column_stack([minutes, hand_scores(first.seats, rules) / WHOLE_WIN]).astype(np.float32)
 
 
 @entry

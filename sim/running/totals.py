@@ -17,10 +17,15 @@ from simcards.sim.native.jit import entry, kernel
 from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Block, Numbers, Rows, play, split, tally
 from simcards.sim.running.first_movers import openers
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.rewards import Floats, payoffs_of
 from simcards.sim.running.scores import Scores, first_scores
 
 # Where the coarse length bins of each group begin: exact for short hands, then about 9% apart.
 BIN_STARTS = np.unique(np.concatenate([[0], np.round(2 ** (np.arange(161) / 8))])).astype(np.int64)
+
+
+def _added(sums: Floats | None, more: Floats | None) -> Floats | None:
+    return None if sums is None or more is None else sums + more
 
 
 @dataclass
@@ -33,8 +38,10 @@ class Totals:
     binned: NDArray[np.int64]  # [group, length bin]
     lengths: Numbers  # hands, by their number of turns
     longest: int  # the number of the first hand with the most turns
-    opener_wins: Numbers | None = None  # [group], where the deal decides who opens; see `with_openers`
-    own: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # [group], by the name of a user's metric
+    # These two are set by `with_payoffs`, in parts of WHOLE_WIN.
+    payoffs: Floats | None = None  # [group, side], unless the aim is winning
+    of_openers: Floats | None = None  # [group]: the payoffs of the side that opens, where the deal decides which
+    own: dict[str, Floats] = field(default_factory=dict)  # [group], by the name of a user's metric; of ended hands
     scores: Scores | None = None  # of the first hands, if the lineup keeps them
 
     @functools.cached_property
@@ -52,7 +59,6 @@ class Totals:
         short, long = sorted((self, other), key=lambda totals: (len(totals.lengths), -totals.longest))
         lengths = long.lengths.copy()
         lengths[: len(short.lengths)] += short.lengths
-        mine, theirs = self.opener_wins, other.opener_wins
         return Totals(
             outcomes=self.outcomes + other.outcomes,
             hands=self.hands + other.hands,
@@ -61,7 +67,8 @@ class Totals:
             binned=self.binned + other.binned,
             lengths=lengths,
             longest=long.longest,
-            opener_wins=None if mine is None or theirs is None else mine + theirs,
+            payoffs=_added(self.payoffs, other.payoffs),
+            of_openers=_added(self.of_openers, other.of_openers),
             own={name: sums + other.own[name] for name, sums in self.own.items()},
             scores=None if self.scores is None or other.scores is None else np.vstack([self.scores, other.scores]),
         )
@@ -104,33 +111,41 @@ def add_up(rows: Rows) -> Totals:
     return Totals(outcomes, hands, seats.reshape(GROUPS, columns, players), hands - capped, binned, lengths, longest)
 
 
-def with_openers(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]) -> Totals:
-    """The totals of these rows, with the wins of whoever opened. They are read only if that seat varies."""
-    if rules.game.first_seat(rules) is not None:
-        return totals
-    sums = np.zeros(GROUPS, np.int64)
-    for rows in pieces:
-        game = rules.game
-        if game.opener_column:
-            seats = rows.hands[game.hand_columns.index(game.opener_column)]
-        else:
-            seats = openers(rules, seed, rows.numbers)
-        wins = rows.seats[WIN, np.arange(len(seats)), seats]
-        sums += np.bincount(rows.numbers % GROUPS, wins, GROUPS).astype(np.int64)
-    return replace(totals, opener_wins=sums)
+def _opening_sides(rows: Rows, rules: Rules, seed: int) -> Numbers:
+    game = rules.game
+    if game.opener_column:
+        seats = rows.hands[game.hand_columns.index(game.opener_column)]
+    else:
+        seats = openers(rules, seed, rows.numbers)
+    return np.asarray(seats % rules.sides)
+
+
+def with_payoffs(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]) -> Totals:
+    """The totals of these rows, with what sums by seat cannot tell. The rows are read only if there is such a thing."""
+    payoffs = None if rules.payoff.is_wins else np.zeros((GROUPS, rules.sides))
+    of_openers = np.zeros(GROUPS) if rules.game.first_seat(rules) is None else None
+    for rows in () if payoffs is None and of_openers is None else pieces:
+        groups, by_side = rows.numbers % GROUPS, payoffs_of(rows, rules)
+        if payoffs is not None:
+            payoffs += np.column_stack([np.bincount(groups, of_side, GROUPS) for of_side in by_side.T])
+        if of_openers is not None:
+            opening = by_side[np.arange(len(groups)), _opening_sides(rows, rules, seed)]
+            of_openers += np.bincount(groups, opening, GROUPS)
+    return replace(totals, payoffs=payoffs, of_openers=of_openers)
 
 
 def with_own_metrics(totals: Totals, lineup: Lineup, pieces: Iterable[Rows]) -> Totals:
     """The totals of these rows, with the sums of the user's metrics. They are read only if there are any."""
     sums = {metric.name: np.zeros(GROUPS) for metric in lineup.metrics}
     for rows in pieces if sums else ():
-        for metric in lineup.metrics:
-            sums[metric.name] += np.bincount(rows.numbers % GROUPS, metric.values(lineup, rows), GROUPS)
+        ended = rows.taken(rows.hands[OUTCOME] != CAPPED)
+        for metric in lineup.metrics if len(ended.numbers) else ():
+            sums[metric.name] += np.bincount(ended.numbers % GROUPS, metric.values(lineup, ended), GROUPS)
     return replace(totals, own=sums)
 
 
 def _totals_of(lineup: Lineup, rows: Rows) -> Totals:
-    totals = with_openers(add_up(rows), lineup.rules, lineup.seed, [rows])
+    totals = with_payoffs(add_up(rows), lineup.rules, lineup.seed, [rows])
     totals = with_own_metrics(totals, lineup, [rows])
     return replace(totals, scores=first_scores(rows, lineup.rules)) if lineup.keeps_scores else totals
 

@@ -8,6 +8,7 @@ from typing import Annotated, TypeAlias, cast
 import msgspec
 
 from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.games.registry import NAMES, game_named
 from simcards.sim.kit.description import Description
 from simcards.sim.kit.game import KitGame
@@ -18,7 +19,7 @@ from simcards.sim.running.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.version import VERSION
 
-FORMAT = 4
+FORMAT = 5
 NAME = "run.json"
 REPORT = "report.html"
 EVENTS = "events.parquet"
@@ -47,6 +48,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     values: dict[str, StoredValue]
     effects: list[StoredEffect] = []  # from format 3
     own_game: Description | None = None  # of a user's game; from format 4
+    aim: Aim | None = None  # in place of the game's own; from format 5
 
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":
@@ -54,7 +56,8 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
         game = rules.game
         values: dict[str, StoredValue] = dict(rules.values)
         own_game = game.description if isinstance(game, KitGame) and game.is_own else None
-        return cls(game.name, rules.name, rules.title, rules.description, rules.players, values, effects, own_game)
+        texts = rules.name, rules.title, rules.description
+        return cls(game.name, *texts, rules.players, values, effects, own_game, rules.other_aim)
 
     def restored_game(self) -> Game:
         """A user's own comes without its code."""
@@ -65,7 +68,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
         game = self.restored_game()
         values = game.defaults | cast(dict[str, Value], self.values)
         effects = tuple(OwnEffect(effect.name, effect.sentence, effect.source) for effect in self.effects)
-        return Rules(game, self.name, self.title, self.description, self.players, values, effects)
+        return Rules(game, self.name, self.title, self.description, self.players, values, effects, self.aim)
 
 
 class Origin(msgspec.Struct, omit_defaults=True):

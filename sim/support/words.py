@@ -25,7 +25,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def several(noun: str) -> str:
-    return f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+    return f"{noun}es" if noun.endswith(("ch", "ss")) else f"{noun}s"
 
 
 def tally(count: int, noun: str) -> str:

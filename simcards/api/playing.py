@@ -69,6 +69,7 @@ def simulate(
     out: Out = None,
     *,
     effects: Effects = None,
+    aim: str | None = None,
     scheduler: str | None = None,
     force: bool = False,
     progress: bool = False,
@@ -76,7 +77,7 @@ def simulate(
     """Play hands of a variant. The result has the tables `hands` and `seats`.
 
     `strategies` is one for all seats or one for each, `random` by default. `rules` sets single keys,
-    and `effects` gives the code of any card effects of your own.
+    and `effects` gives the code of any card effects of your own. `aim` is what the players are after.
     With `out` the hands are stored in that folder, and whatever it already holds of the same run is kept.
     """
     spec = specs.RunSpec(
@@ -86,6 +87,7 @@ def simulate(
         strategies=strategies,
         rules=rules,
         effects=effects,
+        aim=aim,
         seed=seed,
         workers=workers,
         out=out,

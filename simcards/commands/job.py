@@ -19,6 +19,7 @@ from simcards.analyses.question import Question
 from simcards.analyses.sweep.grid import bare_label
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
 from simcards.sim.engine.game import Game, Rules
+from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.keys import plain, whole
 from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
@@ -142,11 +143,12 @@ class Checked:
     def of(cls, spec: Spec) -> "Checked":
         variants = _variants_in(spec)
         effects = find_effects(spec.effects)
-        rules = resolve(variants[0], spec.players, spec.rules, effects=effects)
+        rules = with_aim(resolve(variants[0], spec.players, spec.rules, effects=effects), spec.aim)
         others = [resolve(variant, rules.players, spec.rules, quiet=True, effects=effects) for variant in variants[1:]]
         for other in others:
             if other.game != rules.game:
                 raise SimcardsError(f"{rules.name} and {other.name} are different games. Give variants of one game.")
+        others = [with_aim(other, spec.aim) for other in others]
         if effects and spec.command != "sweep" and not any(one.effects_in_use for one in [rules, *others]):
             warn(f"No card has the effect {effects[0].name}. Give it to one, as in cards.K.effect={effects[0].name}.")
         seed = whole("seed", spec.seed, 0, MAX_SEED)
@@ -157,7 +159,7 @@ class Checked:
         if hands and precision:
             raise SimcardsError("--hands and --precision both say how long to play. Give one of them.")
         check_out(spec.out)
-        metrics = find_metrics(getattr(spec, "metrics", None), rules.game)
+        metrics = find_metrics(getattr(spec, "metrics", None), rules)
         settings = dict(flatten(spec.rules or {}))
         return cls(spec.command, variants, rules, others, settings, seed, workers, hands, precision, metrics)
 
@@ -196,6 +198,7 @@ class Checked:
             rules=self.settings,
             effects=list(dict.fromkeys(effect.code.file for effect in self.rules.effects if effect.code)),
             players=self.rules.players,
+            aim=self.rules.other_aim,
             hands=None if budget.precision else budget.hands,
             precision=budget.precision,
             seed=self.seed,

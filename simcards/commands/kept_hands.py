@@ -7,7 +7,7 @@ from simcards.analyses.question import KeptHands
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.totals import Totals, with_openers, with_own_metrics
+from simcards.sim.running.totals import Totals, with_own_metrics, with_payoffs
 from simcards.sim.storage.filling import play_into
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
@@ -21,7 +21,7 @@ class Kept:
     totals: Totals | None = None  # if they were added up on the way
 
     def summed_up(self, rules: Rules, seed: int) -> KeptHands:
-        totals = with_openers(self.totals or totals_of(self.hands), rules, seed, self.hands.rows())
+        totals = with_payoffs(self.totals or totals_of(self.hands), rules, seed, self.hands.rows())
         return KeptHands(totals, next(self.hands.rows()))
 
     def measured(self, lineup: Lineup) -> KeptHands:

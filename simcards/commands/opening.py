@@ -18,7 +18,7 @@ from simcards.commands.result import Result
 from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
-from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
+from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, StoredAnalysis, damaged
 from simcards.sim.support.errors import SimcardsError
 
 
@@ -59,6 +59,13 @@ def _read_answer(folder: Folder, command: str, facts: Mapping[str, object]) -> t
         raise damaged(folder.path) from None
 
 
+def _upgraded(analysis: StoredAnalysis, manifest: Manifest) -> Mapping[str, object]:
+    """Its facts. Before format 5 all was judged by wins, but for a training in a game for points."""
+    aim = manifest.rules.restored().aim
+    went_by_the_aim = aim == "winning" or (aim == "points" and analysis.command in ("learn", "exploit"))
+    return {"judged_by": None if went_by_the_aim else "winning", **(analysis.facts or {})}
+
+
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
     own_seats = {seat["label"]: "" for seat in manifest.strategies if "source" in seat}  # a plain run has no facts
     commands = replace(commands, own_players=own_seats | commands.own_players)
@@ -71,7 +78,7 @@ def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool 
     stored = OnDisk.open(path, manifest, partial) if manifest.hands else None
     kept = Kept(stored) if stored else None
     if analysis and analysis.facts is not None and analysis.command in COMMANDS:
-        commands, answer = _read_answer(folder, analysis.command, analysis.facts)
+        commands, answer = _read_answer(folder, analysis.command, _upgraded(analysis, manifest))
         result = Result(_setup(manifest, analysis.command, commands), answer, path, kept, columns)
         if not manifest.checksums:
             with _suspecting_edits(folder):

@@ -87,6 +87,7 @@ VARIANTS = Flag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
 SETTINGS = Flag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")
 EFFECTS = Flag("A Python file with card effects of your own. Repeatable.", "FILE", form=Form.MANY)
 PLAYERS = Flag("The table size. By default the variant's own.", kind=int)
+AIM = Flag('What the players are after: winning, points or "not losing". Default: the game\'s own.', "AIM")
 
 
 def strategies_flag(help: str) -> Flag:
@@ -125,6 +126,7 @@ class Spec:
     rules: Annotated[Mapping[str, object] | None, SETTINGS] = None
     effects: Annotated["Effects", EFFECTS] = None
     players: Annotated[int | None, PLAYERS] = None
+    aim: Annotated[str | None, AIM] = None
     hands: Annotated[int | float | str | None, Flag("{hands_help} Also 2e6 or 2M.", "N")] = None
     precision: Annotated[
         float | None, Flag("In place of --hands: the half-width for shares, relative for counts.", kind=float)
@@ -159,7 +161,7 @@ class Spec:
         return [word for name in given for word in options[name].words(getattr(self, name))]
 
     def table_words(self) -> list[str]:
-        return self.words("variant", "rules", "effects", "players")
+        return self.words("variant", "rules", "effects", "players", "aim")
 
     def settings(self) -> list[str]:
         return _texts(self.rules or {}, Form.SETTINGS)

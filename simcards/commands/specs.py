@@ -95,6 +95,7 @@ class BalanceSpec(Spec):
     """How many cards to deal to each member of a family, so that all win about equally often."""
 
     command = "balance"
+    lacks = ("aim",)
     hands_help = "Hands for the final check; the search scales with it. Default: 600,000."
     in_python = "`family` maps each name to a strategy. The result has the table `balance`."
 
@@ -126,7 +127,7 @@ class LuckSpec(Spec, _OfAFile):
     """
 
     command = "luck"
-    lacks = ("precision",)
+    lacks = ("precision", "aim")
     libraries = ("numpy",)
     hands_help = "Hands that measure what it is worth to begin. Default: 200,000 in Eights."
     in_python = "The result has the tables `luck`, `edges`, `games` and `needed`."
@@ -193,7 +194,7 @@ class DuelSpec(Spec):
     """Is strategy A better than B? Plays until it can say."""
 
     command = "duel"
-    hands_help = "The most hands to play. Default: 10M in Eights."
+    hands_help = "The most hands to play for the verdict. Default: 10M in Eights."
     in_python = (
         "The result has `hands_played`, the table `duel`, and `verdict`: "
         "`better`, `worse`, `within` (the margin), or `undecided` if `hands` ran out first."
@@ -203,7 +204,10 @@ class DuelSpec(Spec):
     a: Annotated["Named", Flag(form=Form.ARGUMENT)]
     b: Annotated["Named", Flag(form=Form.ARGUMENT)]
     _: KW_ONLY
-    margin: Annotated[float, Flag("A lead in wins too small to matter.", kind=float)] = 0.005
+    margin: Annotated[
+        float | None,
+        Flag("A lead too small to matter. Default: 0.005, or for points a hundredth of their spread.", kind=float),
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -211,6 +215,7 @@ class MatchSpec(Spec):
     """Whole matches, to a score or of so many hands."""
 
     command = "match"
+    lacks = ("aim",)
     hands_help = "About how many hands the matches add up to. Default: 2M in Eights."
     in_python = "The result has the tables `match` and `nine_in_ten`."
 
@@ -253,7 +258,7 @@ class LearnSpec(Spec):
 
     command = "learn"
     writes = ("learnt.toml",)
-    lacks = ("precision",)
+    lacks = ("precision", "aim")
     libraries = ("numba", "numpy")
     hands_help = "Hands of training. Default: as many as take about two minutes on two cores."
     in_python = "The result has `strategy`, the learnt player, and the tables `learning`, `curve` and `habits`."
@@ -267,7 +272,7 @@ class ExploitSpec(Spec):
 
     command = "exploit"
     writes = ("reply.toml",)
-    lacks = ("precision",)
+    lacks = ("precision", "aim")
     libraries = ("numba", "numpy")
     hands_help = LearnSpec.hands_help
     in_python = "The result has `strategy`, the reply, and the tables `exploit`, `curve` and `habits`."
@@ -330,6 +335,7 @@ class AdviseSpec(Spec):
     """Rank the legal moves of a position in Eights."""
 
     command = "advise"
+    lacks = ("aim",)
     hands_help = "Deals of the unseen cards. Default: 40,000."
     in_python = "The result has the table `advice`."
 

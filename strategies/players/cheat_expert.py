@@ -92,7 +92,14 @@ def helps_the_next(view: View, rank: int) -> bool:
     return cards > 0
 
 
-@strategy(game="cheat")
+_HABITS = {
+    "decoys": "claim a set that you hold, but lay odd cards in its place",
+    "slip_in": "slip in an extra card when you play on an empty pile",
+    "fight": "challenge a claim on an empty pile even if it may be true, to win the lead",
+}
+
+
+@strategy(game="cheat", ranges={name: (0, 1, words) for name, words in _HABITS.items()})
 def expert(view: View, rank: int) -> float:
     """Claims the sets that it holds and lays odd cards instead, lies on an empty pile, and fights for the lead."""
     if view.in_rank(rank):
@@ -117,10 +124,10 @@ def wants_a_decoy(view: View) -> bool:
 
 
 @expert.truths
-def all_but_for_a_decoy(view: View, rank: int) -> int:
+def all_but_for_a_decoy(view: View, rank: int, decoys: bool = True) -> int:
     held = view.in_rank(rank)
     # One odd card for another would gain nothing, and my last cards must be true.
-    view.memory[DECOYING] = 1 < held < view.size and wants_a_decoy(view)
+    view.memory[DECOYING] = decoys and 1 < held < view.size and wants_a_decoy(view)
     return 0 if view.memory[DECOYING] else held
 
 
@@ -130,8 +137,8 @@ def only_for_a_decoy(view: View, rank: int) -> int:
 
 
 @expert.slips
-def one_on_a_free_try(view: View, rank: int) -> int:
-    if view.notice > MOST_NOTICE or is_stalling(view):
+def one_on_a_free_try(view: View, rank: int, slip_in: bool = True) -> int:
+    if not slip_in or view.notice > MOST_NOTICE or is_stalling(view):
         return 0
     held = view.in_rank(rank)
     false_cards = held if view.memory[DECOYING] else 1
@@ -215,7 +222,7 @@ def doubt_on_a_pile(view: View) -> float:
 
 
 @expert.challenge
-def when_sure_or_for_the_lead(view: View) -> bool:
+def when_sure_or_for_the_lead(view: View, fight: bool = True) -> bool:
     if view.suspect or claims_his_last_cards(view):
         return True
     if is_stalling(view):
@@ -225,7 +232,7 @@ def when_sure_or_for_the_lead(view: View) -> bool:
     if not view.picker_leads or ranks_go_round(view):
         return weighs_the_odds(view)  # there is no lead to fight for
     is_lead = view.pile_size == view.claim_count
-    doubt = doubt_of_a_lead(view) if is_lead else doubt_on_a_pile(view)
+    doubt = fight * doubt_of_a_lead(view) if is_lead else doubt_on_a_pile(view)
     return view.random() < doubt
 
 

@@ -65,21 +65,37 @@ def is_secret(view: View, seen: Recollection, rank: int) -> bool:
     return not seen.hinted(view.seat, rank)
 
 
-@strategy(game="go-fish")
-def expert(view: View, seat: int, card: Card) -> float:
+_HABITS = {
+    "sure_first": "first ask for what you know that somebody holds",
+    "odds": "ask where a hit is likeliest",
+    "keep_quiet": "keep quiet about ranks that nobody knows you hold",
+    "most_held": "ask for the ranks that you hold most of",
+}
+
+
+@strategy(game="go-fish", ranges={name: (0, 1, words) for name, words in _HABITS.items()})
+def expert(
+    view: View,
+    seat: int,
+    card: Card,
+    sure_first: bool = True,
+    odds: bool = True,
+    keep_quiet: bool = True,
+    most_held: bool = True,
+) -> float:
     """Takes what is certain, works out the odds of the rest, and keeps quiet about ranks that nobody knows it holds."""
     seen = view.recall()
-    held = view.in_rank(card.rank)
-    if known_hits(seen, seat, card):
+    held = most_held * view.in_rank(card.rank)
+    if sure_first and known_hits(seen, seat, card):
         return CERTAIN + held
 
     chance = chance_of_hit(view, seen, seat, card)
     # Given a choice, take from whoever is ahead.
-    value = chance + PER_BOOK_OF_HIS * view.books_of(seat)
+    value = odds * chance + PER_BOOK_OF_HIS * view.books_of(seat)
     if view.stock_size == 0:
         # A miss no longer draws a card, so it gains nothing.
         return value + PER_CARD_HELD_WITHOUT_STOCK * held if chance else HOPELESS
-    if is_secret(view, seen, card.rank):
+    if keep_quiet and is_secret(view, seen, card.rank):
         # The longer the stock lasts, the more time the others have to draw the rank and come for mine.
         value -= SECRET_PER_CARD_IN_STOCK * view.stock_size
     return value + PER_CARD_HELD * held

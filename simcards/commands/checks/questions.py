@@ -1,5 +1,6 @@
 """The checks of the commands that train no player of their own."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -60,6 +61,7 @@ from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
 _LEAST_STEP = 0.8
+_LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
 _WORK_OF_COMPARE = 16_000_000  # in a game of the kit, at most: about half a minute on two cores
 
 
@@ -81,11 +83,14 @@ class _CompareJob(Job):
 
 def _within_a_minute(question: Compare) -> Compare:
     """Some experiments have a least number of hands, so the work does not shrink as fast as the hands do."""
-    while (work := replace(question, ladder=False).work) > _WORK_OF_COMPARE:
+    work = replace(question, ladder=False).work
+    while work > _WORK_OF_COMPARE:
         hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, _WORK_OF_COMPARE / work))
-        if hands == question.budget.hands:
+        smaller = replace(question, budget=Budget(hands))
+        less_work = replace(smaller, ladder=False).work
+        if less_work > _LEAST_SAVING * work:
             break
-        question = replace(question, budget=Budget(hands))
+        question, work = smaller, less_work
     return question
 
 
@@ -213,14 +218,29 @@ def tournament(spec: specs.TournamentSpec) -> Job:
     return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 
+def _margin(given: object, rules: Rules) -> float | None:
+    if given is None:
+        return None
+    if not rules.payoff.is_points:
+        return small_share("margin", given)
+    if isinstance(given, bool) or not isinstance(given, (int, float)) or not 0 < given < math.inf:
+        raise SimcardsError(f"margin cannot be {given!r}. It takes a number of {rules.payoff.plural} above 0.")
+    return float(given)
+
+
 def duel(spec: specs.DuelSpec) -> Job:
     checked = Checked.of(spec)
     checked.require_choices()
     a, b = told_apart([find(spec.a, checked.game), find(spec.b, checked.game)])
-    margin = small_share("margin", spec.margin)
+    margin = _margin(spec.margin, checked.rules)
     lineup = checked.lineup(checked.one_among(a, b))
     question = Duel(lineup, checked.budget(scaled_default(10_000_000, lineup)), a, b, margin)
     return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin), checked)
+
+
+class _MatchJob(Job):
+    def commands(self, folder: Path | None) -> Commands:
+        return replace(super().commands(folder), judged_by="winning")
 
 
 def match(spec: specs.MatchSpec) -> Job:
@@ -245,7 +265,7 @@ def match(spec: specs.MatchSpec) -> Job:
     lineup = checked.lineup(players)
     question = Match(lineup, checked.budget(scaled_default(2_000_000, lineup)), target, rounds)
     each_seat = ",".join(player.argument for player in players)
-    return Job.asking(question, replace(spec, strategies=each_seat, to=target, rounds=rounds), checked)
+    return _MatchJob.asking(question, replace(spec, strategies=each_seat, to=target, rounds=rounds), checked)
 
 
 class _TuneJob(Job):

@@ -8,7 +8,7 @@ import simcards
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments.budget import Budget
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.probes import AllMetrics, Trial, Wins
+from simcards.analyses.experiments.probes import AllMetrics, Contest, Trial
 from simcards.analyses.impact import shapley
 from simcards.analyses.stats.estimates import percentile, ratio, survivors
 from simcards.analyses.tournament import question as tournament
@@ -49,7 +49,8 @@ def test_an_exact_chance_is_covered_19_times_in_20(lab, hands):
 def test_rotations_of_a_deal_count_as_one_observation(lab):
     player, field = find(twin, EIGHTS), find("random", EIGHTS)
     bases = [lineup_of("ulis", rules={"deal.cards": 3}, seed=seed) for seed in SEEDS]
-    estimates = lab.read_all({base.seed: Wins.of(player, field, base, 2000) for base in bases}).values()
+    takings = lab.read_all({base.seed: Contest.of(player, field, base, 2000) for base in bases})
+    estimates = [one.wins for one in takings.values()]
     assert 0.92 <= coverage(estimates, 0.25) <= 0.98
     assert np.mean([estimate.error for estimate in estimates]) < 0.9 * np.sqrt(0.25 * 0.75 / 2000)
 

@@ -9,21 +9,30 @@ import pandas as pd
 from scipy.stats import norm
 
 import simcards
+from simcards.reports.claims.said import Source
+from simcards.sim.storage.manifest import Manifest
 
-# Stored as one seat's share of the wins, except in the tables named after them.
-SEATS_WINS = {"win", "gain", "edge", "lead", "regret"}
-TABLES_OF_WHOLE_SIDES = {"cards", "careful", "learnt", "teams", "horizon"}
+# Stored as one seat's share, except in these tables and in those about cards.
+SPLIT = {"win", "points", "loss", "gain", "edge", "lead", "regret"}
+TABLES_OF_WHOLE_SIDES = {"teams", "horizon", "scores"}
+GAINS = {"gain", "edge", "lead", "first_seat_edge", "skill"}  # above 0 is better
+# The tables of differences, and how many of those each row holds.
+DIFFERENCES = dict.fromkeys(
+    ("impact", "impact_by_table", "differences", "changes", "learnt_changes", "learnt_impact"), 1
+)
+DIFFERENCES |= {"interactions": 2}
 MINUTES = {"minutes", "match_minutes"}
 UNITS = {"turn": {"turns", "long_hand", "decisive"}, "minute": MINUTES, "second": MINUTES}
 
 RISING = r"more|longer|grows|adds|slower|helps|raises|pays|better|best|bad luck|longest"
 FALLING = r"fewer|shorter|shrinks|saves|quicker|hurts|lowers|harm|worse|less|good luck|quickest"
 # What no sentence may say without a claim behind it.
-A_FIGURE = re.compile(r"\d[\d,.]* (more |fewer )?(hand|turn|win|minute|second|match)|\d in 1[0,]+")
+A_FIGURE = re.compile(r"\d[\d,.]* (more |fewer )?(hand|turn|win|loss|minute|second|match|\w+ a hand)|\d in 1[0,]+")
 A_VERDICT = re.compile(
     r"\b(best|worst|better|worse|(short|long|quick|fair|high|low)e(r|st)|helps|hurts|pays|most often|more wins|fewer)\b"
 )
-HARMLESS = re.compile(r"“[^”]*”|What to copy.*|To see what to copy.*|not clearly worse|no lower than|Tip: .*?, for ")
+HARMLESS = re.compile(r"“[^”]*”|not clearly worse|no lower than|(Tip:|What to copy from|;) [^;]*?, for (?=\d)")
+NO_EFFECT = re.compile(r"[Nn]o\b.* clear|not clearly|about (equally|level)|as good as|Throughout")
 
 
 class Folder:
@@ -31,7 +40,11 @@ class Folder:
         self.tables = {file.stem: pd.read_parquet(file) for file in Path(path).glob("*.parquet")}
         if not self.tables:  # a plain run stores only its hands
             self.tables = simcards.load(path).tables
-        self.rules = json.loads((Path(path) / "run.json").read_text())["rules"]
+        stored = json.loads((Path(path) / "run.json").read_text())
+        self.rules, facts = stored["rules"], (stored["analysis"] or {}).get("facts", {})
+        rules = Manifest.read(Path(path)).rules.restored()
+        self.aim = facts.get("judged_by") or rules.aim
+        self.fewer_are_better = self.aim == "not losing" or (self.aim == "points" and rules.scoring.fewest_wins)
 
     def row(self, source):
         """With a team's wins in full, and with its fair share."""
@@ -39,7 +52,7 @@ class Folder:
         players = row.get("players", self.rules["players"])
         teams = self.rules["values"].get("play.teams") or (self.rules.get("own_game") or {}).get("teams")
         sides = row.get("play.teams", teams) or players
-        if row["metric"] in SEATS_WINS and source.table not in TABLES_OF_WHOLE_SIDES:
+        if row["metric"] in SPLIT and source.table not in TABLES_OF_WHOLE_SIDES and "card" not in row:
             row |= {end: row[end] * players / sides for end in ("estimate", "low", "high")}
         return row | {"fair": 1 / sides}
 
@@ -60,6 +73,14 @@ def is_clear(row):
     return row.get("finding", row["low"] > 0 or row["high"] < 0)
 
 
+def is_hardly_measured(row, folder):
+    """Beyond 5 wins in 100, or 5 turns."""
+    half = (row["high"] - row["low"]) / 2
+    if row["metric"] in {"win", "loss"} or (row["metric"] in GAINS and folder.aim != "points"):
+        return not half <= 0.05 and "games" not in folder.tables  # a score sheet is as long as it is
+    return math.isnan(half) or (row["metric"] == "turns" and half > 5)
+
+
 def is_above(upper, lower, among):
     stretch = norm.isf(0.025 / among) / norm.isf(0.025)
     floor = upper["estimate"] - stretch * (upper["estimate"] - upper["low"])
@@ -75,6 +96,9 @@ def holds(claim, folder):
         claim.sources[0].table in ("cards", "careful") or "card" in row
     )  # `finding` is about the other cards
     differs = row["low"] > 0 or row["high"] < 0 if is_about_a_card else is_clear(row)
+    words = claim.words
+    if folder.fewer_are_better and row["metric"] in GAINS:
+        words = {"more": "fewer", "fewer": "more"}.get(words, words)
     match claim.kind.name:
         case "SIZE" | "WITH_FAIR_SHARE":
             said, slack = read_number(claim.words, row["metric"])
@@ -86,15 +110,20 @@ def holds(claim, folder):
             largest = max(abs(row["low"]), abs(row["high"]))
             return largest - 1e-9 <= read_number(claim.words, row["metric"])[0] <= 2.5 * largest + 1e-9
         case "ABOVE_0":
-            return differs and row["estimate"] > 0 and not re.search(FALLING, claim.words)
+            return differs and row["estimate"] > 0 and not re.search(FALLING, words)
         case "BELOW_0":
-            return differs and row["estimate"] < 0 and not re.search(RISING, claim.words)
-        case "UNCLEAR":
-            return not differs and not any(map(is_clear, others))
+            return differs and row["estimate"] < 0 and not re.search(RISING, words)
+        case "UNCLEAR" | "UNTOLD":
+            denies_an_effect = NO_EFFECT.search(words) and any(
+                is_hardly_measured(one, folder) for one in (row, *others)
+            )
+            return not differs and not any(map(is_clear, others)) and not denies_an_effect
         case "HIGHEST":
             return len(others) > 0 and all(is_above(row, other, claim.among) for other in others)
         case "LOWEST":
             return len(others) > 0 and all(is_above(other, row, claim.among) for other in others)
+        case "LEVEL" if NO_EFFECT.search(words) and any(is_hardly_measured(one, folder) for one in (row, *others)):
+            return False
         case "LEVEL":
             return not any(is_above(row, one, claim.among) or is_above(one, row, claim.among) for one in others)
     raise AssertionError(f"Teach this checker the kind {claim.kind}.")
@@ -117,6 +146,22 @@ def most_stalled(folder):
     return shares.estimate.max()
 
 
+def impossible_intervals(folder):
+    """The rows whose interval leaves what their metric can be."""
+    gain = (-math.inf, math.inf) if folder.aim == "points" else (-1, 1)
+    ranges = dict.fromkeys(("win", "loss", "stalled", "share", "choices", "last", "left", "leader_wins"), (0, 1))
+    ranges |= dict.fromkeys(("turns", "long_hand", "minutes", "match_minutes", "played", "rounds"), (0, math.inf))
+    ranges |= dict.fromkeys(GAINS, gain) | {"place": (1, folder.rules["players"])}
+    for name, table in folder.tables.items():
+        for position, metric in enumerate(table.get("metric", ())):
+            row = folder.row(Source(name, position))
+            least, most = ranges.get(metric, (-math.inf, math.inf))
+            if name in DIFFERENCES or row.get("case") in ("gap", "difference") or ("card" in row and metric in SPLIT):
+                least, most = (least - most) * DIFFERENCES.get(name, 1), (most - least) * DIFFERENCES.get(name, 1)
+            if row["low"] < least - 1e-9 or row["high"] > most + 1e-9 or row["low"] > row["estimate"] + 1e-9:
+                yield f"{name} has an impossible interval: {row}"
+
+
 def sentences_of(page):
     texts = [text for section in page.sections for text in section.text]
     texts += [text for section in page.sections for items in section.lists.values() for text in items]
@@ -126,7 +171,7 @@ def sentences_of(page):
 def faults(path):
     """Of the page of a folder, in words."""
     page, folder = simcards.load(path)._page(), Folder(path)
-    found = []
+    found = list(impossible_intervals(folder))
     for said in sentences_of(page):
         found += [f"{claim} is wrong in: {said}" for claim in said.claims if not holds(claim, folder)]
         if words := unbacked(said):

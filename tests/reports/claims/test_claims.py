@@ -45,8 +45,11 @@ def score_sheet(lineup, chance):
     return "games.csv"
 
 
-def arguments_for(command, lineup, chance):
-    """By the name of an option, whichever command has it. A command's other options keep their defaults."""
+def arguments_for(command, lineup, chance, turn):
+    """By the name of an option, whichever command has it. A command's other options keep their defaults.
+
+    The aims take turns.
+    """
     names = [player.label for player in default_set(lineup.game)]
     if lineup.game.reference == "search":
         names.append(labelled(find("search(rollouts=4)", lineup.game).strategy, "hasty"))
@@ -66,6 +69,7 @@ def arguments_for(command, lineup, chance):
         "generations": 1,
         "rounds": chance.choice([1, 3]),
     }
+    values["aim"] = lineup.game.aims(lineup.rules)[turn % len(lineup.game.aims(lineup.rules))]
     values |= position(lineup, chance) if lineup.game.engine.adviser else {"hand": "AH", "top": "2H", "others": [1]}
     values |= {"path": score_sheet(lineup, chance), "vary": chance.choice([None, {"play.max_turns": [40, 80, 150]}])}
     return {name: value for name, value in values.items() if name in COMMANDS[command].spec.options()}
@@ -78,7 +82,11 @@ def check(command, base, seed, hands=HANDS):
     if command == "impact":  # its cost grows with the square of the rules
         rules = {key: value for key, value in rules.items() if not key.startswith(("cards.", "two_players."))}
     lineup = lineup_of(base, players=players, rules=rules)
-    arguments = arguments_for(command, lineup, chance) | {"rules": rules, "seed": seed, "out": f"r{seed}"}
+    arguments = arguments_for(command, lineup, chance, seed + seed // ROUNDS + len(command)) | {
+        "rules": rules,
+        "seed": seed,
+        "out": f"r{seed}",
+    }
     function = simcards.simulate if command == "run" else getattr(simcards, command)
     try:
         function(variant=base, players=players, hands=hands[seed % len(hands)], **arguments)
@@ -111,22 +119,30 @@ def test_claims_about_a_game_of_the_kit(base):
     assert taken[:2] == [True, True] and sum(taken) > 2
 
 
+WITH_AN_AIM = [
+    "duel counter random",
+    "compare --ladder",
+    "compare --variant standard+two-teams+stacking",
+    "run --strategy counter,random,random,random",
+    "sweep --over players=4,6 --strategy counter,random",
+    "sweep --over play.teams=0,2 --strategy counter,random",
+    "sweep --over weighted.save_wild=-8,8",
+    "tournament --strategy counter,greedy,random",
+    "tune --strategy weighted(save_wild=-5) --generations 2",
+    "cards",
+]
+
+
 @pytest.mark.parametrize(
     "line",
     [
-        "duel counter random",
-        "compare --ladder",
-        "compare --variant standard+two-teams+stacking",
-        "run --strategy counter,random,random,random",
+        *WITH_AN_AIM,
+        *(f"{line} --aim {aim}" for line in WITH_AN_AIM for aim in ("points", "not-losing")),
         "match --strategy counter,random,random,random",
-        "sweep --over players=4,6 --strategy counter,random",
-        "sweep --over play.teams=0,2 --strategy counter,random",
-        "sweep --over weighted.save_wild=-8,8",
-        "tournament --strategy counter,greedy,random",
-        "tune --strategy weighted(save_wild=-5) --generations 2",
-        "cards",
         "cards --learn",
+        "cards --learn --aim not-losing",
         "compare --learn",
+        "compare --learn --aim points",
         "learn",
         "exploit weighted(save_wild=-8)",
         "advise --hand '8H 3H 4S' --top 5H --others 2,3,4",

@@ -3,7 +3,7 @@ from helpers import SIX_VERSIONS, choice, lineup_of, row
 
 import simcards
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.probes import Wins
+from simcards.analyses.experiments.probes import Contest
 from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.registry import GAMES
@@ -15,7 +15,7 @@ from simcards.strategies.catalogue import default_set, find
 def wins(variant, strategy, field="random", players=4, hands=40_000):
     lineup = lineup_of(variant, players=players)
     with Runner() as runner:
-        return Lab(runner).read(Wins.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands))
+        return Lab(runner).read(Contest.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands)).wins
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from random_rules import random_rules
 
 import simcards
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.probes import Wins
+from simcards.analyses.experiments.probes import Contest
 from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.registry import GAMES
@@ -25,7 +25,7 @@ BEATEN = 0.30
 def wins(variant, strategy, field, hands, rules=None):
     lineup = lineup_of(variant, players=4, rules=rules, seed=11)
     with Runner(1) as runner:
-        return Lab(runner).read(Wins.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands))
+        return Lab(runner).read(Contest.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands)).wins
 
 
 @simcards.strategy(game="cheat")

@@ -1,0 +1,66 @@
+"""What a seat gets from a hand under each aim: the figure that every verdict goes by, and its unit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from simcards.sim.engine.game_metrics import FIRST_SEAT_EDGE, SKILL, Aim, Metric, Scoring, card_metric
+from simcards.sim.support.words import capital
+
+WIN, POINTS, LOSS = "win", "points", "loss"
+
+
+@dataclass(frozen=True)
+class Payoff:
+    metric: str  # its name in tables
+    plural: str  # what it counts: wins, chips or losses
+    sign: int  # 1 if more of it is better, and -1 if less is
+
+    @classmethod
+    def of(cls, aim: Aim, scoring: Scoring) -> "Payoff":
+        if aim == "points":
+            return cls(POINTS, scoring.unit, -1 if scoring.fewest_wins else 1)
+        return cls(LOSS, "losses", -1) if aim == "not losing" else WINS
+
+    @property
+    def is_wins(self) -> bool:
+        return self.metric == WIN
+
+    @property
+    def is_points(self) -> bool:
+        """The others are shares of the hands."""
+        return self.metric == POINTS
+
+    def _in_its_unit(self, metric: Metric, meaning: str) -> Metric:
+        """A metric that is a gain in wins, as one in this payoff."""
+        return replace(metric, meaning=meaning, share=not self.is_points, unit=self.plural if self.is_points else "")
+
+    def metrics(self, of_the_game: Sequence[Metric]) -> tuple[Metric, ...]:
+        """Those of a game, whose edges are in wins, as they are under this aim."""
+        found = []
+        for metric in of_the_game:
+            if self.is_wins or metric not in (FIRST_SEAT_EDGE, SKILL):
+                found.append(metric)
+            elif metric == SKILL:
+                meaning = f"how much better the reference player does among random players than they, in {self.plural}"
+                found.append(replace(self._in_its_unit(metric, meaning), says="careful play gains {} on random play"))
+            else:
+                meaning = f"how much better whoever plays first does than the table's average, in {self.plural}"
+                found += [*self._own_metrics(), self._in_its_unit(metric, meaning)]
+        return tuple(found)
+
+    def card_metric(self, name: str, card: str) -> Metric:
+        """Such as `cards.A.worth`. `card` is what players call it."""
+        metric = card_metric(name, card)
+        if self.is_wins or not name.endswith(".worth"):
+            return metric
+        meaning = f"how much better a player does who is dealt the {card} than one who is not, in {self.plural}"
+        return self._in_its_unit(metric, meaning)
+
+    def _own_metrics(self) -> list[Metric]:
+        if not self.is_points:
+            return []
+        label, meaning = f"{capital(self.plural)} a hand", f"the mean {self.plural} of a player in a hand"
+        return [Metric(POINTS, label, meaning, "points", says="a player scores {}", unit=self.plural)]
+
+
+WINS = Payoff(WIN, "wins", 1)
