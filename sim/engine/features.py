@@ -51,14 +51,15 @@ def note(choice: Choice, trait: IntEnum, subject: int, level: int) -> None:
 @kernel
 def note_count(choice: Choice, trait: IntEnum, subject: int, count: int, most: int) -> None:
     """Higher counts are all told as `most`."""
-    note(choice, trait, subject, max(0, min(count, most)))
+    note(choice, trait, subject, max(0, min(int(count), most)))
 
 
 @kernel
 def note_if_any(choice: Choice, trait: IntEnum, subject: int, count: int, most: int) -> None:
     """For a flag, or a count that is mostly 0. It takes no branch that chance decides."""
+    level = min(int(count), most)  # before 0.66, Numba has no `min` of a bool and a number
     if choice.keys_used < MOST_KEYS:
-        choice.keys[choice.keys_used] = key_of(trait.value, subject, min(count, most))
+        choice.keys[choice.keys_used] = key_of(trait.value, subject, level)
         choice.keys_used += count > 0
 
 
