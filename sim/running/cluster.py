@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -18,6 +19,16 @@ _CONNECT_SECONDS = 4
 _PATIENCE_SECONDS = 120  # for a cluster that has no workers
 _SAMPLE = 1000  # hands of `random`
 _FEWEST_SAMPLE_HANDS = 5
+_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def _require_same_python(of_worker: str, of_sender: str) -> None:
+    """Functions travel as bytecode, which only the same minor version can read."""
+    if of_worker != of_sender:
+        raise SimcardsError(
+            f"A Dask worker runs Python {of_worker}, and this machine Python {of_sender}. "
+            f"Start every worker with Python {of_sender}."
+        )
 
 
 def _sample(lineup: Lineup, numbers: range) -> Rows | None:
@@ -36,9 +47,11 @@ def _prove(lineup: Lineup, sample: Rows) -> None:
         )
 
 
-def _run_remotely(pickled: bytes, numbers: range, engine: str) -> Any:
+def _run_remotely(pickled: bytes, numbers: range, sender: str) -> Any:
+    engine, _, python = sender.partition(" ")  # one text, so that a worker of any release can refuse it
     if engine != SOURCE_HASH:
         raise SimcardsError("A Dask worker has another version of simcards. Install the same one on every machine.")
+    _require_same_python(_PYTHON, python)  # for a worker that has joined since
     task, lineup, sample = unpack(pickled)
     if sample:
         _prove(lineup, sample)
@@ -72,6 +85,7 @@ class Cluster:
         self._packed: tuple[object, object] = (None, None)  # the task and the lineup that `_pickled` holds
         self._pickled = b""
         try:
+            self._check_pythons()
             threads = self._threads()
         except SimcardsError:
             self.close()
@@ -97,6 +111,13 @@ class Cluster:
     def _trouble(self, what: str) -> SimcardsError:
         return SimcardsError(f"The cluster at {self._address} {what}. Mend it and repeat the command.")
 
+    def _check_pythons(self) -> None:
+        with self._explaining():
+            workers = self._client.get_versions()["workers"]
+        for versions in workers.values():
+            major, minor, *_ = versions["host"]["python"].split(".")
+            _require_same_python(f"{major}.{minor}", _PYTHON)
+
     def _threads(self) -> int:
         with self._explaining():
             return int(sum(self._client.nthreads().values()))
@@ -108,7 +129,7 @@ class Cluster:
             self._pickled = pack((task, lineup, _sample(lineup, numbers)))
             self._packed = task, lineup
         with self._explaining():
-            future = self._client.submit(_run_remotely, self._pickled, numbers, SOURCE_HASH, pure=False)
+            future = self._client.submit(_run_remotely, self._pickled, numbers, f"{SOURCE_HASH} {_PYTHON}", pure=False)
         return lambda: self._wait(future)
 
     def _wait(self, future: Any) -> Any:

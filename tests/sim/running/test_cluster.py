@@ -1,5 +1,6 @@
 """Dask, with a real scheduler and real worker processes on this machine."""
 
+import contextlib
 import importlib
 import logging
 import shutil
@@ -16,6 +17,7 @@ from distributed import Client
 from helpers import ROOT, in_new_process, lineup_of
 
 import simcards
+from simcards.sim.running import cluster as cluster_module
 from simcards.sim.running.batch import play
 from simcards.sim.running.cluster import Cluster
 from simcards.sim.storage import parts
@@ -103,6 +105,22 @@ def test_on_another_machine_a_game_and_its_strategies_are_compiled_too():
     there = "from simcards.sim.user_code.pickling import unpack; lineup = unpack(open('packed', 'rb').read())"
     asked = "print(lineup.game.engine.code.in_python, lineup.players[0].built.in_python)"
     assert in_new_process(f"{there}; {asked}") == "False False"
+
+
+def test_workers_on_another_python_are_refused_before_any_code_is_packed(cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_PYTHON", "3.99")
+    monkeypatch.setattr(cluster_module, "pack", lambda work: pytest.fail("code was packed"))
+    with pytest.raises(simcards.SimcardsError, match=r"worker runs Python 3\.\d+, and this machine Python 3\.99"):
+        simcards.simulate("ulis", hands=10, scheduler=cluster[0], out="r")
+    assert not Path("r").exists()
+
+
+def test_a_worker_on_another_python_that_joins_later_unpacks_nothing(cluster, monkeypatch):
+    with contextlib.closing(Cluster(cluster[0])) as workers:
+        monkeypatch.setattr(cluster_module, "_PYTHON", "3.99")
+        monkeypatch.setattr(cluster_module, "pack", lambda work: b"bytecode that it cannot read")
+        with pytest.raises(simcards.SimcardsError, match=r"Start every worker with Python 3\.99"):
+            workers.start(play, lineup_of("ulis"), range(10))()
 
 
 def test_a_lost_connection_is_explained_and_dasks_logger_is_left_as_it_was(cluster):
