@@ -14,6 +14,7 @@ from simcards.sim.engine.protocols import Features
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import Seat, State, mover
 from simcards.sim.native.structs import aligned
+from simcards.sim.rules.keys import NO_LAPSES
 from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.support.errors import SimcardsError, warn
@@ -26,6 +27,8 @@ from simcards.strategies.player import Entrant
 
 _COST_IN_THE_KIT = 8.0  # of one seat, in hands of `random`
 _COST = 2.0
+# Trainings, `advise` and `Table` set these for their own ends. They change nothing that a player has to know.
+_INCIDENTAL_KEYS = ("play.max_turns", *NO_LAPSES)
 _warning = threading.Lock()
 
 
@@ -33,6 +36,11 @@ def features_of(game: Game) -> Features[State, Rules]:
     if not game.engine.features:
         raise SimcardsError(f"Nobody has a choice to make in {game.title}, so there is nothing to learn.")
     return game.engine.features
+
+
+def _in_essence(rules: Rules) -> Rules:
+    defaults = rules.game.defaults
+    return rules.changed({key: defaults[key] for key in _INCIDENTAL_KEYS if key in defaults})
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,13 @@ class Home:
 
     @classmethod
     def of(cls, rules: Rules) -> "Home":
-        return cls(rules.name, rules.players, digest(rules.identity), digest(features_of(rules.game).shape(rules)))
+        shape = features_of(rules.game).shape(rules)
+        return cls(rules.name, rules.players, digest(_in_essence(rules).identity), digest(shape))
+
+    def is_like(self, rules: Rules) -> bool:
+        """In a match, a handicap goes round the table. A file may hold the hash of the incidental keys too."""
+        seatings = [one.rotated(steps) for one in (_in_essence(rules), rules) for steps in range(rules.players)]
+        return rules.players == self.players and any(digest(one.identity) == self.rules for one in seatings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +106,14 @@ class Learnt:
         """Refuse rules that it cannot play, and warn once of any others than its own."""
         if rules in self._rules_met:
             return
-        home, here = self.home, Home.of(rules)
+        home = self.home
         learnt_for = f"'{label}' was learnt for {home.variant} with {home.players} players"
         mend = "`simcards learn` makes a player for these."
-        if here.shape != home.shape:
+        if Home.of(rules).shape != home.shape:
             raise SimcardsError(
                 f"{learnt_for}, and cannot play with another table size, or other cards, zones or words. {mend}"
             )
-        is_home = (here.rules, here.players) == (home.rules, home.players)
+        is_home = home.is_like(rules)
         with _warning:
             is_first_abroad = not is_home and all(self._rules_met.values())
             self._rules_met[rules] = is_home
