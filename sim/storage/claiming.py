@@ -14,6 +14,7 @@ from simcards.sim.running.lineup import StrategyFailed
 from simcards.sim.storage.files import contents_of, locked, remove_drafts, writing_to
 from simcards.sim.storage.folder import DATASETS, Folder, not_ours
 from simcards.sim.storage.manifest import NAME, REPORT, Manifest
+from simcards.sim.storage.releases import change_between, hint_at_release, tell_of_earlier_run, who_can_play
 from simcards.sim.support.errors import SimcardsError, option
 
 _STAGE = ".simcards-new"  # inside the folder: where a run that will replace another is played
@@ -65,12 +66,13 @@ def _refuse_to_replace_users_work(claim: Claim, found: Folder) -> None:
             )
 
 
-def _require_force(claim: Claim, difference: str) -> None:
-    if difference and not claim.force:
-        raise SimcardsError(
-            f"{claim.path} holds a run with {difference}. Choose another {option('out')}, "
-            f"or add {option('force')} to replace what simcards wrote there."
-        )
+def _require_force(claim: Claim, found: Folder, difference: str) -> None:
+    if not difference or claim.force:
+        return
+    mend = f"another {option('out')}, or add {option('force')} to replace what simcards wrote there."
+    if change := change_between(found.manifest, claim.wanted):
+        raise SimcardsError(f"{who_can_play(found.manifest, claim.path, change)} For a new run, choose {mend}")
+    raise SimcardsError(f"{claim.path} holds a run with {difference}. Choose {mend}{hint_at_release(found.manifest)}")
 
 
 def _inspect(claim: Claim) -> Folder | None:
@@ -82,7 +84,8 @@ def _inspect(claim: Claim) -> Folder | None:
     _refuse_what_is_in_the_way(claim, found)
     if found and _is_worth_keeping(found):
         _refuse_to_replace_users_work(claim, found)
-        _require_force(claim, found.manifest.other_lineup(claim.wanted) or found.manifest.other_analysis(claim.wanted))
+        difference = found.manifest.other_lineup(claim.wanted) or found.manifest.other_analysis(claim.wanted)
+        _require_force(claim, found, difference)
     if not found and (contents := contents_of(path)) and not claim.force:
         raise SimcardsError(
             f"{path} holds files that are not a simcards run, such as {contents[0].name}. "
@@ -192,7 +195,9 @@ def claimed(claim: Claim) -> Iterator[Folder]:
         found = _inspect(claim)
         difference = _difference(found, claim) if found else ""
         if found and _is_worth_keeping(found):
-            _require_force(claim, difference)
+            _require_force(claim, found, difference)
+        if not found:
+            tell_of_earlier_run(claim.path, claim.wanted)
         writing = _replacing(found, claim) if found and difference else _continuing(found, claim)
         with writing as folder:
             yield folder

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcards.sim.storage.files import as_bytes, checksum, contents_of, drafted, write_whole, writing_to
-from simcards.sim.storage.manifest import EVENTS, NAME, REPORT, Manifest, StoredAnalysis, StoredRules
+from simcards.sim.storage.manifest import EVENTS, NAME, REPORT, Manifest, StoredAnalysis, StoredRules, text_with_files
 from simcards.sim.support.errors import SimcardsError, log, option
 
 DATASETS = ("hands", "seats")
@@ -99,7 +99,7 @@ class Folder:
         """Call a file ours, before it appears."""
         if name not in self.manifest.files:
             self.manifest.files = sorted([*self.manifest.files, name])
-            self.save()
+            write_whole(self.path / NAME, as_bytes(text_with_files(self.path, self.manifest.files)))
 
     def outgrow_events(self) -> None:
         """Before hands are added: the file would pass for the events of them all."""

@@ -135,22 +135,19 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         return ""
 
     def text(self) -> str:
-        stored = json.loads(json.dumps(msgspec.to_builtins(self))) | {"format": FORMAT}
-        return json.dumps(stored | {_SEAL: digest(stored)}, indent=1) + "\n"
+        return _sealed(json.loads(json.dumps(msgspec.to_builtins(self))) | {"format": FORMAT})
 
     def _has_its_rules(self) -> bool:
+        """For format 1, which has no checksum. Their hash vouches for values that a key no longer takes."""
         rules = self.rules.restored()
         try:
-            for name, value in rules.values.items():
-                if read_setting(rules.game, name, value, rules.cards) != (name, value):
-                    return False
-        except (SimcardsError, TypeError):
+            return digest(rules.identity) == self.rules_hash and set(refused_keys(rules)) <= set(rules.identity)
+        except (LookupError, TypeError, ValueError, ArithmeticError):
             return False
-        return rules.players in rules.game.seats and rules.is_valid and digest(rules.identity) == self.rules_hash
 
     def _is_whole(self) -> bool:
         fits = (self.rules.own_game or self.rules.game in NAMES) and len(self.strategies) == self.rules.players
-        return bool(fits) and self._has_its_rules() and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
+        return bool(fits) and all(_PLAIN_FILE.fullmatch(name) for name in self.files)
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -168,10 +165,36 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
                 f"{folder} has format version {version}, and this simcards reads up to {FORMAT}. "
                 "Upgrade simcards, or choose another folder."
             )
-        is_sealed = version == 1 or seal == digest(stored)
-        if not is_sealed or not manifest._is_whole():
+        if not manifest._is_whole():
+            raise damaged(folder)
+        is_unedited = manifest._has_its_rules() if version == 1 else seal == digest(stored)
+        if not is_unedited:
             raise damaged(folder)
         return manifest
+
+
+def _sealed(stored: dict[str, object]) -> str:
+    return json.dumps(stored | {_SEAL: digest(stored)}, indent=1) + "\n"
+
+
+def text_with_files(folder: Path, files: list[str]) -> str:
+    """A folder's manifest with other `files`. It keeps its format, so the release that wrote it still reads it."""
+    stored = json.loads((folder / NAME).read_bytes()) | {"files": files}
+    is_sealed = stored.pop(_SEAL, None)
+    return _sealed(stored) if is_sealed else json.dumps(stored, indent=1) + "\n"
+
+
+def refused_keys(rules: Rules) -> list[str]:
+    """The keys of stored rules that are gone, or no longer take their value."""
+    refused = []
+    for name, value in rules.values.items():
+        try:
+            is_taken = read_setting(rules.game, name, value, rules.cards) == (name, value)
+        except SimcardsError:
+            is_taken = False
+        if not is_taken:
+            refused.append(name)
+    return refused
 
 
 def damaged(folder: Path) -> SimcardsError:

@@ -26,6 +26,7 @@ from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk
 from simcards.sim.storage.manifest import EVENTS, Manifest
 from simcards.sim.storage.parts import PART
+from simcards.sim.storage.releases import hint_at_release
 from simcards.sim.storage.space import require_memory
 from simcards.sim.support.errors import SimcardsError, option
 from simcards.strategies.catalogue import Strategies
@@ -41,6 +42,7 @@ class Source:
     lineup: Lineup
     stored: InMemory | OnDisk
     numbers: range
+    hint: str  # at the release that stored them, if that was another
 
     @classmethod
     def of(
@@ -53,18 +55,20 @@ class Source:
     ) -> "Source":
         if isinstance(run, Result) and run._job:
             lineup, stored = run._job.lineup, run._kept_hands().hands
+            hint = ""
         else:
             path = user_path(run.folder if isinstance(run, Result) else run)
             manifest = Manifest.read(path)
             if not manifest.hands:
                 raise SimcardsError(f"{path} stores no single hands. Events are those of a run, or of compare.")
-            lineup = stored_lineup(manifest, strategies, find_effects(effects), variant)
+            lineup = stored_lineup(path, manifest, strategies, find_effects(effects), variant)
             stored = OnDisk.open(path, manifest, partial=hand is not None)
+            hint = hint_at_release(manifest)
         numbers = range(stored.hands) if hand is None else hand_numbers(hand)
         numbers = numbers if numbers.step > 0 else numbers[::-1]
         if numbers[-1] >= stored.hands:
             raise SimcardsError(f"The run has hands 0 to {stored.hands - 1}, not hand {numbers[-1]}.")
-        return cls(lineup, stored, numbers)
+        return cls(lineup, stored, numbers, hint)
 
     def event_batches(self, runner: Runner) -> Iterator[EventBatch]:
         """Each is checked against the stored rows."""
@@ -80,7 +84,7 @@ class Source:
                 for hand in again.differing_from(part.taken(again.numbers - first)):
                     raise SimcardsError(
                         f"Hand {hand} does not replay to its stored row. The folder was edited, or a strategy "
-                        "depends on more than its view. Play the run again."
+                        f"depends on more than its view. Play the run again.{self.hint}"
                     )
             yield logged
 

@@ -20,6 +20,7 @@ from simcards.sim.storage.files import user_path
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART
+from simcards.sim.storage.releases import hint_at_release
 from simcards.sim.support.errors import SimcardsError
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import Effects, find_effects
@@ -41,7 +42,7 @@ def _stored_stories(
     stored = OnDisk.open(path, manifest, partial=True)
     if max(numbers) >= stored.hands:
         raise SimcardsError(f"{path} has hands 0 to {stored.hands - 1}, not hand {max(numbers)}.")
-    lineup = stored_lineup(manifest, strategies, effects, variant)
+    lineup = stored_lineup(path, manifest, strategies, effects, variant)
     stories = []
     for part, hands in groupby(numbers, key=lambda hand: hand // PART):
         rows = stored.part(part * PART)
@@ -50,7 +51,7 @@ def _stored_stories(
             if not story.matches(rows):
                 raise SimcardsError(
                     f"Hand {hand} does not replay to the row stored in {path}. The folder was edited, or a strategy "
-                    "depends on more than its view. Play the run again."
+                    f"depends on more than its view. Play the run again.{hint_at_release(manifest)}"
                 )
             stories.append(story)
     return stories

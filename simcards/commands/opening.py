@@ -15,11 +15,14 @@ from simcards.commands import command_lines, storing
 from simcards.commands.kept_hands import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
+from simcards.commands.stored_lineup import change_since
+from simcards.reports.page import Page
 from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, StoredAnalysis, damaged
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.version import release_of
 
 
 def _table_files(manifest: Manifest) -> list[str]:
@@ -69,6 +72,8 @@ def _upgraded(analysis: StoredAnalysis, manifest: Manifest) -> Mapping[str, obje
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
     own_seats = {seat["label"]: "" for seat in manifest.strategies if "source" in seat}  # a plain run has no facts
     commands = replace(commands, own_players=own_seats | commands.own_players)
+    if commands.replay_line and change_since(manifest):
+        commands = replace(commands, replay_line="")
     return Setup(command, manifest.rules.restored(), manifest.labels, manifest.seed, command_lines.runnable(commands))
 
 
@@ -94,6 +99,13 @@ def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool 
     return Result(_setup(manifest, "run", commands), None, path, kept, columns)
 
 
+def _with_its_release(page: Page, manifest: Manifest) -> Page:
+    """A page tells the rules in today's words, which need not be those of its hands."""
+    if change := change_since(manifest):
+        return replace(page, subtitle=f"{page.subtitle} · played by {release_of(manifest.simcards)}; {change} since")
+    return page
+
+
 def draw_report(path: Path, partial: bool = False) -> tuple[Result, Path]:
     """Draw the page of all that a folder holds. Returns that, and the page's path."""
     Manifest.read(path)  # before the lock, which would make the folder
@@ -101,5 +113,6 @@ def draw_report(path: Path, partial: bool = False) -> tuple[Result, Path]:
         result = open_result(path, partial=partial)
         folder = Folder(path, Manifest.read(path))
         with _suspecting_edits(folder):
-            html = storing.page_html(result._page(), result._answer, folder.manifest)
+            page = _with_its_release(result._page(), folder.manifest)
+            html = storing.page_html(page, result._answer, folder.manifest)
         return result, folder.publish_page(html)

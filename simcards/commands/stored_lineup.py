@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from simcards.commands import command_lines
 from simcards.sim.engine.game import Game
@@ -9,7 +10,8 @@ from simcards.sim.kit.game import KitGame
 from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.running.lineup import Lineup, PlayerIdentity
-from simcards.sim.storage.manifest import Manifest
+from simcards.sim.storage.manifest import Manifest, refused_keys
+from simcards.sim.storage.releases import behaviours_in, hint_at_release, what_changed, who_can_play
 from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.shell import NO_FILE, quoted
 from simcards.strategies.built_in import brought, built_ins
@@ -34,16 +36,8 @@ def _own_player(name: str, source: str, given: list[Entrant], manifest: Manifest
             return player
     raise SimcardsError(
         f"The strategy '{name}' has changed since this run was played. Restore it, or play the run again."
+        f"{hint_at_release(manifest)}"
     )
-
-
-def _built_in_player(name: str, behaviour: int | None, game: Game) -> Entrant:
-    strategy = built_ins(game).get(name)
-    if strategy is None or strategy._definition.behaviour != behaviour:
-        raise SimcardsError(
-            f"The built-in strategy '{name}' plays otherwise than when this run was made. Use that version of simcards."
-        )
-    return Entrant.of(strategy)
 
 
 def _player(stored: PlayerIdentity, manifest: Manifest, game: Game, given: list[Entrant]) -> Entrant:
@@ -51,7 +45,7 @@ def _player(stored: PlayerIdentity, manifest: Manifest, game: Game, given: list[
     if "source" in stored:
         player = _own_player(stored["name"], stored["source"], given, manifest)
     else:
-        player = _built_in_player(stored["name"], stored.get("behaviour"), game)
+        player = Entrant.of(built_ins(game)[stored["name"]])
     return replace(player, strategy=labelled(player.strategy(**stored["parameters"]), stored["label"]))
 
 
@@ -83,17 +77,31 @@ def _with_its_file(stored: Game, variant: Variant | None, manifest: Manifest) ->
     return game
 
 
+def change_since(manifest: Manifest) -> str:
+    """Why this release cannot play a folder's hands again, as a clause; or nothing."""
+    rules = manifest.rules.restored()
+    game = rules.game
+    players = {name: strategy._definition.behaviour or 0 for name, strategy in built_ins(game).items()}
+    if change := what_changed(manifest, game.behaviour, players):
+        return change
+    if gone := [name for name in behaviours_in(manifest) if name not in players]:
+        return f"the player '{gone[0]}' has been removed"
+    if refused := refused_keys(rules):
+        return f"the range of {refused[0]} has changed"
+    if rules.players not in game.seats or not rules.is_valid:
+        return f"the rules that {game.title} allows have changed"
+    return ""
+
+
 def stored_lineup(
-    manifest: Manifest, strategies: Strategies, effects: Sequence[OwnEffect], variant: Variant | None = None
+    path: Path, manifest: Manifest, strategies: Strategies, effects: Sequence[OwnEffect], variant: Variant | None
 ) -> Lineup:
     """`variant` is the file or the class of a user's game."""
+    if change := change_since(manifest):
+        raise SimcardsError(who_can_play(manifest, path, change))
     rules = manifest.rules.restored()
     rules = replace(rules, game=_with_its_file(rules.game, variant, manifest))
     rules = replace(rules, effects=tuple(_with_code(effect, effects, manifest) for effect in rules.effects))
     given = [*find_all(strategies, rules.game), *(find(name, rules.game) for name in brought(rules.game))]
     players = tuple(_player(seat, manifest, rules.game, given) for seat in manifest.strategies)
-    if rules.game.behaviour != manifest.behaviour:
-        raise SimcardsError(
-            f"{rules.game.title} plays otherwise than when this run was made. Use simcards {manifest.simcards}."
-        )
     return Lineup(rules, players, manifest.seed)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from simcards.sim.running.lineup import Lineup, digest
+from simcards.sim.running.lineup import Lineup, PlayerIdentity, digest
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.built_in import built_ins
@@ -25,6 +25,14 @@ class _SearchWithPolicy(Entrant):
     def argument(self) -> str:
         policy, rollouts = self.policy.argument, self.strategy.parameters["rollouts"]
         return policy if policy.startswith(NO_FILE) else self.given or f"search(rollouts={rollouts},policy={policy})"
+
+    @property
+    def identity(self) -> PlayerIdentity:
+        """Its hash covers only the policy. Stored runs leave out the first behaviour of `search`."""
+        identity, behaviour = super().identity, self._plain.identity["behaviour"]
+        if behaviour != 1:
+            identity["behaviour"] = behaviour
+        return identity
 
     @property
     def is_fully_hashed(self) -> bool:

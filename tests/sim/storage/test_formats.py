@@ -1,21 +1,36 @@
 """What releases have stored. The samples in `tests/formats/` were written by those releases: never write them anew."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ROOT
+from helpers import ROOT, row
 
 import simcards
+from simcards.commands.command_lines import replay_line
+from simcards.commands.stored_lineup import change_since
+from simcards.sim.storage.manifest import FORMAT, Manifest
 
 FORMATS = ROOT / "tests/formats"
 SAMPLES = sorted(path.parent.relative_to(FORMATS).as_posix() for path in FORMATS.rglob("run.json"))
+UNDER_THEIR_OWN_NAMES = [sample for sample in SAMPLES if "/commands/" in sample]
+WITH_HANDS = [sample for sample in UNDER_THEIR_OWN_NAMES if (FORMATS / sample / "hands").exists()]
+# fe13bd0 judged games for points by their wins, so its analyses of them are not today's.
+TO_REPEAT = [sample for sample in UNDER_THEIR_OWN_NAMES if sample < "4" or "/run-" in sample]
 
 
 def copy_of(sample):
     return Path(shutil.copytree(FORMATS / sample, "old"))
+
+
+def copy_with_its_code(sample):
+    """It lies where its command put it, beside the user's files."""
+    home = (FORMATS / sample).parent.parent
+    shutil.copytree(home, ".", ignore=shutil.ignore_patterns("results"), dirs_exist_ok=True)
+    return Path(shutil.copytree(FORMATS / sample, (FORMATS / sample).relative_to(home)))
 
 
 def manifest_of(folder):
@@ -37,4 +52,99 @@ def test_a_sample_loads_whole_and_is_drawn_again(sample):
         assert loaded.hands.equals(pd.read_parquet(folder / "hands")) and len(loaded.hands) == hands
         assert loaded.seats.equals(pd.read_parquet(folder / "seats"))
     assert loaded.findings
+    stored_format = manifest_of(folder)["format"]
     assert f"simcards {command_of(folder)} " in simcards.report(folder).read_text(encoding="utf-8")
+    assert manifest_of(folder)["format"] == stored_format  # or its own release could no longer read it
+
+
+@pytest.mark.parametrize("sample", WITH_HANDS)
+def test_a_sample_replays_or_names_the_release_that_can(cli, sample):
+    folder = copy_with_its_code(sample)
+    manifest = Manifest.read(folder)
+    words = shlex.split(replay_line(manifest.origin, folder))[1:]
+    replayed = cli(*words, "--hand", f"0..{min(manifest.hands, 20) - 1}")
+    if change_since(manifest):
+        assert replayed.code == 2 and "install simcards 0.1.0 at commit fe13bd0" in replayed.err
+    else:
+        assert replayed.code == 0, replayed.err
+
+
+@pytest.mark.parametrize("sample", TO_REPEAT)
+def test_the_same_command_takes_a_sample_for_the_same_run_unless_that_has_changed(cli, sample):
+    folder = copy_with_its_code(sample)
+    manifest = Manifest.read(folder)
+    line = manifest.analysis.facts["command_line"] if manifest.analysis else manifest.origin.command_line
+    parts = {part: part.stat().st_mtime_ns for part in folder.glob("*/part-*")}
+    is_the_same = Path(cli(*shlex.split(line)[1:], "--json").json["out"]) == folder
+    assert is_the_same == (not change_since(manifest))
+    assert {part: part.stat().st_mtime_ns for part in parts} == parts
+
+
+@pytest.mark.slow
+def test_a_run_with_own_code_replays_to_its_stored_events():
+    folder = copy_with_its_code("3/commands/results/run-deck-3p-a8236f5a")
+    events = simcards.events(folder, strategies="own.py:schemer", effects="own.py")
+    pd.testing.assert_frame_equal(events, pd.read_parquet(folder / "events.parquet"))
+
+
+def test_whoever_opened_a_stored_hand_is_still_found():
+    """Eights stores no opener, so `load` deals again. The edge is the one that the release gave."""
+    metrics = simcards.load(copy_of("4/commands/results/run-queen-of-hearts-4p-ed75ce27")).metrics
+    edge = row(metrics, metric="first_seat_edge")
+    assert edge.estimate == pytest.approx(0.1)
+
+
+def test_the_files_that_tune_and_design_wrote_still_play():
+    tuned = copy_with_its_code("1/commands/results/tune-standard-4p-4e8320bb") / "tuned.toml"
+    designed = copy_with_its_code("1/commands/results/design-standard-4p-d3d1b949") / "design-1.toml"
+    assert set(simcards.simulate(designed, hands=5, strategies=tuned).seats.strategy) == {"reader-tuned"}
+
+
+def test_format_1_opens_whole(cli):
+    shutil.copytree(FORMATS / "1", "old")
+    old = simcards.load("old/compare")
+    assert (len(old.hands), len(old.seats), len(old.variants.variant.unique())) == (40, 120, 2)
+    assert old.hands.turns.mean() == old.metrics.estimate[0]
+    assert cli("report", "old/compare").code == 0 and "Format one" in Path("old/compare/report.html").read_text()
+    assert simcards.replay("old/compare", 39).turn.max() == old.hands.turns[39]
+    assert len(simcards.load("old/run").seats) == 80 and cli("report", "old/run").code == 0
+    assert set(simcards.simulate("old/rules.toml", hands=5, strategies="old/tuned.toml").seats.strategy) == {
+        "weighted-tuned"
+    }
+
+
+def test_format_2_opens_whole(cli):
+    shutil.copytree(FORMATS / "2", "old")
+    run, tuning = simcards.load("old/run"), simcards.load("old/tune")
+    assert len(run.seats) == 80 and simcards.replay("old/run", 39).turn.max() == run.hands.turns[39]
+    assert tuning.tuning.equals(pd.read_parquet("old/tune/tuning.parquet"))
+    assert cli("report", "old/run").code == cli("report", "old/tune").code == 0
+    assert len(simcards.simulate("cheat", hands=5, strategies="old/tune/tuned.toml").hands) == 5
+
+
+def test_format_3_opens_whole(cli):
+    """It holds an own deck, a handicap, an own effect and rules for the last two."""
+    shutil.copytree(FORMATS / "3", "old")
+    run = simcards.load("old/run")
+    moves = simcards.replay("old/run", range(20), effects="old/effects.py")
+    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns)
+    assert "the previous player draws three" in simcards.report("old/run").read_text(encoding="utf-8")
+
+
+def test_format_4_opens_whole():
+    """It holds a user's own game, with a deck, options and tallies."""
+    shutil.copytree(FORMATS / "4", "old")
+    run = simcards.load("old/run")
+    assert "The mode is Wild." in simcards.report("old/run").read_text(encoding="utf-8")
+    moves = simcards.replay("old/run", range(10), variant="old/game.py")
+    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns) and "thefts" in run.seats
+
+
+@pytest.mark.slow
+def test_format_1_becomes_the_newest_when_it_is_written_to():
+    shutil.copytree(next(FORMATS.glob("1/commands/results/compare-cheat-*")), "r")
+    before = simcards.load("r")
+    simcards.simulate("cheat", 3, 40, seed=3, out="r")
+    after = simcards.load("r")
+    assert json.loads(Path("r/run.json").read_text())["format"] == FORMAT
+    assert after.findings == before.findings and after.hands.equals(before.hands)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ONE_OF_EACH_GAME, ROOT, snapshot
+from helpers import ONE_OF_EACH_GAME, snapshot
 
 import simcards
 from simcards import SimcardsError
@@ -209,55 +209,3 @@ def test_load_reads_no_part_until_it_is_asked():
 def test_a_folder_in_use_is_refused():
     with files.locked(Path("r")), pytest.raises(SimcardsError, match="Another simcards process"):
         simcards.duel("ulis", "greedy", "random", out="r")
-
-
-def test_format_1_opens_whole(cli):
-    """What this release stored must open in every later one. Never write these files anew."""
-    shutil.copytree(ROOT / "tests/formats/1", "old")
-    old = simcards.load("old/compare")
-    assert (len(old.hands), len(old.seats), len(old.variants.variant.unique())) == (40, 120, 2)
-    assert old.hands.turns.mean() == old.metrics.estimate[0]
-    assert cli("report", "old/compare").code == 0 and "Format one" in Path("old/compare/report.html").read_text()
-    assert simcards.replay("old/compare", 39).turn.max() == old.hands.turns[39]
-    assert len(simcards.load("old/run").seats) == 80 and cli("report", "old/run").code == 0
-    assert set(simcards.simulate("old/rules.toml", hands=5, strategies="old/tuned.toml").seats.strategy) == {
-        "weighted-tuned"
-    }
-
-
-def test_format_2_opens_whole(cli):
-    """Never write these files anew."""
-    shutil.copytree(ROOT / "tests/formats/2", "old")
-    run, tuning = simcards.load("old/run"), simcards.load("old/tune")
-    assert len(run.seats) == 80 and simcards.replay("old/run", 39).turn.max() == run.hands.turns[39]
-    assert tuning.tuning.equals(pd.read_parquet("old/tune/tuning.parquet"))
-    assert cli("report", "old/run").code == cli("report", "old/tune").code == 0
-    assert len(simcards.simulate("cheat", hands=5, strategies="old/tune/tuned.toml").hands) == 5
-
-
-def test_format_3_opens_whole(cli):
-    """Never write these files anew. They hold an own deck, a handicap, an own effect and rules for the last two."""
-    shutil.copytree(ROOT / "tests/formats/3", "old")
-    run = simcards.load("old/run")
-    moves = simcards.replay("old/run", range(20), effects="old/effects.py")
-    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns)
-    assert "the previous player draws three" in simcards.report("old/run").read_text(encoding="utf-8")
-
-
-def test_format_4_opens_whole():
-    """Never write these files anew. They hold a user's own game, with a deck, options and tallies."""
-    shutil.copytree(ROOT / "tests/formats/4", "old")
-    run = simcards.load("old/run")
-    assert "The mode is Wild." in simcards.report("old/run").read_text(encoding="utf-8")
-    moves = simcards.replay("old/run", range(10), variant="old/game.py")
-    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns) and "thefts" in run.seats
-
-
-@pytest.mark.slow
-def test_format_1_becomes_the_newest_when_it_is_written_to():
-    shutil.copytree(next(ROOT.glob("tests/formats/1/commands/results/compare-cheat-*")), "r")
-    before = simcards.load("r")
-    simcards.simulate("cheat", 3, 40, seed=3, out="r")
-    after = simcards.load("r")
-    assert json.loads(Path("r/run.json").read_text())["format"] == 4
-    assert after.findings == before.findings and after.hands.equals(before.hands)
