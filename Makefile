@@ -1,9 +1,9 @@
 PYTHON ?= python3
 VARIANT ?= ulis
-RELEASE ?= c5e3522
+RELEASE ?= fe13bd0
 BIN = .venv/bin
 
-.PHONY: compare quick test check bench peers
+.PHONY: compare quick test check signatures bench peers
 
 compare: .venv/installed
 	$(BIN)/simcards compare --variant $(VARIANT)
@@ -20,6 +20,9 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+signatures: .venv/installed
+	$(BIN)/python tests/signatures.py
 
 bench: .venv/installed
 	$(BIN)/python benchmarks/speed.py

@@ -66,7 +66,7 @@ def test_a_top_folder_has_a_dozen_loose_modules_at_most():
 
 def test_each_folder_of_tests_mirrors_one_of_the_source():
     folders = {path.parent.relative_to(ROOT / "tests") for path in (ROOT / "tests").rglob("test_*.py")}
-    assert [folder for folder in folders if not (ROOT / "simcards" / folder).is_dir()] == [Path("release")]
+    assert [folder for folder in folders if not (ROOT / "simcards" / folder).is_dir()] == []
 
 
 def test_make_quick_runs_some_test_of_every_folder():

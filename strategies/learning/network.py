@@ -1,4 +1,4 @@
-"""The network that scores a learnt player's options, in whole numbers. Its moves are frozen.
+"""The network that scores a learnt player's options, in whole numbers. Stored players rely on this arithmetic.
 
 Each feature has a row of weights. The rows of the position and of one option are added up, what is below 0 is dropped,
 and the rest is weighed into a score. The option is then drawn with a chance that doubles for each `DOUBLING` of it.

@@ -1,14 +1,12 @@
-"""Positions of the built-in games and the example, matches, teams, environments, and the rows that are frozen."""
+"""Positions of the built-in games and the example, matches, teams and environments."""
 
 import copy
-import hashlib
-import json
 import pickle
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, lineup_of
+from helpers import lineup_of
 from kit_games import write_game
 from pettingzoo.test import api_test
 from random_rules import KIT, short_name
@@ -206,18 +204,3 @@ def test_a_strategy_with_every_kind_of_choice_plays_the_same_compiled_and_in_pyt
     """The first run of a strategy compares the two."""
     seats = simcards.simulate(EVERY_PART, hands=2000, strategies="keen,random,keen,random").seats
     assert seats.query("strategy == 'keen'").thefts.sum() > 0
-
-
-def signature(variant):
-    players = lineup_of(variant).rules.players
-    lineups = [(lineup_of(variant), 200)]
-    if lineup_of(variant).game.reference:
-        lineups.append((lineup_of(variant, ["random"] * (players - 1) + ["search(rollouts=20)"]), 10))
-    rows = [batch.play(lineup, range(hands)) for lineup, hands in lineups]
-    return [hashlib.sha256(one.hands.tobytes() + one.seats.tobytes()).hexdigest()[:16] for one in rows]
-
-
-@pytest.mark.parametrize("variant", KIT, ids=short_name)
-def test_the_rows_of_random_and_of_search_are_frozen(variant):
-    """Stored runs are replayed from their seeds, so never write these signatures anew."""
-    assert signature(variant) == json.loads((ROOT / "tests/sim/kit/signatures.json").read_text())[short_name(variant)]

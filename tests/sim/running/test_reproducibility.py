@@ -1,20 +1,14 @@
-import hashlib
-import json
 import os
 
 import pandas as pd
 import pytest
 from helpers import ONE_OF_EACH_GAME, ROOT, in_new_process, lineup_of
+from signatures import signature
 
 import simcards
-from simcards.sim.engine.columns import WHOLE_WIN, WIN
 from simcards.sim.native.cache import cache_folder
-from simcards.sim.running import batch
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.totals import play_totals
-
-SIGNATURES = json.loads((ROOT / "tests/sim/running/signatures.json").read_text())
-PARTS_OF_A_WIN = 840  # in the signatures, whatever the engine counts in
 
 
 @pytest.mark.parametrize("variant", ONE_OF_EACH_GAME)
@@ -46,24 +40,11 @@ def test_other_strategies_and_rules_get_the_same_deals():
     assert first.seats.dealt_points.equals(second.seats.dealt_points) and not first.hands.equals(second.hands)
 
 
-def signature(case):
-    variant, strategy = case.split()
-    rows = batch.play(lineup_of(variant, strategy, seed=2026), range(10 if "search" in strategy else 1000))
-    rows.seats[WIN], inexact = divmod(rows.seats[WIN] * PARTS_OF_A_WIN, WHOLE_WIN)
-    assert not inexact.any()
-    return hashlib.sha256(rows.hands.astype("<i4").tobytes() + rows.seats.astype("<i4").tobytes()).hexdigest()[:16]
-
-
-@pytest.mark.parametrize("case", SIGNATURES)
-def test_signature(case):
-    assert signature(case) == SIGNATURES[case]
-
-
 @pytest.mark.slow
 def test_a_processor_without_bit_instructions_gives_the_same_rows():
-    code = "from test_reproducibility import signature; print(signature('ulis counter'))"
-    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "PYTHONPATH": str(ROOT / "tests")}
-    assert in_new_process(code, ROOT / "tests/sim/running", **generic) == SIGNATURES["ulis counter"]
+    code = "from signatures import signature; print(signature('ulis', 'counter'))"
+    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    assert in_new_process(code, ROOT / "tests", **generic) == signature("ulis", "counter")
 
 
 @pytest.mark.slow

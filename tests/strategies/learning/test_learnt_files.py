@@ -1,40 +1,29 @@
 """A learnt player as a file, and as a strategy like any other."""
 
-import hashlib
-import json
 import pickle
 import re
 import shutil
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, lineup_of
+from helpers import ROOT, lineup_of, trained_player
 
 import simcards
 from simcards import SimcardsError, SimcardsWarning
 from simcards.sim.running.batch import play
+from simcards.sim.running.lineup import digest
 from simcards.sim.running.replay import retell
 from simcards.strategies.learning.files import text_of
+from simcards.strategies.learning.player import Home
 
 STORED = ROOT / "tests/formats/learnt"
-SIGNATURES = json.loads((STORED / "signatures.json").read_text())
-
-
-def signature(variant, strategy):
-    rows = play(lineup_of(variant, strategy, rules={"play.max_turns": 300}), range(4 if "search" in strategy else 200))
-    return hashlib.sha256(rows.hands.tobytes() + rows.seats.tobytes()).hexdigest()[:16]
 
 
 @pytest.fixture(autouse=True)
 def players(in_empty_folder):
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
-
-
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("case", SIGNATURES)
-def test_a_stored_player_gives_the_same_rows_for_ever(case):
-    assert signature(*case.split()) == SIGNATURES[case]
 
 
 @pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell"])
@@ -62,6 +51,31 @@ def test_under_other_rules_it_warns_once_and_at_home_never():
         with pytest.warns(SimcardsWarning, match="was learnt for uno with 4 players") as caught:
             simcards.simulate(hands=5, strategies="uno.toml", **rules)
         assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "exploit uno.toml --variant uno --hands 40",
+        "run --strategy uno.toml --variant uno --hands 5 --set play.max_turns=50 --set lapses.forget=0",
+        "advise --strategy uno.toml --variant uno --hands 40 --hand 3H --top 5H --others 2,6,4",
+    ],
+)
+def test_a_turn_cap_and_lapses_make_no_other_rules(cli, command):
+    done = cli(*command.split())
+    assert done.code == 0 and "was learnt for" not in done.err
+
+
+@pytest.mark.filterwarnings("error::simcards.SimcardsWarning")
+def test_a_handicap_that_goes_round_the_table_makes_no_other_rules():
+    rules = {"deal.cards": [5, 7, 7, 7], "play.max_turns": 500}
+    player = trained_player(lineup_of("uno", rules=rules), 20).as_strategy(lineup_of("uno").game, "learnt", "")
+    assert len(simcards.match("uno", rules=rules, strategies=player, rounds=2, hands=40).match)
+
+
+def test_a_file_whose_hash_holds_its_turn_cap_is_at_home_under_that_cap():
+    rules = lineup_of("uno", rules={"play.max_turns": 500}).rules
+    assert replace(Home.of(rules), rules=digest(rules.identity)).is_like(rules)
 
 
 @pytest.mark.parametrize(
