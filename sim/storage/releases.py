@@ -30,7 +30,8 @@ def behaviours_in(manifest: Manifest) -> dict[str, int]:
 def what_changed(stored: Manifest, of_game: int, of_players: Mapping[str, int]) -> str:
     """What has another behaviour now than these, as a clause; or nothing."""
     if stored.behaviour != of_game:
-        return f"{stored.rules.restored_game().title} has changed"
+        game = stored.rules.restored_game()
+        return f"the kit that plays {game.title} has changed" if game.is_own else f"{game.title} has changed"
     for name, behaviour in behaviours_in(stored).items():
         if of_players.get(name, behaviour) != behaviour:
             return f"the player '{name}' has changed"

@@ -10,6 +10,7 @@ from helpers import ROOT, snapshot
 import simcards
 from simcards import SimcardsError
 from simcards.sim.games.registry import GAMES
+from simcards.sim.kit.game import KitGame
 from simcards.sim.support.version import VERSION, release_of
 from simcards.strategies.built_in import built_ins
 
@@ -69,6 +70,14 @@ def test_under_the_default_name_a_new_run_begins_beside_it_and_says_why(cli, old
 def test_force_replaces_all_of_its_hands(old, change):
     new = simcards.simulate("queen-of-hearts", hands=20, seed=3, out=old, force=True)
     assert len(simcards.load(old).hands) == 20 and simcards.replay(old, 19).turn.max() == new.hands.turns[19]
+
+
+def test_of_an_own_game_it_is_the_kit_that_has_changed(monkeypatch):
+    shutil.copytree(ROOT / "tests/formats/4/run", "r")
+    monkeypatch.setattr(KitGame, "behaviour", 99)
+    assert simcards.load("r").findings
+    with pytest.raises(SimcardsError, match=f"the kit that plays .* has changed.*{THE_RELEASE}"):
+        simcards.replay("r")
 
 
 def test_search_with_a_policy_changes_with_search(monkeypatch):
