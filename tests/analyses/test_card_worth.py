@@ -1,7 +1,7 @@
 """`cards`, against pandas on the events and against known answers."""
 
 import pytest
-from helpers import ONE_OF_EACH_GAME, row
+from helpers import ONE_OF_EACH_GAME, ROOT, row
 
 import simcards
 
@@ -60,3 +60,20 @@ def test_every_game_has_a_page_that_is_stored_and_says_what_is_cause(variant):
     result = simcards.cards(variant, hands=400, out="cards")
     assert simcards.load("cards").findings == result.findings and "cause" in result.findings[-1]
     assert (result.cards.low <= result.cards.estimate).all() and (result.cards.estimate <= result.cards.high).all()
+
+
+def test_a_card_is_dealt_when_it_comes_to_the_hand_from_a_players_own_library():
+    """With the Bomb he wins nine hands in ten, and with a Dud four."""
+    result = simcards.cards(str(ROOT / "tests/inputs/own_libraries.py"), hands=20_000)
+    bomb = row(result.cards, name="Bomb", metric="win")
+    assert bomb.finding and bomb.estimate == pytest.approx(0.9 - 0.4, abs=0.01)
+    assert result.findings[0].startswith("The best card to be dealt is “Bomb”")
+
+
+def test_a_card_that_is_passed_on_counts_for_whoever_was_dealt_it():
+    run = simcards.simulate("hearts", hands=3000)
+    events = simcards.events(run)
+    dealt = events[(events.event == "deal") & (events.card == "QS")][["hand", "seat"]].assign(has=True)
+    means = run.seats.merge(dealt, how="left").fillna({"has": False}).groupby(["has", "seat"]).points.mean()
+    worth = row(simcards.cards("hearts", strategies="random", hands=3000).cards, card="QS", metric="points")
+    assert worth.estimate == pytest.approx(means[True].mean() - means[False].mean())

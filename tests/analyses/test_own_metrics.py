@@ -132,3 +132,13 @@ def test_a_result_with_own_metrics_can_be_pickled():
 
     result = simcards.compare("standard", hands=500, metrics=local)
     assert pickle.loads(pickle.dumps(result)).findings == result.findings
+
+
+def test_an_own_metric_leaves_capped_hands_out_as_turns_does():
+    @simcards.metric
+    def length(hands):
+        return hands.turns
+
+    result = simcards.sweep("uno", {"play.max_turns": [1, 60]}, metrics=length, hands=2000).sweep
+    own, turns = (result[result.metric == name].estimate.tolist() for name in ("length", "turns"))
+    assert own == pytest.approx(turns, nan_ok=True) and own[1] < 55

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import lineup_of, row
+from helpers import ROOT, lineup_of, row
 
 import simcards
 from simcards.analyses.duel import Duel
@@ -108,6 +108,56 @@ def test_the_long_hand_is_the_95th_percentile():
     assert percentile(play_totals(lineup_of("ulis"), range(5001)), 0.95).value == np.quantile(
         turns, 0.95, method="inverted_cdf"
     )
+
+
+@pytest.mark.parametrize("variant", ["ulis", "go-fish"])
+def test_the_long_hand_is_covered_from_the_fewest_hands_that_give_one(variant):
+    truth = percentile(play_totals(lineup_of(variant, seed=1000), range(100_000)), 0.95).value
+    found = [percentile(play_totals(lineup_of(variant, seed=seed), range(100)), 0.95) for seed in SEEDS]
+    assert coverage(found, truth) >= 0.92
+    assert not percentile(play_totals(lineup_of(variant), range(99)), 0.95).is_measured
+
+
+def test_no_interval_leaves_what_is_possible():
+    counts = np.ones(40)
+    always, once = ratio(counts, counts, counts, share=True), ratio(np.eye(40)[0], counts, counts)
+    assert (always - 0.25).interval()[1] == 0.75 and (always - ratio(0 * counts, counts, counts, True)).interval()[
+        1
+    ] == 1
+    low, high = always.split_among(2).interval()
+    assert 0.4 < low < high == 0.5 and once.interval()[0] == 0
+
+
+def test_a_handful_of_hands_gives_no_figure():
+    run = simcards.simulate("uno", hands=29)
+    assert run.metrics.estimate.isna().all() and "no figure can be measured" in run.findings[0]
+    seldom_ending = simcards.simulate("uno", hands=2000, rules={"play.max_turns": 20})
+    assert 0 < (seldom_ending.hands.outcome == "won").sum() < 30
+    assert np.isnan(row(seldom_ending.metrics, metric="turns").estimate)
+    assert "too few hands ended" in " ".join(seldom_ending.findings)
+
+
+@pytest.mark.slow
+def test_a_slow_game_gets_true_intervals_or_none():
+    result = simcards.compare(str(ROOT / "tests/inputs/countdown.py"), hands=1000)
+    assert np.isnan(row(result.metrics, metric="skill").high) and "Skill was not measured" in " ".join(result.findings)
+    assert np.isnan(row(result.impact, metric="long_hand").estimate)
+    shorter = simcards.simulate(str(ROOT / "tests/inputs/countdown.py"), rules={"play.start": 3}, hands=1000)
+    turns = row(result.impact, metric="turns")
+    assert turns.finding and turns.low < result.hands.turns.mean() - shorter.hands.turns.mean() < turns.high
+
+
+def test_ratings_in_points_recover_known_gaps_with_honest_intervals():
+    gaps, chance, found = np.array([-1.0, 0.25, 0.75]), np.random.default_rng(0), []
+    tables, counts = np.array(ratings.seatings(3, 3, 0)), np.ones(GROUPS)
+    for _ in range(200):
+        of_the_deal = chance.normal(0, 5, (3, GROUPS))  # all tables play the same deals
+        points = [
+            gaps[table, None] + 3 * table.sum() + of_the_deal + chance.normal(0, 2, (3, GROUPS)) for table in tables
+        ]
+        worths = [[ratio(seat, counts, counts) for seat in table] for table in points]
+        found.append(ratings.fit_gains(np.eye(3)[tables], worths)[2])
+    assert 0.91 <= coverage(found, 0.75) <= 0.99
 
 
 def test_no_event_in_a_thousand_is_not_proof_of_none():

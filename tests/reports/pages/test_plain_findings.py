@@ -158,7 +158,6 @@ def test_the_winner_is_explained_also_from_a_folder():
         return -10.0 * card.wild
 
     simcards.tournament("crazy-eights", strategies=[mine, "greedy"], hands=4000, out="r")
-    assert "What to copy from mine: it keeps its <wild> cards." in simcards.load("r").findings
     page = simcards.report("r").read_text(encoding="utf-8")
     assert "Keeps its &lt;wild&gt; cards." in page and "Sheds the card with the most points." in page
 

@@ -97,10 +97,8 @@ def test_a_duel_that_stalls_says_so_first_and_gives_no_advice():
 
 
 def test_what_to_copy_comes_from_the_settings():
-    assert "it is less ready to challenge" in answer(simcards.duel("cheat", "bluffer(call=0.4)", "bluffer(call=0)"))
-    assert "unlike bluffer, it is less ready to challenge" in answer(
-        simcards.duel("cheat", "bluffer(call=0)", "sceptic")
-    )
+    assert ": be less ready to challenge" in answer(simcards.duel("cheat", "bluffer(call=0.4)", "bluffer(call=0)"))
+    assert "(0% of the time, not 10%), for" in answer(simcards.duel("cheat", "bluffer(call=0)", "sceptic"))
 
 
 @pytest.mark.slow
