@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.files_read import note_input
-from simcards.sim.support.toml_reading import decode
+from simcards.sim.support.text_files import decode
 
 WINNER = ("winner", "winners", "won", "won by", "who won")
 _SEPARATORS = ",;\t|"
@@ -64,7 +64,7 @@ def _from_the_header(rows: Sequence[Row]) -> list[Row]:
 def _of_text(path: Path, raw: bytes) -> list[Row]:
     """By the separator that gives the header the most columns, or else leaves no cell beyond it."""
     try:
-        text = decode(raw).removesuffix("\x1a")
+        text = decode(path, raw)
         tables = []
         for separator in _SEPARATORS:
             reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)

@@ -1,6 +1,5 @@
 """From bytes on disk to dotted keys, however the file was saved."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -10,9 +9,9 @@ from typing import Any
 import tomli_w
 
 from simcards.sim.support.errors import SimcardsError
-from simcards.sim.support.files_read import note_input
+from simcards.sim.support.text_files import decode, read_bytes
 
-MAX_BYTES = 1_000_000
+_MOST_MEGABYTES = 1
 
 _MENDS = (
     (r"[“”„‘’«»]", 'Use straight quotes (") in place of curly ones.'),
@@ -32,33 +31,10 @@ _MENDS = (
 )
 
 
-def decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return raw.decode("utf-32")
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16")
-    if b"\0" in raw[:2]:
-        return raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
-
-
 def read_toml(path: Path) -> dict[str, Any]:
+    text = decode(path, read_bytes(path, _MOST_MEGABYTES))
     try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-        note_input(path)
-    except OSError as error:
-        raise SimcardsError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
-    if len(raw) > MAX_BYTES:
-        raise SimcardsError(f"{path} is larger than the limit of 1 MB. Shorten it, or check that it is the right file.")
-    try:
-        text = re.sub("\r\n?", "\n", decode(raw)).removesuffix("\x1a")
         return tomllib.loads(text)
-    except UnicodeDecodeError:
-        raise SimcardsError(f"{path} is not a text file. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise SimcardsError(_explain(path, text, str(error))) from None
     except (RecursionError, ValueError):

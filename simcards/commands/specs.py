@@ -122,8 +122,8 @@ class _OfAFile:
 class LuckSpec(Spec, _OfAFile):
     """Could the wins on a score sheet be luck?
 
-    PATH is a CSV or xlsx file with a game to a row: a column `winner`, or a column of points for each person. The
-    columns `began` and `players` are optional.
+    PATH is a CSV or xlsx file. It has a row for each game, with a column `winner` or a column of points for each
+    person; or a row for each player and game. The columns `began` and `players` are optional.
     """
 
     command = "luck"
@@ -134,6 +134,10 @@ class LuckSpec(Spec, _OfAFile):
 
     variant: OneVariant
     _: KW_ONLY
+    people: Annotated[
+        str | Sequence[str],
+        Flag("Who played, with commas: Kim,Dad. Default: read from the sheet.", "NAMES", form=Form.MANY),
+    ] = ()
     best: Annotated[str | None, Flag("lowest or highest: which points win. Default: as the variant scores.")] = None
     strategy: Annotated["Named | None", Flag("Who plays those hands, in every seat. Default: random.", "NAME")] = None
 

@@ -54,6 +54,21 @@ def test_any_way_of_saving_gives_the_same_rules(encoding, newline):
     assert from_text(FAMILY.replace("\n", newline), encoding) == from_text(FAMILY)
 
 
+@pytest.mark.parametrize("sign", "éöñř♥♠–’")
+@pytest.mark.parametrize("comment", ["", "# and so on\n" * 30_000], ids=["short", "long"])
+def test_a_single_accent_or_suit_in_utf_8_is_kept(comment, sign):
+    assert from_text(f'{comment}title = "Q{sign}"').title == f"Q{sign}"
+
+
+def test_a_central_european_title_is_kept():
+    assert from_text('title = "Prší u babičky Růženy"', "cp1250").title == "Prší u babičky Růženy"
+
+
+def test_what_is_no_text_is_refused():
+    with pytest.raises(SimcardsError, match=r"mine\.toml is not plain text"):
+        from_text("\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + "\0\1\2" * 20, "latin-1")
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
