@@ -1,16 +1,16 @@
 """Could the wins on a score sheet be luck? Hands are played only to learn what it is worth to begin."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Trial
 from simcards.analyses.luck.chances import Chances, by_luck, games_needed, share_with_interval
-from simcards.analyses.luck.score_sheet import Game
+from simcards.analyses.luck.games.sheet import Game
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import ALPHA
 from simcards.analyses.stats.metrics import Measured
@@ -56,18 +56,29 @@ class Luck(Question[dict[int, Measured], Luckiness]):
         tables = {size: self.lineup.under(rules).all_playing(player) for size, rules in self.rules_by_size.items()}
         return lab.read_all({size: Trial(table, self.budget.hands) for size, table in tables.items()})
 
-    def _chances(self, game: Game, played: Mapping[int, Measured]) -> Chances:
+    def _chances(self, played: Mapping[int, Measured]) -> Counter[Chances]:
         """The sheet does not say how they sat, so the others share what the first player leaves."""
-        size = len(game.players)
-        first = _share_of_who_begins(size, played[size]) if game.began else 1 / size
-        other = (1 - first) / (size - 1) if game.began else first
-        return tuple(first if one == game.began else other if one in game.players else 0.0 for one in self.people)
+        numbers = {person: number for number, person in enumerate(self.people)}
+        of_who_begins = {size: _share_of_who_begins(size, measured) for size, measured in played.items()}
+        chances: Counter[Chances] = Counter()
+        for (players, began), count in Counter((game.players, game.began) for game in self.games).items():
+            size = len(players)
+            first = of_who_begins[size] if began else 1 / size
+            other = (1 - first) / (size - 1) if began else first
+            people = tuple(sorted(numbers[person] for person in players))
+            of_each = tuple(first if self.people[number] == began else other for number in people)
+            chances[Chances(people, of_each)] += count
+        return chances
 
     def summarise(self, played: dict[int, Measured], kept: KeptHands | None) -> Luckiness:
-        chances = [self._chances(game, played) for game in self.games]
-        wins = [sum(game.winner == one for game in self.games) for one in self.people]
-        games = [sum(one in game.players for game in self.games) for one in self.people]
-        expected = np.sum(chances, axis=0)
+        chances = self._chances(played)
+        winners = Counter(game.winner for game in self.games)
+        wins = [winners[person] for person in self.people]
+        games, expected = [0] * len(self.people), [0.0] * len(self.people)
+        for game, count in chances.items():
+            for person, chance in zip(game.people, game.of_each, strict=True):
+                games[person] += count
+                expected[person] += count * chance
         counts = pd.DataFrame({"player": self.people, "games": games, "wins": wins, "expected": expected})
         luck, edges = [], []
         for one, lucky in zip(counts.itertuples(), by_luck(chances, wins, self.lineup.seed), strict=True):

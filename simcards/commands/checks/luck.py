@@ -6,22 +6,39 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from simcards.analyses.luck.games.names import MOST_PEOPLE, spelling
+from simcards.analyses.luck.games.score_sheet import ScoreSheet, read_sheet
+from simcards.analyses.luck.games.sheet import Best, Game
 from simcards.analyses.luck.question import Luck
-from simcards.analyses.luck.score_sheet import Game, ScoreSheet, read_sheet
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job, scaled_default
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.keys import Choice, whole
 from simcards.sim.storage.files import user_path
-from simcards.sim.support.errors import SimcardsError, warn
-from simcards.sim.support.words import counted, listed, tally
+from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.words import counted, listed
 from simcards.strategies.catalogue import find
 from simcards.strategies.effects import find_effects
 
 _BEST = Choice("lowest", "which points win", ("lowest", "highest"))
 _MOST_PLAYERS = 24
-_MOST_ROWS_NAMED = 8
+_MOST_NAMED = 8
+
+
+def _people(given: object) -> list[str]:
+    lists = [given] if isinstance(given, str) else given
+    if not isinstance(lists, (list, tuple)) or not all(isinstance(names, str) for names in lists):
+        raise SimcardsError(f"people cannot be {given!r}. It takes names, as in Kim,Dad.")
+    people = [" ".join(name.split()) for names in lists for name in names.split(",") if name.strip()]
+    if lists and len(people) < 2:
+        raise SimcardsError("--people takes all who played, so at least two names. Part them with commas: Kim,Dad.")
+    if len(people) > MOST_PEOPLE:
+        raise SimcardsError(f"--people is past the limit of {MOST_PEOPLE} people. Split the sheet.")
+    for name, count in Counter(map(spelling, people)).items():
+        if count > 1:
+            raise SimcardsError(f"--people has “{name}” more than once. Give each person a name of his own.")
+    return people
 
 
 def _with_everybody(sheet: ScoreSheet, given: int | None, path: Path) -> list[Game]:
@@ -32,23 +49,39 @@ def _with_everybody(sheet: ScoreSheet, given: int | None, path: Path) -> list[Ga
         return sheet.games
     size = len(sheet.people) if given is None else whole("players", given, 2, _MOST_PLAYERS)
     if size < max(2, len(sheet.people)):
-        mend = "Give --players." if given is None else "Add a column `players` with those who played each game."
+        mend = (
+            "Name all who played with --people."
+            if given is None
+            else "Add a column `players` with those who played each game."
+        )
         raise SimcardsError(f"{path} names {listed(sheet.people)}, for a table of {size}. {mend}")
     unnamed = [f"(unnamed {number})" for number in range(1, 1 + size - len(sheet.people))]
-    return [replace(game, players=(*sheet.people, *unnamed)) for game in sheet.games]
+    everybody = (*sheet.people, *unnamed)
+    return [game._replace(players=everybody) for game in sheet.games]
 
 
-def _notes(sheet: ScoreSheet, best: str, players_given: bool) -> list[str]:
-    notes = list(sheet.doubts)
+def _first_few(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return listed([*names[:_MOST_NAMED], *([f"{more:,} more"] if more > 0 else [])])
+
+
+def _notes(sheet: ScoreSheet, best: Best, spec: specs.LuckSpec) -> list[str]:
+    """How the sheet was read, so that a misreading shows."""
+    notes = []
+    if sheet.people_are_headings and not spec.people:
+        read = f"The columns {_first_few(sheet.people)} are read as people"
+        if sheet.passed_over:
+            read += f", and not {_first_few(sheet.passed_over)}"
+        notes.append(f"{read}. If that is wrong, name all who played with --people.")
     if sheet.by_points:
-        most, other = ("fewest", "highest") if best == "lowest" else ("most", "lowest")
-        notes.append(f"Whoever has the {most} points in a row counts as its winner. If not, give --best {other}.")
-    if not sheet.games[0].players and not players_given:
+        most, other = ("fewest", "highest") if best.is_lowest else ("most", "lowest")
+        notes.append(f"Whoever has the {most} points in a game counts as its winner. If not, give --best {other}.")
+    if not sheet.games[0].players and spec.players is None:
         everybody = f"{listed(sheet.people)} are taken to have played every game."
-        notes.append(f"{everybody} If somebody played who never won, give --players {len(sheet.people) + 1}.")
-    if tied := sheet.tied_rows:
-        rows = [*map(str, tied[:_MOST_ROWS_NAMED]), *(["more"] if len(tied) > _MOST_ROWS_NAMED else [])]
-        notes.append(f"Left out: {tally(len(tied), 'game')} with no single winner (row {listed(rows)}).")
+        notes.append(everybody if spec.people else f"{everybody} If others played who never won, give --people.")
+    if left_out := sheet.rows_left_out:
+        rows = _first_few([str(row) for row in left_out])
+        notes.append(f"Left out, with no single winner: {'row' if len(left_out) == 1 else 'rows'} {rows}.")
     return notes
 
 
@@ -75,18 +108,17 @@ def luck(spec: specs.LuckSpec) -> Job:
             "luck compares single players under the same rules. Leave out the teams and handicaps, and write a team "
             "as one name."
         )
-    best = str(_BEST.check("best", spec.best or ("lowest" if usual.scoring.fewest_wins else "highest")))
-    sheet = read_sheet(path, best == "lowest")
+    wins = _BEST.check("best", spec.best or ("lowest" if usual.scoring.fewest_wins else "highest"))
+    best = Best(is_lowest=wins == "lowest", is_given=bool(spec.best))
+    sheet = read_sheet(path, best, _people(spec.people))
     games = _with_everybody(sheet, spec.players, path)
     by_size = _rules_by_size(spec, games, path)
     checked = Checked.of(replace(spec, players=next(iter(by_size))))
-    for doubt in sheet.doubts:
-        warn(doubt)
     player = find(spec.strategy or "random", checked.game)
     lineup = checked.lineup([player] * checked.rules.players)
-    people = list(dict.fromkeys([*sheet.people, *(one for game in games for one in game.players)]))
-    people = [one for one in people if any(one in game.players for game in games)]
-    notes = _notes(sheet, best, spec.players is not None)
+    playing = dict.fromkeys(person for game in games for person in game.players)
+    people = [person for person in dict.fromkeys([*sheet.people, *playing]) if person in playing]
+    notes = _notes(sheet, best, spec)
     question = Luck(lineup, checked.budget(scaled_default(200_000, lineup)), games, people, by_size, notes)
     job = Job.asking(question, replace(spec, strategy=spec.strategy and player.argument), checked)
     return replace(job, spec=replace(job.spec, players=spec.players))  # the sheet decides, unless it was given
