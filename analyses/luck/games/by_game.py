@@ -27,7 +27,8 @@ class RowPerGame:
         cells = {column: cell for column in self._columns.scored if (cell := row.at(column))}
         if all(is_placeholder(cell) and not is_error(cell) for cell in cells.values()):
             return {}
-        if self.by_points and any(plain(cell) in vocabulary.ABANDONED for cell in row.cells if cell):
+        remarks = (cell for column, cell in enumerate(row.cells) if cell and column not in cells)
+        if self.by_points and any(plain(remark) in vocabulary.ABANDONED for remark in remarks):
             return {}
         mend = f"Write his points, or leave it empty if he did not play. If that is no person, {NAME_THE_PEOPLE}"
         present = [column for column, cell in cells.items() if not gaps.is_gap(cell)]

@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import groupby
+from operator import methodcaller
 
 from simcards.analyses.luck.games import people_columns, vocabulary
+from simcards.analyses.luck.games.grouping import columns_about
 from simcards.analyses.luck.games.names import NAME_THE_PEOPLE, Roster, spelling
 from simcards.analyses.luck.games.sheet import LAYOUTS, Sheet
 from simcards.analyses.luck.games.values import as_mark, is_date_or_time, is_meant_as_a_number, is_placeholder, quoted
@@ -29,6 +32,7 @@ class GameColumns:
         self._refuse_cells_beyond_the_header()
         if self.winner is not None:
             self._refuse_what_are_no_winners(self.winner)
+            self._refuse_several_rows_for_a_game(self.winner)
             self._refuse_unnamed_opponents()
 
     @property
@@ -109,12 +113,23 @@ class GameColumns:
         are_marks = all(as_mark(cell) is not None or is_placeholder(cell) for cell in cells)
         is_yes_or_no = any(plain(cell) in _WORDS_FOR_YES_OR_NO or cell in ("0", "1") for cell in cells)
         if are_marks and is_yes_or_no and not self._roster.given:
-            raise sheet.column_fault(column, f"it says yes or no, but not who won. {LAYOUTS}")
+            raise sheet.column_fault(
+                column, f"it says yes or no, but not who won. {LAYOUTS}. If those are names, {NAME_THE_PEOPLE}"
+            )
         counts = [other for other in sheet.columns(vocabulary.COUNT_OF_WINS) if other in self._of_numbers]
         if counts and len(cells) == len(sheet.rows):
             raise sheet.column_fault(
                 counts[0], "it counts wins, but each row is read as one game. Give a game to a row"
             )
+
+    def _refuse_several_rows_for_a_game(self, winner: int) -> None:
+        """With a row for each player or hand, every game would be counted several times."""
+        sheet = self._sheet
+        for column in filter(sheet.holds_numbers, columns_about(sheet, vocabulary.GAME)):
+            runs = [list(rows) for _, rows in groupby(sheet.rows, key=methodcaller("at", column))]
+            if len(runs) > 1 and all(len(rows) > 1 and len({row.at(winner) for row in rows}) == 1 for rows in runs):
+                mend = "Keep one row for each game, or call the column of names `player`"
+                raise sheet.column_fault(column, f"each game has several rows with the same winner. {mend}")
 
     def _refuse_unnamed_opponents(self) -> None:
         """Without a list of players, all are taken to have played every game."""

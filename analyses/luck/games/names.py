@@ -8,7 +8,14 @@ from functools import lru_cache
 
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.sheet import Game, Sheet
-from simcards.analyses.luck.games.values import is_date_or_time, is_ditto, is_meant_as_a_number, is_placeholder, quoted
+from simcards.analyses.luck.games.values import (
+    is_dash,
+    is_date_or_time,
+    is_ditto,
+    is_meant_as_a_number,
+    is_placeholder,
+    quoted,
+)
 from simcards.analyses.luck.games.vocabulary import plain
 from simcards.sim.support.errors import likely_meant, option
 
@@ -99,7 +106,8 @@ class Roster:
         if plain(name) in _HEADINGS:
             return "looks like a heading"
         is_never_capital = all(stands_out_in_lower_case(written, names) for written in self._written[person])
-        if not _IN_REMARKS.isdisjoint(words) or is_never_capital:
+        is_a_cross = is_dash(name) and any(len(other) > 1 for other in names)
+        if not _IN_REMARKS.isdisjoint(words) or is_never_capital or is_a_cross:
             return "looks like a remark"
         return None
 

@@ -74,7 +74,7 @@ def odd_columns(games: Sequence[Scored], known: Collection[str]) -> Iterator[tup
     doubtful = [person for person in points if person not in certain]
     for person in doubtful:
         is_varied = len(set(points[person])) >= _FEWEST_TO_TELL
-        if is_varied and len(points[person]) > _FEWEST_TO_TELL and _counts(points[person]):
+        if is_varied and _counts(points[person]):
             yield person, "its numbers count up or down"
         elif is_varied and _follows_from_the_others(person, games_of[person]):
             yield person, "its numbers follow from the other columns, as a total does"

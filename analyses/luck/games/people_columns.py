@@ -7,7 +7,14 @@ from itertools import pairwise
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.names import NAME_THE_PEOPLE, Roster, spelling, stands_out_in_lower_case
 from simcards.analyses.luck.games.sheet import LAYOUTS, Sheet
-from simcards.analyses.luck.games.values import as_number, is_error, is_meant_as_a_number, is_placeholder, quoted
+from simcards.analyses.luck.games.values import (
+    as_number,
+    is_dash,
+    is_error,
+    is_meant_as_a_number,
+    is_placeholder,
+    quoted,
+)
 from simcards.analyses.luck.games.vocabulary import plain
 from simcards.sim.support.errors import SimcardsError, likely_meant, option
 
@@ -58,13 +65,16 @@ def _odd_heading(heading: str, all_headings: Collection[str]) -> str | None:
     return None
 
 
+def _may_hold_points(cells: list[str]) -> bool:
+    """Somebody who went out in every game may have no number at all."""
+    different = set(cells)
+    if any(is_meant_as_a_number(cell) or is_error(cell) for cell in different):
+        return True
+    return all(is_dash(cell) or cell == "?" or plain(cell) in ("out", "w", "won") for cell in different)
+
+
 def columns_of_numbers(sheet: Sheet, taken: Collection[int | None]) -> list[int]:
-    free = [column for column in range(sheet.width) if column not in taken]
-    return [
-        column
-        for column in free
-        if any(is_meant_as_a_number(cell) or is_error(cell) for cell in set(sheet.cells(column)))
-    ]
+    return [column for column in range(sheet.width) if column not in taken and _may_hold_points(sheet.cells(column))]
 
 
 def columns_of_the_given(sheet: Sheet, roster: Roster) -> dict[int, str]:

@@ -82,7 +82,9 @@ class Sheet:
     def _sums_up(self, row: Row) -> bool:
         """Its label may stand before its numbers, or after them."""
         labels = [cell for cell in row.cells if cell]
-        return _is_a_total(labels[0]) or _is_a_total(labels[-1]) or plain(labels[0]) in vocabulary.SUMMARY
+        if _is_a_total(labels[0]) or plain(labels[0]) in vocabulary.SUMMARY:
+            return True
+        return _is_a_total(labels[-1]) and all(map(is_meant_as_a_number, labels[:-1]))
 
     def fault(self, row: int, what: str) -> SimcardsError:
         return SimcardsError(f"{self._path}, row {row}: {what}.")
