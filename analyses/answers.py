@@ -27,7 +27,7 @@ class Answer:
     notes: list[str] = field(default_factory=list)  # what a reader must know to read the figures rightly
     # The largest share of hands that any length in it leaves out. None in older folders, whose lengths count them.
     most_capped: float | None = None
-    spread: float = 0.0  # where points are the aim: their standard deviation in a hand
+    span: float = 1.0  # how far a good hand lies from a bad one, which says what is a small difference
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {}

@@ -10,7 +10,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.advice import habit_lines, habit_table
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.spread import usual_spread
+from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import ALPHA, Estimate, mean
 from simcards.analyses.stats.metrics import by_seat, gain, stalled_share
@@ -182,7 +182,7 @@ class Duel(Question[Played, DuelOutcome]):
         return looks
 
     def play(self, lab: Lab, plan: Plan) -> Played:
-        span = max(1.0, 2 * usual_spread(lab, self.lineup))
+        span = usual_span(lab, self.lineup)
         margin = self.margin or float(f"{_USUAL_MARGIN * span:.1g}")
         looks = self._looks(lab, margin, span)
         winner_first = {"better": (self.a, self.b), "worse": (self.b, self.a)}.get(looks[-1].verdict(margin))

@@ -9,7 +9,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.question import KeptHands
 from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
-from simcards.analyses.stats.metrics import Measured, capped_share, seat_means, spread_of
+from simcards.analyses.stats.metrics import Measured, capped_share, seat_means, span_of
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
@@ -111,7 +111,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         typical_hand=int(rows.numbers[nearest_to_median]),
         edge_seat=rules.game.first_seat(rules),
         most_capped=capped_share(totals),
-        spread=spread_of(rules, totals),
+        span=span_of(rules, totals),
     )
 
 

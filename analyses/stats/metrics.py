@@ -104,12 +104,12 @@ def by_seat(rules: Rules, totals: Totals) -> dict[str, list[Estimate]]:
     return {name: [side.split_among(partners) for side in sides] * partners for name, sides in by_side.items()}
 
 
-def spread_of(rules: Rules, totals: Totals) -> float:
-    """The standard deviation of a side's points in a hand, which says what is a small difference. 0 for other aims."""
+def span_of(rules: Rules, totals: Totals) -> float:
+    """How far a good hand lies from a bad one: a whole win, or twice the standard deviation of a side's points."""
     if not rules.payoff.is_points:
-        return 0.0
+        return 1.0
     errors = np.nan_to_num([side.error for side in side_payoffs(rules, totals)])
-    return float(np.mean(errors) * np.sqrt(totals.counts.sum()))
+    return max(1.0, 2 * float(np.mean(errors) * np.sqrt(totals.counts.sum())))
 
 
 def gain(payoff: Payoff, figure: Estimate, other: Estimate) -> Estimate:

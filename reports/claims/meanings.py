@@ -46,7 +46,6 @@ class Meaning:
 _SHARE = Quantity("hand", is_share=True, fine_enough=0.01)
 _WINS = replace(_SHARE, is_of_side=True, payoff=WINS)
 _FINE_ENOUGH = {"turns": 1.0, "minutes": 0.15}
-_FINE_PART_OF_SPREAD = 0.02  # as 1 win in 100 is of the spread of an even chance
 _GAINS = ("gain", "edge", "lead", "regret")
 _SPLIT = ("win", POINTS, LOSS, *_GAINS)  # stored as one seat's share
 _TABLES_OF_WHOLE_SIDES = ("teams", "horizon", "scores")  # except in these, and in those about cards
@@ -72,10 +71,10 @@ _OTHER_METRICS = {
 }
 
 
-def _of_the_aim(setup: Setup, spread: float) -> Quantity:
+def _of_the_aim(setup: Setup, span: float) -> Quantity:
     payoff = setup.payoff
     if payoff.is_points:
-        return Quantity("", is_of_side=True, fine_enough=_FINE_PART_OF_SPREAD * spread or math.inf, payoff=payoff)
+        return Quantity("", is_of_side=True, fine_enough=_WINS.fine_enough * span, payoff=payoff)
     if setup.command == "luck":  # more hands would not make a sheet any longer
         return replace(_WINS, noun="game", fine_enough=math.inf)
     return replace(_WINS, noun="match" if setup.command == "match" else "hand", payoff=payoff)
@@ -91,9 +90,9 @@ def _quantity_of(metric: Metric, of_the_aim: Quantity) -> Quantity:
     return Quantity(metric.noun, fine_enough=_FINE_ENOUGH.get(metric.name, math.inf))
 
 
-def _quantities(setup: Setup, spread: float, frame: pd.DataFrame) -> dict[str, Quantity]:
+def _quantities(setup: Setup, span: float, frame: pd.DataFrame) -> dict[str, Quantity]:
     """By metric. A user's own, or a tally, may have any name, but stands only beside the game's."""
-    of_the_aim, has_the_games = _of_the_aim(setup, spread), (frame.metric == STALLED.name).any()
+    of_the_aim, has_the_games = _of_the_aim(setup, span), (frame.metric == STALLED.name).any()
     gain, own = replace(of_the_aim, is_gain=True), setup.commands.own_metrics if has_the_games else {}
     of_game = {metric.name: _quantity_of(metric, of_the_aim) for metric in metrics_of(setup.game, setup.payoff, own)}
     others = dict.fromkeys(setup.game.seat_shares, _SHARE) | _OTHER_METRICS | {"win": _WINS}
@@ -118,10 +117,10 @@ def _rules_by_row(rules: Rules, frame: pd.DataFrame) -> list[Rules]:
     return [rules_at(values) for values in frame[keys].itertuples(index=False, name=None)]
 
 
-def _labelled(setup: Setup, spread: float, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+def _labelled(setup: Setup, span: float, name: str, frame: pd.DataFrame) -> pd.DataFrame:
     if "metric" not in frame:
         return frame
-    quantities = _quantities(setup, spread, frame)
+    quantities = _quantities(setup, span, frame)
     meanings, factors = [], []
     for position, (metric, rules) in enumerate(zip(frame.metric, _rules_by_row(setup.rules, frame), strict=True)):
         quantity, team_size = quantities[metric], rules.team_size
@@ -140,7 +139,7 @@ def with_meanings(setup: Setup, answer: Told) -> Told:
     for one in fields(answer):
         value = getattr(answer, one.name)
         if one.metadata == MORE_TABLES:
-            changed[one.name] = {name: _labelled(setup, answer.spread, name, table) for name, table in value.items()}
+            changed[one.name] = {name: _labelled(setup, answer.span, name, table) for name, table in value.items()}
         elif isinstance(value, pd.DataFrame):
-            changed[one.name] = _labelled(setup, answer.spread, one.name, value)
+            changed[one.name] = _labelled(setup, answer.span, one.name, value)
     return replace(answer, **changed)

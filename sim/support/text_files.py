@@ -27,7 +27,6 @@ def read_bytes(path: Path, most_megabytes: int) -> bytes:
 
 def decode(path: Path, raw: bytes) -> str:
     """Every line ends in \\n."""
-    not_text = SimcardsError(f"{path} is not plain text. Save it as UTF-8, without control characters.")
     encoding = chardet.detect(
         raw,
         max_bytes=len(raw) + 1,  # the only accent may be in the last line
@@ -36,10 +35,8 @@ def decode(path: Path, raw: bytes) -> str:
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         exclude_encodings=["cp1257"],
     )["encoding"]
-    if encoding is None:
-        raise not_text
     try:
-        text = raw.decode(encoding)
+        text = raw.decode(encoding or "utf-8")  # chardet names none for a short text with control characters
     except UnicodeDecodeError:
-        raise not_text from None
+        raise SimcardsError(f"{path} is not plain text. Save it as UTF-8.") from None
     return re.sub("\r\n?", "\n", text).removesuffix(_END_OF_FILE)

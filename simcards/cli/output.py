@@ -88,6 +88,7 @@ def _document(result: "Result", report: Path | None) -> dict[str, object]:
         "variant": setup.rules.name,
         "players": setup.players,
         "strategies": setup.labels,
+        "aim": setup.aim,
         "seed": setup.seed,
         "out": result.folder,
         "report": report,

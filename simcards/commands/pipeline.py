@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.spread import usual_spread
+from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.question import Plan
 from simcards.commands import command_lines, opening, storing
 from simcards.commands.job import Job, with_plain_values
@@ -54,9 +54,9 @@ def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
         if question is None:
             return _Played(None, kept)
         outcomes = question.play(lab, plan)
-        spread = usual_spread(lab, job.lineup)
+        span = usual_span(lab, job.lineup)
     summed_up = kept.measured(job.lineup) if kept else None
-    return _Played(replace(question.summarise(outcomes, summed_up), spread=spread), kept)
+    return _Played(replace(question.summarise(outcomes, summed_up), span=span), kept)
 
 
 def perform(spec: Spec) -> Result:

@@ -115,7 +115,8 @@ def luck(spec: specs.LuckSpec) -> Job:
     by_size = _rules_by_size(spec, games, path)
     checked = Checked.of(replace(spec, players=next(iter(by_size))))
     player = find(spec.strategy or "random", checked.game)
-    lineup = checked.lineup([player] * checked.rules.players)
+    for_wins = checked.rules.aiming_at("winning")  # the sheet says who won
+    lineup = replace(checked.lineup([player] * for_wins.players), rules=for_wins)
     playing = dict.fromkeys(person for game in games for person in game.players)
     people = [person for person in dict.fromkeys([*sheet.people, *playing]) if person in playing]
     notes = _notes(sheet, best, spec)

@@ -47,7 +47,7 @@ def test_in_uno_for_teams_the_longest_colour_wins_and_planning_does_not():
     assert "chain" not in said and "could not follow" not in said
 
 
-@pytest.mark.parametrize("variant", ["uno+stacking", "ulis", "whot"])
+@pytest.mark.parametrize("variant", ["uno+stacking", "ulis", "prsi"])
 def test_the_stand_in_for_counter_plays_its_very_hands(variant):
     stand_in = switchable(built_in_player(lineup_of(variant).game, "counter"))
     hands = [simcards.simulate(variant, strategies=name, hands=2000).hands for name in ("counter", stand_in.label)]
