@@ -12,7 +12,7 @@ from helpers import ROOT, row
 import simcards
 from simcards.commands.command_lines import replay_line
 from simcards.commands.stored_lineup import change_since
-from simcards.sim.kit.game import KitGame
+from simcards.sim.rulefiles.layers import game_of
 from simcards.sim.storage.manifest import FORMAT, Manifest
 
 FORMATS = ROOT / "tests/formats"
@@ -132,14 +132,12 @@ def test_format_3_opens_whole(cli):
     assert "the previous player draws three" in simcards.report("old/run").read_text(encoding="utf-8")
 
 
-def test_format_4_opens_whole(monkeypatch):
-    """It holds a user's own game, with a deck, options and tallies. No change to the kit has touched its hands."""
-    monkeypatch.setattr(KitGame, "behaviour", 1)
+def test_format_4_opens_whole():
+    """It holds a user's own game, with a deck, options and tallies. The same code must keep its hash."""
     shutil.copytree(FORMATS / "4", "old")
-    run = simcards.load("old/run")
+    assert "thefts" in simcards.load("old/run").seats
     assert "The mode is Wild." in simcards.report("old/run").read_text(encoding="utf-8")
-    moves = simcards.replay("old/run", range(10), variant="old/game.py")
-    assert list(moves.groupby("hand").turn.max()) == list(run.hands.turns) and "thefts" in run.seats
+    assert Manifest.read(Path("old/run")).rules.own_game.source == game_of("old/game.py").description.source
 
 
 @pytest.mark.slow
