@@ -99,9 +99,7 @@ def among_searchers(variant: str, trial: Trial) -> None:
     trial.train(variant, 4)
     mine, theirs = trial.among("search", 3000), trial.among("search", 3000, "search")
     gain = mine.gain_on(theirs)
-    show(
-        f"{trial.name}, gain on search", gain.value, "0", f"±{gain.half_width():.2f}, in {next(iter(mine.of_the_aim))}"
-    )
+    show(f"{trial.name}, gain on search", gain.value, "0", f"±{gain.half_width():.2f}, in {mine.rules.payoff.plural}")
     trial.show_speed("search", 2000, 100, "20")
 
 

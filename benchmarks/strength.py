@@ -4,7 +4,7 @@ import sys
 
 import simcards
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.probes import Wins
+from simcards.analyses.experiments.probes import Contest
 from simcards.reports.text.number_format import WIN
 from simcards.sim.games.eights.game import SIX_VERSIONS
 from simcards.sim.rulefiles.layers import resolve
@@ -20,7 +20,7 @@ def searching(variant: str, hands: int) -> str:
         base = Lineup(rules, seat_all("counter", rules), 0)
         search = find(f"search(rollouts={rollouts})", rules.game)
         with Runner() as runner:
-            wins = Lab(runner).read(Wins.of(search, base.players[0], base, hands))
+            wins = Lab(runner).read(Contest.of(search, base.players[0], base, hands)).wins
         cells.append(f"{players} players, {rollouts} rollouts: {wins.value:.1%} ± {100 * wins.half_width():.1f}")
     return " | ".join(cells)
 
@@ -34,7 +34,7 @@ def expertise(variant: str, hands: int) -> str:
     rules = resolve(variant, 4)
     base = Lineup(rules, seat_all(rules.game.reference, rules), 0)
     with Runner() as runner:
-        wins = Lab(runner).read(Wins.of(find("expert", rules.game), base.players[0], base, hands))
+        wins = Lab(runner).read(Contest.of(find("expert", rules.game), base.players[0], base, hands)).wins
     return f"{wins.value:.1%} ± {100 * wins.half_width():.1f}"
 
 

@@ -13,6 +13,7 @@ from simcards.analyses.stats.tables import Line, Lines, lines_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.composed.stakes import can_examine
 
 _WORK_OF_A_TABLE = 1e6  # in hands of `random` at Eights
 _WORK_OF_THE_RULES = 3e6  # all together, for one training
@@ -70,7 +71,8 @@ def _rule_lines(lab: Lab, usual: Lineup, removals: Sequence[Switch], hands: int,
 def good_play_lines(lab: Lab, usual: Lineup, removals: Sequence[Switch], hands: int, effort: float) -> Lines:
     tables = learnt_tables(lab, usual, effort)
     each = affordable(tables[TRAININGS[0]], hands, effort * _WORK_OF_A_TABLE)
-    return lines_in(lab.run([Planned(_AgainstTheUsual(usual, tables), each)], None)) | {
-        "learnt_impact": _rule_lines(lab, usual, removals, hands, effort),
-        "decisions": [Line({}, "decisive", decisive_turns(lab, list(tables.values()), effort))],
-    }
+    lines = lines_in(lab.run([Planned(_AgainstTheUsual(usual, tables), each)], None))
+    lines["learnt_impact"] = _rule_lines(lab, usual, removals, hands, effort)
+    if can_examine(usual.rules):
+        lines["decisions"] = [Line({}, "decisive", decisive_turns(lab, list(tables.values()), effort))]
+    return lines

@@ -5,21 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from simcards.analyses.experiments.budget import other_seed
+from simcards.analyses.experiments.budget import FEWEST_DEALS, other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import LEARNT, entrant_for, trained
+from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.sim.engine.columns import TURNS
 from simcards.sim.running import batch
 from simcards.sim.running.batch import GROUPS, Numbers, split
 from simcards.sim.running.lineup import Lineup
-from simcards.strategies.composed.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes
+from simcards.strategies.composed.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes, per_reward
 from simcards.strategies.learning.course import USUAL_WORK, Course
 from simcards.strategies.player import Entrant
 
 TRAININGS = (1, 2, 3)
 _SUMMARY = "Learnt these rules by playing against itself. There are three of it, which were trained apart."
-_MOST_EXAMINED, _FEWEST_EXAMINED = 1200, 60  # turns
+_MOST_EXAMINED = 1200  # turns
 _WORK_OF_EXAMINING = 12e6  # in hands of `random` at Eights
 _HANDS_FOR_THE_LENGTH = 100
 _LONGEST = 10  # times the median: where an examined hand is stopped
@@ -36,11 +37,11 @@ def learnt_tables(lab: Lab, lineup: Lineup, effort: float) -> dict[int, Lineup]:
     return tables
 
 
-def _examined(one_in: int, lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
+def _examined(one_in: int, span: float, lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
     """By group: the turns with a large gap, those that were examined, and the hands."""
     player, rules = lineup.players[0], lineup.rules
     assert isinstance(player, Entrant)
-    stakes = Stakes(one_in, numbers.start, rules.players // rules.sides)
+    stakes = Stakes(one_in, numbers.start, per_reward(rules, span))
     rows = batch.play(lineup.all_playing(Examiner.of_player(player, stakes)), numbers, stop)
     examined = (rows.numbers + rows.hands[TURNS]) // one_in - rows.numbers // one_in
     by_hand = (np.array(stakes.large_turns)[: len(numbers)], examined, np.ones(len(numbers)))
@@ -53,13 +54,13 @@ def decisive_turns(lab: Lab, tables: list[Lineup], effort: float) -> Estimate:
     length = max(1, int(np.median(batch.play(first, range(_HANDS_FOR_THE_LENGTH)).hands[TURNS])))
     rules = first.rules.changed({"play.max_turns": min(first.rules.count("play.max_turns"), _LONGEST * length)})
     cost = USUAL_ROLLOUTS * first.cost * first.game.pace / 2
-    hands = round(min(_MOST_EXAMINED, _WORK_OF_EXAMINING / cost) * effort)
-    hands = max(hands, round(_FEWEST_EXAMINED * min(1.0, 100 * effort)), len(tables))
+    hands = max(FEWEST_DEALS, round(min(_MOST_EXAMINED, _WORK_OF_EXAMINING / cost) * effort))
     lab.runner.progress.expect(hands)
     player = first.players[0]
     assert isinstance(player, Entrant)
     batch.play(first.all_playing(Examiner.of_player(player, Stakes())), range(0))  # compiles where Ctrl-C can reach
     pieces = split(range(hands), min(MOST_HANDS, 1 + hands // 24))
     orders = [(replace(tables[place % len(tables)], rules=rules), piece) for place, piece in enumerate(pieces)]
-    large, examined, counts = sum(lab.runner.map(functools.partial(_examined, length), orders), np.zeros((3, GROUPS)))
+    examine = functools.partial(_examined, length, usual_span(lab, first))
+    large, examined, counts = sum(lab.runner.map(examine, orders), np.zeros((3, GROUPS)))
     return ratio(large, examined, counts, share=True)

@@ -92,7 +92,9 @@ class Takings:
         if self.rules.payoff.is_wins:
             return self.wins - 1 / self.rules.players
         assert self.par
-        return gain(self.rules.payoff, self.payoff, self.par)
+        is_fixed = self.par.error < 1e-12  # as where each hand has one loser
+        par = replace(self.par, least=self.par.value, most=self.par.value) if is_fixed else self.par
+        return gain(self.rules.payoff, self.payoff, par)
 
 
 @dataclass(frozen=True)

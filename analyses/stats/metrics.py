@@ -82,9 +82,18 @@ def _mean_payoff(sums: Floats, totals: Totals, is_share: bool) -> Estimate:
     return ratio(sums / WHOLE_WIN, totals.counts, totals.counts, is_share)
 
 
+def _fewest_who_share_a_win(rules: Rules, totals: Totals) -> int:
+    """Where all but one loser share it, nobody can win a whole hand."""
+    if not rules.game.shares_the_win(rules) or totals.payoffs is None:
+        return 1
+    has_single_losers = (totals.payoffs.sum(axis=1) <= WHOLE_WIN * totals.counts).all()
+    return rules.sides - 1 if has_single_losers else 1
+
+
 def _side_wins(rules: Rules, totals: Totals) -> list[Estimate]:
     sums = totals.seats[:, WIN].reshape(GROUPS, rules.team_size, rules.sides).sum(axis=1)
-    return [_mean_payoff(of_side, totals, is_share=True) for of_side in sums.T]
+    sharing = _fewest_who_share_a_win(rules, totals)
+    return [_mean_payoff(of_side * sharing, totals, is_share=True).split_among(sharing) for of_side in sums.T]
 
 
 def side_payoffs(rules: Rules, totals: Totals) -> list[Estimate]:

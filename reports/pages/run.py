@@ -60,7 +60,7 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
     """That of the aim comes first."""
     verbs = dict(setup.game.seat_shares)
     if setup.aim == "not losing":
-        verbs = {LOSS: "loses", **verbs}
+        verbs = {LOSS: "loses", **({} if setup.game.shares_the_win(setup.rules) else verbs)}
     figures = [_share_figure(setup, answer, column, verb) for column, verb in verbs.items()]
     if setup.payoff.is_points:
         figures.insert(0, _points_figure(setup, overview.side_payoffs(setup, answer)))

@@ -13,6 +13,7 @@ from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.common import STARS, number_in, one, where
 from simcards.reports.page import Figure, Section, TextTable, mark, marked_table
 from simcards.reports.sections import rule_effects
+from simcards.reports.text import plain
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.strategies.composed.stakes import LARGE_GAP
@@ -78,12 +79,15 @@ def _changed_rules(setup: Setup, answer: Comparison) -> list[Said]:
     return said
 
 
-def decisions(answer: Comparison) -> Said:
-    assert answer.decisions is not None
-    if not number_in(answer.decisions).is_measured:
-        return Said("Too few turns were examined to say how often a choice matters.")
-    gap = given(f"its best and its worst option differ by over {100 * LARGE_GAP:.0f} wins in 100")
-    return "Among learnt players a choice matters in " + number_in(answer.decisions).size() + ": " + gap + "."
+def _decisions(setup: Setup, answer: Comparison) -> list[Said]:
+    if answer.decisions is None:
+        return []
+    decisive, payoff = number_in(answer.decisions), setup.payoff
+    large = f"{100 * LARGE_GAP:.0f} {payoff.plural} in 100"
+    if payoff.is_points:
+        large = plain.points(plain.exactly(LARGE_GAP * answer.span), payoff.plural)
+    gap = given(f"its best and its worst option differ by over {large}")
+    return ["Among learnt players a choice matters in " + decisive.size() + ": " + gap + "."]
 
 
 def _changes(setup: Setup, answer: Comparison) -> list[Said]:
@@ -96,7 +100,7 @@ def _changes(setup: Setup, answer: Comparison) -> list[Said]:
 
 
 def findings(setup: Setup, answer: Comparison) -> list[Said]:
-    return [] if answer.learnt is None else [_changes(setup, answer)[0], decisions(answer)]
+    return [] if answer.learnt is None else [_changes(setup, answer)[0], *_decisions(setup, answer)]
 
 
 def _metrics_table(setup: Setup, answer: Comparison) -> TextTable:
@@ -132,6 +136,6 @@ def section(setup: Setup, answer: Comparison) -> Section:
     text: list[Said | str] = [
         TRAINED_APART,
         joined(_changes(setup, answer)),
-        decisions(answer) + f" {how} {_COUNTS_LEGAL_MOVES}",
+        *(said + f" {how} {_COUNTS_LEGAL_MOVES}" for said in _decisions(setup, answer)),
     ]
     return Section("Under good play", text, figures)

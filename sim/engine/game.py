@@ -286,6 +286,10 @@ class Game(ABC):
         """All that its players could be after."""
         return AIMS if rules.scoring.can_score else ("winning", "not losing")
 
+    def shares_the_win(self, rules: Rules) -> bool:
+        """Whether all but the last have a part of it."""
+        return False
+
     def assumptions(self, rules: Rules) -> list[str]:
         return []
 

@@ -175,6 +175,9 @@ class KitGame(Game):
         can_have = {"winning": True, "points": facts.has_score, "not losing": facts.has_score or facts.has_places}
         return tuple(aim for aim in AIMS if can_have[aim] or aim == self.aim)
 
+    def shares_the_win(self, rules: Rules) -> bool:
+        return rules.aim == "not losing"
+
     def problems(self, rules: Rules) -> list[str]:
         teams = self.description.teams
         if teams and rules.players % teams:

@@ -11,6 +11,7 @@ from simcards.analyses.replay_table import moves_of
 from simcards.api.hand_numbers import Hands, hand_numbers
 from simcards.commands.stored_lineup import stored_lineup
 from simcards.reports import notebook
+from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rules.keys import whole
 from simcards.sim.rules.own_effects import OwnEffect
@@ -66,14 +67,15 @@ def stories_of(
     rules: Mapping[str, object] | None,
     seed: int | None,
     effects: Effects,
+    aim: str | None,
 ) -> list[Story]:
     numbers = hand_numbers(hand, MOST_HANDS)
     if folder is not None:
-        if players is not None or rules or seed is not None:
-            raise SimcardsError("A folder brings its own players, rules and seed. Leave those out.")
+        if players is not None or rules or aim is not None or seed is not None:
+            raise SimcardsError("A folder brings its own players, rules, aim and seed. Leave those out.")
         return _stored_stories(user_path(folder), numbers, strategies, find_effects(effects), variant)
     if variant is not None:
-        resolved = resolve(variant, players, rules, effects=find_effects(effects))
+        resolved = with_aim(resolve(variant, players, rules, effects=find_effects(effects)), aim)
         lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))
         return [retell(lineup, number) for number in numbers]
     raise SimcardsError(_FOLDER_OR_VARIANT)
@@ -89,12 +91,13 @@ def replay(
     rules: Mapping[str, object] | None = None,
     seed: int | None = None,
     effects: Effects = None,
+    aim: str | None = None,
 ) -> pd.DataFrame:
     """The moves of one hand or a range of them, from a stored run or from a `variant` and a `seed`.
 
     Stored hands are checked against their rows. A game, strategy or effect of your own must be given again.
     """
-    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects)
+    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim)
     moves = moves_of(stories)
     # On this frame alone, so that what is made from it is a plain table again.
     object.__setattr__(

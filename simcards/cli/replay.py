@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from simcards.cli import options, output
-from simcards.commands.options import SETTINGS, Flag, Option, strategies_flag
+from simcards.commands.options import AIM, SETTINGS, Flag, Option, strategies_flag
 from simcards.sim.support.errors import option
 from simcards.sim.support.shell import command_text, path_text
 
@@ -35,6 +35,7 @@ def _words(folder: str | None, given: Mapping[str, object]) -> list[str]:
 @options.settings
 @options.effects
 @options.players
+@options.flag_option("aim", AIM)
 @click.option("--seed", type=int, help="With --variant. Default: 0.")
 @click.option("--html", is_flag=False, flag_value="", metavar="[FILE]", help="Write a page that steps through it.")
 @options.opening
@@ -48,6 +49,7 @@ def command(
     rules: Mapping[str, object] | None,
     effects: list[str] | None,
     players: int | None,
+    aim: str | None,
     seed: int | None,
     html: str | None,
     open_it: bool,
@@ -62,13 +64,13 @@ def command(
     from simcards.sim.storage.files import as_bytes, write_whole
 
     output.hush(quiet or as_json)
-    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects)
+    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim)
     page = None
     if html is not None or open_it:
         name = html or _usual_name(hand, digest(stories[0].lineup.identity))
         page = output.page_path(name, '<p class="kicker">Replay</p>', "a replay")
         given = {"variant": variant, "rules": rules, "effects": effects, "players": players, "strategies": strategies}
-        words = _words(folder, given | {"seed": seed, "hand": hand})
+        words = _words(folder, given | {"aim": aim, "seed": seed, "hand": hand})
         write_whole(page, as_bytes(replay.as_page(stories, command_text("replay", *words, option("html")))))
     if as_json:
         output.say_json({"page": page, "moves": moves_of(stories).to_dict("records")})

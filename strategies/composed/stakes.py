@@ -1,4 +1,4 @@
-"""What is at stake in a choice: how far its best and its worst option differ in wins, by rollouts.
+"""What is at stake in a choice: how far its best and its worst option differ in what the player is after, by rollouts.
 
 The two are picked on some imagined deals and measured on others, so that picking does not widen the gap.
 """
@@ -24,7 +24,7 @@ from simcards.strategies.player import Entrant
 from simcards.strategies.search.rollouts import rollout_kernels, stand_in
 from simcards.strategies.search.searcher import error_of_sum
 
-LARGE_GAP = 0.05
+LARGE_GAP = 0.05  # of the span between a good hand and a bad one, which is 1 for wins
 MOST_HANDS = 16  # in one `Stakes`
 USUAL_ROLLOUTS = 1500  # for one choice, roughly
 _DEALS_TO_PICK = 100
@@ -38,7 +38,7 @@ class Stakes(Struct):
 
     one_in: int
     first_hand: int
-    team_size: int
+    per_reward: float  # the part of that span that one of a rollout's reward is
     large_turns: Ints = row(I64, MOST_HANDS)  # by hand: its examined turns that had a choice with a large gap
     last_large_turn: Ints = row(I64, MOST_HANDS)
 
@@ -46,6 +46,19 @@ class Stakes(Struct):
 @struct
 class _Wins(Struct):
     of_option: Row[float] = row(F64, CARD_ROOM)
+
+
+def can_examine(rules: Rules) -> bool:
+    """A game with a sampler plays its rollouts for the win alone."""
+    return rules.payoff.is_wins or not rules.game.engine.sampler
+
+
+def per_reward(rules: Rules, span: float) -> float:
+    """For `Stakes`. A rollout gives a team's points, or a seat's part of a win, which the kit counts in WHOLE_WIN."""
+    if rules.payoff.is_points:
+        return 1 / span
+    partners = rules.team_size if rules.payoff.is_wins else 1
+    return partners if rules.game.engine.sampler else partners / WHOLE_WIN
 
 
 _stakes_at = at_address(Stakes)
@@ -56,9 +69,9 @@ TryDeal = Callable[[State, int, Stream, _Wins], None]  # adds the wins of some o
 def _try_in_the_kit(state: KitState, options: int, stream: Stream, wins: _Wins) -> None:
     world = KitState()
     if imagining.imagine(state, world, stream):
-        key = next_word(stream)
+        key, scale = next_word(stream), _stakes_at(mover(state).stakes).per_reward
         for option in each(options):
-            wins.of_option[option] += rewards_under_policy(state, world, option, key)[1] / WHOLE_WIN
+            wins.of_option[option] += rewards_under_policy(state, world, option, key)[0] * scale
 
 
 @kernel
@@ -88,7 +101,7 @@ def _trying_elsewhere(game: Game) -> TryDeal:
         rollouts.imagine(state, world, stream)
         key = next_word(stream)
         for option in each(options):
-            wins.of_option[option] += rollouts.roll_out(world, trial, option, key) * _stakes_at(me.stakes).team_size
+            wins.of_option[option] += rollouts.roll_out(world, trial, option, key) * _stakes_at(me.stakes).per_reward
 
     return outlined(named(try_deal, f"stakes.{game.name}"))
 

@@ -100,7 +100,7 @@ class Scales:
         player = course.opponent or Entrant.of(built_ins(rules.game)["random"])
         rows = batch.play(Lineup(rules, (player,) * rules.players, course.seed), range(_HANDS_FOR_SCALES))
         rewards = rewards_of(rules, rows.seats)
-        mean = float(rewards.mean()) if rules.game.aim == "points" else 0.0
+        mean = float(rewards.mean()) if rules.aim == "points" else 0.0
         most_turns = max(_FEWEST_TURNS, int(_LONGEST * np.median(rows.hands[TURNS])))
         capped = rules.changed({"play.max_turns": min(rules.count("play.max_turns"), most_turns)})
         return cls(capped, mean, float(rewards.std()) or 1 / rules.players)

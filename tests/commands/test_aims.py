@@ -110,11 +110,10 @@ def test_in_durak_a_page_says_how_often_each_is_the_loser():
     assert result.seat_wins.query("metric == 'loss'").estimate.tolist() == pytest.approx(lost.tolist())
     assert "a careful player loses" in answer(result) and "wins" not in answer(result)
     careful, skill = row(result.strategies, strategy="search", metric="loss"), row(result.metrics, metric="skill")
-    assert (
-        careful.high < 0.2
-        and skill.finding
-        and skill.estimate == pytest.approx(lost.mean() - careful.estimate, abs=0.02)
-    )
+    assert careful.high < 0.2 and skill.finding and skill.high <= 0.25
+    assert skill.estimate == pytest.approx(lost.mean() - careful.estimate, abs=0.02)
+    shared = row(result.strategies, strategy="search", metric="win")
+    assert shared.low < shared.high <= 1 / 3 + 1e-9
 
 
 def test_the_points_of_a_team_are_added_up_and_a_winner_may_collect_them():
