@@ -39,6 +39,11 @@ class Answer:
                 tables[one.name] = value
         return tables
 
+    @property
+    def has_figures(self) -> bool:
+        """False if the hands were too few for any estimate."""
+        return any(table.estimate.notna().any() for table in self.tables().values() if "estimate" in table)
+
     def facts(self) -> dict[str, object]:
         """As JSON holds them."""
         tables = (pd.DataFrame, pd.DataFrame | None)

@@ -15,7 +15,7 @@ from simcards.sim.support.errors import SimcardsError, option
 
 Played = TypeVar("Played")
 MAX_HANDS = 10**13
-FEWEST_DEALS = 40  # at any table. A figure needs 30, and some may be capped
+FEWEST_DEALS = 40  # for a table. A figure needs 30, and some may be capped
 _FINEST_PRECISION = 1 / math.sqrt(MAX_HANDS)  # about what that many hands give for an even chance
 _PILOT = 8192
 _OVERSHOOT = 1.25  # the need is itself an estimate, so aim a little beyond it
@@ -24,8 +24,8 @@ _UNKNOWN_NEED = 4.0  # where there is no interval yet
 
 
 def share_of(hands: int, parts: float) -> int:
-    """A fraction of a budget, but never so few that nothing could be measured."""
-    return max(FEWEST_DEALS, math.ceil(hands / parts))
+    """A fraction of a budget, but enough for a figure if the whole budget is."""
+    return max(min(hands, FEWEST_DEALS), math.ceil(hands / parts))
 
 
 def hands_to_show(change: float) -> int:
@@ -85,7 +85,7 @@ class Budget:
 
     @property
     def first_hands(self) -> int:
-        return self.first_share(1)
+        return _PILOT if self.precision else self.hands
 
     def first_share(self, parts: float) -> int:
         """The same for a side experiment, which gets a fraction of the hands but the full precision."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Trial
 from simcards.analyses.luck.chances import Chances, by_luck, games_needed, share_with_interval
@@ -54,7 +55,8 @@ class Luck(Question[dict[int, Measured], Luckiness]):
     def play(self, lab: Lab, plan: Plan) -> dict[int, Measured]:
         player = self.lineup.players[0]
         tables = {size: self.lineup.under(rules).all_playing(player) for size, rules in self.rules_by_size.items()}
-        return lab.read_all({size: Trial(table, self.budget.hands) for size, table in tables.items()})
+        hands = max(FEWEST_DEALS, self.budget.hands)  # the chances rest on them
+        return lab.read_all({size: Trial(table, hands) for size, table in tables.items()})
 
     def _chances(self, played: Mapping[int, Measured]) -> Counter[Chances]:
         """The sheet does not say how they sat, so the others share what the first player leaves."""

@@ -187,7 +187,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
         tally = self.budget.spend(tally_of, self._lines)
         wins = self._of_sides(tally, tally.wins[-1], share=True)
-        if len(wins) == 1:
+        if len(wins) == 1 or not all(share.is_measured for share in wins.values()):
             return PlayedMatches(tally, None, {})
         better = max(wins, key=lambda label: wins[label].value)
         return PlayedMatches(tally, better, self._curve(lab, better, int(tally.rounds.sum())))

@@ -109,7 +109,7 @@ def _findings(setup: Setup, answer: Ranking) -> Findings:
     if len(variants) == 1:
         return Findings(*_of_one_variant(setup, answer, variants[0]), stalls)
     asked = [f"In {variant}, " + _verdict(answer, variant) + "." for variant in variants]
-    tips = [said for variant in variants for said in advice.what_to_copy(setup, answer.habits, variant)]
+    tips = [said for variant in variants for said in advice.what_to_copy(setup, answer.habits, variant)[:1]]
     return Findings(asked, tips, stalls)
 
 

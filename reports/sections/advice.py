@@ -4,7 +4,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.reports.claims.number import Number
-from simcards.reports.claims.said import Said, joined
+from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, where
 from simcards.reports.page import Section, dot_figure
 from simcards.reports.text.naming import players_of, strategy_name
@@ -14,18 +14,17 @@ _MOST_TOLD = 3
 
 
 def what_to_copy(setup: Setup, habits: pd.DataFrame | None, variant: str = "") -> list[Said]:
-    """One sentence, or none. The table has the largest gain first."""
+    """The table has the largest gain first."""
     if habits is None:
         return []
     rows = where(habits, variant=variant) if variant else habits
+    said: list[Said] = []
     paying = rows[rows.finding & (rows.estimate > 0)].drop_duplicates("parameters").head(_MOST_TOLD)
-    if paying.empty:
-        return []
-    tips = [
-        f"{setup.rules.cards.worded(row.habit)}, for " + Number.of(row).more_or_fewer() for row in paying.itertuples()
-    ]
-    whose = strategy_name(paying.strategy.iloc[0]) + (f" in {variant}" if variant else "")
-    return [f"What to copy from {whose}: " + joined(tips, "; ") + "."]
+    for row in paying.itertuples():
+        whose = strategy_name(row.strategy) + (f" in {variant}" if variant else "")
+        lead = "Also worth copying" if said else f"What to copy from {whose}"
+        said.append(f"{lead}: {setup.rules.cards.worded(row.habit)}, for " + Number.of(row).more_or_fewer() + ".")
+    return said
 
 
 def section(setup: Setup, habits: pd.DataFrame | None) -> Section:

@@ -44,6 +44,7 @@ from simcards.reports.pages import (
     sweep,
     tournament,
     tune,
+    unmeasured,
 )
 
 Given = TypeVar("Given", bound=Spec)
@@ -58,7 +59,8 @@ class Command(Generic[Given, Told]):
     build: Callable[[Setup, Told], Page]
 
     def page(self, setup: Setup, answer: Told) -> Page:
-        return self.build(setup, with_meanings(setup, answer))
+        build = self.build if answer.has_figures else unmeasured.build
+        return build(setup, with_meanings(setup, answer))
 
     def general(self) -> "Command[Spec, Answer]":
         """Forget which command it is, once mypy has seen that the parts fit each other."""

@@ -169,6 +169,7 @@ def test_the_reports_command_reproduces_it_and_report_redraws_it(cli, line, monk
 def test_a_handful_of_hands_gives_no_finding_and_no_crash(cli, line, hands):
     tables = cli(*shlex.split(line), "--hands", hands, "--json").json["tables"]
     assert not any(record.get("finding") for table in tables.values() for record in table)
+    assert {record.get("estimate") for table in tables.values() for record in table} == {None}
 
 
 def test_a_variant_that_never_ends_says_so_first(cli):

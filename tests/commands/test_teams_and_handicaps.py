@@ -84,7 +84,8 @@ def test_strategies_are_set_against_the_fair_share_of_a_team():
 
 @pytest.mark.slow
 def test_a_few_matches_do_not_say_how_long_one_must_be():
-    assert "Play more hands to learn how long" in simcards.match(TEAMS, hands=5000).findings[2]
+    result = simcards.match(TEAMS, hands=5000)
+    assert result.findings[2].endswith("and perhaps far more.") and result.nine_in_ten.high[0] == float("inf")
 
 
 @pytest.mark.slow

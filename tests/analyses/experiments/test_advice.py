@@ -9,7 +9,8 @@ from simcards.strategies.habits import switchable
 
 
 def advice(result):
-    return next((said for said in [*result.findings, *result.notes] if said.startswith("What to copy")), "")
+    sentences = [*result.findings, *result.notes]
+    return " ".join(said for said in sentences if said.startswith(("What to copy", "Also worth copying")))
 
 
 @pytest.mark.parametrize(

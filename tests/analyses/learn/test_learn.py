@@ -102,6 +102,8 @@ def test_a_change_is_told_only_if_it_holds_for_all_three_trainings():
     changes["finding"], changes["estimate"] = changes.metric == "turns", 1.0
     assert "Under good play a hand lasts" in " ".join(result.findings)
     changes.loc[changes.training == 3, "finding"] = False
+    assert "too few hands were played to tell what changes" in " ".join(result.findings)
+    changes["low"], changes["high"] = changes.estimate - 0.01, changes.estimate + 0.01
     assert "no figure on length, seats or skill changes clearly" in " ".join(result.findings)
 
 

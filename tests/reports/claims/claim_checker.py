@@ -31,7 +31,7 @@ A_FIGURE = re.compile(r"\d[\d,.]* (more |fewer )?(hand|turn|win|loss|minute|seco
 A_VERDICT = re.compile(
     r"\b(best|worst|better|worse|(short|long|quick|fair|high|low)e(r|st)|helps|hurts|pays|most often|more wins|fewer)\b"
 )
-HARMLESS = re.compile(r"“[^”]*”|not clearly worse|no lower than|(Tip:|What to copy from|;) [^;]*?, for (?=\d)")
+HARMLESS = re.compile(r"“[^”]*”|not clearly worse|no lower than|(Tip:|What to copy from|Also worth copying:) .*?, for ")
 NO_EFFECT = re.compile(r"[Nn]o\b.* clear|not clearly|about (equally|level)|as good as|Throughout")
 
 

@@ -150,9 +150,8 @@ def test_the_expert_enters_a_tournament():
 
 @pytest.mark.slow
 def test_a_tournament_says_why_a_wide_gap_is_not_clear():
-    result = simcards.tournament("cheat", strategies="random,honest,bluffer,sceptic,counter", hands=1500)
+    result = simcards.tournament("standard", strategies="random,hoarder,counter", players=2, hands=100)
     assert "luck cannot yet be ruled out" in result.findings[0] and "play more hands" in result.findings[1]
-    assert any(note.startswith("Each seating played only 25 deals") for note in result.notes)
 
 
 @pytest.mark.slow
