@@ -4,14 +4,14 @@ from simcards.sim.engine.columns import CARDS_LEFT, CHOICES, OUTCOME, PLACE, TUR
 from simcards.sim.engine.state import MAX_SEATS, State
 from simcards.sim.native.bits import each
 from simcards.sim.native.jit import kernel
-from simcards.sim.native.structs import I32, Grid, Ints, Struct, row, struct
+from simcards.sim.native.structs import I32, I64, Grid, Ints, Struct, row, struct
 
 MAX_COLUMNS = 16
 
 
 @struct
 class Record(Struct):
-    hand: Ints = row(I32, MAX_COLUMNS)  # by the game's `hand_columns`
+    hand: Ints = row(I64, MAX_COLUMNS)  # by the game's `hand_columns`. A sum over the seats may outgrow 32 bits
     seats: Grid = row(I32, MAX_COLUMNS, MAX_SEATS)  # by its `seat_columns`, and seat
 
 

@@ -36,7 +36,7 @@ class Rows:
     """The results of some hands, one column to a line."""
 
     numbers: Numbers
-    hands: Block  # [column, hand]
+    hands: Numbers  # [column, hand]
     seats: Block  # [column, hand, seat]
 
     @classmethod
@@ -66,14 +66,14 @@ class Rows:
 
 
 @for_each_machine
-def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Block, Numbers], tuple[int, int]]:
+def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Numbers, Block, Numbers], tuple[int, int]]:
     def is_in_mid_turn(state: State, notes: None) -> bool:
         return state.position.phase != START_OF_TURN  # within a turn, one branch foretells the next
 
     loop = hand_loop(game, is_in_mid_turn)
 
     def play_batch(
-        state: State, other: State, seed: int, numbers: Numbers, hands: Block, seats: Block, stop: Numbers
+        state: State, other: State, seed: int, numbers: Numbers, hands: Numbers, seats: Block, stop: Numbers
     ) -> tuple[int, int]:
         """Returns how many hands it finished; or the index of the one that failed, and the seat that did.
 
@@ -108,7 +108,7 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Block, Bl
 
 def compile_kernel(game: Game) -> None:
     state, numbers = game.engine.state(), np.empty(0, np.int64)
-    hands, seats = np.empty((0, 0), np.int32), np.empty((0, 0, 0), np.int32)
+    hands, seats = np.empty((0, 0), np.int64), np.empty((0, 0, 0), np.int32)
     compile_for(_batch_kernel(game), state, state, 0, numbers, hands, seats, NEVER_STOP)
 
 
@@ -120,7 +120,7 @@ def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.int64)
     game = lineup.game
-    hands = np.empty((len(game.hand_columns), len(numbers)), np.int32)
+    hands = np.empty((len(game.hand_columns), len(numbers)), np.int64)
     seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
     return Rows(numbers, hands, seats)
 
@@ -182,9 +182,9 @@ def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -
     return _filled(rows, lineup, stop, only_winner=False)
 
 
-def tally(lineup: Lineup, numbers: range, stop: Numbers) -> tuple[Block, Block, Block]:
+def tally(lineup: Lineup, numbers: range, stop: Numbers) -> tuple[Numbers, Numbers, Block]:
     """By group: the hands with each outcome, their turns, and each seat's wins. It writes no rows."""
-    counts = np.zeros((len(OUTCOMES) + 1, GROUPS), np.int32)
+    counts = np.zeros((len(OUTCOMES) + 1, GROUPS), np.int64)
     wins = np.zeros((1, GROUPS, lineup.rules.players), np.int32)
     _filled(Rows(np.arange(numbers.start, numbers.stop, dtype=np.int64), counts, wins), lineup, stop, only_winner=True)
     return counts[:-1].T, counts[-1], wins[WIN]

@@ -77,14 +77,14 @@ def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
 
 
 @for_each_machine
-def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Block, Block, Block], tuple[int, int, int]]:
+def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Numbers, Block, Block], tuple[int, int, int]]:
     def write_down(state: State, notes: tuple[_Cursor, int, Block]) -> bool:
         return _write_down(state.events, *notes)
 
     loop = hand_loop(game, write_down)
 
     def log_hands(
-        state: State, seed: int, numbers: Numbers, first: int, hands: Block, seats: Block, entries: Block
+        state: State, seed: int, numbers: Numbers, first: int, hands: Numbers, seats: Block, entries: Block
     ) -> tuple[int, int, int]:
         """From the hand at `first` on. Returns why it stopped, at which hand, and the events of those before it."""
         rows, cursor = Record(), _Cursor()

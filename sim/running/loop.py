@@ -83,7 +83,7 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
         """For a position that `watch` has not yet seen."""
         return play_on(state, notes) if watch(state, notes) else PAUSED
 
-    def finish(state: State, rows: Record, index: int, hands: NDArray[np.int32], seats: NDArray[np.int32]) -> None:
+    def finish(state: State, rows: Record, index: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
         record(state, rows)
         for column in range(hand_columns):
             hands[column, index] = rows.hand[column]
@@ -91,7 +91,7 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
             for column in range(seat_columns):
                 seats[column, index, seat] = rows.seats[column][seat]
 
-    def tally(state: State, rows: Record, group: int, hands: NDArray[np.int32], seats: NDArray[np.int32]) -> None:
+    def tally(state: State, rows: Record, group: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
         """In place of `finish`. The lines of `hands` count each outcome, and then the turns."""
         record(state, rows)
         hands[rows.hand[OUTCOME], group] += 1

@@ -23,7 +23,7 @@ def _carrying_kernel(game: Game) -> Callable[..., int]:
     loop = hand_loop(game, never_pause)  # type: ignore[arg-type]
 
     def play_round(
-        state: KitState, seed: int, numbers: Numbers, results: tuple[Block, Block], lasting: tuple[Numbers, Block]
+        state: KitState, seed: int, numbers: Numbers, results: tuple[Numbers, Block], lasting: tuple[Numbers, Block]
     ) -> int:
         """Returns how many hands it finished. `lasting` are slots, and each hand's values of them."""
         rows, (slots, values) = Record(), lasting

@@ -46,7 +46,7 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
         taken: Numbers,
         actions: Numbers,
         sights: tuple[Seen, Mask],
-        results: tuple[Block, Block],
+        results: tuple[Numbers, Block],
     ) -> int:
         """In each chosen slot, take its action, or if none are given, deal. Returns a slot whose strategy failed."""
         rows = Record()

@@ -96,7 +96,7 @@ class Layout:
         return pa.Table.from_arrays(arrays, schema=schema)
 
     def rows(self, hands: Any, seats: Any) -> Rows:
-        per_hand = np.array([_as_numbers(hands, name) for name in self.game.hand_columns], np.int32)
+        per_hand = np.array([_as_numbers(hands, name) for name in self.game.hand_columns], np.int64)
         per_seat = np.array([_as_numbers(seats, name) for name in self.game.seat_columns], np.int32)
         return Rows(np.array(hands["hand"]), per_hand, per_seat.reshape(len(per_seat), len(hands), len(self.labels)))
 

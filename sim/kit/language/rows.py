@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from simcards.sim.engine.events import Kind
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
-from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, SCORE, THE_RULES, Fault, KitState
-from simcards.sim.kit.table.telling import detail, tell
+from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, SCORE, THE_RULES, Fault, KitState
+from simcards.sim.kit.table.telling import tell_score
 from simcards.sim.kit.table.words import as_code, as_read, as_stored, as_whole
 from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import has, lowest, rarely
@@ -68,8 +67,7 @@ def _check_and_tell(state: KitState, slot: int, value: int) -> None:
     if rules.values[slot] and value and not (0 <= step < CARD_ROOM and has(rules.values[slot], step)):
         raise Fault("this value is not among those that were declared for it")
     if state.is_watched and slot < SCORE + MOST_PLAYERS and value != state.position.numbers[slot]:
-        gain = value - state.position.numbers[slot]
-        tell(state, Kind.SCORE, slot - SCORE, NO_CARD, detail(rules.everyone, gain < 0, 0, min(abs(gain), 1 << 26)))
+        tell_score(state, slot - SCORE, value - state.position.numbers[slot])
 
 
 @kernel

@@ -9,6 +9,7 @@ from simcards.sim.native.jit import kernel, outlined
 
 _BITS = 12
 _MASK = (1 << _BITS) - 1
+_LARGEST_THIRD = 1 << 26
 
 
 class Detail(NamedTuple):
@@ -47,6 +48,16 @@ def tell(state: KitState, kind: Kind, seat: int, card: int, number: int) -> None
 def tell_of_seat(state: KitState, kind: Kind, seat: int) -> None:
     if state.is_watched:
         tell(state, kind, seat, NO_CARD, state.rules.everyone)
+
+
+@kernel
+def tell_score(state: KitState, seat: int, gain: int) -> None:
+    """A gain that is too large for one event takes several."""
+    left = abs(gain)
+    while left:
+        part = min(left, _LARGEST_THIRD)
+        tell(state, Kind.SCORE, seat, NO_CARD, detail(state.rules.everyone, gain < 0, 0, part))
+        left -= part
 
 
 @kernel
