@@ -190,8 +190,9 @@ def strategy(
     return made
 
 
-def built_in(made: Strategy, by_default: bool = True) -> Strategy:
-    made._definition.behaviour = 1
+def built_in(made: Strategy, by_default: bool = True, behaviour: int = 1) -> Strategy:
+    """Raise a player's `behaviour` when it moves otherwise than in the last release."""
+    made._definition.behaviour = behaviour
     made._definition.by_default = by_default
     return made
 
@@ -209,13 +210,13 @@ def _search(game: Game, summary: str, rollouts: int) -> Definition:
     return definition
 
 
-def search_player(policy: Strategy) -> Strategy:
+def search_player(policy: Strategy, behaviour: int = 1) -> Strategy:
     summary = f"Deals the unseen cards at random and plays each move out, with {policy} in every seat."
     definition = _search(policy._definition.game, summary, 1000)
     definition.policy = policy
-    return built_in(Strategy(definition), by_default=False)
+    return built_in(Strategy(definition), by_default=False, behaviour=behaviour)
 
 
 def kit_search_player(game: Game) -> Strategy:
     summary = "Deals the unseen cards so that they fit what it has seen, and plays each move out at random."
-    return built_in(Strategy(_search(game, summary, 100)), by_default=False)
+    return built_in(Strategy(_search(game, summary, 100)), by_default=False, behaviour=2)

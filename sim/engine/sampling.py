@@ -123,8 +123,8 @@ def fill_places(deal: HiddenDeal, stream: Stream) -> None:
         place = filled
         tries = _TRIES_A_PLACE * (filled + 1)
         while True:
-            # Among many faces, chance alone can miss the way out. Usual decks must keep their rows, and go without.
-            if not tries and len(deal.unseen) > FACES and _fill_by_a_chain(deal, place, filled + 1, stream):
+            # Chance alone can miss the way out.
+            if not tries and _fill_by_a_chain(deal, place, filled + 1, stream):
                 break
             # Beliefs that contradict each other, as in a position typed wrongly, are given up in the end.
             face = _take_spare(deal, deal.fits[place] if tries else unseen, stream)

@@ -65,7 +65,9 @@ class _Searching:
     policy: Entrant
 
     def __call__(self, strategy: Strategy) -> Entrant:
-        source = digest(self.policy.identity | {"label": ""})
+        behaviour = built_ins(self.policy.definition.game)["search"]._definition.behaviour
+        of_the_search = {} if behaviour == 1 else {"search": behaviour}
+        source = digest({**self.policy.identity, "label": "", **of_the_search})
         return _SearchWithPolicy(strategy, f"search.{self.policy.code}.{source}", source, policy=self.policy)
 
 

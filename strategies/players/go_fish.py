@@ -34,4 +34,4 @@ def memory(view: View, seat: int, card: Card, asks: int = 500) -> float:
     return view.random() * (4 + held) * min(room, 3) / 21.0
 
 
-search = search_player(memory)
+search = search_player(memory, behaviour=2)
