@@ -17,7 +17,8 @@ class FourNewCards(Game, players=range(2, 7), deck=DECK, match_to=5, turn_is="pl
     A 2 makes the next player draw two, a 3 three, and the king of hearts five. The king of spades makes the player
     before draw five. Another such card of that suit or rank hands the attack on, and adds to it.
 
-    A 4 makes the next player wait a turn. Another 4 hands that on, and the waits add up.
+    A 4 makes the next player wait a turn. Another 4 hands that on, and the waits add up. A player who is waiting
+    cannot hand anything on: he draws, or waits longer.
 
     A jack demands a rank from 5 to 10: for one round, only that rank or another jack may be played. An ace demands a
     suit.
@@ -62,11 +63,10 @@ class FourNewCards(Game, players=range(2, 7), deck=DECK, match_to=5, turn_is="pl
         if self.cursed[seat]:
             self.cursed[seat] -= 1
             self.draw(seat, 1)
-        if self.waiting[seat]:
-            self.waiting[seat] -= 1
-            self.count_down_demand()
-            return
         self.offer_shield(seat)
+        if self.waiting[seat]:
+            self.miss_turn(seat)
+            return
         playable = self.playable(seat)
         instead = "wait" if self.to_wait else "draw"
         card = self.choose(seat, "play", playable, or_else="" if playable and self.must_play else instead)
@@ -75,6 +75,13 @@ class FourNewCards(Game, players=range(2, 7), deck=DECK, match_to=5, turn_is="pl
         self.count_down_demand()
         if card:
             self.play(seat, card)
+
+    def miss_turn(self, seat: int) -> None:
+        """A player who waits cannot hand an attack or a wait on."""
+        self.draw(seat, self.to_draw)
+        self.waiting[seat] += self.to_wait - 1
+        self.to_draw = self.to_wait = 0
+        self.count_down_demand()
 
     def offer_shield(self, seat: int) -> None:
         if (self.to_draw or self.to_wait) and self.shields[seat] and self.agrees(seat, "use a shield"):

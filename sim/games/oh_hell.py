@@ -1,6 +1,11 @@
 from simcards.kit import Game, Number, Option, Tally, Zone
 
 
+def hand_sizes(players: int) -> range:
+    """One of the 52 cards must be left, to show trumps."""
+    return range(1, 51 // players + 1)
+
+
 class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one card played"):
     """Bid how many tricks you will take, and take exactly those.
 
@@ -19,7 +24,7 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
     bid = Number(per="seat")
     exact_bids = Tally("bids that are made exactly", per="seat")
 
-    cards = Option(7, "Each player is dealt {value} cards.", tries=(2, 5), among=range(1, 18))
+    cards = Option(7, "Each player is dealt {value} cards.", tries=(2, 5), among=hand_sizes)
     hook = Option(
         True,
         "The dealer may not make the bids add up to the number of tricks.",

@@ -31,7 +31,9 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
     melds = Tally("sets and runs that are laid down", per="seat")
     lay_offs = Tally("cards that are laid off on a meld", per="seat")
 
-    laying_off = Option(True, "Cards may be laid off on any meld.", otherwise="No card may be added to a meld.")
+    laying_off = Option(
+        True, "Cards may be laid off on any meld.", otherwise="A meld can grow only while it is being laid down."
+    )
     most_new_stocks = Option(
         5,
         "When the stock runs out after {value} renewals, the fewest points in hand win and nobody scores.",
@@ -47,7 +49,8 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
         from_pile = self.choose_word(seat, "draw from", ("stock", "pile")) == "pile"
         drawn = self.pile.top if from_pile else self.stock.top
         self.move(drawn, hand)
-        while hand and self.lay_down(seat):
+        old_melds = self.melds_on_table
+        while hand and self.lay_down(seat, self.melds_on_table > old_melds):
             pass
         if hand:
             allowed = hand - drawn if from_pile and len(hand) > 1 else hand.cards
@@ -63,7 +66,8 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
 
     def renew_stock(self) -> None:
         if self.new_stocks == self.most_new_stocks or len(self.pile) == 1:
-            self.end(min(self.seats, key=self.points_held))
+            fewest = min(self.points_held(seat) for seat in self.seats)
+            self.end([seat for seat in self.seats if self.points_held(seat) == fewest])
         self.new_stocks += 1
         self.move(self.pile - self.pile.top, self.stock)
         self.shuffle(self.stock)
@@ -79,19 +83,24 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
         of_suit = cards.of_suit(lowest.suit)
         return of_suit.of_rank(lowest.rank - 1) | of_suit.of_rank(highest.rank + 1)
 
-    def lay_down(self, seat: int) -> bool:
-        """One meld, or one card laid off. False if the player lays nothing."""
+    def lay_down(self, seat: int, has_melded: bool) -> bool:
+        """One meld, or one more card for a meld. False if the player lays nothing."""
         hand = self.hand[seat].cards
         in_sets = [card for card in hand if len(hand.of_rank(card.rank)) >= SMALLEST_MELD]
         run_starts = [card for card in hand if len(self.run_from(hand, card)) == SMALLEST_MELD]
         open_melds = [index for index in range(self.melds_on_table) if self.fitting(hand, self.meld[index].cards)]
         can_lay_off = self.laying_off and len(open_melds) > 0
-        options = {"set": len(in_sets) > 0, "run": len(run_starts) > 0, "lay off": can_lay_off, "discard": True}
+        newest = self.melds_on_table - 1
+        can_add = not self.laying_off and has_melded and newest in open_melds
+        has_set, has_run = len(in_sets) > 0, len(run_starts) > 0
+        options = {"set": has_set, "run": has_run, "add": can_add, "lay off": can_lay_off, "discard": True}
         move = self.choose_word(seat, "choose", options)
         if move == "set":
             self.lay_set(seat, self.choose(seat, "begin a set with", in_sets))
         elif move == "run":
             self.begin_meld(seat, self.run_from(hand, self.choose(seat, "begin a run with", run_starts)))
+        elif move == "add":
+            self.move(self.choose(seat, "add", self.fitting(hand, self.meld[newest].cards)), self.meld[newest])
         elif move == "lay off":
             meld = self.meld[self.choose_number(seat, "pick meld", open_melds)]
             self.move(self.choose(seat, "lay off", self.fitting(hand, meld.cards)), meld)

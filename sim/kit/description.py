@@ -11,6 +11,19 @@ Best: TypeAlias = Literal["highest", "lowest"]
 
 
 @dataclass(frozen=True)
+class Allowed:
+    """What a number can be at a table of one size."""
+
+    players: int
+    low: int
+    high: int
+    only: tuple[int, ...]  # all of it, where that is no range
+
+    def __contains__(self, value: int) -> bool:
+        return value in self.only if self.only else self.low <= value <= self.high
+
+
+@dataclass(frozen=True)
 class OptionFacts:
     name: str
     default: Setting
@@ -20,6 +33,7 @@ class OptionFacts:
     low: int
     high: int
     only: tuple[int, ...]  # all that a number can be, where that is no range
+    by_table: tuple[Allowed, ...] = ()  # where that depends on the table size. The fields above then span them all
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, Game, Json, Rules
 from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL, STALLED, Aim, Metric, Scoring, Words
-from simcards.sim.kit import sentences
+from simcards.sim.kit import behaviour, sentences
 from simcards.sim.kit.deck import names_of
 from simcards.sim.kit.description import Description, OptionFacts, TallyFacts, option_key
 from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Choice, Count, Flag, Key, Value
@@ -56,6 +56,18 @@ def _key(facts: OptionFacts) -> Key[Value]:
     if isinstance(facts.default, str) or facts.only:
         return Choice(facts.default, meaning, facts.only or facts.tries, phrase=phrase, design_values=facts.tries)
     return Count(facts.default, meaning, facts.low, facts.high, phrase=phrase, design_values=facts.tries)
+
+
+def _problem_at_table(facts: OptionFacts, rules: Rules) -> str:
+    """Why the table size does not allow an option's value, if it does not."""
+    key = option_key(facts.name)
+    allowed = next((table for table in facts.by_table if table.players == rules.players), None)
+    if not allowed or rules.count(key) in allowed:
+        return ""
+    values = f"one of {', '.join(map(str, allowed.only))}" if allowed.only else f"{allowed.low} to {allowed.high}"
+    return (
+        f"{key} cannot be {rules[key]} with {rules.players} players. Set it to {values}, or change {option('players')}."
+    )
 
 
 def _metric(tally: TallyFacts) -> Metric:
@@ -104,6 +116,10 @@ class KitGame(Game):
     @property
     def is_own(self) -> bool:
         return bool(self.description.source)
+
+    @property
+    def behaviour(self) -> int:  # type: ignore[override]
+        return behaviour.OF_OWN_GAMES if self.is_own else behaviour.OF_BUILT_IN_GAMES.get(self.name, 1)
 
     @property
     def kernel_name(self) -> str:
@@ -182,15 +198,19 @@ class KitGame(Game):
         teams = self.description.teams
         if teams and rules.players % teams:
             return [f"{rules.players} players cannot make {teams} equal teams. Change {option('players')}."]
-        return []
+        return [problem for facts in self.description.options if (problem := _problem_at_table(facts, rules))]
 
     def identity(self, rules: Rules) -> dict[str, Json]:
         return super().identity(rules) | ({"source": self.description.source} if self.is_own else {})
 
     def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
-        by_key = {option_key(facts.name): facts.tries for facts in self.description.options}
-        others = {key: tuple(value for value in tries if value != rules[key]) for key, tries in by_key.items()}
-        return {key: values for key, values in others.items() if values}
+        found: dict[str, tuple[Value, ...]] = {}
+        for facts in self.description.options:
+            key = option_key(facts.name)
+            others = [value for value in facts.tries if value != rules[key]]
+            if valid := tuple(value for value in others if rules.changed({key: value}).is_valid):
+                found[key] = valid
+        return found
 
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         return sentences.rules_in_words(self.description, rules)

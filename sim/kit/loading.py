@@ -66,7 +66,7 @@ def _describe(reading: Reading) -> Description:
         aim=heading.aim,
         match_to=heading.match_to or (_USUAL_TARGET if has_score else _USUAL_WINS),
         deck=heading.deck,
-        options=tuple(option.facts for option in plan.options.values()),
+        options=tuple(option.facts(heading.seats, heading.usual_players) for option in plan.options.values()),
         tallies=tuple(TallyFacts(name, tally.meaning, bool(tally.axes)) for name, tally in plan.tallies.items()),
         has_score=has_score,
         has_places=reading.uses("go_out", "drop_out") and heading.seats[-1] > 2,

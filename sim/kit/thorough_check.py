@@ -41,8 +41,11 @@ def _cases(rules: Rules, at_every_size: bool) -> Iterator[tuple[int, dict[str, V
     yield rules.players, {}
     if at_every_size:
         yield from ((players, {}) for players in rules.game.seats if players != rules.players)
-    for key, values in rules.game.other_values(rules).items():
-        yield from ((rules.players, {key: value}) for value in values)
+    tried: set[tuple[str, Value]] = set()
+    for players in (rules.players, *(rules.game.seats if at_every_size else ())):  # the first table that allows each
+        for key, values in rules.game.other_values(replace(rules, players=players)).items():
+            yield from ((players, {key: value}) for value in values if (key, value) not in tried)
+            tried |= {(key, value) for value in values}
 
 
 def check_thoroughly(rules: Rules, at_every_size: bool, seed: int) -> Findings:

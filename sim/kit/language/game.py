@@ -11,7 +11,7 @@ from simcards.sim.kit.language.heading import Heading, declare
 from simcards.sim.kit.language.parts import Number, Part, Zone
 from simcards.sim.kit.language.plan import Plan
 from simcards.sim.kit.language.rows import Places, require_rules, seat_of
-from simcards.sim.kit.language.series import Series, options_in
+from simcards.sim.kit.language.series import Series, options_in, seats_in
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS
 from simcards.sim.kit.table.asking import ask, by_chance, halt, reveal_answers
 from simcards.sim.kit.table.knowing import note_lack, note_shown
@@ -21,6 +21,7 @@ from simcards.sim.kit.table.state import (
     CARD,
     ENDED,
     FIRST_WORD,
+    NAMED_WINNER,
     NO_CARD,
     NOWHERE,
     NUMBER,
@@ -33,7 +34,7 @@ from simcards.sim.kit.table.state import (
 )
 from simcards.sim.kit.table.telling import tell_of_seat
 from simcards.sim.kit.table.words import as_code, as_whole, as_word
-from simcards.sim.native.bits import excluding, has, including, only
+from simcards.sim.native.bits import each, excluding, has, including, only
 from simcards.sim.support.errors import suggest
 
 _NO_DIE = f"a die has 1 to {HIGHEST_ANSWER} sides"
@@ -287,9 +288,9 @@ class Game:
         self._leave(seat, MOST_PLAYERS - position.dropped_out, Kind.KNOCKED_OUT)
         position.dropped_out += 1
 
-    def end(self, winner: int | None = None) -> None:
-        """The hand ends at once. Those who are not out, and are not the `winner`, are placed by their scores."""
+    def end(self, winner: int | Iterable[int] | None = None) -> None:
+        """The hand ends at once. `winner` is a seat, or several that share the win. The rest go by their scores."""
         require_rules(self._watcher)
-        if winner is not None:
-            self._state.position.finish[seat_of(self._state, winner)] = -MOST_PLAYERS - 1
+        for seat in each(seats_in(winner, self._state)):
+            self._state.position.finish[seat] = NAMED_WINNER
         halt(self._state, ENDED)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
 
 from simcards.sim.kit.description import OptionFacts, Setting
+from simcards.sim.kit.language.allowed import Among, allowed_by_table, allowed_everywhere
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT, PlaceGrid, Places, SlotGrid, Slots
 from simcards.sim.kit.limits import HIGHEST_ANSWER, LARGEST_NUMBER, MOST_SLOTS
@@ -17,7 +18,6 @@ SeenBy: TypeAlias = Literal["all", "owner", "team", "others", "nobody"]
 Getter: TypeAlias = Callable[[Any], Any]
 Read = TypeVar("Read")
 _SEEN_BY = ("all", "owner", "team", "others", "nobody")
-_USUAL_RANGE = 1000  # of an option that is a number
 
 
 class Part(Generic[Read]):
@@ -177,6 +177,7 @@ class Option(Part[Read]):
 
     `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False. Reports measure it against
     the values in `tries`. A number can be set to any of `among`, and a word to its default or one of `tries`.
+    `among` may also be a function of the table size.
     """
 
     def __init__(
@@ -185,7 +186,7 @@ class Option(Part[Read]):
         sentence: str,
         *,
         tries: Sequence[Read] = (),
-        among: Sequence[int] | None = None,
+        among: Among = None,
         otherwise: str = "",
     ) -> None:
         if not isinstance(default, (bool, int, str)):
@@ -200,33 +201,22 @@ class Option(Part[Read]):
         if not isinstance(default, bool) and "{value}" not in sentence:
             raise SimcardsError(f'The sentence {sentence!r} needs {{value}}, as in "A trick scores {{value}}."')
         self.otherwise = otherwise and _sentence("otherwise", otherwise)
-        self.only = tuple(among) if isinstance(among, (tuple, list)) and type(default) is int else ()
-        self.span = self._span(among) if type(default) is int else range(2)
+        self.among = among
+        if callable(among) and type(default) is not int:
+            raise SimcardsError("Only an option that is a number can depend on the table size.")
+        if type(default) is int and not callable(among):
+            allowed_everywhere(among, self.tries)  # now, so that a refusal names this line
 
-    def _span(self, among: Sequence[int] | None) -> range:
-        highest = max(_USUAL_RANGE, *map(abs, self.tries))
-        usual = range(-highest if min(self.tries) < 0 else 0, highest + 1)
-        span = usual if among is None or self.only else among
-        allowed = self.only or span
-        ends = (span.start, span.stop) if isinstance(span, range) else ()
-        is_small = all(type(value) is int and abs(value) <= LARGEST_NUMBER for value in (*ends, *self.only))
-        if (
-            not isinstance(span, range)
-            or span.step != 1
-            or not is_small
-            or any(one not in allowed for one in self.tries)
-        ):
-            raise SimcardsError(
-                f"among cannot be {among!r}. It takes a range or a list with the default and all tries."
-            )
-        return span
-
-    @property
-    def facts(self) -> OptionFacts:
-        span = self.span
-        return OptionFacts(
-            self.name, self.default, self.sentence, self.otherwise, self.tries, span[0], span[-1], self.only
-        )
+    def facts(self, table_sizes: Sequence[int], usual_players: int) -> OptionFacts:
+        told = (self.name, self.default, self.sentence, self.otherwise, self.tries)
+        if type(self.default) is not int:
+            return OptionFacts(*told, 0, 1, ())
+        if not callable(self.among):
+            allowed = allowed_everywhere(self.among, self.tries)
+            return OptionFacts(*told, allowed.low, allowed.high, allowed.only)
+        tables = allowed_by_table(self.name, self.among, self.tries, table_sizes, usual_players)
+        low, high = min(table.low for table in tables), max(table.high for table in tables)
+        return OptionFacts(*told, low, high, (), tables)
 
     def __set__(self, game: Any, value: Read) -> None:
         raise Fault(f"the option {self.name} cannot change in a hand. Declare a Number for what does")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from simcards.sim.kit.language.cards import item_at
-from simcards.sim.kit.language.rows import is_among
+from simcards.sim.kit.language.rows import is_among, seat_of
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
 from simcards.sim.kit.table.words import as_stored, as_whole, as_word_of
@@ -154,4 +154,31 @@ def _open_options(among: Lookup, state: KitState, offset: int) -> int:
     return options
 
 
+@functools.singledispatch
+def seats_in(seats: Any, state: KitState) -> int:
+    """The set that one seat, several or None stand for."""
+    return _several_seats(seats, state) if isinstance(seats, Iterable) else _one_seat(seats, state)
+
+
+@seats_in.register(type(None))
+def _no_seat(seats: None, state: KitState) -> int:
+    return 0
+
+
+@seats_in.register(int)
+def _one_seat(seats: int, state: KitState) -> int:
+    return only(seat_of(state, seats))
+
+
+@seats_in.register(tuple)
+@seats_in.register(range)
+@seats_in.register(Collection)
+def _several_seats(seats: Iterable[int], state: KitState) -> int:
+    found = 0
+    for seat in seats:
+        found |= only(seat_of(state, seat))
+    return found
+
+
 compile_dispatch(options_in)
+compile_dispatch(seats_in)

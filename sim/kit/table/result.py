@@ -4,7 +4,7 @@ from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE
 from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.recording import Record, record_common
 from simcards.sim.kit.limits import MOST_PLAYERS
-from simcards.sim.kit.table.state import SCORE, KitState
+from simcards.sim.kit.table.state import NAMED_WINNER, SCORE, KitState
 from simcards.sim.native.bits import each, either, has, only_if, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import I64, Ints, Struct, row, struct
@@ -33,11 +33,12 @@ def team_score(state: KitState, seat: int) -> int:
 def _standing(state: KitState, seat: int) -> int:
     """Lower is better: first by going out, and then by the score. A team stands as well as its best."""
     finish = state.position.finish[seat]
-    if not several(state.rules.team[seat]):
-        return finish * _BEYOND_ANY_SCORE - state.position.numbers[SCORE + seat] * state.rules.sign
-    for member in each(state.rules.team[seat]):
-        finish = min(finish, state.position.finish[member])
-    return finish * _BEYOND_ANY_SCORE - team_score(state, seat)
+    score = state.position.numbers[SCORE + seat] * state.rules.sign
+    if several(state.rules.team[seat]):
+        score = team_score(state, seat)
+        for member in each(state.rules.team[seat]):
+            finish = min(finish, state.position.finish[member])
+    return finish * _BEYOND_ANY_SCORE - either(finish == NAMED_WINNER, 0, score)
 
 
 @outlined

@@ -29,6 +29,7 @@ CARD_ROOM = 128
 NOWHERE = -1  # as a place
 STOCK = 0  # its place
 SCORE = 0  # the slot of seat 0's
+NAMED_WINNER = -MOST_PLAYERS - 1  # as a `finish`: ahead of all who went out
 THE_RULES = -1  # as a watcher: the game's own code, which sees all
 FIRST_WORD = 1 << 30  # the code of a word; no number that a game can keep is as large
 NAMED_WORDS = MOST_WORDS + MOST_CARDS  # only so many of the first words can be the name of a card

@@ -47,6 +47,37 @@ def test_in_rummy_a_card_from_the_pile_may_not_go_back_at_once():
     assert after(simcards.Table("rummy", ["AH 7C", "5S"], pile="9S"), "pile", "discard").legal() == ["AH", "7C"]
 
 
+def test_rummy_without_laying_off_has_long_melds_that_cannot_grow_later():
+    hands = ["AH 2H 3H 4H 5H 9C 9D 9H KS QD", "6H 5S"]
+    table = simcards.Table("rummy", hands, pile="9S", rules={"play.laying_off": False})
+    after(table, "pile", "run", "AH", "add", "4H", "add", "5H", "set", "9C", "9D", "9H", "add", "9S", "discard", "KS")
+    assert table.meld[:2] == [["AH", "2H", "3H", "4H", "5H"], ["9C", "9D", "9H", "9S"]]
+    assert after(table, "pile").legal() == ["discard"]
+    seats = simcards.simulate("rummy", hands=300, rules={"play.laying_off": False}).seats
+    assert ((seats.cards_left == 0) & (seats.points > 0)).any() and not seats.lay_offs.any()
+
+
+def test_in_rummy_equal_points_share_the_win_when_the_stock_ends():
+    table = simcards.Table("rummy", ["4H", "9S", "AD 3C"], pile="9D", new_stocks=5)
+    while table.legal():
+        after(table, "stock", "discard")
+        table.move(next(card for card in table.legal() if card not in ("4H", "9S", "AD", "3C")))
+    assert table.result["win"] == [0.5, 0, 0.5] and table.result["points"] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("variant", ["makao", FOUR_CARDS], ids=short_name)
+@pytest.mark.parametrize(("card", "drawn", "waits"), [("2H", 2, 1), ("3H", 3, 1), ("KH", 5, 1), ("4H", 0, 2)])
+def test_in_makao_a_waiting_player_takes_what_is_played_at_him(variant, card, drawn, waits):
+    table = after(simcards.Table(variant, [f"{card} 9H 9D", "2C 4C"], pile="5H", waiting=[0, 2]), card)
+    assert (table.turn, table.cards_drawn, table.waiting) == (0, [0, drawn], [0, waits])
+    assert table.legal() == ["9H"]
+
+
+def test_in_makao_the_king_of_spades_hits_a_waiting_player_too():
+    table = after(simcards.Table("makao", ["KS 9S", "5C", "6C"], pile="5S", waiting=[0, 0, 1]), "KS")
+    assert table.cards_drawn == [0, 0, 5] and table.to_draw == 0
+
+
 def test_the_cards_of_makao():
     def table(*hands, top="5S"):
         return simcards.Table("makao", [f"{hand} 9D" for hand in hands[:1]] + list(hands[1:]), pile=top)
