@@ -33,9 +33,9 @@ def choice(state):
     return call_address(mover(state).address, state)
 
 
-def positions(lineup, number):
+def positions(lineup, number, advised=()):
     """The hand before each move, and at its end. It is the same object each time."""
-    hand = Hand(lineup.rules, lineup.new_state(tracking=True))
+    hand = Hand(lineup.rules, lineup.new_state(tracking=True, advised=advised))
     begin_hand(hand.state, lineup.seed, number)
     hand.machine.deal(hand.state)
     yield hand

@@ -37,8 +37,11 @@ class GameCode(Protocol):
     def is_fully_hashed(self) -> bool:
         """Whether an equal identity shows that it plays the same."""
 
-    def functions(self, for_compiled_code: bool) -> "Functions":
-        """For a state's link to it. Python always runs it as it stands."""
+    def keep_trail(self, state: Any, seat: int) -> None:
+        """Let a seat imagine hands, as `search` does. Call it before `link`."""
+
+    def link(self, state: Any, for_compiled_code: bool) -> None:
+        """Let the state's machine find it. Python always runs it as it stands."""
 
     def folded(self, tables: Any, may_compile: bool) -> "Functions | None":
         """The same with these rule tables as constants, for a state that keeps neither beliefs nor events."""

@@ -1,24 +1,23 @@
 """Finding the faults of a game, each with its line and a hand that shows it."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from simcards.sim.engine.columns import CAPPED
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_code import GameFailed, failure_in_hand
-from simcards.sim.engine.state import OWN_ROLLOUTS, begin_hand, mover
+from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.kit import sampling
 from simcards.sim.kit.limits import LONGEST_LIST
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
-from simcards.sim.kit.table.imagining import OTHER_OPTIONS, try_imagining
-from simcards.sim.kit.table.searching import best_option
-from simcards.sim.kit.table.state import BROKEN, CARD, GO_ON, OPTION, STEPWISE, STRATEGY_FAILED, KitState
-from simcards.sim.kit.table.words import as_word
+from simcards.sim.kit.table.imagining import OTHER_OPTIONS, Attempt, note_step, try_imagining
+from simcards.sim.kit.table.state import BROKEN, GO_ON, OPTION, PAUSED, STEPWISE, KitState, trail_of
 from simcards.sim.native import cache
-from simcards.sim.native.bits import lowest, only
+from simcards.sim.native.bits import only
 from simcards.sim.native.sources import SOURCE_HASH
 from simcards.sim.native.streams import Stream, pick
 from simcards.sim.support.masks import members
@@ -29,6 +28,13 @@ _COMPILED_DIFFERS = (
     f"be tested for being equal, and a list holds up to {LONGEST_LIST} items of 32 bits."
 )
 _KEEP_IT_DECLARED = "Keep what must last in a Number or a Zone."
+_OPTIONS_LEAK = (
+    "the options of seat {seat} change with cards or numbers that it cannot see, and so give them away. Offer options "
+    "that do not depend on them, or first show what the seat may know."
+)
+_MOST_TURNS_WITH_BELIEFS = 300_000
+_MOVES_A_QUESTION = 10  # a first hand is played to its end, unless it has so many times the effort's questions
+_TRIES_OF_A_LINE = 8  # after the effort's questions
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Effort:
     compiled_hands: int
     compiled_turns: int
     python_turns: int
-    questions: int  # that are tried with other hidden cards
+    questions: int  # that are all tried with other hidden cards
 
 
 QUICK = Effort(300, 30_000, 400, 60)
@@ -82,12 +88,6 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
     if not _is_broken(state):
         has_only_ours = all(state.seats[seat].policy for seat in range(state.rules.players))
         return f"{program.place_of_turn}: {_COMPILED_DIFFERS}" if has_only_ours else None
-    if state.halt == STRATEGY_FAILED and mover(state).policy == OWN_ROLLOUTS:
-        try:
-            with sampling.silenced():
-                best_option(state)
-        except GameFailed as failure:
-            return f"{failure} That was in a hand that `search` imagined, in turn {state.position.step}."
     return None
 
 
@@ -160,16 +160,32 @@ class Check:
             self.coverage.compiled_hands += 1
             turns += state.position.step
 
+    def _hands_with_beliefs(self) -> None:
+        """Only in these does the machine refuse a card that a random player is offered and cannot see."""
+        state, turns = sampling.unseated(self.program, self.rules, compiled=True), 0
+        state.start_tracking()
+        state.play_straight()
+        for hand in range(self.coverage.compiled_hands):
+            sampling.play_compiled(state, self.seed, hand)
+            if _is_broken(state):
+                raise GameFault(explain_failure(self.program, state, self.seed, hand) or "", hand)
+            turns += state.position.step
+            if turns >= _MOST_TURNS_WITH_BELIEFS:
+                break
+
     def _questions(self) -> Iterator[tuple[int, KitState]]:
         """Each open question of the first hands, as a table of `random` plays them."""
         state = sampling.unseated(self.program, self.rules, compiled=False)
         state.start_tracking()
+        for seat in range(self.rules.players):
+            state.keep_trail(seat, self.program.new_trail(guesses=1, probes=0))
         state.way, state.is_straight = STEPWISE, False
         moves = itertools.count()
         for hand in range(self.effort.questions):
             begin_hand(state, self.seed, hand)
             machine.deal(state)
-            while state.position.legal and next(moves) < self.effort.questions:
+            most_moves = self.effort.questions * (1 if hand else _MOVES_A_QUESTION)
+            while state.position.legal and next(moves) < most_moves:
                 if state.position.legal == only(GO_ON):
                     machine.apply(state, GO_ON)
                     continue
@@ -178,34 +194,24 @@ class Check:
             if state.position.legal:
                 return
 
-    def _why_it_leaks(self, state: KitState, stream: Stream) -> str:
-        seat, question = state.position.turn, state.question
-        unknown = question.options & state.rules.all_cards & ~state.beliefs.known[seat]
-        if question.kind == CARD and unknown:
-            name = as_word(state.rules.name[lowest(unknown)], state)
-            return (
-                f"seat {seat} is offered {name}, which it cannot see. Let it peek first, use self.pick() for a blind "
-                "draw, or let it choose the number of a place."
-            )
-        world = KitState()
-        try:
-            if try_imagining(state, world, stream) != OTHER_OPTIONS:
-                return ""
-        except GameFailed:  # the imagined hand may be one that cannot arise
-            return ""
-        return (
-            f"the options of seat {seat} change with cards or numbers that it cannot see, and so give them away. "
-            "Offer options that do not depend on them, or first show what the seat may know."
-        )
+    def _options_leak(self, state: KitState, stream: Stream) -> bool:
+        seat = state.position.turn
+        if trail_of(state, seat).is_lost or not note_step(state, seat):
+            return False
+        return try_imagining(state, KitState(), Attempt(seat=seat, ending=PAUSED), stream) == OTHER_OPTIONS
 
     def _hidden_cards(self) -> None:
         stream, hand = Stream(), 0
+        late_tries: Counter[str] = Counter()
         try:
             for hand, state in self._questions():
                 place = self.program.place_of_halt
+                late_tries[place] += self.coverage.questions >= self.effort.questions
+                if late_tries[place] > _TRIES_OF_A_LINE and state.position.step % _MOVES_A_QUESTION:
+                    continue
                 self.coverage.questions += 1
-                if leak := self._why_it_leaks(state, stream):
-                    raise GameFault(f"{place}: {leak}", hand)
+                if self._options_leak(state, stream):
+                    raise GameFault(f"{place}: {_OPTIONS_LEAK.format(seat=state.position.turn)}", hand)
         except GameFault:
             raise
         except GameFailed as failure:
@@ -218,6 +224,7 @@ class Check:
             if not self.program.in_python:
                 self._many_hands()
             if self.rules.game.reference:
+                self._hands_with_beliefs()
                 self._hidden_cards()
         if len(self.coverage.capped) == max(self.coverage.compiled_hands, self.coverage.python_hands) > 1:
             raise GameFault(

@@ -24,7 +24,8 @@ from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine, observing
-from simcards.sim.kit.table.state import BROKEN, KitState, KitTables
+from simcards.sim.kit.table.reviewing import PROBES
+from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
 from simcards.sim.kit.tables import tables_of
 from simcards.sim.kit.traps import refuse_traps
 from simcards.sim.native.calls import Functions
@@ -103,8 +104,12 @@ class Code:
         """Python can read files and the like; compiled code holds all that it uses."""
         return not self.is_own or not self.in_python
 
-    def functions(self, for_compiled_code: bool) -> Functions:
-        return self.program.functions(for_compiled_code)
+    def link(self, state: KitState, for_compiled_code: bool) -> None:
+        self.program.link(state, for_compiled_code)
+
+    def keep_trail(self, state: KitState, seat: int) -> None:
+        probes = PROBES if self.is_own else 0  # the built-in games give no clues, as a test shows
+        state.keep_trail(seat, self.program.new_trail(MOST_GUESSES, probes))
 
     def folded(self, tables: KitTables, may_compile: bool) -> Functions | None:
         return self.program.folded(tables, may_compile)

@@ -16,10 +16,11 @@ from simcards.sim.engine.game_code import GameFailed
 from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.compiling.templates import NotCompilable
 from simcards.sim.kit.compiling.twins import Twins
+from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.limits import MOST_LAPS
-from simcards.sim.kit.table import machine
-from simcards.sim.kit.table.state import FAULT, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables
+from simcards.sim.kit.table import machine, reviewing
+from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding, messages
 from simcards.sim.native.apart import compile_those_apart
 from simcards.sim.native.jit import kernel, named
@@ -50,6 +51,15 @@ def _goes_on_in_python(state: KitState) -> bool:
     if state.halt != FAULT:
         raise Fault("an `except` has caught the kit's own signal to stop. Name the errors that it is to catch")
     return machine.goes_on(state)
+
+
+def _is_imagined(state: KitState) -> bool:
+    return state.way == IMAGINED or bool(state.rollout_key)
+
+
+@functools.cache
+def _compiled_review() -> calls.Addressed:
+    return calls.compiled(reviewing.review, KitState, "kit_review", cached=True)
 
 
 def _count_lines() -> Callable[..., Any]:
@@ -120,6 +130,8 @@ class Program:
                 sys.settrace(None)
 
     def _printing_once(self, state: KitState) -> contextlib.AbstractContextManager[object]:
+        if self._prints and _is_imagined(state):
+            return contextlib.redirect_stdout(io.StringIO())
         is_needed = state.way == STEPWISE and self._prints
         return contextlib.redirect_stdout(_NewOutput(state, sys.stdout)) if is_needed else contextlib.nullcontext()
 
@@ -143,6 +155,8 @@ class Program:
         except (Exception, SystemExit) as error:
             if type(error).__name__ == "BdbQuit":  # the user has left the debugger
                 raise
+            if _is_imagined(state):  # such a hand may be one that cannot arise
+                return calls.FAILED
             what = str(error) if isinstance(error, Fault) else f"{type(error).__name__}: {error}"
             ending = "" if what.endswith((".", "?")) else "."
             raise GameFailed(f"{self._place_of(error)}: {what.rstrip(': ')}{ending}") from error
@@ -187,11 +201,24 @@ class Program:
     def in_python(self) -> bool:
         return isinstance(self._machine_code, str)
 
-    def functions(self, for_compiled_code: bool) -> calls.Functions:
-        """For a state's link to the game."""
+    @functools.cached_property
+    def _has_secrets(self) -> bool:
+        return has_secrets(self.reading)
+
+    def new_trail(self, guesses: int, probes: int) -> Trail:
+        return Trail(wanted=guesses if self._has_secrets else 0, probes=probes)
+
+    def link(self, state: KitState, for_compiled_code: bool) -> None:
+        """Let the machine find the game, and the review if a seat keeps a trail."""
         code = self._machine_code if for_compiled_code else ""
         address = self._callback.address if isinstance(code, str) else code.address
-        return calls.Functions.of([self.run], [[address]])
+        if not (for_compiled_code and state.imaginers):
+            state.effects = calls.Functions.of([self.run, reviewing.review], [[address]])
+            return
+        with _compiling:
+            review = _compiled_review().address
+        review_from_python: Callable[[KitState], int] = functools.partial(calls.call_address, review)
+        state.effects = calls.Functions.of([self.run, review_from_python], [[address, review]])
 
     def folded(self, tables: KitTables, may_compile: bool) -> calls.Functions | None:
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}

@@ -26,7 +26,7 @@ def unseated(program: Program, rules: Rules, compiled: bool) -> KitState:
     """A state that plays straight through, as a table of `random` would."""
     state = KitState()
     state.rules = rules.game.engine.tables(rules)["rules"]  # type: ignore[assignment]
-    state.effects = program.functions(compiled)
+    program.link(state, compiled)
     state.allocate("seats")
     for seat in range(rules.players):
         state.seats[seat].policy = AT_RANDOM

@@ -98,6 +98,7 @@ def _fill_slots(tables: KitTables, plan: Plan, codes: Mapping[str, int]) -> None
         tables.slot_owner[cell.index] = cell.owner
         tables.slot_seers[cell.index] = _seers(tables, cell)
         tables.is_plain[cell.index] = not cell.part.holds_words and not values
+        tables.lasts[cell.index] = cell.part.lasts
         tables.holds_words[cell.index] = cell.part.holds_words
         tables.lowest_value[cell.index] = min(values, default=0)
         tables.values[cell.index] = as_mask(value - min(values) for value in values)

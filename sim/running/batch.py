@@ -125,6 +125,11 @@ def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
     return Rows(numbers, hands, seats)
 
 
+def may_lack_beliefs(lineup: Lineup, state: State) -> bool:
+    """Of a hand that failed. Only beliefs can tell whether a seat knows the face-down cards that a game offers it."""
+    return lineup.game.is_own and not state.tracking
+
+
 def _play_into(rows: Rows, lineup: Lineup, stop: Numbers, only_winner: bool = False) -> tuple[int, int]:
     """How many of the hands are finished, and the seat that failed if not all are."""
     state = lineup.new_state()
@@ -133,7 +138,14 @@ def _play_into(rows: Rows, lineup: Lineup, stop: Numbers, only_winner: bool = Fa
     job = (lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
     general = _batch_kernel(lineup.game)
     play_batch = special_kernels.best_kernel(general, (state, state, *job), lineup, state, len(rows.numbers))
-    return play_batch(state, state.copy(), *job)
+    finished, seat = play_batch(state, state.copy(), *job)
+    if finished == len(rows.numbers) or stop[0] or not may_lack_beliefs(lineup, state):
+        return finished, seat
+    state = lineup.new_state(tracking=True)
+    state.position.only_winner = only_winner
+    state.play_straight()
+    rows.hands[:], rows.seats[:] = 0, 0  # a tally adds to them
+    return general(state, state.copy(), *job)
 
 
 def fails(lineup: Lineup, hand: int) -> bool:

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NotRequired, Protocol, TypedDict, cast
 
@@ -132,7 +132,7 @@ def rule_tables(rules: Rules) -> Mapping[str, RuleTables]:
 def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
     """Let the machine find a game's code or effects: as Python, and compiled for these kinds of state."""
     if code := rules.game.engine.code:
-        state.effects = code.functions(for_compiled_code=bool(kinds))
+        code.link(state, for_compiled_code=bool(kinds))
     if not rules.effects:
         return
     in_use = rules.effects_in_use
@@ -239,14 +239,26 @@ class Lineup:
         for seat, player in enumerate(self.players):
             player.take(state.seats[seat], self.rules)
 
-    def new_state(self, tracking: bool = False, events: bool = False, compiled_events: bool = False) -> State:
+    def _keep_trails(self, state: State, advised: Collection[int]) -> None:
+        code = self.game.engine.code
+        for seat in range(self.rules.players):
+            if code and (seat in advised or state.seats[seat].rollouts or state.seats[seat].stakes):
+                code.keep_trail(state, seat)
+
+    def new_state(
+        self, tracking: bool = False, events: bool = False, compiled_events: bool = False, advised: Collection[int] = ()
+    ) -> State:
         """A state with everyone seated. It keeps beliefs if a player or the caller asks for them.
 
-        With `events` it has a log, which compiled code may fill only with `compiled_events`.
+        With `events` it has a log, which compiled code may fill only with `compiled_events`. The seats that are
+        `advised` may be given to `search` in mid-hand.
         """
-        state = new_state(self.rules, tracking or any(player.tracks for player in self.players), events)
+        may_offer_hidden_cards = events and self.game.is_own  # only beliefs can tell
+        tracks = tracking or may_offer_hidden_cards or any(player.tracks for player in self.players)
+        state = new_state(self.rules, tracks, events)
         state.allocate("seats")
         self.seat_players(state)
+        self._keep_trails(state, advised)
         kind = self.rules.state_kind
         searches = any(state.seats[seat].policy == OWN_ROLLOUTS for seat in range(self.rules.players))
         needs_no_compiler = self.game.is_of_the_kit and events and not compiled_events and not searches
@@ -268,7 +280,7 @@ class Lineup:
 
     def _game_failure(self, hand: int, state: State | None) -> GameFailed | None:
         code = self.game.engine.code
-        cause = code and code.explain_failure(state or self.new_state(), self.seed, hand)
+        cause = code and code.explain_failure(state or self.new_state(tracking=True), self.seed, hand)
         return failure_in_hand(self.rules.title, cause, self.seed, hand, state is None) if cause else None
 
     def failure(self, seat: int, hand: int, in_match: State | None = None) -> SimcardsError:

@@ -10,7 +10,7 @@ from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.loading import code_of
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.native.jit import entry, named
-from simcards.sim.running.batch import Block, Numbers, Rows, Stopped, empty_rows, play
+from simcards.sim.running.batch import Block, Numbers, Rows, Stopped, empty_rows, may_lack_beliefs, play
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine, hand_loop
 
@@ -51,6 +51,7 @@ class Rounds:
         )
         self._values = np.zeros((matches, len(self._heirs or ())), np.int32)
         self._played = 0
+        self._needs_beliefs = False
 
     def play(self, lineup: Lineup, matches: Numbers, numbers: Numbers, stop: Numbers) -> Rows:
         """The next hand of these matches, which have the hands with these numbers."""
@@ -58,12 +59,15 @@ class Rounds:
             return play(lineup, numbers, stop)
         if stop[0]:
             raise Stopped
-        rows, state = empty_rows(lineup, numbers), lineup.new_state()
+        rows, state = empty_rows(lineup, numbers), lineup.new_state(tracking=self._needs_beliefs)
         assert isinstance(state, KitState)
         state.play_straight()
         state.carried.hand_number = self._played
         slots, values = np.array(list(self._heirs), np.int64), self._values[matches]
         finished = _carrying_kernel(lineup.game)(state, lineup.seed, numbers, (rows.hands, rows.seats), (slots, values))
+        if finished < len(numbers) and may_lack_beliefs(lineup, state):
+            self._needs_beliefs = True
+            return self.play(lineup, matches, numbers, stop)
         if finished < len(numbers):
             raise lineup.failure(state.position.turn, int(numbers[finished]), state)
         places = [list(self._heirs).index(heir) for heir in self._heirs.values()]

@@ -23,7 +23,7 @@ class InteractiveHand:
     def __init__(self, lineup: Lineup, me: int, adviser: Entrant | None = None) -> None:
         self._lineup, self._me, self._adviser = lineup, me, adviser
         self._cards = lineup.rules.cards
-        self._hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True))
+        self._hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True, advised=[me]))
         begin_hand(self._hand.state, lineup.seed, 0)
         self._hand.machine.deal(self._hand.state)
         take_events(self._hand.state)

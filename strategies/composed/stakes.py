@@ -67,11 +67,17 @@ TryDeal = Callable[[State, int, Stream, _Wins], None]  # adds the wins of some o
 
 @outlined
 def _try_in_the_kit(state: KitState, options: int, stream: Stream, wins: _Wins) -> None:
-    world = KitState()
-    if imagining.imagine(state, world, stream):
-        key, scale = next_word(stream), _stakes_at(mover(state).stakes).per_reward
-        for option in each(options):
-            wins.of_option[option] += rewards_under_policy(state, world, option, key)[0] * scale
+    world, shares = KitState(), _Wins()
+    if not (imagining.note_step(state, state.position.turn) and imagining.imagine(state, world, stream)):
+        return
+    key = next_word(stream)
+    for option in each(options):
+        has_held, reward, _ = rewards_under_policy(state, world, option, key)
+        if not has_held:
+            return
+        shares.of_option[option] = reward * _stakes_at(mover(state).stakes).per_reward
+    for option in each(options):
+        wins.of_option[option] += shares.of_option[option]
 
 
 @kernel

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, overload
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.limits import MOST_ATTRIBUTES
 from simcards.sim.kit.table.knowing import sight_of
+from simcards.sim.kit.table.mixing import knows_owner
 from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
 from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_whole, as_word, vocabulary_of
@@ -96,6 +97,8 @@ class Card:
         """The seat in whose zone it lies, or last lay."""
         if self._watcher != THE_RULES and not has(sight_of(self._state, self._watcher), self._number):
             raise Fault("this seat does not know where that card lies")
+        if self._watcher != THE_RULES and not knows_owner(self._state, self._watcher, self._number):
+            raise Fault("this seat does not know who held that card, which has since been mixed with others")
         owner = self._state.position.layout.owner[self._number]
         if owner == NOBODY or not self:
             raise Fault("no player has had this card yet")

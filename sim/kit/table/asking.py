@@ -39,6 +39,10 @@ NO_OPTION = -1
 _CARD_OR_WORD = as_mask([CARD, WORD])  # a move of one of these kinds can answer a question of the other
 UNSEEN = -1  # as the option of an answer in an imagined hand: it is drawn anew
 _TOO_MANY = f"one turn has more than {MOST_CHOICES} choices and rolls, so it may never end"
+_OUT_OF_SIGHT = (
+    "the seat is offered a card which it cannot see. Let it peek first, use self.pick() for a blind draw, or let it "
+    "choose the number of a place"
+)
 
 
 @kernel
@@ -117,6 +121,7 @@ def add_answer(state: KitState, seat: int, kind: int, verb: int, option: int) ->
     answer.kind = kind
     answer.verb = verb
     answer.option = option
+    answer.lost_by = 0
     return answer
 
 
@@ -135,6 +140,7 @@ def tell_answer(state: KitState, answer: Answer) -> None:
 @kernel
 def _make_known(state: KitState, answer: Answer, seers: int) -> None:
     """`seers` would see the answer, were it no card."""
+    answer.is_secret = seers != state.rules.everyone
     if answer.kind == CARD and answer.option != NO_CARD:
         chooser = 0 if answer.seat == NOBODY else only(answer.seat)
         seers = chooser | seers & seers_of(state, answer.option)
@@ -193,13 +199,27 @@ def _answer_anew(state: KitState, seat: int, kind: int, verb: int, options: int,
     return option
 
 
+@kernel
+def _lie_in_sight(state: KitState, seat: int, cards: int) -> bool:
+    layout = state.position.layout
+    cards &= ~layout.face_up
+    while cards and has(state.rules.place_seers[layout.place[lowest(cards)]], seat):
+        cards &= ~layout.cards[layout.place[lowest(cards)]]
+    return not cards
+
+
 @apart(wide=("allowed", "options"))
 def _answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
+    cards = allowed & state.rules.all_cards
     if state.is_straight:
+        if rarely(kind == CARD and not _lie_in_sight(state, seat, cards)):
+            raise Fault(_OUT_OF_SIGHT)  # it may know them all the same, so the hand is played again with beliefs
         return _from_strategy(state, seat, kind, verb, options)
     seers = only(seat) if is_secret else state.rules.everyone
     if state.asked <= state.answered:
         return _answer_again(state, seat, kind, verb, allowed, seers)
+    if kind == CARD and state.tracking and not state.rollout_key and cards & ~state.beliefs.known[seat]:
+        raise Fault(_OUT_OF_SIGHT)
     return _answer_anew(state, seat, kind, verb, options, seers)
 
 

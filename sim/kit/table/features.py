@@ -19,6 +19,7 @@ from simcards.sim.engine.observing import seat_from
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.limits import MOST_PLACES
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
+from simcards.sim.kit.table.mixing import knows_owner
 from simcards.sim.kit.table.moving import bottom_of, top_of
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NO_CARD, NO_SUIT, OPTION, SEAT, WORD, KitState
 from simcards.sim.native.bits import each, excluding, has, lowest, several, size_of
@@ -181,7 +182,7 @@ def _note_my_hand(state: KitState, choice: Choice) -> None:
 def _note_top(state: KitState, choice: Choice, subject: int, top: int) -> None:
     note(choice, Trait.TOP_FACE, subject, state.rules.face_number[top])
     note(choice, Trait.TOP_RANK, subject, _rank_level(state, top))
-    if state.position.layout.owner[top] != NOBODY:
+    if knows_owner(state, state.position.turn, top) and state.position.layout.owner[top] != NOBODY:
         note(choice, Trait.TOP_OWNER, subject, _steps_to(state, state.position.layout.owner[top]))
 
 

@@ -1,11 +1,35 @@
 """What each seat knows of the cards. Everybody sees that a card moves, and from where to where."""
 
 from simcards.sim.engine.events import Kind
-from simcards.sim.kit.table.state import CARD, NO_CARD, NOWHERE, STOCK, THE_RULES, KitState
+from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.table.mixing import (
+    blur_owners,
+    follow_owner,
+    mix_arrival,
+    mix_departure,
+    mix_shuffle,
+    who_minds_an_arrival,
+)
+from simcards.sim.kit.table.state import CARD, NO_CARD, NOWHERE, STOCK, THE_RULES, KitState, trail_of
 from simcards.sim.kit.table.telling import detail, tell, tell_move
 from simcards.sim.native.apart import apart
-from simcards.sim.native.bits import each, excluding, flipped_if, has, including, lowest, only, several
+from simcards.sim.native.bits import (
+    each,
+    empty_like,
+    excluding,
+    flipped_if,
+    has,
+    including,
+    lowest,
+    only,
+    only_if,
+    rarely,
+    several,
+)
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.structs import clear
+
+ALONE, WITH_SOME, WITH_ALL = range(3)  # how a card moves: by itself, or with some or all others of its place
 
 
 @kernel
@@ -20,24 +44,34 @@ def sight_of(state: KitState, watcher: int) -> int:
 
 @outlined
 def know_nothing(state: KitState) -> None:
+    state.beliefs.has_heaps = False
     for seat in each(state.rules.everyone):
         state.beliefs.known[seat] = 0
         for place in range(state.rules.places):
             state.beliefs.may_hold[seat][place] = 0
         state.beliefs.may_hold[seat][STOCK] = state.rules.all_cards
+        state.beliefs.owners[seat].blurred = state.beliefs.owners[seat].traced = 0
+    for seat in each(state.imaginers):
+        trail = trail_of(state, seat)
+        trail.clues = trail.mixed = trail.mixed_before = 0
+        trail.guessed = 1
+        trail.is_lost = False
+        clear(trail.guesses[0])
+        clear(trail.owners)
 
 
 @outlined
-def _lose_track(state: KitState, seat: int, place: int) -> None:
-    """The seat still knows that these cards are in the place, but no longer which is which."""
+def _lose_track(state: KitState, seat: int, place: int) -> int:
+    """Returns the cards of which the seat still knows that they are in the place, but no longer which is which."""
     beliefs, layout = state.beliefs, state.position.layout
     lost = layout.cards[place] & beliefs.known[seat] & ~layout.face_up
     if not lost:
-        return
+        return lost
     beliefs.known[seat] &= ~lost
     for other in range(state.rules.places):
         beliefs.may_hold[seat][other] &= ~lost
     beliefs.may_hold[seat][place] |= lost
+    return lost
 
 
 @outlined
@@ -45,6 +79,9 @@ def _take_for_its_twin(state: KitState, seat: int, card: int, place: int) -> Non
     """Who sees a card leave a hand must take it for the copy that he knew to be there."""
     beliefs, layout = state.beliefs, state.position.layout
     twins = state.rules.copies[card] & layout.cards[place] & beliefs.known[seat] & ~layout.face_up
+    unknown = layout.cards[place] & ~beliefs.known[seat]
+    if twins and unknown and state.rules.place_owner[place] == NOBODY:
+        blur_owners(state, seat, unknown | twins, twins)
     if not twins or has(beliefs.known[seat], card):
         return
     twin = lowest(twins)
@@ -55,36 +92,67 @@ def _take_for_its_twin(state: KitState, seat: int, card: int, place: int) -> Non
 
 
 @kernel
-def _settle_answers(state: KitState, card: int, seers: int) -> None:
-    """From now on, what these seats know of the card is all that they know of its being chosen."""
-    for index in range(state.answered):
-        answer = state.answers[index]
-        if answer.kind == CARD and answer.option == card:
-            answer.seers |= seers
+def _knowers_of(state: KitState, card: int) -> int:
+    knowers = 0
+    for seat in each(state.rules.everyone):
+        knowers |= only_if(has(state.beliefs.known[seat], card), seat)
+    return knowers
 
 
 @kernel
-def _watch_move(state: KitState, card: int, target: int, seers: int, is_whole: bool) -> int:
+def _settle_answers(state: KitState, cards: int, seers: int) -> None:
+    """Before cards move or are shown. If all were chosen, these seats now know as much of that as of the cards.
+
+    A chosen card that goes with others does not stand out, and a secret choice among known cards stays secret.
+    """
+    chosen = empty_like(cards)
+    for index in range(state.answered):
+        if state.answers[index].kind == CARD:
+            chosen = including(chosen, state.answers[index].option)
+    if not state.tracking or cards & ~chosen:
+        return
+    for index in range(state.answered):
+        answer = state.answers[index]
+        if answer.kind == CARD and has(cards, answer.option):
+            answer.seers |= seers & ~_knowers_of(state, answer.option) if answer.is_secret else seers
+
+
+@apart(wide=("cards",))
+def note_moving_together(state: KitState, cards: int) -> None:
+    _settle_answers(state, cards, state.rules.everyone)
+
+
+@kernel
+def _watch_move(state: KitState, card: int, target: int, seers: int, company: int) -> int:
     """Returns all who know which card it is."""
     rules, beliefs, layout = state.rules, state.beliefs, state.position.layout
     source = layout.place[card]
-    moves_as_one = is_whole and not rules.is_ordered[target]
+    if company == ALONE and state.answered:
+        _settle_answers(state, rules.alone[card], rules.everyone)
+    moves_as_one = company == WITH_ALL and not rules.is_ordered[target]
     can_be_followed = rules.is_ordered[source] or moves_as_one or not several(layout.cards[source])
+    staying = excluding(layout.cards[source], card)
+    minding = who_minds_an_arrival(state, target)
     for seat in each(rules.everyone):
         if has(seers, seat):
             if rules.has_copies and not can_be_followed:
                 _take_for_its_twin(state, seat, card, source)
             beliefs.known[seat] = including(beliefs.known[seat], card)
         elif not can_be_followed:
-            _lose_track(state, seat, source)
+            lost = _lose_track(state, seat, source)
+            if lost:
+                mix_departure(state, seat, source, lost)
+        if rarely(beliefs.has_heaps):
+            follow_owner(state, seat, card, source, target)
         may_hold = beliefs.may_hold[seat]
         if has(beliefs.known[seat], card):
             seers |= only(seat)
         else:
             may_hold[target] |= may_hold[source]
-        if source != target and not excluding(layout.cards[source], card) & ~beliefs.known[seat]:
+            if has(minding, seat):
+                mix_arrival(state, seat, card, target)
+        if source != target and not staying & ~beliefs.known[seat]:
             may_hold[source] = 0
-    _settle_answers(state, card, rules.everyone)
     return seers
 
 
@@ -96,11 +164,11 @@ def seers_of(state: KitState, card: int) -> int:
 
 
 @apart()
-def note_move(state: KitState, card: int, target: int, is_whole: bool) -> None:
-    """Before the card moves. `is_whole` says that all cards of its place go with it."""
+def note_move(state: KitState, card: int, target: int, company: int) -> None:
+    """Before the card moves."""
     seers = seers_of(state, card) | state.rules.place_seers[target]
     if state.tracking:
-        seers = _watch_move(state, card, target, seers, is_whole)
+        seers = _watch_move(state, card, target, seers, company)
     if state.narrating:
         tell_move(state, card, state.position.layout.place[card], target, seers)
 
@@ -110,7 +178,7 @@ def note_shuffle(state: KitState, place: int) -> None:
     tell(state, Kind.SHUFFLE, state.rules.place_owner[place], NO_CARD, detail(state.rules.everyone, place, 0, 0))
     if state.tracking:
         for seat in each(state.rules.everyone):
-            _lose_track(state, seat, place)
+            mix_shuffle(state, seat, place, _lose_track(state, seat, place))
 
 
 @apart(wide=("sort",))
@@ -126,11 +194,11 @@ def note_lack(state: KitState, place: int, sort: int, seers: int) -> None:
 
 @apart(wide=("cards",))
 def note_shown(state: KitState, cards: int, seers: int) -> None:
+    _settle_answers(state, cards, seers)
     for card in each(cards):
         place = state.position.layout.place[card]
         all_seers = seers | seers_of(state, card)
         tell(state, Kind.SHOW, state.rules.place_owner[place], card, detail(all_seers, place, 0, seers))
         if state.tracking:
-            _settle_answers(state, card, seers)
             for seat in each(seers):
                 state.beliefs.known[seat] = including(state.beliefs.known[seat], card)

@@ -11,10 +11,15 @@ from simcards.sim.kit.table.state import (
     ENDED,
     FAULT,
     GO_ON,
+    IMAGINED,
     NOTED,
+    PASSED,
     PAUSED,
+    PLAY,
+    REVIEW,
     STEPWISE,
     STOCK,
+    Fault,
     KitPosition,
     KitState,
 )
@@ -129,10 +134,23 @@ def _stops_here(state: KitState) -> bool:
     return position.step > state.last_turn
 
 
+@apart()
+def _look_back(state: KitState) -> bool:
+    """False for an imagined step, which goes no further."""
+    if state.way == IMAGINED:
+        state.halt = PASSED
+        return False
+    if call_one(state.effects, REVIEW, state) == FAILED:
+        raise Fault("the step could not be reviewed")
+    return True
+
+
 @kernel
 def goes_on(state: KitState) -> bool:
     """After each step. The game's code calls it, and so one call of that code can play many steps."""
     position = state.position
+    if rarely(not state.is_straight and (state.way == IMAGINED or state.imaginers != 0)) and not _look_back(state):
+        return False
     _count_choice(position)
     state.asked = 0
     is_stepwise = not state.is_straight and state.way == STEPWISE
@@ -148,7 +166,7 @@ def play_on(state: KitState, last_turn: int) -> None:
     state.last_turn = min(last_turn, state.rules.max_turns)
     state.asked = 0
     state.halt = FAULT
-    if call_one(state.effects, 0, state) == FAILED:
+    if call_one(state.effects, PLAY, state) == FAILED:
         _after_halt(state)
     _stop(state)
 

@@ -1,8 +1,8 @@
 """Moving, dealing and shuffling cards. A card is always in exactly one place, so none can be made or lost."""
 
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.table.knowing import note_move, note_shuffle
-from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, NOWHERE, STOCK, Fault, KitState, Layout
+from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together, note_shuffle
+from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, Fault, KitState, Layout
 from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, excluding, has, lowest, only_like, rarely, size_of, without_lowest
 from simcards.sim.native.jit import kernel, outlined
@@ -86,9 +86,9 @@ def _shift(state: KitState, card: int, source: int, target: int, is_under: bool)
 
 
 @outlined
-def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, is_whole: bool) -> None:
+def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, company: int) -> None:
     if state.is_watched:
-        note_move(state, card, target, is_whole)
+        note_move(state, card, target, company)
     _shift(state, card, state.position.layout.place[card], target, is_under)
 
 
@@ -99,7 +99,7 @@ def move_card(state: KitState, card: int, hint: int, target: int, is_under: bool
         raise Fault("there is no card to move, as the player chose none")
     state.position.moved += 1
     if hint == NOWHERE or rarely(state.is_watched or not state.position.layout.cards[hint] & _alone(state, card)):
-        _shift_in_sight(state, card, target, is_under, False)
+        _shift_in_sight(state, card, target, is_under, ALONE)
     else:
         _shift(state, card, hint, target, is_under)
 
@@ -107,7 +107,9 @@ def move_card(state: KitState, card: int, hint: int, target: int, is_under: bool
 @outlined
 def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_under: bool) -> None:
     layout = state.position.layout
-    is_whole = cards == layout.cards[source]
+    company = WITH_ALL if cards == layout.cards[source] else WITH_SOME
+    if state.is_watched and state.answered:
+        note_moving_together(state, cards)
     if cards & ~layout.cards[source]:
         source = NOWHERE
     order, count = Order(), 0
@@ -117,7 +119,7 @@ def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_u
         order.cards[count] = card
         count += 1
     for index in range(count):
-        _shift_in_sight(state, order.cards[count - 1 - index if is_under else index], target, is_under, is_whole)
+        _shift_in_sight(state, order.cards[count - 1 - index if is_under else index], target, is_under, company)
 
 
 @kernel
@@ -155,7 +157,7 @@ def deal_cards(state: KitState, first_place: int, places: int, count: int) -> No
     state.position.moved += count
     if state.is_watched or _has_ring(state, target) or layout.face_up:
         for _ in range(count):
-            _shift_in_sight(state, top_of(layout, STOCK), target, False, False)
+            _shift_in_sight(state, top_of(layout, STOCK), target, False, ALONE)
             target = _next_in_turn(target, first_place, places)
         return
     card = top_of(layout, STOCK)
@@ -203,9 +205,11 @@ def shuffle_place(state: KitState, place: int) -> None:
         note_shuffle(state, place)
     # An imagined hand must get the same order as the true one, with each card's stand-in.
     is_imagined = state.way == IMAGINED
+    stands_for = state.shuffled_as[state.shuffles % MOST_SHUFFLES]
+    state.shuffles += is_imagined
     order, count = Order(), 0
     for true_card in each(state.rules.all_cards if is_imagined else cards):
-        card = state.stands_for[true_card] if is_imagined else true_card
+        card = stands_for[true_card] if is_imagined else true_card
         if has(cards, card):
             _shuffle_in(order, count, card, state.position.shuffle)
             count += 1

@@ -73,7 +73,8 @@ def _put_question(state: KitState, seat: int, seen: Seen, at: int) -> int:
             value = answer.option + 1
             if answer.kind == CARD:
                 is_known = answer.option != NO_CARD and has(state.beliefs.known[seat], answer.option)
-                value = state.rules.face_number[answer.option] + 1 if is_known else 0
+                is_followed = is_known and not has(answer.lost_by, seat)
+                value = state.rules.face_number[answer.option] + 1 if is_followed else 0
             at = put(seen, at, value)
             shown += 1
     for _ in range(shown, _ANSWERS_SHOWN):

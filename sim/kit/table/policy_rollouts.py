@@ -2,7 +2,8 @@
 
 from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.engine.state import Seating, mover, seat_policy, seed_seats
-from simcards.sim.kit.table.imagining import roll_out, stand_ins
+from simcards.sim.kit.table.imagining import roll_out
+from simcards.sim.kit.table.retracing import stand_ins
 from simcards.sim.kit.table.state import Beliefs, KitState
 from simcards.sim.native.bits import each, has, size_of
 from simcards.sim.native.jit import kernel, outlined
@@ -21,12 +22,12 @@ def _imagine_beliefs(state: KitState, trial: KitState) -> None:
             known_there = layout.cards[place] & state.beliefs.known[me]
             guesses = state.beliefs.may_hold[me][place]
             trial.beliefs.may_hold[seat][place] = rules.all_cards if known_there and seat != me else guesses
-        trial.beliefs.known[seat] = state.beliefs.known[me] if seat == me else stand_ins(trial, in_sight)
+        trial.beliefs.known[seat] = state.beliefs.known[me] if seat == me else stand_ins(trial.stands_for, in_sight)
 
 
 @outlined
-def rewards_under_policy(state: KitState, world: KitState, option: int, key: int) -> tuple[int, int]:
-    """What the seat gets of its aim, and its side of WHOLE_WIN. It leaves `world` as it is."""
+def rewards_under_policy(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int, int]:
+    """As `roll_out`, and then the share of WHOLE_WIN that the seat's side gets. It leaves `world` as it is."""
     trial, me = KitState(), mover(state)
     copy(trial, world)
     trial.beliefs = Beliefs()
@@ -34,6 +35,7 @@ def rewards_under_policy(state: KitState, world: KitState, option: int, key: int
     _imagine_beliefs(state, trial)
     seat_policy(trial, Seating(), me, me.rollout_policy)
     seed_seats(trial, key)
-    reward = roll_out(state, trial, option, key)
+    has_held, reward = roll_out(state, trial, option, key)
     winners = trial.position.winners
-    return reward, WHOLE_WIN * size_of(winners & state.rules.team[state.position.turn]) // max(1, size_of(winners))
+    share = WHOLE_WIN * size_of(winners & state.rules.team[state.position.turn]) // max(1, size_of(winners))
+    return has_held, reward, share

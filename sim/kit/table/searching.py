@@ -1,24 +1,27 @@
-"""How `search` chooses in a game of the kit. Its moves are frozen: it is the reference player.
+"""How `search` chooses in a game of the kit.
 
 Each round plays every option that is left on the same imagined hands, and then drops the worse half.
 """
 
 from simcards.sim.engine.state import mover
 from simcards.sim.kit.table.asking import as_move
-from simcards.sim.kit.table.imagining import imagine, roll_out
+from simcards.sim.kit.table.imagining import imagine, note_step, roll_out
 from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, OPTION, KitState
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.streams import Stream, below, next_word
-from simcards.sim.native.structs import I64, Ints, Struct, row, struct
+from simcards.sim.native.streams import Stream, fraction, next_word, pick
+from simcards.sim.native.structs import F64, Row, Struct, row, struct, unfilled_maker
 
-_LOTS = 1 << 16  # an option's sum is kept times this, plus a random part that breaks ties
+_MOST_REDEALS = 20  # for one imagined hand in which the game holds up
 
 
 @struct
 class _Sums(Struct):
-    of: Ints = row(I64, CARD_ROOM)
+    of: Row[float] = row(F64, CARD_ROOM)
+
+
+_unfilled_sums = unfilled_maker(_Sums)
 
 
 @kernel
@@ -42,37 +45,59 @@ def _better_half(sums: _Sums, options: int) -> int:
 
 
 @outlined
-def _reward_of(state: KitState, world: KitState, option: int, key: int) -> int:
+def _reward_of(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int]:
     if mover(state).rollout_policy:
-        return rewards_under_policy(state, world, option, key)[0]
+        has_held, reward, _ = rewards_under_policy(state, world, option, key)
+        return has_held, reward
     return roll_out(state, world, option, key)
 
 
+@kernel
+def _play_each_out(state: KitState, world: KitState, options: int, rewards: _Sums, key: int) -> bool:
+    """False if the game broke, as it may in a hand that could not truly arise."""
+    for option in each(options):
+        has_held, reward = _reward_of(state, world, option, key)
+        if not has_held:
+            return False
+        rewards.of[option] = reward
+    return True
+
+
 @outlined
-def best_option(state: KitState) -> int:
-    """All its chance comes from `state.search_key`."""
+def _try_a_hand(state: KitState, world: KitState, options: int, sums: _Sums, stream: Stream) -> bool:
+    """Add what each option gets in one imagined hand. False if none was found."""
+    rewards = _unfilled_sums()
+    for _ in range(_MOST_REDEALS):
+        if not imagine(state, world, stream):
+            break
+        if _play_each_out(state, world, options, rewards, next_word(stream)):
+            for option in each(options):
+                sums.of[option] += rewards.of[option]
+            return True
+    return False
+
+
+@outlined
+def _best_option(state: KitState) -> int:
     world, sums, stream = KitState(), _Sums(), Stream()
-    stream.counter = state.search_key
+    stream.counter = next_word(mover(state).stream)
     options = state.question.options
+    if not note_step(state, state.position.turn):
+        return pick(stream, options)
     budget = mover(state).rollouts
     for option in each(options):
-        sums.of[option] = below(stream, _LOTS)
+        sums.of[option] = fraction(stream)  # it breaks ties, since rewards are whole numbers
     while several(options):
         left = size_of(options)
         for _ in range(max(1, budget // (_rounds_for(left) * left))):
             budget -= left
-            if not imagine(state, world, stream):
+            if not _try_a_hand(state, world, options, sums, stream):
                 break
-            key = next_word(stream)
-            for option in each(options):
-                sums.of[option] += _LOTS * _reward_of(state, world, option, key)
         options = _better_half(sums, options)
     return lowest(options)
 
 
 @kernel
 def decide(state: KitState) -> int:
-    if not several(state.question.options):
-        return as_move(OPTION, lowest(state.question.options))
-    state.search_key = next_word(mover(state).stream)
-    return as_move(OPTION, best_option(state))
+    options = state.question.options
+    return as_move(OPTION, _best_option(state) if several(options) else lowest(options))

@@ -4,6 +4,9 @@ A *card* is a number from 1 up, lowest rank first; two copies of a face are two 
 zone, or one seat's part of a zone. A *slot* holds a number in the same way. A *step* is one call of `setup` or `turn`.
 """
 
+import ctypes
+from typing import Any, Self
+
 from simcards.sim.engine.events import Log
 from simcards.sim.engine.state import SEATS_ROW, Position, RuleTables, Seat, State
 from simcards.sim.kit.limits import (
@@ -19,8 +22,9 @@ from simcards.sim.kit.limits import (
     MOST_WORDS,
 )
 from simcards.sim.native.calls import Functions
+from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import Stream
-from simcards.sim.native.structs import I8, I16, I32, I64, U8, Grid, Ints, Row, Struct, link, row, struct
+from simcards.sim.native.structs import I8, I16, I32, I64, U8, Grid, Ints, Row, Struct, at_address, link, row, struct
 from simcards.sim.native.wide import WIDE
 
 NO_CARD = 0
@@ -33,6 +37,10 @@ NAMED_WINNER = -MOST_PLAYERS - 1  # as a `finish`: ahead of all who went out
 THE_RULES = -1  # as a watcher: the game's own code, which sees all
 FIRST_WORD = 1 << 30  # the code of a word; no number that a game can keep is as large
 NAMED_WORDS = MOST_WORDS + MOST_CARDS  # only so many of the first words can be the name of a card
+MOST_HEAPS = 16  # see `Owners`
+MOST_MIXES, MOST_CLUES, MOST_GUESSES = 768, 5, 32  # see `Trail`
+MOST_SHUFFLES = 8  # in one step that can be imagined
+PLAY, REVIEW = range(2)  # the functions among a state's `effects`
 
 # The members of `position.legal`. A move is one of these, with a card, a seat and so on as its argument.
 GO_ON, BROKEN, OPTION, CARD, SEAT, NUMBER, WORD, YES_NO = range(8)
@@ -44,8 +52,8 @@ NOTED = 2  # the same, and the answers are kept for `search`
 IMAGINED = 3  # the answers of a true hand, as far as the searching seat saw them
 ROLLOUT = 4  # chance
 
-# Why a step did not run to its end.
-FAULT, PAUSED, ENDED, ASTRAY, STRATEGY_FAILED = range(5)
+# Why a game's code has stopped. PASSED is for an imagined step that has run to its end.
+FAULT, PAUSED, ENDED, ASTRAY, STRATEGY_FAILED, PASSED = range(6)
 
 
 class Fault(Exception):
@@ -103,7 +111,9 @@ class Answer(Struct):
     seat: int = I8  # type: ignore[assignment]
     kind: int = I8  # type: ignore[assignment]
     option: int = I8  # type: ignore[assignment]
+    is_secret: bool
     seers: int = I16  # type: ignore[assignment]
+    lost_by: int = I16  # type: ignore[assignment]  # the seats for which the chosen card has since been mixed
     verb: int = I32  # type: ignore[assignment]
 
 
@@ -157,6 +167,7 @@ class KitTables(RuleTables):
     slot_owner: Ints = row(I8, MOST_SLOTS)
     slot_seers: Ints = row(I16, MOST_SLOTS)
     is_plain: Ints = row(I8, MOST_SLOTS)  # whether it takes any number
+    lasts: Ints = row(I8, MOST_SLOTS)  # the match
     holds_words: Ints = row(I8, MOST_SLOTS)
     lowest_value: Ints = row(I32, MOST_SLOTS)
     values: Ints = row(WIDE, MOST_SLOTS)  # what a hidden number can be, less its `lowest_value`
@@ -173,11 +184,63 @@ class KitTables(RuleTables):
 
 
 @struct
+class Owners(Struct):
+    """What one seat knows of who last held each card. Cards that were mixed with each other form a *heap*."""
+
+    blurred: int = WIDE  # the cards of which it cannot tell that by where they lie
+    traced: int = WIDE  # those of which it can tell it by their face
+    traced_to: Ints = row(I8, CARD_ROOM)
+    heap: Ints = row(I8, CARD_ROOM)  # of a blurred card
+    counts: Grid = row(I16, MOST_HEAPS, MOST_PLAYERS + 1)  # by heap, and by owner from NOBODY: its untraced cards
+
+
+@struct
+class Mix(Struct):
+    """A card has become one of a `pool` that a seat cannot tell apart. NO_CARD marks the end of a shuffle."""
+
+    pool: int = WIDE
+    card: int = U8  # type: ignore[assignment]
+    was_known: bool
+    answers_before: int = I16  # type: ignore[assignment]
+
+
+@struct
+class Step(Struct):
+    """All that is needed to run a step again."""
+
+    start: KitPosition
+    numbers: Ints = row(I32, MOST_SLOTS)  # that it came to
+    first_mix: int
+    end_of_mixes: int
+    answered: int
+    answers: Row[Answer] = row(Answer, MOST_CHOICES + 1)
+
+
+@struct
+class Trail(Struct):
+    """What a seat that imagines hands keeps of the past. See reviewing.py."""
+
+    wanted: int  # guesses. 0 in a game whose course no hidden number can change
+    probes: int  # how often a step is run again, to see if it is a clue
+    guessed: int
+    is_lost: bool  # in some step, no guess fitted
+    guesses: Grid = row(I32, MOST_GUESSES, MOST_SLOTS)  # of the hidden numbers as this step began
+    owners: Owners  # likewise
+    clues: int
+    steps: Row[Step] = row(Step, MOST_CLUES + 1)  # the clues, oldest first, and then this step
+    mixed: int  # since the oldest of those began
+    mixed_before: int  # this step
+    mixes: Row[Mix] = row(Mix, MOST_MIXES)
+
+
+@struct
 class Beliefs(Struct):
     """By seat."""
 
     known: Ints = row(WIDE, MOST_PLAYERS)  # the cards of which it knows where they lie
     may_hold: Grid = row(WIDE, MOST_PLAYERS, MOST_PLACES)  # what the other cards of a place could be
+    has_heaps: bool  # whether any seat's `owners` say something
+    owners: Row[Owners] = row(Owners, MOST_PLAYERS)
 
 
 @struct
@@ -186,7 +249,7 @@ class KitState(State):
     rules: KitTables = link(KitTables)
     seats: Row[Seat] = link(SEATS_ROW)
     beliefs: Beliefs = link(Beliefs)
-    effects: Functions = link(Functions)  # the game's code
+    effects: Functions = link(Functions)  # PLAY is the game's code
     events: Log = link(Log)
     tracking: bool
     narrating: bool
@@ -203,8 +266,12 @@ class KitState(State):
     stream: Stream  # of an imagined hand
     rollout_key: int  # if that is to be played out after its last answer
     looked_at: int  # cards that the game's loops have gone over; it only measures their cost
-    search_key: int  # of the last choice that `search` made, so that Python can make it again
+    imaginers: int  # the set of seats that keep a trail
+    trails: Ints = row(I64, MOST_PLAYERS)  # their addresses. A trail is large, and few seats need one
     stands_for: Ints = row(I8, CARD_ROOM)  # by true card: the one that an imagined hand has instead
+    stood_for: Ints = row(I8, CARD_ROOM)  # the same, as the step began
+    shuffled_as: Grid = row(I8, MOST_SHUFFLES, CARD_ROOM)  # and after each of its shuffles
+    shuffles: int  # so far
     carried: Carried
     start: KitPosition  # as this step began
     answers: Row[Answer] = row(Answer, MOST_CHOICES + 1)
@@ -216,3 +283,34 @@ class KitState(State):
     def play_straight(self) -> None:
         self.way = NOTED if self.tracking else STRAIGHT
         self.is_straight = not self.tracking
+
+    def _own_trails(self) -> dict[int, Trail]:
+        trails: dict[int, Trail] = vars(self).setdefault("_trails", {})  # this keeps them alive
+        return trails
+
+    def keep_trail(self, seat: int, trail: Trail) -> None:
+        """Call it before the deal."""
+        self._own_trails()[seat] = trail
+        self.trails[seat] = ctypes.addressof(trail)
+        self.imaginers |= 1 << seat
+
+    def copy(self) -> Self:
+        copied = super().copy()
+        for seat, trail in self._own_trails().items():
+            copied.keep_trail(seat, trail.copy())
+        return copied
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), {"trails": self._own_trails()}
+
+    def __setstate__(self, stored: dict[str, dict[int, Trail]]) -> None:
+        for seat, trail in stored["trails"].items():
+            self.keep_trail(seat, trail)
+
+
+_trail_at = at_address(Trail)
+
+
+@kernel
+def trail_of(state: KitState, seat: int) -> Trail:
+    return _trail_at(state.trails[seat])

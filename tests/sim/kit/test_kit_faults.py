@@ -86,10 +86,16 @@ def test_a_fault_that_only_compiled_code_meets_names_its_line_and_its_hand(cli, 
     assert int(hand) > 300 and told.code == 2 and reason in told.err and "plays A♠" in told.err
 
 
-def test_a_fault_in_a_hand_that_search_imagines_names_its_line():
-    place = write_game(RARE.replace("  # 0", "  # here"), "case = Option(0, 'Case {value}.')", "POINTS = {5: 1}")
-    with pytest.raises(SimcardsError, match=f"{place}: there is no such seat.*`search` imagined"):
-        simcards.simulate("mine.py", strategies="search", hands=500)
+def test_a_hand_that_search_imagines_may_break_the_game():
+    """A hidden number and a card agree in every true hand, and in few imagined ones."""
+    turn = """
+    if self.turns == 1:
+        self.lowest = self.hand[1].lowest.rank
+    if self.turns == 2:
+        assert self.lowest == self.hand[1].lowest.rank
+    """
+    write_game(turn, "lowest = Number(seen_by='nobody', among=range(2, 15))")
+    assert set(simcards.simulate("mine.py", strategies="search", hands=50).hands.outcome) == {"won"}
 
 
 CHECKED = {
@@ -113,6 +119,22 @@ def test_check_and_the_first_run_find_a_fault(cli, line, reason):
     assert "--hand" in replay and "Usage" not in cli(*replay).err
     with pytest.raises(SimcardsError, match=reason):
         simcards.simulate("mine.py", hands=10, rules={"play.max_turns": 50})
+
+
+@pytest.mark.parametrize("secret", ["self.stock.top.rank", "self.die"])
+def test_check_finds_options_that_give_something_away_late_in_a_hand(secret):
+    turn = f"""
+    if self.turns == 1:
+        self.die = self.roll(20, seen_by=1)
+    if self.turns < 99:
+        self.agrees(seat, "wait")
+        return
+    self.choose_number(0, "guess", range({secret}))  # here
+    self.end()
+    """
+    place = write_game(turn, "die = Tally('pips')")
+    with pytest.raises(SimcardsError, match=f"{place}: .*give them away"):
+        simcards.simulate("mine.py", hands=1)
 
 
 def test_check_tries_each_table_size_and_each_value_of_an_option(cli):

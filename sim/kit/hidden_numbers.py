@@ -1,0 +1,30 @@
+"""Whether a game's course can depend on a number that some seat does not see."""
+
+import ast
+
+from simcards.sim.kit.compiling import sources
+from simcards.sim.kit.compiling.reading import Reading
+from simcards.sim.kit.language.parts import Tally
+from simcards.sim.user_code import fingerprint
+
+
+def _attributes_read(tree: ast.FunctionDef) -> set[str]:
+    """Other than to set them or to add to them."""
+    nodes = list(ast.walk(tree))
+    rows_set = [node.value for node in nodes if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)]
+    loaded = [node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)]
+    return {node.attr for node in loaded if node not in rows_set}
+
+
+def _reads_a_tally(reading: Reading) -> bool:
+    tallies = reading.cls._plan.tallies.keys()
+    for function in reading.functions:
+        tree = sources.tree_of(function, reading.texts)
+        if tallies & (_attributes_read(tree) if tree else fingerprint.words_in(function)):
+            return True
+    return False
+
+
+def has_secrets(reading: Reading) -> bool:
+    parts = [room.part for room in reading.cls._plan.values.values()]
+    return any(part.seen_by != "all" and not isinstance(part, Tally) for part in parts) or _reads_a_tally(reading)
