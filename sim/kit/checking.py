@@ -14,8 +14,8 @@ from simcards.sim.kit.limits import LONGEST_LIST
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
-from simcards.sim.kit.table.imagining import OTHER_OPTIONS, Attempt, note_step, try_imagining
-from simcards.sim.kit.table.state import BROKEN, GO_ON, OPTION, PAUSED, STEPWISE, KitState, trail_of
+from simcards.sim.kit.table.imagining import OTHER_OPTIONS, Attempt, begin_imagining, try_imagining
+from simcards.sim.kit.table.state import BROKEN, GO_ON, OPTION, STEPWISE, KitState, trail_of
 from simcards.sim.native import cache
 from simcards.sim.native.bits import only
 from simcards.sim.native.sources import SOURCE_HASH
@@ -195,10 +195,10 @@ class Check:
                 return
 
     def _options_leak(self, state: KitState, stream: Stream) -> bool:
-        seat = state.position.turn
-        if trail_of(state, seat).is_lost or not note_step(state, seat):
+        world, attempt = KitState(), Attempt()
+        if trail_of(state, state.position.turn).is_lost or not begin_imagining(state, attempt):
             return False
-        return try_imagining(state, KitState(), Attempt(seat=seat, ending=PAUSED), stream) == OTHER_OPTIONS
+        return try_imagining(state, world, attempt, stream) == OTHER_OPTIONS and not world.misplaces
 
     def _hidden_cards(self) -> None:
         stream, hand = Stream(), 0

@@ -67,8 +67,8 @@ TryDeal = Callable[[State, int, Stream, _Wins], None]  # adds the wins of some o
 
 @outlined
 def _try_in_the_kit(state: KitState, options: int, stream: Stream, wins: _Wins) -> None:
-    world, shares = KitState(), _Wins()
-    if not (imagining.note_step(state, state.position.turn) and imagining.imagine(state, world, stream)):
+    world, attempt, shares = KitState(), imagining.Attempt(), _Wins()
+    if not (imagining.begin_imagining(state, attempt) and imagining.imagine(state, world, attempt, stream)):
         return
     key = next_word(stream)
     for option in each(options):

@@ -56,17 +56,17 @@ def _swap(deal: HiddenDeal, one: int, other: int) -> None:
 
 
 @outlined
-def heed_clues(state: KitState, world: KitState, seat: int, deal: HiddenDeal, key: int, swaps: int) -> int:
-    """Swap cards of the deal until it fits, keeping each swap that does no harm. Returns how many it tried.
+def heed_clues(state: KitState, world: KitState, seat: int, deal: HiddenDeal, key: int, most_runs: int) -> int:
+    """Swap cards of the deal until it fits, keeping each swap that does no harm. Returns how many steps it ran.
 
     `key` decides how the deal is retraced.
     """
-    stream = Stream()
+    stream, clues = Stream(), trail_of(state, seat).clues
     stream.counter = ~key
     misfit = _misfit(state, world, seat, deal, key) if deal.places else 0
-    for tried in range(swaps):
-        if not misfit:
-            return tried
+    runs = 0
+    while misfit and runs < most_runs:
+        runs += clues
         one, other = _any_of_any_place(deal, stream), below(stream, deal.places)
         if has(deal.fits[one], deal.face[other]) and has(deal.fits[other], deal.face[one]):
             _swap(deal, one, other)
@@ -74,4 +74,4 @@ def heed_clues(state: KitState, world: KitState, seat: int, deal: HiddenDeal, ke
             if after > misfit:
                 _swap(deal, one, other)
             misfit = min(misfit, after)
-    return swaps
+    return runs

@@ -28,7 +28,7 @@ from simcards.sim.native.structs import Struct, copy, share_read_only, struct
 
 ROLLOUT_TURNS = 500  # after so many a rollout stops, with no winner and the points so far
 _MOST_TRIES = 200  # the second half of them give up the guesses
-_MOST_SWAPS = 600  # to fit the clues, for one imagined hand
+_MOST_RUNS = 2000  # of clues, to fit one imagined hand to them
 DIFFERENT, OTHER_NUMBERS, OTHER_OPTIONS, ALIKE = range(4)  # how an imagined hand compares with the true one
 
 
@@ -40,7 +40,8 @@ class Attempt(Struct):
     ending: int  # how the true step has stopped: PAUSED or PASSED
     guess: int  # which of the trail's gives the hidden numbers
     is_loose: bool  # they may be any that their `among` allows
-    swaps: int  # that are left for fitting the clues
+    heeds_clues: bool  # until they prove too hard to fit
+    runs: int  # of clues, for this hand
 
 
 @outlined
@@ -114,8 +115,9 @@ def try_imagining(state: KitState, world: KitState, attempt: Attempt, stream: St
     world.carried.hand_number = state.carried.hand_number
     deal_unknown(state, seat, deal, stream)
     retracing.counter = next_word(stream)
-    if trail.clues and attempt.swaps:
-        attempt.swaps -= heed_clues(state, world, seat, deal, retracing.counter, attempt.swaps)
+    if trail.clues and attempt.heeds_clues:
+        attempt.runs += heed_clues(state, world, seat, deal, retracing.counter, _MOST_RUNS - attempt.runs)
+        attempt.heeds_clues = attempt.runs < _MOST_RUNS
     take_stand_ins(state, world, seat, deal)
     retrace(world, trail, step, seat, retracing)
     redraw_owners(world, trail.owners, stream)
@@ -125,12 +127,18 @@ def try_imagining(state: KitState, world: KitState, attempt: Attempt, stream: St
 
 
 @kernel
-def imagine(state: KitState, world: KitState, stream: Stream) -> bool:
-    """After `note_step`, for the seat that is asked. False if no hand was found that fits."""
-    attempt = Attempt()
+def begin_imagining(state: KitState, attempt: Attempt) -> bool:
+    """Once for a question. False if no hand can be imagined."""
     attempt.seat = state.position.turn
     attempt.ending = PAUSED
-    attempt.swaps = _MOST_SWAPS
+    attempt.heeds_clues = True
+    return note_step(state, attempt.seat)
+
+
+@kernel
+def imagine(state: KitState, world: KitState, attempt: Attempt, stream: Stream) -> bool:
+    """False if no hand was found that fits."""
+    attempt.runs = 0
     for tried in range(_MOST_TRIES):
         attempt.guess = below(stream, trail_of(state, attempt.seat).guessed)
         attempt.is_loose = 2 * tried >= _MOST_TRIES

@@ -76,6 +76,7 @@ def take_stand_ins(state: KitState, world: KitState, seat: int, deal: HiddenDeal
         world.stands_for[card] = deal.face[index]
         cursors.at[deal.owner[index]] = layout.above[card]
     copy(world.stood_for, world.stands_for)
+    world.misplaces = False
 
 
 @kernel
@@ -88,6 +89,7 @@ def undo_mix(world: KitState, mix: Mix, stream: Stream) -> None:
         pooled = including(pooled, stood_for[card])
         holders.of[stood_for[card]] = card
     taken = mix.card if mix.was_known and has(pooled, mix.card) else pick(stream, pooled)
+    world.misplaces |= mix.was_known and taken != mix.card
     stood_for[holders.of[taken]] = stood_for[mix.card]
     stood_for[mix.card] = taken
 

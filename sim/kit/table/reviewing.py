@@ -68,7 +68,7 @@ def _go_over(state: KitState, seat: int, probes: int, stream: Stream) -> None:
         attempt.guess = tried % trail.guessed
         attempt.is_loose = tried >= patience
         likeness = try_imagining(state, world, attempt, stream)
-        is_a_clue |= likeness == OTHER_NUMBERS and probes > 0
+        is_a_clue |= likeness == OTHER_NUMBERS and probes > 0 and not world.misplaces
         if likeness == ALIKE or not tried:
             _hide_the_truth(step, world)
         if world.halt == PASSED and found < trail.wanted:

@@ -5,7 +5,7 @@ Each round plays every option that is left on the same imagined hands, and then 
 
 from simcards.sim.engine.state import mover
 from simcards.sim.kit.table.asking import as_move
-from simcards.sim.kit.table.imagining import imagine, note_step, roll_out
+from simcards.sim.kit.table.imagining import Attempt, begin_imagining, imagine, roll_out
 from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, OPTION, KitState
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
@@ -14,6 +14,7 @@ from simcards.sim.native.streams import Stream, fraction, next_word, pick
 from simcards.sim.native.structs import F64, Row, Struct, row, struct, unfilled_maker
 
 _MOST_REDEALS = 20  # for one imagined hand in which the game holds up
+_RUNS_A_ROLLOUT = 20  # fitting a hand to the clues is paid for in rollouts, at this rate
 
 
 @struct
@@ -64,11 +65,11 @@ def _play_each_out(state: KitState, world: KitState, options: int, rewards: _Sum
 
 
 @outlined
-def _try_a_hand(state: KitState, world: KitState, options: int, sums: _Sums, stream: Stream) -> bool:
+def _try_a_hand(state: KitState, world: KitState, attempt: Attempt, options: int, sums: _Sums, stream: Stream) -> bool:
     """Add what each option gets in one imagined hand. False if none was found."""
     rewards = _unfilled_sums()
     for _ in range(_MOST_REDEALS):
-        if not imagine(state, world, stream):
+        if not imagine(state, world, attempt, stream):
             break
         if _play_each_out(state, world, options, rewards, next_word(stream)):
             for option in each(options):
@@ -79,20 +80,23 @@ def _try_a_hand(state: KitState, world: KitState, options: int, sums: _Sums, str
 
 @outlined
 def _best_option(state: KitState) -> int:
-    world, sums, stream = KitState(), _Sums(), Stream()
+    world, attempt, sums, stream = KitState(), Attempt(), _Sums(), Stream()
     stream.counter = next_word(mover(state).stream)
     options = state.question.options
-    if not note_step(state, state.position.turn):
+    if not begin_imagining(state, attempt):
         return pick(stream, options)
     budget = mover(state).rollouts
     for option in each(options):
         sums.of[option] = fraction(stream)  # it breaks ties, since rewards are whole numbers
     while several(options):
         left = size_of(options)
-        for _ in range(max(1, budget // (_rounds_for(left) * left))):
+        for_later_rounds = budget - max(left, budget // _rounds_for(left))
+        while budget - left >= for_later_rounds:
             budget -= left
-            if not _try_a_hand(state, world, options, sums, stream):
+            if not _try_a_hand(state, world, attempt, options, sums, stream):
                 break
+            if attempt.heeds_clues:
+                budget -= attempt.runs // _RUNS_A_ROLLOUT
         options = _better_half(sums, options)
     return lowest(options)
 

@@ -272,6 +272,7 @@ class KitState(State):
     stood_for: Ints = row(I8, CARD_ROOM)  # the same, as the step began
     shuffled_as: Grid = row(I8, MOST_SHUFFLES, CARD_ROOM)  # and after each of its shuffles
     shuffles: int  # so far
+    misplaces: bool  # an imagined step began without a card where its seat knew it to be
     carried: Carried
     start: KitPosition  # as this step began
     answers: Row[Answer] = row(Answer, MOST_CHOICES + 1)

@@ -21,7 +21,7 @@ from simcards.sim.kit.language.view import view_of
 from simcards.sim.kit.loading import code_of
 from simcards.sim.kit.sampling import play_compiled
 from simcards.sim.kit.table import machine
-from simcards.sim.kit.table.imagining import imagine, note_step
+from simcards.sim.kit.table.imagining import Attempt, begin_imagining, imagine
 from simcards.sim.kit.table.moving import join
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.state import CARD_ROOM, GO_ON, MOST_GUESSES, STOCK, Fault, KitState, trail_of
@@ -100,8 +100,8 @@ def all_that_reaches_the_seat(hand, state=None):
     hand = Hand(hand.rules, (state or hand.state).copy())
     state, notation = hand.state, hand.notation
     shown = notation.observe(state, hand.turn), notation.as_seen(state, hand.turn), owners_in_view(hand)
-    world, stream = KitState(), Stream(1)
-    is_found = note_step(state, hand.turn) and imagine(state, world, stream)
+    world, attempt = KitState(), Attempt()
+    is_found = begin_imagining(state, attempt) and imagine(state, world, attempt, Stream(1))
     owners = list(world.position.layout.owner) if is_found and not state.rules.has_copies else None
     in_mind = is_found and (notation.facts(world), owners)
     return shown, features_in(state, hand.rules.game), in_mind, choice(state)
@@ -190,6 +190,19 @@ def test_search_heeds_a_public_number_that_tells_of_a_hidden_card():
     assert first_seat_of("public_number.py", hands=200).points.mean() == 1
 
 
+def test_search_heeds_what_several_turns_have_told_as_the_cards_are_played():
+    turn = """
+    if self.turns <= 3:
+        self.said[seat] = len(self.hand[seat].of_suit("hearts")) + 1
+    if self.turns == 7:
+        held = len((self.hand[1] | self.hand[2]).of_suit("hearts"))
+        self.end(0 if self.choose_number(0, "guess", range(3)) == held else 1)
+    """
+    write_game(turn, "said = Number(per='seat')", heading="players=3")
+    wins = simcards.simulate("mine.py", hands=200, strategies="search,random,random").seats.query("seat == 0").win
+    assert wins.mean() > 0.95
+
+
 @pytest.mark.parametrize("name", [name for name in KIT_FILES if name in KIT_WITH_CHOICES])
 def test_the_built_in_games_give_no_clues(name):
     """So `search` spares itself looking for any."""
@@ -257,11 +270,11 @@ def test_a_copy_and_a_pickle_keep_the_trail():
 
 def imagined(hand, count):
     """Hands that the seat to move imagines, as its `search` would."""
-    stream = Stream(7)
-    assert note_step(hand.state, hand.turn)
+    stream, attempt = Stream(7), Attempt()
+    assert begin_imagining(hand.state, attempt)
     for _ in range(count):
         world = KitState()
-        assert imagine(hand.state, world, stream)
+        assert imagine(hand.state, world, attempt, stream)
         yield hand.notation.facts(world)
 
 
