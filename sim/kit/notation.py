@@ -236,10 +236,11 @@ class KitNotation(BaseNotation[KitState]):
         return said
 
     def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
-        """A card that is chosen and then played in sight was seen to be chosen."""
+        """A card that is chosen and then played in sight was seen to be chosen, unless that was done secretly."""
         seen = super().seen_by(seat, events)
         is_played = len(events) > 1 and events[0].kind == Kind.CHOOSE and events[0].card == seen[1].card != NO_FACE
-        return [events[0], *seen[1:]] if is_played and events[1].kind in MOVES else seen
+        is_seen = is_played and events[1].kind in MOVES and not Detail.of(events[0]).third
+        return [events[0], *seen[1:]] if is_seen else seen
 
     def _as_seen(self, seat: int, event: Event) -> Event:
         seers = Detail.of(event).seers

@@ -132,7 +132,7 @@ def tell_answer(state: KitState, answer: Answer) -> None:
     if answer.kind != CARD:
         tell(state, kind, answer.seat, NO_CARD, detail(answer.seers, verb, answer.kind, answer.option))
     elif answer.option != NO_CARD:
-        tell(state, kind, answer.seat, answer.option, detail(answer.seers, verb, CARD, 0))
+        tell(state, kind, answer.seat, answer.option, detail(answer.seers, verb, CARD, int(answer.is_secret)))
     else:
         tell(state, kind, answer.seat, NO_CARD, detail(answer.seers, verb, OPTION, state.question.or_else - FIRST_WORD))
 

@@ -15,7 +15,8 @@ _LARGEST_THIRD = 1 << 26
 class Detail(NamedTuple):
     """For a card that moves: from where, and where to. For an answer: its verb, its kind, and its value.
 
-    The kind is OPTION where a seat has taken the `or_else` of a choice among cards.
+    The kind is OPTION where a seat has taken the `or_else` of a choice among cards. Where it is CARD, the value says
+    whether the choice was secret.
     """
 
     seers: int

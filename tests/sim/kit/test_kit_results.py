@@ -85,6 +85,13 @@ def test_tries_that_the_table_size_rules_out_are_passed_over(cli, command):
     assert "gets 2 more" in page and "gets 12 more" not in page
 
 
+@pytest.mark.slow
+def test_design_passes_over_them_too(cli):
+    write_dealing_game()
+    found = cli("design", "--variant", "mine.py", "--minimise", "minutes", "--hands", 200, "--out", "out")
+    assert found.code == 0 and "gets 12 more" not in Path("out/report.html").read_text().lower()
+
+
 @pytest.mark.parametrize(
     ("among", "reason"),
     [
