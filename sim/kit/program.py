@@ -58,8 +58,13 @@ def _is_imagined(state: KitState) -> bool:
 
 
 @functools.cache
-def _compiled_review() -> calls.Addressed:
+def _review_compiled_once() -> calls.Addressed:
     return calls.compiled(reviewing.review, KitState, "kit_review", cached=True)
+
+
+def _compiled_review() -> calls.Addressed:
+    with _compiling:
+        return _review_compiled_once()
 
 
 def _count_lines() -> Callable[..., Any]:
@@ -212,13 +217,8 @@ class Program:
         """Let the machine find the game, and the review if a seat keeps a trail."""
         code = self._machine_code if for_compiled_code else ""
         address = self._callback.address if isinstance(code, str) else code.address
-        if not (for_compiled_code and state.imaginers):
-            state.effects = calls.Functions.of([self.run, reviewing.review], [[address]])
-            return
-        with _compiling:
-            review = _compiled_review().address
-        review_from_python: Callable[[KitState], int] = functools.partial(calls.call_address, review)
-        state.effects = calls.Functions.of([self.run, review_from_python], [[address, review]])
+        review = _compiled_review().address if for_compiled_code and state.imaginers else 0
+        state.effects = calls.Functions.of([self.run, reviewing.review], [[address, review]])
 
     def folded(self, tables: KitTables, may_compile: bool) -> calls.Functions | None:
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}

@@ -47,7 +47,7 @@ class Riddles(Game, players=3, deck=usual_deck(ranks="2 3 4 5", suits="spades"))
     def collect(self, seats, zone):
         for one in seats:
             self.deal(self.hand[one], 1)
-            self.move(self.hand[one], zone)
+            self.move(self.choose(one, "give", self.hand[one]), zone)
 
     def begin(self):
         if self.riddle in ("shuffled in this turn", "shuffled and not shown"):

@@ -25,7 +25,7 @@ from simcards.sim.kit.table.state import (
 )
 from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, lowest, only, only_if, rarely, several, size_of
-from simcards.sim.native.calls import FAILED, call_one
+from simcards.sim.native.calls import FAILED, call_address, call_one
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import clear, copy, copy_bytes
 
@@ -140,7 +140,9 @@ def _look_back(state: KitState) -> bool:
     if state.way == IMAGINED:
         state.halt = PASSED
         return False
-    if call_one(state.effects, REVIEW, state) == FAILED:
+    compiled = state.effects.addresses[0][REVIEW]  # a game that runs in Python calls this too, where there is one
+    status = call_address(compiled, state) if compiled else call_one(state.effects, REVIEW, state)
+    if status == FAILED:
         raise Fault("the step could not be reviewed")
     return True
 

@@ -5,7 +5,9 @@ import copy
 import pickle
 import random
 from collections import Counter
+from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import ROOT, choice, features_in, lineup_of, positions
 from hidden.riddles import RIDDLES
@@ -26,8 +28,10 @@ from simcards.sim.kit.table.moving import join
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.state import CARD_ROOM, GO_ON, MOST_GUESSES, STOCK, Fault, KitState, trail_of
 from simcards.sim.native.streams import Stream
+from simcards.sim.running.batch import NEVER_STOP
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import link_effects
+from simcards.sim.running.matches import Rounds
 
 HIDDEN = ROOT / "tests/hidden"
 
@@ -244,6 +248,9 @@ def test_a_face_down_card_that_no_check_has_met_reaches_only_a_strategy_that_has
 
     plain, tracked = (simcards.simulate("mine.py", hands=9000, strategies=one) for one in (high, high_with_beliefs))
     assert plain.seats.points.equals(tracked.seats.points) and plain.seats.points.max() > 14 * 3
+    lineups, numbers = [lineup_of("mine.py", one) for one in (high, high_with_beliefs)], np.arange(9000)
+    rounds = [Rounds(lineup, 9000).play(lineup, numbers, numbers, NEVER_STOP) for lineup in lineups]
+    assert not len(rounds[0].differing_from(rounds[1]))
     with pytest.raises(simcards.SimcardsError, match=f"{place}: .* which it cannot see"):
         simcards.simulate("mine.py", hands=9000, strategies=high, rules={"play.may_look": False})
 
@@ -259,6 +266,17 @@ def test_a_strategy_cannot_ask_who_held_a_card_before_a_shuffle():
 
     with pytest.raises(simcards.SimcardsError, match="does not know who held that card"):
         first_seat_of("owner_leak.py", prying)
+
+
+@pytest.mark.filterwarnings("ignore:.*cannot be compiled")
+def test_search_guesses_the_same_in_a_game_that_runs_in_python():
+    text = (HIDDEN / "hidden_count.py").read_text()
+    Path("slow.py").write_text(text.replace("== 6:", "== int(f'{6}'):"))
+    compiled, slow = (
+        simcards.simulate(file, hands=2, strategies="search(rollouts=2),random").seats
+        for file in (HIDDEN / "hidden_count.py", "slow.py")
+    )
+    assert code_of(lineup_of("slow.py").game).in_python and slow.equals(compiled)
 
 
 def test_a_copy_and_a_pickle_keep_the_trail():
