@@ -5,7 +5,17 @@ then not know who held it before.
 """
 
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.table.state import CARD, CARD_ROOM, MOST_HEAPS, MOST_MIXES, NO_CARD, KitState, Owners, trail_of
+from simcards.sim.kit.table.state import (
+    CARD,
+    CARD_ROOM,
+    MOST_HEAPS,
+    MOST_MIXES,
+    NO_CARD,
+    STEPWISE,
+    KitState,
+    Owners,
+    trail_of,
+)
 from simcards.sim.native.bits import each, empty_like, excluding, has, including, lowest, only, several
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import blank_like, copy
@@ -69,6 +79,12 @@ def blur_owners(state: KitState, seat: int, cards: int, lost: int) -> None:
 
 
 @kernel
+def _may_observe_answers(state: KitState) -> bool:
+    """Nobody observes a hand that is played straight through."""
+    return state.answered > 0 and state.way == STEPWISE
+
+
+@kernel
 def _lose_answers(state: KitState, seat: int, cards: int) -> None:
     for index in range(state.answered):
         answer = state.answers[index]
@@ -95,7 +111,8 @@ def _unknown_in(state: KitState, seat: int, place: int) -> int:
 
 @kernel
 def _mix(state: KitState, seat: int, place: int, pool: int, lost: int) -> None:
-    _lose_answers(state, seat, pool)
+    if _may_observe_answers(state):
+        _lose_answers(state, seat, pool)
     if state.rules.place_owner[place] == NOBODY:
         blur_owners(state, seat, pool, lost)
 
@@ -105,7 +122,8 @@ def who_minds_an_arrival(state: KitState, place: int) -> int:
     """The seats that must hear of `mix_arrival`."""
     if state.rules.is_ordered[place]:
         return 0
-    return state.rules.everyone if state.answered or state.rules.place_owner[place] == NOBODY else state.imaginers
+    do_all_mind = _may_observe_answers(state) or state.rules.place_owner[place] == NOBODY
+    return state.rules.everyone if do_all_mind else state.imaginers
 
 
 @outlined
