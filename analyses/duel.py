@@ -132,11 +132,11 @@ class Duel(Question[Played, DuelOutcome]):
 
     a: Player
     b: Player
-    margin: float | None  # in the unit of the aim
+    margin: float | None  # in the unit of the aim. Without one, it follows from the span
 
     @property
     def identity(self) -> object:
-        return self.margin or _USUAL_MARGIN
+        return self.margin
 
     def _tables(self, lone: Player, field: Player) -> list[Lineup]:
         """With the lone player, or his team, in each seat in turn."""

@@ -34,10 +34,18 @@ def named_apart(variants: Sequence[Rules]) -> list[Rules]:
     return found
 
 
+def _with_defaults(rules: Rules) -> Rules:
+    """A key keeps its value if the table does not allow its default."""
+    for key, default in rules.game.defaults.items():
+        if (changed := rules.changed({key: default})).is_valid:
+            rules = changed
+    return rules
+
+
 def baseline_of(rules: Rules) -> Rules:
     game = rules.game
     if not game.baseline:
-        return replace(rules, name=game.name, title=game.title, values=game.defaults)
+        return _with_defaults(replace(rules, name=game.name, title=game.title))
     usual = resolve(game.baseline, rules.players)
     return game.custom_deck.baseline(rules, usual) if game.custom_deck and rules.cards.is_own else usual
 

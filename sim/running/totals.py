@@ -75,13 +75,13 @@ class Totals:
 
 
 @kernel
-def _add_column(numbers: Numbers, values: Block, by_group: Numbers) -> None:
+def _add_column(numbers: Numbers, values: Block | Numbers, by_group: Numbers) -> None:
     for index in range(len(numbers)):
         by_group[numbers[index] & (GROUPS - 1)] += values[index]
 
 
 @entry
-def _add_up(numbers: Numbers, hands: Block, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
+def _add_up(numbers: Numbers, hands: Numbers, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
     outcomes, hand_sums, capped_sums, binned, seat_sums = sums
     for index in range(len(numbers)):
         group = numbers[index] & (GROUPS - 1)

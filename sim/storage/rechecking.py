@@ -10,6 +10,7 @@ from simcards.sim.storage import parts
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.parts import DamagedPart, Layout
 from simcards.sim.support.errors import log
+from simcards.sim.support.version import VERSION
 
 _SAMPLE = 2000  # hands of `random`
 
@@ -28,7 +29,8 @@ def _readable(path: Path, layout: Layout, starts: list[int]) -> Iterator[Rows]:
 def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
     """How the lineup differs from the one of the same identity that played the folder's hands, or nothing.
 
-    Where the hash covers all of a user's code, a sample confirms it. Otherwise only playing every hand again can.
+    Where the hash covers all of a user's code, a sample confirms it. Otherwise only playing every hand again can,
+    and so too after another release, which may have shown a player other things.
     """
     path = found.path
     starts = parts.present(path) if found.manifest.hands else []
@@ -36,11 +38,13 @@ def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
         return ""
     if lineup.has_agent:
         return "an agent, whose policy may have changed; such a run is never resumed or extended"
-    sample_will_do = lineup.is_fully_hashed
+    is_of_this_release = found.manifest.simcards == VERSION
+    sample_will_do = lineup.is_fully_hashed and is_of_this_release
     if sample_will_do:
         starts = sorted({starts[0], starts[-1]})
     else:
-        log.info("A strategy uses more than plain helpers and data, so the hands in %s are played again.", path)
+        cause = "A strategy uses more than plain helpers and data" if is_of_this_release else "simcards has changed"
+        log.info("%s, so the hands in %s are played again.", cause, path)
     for stored in _readable(path, Layout.of(found.manifest), starts):
         first = int(stored.numbers[0])
         if sample_will_do:

@@ -19,6 +19,18 @@ GoodPlay: TypeAlias = Annotated[
 ]
 
 
+class _DefaultCount(int):
+    """It can be told from the same number that was given."""
+
+
+class _DefaultShare(float):
+    """The same."""
+
+
+USUAL_CHANGES = _DefaultCount(3)
+USUAL_MARGIN = _DefaultShare(0.005)
+
+
 @dataclass(frozen=True, kw_only=True)
 class CompareSpec(Spec):
     """What kind of game a variant is, who wins, and what each rule does.
@@ -209,9 +221,8 @@ class DuelSpec(Spec):
     b: Annotated["Named", Flag(form=Form.ARGUMENT)]
     _: KW_ONLY
     margin: Annotated[
-        float | None,
-        Flag("A lead too small to matter. Default: 0.005, or for points a hundredth of their spread.", kind=float),
-    ] = None
+        float, Flag("A lead too small to matter. Points default to a hundredth of their spread.", kind=float)
+    ] = USUAL_MARGIN
 
 
 @dataclass(frozen=True)
@@ -283,13 +294,6 @@ class ExploitSpec(Spec):
 
     variant: OneVariant
     strategy: Annotated["Named", Flag(form=Form.ARGUMENT)]
-
-
-class _Default(int):
-    """It can be told from the same number that was given."""
-
-
-USUAL_CHANGES = _Default(3)
 
 
 @dataclass(frozen=True)

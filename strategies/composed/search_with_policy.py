@@ -65,9 +65,7 @@ class _Searching:
     policy: Entrant
 
     def __call__(self, strategy: Strategy) -> Entrant:
-        behaviour = built_ins(self.policy.definition.game)["search"]._definition.behaviour
-        of_the_search = {} if behaviour == 1 else {"search": behaviour}
-        source = digest({**self.policy.identity, "label": "", **of_the_search})
+        source = digest(self.policy.identity | {"label": ""})
         return _SearchWithPolicy(strategy, f"search.{self.policy.code}.{source}", source, policy=self.policy)
 
 

@@ -10,7 +10,7 @@ from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.engine.game import Game, Rules
 from simcards.sim.engine.state import START_OF_TURN, Seat, Seating, State, mover, seat_policy
 from simcards.sim.kit.table import imagining
-from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
+from simcards.sim.kit.table.policy_rollouts import roll_out_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, KitState
 from simcards.sim.native.bits import each, empty_like, excluding, including, lowest, several
 from simcards.sim.native.calls import call_address
@@ -72,7 +72,7 @@ def _try_in_the_kit(state: KitState, options: int, stream: Stream, wins: _Wins) 
         return
     key = next_word(stream)
     for option in each(options):
-        has_held, reward, _ = rewards_under_policy(state, world, option, key)
+        has_held, reward = roll_out_under_policy(state, world, option, key)
         if not has_held:
             return
         shares.of_option[option] = reward * _stakes_at(mover(state).stakes).per_reward

@@ -1,11 +1,10 @@
 """Playing an imagined hand out with a strategy in every seat. Each seat then needs beliefs of its own."""
 
-from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.engine.state import Seating, mover, seat_policy, seed_seats
 from simcards.sim.kit.table.imagining import roll_out
 from simcards.sim.kit.table.retracing import stand_ins
 from simcards.sim.kit.table.state import Beliefs, KitState
-from simcards.sim.native.bits import each, has, size_of
+from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import copy
 
@@ -26,8 +25,8 @@ def _imagine_beliefs(state: KitState, trial: KitState) -> None:
 
 
 @outlined
-def rewards_under_policy(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int, int]:
-    """As `roll_out`, and then the share of WHOLE_WIN that the seat's side gets. It leaves `world` as it is."""
+def roll_out_under_policy(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int]:
+    """As `roll_out`, with the policy in every seat. It leaves `world` as it is."""
     trial, me = KitState(), mover(state)
     copy(trial, world)
     trial.beliefs = Beliefs()
@@ -35,7 +34,4 @@ def rewards_under_policy(state: KitState, world: KitState, option: int, key: int
     _imagine_beliefs(state, trial)
     seat_policy(trial, Seating(), me, me.rollout_policy)
     seed_seats(trial, key)
-    has_held, reward = roll_out(state, trial, option, key)
-    winners = trial.position.winners
-    share = WHOLE_WIN * size_of(winners & state.rules.team[state.position.turn]) // max(1, size_of(winners))
-    return has_held, reward, share
+    return roll_out(state, trial, option, key)

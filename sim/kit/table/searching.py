@@ -6,7 +6,7 @@ Each round plays every option that is left on the same imagined hands, and then 
 from simcards.sim.engine.state import mover
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.imagining import Attempt, begin_imagining, imagine, roll_out
-from simcards.sim.kit.table.policy_rollouts import rewards_under_policy
+from simcards.sim.kit.table.policy_rollouts import roll_out_under_policy
 from simcards.sim.kit.table.state import CARD_ROOM, OPTION, KitState
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
 from simcards.sim.native.jit import kernel, outlined
@@ -48,8 +48,7 @@ def _better_half(sums: _Sums, options: int) -> int:
 @outlined
 def _reward_of(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int]:
     if mover(state).rollout_policy:
-        has_held, reward, _ = rewards_under_policy(state, world, option, key)
-        return has_held, reward
+        return roll_out_under_policy(state, world, option, key)
     return roll_out(state, world, option, key)
 
 

@@ -17,7 +17,7 @@ _IN_USE: dict[int, "Vocabulary"] = {}  # a state's rule tables hold the key
 class Vocabulary:
     """All words of one game: its suits, those in its code, and then the rest of those on its cards.
 
-    A random player picks among words in this order, so the order is frozen.
+    A random player picks among words in this order, so another order gives other hands.
     """
 
     def __init__(self, deck: Sequence[Printing], in_code: Iterable[str]) -> None:

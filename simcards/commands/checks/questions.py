@@ -219,10 +219,11 @@ def tournament(spec: specs.TournamentSpec) -> Job:
 
 
 def _margin(given: object, rules: Rules) -> float | None:
-    if given is None:
-        return None
+    """None for points whose margin is left to their spread."""
     if not rules.payoff.is_points:
         return small_share("margin", given)
+    if given is specs.USUAL_MARGIN:
+        return None
     if isinstance(given, bool) or not isinstance(given, (int, float)) or not 0 < given < math.inf:
         raise SimcardsError(f"margin cannot be {given!r}. It takes a number of {rules.payoff.plural} above 0.")
     return float(given)
@@ -235,7 +236,7 @@ def duel(spec: specs.DuelSpec) -> Job:
     margin = _margin(spec.margin, checked.rules)
     lineup = checked.lineup(checked.one_among(a, b))
     question = Duel(lineup, checked.budget(scaled_default(10_000_000, lineup)), a, b, margin)
-    return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin), checked)
+    return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin or 0.0), checked)
 
 
 class _MatchJob(Job):

@@ -148,3 +148,15 @@ def test_format_1_becomes_the_newest_when_it_is_written_to():
     after = simcards.load("r")
     assert json.loads(Path("r/run.json").read_text())["format"] == FORMAT
     assert after.findings == before.findings and after.hands.equals(before.hands)
+
+
+def test_format_5_opens_whole():
+    """It holds an aim that is not the game's own, and tables in points."""
+    shutil.copytree(FORMATS / "5", "old")
+    assert "loss" in set(simcards.load("old/run").seat_wins.metric)
+    assert "points a hand" in simcards.load("old/duel").findings[1]
+
+
+def test_an_analysis_that_went_by_wins_in_a_game_for_points_says_so():
+    loaded = simcards.load(copy_of(next(sample for sample in SAMPLES if "/duel-kuhn" in sample)))
+    assert "wins" in loaded.findings[1] and any(note.startswith("This goes by wins") for note in loaded.notes)
