@@ -13,7 +13,8 @@ from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import ALPHA, Estimate, mean
-from simcards.analyses.stats.metrics import by_seat, gain, stalled_share
+from simcards.analyses.stats.metrics import stalled_share
+from simcards.analyses.stats.payoffs import by_seat, gain
 from simcards.analyses.stats.tables import Line, as_tables, figures_of, stall_line
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.running.lineup import Lineup, Player

@@ -9,7 +9,8 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.question import KeptHands
 from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
-from simcards.analyses.stats.metrics import Measured, capped_share, seat_means, span_of
+from simcards.analyses.stats.metrics import Measured, capped_share, seat_means
+from simcards.analyses.stats.payoffs import span_of
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS

@@ -9,7 +9,8 @@ from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.careful import careful_player, hands_for, is_affordable
 from simcards.analyses.experiments.dead_keys import what_counts
 from simcards.analyses.stats.estimates import Estimate, mean, unknown
-from simcards.analyses.stats.metrics import Measured, gain
+from simcards.analyses.stats.metrics import Measured
+from simcards.analyses.stats.payoffs import gain
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import TIME_KEYS
 from simcards.sim.running.lineup import Lineup, Player, digest

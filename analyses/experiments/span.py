@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.stats.metrics import span_of
+from simcards.analyses.stats.payoffs import span_of
 from simcards.sim.running.batch import GROUPS
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player

@@ -100,11 +100,8 @@ def _unclear_clause(change: Number, topic: str) -> Said:
         doubt = change.unclear("among so many comparisons that could be luck")
         return f"seems to change {topic} by up to " + change.at_most() + ", but " + doubt
     if change.is_hardly_measured:
-        return (
-            change.untold(f"was played too little to tell about {topic}")
-            + ": the change could be up to "
-            + change.at_most()
-        )
+        doubt = change.untold(f"was played too little to tell about {topic}")
+        return doubt + ": the change could be up to " + change.at_most()
     return (
         change.unclear(f"makes no clear difference to {topic}") + ": if there is one, it is at most " + change.at_most()
     )
@@ -121,9 +118,8 @@ def _match_beside_hand(found: Changes, in_percent: Changes) -> Said:
 def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = None) -> list[Said]:
     """On length, points, fairness, skill, matches and the worst hands. Only the first names the `subject`."""
     found = by_metric(rows)
-    said = (
-        [] if "turns" in found else [Said("cannot be compared in length, since in one of the games too few hands end")]
-    )
+    no_length = Said("cannot be compared in length, since in one of the games too few hands end")
+    said = [] if "turns" in found else [no_length]
     for metric, topic in _TOPICS.items():
         if metric == "long_hand" and "stalled" in found and found["stalled"].finding:
             said.append(_clear_clause("stalled", found))

@@ -121,12 +121,11 @@ def _labelled(setup: Setup, span: float, name: str, frame: pd.DataFrame) -> pd.D
     if "metric" not in frame:
         return frame
     quantities = _quantities(setup, span, frame)
+    has_whole_sides = name in _TABLES_OF_WHOLE_SIDES or "card" in frame
     meanings, factors = [], []
     for position, (metric, rules) in enumerate(zip(frame.metric, _rules_by_row(setup.rules, frame), strict=True)):
         quantity, team_size = quantities[metric], rules.team_size
-        is_split = (
-            quantity.is_of_side and metric in _SPLIT and name not in _TABLES_OF_WHOLE_SIDES and "card" not in frame
-        )
+        is_split = quantity.is_of_side and metric in _SPLIT and not has_whole_sides
         factors.append(team_size if is_split else 1)
         meanings.append(Meaning(Source(name, position), quantity, rules.sides, quantity.is_of_side and team_size > 1))
     whole = {column: frame[column] * factors for column in ("estimate", "low", "high")}

@@ -122,9 +122,8 @@ def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section
     grid = grid.rename(index=names, columns=names)
     whose = "new team" if setup.has_teams else "newcomer"
     unit = replace(payoff_unit(setup), label=f"The {whose}'s {setup.payoff.plural}")
-    note = (
-        f"Blue cells are above the fair share of {fair_share(setup)}." if setup.payoff.is_wins else how_to_read(setup)
-    )
+    above_fair = f"Blue cells are above the fair share of {fair_share(setup)}."
+    note = above_fair if setup.payoff.is_wins else how_to_read(setup)
     tables = [f"{row.strategy} among {row.field}" for row in invasion.itertuples()]
     newcomers = Figure(
         "One newcomer among others",
@@ -154,11 +153,9 @@ def build(setup: Setup, answer: Ranking) -> Page:
         sections = [Section("How the ranking changes with the rules", figures=[across])]
         sections += [_section(setup, answer, variant, capital(variant)) for variant in variants]
     sections.append(advice.section(setup, answer.habits))
-    model = (
-        "a Plackett-Luce model to the winners"
-        if setup.payoff.is_wins
-        else f"the {setup.payoff.plural} by least squares"
-    )
+    model = f"the {setup.payoff.plural} by least squares"
+    if setup.payoff.is_wins:
+        model = "a Plackett-Luce model to the winners"
     method = f"Ratings fit {model} at mixed tables. One number cannot show a cycle; the newcomer's chart can."
     question, findings = "Which strategy is best?", _findings(setup, answer)
     return page(

@@ -32,10 +32,8 @@ def _habit(setup: Setup, row: Any) -> str:
 
 def _change(setup: Setup, answer: Tuning, row: Any) -> str:
     """The same against its start."""
-    start, chance = (
-        one(answer.parameters, parameter=row.parameter).start,
-        is_chance(setup, answer.strategy, row.parameter),
-    )
+    start = one(answer.parameters, parameter=row.parameter).start
+    chance = is_chance(setup, answer.strategy, row.parameter)
     return setup.rules.cards.worded(against_another(row.parameter, row.meaning, row.value, start, chance))
 
 
@@ -62,10 +60,8 @@ def _verdict(gain: Number) -> Said:
 def _findings(setup: Setup, answer: Tuning) -> Findings:
     gain = number_in(answer.tuning, metric="gain")
     start, tuned = (number_in(payoffs_in(setup, answer.tuning), case=case) for case in ("start", "tuned"))
-    after, before = (
-        tuned.gets(start if gain.finding else None),
-        start.gets_after(tuned, tuned if gain.finding else None),
-    )
+    after = tuned.gets(start if gain.finding else None)
+    before = start.gets_after(tuned, tuned if gain.finding else None)
     who = f"among {players_of(answer.field)}, {tuned.owner(strategy_name(answer.strategy))} "
     said = "Tuning " + _verdict(gain) + f": {who}" + after + " when tuned, and " + before + " as it was"
     stalls = Stalls.of(answer.stalls, lambda row: "after tuning" if row.case == "tuned" else "before tuning")
@@ -122,9 +118,8 @@ def build(setup: Setup, answer: Tuning) -> Page:
     method = (
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."
     )
-    question = (
-        f"Which habits help the program “{strategy_name(answer.strategy)}”{' to win' if setup.payoff.is_wins else ''}?"
-    )
+    purpose = " to win" if setup.payoff.is_wins else ""
+    question = f"Which habits help the program “{strategy_name(answer.strategy)}”{purpose}?"
     players = [answer.strategy, answer.field]
     return page(
         setup,

@@ -59,9 +59,8 @@ def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:
         ends.append(Number.of(row).signed_size() + f" for {side_name(setup, row.seat)}{handicaps}")
     if not ranked.has_clear_spread:
         level = f"nobody clearly {'wins more often' if setup.payoff.is_wins else 'does better'} than another"
-        return (
-            "With the handicaps, " + ranked.level_or_untold(level, "too few hands were played to rank the seats") + "."
-        )
+        verdict = ranked.level_or_untold(level, "too few hands were played to rank the seats")
+        return "With the handicaps, " + verdict + "."
     span = ranked.spread("range") + " from " + ends[0] + " to " + ends[1]
     return f"With the handicaps, {setup.payoff.plural} " + span + "."
 
@@ -141,10 +140,10 @@ def _place_findings(setup: Setup, answer: Overview) -> list[Said]:
     if answer.places is None:
         return []
     ranked = Ranked.of(answer.places, LOWEST)
+    if not ranked.has_clear_spread and ranked.is_hardly_measured:
+        return []
     if not ranked.has_clear_spread:
-        return (
-            [] if ranked.is_hardly_measured else ["No seat " + ranked.level("clearly finishes ahead of another") + "."]
-        )
+        return ["No seat " + ranked.level("clearly finishes ahead of another") + "."]
     first, last = seat_name(setup, ranked.first.seat), seat_name(setup, ranked.last.seat)
     return [f"On average {first} " + ranked.spread("finishes ahead of") + f" {last}."]
 
@@ -177,9 +176,8 @@ def _loser_findings(setup: Setup, answer: Overview) -> list[Said]:
     if ranked.has_clear_spread:
         return [_seat_range(setup, rows, "loses")]
     most, fewest = Number.of(ranked.first), Number.of(ranked.last)
-    return [
-        f"Each {'team' if setup.has_teams else 'seat'} loses between " + fewest.size() + " and " + most.size() + "."
-    ]
+    side = "team" if setup.has_teams else "seat"
+    return [f"Each {side} loses between " + fewest.size() + " and " + most.size() + "."]
 
 
 def _too_few_hands(answer: Overview) -> Findings:

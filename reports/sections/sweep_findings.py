@@ -159,12 +159,8 @@ def _length_findings(answer: Swept) -> list[Said]:
     if turns.estimate.isna().all():
         return []
     if not (ranked := Ranked.of(turns)).has_clear_spread:
-        return [
-            ranked.level_or_untold("Throughout", "At one of the settings")
-            + ", a hand lasts about "
-            + _length_at(answer, ranked.first)
-            + "."
-        ]
+        where_at = ranked.level_or_untold("Throughout", "At one of the settings")
+        return [where_at + ", a hand lasts about " + _length_at(answer, ranked.first) + "."]
     found = []
     for sign, extreme in ((LOWEST, "fewest"), (HIGHEST, "most")):
         ranked = Ranked.of(turns, sign)

@@ -110,12 +110,12 @@ def blocking(view: View, suit: int) -> float:
     return total
 
 
-def suit_left_in_force(view: View, card: Card, long_suit: bool, block: bool) -> float:
+def suit_left_in_force(view: View, card: Card, longest: bool, block: bool) -> float:
     suit = view.suit_after(card)
     if suit == NO_SUIT or card.names_suit:
         return 0.0
     mine = view.in_suit(suit)
-    value = long_suit * PER_CARD_IN_SUIT * mine
+    value = longest * PER_CARD_IN_SUIT * mine
     value -= PER_UNSEEN_IN_SUIT * view.unseen_in_suit(suit)
     value += block * BLOCKING * blocking(view, suit)
     if mine == 1:
@@ -196,11 +196,11 @@ def shedding(view: View, card: Card) -> float:
 
 
 _HABITS = {
-    "long_suit": "play and name your longest suit",
+    "longest": "play and name your longest suit",
     "block": "play and name a suit that an opponent with few cards could not follow",
     "keep_best": "keep the cards that fit in most places for the end",
     "runs": "save cards that go again until they make a run",
-    "avoid_leader": "keep the turn away from whoever is nearly out",
+    "deny_turn": "keep the turn away from whoever is nearly out",
     "time_attacks": "save your attacks for whoever is nearly out",
     "shed": "play the cards that take others with them, or that bring you a smaller hand",
 }
@@ -210,26 +210,26 @@ _HABITS = {
 def expert(
     view: View,
     card: Card,
-    long_suit: bool = True,
+    longest: bool = True,
     block: bool = True,
     keep_best: bool = True,
     runs: bool = True,
-    avoid_leader: bool = True,
+    deny_turn: bool = True,
     time_attacks: bool = True,
     shed: bool = True,
 ) -> float:
     """Plays into suits that the leaders lack, keeps the turn from them, and saves its runs and answers for the end."""
     if goes_out(view, card):
         return GOING_OUT
-    by_suit = suit_left_in_force(view, card, long_suit, block)
+    by_suit = suit_left_in_force(view, card, longest, block)
     for_me = by_suit + runs * own_runs(view, card) + shed * shedding(view, card)
-    against_them = avoid_leader * passing_the_turn(view, card) + time_attacks * attacks(view, card)
+    against_them = deny_turn * passing_the_turn(view, card) + time_attacks * attacks(view, card)
     return for_me + against_them - keep_best * worth_keeping(view, card)
 
 
 @expert.suit
-def long_and_awkward(view: View, suit: int, long_suit: bool = True, block: bool = True) -> float:
-    value = long_suit * view.in_suit(suit) + block * NAMING_BLOCKING * blocking(view, suit)
+def long_and_awkward(view: View, suit: int, longest: bool = True, block: bool = True) -> float:
+    value = longest * view.in_suit(suit) + block * NAMING_BLOCKING * blocking(view, suit)
     return value - NAMING_PER_UNSEEN * view.unseen_in_suit(suit)
 
 

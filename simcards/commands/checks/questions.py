@@ -279,7 +279,9 @@ class _TuneJob(Job):
 
 
 def _most_tunable(game: Game) -> Strategy:
-    plain = [strategy for strategy in (built_ins(game) | brought(game)).values() if not strategy._definition.is_search]
+    """An expert's parameters only switch its habits off."""
+    built_in = {name: strategy for name, strategy in built_ins(game).items() if name != "expert"}
+    plain = [strategy for strategy in (built_in | brought(game)).values() if not strategy._definition.is_search]
     return max(plain, key=lambda strategy: len(strategy.parameters))
 
 

@@ -6,6 +6,8 @@ import pytest
 from helpers import row
 
 import simcards
+from simcards.commands import specs
+from simcards.commands.checks import questions
 
 CARELESS = """import simcards
 
@@ -29,3 +31,8 @@ def test_tune_finds_that_wild_cards_are_worth_saving_and_its_file_plays(cli):
     assert cli("duel", "t/tuned.toml", "random", "--variant", "standard", "--json").json["verdict"] == "better"
     Path("my.py").write_text(CARELESS.replace("view.random()", "0"))
     assert "has changed since it was tuned" in cli("run", "--variant", "ulis", "--strategy", "t/tuned.toml").err
+
+
+@pytest.mark.parametrize(("variant", "usual"), [("uno", "weighted"), ("cheat", "bluffer"), ("go-fish", "memory")])
+def test_the_strategy_that_is_tuned_by_default(variant, usual):
+    assert questions.tune(specs.TuneSpec(variant)).spec.strategy == usual
