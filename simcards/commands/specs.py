@@ -147,9 +147,9 @@ class LuckSpec(Spec, _OfAFile):
     variant: OneVariant
     _: KW_ONLY
     people: Annotated[
-        str | Sequence[str],
+        str | Sequence[str] | None,
         Flag("Who played, with commas: Kim,Dad. Default: read from the sheet.", "NAMES", form=Form.MANY),
-    ] = ()
+    ] = None
     best: Annotated[str | None, Flag("lowest or highest: which points win. Default: as the variant scores.")] = None
     strategy: Annotated["Named | None", Flag("Who plays those hands, in every seat. Default: random.", "NAME")] = None
 

@@ -52,6 +52,14 @@ def _seldom_reaches(narrow: Floats, wide: Floats) -> bool:
     return bool(stats.betabinom.cdf(inside, len(wide), len(narrow) - 1, 2) < _TOO_RARE_FOR_CHANCE)
 
 
+def _lie_apart(own: Floats, others: Floats) -> bool:
+    """The winners' zeros would bring any small numbers into range, so it also looks without them."""
+    own_scores, other_scores = own[own != 0], others[others != 0]
+    if len(own_scores) and _seldom_reaches(own_scores, other_scores):
+        return True
+    return _seldom_reaches(own, others) or _seldom_reaches(others, own)
+
+
 def _singled_out(games: Sequence[Scored]) -> set[str]:
     """Where each game has just one 0, or just one that is not 0, whoever has it is a player."""
     for is_zero in (True, False):
@@ -82,6 +90,6 @@ def odd_columns(games: Sequence[Scored], known: Collection[str]) -> Iterator[tup
         return
     for person in doubtful:
         others = np.concatenate([own for other, own in points.items() if other != person])
-        if _seldom_reaches(points[person], others) or _seldom_reaches(others, points[person]):
+        if _lie_apart(points[person], others):
             own_range = f"from {points[person].min():g} to {points[person].max():g}"
             yield person, f"its numbers, {own_range}, are unlike those of the other columns"

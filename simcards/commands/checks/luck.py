@@ -110,7 +110,7 @@ def luck(spec: specs.LuckSpec) -> Job:
         )
     wins = _BEST.check("best", spec.best or ("lowest" if usual.scoring.fewest_wins else "highest"))
     best = Best(is_lowest=wins == "lowest", is_given=bool(spec.best))
-    sheet = read_sheet(path, best, _people(spec.people))
+    sheet = read_sheet(path, best, _people(() if spec.people is None else spec.people))
     games = _with_everybody(sheet, spec.players, path)
     by_size = _rules_by_size(spec, games, path)
     checked = Checked.of(replace(spec, players=next(iter(by_size))))

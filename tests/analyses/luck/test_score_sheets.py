@@ -321,3 +321,12 @@ def test_other_ways_to_head_the_columns(text, players):
 
 def test_a_team_is_one_person_in_either_order():
     assert winners(read("winner\nKim & Bo\nMum & Dad\nBo and Kim\n")) == ["Kim & Bo", "Mum & Dad", "Kim & Bo"]
+
+
+def test_a_column_of_small_counts_does_not_hide_among_the_zeros_of_the_winners():
+    chance = random.Random(1)
+    points = [chance.sample([0, chance.randint(1, 60), chance.randint(1, 60)], 3) for _ in range(20)]
+    text = as_csv("Kim,Dad,Mum,Beers", [[*game, chance.randint(0, 4)] for game in points])
+    with pytest.raises(SimcardsError, match=r"Beers.*--people"):
+        read(text)
+    assert len(read(text, people=["Kim", "Dad", "Mum"]).games) == 20
