@@ -12,7 +12,7 @@ from simcards.analyses.experiments.advice import habit_lines, habit_table
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.estimates import ALPHA, Estimate, mean
+from simcards.analyses.stats.estimates import ALPHA, ENOUGH_GROUPS, Estimate, mean
 from simcards.analyses.stats.metrics import stalled_share
 from simcards.analyses.stats.payoffs import by_seat, gain
 from simcards.analyses.stats.tables import Line, as_tables, figures_of, stall_line
@@ -65,11 +65,10 @@ class Look:
 
     @property
     def half_width(self) -> float:
-        if not self.lead.is_measured:
-            return math.inf
         # Where the two have hardly ever differed, the spread seen so far says too little.
         unseen = -math.log(self.alpha) / self.deals * self.span
-        return max(self.lead.half_width(self.alpha), unseen)
+        leaves_it_open = abs(self.lead.value) if self.lead.groups < ENOUGH_GROUPS else 0.0
+        return max(self.lead.half_width(self.alpha), unseen, leaves_it_open)
 
     @property
     def width(self) -> float:
@@ -81,7 +80,7 @@ class Look:
         return self.lead.within_reach(self.half_width)
 
     def verdict(self, margin: float) -> Verdict:
-        if not self.lead.is_measured:
+        if self.lead.groups < ENOUGH_GROUPS:
             return "undecided"
         low, high = self.interval
         if low > 0:
@@ -114,6 +113,11 @@ class DuelOutcome(Answer):
     hands_played: int
     margin: float
     pairing_saving: float | None
+
+    @property
+    def has_figures(self) -> bool:
+        """Its verdict is told in any case."""
+        return True
 
 
 def _seating(lineup: Lineup) -> Seating:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
-from simcards.analyses.stats.estimates import ENOUGH_GROUPS
+from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said, given, joined
@@ -124,7 +124,7 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
         *methods,
         "A 95% interval, in a table or as the whiskers of a dot, is the range in which the true figure very likely "
         "lies. It shows the luck of the sample, not any error in the model.",
-        f"A figure that would rest on fewer than {ENOUGH_GROUPS} deals is given as “{NOT_MEASURED}”.",
+        f"A figure that would rest on fewer than {ENOUGH_FOR_A_FIGURE} deals is given as “{NOT_MEASURED}”.",
         "A difference counts as clear only if it survives Holm's correction for all comparisons in this report.",
         "One figure counts as the highest or the lowest only if its interval is clear of the next one's, "
         "once both are widened for the number of figures that are ranked.",

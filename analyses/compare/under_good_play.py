@@ -9,7 +9,7 @@ from simcards.analyses.experiments.learning import affordable
 from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.question import Switching
-from simcards.analyses.stats.estimates import ENOUGH_GROUPS
+from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
 from simcards.analyses.stats.tables import Line, Lines, lines_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
@@ -74,6 +74,6 @@ def good_play_lines(lab: Lab, usual: Lineup, removals: Sequence[Switch], hands: 
     each = affordable(tables[TRAININGS[0]], hands, effort * _WORK_OF_A_TABLE)
     lines = lines_in(lab.run([Planned(_AgainstTheUsual(usual, tables), each)], None))
     lines["learnt_impact"] = _rule_lines(lab, usual, removals, hands, effort)
-    if can_examine(usual.rules) and hands >= ENOUGH_GROUPS:
+    if can_examine(usual.rules) and hands >= ENOUGH_FOR_A_FIGURE:
         lines["decisions"] = [Line({}, "decisive", decisive_turns(lab, list(tables.values()), effort))]
     return lines

@@ -15,7 +15,7 @@ from simcards.sim.support.errors import SimcardsError, option
 
 Played = TypeVar("Played")
 MAX_HANDS = 10**13
-FEWEST_DEALS = 40  # for a table. A figure needs 30, and some may be capped
+FEWEST_DEALS = 40  # for a table. A finding needs 30, and some may be capped
 _FINEST_PRECISION = 1 / math.sqrt(MAX_HANDS)  # about what that many hands give for an even chance
 _PILOT = 8192
 _OVERSHOOT = 1.25  # the need is itself an estimate, so aim a little beyond it
@@ -24,7 +24,7 @@ _UNKNOWN_NEED = 4.0  # where there is no interval yet
 
 
 def share_of(hands: int, parts: float) -> int:
-    """A fraction of a budget, but enough for a figure if the whole budget is."""
+    """A fraction of a budget, but enough for a finding if the whole budget is."""
     return max(min(hands, FEWEST_DEALS), math.ceil(hands / parts))
 
 

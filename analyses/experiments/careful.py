@@ -29,7 +29,7 @@ def hands_for(player: Entrant, seats: int, hands: int) -> int:
 
 
 def is_affordable(contest: Lineup, hands: int) -> bool:
-    """Whether an experiment of so many hands may play enough deals of this lineup for a figure.
+    """Whether an experiment of so many hands may play enough deals of this lineup for a finding.
 
     It may take some seconds more than its share for that, unless it is itself tiny.
     """

@@ -24,7 +24,7 @@ _PILOT_MATCHES = 64
 # The longest matches to try in turn, each with the hands that it gets, as a multiple of those of the main matches.
 _HORIZONS = {16: 0.25, 64: 0.25, 256: 1.5, 1024: 1.5}
 _CHECKPOINTS = 24
-_FEWEST_LONG_MATCHES = 20  # that the hands must pay for. Enough for a figure are played, but not many times as many
+_FEWEST_LONG_MATCHES = 20  # that the hands must pay for. Enough for a finding are played, but not many times as many
 
 Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
 

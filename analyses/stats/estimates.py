@@ -14,7 +14,8 @@ from simcards.sim.running.totals import Totals
 
 Floats = NDArray[np.float64]
 ALPHA = 0.05
-ENOUGH_GROUPS = 30  # with fewer deals, a figure is not measured
+ENOUGH_FOR_A_FIGURE = 10  # deals. With fewer, it is not measured
+ENOUGH_GROUPS = 30  # for a finding
 ENOUGH_FOR_A_PERCENTILE = 100  # hands, so that five lie beyond the 95th
 # A difference's variance allows for four deals more than were seen to differ, as in Agresti and Coull's interval.
 _UNSEEN_DEALS = 4
@@ -85,12 +86,12 @@ class Estimate:
 
     @property
     def is_measured(self) -> bool:
-        return self.groups >= ENOUGH_GROUPS and not math.isnan(self.value)
+        return self.groups >= ENOUGH_FOR_A_FIGURE and not math.isnan(self.value)
 
     @property
     def _is_forced(self) -> bool:
         """Whether it is a share that symmetry fixes, as for `random` among `random`."""
-        return 1e-12 < self.value < self.most - 1e-12 and self.error < 1e-12 and self.is_measured
+        return 1e-12 < self.value < self.most - 1e-12 and self.error < 1e-12 and self.groups >= ENOUGH_GROUPS
 
     @property
     def error(self) -> float:
@@ -144,7 +145,7 @@ class Estimate:
         # A percentile can step by one on the least change, so only what exceeds that step is evidence.
         error = self._cautious_error
         size = abs(self.value) - (1 if self.whole and error else 0)
-        if size < 1e-12 or not self.is_measured:
+        if size < 1e-12 or self.groups < ENOUGH_GROUPS:
             return 1.0
         return 2 * float(stdtr(self.groups - 1, -size / error)) if error else 0.0
 

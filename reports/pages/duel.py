@@ -6,7 +6,7 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number
 from simcards.reports.claims.said import Said
-from simcards.reports.common import one, page, payoffs_in
+from simcards.reports.common import number_in, one, page, payoffs_in
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.sections import advice
 from simcards.reports.text.naming import one_among, players_of, strategy_name
@@ -33,6 +33,8 @@ def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
     stalls = Stalls.of(answer.stalls, lambda row: f"at a table with {one_among(setup, row.strategy, row.field)}")
     if stalls.are_hopeless and answer.verdict in ("within", "undecided"):
         return Findings([Said("Too few hands end to tell the two strategies apart.")], stalls=stalls)
+    if not number_in(answer.duel, metric="lead").is_measured:
+        return Findings([_verdict(answer, stalls)], stalls=stalls, needs_hands=True)
     a, b = payoffs_in(setup, answer.duel).itertuples()
     of_a, of_b = Number.of(a), Number.of(b)
     among = "As a team among" if setup.has_teams else "Alone among"

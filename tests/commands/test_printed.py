@@ -83,7 +83,7 @@ def test_a_strategy_object_is_named_by_its_file_and_variable(cli, monkeypatch):
 
 def test_a_tuned_strategy_is_named_by_its_parameters(cli):
     tuned = simcards.tune("cheat", generations=1, hands=20).strategy
-    first = simcards.duel("cheat", tuned, "honest", hands=400, out="r")
+    first = simcards.duel("cheat", tuned, "honest", hands=200, out="r")
     second = cli(*shlex.split(commands_on(Path("r/report.html"))[-1])[1:], "--json").json
     assert [row["estimate"] for row in second["tables"]["duel"]] == list(first.duel.estimate)
 

@@ -35,7 +35,7 @@ def test_the_course_is_that_of_the_events(variant):
                 won[place] += result.seats.win[4 * number + standing.argmin()]
     course = result.course.set_index("metric").estimate
     assert list(course["has_leader"]) == pytest.approx(led / len(followed))
-    assert list(course["leader_wins"]) == pytest.approx(np.where(led >= 30, won / led, np.nan), nan_ok=True)
+    assert list(course["leader_wins"]) == pytest.approx(np.where(led >= 10, won / led, np.nan), nan_ok=True)
 
 
 def test_no_hand_grows_where_nobody_draws():

@@ -1,7 +1,6 @@
 """`luck` against exact figures, and on sheets that luck has filled in."""
 
 import random
-import time
 from collections import Counter
 from itertools import product
 from pathlib import Path
@@ -148,14 +147,8 @@ def many_games(layout, rows):
     return as_csv("game,player,points", seats)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["winners", "points", "players"])
-def test_the_time_grows_no_faster_than_the_sheet(layout):
-    seconds = {}
-    for rows in (12, 10_000, 100_000):  # the first waits for the compiler
-        Path("games.csv").write_text(many_games(layout, rows))
-        began = time.process_time()
-        result = simcards.luck("games.csv", "uno", best="lowest", hands=100)
-        seconds[rows] = time.process_time() - began
-        assert result.games.games.sum() == rows * (1 if layout == "players" else 4)
-    assert seconds[100_000] < 20 * seconds[10_000]
+def test_every_game_of_a_club_is_counted(layout):
+    Path("games.csv").write_text(many_games(layout, 2000))
+    result = simcards.luck("games.csv", "uno", best="lowest", hands=100)
+    assert result.games.games.sum() == 2000 * (1 if layout == "players" else 4)

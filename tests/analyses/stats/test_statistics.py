@@ -118,6 +118,12 @@ def test_the_long_hand_is_covered_from_the_fewest_hands_that_give_one(variant):
     assert not percentile(play_totals(lineup_of(variant), range(99)), 0.95).is_measured
 
 
+def test_a_length_from_the_fewest_deals_that_give_one_is_covered_nine_times_in_ten(lab):
+    truth = lab.read(Trial(lineup_of("ulis", seed=1000), 100_000)).metrics["turns"].value
+    measured = lab.read_all({seed: Trial(lineup_of("ulis", seed=seed), 10) for seed in SEEDS})
+    assert coverage([one.metrics["turns"] for one in measured.values()], truth) >= 0.9
+
+
 def test_no_interval_leaves_what_is_possible():
     counts = np.ones(40)
     always, once = ratio(counts, counts, counts, share=True), ratio(np.eye(40)[0], counts, counts)
@@ -129,10 +135,10 @@ def test_no_interval_leaves_what_is_possible():
 
 
 def test_a_handful_of_hands_gives_no_figure():
-    run = simcards.simulate("uno", hands=29)
+    run = simcards.simulate("uno", hands=9)
     assert run.metrics.estimate.isna().all() and "no figure can be measured" in run.findings[0]
     seldom_ending = simcards.simulate("uno", hands=2000, rules={"play.max_turns": 20})
-    assert 0 < (seldom_ending.hands.outcome == "won").sum() < 30
+    assert 0 < (seldom_ending.hands.outcome == "won").sum() < 10
     assert np.isnan(row(seldom_ending.metrics, metric="turns").estimate)
     assert "too few hands ended" in " ".join(seldom_ending.findings)
 

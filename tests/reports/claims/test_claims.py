@@ -18,7 +18,7 @@ from simcards.strategies.catalogue import default_set, find
 from simcards.strategies.definition import labelled
 
 ROUNDS = 3
-HANDS = (7, 300, 3000)
+HANDS = (7, 300, 3000, 14)
 
 
 def swept(lineup, chance):
