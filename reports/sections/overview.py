@@ -177,6 +177,8 @@ def _loser_findings(setup: Setup, answer: Overview) -> list[Said]:
         return [_seat_range(setup, rows, "loses")]
     most, fewest = Number.of(ranked.first), Number.of(ranked.last)
     side = "team" if setup.has_teams else "seat"
+    if fewest.size().text == most.size().text:
+        return [f"Each {side} loses about " + most.size() + "."]
     return [f"Each {side} loses between " + fewest.size() + " and " + most.size() + "."]
 
 
