@@ -16,13 +16,14 @@ from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import Number, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
-from simcards.reports.claims.said import Said
+from simcards.reports.claims.said import Said, joined
 from simcards.reports.common import STARS, cautions, length_in, one, page, where
 from simcards.reports.page import Page, Section, chart_name, dot_figure
 from simcards.reports.sheet import as_sheet
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_with_matches
 from simcards.sim.engine.game import Rules
+from simcards.sim.engine.payoff import POINTS
 from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.rules.keys import MAX_TEXT
 from simcards.sim.support.words import counted, listed, printable, tally
@@ -168,6 +169,8 @@ _SKILL = _Aim("skill", HIGHEST, "the most skill", "more skill")
 def _effect(aim: _Aim, changes: contrast.Changes) -> Said:
     if aim == _SKILL:
         return "that " + contrast.for_an_edge("skill", changes["skill"])
+    if aim.metric == POINTS:
+        return "that " + joined(contrast.for_points(changes[POINTS]))
     if changes["turns"].finding:
         return "hands get " + contrast.longer_by(changes)
     return "hands get about " + changes["minutes"].longer_or_shorter()
@@ -190,9 +193,18 @@ def _advice(answer: Exploration, aim: _Aim) -> list[Said]:
     changes = where(answer.differences, switches=simplest.switches)
     effect = _effect(aim, contrast.by_metric(changes))
     match = contrast.by_metric(changes).get("match_minutes")
-    if aim != _SKILL and match and match.finding:
+    if aim.metric in ("turns", "minutes") and match and match.finding:
         effect += ", and a whole match gets about " + match.longer_or_shorter()
     return ["For " + purpose + f", switch on {_ticked(answer, changes)}: " + effect + "."]
+
+
+def _on_points(setup: Setup, answer: Exploration) -> list[Said]:
+    if not setup.payoff.is_points:
+        return []
+    unit = setup.payoff.plural
+    more = _Aim(POINTS, HIGHEST, f"the most {unit}", f"more {unit}")
+    fewer = _Aim(POINTS, LOWEST, f"the fewest {unit}", f"fewer {unit}")
+    return [*_advice(answer, more), *_advice(answer, fewer)]
 
 
 def _findings(setup: Setup, answer: Exploration) -> Findings:
@@ -204,7 +216,8 @@ def _findings(setup: Setup, answer: Exploration) -> Findings:
         untold = "It is open whether any combination changes the length of a hand"
         on_length = [none_is_clear(turns, "No combination clearly changes the length of a hand", untold) + "."]
     hint = Said("Tick the boxes below to try any combination, and to download its rules.")
-    return Findings([as_it_is, *on_length], [*_advice(answer, _SKILL), hint], _stalls(answer))
+    further = [*_on_points(setup, answer), *_advice(answer, _SKILL), hint]
+    return Findings([as_it_is, *on_length], further, _stalls(answer))
 
 
 def _alone(setup: Setup, answer: Exploration) -> Section:

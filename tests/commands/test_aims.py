@@ -77,8 +77,9 @@ def test_a_rule_that_wins_the_first_player_hands_and_costs_him_points_hurts_him(
     assert "Playing first helps" in answer(simcards.simulate(WAGER, rules=forced, aim="winning"))
     effects = simcards.impact(WAGER, rules=forced, hands=20_000).impact
     assert covers(row(effects, method="remove", metric="first_seat_edge"), A_BET / 2)
-    changes = simcards.explore(WAGER, "play.forced=true", hands=20_000).differences
-    assert covers(row(changes, metric="first_seat_edge"), A_BET / 2)
+    explored = simcards.explore(WAGER, "play.forced=true", hands=20_000)
+    assert covers(row(explored.differences, metric="first_seat_edge"), A_BET / 2)
+    assert re.search(r"For fewer points, switch on .*gives each player 0\.\d+ fewer points a hand", answer(explored))
     designed = simcards.design(WAGER, vary={"play.forced": [False, True]}, maximise="points", hands=4000)
     assert "keep the rules as they are" in designed.findings[0]
 
