@@ -75,9 +75,12 @@ def load(key: str) -> Any:
 
 
 def save(key: str, value: object) -> None:
-    content = serialize.dumps(value)
+    """Whole or not at all, since the process that compiles ahead may write the same file."""
+    content, path = serialize.dumps(value), _path(key)
+    draft = path.with_name(f"{path.name}-{os.getpid()}")  # pruned like the others, if it is left behind
     with suppress(OSError):
-        _path(key).write_bytes(_checksum(key, content) + content)
+        draft.write_bytes(_checksum(key, content) + content)
+        draft.replace(path)
 
 
 @functools.cache

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, in_new_process
 
+from simcards.sim.native import cache
+
 ENTRY = """
 from simcards.sim.native.jit import Bundle, entry, kernel, named
 from neighbour import FIVE
@@ -95,12 +97,24 @@ def test_an_edit_to_one_game_leaves_the_others_compiled(file, added, changes):
     assert [old != new for old, new in zip(before, after, strict=True)] == changes
 
 
+def test_a_second_writer_leaves_a_reader_his_whole_file(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
+    cache.save("key", "the first, which is longer")
+    (file,) = tmp_path.iterdir()
+    first = file.read_bytes()
+    with file.open("rb") as reader:
+        cache.save("key", "the second")
+        assert reader.read() == first
+    cache.save("key", "the third")
+    assert cache.load("key") == "the third"
+
+
 def test_only_what_is_ours_and_unused_is_pruned():
     ages = {"0123456789abcdef-numba0.60.0": 30, "fedcba9876543210-numba0.60.0": 1, "someone-elses": 30}
-    for cache, make in (("files", Path.touch), ("folders", Path.mkdir)):
-        Path(cache).mkdir()
+    for folder, make in (("files", Path.touch), ("folders", Path.mkdir)):
+        Path(folder).mkdir()
         for name, days in ages.items():
-            make(Path(cache, name))
-            os.utime(Path(cache, name), (0, time.time() - days * 24 * 3600))
-        in_new_process("from simcards.sim.native.cache import cache_folder; cache_folder()", SIMCARDS_CACHE_DIR=cache)
-        assert [Path(cache, name).exists() for name in ages] == [False, True, True]
+            make(Path(folder, name))
+            os.utime(Path(folder, name), (0, time.time() - days * 24 * 3600))
+        in_new_process("from simcards.sim.native.cache import cache_folder; cache_folder()", SIMCARDS_CACHE_DIR=folder)
+        assert [Path(folder, name).exists() for name in ages] == [False, True, True]
