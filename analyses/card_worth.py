@@ -68,11 +68,12 @@ class Cards(Question[dict[str, Sums], CardWorth]):
             played[f"{LEARNT} {training}"] = self._played(lab, table, replace(self.budget, hands=hands))
         return played
 
-    def _learnt_worths(self, tables: Mapping[str, pd.DataFrame], metric: str) -> pd.DataFrame | None:
+    def _learnt_worths(self, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame | None:
         if not self.learning:
             return None
-        marked = {training: with_marks(tables[f"{LEARNT} {training}"], metric) for training in TRAININGS}
-        worths = {training: table[table.metric.isin(["win", metric])] for training, table in marked.items()}
+        payoff = self.lineup.rules.payoff
+        marked = {training: with_marks(tables[f"{LEARNT} {training}"], payoff.metric) for training in TRAININGS}
+        worths = {training: table[table.metric.isin(payoff.told_in)] for training, table in marked.items()}
         return pd.concat(worths, names=["training"]).reset_index("training").reset_index(drop=True)
 
     def summarise(self, played: dict[str, Sums], kept: KeptHands | None) -> CardWorth:
@@ -84,7 +85,7 @@ class Cards(Question[dict[str, Sums], CardWorth]):
         return CardWorth(
             cards=with_marks(tables["cards"], metric),
             careful=with_marks(tables["careful"], metric) if "careful" in tables else None,
-            learnt=self._learnt_worths(tables, metric),
+            learnt=self._learnt_worths(tables),
             stalls=tables["stalls"],
             hands=int(played["cards"].hands.sum()),
             careful_hands=int(played["careful"].hands.sum()) if "careful" in played else 0,

@@ -69,7 +69,7 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
     if len(set(labels)) > 1:
         lines["strategy_wins"] = [
             Line({"strategy": label}, metric, estimate)
-            for metric in dict.fromkeys(["win", rules.payoff.metric])
+            for metric in rules.payoff.told_in
             for label, estimate in by_strategy(labels, measured.seats[metric]).items()
         ]
     if rules.scoring.for_places:

@@ -52,7 +52,7 @@ class Trial:
 
     def show_wins(self, others: str, target: float, hands: int = 200_000) -> None:
         takings = self.among(others, hands)
-        team = self.fresh.rules.players // self.fresh.rules.sides
+        team = self.fresh.rules.team_size
         detail = f"±{100 * team * takings.wins.half_width():.1f}, {100 * takings.stalled.value:.1f}% stalled"
         show(f"{self.name}, among {others}", 100 * team * takings.wins.value, f"{target:.1f}", detail)
 
@@ -92,7 +92,7 @@ def house_rules(variant: str, trial: Trial) -> None:
     trial.train(variant, None)
     rules = trial.fresh.rules
     written = [trial.among("counter", 50_000, name).wins.value for name in built_ins(rules.game) if name != "search"]
-    trial.show_wins("counter", 100 * max(written) * (rules.players // rules.sides), 50_000)
+    trial.show_wins("counter", 100 * max(written) * rules.team_size, 50_000)
 
 
 def among_searchers(variant: str, trial: Trial) -> None:

@@ -27,13 +27,12 @@ def course_lines(runner: Runner, lineup: Lineup, hands: int) -> Lines:
     ended = sums[comebacks.ENDED]
     if not ended.any():
         return {}
-    team_size = lineup.rules.players // lineup.rules.sides
     lines = []
     for place, quarter in enumerate(comebacks.QUARTERS):
         led = sums[comebacks.HAS_LEADER + place]
         stage = {"stage": quarter / 4}
         if led.any():
-            wins = sums[comebacks.LEADER_WINS + place] * team_size / WHOLE_WIN
+            wins = sums[comebacks.LEADER_WINS + place] * lineup.rules.team_size / WHOLE_WIN
             lines.append(Line(stage, "leader_wins", ratio(wins, led, led, share=True)))
         lines.append(Line(stage, "has_leader", ratio(led, ended, ended, share=True)))
     lines.append(Line({"stage": 1.0}, "largest_hand", ratio(sums[comebacks.LARGEST], ended, ended)))

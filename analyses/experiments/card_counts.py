@@ -31,7 +31,7 @@ class Sums:
 
     hands: Floats
     stalled: Floats
-    takings: Floats  # [seat, metric]: his side's, for each of `_metrics`
+    takings: Floats  # [seat, metric]: his side's, for each of `Payoff.told_in`
     dealt: Floats  # [seat, sort]: hands in which he got one or more
     dealt_takings: Floats  # [seat, sort, metric]
     played: Floats  # [sort]
@@ -100,15 +100,11 @@ class _Counter:
         return found
 
 
-def _metrics(rules: Rules) -> list[str]:
-    """In which a card's worth is told."""
-    return list(dict.fromkeys(["win", rules.payoff.metric]))
-
-
 def _takings(rows: Rows, rules: Rules) -> Floats:
     """By hand, seat and metric, in parts of WHOLE_WIN. A team's count in full for each partner."""
-    by_metric = {"win": payoffs_of(rows, rules.aiming_at("winning")), rules.payoff.metric: payoffs_of(rows, rules)}
-    return np.tile(np.stack(list(by_metric.values()), axis=2), (1, rules.team_size, 1))
+    judged_by = [rules] if rules.payoff.is_wins else [rules.aiming_at("winning"), rules]
+    by_side = np.stack([payoffs_of(rows, aimed) for aimed in judged_by], axis=2)
+    return np.tile(by_side, (1, rules.team_size, 1))
 
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
@@ -148,7 +144,7 @@ def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
 
     None if the card was always dealt or never.
     """
-    place, is_share = _metrics(rules).index(metric), metric != POINTS
+    place, is_share = rules.payoff.told_in.index(metric), metric != POINTS
     dealt = sums.dealt[:, :, sort]
     lacking = sums.hands[:, None] - dealt
     rarer = np.minimum(dealt.sum(axis=0), lacking.sum(axis=0))
@@ -170,7 +166,7 @@ def estimates_by_card(rules: Rules, sums: Sums) -> dict[str, dict[str, Estimate]
     found, hands = {}, sums.hands
     for sort, code in enumerate(_sorts(rules)[0]):
         estimates = {
-            **{metric: _worth(rules, sums, sort, metric) for metric in _metrics(rules)},
+            **{metric: _worth(rules, sums, sort, metric) for metric in rules.payoff.told_in},
             "played": ratio(sums.played[:, sort], hands, hands),
             "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
             "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),

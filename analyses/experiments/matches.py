@@ -3,10 +3,8 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WON
@@ -15,7 +13,7 @@ from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.matches import Rounds
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.scores import hand_scores, minutes_of
+from simcards.sim.running.scores import by_side, hand_scores, minutes_of
 
 MAX_ROUNDS = 4096
 _HANDS_A_TASK = 200_000
@@ -66,15 +64,9 @@ class Tally:
         return ratio(sums, self.matches, self.matches / players, share)
 
 
-def by_side(by_player: NDArray[Any], rules: Rules) -> NDArray[Any]:
-    """Partners add up. Players are the second axis, and teams or single players take their place."""
-    sums: NDArray[Any] = by_player.reshape(len(by_player), -1, rules.sides).sum(axis=1)
-    return sums
-
-
 def _win_shares(scores: Numbers, rules: Rules) -> Floats:
     """Partners share the win."""
-    sums = np.tile(by_side(scores, rules), rules.players // rules.sides)
+    sums = np.tile(by_side(scores, rules), rules.team_size)
     fewest_wins = rules.scoring.fewest_wins
     is_best = sums == (sums.min(axis=1, keepdims=True) if fewest_wins else sums.max(axis=1, keepdims=True))
     shares: Floats = is_best / is_best.sum(axis=1, keepdims=True)
@@ -103,7 +95,7 @@ class Matches:
             scores[going] += np.roll(hand_scores(rows.seats, rules), -steps, axis=1)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED
-            minutes[going] += has_ended * minutes_of(rules, rows.hands.astype(np.int64), 1)
+            minutes[going] += has_ended * minutes_of(rules, rows.hands, 1)
             tally.capped += int((~has_ended).sum())
             np.add.at(tally.stalled, groups[going], rows.hands[OUTCOME] != WON)
             if played + 1 in self.checkpoints[:-1]:

@@ -148,7 +148,7 @@ class Contest:
 
     def read(self, measured: Measurements) -> Takings:
         rules, tables = self.lineup.rules, [trial.read(measured) for trial in self._seatings]
-        by_metric = {metric: self._mean(tables, metric) for metric in ("win", rules.payoff.metric)}
+        by_metric = {metric: self._mean(tables, metric) for metric in rules.payoff.told_in}
         par = mean(self._field_alone.read(measured).seats[rules.payoff.metric]) if self._field_alone else None
         return Takings(rules, by_metric, mean([table.stalled for table in tables]), par)
 

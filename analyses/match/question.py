@@ -11,12 +11,13 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.matches import MAX_ROUNDS, Matches, Tally, by_side
+from simcards.analyses.experiments.matches import MAX_ROUNDS, Matches, Tally
 from simcards.analyses.overview import by_strategy
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.sim.engine.game import Rules
+from simcards.sim.running.scores import by_side
 from simcards.sim.support.errors import SimcardsError, option
 
 SURE = 0.9

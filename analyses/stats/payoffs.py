@@ -8,7 +8,7 @@ from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
 from simcards.sim.engine.columns import WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.payoff import Payoff
-from simcards.sim.running.batch import GROUPS
+from simcards.sim.running.scores import by_side
 from simcards.sim.running.totals import Totals
 
 
@@ -25,7 +25,7 @@ def _fewest_who_share_a_win(rules: Rules, totals: Totals) -> int:
 
 
 def _side_wins(rules: Rules, totals: Totals) -> list[Estimate]:
-    sums = totals.seats[:, WIN].reshape(GROUPS, rules.team_size, rules.sides).sum(axis=1)
+    sums = by_side(totals.seats[:, WIN], rules)
     sharing = _fewest_who_share_a_win(rules, totals)
     return [_mean_payoff(of_side * sharing, totals, is_share=True).split_among(sharing) for of_side in sums.T]
 
@@ -40,11 +40,11 @@ def side_payoffs(rules: Rules, totals: Totals) -> list[Estimate]:
 
 def by_seat(rules: Rules, totals: Totals) -> dict[str, list[Estimate]]:
     """Each seat's part of its side's wins, and of its payoff."""
-    by_side = {"win": _side_wins(rules, totals)}
+    by_metric = {"win": _side_wins(rules, totals)}
     if not rules.payoff.is_wins:
-        by_side[rules.payoff.metric] = side_payoffs(rules, totals)
+        by_metric[rules.payoff.metric] = side_payoffs(rules, totals)
     partners = rules.team_size
-    return {name: [side.split_among(partners) for side in sides] * partners for name, sides in by_side.items()}
+    return {name: [side.split_among(partners) for side in sides] * partners for name, sides in by_metric.items()}
 
 
 def span_of(rules: Rules, totals: Totals) -> float:

@@ -117,7 +117,7 @@ def _pack_notes(points: Sequence[Point]) -> list[str]:
 
 def _team_notes(points: Sequence[Point]) -> list[str]:
     tables = [point.table.rules for point in points]
-    if len({rules.players // rules.sides for rules in tables}) == 1:
+    if len({rules.team_size for rules in tables}) == 1:
         return []
     return ["The size of the teams changes. Skill and the first seat's edge are always those of a whole team."]
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.advice import habit_lines, habit_table
-from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
+from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
 from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
@@ -89,7 +89,7 @@ class Ranking(Answer):
 
 @dataclass(frozen=True)
 class Played:
-    lines: Lines
+    tables: Mapping[str, pd.DataFrame]
     habits: list[Line]
 
 
@@ -114,10 +114,9 @@ class Tournament(Question[Played, Ranking]):
             experiments.append(Planned(Invasion(base, self.players), self.budget.first_hands))
         return Plan(experiments)
 
-    def _advice(self, lab: Lab, outcomes: list[Outcome]) -> list[Line]:
+    def _advice(self, lab: Lab, gaps: pd.DataFrame) -> list[Line]:
         """In each variant with a clear best: what its habits are worth among the second best."""
         by_label, lines = {player.label: player for player in self.players}, []
-        gaps = as_tables(lines_in(outcomes))["rating_gaps"]
         for rules in self.variants:
             gap = next(gaps[gaps.variant == rules.name].itertuples())
             if gap.finding:
@@ -126,11 +125,11 @@ class Tournament(Question[Played, Ranking]):
         return lines
 
     def play(self, lab: Lab, plan: Plan) -> Played:
-        outcomes = lab.run(plan.experiments, self.budget.precision)
-        return Played(lines_in(outcomes), self._advice(lab, outcomes))
+        tables = as_tables(lines_in(lab.run(plan.experiments, self.budget.precision)))
+        return Played(tables, self._advice(lab, tables["rating_gaps"]))
 
     def summarise(self, played: Played, kept: KeptHands | None) -> Ranking:
-        tables = as_tables(played.lines)
+        tables = played.tables
         by_variant = tables["edges"].groupby("variant", sort=False)
         return Ranking(
             ratings=tables["ratings"],

@@ -30,6 +30,11 @@ class Payoff:
         """The others are shares of the hands."""
         return self.metric == POINTS
 
+    @property
+    def told_in(self) -> tuple[str, ...]:
+        """The metrics of a seat's takings: wins stand beside any other payoff."""
+        return (WIN,) if self.is_wins else (WIN, self.metric)
+
     def _in_its_unit(self, metric: Metric, meaning: str) -> Metric:
         """A metric that is a gain in wins, as one in this payoff."""
         return replace(metric, meaning=meaning, share=not self.is_points, unit=self.plural if self.is_points else "")

@@ -97,7 +97,7 @@ class Story:
             return f"The hand is {outcome} after {tally(turns, 'turn')}."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
         rules = self.lineup.rules
-        if rules.game.is_of_the_kit and 1 < len(winners) == rules.players // rules.sides:
+        if rules.game.is_of_the_kit and 1 < len(winners) == rules.team_size:
             who = f"The team of seats {listed(winners)} wins"
         if outcome != "won":
             return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."

@@ -8,19 +8,14 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import CAPPED, OUTCOME, PLACE, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.batch import Rows
-from simcards.sim.running.scores import hand_scores
+from simcards.sim.running.scores import by_partner, by_side, hand_scores
 
 Floats = NDArray[np.float64]
 
 
-def _by_side(by_seat: NDArray[Any], rules: Rules) -> NDArray[Any]:
-    """By hand, partner and side."""
-    return by_seat.reshape(len(by_seat), rules.team_size, rules.sides)
-
-
 def _losers(rows: Rows, rules: Rules) -> NDArray[np.bool_]:
     """A team has the place of its best player. Nobody loses a capped hand, or one that all end level."""
-    places = _by_side(rows.seats[PLACE], rules).min(axis=1)
+    places = by_partner(rows.seats[PLACE], rules).min(axis=1)
     last, first = places.max(axis=1, keepdims=True), places.min(axis=1, keepdims=True)
     has_ended = rows.hands[OUTCOME] != CAPPED
     losers: NDArray[np.bool_] = (places == last) & (first < last) & has_ended[:, None]
@@ -32,14 +27,13 @@ def payoffs_of(rows: Rows, rules: Rules) -> Floats:
     if rules.aim == "not losing":
         return np.where(_losers(rows, rules), float(WHOLE_WIN), 0.0)
     by_seat = hand_scores(rows.seats, rules) if rules.aim == "points" else rows.seats[WIN]
-    payoffs: Floats = _by_side(by_seat, rules).sum(axis=1, dtype=np.float64)
-    return payoffs
+    return by_side(by_seat, rules).astype(np.float64)
 
 
 def rewards_of(rules: Rules, seats: NDArray[Any]) -> Floats:
     """What an environment or a training pays. By hand and seat, from rows by column, hand and seat."""
     if rules.aim == "points":
-        points = _by_side(hand_scores(seats, rules), rules).sum(axis=1) / WHOLE_WIN
+        points = by_side(hand_scores(seats, rules), rules) / WHOLE_WIN
         return np.tile(points * rules.payoff.sign, rules.team_size)
     shares: Floats = 1.0 * (seats[WIN] > 0) if rules.aim == "not losing" else seats[WIN] / WHOLE_WIN
     return shares

@@ -31,10 +31,21 @@ def hand_scores(seats: NDArray[Any], rules: Rules) -> Numbers:
     return scores
 
 
+def by_partner(by_seat: NDArray[Any], rules: Rules) -> NDArray[Any]:
+    """Seats are the second axis, which becomes two: partner and side."""
+    return by_seat.reshape(len(by_seat), rules.team_size, rules.sides)
+
+
+def by_side(by_seat: NDArray[Any], rules: Rules) -> NDArray[Any]:
+    """Partners add up, so teams or single players take the place of the seats."""
+    sums: NDArray[Any] = by_partner(by_seat, rules).sum(axis=1)
+    return sums
+
+
 def first_scores(rows: Rows, rules: Rules) -> Scores:
     """Of those of these hands that are among the first HANDS_KEPT."""
     first = rows.taken(rows.numbers < HANDS_KEPT)
-    minutes = np.where(first.hands[OUTCOME] == CAPPED, np.nan, minutes_of(rules, first.hands.astype(np.int64), 1))
+    minutes = np.where(first.hands[OUTCOME] == CAPPED, np.nan, minutes_of(rules, first.hands, 1))
     return np.column_stack([minutes, hand_scores(first.seats, rules) / WHOLE_WIN]).astype(np.float32)
 
 

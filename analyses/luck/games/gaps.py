@@ -30,6 +30,11 @@ def _gaps_without_a_zero(
     return gaps
 
 
+def _first_lone_gap(rows: Sequence[Row], gaps: list[list[int]]) -> tuple[Row, int] | None:
+    """The first row with just one gap, and that gap's column."""
+    return next(((row, own[0]) for row, own in zip(rows, gaps, strict=True) if len(own) == 1), None)
+
+
 def _stand_in_for_the_zero(rows: Sequence[Row], columns: Collection[int], gaps: list[list[int]]) -> bool:
     """Somebody has 0 in every other game."""
     others = [row for row, own in zip(rows, gaps, strict=True) if not own]
@@ -44,7 +49,7 @@ def _sit_out_in_turn(gaps: list[list[int]], people: int) -> bool:
 
 def refuse_dashes_for_zero(sheet: Sheet, rows: Sequence[Row], columns: Collection[int]) -> None:
     gaps = _gaps_without_a_zero(rows, columns, is_dash)
-    single = next(((row, own[0]) for row, own in zip(rows, gaps, strict=True) if len(own) == 1), None)
+    single = _first_lone_gap(rows, gaps)
     if single is None:
         return
     if sum(map(bool, gaps)) >= _NEARLY_ALL * len(rows) or _stand_in_for_the_zero(rows, columns, gaps):
@@ -57,7 +62,7 @@ def refuse_blanks_for_zero(sheet: Sheet, rows: Sequence[Row], columns: Collectio
     if best.is_given or not best.is_lowest or len(rows) < _FEWEST_WITH_A_BLANK:
         return
     gaps = _gaps_without_a_zero(rows, columns, lambda cell: not cell)
-    single = next(((row, own[0]) for row, own in zip(rows, gaps, strict=True) if len(own) == 1), None)
+    single = _first_lone_gap(rows, gaps)
     if single is None:
         return
     is_one_in_each = all(len(own) == 1 for own in gaps) and not _sit_out_in_turn(gaps, len(columns))
