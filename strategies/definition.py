@@ -12,11 +12,11 @@ from weakref import WeakKeyDictionary
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.state import MAX_PARAMETERS
 from simcards.sim.games.registry import NAMES, game_named
-from simcards.sim.kit.compiling.sources import texts_of
 from simcards.sim.rulefiles.catalogue import code_named
 from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.user_code.loading import summary_of
+from simcards.sim.user_code.sources import texts_of
 from simcards.strategies.parameters import Parameter, Range
 
 Function = TypeVar("Function", bound=Callable[..., Any])

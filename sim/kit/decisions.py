@@ -7,18 +7,18 @@ from typing import Any, cast
 
 from simcards.sim.engine.decisions import Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
-from simcards.sim.kit.compiling.reading import Reading
-from simcards.sim.kit.compiling.sources import Texts
 from simcards.sim.kit.compiling.twins import Twins
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.view import View, view_of
+from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NOWHERE, NUMBER, OPTION, SEAT, WORD, KitState
 from simcards.sim.kit.table.words import as_word
 from simcards.sim.native.bits import lowest, several
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import pick
+from simcards.sim.user_code.sources import Texts
 
 
 @kernel

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from simcards.sim.engine.features import Counted, Feature, Flag, Named, Phrase
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.language.parts import Value
 from simcards.sim.kit.language.plan import Cell, Room
 from simcards.sim.kit.narration import name_of
+from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import features
 from simcards.sim.kit.table.features import LEVEL_OF_ZERO, Trait
 from simcards.sim.kit.table.state import CARD, NO_SUIT, NUMBER, SEAT, WORD

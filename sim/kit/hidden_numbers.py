@@ -2,13 +2,12 @@
 
 import ast
 
-from simcards.sim.kit.compiling import sources
-from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.language.parts import Tally
-from simcards.sim.user_code import fingerprint
+from simcards.sim.kit.reading import Reading
+from simcards.sim.user_code import fingerprint, sources
 
 
-def _attributes_read(tree: ast.FunctionDef) -> set[str]:
+def _attributes_read(tree: ast.AST) -> set[str]:
     """Other than to set them or to add to them."""
     nodes = list(ast.walk(tree))
     rows_set = [node.value for node in nodes if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)]

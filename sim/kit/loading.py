@@ -14,8 +14,6 @@ from simcards.sim.engine.game import Engine, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
 from simcards.sim.engine.state import State
 from simcards.sim.kit import checking, sampling
-from simcards.sim.kit.compiling.reading import Reading
-from simcards.sim.kit.compiling.sources import Texts
 from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.description import Description, TallyFacts
 from simcards.sim.kit.features import KitFeatures
@@ -23,6 +21,7 @@ from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, Cost, KitG
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
+from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine, observing
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
@@ -33,6 +32,7 @@ from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.files_read import is_file
 from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code.loading import run_file
+from simcards.sim.user_code.sources import Texts
 
 _CHOOSING = ("choose", "choose_seat", "choose_number", "choose_word", "choose_suit", "agrees")
 _METRICS = [metric.name for metric in (*OF_EVERY_GAME, SKILL, CHOICES, STALLED)]

@@ -10,13 +10,13 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import Cell
 from simcards.sim.kit.language.rows import read_slot, set_slot
 from simcards.sim.kit.limits import HIGHEST_ANSWER
 from simcards.sim.kit.narration import MOVES, Narrator, name_of
+from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card

@@ -13,12 +13,12 @@ from types import FrameType, FunctionType
 from typing import Any, TextIO
 
 from simcards.sim.engine.game_code import GameFailed
-from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.compiling.templates import NotCompilable
 from simcards.sim.kit.compiling.twins import Twins
 from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.limits import MOST_LAPS
+from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine, reviewing
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding, messages

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType
 
-from simcards.sim.kit.compiling.reading import Reading
 from simcards.sim.kit.deck import ACE
+from simcards.sim.kit.reading import Reading
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.user_code import fingerprint, side_effects
 

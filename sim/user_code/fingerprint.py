@@ -7,6 +7,7 @@ import ast
 import dis
 import hashlib
 import inspect
+import itertools
 import pickle
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -15,6 +16,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
+from simcards.sim.user_code import contents
 from simcards.sim.user_code.pickling import LIBRARIES
 
 _PLAIN = (int, float, str, bytes, tuple, list, dict, np.generic, np.ndarray)
@@ -61,14 +63,22 @@ def used_values(function: FunctionType) -> dict[str, Any]:
     return {name: getattr(value, "py_func", value) if callable(value) else value for name, value in values.items()}
 
 
-def reached(functions: Iterable[FunctionType]) -> list[FunctionType]:
-    """These functions, and every helper that they may call."""
+def reached(functions: Iterable[FunctionType], values: Iterable[object] = ()) -> list[FunctionType]:
+    """These functions, and every helper that they may call, also by way of what they use or of `values`."""
     found = list(functions)
-    for function in found:
-        for value in used_values(function).values():
-            if is_helper(value) and value not in found:
-                found.append(value)
-    return found
+    held = list(values)
+    words: set[str] = set()
+    done = 0
+    while True:
+        for function in itertools.islice(found, done, None):
+            used = [value for name, value in used_values(function).items() if name != "__class__"]
+            found += [value for value in dict.fromkeys(filter(is_helper, used)) if value not in found]
+            held += [*used, function.__defaults__, function.__kwdefaults__]
+            words |= words_in(function)
+        done = len(found)
+        found += [value for value in contents.within(held, words) if is_helper(value) and value not in found]
+        if len(found) == done:
+            return found
 
 
 def spelled(value: Any) -> str:
@@ -92,8 +102,8 @@ def spelled(value: Any) -> str:
         return f"{type(value).__name__}{spelled({key: own for key, own in state if isinstance(own, _PLAIN)})}"
 
 
-def bare_source(function: FunctionType, tree: ast.FunctionDef) -> str:
-    body = tree.body[1:] if ast.get_docstring(tree) else tree.body
+def bare_source(function: FunctionType, tree: ast.FunctionDef | ast.Lambda) -> str:
+    body = [tree.body] if isinstance(tree, ast.Lambda) else tree.body[1:] if ast.get_docstring(tree) else tree.body
     arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
     return f"{arguments}{list(map(ast.unparse, body))}"
 

@@ -17,7 +17,7 @@ from simcards.sim.support.errors import SimcardsError
 
 _INSTALLED = [*site.getsitepackages(), site.getusersitepackages()]
 LIBRARIES = tuple({*_INSTALLED, *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))})
-_CACHED_FUNCTION = type(functools.cache(len))
+CACHED_FUNCTION = type(functools.cache(len))
 
 
 def is_users_module(module: object) -> TypeGuard[ModuleType]:
@@ -37,7 +37,7 @@ def _cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, _CACHED_FUNCTION):  # it would travel as a bare name
+        if isinstance(value, CACHED_FUNCTION):  # it would travel as a bare name
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, CodeType):  # it would lose the name of its file, by which the kit finds its source
             return marshal.loads, (marshal.dumps(value),)

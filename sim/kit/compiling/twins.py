@@ -1,6 +1,7 @@
 """Compiled twins of a game's class, of its helpers, and of a strategy's functions."""
 
 import ast
+import copy
 import hashlib
 import inspect
 import itertools
@@ -8,15 +9,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from types import FunctionType
 from typing import Any
 
-from simcards.sim.kit.compiling import sources
-from simcards.sim.kit.compiling.reading import Reading, function_of
 from simcards.sim.kit.compiling.rewriting import Rewriter
 from simcards.sim.kit.compiling.templates import NotCompilable
 from simcards.sim.kit.language.cards import Card, compile_attribute
 from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.reading import Reading, function_of
 from simcards.sim.kit.table.state import FIRST_WORD, KitState
 from simcards.sim.native.handles import handle
 from simcards.sim.native.jit import kernel, named
+from simcards.sim.user_code import sources
 
 _NO_WORD = FIRST_WORD - 2  # the codes of a strategy's words that the game lacks count down from here
 
@@ -60,8 +61,8 @@ class Twins:
 
     def _rewritten(self, function: FunctionType) -> Callable[..., Any]:
         code = function.__code__
-        tree = sources.tree_of(function, self._texts)
-        if tree is None:
+        tree = copy.deepcopy(sources.tree_of(function, self._texts))
+        if not isinstance(tree, ast.FunctionDef):
             reason = "its source is not at hand, or has changed since it was loaded"
             raise NotCompilable("it uses a lambda" if code.co_name == "<lambda>" else reason, code.co_firstlineno)
         rewriter = Rewriter(function, self)

@@ -7,12 +7,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
-from simcards.sim.kit.compiling import sources
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.heading import own_members
 from simcards.sim.kit.language.parts import Option, Part, Value
 from simcards.sim.kit.table.words import Vocabulary
-from simcards.sim.user_code import fingerprint
+from simcards.sim.user_code import fingerprint, sources
 
 
 def function_of(member: object) -> FunctionType | None:
@@ -60,7 +59,7 @@ class Reading:
             for name, member in vars(parent).items()
             if (function := function_of(member))
         }
-        self.functions = fingerprint.reached(self.own_functions.values())
+        self.functions = fingerprint.reached(self.own_functions.values(), self.constants.values())
         self.texts = texts or sources.texts_of(self.functions) | cls._lines
         self.vocabulary = Vocabulary(cls._heading.deck, self._words())
         self.source = self._hash()

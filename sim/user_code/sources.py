@@ -1,0 +1,30 @@
+"""The syntax tree of a function that is loaded. A file may have changed since, so its text must give the same code."""
+
+import ast
+import linecache
+from collections.abc import Iterable, Mapping
+from types import FunctionType
+
+from simcards.sim.user_code import fingerprint, trees
+
+Texts = Mapping[str, str]  # by the name of a file
+
+
+def texts_of(functions: Iterable[FunctionType]) -> dict[str, str]:
+    """Of the files that these functions and their helpers are in."""
+    files = {function.__code__.co_filename for function in fingerprint.reached(functions)}
+    for file in files:
+        linecache.checkcache(file)
+    return {file: "".join(linecache.getlines(file)) for file in files}
+
+
+def tree_of(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambda | None:
+    """The tree is shared, so copy it before you change it."""
+    code = function.__code__
+    return trees.tree_in(texts.get(code.co_filename, ""), code)
+
+
+def spelling(function: FunctionType, texts: Texts) -> str:
+    """Its code without comments or layout; the bytecode where there is no source."""
+    tree = tree_of(function, texts)
+    return fingerprint.bare_source(function, tree) if tree else fingerprint.spelled(function.__code__)
