@@ -1,30 +1,32 @@
 """From a strategy's functions to an address that the engine can call: compiled, or else in Python."""
 
+import functools
 import inspect
 import itertools
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from types import CellType, FunctionType
-from typing import Any, Literal, TypeVar, cast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
-from simcards.sim.engine.decisions import About, Askers, Function
+from simcards.sim.compiler.interpreting import Interpreter
+from simcards.sim.compiler.obstacles import warn_of_python
+from simcards.sim.compiler.units import Entry, Unit
+from simcards.sim.compiler.writer import Setting
+from simcards.sim.engine.decisions import About, Askers, Function, Make
 from simcards.sim.engine.game import Game
 from simcards.sim.engine.state import State, mover
-from simcards.sim.kit.compiling.twins import Twins
 from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.table import searching
 from simcards.sim.native import calls
-from simcards.sim.native.jit import checked, kernel, named
-from simcards.sim.native.values import gatherer
-from simcards.sim.support.errors import SimcardsError
-from simcards.sim.user_code import fingerprint, unhashed
+from simcards.sim.native.jit import kernel, named
+from simcards.sim.user_code import fingerprint
 from simcards.strategies import returns
 from simcards.strategies.definition import Definition
 from simcards.strategies.search.searcher import searcher
-from simcards.strategies.user_code import diagnostics
+from simcards.strategies.user_code.arguments import call_by_place, reader_of
 
-Returned = TypeVar("Returned")
+Ask = Callable[[State, About], Any]
+_RETURNS = {"score": (returns.score, float), "answer": (returns.answer, bool), "count": (returns.count, int)}
 
 
 @dataclass(frozen=True)
@@ -57,122 +59,55 @@ def built_from(decide: Callable[[State], int], owner: str) -> Built:
     return Built(lambda kind: calls.compiled(its_kernel, kind, owner, cached=True), tracks=True)
 
 
-def by_place(function: FunctionType) -> Callable[..., Any]:
-    """The user's function, taking all its arguments by place."""
-    if not function.__kwdefaults__:
-        return function
-    names = list(inspect.signature(function).parameters)
-    return lambda *values: function(**dict(zip(names, values, strict=True)))
+def _asker(definition: Definition, hook: str, view: Callable[[Any], object], function: Callable[..., Any]) -> Ask:
+    """It shows the view to one of the strategy's functions, and checks what comes back."""
+    kind = definition.game.engine.decisions.HOOKS[hook]
+    names = list(inspect.signature(definition.functions[hook]).parameters)[len(kind.arguments) :]
+    places = {list(definition.parameters).index(name): type(definition.parameters[name].default) for name in names}
+    shown, parameters_in, check = kind.shown, reader_of(places), _RETURNS[kind.returns][0]
+
+    def ask(state: State, about: About) -> Any:
+        arguments = (view(state), *shown(state, about), *parameters_in(mover(state).parameters))
+        return check(call_by_place(function, arguments))
+
+    return ask
 
 
-class _Interpreter:
-    """Leaves a strategy's functions as they are."""
-
-    def __init__(self, definition: Definition) -> None:
-        self.view = definition.game.engine.decisions.view_class()
-
-    def make(self, function: Function, /) -> Function:
-        return function
-
-    def adopt(self, function: FunctionType) -> Callable[..., Any]:
-        return by_place(function)
-
-
-class Compiler:
-    """Makes kernels of the functions of one strategy or effect."""
-
-    def __init__(self, owner: str) -> None:
-        self._owner = owner
-        self._serial = itertools.count()
-        self._adopted: dict[FunctionType, Callable[..., Any]] = {}
-        self._begun: set[FunctionType] = set()
-
-    def make(self, function: Function, /) -> Function:
-        unique = named(cast(FunctionType, function), f"{self._owner}_{next(self._serial)}")
-        return cast(Function, kernel(unique))
-
-    def adopt(self, function: FunctionType) -> Callable[..., Any]:
-        """Compile a twin of the user's function, which calls compiled twins of its helpers."""
-        if function in self._adopted:
-            return self._adopted[function]
-        if function in self._begun:  # such a call would be left unlinked
-            raise RecursionError(f"{function.__name__} calls itself")
-        self._begun.add(function)
-        cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
-        # Cached code imports its functions' modules as it loads, and is linked by their names.
-        its_globals = function.__globals__ | {"__name__": __name__}
-        twin = FunctionType(function.__code__, its_globals, None, function.__defaults__, cells)
-        named(twin, f"{self._owner}_{next(self._serial)}")
-        cell_of = dict(zip(function.__code__.co_freevars, cells, strict=True))
-        for name, value in fingerprint.outer_values(function).items():
-            if not fingerprint.is_helper(value):
-                continue
-            if name in cell_of:
-                cell_of[name].cell_contents = self.adopt(value)
-            else:
-                twin.__globals__[name] = self.adopt(value)
-        self._adopted[function] = checked(twin)
-        return self._adopted[function]
-
-
-class _StrategyCompiler(Compiler):
-    """In a game of the kit, a strategy's functions are rewritten as the game's own are."""
-
-    def __init__(self, definition: Definition, owner: str) -> None:
-        super().__init__(owner)
-        decisions = definition.game.engine.decisions
-        self.view: Callable[[Any], object] = decisions.view_class()
-        self._twins: Twins | None = None
-        if isinstance(decisions, KitDecisions) and definition.functions:
-            functions = definition.functions.values()
-            self.view, self._twins = decisions.compiler(owner, functions, definition.texts, self.make)
-
-    def adopt(self, function: FunctionType) -> Callable[..., Any]:
-        return self._twins.twin_of(function) if self._twins else super().adopt(function)
-
-    @property
-    def name_of_the_code(self) -> str:
-        """Of what it has adopted. Rewriting reads the source, which may have changed since it was loaded."""
-        return f"{self._owner}_{self._twins.digest}" if self._twins else self._owner
-
-
-def _asker(
-    definition: Definition, hook: str, check: Callable[[object], Returned], maker: _StrategyCompiler | _Interpreter
-) -> Callable[[State, About], Returned]:
-    """A function that shows the view to one of the strategy's functions, and checks what comes back."""
-    decisions, function = definition.game.engine.decisions, definition.functions[hook]
-    names = list(inspect.signature(function).parameters)[len(decisions.HOOKS[hook].arguments) :]
-    places = [list(definition.parameters).index(name) for name in names]
-    kinds = [type(definition.parameters[name].default) for name in names]
-    gather = gatherer(places, kinds)
-    view = maker.view
-    call = maker.adopt(function)
-
-    def ask(state: State, about: About) -> Returned:
-        arguments = (view(state),) + about + gather(mover(state).parameters)  # noqa: RUF005 (as Numba needs it)
-        return check(call(*arguments))
-
-    return maker.make(ask)
-
-
-def _decider(definition: Definition, maker: _StrategyCompiler | _Interpreter) -> Callable[[State], int]:
+def _decider(definition: Definition, askers: Mapping[str, Ask], make: Make) -> Callable[[State], int]:
     decisions = definition.game.engine.decisions
-
-    def hooks(returning: Literal["score", "answer", "count"]) -> list[str]:
-        return [hook for hook in definition.functions if decisions.HOOKS[hook].returns == returning]
-
-    askers = Askers(
-        scores={hook: _asker(definition, hook, returns.score, maker) for hook in hooks("score")},
-        answers={hook: _asker(definition, hook, returns.answer, maker) for hook in hooks("answer")},
-        counts={hook: _asker(definition, hook, returns.count, maker) for hook in hooks("count")},
-    )
-    return decisions.decider(askers, maker.make)
+    by_result = [{hook: askers[hook] for hook in askers if decisions.HOOKS[hook].returns == name} for name in _RETURNS]
+    return decisions.decider(Askers(*by_result), make)
 
 
-def in_python(definition: Definition) -> Built:
+def in_python(definition: Definition, is_traced: bool = False) -> Built:
+    decisions, interpreter = definition.game.engine.decisions, Interpreter(definition.texts, is_traced)
+    view = decisions.view_class(interpreter) if isinstance(decisions, KitDecisions) else decisions.view_class()
+    functions = definition.functions.items()
+    askers = {hook: _asker(definition, hook, view, interpreter.function(function)) for hook, function in functions}
+    decide = interpreter.writing_back(_decider(definition, askers, lambda function: function))
     failures: list[BaseException] = []
-    decide = _decider(definition, _Interpreter(definition))
     return Built(lambda kind: calls.interpreted(decide, kind, failures), tracks=True, in_python=True, failures=failures)
+
+
+def _unit(definition: Definition, kind: type[State], is_traced: bool) -> Unit:
+    decisions = definition.game.engine.decisions
+    entries = {}
+    for name, function in definition.functions.items():
+        hook = decisions.HOOKS[name]
+        about = tuple(decisions.CARD if argument == "card" else int for argument in hook.arguments[1:])
+        ask = _asker(definition, name, decisions.view_class(), function)
+        entries[name] = Entry(ask, (kind, about), _RETURNS[hook.returns][1])
+    setting = decisions.setting(definition.texts) if isinstance(decisions, KitDecisions) else Setting(definition.texts)
+    return Unit(entries, replace(setting, is_traced=is_traced), next(iter(definition.functions.values()), None))
+
+
+def _kernel_maker(name: str) -> Make:
+    serials = itertools.count()
+
+    def make(function: Function, /) -> Function:
+        return cast(Function, kernel(named(cast(Any, function), f"{name}_{next(serials)}")))
+
+    return make
 
 
 def _asks_for_tracking(definition: Definition) -> bool:
@@ -181,32 +116,23 @@ def _asks_for_tracking(definition: Definition) -> bool:
     return any(tracked & fingerprint.words_in(function) for function in functions)
 
 
-def _built(definition: Definition, owner: str) -> Built:
-    decide: Callable[[Any], int] = searching.decide
-    name = owner
-    if definition.policy:
-        decide = searcher(definition.game)
-    elif not definition.is_search:
-        maker = _StrategyCompiler(definition, owner)
-        decide = _decider(definition, maker)
-        name = maker.name_of_the_code
-    tracks = definition.is_search or _asks_for_tracking(definition)
-    cached = definition.is_built_in or unhashed.covers_all(definition.functions.values())
-    return Built(lambda kind: calls.compiled(decide, kind, name, cached), tracks)
-
-
-def _compile(definition: Definition, owner: str) -> Built | None:
-    if definition.is_built_in:
-        return _built(definition, owner)
-    try:
-        built = _built(definition, owner)
-        built.address(definition.game.engine.state)
-    except Exception as error:  # Numba raises many kinds besides its own
-        if isinstance(error, SimcardsError):
-            raise
-        diagnostics.warn_of_python(definition, error)
+def _compile(definition: Definition, owner: str, is_traced: bool = False) -> Built | None:
+    """None, after a warning, if there are obstacles."""
+    if definition.is_search:
+        search: Callable[[Any], int] = searcher(definition.game) if definition.policy else searching.decide
+        return Built(lambda kind: calls.compiled(search, kind, owner, cached=True), tracks=True)
+    unit_for = functools.cache(lambda kind: _unit(definition, kind, is_traced))
+    if not definition.is_built_in and (obstacles := unit_for(definition.game.engine.state).obstacles):
+        warn_of_python(f"The strategy '{definition.name}'", obstacles, "300")
         return None
-    return built
+
+    def build_for(kind: type[State]) -> calls.Addressed:
+        unit = unit_for(kind)
+        name = f"{owner}_{kind.__name__}" if definition.is_built_in else f"{code_name(definition.game)}_{unit.digest}"
+        decide = _decider(definition, {hook: unit.kernel(hook) for hook in definition.functions}, _kernel_maker(name))
+        return calls.compiled(decide, kind, name, cached=True)
+
+    return Built(build_for, _asks_for_tracking(definition))
 
 
 _compiled: dict[str, Built | None] = {}
@@ -225,3 +151,11 @@ def build(definition: Definition, owner: str) -> Built:
         if (owner, definition) not in _interpreted:
             _interpreted[owner, definition] = in_python(definition)
         return _interpreted[owner, definition]
+
+
+def traced(definition: Definition, owner: str) -> Built | None:
+    """Compiled with probes, for a check."""
+    with _building:
+        if f"{owner} traced" not in _compiled:
+            _compiled[f"{owner} traced"] = _compile(definition, owner, is_traced=True)
+        return _compiled[f"{owner} traced"]

@@ -42,7 +42,7 @@ class Definition:
         self.policy: Strategy | None = None  # what `search` plays its deals out with, outside the kit
         self.make_entrant: Callable[[Strategy], object] | None = None  # for one that is not made of functions
         self.is_search = False
-        self.texts: dict[str, str] = {}  # for a game of the kit: the files that its functions are in
+        self.texts: dict[str, str] = {}  # the files that its functions are in
         self.origin = ""  # `file.py:name`, where that is known
 
     @property
@@ -65,7 +65,7 @@ class Definition:
         for parameter in parameters:
             self.add_parameter(parameter.name, parameter.default)
         self.functions[hook] = function
-        if self.game.is_of_the_kit:
+        if not str(function.__module__).startswith("simcards."):
             self.texts |= texts_of([function])
 
     def for_game(self, game: Game) -> "Definition":

@@ -9,10 +9,14 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from simcards.sim.compiler import runtime
+from simcards.sim.compiler.interpreting import Interpreter
+from simcards.sim.compiler.obstacles import warn_of_python
+from simcards.sim.compiler.units import Entry, Unit
+from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import State
 from simcards.sim.native import calls
-from simcards.sim.native.values import gatherer
 from simcards.sim.rules.keys import MAX_TEXT, Keys, values_in
 from simcards.sim.rules.own_effects import EffectFailed, OwnEffect, kind_of_parameter, parameter_key
 from simcards.sim.running import batch
@@ -21,12 +25,13 @@ from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint, unhashed
 from simcards.sim.user_code.loading import run_file, summary_of
-from simcards.strategies import compiler
+from simcards.sim.user_code.sources import Texts, texts_of
 from simcards.strategies.parameters import Parameter
 from simcards.strategies.user_code import diagnostics, trial
+from simcards.strategies.user_code.arguments import call_by_place, reader_of
 
 _LONGEST_SENTENCE = 2000
-_compiled: dict[tuple[str, type], calls.Addressed | None] = {}
+_compiled: dict[tuple[str, type, bool], calls.Addressed | None] = {}
 _building = threading.RLock()
 
 
@@ -35,6 +40,7 @@ class Effect:
     """A card effect of your own. Name it in a rule, as `cards.K.effect`, and give it as `effects=[...]`."""
 
     function: FunctionType
+    texts: Texts = field(compare=False)  # its files, as they were when it was declared
 
     @property
     def name(self) -> str:
@@ -57,7 +63,7 @@ def effect(function: Callable[[Any], None]) -> Effect:
     if not inspect.isfunction(plain) or not plain.__name__.isidentifier() or len(plain.__name__) > MAX_TEXT:
         raise SimcardsError(f"An effect is a plain function with a name, not {function!r}. Write it with def.")
     _keys_of(plain)
-    return Effect(plain)
+    return Effect(plain, texts_of([plain]))
 
 
 def _keys_of(function: FunctionType) -> Keys:
@@ -79,13 +85,12 @@ def _keys_of(function: FunctionType) -> Keys:
 
 
 def _runner(function: Callable[..., Any], keys: Keys, rules: Rules) -> Callable[[State], int]:
-    """`function` takes its parameters by place."""
     table, parameters = rules.game.engine.effect_table, rules.game.engine.effect_parameters
     assert table and parameters  # only such a game has a key that names an effect
-    gather = gatherer(range(len(keys)), [type(key.default) for key in keys.values()])
+    read = reader_of({place: type(key.default) for place, key in enumerate(keys.values())})
 
     def run(state: State) -> int:
-        function(table(state), *gather(parameters(state)))
+        call_by_place(function, (table(state), *read(parameters(state))))
         return 0
 
     return run
@@ -96,16 +101,18 @@ class _Code:
     """The `EffectCode` of an effect, fixed as it is now."""
 
     function: FunctionType
+    texts: Texts
     owner: str  # names its compiled code
     given: str  # the file that it was read from, if any
     stays_python: bool = False
+    is_traced: bool = False
     noun = "effect"
     _failures: list[BaseException] = field(default_factory=list)  # in Python: what it last raised
     _runners: list[Callable[[State], int]] = field(default_factory=list)  # in Python: one, once it is made
     _interpreted: dict[type, calls.Addressed] = field(default_factory=dict)
 
-    def __reduce__(self) -> tuple[type["_Code"], tuple[FunctionType, str, str, bool]]:
-        return _Code, (self.function, self.owner, self.given, self.stays_python)
+    def __reduce__(self) -> tuple[type["_Code"], tuple[FunctionType, Texts, str, str, bool]]:
+        return _Code, (self.function, self.texts, self.owner, self.given, self.stays_python)
 
     @property
     def name(self) -> str:
@@ -122,27 +129,27 @@ class _Code:
         return self.given or (Path(defined_in).as_posix() if os.path.isfile(defined_in) else f"{NO_FILE}:{self.name}")
 
     def _compile(self, rules: Rules, kind: type[State]) -> calls.Addressed | None:
-        maker = compiler.Compiler(self.owner)
-        try:
-            run = maker.make(_runner(maker.adopt(self.function), _keys_of(self.function), rules))
-            return calls.compiled(run, kind, self.owner, unhashed.covers_all([self.function]))
-        except SimcardsError:
-            raise
-        except Exception as error:  # Numba raises many kinds besides its own
-            diagnostics.warn_of_python(self, error)
+        entry = Entry(_runner(self.function, _keys_of(self.function), rules), (kind,), int)
+        unit = Unit({"effect": entry}, Setting(self.texts, is_traced=self.is_traced), self.function)
+        if unit.obstacles:
+            warn_of_python(f"The effect '{self.name}'", unit.obstacles, "300")
             return None
+        return calls.compiled(unit.kernel("effect"), kind, unit.digest, cached=True)
 
     def _compiled_for(self, rules: Rules, kind: type[State]) -> calls.Addressed | None:
-        if self.stays_python:
+        if self.stays_python or (kind is not rules.state_kind and self.in_python(rules)):
             return None
+        key = self.owner, kind, self.is_traced
         with _building:
-            if (self.owner, kind) not in _compiled:
-                _compiled[self.owner, kind] = self._compile(rules, kind)
-            return _compiled[self.owner, kind]
+            if key not in _compiled:
+                _compiled[key] = self._compile(rules, kind)
+            return _compiled[key]
 
     def _as_it_is(self, rules: Rules) -> Callable[[State], int]:
         if not self._runners:
-            self._runners.append(_runner(compiler.by_place(self.function), _keys_of(self.function), rules))
+            interpreter = Interpreter(self.texts, self.is_traced)
+            run = _runner(interpreter.function(self.function), _keys_of(self.function), rules)
+            self._runners.append(interpreter.writing_back(run))
         return self._runners[0]
 
     def address(self, rules: Rules, kind: type[State]) -> int:
@@ -167,26 +174,29 @@ class _Code:
                 f"The effect '{self.name}' failed: {diagnostics.describe_failure(self, error)}"
             ) from error
 
-    def _as_python(self, lineup: Lineup) -> tuple["_Code", Lineup]:
-        twin = _Code(self.function, self.owner, self.given, stays_python=True)
-        effects = tuple(replace(one, code=twin) if one.code is self else one for one in lineup.rules.effects)
-        return twin, lineup.under(replace(lineup.rules, effects=effects))
+    def _otherwise(self, lineup: Lineup, in_python: bool, is_traced: bool) -> tuple["_Code", Lineup]:
+        other = _Code(self.function, self.texts, self.owner, self.given, in_python, is_traced)
+        effects = tuple(replace(one, code=other) if one.code is self else one for one in lineup.rules.effects)
+        return other, lineup.under(replace(lineup.rules, effects=effects))
 
     def try_out(self, lineup: Any, numbers: range) -> None:
         diagnostics.warn_of_unknown_ranks(self, lineup.rules)
         is_compiled = not self.in_python(lineup.rules)
-        trial.Trial(self, lineup, self._as_python(lineup)[1], is_compiled).run(numbers)
+        trial.Trial(self, lineup, lambda *way: self._otherwise(lineup, *way)[1], is_compiled).run(numbers)
 
     def explain_failure(self, lineup: Any, hand: int) -> str | None:
-        twin, in_python = self._as_python(lineup)
-        batch.fails(in_python, hand)
-        return diagnostics.describe_failure(self, twin._failures[0]) if twin._failures else None
+        plain, in_python = self._otherwise(lineup, in_python=True, is_traced=False)
+        runtime.take_limit_met()
+        if batch.fails(in_python, hand):
+            return diagnostics.describe_failure(self, plain._failures[0]) if plain._failures else None
+        batch.fails(lineup, hand)
+        return runtime.take_limit_met() or None
 
 
 def _fixed(declared: Effect, given: str) -> OwnEffect:
     functions = {"effect": declared.function}
     stamp = fingerprint.code_hash(functions) + unhashed.stamp(functions.values())
-    code = _Code(declared.function, f"effect.{declared.name}.{stamp}", given)
+    code = _Code(declared.function, declared.texts, f"effect.{declared.name}.{stamp}", given)
     diagnostics.refuse_traps(code)
     sentence = summary_of(declared.function)[:_LONGEST_SENTENCE]
     return OwnEffect(declared.name, sentence, fingerprint.source_hash(functions), code, _keys_of(declared.function))

@@ -1,10 +1,12 @@
 """A strategy, fixed as it is now and ready to take a seat."""
 
+import functools
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
+from simcards.sim.compiler import runtime
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import AT_RANDOM, OWN_ROLLOUTS, Seat, State
 from simcards.sim.kit.game import KitGame
@@ -32,7 +34,7 @@ class Entrant:
     code: str  # names its compiled code
     source: str  # the hash of a user's code
     given: str = field(default="", compare=False)  # the text that named it, if any
-    twin: Built | None = None  # a stand-in that runs in Python
+    twin: Built | None = None  # a stand-in that runs in Python, or has probes
 
     @classmethod
     def of(cls, strategy: Strategy) -> "Entrant":
@@ -175,7 +177,7 @@ class Entrant:
         seat.policy = OWN_ROLLOUTS if rules.game.is_of_the_kit else 0
 
     def machine_code(self, kind: type[State]) -> Addressed | None:
-        return None if self.definition.is_search or self.built.in_python else self.built.code(kind)
+        return None if self.definition.is_search or self.twin or self.built.in_python else self.built.code(kind)
 
     def search_code(self, kind: type[State]) -> tuple[Addressed, Addressed] | None:
         policy = self.rollout_policy if self.definition.is_search and not self.definition.game.is_of_the_kit else None
@@ -185,9 +187,10 @@ class Entrant:
     def play_batch(self, lineup: Lineup, numbers: batch.Numbers, stop: batch.Numbers) -> batch.Rows | None:
         return None
 
-    def _in_python(self, lineup: Lineup) -> Lineup:
-        """The lineup with this strategy's functions left as Python."""
-        twin = compiler.in_python(self.definition)
+    def _otherwise(self, lineup: Lineup, in_python: bool, is_traced: bool) -> Lineup:
+        """The lineup with this strategy's functions left as Python, or with probes in them."""
+        definition = self.definition
+        twin = compiler.in_python(definition, is_traced) if in_python else compiler.traced(definition, self.code)
         players = [
             replace(player, twin=twin) if isinstance(player, Entrant) and player.code == self.code else player
             for player in lineup.players
@@ -199,7 +202,9 @@ class Entrant:
         if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
         diagnostics.warn_of_unknown_ranks(self.definition, lineup.rules)
-        trial.Trial(self.definition, lineup, self._in_python(lineup), not self.built.in_python).run(numbers)
+        trial.Trial(self.definition, lineup, functools.partial(self._otherwise, lineup), not self.built.in_python).run(
+            numbers
+        )
         if self.is_fully_hashed:
             _hands_tried[case] = len(numbers)
 
@@ -211,10 +216,8 @@ class Entrant:
         if self.built.in_python:
             return self._described(self.built.failures)
         try:
-            batch.play(self._in_python(lineup), range(hand, hand + 1))
+            batch.play(self._otherwise(lineup, in_python=True, is_traced=False), range(hand, hand + 1))
         except StrategyFailed as failure:
             return failure.cause
-        return (
-            "it raised an error or returned a wrong value, which did not happen again in Python. Check that it keeps "
-            "nothing outside view.memory, and that every branch returns the same type."
-        )
+        batch.fails(lineup, hand)
+        return runtime.take_limit_met() or "it failed compiled, but not in Python, as when NumPy divides by 0."

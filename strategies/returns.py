@@ -5,8 +5,6 @@ import numbers
 
 import numpy as np
 
-from simcards.sim.native.values import compile_check
-
 _LARGEST_COUNT = 2**31
 
 
@@ -30,24 +28,3 @@ def count(value: object) -> int:
     if not isinstance(value, (numbers.Integral, np.bool_)) or int(value) < 0:
         raise BadResult(f"it returned {value!r}, but a count must be a whole number from 0 up")
     return min(int(value), _LARGEST_COUNT)
-
-
-def _compiled_score(value: float) -> float:
-    if value != value:  # NaN
-        raise BadResult
-    return value * 1.0
-
-
-def _compiled_answer(value: int) -> bool:
-    return value != 0
-
-
-def _compiled_count(value: int) -> int:
-    if value < 0:
-        raise BadResult
-    return int(np.int64(min(value + 0, _LARGEST_COUNT)))
-
-
-compile_check(score, "numbers", _compiled_score, 0.0)
-compile_check(answer, "whole numbers", _compiled_answer, False)
-compile_check(count, "whole numbers", _compiled_count, 0)

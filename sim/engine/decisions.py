@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.state import State, mover
 from simcards.sim.native.bits import each, either, empty_like, flipped_if, lowest, several
@@ -16,12 +16,17 @@ Score: TypeAlias = Callable[[GameState, int], float]
 Choose: TypeAlias = Callable[[GameState, int], int]
 
 
+def _as_they_are(state: Any, about: About) -> About:
+    return about
+
+
 @dataclass(frozen=True)
 class Hook:
     """One kind of choice in a game: the arguments of its function, and what that returns."""
 
     arguments: tuple[str, ...]
     returns: Literal["score", "answer", "count"]
+    shown: Callable[[Any, Any], About] = _as_they_are  # makes the arguments of what the decider gives
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class Decisions(Protocol[Shown]):
 
     HOOKS: Mapping[str, Hook]  # the functions that a strategy may have
     TRACKED: frozenset[str]  # the names in the view that need beliefs
+    CARD: type  # what the decider gives for the argument `card`; for any other it gives a whole number
 
     def view_class(self) -> Callable[[Shown], object]:
         """What makes the first argument of a strategy's functions."""

@@ -1,16 +1,17 @@
 """Finding the faults of a game, each with its line and a hand that shows it."""
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from simcards.sim.compiler import comparing, runtime
 from simcards.sim.engine.columns import CAPPED
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_code import GameFailed, failure_in_hand
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.kit import sampling
-from simcards.sim.kit.limits import LONGEST_LIST
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
@@ -23,15 +24,13 @@ from simcards.sim.native.streams import Stream, pick
 from simcards.sim.support.masks import members
 from simcards.sim.user_code import unhashed
 
-_COMPILED_DIFFERS = (
-    "it plays otherwise compiled than in Python. Compiled, whole numbers have 64 bits, 2 ** -1 is 0, words can only "
-    f"be tested for being equal, and a list holds up to {LONGEST_LIST} items of 32 bits."
-)
+_COMPILED_DIFFERS = "it plays otherwise compiled than in Python."
 _KEEP_IT_DECLARED = "Keep what must last in a Number or a Zone."
 _OPTIONS_LEAK = (
     "the options of seat {seat} change with cards or numbers that it cannot see, and so give them away. Offer options "
     "that do not depend on them, or first show what the seat may know."
 )
+_MORE_IN_PYTHON = 4  # times the turns, for a game that is not compiled
 _MOST_TURNS_WITH_BELIEFS = 300_000
 _MOVES_A_QUESTION = 10  # a first hand is played to its end, unless it has so many times the effort's questions
 _TRIES_OF_A_LINE = 8  # after the effort's questions
@@ -39,15 +38,16 @@ _TRIES_OF_A_LINE = 8  # after the effort's questions
 
 @dataclass(frozen=True)
 class Effort:
-    """A check stops at the hands or at the turns, whichever it reaches first."""
+    """A check stops at the hands or at the probes that they pass, whichever it reaches first."""
 
     compiled_hands: int
-    compiled_turns: int
-    python_turns: int
+    probes: int
+    python_turns: int  # besides those of the first hand to reach each branch
+    hands_with_beliefs: int
     questions: int  # that are all tried with other hidden cards
 
 
-QUICK = Effort(300, 30_000, 400, 60)
+QUICK = Effort(10_000, 10_000_000, 100, 300, 60)
 
 
 class GameFault(GameFailed):
@@ -68,6 +68,7 @@ class Coverage:
     python_hands: int = 0
     questions: int = 0
     capped: set[int] = field(default_factory=set)  # hands
+    probes: set[int] = field(default_factory=set)  # that were reached
 
 
 def _is_broken(state: KitState) -> bool:
@@ -79,6 +80,7 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
         if not isinstance(error, GameFailed):  # Ctrl-C, which could not be raised through the engine
             program.failures.clear()
             raise error
+    limit = runtime.take_limit_met()
     state.play_straight()
     try:
         with sampling.silenced():
@@ -87,7 +89,7 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
         return str(failure)
     if not _is_broken(state):
         has_only_ours = all(state.seats[seat].policy for seat in range(state.rules.players))
-        return f"{program.place_of_turn}: {_COMPILED_DIFFERS}" if has_only_ours else None
+        return (limit or f"{program.place_of_turn}: {_COMPILED_DIFFERS}") if has_only_ours else None
     return None
 
 
@@ -112,60 +114,68 @@ class Check:
         if lying != members(rules.all_cards):
             raise GameFault(f"{self.program.place_of_turn}: cards were made or lost. Use self.move().", hand)
 
-    def _first_turn_that_differs(self, hand: int) -> int:
-        """The hand is cut short ever later, until the two ways part."""
-        for last_turn in range(1, self.rules.count("play.max_turns")):
-            shorter = self.rules.changed({"play.max_turns": last_turn})
-            plain, compiled = (sampling.unseated(self.program, shorter, way) for way in (False, True))
-            self._play_in_python(plain, hand)
-            sampling.play_compiled(compiled, self.seed, hand)
-            if bytes(plain.position) != bytes(compiled.position) or plain.position.outcome != CAPPED:
-                return last_turn
-        return 1
+    def _player(self, program: Program, compiled: bool) -> comparing.Play:
+        return functools.partial(self._play_all, sampling.unseated(program, self.rules, compiled), compiled)
+
+    def _play_all(self, state: KitState, compiled: bool, numbers: range) -> None:
+        for hand in numbers:
+            (sampling.play_compiled if compiled else sampling.play_in_python)(state, self.seed, hand)
+            if _is_broken(state):
+                raise GameFault("", hand)
+            if state.position.outcome == CAPPED:
+                self.coverage.capped.add(hand)
+
+    def _difference(self, hand: int) -> GameFault:
+        program = self.program
+        if program.in_python:
+            return GameFault(f"{program.place_of_turn}: it does not play the same way twice. {_KEEP_IT_DECLARED}", hand)
+        parting = comparing.where_they_part(
+            self._player(program.traced, True), self._player(program.traced, False), hand
+        )
+        return GameFault(parting or f"{program.place_of_turn}: {_COMPILED_DIFFERS}", hand)
+
+    def _rows_in_python(self, state: KitState, hand: int) -> bytes:
+        self._play_in_python(state, hand)
+        self._refuse_lost_cards(state, hand)
+        if state.position.outcome == CAPPED:
+            self.coverage.capped.add(hand)
+        return sampling.rows_of(state)
+
+    def _first_hands_of_branches(self) -> list[int]:
+        """A hand in which compiled code fails is the last of them."""
+        try:
+            play = self._player(self.program.traced, compiled=True)
+            reach = comparing.reach_of(play, range(self.effort.compiled_hands), self.effort.probes)
+        except GameFault as fault:
+            return [fault.hand]
+        self.coverage.compiled_hands, self.coverage.probes = reach.hands, reach.probes
+        return reach.first_hands
 
     def _both_ways(self) -> None:
         """Python comes first, since Ctrl-C can reach it, and it needs no wait for the compiler."""
         plain, turns = sampling.unseated(self.program, self.rules, compiled=False), 0
-        results: list[bytes] = []
+        results: dict[int, bytes] = {}
         before = unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)
-        while turns < self.effort.python_turns:
-            self._play_in_python(plain, len(results))
-            self._refuse_lost_cards(plain, len(results))
-            results.append(sampling.rows_of(plain))
+        while turns < self.effort.python_turns * (_MORE_IN_PYTHON if self.program.in_python else 1):
+            results[len(results)] = self._rows_in_python(plain, len(results))
             turns += plain.position.step + 1
-            if plain.position.outcome == CAPPED:
-                self.coverage.capped.add(len(results) - 1)
+        for hand in [] if self.program.in_python else self._first_hands_of_branches():
+            results[hand] = results.get(hand) or self._rows_in_python(plain, hand)
         self.coverage.python_hands = len(results)
         if before != (unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)):
             raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)
         compiled = sampling.unseated(self.program, self.rules, compiled=True)
-        for hand, rows in enumerate(results):
+        for hand, rows in results.items():
             sampling.play_compiled(compiled, self.seed, hand)
             if _is_broken(compiled) or sampling.rows_of(compiled) != rows:
-                fault = f"it does not play the same way twice. {_KEEP_IT_DECLARED}"
-                if not self.program.in_python:
-                    fault = f"by the end of turn {self._first_turn_that_differs(hand)}, {_COMPILED_DIFFERS}"
-                raise GameFault(f"{self.program.place_of_turn}: {fault}", hand)
-
-    def _many_hands(self) -> None:
-        state, turns = sampling.unseated(self.program, self.rules, compiled=True), 0
-        for hand in range(self.effort.compiled_hands):
-            if turns >= self.effort.compiled_turns:
-                break
-            sampling.play_compiled(state, self.seed, hand)
-            if _is_broken(state):
-                raise GameFault(explain_failure(self.program, state, self.seed, hand) or "", hand)
-            if state.position.outcome == CAPPED:
-                self.coverage.capped.add(hand)
-            self.coverage.compiled_hands += 1
-            turns += state.position.step
+                raise self._difference(hand)
 
     def _hands_with_beliefs(self) -> None:
         """Only in these does the machine refuse a card that a random player is offered and cannot see."""
         state, turns = sampling.unseated(self.program, self.rules, compiled=True), 0
         state.start_tracking()
         state.play_straight()
-        for hand in range(self.coverage.compiled_hands):
+        for hand in range(min(self.coverage.compiled_hands, self.effort.hands_with_beliefs)):
             sampling.play_compiled(state, self.seed, hand)
             if _is_broken(state):
                 raise GameFault(explain_failure(self.program, state, self.seed, hand) or "", hand)
@@ -221,8 +231,6 @@ class Check:
         """Raises `GameFault` at the first fault."""
         with sampling.silenced():
             self._both_ways()
-            if not self.program.in_python:
-                self._many_hands()
             if self.rules.game.reference:
                 self._hands_with_beliefs()
                 self._hidden_cards()

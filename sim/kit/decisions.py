@@ -1,16 +1,15 @@
 """From a strategy's functions to the moves of a game of the kit."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Mapping
-from types import FunctionType
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
+from simcards.sim.compiler.interpreting import Interpreter
+from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.decisions import Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
-from simcards.sim.kit.compiling.twins import Twins
+from simcards.sim.kit.compiling import setting_of
 from simcards.sim.kit.language.cards import Card
-from simcards.sim.kit.language.game import Game
-from simcards.sim.kit.language.view import View, view_of
+from simcards.sim.kit.language.view import view_of
 from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NOWHERE, NUMBER, OPTION, SEAT, WORD, KitState
@@ -21,24 +20,16 @@ from simcards.sim.native.streams import pick
 from simcards.sim.user_code.sources import Texts
 
 
-@kernel
-def _card(state: KitState, option: int) -> Card:
-    return Card(state, option, state.position.turn, NOWHERE)
+def _card(state: KitState, option: tuple[int]) -> tuple[Card]:
+    return (Card(state, option[0], state.position.turn, NOWHERE),)
 
 
-@kernel
-def _word(state: KitState, option: int) -> str:
-    return as_word(FIRST_WORD + option, state)
+def _word(state: KitState, option: tuple[int]) -> tuple[str]:
+    return (as_word(FIRST_WORD + option[0], state),)
 
 
-@kernel
-def _number(state: KitState, option: int) -> int:
-    return option
-
-
-@kernel
-def _yes_or_no(state: KitState, option: int) -> bool:
-    return option == 1
+def _yes_or_no(state: KitState, option: tuple[int]) -> tuple[bool]:
+    return (option[0] == 1,)
 
 
 @kernel
@@ -52,15 +43,13 @@ def _any_move(state: KitState) -> int:
     return as_move(OPTION, pick(mover(state).stream, state.question.options))
 
 
-def _chooser(
-    askers: Askers[KitState], hook: str, shown: Callable[[KitState, int], object], make: Make
-) -> Choose[KitState]:
+def _chooser(askers: Askers[KitState], hook: str, make: Make) -> Choose[KitState]:
     if hook not in askers.scores:
         return _any_option
     ask = askers.scores[hook]
 
     def score(state: KitState, option: int) -> float:
-        return ask(state, (shown(state, option),))
+        return ask(state, (option,))
 
     return best_of(make(score), make)
 
@@ -69,37 +58,35 @@ class KitDecisions:
     """Each function scores the options of one kind of choice. A kind that has none is chosen at random."""
 
     HOOKS: Mapping[str, Hook] = {
-        "score": Hook(("view", "card"), "score"),
+        "score": Hook(("view", "card"), "score", _card),
         "seat": Hook(("view", "seat"), "score"),
         "number": Hook(("view", "number"), "score"),
-        "word": Hook(("view", "word"), "score"),
-        "agree": Hook(("view", "yes"), "score"),
+        "word": Hook(("view", "word"), "score", _word),
+        "agree": Hook(("view", "yes"), "score", _yes_or_no),
     }
+    CARD: type = int
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self.TRACKED = frozenset({"owner", *reading.cls._plan.zones, *reading.methods, "deck"})
 
-    def view_class(self) -> Callable[[KitState], object]:
+    def view_class(self, interpreter: Interpreter | None = None) -> Callable[[KitState], object]:
         view = view_of(cast(Any, self._reading.cls))
+        view = interpreter.subclass(view) if interpreter else view
         return lambda state: view(state, state.position.turn)
 
-    def compiler(
-        self, owner: str, functions: Iterable[FunctionType], texts: Texts, make: Make
-    ) -> tuple[Callable[[KitState], object], Twins]:
-        """What makes the view in compiled code, and what makes twins of the strategy's functions."""
-        twins = Twins(self._reading, f"view_{hashlib.sha256(owner.encode()).hexdigest()[:16]}", texts)
-        view = twins.game_class([Game, View], self._reading.methods_used_by(functions))
-        return make(lambda state: view(state, state.position.turn)), twins
+    def setting(self, texts: Texts) -> Setting:
+        """For compiling a strategy whose functions are in these files."""
+        return setting_of(self._reading, view_of(cast(Any, self._reading.cls)), texts)
 
     def decider(self, askers: Askers[KitState], make: Make) -> Callable[[KitState], int]:
         if not askers.scores:
             return _any_move
-        best_card = _chooser(askers, "score", _card, make)
-        best_seat = _chooser(askers, "seat", _number, make)
-        best_number = _chooser(askers, "number", _number, make)
-        best_word = _chooser(askers, "word", _word, make)
-        best_answer = _chooser(askers, "agree", _yes_or_no, make)
+        best_card = _chooser(askers, "score", make)
+        best_seat = _chooser(askers, "seat", make)
+        best_number = _chooser(askers, "number", make)
+        best_word = _chooser(askers, "word", make)
+        best_answer = _chooser(askers, "agree", make)
 
         def decide(state: KitState) -> int:
             kind, options = state.question.kind, state.question.options

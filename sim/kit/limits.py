@@ -12,6 +12,5 @@ MOST_WORDS = 120  # in a game's code, with its suits
 LONGEST_WORD = 60
 HIGHEST_ANSWER = 120  # of the numbers that a seat can choose
 LARGEST_NUMBER = 10**9
-LONGEST_LIST = 120  # in compiled code
 MOST_CHOICES = 500  # in one turn
 MOST_LAPS = 100_000  # of a loop, in one call of its function

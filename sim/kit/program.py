@@ -7,28 +7,28 @@ import sys
 import threading
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import Any, TextIO
 
+from simcards.sim.compiler.interpreting import Interpreter
+from simcards.sim.compiler.library.primitives import end_the_turn
+from simcards.sim.compiler.obstacles import Obstacle, warn_of_python
+from simcards.sim.compiler.units import Entry, Unit
 from simcards.sim.engine.game_code import GameFailed
-from simcards.sim.kit.compiling.templates import NotCompilable
-from simcards.sim.kit.compiling.twins import Twins
+from simcards.sim.kit.compiling import setting_of
 from simcards.sim.kit.hidden_numbers import has_secrets
-from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine, reviewing
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
-from simcards.sim.native import calls, folding, messages
+from simcards.sim.native import calls, folding
 from simcards.sim.native.apart import compile_those_apart
-from simcards.sim.native.jit import kernel, named
-from simcards.sim.support.errors import SimcardsError, log, warn
-from simcards.sim.user_code import fingerprint
+from simcards.sim.support.errors import SimcardsError
 
 _compiled: dict[str, calls.Addressed] = {}  # by the hash of the code
-_refused: dict[tuple[str, ...], str] = {}  # why not, by that and the text, whose lines it names
 _compiling = threading.RLock()
 
 
@@ -40,6 +40,7 @@ def _steps_of(game_class: Any, goes_on: Callable[[KitState], bool]) -> Callable[
             if not goes_on(state):
                 return 0
         while True:
+            end_the_turn()
             game.turn(state.position.actor)
             if not goes_on(state):
                 return 0
@@ -92,26 +93,29 @@ class _NewOutput(io.StringIO):
         return len(text) if self._state.asked < self._state.answered else self._output.write(text)
 
 
-def why_in_python(error: Exception, functions: Iterable[FunctionType]) -> str:
-    """The line that could not be compiled, and why."""
-    if isinstance(error, NotCompilable):
-        return f"{Path(error.file).name}, line {error.line}: {error}"
-    codes = [function.__code__ for function in functions]
-    own_files = {Path(code.co_filename).name for code in codes}
-    places = [place for place in messages.places_in(error) if place[0] in own_files]
-    file, line = places[0] if places else (Path(codes[0].co_filename).name, codes[0].co_firstlineno)
-    return f"{file}, line {line}: {messages.reason_in(error)}"
-
-
 class Program:
-    def __init__(self, reading: Reading, title: str) -> None:
+    def __init__(self, reading: Reading, title: str, is_traced: bool = False) -> None:
         self.reading = reading
         self.title = title
         self.failures: list[BaseException] = []  # what it last raised, where compiled code called it as Python
         self.place_of_halt = ""  # the line at which it was last left, as Python
-        self._play_steps = _steps_of(reading.cls, _goes_on_in_python)
+        self._is_traced = is_traced
+        self._is_built_in = reading.cls.__module__.startswith("simcards.sim.games.")
         self._prints = reading.uses("print")
-        self._codes = {code for function in reading.functions for code in fingerprint.codes_in(function.__code__)}
+        self._files = {function.__code__.co_filename for function in reading.functions}
+
+    @functools.cached_property
+    def traced(self) -> "Program":
+        """The same with probes, for a check."""
+        return Program(self.reading, self.title, is_traced=True)
+
+    @functools.cached_property
+    def _play_steps(self) -> Callable[[KitState], int]:
+        cls, is_as_it_stands = self.reading.cls, self._is_built_in and not self._is_traced
+        if is_as_it_stands:
+            return _steps_of(cls, _goes_on_in_python)
+        interpreter = Interpreter(self.reading.texts, self._is_traced)
+        return interpreter.writing_back(_steps_of(interpreter.subclass(cls), _goes_on_in_python))
 
     @property
     def place_of_turn(self) -> str:
@@ -120,7 +124,7 @@ class Program:
         return f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
 
     def _trace(self, frame: FrameType, event: str, argument: object) -> Callable[..., Any] | None:
-        return _count_lines() if frame.f_code in self._codes else None
+        return _count_lines() if frame.f_code.co_filename in self._files else None
 
     @contextlib.contextmanager
     def _stopping_endless_loops(self) -> Iterator[None]:
@@ -141,7 +145,7 @@ class Program:
         return contextlib.redirect_stdout(_NewOutput(state, sys.stdout)) if is_needed else contextlib.nullcontext()
 
     def _place_of(self, error: BaseException) -> str:
-        frames = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_code in self._codes]
+        frames = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_code.co_filename in self._files]
         if not frames:
             return self.place_of_turn
         frame, line = frames[-1]
@@ -166,37 +170,32 @@ class Program:
             ending = "" if what.endswith((".", "?")) else "."
             raise GameFailed(f"{self._place_of(error)}: {what.rstrip(': ')}{ending}") from error
 
-    def _compile(self, owner: str) -> calls.Addressed | str:
-        reading = self.reading
-        try:
-            twins = Twins(reading, owner, {})
-            game_class = twins.game_class([Game], reading.methods_run_by("setup", "turn"))
-            step = kernel(named(_steps_of(game_class, machine.goes_on), owner))
-            code = calls.compiled(step, KitState, f"{owner}_{twins.digest}", cached=True)
-        except Exception as error:  # Numba raises many kinds besides its own
-            if isinstance(error, SimcardsError):
-                raise
-            log.debug("Why it cannot be compiled:", exc_info=True)
-            return why_in_python(error, reading.functions)
-        compile_those_apart()
-        return code
+    @functools.cached_property
+    def _unit(self) -> Unit:
+        cls = self.reading.cls
+        setting = replace(setting_of(self.reading, cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
+        entries = {"play": Entry(_steps_of(cls, machine.goes_on), (KitState,), int)}
+        return Unit(entries, setting, self.reading.functions[0])
 
     @functools.cached_property
-    def _machine_code(self) -> calls.Addressed | str:
-        reading = self.reading
-        owner = f"kit_{reading.edition}"
+    def obstacles(self) -> list[Obstacle]:
         with _compiling:
-            code = _compiled.get(owner) or _refused.get((owner, *reading.texts.values())) or self._compile(owner)
-            if isinstance(code, str):
-                _refused[owner, *reading.texts.values()] = code
-            else:
-                _compiled[owner] = code
-        if isinstance(code, str):
-            warn(
-                f"{self.title} cannot be compiled ({code}). It runs in Python instead, with the same results, but on "
-                "one core and about 1,000 times slower. docs/kit.md says what can be compiled."
-            )
-        return code
+            found = [] if self._is_built_in else self._unit.obstacles
+        if found:
+            warn_of_python(self.title, found, "1,000")
+        return found
+
+    @functools.cached_property
+    def _machine_code(self) -> calls.Addressed | None:
+        if self.obstacles:
+            return None
+        with _compiling:
+            is_in_our_hash = self._is_built_in and not self._is_traced
+            name = f"kit_{self.reading.edition if is_in_our_hash else self._unit.digest}"
+            if name not in _compiled:
+                _compiled[name] = calls.compiled(self._unit.kernel("play"), KitState, name, cached=True)
+                compile_those_apart()
+            return _compiled[name]
 
     @functools.cached_property
     def _callback(self) -> calls.Addressed:
@@ -204,7 +203,7 @@ class Program:
 
     @property
     def in_python(self) -> bool:
-        return isinstance(self._machine_code, str)
+        return bool(self.obstacles)
 
     @functools.cached_property
     def _has_secrets(self) -> bool:
@@ -215,8 +214,8 @@ class Program:
 
     def link(self, state: KitState, for_compiled_code: bool) -> None:
         """Let the machine find the game, and the review if a seat keeps a trail."""
-        code = self._machine_code if for_compiled_code else ""
-        address = self._callback.address if isinstance(code, str) else code.address
+        code = self._machine_code if for_compiled_code else None
+        address = (code or self._callback).address
         review = _compiled_review().address if for_compiled_code and state.imaginers else 0
         state.effects = calls.Functions.of([self.run, reviewing.review], [[address, review]])
 
@@ -224,7 +223,7 @@ class Program:
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
         known = folding.Known({"rules": tables}, flags, (), folding.always_zero([tables]))
         general = self._machine_code
-        code = None if isinstance(general, str) else folding.folded_callee(general, known, may_compile)
+        code = general and folding.folded_callee(general, known, may_compile)
         if not code:
             return None
         functions = calls.Functions.of([self.run], [[code.address]])

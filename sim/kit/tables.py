@@ -14,7 +14,6 @@ from simcards.sim.kit.limits import MOST_PLACES
 from simcards.sim.kit.table.moving import join
 from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, KitTables, Layout
 from simcards.sim.kit.table.words import Vocabulary
-from simcards.sim.native.texts import name_number
 from simcards.sim.native.wide import WIDE
 from simcards.sim.support.masks import as_mask
 
@@ -40,8 +39,6 @@ def _fill_cards(tables: KitTables, rules: Rules, deck: Sequence[Printing], vocab
             tables.name[card] = codes[printing.name]
             for name, value in printing.attributes:
                 tables.attribute[attributes.index(name)][card] = codes[value] if isinstance(value, str) else value
-    for index, name in enumerate(attributes):
-        tables.attribute_names[index] = name_number(name)
     tables.faces = len(deck)
     tables.has_copies = any(printing.copies > 1 for printing in deck)
     tables.lowest_rank = deck[0].rank

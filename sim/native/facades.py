@@ -89,6 +89,12 @@ def facade(*hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
     return register
 
 
+def hidden_by(cls: type) -> type[Struct]:
+    """The first of the structs that a facade can stand before."""
+    hidden: type[Struct] = _TYPES[cls].hidden
+    return hidden
+
+
 def _compile_member(kind: type, name: str, member: Any) -> None:
     if isinstance(member, property):
         overload_attribute(kind, name, jit_options=INLINED, strict=False)(lambda window: member.fget)

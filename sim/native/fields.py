@@ -223,9 +223,13 @@ def _store(context: Any, builder: Any, pointer: Any, layout: Any, field: str, va
     tag(builder, builder.store(value, place, align=_alignment(layout)), field)
 
 
+def offset_of(layout: type, field: str) -> int:
+    offset: int = getattr(layout, _slot(field, of(layout)[field])).offset
+    return offset
+
+
 def field_pointer(builder: Any, layout: type, pointer: Any, field: str) -> Any:
-    slot = _slot(field, of(layout)[field])
-    return builder.gep(pointer, [WORD(getattr(layout, slot).offset)], inbounds=True)
+    return builder.gep(pointer, [WORD(offset_of(layout, field))], inbounds=True)
 
 
 def load_field(builder: Any, layout: type, pointer: Any, field: str) -> Any:

@@ -22,15 +22,22 @@ from simcards.sim.support.errors import SimcardsError, log
 Function = TypeVar("Function", bound=Callable[..., Any])
 Argument = TypeVar("Argument")
 Returned = TypeVar("Returned")
+_kernels: set[int] = set()  # by id, as Numba keeps each of them alive
+
+
+def is_kernel(function: object) -> bool:
+    return id(function) in _kernels
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` into each caller. Called from Python, it runs as Python."""
+    _kernels.add(id(function))
     return cast(Function, register_jitable(error_model="numpy", **INLINED)(function))
 
 
 def outlined(function: Function) -> Function:
     """A kernel off the hot path, which need not be copied into its callers."""
+    _kernels.add(id(function))
     return cast(Function, register_jitable(error_model="numpy", **OUTLINED)(function))
 
 
@@ -53,11 +60,6 @@ def compile_for(function: Any, *samples: object) -> None:
     function.compile(tuple(map(function.typeof_pyval, samples)))
 
 
-def checked(function: Function) -> Function:
-    """A kernel of a user's. It raises, as Python does, at a wrong index or a division by zero."""
-    return cast(Function, numba.njit(function, boundscheck=True, error_model="python", **INLINED))
-
-
 def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
     """Give a Python function a twin in LLVM IR, which costs no time to compile.
 
@@ -65,6 +67,7 @@ def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[
     """
 
     def register(function: Function) -> Function:
+        _kernels.add(id(function))
         type_callable(function)(lambda context: result)
         lower_builtin(function, numba.types.VarArg(numba.types.Any))(emit)
         return function

@@ -21,6 +21,7 @@ _OVERRIDDEN = (
     "_finalize_final_module",
     "_get_module_for_linking",
 )
+_CAN_LINK_ONLY = all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN)
 # These serve nested functions and arithmetic on whole arrays. Looking for those takes a tenth of the time.
 _NOT_FOR_OUR_KERNELS = (InlineClosureLikes, NopythonRewrites)
 _HUGE_FRAME = 1 << 14  # in slots
@@ -67,6 +68,13 @@ class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
         self._variables, self._final_module = self._final_module, whole
 
 
+def library_of(module: Any, codegen: Any) -> Any:
+    """For LLVM IR that Numba did not write."""
+    library = (_LinkOnly if _CAN_LINK_ONLY else JITCodeLibrary)(codegen, "module")
+    library.add_llvm_module(module)
+    return library
+
+
 class _NeverInlined(_LinkOnly):
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
@@ -89,7 +97,7 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
     library_kind = _LinkOnly
 
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any, **keywords: Any) -> None:
-        if library is None and all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN):
+        if library is None and _CAN_LINK_ONLY:
             library = self.library_kind(target.codegen(), "kernel")
         super().__init__(typing, target, library, *rest, **keywords)
 

@@ -24,6 +24,11 @@ def tree_of(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambd
     return trees.tree_in(texts.get(code.co_filename, ""), code)
 
 
+def tree_at_hand(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambda | None:
+    """The same, for a function whose file may not be among the texts."""
+    return tree_of(function, texts if function.__code__.co_filename in texts else texts_of([function]))
+
+
 def spelling(function: FunctionType, texts: Texts) -> str:
     """Its code without comments or layout; the bytecode where there is no source."""
     tree = tree_of(function, texts)

@@ -8,7 +8,6 @@ from types import CodeType, FunctionType
 from typing import Protocol
 
 from simcards.sim.engine.game import Rules
-from simcards.sim.kit.program import why_in_python
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.words import folded
 from simcards.sim.user_code import fingerprint, side_effects
@@ -97,11 +96,3 @@ def describe_failure(code: UserCode, error: BaseException) -> str:
 
 def _file_name(code: CodeType) -> str:
     return code.co_filename.replace("\\", "/").rpartition("/")[2]
-
-
-def warn_of_python(code: UserCode, error: Exception) -> None:
-    cause = why_in_python(error, fingerprint.reached(code.functions.values()))
-    warn(
-        f"Numba cannot compile the {subject(code)} ({cause}). "
-        "It runs in Python instead, with the same results, but on one core and about 300 times slower."
-    )

@@ -1,26 +1,24 @@
 """Before a user's strategy or effect plays, some of its hands are played both as it will run and as plain Python."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from simcards.sim.compiler import comparing
 from simcards.sim.rules.own_effects import EffectFailed
 from simcards.sim.running import batch
-from simcards.sim.running.lineup import Lineup, StrategyFailed
+from simcards.sim.running.lineup import PYTHON_COST, Lineup, StrategyFailed
 from simcards.sim.running.replay import Story, retell
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.user_code import unhashed
 from simcards.strategies.user_code.diagnostics import UserCode, subject
 
-MOST_HANDS = 200
-_MOST_TURNS = 10_000
-_HANDS_AT_ONCE = 5
-_SLOW = 1000  # times as slow as `random`, as with `search` at the table
-_COMPILED_DIFFERS = (
-    "Compiled, whole numbers have 64 bits, 2 ** -1 is 0, and a wrong argument or an unset variable raises nothing. "
-    "Calculate with floats, as in 2.0 ** n, and set each variable on every path."
-)
+MOST_HANDS = 5000
+_MOST_PROBES = 5_000_000
+_MOST_HANDS_IN_PYTHON, _MOST_TURNS_IN_PYTHON = 200, 10_000  # of code that is not compiled
+_FEWEST_HANDS = 20  # however slow the table is, as with `search` at it
 _KEEPS_STATE = {
     "strategy": "Keep what it must remember in view.memory, and use view.random() for chance.",
     "effect": "Use only what the table shows, and table.random() for chance.",
@@ -44,36 +42,50 @@ def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
 class Trial:
     code: UserCode
     lineup: Lineup
-    in_python: Lineup  # the same, with these functions left as they are
+    otherwise: Callable[[bool, bool], Lineup]  # the same with this code in Python, with probes in it, or both
     is_compiled: bool
 
     def _refusal(self, hand: int, detail: str) -> SimcardsError:
         fault = "plays otherwise compiled than in Python" if self.is_compiled else "does not play the same way twice"
-        mend = _COMPILED_DIFFERS if self.is_compiled else _KEEPS_STATE[self.code.noun]
+        mend = _KEEPS_STATE[self.code.noun]
+        if self.is_compiled:
+            compiled, in_python = (partial(batch.play, self.otherwise(way, True)) for way in (False, True))
+            mend = comparing.where_they_part(compiled, in_python, hand)
         place = f"hand {hand} with seed {self.lineup.seed}"
         return SimcardsError(f"The {subject(self.code)} {fault}, in {place}. {detail}{mend}")
 
-    def _differing_hands(self, numbers: range) -> Iterator[int]:
+    def _hands_to_compare(self, numbers: range) -> Iterator[int]:
+        if not self.is_compiled:
+            yield from numbers[:_MOST_HANDS_IN_PYTHON]
+            return
+        yield from numbers[:1]  # in Python before any compiled hand, since Ctrl-C can reach that
+        play_traced = partial(batch.play, self.otherwise(False, True))
+        yield from (
+            hand for hand in comparing.reach_of(play_traced, numbers, _MOST_PROBES).first_hands if hand != numbers[0]
+        )
+
+    def _differing_hands(self, numbers: range, in_python: Lineup) -> Iterator[int]:
         turns = 0
-        for few in batch.split(numbers, _HANDS_AT_ONCE):
+        for hand in self._hands_to_compare(numbers):
+            alone = range(hand, hand + 1)
             try:
-                expected = batch.play(self.in_python, few)  # first, since Ctrl-C can reach it
+                expected = batch.play(in_python, alone)
             except (StrategyFailed, EffectFailed) as failure:
-                batch.play(self.lineup, few)  # if this fails too, it is an ordinary failure
+                batch.play(self.lineup, alone)  # if this fails too, it is an ordinary failure
                 raise self._refusal(failure.hand, f"Only in Python: {failure.cause.rstrip('.')}. ") from None
-            rows = batch.play(self.lineup, few)
+            rows = batch.play(self.lineup, alone)
             yield from map(int, rows.differing_from(expected))
             turns += int(np.sum(rows.hands[self.lineup.game.hand_columns.index("turns")]))
-            if turns >= _MOST_TURNS:
+            if turns >= _MOST_TURNS_IN_PYTHON and not self.is_compiled:
                 return
 
     def run(self, numbers: range) -> None:
         """Tries the first of these hands. Raises `SimcardsError` if the code cannot be trusted with the rest."""
-        functions = self.code.functions.values()
+        functions, in_python = self.code.functions.values(), self.otherwise(True, False)
         before = unhashed.globals_now(functions)
-        is_slow = self.lineup.cost > _SLOW
-        count = MOST_HANDS // 10 if is_slow else MOST_HANDS
-        hand = next(self._differing_hands(numbers[:count]), None)
+        others_cost = self.lineup.cost if self.is_compiled else self.lineup.cost / PYTHON_COST
+        count = max(_FEWEST_HANDS, min(MOST_HANDS, int(10 * MOST_HANDS / max(1, others_cost))))
+        hand = next(self._differing_hands(numbers[:count], in_python), None)
         for (function, name), contents in unhashed.globals_now(functions).items():
             if before.get((function, name)) != contents:
                 raise SimcardsError(
@@ -81,5 +93,5 @@ class Trial:
                     f"repeated. {_KEEPS_STATE[self.code.noun]}"
                 )
         if hand is not None:
-            ours, theirs = retell(self.lineup, hand), retell(self.in_python, hand)
+            ours, theirs = retell(self.lineup, hand), retell(in_python, hand)
             raise self._refusal(hand, _first_parting(ours, theirs, self.is_compiled))

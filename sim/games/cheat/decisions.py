@@ -23,6 +23,7 @@ HOOKS: Mapping[str, Hook] = {
     "challenge": Hook(("view",), "answer"),
     "passes": Hook(("view",), "answer"),
 }
+CARD: type = Card
 TRACKED = frozenset({"laid_by_me", "traced", "traced_to_pile", "retries", "caught", "cleared"})
 
 # The places in a seat's plan. The rank is NO_RANK while there is none.

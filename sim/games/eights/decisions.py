@@ -27,6 +27,7 @@ HOOKS: Mapping[str, Hook] = {
     "challenge": Hook(("view",), "answer"),
     "roulette": Hook(("view", "suit"), "score"),
 }
+CARD: type = Card
 TRACKED = frozenset({"unseen", "unseen_in_suit", "could_follow", "holds"})
 _RANDOM_CHALLENGES = 0.5
 

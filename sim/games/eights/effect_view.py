@@ -1,5 +1,6 @@
 """What a user's own effect is handed: the position, and the few things that it may do to it."""
 
+import operator
 from collections.abc import Iterable
 
 from simcards.sim.cards.sets import pick_card
@@ -14,34 +15,28 @@ from simcards.sim.games.eights.state import EightsState
 from simcards.sim.games.eights.view import Card, OpenTable, checked_suit
 from simcards.sim.native.bits import has
 from simcards.sim.native.facades import each_as, facade, unwrap
-from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import fraction
 from simcards.sim.native.structs import Row
-from simcards.sim.native.values import whole_number
 
 MOST_SKIPS = 1000
 
 
-@kernel
 def parameters_of_effect(state: EightsState) -> Row[float]:
     return state.effects.arguments[top_card(state).effect - 1]
 
 
-@kernel
 def _checked_count(count: int) -> int:
-    if whole_number(count) < 0:
+    if operator.index(count) < 0:
         raise ValueError("a number of cards or of skips cannot be negative")
     return count
 
 
-@kernel
 def _can_be_reached(state: EightsState, seat: int) -> bool:
     """A square may have ended the hand in the middle of an effect."""
-    is_in = has(state.position.still_in, checked_seat(state, whole_number(seat)))
+    is_in = has(state.position.still_in, checked_seat(state, operator.index(seat)))
     return is_in and state.position.outcome == PLAYING
 
 
-@kernel
 def _spare_cards(state: EightsState, giver: int, taker: int) -> int:
     """How many could pass. Nobody goes out by another's card, so all but its player keep their last."""
     both_are_there = _can_be_reached(state, giver) & _can_be_reached(state, taker)
@@ -74,17 +69,17 @@ class EffectTable(OpenTable):
     def is_in(self, seat: int) -> bool:
         """Whether a seat has not left the table."""
         state = unwrap(self)
-        return has(state.position.still_in, checked_seat(state, whole_number(seat)))
+        return has(state.position.still_in, checked_seat(state, operator.index(seat)))
 
     def cards_of(self, seat: int) -> int:
         """The size of a seat's hand."""
         state = unwrap(self)
-        return state.position.size[checked_seat(state, whole_number(seat))]
+        return state.position.size[checked_seat(state, operator.index(seat))]
 
     def hand(self, seat: int) -> Iterable[Card]:
         """A seat's cards, each face once."""
         state = unwrap(self)
-        return each_as(Card, state.rules.cards, state.position.hand[checked_seat(state, whole_number(seat))])
+        return each_as(Card, state.rules.cards, state.position.hand[checked_seat(state, operator.index(seat))])
 
     def random(self) -> float:
         """A number from 0 up to 1 that depends on the seed and the hand alone."""
@@ -128,7 +123,7 @@ class EffectTable(OpenTable):
     def set_suit(self, suit: int) -> None:
         """This suit is in force."""
         state = unwrap(self)
-        state.position.suit = checked_suit(state, whole_number(suit))
+        state.position.suit = checked_suit(state, operator.index(suit))
         emit(state, Kind.NAME_SUIT, NOBODY, number=suit)
 
     def set_next(self, seat: int) -> None:

@@ -15,7 +15,7 @@ from simcards.sim.games.eights.state import CardFacts, EightsState, Phase, has_o
 from simcards.sim.native.bits import each, has, rarely
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.texts import number_for
+from simcards.sim.native.texts import name_number
 
 
 @kernel
@@ -111,7 +111,7 @@ class OpenTable(AnyTable[EightsState]):
 
     def rank_named(self, name: str) -> int:
         """The number of a rank, such as "Skip" or "K". It is 0, which no card has, if the deck lacks it."""
-        return _rank_for(unwrap(self), number_for(name))
+        return _rank_for(unwrap(self), name_number(name))
 
 
 @facade(EightsState, WideState)

@@ -15,6 +15,7 @@ from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below, pick
 
 HOOKS: Mapping[str, Hook] = {"score": Hook(("view", "seat", "card"), "score")}
+CARD: type = Card
 TRACKED = frozenset({"recall"})
 
 # The places in a seat's plan. The wish is NO_FACE while there is none.

@@ -7,6 +7,7 @@ from simcards.sim.engine.view import CommonView
 from simcards.sim.games.old_maid.state import OFFER, OldMaidState
 
 HOOKS: Mapping[str, Hook] = {}
+CARD: type = int
 TRACKED: frozenset[str] = frozenset()
 
 

@@ -1,18 +1,15 @@
 """The steps behind a game's methods that depend on what they are given: a card, a zone, a row, or several."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from simcards.sim.kit.language.cards import Card, Cards, Group, Place, as_cards, set_of
-from simcards.sim.kit.language.lists import Items
+from simcards.sim.kit.language.cards import Card, Cards, CardSlice, Group, Place, as_cards, set_of
 from simcards.sim.kit.language.rows import Places
 from simcards.sim.kit.table.knowing import note_lack
 from simcards.sim.kit.table.moving import first_of, move_card, move_cards
 from simcards.sim.kit.table.state import NO_CARD, NOWHERE, Fault, KitState
 from simcards.sim.native.bits import either, excluding, has, lowest, size_of
-from simcards.sim.native.handles import compile_dispatch
-from simcards.sim.native.jit import kernel
 
 
 @functools.singledispatch
@@ -56,13 +53,11 @@ def _move_one(card: Card, state: KitState, target: int, is_under: bool) -> None:
 
 @move_any.register(Group)
 @move_any.register(str)
-@move_any.register(int)
 def _move_group(cards: Group, state: KitState, target: int, is_under: bool) -> None:
     move_cards(state, set_of(cards, state), target, is_under)
 
 
-@kernel
-def _lie_in_this_order(cards: tuple[Any, ...], state: KitState) -> bool:
+def _lie_in_this_order(cards: Sequence[Any], state: KitState) -> bool:
     """Whether `move_cards` would take them in the same order."""
     left = set_of(cards, state)
     if not left or has(left, NO_CARD) or size_of(left) != len(cards):
@@ -79,9 +74,10 @@ def _lie_in_this_order(cards: tuple[Any, ...], state: KitState) -> bool:
 
 
 @move_any.register(tuple)
-@move_any.register(Items)
-def _move_several(cards: tuple[Any, ...], state: KitState, target: int, is_under: bool) -> None:
-    """A list that Python has filtered must move as the set does that compiled code has for it."""
+@move_any.register(list)
+@move_any.register(CardSlice)
+def _move_several(cards: Sequence[Any], state: KitState, target: int, is_under: bool) -> None:
+    """Cards that lie together in this order count as one move."""
     if _lie_in_this_order(cards, state):
         move_cards(state, set_of(cards, state), target, is_under)
         return
@@ -104,11 +100,9 @@ def _by_no_duty(duties: None, state: KitState, offered: int) -> int:
     return offered
 
 
-@narrowed.register(Items)
 @narrowed.register(Group)
 @narrowed.register(Card)
 @narrowed.register(str)
-@narrowed.register(int)
 def _by_one_duty(duty: Group, state: KitState, offered: int) -> int:
     fitting = offered & set_of(duty, state)
     return either(bool(fitting), fitting, offered)
@@ -135,11 +129,9 @@ def _note_no_duty(duties: None, offered: Cards, chosen: int) -> None:
     pass
 
 
-@note_duties.register(Items)
 @note_duties.register(Group)
 @note_duties.register(Card)
 @note_duties.register(str)
-@note_duties.register(int)
 def _note_one_duty(duty: Group, offered: Cards, chosen: int) -> None:
     state = offered._state
     due = as_cards(duty, state)
@@ -168,7 +160,3 @@ def _whole_stock(count: None, stock: int, places: int) -> int:
 @cards_to_deal.register(int)
 def _so_many_each(count: int, stock: int, places: int) -> int:
     return count * places
-
-
-for _function in (place_of, places_of, move_any, narrowed, note_duties, cards_to_deal):
-    compile_dispatch(_function)

@@ -8,17 +8,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias, overload
 
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.limits import MOST_ATTRIBUTES
+from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.mixing import knows_owner
 from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
 from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
-from simcards.sim.kit.table.words import as_code, as_whole, as_word, vocabulary_of
-from simcards.sim.native.bits import each, empty_like, excluding, has, highest, including, lowest, size_of
-from simcards.sim.native.handles import Collection, add_property, compile_dispatch, handle
-from simcards.sim.native.jit import kernel, named, outlined
-from simcards.sim.native.texts import name_number
-from simcards.sim.native.wide import WIDE
+from simcards.sim.kit.table.words import as_code, as_name, as_suit, as_whole, as_word, vocabulary_of
+from simcards.sim.native.bits import each, empty_like, has, highest, including, lowest, size_of
+from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.support.errors import suggest
 
 Some: TypeAlias = "Card | str | Iterable[Card | str]"  # whatever stands for cards
@@ -29,11 +26,6 @@ def set_of(cards: Any, state: KitState) -> int:
     """The set that a card, a card's name, a zone or several of these stand for."""
     if not isinstance(cards, Iterable):
         raise Fault(f"{cards!r} is no card")
-    return set_of_several(tuple(cards), state)
-
-
-@set_of.register(tuple)
-def set_of_several(cards: tuple[Any, ...], state: KitState) -> int:
     found = empty_like(state.rules.all_cards)
     for some in cards:
         found |= set_of(some, state)
@@ -41,7 +33,6 @@ def set_of_several(cards: tuple[Any, ...], state: KitState) -> int:
 
 
 @set_of.register(str)
-@set_of.register(int)
 def _set_named(name: str, state: KitState) -> int:
     index = as_code(name, state) - FIRST_WORD
     if not 0 <= index < NAMED_WORDS or not state.rules.named[index]:
@@ -49,24 +40,13 @@ def _set_named(name: str, state: KitState) -> int:
     return state.rules.named[index]
 
 
-@functools.singledispatch
 def as_cards(cards: Any, state: KitState) -> "Cards":
     """The same, with what everybody knows of how they were picked out."""
-    return plain_cards(cards, state)
+    if isinstance(cards, Group):
+        return cards.cards
+    return Cards(state, set_of(cards, state), empty_like(state.rules.all_cards), NOWHERE, THE_RULES)
 
 
-@as_cards.register(tuple)
-@as_cards.register(str)
-@as_cards.register(int)
-def plain_cards(cards: Any, state: KitState) -> "Cards":
-    return Cards(state, set_of(cards, state), 0, NOWHERE, THE_RULES)
-
-
-compile_dispatch(set_of)
-compile_dispatch(as_cards)
-
-
-@handle(KitState, int, int, int)
 class Card:
     """One card. It is false if it stands for no card, as when a player passes."""
 
@@ -81,7 +61,7 @@ class Card:
     @property
     def name(self) -> str:
         """Such as `QS` or `10H`."""
-        return as_word(self._state.rules.name[self._number], self._state)
+        return as_name(self._state.rules.name[self._number], self._state)
 
     @property
     def rank(self) -> int:
@@ -90,7 +70,7 @@ class Card:
     @property
     def suit(self) -> str:
         """Such as `hearts`."""
-        return as_word(self._state.rules.suit[self._number], self._state)
+        return as_suit(self._state.rules.suit[self._number], self._state)
 
     @property
     def owner(self) -> int:
@@ -110,7 +90,7 @@ class Card:
             raise AttributeError(
                 f"a card has no '{name}'. {suggest(name, ['name', 'rank', 'suit', 'owner', *attributes])}"
             )
-        value = _attribute(self, name_number(name))
+        value = attribute_of(self, list(attributes).index(name))
         return as_word(value, self._state) if attributes[name] else value
 
     def __bool__(self) -> bool:
@@ -125,30 +105,20 @@ class Card:
         return not self == other
 
     def __hash__(self) -> int:
+        return hash(self.name)  # it equals its name, so a set or a dict of names must find it
+
+    @property
+    def _place_in_order(self) -> int:
         return self._number
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.name or "no card"
 
-
-@kernel
-def _attribute(card: Card, name: int) -> int:
-    rules = card._state.rules
-    for index in range(MOST_ATTRIBUTES):
-        if rules.attribute_names[index] == name:
-            return rules.attribute[index][card._number]
-    raise Fault("a card has no such attribute")
+    __repr__ = __str__
 
 
-@functools.cache
-def compile_attribute(name: str) -> None:
-    """Let compiled code read this attribute of a card."""
-    number = name_number(name)
-
-    def read(card: Card) -> int:
-        return _attribute(card, number)
-
-    add_property(Card, name, named(read, f"attribute_{number}"))
+def attribute_of(card: Card, index: int) -> int:
+    return card._state.rules.attribute[index][card._number]
 
 
 @outlined
@@ -165,20 +135,6 @@ def _from_rank(state: KitState, rank: int) -> int:
     """The cards of this rank or a higher one."""
     step = max(0, rank - state.rules.lowest_rank)
     return state.rules.from_rank[step] if step < state.rules.ranks else _ranked_from_afar(state, rank)
-
-
-@functools.singledispatch
-def item_at(index: Any, items: Any) -> Any:
-    """Compiled code meets no slice here, as the rewriting makes a list for it."""
-    return list(items)[index] if isinstance(index, slice) else items._at(index)
-
-
-@item_at.register(int)
-def _item_at_number(index: int, items: Any) -> Any:
-    return items._at(index)
-
-
-compile_dispatch(item_at)
 
 
 class Group(Collection[Card]):
@@ -209,8 +165,9 @@ class Group(Collection[Card]):
         cards = self.cards
         return Cards(self._state, cards._set & sort, cards._sort & sort, self._place, self._watcher)
 
-    def _none(self) -> "Cards":
-        return Cards(self._state, 0, 0, self._place, self._watcher)
+    def _picked(self, cards: int) -> "Cards":
+        """In a way that tells the others nothing."""
+        return Cards(self._state, cards, empty_like(cards), self._place, self._watcher)
 
     def _some(self) -> int:
         members = self._members()
@@ -244,7 +201,7 @@ class Group(Collection[Card]):
     @property
     def face_up(self) -> "Cards":
         """Those that `turn_up` has turned."""
-        return Cards(self._state, self._members() & self._state.position.layout.face_up, 0, self._place, self._watcher)
+        return self._picked(self._members() & self._state.position.layout.face_up)
 
     @property
     def lowest(self) -> Card:
@@ -257,29 +214,17 @@ class Group(Collection[Card]):
     @overload
     def __getitem__(self, index: int) -> Card: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Card]: ...
+    def __getitem__(self, index: slice) -> "CardSlice": ...
     def __getitem__(self, index: int | slice) -> Any:
-        return item_at(index, self)
+        if isinstance(index, slice):
+            return CardSlice(self._state, list(self)[index], self._place, self._watcher)
+        return self._at(index, "there are not so many cards here")
 
     def __add__(self, others: Iterable[Card]) -> list[Card]:
         return [*self, *others]
 
     def __radd__(self, others: Iterable[Card]) -> list[Card]:
         return [*others, *self]
-
-    def __reversed__(self) -> Iterator[Card]:
-        return reversed(list(self))
-
-    def _at(self, index: int) -> Card:
-        left = self._members()
-        skipped = as_whole(index)
-        if skipped < 0:
-            skipped += size_of(left)
-        if not 0 <= skipped < size_of(left):
-            raise Fault("there are not so many cards here")
-        for _ in range(skipped):
-            left = excluding(left, self._first_of(left))
-        return self._item(self._first_of(left))
 
     def __contains__(self, card: Some) -> bool:
         return bool(self._members() & set_of(card, self._state))
@@ -311,7 +256,6 @@ class Group(Collection[Card]):
         return f"[{', '.join(map(repr, self))}]"
 
 
-@handle(KitState, WIDE, WIDE, int, int, of=Card)
 class Cards(Group):
     """Some cards. They stay the same, wherever they move."""
 
@@ -328,9 +272,6 @@ class Cards(Group):
     def cards(self) -> "Cards":
         return self
 
-    def _append(self, card: Card) -> "Cards":
-        return Cards(self._state, including(self._set, card._number), 0, self._place, self._watcher)
-
     def __len__(self) -> int:
         return size_of(self._set)
 
@@ -338,7 +279,52 @@ class Cards(Group):
         return bool(self._set)
 
 
-@handle(KitState, int, int, of=Card)
+class CardSlice(Group):
+    """Some cards in an order of their own. It has a list's methods too."""
+
+    __slots__ = ("_listed", "_place", "_state", "_watcher")
+
+    def __init__(self, state: KitState, listed: list[Card], place: int, watcher: int) -> None:
+        self._state = state
+        self._listed = listed
+        self._place = place
+        self._watcher = watcher
+
+    @property
+    def cards(self) -> Cards:
+        return self._picked(set_of(self._listed, self._state))
+
+    def _at(self, index: Any, complaint: str) -> Card:
+        card: Card = self._listed[index]
+        return card
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._listed)
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, (list, CardSlice)):
+            return self._listed == list(other)
+        return super().__eq__(other)
+
+    def __iadd__(self, others: Iterable[Card]) -> "CardSlice":  # type: ignore[misc]
+        self._listed.extend(list(others))
+        return self
+
+    def __setitem__(self, index: Any, card: Any) -> None:
+        self._listed[index] = card
+
+    def __delitem__(self, index: int | slice) -> None:
+        del self._listed[index]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._listed, name)
+
+
 class Place(Group):
     """A zone, or one seat's part of it. It always shows what lies there now."""
 
@@ -394,11 +380,3 @@ def _set_of_card(card: Card, state: KitState) -> int:
 @set_of.register(Group)
 def _set_of_group(group: Group, state: KitState) -> int:
     return group._members()
-
-
-@as_cards.register(Group)
-def _cards_of_group(group: Group, state: KitState) -> Cards:
-    return group.cards
-
-
-as_cards.register(Card, plain_cards)

@@ -11,7 +11,7 @@ from simcards.sim.kit.language.heading import Heading, declare
 from simcards.sim.kit.language.parts import Number, Part, Zone
 from simcards.sim.kit.language.plan import Plan
 from simcards.sim.kit.language.rows import Places, require_rules, seat_of
-from simcards.sim.kit.language.series import Series, options_in, seats_in
+from simcards.sim.kit.language.series import Series, Suits, options_in, seats_in
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS
 from simcards.sim.kit.table.asking import ask, by_chance, halt, reveal_answers
 from simcards.sim.kit.table.knowing import note_lack, note_shown
@@ -33,11 +33,15 @@ from simcards.sim.kit.table.state import (
     KitState,
 )
 from simcards.sim.kit.table.telling import tell_of_seat
-from simcards.sim.kit.table.words import as_code, as_whole, as_word
+from simcards.sim.kit.table.words import as_code, as_suit, as_whole, as_word
 from simcards.sim.native.bits import each, excluding, has, including, only
 from simcards.sim.support.errors import suggest
 
 _NO_DIE = f"a die has 1 to {HIGHEST_ANSWER} sides"
+
+
+def _public_names(cls: type) -> list[str]:
+    return [name for name in dir(cls) if not name.startswith("_")]
 
 
 class Game:
@@ -64,8 +68,7 @@ class Game:
         super().__setattr__(name, value)
 
     def __getattr__(self, name: str) -> Any:
-        known = [known for known in dir(type(self)) if not known.startswith("_")]
-        raise AttributeError(f"the game has no '{name}'. {suggest(name, known)}")
+        raise AttributeError(f"the game has no '{name}'. {suggest(name, _public_names(type(self)))}")
 
     def setup(self) -> None:
         """All that comes before the first turn. The whole deck lies shuffled in `self.stock`."""
@@ -82,16 +85,16 @@ class Game:
     @property
     def seats(self) -> Series:
         """Those that are not out, from seat 0."""
-        return Series(self._state.position.playing, 0, 0)
+        return Series(self._state, self._state.position.playing, 0)
 
     def around(self, seat: int) -> Series:
         """The seats that are not out, from this one to the left."""
-        return Series(self._state.position.playing, seat_of(self._state, seat), 0)
+        return Series(self._state, self._state.position.playing, seat_of(self._state, seat))
 
     def others(self, seat: int) -> Series:
         """The same without this one."""
         start = seat_of(self._state, seat)
-        return Series(excluding(self._state.position.playing, start), start, 0)
+        return Series(self._state, excluding(self._state.position.playing, start), start)
 
     def left_of(self, seat: int) -> int:
         """The next seat that is not out."""
@@ -115,9 +118,6 @@ class Game:
 
     @next.setter
     def next(self, seat: int) -> None:
-        self._set_next(seat)
-
-    def _set_next(self, seat: int) -> None:
         require_rules(self._watcher)
         self._state.position.chosen_next = seat_of(self._state, seat)
 
@@ -147,7 +147,7 @@ class Game:
     @property
     def suits(self) -> Series:
         rules = self._state.rules
-        return Series(rules.up_to[rules.suits], 0, rules.vocabulary)
+        return Suits(self._state, rules.up_to[rules.suits], 0)
 
     def deal(self, to: Place | Places, count: int | None = None) -> None:
         """From the top of the stock to a zone, or in turn to each zone of a row: `count` cards each, or all."""
@@ -235,7 +235,8 @@ class Game:
         return as_word(FIRST_WORD + chosen, self._state)
 
     def choose_suit(self, seat: int, verb: str, secretly: bool = False) -> str:
-        return self.choose_word(seat, verb, self.suits, secretly)
+        chosen = self._ask(seat, WORD, verb, self.suits._members(), bool(secretly))
+        return as_suit(FIRST_WORD + chosen, self._state)
 
     def agrees(self, seat: int, verb: str, secretly: bool = False) -> bool:
         """Yes or no."""

@@ -7,12 +7,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.language import rows
 from simcards.sim.kit.language.cards import Place
-from simcards.sim.kit.language.parts import Getter, Option, Part, Stored, Tally, Value, Zone
-from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT, PlaceGrid, Places, SlotGrid, Slots, read_slot, set_slot
+from simcards.sim.kit.language.parts import Getter, Option, Part, Stored, Tally, Value, Word, Zone
+from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT
 from simcards.sim.kit.limits import MOST_OPTIONS, MOST_PLACES, MOST_PLAYERS, MOST_SLOTS, MOST_TALLIES
-from simcards.sim.kit.table.words import as_read
+from simcards.sim.kit.table.words import as_word
 from simcards.sim.support.errors import SimcardsError
+
+_READERS: dict[type, tuple[Callable[..., object], ...]] = {  # for one, for a row, and for a row of rows
+    Zone: (Place, rows.Places, rows.PlaceGrid),
+    Word: (rows.read_word, rows.WordSlots, rows.WordGrid),
+    Value: (rows.read_number, rows.Slots, rows.SlotGrid),
+}
 
 
 @dataclass(frozen=True)
@@ -35,40 +42,26 @@ class Room:
     lengths: tuple[int, ...]
 
     def getter(self) -> Getter:
-        first, is_zone = self.first, isinstance(self.part, Zone)
-        if not self.lengths:
-            return _place_getter(first) if is_zone else _slot_getter(first)
-        if len(self.lengths) == 1:
-            return _row_getter(Places if is_zone else Slots, first, self.part.axes[0])
-        return _grid_getter(PlaceGrid if is_zone else SlotGrid, first, self.part.axes, self.lengths[1])
-
-
-def _place_getter(place: int) -> Getter:
-    return lambda game: Place(game._state, place, game._watcher)
-
-
-def _slot_getter(slot: int) -> Getter:
-    return lambda game: read_slot(game._state, slot, game._watcher)
+        single, row, grid = next(readers for kind, readers in _READERS.items() if isinstance(self.part, kind))
+        first, axes = self.first, self.part.axes
+        if not axes:
+            return lambda game: single(game._state, first, game._watcher)
+        if len(axes) == 1:
+            return lambda game: row(game._state, first, axes[0], game._watcher)
+        stride = self.lengths[1]
+        return lambda game: grid(game._state, first, axes[0], axes[1], stride, game._watcher)
 
 
 def _slot_setter(slot: int) -> Callable[[Any, Any], None]:
-    return lambda game, value: set_slot(game._state, slot, game._watcher, value)
-
-
-def _row_getter(row: type[Places | Slots], first: int, axis: int) -> Getter:
-    return lambda game: row(game._state, first, axis, game._watcher)
-
-
-def _grid_getter(grid: type[PlaceGrid | SlotGrid], first: int, axes: tuple[int, ...], stride: int) -> Getter:
-    outer, inner = axes
-    return lambda game: grid(game._state, first, outer, inner, stride, game._watcher)
+    return lambda game, value: rows.set_slot(game._state, slot, game._watcher, value)
 
 
 def _option_getter(index: int, kind: type) -> Getter:
-    is_word = kind is str
     if kind is bool:
         return lambda game: game._state.rules.option[index] != 0
-    return lambda game: as_read(game._state.rules.option[index], game._state, is_word)
+    if kind is str:
+        return lambda game: as_word(game._state.rules.option[index], game._state)
+    return lambda game: game._state.rules.option[index]
 
 
 def _refuse_too_many(what: str, found: int, most: int, how_counted: str = "") -> None:

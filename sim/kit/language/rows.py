@@ -1,30 +1,26 @@
 """Zones and numbers that each seat or suit has one of. Every index is checked."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from simcards.sim.kit.language.cards import Place
+from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, SCORE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.telling import tell_score
-from simcards.sim.kit.table.words import as_code, as_read, as_stored, as_whole
+from simcards.sim.kit.table.words import as_code, as_stored, as_whole, as_word
 from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import has, lowest, rarely
-from simcards.sim.native.handles import Collection, handle
-from simcards.sim.native.jit import kernel
 
 PER_SEAT, PER_SUIT = -1, -2  # as the `axis` of a row. Any other axis is its length
 _TOO_LARGE = f"a Number holds a whole number up to {LARGEST_NUMBER:,}. For text, declare a Word"
 
 
-@kernel
 def length_of(state: KitState, axis: int) -> int:
     if axis == PER_SEAT:
         return state.rules.players
     return state.rules.suits if axis == PER_SUIT else axis
 
 
-@kernel
 def seat_of(state: KitState, given: int) -> int:
     seat = as_whole(given)
     if rarely(not 0 <= seat < state.rules.players):
@@ -32,7 +28,6 @@ def seat_of(state: KitState, given: int) -> int:
     return seat
 
 
-@kernel
 def _index(state: KitState, axis: int, given: Any) -> int:
     if axis == PER_SEAT:
         return seat_of(state, given)
@@ -42,14 +37,20 @@ def _index(state: KitState, axis: int, given: Any) -> int:
     return index
 
 
-@kernel
-def read_slot(state: KitState, slot: int, watcher: int) -> Any:
+def read_number(state: KitState, slot: int, watcher: int) -> int:
     if watcher != THE_RULES and not has(state.rules.slot_seers[slot], watcher):
         raise Fault("this seat cannot see that number")
-    return as_read(state.position.numbers[slot], state, bool(state.rules.holds_words[slot]))
+    return state.position.numbers[slot]
 
 
-@kernel
+def read_word(state: KitState, slot: int, watcher: int) -> str:
+    return as_word(read_number(state, slot, watcher), state)
+
+
+def read_slot(state: KitState, slot: int, watcher: int) -> int | str:
+    return (read_word if state.rules.holds_words[slot] else read_number)(state, slot, watcher)
+
+
 def require_rules(watcher: int) -> None:
     if watcher != THE_RULES:
         raise Fault("a strategy can only look at the game")
@@ -70,21 +71,12 @@ def _check_and_tell(state: KitState, slot: int, value: int) -> None:
         tell_score(state, slot - SCORE, value - state.position.numbers[slot])
 
 
-@kernel
 def set_slot(state: KitState, slot: int, watcher: int, value: int | str) -> None:
     require_rules(watcher)
     stored = as_stored(value, state)
     if rarely(state.is_watched or not state.rules.is_plain[slot] or abs(stored) > LARGEST_NUMBER):
         _check_and_tell(state, slot, stored)
     state.position.numbers[slot] = stored
-
-
-@kernel
-def is_among(value: object, items: Iterable[object]) -> bool:
-    for item in items:  # noqa: SIM110 (Numba has no generators)
-        if item == value:
-            return True
-    return False
 
 
 class _Row(Collection[Any]):
@@ -109,7 +101,6 @@ class _Row(Collection[Any]):
         return repr(list(self))
 
 
-@handle(KitState, int, int, int, of=Place)
 class Places(_Row):
     __slots__ = ()
 
@@ -120,12 +111,11 @@ class Places(_Row):
         return self._item(_index(self._state, self._axis, index))
 
 
-@handle(KitState, int, int, int, of=int)
 class Slots(_Row):
     __slots__ = ()
 
     def _item(self, member: int) -> Any:
-        return read_slot(self._state, self._first + member, self._watcher)
+        return read_number(self._state, self._first + member, self._watcher)
 
     def __getitem__(self, index: int | str) -> Any:
         return self._item(_index(self._state, self._axis, index))
@@ -133,8 +123,12 @@ class Slots(_Row):
     def __setitem__(self, index: int | str, value: int | str) -> None:
         set_slot(self._state, self._first + _index(self._state, self._axis, index), self._watcher, value)
 
-    def __contains__(self, value: int | str) -> bool:
-        return is_among(value, self)
+
+class WordSlots(Slots):
+    __slots__ = ()
+
+    def _item(self, member: int) -> Any:
+        return read_word(self._state, self._first + member, self._watcher)
 
 
 class _Grid(_Row):
@@ -148,7 +142,6 @@ class _Grid(_Row):
         self._stride = stride
 
 
-@handle(KitState, int, int, int, int, int, of=Places)
 class PlaceGrid(_Grid):
     __slots__ = ()
 
@@ -159,7 +152,6 @@ class PlaceGrid(_Grid):
         return self._item(_index(self._state, self._axis, index))
 
 
-@handle(KitState, int, int, int, int, int, of=Slots)
 class SlotGrid(_Grid):
     __slots__ = ()
 
@@ -168,3 +160,10 @@ class SlotGrid(_Grid):
 
     def __getitem__(self, index: int | str) -> Slots:
         return self._item(_index(self._state, self._axis, index))
+
+
+class WordGrid(SlotGrid):
+    __slots__ = ()
+
+    def _item(self, member: int) -> Slots:
+        return WordSlots(self._state, self._first + member * self._stride, self._inner_axis, self._watcher)

@@ -7,6 +7,7 @@ zone, or one seat's part of a zone. A *slot* holds a number in the same way. A *
 import ctypes
 from typing import Any, Self
 
+from simcards.sim.compiler.writer import FIRST_WORD as FIRST_WORD
 from simcards.sim.engine.events import Log
 from simcards.sim.engine.state import SEATS_ROW, Position, RuleTables, Seat, State
 from simcards.sim.kit.limits import (
@@ -35,7 +36,6 @@ STOCK = 0  # its place
 SCORE = 0  # the slot of seat 0's
 NAMED_WINNER = -MOST_PLAYERS - 1  # as a `finish`: ahead of all who went out
 THE_RULES = -1  # as a watcher: the game's own code, which sees all
-FIRST_WORD = 1 << 30  # the code of a word; no number that a game can keep is as large
 NAMED_WORDS = MOST_WORDS + MOST_CARDS  # only so many of the first words can be the name of a card
 MOST_HEAPS = 16  # see `Owners`
 MOST_MIXES, MOST_CLUES, MOST_GUESSES = 768, 5, 32  # see `Trail`
@@ -152,7 +152,6 @@ class KitTables(RuleTables):
     lowest_rank: int
     ranks: int  # how many of `from_rank` are filled
     from_rank: Ints = row(WIDE, CARD_ROOM)  # the cards of `lowest_rank` plus so much, or higher
-    attribute_names: Ints = row(I64, MOST_ATTRIBUTES)
     attribute: Grid = row(I32, MOST_ATTRIBUTES, CARD_ROOM)
 
     places: int

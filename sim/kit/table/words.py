@@ -8,7 +8,6 @@ from typing import Any
 from simcards.sim.kit.deck import Printing, attributes_in, suits_in
 from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
-from simcards.sim.native.handles import whole_when_compiled
 from simcards.sim.support.errors import SimcardsError, suggest
 
 _IN_USE: dict[int, "Vocabulary"] = {}  # a state's rule tables hold the key
@@ -43,41 +42,40 @@ def vocabulary_of(state: KitState) -> Vocabulary:
     return _IN_USE[state.rules.vocabulary]
 
 
-@whole_when_compiled
 def as_code(word: object, state: KitState) -> int:
     if word is None:
         return 0
     if not isinstance(word, str):
         raise Fault(f"{word!r} is no word")
+    return code_of(word, state)
+
+
+def code_of(word: str, state: KitState) -> int:
     codes = vocabulary_of(state).codes
     if word not in codes:
         raise Fault(f"'{word}' does not stand in the game's code or on a card. {suggest(word, filter(None, codes))}")
     return codes[word]
 
 
-@whole_when_compiled
 def as_word(code: int, state: KitState) -> str:
     return vocabulary_of(state).word(code)
 
 
-@whole_when_compiled
-def as_word_of(code: int, vocabulary: int) -> str:
-    return _IN_USE[vocabulary].word(code)
+def as_suit(code: int, state: KitState) -> str:
+    """From this and `as_name`, the compiler knows which few words it can be."""
+    return as_word(code, state)
 
 
-@whole_when_compiled
+def as_name(code: int, state: KitState) -> str:
+    return as_word(code, state)
+
+
 def as_whole(value: Any) -> int:
     if not hasattr(value, "__index__"):
         raise Fault(f"{value!r} is no whole number")
     return int(operator.index(value))
 
 
-@whole_when_compiled
 def as_stored(value: object, state: KitState) -> int:
-    """A word or a number, as compiled code has it."""
+    """A word or a number, as the position holds it."""
     return as_code(value, state) if isinstance(value, str) else as_whole(value)
-
-
-@whole_when_compiled
-def as_read(stored: int, state: KitState, is_word: bool) -> Any:
-    return as_word(stored, state) if is_word else stored

@@ -1,0 +1,103 @@
+"""LLVM IR as text: blocks, functions, and the module that they make."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from simcards.sim.native.foreign import Kernel
+
+FAILED = "failed"  # the label of the block that every function has for that
+_BORROWED_BY = re.compile(r"<borrowed by (\w+)>")
+
+
+@dataclass(eq=False)
+class Block:
+    label: str
+    lines: list[str | Callable[[], str]] = field(default_factory=list)  # a function gives its line at the very end
+
+
+@dataclass(eq=False)
+class Function:
+    """It returns whether it has failed. A closure gets the variables of its callers as further arguments."""
+
+    name: str
+    parameters: list[str] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)  # on its stack, each with its type
+    borrowed: set[str] = field(default_factory=set)  # those on the stack of a caller
+    callees: list["Function"] = field(default_factory=list)
+    kernels: list[Kernel] = field(default_factory=list)
+    attributes: str = ""
+    is_entry: bool = False
+    has_limits: bool = False  # whether it can fail where Python would not
+    failures_by_line: dict[int, str] = field(default_factory=dict)  # the labels of blocks that note a line
+
+    def text(self, attributes: str) -> Iterator[str]:
+        parameters = f"{', '.join(self.parameters)}<borrowed by {self.name}>"
+        yield f"define {'' if self.is_entry else 'internal'} i1 @{self.name}({parameters}) {attributes} {{"
+        for place, block in enumerate(self.blocks):
+            yield f"{block.label}:"
+            if not place:
+                yield from (f"{name} = alloca {kind}, align 8" for name, kind in self.variables.items())
+            yield from (line if isinstance(line, str) else line() for line in block.lines)
+        yield f"{FAILED}:\nret i1 true\n}}"
+
+
+def _reached(entries: Iterable[Function]) -> list[Function]:
+    found = dict.fromkeys(entries)
+    waiting = list(found)
+    for function in waiting:
+        waiting += [callee for callee in dict.fromkeys(function.callees) if callee not in found]
+        found |= dict.fromkeys(function.callees)
+    return waiting
+
+
+def _hand_borrowed_variables_down(functions: list[Function]) -> None:
+    is_settled = False
+    while not is_settled:
+        is_settled = True
+        for function in functions:
+            needed = {name for callee in function.callees for name in callee.borrowed} - function.variables.keys()
+            is_settled &= needed <= function.borrowed
+            function.borrowed |= needed
+
+
+class Assembly:
+    """All that one pass writes."""
+
+    def __init__(self) -> None:
+        self.entries: list[Function] = []
+        self.globals: list[str] = []
+        self.declarations: dict[str, None] = {}
+        self._serial = 0
+        self._fields: dict[str, int] = {}
+
+    def name(self, prefix: str) -> str:
+        self._serial += 1
+        return f"{prefix}{self._serial}"
+
+    def tag(self, struct_field: str) -> str:
+        """Tells LLVM that only a field of this name is touched, as `fields.tag` does."""
+        return f"!tbaa !{self._fields.setdefault(struct_field, 10 + 2 * len(self._fields))}"
+
+    def _metadata(self) -> Iterator[str]:
+        yield '!0 = !{!"simcards"}\n!1 = !{}\n!2 = !{!"branch_weights", i32 1, i32 2000}'
+        for struct_field, number in self._fields.items():
+            yield f'!{number + 1} = !{{!"{struct_field}", !0, i64 0}}'
+            yield f"!{number} = !{{!{number + 1}, !{number + 1}, i64 0}}"
+
+    def finished(self, runtime: str, is_optimised: bool) -> tuple[str, list[Kernel]]:
+        functions = _reached(self.entries)
+        _hand_borrowed_variables_down(functions)
+        kernels = {kernel.identity: kernel for function in functions for kernel in function.kernels}
+        lines = [runtime, *self.declarations, *self.globals]
+        lines += [f"declare i32 @kernel_{identity}(ptr, ptr, ptr)" for identity in kernels]
+        for function in functions:
+            lines += function.text(function.attributes if is_optimised else "noinline optnone")
+        borrowed = {one.name: "".join(f", ptr {name}" for name in sorted(one.borrowed)) for one in functions}
+        text = _BORROWED_BY.sub(lambda found: borrowed[found[1]], "\n".join([*lines, *self._metadata()]))
+        return text, list(kernels.values())
+
+
+RARELY = "!prof !2"
+UNCHANGING = "!invariant.load !1"

@@ -1,0 +1,142 @@
+"""Users' code as Python runs it: as it stands, but for two things that would differ from one Python to the next.
+
+A set is met in a fixed order, and `sum` adds floats one by one. So each function is loaded anew, with a call round every
+value that it fetches or makes. Its file and its lines stay, for tracebacks and debuggers.
+"""
+
+import ast
+import copy
+import functools
+import inspect
+from collections.abc import Callable
+from types import CellType, CodeType, FunctionType, MethodType
+from typing import Any
+
+from simcards.sim.compiler import probes
+from simcards.sim.compiler.library import folds
+from simcards.sim.compiler.library.set_order import OrderedFrozenSet, OrderedSet
+from simcards.sim.user_code import fingerprint, sources
+
+_FETCHED, _MADE = "__fetched__", "__made__"
+_ORDERED: dict[type, type] = {set: OrderedSet, frozenset: OrderedFrozenSet}
+_STAND_INS = {id(set): OrderedSet, id(frozenset): OrderedFrozenSet, id(sum): folds.total}
+_CACHED = type(functools.cache(len))
+
+
+class _Wrapper(ast.NodeTransformer):
+    def visit_match_case(self, node: ast.match_case) -> ast.match_case:
+        pattern, node.pattern = node.pattern, ast.MatchAs()  # a pattern can hold no call
+        self.generic_visit(node)
+        node.pattern = pattern
+        return node
+
+    def generic_visit(self, node: Any) -> Any:
+        super().generic_visit(node)
+        is_fetched = isinstance(getattr(node, "ctx", None), ast.Load) and isinstance(
+            node, (ast.Name, ast.Attribute, ast.Subscript)
+        )
+        if not is_fetched and not isinstance(node, (ast.Set, ast.SetComp, ast.BinOp, ast.Call)):
+            return node
+        call = ast.Call(ast.Name(_FETCHED if is_fetched else _MADE, ast.Load()), [node], [])
+        return ast.fix_missing_locations(ast.copy_location(call, node))
+
+
+def _compiled(tree: ast.FunctionDef | ast.Lambda, original: CodeType) -> CodeType:
+    """Inside a class of its own class's name, and a function that has its free variables."""
+    definition = copy.deepcopy(tree)
+    definition.args.defaults, definition.args.kw_defaults = [], [None] * len(tree.args.kwonlyargs)
+    if isinstance(definition, ast.FunctionDef):
+        definition.decorator_list = []
+    owner = original.co_qualname.rpartition(".")[0].rpartition(".")[2]
+    names = ", ".join([_FETCHED, _MADE, *probes.NAMES, *original.co_freevars])
+    module: Any = ast.parse(f"def outer({names}):\n    class {owner if owner.isidentifier() else '_'}: pass")
+    wrapped = _Wrapper().visit(definition)
+    module.body[0].body[0].body = [
+        wrapped if isinstance(wrapped, ast.stmt) else ast.copy_location(ast.Expr(wrapped), wrapped)
+    ]
+    codes = fingerprint.codes_in(compile(module, original.co_filename, "exec", dont_inherit=True))
+    return next(code for code in list(codes)[3:] if code.co_name == original.co_name)
+
+
+def _made(value: object) -> object:
+    ordered = _ORDERED.get(type(value))
+    return ordered(value) if ordered else value
+
+
+class Interpreter:
+    def __init__(self, texts: sources.Texts, is_traced: bool = False) -> None:
+        self._texts = texts
+        self._is_traced = is_traced
+        self._codes: dict[CodeType, CodeType | None] = {}
+        self._functions: dict[Any, Any] = {}
+        self._sets: dict[int, tuple[Any, Any]] = {}  # those that no rewritten code has made, each with its stand-in
+        self._cells = {_FETCHED: CellType(self._fetched), _MADE: CellType(_made)}
+        self._cells |= {name: CellType(probe) for name, probe in probes.NAMES.items()}
+
+    def _fetched(self, value: Any) -> Any:
+        cls = type(value)
+        if cls is MethodType:
+            return MethodType(self.function(value.__func__), value.__self__)
+        if cls is FunctionType or cls is _CACHED:
+            return self.function(value)
+        if cls in _ORDERED:
+            if id(value) not in self._sets:
+                self._sets[id(value)] = value, _made(value)
+            return self._sets[id(value)][1]
+        return _STAND_INS.get(id(value), value)
+
+    def writing_back(self, run: Callable[[Any], int]) -> Callable[[Any], int]:
+        """The same function. After it, a set of the file shows any change, for a check to see."""
+
+        def run_and_write_back(state: object) -> int:
+            try:
+                return run(state)
+            finally:
+                while self._sets:
+                    original, stand_in = self._sets.popitem()[1]
+                    if original != stand_in:
+                        original.clear()
+                        original.update(stand_in)
+
+        return run_and_write_back
+
+    def _code_of(self, function: FunctionType) -> CodeType | None:
+        code = function.__code__
+        if code not in self._codes:
+            is_new = fingerprint.is_helper(function) and _FETCHED not in code.co_freevars
+            tree = sources.tree_at_hand(function, self._texts) if is_new else None
+            if tree and self._is_traced:
+                tree = probes.with_probes(tree, code.co_filename)
+            self._codes[code] = tree and _compiled(tree, code)
+        return self._codes[code]
+
+    def _anew(self, function: FunctionType, code: CodeType) -> FunctionType:
+        cells = self._cells | dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+        closure = tuple(cells[name] for name in code.co_freevars)
+        made = FunctionType(code, function.__globals__, function.__name__, function.__defaults__, closure)
+        made.__kwdefaults__, made.__dict__ = function.__kwdefaults__, function.__dict__
+        return made
+
+    def function(self, function: Any) -> Any:
+        """A user's function as it is to be run; anything else as it is."""
+        if function in self._functions:
+            return self._functions[function]
+        if isinstance(function, _CACHED):
+            plain = self.function(function.__wrapped__)
+            made = plain if self._is_traced else functools.lru_cache(**function.cache_parameters())(plain)
+        elif inspect.isfunction(function) and (code := self._code_of(function)):
+            made = self._anew(function, code)
+        else:
+            return function
+        self._functions[function] = made
+        return made
+
+    def subclass(self, cls: Any) -> Any:
+        """With the user's methods and properties as they are to be run."""
+        members = {"_plan": cls._plan}
+        for name, member in inspect.getmembers_static(cls):
+            if isinstance(member, property):
+                members[name] = property(self.function(member.fget), self.function(member.fset))
+            elif fingerprint.is_helper(member):
+                members[name] = self.function(member)
+        return type(cls.__name__, (cls,), members)

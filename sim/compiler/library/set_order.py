@@ -1,0 +1,67 @@
+"""The order in which users' code meets the members of a set: lowest first, compiled and in Python.
+
+Python's own order depends on hashes, and those of words differ from process to process.
+"""
+
+import enum
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+
+def place_in_order(member: Any) -> tuple[Any, ...]:
+    """First by the kind of value, so that any two can be compared."""
+    if member is None:
+        return 0, 0
+    if isinstance(member, (int, float, np.number, np.bool_)):
+        return 1, member
+    if isinstance(member, str):
+        return 2, member
+    if isinstance(member, tuple):
+        return 3, [place_in_order(item) for item in member]
+    if isinstance(member, frozenset):
+        return 4, sorted(place_in_order(item) for item in member)
+    if isinstance(member, enum.Enum):
+        return 5, member.name
+    if hasattr(member, "_place_in_order"):
+        return 6, member._place_in_order
+    return 7, repr(member)
+
+
+def _in_order(members: Any, plain: type) -> Iterator[Any]:
+    def unless_changed(in_order: list[Any]) -> Iterator[Any]:
+        for member in [*in_order, in_order]:
+            if len(members) != len(in_order):
+                raise RuntimeError("Set changed size during iteration")
+            if member is not in_order:
+                yield member
+
+    return unless_changed(sorted(plain.__iter__(members), key=place_in_order))  # type: ignore[attr-defined]
+
+
+class _StandsIn(type):
+    """`isinstance(value, set)` in users' code asks the stand-in."""
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, cls.__mro__[1])
+
+
+class OrderedSet(set[Any], metaclass=_StandsIn):
+    def __iter__(self) -> Iterator[Any]:
+        return _in_order(self, set)
+
+    def pop(self) -> Any:
+        if not self:
+            raise KeyError("pop from an empty set")
+        first = next(iter(self))
+        self.remove(first)
+        return first
+
+    def __repr__(self) -> str:
+        return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
+
+
+class OrderedFrozenSet(frozenset[Any], metaclass=_StandsIn):
+    def __iter__(self) -> Iterator[Any]:
+        return _in_order(self, frozenset)

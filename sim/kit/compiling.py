@@ -1,0 +1,53 @@
+"""What the compiler must know of a game: its words, its declared parts, and the attributes of its cards."""
+
+from collections.abc import Callable, Iterable
+
+from simcards.sim.compiler import types, words
+from simcards.sim.compiler.stages import call
+from simcards.sim.compiler.values import Value, typed, whole
+from simcards.sim.compiler.writer import Setting, Writer
+from simcards.sim.kit.language.cards import Card, attribute_of
+from simcards.sim.kit.reading import Reading
+from simcards.sim.kit.table.state import FIRST_WORD
+from simcards.sim.kit.table.words import as_name, as_suit, as_word, code_of
+from simcards.sim.user_code.sources import Texts
+
+
+def _one_of(known: Iterable[str]) -> Callable[..., Value]:
+    """A word is held as its code, so only the type changes."""
+    held = types.Word(frozenset(["", *known]))
+    return lambda writer, code, state: typed(held, code.slots)
+
+
+def _intrinsics(reading: Reading) -> dict[int, Callable[..., Value]]:
+    vocabulary, deck = reading.vocabulary, reading.cls._heading.deck
+
+    def code_of_word(writer: Writer, word: Value, state: Value) -> Value:
+        if not isinstance(word.type, types.Word):
+            raise words.refusal_of_text()
+        if not word.type.words <= vocabulary.codes.keys():
+            writer.fail_if(writer.get(f"icmp sge i64 {word.slot}, {FIRST_WORD + len(vocabulary.words)}"))
+        return whole(word.slot)
+
+    def attribute(writer: Writer, card: Value, name: Value) -> Value:
+        if name.constant not in vocabulary.attributes:
+            writer.fail()
+        value = call(writer, attribute_of, card, whole(list(vocabulary.attributes).index(name.constant)))
+        known = (str(dict(printing.attributes).get(name.constant, "")) for printing in deck)
+        return _one_of(known)(writer, value, None) if vocabulary.attributes[name.constant] else value
+
+    rules = {
+        code_of: code_of_word,
+        as_word: _one_of(vocabulary.words),
+        as_suit: _one_of(vocabulary.suits),
+        as_name: _one_of(printing.name for printing in deck),
+        Card.__getattr__: attribute,
+    }
+    return {id(function): rule for function, rule in rules.items()}
+
+
+def setting_of(reading: Reading, cls: type, texts: Texts) -> Setting:
+    """`cls` is the game's class, or that of its view."""
+    plan = reading.cls._plan
+    properties = {(cls, name): property(getter, plan.setters.get(name)) for name, getter in plan.getters.items()}
+    return Setting({**texts, **reading.texts}, reading.vocabulary.words, properties, _intrinsics(reading))
