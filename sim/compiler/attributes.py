@@ -99,7 +99,7 @@ def _of_one(writer: Writer, owner: Value, name: str) -> Value:
         case Record() if name.removeprefix("_") in held.names and (name.startswith("_") or held.cls is slice):
             return owner.fields[name.removeprefix("_")]
     member = _member(writer, held, name)
-    if held.python is str and member is not MISSING and not inspect.isfunction(member):
+    if held.python is str and member is MISSING and hasattr(str, name) and not name.startswith("_"):
         return bound(word_method(name), owner)
     if member is not MISSING:
         return _from_class(writer, owner, member)

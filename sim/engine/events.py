@@ -173,7 +173,7 @@ def _append(state: State, kind: int, seat: int, card: int, other: int, number: i
 
 @kernel
 def emit(state: State, kind: Kind, seat: int, card: int = NO_FACE, other: int = NOBODY, number: int = 0) -> None:
-    _append(state, kind.value, seat, card, other, number)
+    _append(state, kind + 0, seat, card, other, number)  # the sum is a plain number, also of an enum
 
 
 @narration
