@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from simcards.sim.native.foreign import Kernel
 
 FAILED = "failed"  # the label of the block that every function has for that
+_ON_THE_STACK = re.compile(r"%v\d+|%context|%first")
 _BORROWED_BY = re.compile(r"<borrowed by (\w+)>")
 
 
@@ -32,15 +33,18 @@ class Function:
     has_limits: bool = False  # whether it can fail where Python would not
     failures_by_line: dict[int, str] = field(default_factory=dict)  # the labels of blocks that note a line
 
-    def text(self, attributes: str) -> Iterator[str]:
+    def body(self) -> str:
+        lines = []
+        for block in self.blocks:
+            lines.append(f"{block.label}:")
+            lines += [line if isinstance(line, str) else line() for line in block.lines]
+        return "\n".join(filter(None, lines))
+
+    def text(self, body: str, attributes: str, in_use: set[str]) -> str:
         parameters = f"{', '.join(self.parameters)}<borrowed by {self.name}>"
-        yield f"define {'' if self.is_entry else 'internal'} i1 @{self.name}({parameters}) {attributes} {{"
-        for place, block in enumerate(self.blocks):
-            yield f"{block.label}:"
-            if not place:
-                yield from (f"{name} = alloca {kind}, align 8" for name, kind in self.variables.items())
-            yield from (line if isinstance(line, str) else line() for line in block.lines)
-        yield f"{FAILED}:\nret i1 true\n}}"
+        lines = [f"define {'' if self.is_entry else 'internal'} i1 @{self.name}({parameters}) {attributes} {{"]
+        lines += [f"{name} = alloca {kind}, align 8" for name, kind in self.variables.items() if name in in_use]
+        return "\n".join([*lines, f"br label %{self.blocks[0].label}", body, f"{FAILED}:\nret i1 true\n}}"])
 
 
 def _reached(entries: Iterable[Function]) -> list[Function]:
@@ -88,12 +92,16 @@ class Assembly:
 
     def finished(self, runtime: str, is_optimised: bool) -> tuple[str, list[Kernel]]:
         functions = _reached(self.entries)
+        bodies = {function: function.body() for function in functions}
+        in_use = {name for body in bodies.values() for name in _ON_THE_STACK.findall(body)}
+        for function in functions:
+            function.borrowed &= in_use
         _hand_borrowed_variables_down(functions)
         kernels = {kernel.identity: kernel for function in functions for kernel in function.kernels}
         lines = [runtime, *self.declarations, *self.globals]
         lines += [f"declare i32 @kernel_{identity}(ptr, ptr, ptr)" for identity in kernels]
-        for function in functions:
-            lines += function.text(function.attributes if is_optimised else "noinline optnone")
+        for function, body in bodies.items():
+            lines.append(function.text(body, function.attributes if is_optimised else "noinline optnone", in_use))
         borrowed = {one.name: "".join(f", ptr {name}" for name in sorted(one.borrowed)) for one in functions}
         text = _BORROWED_BY.sub(lambda found: borrowed[found[1]], "\n".join([*lines, *self._metadata()]))
         return text, list(kernels.values())

@@ -20,7 +20,7 @@ def _common(one: Known, other: Known) -> Known:
     if one.fleeting and one.fleeting is other.fleeting:
         return one
     held = types.join(one.type, other.type) if one.type and other.type else None
-    return Known(held, one.constant if _is_same_constant(one.constant, other.constant) else None)
+    return Known(held, one.value if one.value is other.value or _is_same_constant(one.value, other.value) else None)
 
 
 def _known_on_all(edges: Sequence[Edge]) -> dict[Variable, Known]:

@@ -63,7 +63,9 @@ def callee_of(writer: Writer, function: FunctionType, origin: Origin) -> Callee:
     code = function.__code__
     if origin is not Origin.USER:
         return Callee(scope_of(_our_definitions(code.co_filename)[code.co_firstlineno]), function, origin)
-    tree = sources.tree_at_hand(function, writer.setting.texts)
+    if function not in writer.compilation.trees:
+        writer.compilation.trees[function] = sources.tree_at_hand(function, writer.setting.texts)
+    tree = writer.compilation.trees[function]
     if not tree:
         raise Unsupported(
             f"the source of {function.__name__} is not at hand, or has changed since it was loaded",
@@ -112,4 +114,4 @@ def enter(writer: Writer, frame: Frame, given: Mapping[str, Value]) -> None:
     for name, times_set in frame.scope.times_set.items():
         variables.declare(writer, frame, name, times_set)
     for name, value in given.items():
-        variables.assign(writer, frame.variables[name], value)
+        variables.give(writer, frame.variables[name], value)

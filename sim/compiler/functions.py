@@ -70,6 +70,7 @@ def _write_instance(writer: Writer, frame: Frame, given: Mapping[str, Value], se
     obstacles_before = len(writer.obstacles)
     with writer.in_function(function), contextlib.suppress(Unreachable):
         writer.known = writer.known if sees_caller else {}
+        variables.leave_registers(writer)
         result = _run_body(writer, frame, _declare_parameters(writer, instance, given))
         if result.type.is_fleeting:
             raise _ReturnsFleeting

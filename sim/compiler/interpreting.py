@@ -67,7 +67,7 @@ class Interpreter:
     def __init__(self, texts: sources.Texts, is_traced: bool = False) -> None:
         self._texts = texts
         self._is_traced = is_traced
-        self._codes: dict[CodeType, CodeType | None] = {}
+        self._codes: dict[tuple[CodeType, str], CodeType | None] = {}
         self._functions: dict[Any, Any] = {}
         self._sets: dict[int, tuple[Any, Any]] = {}  # those that no rewritten code has made, each with its stand-in
         self._cells = {_FETCHED: CellType(self._fetched), _MADE: CellType(_made)}
@@ -102,13 +102,14 @@ class Interpreter:
 
     def _code_of(self, function: FunctionType) -> CodeType | None:
         code = function.__code__
-        if code not in self._codes:
+        key = code, code.co_filename  # which equality leaves out
+        if key not in self._codes:
             is_new = fingerprint.is_helper(function) and _FETCHED not in code.co_freevars
             tree = sources.tree_at_hand(function, self._texts) if is_new else None
             if tree and self._is_traced:
                 tree = probes.with_probes(tree, code.co_filename)
-            self._codes[code] = tree and _compiled(tree, code)
-        return self._codes[code]
+            self._codes[key] = tree and _compiled(tree, code)
+        return self._codes[key]
 
     def _anew(self, function: FunctionType, code: CodeType) -> FunctionType:
         cells = self._cells | dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))

@@ -24,10 +24,14 @@ def borrow(writer: Writer, storage: Storage) -> None:
         writer.function.borrowed.update(storage.names)
 
 
-def put(writer: Writer, storage: Storage, value: Value) -> None:
+def putting(writer: Writer, storage: Storage, value: Value) -> str:
     borrow(writer, storage)
-    for slot, name, content in zip(storage.type.slots, storage.names, value.slots, strict=True):
-        writer.do(f"store {slot} {content}, ptr {name}, align 8")
+    places = zip(storage.type.slots, storage.names, value.slots, strict=True)
+    return "\n".join([f"store {slot} {content}, ptr {name}, align 8" for slot, name, content in places])
+
+
+def put(writer: Writer, storage: Storage, value: Value) -> None:
+    writer.do(putting(writer, storage, value))
 
 
 def take(writer: Writer, storage: Storage) -> Value:

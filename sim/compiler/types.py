@@ -24,7 +24,7 @@ class Type:
         """The class that its values have in Python."""
         raise NotImplementedError
 
-    @property
+    @functools.cached_property
     def slots(self) -> Slots:
         return tuple(slot for part in self.parts for slot in part.slots)
 
@@ -42,15 +42,15 @@ class Type:
     def alternatives(self) -> tuple["Type", ...]:
         return (self,)
 
-    @property
+    @functools.cached_property
     def is_fleeting(self) -> bool:
         """Whether it holds a `Fleeting`."""
         return any(part.is_fleeting for part in self.parts)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scalar(Type):
-    """None, or a number of Python's or NumPy's."""
+    """None, or a number of Python's or NumPy's. There is one of each, from `scalar_for`."""
 
     cls: type
     slot: str
@@ -59,7 +59,7 @@ class Scalar(Type):
     def python(self) -> type:
         return int if self.cls is WideSet else self.cls
 
-    @property
+    @functools.cached_property
     def slots(self) -> Slots:
         return (self.slot,) if self.slot else ()
 
@@ -312,8 +312,8 @@ def _join_relatives(one: Type, other: Type) -> Type:
 
 def join(one: Type, other: Type) -> Type:
     """A type for the values of both."""
-    if one == other:
-        return one
+    if one is NEVER or one == other:
+        return other if one is NEVER else one
     if UNKNOWN in (one, other):
         return UNKNOWN
     by_family = {option.family: option for option in one.alternatives}

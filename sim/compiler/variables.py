@@ -43,24 +43,33 @@ def _storage(writer: Writer, variable: Variable) -> Storage:
 
 
 def assign(writer: Writer, variable: Variable, value: Value) -> None:
-    known = Known(value.type, value if value.is_literal else None)
+    may_be_resumed = writer.stack_owner is not writer.function  # then no register lasts from one line to the next
+    known = Known(value.type, value if value.is_literal or not may_be_resumed else None)
     if value.type.is_fleeting:
         known = Known(fleeting=memory.new_storage(writer, value.type))
         assert known.fleeting
         memory.put(writer, known.fleeting, value)
         value = Value(_GONE)
     stored = fitted(writer, value, variable.cell)
-    memory.put(writer, _storage(writer, variable), stored)
+    storing = memory.putting(writer, _storage(writer, variable), stored)
+    writer.do(lambda: storing if variable.is_loaded else "")
     _mark(writer, variable, True)
     writer.known[variable] = known if variable.is_steady else Known()
 
 
+def give(writer: Writer, parameter: Variable, value: Value) -> None:
+    assign(writer, parameter, value)
+    if parameter.is_set_once and parameter.is_steady:
+        parameter.as_given = Known(value.type, value if value.is_literal else None, writer.known[parameter].fleeting)
+
+
 def read(writer: Writer, variable: Variable) -> Value:
-    known = writer.known.get(variable)
+    known = writer.known.get(variable) or variable.as_given
     if known and known.fleeting:
         return memory.take(writer, known.fleeting)
-    if known and known.constant:
-        return known.constant
+    if known and known.value:
+        return known.value
+    variable.is_loaded = True
     if not known:
         variable.may_be_unset = True
         writer.fail_if(writer.get(f"xor i1 {memory.take(writer, variable.is_set).slot}, true"))
@@ -81,10 +90,12 @@ def read(writer: Writer, variable: Variable) -> Value:
 
 def restrict(writer: Writer, variable: Variable, is_possible: Callable[[Type], bool]) -> None:
     """After a test that rules some alternatives out."""
-    known = writer.known.get(variable) or Known()
+    known = writer.known.get(variable) or variable.as_given or Known()
     held = known.type or writer.use(variable.cell)
     if variable.is_steady and not known.fleeting and isinstance(held, Union):
-        writer.known[variable] = Known(types.union_of(filter(is_possible, held.options)))
+        left = types.union_of(filter(is_possible, held.options))
+        value = known.value and narrow(writer, known.value, {option.family for option in left.alternatives})
+        writer.known[variable] = Known(left, value)
 
 
 def forget(writer: Writer, names: Iterable[str]) -> None:
@@ -100,7 +111,14 @@ def drop(writer: Writer, frame: Frame) -> None:
         writer.known.pop(variable, None)
 
 
+def leave_registers(writer: Writer) -> None:
+    """For code in another function."""
+    for variable, known in writer.known.items():
+        if known.value and not known.value.is_literal:
+            writer.known[variable] = Known(known.type)
+
+
 def keep_only_what_lasts(writer: Writer) -> None:
     """For code that will be run from other points too."""
     lasting = writer.known.items()
-    writer.known = {one: known if known.fleeting and one.is_set_once else Known() for one, known in lasting}
+    writer.known = {one: known if known.fleeting and one.is_set_once else one.as_given or Known() for one, known in lasting}

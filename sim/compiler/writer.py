@@ -67,6 +67,7 @@ class Compilation:
         self.setting = setting
         self.root = Place()
         self.codes = {"": 0} | {word: FIRST_WORD + place for place, word in enumerate(setting.words)}
+        self.trees: dict[FunctionType, ast.FunctionDef | ast.Lambda | None] = {}
         self.recursive: set[Scope] = set()
         self.inlined: set[Scope] = set()  # those that return a generator or a closure
         self.kept: dict[Hashable, Any] = {}  # what stands for a constant, or for a lambda
@@ -92,7 +93,9 @@ class Variable:
     is_set_once: bool
     is_set: Storage
     may_be_unset: bool = False  # where it is read
+    is_loaded: bool = False  # anywhere. If not, nothing need be stored
     storage: Storage | None = None
+    as_given: "Known | None" = None  # of a parameter that is never set again
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ class Known:
     """Of a variable at one point: that it is set, and to what."""
 
     type: Type | None = None
-    constant: Value | None = None
+    value: Value | None = None  # which spares reading it from the stack
     fleeting: Storage | None = None
 
 

@@ -201,10 +201,8 @@ class Module:
             function.name, function.linkage = f"kernel_{kernel.identity}", "linkonce_odr"
             yield part
 
-    @functools.cached_property
-    def library(self) -> Any:
-        codegen = cpu_target.target_context.codegen()
-        blank = codegen._create_empty_module("user")
+    def linked(self) -> Any:
+        blank = cpu_target.target_context.codegen()._create_empty_module("user")
         module = binding.parse_assembly(f'target datalayout = "{blank.data_layout}"\n{self._text}')
         module.triple = blank.triple
         module.verify()
@@ -212,7 +210,11 @@ class Module:
             module.get_function(entry).name = self.symbol(entry)
         for part in self._parts():
             module.link_in(part)
-        return library_of(module, codegen)
+        return module
+
+    @functools.cached_property
+    def library(self) -> Any:
+        return library_of(self.linked(), cpu_target.target_context.codegen())
 
 
 def entry_kernel(module_of: Callable[[], Module], entry: str, returns: Kind) -> Callable[..., Any]:

@@ -1,10 +1,13 @@
 """Compiling a function of two whole numbers, to compare it with CPython."""
 
 import contextlib
+import ctypes
 import io
 import linecache
 import itertools
 import warnings
+
+from llvmlite import binding
 
 from simcards.sim.compiler import runtime
 from simcards.sim.compiler.units import Entry, Unit
@@ -42,17 +45,29 @@ def unit_of(function, is_traced=False):
     return Unit({"run": Entry(run, (Call,), int)}, Setting(is_traced=is_traced), function)
 
 
-def compiled(function):
-    """It returns FAILS, or the limit that it has met."""
-    unit = unit_of(function)
+def _optimised(unit):
+    code = calls.compiled(unit.kernel("run"), Call, unit.digest, cached=False)
+    return lambda given: calls.call_address(code.address, given) == calls.FAILED
+
+
+def _unoptimised(unit):
+    """Many times quicker to compile."""
+    machine = binding.Target.from_default_triple().create_target_machine(opt=0)
+    engine = binding.create_mcjit_compiler(unit._module().linked(), machine)
+    engine.finalize_object()
+    entry = ctypes.CFUNCTYPE(ctypes.c_uint8, ctypes.c_void_p)(engine.get_function_address(unit._module().symbol("run")))
+    return lambda given, keeps=engine: entry(ctypes.byref(ctypes.c_void_p(ctypes.addressof(given)))) & 1
+
+
+def compiled(function, is_optimised=True, is_traced=False):
+    """It returns its result, FAILS, or the limit that it has met."""
+    unit = unit_of(function, is_traced)
     assert not unit.obstacles, "\n".join(map(str, unit.obstacles))
-    kernel = unit.kernel("run")
-    code = calls.compiled(kernel, Call, unit.digest, cached=False)
+    fails = (_optimised if is_optimised else _unoptimised)(unit)
 
     def call(a, b):
         given = Call(a=a, b=b)
-        has_failed = calls.call_address(code.address, given) == calls.FAILED
-        return (runtime.take_limit_met() or FAILS) if has_failed else given.result
+        return (runtime.take_limit_met() or FAILS) if fails(given) else given.result
 
     return call
 

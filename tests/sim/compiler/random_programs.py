@@ -11,10 +11,10 @@ MOST_LINES = 50
 RISKY_STATEMENTS = 0.04  # their share; with it about one call in eight raises
 
 
-def program(seed: int) -> str:
+def program(seed: int, most_lines: int = MOST_LINES) -> str:
     """A module whose `main(a, b)` takes ints from -9 to 20 and returns a checksum, unless it raises."""
     writer = Writer(seed, cards=False)
-    main = "def main(a, b):\n" + indented(_body(writer, [], "return total"))
+    main = "def main(a, b):\n" + indented(_body(writer, [], "return total", most_lines))
     return _tidy(f"{needed_by(main, writer.definitions)}\n{main}")
 
 
@@ -31,16 +31,16 @@ def _tidy(text):
     return ast.unparse(ast.parse(text)) + "\n"
 
 
-def _body(writer, start, last):
+def _body(writer, start, last, most_lines=MOST_LINES):
     scope = Scope({"a": "int", "b": "int"}, own=("a", "b"))
     lines = [*start, "log = []", "total = 0"]
-    wanted = writer.random.randint(18, MOST_LINES - 5)
+    wanted = writer.random.randint(min(18, most_lines - 3), most_lines - 3)
     while _length(lines, scope) < wanted:
         text, after = _step(writer, scope)
         if writer.chance(0.4):
             name = writer.random.choice(list(after.kinds)[-3:])
             text += "\n" + writer.fold(name, after.kinds[name], after)
-        if _length([*lines, text], after) <= MOST_LINES:
+        if _length([*lines, text], after) <= most_lines:
             lines, scope = [*lines, text], after
     folds = [writer.fold(name, kind, scope) for name, kind in (scope.kinds | {"log": "list[int]"}).items()]
     return "\n".join([*lines, *folds, last])
