@@ -1,6 +1,6 @@
 """Positions and moves of a game of the kit as text. Ordered zones are listed from the top."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +14,7 @@ from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import Cell
 from simcards.sim.kit.language.rows import read_slot, set_slot
-from simcards.sim.kit.limits import HIGHEST_ANSWER
+from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
 from simcards.sim.kit.narration import MOVES, Narrator, name_of
 from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine
@@ -22,6 +22,7 @@ from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card
 from simcards.sim.kit.table.state import (
     CARD,
+    FIRST_WORD,
     GO_ON,
     NUMBER,
     OPTION,
@@ -56,6 +57,18 @@ def _flat(given: object, depth: int) -> list[Any]:
     return [item for part in given for item in _flat(part, depth - 1)] if depth else [given]  # type: ignore[attr-defined]
 
 
+def _with_names(named: Mapping[str, int], moves: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """These named moves, and then those of the others that are new."""
+    found = dict(named)
+    taken = set(map(folded, named))
+    for name, move in moves:
+        if move not in found.values():
+            free = f"say {name}" if folded(name) in taken else name
+            found[free] = move
+            taken.add(folded(free))
+    return found
+
+
 class KitNotation(BaseNotation[KitState]):
     def __init__(self, rules: Rules, reading: Reading) -> None:
         super().__init__(rules)
@@ -64,14 +77,29 @@ class KitNotation(BaseNotation[KitState]):
         self._places = {cell.index: cell for cell in plan.cells(plan.zones, rules.players)}
         self._slots = [cell for cell in plan.cells(plan.values, rules.players) if not isinstance(cell.part, Tally)]
         self.narrator = Narrator(self._places, reading.vocabulary, self.labels)
-        self._named_moves = self._name_moves()
+        self._actions = self._name_actions()
+        self._named_moves = _with_names(self._actions, self._word_moves(reading.vocabulary.words))
         self._spellings = {folded(name): name for name in self._named_moves}
         others = [name for name, room in plan.zones.items() if room is not plan.hand]
         self.keywords = ("turn", *others, *dict.fromkeys(cell.name for cell in self._slots))
 
     # Moves.
 
-    def _name_moves(self) -> dict[str, int]:
+    def _word_moves(self, words: Iterable[str]) -> list[tuple[str, int]]:
+        """Of those that can be chosen."""
+        codes = self._reading.vocabulary.codes
+        places = [(word, codes[word] - FIRST_WORD) for word in words]
+        return [(word, as_move(WORD, place)) for word, place in places if place < MOST_WORDS]
+
+    def _printed_words(self) -> Iterator[str]:
+        """Those on the cards that the game may offer. Where cards are chosen too, a card stands for its name."""
+        uses, deck = self._reading.uses, self._reading.cls._heading.deck
+        if uses("name") and not uses("choose"):
+            yield from (face.name for face in deck)
+        for face in deck:
+            yield from (value for name, value in face.attributes if isinstance(value, str) and value and uses(name))
+
+    def _name_actions(self) -> dict[str, int]:
         uses, named = self._reading.uses, {}
         if uses("choose"):
             copies = [(face.name, copy) for face in self._reading.cls._heading.deck for copy in range(face.copies)]
@@ -84,17 +112,16 @@ class KitNotation(BaseNotation[KitState]):
             others += [(str(number), as_move(NUMBER, number)) for number in range(HIGHEST_ANSWER + 1)]
         if uses("agrees"):
             others += [("no", as_move(YES_NO, 0)), ("yes", as_move(YES_NO, 1))]
-        others += [(word, as_move(WORD, index)) for index, word in enumerate(self._reading.vocabulary.in_code)]
-        for name, move in [*others, (_GO_ON, GO_ON)]:
-            is_taken = folded(name) in map(folded, named)
-            named[f"say {name}" if is_taken else name] = move
-        return named
+        messages = self._reading.messages
+        others += self._word_moves(word for word in self._reading.vocabulary.in_code if word not in messages)
+        printed = self._word_moves(self._printed_words()) if uses("choose_word") else []
+        return _with_names(named, [*others, (_GO_ON, GO_ON), *printed])
 
     def all_moves(self) -> list[str]:
-        return list(self._named_moves)
+        return list(self._actions)
 
     def actions(self) -> list[Action]:
-        return [Action(move, 1) for move in self._named_moves.values()]
+        return [Action(move, 1) for move in self._actions.values()]
 
     def moves(self, state: KitState) -> dict[str, int]:
         if not has(state.position.legal, OPTION):

@@ -1,17 +1,20 @@
 """What a game's class holds: its methods and constants, the words in them, and a hash that changes when they do."""
 
-import dis
+import ast
 import hashlib
 import inspect
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
+from simcards.sim.kit.deck import suits_in
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.heading import own_members
 from simcards.sim.kit.language.parts import Option, Part, Value
+from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS
 from simcards.sim.kit.table.words import Vocabulary
-from simcards.sim.user_code import fingerprint, sources
+from simcards.sim.user_code import contents, fingerprint, literals, sources, trees
+from simcards.sim.user_code.in_full import Omissions
 
 
 def function_of(member: object) -> FunctionType | None:
@@ -20,20 +23,20 @@ def function_of(member: object) -> FunctionType | None:
     return function if inspect.isfunction(function) else None
 
 
-def _texts_in(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, (tuple, list, set, frozenset, dict)):
-        for item in value.items() if isinstance(value, dict) else value:
-            yield from _texts_in(item)
-
-
-def words_of(functions: Iterable[FunctionType]) -> Iterator[str]:
-    """Every text that these functions hold or use."""
-    for function in functions:
-        steps = (step for code in fingerprint.codes_in(function.__code__) for step in dis.get_instructions(code))
-        yield from _texts_in([step.argval for step in steps if step.opname in ("LOAD_CONST", "RETURN_CONST")])
-        yield from _texts_in([function.__defaults__, *fingerprint.used_values(function).values()])
+def _values_in(function: FunctionType, texts: sources.Texts) -> Iterator[tuple[object, bool]]:
+    """All that it holds or uses, each with whether it is only shown, as a message."""
+    tree = sources.tree_of(function, texts)
+    if tree is None:
+        codes = fingerprint.codes_in(function.__code__)
+        yield [*(value for code in codes for value in literals.loaded_by(code)), *fingerprint.held_by(function)], False
+        return
+    written = list(literals.written_in(tree))
+    yield from ((value, is_shown) for value, is_shown in written if not isinstance(value, ast.Name))
+    names = {(value.id, is_shown) for value, is_shown in written if isinstance(value, ast.Name)}
+    for name, value in fingerprint.used_values(function).items():
+        if name != "__class__":
+            yield value, (name, True) in names and (name, False) not in names
+    yield [function.__defaults__, *(function.__kwdefaults__ or {}).values()], False
 
 
 def _declared(part: Part[Any]) -> object:
@@ -41,6 +44,10 @@ def _declared(part: Part[Any]) -> object:
     if isinstance(part, Option):
         return type(part.default).__name__
     return type(part).__name__, {name: value for name, value in vars(part).items() if name != "meaning"}
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256("".join(texts).encode(errors="replace")).hexdigest()[:16]
 
 
 class Reading:
@@ -52,23 +59,59 @@ class Reading:
         self.methods = {name: member for name, member in members.items() if function_of(member)}
         self.parts = {name: member for name, member in members.items() if isinstance(member, Part)}
         self.constants = {name: members[name] for name in members if name not in self.methods | self.parts}
-        parents = [parent for parent in cls.__mro__ if parent not in Game.__mro__]
+        self._parents = [parent for parent in cls.__mro__ if parent not in Game.__mro__]
         self.own_functions = {
             f"{depth}.{name}": function
-            for depth, parent in enumerate(parents)
+            for depth, parent in enumerate(self._parents)
             for name, member in vars(parent).items()
-            if (function := function_of(member))
+            if name not in contents.ANNOTATING and (function := function_of(member))
         }
         self.functions = fingerprint.reached(self.own_functions.values(), self.constants.values())
         self.texts = texts or sources.texts_of(self.functions) | cls._lines
-        self.vocabulary = Vocabulary(cls._heading.deck, self._words())
+        self.vocabulary, self.messages = self._words()
+        self._omissions = Omissions(self.functions, self.texts, self._parents)
         self.source = self._hash()
+        self._in_full = _digest(self.source, self._omissions.spelled([self.own_functions, self.constants]))
 
-    def _words(self) -> Iterator[str]:
-        yield from words_of(self.functions)
-        yield from _texts_in(list(self.constants.values()))
+    def _words(self) -> tuple[Vocabulary, set[str]]:
+        """Also those of them that are only messages. They keep their places while there is room for them."""
+        found = [pair for function in self.functions for pair in _values_in(function, self.texts)]
+        found.append((list(self.constants.values()), False))
         for part in self.parts.values():
-            yield from _texts_in(part.tries if isinstance(part, Option) else isinstance(part, Value) and part.among)
+            found.append((part.tries if isinstance(part, Option) else isinstance(part, Value) and part.among, False))
+        deck = self.cls._heading.deck
+        words = self._texts_in(value for value, is_shown in found if not is_shown) | set(suits_in(deck))
+        messages = self._texts_in(value for value, is_shown in found if is_shown) - words
+        if len(words | messages) > MOST_WORDS:
+            messages = set()
+        return Vocabulary(deck, words | messages), messages
+
+    def _texts_in(self, values: Iterable[object]) -> set[str]:
+        names = {name for function in self.functions for name in fingerprint.words_in(function)}
+        texts = (str.__str__(value) for value in contents.within(values, names) if isinstance(value, str))
+        return {text for text in texts if 0 < len(text) <= LONGEST_WORD}  # plain ones, also for those of a StrEnum
+
+    def _read_off_others(self) -> Iterator[str]:
+        """The attributes that it may take from something other than `self`."""
+        for function in self.functions:
+            tree = sources.tree_of(function, self.texts)
+            if tree is None:
+                yield from fingerprint.words_in(function)
+            for node in trees.nodes_in(tree) if tree else ():
+                if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") != "self":
+                    yield node.attr
+
+    def _overridden(self) -> Iterator[tuple[str, object]]:
+        """The constants that only `Base.BONUS` or `super().BONUS` still gets at."""
+        for name in sorted(self.constants.keys() & set(self._read_off_others())):
+            holders = [parent for parent in self._parents if name in vars(parent)]
+            yield from ((f"{parent.__name__}.{name}", vars(parent)[name]) for parent in holders[1:])
+
+    def _omitted(self) -> list[str]:
+        functions = fingerprint.called(function for _, function in sorted(self.own_functions.items()))
+        omitted = [text for function in functions for text in self._omissions.of(function)]
+        omitted += self._omissions.among(dict(sorted(self.constants.items())))
+        return omitted + [f"{name}={self._omissions.spelled(value)}" for name, value in self._overridden()]
 
     def _hash(self) -> str:
         heading = self.cls._heading
@@ -76,12 +119,12 @@ class Reading:
         declared = [(name, _declared(part)) for name, part in self.parts.items()]
         cards = [tuple(vars(printing).values()) for printing in heading.deck]
         facts = [declared, self.constants, cards, heading.teams, heading.best, heading.aim]
-        return hashlib.sha256(f"{code}{fingerprint.spelled(facts)}".encode(errors="replace")).hexdigest()[:16]
+        return _digest(code, fingerprint.spelled(facts), *self._omitted())
 
     @property
     def edition(self) -> str:
         """It changes whenever the machine code would: `source` leaves out what decides no row."""
-        return f"{self.source}_{self.vocabulary.key}_{self.cls._heading.seats[-1]}"
+        return f"{self._in_full}_{self.vocabulary.key}_{self.cls._heading.seats[-1]}"
 
     def _called(self, names: Collection[str]) -> list[FunctionType]:
         """The methods of these names, with those that they override."""

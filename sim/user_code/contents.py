@@ -8,10 +8,13 @@ from collections.abc import Collection, Iterable, Iterator
 from types import FunctionType, MappingProxyType, MethodType, SimpleNamespace
 from typing import Any, TypeGuard
 
-from simcards.sim.user_code.pickling import CACHED_FUNCTION, is_users_module
+import numpy as np
 
-_SCALARS = frozenset({type(None), bool, int, float, str, bytes})
-_MADE_BY_PYTHON = ("__annotate__", "__annotate_func__")
+from simcards.sim.user_code.pickling import CACHED_FUNCTION, LIBRARIES, is_users_module
+
+ANNOTATING = ("__annotate__", "__annotate_func__")  # from 3.14 on, Python adds such a function to a class
+_SCALARS = frozenset({type(None), bool, int, float, bytes})
+_NOT_THE_USERS = (*LIBRARIES, "<frozen", "<string>")  # the last is where dataclasses write their methods
 
 
 def is_own_class(value: object) -> TypeGuard[type]:
@@ -27,8 +30,9 @@ def is_own_class(value: object) -> TypeGuard[type]:
 def _is_special_method(name: str, member: object) -> bool:
     """One that the user wrote, and that Python calls without its name being written."""
     function = getattr(member, "__func__", member)
-    is_special = name.startswith("_") and name.endswith("_") and name not in _MADE_BY_PYTHON
-    return is_special and isinstance(function, FunctionType) and function.__code__.co_filename != "<string>"
+    is_special = name.startswith("_") and name.endswith("_") and name not in ANNOTATING
+    is_written = isinstance(function, FunctionType) and not function.__code__.co_filename.startswith(_NOT_THE_USERS)
+    return is_special and is_written
 
 
 def members_of(cls: type, names: Collection[str]) -> Iterator[tuple[str, object]]:
@@ -43,7 +47,7 @@ def attributes_of(value: object) -> dict[str, Any]:
     """Of an instance."""
     if isinstance(value, enum.Enum):
         own = {name: attribute for name, attribute in vars(value).items() if not name.startswith("_")}
-        return {"name": value._name_, "value": value._value_, **own}
+        return {"value": value._value_, **own}
     slots = (name for parent in type(value).__mro__ for name in vars(parent).get("__slots__", ()))
     filled = {name: getattr(value, name) for name in slots if not name.startswith("__") and hasattr(value, name)}
     return filled | getattr(value, "__dict__", {})
@@ -72,6 +76,8 @@ def _directly_in(value: object, names: Collection[str]) -> Iterator[object]:
         yield from value
     if isinstance(value, (dict, MappingProxyType)):
         yield from (*value.keys(), *value.values())
+    if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
+        yield from value.ravel().tolist()
     if isinstance(value, defaultdict):
         yield value.default_factory
     if is_users_module(value):
@@ -84,7 +90,7 @@ def _directly_in(value: object, names: Collection[str]) -> Iterator[object]:
 
 
 def within(values: Iterable[object], names: Collection[str]) -> list[object]:
-    """These values and all that they hold, as far as code with these names can get. Numbers and texts are left out."""
+    """These values and all that they hold, as far as code with these names can get. Numbers are left out."""
     found: dict[int, object] = {}
     waiting = deque(values)
     while waiting:

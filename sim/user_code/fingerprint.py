@@ -3,21 +3,21 @@
 Stored runs hold these hashes, so the same code must keep the same one.
 """
 
-import ast
 import dis
+import functools
 import hashlib
 import inspect
-import itertools
 import pickle
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import CodeType, FunctionType, ModuleType
-from typing import Any, TypeGuard
+from pathlib import PurePath
+from types import CodeType, FunctionType, ModuleType, UnionType
+from typing import Any, TypeGuard, Union, get_args, get_origin
 
 import numpy as np
 
-from simcards.sim.user_code import contents
+from simcards.sim.user_code import contents, literals, trees
 from simcards.sim.user_code.pickling import LIBRARIES
+from simcards.sim.user_code.unparsing import unparsed
 
 _PLAIN = (int, float, str, bytes, tuple, list, dict, np.generic, np.ndarray)
 
@@ -29,10 +29,17 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
+@functools.lru_cache(maxsize=2048)
+def _words_in(code: CodeType, tree: trees.Tree | None) -> frozenset[str]:
+    codes = list(codes_in(code))
+    constants = literals.single_texts_in(tree) if tree else [one for inner in codes for one in inner.co_consts]
+    names = [name for inner in codes for name in inner.co_names]
+    return frozenset(word for word in (*names, *constants) if isinstance(word, str))
+
+
 def words_in(function: FunctionType) -> set[str]:
     """Its global names, attribute names and strings."""
-    codes = list(codes_in(function.__code__))
-    return {word for code in codes for word in (*code.co_names, *code.co_consts) if isinstance(word, str)}
+    return set(_words_in(function.__code__, trees.tree_at_hand(function.__code__)))
 
 
 def is_helper(value: object) -> TypeGuard[FunctionType]:
@@ -45,10 +52,16 @@ def is_helper(value: object) -> TypeGuard[FunctionType]:
     return not value.__code__.co_filename.startswith((*LIBRARIES, "<frozen"))
 
 
+@functools.lru_cache(maxsize=2048)
+def _globals_read(code: CodeType) -> list[str]:
+    """Only the bytecode knows the scope of each name without the source, and every Python agrees on this."""
+    steps = (step for inner in codes_in(code) for step in dis.get_instructions(inner))
+    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+
+
 def outer_values(function: FunctionType) -> dict[str, Any]:
     """The globals and closure variables that it uses."""
-    steps = (step for code in codes_in(function.__code__) for step in dis.get_instructions(code))
-    names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+    names = _globals_read(function.__code__)
     values = {name: function.__globals__[name] for name in names if name in function.__globals__}
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     return values | dict(zip(function.__code__.co_freevars, cells, strict=True))
@@ -59,26 +72,36 @@ def used_values(function: FunctionType) -> dict[str, Any]:
     values = outer_values(function)
     modules = [(name, value) for name, value in values.items() if isinstance(value, ModuleType)]
     for name, module in modules:
-        values |= {f"{name}.{word}": vars(module)[word] for word in sorted(words_in(function)) if word in vars(module)}
+        values |= {f"{name}.{word}": vars(module)[word] for word in sorted(words_in(function) & vars(module).keys())}
     return {name: getattr(value, "py_func", value) if callable(value) else value for name, value in values.items()}
+
+
+def called(functions: Iterable[FunctionType]) -> list[FunctionType]:
+    """These functions, and every helper that they call by its name."""
+    found = list(functions)
+    for function in found:
+        for value in used_values(function).values():
+            if is_helper(value) and value not in found:
+                found.append(value)
+    return found
+
+
+def held_by(function: FunctionType) -> list[object]:
+    """The values that it uses, with its defaults. The class behind `super()` is left out."""
+    used = [value for name, value in used_values(function).items() if name != "__class__"]
+    return [*used, *(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
 
 
 def reached(functions: Iterable[FunctionType], values: Iterable[object] = ()) -> list[FunctionType]:
     """These functions, and every helper that they may call, also by way of what they use or of `values`."""
-    found = list(functions)
-    held = list(values)
-    words: set[str] = set()
-    done = 0
+    found, given = called(functions), list(values)
     while True:
-        for function in itertools.islice(found, done, None):
-            used = [value for name, value in used_values(function).items() if name != "__class__"]
-            found += [value for value in dict.fromkeys(filter(is_helper, used)) if value not in found]
-            held += [*used, function.__defaults__, function.__kwdefaults__]
-            words |= words_in(function)
-        done = len(found)
-        found += [value for value in contents.within(held, words) if is_helper(value) and value not in found]
-        if len(found) == done:
+        held = [value for function in found for value in held_by(function)]
+        names = {name for function in found for name in words_in(function)}
+        more = [value for value in contents.within([*given, *held], names) if is_helper(value) and value not in found]
+        if not more:
             return found
+        found = called([*found, *more])
 
 
 def spelled(value: Any) -> str:
@@ -93,7 +116,11 @@ def spelled(value: Any) -> str:
         return str(sorted(map(spelled, value.items() if isinstance(value, dict) else value)))
     if isinstance(value, (int, float, str, bytes, np.generic, range)) or value is None:
         return repr(value)
-    if isinstance(value, (ModuleType, type)) or inspect.isroutine(value):
+    if isinstance(value, PurePath):  # the Pythons pickle this and the next in different ways
+        return value.as_posix()
+    if get_origin(value) in (Union, UnionType):
+        return spelled(get_args(value))
+    if isinstance(value, (ModuleType, type)) or (inspect.isroutine(value) and hasattr(value, "__name__")):
         return str(value.__name__)
     try:
         return hashlib.sha256(pickle.dumps(value, protocol=4)).hexdigest()
@@ -102,26 +129,17 @@ def spelled(value: Any) -> str:
         return f"{type(value).__name__}{spelled({key: own for key, own in state if isinstance(own, _PLAIN)})}"
 
 
-def bare_source(function: FunctionType, tree: ast.FunctionDef | ast.Lambda) -> str:
-    body = [tree.body] if isinstance(tree, ast.Lambda) else tree.body[1:] if ast.get_docstring(tree) else tree.body
-    arguments = function.__code__.co_varnames[: function.__code__.co_argcount]
-    return f"{arguments}{list(map(ast.unparse, body))}"
-
-
-def _source(function: FunctionType) -> str:
+def spelling(function: FunctionType, tree: trees.Tree | None) -> str:
     """Its code without comments or layout; the bytecode if there is no source, as at the prompt."""
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-        if isinstance(tree, ast.FunctionDef) and tree.name == function.__name__:
-            return bare_source(function, tree)
-    except (OSError, SyntaxError, IndexError):
-        pass
-    return spelled(function.__code__)
+    code = function.__code__
+    if tree is None:
+        return spelled(code)
+    return f"{code.co_varnames[: code.co_argcount]}{list(map(unparsed, trees.body_of(tree)))}"
 
 
 def hash_with(functions: Mapping[str, FunctionType], spell: Callable[[FunctionType], str]) -> str:
     parts = [str(sorted(functions))]
-    for function in reached(function for _, function in sorted(functions.items())):
+    for function in called(function for _, function in sorted(functions.items())):
         parts += [
             spell(function),
             spelled(function.__defaults__),
@@ -132,7 +150,7 @@ def hash_with(functions: Mapping[str, FunctionType], spell: Callable[[FunctionTy
 
 
 def source_hash(functions: Mapping[str, FunctionType]) -> str:
-    return hash_with(functions, _source)
+    return hash_with(functions, lambda function: spelling(function, trees.tree_at_hand(function.__code__)))
 
 
 def _as_loaded(function: FunctionType) -> str:

@@ -25,6 +25,4 @@ def tree_of(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambd
 
 
 def spelling(function: FunctionType, texts: Texts) -> str:
-    """Its code without comments or layout; the bytecode where there is no source."""
-    tree = tree_of(function, texts)
-    return fingerprint.bare_source(function, tree) if tree else fingerprint.spelled(function.__code__)
+    return fingerprint.spelling(function, tree_of(function, texts))

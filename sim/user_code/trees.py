@@ -4,6 +4,8 @@ import __future__
 
 import ast
 import functools
+import linecache
+from collections.abc import Iterator
 from types import CodeType
 
 Tree = ast.FunctionDef | ast.Lambda
@@ -67,3 +69,25 @@ def tree_in(text: str, code: CodeType) -> Tree | None:
     except (SyntaxError, ValueError):
         pass
     return None
+
+
+def tree_at_hand(code: CodeType) -> Tree | None:
+    """From its file or its cell, as that was when it was last read, or else as it is now."""
+    file = code.co_filename
+    if tree := tree_in("".join(linecache.getlines(file)), code):
+        return tree
+    linecache.checkcache(file)
+    return tree_in("".join(linecache.getlines(file)), code)
+
+
+def body_of(tree: Tree) -> list[ast.stmt] | list[ast.expr]:
+    """Without the docstring."""
+    if isinstance(tree, ast.Lambda):
+        return [tree.body]
+    return tree.body[1:] if ast.get_docstring(tree) else tree.body
+
+
+def nodes_in(tree: Tree) -> Iterator[ast.AST]:
+    """Those that run when it is called: its decorators and defaults do not."""
+    for part in body_of(tree):
+        yield from ast.walk(part)

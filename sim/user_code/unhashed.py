@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from simcards.sim.user_code import fingerprint
+from simcards.sim.user_code.in_full import Omissions
 from simcards.sim.user_code.pickling import is_users_module
 
 _SCALARS = (type(None), bool, int, float, str, bytes, range)
@@ -67,8 +68,10 @@ def covers_all(functions: Iterable[FunctionType]) -> bool:
 
 
 def stamp(functions: Iterable[FunctionType]) -> str:
-    """Changes when one of those values is replaced, so that code that was compiled with the old one is not reused."""
-    values = [(name, id(value)) for name, value in values_in(functions)]
+    """Changes when one of those values is replaced or edited, so that code compiled with the old one is not reused."""
+    reached = fingerprint.reached(functions)
+    omissions = Omissions(reached, {}, ())
+    values = [(name, id(value), omissions.spelled(value)) for name, value in values_in(reached)]
     return hashlib.sha256(repr([_THIS_PROCESS, values]).encode()).hexdigest()[:16] if values else ""
 
 

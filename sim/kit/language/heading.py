@@ -15,6 +15,7 @@ from simcards.sim.kit.language.plan import Plan
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.rules.keys import Choice, Text, whole
 from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.user_code.contents import ANNOTATING
 
 VIEW_NAMES = ("seat", "asked", "memory", "random")  # what a strategy's view adds to the game
 _TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "reference": ""}
@@ -97,7 +98,8 @@ def _refuse_wrong_arguments(cls: Any) -> None:
 
 def _keep_lines(cls: Any) -> None:
     """The file is read now, while it still holds the code that runs."""
-    files = {member.__code__.co_filename for member in vars(cls).values() if inspect.isfunction(member)}
+    written = [member for name, member in vars(cls).items() if name not in ANNOTATING]
+    files = {member.__code__.co_filename for member in written if inspect.isfunction(member)}
     for file in files:
         linecache.checkcache(file)
     cls._lines = getattr(cls, "_lines", {}) | {file: "".join(linecache.getlines(file)) for file in files}

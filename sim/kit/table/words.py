@@ -9,7 +9,7 @@ from simcards.sim.kit.deck import Printing, attributes_in, suits_in
 from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
 from simcards.sim.native.handles import whole_when_compiled
-from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, likely_meant
 
 _IN_USE: dict[int, "Vocabulary"] = {}  # a state's rule tables hold the key
 
@@ -51,7 +51,11 @@ def as_code(word: object, state: KitState) -> int:
         raise Fault(f"{word!r} is no word")
     codes = vocabulary_of(state).codes
     if word not in codes:
-        raise Fault(f"'{word}' does not stand in the game's code or on a card. {suggest(word, filter(None, codes))}")
+        meant = likely_meant(word, filter(None, codes))
+        raise Fault(
+            f"'{word}' does not stand in the game's code or on a card. A word cannot be put together while the game "
+            f"runs, as by an f-string, so write each one out.{f' Or did you mean {meant!r}?' if meant else ''}"
+        )
     return codes[word]
 
 

@@ -6,7 +6,7 @@ import ast
 
 import pytest
 
-from simcards.sim.user_code import fingerprint, sources
+from simcards.sim.user_code import fingerprint, sources, unhashed
 
 
 def loaded(text, alone=False, flags=0):
@@ -55,3 +55,11 @@ def test_helpers_are_reached_through_wrappers_containers_and_classes():
     )
     reached = {function.__name__ for function in fingerprint.reached([names["main"]])}
     assert reached == {"main", "cached", "listed", "width", "worth", "__lt__"}
+
+
+def test_a_class_that_is_edited_in_place_gets_another_stamp():
+    names = loaded("class Taste:\n    sign = 1\ndef main(): return Taste.sign\n")
+    before = unhashed.stamp([names["main"]])
+    assert unhashed.stamp([names["main"]]) == before
+    names["Taste"].sign = -1
+    assert unhashed.stamp([names["main"]]) != before
