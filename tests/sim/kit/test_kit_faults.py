@@ -105,7 +105,7 @@ CHECKED = {
     "self.score[seat] += (2 ** (self.turns + 70)) > 0": "otherwise compiled than in Python",
     "return": "no hand ended",
     "self._state.position.layout.cards[0] = 0": "made or lost",
-    "SEEN.append(seat)": "changes a global",
+    "max([SEEN]).append(seat)": "changes a global",
 }
 
 

@@ -116,7 +116,7 @@ def test_writing_to_a_global_is_refused(above, name):
 
 
 def test_whatever_else_cannot_be_repeated_is_refused():
-    Path("my.py").write_text(FILE.format(above="import time", score="time.perf_counter_ns() % 1009"))
+    Path("my.py").write_text(FILE.format(above="import time", score="vars(time)['perf_counter_ns']() % 1009"))
     with pytest.raises(SimcardsError, match="does not play the same way twice"):
         run()
 
