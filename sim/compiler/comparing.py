@@ -4,8 +4,9 @@ Code with probes plays many hands, and the first to reach each branch is then pl
 """
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from types import FunctionType
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from simcards.sim.compiler import probes, runtime
 from simcards.sim.compiler.obstacles import Line
 from simcards.sim.compiler.probes import LOG
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.user_code import sources
 
 Play = Callable[[range], object]
 _LARGEST_BATCH = 256  # hands
@@ -30,6 +32,15 @@ def _marks() -> np.ndarray[tuple[int], np.dtype[np.uint8]]:
     return np.frombuffer(LOG.is_reached, np.uint8)
 
 
+@contextlib.contextmanager
+def marking(reached: set[int]) -> Iterator[None]:
+    """Adds the probes that are passed meanwhile."""
+    with probes.lock:
+        _marks()[:] = LOG.count = 0
+        yield
+        reached.update(map(int, np.flatnonzero(_marks())))
+
+
 def _first_hands(play: Play, numbers: range) -> Iterator[int]:
     """Hands that reach something new are played again by halves."""
     before = _marks().copy()
@@ -44,18 +55,31 @@ def _first_hands(play: Play, numbers: range) -> Iterator[int]:
     yield from _first_hands(play, numbers[len(numbers) // 2 :])
 
 
-def reach_of(play_traced: Play, numbers: range, most_probes: int) -> Reach:
+def reach_of(
+    play_traced: Play, numbers: range, most_probes: int, on_progress: Callable[[int], None] | None = None
+) -> Reach:
     """It stops early once the hands have passed so many probes, which measures their work."""
     reach = Reach()
-    with probes.lock:
-        _marks()[:] = LOG.count = 0
+    with marking(reach.probes):
         while reach.hands < len(numbers) and LOG.count < most_probes:
             affordable = (most_probes - LOG.count) * reach.hands // max(1, LOG.count)
             batch = numbers[reach.hands :][: max(1, min(reach.hands, affordable, _LARGEST_BATCH))]
             reach.first_hands += _first_hands(play_traced, batch)
             reach.hands += len(batch)
-        reach.probes = set(map(int, np.flatnonzero(_marks())))
+            if on_progress:
+                on_progress(len(batch))
     return reach
+
+
+def unreached_lines(functions: Iterable[FunctionType], texts: sources.Texts, reached: set[int]) -> list[Line]:
+    """The first line of each block that was not entered."""
+    lines = set()
+    for function in functions:
+        if tree := sources.tree_at_hand(function, texts):
+            its_probes = probes.probes_in(probes.with_probes(tree, function.__code__.co_filename))
+            missed = (probe for number, probe in its_probes.items() if number not in reached)
+            lines |= {Line(probe.file, probe.line) for probe in missed if probe.starts_a_block}
+    return sorted(lines)
 
 
 def _log_of(play: Play, hand: int) -> list[tuple[int, int]]:

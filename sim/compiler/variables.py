@@ -121,4 +121,6 @@ def leave_registers(writer: Writer) -> None:
 def keep_only_what_lasts(writer: Writer) -> None:
     """For code that will be run from other points too."""
     lasting = writer.known.items()
-    writer.known = {one: known if known.fleeting and one.is_set_once else one.as_given or Known() for one, known in lasting}
+    writer.known = {
+        one: known if known.fleeting and one.is_set_once else one.as_given or Known() for one, known in lasting
+    }

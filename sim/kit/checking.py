@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from simcards.sim.compiler import comparing, runtime
@@ -99,6 +99,7 @@ class Check:
     rules: Rules
     seed: int
     effort: Effort
+    on_progress: Callable[[int], None] | None = None  # it is told of hands as they are played
     coverage: Coverage = field(default_factory=Coverage)
 
     def _play_in_python(self, state: KitState, hand: int) -> None:
@@ -145,7 +146,7 @@ class Check:
         """A hand in which compiled code fails is the last of them."""
         try:
             play = self._player(self.program.traced, compiled=True)
-            reach = comparing.reach_of(play, range(self.effort.compiled_hands), self.effort.probes)
+            reach = comparing.reach_of(play, range(self.effort.compiled_hands), self.effort.probes, self.on_progress)
         except GameFault as fault:
             return [fault.hand]
         self.coverage.compiled_hands, self.coverage.probes = reach.hands, reach.probes
@@ -159,6 +160,9 @@ class Check:
         while turns < self.effort.python_turns * (_MORE_IN_PYTHON if self.program.in_python else 1):
             results[len(results)] = self._rows_in_python(plain, len(results))
             turns += plain.position.step + 1
+        if self.program.in_python:
+            with comparing.marking(self.coverage.probes):
+                self._player(self.program.traced, compiled=False)(range(len(results)))
         for hand in [] if self.program.in_python else self._first_hands_of_branches():
             results[hand] = results.get(hand) or self._rows_in_python(plain, hand)
         self.coverage.python_hands = len(results)

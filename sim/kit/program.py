@@ -181,7 +181,7 @@ class Program:
     def obstacles(self) -> list[Obstacle]:
         with _compiling:
             found = [] if self._is_built_in else self._unit.obstacles
-        if found:
+        if found and not self._is_traced:
             warn_of_python(self.title, found, "1,000")
         return found
 

@@ -145,6 +145,12 @@ class Reading:
         own = {name: self.methods[name] for name in names if name in self.methods}
         return {**own, **self.methods_used_by(self._called(names))}
 
+    @property
+    def functions_in_play(self) -> list[FunctionType]:
+        """Without the methods that only a strategy calls, or that another overrides."""
+        methods = self.methods_run_by("setup", "turn").values()
+        return fingerprint.reached(filter(None, map(function_of, methods)))
+
     def uses(self, *names: str, within: str = "") -> bool:
         """Whether any of its code has one of these names, or any that runs `within` a method."""
         functions = fingerprint.reached(self._called(self.methods_run_by(within))) if within else self.functions

@@ -1,17 +1,19 @@
 """What `simcards check` does: a longer check of a game, under several sets of rules."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from simcards.sim.compiler import comparing
 from simcards.sim.engine.game import Rules
 from simcards.sim.kit.checking import Check, Effort, GameFault
 from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.progress import Progress
 
-_AS_GIVEN = Effort(50_000, 5_000_000, 4000, 300)
-_OTHERWISE = Effort(5000, 500_000, 200, 30)
+_AS_GIVEN = Effort(50_000, 200_000_000, 1000, 50_000, 300)
+_OTHERWISE = Effort(10_000, 20_000_000, 100, 5000, 30)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,15 @@ class Example:
     players: int
     settings: Mapping[str, Value]
     hand: int
+
+
+@dataclass(frozen=True)
+class Unreached:
+    """The lines that no hand reached under one set of rules, each as "my.py, line 7"."""
+
+    players: int
+    settings: Mapping[str, Value]
+    lines: list[str]
 
 
 @dataclass
@@ -35,6 +46,7 @@ class Findings:
     questions: int = 0
     capped: int = 0
     in_python: bool = False
+    unreached: list[Unreached] = field(default_factory=list)
 
 
 def _cases(rules: Rules, at_every_size: bool) -> Iterator[tuple[int, dict[str, Value]]]:
@@ -48,18 +60,25 @@ def _cases(rules: Rules, at_every_size: bool) -> Iterator[tuple[int, dict[str, V
             tried |= {(key, value) for value in values}
 
 
-def check_thoroughly(rules: Rules, at_every_size: bool, seed: int) -> Findings:
+def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Progress) -> Findings:
     if not isinstance(rules.game, KitGame):
         raise SimcardsError(f"{rules.name} is no game of the kit. Give a game's file, as in `simcards check my.py`.")
     program, found = code_of(rules.game).program, Findings()
-    for players, settings in _cases(rules, at_every_size):
-        case = replace(rules.changed(settings), players=players)
-        if not case.is_valid:
-            continue
+    cases = [
+        (replace(rules.changed(settings), players=size), settings) for size, settings in _cases(rules, at_every_size)
+    ]
+    cases = [(case, settings) for case, settings in cases if case.is_valid]
+    efforts = [_AS_GIVEN, *[_OTHERWISE] * len(cases)][: len(cases)]
+    progress.expect(sum(effort.compiled_hands for effort in efforts))
+    for (case, settings), effort in zip(cases, efforts, strict=True):
+        players, done_before = case.players, progress.done
         try:
-            coverage = Check(program, case, seed, _OTHERWISE if found.rule_sets else _AS_GIVEN).run()
+            coverage = Check(program, case, seed, effort, progress.advance).run()
         except GameFault as fault:
             return Findings(fault.cause, Example(players, settings, fault.hand))
+        progress.advance(done_before + effort.compiled_hands - progress.done)
+        lines = comparing.unreached_lines(program.reading.functions_in_play, program.reading.texts, coverage.probes)
+        found.unreached.append(Unreached(players, settings, list(map(str, lines))))
         found.rule_sets += 1
         found.hands += coverage.compiled_hands
         found.python_hands += coverage.python_hands

@@ -1,9 +1,11 @@
 """`simcards new` and `simcards check`: starting a game of one's own, and finding its faults."""
 
+import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,8 +16,12 @@ from simcards.sim.rulefiles.catalogue import kit_game_named
 from simcards.sim.rules.keys import whole
 from simcards.sim.storage.files import user_path
 from simcards.sim.support.errors import SimcardsError, option, suggest
+from simcards.sim.support.progress import Progress
 from simcards.sim.support.shell import command_text, path_text
 from simcards.sim.support.words import tally
+
+if TYPE_CHECKING:
+    from simcards.sim.kit.thorough_check import Unreached
 
 _HEADING = re.compile(r"^class \w+\(Game,(.*)$", re.MULTILINE)
 _TAKEN = ("Game", "Card", "Cards", "Face", "Number", "Option", "Tally", "Word", "Zone", "None", "True", "False")
@@ -55,6 +61,29 @@ def new_command(file: str, like: str, as_json: bool) -> None:
     output.say(f"  {command_text('compare', option('variant'), path_text(path), option('open'))}")
 
 
+def _in_short(lines: Sequence[str]) -> str:
+    """As "my.py, lines 7, 12"."""
+    numbers: dict[str, list[str]] = {}
+    for line in lines:
+        file, _, number = line.rpartition(", line ")
+        numbers.setdefault(file, []).append(number)
+    return "; ".join(f"{file}, line{'s' * (len(own) > 1)} {', '.join(own)}" for file, own in numbers.items())
+
+
+def _unreached_lines(cases: Sequence["Unreached"]) -> Iterator[str]:
+    never = [line for line in cases[0].lines if all(line in case.lines for case in cases)]
+    yield f"No hand reached {_in_short(never)}." if never else "Every line was reached by some hand."
+    if any(len(case.lines) > len(never) for case in cases):
+        yield "Under some rules, no hand reached these:"
+    for case in cases:
+        if further := [line for line in case.lines if line not in never]:
+            settings = [
+                f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+                for key, value in case.settings.items()
+            ]
+            yield f"  {', '.join([f'{case.players} players', *settings])}: {_in_short(further)}"
+
+
 @click.command("check")
 @click.argument("variant", metavar="FILE")
 @options.settings
@@ -70,7 +99,8 @@ def check_command(
     from simcards.sim.running.lineup import MAX_SEED
 
     resolved = resolve(variant, players, rules)
-    found = check_thoroughly(resolved, players is None, whole("seed", seed, 0, MAX_SEED))
+    with contextlib.closing(Progress(shown=True)) as progress:
+        found = check_thoroughly(resolved, players is None, whole("seed", seed, 0, MAX_SEED), progress)
     replay = ""
     if example := found.example:
         settings = Option("rules", SETTINGS).words({**(rules or {}), **example.settings})
@@ -86,8 +116,12 @@ def check_command(
         output.say(f"  {tally(found.python_hands, 'hand')} at random, in Python, that went the same way twice")
     else:
         output.say(f"  {tally(found.hands, 'hand')} at random, compiled")
-        output.say(f"  {tally(found.python_hands, 'hand')} that went the same way again as plain Python")
+        output.say(
+            f"  {tally(found.python_hands, 'hand')} that went the same way as plain Python, among them the first to reach each branch"
+        )
     if found.questions:
         output.say(f"  {tally(found.questions, 'choice')} whose options gave no hidden card away")
+    for line in _unreached_lines(found.unreached):
+        output.say(line)
     if found.capped:
         output.say(f"But the limit of turns stopped {tally(found.capped, 'hand')}. To see one: {replay}")

@@ -39,7 +39,7 @@ def load(text):
 
 def unit_of(function, is_traced=False):
     def run(call):
-        call.result = function(call.a, call.b)
+        call.result = int(function(call.a, call.b))
         return 0
 
     return Unit({"run": Entry(run, (Call,), int)}, Setting(is_traced=is_traced), function)
@@ -52,8 +52,9 @@ def _optimised(unit):
 
 def _unoptimised(unit):
     """Many times quicker to compile."""
+    module = unit._module().linked()
     machine = binding.Target.from_default_triple().create_target_machine(opt=0)
-    engine = binding.create_mcjit_compiler(unit._module().linked(), machine)
+    engine = binding.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     entry = ctypes.CFUNCTYPE(ctypes.c_uint8, ctypes.c_void_p)(engine.get_function_address(unit._module().symbol("run")))
     return lambda given, keeps=engine: entry(ctypes.byref(ctypes.c_void_p(ctypes.addressof(given)))) & 1
