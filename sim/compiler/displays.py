@@ -81,7 +81,7 @@ def _dict(node: ast.Dict, writer: Writer) -> Value:
 
 
 @expression_rule.register(ast.GeneratorExp)
-def _generator(node: Comprehension, writer: Writer) -> Value:
+def generator_of(node: Comprehension, writer: Writer) -> Value:
     frame = writer.frame
     first = generators.begin_or_note(writer, evaluate(writer, node.generators[0].iter))
     callee = Callee(scope_of(node), frame.function, frame.origin, frame, is_inner=True)
@@ -90,19 +90,19 @@ def _generator(node: Comprehension, writer: Writer) -> Value:
 
 @expression_rule.register
 def _list_comprehension(node: ast.ListComp, writer: Writer) -> Value:
-    items, made = _generator(node, writer), new_list(writer)
+    items, made = generator_of(node, writer), new_list(writer)
     generators.for_each(writer, items, functools.partial(push, writer, made))
     return made
 
 
 @expression_rule.register
 def _set_comprehension(node: ast.SetComp, writer: Writer) -> Value:
-    return call(writer, set, _generator(node, writer))
+    return call(writer, set, generator_of(node, writer))
 
 
 @expression_rule.register
 def _dict_comprehension(node: ast.DictComp, writer: Writer) -> Value:
-    return call(writer, dict, _generator(node, writer))
+    return call(writer, dict, generator_of(node, writer))
 
 
 @expression_rule.register

@@ -9,13 +9,14 @@ from simcards.sim.compiler import operators, probes, types, variables
 from simcards.sim.compiler.assignments import set_name
 from simcards.sim.compiler.attributes import get_attribute
 from simcards.sim.compiler.constants import constant
+from simcards.sim.compiler.displays import generator_of
 from simcards.sim.compiler.frames import Callee, Closure
 from simcards.sim.compiler.functions import default_name
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.scopes import scope_of
 from simcards.sim.compiler.stages import Arguments, call, call_value, evaluate, expression_rule
 from simcards.sim.compiler.subscripts import get_item
-from simcards.sim.compiler.types import Tuple
+from simcards.sim.compiler.types import Method, Tuple
 from simcards.sim.compiler.values import DYNAMIC, NOTHING, Value, record_of, static
 from simcards.sim.compiler.writer import Writer
 
@@ -104,13 +105,21 @@ def _super(writer: Writer) -> Value:
     return record_of(super, {"parent": _outer_value(writer, "__class__"), "receiver": receiver})
 
 
+def _argument(writer: Writer, node: ast.expr, callee: Value, place: int) -> Value:
+    method = callee.type.function.identity if isinstance(callee.type, Method) else 0
+    gatherer = writer.setting.gatherers.get((method, place))
+    if gatherer and isinstance(node, ast.ListComp):
+        return call(writer, gatherer, callee.parts[0], generator_of(node, writer))
+    return evaluate(writer, node)
+
+
 def _by_place(writer: Writer, nodes: Iterable[ast.expr], callee: Value) -> tuple[list[Value], Value | None]:
     values: list[Value] = []
     rest = None
     for node in nodes:
         if rest and callee.constant is not print:
             raise Unsupported("an argument follows a * of unknown length", "Make one list of them all first")
-        value = evaluate(writer, node.value if isinstance(node, ast.Starred) else node)
+        value = evaluate(writer, node.value) if isinstance(node, ast.Starred) else _argument(writer, node, callee, len(values))
         if not isinstance(node, ast.Starred):
             values.append(value)
         elif isinstance(value.type, Tuple):

@@ -145,7 +145,9 @@ def default_name(callee: Callee, parameter: str) -> str:
 
 def call_python(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
     given = frames.bind(writer, callee, arguments, lambda name: _default(writer, callee, name))
-    generators.hand_over(callee.origin, given)
+    if callee.origin is not Origin.LIBRARY and callee.function not in writer.setting.gatherers.values():
+        for value in given.values():  # only those are known to loop over an argument just once
+            generators.share(value.type)
     scope, compilation = callee.scope, writer.compilation
     if scope.is_generator:
         return generators.new_generator(writer, callee, given)

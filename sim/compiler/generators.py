@@ -22,7 +22,7 @@ from simcards.sim.compiler.operators import refuse_or_fail
 from simcards.sim.compiler.stages import call, intrinsic, leave, run
 from simcards.sim.compiler.types import Fleeting, Static, Type
 from simcards.sim.compiler.values import NOT_KNOWN, Value, tuple_of, whole
-from simcards.sim.compiler.writer import Frame, Origin, Storage, Unreachable, Writer
+from simcards.sim.compiler.writer import Frame, Storage, Unreachable, Writer
 
 _EXHAUSTED = -1
 
@@ -181,10 +181,3 @@ def for_each(writer: Writer, iterable: Value, body: Callable[[Value], None]) -> 
         writer.resume(skipped)
     else:
         split(writer, iterators, over_one)
-
-
-def hand_over(origin: Origin, given: Mapping[str, Value]) -> None:
-    """Only the library is known to loop over an argument just once."""
-    if origin is not Origin.LIBRARY:
-        for value in given.values():
-            share(value.type)

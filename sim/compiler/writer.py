@@ -34,6 +34,9 @@ class Setting:
     words: Sequence[str] = ()  # that have their codes already
     properties: Mapping[tuple[type, str], property] = field(default_factory=dict)  # in place of a class's own members
     intrinsics: Mapping[int, Callable[..., Value]] = field(default_factory=dict)  # by the id of a function
+    # For a method that only needs the set of some argument's items: by its id and that argument's place, a function
+    # that makes the set from the receiver and the items. It spares a comprehension its list.
+    gatherers: Mapping[tuple[int, int], FunctionType] = field(default_factory=dict)
     most_laps: int = 0  # of one loop, if there is a limit
     is_traced: bool = False
 

@@ -1,15 +1,19 @@
 """What the compiler must know of a game: its words, its declared parts, and the attributes of its cards."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from simcards.sim.compiler import types, words
 from simcards.sim.compiler.stages import call
 from simcards.sim.compiler.values import Value, typed, whole
 from simcards.sim.compiler.writer import Setting, Writer
-from simcards.sim.kit.language.cards import Card, attribute_of
+from simcards.sim.kit.language.cards import Card, Cards, attribute_of, set_of
+from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.language.series import Series, as_option
 from simcards.sim.kit.reading import Reading
-from simcards.sim.kit.table.state import FIRST_WORD
+from simcards.sim.kit.table.state import FIRST_WORD, NOWHERE, THE_RULES
 from simcards.sim.kit.table.words import as_name, as_suit, as_word, code_of
+from simcards.sim.native.bits import empty_like, including
 from simcards.sim.user_code.sources import Texts
 
 
@@ -46,8 +50,31 @@ def _intrinsics(reading: Reading) -> dict[int, Callable[..., Value]]:
     return {id(function): rule for function, rule in rules.items()}
 
 
+def _cards_among(game: Game, items: Iterable[Any]) -> Cards:
+    state = game._state
+    found = empty_like(state.rules.all_cards)
+    for item in items:
+        found |= set_of(item, state)
+    return Cards(state, found, empty_like(found), NOWHERE, THE_RULES)
+
+
+def _numbers_among(game: Game, items: Iterable[Any]) -> Series:
+    found = empty_like(game._state.rules.all_cards)
+    for item in items:
+        found = including(found, as_option(item, game._state, 0))
+    return Series(game._state, found, 0)
+
+
+_OPTIONS = 2  # the place of that argument
+_GATHERERS: dict[tuple[int, int], Any] = {
+    (id(Game.choose), _OPTIONS): _cards_among,
+    (id(Game.choose_number), _OPTIONS): _numbers_among,
+    (id(Game.choose_seat), _OPTIONS): _numbers_among,
+}
+
+
 def setting_of(reading: Reading, cls: type, texts: Texts) -> Setting:
     """`cls` is the game's class, or that of its view."""
     plan = reading.cls._plan
     properties = {(cls, name): property(getter, plan.setters.get(name)) for name, getter in plan.getters.items()}
-    return Setting({**texts, **reading.texts}, reading.vocabulary.words, properties, _intrinsics(reading))
+    return Setting({**texts, **reading.texts}, reading.vocabulary.words, properties, _intrinsics(reading), _GATHERERS)

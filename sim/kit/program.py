@@ -29,6 +29,7 @@ from simcards.sim.native.apart import compile_those_apart
 from simcards.sim.support.errors import SimcardsError
 
 _compiled: dict[str, calls.Addressed] = {}  # by the hash of the code
+_units: dict[tuple[object, ...], Unit] = {}  # by that of the source, and the texts, whose lines an obstacle names
 _compiling = threading.RLock()
 
 
@@ -172,10 +173,11 @@ class Program:
 
     @functools.cached_property
     def _unit(self) -> Unit:
-        cls = self.reading.cls
-        setting = replace(setting_of(self.reading, cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
-        entries = {"play": Entry(_steps_of(cls, machine.goes_on), (KitState,), int)}
-        return Unit(entries, setting, self.reading.functions[0])
+        reading = self.reading
+        setting = replace(setting_of(reading, reading.cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
+        entries = {"play": Entry(_steps_of(reading.cls, machine.goes_on), (KitState,), int)}
+        unit = Unit(entries, setting, reading.functions[0])
+        return unit if self._is_traced else _units.setdefault((reading.edition, *reading.texts.items()), unit)
 
     @functools.cached_property
     def obstacles(self) -> list[Obstacle]:

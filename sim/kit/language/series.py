@@ -62,7 +62,7 @@ class Suits(Series):
         return as_suit(FIRST_WORD + member, self._state)
 
 
-def _option(item: Any, state: KitState, offset: int) -> int:
+def as_option(item: Any, state: KitState, offset: int) -> int:
     member = as_stored(item, state) - offset
     if offset and not 0 <= member < MOST_WORDS:
         raise Fault("only a suit, or a word that stands in the game's code, can be chosen")
@@ -79,7 +79,7 @@ def options_in(among: Any, state: KitState, offset: int) -> int:
     if isinstance(among, Series) and isinstance(among, Suits) == bool(offset):
         return options | among._set
     for item in (option for option, is_open in among.items() if is_open) if isinstance(among, Mapping) else among:
-        options = including(options, _option(item, state, offset))
+        options = including(options, as_option(item, state, offset))
     return options
 
 

@@ -3,8 +3,8 @@
 import contextlib
 import ctypes
 import io
-import linecache
 import itertools
+import linecache
 import warnings
 
 from llvmlite import binding

@@ -1,0 +1,45 @@
+"""Random typed programs give what CPython gives. For many more: python tests/sim/compiler/test_random_programs.py 0 50000"""
+
+import random
+import sys
+
+import pytest
+from compiling import FAILS, compiled, in_python, load
+from random_programs import program
+
+SHORT, LONG = 14, 50  # lines
+CALLS = 8
+IN_ONE_TEST = 25
+
+
+def difference_in(seed, most_lines, is_optimised):
+    text = program(seed, most_lines)
+    main = load(text)["main"]
+    run, chance = compiled(main, is_optimised), random.Random(seed)
+    for _ in range(CALLS):
+        arguments = chance.randint(-9, 20), chance.randint(-9, 20)
+        ours, pythons = run(*arguments), in_python(main, *arguments)
+        if ours != pythons and not (pythons == FAILS and isinstance(ours, str)):
+            return f"seed {seed}: main{arguments} gives {ours}, and {pythons} in Python\n{text}"
+    return None
+
+
+@pytest.mark.parametrize("first", range(0, 300, IN_ONE_TEST))
+def test_short_programs(first):
+    for seed in range(first, first + IN_ONE_TEST):
+        assert not difference_in(seed, SHORT, is_optimised=False)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_long_programs_through_the_optimiser(seed):
+    assert not difference_in(seed, LONG, is_optimised=True)
+
+
+if __name__ == "__main__":
+    for seed in range(int(sys.argv[1]), int(sys.argv[2])):
+        is_long = seed % 100 == 0
+        try:
+            if difference := difference_in(seed, LONG if is_long else SHORT, is_optimised=is_long):
+                print(difference, flush=True)
+        except Exception as error:
+            print(f"seed {seed}: {error!r}", flush=True)
