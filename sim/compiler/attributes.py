@@ -70,7 +70,8 @@ def _is_private(writer: Writer, held: Record, name: str) -> bool:
     if writer.frame.origin is not Origin.USER or not name.startswith("_"):
         return False
     home = next((cls.__module__ for cls in held.cls.__mro__ if name in vars(cls)), "simcards.sim.kit")
-    return home.startswith("simcards.") and not home.startswith("simcards.sim.games.") or issubclass(held.cls, Facade)
+    is_ours = home.startswith("simcards.") and not home.startswith("simcards.sim.games.")
+    return is_ours or issubclass(held.cls, Facade)
 
 
 def _member(writer: Writer, held: types.Type, name: str) -> Any:

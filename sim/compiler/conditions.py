@@ -98,7 +98,7 @@ def _branch_on_value(writer: Writer, test: ast.expr, yes: Junction, no: Junction
     for edge, junction, is_possible in zip(writer.fork("".join(holds.slots)), (yes, no), possible, strict=True):
         writer.resume(edge)
         if variable:
-            variables.restrict(writer, variable, is_possible)  # type: ignore[arg-type]
+            variables.restrict(writer, variable, is_possible)
         junction.arrive()
 
 

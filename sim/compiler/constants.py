@@ -2,7 +2,6 @@
 
 import collections
 import enum
-import functools
 import inspect
 import math
 from collections.abc import Sequence
@@ -26,10 +25,10 @@ _DEEPEST = 32
 _WITH_A_STAND_IN = (dict, collections.Counter, collections.defaultdict, set, frozenset, range)
 
 
-@functools.cache
 def fields_of(cls: type) -> tuple[str, ...]:
     """A record's `__init__` only keeps each argument `x` as `self._x`."""
-    return tuple(inspect.signature(cls.__init__).parameters)[1:]  # type: ignore[misc]
+    code = inspect.getattr_static(cls, "__init__").__code__
+    return tuple(code.co_varnames[1 : code.co_argcount])
 
 
 def member_codes(cls: type[enum.Enum]) -> dict[int, enum.Enum]:

@@ -119,13 +119,12 @@ def _by_place(writer: Writer, nodes: Iterable[ast.expr], callee: Value) -> tuple
     for node in nodes:
         if rest and callee.constant is not print:
             raise Unsupported("an argument follows a * of unknown length", "Make one list of them all first")
-        value = evaluate(writer, node.value) if isinstance(node, ast.Starred) else _argument(writer, node, callee, len(values))
         if not isinstance(node, ast.Starred):
-            values.append(value)
-        elif isinstance(value.type, Tuple):
-            values += value.parts
+            values.append(_argument(writer, node, callee, len(values)))
+        elif isinstance((row := evaluate(writer, node.value)).type, Tuple):
+            values += row.parts
         else:
-            rest = call(writer, tuple, value)
+            rest = call(writer, tuple, row)
     return values, rest
 
 

@@ -1,7 +1,7 @@
-"""Users' code as Python runs it: as it stands, but for two things that would differ from one Python to the next.
+"""Users' code as Python runs it: as it stands, but for what would differ from one run to the next.
 
-A set is met in a fixed order, and `sum` adds floats one by one. So each function is loaded anew, with a call round every
-value that it fetches or makes. Its file and its lines stay, for tracebacks and debuggers.
+A set is met in a fixed order, `sum` adds floats one by one, and `hash` takes only numbers. So each function is loaded
+anew, with a call round every value that it fetches or makes. Its file and its lines stay, for tracebacks and debuggers.
 """
 
 import ast
@@ -15,12 +15,20 @@ from typing import Any
 from simcards.sim.compiler import probes
 from simcards.sim.compiler.library import folds
 from simcards.sim.compiler.library.set_order import OrderedFrozenSet, OrderedSet
-from simcards.sim.user_code import fingerprint, sources
+from simcards.sim.user_code import contents, fingerprint, sources
+from simcards.sim.user_code.pickling import CACHED_FUNCTION
 
 _FETCHED, _MADE = "__fetched__", "__made__"
 _ORDERED: dict[type, type] = {set: OrderedSet, frozenset: OrderedFrozenSet}
-_STAND_INS = {id(set): OrderedSet, id(frozenset): OrderedFrozenSet, id(sum): folds.total}
-_CACHED = type(functools.cache(len))
+
+
+def _hash_of_numbers(value: object) -> int:
+    if not all(isinstance(part, (int, float, tuple)) for part in contents.within([value], ())):
+        raise TypeError("hash() of anything but numbers differs from run to run. Use a rank or a place in a list")
+    return hash(value)
+
+
+_STAND_INS = {id(set): OrderedSet, id(frozenset): OrderedFrozenSet, id(sum): folds.total, id(hash): _hash_of_numbers}
 
 
 class _Wrapper(ast.NodeTransformer):
@@ -77,7 +85,7 @@ class Interpreter:
         cls = type(value)
         if cls is MethodType:
             return MethodType(self.function(value.__func__), value.__self__)
-        if cls is FunctionType or cls is _CACHED:
+        if cls is FunctionType or cls is CACHED_FUNCTION:
             return self.function(value)
         if cls in _ORDERED:
             if id(value) not in self._sets:
@@ -108,7 +116,7 @@ class Interpreter:
             tree = sources.tree_at_hand(function, self._texts) if is_new else None
             if tree and self._is_traced:
                 tree = probes.with_probes(tree, code.co_filename)
-            self._codes[key] = tree and _compiled(tree, code)
+            self._codes[key] = _compiled(tree, code) if tree else None
         return self._codes[key]
 
     def _anew(self, function: FunctionType, code: CodeType) -> FunctionType:
@@ -122,7 +130,7 @@ class Interpreter:
         """A user's function as it is to be run; anything else as it is."""
         if function in self._functions:
             return self._functions[function]
-        if isinstance(function, _CACHED):
+        if isinstance(function, CACHED_FUNCTION):
             plain = self.function(function.__wrapped__)
             made = plain if self._is_traced else functools.lru_cache(**function.cache_parameters())(plain)
         elif inspect.isfunction(function) and (code := self._code_of(function)):

@@ -14,7 +14,7 @@ from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.operators import kind_of, refuse_or_fail
 from simcards.sim.compiler.stages import Arguments, call, call_value, intrinsic
 from simcards.sim.compiler.types import REAL, Array, Member, Record, Static, Word
-from simcards.sim.compiler.values import ANY_TEXT, Value, flag, real, static, whole
+from simcards.sim.compiler.values import ANY_TEXT, ZERO, Value, flag, real, static, whole
 from simcards.sim.compiler.writer import Origin, Writer
 from simcards.sim.native import facades, texts, values
 from simcards.sim.native.foreign import ArrayOf
@@ -35,7 +35,7 @@ def _type(writer: Writer, given: Value, /) -> Value:
 
 
 @intrinsic(int)
-def _int(writer: Writer, given: Value = whole(0), /) -> Value:
+def _int(writer: Writer, given: Value = ZERO, /) -> Value:
     def of_one(value: Value) -> Value:
         if value.type.python is str or is_plain(value):
             return words.work_out(writer, int, [value], gives_text=False)
@@ -47,7 +47,7 @@ def _int(writer: Writer, given: Value = whole(0), /) -> Value:
 
 
 @intrinsic(float)
-def _float(writer: Writer, given: Value = whole(0), /) -> Value:
+def _float(writer: Writer, given: Value = ZERO, /) -> Value:
     def of_one(value: Value) -> Value:
         if value.type.python is str or is_plain(value):
             return words.work_out(writer, float, [value], gives_text=False)

@@ -84,8 +84,9 @@ def _by_numpy(writer: Writer, function: np.ufunc, values: Sequence[Value]) -> Va
     if not all(map(types.scalar_for, [*taken, returned])):
         return None
     converted = tuple_of(numbers.as_numpys(writer, *pair) for pair in zip(values, taken, strict=True))
-    kernel = kernel_for(function, tuple(taken))
-    return kernel and numbers.as_numpys(writer, _call(writer, kernel, converted), returned)
+    kinds: Any = tuple(taken)
+    kernel = kernel_for(function, kinds)
+    return numbers.as_numpys(writer, _call(writer, kernel, converted), returned) if kernel else None
 
 
 def call_kernel(writer: Writer, function: Callable[..., Any], values: Sequence[Value]) -> Value | None:
@@ -95,4 +96,4 @@ def call_kernel(writer: Writer, function: Callable[..., Any], values: Sequence[V
     given = tuple_of(values)
     kinds = kind_of(given.type)
     kernel = kernel_for(function, kinds) if isinstance(kinds, tuple) else None
-    return kernel and _call(writer, kernel, given)
+    return _call(writer, kernel, given) if kernel else None

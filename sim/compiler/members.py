@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.compiler.library import arrays, sequences, texts
+from simcards.sim.compiler.library import arrays, scalars, sequences, texts
 from simcards.sim.compiler.types import Member, Record, Static, Type
 
 MISSING: Any = object()
 _IN_THE_LIBRARY = {
+    int: scalars.IntMethods,
+    float: scalars.FloatMethods,
     list: sequences.ListMethods,
     tuple: sequences.TupleMethods,
     str: texts.WordMethods,
@@ -22,7 +24,8 @@ def _classes(held: Type) -> list[type]:
         return list(held.cls.__mro__)
     if isinstance(held, (Static, Member)):
         return list(held.python.__mro__)
-    return [found for cls in held.python.__mro__ for found in _IN_THE_LIBRARY.get(cls, cls).__mro__]
+    ours = [found for cls in held.python.__mro__ for found in _IN_THE_LIBRARY.get(cls, object).__mro__]
+    return [*held.python.__mro__[:1], *ours] if hasattr(held.python, "_fields") else ours
 
 
 def member_of(held: Type, name: str, after: type | None = None) -> Any:

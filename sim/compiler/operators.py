@@ -15,7 +15,7 @@ from simcards.sim.compiler.numbers import Operator, is_number
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import call, intrinsic
 from simcards.sim.compiler.types import List, LongTuple, Member, Record, Scalar, Static, Tuple, Word
-from simcards.sim.compiler.values import ANY_TEXT, Value, flag, tuple_of, whole
+from simcards.sim.compiler.values import ANY_TEXT, NOTHING, Value, flag, tuple_of, whole
 from simcards.sim.compiler.writer import Writer
 
 SIGNS: dict[Operator, str] = {
@@ -75,7 +75,7 @@ def length(writer: Writer, sized: Value, /) -> Value:
 
 
 @intrinsic(bool, operator.truth)
-def truth(writer: Writer, given: Value = flag(False), /) -> Value:
+def truth(writer: Writer, given: Value = NOTHING, /) -> Value:
     def of_one(value: Value) -> Value:
         if value.is_constant and not isinstance(value.type, types.Array):
             return flag(bool(value.constant))

@@ -4,6 +4,7 @@ import collections
 import functools
 import itertools
 import math
+import operator
 from typing import Any
 
 from simcards.sim.compiler.library import arithmetic, dicts, folds, iterators, ranges, sequences, sets, windows
@@ -39,6 +40,10 @@ _TABLE: dict[Any, Any] = {
     itertools.pairwise: iterators.pairwise,
     itertools.accumulate: iterators.accumulate,
     itertools.takewhile: iterators.takewhile,
+    itertools.islice: iterators.islice,
+    itertools.groupby: iterators.groupby,
+    operator.itemgetter: iterators.item_getter,
+    operator.attrgetter: iterators.attribute_getter,
     itertools.count: iterators.count,
     itertools.combinations: iterators.combinations,
     itertools.combinations_with_replacement: iterators.combinations_with_replacement,

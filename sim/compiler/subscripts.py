@@ -83,7 +83,7 @@ def item_at(writer: Writer, row: Value, index: Value) -> Value:
     if not items:
         writer.fail()
     if index.is_constant:
-        return items[index.constant] if index.constant < len(items) else writer.fail()
+        return items[int(index.constant)] if index.constant < len(items) else writer.fail()
     if row.is_constant:
         return memory.item_of(writer, table(writer, row.constant), index.slot)
     junction = Junction(writer)

@@ -73,12 +73,17 @@ WIDE = Scalar(WideSet, WIDE_SLOT)  # a set of 128 bits, which only our own code 
 TEXT = Scalar(str, "")  # a string that is not one of a known few. It can be printed, and compiled code prints nothing
 
 
-@functools.cache
+_OF_NUMPY: dict[str, list[type]] = {
+    FLAG: [np.bool_],
+    WHOLE: [np.int8, np.int16, np.int32, np.int64, np.longlong, np.uint8, np.uint16, np.uint32],
+    REAL: [np.float32, np.float64],
+}
+_SCALARS: dict[type, Scalar] = {known.cls: known for known in (NONE, BOOL, INT, FLOAT, WIDE)}
+_SCALARS |= {cls: Scalar(cls, slot) for slot, classes in _OF_NUMPY.items() for cls in classes}
+
+
 def scalar_for(cls: type) -> Scalar | None:
-    if issubclass(cls, np.generic):
-        slot = {"b": FLAG, "i": WHOLE, "u": WHOLE, "f": REAL}.get(np.dtype(cls).kind)
-        return Scalar(cls, slot) if slot and cls not in (np.float16, np.longdouble, np.uint64) else None
-    return {known.cls: known for known in (NONE, BOOL, INT, FLOAT, WIDE)}.get(cls)
+    return _SCALARS.get(cls)
 
 
 @dataclass(frozen=True)
@@ -287,7 +292,10 @@ def union_of(alternatives: Iterable[Type]) -> Type:
 
 
 def join_all(types: Iterable[Type]) -> Type:
-    return functools.reduce(join, types, NEVER)
+    joined: Type = NEVER
+    for other in types:
+        joined = join(joined, other)
+    return joined
 
 
 def items_of(row: Type) -> tuple[Type, ...]:

@@ -105,5 +105,6 @@ def record_of(cls: type, fields: Mapping[str, Value]) -> Value:
 
 
 NOTHING = typed(types.NONE, ())
+ZERO = whole(0)
 ANY_TEXT = Value(types.TEXT)
 NOT_KNOWN = Value(types.UNKNOWN)

@@ -3,5 +3,5 @@
 They stand here and not in a game's description, since a folder stores that, and must be compared with today's number.
 """
 
-OF_OWN_GAMES = 1  # a hash covers the user's code, and this the kit that plays it
+OF_OWN_GAMES = 2  # a hash covers the user's code, and this the kit that plays it
 OF_BUILT_IN_GAMES = {"makao": 2, "rummy": 2}  # any other has 1

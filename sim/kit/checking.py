@@ -89,7 +89,7 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
         return str(failure)
     if not _is_broken(state):
         has_only_ours = all(state.seats[seat].policy for seat in range(state.rules.players))
-        return (limit or f"{program.place_of_turn}: {_COMPILED_DIFFERS}") if has_only_ours else None
+        return limit or (f"{program.place_of_turn}: {_COMPILED_DIFFERS}" if has_only_ours else None)
     return None
 
 

@@ -4,13 +4,11 @@ from collections.abc import Collection, Iterable
 from types import FunctionType
 
 from simcards.sim.kit.deck import ACE
-from simcards.sim.kit.language.parts import Option, Word
 from simcards.sim.kit.reading import Reading
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.user_code import fingerprint, sources
 from simcards.sim.user_code.side_effects import Advice, comparisons_in, place_of, refuse_unrepeatable
 
-WORDS_OF_EVERY_GAME = ("name", "suit", "suits", "asked")  # the attributes that hold some
 _PRIVATE = {"_state", "_watcher", "__dict__", "vars"}  # they lead to the hidden cards
 
 
@@ -39,18 +37,11 @@ def _refuse_wrong_comparisons(reading: Reading, functions: Iterable[FunctionType
                 raise SimcardsError(f"{place_of(function, line)}: {reason}")
 
 
-def _holds_words(part: object) -> bool:
-    return isinstance(part, Word) or (isinstance(part, Option) and isinstance(part.default, str))
-
-
 def refuse_traps(reading: Reading) -> None:
-    words = [name for name, holds_words in reading.vocabulary.attributes.items() if holds_words]
-    words += [name for name, part in reading.parts.items() if _holds_words(part)]
     advice = Advice(
         "the game",
         for_chance="Use self.shuffle(), self.pick() or self.roll().",
         for_memory="Change a copy, or declare a Number, a Word or a Tally for what must last.",
-        words=[*WORDS_OF_EVERY_GAME, *words],
     )
     refuse_unrepeatable(reading.functions, reading.texts, advice, reading.cls)
     _refuse_wrong_comparisons(reading, reading.functions, reading.texts)

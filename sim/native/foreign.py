@@ -10,7 +10,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from types import NoneType
-from typing import Any, TypeAlias, Union
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
@@ -31,7 +31,13 @@ from simcards.sim.support.errors import SimcardsError, log
 
 WORD_BYTES = 8
 _MOST_WORDS = 64  # of the arguments of one call
-_PLAIN = {int: types.int64, float: types.float64, bool: types.boolean, NoneType: types.none, WideSet: WIDE_TYPE}
+_PLAIN: dict[type, Any] = {
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    NoneType: types.none,
+    WideSet: WIDE_TYPE,
+}
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class ArrayOf:
     is_writable: bool
 
 
-Kind: TypeAlias = Union[type, Ref, ArrayOf, tuple["Kind", ...]]  # a class is one of `_PLAIN`, or one of NumPy's
+Kind: TypeAlias = type | Ref | ArrayOf | tuple["Kind", ...]  # a class is one of `_PLAIN`, or one of NumPy's
 
 
 @dataclass(frozen=True)
@@ -140,8 +146,8 @@ def _compile(function: Callable[..., Any], takes: tuple[Kind, ...], name: str) -
         _Words(context, builder, args[0]).write(args[1], signature.args[1])
         return WORD(0)
 
-    read = primitive(lambda words: _numba_type(takes), emit_reading)(lambda words: takes)
-    write = primitive(lambda words, result: types.int64, emit_writing)(lambda words, result: 0)
+    read: Any = primitive(lambda words: _numba_type(takes), emit_reading)(lambda words: takes)
+    write: Any = primitive(lambda words, result: types.int64, emit_writing)(lambda words, result: 0)
 
     def call(words: Any) -> Any:
         return write(words, function(*read(words)))

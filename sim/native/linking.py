@@ -107,9 +107,8 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
-        if self.state.func_id.modname.startswith("simcards."):
-            pipeline.passes = [(step, text) for step, text in pipeline.passes if step not in _NOT_FOR_OUR_KERNELS]
-            pipeline.finalize()
+        pipeline.passes = [(step, text) for step, text in pipeline.passes if step not in _NOT_FOR_OUR_KERNELS]
+        pipeline.finalize()
         return [pipeline]
 
 

@@ -4,6 +4,7 @@ Only what is certain is refused here. Trial hands find some of the rest.
 """
 
 import ast
+import contextlib
 import dis
 import inspect
 import io
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcards.sim.support.errors import SimcardsError
-from simcards.sim.user_code import contents, fingerprint, literals, sources, trees
+from simcards.sim.user_code import contents, fingerprint, literals, sources, trees, unordered
 from simcards.sim.user_code.lasting import CHANGEABLE, Lasting, Scope, defaults_of
 from simcards.sim.user_code.pickling import CACHED_FUNCTION
 
@@ -64,7 +65,6 @@ class Advice:
     subject: str  # as in "the game"
     for_chance: str
     for_memory: str
-    words: Collection[str] = ()  # the attributes that hold words
 
 
 class _Finding(NamedTuple):
@@ -116,36 +116,20 @@ def _assignments(function: FunctionType) -> Iterator[_Finding]:
                 yield _Finding(line or 0, "memory", f"the global '{step.argval}'")
 
 
-def _is_a_word(node: ast.expr, scope: Scope, words: Collection[str]) -> bool:
-    """Or a tuple with one."""
-    match node:
-        case ast.Constant(str()) | ast.JoinedStr() | ast.Call(ast.Name("str" | "repr")):
-            return True
-        case ast.Tuple(items):
-            return any(_is_a_word(item, scope, words) for item in items)
-        case ast.Attribute(_, name) | ast.Subscript(ast.Attribute(_, name)) if name in words:
-            return True
-    found = scope.value_of(node)
-    return found is not None and found.are(str)
-
-
-def _chances(tree: trees.Tree, scope: Scope, words: Collection[str]) -> Iterator[_Finding]:
+def _chances(tree: trees.Tree, scope: Scope) -> Iterator[_Finding]:
     nodes = list(trees.nodes_in(tree))
     prints = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print"]
     printed = {part for call in prints for part in ast.walk(call)}
-    callers = {node.func: node for node in nodes if isinstance(node, ast.Call)}
     for node in nodes:
         is_read = isinstance(node, (ast.Name, ast.Attribute)) and isinstance(node.ctx, ast.Load)
         if not is_read or node in printed or not (found := scope.value_of(node)) or found.is_instance:
             continue
         assert isinstance(node, ast.expr)
-        value, arguments = found.values[0], callers[node].args if node in callers else []
+        value = found.values[0]
         if all(map(_chance_in, found.values)):
             yield _Finding(node.lineno, _chance_in(value), ast.unparse(node))
         elif value is id:
             yield _Finding(node.lineno, "process", "id()")
-        elif value is hash and any(_is_a_word(argument, scope, words) for argument in arguments):
-            yield _Finding(node.lineno, "process", "hash() of a word")
 
 
 def _is_changed(owner: Lasting | None, method: str) -> bool:
@@ -222,9 +206,8 @@ def _first_arguments(classes: Iterable[type]) -> Iterator[tuple[FunctionType, La
 
 
 class _Search:
-    def __init__(self, functions: list[FunctionType], texts: sources.Texts, advice: Advice, game: type | None) -> None:
+    def __init__(self, functions: list[FunctionType], texts: sources.Texts, game: type | None) -> None:
         self._texts = texts
-        self._words = advice.words
         self._done: dict[object, Mapping[str, Lasting]] = {}  # it keeps alive what has an id in a key
         found = filter(None, (sources.tree_of(function, texts) for function in functions))
         attributes = (node for tree in found for node in trees.nodes_in(tree) if isinstance(node, ast.Attribute))
@@ -254,18 +237,31 @@ class _Search:
         # A game has no attributes but those of its class.
         is_of_game = any(value.is_instance and value.values == (self._game,) for value in given.values())
         scope = Scope(function, tree, given, () if is_of_game else self._assigned)
-        for finding in sorted([*_chances(tree, scope, self._words), *_changes(tree, scope)]):
+        for finding in sorted([*_chances(tree, scope), *_changes(tree, scope)]):
             yield function, finding
         for node in trees.nodes_in(tree):
             if isinstance(node, ast.Call) and (call := _handed_on(node, scope)):
                 yield from self._with(*call)
 
 
+def _refuse_constants_without_an_order(functions: list[FunctionType], texts: sources.Texts, game: type | None) -> None:
+    used = {word for function in functions for word in fingerprint.words_in(function)}
+    used |= {cls.__name__ for cls in (game.__mro__ if game else ())}
+    for file, names in {function.__code__.co_filename: function.__globals__ for function in functions}.items():
+        with contextlib.suppress(SyntaxError):  # as in a cell of a notebook
+            for line in unordered.lines_without_an_order(texts.get(file, ""), names, used):
+                raise SimcardsError(
+                    f"{Path(file).name}, line {line}: this goes through a set of words, whose order differs from run "
+                    "to run, so the hands could not be repeated. Put sorted(...) round the set, or use a tuple."
+                )
+
+
 def refuse_unrepeatable(
     functions: list[FunctionType], texts: sources.Texts, advice: Advice, game: type | None = None
 ) -> None:
     """`functions` are all that are reached, and `game` is the class of which some are methods."""
-    search = _Search(functions, texts, advice, game)
+    _refuse_constants_without_an_order(functions, texts, game)
+    search = _Search(functions, texts, game)
     mends = {"memory": advice.for_memory, "process": "Use a rank or a place in a list instead."}
     for root in functions:
         for function, (line, cause, name) in search.from_the_top(root):

@@ -1,6 +1,7 @@
 """`simcards new` and `simcards check`: starting a game of one's own, and finding its faults."""
 
 import contextlib
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -77,10 +78,7 @@ def _unreached_lines(cases: Sequence["Unreached"]) -> Iterator[str]:
         yield "Under some rules, no hand reached these:"
     for case in cases:
         if further := [line for line in case.lines if line not in never]:
-            settings = [
-                f"{key}={str(value).lower() if isinstance(value, bool) else value}"
-                for key, value in case.settings.items()
-            ]
+            settings = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in case.settings.items()]
             yield f"  {', '.join([f'{case.players} players', *settings])}: {_in_short(further)}"
 
 
@@ -116,9 +114,8 @@ def check_command(
         output.say(f"  {tally(found.python_hands, 'hand')} at random, in Python, that went the same way twice")
     else:
         output.say(f"  {tally(found.hands, 'hand')} at random, compiled")
-        output.say(
-            f"  {tally(found.python_hands, 'hand')} that went the same way as plain Python, among them the first to reach each branch"
-        )
+        compared = tally(found.python_hands, "hand")
+        output.say(f"  {compared} that went the same way as plain Python, with the first to reach each branch")
     if found.questions:
         output.say(f"  {tally(found.questions, 'choice')} whose options gave no hidden card away")
     for line in _unreached_lines(found.unreached):

@@ -7,7 +7,6 @@ from types import FunctionType
 from typing import Protocol
 
 from simcards.sim.engine.game import Rules
-from simcards.sim.kit.traps import WORDS_OF_EVERY_GAME
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.words import folded
 from simcards.sim.user_code import fingerprint, side_effects, sources, trees
@@ -50,9 +49,8 @@ def refuse_traps(code: UserCode, suits_are_numbers: bool = True) -> None:
     """Refuse code that would run, and give wrong or unrepeatable numbers."""
     functions = fingerprint.reached(code.functions.values())
     texts = sources.texts_of(functions)
-    words = () if suits_are_numbers else WORDS_OF_EVERY_GAME
     mends = _MENDS_FOR_CHANCE[code.noun], _MENDS_FOR_MEMORY[code.noun]
-    advice = side_effects.Advice(f"the {subject(code)}", *mends, words)
+    advice = side_effects.Advice(f"the {subject(code)}", *mends)
     side_effects.refuse_unrepeatable(functions, texts, advice)
     for function in functions if suits_are_numbers else ():
         _refuse_text_comparisons(code, function, texts)

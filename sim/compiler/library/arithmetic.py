@@ -106,7 +106,11 @@ def rounded(number: Any, ndigits: int | None = None) -> Any:
         refuse("round with digits is not compiled for a number of NumPy's", "Put float(...) round it")
     if not isinstance(number, (float, np.floating)):
         return _rounded_whole(operator.index(number), operator.index(ndigits or 0))
-    return int(of_c("roundeven", number)) if ndigits is None else _rounded_real(number, operator.index(ndigits))
+    return (
+        int(of_c("roundeven", float(number)))
+        if ndigits is None
+        else _rounded_real(float(number), operator.index(ndigits))
+    )
 
 
 def to_whole(name: str) -> Callable[[Any], int]:

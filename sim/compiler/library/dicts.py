@@ -23,7 +23,7 @@ def hash_of(key: Any, code_of: Callable[[Any], int] = hash) -> int:
     if isinstance(key, (int, np.integer, np.bool_)):
         return int(key) & _HASH_MASK
     if isinstance(key, (float, np.floating)):
-        return int(key) & _HASH_MASK if abs(key) < 2.0**63 else 0
+        return int(key) & _HASH_MASK if abs(float(key)) < 2.0**63 else 0
     if isinstance(key, (tuple, frozenset)):
         found = 1
         for item in key:
@@ -211,7 +211,7 @@ class Keys:
 
 
 class Values(Keys):
-    stands_for = type({}.values())
+    stands_for: type = type({}.values())
 
     def _at(self, place: int) -> Any:
         return item_at(self._table._values, place)
@@ -221,7 +221,7 @@ class Values(Keys):
 
 
 class Items(Keys):
-    stands_for = type({}.items())
+    stands_for: type = type({}.items())
 
     def _at(self, place: int) -> Any:
         return item_at(self._table._keys, place), item_at(self._table._values, place)
@@ -289,7 +289,7 @@ class Counter(Dict):
         return self._combined(other, operator.sub)
 
     def __or__(self, other: Any) -> Any:
-        return self._combined(other, max) if isinstance(other, collections.Counter) else dict(self) | other  # type: ignore[call-overload]
+        return self._combined(other, max) if isinstance(other, collections.Counter) else dict(self) | other
 
     def __and__(self, other: Any) -> Any:
         return self._combined(other, min)
@@ -367,7 +367,12 @@ def constant_dict(table: Mapping[Any, Any], code_of: Callable[[str], int]) -> Di
             raise TypeError
         return code_of(key)
 
-    lists: Any = list(table), list(table.values()), [hash_of(key, code_of_word) for key in table], []
+    lists: tuple[Any, Any, Any, Any] = (
+        list(table),
+        list(table.values()),
+        [hash_of(key, code_of_word) for key in table],
+        [],
+    )
     if isinstance(table, collections.defaultdict):
         made: Dict = DefaultDict(*lists, table.default_factory)
     else:

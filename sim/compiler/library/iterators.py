@@ -1,4 +1,4 @@
-"""The functions that make an iterator, those of `itertools` among them. As in Python, each begins its sources at once."""
+"""The functions that make an iterator, and `itertools`. As in Python, each begins its sources at once."""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +7,7 @@ from typing import Any
 from simcards.sim.compiler.library.primitives import advance, begin, frozen, has_fixed_length, item_at, refuse
 
 Test = Callable[[Any], Any]
+_NO_END = 2**62
 
 
 def backwards(sequence: Any, /) -> Any:
@@ -20,7 +21,7 @@ def backwards(sequence: Any, /) -> Any:
 def _numbered(items: Iterator[Any], number: int) -> Iterator[tuple[int, Any]]:
     for item in items:
         yield number, item
-        number += 1  # noqa: SIM113 (this is that function)
+        number += 1
 
 
 def numbered(iterable: Iterable[Any], start: int = 0) -> Iterator[tuple[int, Any]]:
@@ -132,6 +133,58 @@ def _taken_while(test: Test, items: Iterator[Any]) -> Iterator[Any]:
 
 def takewhile(test: Test, iterable: Iterable[Any], /) -> Iterator[Any]:
     return _taken_while(test, begin(iterable))
+
+
+def _every(items: Iterator[Any], places: range) -> Iterator[Any]:
+    """It takes no item beyond the last place."""
+    if places.stop or places.start:
+        for place, item in enumerate(items):
+            if place in places:
+                yield item
+            if place + 1 >= max(places.start, places.stop):
+                return
+
+
+def islice(iterable: Iterable[Any], /, *bounds: Any) -> Iterator[Any]:
+    start, stop, step = (None, bounds[0], None) if len(bounds) == 1 else (*bounds, None)[:3]
+    first, end = _size(0 if start is None else start), _size(_NO_END if stop is None else stop)
+    return _every(begin(iterable), range(first, end, 1 if step is None else _size(step)))
+
+
+def _groups(items: Iterator[Any], key: Test | None) -> Iterator[tuple[Any, Iterator[Any]]]:
+    waiting: Any = None  # an item that was taken and not yet given, after its key
+    current: Any = None
+
+    def has_another() -> bool:
+        nonlocal waiting
+        if waiting is None and (found := advance(items)) is not None:
+            waiting = (found[0] if key is None else key(found[0])), found[0]
+        return waiting is not None
+
+    def members(wanted: Any) -> Iterator[Any]:
+        nonlocal waiting
+        while has_another() and waiting is not None and wanted == waiting[0]:
+            item, waiting = waiting[1], None
+            yield item
+
+    while has_another() and waiting is not None:
+        if current is not None and current[0] == waiting[0]:
+            waiting = None
+        else:
+            current = (waiting[0],)
+            yield current[0], iter(members(current[0]))
+
+
+def groupby(iterable: Iterable[Any], key: Test | None = None) -> Iterator[tuple[Any, Iterator[Any]]]:
+    return _groups(iter(iterable), key)
+
+
+def item_getter(index: Any, /) -> Test:
+    return lambda row: row[index]
+
+
+def attribute_getter(name: str, /) -> Test:
+    return lambda owner: getattr(owner, name)
 
 
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:

@@ -26,6 +26,8 @@ def place_in_order(member: Any) -> tuple[Any, ...]:
         return 5, member.name
     if hasattr(member, "_place_in_order"):
         return 6, member._place_in_order
+    if " at 0x" in repr(member):
+        raise TypeError("the members of this set have no order. Keep numbers or words in it, or use a list")
     return 7, repr(member)
 
 

@@ -16,7 +16,7 @@ class WordMethods:
     def join(self: Any, parts: Any, /) -> str:
         if isinstance(parts, tuple) and has_fixed_length(parts) and parts:
             text: str = "" + parts[0]
-            return text + self + self.join(parts[1:]) if len(parts) > 1 else text  # type: ignore[no-any-return]
+            return text + self + self.join(parts[1:]) if len(parts) > 1 else text
         _go_over(parts)
         return any_text(parts)
 

@@ -31,4 +31,4 @@ class Windows:
         return (*self,)[index]
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed([*self])
+        return iter([*self][::-1])

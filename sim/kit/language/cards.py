@@ -309,7 +309,7 @@ class CardSlice(Group):
             return self._listed == list(other)
         return super().__eq__(other)
 
-    def __iadd__(self, others: Iterable[Card]) -> "CardSlice":  # type: ignore[misc]
+    def __iadd__(self, others: Iterable[Card]) -> "CardSlice":  # type: ignore[override]
         self._listed.extend(list(others))
         return self
 

@@ -6,7 +6,7 @@ import pytest
 from compiling import FAILS, compiled, in_python, load, unit_of
 
 TOP = """
-import collections, enum, functools, itertools, math, typing
+import collections, enum, functools, itertools, math, operator, typing
 from collections import Counter, defaultdict
 from itertools import combinations, product
 import numba
@@ -128,6 +128,10 @@ SAME = [
     "s = {a, b, 1}; t = s; t |= {7}; x = sorted(s - {1}), s <= {1, 7, a, b}, frozenset(s) in {frozenset({1, 7})}",
     "x = a in (1, 2), a not in [b, 3], a in {0, 5}, a in range(0, 9, 3), (a, b) in BY_PAIR, 1 < a <= b",
     "x = sorted((v * 7919 % 101 // 9, v) for v in range(a * 9))[::5], sorted(range(40), key=lambda v: v % 3)",
+    "x = [(k, list(g)) for k, g in itertools.groupby([a, a, b, 1, 1])]",
+    "x = [k for k, _ in itertools.groupby(range(a), bool)]",
+    "g = iter(range(9)); x = list(itertools.islice(g, abs(a))), list(itertools.islice(g, 1, None, 2)), next(g, 0)",
+    "x = max([(a, b), (b, a)], key=operator.itemgetter(1)), a.bit_count(), b.bit_length(), (a / 2).is_integer()",
     "key = (lambda v: v * a) if b else abs; x = max([-2, 1], key=key)",
     "x = [v for v in ((a, 1) if b else [a] if a else range(3))], list(enumerate((a, 1) if b else [a]))",
 ]

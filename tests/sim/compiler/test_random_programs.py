@@ -1,4 +1,4 @@
-"""Random typed programs give what CPython gives. For many more: python tests/sim/compiler/test_random_programs.py 0 50000"""
+"""Random typed programs give what CPython gives. Run as a script, it takes the first seed and the end of the seeds."""
 
 import random
 import sys

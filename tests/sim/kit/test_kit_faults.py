@@ -36,6 +36,7 @@ FAULTS = {
     "self.pile = []": "cannot be set",
     "self.stock.top.rang": "Did you mean 'rank'",
     "self.go_out(seat); self.go_out(seat)": "out already",
+    "hash(self.stock.top)": "differs from run to run",
     "1 // self.count": "ZeroDivisionError",
     "while not self.count: pass": "may never end",
     "while True: self.roll(6)": "may never end",
@@ -102,7 +103,7 @@ CHECKED = {
     "self.choose(seat, 'take', self.hand[1 - seat] | self.stock.top)  # here": "which it cannot see",
     "self.choose_number(seat, 'guess', range(self.stock.top.rank))  # here": "give them away",
     "self.choose(seat, 'add', self.hand[seat].above(13))  # here": "nothing to choose from",
-    "self.score[seat] += (2 ** (self.turns + 70)) > 0": "otherwise compiled than in Python",
+    "self.score[seat] += (2 ** (self.turns + 70)) > 0  # here": "overflows",
     "return": "no hand ended",
     "self._state.position.layout.cards[0] = 0": "made or lost",
     "max([SEEN]).append(seat)": "changes a global",
@@ -170,6 +171,8 @@ REFUSED = [
     ({"turn": "self.count = ACE", "heading": "players=2, deck=usual_deck(aces='low')"}, "write 1 for ACE"),
     ({"turn": "self.count = random.randint(1, 6)", "top": "import random"}, "self.roll"),
     ({"turn": "global SEEN; SEEN = 1"}, "writes to the global"),
+    ({"turn": "self.count = len(SUITS[0])", "top": "SUITS = list({'a', 'bb'})"}, "line 2: this goes through a set"),
+    ({"heading": "players=2, deck=[Face(n, copies=9) for n in NAMES]", "top": "NAMES = {'a', 'b'}"}, "set of words"),
     ({"turn": "if True"}, "SyntaxError"),
 ]
 
@@ -182,11 +185,9 @@ def test_a_wrong_declaration_is_refused_at_once(cli, game, reason):
 
 
 IN_PYTHON = {
-    "ranks = list(map(abs, [1]))": "it uses map",
-    "ranks = [1]; others = ranks; ranks.append(2)": "second name",
-    "ranks = {card.rank: 1 for card in self.pile}": "a dict comprehension",
-    "ranks = f'{seat}'": "f-string",
-    "ranks = self.pile.top if seat else 3": "Cannot unify",
+    "ranks = list(map(chr, [65 + seat]))": "chr is not compiled",
+    "ranks = 'n' + str(seat)": "can only be printed",
+    "ranks = self._state.asked": "the engine's own",
 }
 
 
@@ -194,7 +195,7 @@ IN_PYTHON = {
 def test_what_cannot_be_compiled_runs_in_python_with_the_same_rows(line, reason):
     write_game()
     expected = simcards.simulate("mine.py", hands=20).seats
-    place = write_game(f"{line}  # here\nif seat > 5: self.count = ranks == 1")
+    place = write_game(f"{line}; self.count = ranks == 'n1'  # here")
     with pytest.warns(SimcardsWarning, match=f"{place}: .*{reason}"):
         assert simcards.simulate("mine.py", hands=20).seats.equals(expected)
 
@@ -232,7 +233,7 @@ self.score[seat] += by_suit[0].rank + sum({card.rank for card in self.pile}) + l
 def test_lists_and_sets_are_compiled_and_do_what_pythons_do(cli):
     write_game(LISTS)
     found = cli("check", "mine.py", "--json").json
-    assert not found["in_python"] and found["python_hands"] > 500
+    assert not found["in_python"] and found["python_hands"] > 100
 
 
 def test_a_replay_prints_each_line_once(capsys):

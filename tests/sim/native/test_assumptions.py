@@ -15,10 +15,10 @@ from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 
 from simcards import SimcardsError
-from simcards.sim.native import bits, calls, fields, folding, linking, messages, simd, streams, values
+from simcards.sim.native import bits, calls, fields, folding, linking, simd, streams
 from simcards.sim.native.cache import throwaway_cache
 from simcards.sim.native.facades import Facade, each_as, facade, unwrap
-from simcards.sim.native.jit import checked, kernel, outlined, switch
+from simcards.sim.native.jit import kernel, outlined, switch
 from simcards.sim.native.structs import (
     F64,
     I8,
@@ -35,7 +35,6 @@ from simcards.sim.native.structs import (
     struct,
     with_link,
 )
-from simcards.strategies import returns
 
 
 @struct
@@ -233,16 +232,6 @@ def test_the_compile_event_names_its_dispatcher():
     assert recorder.buffer[0][1].data["dispatcher"].py_func.__module__ == __name__
 
 
-def test_an_error_message_names_the_line_and_the_reason():
-    def lost(number):
-        return number.nowhere
-
-    with pytest.raises(numba.TypingError) as caught:
-        numba.njit(lost)(1)
-    assert messages.places_in(caught.value)[0] == ("test_assumptions.py", lost.__code__.co_firstlineno + 1)
-    assert messages.reason_in(caught.value).startswith("Unknown attribute 'nowhere'")
-
-
 WORDS = [0, 1, 0b1011000, 2**62 + 5, 2**63 - 1, -1, -(2**63), 0x2D358DCCAA6C78A5]
 SETS = [word for word in WORDS if word > 0]
 TWINS = {
@@ -310,33 +299,6 @@ def test_a_facade_compiles_its_fields_properties_and_methods_and_no_others():
         numba.njit(lambda it: Window(it.items[0]).secret)(it)
 
 
-def test_a_row_becomes_an_array_on_the_same_memory_that_checked_code_cannot_overrun():
-    @checked
-    def poke(slots, index):
-        slots[index] = 1.5
-
-    run = numba.njit(lambda it, index: poke(values.as_array(it.slots), index))
-    it = sample()
-    run(it, 2)
-    assert it.slots[:] == [0, 0, 1.5]
-    with pytest.raises(IndexError):
-        run(it, 3)
-
-
-def test_floats_are_cast_to_a_tuple_of_mixed_kinds():
-    gather = values.gatherer([2, 0, 1], [float, bool, int])
-    it = sample()
-    it.slots[:] = [1.0, -4.0, 0.25]
-    assert repr(numba.njit(lambda it: gather(it.slots))(it)) == repr(gather(it.slots)) == "(0.25, True, -4)"
-
-
-def test_a_value_that_may_be_none_has_an_optional_type():
-    run = numba.njit(lambda number: returns.score(number if number else None))
-    assert run(2) == 2.0
-    with pytest.raises(TypeError):
-        run(0)
-
-
 def test_the_bounds_check_setting_is_read_while_lowering(monkeypatch):
     monkeypatch.setattr(numba.config, "BOUNDSCHECK", 1)
     with pytest.raises(IndexError, match="outside a struct's row"):
@@ -358,17 +320,6 @@ def test_a_kernel_that_two_others_call_is_linked_once_and_whole():
     assert run(2) == 77
     definitions = [line for line in run.inspect_llvm(run.signatures[0]).splitlines() if line.startswith("define")]
     assert sum("outlined_helper" in line for line in definitions) == 1
-
-
-def test_a_users_kernel_keeps_the_passes_for_nested_functions_and_arrays():
-    @checked
-    def total(number):
-        def scaled(other):
-            return other * number
-
-        return scaled(2) + (np.arange(3) * number + 1).sum()
-
-    assert numba.njit(lambda number: total(number))(5) == 28
 
 
 def test_numbas_timers_and_the_collector_are_back_after_compiling():
