@@ -31,6 +31,13 @@ def blocks(page, language):
 
 
 @pytest.mark.slow
+def run_as_a_file(code, names):
+    """The compiler needs the source."""
+    file = Path(f"block_{len(list(Path().glob('block_*')))}.py").resolve()
+    file.write_text(code, encoding="utf-8")
+    exec(compile(code, file, "exec"), names)
+
+
 def test_the_house_rules_example(capsys):
     runpy.run_path(str(ROOT / "examples/house_rules.py"), run_name="__main__")
     assert "the Q♠ draws five" in capsys.readouterr().out and Path("results/sunday-eights/report.html").exists()
@@ -77,7 +84,7 @@ def test_the_tutorial_of_the_kit_works_as_written(cli):
         fewer = {"check": ["--players", "3"], "replay": []}.get(words[0], ["--hands", "200"])
         done = cli(*words, *fewer)
         assert done.code == 0 and "Warning" not in done.err, line
-    exec(script, {})
+    run_as_a_file(script, {})
 
 
 def test_the_game_in_the_readme_plays():
@@ -100,7 +107,7 @@ def test_python_in_the_manual_runs(page):
     shutil.copy(ROOT / "examples/family.toml", ".")
     names = {}
     for block in blocks(page, "python"):
-        exec(block, names)
+        run_as_a_file(block, names)
     assert names["simcards"] is simcards
 
 

@@ -8,7 +8,8 @@ from simcards.sim.native.foreign import Kernel
 
 FAILED = "failed"  # the label of the block that every function has for that
 _ON_THE_STACK = re.compile(r"%v\d+|%context|%first")
-_BORROWED_BY = re.compile(r"<borrowed by (\w+)>")
+_GAP = re.compile(r"<(?:borrowed by|size of) (\w+)>")
+_WIDEST_SLOT = 16  # bytes
 
 
 @dataclass(eq=False)
@@ -26,12 +27,25 @@ class Function:
     blocks: list[Block] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)  # on its stack, each with its type
     borrowed: set[str] = field(default_factory=set)  # those on the stack of a caller
+    frame: "Function | None" = None  # stands for the room at `%frame`, where a recursive generator has its variables
     callees: list["Function"] = field(default_factory=list)
     kernels: list[Kernel] = field(default_factory=list)
     attributes: str = ""
     is_entry: bool = False
     has_limits: bool = False  # whether it can fail where Python would not
     failures_by_line: dict[int, str] = field(default_factory=dict)  # the labels of blocks that note a line
+
+    @property
+    def size(self) -> str:
+        """Of a frame. It is filled in at the end."""
+        return f"<size of {self.name}>"
+
+    @property
+    def at_hand(self) -> set[str]:
+        return {*self.variables, *(self.frame.variables if self.frame else ())}
+
+    def variables_among(self, in_use: set[str]) -> list[str]:
+        return [name for name in self.variables if name in in_use]
 
     def body(self) -> str:
         lines = []
@@ -44,6 +58,8 @@ class Function:
         parameters = f"{', '.join(self.parameters)}<borrowed by {self.name}>"
         lines = [f"define {'' if self.is_entry else 'internal'} i1 @{self.name}({parameters}) {attributes} {{"]
         lines += [f"{name} = alloca {kind}, align 8" for name, kind in self.variables.items() if name in in_use]
+        for place, name in enumerate(self.frame.variables_among(in_use) if self.frame else ()):
+            lines.append(f"{name} = getelementptr inbounds i8, ptr %frame, i64 {_WIDEST_SLOT * place}")
         return "\n".join([*lines, f"br label %{self.blocks[0].label}", body, f"{FAILED}:\nret i1 true\n}}"])
 
 
@@ -61,7 +77,7 @@ def _hand_borrowed_variables_down(functions: list[Function]) -> None:
     while not is_settled:
         is_settled = True
         for function in functions:
-            needed = {name for callee in function.callees for name in callee.borrowed} - function.variables.keys()
+            needed = {name for callee in function.callees for name in callee.borrowed} - function.at_hand
             is_settled &= needed <= function.borrowed
             function.borrowed |= needed
 
@@ -95,15 +111,17 @@ class Assembly:
         bodies = {function: function.body() for function in functions}
         in_use = {name for body in bodies.values() for name in _ON_THE_STACK.findall(body)}
         for function in functions:
-            function.borrowed &= in_use
+            function.borrowed = (function.borrowed & in_use) - function.at_hand
         _hand_borrowed_variables_down(functions)
         kernels = {kernel.identity: kernel for function in functions for kernel in function.kernels}
         lines = [runtime, *self.declarations, *self.globals]
         lines += [f"declare i32 @kernel_{identity}(ptr, ptr, ptr)" for identity in kernels]
         for function, body in bodies.items():
             lines.append(function.text(body, function.attributes if is_optimised else "noinline optnone", in_use))
-        borrowed = {one.name: "".join(f", ptr {name}" for name in sorted(one.borrowed)) for one in functions}
-        text = _BORROWED_BY.sub(lambda found: borrowed[found[1]], "\n".join([*lines, *self._metadata()]))
+        fillings = {one.name: "".join(f", ptr {name}" for name in sorted(one.borrowed)) for one in functions}
+        frames = [function.frame for function in functions if function.frame]
+        fillings |= {frame.name: str(_WIDEST_SLOT * len(frame.variables_among(in_use))) for frame in frames}
+        text = _GAP.sub(lambda found: fillings[found[1]], "\n".join([*lines, *self._metadata()]))
         return text, list(kernels.values())
 
 

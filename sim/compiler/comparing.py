@@ -24,21 +24,13 @@ _OUR_FAULT = "Unless the code keeps something from hand to hand, this is a fault
 @dataclass
 class Reach:
     hands: int = 0  # that were played
+    work: int = 0  # how many probes they passed
     first_hands: list[int] = field(default_factory=list)  # to reach some probe
     probes: set[int] = field(default_factory=set)  # that were reached
 
 
 def _marks() -> np.ndarray[tuple[int], np.dtype[np.uint8]]:
     return np.frombuffer(LOG.is_reached, np.uint8)
-
-
-@contextlib.contextmanager
-def marking(reached: set[int]) -> Iterator[None]:
-    """Adds the probes that are passed meanwhile."""
-    with probes.lock:
-        _marks()[:] = LOG.count = 0
-        yield
-        reached.update(map(int, np.flatnonzero(_marks())))
 
 
 def _first_hands(play: Play, numbers: range) -> Iterator[int]:
@@ -50,9 +42,10 @@ def _first_hands(play: Play, numbers: range) -> Iterator[int]:
     if len(numbers) == 1:
         yield numbers[0]
         return
-    _marks()[:] = before
+    _marks()[:], work = before, LOG.count
     yield from _first_hands(play, numbers[: len(numbers) // 2])
     yield from _first_hands(play, numbers[len(numbers) // 2 :])
+    LOG.count = work
 
 
 def reach_of(
@@ -60,7 +53,8 @@ def reach_of(
 ) -> Reach:
     """It stops early once the hands have passed so many probes, which measures their work."""
     reach = Reach()
-    with marking(reach.probes):
+    with probes.lock:
+        _marks()[:] = LOG.count = 0
         while reach.hands < len(numbers) and LOG.count < most_probes:
             affordable = (most_probes - LOG.count) * reach.hands // max(1, LOG.count)
             batch = numbers[reach.hands :][: max(1, min(reach.hands, affordable, _LARGEST_BATCH))]
@@ -68,6 +62,7 @@ def reach_of(
             reach.hands += len(batch)
             if on_progress:
                 on_progress(len(batch))
+        reach.probes, reach.work = set(map(int, np.flatnonzero(_marks()))), LOG.count
     return reach
 
 

@@ -97,8 +97,6 @@ def new_frame(writer: Writer, callee: Callee, place: Place, identity: Hashable =
     caller: Frame | None = vars(writer).get("frame")
     nesting = sum(frame.scope is callee.scope for frame in caller.callers()) if caller else 0
     if nesting >= _DEEPEST_NESTING[callee.origin]:
-        if callee.scope.is_generator and callee.origin is Origin.USER:
-            raise Unsupported("a generator calls itself", "Return a list instead")
         raise Unsupported("functions or values are nested in themselves too deeply", "Keep them flat, as in one list")
     return Frame(
         callee.scope, callee.function, callee.origin, place, caller, callee.enclosing, callee.scope.node, identity

@@ -7,30 +7,19 @@ caller's variables, as for a closure or a generator, is written into the caller 
 import contextlib
 import inspect
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
 
-from simcards.sim.compiler import frames, generators, memory, obstacles, runtime, types, variables
+from simcards.sim.compiler import frames, generators, memory, types, variables
 from simcards.sim.compiler.assembly import Function
 from simcards.sim.compiler.constants import constant
 from simcards.sim.compiler.flow import Junction, fitted
 from simcards.sim.compiler.frames import Callee
+from simcards.sim.compiler.instances import Instance, one_call_deeper
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import Arguments, leave, run
-from simcards.sim.compiler.types import Cell
-from simcards.sim.compiler.values import Value, typed
+from simcards.sim.compiler.values import Value
 from simcards.sim.compiler.writer import Frame, Origin, Place, Unreachable, Writer
 
 _ALWAYS_INLINED = 400  # lines of LLVM IR in a user's function, less those of its callees
-
-
-@dataclass(eq=False)
-class Instance:
-    function: Function
-    parameters: Mapping[str, Cell]
-    result: Cell
-    constant: Value | None = None  # that it always returns
-    is_recursive: bool = False
-    obstacles: list[str] = field(default_factory=list)  # in our code: they are told for every line that calls it
 
 
 class _ReturnsFleeting(Exception):
@@ -51,27 +40,14 @@ def _run_body(writer: Writer, frame: Frame, given: Mapping[str, Value]) -> Value
     return result
 
 
-def _declare_parameters(writer: Writer, instance: Instance, given: Mapping[str, Value]) -> dict[str, Value]:
-    inside = {}
-    for name, value in given.items():
-        if name in instance.parameters:
-            instance.parameters[name].widen(value.type)
-        held = writer.use(instance.parameters[name]) if name in instance.parameters else value.type
-        registers = [writer.assembly.name("%p") for _ in held.slots]
-        instance.function.parameters += map(" ".join, zip(held.slots, registers, strict=True))
-        inside[name] = typed(held, registers)
-    return inside
-
-
 def _write_instance(writer: Writer, frame: Frame, given: Mapping[str, Value], sees_caller: bool) -> Instance:
     function = Function(writer.assembly.name("f"), ["ptr %context", "ptr %result"])
-    cells = {name: frame.place.cell(("given", name)) for name, value in given.items() if not value.type.is_fleeting}
-    instance = frame.instance = Instance(function, cells, frame.place.cell(("given", "back")))
+    instance = frame.instance = Instance.of(function, frame, given)
     obstacles_before = len(writer.obstacles)
     with writer.in_function(function), contextlib.suppress(Unreachable):
         writer.known = writer.known if sees_caller else {}
         variables.leave_registers(writer)
-        result = _run_body(writer, frame, _declare_parameters(writer, instance, given))
+        result = _run_body(writer, frame, instance.declare_parameters(writer, given))
         if result.type.is_fleeting:
             raise _ReturnsFleeting
         with writer.in_frame(frame):
@@ -90,32 +66,18 @@ def _write_instance(writer: Writer, frame: Frame, given: Mapping[str, Value], se
 
 
 def _call_instance(writer: Writer, instance: Instance, given: Mapping[str, Value]) -> Value:
-    passed = [
-        fitted(writer, value, instance.parameters[name]) if name in instance.parameters else value
-        for name, value in given.items()
-    ]
     returned = writer.use(instance.result)
     words = memory.new_words(writer, memory.bytes_of(returned))
-    slots = [" ".join(pair) for value in passed for pair in zip(value.type.slots, value.slots, strict=True)]
-    writer.call_function(instance.function, ["ptr %context", f"ptr {words}", *slots])
+    instance.call(writer, words, given)
     if returned == types.NEVER:
         writer.fail()
     return instance.constant or memory.load(writer, words, returned)
 
 
 def _call_itself(writer: Writer, active: Frame, given: Mapping[str, Value]) -> Value:
-    if not active.instance:
-        writer.compilation.recursive.add(active.scope)
-        writer.is_stale = True
-        writer.fail()
     active.instance.is_recursive = True
-    counter = writer.offset("%context", runtime.DEPTH)
-    depth = writer.get(f"load i64, ptr {counter}")
-    writer.fail_if(writer.get(f"icmp sge i64 {depth}, {obstacles.DEEPEST_RECURSION}"), obstacles.TOO_DEEP)
-    writer.do(f"store i64 {writer.get(f'add i64 {depth}, 1')}, ptr {counter}")
-    result = _call_instance(writer, active.instance, given)
-    writer.do(f"store i64 {depth}, ptr {counter}")
-    return result
+    with one_call_deeper(writer):
+        return _call_instance(writer, active.instance, given)
 
 
 def _shared_instance(writer: Writer, callee: Callee, given: Mapping[str, Value], identity: Hashable) -> Instance:
@@ -149,14 +111,20 @@ def call_python(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
         for value in given.values():  # only those are known to loop over an argument just once
             generators.share(value.type)
     scope, compilation = callee.scope, writer.compilation
-    if scope.is_generator:
-        return generators.new_generator(writer, callee, given)
     kinds = [value.type for value in given.values()]
     told_apart_by = [kind for kind in kinds if kind.is_fleeting or callee.origin is not Origin.USER]
     identity = scope, callee.function, callee.enclosing, *told_apart_by
-    for frame in writer.frame.callers():
-        if frame.identity == identity:
-            return _call_itself(writer, frame, given)
+    active = next((frame for frame in writer.frame.callers() if frame.identity == identity), None)
+    if active and not active.instance:
+        compilation.recursive.add(scope)
+        writer.is_stale = True
+        writer.fail()
+    if scope.is_generator and scope in compilation.recursive and callee.origin is Origin.USER:
+        return generators.new_recursive_generator(writer, callee, given, identity, active)
+    if scope.is_generator:
+        return generators.new_generator(writer, callee, given, identity if callee.origin is Origin.USER else None)
+    if active:
+        return _call_itself(writer, active, given)
     sees_caller = bool(callee.enclosing) or any(kind.is_fleeting for kind in kinds)
     has_own_lists = not any(kind.slots for kind in kinds)  # as each `set()` has
     if scope not in compilation.inlined and (scope in compilation.recursive or not (sees_caller or has_own_lists)):

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from simcards.sim.compiler import frames, memory, types, variables
 from simcards.sim.compiler.assembly import Block, Function
 from simcards.sim.compiler.constants import constant
-from simcards.sim.compiler.flow import Junction, branches, split
+from simcards.sim.compiler.flow import Junction, branches, fitted, split
 from simcards.sim.compiler.frames import Callee
+from simcards.sim.compiler.instances import Instance, one_call_deeper
 from simcards.sim.compiler.library import primitives
 from simcards.sim.compiler.members import special
 from simcards.sim.compiler.obstacles import Unsupported
@@ -25,6 +26,7 @@ from simcards.sim.compiler.values import NOT_KNOWN, Value, tuple_of, whole
 from simcards.sim.compiler.writer import Frame, Storage, Unreachable, Writer
 
 _EXHAUSTED = -1
+_OF_RESUMING = ["ptr %context", "ptr %result"]
 
 
 @dataclass(eq=False)
@@ -33,11 +35,18 @@ class Generator(Fleeting):
     stop: Storage  # the number of the `yield` at which it stands, from 1
     key: Hashable
     is_shared: bool = False
-    resuming: tuple[Function, Type] | None = None  # with what that returns
+    resuming: Function | None = None
 
     @property
     def python(self) -> type:
         return python_types.GeneratorType
+
+
+@dataclass(eq=False)
+class RecursiveGenerator(Generator):
+    """Each of its calls has its variables in the arena, and its one slot points to them."""
+
+    slots = (types.POINTER,)
 
 
 def share(held: Type) -> None:
@@ -47,12 +56,43 @@ def share(held: Type) -> None:
         share(part)
 
 
-def new_generator(writer: Writer, callee: Callee, given: Mapping[str, Value]) -> Value:
-    frame = frames.new_frame(writer, callee, frames.place_of_call(writer, callee, given))
+def new_generator(writer: Writer, callee: Callee, given: Mapping[str, Value], identity: Hashable = None) -> Value:
+    frame = frames.new_frame(writer, callee, frames.place_of_call(writer, callee, given), identity)
     frames.enter(writer, frame, given)
     stop = memory.new_storage(writer, types.INT)
     memory.put(writer, stop, whole(0))
     return Value(Generator(frame, stop, frame.place))
+
+
+def _write_recursive(writer: Writer, frame: Frame, given: Mapping[str, Value]) -> None:
+    """One function fills a new frame, and the other resumes one."""
+    room = Function(writer.assembly.name("frame"))
+    starting = Instance.of(
+        Function(writer.assembly.name("start"), ["ptr %context", "ptr %frame"], frame=room), frame, given
+    )
+    with writer.in_function(starting.function, room):
+        frames.enter(writer, frame, starting.declare_parameters(writer, given))
+        stop = memory.new_storage(writer, types.INT)
+        memory.put(writer, stop, whole(0))
+        writer.do("ret i1 false")
+    generator = RecursiveGenerator(frame, stop, frame.place, is_shared=True)
+    frame.instance = starting, generator
+    _write_resuming(
+        writer, generator, Function(writer.assembly.name("resume"), [*_OF_RESUMING, "ptr %frame"], frame=room)
+    )
+
+
+def new_recursive_generator(
+    writer: Writer, callee: Callee, given: Mapping[str, Value], identity: Hashable, active: Frame | None
+) -> Value:
+    """`active` is the frame of the first call, if this is a later one."""
+    frame = active or frames.new_frame(writer, callee, frames.place_of_call(writer, callee, given), identity)
+    if not active:
+        _write_recursive(writer, frame, given)
+    starting, generator = frame.instance
+    pointer = memory.allocate(writer, starting.function.frame.size)
+    starting.call(writer, pointer, given)
+    return Value(generator, (pointer,))
 
 
 @intrinsic(primitives.begin)
@@ -94,8 +134,9 @@ def _run_body(writer: Writer, frame: Frame, on_yield: Callable[[Value], None]) -
     end.land()
 
 
-def _write_resuming(writer: Writer, generator: Generator) -> tuple[Function, Type]:
-    function = Function(writer.assembly.name("resume"), ["ptr %context", "ptr %result"], attributes="inlinehint")
+def _write_resuming(writer: Writer, generator: Generator, function: Function) -> None:
+    """It gives the next item in a tuple, or None."""
+    generator.resuming = function
     with writer.in_function(function, generator.stop.owner):
         variables.keep_only_what_lasts(writer)
         start, stop = writer.block, memory.take(writer, generator.stop).slot
@@ -119,10 +160,8 @@ def _write_resuming(writer: Writer, generator: Generator) -> tuple[Function, Typ
         returning.arrive_by(exhausted, lambda: None)
         cases = " ".join(f"i64 {number}, label %{block.label}" for number, block in enumerate(stops))
         start.lines.append(f"switch i64 {stop}, label %{exhausted.block.label} [{cases}]")
-        result = returning.land()
-        memory.store(writer, "%result", result)
+        memory.store(writer, "%result", fitted(writer, returning.land(), generator.frame.place.cell("yield")))
         writer.do("ret i1 false")
-    return function, result.type
 
 
 @intrinsic(primitives.advance)
@@ -132,20 +171,26 @@ def advance(writer: Writer, iterator: Value) -> Value:
         if not isinstance(generator, Generator):
             refuse_or_fail(writer, "next", {value: "__next__"})
         generator.is_shared = True
-        generator.resuming = generator.resuming or _write_resuming(writer, generator)
-        function, returned = generator.resuming
+        if not generator.resuming:
+            _write_resuming(
+                writer, generator, Function(writer.assembly.name("resume"), [*_OF_RESUMING], attributes="inlinehint")
+            )
+        assert generator.resuming
+        returned = writer.use(generator.frame.place.cell("yield"))
         words = memory.new_words(writer, memory.bytes_of(returned))
-        writer.call_function(function, ["ptr %context", f"ptr {words}"])
+        with one_call_deeper(writer) if value.slots else contextlib.nullcontext():
+            writer.call_function(generator.resuming, [f"ptr {one}" for one in ("%context", words, *value.slots)])
         return memory.load(writer, words, returned)
 
     return split(writer, iterator, of_one)
 
 
 def _by_resuming(writer: Writer, iterator: Value, body: Callable[[Value], None]) -> None:
-    head, end = writer.new_block(), Junction(writer)
+    head, end, kept = writer.new_block(), Junction(writer), memory.new_storage(writer, iterator.type)
+    memory.put(writer, kept, iterator)  # the body may yield, and no register outlasts that
     writer.do(f"br label %{head.label}")
     writer.block = head
-    for edge, found in branches(writer, advance(writer, iterator)):
+    for edge, found in branches(writer, advance(writer, memory.take(writer, kept))):
         writer.resume(edge)
         if found.type == types.NONE:
             end.arrive()

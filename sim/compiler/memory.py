@@ -78,11 +78,16 @@ def item_type(writer: Writer, row: Type) -> Type:
     return writer.use(row.items) if isinstance(row, List) else row.item
 
 
+def allocate(writer: Writer, size: int | str) -> str:
+    pointer = writer.get(f"call ptr @allocate(ptr %context, i64 {size})")
+    writer.fail_if(writer.get(f"icmp eq ptr {pointer}, null"), obstacles.NO_MEMORY)
+    return pointer
+
+
 def new_row(writer: Writer, row: Type, capacity: int = FIRST_CAPACITY) -> Value:
     """An empty list, or a tuple that is still to be filled."""
     size = runtime.LIST_BYTES + capacity * max(WORD_BYTES, bytes_of(item_type(writer, row)))
-    pointer = writer.get(f"call ptr @allocate(ptr %context, i64 {size})")
-    writer.fail_if(writer.get(f"icmp eq ptr {pointer}, null"), obstacles.NO_MEMORY)
+    pointer = allocate(writer, size)
     _set_header(writer, pointer, runtime.LENGTH, "i64 0")
     _set_header(writer, pointer, runtime.CAPACITY, f"i64 {capacity}")
     _set_header(writer, pointer, runtime.ITEMS, f"ptr {writer.offset(pointer, runtime.LIST_BYTES)}")

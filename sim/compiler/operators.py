@@ -33,6 +33,12 @@ SIGNS: dict[Operator, str] = {
     operator.xor: "^",
     operator.matmul: "@",
 }
+_SIGNS_OF_ONE: dict[Callable[[Any], Any], str] = {
+    operator.neg: "-",
+    operator.pos: "+",
+    operator.invert: "~",
+    abs: "abs",
+}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _LARGEST_FOLDED_POWER = 1024
 
@@ -205,7 +211,10 @@ def calculate_one(writer: Writer, operation: Callable[[Any], Any], given: Value)
             return folded
         if is_number(value.type):
             return numbers.calculate_one(writer, operation, value)
-        refuse_or_fail(writer, operation.__name__, {value: f"__{operation.__name__}__"})
+        name = f"__{operation.__name__}__"
+        if method := special(value.type, name):
+            return call(writer, method, value)
+        refuse_or_fail(writer, _SIGNS_OF_ONE[operation], {value: name})
 
     return split(writer, given, of_one)
 
@@ -235,5 +244,5 @@ for _operation in SIGNS:
     _register(_operation, calculate)
 for _operation in numbers.COMPARISONS:
     _register(_operation, compare)
-for _of_one in (operator.neg, operator.pos, operator.invert, abs):
+for _of_one in _SIGNS_OF_ONE:
     _register(_of_one, calculate_one)

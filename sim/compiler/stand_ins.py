@@ -7,7 +7,7 @@ import math
 import operator
 from typing import Any
 
-from simcards.sim.compiler.library import arithmetic, dicts, folds, iterators, ranges, sequences, sets, windows
+from simcards.sim.compiler.library import arithmetic, deques, dicts, folds, iterators, ranges, sequences, sets, windows
 from simcards.sim.compiler.stages import STAND_INS
 from simcards.sim.native import bits, facades
 
@@ -22,6 +22,7 @@ _TABLE: dict[Any, Any] = {
     range: ranges.new_range,
     collections.Counter: dicts.new_counter,
     collections.defaultdict: dicts.new_default_dict,
+    collections.deque: deques.new_deque,
     sum: folds.total,
     any: folds.is_any,
     all: folds.are_all,

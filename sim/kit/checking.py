@@ -30,7 +30,7 @@ _OPTIONS_LEAK = (
     "the options of seat {seat} change with cards or numbers that it cannot see, and so give them away. Offer options "
     "that do not depend on them, or first show what the seat may know."
 )
-_MORE_IN_PYTHON = 4  # times the turns, for a game that is not compiled
+_MORE_IN_PYTHON = 4  # times its share, for a game that is not compiled
 _MOST_TURNS_WITH_BELIEFS = 300_000
 _MOVES_A_QUESTION = 10  # a first hand is played to its end, unless it has so many times the effort's questions
 _TRIES_OF_A_LINE = 8  # after the effort's questions
@@ -42,12 +42,12 @@ class Effort:
 
     compiled_hands: int
     probes: int
-    python_turns: int  # besides those of the first hand to reach each branch
+    python_probes: int  # for the first hands as Python, besides the first to reach each branch
     hands_with_beliefs: int
     questions: int  # that are all tried with other hidden cards
 
 
-QUICK = Effort(10_000, 10_000_000, 100, 300, 60)
+QUICK = Effort(10_000, 10_000_000, 2000, 300, 60)
 
 
 class GameFault(GameFailed):
@@ -120,7 +120,10 @@ class Check:
 
     def _play_all(self, state: KitState, compiled: bool, numbers: range) -> None:
         for hand in numbers:
-            (sampling.play_compiled if compiled else sampling.play_in_python)(state, self.seed, hand)
+            if compiled:
+                sampling.play_compiled(state, self.seed, hand)
+            else:
+                self._play_in_python(state, hand)
             if _is_broken(state):
                 raise GameFault("", hand)
             if state.position.outcome == CAPPED:
@@ -142,29 +145,25 @@ class Check:
             self.coverage.capped.add(hand)
         return sampling.rows_of(state)
 
-    def _first_hands_of_branches(self) -> list[int]:
-        """A hand in which compiled code fails is the last of them."""
+    def _hands_to_compare(self) -> list[int]:
+        """The first few, and the first to reach each branch; or one in which the code fails."""
+        effort, is_compiled = self.effort, not self.program.in_python
+        most_probes = effort.probes if is_compiled else _MORE_IN_PYTHON * effort.python_probes
         try:
-            play = self._player(self.program.traced, compiled=True)
-            reach = comparing.reach_of(play, range(self.effort.compiled_hands), self.effort.probes, self.on_progress)
+            play = self._player(self.program.traced, is_compiled)
+            reach = comparing.reach_of(play, range(effort.compiled_hands), most_probes, self.on_progress)
         except GameFault as fault:
             return [fault.hand]
-        self.coverage.compiled_hands, self.coverage.probes = reach.hands, reach.probes
-        return reach.first_hands
+        self.coverage.compiled_hands, self.coverage.probes = reach.hands * is_compiled, reach.probes
+        affordable = reach.hands * effort.python_probes // max(1, reach.work) if is_compiled else reach.hands
+        return sorted({*range(min(affordable, reach.hands)), *reach.first_hands})
 
     def _both_ways(self) -> None:
         """Python comes first, since Ctrl-C can reach it, and it needs no wait for the compiler."""
-        plain, turns = sampling.unseated(self.program, self.rules, compiled=False), 0
-        results: dict[int, bytes] = {}
+        plain = sampling.unseated(self.program, self.rules, compiled=False)
         before = unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)
-        while turns < self.effort.python_turns * (_MORE_IN_PYTHON if self.program.in_python else 1):
-            results[len(results)] = self._rows_in_python(plain, len(results))
-            turns += plain.position.step + 1
-        if self.program.in_python:
-            with comparing.marking(self.coverage.probes):
-                self._player(self.program.traced, compiled=False)(range(len(results)))
-        for hand in [] if self.program.in_python else self._first_hands_of_branches():
-            results[hand] = results.get(hand) or self._rows_in_python(plain, hand)
+        results = {0: self._rows_in_python(plain, 0)}
+        results |= {hand: self._rows_in_python(plain, hand) for hand in self._hands_to_compare() if hand}
         self.coverage.python_hands = len(results)
         if before != (unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)):
             raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)

@@ -185,7 +185,10 @@ def game_from_file(path: Path, name: str) -> KitGame:
         raise SimcardsError(f"There is no file {path}. `simcards new {path}` writes a game to start from.")
     classes = classes_in(run_file(path))
     if not classes:
-        raise SimcardsError(f"{path} has no game. Begin one as `class MyGame(Game, players=4):`; see docs/kit.md.")
+        raise SimcardsError(
+            f"{path} has no game. Begin one as `class MyGame(Game, players=4):`; see docs/kit.md. "
+            f"If it holds a strategy, give it as --strategy {path}:NAME, and it is checked as it first plays."
+        )
     if not name and len(classes) > 1:
         raise SimcardsError(f"{path} has the games {', '.join(classes)}. Name one, as in {path}:{[*classes][-1]}.")
     if name and name not in classes:

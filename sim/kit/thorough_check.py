@@ -12,8 +12,8 @@ from simcards.sim.rules.keys import Value
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.progress import Progress
 
-_AS_GIVEN = Effort(50_000, 200_000_000, 1000, 50_000, 300)
-_OTHERWISE = Effort(10_000, 20_000_000, 100, 5000, 30)
+_AS_GIVEN = Effort(50_000, 100_000_000, 50_000, 50_000, 300)
+_OTHERWISE = Effort(10_000, 20_000_000, 3000, 5000, 30)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Pro
             coverage = Check(program, case, seed, effort, progress.advance).run()
         except GameFault as fault:
             return Findings(fault.cause, Example(players, settings, fault.hand))
-        progress.advance(done_before + effort.compiled_hands - progress.done)
+        progress.expected -= effort.compiled_hands - (progress.done - done_before)  # where a hand is much work
         lines = comparing.unreached_lines(program.reading.functions_in_play, program.reading.texts, coverage.probes)
         found.unreached.append(Unreached(players, settings, list(map(str, lines))))
         found.rule_sets += 1

@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import sys
 from collections.abc import Iterable, Mapping
 from types import FunctionType
 
@@ -10,12 +11,18 @@ from simcards.sim.user_code import fingerprint, trees
 Texts = Mapping[str, str]  # by the name of a file
 
 
+def text_of(file: str) -> str:
+    """As it is now. Python keeps the text of `python -c` only among its arguments."""
+    linecache.checkcache(file)
+    if file == "<string>" and sys.argv[:1] == ["-c"]:
+        return sys.orig_argv[-len(sys.argv)]
+    return "".join(linecache.getlines(file))
+
+
 def texts_of(functions: Iterable[FunctionType]) -> dict[str, str]:
     """Of the files that these functions and their helpers are in."""
     files = {function.__code__.co_filename for function in fingerprint.reached(functions)}
-    for file in files:
-        linecache.checkcache(file)
-    return {file: "".join(linecache.getlines(file)) for file in files}
+    return {file: text_of(file) for file in files}
 
 
 def tree_of(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambda | None:

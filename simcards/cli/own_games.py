@@ -73,9 +73,9 @@ def _in_short(lines: Sequence[str]) -> str:
 
 def _unreached_lines(cases: Sequence["Unreached"]) -> Iterator[str]:
     never = [line for line in cases[0].lines if all(line in case.lines for case in cases)]
-    yield f"No hand reached {_in_short(never)}." if never else "Every line was reached by some hand."
+    yield f"No hand reached {_in_short(never)}." if never else "Every line was reached under some set of rules."
     if any(len(case.lines) > len(never) for case in cases):
-        yield "Under some rules, no hand reached these:"
+        yield "These lines were missed only under some:"
     for case in cases:
         if further := [line for line in case.lines if line not in never]:
             settings = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in case.settings.items()]
@@ -109,7 +109,9 @@ def check_command(
     if as_json:
         output.say_json(asdict(found))
         return
-    output.say(f"No fault was found in {resolved.title}, under {tally(found.rule_sets, 'set')} of rules:")
+    output.say(
+        f"No fault was found in {resolved.title}, under {tally(found.rule_sets, 'set')} of options and table size:"
+    )
     if found.in_python:
         output.say(f"  {tally(found.python_hands, 'hand')} at random, in Python, that went the same way twice")
     else:

@@ -118,9 +118,9 @@ def test_a_failure_names_the_hand_and_the_line():
 def test_code_that_cannot_be_compiled_runs_in_python():
     @simcards.effect
     def slow(table):
-        table.draw(table.previous, len(sorted({"a": 1, "b": [], "c": None})))
+        table.draw(table.previous, len(bytes(3)))
 
-    with pytest.warns(simcards.SimcardsWarning, match="cannot compile the effect 'slow'"):
+    with pytest.warns(simcards.SimcardsWarning, match="effect 'slow' cannot be compiled"):
         run = simcards.simulate("standard", hands=20, rules={"cards.K.effect": "slow"}, effects=slow)
     assert run.hands.equals(simcards.simulate("standard", hands=20, rules={"cards.K.draw_previous": 3}).hands)
 

@@ -294,6 +294,18 @@ class Counter(Dict):
     def __and__(self, other: Any) -> Any:
         return self._combined(other, min)
 
+    def __pos__(self) -> Any:
+        return self + new_counter()
+
+    def __neg__(self) -> Any:
+        return new_counter() - self
+
+    def __lt__(self, other: Any) -> Any:
+        return self <= other and self != other
+
+    def __gt__(self, other: Any) -> Any:
+        return self >= other and self != other
+
     def __iadd__(self, other: Any) -> "Counter":
         return self._become(other, operator.add)
 

@@ -4,7 +4,7 @@ Python's own order depends on hashes, and those of words differ from process to 
 """
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from typing import Any
 
 import numpy as np
@@ -31,15 +31,13 @@ def place_in_order(member: Any) -> tuple[Any, ...]:
     return 7, repr(member)
 
 
-def _in_order(members: Any, plain: type) -> Iterator[Any]:
-    def unless_changed(in_order: list[Any]) -> Iterator[Any]:
-        for member in [*in_order, in_order]:
-            if len(members) != len(in_order):
-                raise RuntimeError("Set changed size during iteration")
-            if member is not in_order:
-                yield member
-
-    return unless_changed(sorted(plain.__iter__(members), key=place_in_order))  # type: ignore[attr-defined]
+def unless_resized(owner: Sized, members: list[Any]) -> Iterator[Any]:
+    for member in members:
+        if len(owner) != len(members):
+            raise RuntimeError("it has changed its size during the loop")
+        yield member
+    if len(owner) != len(members):
+        raise RuntimeError("it has changed its size during the loop")
 
 
 class _StandsIn(type):
@@ -51,7 +49,7 @@ class _StandsIn(type):
 
 class OrderedSet(set[Any], metaclass=_StandsIn):
     def __iter__(self) -> Iterator[Any]:
-        return _in_order(self, set)
+        return unless_resized(self, sorted(set.__iter__(self), key=place_in_order))
 
     def pop(self) -> Any:
         if not self:
@@ -66,4 +64,4 @@ class OrderedSet(set[Any], metaclass=_StandsIn):
 
 class OrderedFrozenSet(frozenset[Any], metaclass=_StandsIn):
     def __iter__(self) -> Iterator[Any]:
-        return _in_order(self, frozenset)
+        return unless_resized(self, sorted(frozenset.__iter__(self), key=place_in_order))

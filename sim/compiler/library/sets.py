@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from simcards.sim.compiler.library.dicts import Dict, constant_dict, from_keys
-from simcards.sim.compiler.library.set_order import place_in_order
+from simcards.sim.compiler.library.set_order import place_in_order, unless_resized
 
 
 def _is_set(value: object) -> bool:
@@ -20,19 +20,11 @@ class FrozenSet:
     def _like_me(self, members: Iterable[Any]) -> Any:
         return type(self)(members)  # type: ignore[arg-type]
 
-    def _in_order(self, members: list[Any]) -> Iterator[Any]:
-        for member in members:
-            if len(self) != len(members):
-                raise RuntimeError
-            yield member
-        if len(self) != len(members):
-            raise RuntimeError
-
     def _is(self, other: "FrozenSet") -> bool:
         return self._table is other._table
 
     def __iter__(self) -> Iterator[Any]:
-        return self._in_order(sorted(self._table._keys, key=place_in_order))
+        return unless_resized(self, sorted(self._table._keys, key=place_in_order))
 
     def __len__(self) -> int:
         return len(self._table)

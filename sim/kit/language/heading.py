@@ -1,7 +1,6 @@
 """The keywords at the head of a game's class, and the checks that are made as soon as the class is."""
 
 import inspect
-import linecache
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +14,7 @@ from simcards.sim.kit.language.plan import Plan
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.rules.keys import Choice, Text, whole
 from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.user_code import sources
 from simcards.sim.user_code.contents import ANNOTATING
 
 VIEW_NAMES = ("seat", "asked", "memory", "random")  # what a strategy's view adds to the game
@@ -100,9 +100,7 @@ def _keep_lines(cls: Any) -> None:
     """The file is read now, while it still holds the code that runs."""
     written = [member for name, member in vars(cls).items() if name not in ANNOTATING]
     files = {member.__code__.co_filename for member in written if inspect.isfunction(member)}
-    for file in files:
-        linecache.checkcache(file)
-    cls._lines = getattr(cls, "_lines", {}) | {file: "".join(linecache.getlines(file)) for file in files}
+    cls._lines = getattr(cls, "_lines", {}) | {file: sources.text_of(file) for file in files}
 
 
 def declare(cls: Any, base: type, given: Mapping[str, object]) -> None:

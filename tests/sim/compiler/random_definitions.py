@@ -37,7 +37,7 @@ DEFINITIONS = {
     "fold_num": "def fold_num(x):\n\treturn fold_float(x) + isinstance(x, float) + 2 * isinstance(x, bool)",
     "grown": "def grown(items, item, most=8):\n\treturn [*items, item] if len(items) < most else items",
     "total_of": "def total_of(first, *rest, scale=1):\n\treturn first - sum(rest) * scale",
-    "countdown": "def countdown(log, n):\n\tyield n\n\tyield from (tick(log, x) for x in range(n, 0, -1))",
+    "countdown": "def countdown(log, n):\n\tif n > 0:\n\t\tyield tick(log, n)\n\t\tyield from countdown(log, n - 1)",
     "depth_sum": "def depth_sum(log, n, x):\n\treturn x if n <= 0 else depth_sum(log, n - 1, x + n) - tick(log, n)",
 }
 

@@ -132,6 +132,14 @@ SAME = [
     "x = [k for k, _ in itertools.groupby(range(a), bool)]",
     "g = iter(range(9)); x = list(itertools.islice(g, abs(a))), list(itertools.islice(g, 1, None, 2)), next(g, 0)",
     "x = max([(a, b), (b, a)], key=operator.itemgetter(1)), a.bit_count(), b.bit_length(), (a / 2).is_integer()",
+    "def sums(left, goal):\n    if goal == 0: yield ()\n    for i, v in enumerate(left):\n        if v <= goal:\n"
+    "            for rest in sums(left[i + 1:], goal - v): yield (v, *rest)\nx = list(sums([1, 2, 3, 4, 5], a))",
+    "path, log = [], []\ndef grow(n):\n    log.append(n); yield path\n    for v in range(n):\n"
+    "        path.append(v); yield from grow(v); path.pop()\ng = grow(a % 5)\n"
+    "x = next(g)[:], [list(p) for p in itertools.islice(g, b + 1)], next(g, None), log",
+    "q = collections.deque(range(a)); q.rotate(b); q.appendleft(9); q.append(q.popleft()); x = list(q), q[0], 2 in q",
+    "q = collections.deque([1, 2])\nfor v in q:\n    if a: q.rotate()\nx = 0",
+    "c = Counter('aab'); c['a'] -= a; x = list((+c).items()), list(-c), c < Counter('aabb'), (c | Counter('c')) == c",
     "key = (lambda v: v * a) if b else abs; x = max([-2, 1], key=key)",
     "x = [v for v in ((a, 1) if b else [a] if a else range(3))], list(enumerate((a, 1) if b else [a]))",
 ]
@@ -178,15 +186,12 @@ try:  # `try`
     x = int(str(a))  # made from numbers
 except ValueError:
     x = 0
-queue = collections.deque()  # deque
+queue = collections.OrderedDict()  # OrderedDict
 for item in queue:
     x += len(item) + GRID.sum()  # sum
 kept = [(v for v in range(a))]  # kept in a list
 if a:
     x = nowhere  # not defined
-def down(n):
-    yield from down(n - 1)  # calls itself
-x = sum(down(a))
 x = a is b  # Write ==
 """
 

@@ -1,5 +1,6 @@
 """Random typed programs give what CPython gives. Run as a script, it takes the first seed and the end of the seeds."""
 
+import gc
 import random
 import sys
 
@@ -36,10 +37,11 @@ def test_long_programs_through_the_optimiser(seed):
 
 
 if __name__ == "__main__":
+    gc.freeze()  # or the collector takes a quarter of the time
     for seed in range(int(sys.argv[1]), int(sys.argv[2])):
-        is_long = seed % 100 == 0
+        lines = SHORT if seed % 200 else LONG
         try:
-            if difference := difference_in(seed, LONG if is_long else SHORT, is_optimised=is_long):
+            if difference := difference_in(seed, lines, is_optimised=lines == LONG):
                 print(difference, flush=True)
         except Exception as error:
             print(f"seed {seed}: {error!r}", flush=True)

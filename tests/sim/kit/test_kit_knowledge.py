@@ -271,7 +271,7 @@ def test_a_strategy_cannot_ask_who_held_a_card_before_a_shuffle():
 @pytest.mark.filterwarnings("ignore:.*cannot be compiled")
 def test_search_guesses_the_same_in_a_game_that_runs_in_python():
     text = (HIDDEN / "hidden_count.py").read_text()
-    Path("slow.py").write_text(text.replace("== 6:", "== int(f'{6}'):"))
+    Path("slow.py").write_text(text.replace("== 6:", "== len(bytes(6)):"))
     compiled, slow = (
         simcards.simulate(file, hands=2, strategies="search(rollouts=2),random").seats
         for file in (HIDDEN / "hidden_count.py", "slow.py")

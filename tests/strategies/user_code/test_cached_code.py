@@ -1,4 +1,4 @@
-"""A user's code is compiled once, unless something that it uses could have changed unseen."""
+"""A user's code is compiled once, until it or something that it uses changes."""
 
 import json
 from pathlib import Path
@@ -15,8 +15,7 @@ from numba.core import event
 
 with event.install_recorder("numba:compile") as recorder:
     run = simcards.simulate(hands=300, **{options})
-files = [happening.data["dispatcher"].py_func.__code__.co_filename for _, happening in recorder.buffer]
-print(json.dumps([any(file.endswith("my.py") for file in files), int(run.seats.query("seat == 0").points.sum())]))
+print(json.dumps([bool(recorder.buffer), int(run.seats.query("seat == 0").points.sum())]))
 """
 OWN = """
 import simcards
@@ -56,9 +55,11 @@ def test_the_next_process_compiles_nothing_until_a_global_changes(unique):
 
 
 @pytest.mark.slow
-def test_code_that_the_hash_does_not_cover_is_compiled_each_time(unique):
+def test_so_it_is_with_a_value_that_the_hash_does_not_cover(unique):
     top = f"import collections\nWEIGHTS = collections.namedtuple('Weights', 'a b c')(1, 2, {unique})"
-    assert [compiled_and_points(OWN.format(top=top))[0] for _ in range(2)] == [True, True]
+    first, again = (compiled_and_points(OWN.format(top=top)) for _ in range(2))
+    edited = compiled_and_points(OWN.format(top=top.replace("(1, 2,", "(3, -2,")))
+    assert first[0] and again == [False, first[1]] and edited[0] and edited[1] != first[1]
 
 
 @pytest.mark.slow
@@ -78,9 +79,10 @@ def mine(view, card):
 
 def with_suit_weighed_by(parameter):
     """Its bytecode is the same, whichever that is."""
-    names = {"simcards": simcards}
-    exec(
+    Path(f"{parameter}.py").write_text(
         f"""
+import simcards
+
 @simcards.strategy
 def mine(view, card, up=1.0, down=1.0):
     return 0.0
@@ -88,10 +90,9 @@ def mine(view, card, up=1.0, down=1.0):
 @mine.suit
 def _(view, suit, {parameter}=1.0):
     return {parameter} * view.in_suit(suit)
-""",
-        names,
+"""
     )
-    return names["mine"](down=-1.0)
+    return f"{parameter}.py:mine(down=-1.0)"
 
 
 def test_code_that_differs_only_in_the_names_of_its_parameters_is_told_apart():

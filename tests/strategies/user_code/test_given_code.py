@@ -11,6 +11,8 @@ from helpers import in_new_process, snapshot
 
 import simcards
 from simcards import SimcardsError
+from simcards.sim.compiler.library import arithmetic
+from simcards.sim.compiler.stages import STAND_INS
 
 pytestmark = pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
 
@@ -130,26 +132,28 @@ def unset(view, card):
 @pytest.mark.parametrize(
     ("function", "place"),
     [
-        (lambda view, card: 2**-card.points, r"In turn \d+, seat \d holds .*chooses '.+' compiled and '.+' in Python"),
-        (lambda view, card: 10**card.points, r"In turn \d+, seat \d holds"),
+        (lambda view, card: 10**card.points, r"test_given_code.py, line \d+: a whole number overflows"),
         (lambda view, card: math.log(card.draw), r"ValueError in .*test_given_code.py, line \d+"),
         (unset, rf"UnboundLocalError in .*, line {unset.__code__.co_firstlineno + 3}"),
     ],
 )
-def test_where_compiled_code_parts_from_python_is_named(function, place):
-    with pytest.raises(SimcardsError, match=f"otherwise compiled than in Python.*{place}"):
+def test_what_fails_in_python_or_overflows_is_an_error_with_its_line(function, place):
+    with pytest.raises(SimcardsError, match=f"failed in seat .*{place}"):
         simcards.simulate("ulis", hands=1000, strategies=simcards.strategy(function))
 
 
-def test_the_mend_that_the_message_gives_works():
-    halving = simcards.strategy(lambda view, card: 2.0**-card.points)
+def test_a_negative_power_is_a_fraction():
+    halving = simcards.strategy(lambda view, card: 2**-card.points)
     assert run(halving).hands.equals(run(cheapest).hands)
 
 
-def test_every_command_tries_a_strategy_first():
-    halving = simcards.strategy(name="halving")(lambda view, card: 2**-card.points)
-    with pytest.raises(SimcardsError, match="otherwise compiled"):
-        simcards.tournament("ulis", strategies=["greedy", halving], hands=1000)
+def test_every_command_tries_a_strategy_first(monkeypatch):
+    monkeypatch.setitem(STAND_INS, id(math.lcm), arithmetic.gcd)
+    wrong = simcards.strategy(name="wrong")(lambda view, card: math.lcm(card.rank, 6))
+    with pytest.raises(
+        SimcardsError, match=r"otherwise compiled.*In turn \d+, seat \d holds .*compiled and .* in Python"
+    ):
+        simcards.tournament("ulis", strategies=["greedy", wrong], hands=1000)
 
 
 PROPER = """from __future__ import annotations

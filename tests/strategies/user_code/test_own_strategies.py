@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import standard_errors_apart
+from helpers import lineup_of, standard_errors_apart
 
 import simcards
 from simcards import SimcardsError, SimcardsWarning
@@ -40,11 +40,11 @@ def shortest(view, suit):
 
 
 @pytest.mark.slow
-def test_what_numba_cannot_compile_runs_in_python_with_the_same_rows():
+def test_what_cannot_be_compiled_runs_in_python_with_the_same_rows():
     compiled = simcards.simulate("ulis", hands=150, strategies=moody(noise=2.5))
     line = moody_in_python._definition.functions["score"].__code__.co_firstlineno
     with pytest.warns(
-        SimcardsWarning, match=rf"test_own_strategies.py, line ({line + 2}|{line + 3}).*times slower"
+        SimcardsWarning, match=rf"test_own_strategies.py, line {line + 2}: Fraction.*\n.*times slower"
     ) as caught:
         slow = simcards.simulate("ulis", hands=150, strategies=moody_in_python(noise=2.5))
     assert len(caught) == 1 and compiled.hands.equals(slow.hands)
@@ -214,16 +214,18 @@ def test_a_file_plays_replays_and_is_refused_once_changed(cli):
 def test_it_works_at_the_prompt():
     typed = MINE + "\nprint('wins', simcards.simulate('ulis', hands=100, strategies=thrifty).seats.win.sum())\n"
     done = subprocess.run([sys.executable, "-i"], input=typed, capture_output=True, text=True)
-    assert "wins 100.0" in done.stdout and "Warning" not in done.stderr
+    assert "wins 100.0" in done.stdout and "Error" not in done.stderr
+    given = subprocess.run([sys.executable, "-c", typed], capture_output=True, text=True)
+    assert "wins 100.0" in given.stdout and "Warning" not in given.stderr
 
 
 def factorial(number):
     return 1 if number < 2 else number * factorial(number - 1)
 
 
-def test_a_helper_that_calls_itself_runs_in_python():
+def test_a_helper_that_calls_itself_is_compiled():
     recursive = simcards.strategy(lambda view, card: factorial(card.suit + 1))
-    with pytest.warns(simcards.SimcardsWarning, match="factorial calls itself"):
-        run = simcards.simulate("plain", hands=20, strategies=recursive)
+    assert not lineup_of("plain", recursive).players[0].built.in_python
+    run = simcards.simulate("plain", hands=20, strategies=recursive)
     plain = simcards.simulate("plain", hands=20, strategies=simcards.strategy(lambda view, card: card.suit))
     assert run.hands.equals(plain.hands)
