@@ -81,10 +81,10 @@ def _decider(definition: Definition, askers: Mapping[str, Ask], make: Make) -> C
 
 def in_python(definition: Definition, is_traced: bool = False) -> Built:
     decisions, interpreter = definition.game.engine.decisions, Interpreter(definition.texts, is_traced)
-    view = decisions.view_class(interpreter) if isinstance(decisions, KitDecisions) else decisions.view_class()
+    view = decisions.view_class()
     functions = definition.functions.items()
     askers = {hook: _asker(definition, hook, view, interpreter.function(function)) for hook, function in functions}
-    decide = interpreter.writing_back(_decider(definition, askers, lambda function: function))
+    decide = _decider(definition, askers, lambda function: function)
     failures: list[BaseException] = []
     return Built(lambda kind: calls.interpreted(decide, kind, failures), tracks=True, in_python=True, failures=failures)
 

@@ -147,9 +147,8 @@ class _Code:
 
     def _as_it_is(self, rules: Rules) -> Callable[[State], int]:
         if not self._runners:
-            interpreter = Interpreter(self.texts, self.is_traced)
-            run = _runner(interpreter.function(self.function), _keys_of(self.function), rules)
-            self._runners.append(interpreter.writing_back(run))
+            function = Interpreter(self.texts, self.is_traced).function(self.function)
+            self._runners.append(_runner(function, _keys_of(self.function), rules))
         return self._runners[0]
 
     def address(self, rules: Rules, kind: type[State]) -> int:

@@ -30,7 +30,6 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
 
 
-@pytest.mark.slow
 def run_as_a_file(code, names):
     """The compiler needs the source."""
     file = Path(f"block_{len(list(Path().glob('block_*')))}.py").resolve()
@@ -38,6 +37,7 @@ def run_as_a_file(code, names):
     exec(compile(code, file, "exec"), names)
 
 
+@pytest.mark.slow
 def test_the_house_rules_example(capsys):
     runpy.run_path(str(ROOT / "examples/house_rules.py"), run_name="__main__")
     assert "the Q♠ draws five" in capsys.readouterr().out and Path("results/sunday-eights/report.html").exists()

@@ -1,20 +1,22 @@
 """`a.name` and `a.name = x`."""
 
+import dataclasses
 import functools
 import inspect
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from simcards.sim.compiler import obstacles, structs, types, words
+from simcards.sim.compiler import objects, obstacles, structs, types, words
 from simcards.sim.compiler.constants import constant
 from simcards.sim.compiler.flow import Junction, split, switch
+from simcards.sim.compiler.library import primitives
 from simcards.sim.compiler.members import MISSING, is_in_python, member_of, special
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.operators import kind_of
 from simcards.sim.compiler.stages import STAND_INS, call, intrinsic
 from simcards.sim.compiler.types import Array, Member, Method, Pointer, Record, Static, Tuple, Word
-from simcards.sim.compiler.values import Value, flag, static
+from simcards.sim.compiler.values import Value, flag, static, tuple_of
 from simcards.sim.compiler.writer import Origin, Writer
 from simcards.sim.native.facades import Facade
 
@@ -94,11 +96,20 @@ def _of_one(writer: Writer, owner: Value, name: str) -> Value:
         case Record() if held.cls is super:
             parent, receiver = owner.parts
             member = member_of(receiver.type, name, after=parent.constant)
-            return writer.fail() if member is MISSING else _from_class(writer, receiver, member)
+            if member is MISSING:
+                return static(primitives.do_nothing) if name == "__init__" else writer.fail()
+            return _from_class(writer, receiver, member)
+        case Record() if types.is_object(held):
+            return objects.read(writer, owner, name, lambda: _of_its_class(writer, owner, name))
         case Record() if _is_private(writer, held, name):
             raise Unsupported(f"{name} is the engine's own", "Use the names of the manual")
         case Record() if name.removeprefix("_") in held.names and (name.startswith("_") or held.cls is slice):
             return owner.fields[name.removeprefix("_")]
+    return _of_its_class(writer, owner, name)
+
+
+def _of_its_class(writer: Writer, owner: Value, name: str) -> Value:
+    held = owner.type
     member = _member(writer, held, name)
     if held.python is str and member is MISSING and hasattr(str, name) and not name.startswith("_"):
         return bound(word_method(name), owner)
@@ -122,9 +133,12 @@ def set_attribute(writer: Writer, given: Value, name: str, value: Value) -> None
         if isinstance(owner.type, Static):
             writer.fail(obstacles.LASTING)
         member = _member(writer, owner.type, name)
-        if not isinstance(member, property) or not member.fset:
+        if isinstance(member, property) and member.fset:
+            call(writer, member.fset, owner, value)
+        elif types.is_object(owner.type) and not isinstance(member, property):
+            objects.write(writer, owner, name, value)
+        else:
             writer.fail()
-        call(writer, member.fset, owner, value)
 
     split(writer, given, of_one)
 
@@ -139,6 +153,12 @@ def _by_a_word(writer: Writer, owner: Value, name: Value, /) -> Value:
     for edge, option in zip(switch(writer, cases.place, len(cases.options)), cases.options, strict=True):
         junction.arrive_by(edge, functools.partial(get_attribute, writer, owner, option))
     return junction.land()
+
+
+@intrinsic(primitives.compared_fields)
+def _compared_fields(writer: Writer, record: Value) -> Value:
+    cls: Any = record.type.python
+    return tuple_of(get_attribute(writer, record, field.name) for field in dataclasses.fields(cls) if field.compare)
 
 
 @intrinsic(hasattr)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.compiler import frames, kernels, numbers, types, words
+from simcards.sim.compiler import frames, kernels, numbers, objects, types, words
 from simcards.sim.compiler.attributes import WordMethod, get_attribute
 from simcards.sim.compiler.constants import constant, fields_of
 from simcards.sim.compiler.flow import split, split_all
@@ -23,6 +23,7 @@ from simcards.sim.compiler.values import Value, record_of, static, tuple_of
 from simcards.sim.compiler.writer import Origin, Writer
 from simcards.sim.native.foreign import is_foreign
 from simcards.sim.native.jit import is_kernel
+from simcards.sim.user_code import contents
 
 _signature = functools.cache(inspect.signature)
 
@@ -76,9 +77,12 @@ def _construct(writer: Writer, cls: type, arguments: Arguments) -> Value:
         return tuple_of(_by_fields(writer, cls, arguments).values(), cls)
     if issubclass(cls, np.generic) and types.scalar_for(cls) and len(arguments.values) == 1:
         return split(writer, arguments.values[0], lambda number: _as_numpys(writer, number, cls))
-    if writer.frame.origin is not Origin.USER:
+    is_ours = any(parent.__module__.startswith("simcards.") for parent in cls.__mro__)
+    if is_ours and writer.frame.origin is not Origin.USER:
         return record_of(cls, dict(zip(fields_of(cls), arguments.by_place, strict=True)))
-    raise Unsupported(f"{cls.__name__}(...) is not compiled", "Use a tuple, a NamedTuple, a list or a dict")
+    if contents.is_own_class(cls):
+        return objects.new_object(writer, cls, arguments)
+    raise Unsupported(f"{cls.__name__}(...) is not compiled", "Use a plain class, a dataclass, a list or a dict")
 
 
 def _as_numpys(writer: Writer, number: Value, cls: type) -> Value:

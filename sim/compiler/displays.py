@@ -28,7 +28,7 @@ def _items(writer: Writer, nodes: list[ast.expr]) -> list[Value] | Value:
     for node in nodes:
         value = evaluate(writer, node.value if isinstance(node, ast.Starred) else node)
         if isinstance(node, ast.Starred) and not isinstance(value.type, Tuple):
-            made = made or new_list(writer, items, spare=_SPARE_ITEMS)
+            made = made or new_list(writer, items, spare=_SPARE_ITEMS if items else 0)
             generators.for_each(writer, value, functools.partial(push, writer, made))
             continue
         for item in value.parts if isinstance(node, ast.Starred) else [value]:
@@ -48,7 +48,7 @@ def _tuple(node: ast.Tuple, writer: Writer) -> Value:
 @expression_rule.register
 def _list(node: ast.List, writer: Writer) -> Value:
     items = _items(writer, node.elts)
-    return items if isinstance(items, Value) else new_list(writer, items, spare=_SPARE_ITEMS)
+    return items if isinstance(items, Value) else new_list(writer, items, spare=_SPARE_ITEMS if items else 0)
 
 
 @expression_rule.register

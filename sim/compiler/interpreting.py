@@ -8,17 +8,16 @@ import ast
 import copy
 import functools
 import inspect
-from collections.abc import Callable
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from simcards.sim.compiler import probes
 from simcards.sim.compiler.library import folds
-from simcards.sim.compiler.library.set_order import OrderedFrozenSet, OrderedSet
+from simcards.sim.compiler.library.set_order import LinkedSet, OrderedFrozenSet, OrderedSet
 from simcards.sim.user_code import contents, fingerprint, sources
 from simcards.sim.user_code.pickling import CACHED_FUNCTION
 
-_FETCHED, _MADE = "__fetched__", "__made__"
+_FETCHED, _ATTRIBUTE, _MADE = "__fetched__", "__attribute__", "__made__"
 _ORDERED: dict[type, type] = {set: OrderedSet, frozenset: OrderedFrozenSet}
 
 
@@ -31,6 +30,11 @@ def _hash_of_numbers(value: object) -> int:
 _STAND_INS = {id(set): OrderedSet, id(frozenset): OrderedFrozenSet, id(sum): folds.total, id(hash): _hash_of_numbers}
 
 
+def _call(name: str, place: ast.expr, *arguments: ast.expr) -> ast.expr:
+    call = ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
+    return ast.fix_missing_locations(ast.copy_location(call, place))
+
+
 class _Wrapper(ast.NodeTransformer):
     def visit_match_case(self, node: ast.match_case) -> ast.match_case:
         pattern, node.pattern = node.pattern, ast.MatchAs()  # a pattern can hold no call
@@ -40,13 +44,14 @@ class _Wrapper(ast.NodeTransformer):
 
     def generic_visit(self, node: Any) -> Any:
         super().generic_visit(node)
-        is_fetched = isinstance(getattr(node, "ctx", None), ast.Load) and isinstance(
-            node, (ast.Name, ast.Attribute, ast.Subscript)
-        )
-        if not is_fetched and not isinstance(node, (ast.Set, ast.SetComp, ast.BinOp, ast.Call)):
-            return node
-        call = ast.Call(ast.Name(_FETCHED if is_fetched else _MADE, ast.Load()), [node], [])
-        return ast.fix_missing_locations(ast.copy_location(call, node))
+        match node:
+            case ast.Attribute(ctx=ast.Load()) if not node.attr.startswith("__"):  # Python renames those
+                return _call(_ATTRIBUTE, node, node.value, ast.Constant(node.attr))
+            case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()) | ast.Subscript(ctx=ast.Load()):
+                return _call(_FETCHED, node, node)
+            case ast.Set() | ast.SetComp() | ast.BinOp() | ast.Call():
+                return _call(_MADE, node, node)
+        return node
 
 
 def _compiled(tree: ast.FunctionDef | ast.Lambda, original: CodeType) -> CodeType:
@@ -56,7 +61,7 @@ def _compiled(tree: ast.FunctionDef | ast.Lambda, original: CodeType) -> CodeTyp
     if isinstance(definition, ast.FunctionDef):
         definition.decorator_list = []
     owner = original.co_qualname.rpartition(".")[0].rpartition(".")[2]
-    names = ", ".join([_FETCHED, _MADE, *probes.NAMES, *original.co_freevars])
+    names = ", ".join([_FETCHED, _ATTRIBUTE, _MADE, *probes.NAMES, *original.co_freevars])
     module: Any = ast.parse(f"def outer({names}):\n    class {owner if owner.isidentifier() else '_'}: pass")
     wrapped = _Wrapper().visit(definition)
     module.body[0].body[0].body = [
@@ -77,8 +82,7 @@ class Interpreter:
         self._is_traced = is_traced
         self._codes: dict[tuple[CodeType, str], CodeType | None] = {}
         self._functions: dict[Any, Any] = {}
-        self._sets: dict[int, tuple[Any, Any]] = {}  # those that no rewritten code has made, each with its stand-in
-        self._cells = {_FETCHED: CellType(self._fetched), _MADE: CellType(_made)}
+        self._cells = {_FETCHED: CellType(self._fetched), _ATTRIBUTE: CellType(self._attribute), _MADE: CellType(_made)}
         self._cells |= {name: CellType(probe) for name, probe in probes.NAMES.items()}
 
     def _fetched(self, value: Any) -> Any:
@@ -87,26 +91,17 @@ class Interpreter:
             return MethodType(self.function(value.__func__), value.__self__)
         if cls is FunctionType or cls is CACHED_FUNCTION:
             return self.function(value)
-        if cls in _ORDERED:
-            if id(value) not in self._sets:
-                self._sets[id(value)] = value, _made(value)
-            return self._sets[id(value)][1]
+        if cls is frozenset:
+            return OrderedFrozenSet(value)
+        if cls is set or cls is LinkedSet:
+            return LinkedSet(value)
         return _STAND_INS.get(id(value), value)
 
-    def writing_back(self, run: Callable[[Any], int]) -> Callable[[Any], int]:
-        """The same function. After it, a set of the file shows any change, for a check to see."""
-
-        def run_and_write_back(state: object) -> int:
-            try:
-                return run(state)
-            finally:
-                while self._sets:
-                    original, stand_in = self._sets.popitem()[1]
-                    if original != stand_in:
-                        original.clear()
-                        original.update(stand_in)
-
-        return run_and_write_back
+    def _attribute(self, owner: object, name: str) -> Any:
+        member = getattr(type(owner), name, None)
+        if isinstance(member, property) and (getter := self.function(member.fget)) is not member.fget:
+            return getter(owner)
+        return self._fetched(getattr(owner, name))
 
     def _code_of(self, function: FunctionType) -> CodeType | None:
         code = function.__code__
@@ -132,6 +127,8 @@ class Interpreter:
             return self._functions[function]
         if isinstance(function, CACHED_FUNCTION):
             plain = self.function(function.__wrapped__)
+            if plain is function.__wrapped__:
+                return function
             made = plain if self._is_traced else functools.lru_cache(**function.cache_parameters())(plain)
         elif inspect.isfunction(function) and (code := self._code_of(function)):
             made = self._anew(function, code)
@@ -139,13 +136,3 @@ class Interpreter:
             return function
         self._functions[function] = made
         return made
-
-    def subclass(self, cls: Any) -> Any:
-        """With the user's methods and properties as they are to be run."""
-        members = {"_plan": cls._plan}
-        for name, member in inspect.getmembers_static(cls):
-            if isinstance(member, property):
-                members[name] = property(self.function(member.fget), self.function(member.fset))
-            elif fingerprint.is_helper(member):
-                members[name] = self.function(member)
-        return type(cls.__name__, (cls,), members)

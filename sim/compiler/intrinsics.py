@@ -8,7 +8,7 @@ import numpy as np
 from simcards.sim.compiler import numbers, types, words
 from simcards.sim.compiler.constants import is_plain
 from simcards.sim.compiler.flow import split, split_all
-from simcards.sim.compiler.library import primitives
+from simcards.sim.compiler.library import dicts, primitives
 from simcards.sim.compiler.members import special
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.operators import kind_of, refuse_or_fail
@@ -103,7 +103,9 @@ def _hash(writer: Writer, given: Value, /) -> Value:
         raise Unsupported(f"{kind_of(value)} is a key, or is in a set", "Use a number or a word for it, as card.face")
 
     if writer.frame.origin is Origin.USER:
-        raise Unsupported("hash is not compiled", "Work out a number of your own")
+        if writer.frame.function.__name__ != "__hash__":
+            raise Unsupported("hash is not compiled", "Work out a number of your own")
+        return call(writer, dicts.hash_of, given)
     return split(writer, given, of_one)
 
 

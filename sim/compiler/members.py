@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.compiler.library import arrays, scalars, sequences, texts
+from simcards.sim.compiler.library import arrays, records, scalars, sequences, texts
 from simcards.sim.compiler.types import Member, Record, Static, Type
 
 MISSING: Any = object()
@@ -37,9 +37,15 @@ def member_of(held: Type, name: str, after: type | None = None) -> Any:
     return MISSING
 
 
+def is_written_by_dataclass(member: object) -> bool:
+    return inspect.isfunction(member) and "__create_fn__" in inspect.unwrap(member).__code__.co_qualname
+
+
 def special(held: Type, name: str) -> Any:
     """A method such as `__len__`, if there is one that can be compiled."""
     member = member_of(held, name)
+    if is_written_by_dataclass(member):
+        member = vars(records.DataclassMethods).get(name)
     return member if inspect.isfunction(member) else None
 
 

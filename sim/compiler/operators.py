@@ -83,7 +83,10 @@ def length(writer: Writer, sized: Value, /) -> Value:
 @intrinsic(bool, operator.truth)
 def truth(writer: Writer, given: Value = NOTHING, /) -> Value:
     def of_one(value: Value) -> Value:
-        if value.is_constant and not isinstance(value.type, types.Array):
+        has_own_rule = isinstance(value.type, Static) and any(
+            special(value.type, name) for name in ("__bool__", "__len__")
+        )
+        if value.is_constant and not has_own_rule and not isinstance(value.type, types.Array):
             return flag(bool(value.constant))
         if is_number(value.type) or isinstance(value.type, Word):
             return numbers.is_not_zero(writer, value)
@@ -108,10 +111,12 @@ def identity(writer: Writer, one: Value, other: Value, /) -> Value:
         held = left.type
         if held.python is not right.type.python:
             return flag(False)
-        if held == types.NONE or isinstance(held, Static):
+        if held == types.NONE or isinstance(held, Static) or isinstance(right.type, Static):
             return flag(held == right.type)
         if held.slots == (types.FLAG,) or isinstance(held, (Member, List)):
             return flag(writer.get(f"icmp eq {held.slots[0]} {left.slot}, {right.slot}"))
+        if types.is_object(held):
+            return identity(writer, left.parts[0], right.parts[0])
         if method := special(held, "_is"):
             return call(writer, method, left, right)
         raise Unsupported(f"`is` is not compiled for {kind_of(left)}", "Write == or !=")
@@ -142,7 +147,7 @@ def _are_equal_objects(writer: Writer, left: Value, right: Value) -> Value:
         is_compiled = isinstance(value.type, (Scalar, Word, Member)) or special(value.type, "__eq__")
         if is_in_python(value.type, "__eq__") and not is_compiled and types.NONE not in (left.type, right.type):
             refuse_or_fail(writer, "==", {value: "__eq__"})
-    if isinstance(left.type, Record) and left.type.family == right.type.family:
+    if isinstance(left.type, Record) and left.type.family == right.type.family and not types.is_object(left.type):
         raise Unsupported(f"== is not compiled for {kind_of(left)}", "Compare their numbers, as in card.face")
     return identity(writer, left, right)
 

@@ -11,12 +11,14 @@ from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.types import Type
 from simcards.sim.compiler.values import NOT_KNOWN, Value, static
 from simcards.sim.compiler.writer import Unreachable, Writer
+from simcards.sim.support.errors import log
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 # What is compiled in place of a function: by a rule that takes the writer and the values, or as other Python.
 INTRINSICS: dict[int, Callable[..., Value | None]] = {}
 STAND_INS: dict[int | tuple[int, str], Any] = {}  # both by its id, or by that of its class and its name
 
+_OUR_FAULTS = (AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 _LOOK_FIRST = "Test for the case first, with `if`"
 _WITHOUT_A_RULE: Mapping[type[ast.AST], tuple[str, str]] = {
     ast.Try: ("`try` is not compiled", _LOOK_FIRST),
@@ -69,13 +71,21 @@ def call_rule(kind: Type, writer: Writer, callee: Value, arguments: Arguments) -
     writer.fail()  # it is not callable
 
 
+def _as_refusal(error: Exception) -> Unsupported:
+    """Code that the compiler itself stumbles over can still run in Python."""
+    if isinstance(error, Unsupported):
+        return error
+    log.debug("The compiler has failed:", exc_info=error)
+    return Unsupported("the compiler fails at this line", "Write it in plainer steps")
+
+
 def evaluate(writer: Writer, node: ast.expr) -> Value:
     frame = writer.frame
     outer, frame.node = frame.node, node
     try:
         return expression_rule(node, writer)
-    except Unsupported as refusal:
-        writer.note(refusal)
+    except (Unsupported, *_OUR_FAULTS) as error:
+        writer.note(_as_refusal(error))
         return NOT_KNOWN
     finally:
         frame.node = outer
@@ -86,8 +96,8 @@ def run(writer: Writer, statements: list[ast.stmt]) -> None:
         writer.frame.node = statement
         try:
             statement_rule(statement, writer)
-        except Unsupported as refusal:
-            writer.note(refusal)
+        except (Unsupported, *_OUR_FAULTS) as error:
+            writer.note(_as_refusal(error))
 
 
 def call_value(writer: Writer, callee: Value, arguments: Arguments) -> Value:

@@ -33,7 +33,7 @@ def new_list(writer: Writer, items: Iterable[Value] = (), role: str = "list", sp
     """Of the node that is being compiled. `role` tells several of one node apart."""
     cell, listed = writer.frame.place.cell((writer.frame.node, role)), list(items)
     cell.widen(types.join_all(_storable(item).type for item in listed))
-    made = memory.new_row(writer, List(cell), len(listed) + spare if listed else memory.FIRST_CAPACITY)
+    made = memory.new_row(writer, List(cell), len(listed) + spare or memory.FIRST_CAPACITY)
     for place, item in enumerate(listed):
         memory.set_item(writer, made, str(place), fitted(writer, item, cell))
     memory.set_length(writer, made, str(len(listed)))

@@ -209,6 +209,13 @@ class Record(Type):
         return self.cls
 
 
+IDENTITY = "itself"  # the first field of an object of the user's: a list that stays empty
+
+
+def is_object(held: Type) -> bool:
+    return isinstance(held, Record) and held.names[:1] == (IDENTITY,)
+
+
 @dataclass(frozen=True)
 class Static(Type):
     """One object that is known while compiling, such as a function, a class or a module."""

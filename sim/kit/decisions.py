@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
-from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.decisions import Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
@@ -70,9 +69,8 @@ class KitDecisions:
         self._reading = reading
         self.TRACKED = frozenset({"owner", *reading.cls._plan.zones, *reading.methods, "deck"})
 
-    def view_class(self, interpreter: Interpreter | None = None) -> Callable[[KitState], object]:
+    def view_class(self) -> Callable[[KitState], object]:
         view = view_of(cast(Any, self._reading.cls))
-        view = interpreter.subclass(view) if interpreter else view
         return lambda state: view(state, state.position.turn)
 
     def setting(self, texts: Texts) -> Setting:

@@ -33,16 +33,18 @@ _units: dict[tuple[object, ...], Unit] = {}  # by that of the source, and the te
 _compiling = threading.RLock()
 
 
-def _steps_of(game_class: Any, goes_on: Callable[[KitState], bool]) -> Callable[[KitState], int]:
+def _steps_of(
+    game_class: Any, setup: Callable[[Any], None], turn: Callable[[Any, int], None], goes_on: Callable[[KitState], bool]
+) -> Callable[[KitState], int]:
     def play_steps(state: KitState) -> int:
         game = game_class(state, THE_RULES)
         if not state.position.step:
-            game.setup()
+            setup(game)
             if not goes_on(state):
                 return 0
         while True:
             end_the_turn()
-            game.turn(state.position.actor)
+            turn(game, state.position.actor)
             if not goes_on(state):
                 return 0
 
@@ -112,11 +114,11 @@ class Program:
 
     @functools.cached_property
     def _play_steps(self) -> Callable[[KitState], int]:
-        cls, is_as_it_stands = self.reading.cls, self._is_built_in and not self._is_traced
-        if is_as_it_stands:
-            return _steps_of(cls, _goes_on_in_python)
+        cls = self.reading.cls
+        if self._is_built_in and not self._is_traced:
+            return _steps_of(cls, cls.setup, cls.turn, _goes_on_in_python)
         interpreter = Interpreter(self.reading.texts, self._is_traced)
-        return interpreter.writing_back(_steps_of(interpreter.subclass(cls), _goes_on_in_python))
+        return _steps_of(cls, interpreter.function(cls.setup), interpreter.function(cls.turn), _goes_on_in_python)
 
     @property
     def place_of_turn(self) -> str:
@@ -175,7 +177,11 @@ class Program:
     def _unit(self) -> Unit:
         reading = self.reading
         setting = replace(setting_of(reading, reading.cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
-        entries = {"play": Entry(_steps_of(reading.cls, machine.goes_on), (KitState,), int)}
+        entries = {
+            "play": Entry(
+                _steps_of(reading.cls, reading.cls.setup, reading.cls.turn, machine.goes_on), (KitState,), int
+            )
+        }
         unit = Unit(entries, setting, reading.functions[0])
         return unit if self._is_traced else _units.setdefault((reading.edition, *reading.texts.items()), unit)
 

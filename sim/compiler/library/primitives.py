@@ -1,5 +1,6 @@
 """What the library is built from. The compiler has a rule for each, and the body here says what that does."""
 
+import dataclasses
 import inspect
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -50,6 +51,10 @@ def advance(iterator: Iterator[Any]) -> tuple[Any] | None:
     return next(((item,) for item in iterator), None)
 
 
+def compared_fields(record: Any) -> tuple[Any, ...]:
+    return tuple(getattr(record, field.name) for field in dataclasses.fields(record) if field.compare)
+
+
 def letters_of(word: str) -> tuple[str, ...]:
     return tuple(word)
 
@@ -72,6 +77,10 @@ def exceed(limit: str) -> NoReturn:
 def refuse(cause: str, mend: str) -> NoReturn:
     """An obstacle, if this line can be reached with the types at hand."""
     raise NotImplementedError(f"{cause}. {mend}.")
+
+
+def do_nothing() -> None:
+    """As `object.__init__` does."""
 
 
 def end_the_turn() -> None:

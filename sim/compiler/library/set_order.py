@@ -4,10 +4,12 @@ Python's own order depends on hashes, and those of words differ from process to 
 """
 
 import enum
-from collections.abc import Iterator, Sized
+from collections.abc import Callable, Iterator, Sized
 from typing import Any
 
 import numpy as np
+
+from simcards.sim.compiler.library.primitives import compared_fields
 
 
 def place_in_order(member: Any) -> tuple[Any, ...]:
@@ -26,9 +28,11 @@ def place_in_order(member: Any) -> tuple[Any, ...]:
         return 5, member.name
     if hasattr(member, "_place_in_order"):
         return 6, member._place_in_order
+    if hasattr(member, "__dataclass_fields__"):
+        return 7, place_in_order(compared_fields(member))
     if " at 0x" in repr(member):
         raise TypeError("the members of this set have no order. Keep numbers or words in it, or use a list")
-    return 7, repr(member)
+    return 8, repr(member)
 
 
 def unless_resized(owner: Sized, members: list[Any]) -> Iterator[Any]:
@@ -44,7 +48,7 @@ class _StandsIn(type):
     """`isinstance(value, set)` in users' code asks the stand-in."""
 
     def __instancecheck__(cls, value: object) -> bool:
-        return isinstance(value, cls.__mro__[1])
+        return isinstance(value, cls.__mro__[-2])
 
 
 class OrderedSet(set[Any], metaclass=_StandsIn):
@@ -60,6 +64,30 @@ class OrderedSet(set[Any], metaclass=_StandsIn):
 
     def __repr__(self) -> str:
         return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
+
+
+class LinkedSet(OrderedSet):
+    """Stands for a plain set that other code may hold too, and so hands every change on to it."""
+
+    def __init__(self, members: Any = ()) -> None:
+        self.original: set[Any] = getattr(members, "original", members)
+        super().__init__(self.original)
+
+
+def _handing_on(name: str) -> Callable[..., Any]:
+    def method(self: LinkedSet, *arguments: Any) -> Any:
+        result = getattr(OrderedSet, name)(self, *arguments)
+        members = list(set.__iter__(self))
+        self.original.clear()
+        self.original.update(members)
+        return result
+
+    return method
+
+
+_UPDATES = ("update", "difference_update", "intersection_update", "symmetric_difference_update")
+for _name in ("add", "discard", "remove", "clear", "__ior__", "__iand__", "__isub__", "__ixor__", *_UPDATES):
+    setattr(LinkedSet, _name, _handing_on(_name))
 
 
 class OrderedFrozenSet(frozenset[Any], metaclass=_StandsIn):

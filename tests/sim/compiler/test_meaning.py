@@ -6,7 +6,7 @@ import pytest
 from compiling import FAILS, compiled, in_python, load, unit_of
 
 TOP = """
-import collections, enum, functools, itertools, math, operator, typing
+import collections, dataclasses, enum, functools, itertools, math, operator, typing
 from collections import Counter, defaultdict
 from itertools import combinations, product
 import numba
@@ -26,6 +26,37 @@ class Meld(typing.NamedTuple):
 
     def worth(self):
         return self.size * len(self.kind)
+
+@dataclasses.dataclass(frozen=True, order=True)
+class Play:
+    size: int
+    ranks: tuple = ()
+
+@dataclasses.dataclass
+class Pile:
+    cards: list = dataclasses.field(default_factory=list)
+    wagers: int = 0
+
+    def __post_init__(self):
+        self.first = len(self.cards)
+
+    @property
+    def worth(self):
+        return sum(self.cards) * (1 + self.wagers)
+
+class Node:
+    label = "leaf"
+
+    def __init__(self, below=None):
+        super().__init__()
+        self.below = below
+        if below:
+            self.label = "fork"
+
+    def __len__(self):
+        return 1 + (len(self.below) if self.below is not None else 0)
+
+PASS = Play(0)
 
 class Config:
     bonus = 3
@@ -140,6 +171,10 @@ SAME = [
     "q = collections.deque(range(a)); q.rotate(b); q.appendleft(9); q.append(q.popleft()); x = list(q), q[0], 2 in q",
     "q = collections.deque([1, 2])\nfor v in q:\n    if a: q.rotate()\nx = 0",
     "c = Counter('aab'); c['a'] -= a; x = list((+c).items()), list(-c), c < Counter('aabb'), (c | Counter('c')) == c",
+    "ps = [Play(a), Play(b, ranks=(1, 2)), PASS]; x = max(ps).size, ps[0] == PASS, ps[0] is PASS, len(set(ps))",
+    "d = defaultdict(Pile); d[a].cards.append(3); d[b].wagers += 1; x = [(p.worth, p.first) for p in d.values()]",
+    "p = Play(1)\nif a: p.size = 2\nx = Pile([a]) == Pile([b]), Pile() != Pile()",
+    "n = Node()\nfor _ in range(a): n = Node(n)\nx = len(n), n.label, n is n, n == Node(), n.below is None",
     "key = (lambda v: v * a) if b else abs; x = max([-2, 1], key=key)",
     "x = [v for v in ((a, 1) if b else [a] if a else range(3))], list(enumerate((a, 1) if b else [a]))",
 ]

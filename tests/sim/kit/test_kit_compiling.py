@@ -56,13 +56,31 @@ KNOWN = {
     "n = [rank for rank in {10, 3, 8}][0] + 10 * len(self.deck.named(f'{self.deck.highest.name[0]}H'))": 13,
     "n = self.choose(seat, 'keep', self.hand[seat], or_else='pass' if seat > 1 else None).rank > 1": 1,
     "n = 10 * Base.BONUS + self.BONUS": 12,
+    "bag = Bag(); bag.suits.add('spades'); bag.suits |= {'clubs'}; n = len(bag) + 10 * len(bag.first)": 52,
     "n = sum([0.1] * 10) < 1": 1,
 }
 
 
+CLASSES = """
+class Base:
+    BONUS = 1
+
+class Bag:
+    def __init__(self):
+        self.suits = set()
+
+    def __len__(self):
+        return len(self.suits)
+
+    @property
+    def first(self):
+        return next(iter({suit for suit in self.suits}))
+"""
+
+
 def test_cards_in_ordinary_python():
     lines = [f"{code}\nassert n == {number}, n" for code, number in KNOWN.items()]
-    write_game("\n".join(lines), "BONUS = 2", "class Base:\n    BONUS = 1")
+    write_game("\n".join(lines), "BONUS = 2", CLASSES)
     compiled, in_python = rows_both_ways("mine.py", 5)
     assert compiled == in_python
 
@@ -101,7 +119,7 @@ def test_a_difference_in_a_rare_branch_names_the_first_line_at_which_the_two_par
 
 def test_so_it_does_for_a_strategy(with_a_fault_in_the_compiler):
     def rarely_odd(view, card):
-        if view.turns == 60 and view.size > 3:
+        if view.turns == 40 and view.size > 2:
             return math.gcd(card.rank, 6)
         return 0
 

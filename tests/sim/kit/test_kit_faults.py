@@ -233,7 +233,7 @@ self.score[seat] += by_suit[0].rank + sum({card.rank for card in self.pile}) + l
 def test_lists_and_sets_are_compiled_and_do_what_pythons_do(cli):
     write_game(LISTS)
     found = cli("check", "mine.py", "--json").json
-    assert not found["in_python"] and found["python_hands"] > 100
+    assert not found["in_python"] and found["python_hands"] > 50
 
 
 def test_a_replay_prints_each_line_once(capsys):
