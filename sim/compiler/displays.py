@@ -60,7 +60,7 @@ def _set(node: ast.Set, writer: Writer) -> Value:
 def _small_dict(writer: Writer, keys: list[Value], values: list[Value]) -> Value:
     """Its keys are known to differ, so nothing need be looked up."""
     hashes = [whole(dicts.hash_of(key.constant, writer.compilation.code_of)) for key in keys]
-    lists = {"keys": keys, "values": values, "hashes": hashes, "index": []}
+    lists = {"keys": keys, "values": values, "hashes": hashes, "index": [], "removals": [whole(0)]}
     return record_of(dicts.Dict, {name: new_list(writer, items, name) for name, items in lists.items()})
 
 

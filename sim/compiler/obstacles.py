@@ -50,4 +50,5 @@ TOO_DEEP = f"a function calls itself over {DEEPEST_RECURSION} deep. Write it as 
 LASTING = "it changes a constant of the file, which outlives the hand. Change a copy, as in list(...)"
 ENDLESS = "this loop goes round so often that it may never end"
 UNUSUAL = "the result is no real number, or has more digits than a float"
-LIMITS = (OVERFLOW, INEXACT, NO_MEMORY, TOO_DEEP, LASTING, ENDLESS, UNUSUAL)
+REKEYED = "the keys of a dict are changed during a loop over it. Loop over a copy, as in list(...)"
+LIMITS = (REKEYED, OVERFLOW, INEXACT, NO_MEMORY, TOO_DEEP, LASTING, ENDLESS, UNUSUAL)

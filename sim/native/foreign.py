@@ -72,7 +72,7 @@ def _numba_type(kind: Kind) -> Any:
 
 
 def _kind_of(given: Any) -> Kind:
-    given = types.unliteral(given)
+    given = given.dtype if isinstance(given, types.IntEnumMember) else types.unliteral(given)
     if isinstance(given, types.BaseTuple):
         return tuple(map(_kind_of, given))
     if isinstance(given, (types.Integer, types.Float)) and given != types.uint64:
@@ -82,7 +82,7 @@ def _kind_of(given: Any) -> Kind:
 
 def _as_words(given: Any) -> Any:
     """The type in which a value lies among the words."""
-    if isinstance(given, (types.Integer, types.Boolean)):
+    if isinstance(given, (types.Integer, types.Boolean, types.IntEnumMember)):
         return types.int64
     return types.float64 if isinstance(given, types.Float) else given
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.compiler.library.primitives import ABSENT, item_at
+from simcards.sim.compiler import obstacles
+from simcards.sim.compiler.library.primitives import ABSENT, exceed, item_at
 
 WITHOUT_AN_INDEX = 8  # so many entries are searched one by one
 _HASH_MASK = (1 << 36) - 1
@@ -37,11 +38,14 @@ class Dict:
 
     stands_for: type = dict
 
-    def __init__(self, keys: list[Any], values: list[Any], hashes: list[int], index: list[int]) -> None:
+    def __init__(
+        self, keys: list[Any], values: list[Any], hashes: list[int], index: list[int], removals: list[int]
+    ) -> None:
         self._keys = keys
         self._values = values
         self._hashes = hashes
         self._index = index
+        self._removals = removals  # one number, which counts them
 
     def _first_slot(self, hashed: int) -> int:
         return (hashed * _SCATTER >> 20) & (len(self._index) - 1)
@@ -85,16 +89,26 @@ class Dict:
     def _take(self, place: int) -> tuple[Any, Any]:
         entry = self._keys.pop(place), self._values.pop(place)
         self._hashes.pop(place)
+        self._removals[0] += 1
         self._index_anew()
         return entry
 
-    def _places(self, size: int, step: int) -> Iterator[int]:
-        for place in range(size)[::step]:
-            if len(self._keys) != size:
-                raise RuntimeError
-            yield place
-        if len(self._keys) != size and step > 0:
+    def _require_unchanged(self, size: int, removals: int) -> None:
+        if len(self._keys) != size:
             raise RuntimeError
+        if item_at(self._removals, 0) != removals:
+            exceed(obstacles.REKEYED)  # what Python then does depends on its memory
+
+    def _unless_changed(self, places: range, size: int, removals: int) -> Iterator[int]:
+        for place in places:
+            self._require_unchanged(size, removals)
+            yield place
+        if places.step > 0:
+            self._require_unchanged(size, removals)
+
+    def _places(self, step: int) -> Iterator[int]:
+        places = range(len(self)) if step > 0 else range(len(self) - 1, -1, -1)
+        return self._unless_changed(places, len(self), item_at(self._removals, 0))
 
     def _is(self, other: "Dict") -> bool:
         return self._keys is other._keys
@@ -103,10 +117,10 @@ class Dict:
         return len(self._keys)
 
     def __iter__(self) -> Iterator[Any]:
-        return (item_at(self._keys, place) for place in self._places(len(self), 1))
+        return (item_at(self._keys, place) for place in self._places(1))
 
     def __reversed__(self) -> Iterator[Any]:
-        return (item_at(self._keys, place) for place in self._places(len(self), -1))
+        return (item_at(self._keys, place) for place in self._places(-1))
 
     def __contains__(self, key: object) -> bool:
         return self._find(key, hash_of(key)) != _FREE
@@ -169,10 +183,11 @@ class Dict:
         self._keys.clear()
         self._values.clear()
         self._hashes.clear()
+        self._removals[0] += 1
         self._index.clear()
 
     def copy(self) -> "Dict":
-        return Dict(self._keys.copy(), self._values.copy(), self._hashes.copy(), self._index.copy())
+        return Dict(self._keys.copy(), self._values.copy(), self._hashes.copy(), self._index.copy(), [0])
 
     def update(self, other: Any = (), /) -> None:
         for key, value in other.items() if isinstance(other, dict) else other:
@@ -201,10 +216,10 @@ class Keys:
         return len(self._table)
 
     def __iter__(self) -> Iterator[Any]:
-        return (self._at(place) for place in self._table._places(len(self), 1))
+        return (self._at(place) for place in self._table._places(1))
 
     def __reversed__(self) -> Iterator[Any]:
-        return (self._at(place) for place in self._table._places(len(self), -1))
+        return (self._at(place) for place in self._table._places(-1))
 
     def __contains__(self, wanted: Any) -> bool:
         return wanted in self._table
@@ -234,8 +249,10 @@ class Items(Keys):
 class DefaultDict(Dict):
     stands_for = collections.defaultdict
 
-    def __init__(self, keys: list[Any], values: list[Any], hashes: list[int], index: list[int], factory: Any) -> None:
-        super().__init__(keys, values, hashes, index)
+    def __init__(
+        self, keys: list[Any], values: list[Any], hashes: list[int], index: list[int], removals: list[int], factory: Any
+    ) -> None:
+        super().__init__(keys, values, hashes, index, removals)
         self._factory = factory
 
     def __missing__(self, key: object) -> Any:
@@ -350,7 +367,7 @@ class Counter(Dict):
 
 
 def new_dict(given: Any = (), /) -> Dict:
-    made = Dict([], [], [], [])
+    made = Dict([], [], [], [], [0])
     made.update(given)
     return made
 
@@ -360,13 +377,13 @@ def from_keys(keys: Iterable[Any], value: object = None, /) -> Dict:
 
 
 def new_default_dict(factory: Any = None, given: Any = (), /) -> Dict:
-    made = DefaultDict([], [], [], [], factory)
+    made = DefaultDict([], [], [], [], [0], factory)
     made.update(given)
     return made
 
 
 def new_counter(given: Any = (), /) -> Counter:
-    made = Counter([], [], [], [])
+    made = Counter([], [], [], [], [0])
     made.update(given)
     return made
 
@@ -379,7 +396,7 @@ def constant_dict(table: Mapping[Any, Any], code_of: Callable[[str], int]) -> Di
             raise TypeError
         return code_of(key)
 
-    lists: tuple[Any, Any, Any, Any] = (
+    lists: tuple[Any, Any, Any, Any, Any] = (
         list(table),
         list(table.values()),
         [hash_of(key, code_of_word) for key in table],

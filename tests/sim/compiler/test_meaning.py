@@ -202,6 +202,7 @@ LIMITS = {
     "x = SMALL[0] + SMALL[a - 1]": "overflows",
     "x = (2 ** 53 + a) == 2.0 ** 53": "above 2 ** 53",
     "x = (-a) ** 0.5 == 1": "no real number",
+    "x = {1: 2}; [x.update({k + a: x.pop(k)}) for k in x]": "keys of a dict are changed",
     "extend(LONG, a); x = 0": "outlives the hand",
     "def down(n): return n and down(n - 1)\nx = down(600 * a)": "calls itself over 500 deep",
     "x = len([0] * 10 ** (a + 9))": "over 1 GB",

@@ -8,6 +8,8 @@ import pytest
 from compiling import FAILS, compiled, in_python, load
 from random_programs import program
 
+from simcards.sim.compiler.obstacles import REKEYED
+
 SHORT, LONG = 14, 50  # lines
 CALLS = 8
 IN_ONE_TEST = 25
@@ -20,7 +22,8 @@ def difference_in(seed, most_lines, is_optimised):
     for _ in range(CALLS):
         arguments = chance.randint(-9, 20), chance.randint(-9, 20)
         ours, pythons = run(*arguments), in_python(main, *arguments)
-        if ours != pythons and not (pythons == FAILS and isinstance(ours, str)):
+        may_stop = isinstance(ours, str) and (pythons == FAILS or REKEYED in ours)
+        if ours != pythons and not may_stop:
             return f"seed {seed}: main{arguments} gives {ours}, and {pythons} in Python\n{text}"
     return None
 
