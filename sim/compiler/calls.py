@@ -58,7 +58,13 @@ def _of_a_word(writer: Writer, name: str, arguments: Arguments) -> Value:
 
     gives_text = not name.startswith("is") and name not in ("startswith", "endswith", "count")
     gives_text &= not name.endswith(("find", "index", "split", "splitlines", "partition"))
-    return split_all(writer, arguments.values, lambda *values: words.work_out(writer, method, values, gives_text))
+
+    def of_plain(*values: Value) -> Value:
+        if not values or values[0].type.python is not str:
+            writer.fail()
+        return words.work_out(writer, method, values, gives_text)
+
+    return split_all(writer, arguments.values, of_plain)
 
 
 def _by_fields(writer: Writer, cls: type, arguments: Arguments) -> dict[str, Value]:

@@ -43,7 +43,7 @@ def _new_stand_in(writer: Writer, value: Any) -> object:
         if isinstance(value, dict):
             return dicts.constant_dict(value, code_of)
         return sets.constant_set(value, code_of)
-    except TypeError:
+    except (TypeError, OverflowError):
         raise Unsupported("a table has keys that are not compiled", "Use numbers, words, or tuples of them") from None
 
 

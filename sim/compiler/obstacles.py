@@ -49,6 +49,6 @@ NO_MEMORY = f"the lists that are made here take over {MOST_BYTES >> 30} GB. Make
 TOO_DEEP = f"a function calls itself over {DEEPEST_RECURSION} deep. Write it as a loop"
 LASTING = "it changes a constant of the file, which outlives the hand. Change a copy, as in list(...)"
 ENDLESS = "this loop goes round so often that it may never end"
-UNUSUAL = "the result is no real number, or has more digits than a float"
+UNUSUAL = "a float is no real number, or is beyond the range of floats. Test for that first"
 REKEYED = "the keys of a dict are changed during a loop over it. Loop over a copy, as in list(...)"
 LIMITS = (REKEYED, OVERFLOW, INEXACT, NO_MEMORY, TOO_DEEP, LASTING, ENDLESS, UNUSUAL)

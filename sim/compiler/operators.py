@@ -186,7 +186,8 @@ def _of_texts(writer: Writer, operation: Operator, left: Value, right: Value) ->
     is_repeated = operation is operator.mul and str in classes and (is_number(left.type) or is_number(right.type))
     is_formatted = operation is operator.mod and classes[0] is str
     if is_repeated or is_formatted or (operation is operator.add and classes == (str, str)):
-        return ANY_TEXT if is_repeated else words.work_out(writer, operation, [left, right], gives_text=True)
+        is_long = is_repeated and _is_too_large_to_fold(operation, left, right)
+        return ANY_TEXT if is_long else words.work_out(writer, operation, [left, right], gives_text=True)
     return None
 
 

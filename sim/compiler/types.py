@@ -350,9 +350,9 @@ def lie_alike(narrow: Type, wide: Type) -> bool:
     return are_relatives and all(map(lie_alike, narrow.parts, wide.parts))
 
 
-def words_in(held: Type) -> int:
-    """How many different words it can hold."""
-    return len(held.words) if isinstance(held, Word) else sum(map(words_in, items_of(held)))
+def longest_word(held: Type) -> int:
+    """That it can hold."""
+    return max(map(len, held.words) if isinstance(held, Word) else map(longest_word, items_of(held)), default=0)
 
 
 def with_text(held: Type) -> Type:

@@ -83,7 +83,7 @@ def _write_entry(writer: Writer, name: str, entry: Entry) -> None:
 def _stop_growing_words(widened: Mapping[Cell, Type], times: Counter[Cell]) -> None:
     """As after `text += word` in a loop."""
     for cell, before in widened.items():
-        times[cell.root] += types.words_in(cell.type) > types.words_in(before)
+        times[cell.root] += types.longest_word(cell.type) > types.longest_word(before)
         if times[cell.root] >= _PASSES_OF_A_GROWING_WORD:
             cell.widen(types.with_text(cell.type))
 

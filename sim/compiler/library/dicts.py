@@ -24,6 +24,8 @@ def hash_of(key: Any, code_of: Callable[[Any], int] = hash) -> int:
     if isinstance(key, (int, np.integer, np.bool_)):
         return int(key) & _HASH_MASK
     if isinstance(key, (float, np.floating)):
+        if key != key:
+            exceed(obstacles.UNUSUAL)  # Python finds a NaN by its identity
         return int(key) & _HASH_MASK if abs(float(key)) < 2.0**63 else 0
     if isinstance(key, (tuple, frozenset)):
         found = 1
@@ -396,12 +398,8 @@ def constant_dict(table: Mapping[Any, Any], code_of: Callable[[str], int]) -> Di
             raise TypeError
         return code_of(key)
 
-    lists: tuple[Any, Any, Any, Any, Any] = (
-        list(table),
-        list(table.values()),
-        [hash_of(key, code_of_word) for key in table],
-        [],
-    )
+    hashes = [hash_of(key, code_of_word) for key in table]
+    lists: tuple[Any, Any, Any, Any, Any] = list(table), list(table.values()), hashes, [], [0]
     if isinstance(table, collections.defaultdict):
         made: Dict = DefaultDict(*lists, table.default_factory)
     else:

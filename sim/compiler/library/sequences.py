@@ -4,8 +4,19 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from simcards.sim.compiler import obstacles
 from simcards.sim.compiler.library import sorting
-from simcards.sim.compiler.library.primitives import cut_to, frozen, has_fixed_length, item_at, place_in, push, put_at
+from simcards.sim.compiler.library.primitives import (
+    cut_to,
+    exceed,
+    frozen,
+    has_fixed_length,
+    item_at,
+    place_in,
+    push,
+    put_at,
+    refuse,
+)
 from simcards.sim.compiler.library.ranges import places_of
 
 
@@ -20,9 +31,16 @@ def new_tuple(iterable: Iterable[Any] = (), /) -> tuple[Any, ...]:
     return iterable if type(iterable) is tuple else frozen(list(iterable))
 
 
+def _orderly(item: Any) -> Any:
+    """Python finds a NaN by its identity, and sorts it by the accidents of its algorithm."""
+    if isinstance(item, float) and item != item:
+        exceed(obstacles.UNUSUAL)
+    return item
+
+
 def is_among(items: Iterable[Any], wanted: object) -> bool:
     for item in items:  # noqa: SIM110 (`any` would only make more code)
-        if item == wanted:
+        if _orderly(item) == wanted:
             return True
     return False
 
@@ -51,9 +69,13 @@ def _compared(one: Any, other: Any, test: Callable[[Any, Any], Any]) -> Any:
     if has_fixed_length(one) and has_fixed_length(other):
         if not one or not other:
             return test(len(one), len(other))
-        return _compared(one[1:], other[1:], test) if one[0] == other[0] else _decided(one[0], other[0], test)
+        return (
+            _compared(one[1:], other[1:], test)
+            if _orderly(one[0]) == _orderly(other[0])
+            else _decided(one[0], other[0], test)
+        )
     for place in range(min(len(one), len(other))):
-        mine, theirs = item_at(one, place), item_at(other, place)
+        mine, theirs = _orderly(item_at(one, place)), _orderly(item_at(other, place))
         if not mine == theirs:  # noqa: SIM201 (Python asks for ==)
             return _decided(mine, theirs, test)
     return test(len(one), len(other))
@@ -97,7 +119,7 @@ class _Row:
 
     def __contains__(self: Any, wanted: object) -> bool:
         if has_fixed_length(self):
-            return bool(self) and bool(self[0] == wanted or wanted in self[1:])
+            return bool(self) and bool(_orderly(self[0]) == wanted or wanted in self[1:])
         return is_among(self, wanted)
 
     def _like_me(self: Any, items: list[Any]) -> Any:
@@ -119,12 +141,12 @@ class _Row:
     def count(self: Any, wanted: object, /) -> int:
         found = 0
         for item in self:
-            found += bool(item == wanted)
+            found += bool(_orderly(item) == wanted)
         return found
 
     def index(self: Any, wanted: object, start: int = 0, stop: int | None = None, /) -> int:
         for place in range(len(self))[start:stop]:
-            if item_at(self, place) == wanted:
+            if _orderly(item_at(self, place)) == wanted:
                 return place
         raise ValueError
 
@@ -139,8 +161,14 @@ class TupleMethods(_Row):
     pass
 
 
+def _is_less(one: Any, other: Any) -> Any:
+    if isinstance(one, (set, frozenset)):
+        refuse("sets have no order to sort by", "Give a key, such as len or sorted")
+    return _orderly(one) < _orderly(other)
+
+
 def _by_its_key(one: tuple[Any, Any], other: tuple[Any, Any]) -> Any:
-    return one[0] < other[0]
+    return _is_less(one[0], other[0])
 
 
 class ListMethods(_Row):
@@ -200,7 +228,7 @@ class ListMethods(_Row):
         entries = self if key is None else [(key(item), item) for item in self]
         if reverse:
             entries.reverse()
-        sorting.sort(entries, operator.lt if key is None else _by_its_key)
+        sorting.sort(entries, _is_less if key is None else _by_its_key)
         if reverse:
             entries.reverse()
         if key is not None:

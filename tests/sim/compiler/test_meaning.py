@@ -175,6 +175,14 @@ SAME = [
     "d = defaultdict(Pile); d[a].cards.append(3); d[b].wagers += 1; x = [(p.worth, p.first) for p in d.values()]",
     "p = Play(1)\nif a: p.size = 2\nx = Pile([a]) == Pile([b]), Pile() != Pile()",
     "n = Node()\nfor _ in range(a): n = Node(n)\nx = len(n), n.label, n is n, n == Node(), n.below is None",
+    "xs = [1, 2]; g = (v + a for v in xs); xs.append(4); a = 10; xs = [9]; x = list(g)",
+    "def counter(n):\n    def step():\n        nonlocal n; n += 1; return n\n    return step\n"
+    "p, q = counter(a), counter(b); x = p(), p(), q()",
+    "g = iter(range(5)); x = list(zip(g, g)), a in g, list(g)",
+    "x = list({1: 'a', True: 'b', 1.0: 'c', a: 'd'}.items()), max([1, 1.0, True]), sum([[1], [a]], [])",
+    "x = sorted(['b', 'A', '10', '9'], key=str.lower), sorted('hello'), list(map(len, WORDS)), WORDS[a % 4] * 2",
+    "xs = [1]\ndef f(): xs[0] = 10; return a\nxs[0] += f(); xs += xs; xs[1:1] = xs; del xs[::3]; x = xs",
+    "def flat(v): return [w for u in v for w in flat(u)] if isinstance(v, list) else [v]\nx = flat([1, [a, [b, []]]])",
     "key = (lambda v: v * a) if b else abs; x = max([-2, 1], key=key)",
     "x = [v for v in ((a, 1) if b else [a] if a else range(3))], list(enumerate((a, 1) if b else [a]))",
 ]
@@ -203,6 +211,7 @@ LIMITS = {
     "x = (2 ** 53 + a) == 2.0 ** 53": "above 2 ** 53",
     "x = (-a) ** 0.5 == 1": "no real number",
     "x = {1: 2}; [x.update({k + a: x.pop(k)}) for k in x]": "keys of a dict are changed",
+    "n = math.inf * a - math.inf; x = n in [n]": "no real number",
     "extend(LONG, a); x = 0": "outlives the hand",
     "def down(n): return n and down(n - 1)\nx = down(600 * a)": "calls itself over 500 deep",
     "x = len([0] * 10 ** (a + 9))": "over 1 GB",
