@@ -173,18 +173,18 @@ class _Code:
                 f"The effect '{self.name}' failed: {diagnostics.describe_failure(self, error)}"
             ) from error
 
-    def _otherwise(self, lineup: Lineup, in_python: bool, is_traced: bool) -> tuple["_Code", Lineup]:
-        other = _Code(self.function, self.texts, self.owner, self.given, in_python, is_traced)
+    def _otherwise(self, lineup: Lineup, way: trial.Way) -> tuple["_Code", Lineup]:
+        other = _Code(self.function, self.texts, self.owner, self.given, way.in_python, way.is_traced)
         effects = tuple(replace(one, code=other) if one.code is self else one for one in lineup.rules.effects)
         return other, lineup.under(replace(lineup.rules, effects=effects))
 
     def try_out(self, lineup: Any, numbers: range) -> None:
         diagnostics.warn_of_unknown_ranks(self, lineup.rules)
         is_compiled = not self.in_python(lineup.rules)
-        trial.Trial(self, lineup, lambda *way: self._otherwise(lineup, *way)[1], is_compiled).run(numbers)
+        trial.Trial(self, lineup, lambda way: self._otherwise(lineup, way)[1], is_compiled).run(numbers)
 
     def explain_failure(self, lineup: Any, hand: int) -> str | None:
-        plain, in_python = self._otherwise(lineup, in_python=True, is_traced=False)
+        plain, in_python = self._otherwise(lineup, trial.IN_PYTHON)
         runtime.take_limit_met()
         if batch.fails(in_python, hand):
             return diagnostics.describe_failure(self, plain._failures[0]) if plain._failures else None

@@ -187,10 +187,12 @@ class Entrant:
     def play_batch(self, lineup: Lineup, numbers: batch.Numbers, stop: batch.Numbers) -> batch.Rows | None:
         return None
 
-    def _otherwise(self, lineup: Lineup, in_python: bool, is_traced: bool) -> Lineup:
+    def _otherwise(self, lineup: Lineup, way: trial.Way) -> Lineup:
         """The lineup with this strategy's functions left as Python, or with probes in them."""
         definition = self.definition
-        twin = compiler.in_python(definition, is_traced) if in_python else compiler.traced(definition, self.code)
+        twin = (
+            compiler.in_python(definition, way.is_traced) if way.in_python else compiler.traced(definition, self.code)
+        )
         players = [
             replace(player, twin=twin) if isinstance(player, Entrant) and player.code == self.code else player
             for player in lineup.players
@@ -216,7 +218,7 @@ class Entrant:
         if self.built.in_python:
             return self._described(self.built.failures)
         try:
-            batch.play(self._otherwise(lineup, in_python=True, is_traced=False), range(hand, hand + 1))
+            batch.play(self._otherwise(lineup, trial.IN_PYTHON), range(hand, hand + 1))
         except StrategyFailed as failure:
             return failure.cause
         batch.fails(lineup, hand)

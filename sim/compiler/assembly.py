@@ -9,6 +9,7 @@ from simcards.sim.native.foreign import Kernel
 FAILED = "failed"  # the label of the block that every function has for that
 _ON_THE_STACK = re.compile(r"%v\d+|%context|%first")
 _GAP = re.compile(r"<(?:borrowed by|size of) (\w+)>")
+_ALWAYS_INLINED = 3000  # lines
 _WIDEST_SLOT = 16  # bytes
 
 
@@ -31,6 +32,7 @@ class Function:
     callees: list["Function"] = field(default_factory=list)
     kernels: list[Kernel] = field(default_factory=list)
     attributes: str = ""
+    weight: int = 0  # the lines that it adds to a caller
     is_entry: bool = False
     has_limits: bool = False  # whether it can fail where Python would not
     failures_by_line: dict[int, str] = field(default_factory=dict)  # the labels of blocks that note a line
@@ -43,6 +45,14 @@ class Function:
     @property
     def at_hand(self) -> set[str]:
         return {*self.variables, *(self.frame.variables if self.frame else ())}
+
+    def weigh(self, may_be_inlined: bool, is_ours: bool) -> None:
+        """Once it is written. Copying every function into its callers could double the code at each level."""
+        weight = sum(len(block.lines) for block in self.blocks) + sum(callee.weight for callee in self.callees)
+        if may_be_inlined and (is_ours or weight < _ALWAYS_INLINED):
+            self.attributes, self.weight = "alwaysinline", weight
+        elif may_be_inlined:
+            self.attributes = "inlinehint"
 
     def variables_among(self, in_use: set[str]) -> list[str]:
         return [name for name in self.variables if name in in_use]

@@ -15,7 +15,7 @@ from simcards.sim.compiler.constants import constant, fields_of
 from simcards.sim.compiler.flow import split, split_all
 from simcards.sim.compiler.frames import Callee, Closure
 from simcards.sim.compiler.functions import call_python
-from simcards.sim.compiler.library import enums
+from simcards.sim.compiler.library import caches, dicts, enums
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import INTRINSICS, STAND_INS, Arguments, call, call_rule, call_value
 from simcards.sim.compiler.types import Method, Static
@@ -25,15 +25,15 @@ from simcards.sim.native.foreign import is_foreign
 from simcards.sim.native.jit import is_kernel
 from simcards.sim.user_code import contents
 
+_GIVE_NO_TEXT = ("with", "count", "find", "index", "split", "splitlines", "partition")  # how such methods end
 _signature = functools.cache(inspect.signature)
 
 
 def _with_each_alternative(writer: Writer, arguments: Arguments, rule: Callable[[Arguments], Value | None]) -> Value:
     def regrouped(*values: Value) -> Value | None:
         count = len(arguments.by_place)
-        return rule(
-            Arguments(values[:count], dict(zip(arguments.by_name, values[count:], strict=True)), arguments.rest)
-        )
+        by_name = dict(zip(arguments.by_name, values[count:], strict=True))
+        return rule(Arguments(values[:count], by_name, arguments.rest))
 
     return split_all(writer, [*arguments.by_place, *arguments.by_name.values()], regrouped)
 
@@ -56,8 +56,7 @@ def _of_a_word(writer: Writer, name: str, arguments: Arguments) -> Value:
         count = len(arguments.by_place)
         return getattr(str, name)(*values[:count], **dict(zip(arguments.by_name, values[count:], strict=True)))
 
-    gives_text = not name.startswith("is") and name not in ("startswith", "endswith", "count")
-    gives_text &= not name.endswith(("find", "index", "split", "splitlines", "partition"))
+    gives_text = not name.startswith("is") and not name.endswith(_GIVE_NO_TEXT)
 
     def of_plain(*values: Value) -> Value:
         if not values or values[0].type.python is not str:
@@ -125,7 +124,9 @@ def _call_callee(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
 def _without_its_cache(writer: Writer, function: Any, arguments: Arguments) -> Value:
     if any(frame.function is function.__wrapped__ for frame in writer.frame.callers()):
         raise Unsupported("compiled code keeps no cache for a function that calls itself", "Take the cache off it")
-    return call_value(writer, static(function.__wrapped__), arguments)
+    for value in arguments.values:  # as the cache does. That refuses the game itself, which changes
+        call(writer, dicts.hash_of, value)
+    return call(writer, caches.sealed, call_value(writer, static(function.__wrapped__), arguments))
 
 
 def _refusal_of(function: object) -> Unsupported:

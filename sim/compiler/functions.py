@@ -19,8 +19,6 @@ from simcards.sim.compiler.stages import Arguments, leave, run
 from simcards.sim.compiler.values import Value
 from simcards.sim.compiler.writer import Frame, Origin, Place, Unreachable, Writer
 
-_ALWAYS_INLINED = 400  # lines of LLVM IR in a user's function, less those of its callees
-
 
 class _ReturnsFleeting(Exception):
     pass
@@ -54,14 +52,10 @@ def _write_instance(writer: Writer, frame: Frame, given: Mapping[str, Value], se
             memory.store(writer, "%result", fitted(writer, result, instance.result))
         writer.do("ret i1 false")
         instance.constant = result if result.is_literal and result.type == instance.result.type else None
-    is_small = frame.origin is not Origin.USER or sum(len(block.lines) for block in function.blocks) < _ALWAYS_INLINED
-    function.attributes = "" if instance.is_recursive else "alwaysinline" if is_small else "inlinehint"
-    if frame.origin is not Origin.USER:
-        instance.obstacles = [
-            found.text
-            for found in writer.obstacles[obstacles_before:]
-            if frame.caller and found.line.number == frame.caller.line
-        ]
+    function.weigh(may_be_inlined=not instance.is_recursive, is_ours=frame.origin is not Origin.USER)
+    if frame.caller and frame.origin is not Origin.USER:
+        found = writer.obstacles[obstacles_before:]
+        instance.obstacles = [one.text for one in found if one.line.number == frame.caller.line]
     return instance
 
 
@@ -84,9 +78,8 @@ def _shared_instance(writer: Writer, callee: Callee, given: Mapping[str, Value],
     key = callee.scope, callee.function, *(value.type for value in given.values())
     place: Place = writer.compilation.root.within(key)
     if place not in writer.instances:
-        writer.instances[place] = _write_instance(
-            writer, frames.new_frame(writer, callee, place, identity), given, False
-        )
+        frame = frames.new_frame(writer, callee, place, identity)
+        writer.instances[place] = _write_instance(writer, frame, given, sees_caller=False)
     instance: Instance = writer.instances[place]
     for text in instance.obstacles:
         writer.note_text(text)
@@ -105,38 +98,50 @@ def default_name(callee: Callee, parameter: str) -> str:
     return f"{parameter} at {callee.scope.node.lineno}:{callee.scope.node.col_offset}"
 
 
-def call_python(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
-    given = frames.bind(writer, callee, arguments, lambda name: _default(writer, callee, name))
-    if callee.origin is not Origin.LIBRARY and callee.function not in writer.setting.gatherers.values():
-        for value in given.values():  # only those are known to loop over an argument just once
-            generators.share(value.type)
+def _identity(callee: Callee, given: Mapping[str, Value]) -> Hashable:
+    """A user's function that is called with other types calls itself. One of ours only goes deeper into a value."""
+    kinds = [value.type for value in given.values() if value.type.is_fleeting or callee.origin is not Origin.USER]
+    return callee.scope, callee.function, callee.enclosing, *kinds
+
+
+def _frame_here(writer: Writer, callee: Callee, given: Mapping[str, Value]) -> Frame:
+    return frames.new_frame(writer, callee, frames.place_of_call(writer, callee, given), _identity(callee, given))
+
+
+def _call_anew(writer: Writer, callee: Callee, given: Mapping[str, Value]) -> Value:
     scope, compilation = callee.scope, writer.compilation
-    kinds = [value.type for value in given.values()]
-    told_apart_by = [kind for kind in kinds if kind.is_fleeting or callee.origin is not Origin.USER]
-    identity = scope, callee.function, callee.enclosing, *told_apart_by
-    active = next((frame for frame in writer.frame.callers() if frame.identity == identity), None)
-    if active and not active.instance:
-        compilation.recursive.add(scope)
-        writer.is_stale = True
-        writer.fail()
-    if scope.is_generator and scope in compilation.recursive and callee.origin is Origin.USER:
-        return generators.new_recursive_generator(writer, callee, given, identity, active)
-    if scope.is_generator:
-        return generators.new_generator(writer, callee, given, identity if callee.origin is Origin.USER else None)
-    if active:
-        return _call_itself(writer, active, given)
-    sees_caller = bool(callee.enclosing) or any(kind.is_fleeting for kind in kinds)
-    has_own_lists = not any(kind.slots for kind in kinds)  # as each `set()` has
-    if scope not in compilation.inlined and (scope in compilation.recursive or not (sees_caller or has_own_lists)):
+    sees_caller = bool(callee.enclosing) or any(value.type.is_fleeting for value in given.values())
+    needs_own_cells = not any(value.slots for value in given.values())  # or all calls of `set()` would have one type
+    is_recursive = scope in compilation.recursive
+    if scope not in compilation.inlined and (is_recursive or not (sees_caller or needs_own_cells)):
         try:
-            if not sees_caller:
-                return _call_instance(writer, _shared_instance(writer, callee, given, identity), given)
-            frame = frames.new_frame(writer, callee, frames.place_of_call(writer, callee, given), identity)
-            return _call_instance(writer, _write_instance(writer, frame, given, sees_caller), given)
+            if sees_caller:
+                instance = _write_instance(writer, _frame_here(writer, callee, given), given, sees_caller)
+            else:
+                instance = _shared_instance(writer, callee, given, _identity(callee, given))
+            return _call_instance(writer, instance, given)
         except _ReturnsFleeting:
             compilation.inlined.add(scope)
-    if scope in compilation.recursive and callee.origin is Origin.USER:
+    if is_recursive and callee.origin is Origin.USER:
         raise Unsupported("a function that calls itself returns a generator or a function", "Return a list")
-    return _run_body(
-        writer, frames.new_frame(writer, callee, frames.place_of_call(writer, callee, given), identity), given
-    )
+    return _run_body(writer, _frame_here(writer, callee, given), given)
+
+
+def call_python(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
+    given = frames.bind(writer, callee, arguments, lambda name: _default(writer, callee, name))
+    loops_once = callee.origin is Origin.LIBRARY or callee.function in writer.setting.gatherers.values()
+    for value in () if loops_once else given.values():
+        generators.share(value.type)
+    identity = _identity(callee, given)
+    active = next((frame for frame in writer.frame.callers() if frame.identity == identity), None)
+    if active and not active.instance:  # the next pass will know
+        writer.compilation.recursive.add(callee.scope)
+        writer.is_stale = True
+        writer.fail()
+    if not callee.scope.is_generator:
+        return _call_itself(writer, active, given) if active else _call_anew(writer, callee, given)
+    if callee.origin is not Origin.USER:
+        return generators.new_generator(writer, callee, given)
+    if callee.scope in writer.compilation.recursive:
+        return generators.new_recursive_generator(writer, callee, given, identity, active)
+    return generators.new_generator(writer, callee, given, identity)

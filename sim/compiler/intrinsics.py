@@ -100,7 +100,7 @@ def _hash(writer: Writer, given: Value, /) -> Value:
             return call(writer, method, value)
         if value.type.python.__hash__ is None:
             writer.fail()
-        raise Unsupported(f"{kind_of(value)} is a key, or is in a set", "Use a number or a word for it, as card.face")
+        raise Unsupported(f"{kind_of(value)} is a key, in a set, or given to a cache", "Use a number or a word for it")
 
     if writer.frame.origin is Origin.USER:
         if writer.frame.function.__name__ != "__hash__":

@@ -119,6 +119,16 @@ def set_item(writer: Writer, row: Value, index: str, item: Value) -> None:
     store(writer, _item_pointer(writer, row, index), item, _in_arena(writer))
 
 
+def seal(writer: Writer, row: Value) -> None:
+    """A constant is sealed already, and cannot be written to."""
+    is_open = writer.get(f"icmp ne i64 {_header(writer, row, runtime.CAPACITY)}, {runtime.NO_CAPACITY}")
+    opened, onward = writer.fork(is_open)
+    writer.resume(opened)
+    _set_header(writer, row.slot, runtime.CAPACITY, f"i64 {runtime.NO_CAPACITY}")
+    writer.do(f"br label %{onward.block.label}")
+    writer.resume(onward)
+
+
 def require_changeable(writer: Writer, row: Value) -> None:
     capacity = _header(writer, row, runtime.CAPACITY)
     writer.fail_if(writer.get(f"icmp eq i64 {capacity}, {runtime.NO_CAPACITY}"), obstacles.LASTING)

@@ -65,6 +65,9 @@ def _cut_to(writer: Writer, items: Value, size: Value) -> None:
     memory.set_length(writer, items, size.slot)
 
 
+intrinsic(primitives.seal)(memory.seal)
+
+
 @intrinsic(primitives.frozen)
 def frozen(writer: Writer, items: Value) -> Value:
     return Value(LongTuple(memory.item_type(writer, items.type)), items.slots)

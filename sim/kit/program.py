@@ -177,12 +177,8 @@ class Program:
     def _unit(self) -> Unit:
         reading = self.reading
         setting = replace(setting_of(reading, reading.cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
-        entries = {
-            "play": Entry(
-                _steps_of(reading.cls, reading.cls.setup, reading.cls.turn, machine.goes_on), (KitState,), int
-            )
-        }
-        unit = Unit(entries, setting, reading.functions[0])
+        play = _steps_of(reading.cls, reading.cls.setup, reading.cls.turn, machine.goes_on)
+        unit = Unit({"play": Entry(play, (KitState,), int)}, setting, reading.functions[0])
         return unit if self._is_traced else _units.setdefault((reading.edition, *reading.texts.items()), unit)
 
     @functools.cached_property

@@ -171,5 +171,5 @@ def _kind_of(value: object) -> object:
 
 
 def code_hash(functions: Mapping[str, FunctionType]) -> str:
-    """Like `source_hash`, but of what is loaded now, whatever has since happened to the file. It names machine code."""
+    """Like `source_hash`, but of what is loaded now, whatever has since happened to the file."""
     return hash_with(functions, _as_loaded)

@@ -63,7 +63,7 @@ def values_in(functions: Iterable[FunctionType]) -> list[tuple[str, object]]:
 
 
 def covers_all(functions: Iterable[FunctionType]) -> bool:
-    """Whether the hash does. Only then may their compiled code be cached, or their stored hands be reused."""
+    """Whether the hash does. Only then are their stored hands reused without playing them all again."""
     return not values_in(functions)
 
 

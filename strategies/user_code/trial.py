@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from simcards.sim.user_code import unhashed
 from simcards.strategies.user_code.diagnostics import UserCode, subject
 
 MOST_HANDS = 5000
+_MOST_WORK = 50_000  # in hands of `random`
 _MOST_PROBES = 5_000_000
 _MOST_HANDS_IN_PYTHON, _MOST_TURNS_IN_PYTHON = 200, 10_000  # of code that is not compiled
 _FEWEST_HANDS = 20  # however slow the table is, as with `search` at it
@@ -23,6 +25,16 @@ _KEEPS_STATE = {
     "strategy": "Keep what it must remember in view.memory, and use view.random() for chance.",
     "effect": "Use only what the table shows, and table.random() for chance.",
 }
+
+
+class Way(NamedTuple):
+    """Of running a user's code, other than the usual one."""
+
+    in_python: bool
+    is_traced: bool
+
+
+IN_PYTHON, TRACED, TRACED_IN_PYTHON = Way(True, False), Way(False, True), Way(True, True)
 
 
 def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
@@ -42,14 +54,14 @@ def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
 class Trial:
     code: UserCode
     lineup: Lineup
-    otherwise: Callable[[bool, bool], Lineup]  # the same with this code in Python, with probes in it, or both
+    otherwise: Callable[[Way], Lineup]  # the same, with this code run in that way
     is_compiled: bool
 
     def _refusal(self, hand: int, detail: str) -> SimcardsError:
         fault = "plays otherwise compiled than in Python" if self.is_compiled else "does not play the same way twice"
         mend = _KEEPS_STATE[self.code.noun]
         if self.is_compiled:
-            compiled, in_python = (partial(batch.play, self.otherwise(way, True)) for way in (False, True))
+            compiled, in_python = (partial(batch.play, self.otherwise(way)) for way in (TRACED, TRACED_IN_PYTHON))
             mend = comparing.where_they_part(compiled, in_python, hand)
         place = f"hand {hand} with seed {self.lineup.seed}"
         return SimcardsError(f"The {subject(self.code)} {fault}, in {place}. {detail}{mend}")
@@ -59,10 +71,8 @@ class Trial:
             yield from numbers[:_MOST_HANDS_IN_PYTHON]
             return
         yield from numbers[:1]  # in Python before any compiled hand, since Ctrl-C can reach that
-        play_traced = partial(batch.play, self.otherwise(False, True))
-        yield from (
-            hand for hand in comparing.reach_of(play_traced, numbers, _MOST_PROBES).first_hands if hand != numbers[0]
-        )
+        reach = comparing.reach_of(partial(batch.play, self.otherwise(TRACED)), numbers, _MOST_PROBES)
+        yield from (hand for hand in reach.first_hands if hand != numbers[0])
 
     def _differing_hands(self, numbers: range, in_python: Lineup) -> Iterator[int]:
         turns = 0
@@ -81,10 +91,10 @@ class Trial:
 
     def run(self, numbers: range) -> None:
         """Tries the first of these hands. Raises `SimcardsError` if the code cannot be trusted with the rest."""
-        functions, in_python = self.code.functions.values(), self.otherwise(True, False)
+        functions, in_python = self.code.functions.values(), self.otherwise(IN_PYTHON)
         before = unhashed.globals_now(functions)
-        others_cost = self.lineup.cost if self.is_compiled else self.lineup.cost / PYTHON_COST
-        count = max(_FEWEST_HANDS, min(MOST_HANDS, int(10 * MOST_HANDS / max(1, others_cost))))
+        cost = self.lineup.cost if self.is_compiled else self.lineup.cost / PYTHON_COST
+        count = max(_FEWEST_HANDS, min(MOST_HANDS, int(_MOST_WORK / max(1, cost))))
         hand = next(self._differing_hands(numbers[:count], in_python), None)
         for (function, name), contents in unhashed.globals_now(functions).items():
             if before.get((function, name)) != contents:

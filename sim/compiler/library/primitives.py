@@ -36,6 +36,10 @@ def frozen(items: list[Any]) -> tuple[Any, ...]:
     return tuple(items)
 
 
+def seal(row: Sequence[Any]) -> None:
+    """Compiled, to change it is an error from now on."""
+
+
 def has_fixed_length(row: Sequence[Any]) -> bool:
     """Whether the compiler knows its length, and the type of each item."""
     return isinstance(row, tuple)

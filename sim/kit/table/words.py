@@ -53,7 +53,7 @@ def as_code(word: object, state: KitState) -> int:
 def code_of(word: str, state: KitState) -> int:
     codes = vocabulary_of(state).codes
     if word not in codes:
-        meant = likely_meant(word, filter(None, codes))
+        meant = likely_meant(word, [known for known in codes if known not in word])
         raise Fault(
             f"'{word}' does not stand in the game's code or on a card. A word cannot be put together while the game "
             f"runs, as by an f-string, so write each one out.{f' Or did you mean {meant!r}?' if meant else ''}"

@@ -97,6 +97,10 @@ def fast_sum(array, scale):
     return (array * scale).sum()
 
 @functools.cache
+def runs(count):
+    return [[start, start + 1] for start in range(count)]
+
+@functools.cache
 def triangle(number):
     return number * (number + 1) // 2
 """
@@ -150,7 +154,7 @@ SAME = [
     "x = LONG[a * 200], BY_PAIR.get((a, b + 30)), RANKS[a % 13], RANKS.index('TJ'[b % 2])",
     "x = GRID[a % 3, b] + 1, GRID[1][2] / 4, [v for v in GRID[0]], len(GRID), WEIGHTS[a % 3] * 3",
     "x = int((GRID[0, 1] > a) + (GRID[0, 2] > a)), int(SMALL[1] + a), bool(WEIGHTS[0] == 0.1)",
-    "x = np.sqrt(abs(a)), np.maximum(a, b), np.exp(0 * a), fast_sum(GRID, a), triangle(b)",
+    "x = np.sqrt(abs(a)), np.maximum(a, b), np.exp(0 * a), fast_sum(GRID, a), triangle(b), runs(a)",
     "x = SCORERS['twice' if a else 'less'](b)",
     "print(f'{a} and {b:>3}', *range(a)); text = ''\nfor w in WORDS: text += w + str(a)\nprint(text); x = a",
     "if a: y = 1\nx = y",
@@ -212,6 +216,7 @@ LIMITS = {
     "x = (-a) ** 0.5 == 1": "no real number",
     "x = {1: 2}; [x.update({k + a: x.pop(k)}) for k in x]": "keys of a dict are changed",
     "n = math.inf * a - math.inf; x = n in [n]": "no real number",
+    "x = runs(a); x[0].append(1)": "cached result",
     "extend(LONG, a); x = 0": "outlives the hand",
     "def down(n): return n and down(n - 1)\nx = down(600 * a)": "calls itself over 500 deep",
     "x = len([0] * 10 ** (a + 9))": "over 1 GB",
@@ -253,3 +258,9 @@ def test_all_obstacles_are_told_at_once_each_with_its_line_and_its_mend():
 def test_a_comment_changes_no_machine_code_and_a_constant_does():
     first, moved, other = (unit_of(main_of(body)) for body in ("x = a * 3", "# why\nx = a * 3", "x = a * 4"))
     assert first.digest == moved.digest != other.digest
+
+
+def test_code_grows_no_faster_than_the_source():
+    levels = [f"def f{n}(v): return f{n + 1}(v) + f{n + 1}(v + 1) if v < 0 else v" for n in range(40)]
+    text = "\n".join([*levels, "def f40(v): return v", "def main(a, b): return f0(a)"])
+    assert compiled(load(text)["main"])(3, 0) == 3
