@@ -28,7 +28,7 @@ from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTabl
 from simcards.sim.kit.tables import tables_of
 from simcards.sim.kit.traps import refuse_traps
 from simcards.sim.native.calls import Functions
-from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.files_read import is_file
 from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code.loading import run_file
@@ -187,7 +187,7 @@ def game_from_file(path: Path, name: str) -> KitGame:
     if not classes:
         raise SimcardsError(
             f"{path} has no game. Begin one as `class MyGame(Game, players=4):`; see docs/kit.md. "
-            f"If it holds a strategy, give it as --strategy {path}:NAME, and it is checked as it first plays."
+            f"If it holds a strategy, give it as {option('strategy')} {path}:NAME, and it is checked as it first plays."
         )
     if not name and len(classes) > 1:
         raise SimcardsError(f"{path} has the games {', '.join(classes)}. Name one, as in {path}:{[*classes][-1]}.")
