@@ -313,6 +313,9 @@ class CardSlice(Group):
         self._listed.extend(list(others))
         return self
 
+    def __mul__(self, times: int) -> list[Card]:
+        return self._listed * times
+
     def __setitem__(self, index: Any, card: Any) -> None:
         self._listed[index] = card
 

@@ -51,6 +51,7 @@ KNOWN = {
     "n = len({card for card in self.deck} & {'QS', 'XX'}) + len(set(self.deck.of_rank(2)))": 5,
     "n = max(card.name for card in self.deck) == 'QS'": 1,
     "n = len(self.deck[-4:].of_suit('hearts')) + 10 * (self.deck[:4][::-1][0] == '2S')": 11,
+    "n = len(self.deck[:2] * 2 + self.deck[:1]) + self.deck[2:].index('2S')": 6,
     "top = self.stock[-3:]; top.reverse(); self.move(top, self.pile); n = self.pile[-3:] == top": 1,
     "n = sum(place * len(suit) for place, suit in enumerate({card.suit for card in self.deck}))": 8 + 12 + 18,
     "n = [rank for rank in {10, 3, 8}][0] + 10 * len(self.deck.named(f'{self.deck.highest.name[0]}H'))": 13,
