@@ -123,7 +123,7 @@ def _compile(definition: Definition, owner: str, is_traced: bool = False) -> Bui
         return Built(lambda kind: calls.compiled(search, kind, owner, cached=True), tracks=True)
     unit_for = functools.cache(lambda kind: _unit(definition, kind, is_traced))
     if not definition.is_built_in and (obstacles := unit_for(definition.game.engine.state).obstacles):
-        warn_of_python(f"The strategy '{definition.name}'", obstacles, "300")
+        warn_of_python(f"The strategy '{definition.name}'", obstacles)
         return None
 
     def build_for(kind: type[State]) -> calls.Addressed:

@@ -132,7 +132,7 @@ class _Code:
         entry = Entry(_runner(self.function, _keys_of(self.function), rules), (kind,), int)
         unit = Unit({"effect": entry}, Setting(self.texts, is_traced=self.is_traced), self.function)
         if unit.obstacles:
-            warn_of_python(f"The effect '{self.name}'", unit.obstacles, "300")
+            warn_of_python(f"The effect '{self.name}'", unit.obstacles)
             return None
         return calls.compiled(unit.kernel("effect"), kind, unit.digest, cached=True)
 

@@ -47,9 +47,16 @@ class _Wrapper(ast.NodeTransformer):
         match node:
             case ast.Attribute(ctx=ast.Load()) if not node.attr.startswith("__"):  # Python renames those
                 return _call(_ATTRIBUTE, node, node.value, ast.Constant(node.attr))
+            case ast.Name("self"):
+                return node
             case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()) | ast.Subscript(ctx=ast.Load()):
                 return _call(_FETCHED, node, node)
-            case ast.Set() | ast.SetComp() | ast.BinOp() | ast.Call():
+            case (
+                ast.Set()
+                | ast.SetComp()
+                | ast.BinOp(op=ast.BitOr() | ast.BitAnd() | ast.BitXor() | ast.Sub())
+                | ast.Call()
+            ):
                 return _call(_MADE, node, node)
         return node
 

@@ -35,11 +35,11 @@ class Obstacle:
         return f"{self.line}: {self.text}"
 
 
-def warn_of_python(subject: str, obstacles: Iterable[Obstacle], times_slower: str) -> None:
+def warn_of_python(subject: str, obstacles: Iterable[Obstacle]) -> None:
     lines = "".join(f"\n  {obstacle}" for obstacle in obstacles)
     warn(
         f"{subject} cannot be compiled:{lines}\nIt runs in Python instead, with the same results, but on one core and "
-        f"about {times_slower} times slower. docs/compiling.md says what can be compiled."
+        "hundreds or thousands of times slower. docs/compiling.md says what can be compiled."
     )
 
 

@@ -186,7 +186,7 @@ class Program:
         with _compiling:
             found = [] if self._is_built_in else self._unit.obstacles
         if found and not self._is_traced:
-            warn_of_python(self.title, found, "1,000")
+            warn_of_python(self.title, found)
         return found
 
     @functools.cached_property
