@@ -66,20 +66,11 @@ def _of_a_word(writer: Writer, name: str, arguments: Arguments) -> Value:
     return split_all(writer, arguments.values, of_plain)
 
 
-def _by_fields(writer: Writer, cls: type, arguments: Arguments) -> dict[str, Value]:
-    try:
-        given = _signature(cls).bind(*arguments.by_place, **arguments.by_name)
-    except TypeError:
-        writer.fail()
-    given.apply_defaults()
-    return {name: one if isinstance(one, Value) else constant(writer, one) for name, one in given.arguments.items()}
-
-
 def _construct(writer: Writer, cls: type, arguments: Arguments) -> Value:
     if issubclass(cls, enum.Enum):
         return call(writer, enums.member_with, static(cls), *arguments.by_place)
     if issubclass(cls, tuple) and "_fields" in vars(cls):
-        return tuple_of(_by_fields(writer, cls, arguments).values(), cls)
+        return tuple_of(kernels.by_parameter(writer, cls, arguments).values(), cls)
     if issubclass(cls, np.generic) and types.scalar_for(cls) and len(arguments.values) == 1:
         return split(writer, arguments.values[0], lambda number: _as_numpys(writer, number, cls))
     is_ours = any(parent.__module__.startswith("simcards.") for parent in cls.__mro__)

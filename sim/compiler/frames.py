@@ -15,7 +15,7 @@ from simcards.sim.compiler.stages import Arguments
 from simcards.sim.compiler.types import Fleeting, Type
 from simcards.sim.compiler.values import Value, tuple_of
 from simcards.sim.compiler.writer import Frame, Origin, Place, Writer
-from simcards.sim.user_code import fingerprint, sources
+from simcards.sim.user_code import fingerprint, sources, trees
 
 _DEEPEST_NESTING = {Origin.USER: 3, Origin.LIBRARY: 64, Origin.ENGINE: 64}  # of one function, written into itself
 
@@ -47,7 +47,7 @@ def erased(held: Type) -> Hashable:
 def _our_definitions(file: str) -> dict[int, ast.FunctionDef | ast.Lambda]:
     nodes = ast.walk(ast.parse(Path(file).read_bytes()))
     found = (node for node in nodes if isinstance(node, (ast.FunctionDef, ast.Lambda)))
-    return {min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]): node for node in found}
+    return {trees.first_line(node): node for node in found}
 
 
 def origin_of(function: FunctionType) -> Origin | None:

@@ -41,17 +41,22 @@ def type_of(kind: Kind) -> Type:
     return (types.scalar_for(kind) or types.NEVER) if isinstance(kind, type) else Pointer(kind)
 
 
+def by_parameter(writer: Writer, function: Callable[..., Any], arguments: Arguments) -> dict[str, Value]:
+    """With the defaults, for what has a signature and no syntax tree to bind to."""
+    try:
+        given = inspect.signature(function).bind(*arguments.by_place, **arguments.by_name)
+    except TypeError:
+        writer.fail()
+    given.apply_defaults()
+    return {name: one if isinstance(one, Value) else constant(writer, one) for name, one in given.arguments.items()}
+
+
 def in_order(writer: Writer, function: Callable[..., Any], arguments: Arguments) -> list[Value]:
     if isinstance(function, np.ufunc):
         if arguments.by_name or len(arguments.by_place) != function.nin:
             raise Unsupported(f"{function.__name__} is compiled only with plain arguments", "Leave the others out")
         return list(arguments.by_place)
-    try:
-        given = inspect.signature(getattr(function, "py_func", function)).bind(*arguments.by_place, **arguments.by_name)
-    except TypeError:
-        writer.fail()
-    given.apply_defaults()
-    return [value if isinstance(value, Value) else constant(writer, value) for value in given.arguments.values()]
+    return list(by_parameter(writer, getattr(function, "py_func", function), arguments).values())
 
 
 def _call(writer: Writer, kernel: Kernel, given: Value) -> Value:

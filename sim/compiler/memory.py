@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from simcards.sim.compiler import obstacles, runtime, types
+from simcards.sim.compiler.assembly import RARELY
 from simcards.sim.compiler.types import FLAG, POINTER, WHOLE, WIDE_SLOT, List, LongTuple, Type
 from simcards.sim.compiler.values import Value, typed
 from simcards.sim.compiler.writer import Storage, Writer
@@ -102,6 +103,14 @@ def set_length(writer: Writer, row: Value, length: str) -> None:
     _set_header(writer, row.slot, runtime.LENGTH, f"i64 {length}")
 
 
+def checked_place(writer: Writer, index: str, length: int | str) -> str:
+    """An index, counted from the start. It fails outside the length."""
+    is_negative = writer.get(f"icmp slt i64 {index}, 0")
+    place = writer.get(f"add i64 {index}, {writer.get(f'select i1 {is_negative}, i64 {length}, i64 0')}")
+    writer.fail_if(writer.get(f"icmp uge i64 {place}, {length}"))
+    return place
+
+
 def _item_pointer(writer: Writer, row: Value, index: str) -> str:
     offset = writer.get(f"mul nsw i64 {index}, {bytes_of(item_type(writer, row.type))}")
     return writer.offset(_header(writer, row, runtime.ITEMS, POINTER), offset)
@@ -139,7 +148,7 @@ def append(writer: Writer, row: Value, item: Value) -> None:
     length = length_of(writer, row)
     is_full = writer.get(f"icmp sge i64 {length}, {_header(writer, row, runtime.CAPACITY)}")
     full, onward = writer.new_block(), writer.new_block()
-    writer.do(f"br i1 {is_full}, label %{full.label}, label %{onward.label}, !prof !2")
+    writer.do(f"br i1 {is_full}, label %{full.label}, label %{onward.label}, {RARELY}")
     writer.block = full
     require_changeable(writer, row)
     size = max(WORD_BYTES, bytes_of(item.type))  # so that a list of None cannot grow without end

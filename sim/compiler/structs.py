@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.compiler import numbers, obstacles, types
+from simcards.sim.compiler import memory, numbers, obstacles, types
 from simcards.sim.compiler.assembly import UNCHANGING
 from simcards.sim.compiler.flow import convert, split
 from simcards.sim.compiler.obstacles import Unsupported
@@ -87,9 +87,7 @@ def write(writer: Writer, owner: Value, part: str | Value, value: Value) -> None
 def _array_place(writer: Writer, array: Value, index: Value) -> str:
     assert isinstance(array.type, Array)
     length, *inner = array.type.of.shape
-    is_negative = writer.get(f"icmp slt i64 {index.slot}, 0")
-    place = writer.get(f"add i64 {index.slot}, {writer.get(f'select i1 {is_negative}, i64 {length}, i64 0')}")
-    writer.fail_if(writer.get(f"icmp uge i64 {place}, {length}"))
+    place = memory.checked_place(writer, index.slot, length)
     return writer.offset(array.slot, writer.get(f"mul i64 {place}, {math.prod(inner) * array.type.of.dtype.itemsize}"))
 
 

@@ -103,10 +103,7 @@ def _place_in(writer: Writer, row: Value, given: Value) -> Value:
         return (
             whole(index.constant % size.constant) if -size.constant <= index.constant < size.constant else writer.fail()
         )
-    is_negative = writer.get(f"icmp slt i64 {index.slot}, 0")
-    place = writer.get(f"add i64 {index.slot}, {writer.get(f'select i1 {is_negative}, i64 {size.slot}, i64 0')}")
-    writer.fail_if(writer.get(f"icmp uge i64 {place}, {size.slot}"))
-    return whole(place)
+    return whole(memory.checked_place(writer, index.slot, size.slot))
 
 
 def _of_a_word(writer: Writer, word: Value, index: Value) -> Value:

@@ -33,7 +33,8 @@ def tree_of(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambd
 
 def tree_at_hand(function: FunctionType, texts: Texts) -> ast.FunctionDef | ast.Lambda | None:
     """The same, for a function whose file may not be among the texts."""
-    return tree_of(function, texts if function.__code__.co_filename in texts else texts_of([function]))
+    file = function.__code__.co_filename
+    return tree_of(function, texts if file in texts else {file: text_of(file)})
 
 
 def spelling(function: FunctionType, texts: Texts) -> str:

@@ -13,7 +13,7 @@ Tree = ast.FunctionDef | ast.Lambda
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # a notebook's cell inherits it from an earlier one
 
 
-def _first_line(node: ast.stmt | ast.Lambda) -> int:
+def first_line(node: ast.stmt | ast.Lambda) -> int:
     return min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])
 
 
@@ -22,7 +22,7 @@ def _holds(outer: CodeType, code: CodeType) -> bool:
 
 
 @functools.lru_cache(maxsize=64)
-def _statements_in(text: str) -> tuple[ast.stmt, ...]:
+def statements_in(text: str) -> tuple[ast.stmt, ...]:
     return tuple(ast.parse(text).body)
 
 
@@ -47,7 +47,7 @@ def _spans(body: ast.expr, code: CodeType) -> bool:
 
 def _among(functions: list[Tree], code: CodeType) -> Tree | None:
     named = [function for function in functions if getattr(function, "name", "<lambda>") == code.co_name]
-    found = [function for function in named if _first_line(function) == code.co_firstlineno]
+    found = [function for function in named if first_line(function) == code.co_firstlineno]
     if len(found) > 1:
         found = [function for function in found if isinstance(function, ast.Lambda) and _spans(function.body, code)]
     return found[-1] if found else None
@@ -58,9 +58,9 @@ def tree_in(text: str, code: CodeType) -> Tree | None:
     """The tree is shared, so copy it before you change it."""
     flags = code.co_flags & _LAZY_ANNOTATIONS
     try:
-        statements = _statements_in(text)
+        statements = statements_in(text)
         for statement in statements:
-            if not _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
+            if not first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
                 continue
             # IPython compiles each statement alone, and an import beside it changes the bytecode.
             is_source = any(_holds(_compiled(unit, flags), code) for unit in [(statement,), statements])

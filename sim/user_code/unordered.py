@@ -7,7 +7,7 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from simcards.sim.user_code import contents
+from simcards.sim.user_code import contents, trees
 
 _KEEP_THE_ORDER = ("list", "tuple", "enumerate", "zip", "map", "fromkeys", "join", "product", "combinations")
 _LOSE_THE_ORDER = ("sorted", "set", "frozenset", "sum", "any", "all", "min", "max", "len")
@@ -54,7 +54,7 @@ def _is_a_set_of_words(row: ast.expr, statement: ast.stmt, names: Mapping[str, A
 def lines_without_an_order(text: str, names: Mapping[str, Any], used: Collection[str]) -> Iterator[int]:
     """Of the statements on which the `used` names of a file rest."""
     needed = set(used)
-    for statement in reversed(ast.parse(text).body):
+    for statement in reversed(trees.statements_in(text)):
         made = {statement.name} if isinstance(statement, ast.ClassDef) else _names_in(statement, ast.Store)
         filled = {name for call in ast.walk(statement) if (name := _list_filled_by(call))}
         if isinstance(statement, ast.FunctionDef) or not needed & (made | filled):
