@@ -8,7 +8,7 @@ import msgspec
 import pandas as pd
 
 from simcards.analyses.stats.metrics import metrics_of
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import Aim, Metric
 from simcards.sim.engine.payoff import Payoff
 
@@ -86,7 +86,7 @@ class Setup:
     commands: Commands
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameType:
         return self.rules.game
 
     @property

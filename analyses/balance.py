@@ -83,7 +83,7 @@ def _unfairness(wins: Sequence[Estimate]) -> float:
 
 
 @dataclass(frozen=True)
-class Check(Experiment[str, tuple[list[Estimate], Estimate]]):
+class FreshDeals(Experiment[str, tuple[list[Estimate], Estimate]]):
     """The even deal and the handicap, on deals that the search never saw."""
 
     lineup: Lineup
@@ -209,7 +209,7 @@ class Balance(Question[Lines, Balanced]):
         deal = self._simplest(lab, self._descend(lab, deal, more, may_leap=False), more)
         lab.forget()
         fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
-        check = Check(fresh, self.names, {"even": self._even, "handicap": deal}, self._seatings)
+        check = FreshDeals(fresh, self.names, {"even": self._even, "handicap": deal}, self._seatings)
         return lines_in(lab.run([Planned(check, self.budget.first_hands)], self.budget.precision))
 
     def summarise(self, played: Lines, kept: KeptHands | None) -> Balanced:

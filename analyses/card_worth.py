@@ -40,7 +40,7 @@ def with_marks(cards: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Cards(Question[dict[str, Sums], CardWorth]):
+class CardsQuestion(Question[dict[str, Sums], CardWorth]):
     learning: float = 0.0  # the effort spent on good play, where 1 is the usual
 
     @property

@@ -125,14 +125,14 @@ def _seating(lineup: Lineup) -> Seating:
 
 
 @dataclass(frozen=True)
-class Played:
+class DuelPlayed:
     looks: list[Look]
     margin: float
     habits: list[Line]
 
 
 @dataclass(frozen=True)
-class Duel(Question[Played, DuelOutcome]):
+class Duel(Question[DuelPlayed, DuelOutcome]):
     """The budget's hands are the most that it will play for its verdict."""
 
     a: Player
@@ -186,15 +186,15 @@ class Duel(Question[Played, DuelOutcome]):
                 break
         return looks
 
-    def play(self, lab: Lab, plan: Plan) -> Played:
+    def play(self, lab: Lab, plan: Plan) -> DuelPlayed:
         span = usual_span(lab, self.lineup)
         margin = self.margin or float(f"{_USUAL_MARGIN * span:.1g}")
         looks = self._looks(lab, margin, span)
         winner_first = {"better": (self.a, self.b), "worse": (self.b, self.a)}.get(looks[-1].verdict(margin))
         habits = habit_lines(lab, self.lineup, *winner_first, self.budget.hands) if winner_first else []
-        return Played(looks, margin, habits)
+        return DuelPlayed(looks, margin, habits)
 
-    def summarise(self, played: Played, kept: KeptHands | None) -> DuelOutcome:
+    def summarise(self, played: DuelPlayed, kept: KeptHands | None) -> DuelOutcome:
         last = played.looks[-1]
         verdict, a, b = last.verdict(played.margin), self.a.label, self.b.label
 

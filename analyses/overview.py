@@ -14,7 +14,7 @@ from simcards.analyses.stats.payoffs import span_of
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.running.totals import Totals
 
 
@@ -37,7 +37,7 @@ class Overview(Answer):
     edge_seat: int | None = 0  # whose `first_seat_edge` it is; None for whoever opens each hand
 
 
-def _dealt_luck_lines(game: Game, luck: DealtLuck, totals: Totals) -> list[Line]:
+def _dealt_luck_lines(game: GameType, luck: DealtLuck, totals: Totals) -> list[Line]:
     met_by_the_dealt = totals.hands[:, game.hand_columns.index(luck.hand_column)]
     met = totals.seats[:, game.seat_columns.index(luck.seat_column)]  # by group and seat
     dealt = totals.seats[:, game.seat_columns.index(luck.dealt_column)].sum(axis=1)

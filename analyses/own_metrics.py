@@ -20,7 +20,7 @@ from simcards.sim.rules.keys import values_in
 from simcards.sim.running import event_batches
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.storage.parts import Layout
+from simcards.sim.storage.parts import TableLayout
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint
@@ -71,7 +71,7 @@ class OwnMetric:
             if len(logged.rows.differing_from(rows)):
                 raise self._failure(lineup, rows, "it takes events, but a player does not play the same way twice.")
             return event_table(lineup.rules, [logged])
-        frame = Layout(lineup.game, tuple(lineup.labels), "").table(name, rows).to_pandas()
+        frame = TableLayout(lineup.game, tuple(lineup.labels), "").table(name, rows).to_pandas()
         return frame.set_axis(rows.numbers) if name == "hands" else frame  # so that it aligns with groupby("hand")
 
     def _as_numbers(self, result: Any, lineup: Lineup, rows: Rows) -> Floats:

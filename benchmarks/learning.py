@@ -23,7 +23,7 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import find, seat_all
-from simcards.strategies.learning.course import USUAL_WORK, Course
+from simcards.strategies.learning.settings import USUAL_WORK, TrainingSettings
 
 EXACT_GAINS = {"kuhn-poker": 11 / 24, "leduc-poker": 2.3736}
 
@@ -41,8 +41,8 @@ class Trial:
         self.name = f"{variant}, {rules.players} players, seed {self.seed}"
         self.fresh = Lineup(rules, seat_all(None, rules), other_seed(self.seed, 2))
         opponent = find(against, rules.game) if against else None
-        course = Course(rules, other_seed(self.seed, 1), opponent, None, self.share * USUAL_WORK)
-        self.learnt = trained(self.lab, course)[-1].player
+        settings = TrainingSettings(rules, other_seed(self.seed, 1), opponent, None, self.share * USUAL_WORK)
+        self.learnt = trained(self.lab, settings)[-1].player
         self.player = entrant_for(self.learnt, self.fresh, "learnt", "")
 
     def among(self, others: str, hands: int, player: str = "") -> Takings:

@@ -14,7 +14,7 @@ from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import seat_all
-from simcards.strategies.learning.course import Course
+from simcards.strategies.learning.settings import TrainingSettings
 from simcards.strategies.learning.training import Training
 
 KIT_HANDS = 2_000_000
@@ -51,7 +51,7 @@ def learning() -> None:
     def train(workers: int) -> object:
         with Runner(workers) as runner:
             try:
-                _Beginning(Course(rules, 0, None, None), runner, None).run()
+                _Beginning(TrainingSettings(rules, 0, None, None), runner, None).run()
             except _Over as over:
                 return over.args[0]
 

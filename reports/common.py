@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
 from simcards.reports.claims.findings import Findings
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.text import plain
@@ -33,13 +33,13 @@ def one(frame: pd.DataFrame, **values: object) -> Any:
     return next(where(frame, **values).itertuples())
 
 
-def number_in(frame: pd.DataFrame, **values: object) -> Number:
-    return Number.of(one(frame, **values))
+def number_in(frame: pd.DataFrame, **values: object) -> TableNumber:
+    return TableNumber.of(one(frame, **values))
 
 
 def length_in(rows: pd.DataFrame) -> Said:
     """`6 minutes, or 49 turns`, from the metrics of one table. An older folder has no minutes."""
-    lengths = [number for metric in ("minutes", "turns") for number in Number.each(where(rows, metric=metric))]
+    lengths = [number for metric in ("minutes", "turns") for number in TableNumber.each(where(rows, metric=metric))]
     return joined((length.size() for length in lengths if length.is_measured), ", or ")
 
 

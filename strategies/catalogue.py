@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.games.registry import GAMES
 from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.loading import code_of
@@ -29,11 +29,11 @@ Named = str | os.PathLike[str] | Strategy
 Strategies = Named | Sequence[Named] | None
 
 
-def built_in_player(game: Game, name: str) -> Entrant:
+def built_in_player(game: GameType, name: str) -> Entrant:
     return Entrant.of(built_ins(game)[name])
 
 
-def reference_player(game: Game) -> Entrant:
+def reference_player(game: GameType) -> Entrant:
     """Or `random`, in a game without choices."""
     name = game.reference or "random"
     if built_in := built_ins(game).get(name):
@@ -46,7 +46,7 @@ def reference_player(game: Game) -> Entrant:
     return find(name, game)
 
 
-def default_set(game: Game) -> list[Entrant]:
+def default_set(game: GameType) -> list[Entrant]:
     usual = [Entrant.of(strategy) for strategy in built_ins(game).values() if strategy._definition.by_default]
     return usual + [find(name, game) for name in brought(game)]
 
@@ -63,7 +63,7 @@ def _from_code(path: Path, name: str) -> Strategy:
     return found[name]
 
 
-def _from_name(name: str, game: Game) -> Strategy:
+def _from_name(name: str, game: GameType) -> Strategy:
     known = built_ins(game)
     if name.lower() in known:
         return known[name.lower()]
@@ -83,7 +83,7 @@ def _code_file(strategy_file: Path, code: str) -> Path:
     return next(filter(is_file, places), as_named)
 
 
-def _from_file(path: Path, game: Game) -> Strategy:
+def _from_file(path: Path, game: GameType) -> Strategy:
     table = read_toml(path)
     if table.get("format") == strategy_files.LEARNT_FORMAT:
         return learnt_files.strategy_in(table, path, game)
@@ -116,7 +116,7 @@ def _settings(text: str, in_brackets: str) -> dict[str, str]:
     return settings
 
 
-def _parse(text: str, game: Game) -> Strategy:
+def _parse(text: str, game: GameType) -> Strategy:
     """`bluffer(lie=0.3)`, `my.py:thrifty`, `tuned.toml` or `search(policy=learnt.toml)`."""
     name, in_brackets = text.strip(), ""
     if call := re.fullmatch(rf"(.*?)\s*\(((?:[^()]|{_BRACKETS})*)\)", name):
@@ -141,14 +141,16 @@ def search(policy: Strategy, rollouts: int | None = None) -> Strategy:
     return searching if rollouts is None else searching(rollouts=rollouts)
 
 
-def _is_other_version(game: Game, other: Game) -> bool:
+def _is_other_version(game: GameType, other: GameType) -> bool:
     """Whether a game of the kit is an edited copy of the other, or inherits from it. Their strategies are its own."""
     if not isinstance(game, KitGame) or not isinstance(other, KitGame) or game == other:
         return False
-    return code_of(other).reading.cls.__name__ in [parent.__name__ for parent in code_of(game).reading.cls.__mro__]
+    return code_of(other).game_source.cls.__name__ in [
+        parent.__name__ for parent in code_of(game).game_source.cls.__mro__
+    ]
 
 
-def find(named: object, game: Game) -> Entrant:
+def find(named: object, game: GameType) -> Entrant:
     given = ""
     if isinstance(named, (str, os.PathLike)):
         given = os.fspath(named)
@@ -192,7 +194,7 @@ def told_apart(players: Sequence[Entrant]) -> list[Entrant]:
     return found
 
 
-def find_all(strategies: Strategies, game: Game) -> list[Entrant]:
+def find_all(strategies: Strategies, game: GameType) -> list[Entrant]:
     if strategies is None:
         return []
     items = _one_by_one(strategies)

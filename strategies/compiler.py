@@ -10,10 +10,10 @@ from typing import Any, cast
 
 from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.obstacles import warn_of_python
-from simcards.sim.compiler.units import Entry, Unit
+from simcards.sim.compiler.units import CodeUnit, Entry
 from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.decisions import About, Askers, Function, Make
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.engine.state import State, mover
 from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.table import searching
@@ -48,7 +48,7 @@ class Built:
         return self.code(kind).address
 
 
-def code_name(game: Game) -> str:
+def code_name(game: GameType) -> str:
     """For code that needs nothing of a game of the kit but its state, and so serves them all."""
     return "kit" if game.is_of_the_kit else game.name
 
@@ -89,7 +89,7 @@ def in_python(definition: Definition, is_traced: bool = False) -> Built:
     return Built(lambda kind: calls.interpreted(decide, kind, failures), tracks=True, in_python=True, failures=failures)
 
 
-def _unit(definition: Definition, kind: type[State], is_traced: bool) -> Unit:
+def _unit(definition: Definition, kind: type[State], is_traced: bool) -> CodeUnit:
     decisions = definition.game.engine.decisions
     entries = {}
     for name, function in definition.functions.items():
@@ -98,7 +98,7 @@ def _unit(definition: Definition, kind: type[State], is_traced: bool) -> Unit:
         ask = _asker(definition, name, decisions.view_class(), function)
         entries[name] = Entry(ask, (kind, about), _RETURNS[hook.returns][1])
     setting = decisions.setting(definition.texts) if isinstance(decisions, KitDecisions) else Setting(definition.texts)
-    return Unit(entries, replace(setting, is_traced=is_traced), next(iter(definition.functions.values()), None))
+    return CodeUnit(entries, replace(setting, is_traced=is_traced), next(iter(definition.functions.values()), None))
 
 
 def _kernel_maker(name: str) -> Make:

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any, TypeVar, overload
 from weakref import WeakKeyDictionary
 
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.engine.state import MAX_PARAMETERS
 from simcards.sim.games.registry import NAMES, game_named
 from simcards.sim.rulefiles.catalogue import code_named
@@ -30,7 +30,7 @@ class Definition:
 
     noun = "strategy"
 
-    def __init__(self, name: str, game: Game, summary: str, ranges: Mapping[str, Range]) -> None:
+    def __init__(self, name: str, game: GameType, summary: str, ranges: Mapping[str, Range]) -> None:
         self.name = name
         self.game = game
         self.summary = summary
@@ -68,7 +68,7 @@ class Definition:
         if not str(function.__module__).startswith("simcards."):
             self.texts |= texts_of([function])
 
-    def for_game(self, game: Game) -> "Definition":
+    def for_game(self, game: GameType) -> "Definition":
         """For another version of a game of the kit."""
         other = copy.copy(self)
         other.game = game
@@ -146,7 +146,7 @@ def labelled(strategy: Strategy, label: str) -> Strategy:
     return replace(strategy, _alias=label)
 
 
-def game_with_choices(name: Variant) -> Game:
+def game_with_choices(name: Variant) -> GameType:
     """From its name; or for a game of the user's, from its class or its file."""
     spelling = str(name).lower().replace("_", "-").replace(" ", "-")
     is_own = isinstance(name, type) or code_named(str(name))
@@ -197,12 +197,12 @@ def built_in(made: Strategy, by_default: bool = True, behaviour: int = 1) -> Str
     return made
 
 
-def random_player(game: str | Game, summary: str) -> Strategy:
+def random_player(game: str | GameType, summary: str) -> Strategy:
     """With no function at all, every choice is made the default way."""
     return built_in(Strategy(Definition("random", game_named(game) if isinstance(game, str) else game, summary, {})))
 
 
-def _search(game: Game, summary: str, rollouts: int) -> Definition:
+def _search(game: GameType, summary: str, rollouts: int) -> Definition:
     """It has no functions either: a searcher chooses for it."""
     definition = Definition("search", game, summary, {"rollouts": (1, 1_000_000, "think longer")})
     definition.add_parameter("rollouts", rollouts)
@@ -217,6 +217,6 @@ def search_player(policy: Strategy, behaviour: int = 1) -> Strategy:
     return built_in(Strategy(definition), by_default=False, behaviour=behaviour)
 
 
-def kit_search_player(game: Game) -> Strategy:
+def kit_search_player(game: GameType) -> Strategy:
     summary = "Deals the unseen cards so that they fit what it has seen, and plays each move out at random."
     return built_in(Strategy(_search(game, summary, 100)), by_default=False, behaviour=2)

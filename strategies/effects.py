@@ -12,7 +12,7 @@ from typing import Any
 from simcards.sim.compiler import runtime
 from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.obstacles import warn_of_python
-from simcards.sim.compiler.units import Entry, Unit
+from simcards.sim.compiler.units import CodeUnit, Entry
 from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import State
@@ -130,7 +130,7 @@ class _Code:
 
     def _compile(self, rules: Rules, kind: type[State]) -> calls.Addressed | None:
         entry = Entry(_runner(self.function, _keys_of(self.function), rules), (kind,), int)
-        unit = Unit({"effect": entry}, Setting(self.texts, is_traced=self.is_traced), self.function)
+        unit = CodeUnit({"effect": entry}, Setting(self.texts, is_traced=self.is_traced), self.function)
         if unit.obstacles:
             warn_of_python(f"The effect '{self.name}'", unit.obstacles)
             return None
@@ -181,7 +181,7 @@ class _Code:
     def try_out(self, lineup: Any, numbers: range) -> None:
         diagnostics.warn_of_unknown_ranks(self, lineup.rules)
         is_compiled = not self.in_python(lineup.rules)
-        trial.Trial(self, lineup, lambda way: self._otherwise(lineup, way)[1], is_compiled).run(numbers)
+        trial.CodeTrial(self, lineup, lambda way: self._otherwise(lineup, way)[1], is_compiled).run(numbers)
 
     def explain_failure(self, lineup: Any, hand: int) -> str | None:
         plain, in_python = self._otherwise(lineup, trial.IN_PYTHON)
@@ -196,7 +196,7 @@ def _fixed(declared: Effect, given: str) -> OwnEffect:
     functions = {"effect": declared.function}
     stamp = fingerprint.code_hash(functions) + unhashed.stamp(functions.values())
     code = _Code(declared.function, declared.texts, f"effect.{declared.name}.{stamp}", given)
-    diagnostics.refuse_traps(code)
+    diagnostics.lint(code)
     sentence = summary_of(declared.function)[:_LONGEST_SENTENCE]
     return OwnEffect(declared.name, sentence, fingerprint.source_hash(functions), code, _keys_of(declared.function))
 

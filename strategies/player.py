@@ -10,8 +10,8 @@ from simcards.sim.compiler import runtime
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import AT_RANDOM, OWN_ROLLOUTS, Seat, State
 from simcards.sim.kit.game import KitGame
+from simcards.sim.kit.lint import lint_strategy
 from simcards.sim.kit.loading import code_of
-from simcards.sim.kit.traps import refuse_traps_of_strategy
 from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
@@ -34,7 +34,7 @@ class Entrant:
     code: str  # names its compiled code
     source: str  # the hash of a user's code
     given: str = field(default="", compare=False)  # the text that named it, if any
-    twin: Built | None = None  # a stand-in that runs in Python, or has probes
+    stand_in: Built | None = None  # a stand-in that runs in Python, or has probes
 
     @classmethod
     def of(cls, strategy: Strategy) -> "Entrant":
@@ -42,20 +42,20 @@ class Entrant:
         if definition.make_entrant:
             return cast(Entrant, definition.make_entrant(strategy))
         game = definition.game
-        reading = code_of(game).reading if isinstance(game, KitGame) else None
+        game_source = code_of(game).game_source if isinstance(game, KitGame) else None
         if definition.is_built_in:
-            return cls(strategy, f"{'kit' if reading else game.name}.{definition.name}", "")
-        owner = f"{reading.edition if reading else game.name}.{definition.name}"
+            return cls(strategy, f"{'kit' if game_source else game.name}.{definition.name}", "")
+        owner = f"{game_source.edition if game_source else game.name}.{definition.name}"
         for name in definition.ranges:
             if name not in definition.parameters:
                 raise SimcardsError(
                     f"{definition.name} has a range for '{name}', but no such parameter. "
                     f"{suggest(name, definition.parameters)}"
                 )
-        diagnostics.refuse_traps(definition, suits_are_numbers=not reading)
+        diagnostics.lint(definition, suits_are_numbers=not game_source)
         functions = definition.functions
-        if reading:
-            refuse_traps_of_strategy(reading, fingerprint.reached(functions.values()))
+        if game_source:
+            lint_strategy(game_source, fingerprint.reached(functions.values()))
         code = f"{owner}.{fingerprint.code_hash(functions)}{unhashed.stamp(functions.values())}"
         return cls(strategy, code, fingerprint.source_hash(functions))
 
@@ -134,7 +134,7 @@ class Entrant:
 
     @property
     def built(self) -> Built:
-        return self.twin or compiler.build(self.definition, self.code)
+        return self.stand_in or compiler.build(self.definition, self.code)
 
     @property
     def tracks(self) -> bool:
@@ -177,7 +177,7 @@ class Entrant:
         seat.policy = OWN_ROLLOUTS if rules.game.is_of_the_kit else 0
 
     def machine_code(self, kind: type[State]) -> Addressed | None:
-        return None if self.definition.is_search or self.twin or self.built.in_python else self.built.code(kind)
+        return None if self.definition.is_search or self.stand_in or self.built.in_python else self.built.code(kind)
 
     def search_code(self, kind: type[State]) -> tuple[Addressed, Addressed] | None:
         policy = self.rollout_policy if self.definition.is_search and not self.definition.game.is_of_the_kit else None
@@ -190,11 +190,11 @@ class Entrant:
     def _otherwise(self, lineup: Lineup, way: trial.Way) -> Lineup:
         """The lineup with this strategy's functions left as Python, or with probes in them."""
         definition = self.definition
-        twin = (
+        stand_in = (
             compiler.in_python(definition, way.is_traced) if way.in_python else compiler.traced(definition, self.code)
         )
         players = [
-            replace(player, twin=twin) if isinstance(player, Entrant) and player.code == self.code else player
+            replace(player, stand_in=stand_in) if isinstance(player, Entrant) and player.code == self.code else player
             for player in lineup.players
         ]
         return replace(lineup, players=tuple(players))
@@ -204,9 +204,9 @@ class Entrant:
         if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
         diagnostics.warn_of_unknown_ranks(self.definition, lineup.rules)
-        trial.Trial(self.definition, lineup, functools.partial(self._otherwise, lineup), not self.built.in_python).run(
-            numbers
-        )
+        trial.CodeTrial(
+            self.definition, lineup, functools.partial(self._otherwise, lineup), not self.built.in_python
+        ).run(numbers)
         if self.is_fully_hashed:
             _hands_tried[case] = len(numbers)
 

@@ -16,15 +16,15 @@ from dataclasses import replace
 
 import msgspec
 
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.games.registry import GAMES, game_named
 from simcards.sim.kit.description import TallyFacts
 from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.sampling import play_compiled
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.native import cache
-from simcards.sim.native.apart import compile_those_apart
 from simcards.sim.native.jit import compile_for
+from simcards.sim.native.shared_kernels import compile_shared_kernels
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.strategies.catalogue import built_in_player
@@ -44,7 +44,7 @@ def _start(game_name: str, names: list[str]) -> subprocess.Popen[bytes] | None:
         return None
 
 
-def start_on_the_machine(game: Game, has_spare_core: bool) -> None:
+def start_on_the_machine(game: GameType, has_spare_core: bool) -> None:
     """As soon as a game of the kit is known. The other process ends by itself within seconds."""
     if isinstance(game, KitGame) and has_spare_core and cache.is_first_use(KitState, game.kernel_name):
         helper = _start(_KIT, [msgspec.json.encode(game.description.tallies).decode()])
@@ -57,7 +57,7 @@ def _compile_the_machine(tallies: tuple[TallyFacts, ...]) -> None:
     smallest = game_named("kuhn-poker")
     assert isinstance(smallest, KitGame)
     game = KitGame(replace(smallest.description, tallies=tallies), smallest.playable)
-    compile_those_apart()
+    compile_shared_kernels()
     compile_for(play_compiled, KitState(), 0, 0)
     built_in_player(game, "random").built.code(KitState)
     batch.compile_kernel(game)

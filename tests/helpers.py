@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from simcards.sim.engine.features import Choice
+from simcards.sim.engine.features import ChoiceFeatures
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.games.registry import GAMES
 from simcards.sim.native.calls import call_address
@@ -15,7 +15,7 @@ from simcards.sim.running.replay import moves_played
 from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import find, seat_all
 from simcards.strategies.effects import find_effects
-from simcards.strategies.learning.course import Course
+from simcards.strategies.learning.settings import TrainingSettings
 from simcards.strategies.learning.training import Training
 
 ROOT = Path(__file__).parent.parent
@@ -74,7 +74,7 @@ def snapshot(folder):
 
 def trained_player(lineup, hands, opponent=None, workers=1, seed=0, folder=None):
     with Runner(workers) as runner:
-        return Training(Course(lineup.rules, seed, opponent, hands), runner, folder).run()[-1].player
+        return Training(TrainingSettings(lineup.rules, seed, opponent, hands), runner, folder).run()[-1].player
 
 
 def as_learnt(lineup, hands=40):
@@ -84,7 +84,7 @@ def as_learnt(lineup, hands=40):
 
 
 def features_in(state, game):
-    described = Choice()
+    described = ChoiceFeatures()
     if game.engine.features.is_open(state):
         game.engine.features.describe(state, described)
     return described.option[: described.options], described.keys[: described.keys_used]

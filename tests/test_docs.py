@@ -18,7 +18,7 @@ from simcards.sim.games.go_fish.view import Recollection
 from simcards.sim.games.registry import GAMES
 from simcards.sim.kit import limits as kit_limits
 from simcards.sim.kit.language.cards import Place
-from simcards.sim.kit.language.view import View
+from simcards.sim.kit.language.view import KitView
 from simcards.sim.rulefiles.catalogue import built_in
 from simcards.sim.rulefiles.layers import resolve
 
@@ -94,7 +94,7 @@ def test_the_game_in_the_readme_plays():
 
 def test_the_reference_of_the_kit_names_all_that_is_public():
     page = (ROOT / "docs/kit.md").read_text(encoding="utf-8")
-    members = [name for cls in (kit.Game, kit.Card, kit.Cards, Place, View) for name in dir(cls) if name[0] != "_"]
+    members = [name for cls in (kit.Game, kit.Card, kit.Cards, Place, KitView) for name in dir(cls) if name[0] != "_"]
     assert [name for name in [*kit.__all__, *members] if not re.search(rf"[`.]{name}\b", page)] == []
     limits = [value for name, value in vars(kit_limits).items() if name.isupper()]
     assert [limit for limit in limits if f"{limit:,}" not in page.partition("## Limits")[2]] == []

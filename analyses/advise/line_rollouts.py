@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from simcards.analyses.advise.move_lines import ME, MoveLine, Step
+from simcards.analyses.advise.move_lines import ME, MoveLine, PlannedMove
 from simcards.analyses.stats.estimates import Floats
 from simcards.sim.engine.columns import WHOLE_WIN, WIN, WON
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import Seating, State, is_legal, mover, seat_policy
 from simcards.sim.native.jit import compile_for, entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
@@ -20,7 +20,7 @@ from simcards.sim.running.special_kernels import best_for_rollouts
 from simcards.strategies.search.rollouts import rollout_kernels, stand_in
 
 _TURNS, _PHASE, _MOVE = range(3)
-_NEVER = Step(turns=-1, phase=0, move=0)  # follows the last step of each plan
+_NEVER = PlannedMove(turns=-1, phase=0, move=0)  # follows the last step of each plan
 
 
 @kernel
@@ -32,7 +32,7 @@ def _is_due(state: State, plans: Numbers, plan: int, place: int) -> bool:
 
 
 @for_each_machine
-def judging_kernel(game: Game) -> Callable[[State, int, int, int, Numbers, Floats], int]:
+def judging_kernel(game: GameType) -> Callable[[State, int, int, int, Numbers, Floats], int]:
     """An entry that adds each plan's wins and stalls to `sums[:, deal % GROUPS, plan]`. It returns the turns."""
     rollouts = rollout_kernels(game)
     apply, step, record = game.engine.machine.apply, stepping(game), game.engine.machine.record
@@ -42,7 +42,7 @@ def judging_kernel(game: Game) -> Callable[[State, int, int, int, Numbers, Float
         trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
         seat_policy(trial, Seating(), mover(state), mover(state).address)
         stream = Stream()
-        rows = Record()
+        rows = HandRecord()
         turns = 0
         for deal in range(first, stop):
             stream.counter = derive(derive(1, seed), deal)

@@ -15,7 +15,7 @@ ME = 0
 _MOST_POSITIONS = 2000  # searched after each first move, and each choice that completes it
 
 
-class Step(NamedTuple):
+class PlannedMove(NamedTuple):
     """A move, and the moment that it is meant for."""
 
     turns: int
@@ -27,7 +27,7 @@ class Step(NamedTuple):
 class MoveLine:
     """A first move, and the player's own moves that follow it."""
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[PlannedMove, ...] = ()
     names: tuple[str, ...] = ()  # as a `Table` takes them
     words: tuple[str, ...] = ()
     first_choice: str = ""  # the suit, opponent or card that completes the first move, if that asks for one
@@ -62,7 +62,7 @@ def _search(
     later = _after(adviser, hand, move)
     completes_the_first = len(so_far.steps) == 1 and adviser.asks_to_complete(hand.state)
     line = MoveLine(
-        steps=(*so_far.steps, Step(position.turns, position.phase, move)),
+        steps=(*so_far.steps, PlannedMove(position.turns, position.phase, move)),
         names=(*so_far.names, name),
         words=(*so_far.words, adviser.in_words(hand.state, move)),
         first_choice=name if completes_the_first else so_far.first_choice,

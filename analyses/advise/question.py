@@ -90,7 +90,7 @@ def _judge_deals(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Advice(Answer):
+class RankedMoves(Answer):
     advice: pd.DataFrame
     regret: pd.DataFrame | None = None  # unless only one move is legal
     options: pd.DataFrame | None = None  # a row for each suit, opponent or card that completes a move
@@ -103,7 +103,7 @@ class Advice(Answer):
 
 
 @dataclass(frozen=True)
-class Advise(Question[Judged, Advice]):
+class Advise(Question[Judged, RankedMoves]):
     """The lineup has one strategy in every seat, which plays the deals out."""
 
     situation: Situation
@@ -159,9 +159,9 @@ class Advise(Question[Judged, Advice]):
         best = [self._best_line(lab, group) for first in self.table.moves() for group in move_lines(table, first)]
         return self.budget.spend(functools.partial(self._judged, lab, self.lineup, best), self._lines)
 
-    def summarise(self, played: Judged, kept: KeptHands | None) -> Advice:
+    def summarise(self, played: Judged, kept: KeptHands | None) -> RankedMoves:
         tables = as_tables(self._lines(played))
-        return Advice(
+        return RankedMoves(
             advice=tables["advice"],
             regret=tables.get("regret"),
             deals=played.deals,

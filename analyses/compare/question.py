@@ -73,13 +73,13 @@ class Comparison(Overview):
 
 
 @dataclass(frozen=True)
-class Played:
+class ComparePlayed:
     lines: Lines
     head_to_head: HeadToHead | None
 
 
 @dataclass(frozen=True)
-class Compare(Question[Played, Comparison]):
+class Compare(Question[ComparePlayed, Comparison]):
     others: Sequence[Rules]  # the variants to set it beside; by default the game's usual ones
     ladder: bool
     learning: float = 0.0  # the effort spent on good play, where 1 is the usual
@@ -180,7 +180,7 @@ class Compare(Question[Played, Comparison]):
         turns = story.turns
         return ToldHand(story.dealt, turns[:_TURNS_TOLD], len(turns) > _TURNS_TOLD, story.ending)
 
-    def play(self, lab: Lab, plan: Plan) -> Played:
+    def play(self, lab: Lab, plan: Plan) -> ComparePlayed:
         if self.lineup.game.engine.standing:
             prepare_course(lab.runner, self.lineup)
         outcomes = lab.run(plan.experiments, self.budget.precision)
@@ -191,9 +191,9 @@ class Compare(Question[Played, Comparison]):
         if self.lineup.game.engine.standing:
             follow = functools.partial(course_lines, lab.runner, self.lineup)
             lines |= Budget(self._hands(_COURSE_DIVISOR), self.budget.precision).spend(follow, lambda lines: lines)
-        return Played(lines, head_to_head)
+        return ComparePlayed(lines, head_to_head)
 
-    def summarise(self, played: Played, kept: KeptHands | None) -> Comparison:
+    def summarise(self, played: ComparePlayed, kept: KeptHands | None) -> Comparison:
         assert kept
         lines = joined(self._own_lines(kept.totals), played.lines)
         lines["metrics"], lines["variants"] = _with_own_figures(lines["metrics"], lines["variants"])

@@ -14,7 +14,7 @@ from simcards.analyses.stats.tables import Line, Lines, lines_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player
-from simcards.strategies.composed.stakes import can_examine
+from simcards.strategies.composed.decision_gaps import can_examine
 
 _WORK_OF_A_TABLE = 1e6  # in hands of `random` at Eights
 _WORK_OF_THE_RULES = 3e6  # all together, for one training

@@ -13,7 +13,7 @@ from simcards.analyses.design.search import (
     SCREEN,
     WANTED,
     Search,
-    Tried,
+    TriedVariant,
     best_first,
     is_hopeless,
     with_cards,
@@ -53,8 +53,8 @@ class Confirmation:
     lineup: Lineup
     space: Space
     goal: Goal
-    start: Tried
-    promising: Sequence[Tried]
+    start: TriedVariant
+    promising: Sequence[TriedVariant]
 
     def read(self, lab: Lab, hands: int) -> dict[Candidate, Profile]:
         probes = {}
@@ -64,8 +64,8 @@ class Confirmation:
             probes[tried.candidate] = AllMetrics(table, its_hands, skill_is_asked=self.goal.needs_skill)
         return with_cards(lab, self.goal, probes)
 
-    def finalists(self, readings: Mapping[Candidate, Profile]) -> list[Tried]:
-        again = [Tried(tried.candidate, readings[tried.candidate]) for tried in self.promising]
+    def finalists(self, readings: Mapping[Candidate, Profile]) -> list[TriedVariant]:
+        again = [TriedVariant(tried.candidate, readings[tried.candidate]) for tried in self.promising]
         ending = [tried for tried in again if tried.profile.metrics["stalled"].value < MOST_STALLED]
         return best_first(self.goal, ending)[:FINALISTS]
 
@@ -86,8 +86,8 @@ class Confirmation:
 
 @dataclass(frozen=True)
 class Explored:
-    tried: list[Tried]
-    finalists: list[Tried]
+    tried: list[TriedVariant]
+    finalists: list[TriedVariant]
     lines: Lines
 
 
@@ -151,13 +151,13 @@ class Design(Question[Explored, Designs]):
         readings = budget.spend(functools.partial(confirmation.read, lab), confirmation.summarise)
         return Explored(list(tried.values()), confirmation.finalists(readings), confirmation.summarise(readings))
 
-    def _trial_lines(self, tried: Tried) -> list[Line]:
+    def _trial_lines(self, tried: TriedVariant) -> list[Line]:
         metrics = tried.profile.metrics
         untested = {name: replace(estimate, tested=False) for name, estimate in metrics.items()}
         keys = {"changes": tried.candidate.name, "meets": not self.goal.miss(metrics)}
         return lines_of(keys | self.space.columns(tried.candidate), untested)
 
-    def _notes(self, finalists: Sequence[Tried]) -> list[str]:
+    def _notes(self, finalists: Sequence[TriedVariant]) -> list[str]:
         ranked = enumerate(finalists, 1)
         notes = [deck_note(_file_name(rank), one.candidate.rules, self.lineup.rules) for rank, one in ranked]
         return [note for note in notes if note]

@@ -28,7 +28,7 @@ _MOST_RANDOM_PICKS = 100  # in a round; a pick may be a repeat, or unplayable
 
 
 @dataclass(frozen=True)
-class Tried:
+class TriedVariant:
     candidate: Candidate
     profile: Profile
 
@@ -54,7 +54,7 @@ def is_hopeless(profile: Profile) -> bool:
     return profile.metrics["stalled"].value > 5 * MOST_STALLED
 
 
-def best_first(goal: Goal, tried: Iterable[Tried]) -> list[Tried]:
+def best_first(goal: Goal, tried: Iterable[TriedVariant]) -> list[TriedVariant]:
     return sorted(tried, key=lambda one: (-goal.merit(one.profile.metrics), len(one.candidate.picked)))
 
 
@@ -70,7 +70,7 @@ class Search:
         self._hands = hands
         self._chance = np.random.default_rng(lineup.seed)
         self._candidates: dict[Picked, Candidate | None] = {}
-        self._tried: dict[Picked, Tried] = {}
+        self._tried: dict[Picked, TriedVariant] = {}
 
     def _candidate(self, picked: Picked) -> Candidate | None:
         """None if it cannot be played. Finding that out is slow, and the same guesses come up round after round."""
@@ -132,11 +132,11 @@ class Search:
         self._lab.forget()
         return profiles
 
-    def run(self) -> dict[Picked, Tried]:
+    def run(self) -> dict[Picked, TriedVariant]:
         progress = self._lab.runner.progress
         while candidates := self._next_candidates():
             profiles = self._race(candidates)
-            self._tried |= {one.picked: Tried(one, profiles[one]) for one in candidates}
+            self._tried |= {one.picked: TriedVariant(one, profiles[one]) for one in candidates}
             progress.estimate(len(self._tried) / self._trials)
         progress.estimate(1.0)
         return self._tried

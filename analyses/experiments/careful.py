@@ -3,7 +3,7 @@
 import math
 
 from simcards.analyses.experiments.budget import FEWEST_DEALS
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import reference_player
 from simcards.strategies.player import Entrant
@@ -12,7 +12,7 @@ _AFFORDABLE_COST = 20  # of one of its hands, in hands of `random`
 _MOST_EXTRA_WORK, _EXTRA_WORK_A_HAND = 8e6, 5e4  # in hands of `random` at Eights
 
 
-def careful_player(game: Game) -> Entrant | None:
+def careful_player(game: GameType) -> Entrant | None:
     """None where nobody has a choice, or where it would have to search a game that runs in Python."""
     code = game.engine.code
     if not game.reference or (game.reference == "search" and code and code.in_python):

@@ -14,8 +14,8 @@ from simcards.sim.engine.columns import TURNS
 from simcards.sim.running import batch
 from simcards.sim.running.batch import GROUPS, Numbers, split
 from simcards.sim.running.lineup import Lineup
-from simcards.strategies.composed.stakes import MOST_HANDS, USUAL_ROLLOUTS, Examiner, Stakes, per_reward
-from simcards.strategies.learning.course import USUAL_WORK, Course
+from simcards.strategies.composed.decision_gaps import MOST_HANDS, USUAL_ROLLOUTS, DecisionGaps, Examiner, per_reward
+from simcards.strategies.learning.settings import USUAL_WORK, TrainingSettings
 from simcards.strategies.player import Entrant
 
 TRAININGS = (1, 2, 3)
@@ -31,8 +31,8 @@ def learnt_tables(lab: Lab, lineup: Lineup, effort: float) -> dict[int, Lineup]:
     tables = {}
     work_each = effort * USUAL_WORK / len(TRAININGS)
     for training in TRAININGS:
-        course = Course(lineup.rules, other_seed(lineup.seed, training), None, None, work_each)
-        player = entrant_for(trained(lab, course)[-1].player, lineup, LEARNT, _SUMMARY)
+        settings = TrainingSettings(lineup.rules, other_seed(lineup.seed, training), None, None, work_each)
+        player = entrant_for(trained(lab, settings)[-1].player, lineup, LEARNT, _SUMMARY)
         tables[training] = lineup.all_playing(player)
     return tables
 
@@ -41,10 +41,10 @@ def _examined(one_in: int, span: float, lineup: Lineup, numbers: range, stop: Nu
     """By group: the turns with a large gap, those that were examined, and the hands."""
     player, rules = lineup.players[0], lineup.rules
     assert isinstance(player, Entrant)
-    stakes = Stakes(one_in, numbers.start, per_reward(rules, span))
-    rows = batch.play(lineup.all_playing(Examiner.of_player(player, stakes)), numbers, stop)
+    gaps = DecisionGaps(one_in, numbers.start, per_reward(rules, span))
+    rows = batch.play(lineup.all_playing(Examiner.of_player(player, gaps)), numbers, stop)
     examined = (rows.numbers + rows.hands[TURNS]) // one_in - rows.numbers // one_in
-    by_hand = (np.array(stakes.large_turns)[: len(numbers)], examined, np.ones(len(numbers)))
+    by_hand = (np.array(gaps.large_turns)[: len(numbers)], examined, np.ones(len(numbers)))
     return np.array([np.bincount(rows.numbers % GROUPS, values, GROUPS) for values in by_hand])
 
 
@@ -58,7 +58,8 @@ def decisive_turns(lab: Lab, tables: list[Lineup], effort: float) -> Estimate:
     lab.runner.progress.expect(hands)
     player = first.players[0]
     assert isinstance(player, Entrant)
-    batch.play(first.all_playing(Examiner.of_player(player, Stakes())), range(0))  # compiles where Ctrl-C can reach
+    examining = first.all_playing(Examiner.of_player(player, DecisionGaps()))
+    batch.play(examining, range(0))  # compiles where Ctrl-C can reach
     pieces = split(range(hands), min(MOST_HANDS, 1 + hands // 24))
     orders = [(replace(tables[place % len(tables)], rules=rules), piece) for place, piece in enumerate(pieces)]
     examine = functools.partial(_examined, length, usual_span(lab, first))

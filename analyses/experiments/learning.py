@@ -8,21 +8,21 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.workers import Threads
 from simcards.strategies.learning.checkpoints import Snapshot
-from simcards.strategies.learning.course import Course
 from simcards.strategies.learning.player import Learnt
+from simcards.strategies.learning.settings import TrainingSettings
 from simcards.strategies.learning.training import Training
 from simcards.strategies.player import Entrant
 
 LEARNT = "learnt"  # the label of a player that has learnt by self-play
 
 
-def trained(lab: Lab, course: Course) -> list[Snapshot]:
+def trained(lab: Lab, settings: TrainingSettings) -> list[Snapshot]:
     """On this machine, even with a cluster: a round is over sooner than its weights could be sent."""
     if isinstance(lab.runner.workers, Threads):
-        return Training(course, lab.runner, lab.folder).run()
+        return Training(settings, lab.runner, lab.folder).run()
     with Runner() as local:
         local.progress = lab.runner.progress
-        return Training(course, local, lab.folder).run()
+        return Training(settings, local, lab.folder).run()
 
 
 def entrant_for(player: Learnt, lineup: Lineup, name: str, summary: str) -> Entrant:

@@ -21,7 +21,7 @@ _FEWEST_MATCHES_A_TASK = 64
 
 
 @dataclass
-class Tally:
+class MatchSums:
     """Sums by group of matches. Players are counted by their seat in the lineup, wherever the deal has moved them."""
 
     matches: Floats  # [group]
@@ -35,7 +35,7 @@ class Tally:
     unfinished: int
 
     @classmethod
-    def empty(cls, checkpoints: int, players: int) -> "Tally":
+    def empty(cls, checkpoints: int, players: int) -> "MatchSums":
         return cls(
             matches=np.zeros(GROUPS),
             rounds=np.zeros(GROUPS),
@@ -48,8 +48,8 @@ class Tally:
             unfinished=0,
         )
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
+    def __add__(self, other: "MatchSums") -> "MatchSums":
+        return MatchSums(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
 
     def minutes_a_match(self) -> Estimate | None:
         """A capped hand counts as one of the usual length. None if no hand ended."""
@@ -80,7 +80,7 @@ class Matches:
     target: int | None
     checkpoints: Sequence[int]  # the rounds after which wins are counted
 
-    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, tally: Tally, stop: Numbers) -> None:
+    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, tally: MatchSums, stop: Numbers) -> None:
         """Play each match once, beginning with everyone `first` seats to the left."""
         rules = lineup.rules
         groups = numbers % GROUPS
@@ -114,17 +114,17 @@ class Matches:
         np.add.at(tally.wins[-1], groups, _win_shares(scores, rules))
         tally.lengths += np.bincount(rounds, minlength=MAX_ROUNDS + 1)
 
-    def play(self, lineup: Lineup, matches: range, stop: Numbers = NEVER_STOP) -> Tally:
+    def play(self, lineup: Lineup, matches: range, stop: Numbers = NEVER_STOP) -> MatchSums:
         """Play each match once with every first dealer, on the same deals."""
-        tally = Tally.empty(len(self.checkpoints), lineup.rules.players)
+        tally = MatchSums.empty(len(self.checkpoints), lineup.rules.players)
         for first in range(lineup.rules.players):
             self._play_from(first, lineup, np.arange(matches.start, matches.stop), tally, stop)
         return tally
 
-    def tally(self, runner: Runner, lineup: Lineup, matches: int, usual_rounds: float) -> Tally:
+    def tally(self, runner: Runner, lineup: Lineup, matches: int, usual_rounds: float) -> MatchSums:
         hands_each = round(usual_rounds * lineup.rules.players)
         runner.progress.expect(matches * hands_each, lineup.cost)
         # The pieces do not depend on the workers, since sums of fractions depend on their order.
         size = max(1, int(max(_FEWEST_MATCHES_A_TASK, _HANDS_A_TASK / hands_each) / lineup.cost))
         orders = ((lineup, piece) for piece in split(range(matches), size))
-        return functools.reduce(Tally.__add__, runner.map(self.play, orders, hands_each))
+        return functools.reduce(MatchSums.__add__, runner.map(self.play, orders, hands_each))

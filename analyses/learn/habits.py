@@ -14,8 +14,8 @@ from simcards.sim.running import batch
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.replay import planned_moves, strategy_moves
-from simcards.strategies.learning.adopting import NO_HABIT, Adopter, Habit
-from simcards.strategies.learning.habits import Candidate, Sampled, distinct, promising_habits, sample_of
+from simcards.strategies.learning.adopting import NO_HABIT, Adopter, LearntHabit
+from simcards.strategies.learning.habits import HabitCandidate, Sampled, distinct, promising_habits, sample_of
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.player import Learnt
 from simcards.strategies.player import Entrant
@@ -33,7 +33,7 @@ _SAMPLING, _TRYING, _RACING = 11, 12, 13  # as uses of a seed
 
 
 @dataclass(frozen=True)
-class Example:
+class HabitExample:
     """A position in which a habit changes the move."""
 
     position: list[str]
@@ -42,9 +42,9 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Tried:
+class TriedHabits:
     lines: list[Line]
-    examples: dict[str, Example]  # by the words of each habit
+    examples: dict[str, HabitExample]  # by the words of each habit
 
 
 def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | None:
@@ -63,24 +63,24 @@ def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | 
     return None
 
 
-def _moves_by(habit: Habit, player: Entrant, lineup: Lineup, position: Hand) -> str:
+def _moves_by(habit: LearntHabit, player: Entrant, lineup: Lineup, position: Hand) -> str:
     trial, adopter = copy.copy(position), Adopter.of_habit(player, habit)
     adopter.take(mover(trial.state), lineup.rules)
     return ", then ".join(planned_moves(lineup, trial))
 
 
-def _example(candidate: Candidate, player: Entrant, watching: Lineup, journal: Journal) -> Example | None:
+def _example(candidate: HabitCandidate, player: Entrant, watching: Lineup, journal: Journal) -> HabitExample | None:
     for choice in candidate.examples:
         hand = _position_at(watching, journal, choice)
         if hand is None:
             continue
         usual, by_habit = (_moves_by(habit, player, watching, hand) for habit in (NO_HABIT, candidate.habit))
         if usual != by_habit:
-            return Example(hand.notation.as_seen(hand.state, hand.turn), usual, by_habit)
+            return HabitExample(hand.notation.as_seen(hand.state, hand.turn), usual, by_habit)
     return None
 
 
-def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[Candidate], hands: int) -> dict[str, Estimate]:
+def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[HabitCandidate], hands: int) -> dict[str, Estimate]:
     """By the words of each habit."""
     adopters = {one.words: Adopter.of_habit(player, one.habit) for one in habits}
     takings = lab.read_all({words: Contest.of(adopter, player, table, hands) for words, adopter in adopters.items()})
@@ -88,7 +88,9 @@ def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[Candidate], ha
     return {words: its.gain_on(usual) for words, its in takings.items()}
 
 
-def _finalists(lab: Lab, table: Lineup, player: Entrant, promising: list[Candidate], hands: int) -> list[Candidate]:
+def _finalists(
+    lab: Lab, table: Lineup, player: Entrant, promising: list[HabitCandidate], hands: int
+) -> list[HabitCandidate]:
     """Those that do best in a short trial, on deals of its own."""
     rivals = distinct(promising, _MOST_RIVALS, _OVERLAP_OF_RIVALS)
     heats = replace(table, seed=other_seed(table.seed, _RACING))
@@ -96,7 +98,7 @@ def _finalists(lab: Lab, table: Lineup, player: Entrant, promising: list[Candida
     return distinct(sorted(rivals, key=lambda one: -gains[one.words].value), _MOST_TRIED, _OVERLAP)
 
 
-def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_hands: int) -> Tried:
+def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_hands: int) -> TriedHabits:
     """`player` adopts each habit alone, at a table of its like. The habits are found on other deals."""
     journal = Journal()
     watching = base.all_playing(Adopter.of_habit(player, NO_HABIT, journal))
@@ -112,4 +114,4 @@ def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_h
         finalists = distinct(promising, _MOST_TRIED_WITHOUT_HEATS, _OVERLAP)
     examples = {one.words: example for one in finalists if (example := _example(one, player, watching, journal))}
     gains = _gains(lab, fresh, player, [one for one in finalists if one.words in examples], hands)
-    return Tried([Line({"habit": words}, "gain", gain) for words, gain in gains.items()], examples)
+    return TriedHabits([Line({"habit": words}, "gain", gain) for words, gain in gains.items()], examples)

@@ -11,7 +11,7 @@ from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import LEARNT, affordable, entrant_for, trained
 from simcards.analyses.experiments.probes import Contest
-from simcards.analyses.learn.habits import Example, Tried, tried_habits
+from simcards.analyses.learn.habits import HabitExample, TriedHabits, tried_habits
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, lines_of, stall_line
 from simcards.sim.running.lineup import Lineup, Player
@@ -19,7 +19,7 @@ from simcards.sim.support.words import tally
 from simcards.strategies.definition import Strategy
 from simcards.strategies.learning import files
 from simcards.strategies.learning.checkpoints import Snapshot
-from simcards.strategies.learning.course import Course
+from simcards.strategies.learning.settings import TrainingSettings
 from simcards.strategies.player import Entrant
 
 REPLY = "reply"
@@ -33,32 +33,32 @@ class Trained:
     strategy: Strategy
     hands: int
     lines: Lines
-    habits: Tried
+    habits: TriedHabits
 
 
 @dataclass(frozen=True, kw_only=True)
-class Training(Answer):
+class LearntAnswer(Answer):
     curve: pd.DataFrame
     habits: pd.DataFrame
     stalls: pd.DataFrame
     hands_trained: int
     adopter: str  # who tried the habits
-    examples: dict[str, Example]  # by habit
+    examples: dict[str, HabitExample]  # by habit
     player: Strategy | None = field(default=None, metadata=NOT_STORED)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Learning(Training):
+class Learning(LearntAnswer):
     learning: pd.DataFrame
 
 
 @dataclass(frozen=True, kw_only=True)
-class Exploitation(Training):
+class Exploitation(LearntAnswer):
     exploit: pd.DataFrame
 
 
 @dataclass(frozen=True)
-class Learn(Question[Trained, Training]):
+class Learn(Question[Trained, LearntAnswer]):
     """The lineup's player is the one to measure against, and tries the habits."""
 
     fields: Sequence[Entrant]  # among which it is measured; the first is the lineup's
@@ -118,18 +118,19 @@ class Learn(Question[Trained, Training]):
 
     def play(self, lab: Lab, plan: Plan) -> Trained:
         lineup, opponent = self.lineup, self.fields[0] if self.is_a_reply else None
-        snapshots = trained(lab, Course(lineup.rules, other_seed(lineup.seed, _TRAINING), opponent, self.hands))
+        settings = TrainingSettings(lineup.rules, other_seed(lineup.seed, _TRAINING), opponent, self.hands)
+        snapshots = trained(lab, settings)
         last = snapshots[-1]
         strategy = last.player.as_strategy(lineup.game, self.name, self._summary(last.hands))
         lines = self._check(lab, Entrant.of(strategy)) | {"curve": self._curve(lab, snapshots)}
         habits = tried_habits(lab, lineup, last.player, self.fields[0], self.hands or _HANDS_TO_CHECK)
         return Trained(strategy, last.hands, lines, habits)
 
-    def summarise(self, played: Trained, kept: KeptHands | None) -> Training:
+    def summarise(self, played: Trained, kept: KeptHands | None) -> LearntAnswer:
         tables = {"habits": empty_table(["habit", "finding"])} | as_tables(
             played.lines | {"habits": played.habits.lines}
         )
-        kind: type[Training] = Exploitation if self.is_a_reply else Learning
+        kind: type[LearntAnswer] = Exploitation if self.is_a_reply else Learning
         return kind(
             **tables,
             hands_trained=played.hands,
@@ -142,9 +143,9 @@ class Learn(Question[Trained, Training]):
     def file(self) -> str:
         return f"{self.name}.toml"
 
-    def files(self, answer: Training, folder: Path) -> dict[str, str]:
+    def files(self, answer: LearntAnswer, folder: Path) -> dict[str, str]:
         assert answer.player
         return {self.file: files.text_of(answer.player)}
 
-    def extras(self, answer: Training) -> dict[str, object]:
+    def extras(self, answer: LearntAnswer) -> dict[str, object]:
         return {"strategy": answer.player}

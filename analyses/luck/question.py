@@ -11,7 +11,7 @@ from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Trial
 from simcards.analyses.luck.chances import Chances, by_luck, games_needed, share_with_interval
-from simcards.analyses.luck.games.sheet import Game
+from simcards.analyses.luck.games.sheet import ScoredGame
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import ALPHA
 from simcards.analyses.stats.metrics import Measured
@@ -43,7 +43,7 @@ def _row(player: str, metric: str, ends: Sequence[float], **more: object) -> dic
 
 @dataclass(frozen=True)
 class Luck(Question[dict[int, Measured], Luckiness]):
-    games: Sequence[Game]  # each says who played
+    games: Sequence[ScoredGame]  # each says who played
     people: Sequence[str]
     rules_by_size: Mapping[int, Rules]
     notes: Sequence[str]

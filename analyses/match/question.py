@@ -11,7 +11,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.matches import MAX_ROUNDS, Matches, Tally
+from simcards.analyses.experiments.matches import MAX_ROUNDS, Matches, MatchSums
 from simcards.analyses.overview import by_strategy
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
@@ -32,7 +32,7 @@ Curve = dict[int, Estimate]  # a strategy's match wins, by the rounds in a match
 
 @dataclass(frozen=True)
 class PlayedMatches:
-    tally: Tally
+    tally: MatchSums
     better: str | None  # the strategy or team with the most wins, unless all play alike
     curve: Curve
 
@@ -112,7 +112,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
     def _sides(self) -> list[str]:
         return side_labels(self.lineup.rules, self.lineup.labels)
 
-    def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> Tally:
+    def _tally(self, lab: Lab, matches: int, usual_rounds: float) -> MatchSums:
         tally = Matches(self.target, [self.rounds or MAX_ROUNDS]).tally(lab.runner, self.lineup, matches, usual_rounds)
         if tally.unfinished:
             raise SimcardsError(
@@ -127,18 +127,18 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         pilot = self._tally(lab, max(2, int(_PILOT_MATCHES / self.lineup.cost)), 1)
         return float(pilot.rounds.sum() / pilot.matches.sum())
 
-    def _by_strategy(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
+    def _by_strategy(self, tally: MatchSums, sums: Floats, share: bool) -> dict[str, Estimate]:
         """The mean for one player of each strategy."""
         partners = self.lineup.rules.team_size if share else 1
         parts = [tally.per_match(player * partners, share).split_among(partners) for player in sums.T]
         return by_strategy(self._labels, parts)
 
-    def _of_sides(self, tally: Tally, sums: Floats, share: bool) -> dict[str, Estimate]:
+    def _of_sides(self, tally: MatchSums, sums: Floats, share: bool) -> dict[str, Estimate]:
         """The same for one whole team of each kind."""
         sides = by_side(sums, self.lineup.rules)
         return by_strategy(self._sides, [tally.per_match(side, share) for side in sides.T])
 
-    def _team_lines(self, tally: Tally) -> list[Line]:
+    def _team_lines(self, tally: MatchSums) -> list[Line]:
         rules = self.lineup.rules
         if not rules.game.teams(rules):
             return []
@@ -148,7 +148,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
             lines += lines_of({"strategy": team}, {"win": wins, "edge": wins - 1 / rules.sides, "score": scores[team]})
         return lines
 
-    def _lines(self, tally: Tally) -> Lines:
+    def _lines(self, tally: MatchSums) -> Lines:
         wins = self._by_strategy(tally, tally.wins[-1], share=True)
         scores = self._by_strategy(tally, tally.scores, share=False)
         fair_share = 1 / self.lineup.rules.players
@@ -183,7 +183,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
     def play(self, lab: Lab, plan: Plan) -> PlayedMatches:
         usual_rounds = self._usual_rounds(lab)
 
-        def tally_of(hands: int) -> Tally:
+        def tally_of(hands: int) -> MatchSums:
             return self._tally(lab, share_of(hands, usual_rounds * self.lineup.rules.players), usual_rounds)
 
         tally = self.budget.spend(tally_of, self._lines)

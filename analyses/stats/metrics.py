@@ -9,7 +9,7 @@ import numpy as np
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, percentile, ratio, unknown
 from simcards.analyses.stats.payoffs import by_seat, first_seat_edge, side_payoffs
 from simcards.sim.engine.columns import CAPPED, WON
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import TURNS, Metric
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import is_card_key
@@ -59,7 +59,7 @@ class Measured:
         return cls(metrics, seats, _fingerprint(rules.game, totals), capped, stalled, totals.lengths, match)
 
 
-def _fingerprint(game: Game, totals: Totals) -> bytes:
+def _fingerprint(game: GameType, totals: Totals) -> bytes:
     # Columns about the deal alone, such as the wild cards dealt, show no play.
     played = [place for place, column in enumerate(game.seat_columns) if column not in game.deal_columns]
     payoffs = b"" if totals.payoffs is None else totals.payoffs.tobytes()
@@ -74,7 +74,7 @@ def stalled_share(totals: Totals) -> Estimate:
     return ratio(totals.counts - totals.outcomes[:, WON], totals.counts, totals.counts, share=True)
 
 
-def seat_means(game: Game, totals: Totals, column: str) -> list[Estimate]:
+def seat_means(game: GameType, totals: Totals, column: str) -> list[Estimate]:
     sums, counts = totals.seats[:, game.seat_columns.index(column)], totals.counts
     return [ratio(sums[:, seat], counts, counts, column in game.seat_shares) for seat in range(sums.shape[1])]
 
@@ -84,7 +84,7 @@ def _own_mean(sums: Floats, totals: Totals) -> Estimate:
     return replace(ratio(sums, counts, counts) if counts.any() else unknown(), capped=capped_share(totals))
 
 
-def hand_mean(game: Game, totals: Totals, column: str, share: bool = False) -> Estimate:
+def hand_mean(game: GameType, totals: Totals, column: str, share: bool = False) -> Estimate:
     return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
 
 
@@ -95,7 +95,7 @@ def _own_metric(name: str, meaning: str, payoff: Payoff) -> Metric:
     return Metric(name, label, meaning, "own", says=f"{label.lower()} is {{}}", noun="")
 
 
-def metrics_of(game: Game, payoff: Payoff, own: Mapping[str, str]) -> tuple[Metric, ...]:
+def metrics_of(game: GameType, payoff: Payoff, own: Mapping[str, str]) -> tuple[Metric, ...]:
     """The game's, and then the user's, given as their meanings by name. One about a card has its name instead."""
     return (*payoff.metrics(game.metrics), *(_own_metric(name, meaning, payoff) for name, meaning in own.items()))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key
 from simcards.sim.rules.keys import Value, values_in
 from simcards.sim.running.lineup import Lineup
@@ -93,7 +93,7 @@ def bare_label(label: str) -> str:
     return label.partition("(")[0]
 
 
-def _owner(key: str, game: Game, players: Sequence[Entrant]) -> Entrant | None:
+def _owner(key: str, game: GameType, players: Sequence[Entrant]) -> Entrant | None:
     """The strategy that `key` is a parameter of, if any. Those at the table come first."""
     name, _, parameter = key.rpartition(".")
     candidates = [*players, *map(Entrant.of, built_ins(game).values())]

@@ -59,13 +59,13 @@ def cycles(beats: set[Pair]) -> list[list[str]]:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Dominance:
     cycles: list[list[str]]
     unbeaten: list[str]  # no newcomer has a clear edge at their table
     repel_all: list[str]  # and every one does clearly worse
 
     @classmethod
-    def of(cls, edges: pd.DataFrame) -> "Standing":
+    def of(cls, edges: pd.DataFrame) -> "Dominance":
         clear = edges[edges.finding]
         leads = clear[(clear.metric == "lead") & (clear.estimate > 0)]
         invaded = set(clear[(clear.metric == "edge") & (clear.estimate > 0)].field)
@@ -84,17 +84,17 @@ class Ranking(Answer):
     edges: pd.DataFrame
     stalls: pd.DataFrame | None = None
     habits: pd.DataFrame | None = None  # of the best, where they can be switched off
-    standings: dict[str, Standing]  # by variant
+    standings: dict[str, Dominance]  # by variant
 
 
 @dataclass(frozen=True)
-class Played:
+class TournamentPlayed:
     tables: Mapping[str, pd.DataFrame]
     habits: list[Line]
 
 
 @dataclass(frozen=True)
-class Tournament(Question[Played, Ranking]):
+class Tournament(Question[TournamentPlayed, Ranking]):
     variants: Sequence[Rules]
     players: Sequence[Player]
 
@@ -124,11 +124,11 @@ class Tournament(Question[Played, Ranking]):
                 lines += habit_lines(lab, self.lineup.under(rules), best, second, self.budget.hands)
         return lines
 
-    def play(self, lab: Lab, plan: Plan) -> Played:
+    def play(self, lab: Lab, plan: Plan) -> TournamentPlayed:
         tables = as_tables(lines_in(lab.run(plan.experiments, self.budget.precision)))
-        return Played(tables, self._advice(lab, tables["rating_gaps"]))
+        return TournamentPlayed(tables, self._advice(lab, tables["rating_gaps"]))
 
-    def summarise(self, played: Played, kept: KeptHands | None) -> Ranking:
+    def summarise(self, played: TournamentPlayed, kept: KeptHands | None) -> Ranking:
         tables = played.tables
         by_variant = tables["edges"].groupby("variant", sort=False)
         return Ranking(
@@ -138,5 +138,5 @@ class Tournament(Question[Played, Ranking]):
             edges=tables["edges"],
             stalls=tables["stalls"],
             habits=habit_table(played.habits),
-            standings={variant: Standing.of(edges) for variant, edges in by_variant},
+            standings={variant: Dominance.of(edges) for variant, edges in by_variant},
         )

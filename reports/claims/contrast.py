@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, joined
 from simcards.reports.text import plain
 from simcards.sim.rules.single_rule import Wording
@@ -25,11 +25,11 @@ _WHO_GAINS = {
     "first_seat_edge": ("whoever plays first", "the team that opens"),
 }
 
-Changes = Mapping[str, Number]  # by metric
+Changes = Mapping[str, TableNumber]  # by metric
 
 
-def by_metric(rows: pd.DataFrame) -> dict[str, Number]:
-    return {row.metric: Number.of(row) for row in rows.itertuples() if not math.isnan(row.estimate)}
+def by_metric(rows: pd.DataFrame) -> dict[str, TableNumber]:
+    return {row.metric: TableNumber.of(row) for row in rows.itertuples() if not math.isnan(row.estimate)}
 
 
 def longer_by(found: Changes) -> Said:
@@ -48,17 +48,17 @@ def longer_by(found: Changes) -> Said:
     return said + ", but " + minutes.size() + " " + minutes.direction("slower", "quicker") + " by the clock"
 
 
-def gain_of(who: str, team: str, change: Number) -> Said:
+def gain_of(who: str, team: str, change: TableNumber) -> Said:
     """`a careful player 3 more wins in 100`."""
     return f"{team if change.meaning.is_of_team else who} " + change.more_or_fewer()
 
 
-def _is_in_wins(change: Number) -> bool:
+def _is_in_wins(change: TableNumber) -> bool:
     payoff = change.meaning.quantity.payoff
     return bool(payoff and payoff.is_wins)
 
 
-def for_an_edge(metric: str, change: Number, fair_share_moves: bool = False) -> Said:
+def for_an_edge(metric: str, change: TableNumber, fair_share_moves: bool = False) -> Said:
     """`gives a careful player 3 more wins in 100`. Without a fixed fair share, it tells of the edge alone."""
     if _is_in_wins(change) and not fair_share_moves:
         return "gives " + gain_of(*_WHO_GAINS[metric], change)
@@ -67,7 +67,7 @@ def for_an_edge(metric: str, change: Number, fair_share_moves: bool = False) -> 
     return change.direction("raises", "lowers") + f" the edge of {edge}{over} by " + change.size()
 
 
-def for_points(change: Number | None) -> list[Said]:
+def for_points(change: TableNumber | None) -> list[Said]:
     """Nothing, unless it is a clear change in what the players are after. A user's own metric may have that name."""
     if not change or not change.finding or not change.meaning.quantity.payoff:
         return []
@@ -91,7 +91,7 @@ def _clear_clause(metric: str, found: Changes) -> Said:
     return "makes a long hand about " + change.longer_or_shorter()
 
 
-def _unclear_clause(change: Number, topic: str) -> Said:
+def _unclear_clause(change: TableNumber, topic: str) -> Said:
     if math.isnan(change.low):
         return change.untold(f"was played too little to tell about {topic}")
     if change.low == change.high == 0:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 
@@ -38,7 +38,7 @@ class Stalls:
             everywhere = (rows.estimate == 1).all()
             said = Said(f"{'' if everywhere else place}every hand stalls, so more hands will not help")
         else:
-            said = place + Number.of(worst).size() + " stall: play gets stuck before the end"
+            said = place + TableNumber.of(worst).size() + " stall: play gets stuck before the end"
             if len(often) > 1:
                 said += ", and that is not the only such case here"
         named = [(where(row) or "all hands", row) for row in often[:_MOST_LISTED]]

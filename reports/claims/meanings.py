@@ -13,7 +13,7 @@ import pandas as pd
 
 from simcards.analyses.answers import MORE_TABLES, Answer, Setup
 from simcards.analyses.stats.metrics import metrics_of
-from simcards.reports.claims.said import Source
+from simcards.reports.claims.said import SourceRow
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import STALLED, Metric
 from simcards.sim.engine.payoff import LOSS, POINTS, WINS, Payoff
@@ -37,7 +37,7 @@ class Quantity:
 class Meaning:
     """A row's label in the tables that a page gets."""
 
-    source: Source
+    source: SourceRow
     quantity: Quantity
     sides: int  # the teams or single players that compete; a fair share is one over this
     is_of_team: bool
@@ -127,7 +127,8 @@ def _labelled(setup: Setup, span: float, name: str, frame: pd.DataFrame) -> pd.D
         quantity, team_size = quantities[metric], rules.team_size
         is_split = quantity.is_of_side and metric in _SPLIT and not has_whole_sides
         factors.append(team_size if is_split else 1)
-        meanings.append(Meaning(Source(name, position), quantity, rules.sides, quantity.is_of_side and team_size > 1))
+        is_of_a_team = quantity.is_of_side and team_size > 1
+        meanings.append(Meaning(SourceRow(name, position), quantity, rules.sides, is_of_a_team))
     whole = {column: frame[column] * factors for column in ("estimate", "low", "high")}
     return frame.assign(**whole).set_axis(pd.Index(meanings, dtype=object))
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.reports.claims.meanings import Meaning
-from simcards.reports.claims.said import Claim, Kind, Said
+from simcards.reports.claims.said import Claim, ClaimKind, Said
 from simcards.reports.text import plain
 from simcards.sim.engine.game_metrics import Metric
 
@@ -16,22 +16,22 @@ _HARDLY, _SLIGHT = 5, 2
 
 
 @dataclass(frozen=True)
-class Number:
+class TableNumber:
     meaning: Meaning
     estimate: float
     low: float
     high: float
     finding: bool  # whether it clearly differs from 0
-    size_kind: Kind = Kind.SIZE
+    size_kind: ClaimKind = ClaimKind.SIZE
 
     @classmethod
-    def of(cls, row: Any) -> "Number":
+    def of(cls, row: Any) -> "TableNumber":
         """`row` is from `itertuples`, of a table with meanings."""
         finding = getattr(row, "finding", row.low > 0 or row.high < 0)
         return cls(row.Index, row.estimate, row.low, row.high, bool(finding))
 
     @classmethod
-    def each(cls, rows: pd.DataFrame) -> list["Number"]:
+    def each(cls, rows: pd.DataFrame) -> list["TableNumber"]:
         return [cls.of(row) for row in rows.itertuples()]
 
     @property
@@ -55,7 +55,7 @@ class Number:
     def is_slight(self) -> bool:
         return abs(self.estimate) < _SLIGHT * self.meaning.quantity.fine_enough
 
-    def _claim(self, kind: Kind, words: str, needs_hands: bool = False) -> Said:
+    def _claim(self, kind: ClaimKind, words: str, needs_hands: bool = False) -> Said:
         return Said.claiming(Claim(kind, words, (self.meaning.source,), needs_hands=needs_hands))
 
     def _in_words(self, row: Any, beside: float | None = None) -> str:
@@ -68,15 +68,15 @@ class Number:
             return plain.duration(row)
         return plain.amount(row, quantity.noun, beside)
 
-    def size(self, beside: "Number | float | None" = None) -> Said:
+    def size(self, beside: "TableNumber | float | None" = None) -> Said:
         """`49 turns`, or `41 hands in 100`, whatever the sign. It gets the digits that tell it from `beside`."""
-        if isinstance(beside, Number):
+        if isinstance(beside, TableNumber):
             if beside.meaning.quantity != self.meaning.quantity:
                 raise TypeError(f"{self.meaning} cannot stand beside {beside.meaning}")
             beside = beside.estimate
         return self._claim(self.size_kind, self._in_words(self, beside))
 
-    def signed_size(self, beside: "Number | float | None" = None) -> Said:
+    def signed_size(self, beside: "TableNumber | float | None" = None) -> Said:
         return ("−" if self.estimate < 0 else "") + self.size(beside)
 
     @property
@@ -87,14 +87,14 @@ class Number:
             return "loses" if self.estimate < 0 < payoff.sign else "scores"
         return "wins" if payoff.is_wins else "loses"
 
-    def _after_its_verb(self, beside: "Number | float | None") -> Said:
+    def _after_its_verb(self, beside: "TableNumber | float | None") -> Said:
         return self.signed_size(beside) if self._verb == "scores" else self.size(beside)
 
-    def gets(self, beside: "Number | float | None" = None, about: bool = False) -> Said:
+    def gets(self, beside: "TableNumber | float | None" = None, about: bool = False) -> Said:
         """Of a payoff: `wins 41 hands in 100`, `scores 6.6 points a hand` or `loses 0.17 chips a hand`."""
         return self._verb + (" about " if about else " ") + self._after_its_verb(beside)
 
-    def gets_after(self, earlier: "Number", beside: "Number | float | None" = None) -> Said:
+    def gets_after(self, earlier: "TableNumber", beside: "TableNumber | float | None" = None) -> Said:
         """The same, without the verb if the sentence has had it."""
         return self._after_its_verb(beside) if self._verb == earlier._verb else self.gets(beside)
 
@@ -105,24 +105,24 @@ class Number:
 
     def percent(self) -> Said:
         """`21%`, whatever the sign."""
-        return self._claim(Kind.SIZE, f"{plain.amount(plain.scaled(self, 100))}%")
+        return self._claim(ClaimKind.SIZE, f"{plain.amount(plain.scaled(self, 100))}%")
 
     def rarely(self) -> Said:
         """`3 hands in 1,000`, for a share that stands alone in its sentence."""
-        return self._claim(Kind.SIZE, plain.rare_share(self))
+        return self._claim(ClaimKind.SIZE, plain.rare_share(self))
 
     def fair(self) -> Said:
         """`25`, to follow a share of 100."""
-        return self._claim(Kind.FAIR_SHARE, plain.fair(self.meaning.sides))
+        return self._claim(ClaimKind.FAIR_SHARE, plain.fair(self.meaning.sides))
 
     def against_fair(self, is_apart: bool = False) -> Said:
         """`41 hands in 100, where a fair share would be 25`."""
         return self.size(self.fair_share if is_apart else None) + ", where a fair share would be " + self.fair()
 
-    def as_wins(self) -> "Number":
+    def as_wins(self) -> "TableNumber":
         """An edge, with the fair share added."""
         estimate, low, high = plain.moved(self, self.fair_share)
-        return replace(self, estimate=estimate, low=low, high=high, size_kind=Kind.WITH_FAIR_SHARE)
+        return replace(self, estimate=estimate, low=low, high=high, size_kind=ClaimKind.WITH_FAIR_SHARE)
 
     def owner(self, name: str) -> str:
         """Whose number it is: `counter`, or `the team of counter`."""
@@ -132,7 +132,7 @@ class Number:
         """Only a finding has one."""
         if not self.finding:
             raise ValueError(f"{self.meaning.source} is no finding")
-        return self._claim(Kind.ABOVE_0, above_0) if self.estimate > 0 else self._claim(Kind.BELOW_0, below_0)
+        return self._claim(ClaimKind.ABOVE_0, above_0) if self.estimate > 0 else self._claim(ClaimKind.BELOW_0, below_0)
 
     def more_or_fewer(self) -> Said:
         """`3 more wins in 100`, or `1.2 fewer points a hand`."""
@@ -144,7 +144,7 @@ class Number:
         else:
             amount = plain.share(self, payoff.metric if payoff else quantity.noun)
         digits, rest = amount.split(" ", 1)
-        size = self._claim(Kind.SIZE, f"{digits} {direction} {rest}")
+        size = self._claim(ClaimKind.SIZE, f"{digits} {direction} {rest}")
         return Said(size.text, size.claims + direction.claims)
 
     def longer_or_shorter(self) -> Said:
@@ -154,18 +154,18 @@ class Number:
         """Words that deny a clear difference from 0."""
         could_matter = max(abs(self.low), abs(self.high)) > self.meaning.quantity.fine_enough
         needs_hands = self.is_rough or (plain.is_doubtful(self) and could_matter)
-        return self._claim(Kind.UNCLEAR, words, needs_hands)
+        return self._claim(ClaimKind.UNCLEAR, words, needs_hands)
 
     def untold(self, words: str) -> Said:
         """Words that say that the hands were too few to tell."""
-        return self._claim(Kind.UNTOLD, words, needs_hands=True)
+        return self._claim(ClaimKind.UNTOLD, words, needs_hands=True)
 
     def unclear_or_untold(self, unclear: str, untold: str) -> Said:
         return self.untold(untold) if self.is_hardly_measured else self.unclear(unclear)
 
     def at_most(self) -> Said:
         """The largest size that its interval allows."""
-        return self._claim(Kind.AT_MOST, self._in_words(plain.could_hide(self)))
+        return self._claim(ClaimKind.AT_MOST, self._in_words(plain.could_hide(self)))
 
     def clause(self, metric: Metric, beside: float | None = None) -> Said:
         """`a hand lasts 49 turns`."""
@@ -183,9 +183,9 @@ class Number:
 
 def none_is_clear(rows: pd.DataFrame, unclear: str, untold: str) -> Said:
     """Words that deny of each of these rows that it clearly differs from 0; the second if any was hardly measured."""
-    numbers = Number.each(rows)
+    numbers = TableNumber.each(rows)
     sources = tuple(number.meaning.source for number in numbers)
     if any(number.is_hardly_measured for number in numbers):
-        return Said.claiming(Claim(Kind.UNTOLD, untold, sources, needs_hands=True))
+        return Said.claiming(Claim(ClaimKind.UNTOLD, untold, sources, needs_hands=True))
     needs_hands = any(number.is_rough for number in numbers)
-    return Said.claiming(Claim(Kind.UNCLEAR, unclear, sources, needs_hands=needs_hands))
+    return Said.claiming(Claim(ClaimKind.UNCLEAR, unclear, sources, needs_hands=needs_hands))

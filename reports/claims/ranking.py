@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.stats.ranking import is_clearly_above
-from simcards.reports.claims.number import Number
-from simcards.reports.claims.said import Claim, Kind, Said
+from simcards.reports.claims.number import TableNumber
+from simcards.reports.claims.said import Claim, ClaimKind, Said
 
 HIGHEST, LOWEST = 1, -1
 
@@ -52,7 +52,7 @@ class Ranked:
     def has_clear_spread(self) -> bool:
         return self.is_ahead(self.first, self.last)
 
-    def _claim(self, kind: Kind, words: str, rows: Sequence[Any], needs_hands: bool = False) -> Said:
+    def _claim(self, kind: ClaimKind, words: str, rows: Sequence[Any], needs_hands: bool = False) -> Said:
         sources = tuple(row.Index.source for row in rows)
         return Said.claiming(Claim(kind, words, sources, len(self.rows), needs_hands))
 
@@ -60,7 +60,7 @@ class Ranked:
         """Words that put one row clearly before others."""
         if not all(self.is_ahead(row, other) for other in others):
             raise ValueError(f"{row.Index.source} is not clearly ahead")
-        return self._claim(Kind.HIGHEST if self.sign == HIGHEST else Kind.LOWEST, words, [row, *others])
+        return self._claim(ClaimKind.HIGHEST if self.sign == HIGHEST else ClaimKind.LOWEST, words, [row, *others])
 
     def first_is(self, words: str) -> Said:
         return self.ahead(words, self.first, self.rows[1:])
@@ -71,7 +71,7 @@ class Ranked:
 
     @property
     def is_hardly_measured(self) -> bool:
-        return any(Number.of(row).is_hardly_measured for row in self.leaders)
+        return any(TableNumber.of(row).is_hardly_measured for row in self.leaders)
 
     def level_or_untold(self, level: str, untold: str) -> Said:
         return self.level(untold if self.is_hardly_measured else level)
@@ -79,7 +79,7 @@ class Ranked:
     def level(self, words: str) -> Said:
         """Words that deny a clear gap between the leaders."""
         leaders = self.leaders
-        is_rough = any(Number.of(row).is_rough for row in leaders)
+        is_rough = any(TableNumber.of(row).is_rough for row in leaders)
         looks_apart = any(is_clearly_above(*pair, among=1) for pair in permutations(leaders[:2], 2))  # on a chart
         could_matter = abs(leaders[0].estimate - leaders[-1].estimate) > self.first.Index.quantity.fine_enough
-        return self._claim(Kind.LEVEL, words, leaders, needs_hands=is_rough or (looks_apart and could_matter))
+        return self._claim(ClaimKind.LEVEL, words, leaders, needs_hands=is_rough or (looks_apart and could_matter))

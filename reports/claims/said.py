@@ -8,14 +8,14 @@ from typing import NamedTuple
 from simcards.sim.support.words import capital
 
 
-class Source(NamedTuple):
+class SourceRow(NamedTuple):
     """A row of a stored table."""
 
     table: str
     position: int
 
 
-class Kind(Enum):
+class ClaimKind(Enum):
     SIZE = auto()  # the words give the row's estimate, without its sign
     WITH_FAIR_SHARE = auto()  # or an edge's estimate, with the fair share added
     FAIR_SHARE = auto()
@@ -32,9 +32,9 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Kind
+    kind: ClaimKind
     words: str
-    sources: tuple[Source, ...] = ()
+    sources: tuple[SourceRow, ...] = ()
     among: int = 1  # how many rows a ranking has picked from
     needs_hands: bool = False  # whether it leaves a doubt that more hands would settle
 
@@ -64,7 +64,7 @@ class Said:
 
 def given(words: str) -> Said:
     """A number that was set and not measured, such as `a limit of 60 turns`."""
-    return Said.claiming(Claim(Kind.GIVEN, words))
+    return Said.claiming(Claim(ClaimKind.GIVEN, words))
 
 
 def joined(parts: Iterable[Said | str], between: str = " ") -> Said:

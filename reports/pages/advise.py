@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.advise.move_lines import adviser_for
-from simcards.analyses.advise.question import Advice
+from simcards.analyses.advise.question import RankedMoves
 from simcards.analyses.answers import Setup
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import page, where
 from simcards.reports.page import Page, Section, dot_figure
@@ -19,11 +19,11 @@ _CHANCE = Unit("Chance to win", share=True)
 _MOST_ALTERNATIVES = 2
 
 
-def _key(answer: Advice, row: Any) -> str:
+def _key(answer: RankedMoves, row: Any) -> str:
     return str(row.move if answer.options is None else row.line)
 
 
-def _whole_move(setup: Setup, answer: Advice, row: Any) -> str:
+def _whole_move(setup: Setup, answer: RankedMoves, row: Any) -> str:
     """`play the 8♠ and name hearts, then play the 4♥`."""
     new_moves = adviser_for(setup.rules).new_moves
     only_the_code = [row.move if row.move in new_moves else f"play the {setup.rules.cards.spoken(row.move)}"]
@@ -34,23 +34,23 @@ def _whole_move(setup: Setup, answer: Advice, row: Any) -> str:
     return said
 
 
-def _ranked(answer: Advice) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _ranked(answer: RankedMoves) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The wins of each option, best first, and the regrets of all but the best."""
     if answer.options is None:
         return answer.advice, answer.advice.iloc[:0] if answer.regret is None else answer.regret
     return where(answer.options, metric="win"), where(answer.options, metric="regret").iloc[1:]
 
 
-def _findings(setup: Setup, answer: Advice) -> Findings:
+def _findings(setup: Setup, answer: RankedMoves) -> Findings:
     wins, regrets = _ranked(answer)
     best, *others = wins.itertuples()
-    move, chance = _whole_move(setup, answer, best), Number.of(best)
+    move, chance = _whole_move(setup, answer, best), TableNumber.of(best)
     you_win = "your team wins" if setup.has_teams else "you win"
     asked = [Said(f"{capital(move)}." if others else f"You have only one move: {move}.")]
     if _key(answer, best) in answer.going_out:
         asked.append(Said(adviser_for(setup.rules).finishes))
     asked.append(f"After that {you_win} about " + chance.size() + ".")
-    by_regret = list(zip(others, Number.each(regrets), strict=False))  # an older folder may have no regrets
+    by_regret = list(zip(others, TableNumber.each(regrets), strict=False))  # an older folder may have no regrets
     close = [regret.unclear(_whole_move(setup, answer, row)) for row, regret in by_regret if not regret.finding]
     if close:
         is_open = any(regret.is_hardly_measured for _, regret in by_regret if not regret.finding)
@@ -59,11 +59,11 @@ def _findings(setup: Setup, answer: Advice) -> Findings:
     further = []
     for row, regret in [(row, regret) for row, regret in by_regret if regret.finding][:1]:
         instead = f"If you {_whole_move(setup, answer, row)} instead, {you_win} " + regret.direction("only", "even")
-        further.append(instead + " " + Number.of(row).size(beside=chance) + ".")
+        further.append(instead + " " + TableNumber.of(row).size(beside=chance) + ".")
     return Findings(asked, further, Stalls.of(answer.stalls, lambda row: "after that move"))
 
 
-def build(setup: Setup, answer: Advice) -> Page:
+def build(setup: Setup, answer: RankedMoves) -> Page:
     wins, _ = _ranked(answer)
     moves = [_whole_move(setup, answer, row) for row in wins.itertuples()]
     title = "Your team's chance after each move" if setup.has_teams else "Your chance after each move"

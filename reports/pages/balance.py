@@ -9,7 +9,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.balance import Balanced, dealing
 from simcards.reports import charts, sheet
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import page, where
@@ -27,8 +27,8 @@ def _wins(rows: pd.DataFrame) -> Said:
     """`parent wins 45 hands in 100, and child 22 hands in 100`."""
     ranked = Ranked.of(rows)
     first, *rest = ranked.rows if len(rows) <= _MOST_NAMED else (ranked.first, ranked.last)
-    others = [f"{row.player} " + Number.of(row).size() for row in rest]
-    return in_a_list([f"{first.player} wins " + Number.of(first).size(), *others])
+    others = [f"{row.player} " + TableNumber.of(row).size() for row in rest]
+    return in_a_list([f"{first.player} wins " + TableNumber.of(first).size(), *others])
 
 
 def _deal(rows: pd.DataFrame) -> str:
@@ -59,9 +59,9 @@ def _findings(answer: Balanced) -> Findings:
     stalls = Stalls.of(None if answer.stalls is None else where(answer.stalls, case=advised))
     if not fairer:
         verdict = Said(f"Deal {usual}, as usual: no handicap that was tried clearly evens out the wins.")
-        if any(number.is_hardly_measured for number in Number.each(even)):
+        if any(number.is_hardly_measured for number in TableNumber.each(even)):
             verdict = Said(f"Deal {usual}, as usual: it is open whether a handicap would even out the wins.")
-        is_rough = any(number.is_rough for number in Number.each(even))
+        is_rough = any(number.is_rough for number in TableNumber.each(even))
         return Findings([verdict, "Then " + _wins(even) + "."], stalls=stalls, needs_hands=is_rough)
     asked = [
         "For a " + fairer + f" game, deal {_deal(handicap)}.",

@@ -11,7 +11,7 @@ from simcards.analyses.card_worth import CardWorth, with_marks
 from simcards.analyses.stats.ranking import middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import best_first, highest_first, page, payoffs_in, where
@@ -56,7 +56,7 @@ def _what_changes(payoff: Payoff | None) -> str:
 
 def _brings(row: Any) -> Said:
     """Against being dealt none of it."""
-    worth = replace(Number.of(row), finding=row.low > 0 or row.high < 0)
+    worth = replace(TableNumber.of(row), finding=row.low > 0 or row.high < 0)
     if not worth.finding:
         return f"changes the {_what_changes(worth.meaning.quantity.payoff)} by at most " + worth.at_most()
     return f"brings {'the team ' if worth.meaning.is_of_team else ''}" + worth.more_or_fewer()
@@ -139,7 +139,7 @@ def _learnt_findings(setup: Setup, answer: CardWorth) -> list[Said]:
             middle = middle_row(where(pd.concat(trainings), card=first.card))
             said.append(f"Under good play {_names([first])} is " + place + " to be dealt: it " + _brings(middle) + ".")
     nothing = Said("Under good play, no card stands out from the others for all three trainings.")
-    if any(number.is_hardly_measured for rows in trainings for number in Number.each(rows)):
+    if any(number.is_hardly_measured for rows in trainings for number in TableNumber.each(rows)):
         nothing = Said("Under good play, too few hands were played to tell whether a card stands out.")
     return said or [nothing] if trainings else []
 
@@ -155,7 +155,7 @@ def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
     ranked = Ranked.of(rows)
     if not ranked.has_clear_first:
         return []
-    share = Number.of(ranked.first).size()
+    share = TableNumber.of(ranked.first).size()
     return [f"{who} " + ranked.first_is("most often") + f" {deed} {_names([ranked.first])}, in " + share + "."]
 
 

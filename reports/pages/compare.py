@@ -7,7 +7,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
 from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, in_a_list, joined
 from simcards.reports.common import best_first, cautions, number_in, one, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
@@ -18,7 +18,7 @@ from simcards.reports.text.number_format import COUNT, WIN, fair_line, how_to_re
 from simcards.sim.support.words import counted, tally
 
 
-def _skill_in_wins(setup: Setup, answer: Comparison, skill: Number) -> Said:
+def _skill_in_wins(setup: Setup, answer: Comparison, skill: TableNumber) -> Said:
     wins = skill.as_wins().size(skill.fair_share if skill.finding else None)
     said = "A careful player wins " + wins + f" against {counted(setup.players - 1, 'random player')}"
     if setup.has_teams:
@@ -31,7 +31,7 @@ def _skill_in_wins(setup: Setup, answer: Comparison, skill: Number) -> Said:
     return said + ", " + doubt + " the " + skill.fair() + " that luck alone would give."
 
 
-def _skill_in_another_payoff(setup: Setup, answer: Comparison, skill: Number) -> Said:
+def _skill_in_another_payoff(setup: Setup, answer: Comparison, skill: TableNumber) -> Said:
     careful = number_in(payoffs_in(setup, answer.strategies), strategy=setup.game.reference)
     who = "a team of careful players" if setup.has_teams else "a careful player"
     said = f"Among random players, {who} " + careful.gets()
@@ -55,7 +55,7 @@ def _skill_finding(setup: Setup, answer: Comparison) -> Said:
 def _alike_findings(alike: pd.DataFrame) -> list[Said]:
     stalled = where(alike, metric="stalled")
     often = stalled[stalled.low > OFTEN].itertuples()
-    said = [f"{players_of(row.strategy)} in " + Number.of(row).size() for row in often]
+    said = [f"{players_of(row.strategy)} in " + TableNumber.of(row).size() for row in often]
     return ["Where all play alike, play can get stuck: for " + in_a_list(said) + "."] if said else []
 
 

@@ -4,7 +4,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
 from simcards.reports.common import number_in, one, page, payoffs_in
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
@@ -17,7 +17,7 @@ from simcards.sim.support.words import capital, tally
 
 def _verdict(answer: DuelOutcome, stalls: Stalls) -> Said:
     row = one(answer.duel, metric="lead")
-    a, b, lead = strategy_name(row.strategy), strategy_name(row.field), Number.of(row)
+    a, b, lead = strategy_name(row.strategy), strategy_name(row.field), TableNumber.of(row)
     if answer.verdict == "within":
         equal = lead.unclear_or_untold("as good as equal", "within the margin of each other")
         return f"{a} and {b} are " + equal + ": they differ by at most " + lead.at_most() + "."
@@ -36,7 +36,7 @@ def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
     if not number_in(answer.duel, metric="lead").is_measured:
         return Findings([_verdict(answer, stalls)], stalls=stalls, needs_hands=True)
     a, b = payoffs_in(setup, answer.duel).itertuples()
-    of_a, of_b = Number.of(a), Number.of(b)
+    of_a, of_b = TableNumber.of(a), TableNumber.of(b)
     among = "As a team among" if setup.has_teams else "Alone among"
     a_among_b, b_among_a = (f"{among} {players_of(row.field)}, {strategy_name(row.strategy)} " for row in (a, b))
     is_decided = answer.verdict in ("better", "worse")

@@ -14,7 +14,7 @@ from simcards.analyses.explore.question import Combination, Exploration, keys_of
 from simcards.analyses.explore.switches import Toggle, flipped
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number, none_is_clear
+from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, joined
 from simcards.reports.common import STARS, cautions, length_in, one, page, where
@@ -39,7 +39,7 @@ def _key(ticks: Sequence[bool]) -> str:
     return "".join("1" if is_on else "0" for is_on in ticks)
 
 
-def _change_in_words(unit: Unit, change: Number) -> str:
+def _change_in_words(unit: Unit, change: TableNumber) -> str:
     if change.finding:
         return unit.change.value(change)
     return "too few hands" if change.is_hardly_measured else "none clear"
@@ -186,7 +186,7 @@ def _advice(answer: Exploration, aim: _Aim) -> list[Said]:
         return []
     switches_on = rows[[toggle.text for toggle in answer.toggles]].sum(axis=1)
     simplest = min(Ranked.of(clear, aim.sign).leaders, key=lambda row: switches_on[row.Index])
-    purpose = Number.of(simplest).direction(aim.somewhat, aim.somewhat)
+    purpose = TableNumber.of(simplest).direction(aim.somewhat, aim.somewhat)
     ranked = Ranked.of(rows, aim.sign)
     if ranked.has_clear_first and ranked.first.Index == simplest.Index:
         purpose = ranked.first_is(aim.utmost)

@@ -10,7 +10,7 @@ from simcards.analyses.impact.question import RuleEffects
 from simcards.reports import charts
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import OFTEN, Findings, Stalls
-from simcards.reports.claims.number import Number, none_is_clear
+from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.common import cautions, highest_first, largest_first, one, page, where
@@ -27,7 +27,7 @@ _PAIRS_SHOWN = 15
 _SENTENCES_ON_THE_GAP = 3  # its length, fairness and skill
 
 
-def _cause_of_gap(answer: RuleEffects, gap: Number) -> Said | str:
+def _cause_of_gap(answer: RuleEffects, gap: TableNumber) -> Said | str:
     """The rule with the largest share of the gap in length."""
     sign = HIGHEST if gap.estimate > 0 else LOWEST
     ranked = Ranked.of(where(answer.impact, method="shapley", metric="turns"), sign)
@@ -36,7 +36,7 @@ def _cause_of_gap(answer: RuleEffects, gap: Number) -> Said | str:
     rule = f"; “{answer.shapley_wording.get(ranked.first.rule, Wording(ranked.first.rule)).words}” "
     if ranked.has_clear_first:
         return rule + ranked.first_is("does most") + " to make it so"
-    return rule + Number.of(ranked.first).direction("is one cause", "is one cause")
+    return rule + TableNumber.of(ranked.first).direction("is one cause", "is one cause")
 
 
 def _shapley_findings(setup: Setup, answer: RuleEffects) -> list[Said]:
@@ -131,7 +131,8 @@ def _pairs_finding(frame: pd.DataFrame) -> Said:
         turns = where(frame, metric="turns")
         return none_is_clear(turns, f"No two rules clearly do {what}", f"It is open whether two rules do {what}") + "."
     pair = one(largest)
-    together = f"Together, “{pair.rule}” and “{pair.other}” make a hand about " + Number.of(pair).longer_or_shorter()
+    change = TableNumber.of(pair).longer_or_shorter()
+    together = f"Together, “{pair.rule}” and “{pair.other}” make a hand about " + change
     return together + " than their separate effects add up to."
 
 

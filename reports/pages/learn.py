@@ -6,10 +6,10 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiments.learning import LEARNT
-from simcards.analyses.learn.question import Exploitation, Learning, Training
+from simcards.analyses.learn.question import Exploitation, Learning, LearntAnswer
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number, none_is_clear
+from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, highest_first, number_in, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, estimate_table, mark, marked_table
@@ -38,17 +38,17 @@ def _against(setup: Setup, rows: pd.DataFrame, who: str) -> Said:
     return said + ", " + doubt + ": they differ by at most " + gain.at_most() + "."
 
 
-def _paying(answer: Training) -> list[Any]:
+def _paying(answer: LearntAnswer) -> list[Any]:
     habits = highest_first(answer.habits)
     return list(habits[habits.finding & (habits.estimate > 0)].itertuples())[:_MOST_HABITS]
 
 
-def _adopted(answer: Training, row: Any) -> Said:
-    gain = Number.of(row)
+def _adopted(answer: LearntAnswer, row: Any) -> Said:
+    gain = TableNumber.of(row)
     return f"By adopting it, {gain.owner(strategy_name(answer.adopter))} gets " + gain.more_or_fewer() + "."
 
 
-def _habit_findings(answer: Training) -> list[Said]:
+def _habit_findings(answer: LearntAnswer) -> list[Said]:
     name = strategy_name(answer.adopter)
     if paying := _paying(answer):
         return [f"A habit to copy: “{row.habit}.” " + _adopted(answer, row) for row in paying]
@@ -62,7 +62,7 @@ def _habit_findings(answer: Training) -> list[Said]:
     return [f"{capital(name)} tried {tried} that a person could copy, " + outcome + "."]
 
 
-def _curve(setup: Setup, answer: Training, who: str) -> Figure:
+def _curve(setup: Setup, answer: LearntAnswer, who: str) -> Figure:
     curve, unit = answer.curve, payoff_unit(setup)
     return Figure(
         f"{capital(who)} among {players_of(curve.field.iloc[0])}, as it learns",
@@ -82,7 +82,7 @@ def _strength(setup: Setup, rows: pd.DataFrame) -> TextTable:
     return marked_table(["Among", aim.heading, gain.heading, "95% interval"], cells)
 
 
-def _habits(setup: Setup, answer: Training) -> Section:
+def _habits(setup: Setup, answer: LearntAnswer) -> Section:
     name, section = strategy_name(answer.adopter), Section("What it learnt")
     for row in _paying(answer):
         example = answer.examples[row.habit]
@@ -99,7 +99,7 @@ def _habits(setup: Setup, answer: Training) -> Section:
     return section
 
 
-def _page(setup: Setup, answer: Training, rows: pd.DataFrame, question: str, who: str, notes: list[Said]) -> Page:
+def _page(setup: Setup, answer: LearntAnswer, rows: pd.DataFrame, question: str, who: str, notes: list[Said]) -> Page:
     fields = list(dict.fromkeys(rows.field))
     against = [_against(setup, where(rows, field=name), who) for name in fields]
     first_habit, *other_habits = _habit_findings(answer)

@@ -8,7 +8,7 @@ from simcards.analyses.luck.question import Luckiness
 from simcards.analyses.stats.estimates import ALPHA
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given
 from simcards.reports.common import number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable
@@ -29,7 +29,7 @@ def _most_surprising_first(answer: Luckiness) -> list[Any]:
 def _how_often(lucky: Any) -> Said:
     if lucky.high < _TINY:
         return given("less than once in 1,000 times")
-    return Said("nearly always") if lucky.low > _NEARLY_SURE else "about " + Number.of(lucky).size()
+    return Said("nearly always") if lucky.low > _NEARLY_SURE else "about " + TableNumber.of(lucky).size()
 
 
 def _verdict(answer: Luckiness, lucky: Any) -> list[Said]:

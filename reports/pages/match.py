@@ -8,7 +8,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.match.question import SURE, MatchOutcome, player_labels, side_labels
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.common import number_in, page, time_note, where
@@ -56,7 +56,7 @@ def _who_wins(setup: Setup) -> str:
 
 def _length_finding(setup: Setup, answer: MatchOutcome) -> Said:
     metrics = ("minutes", "rounds") if answer.to else ("minutes",)
-    means = [number for metric in metrics for number in Number.each(where(answer.match, metric=metric))]
+    means = [number for metric in metrics for number in TableNumber.each(where(answer.match, metric=metric))]
     lengths = [number.size() for number in means if number.is_measured]
     match = given(f"A match of {tally(answer.rounds or 0, 'hand')}")
     if answer.to:
@@ -81,7 +81,7 @@ def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
     ranked = Ranked.of(where(rows, metric="win"))
     if not ranked.rows:
         return Findings([length], stalls=stalls)
-    label, wins = ranked.first.strategy, Number.of(ranked.first)
+    label, wins = ranked.first.strategy, TableNumber.of(ranked.first)
     if not answer.better:
         each = "The teams play alike" if setup.has_teams else "All play alike"
         even = f"{each} and the first deal goes round, so each wins " + wins.fair() + given(" matches in 100") + "."

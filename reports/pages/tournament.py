@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.tournament.question import Ranking, Standing
+from simcards.analyses.tournament.question import Dominance, Ranking
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import number_in, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
@@ -30,9 +30,9 @@ def _rating_scale(setup: Setup) -> str:
     return "The average is 0. At the same table, two players differ by about as much as their ratings do."
 
 
-def _gaps(answer: Ranking, variant: str) -> list[Number]:
+def _gaps(answer: Ranking, variant: str) -> list[TableNumber]:
     """Between each strategy and the next, from the top down."""
-    return Number.each(where(answer.rating_gaps, variant=variant))
+    return TableNumber.each(where(answer.rating_gaps, variant=variant))
 
 
 def _top_two(answer: Ranking, variant: str) -> list[str]:
@@ -77,7 +77,7 @@ def _of_one_variant(setup: Setup, answer: Ranking, variant: str) -> tuple[list[S
     return asked, further
 
 
-def _stable(standing: Standing) -> str:
+def _stable(standing: Dominance) -> str:
     said = []
     if standing.repel_all:
         names = listed(standing.repel_all, "or")
@@ -92,7 +92,7 @@ def _circle(cycle: list[str]) -> str:
     return ", which beats ".join(map(strategy_name, [*cycle, cycle[0]])).replace(", which", "", 1)
 
 
-def _cycles(standing: Standing) -> str:
+def _cycles(standing: Dominance) -> str:
     if not standing.cycles:
         return "No cycle shows, in which A beats B, B beats C and C beats A."
     return f"The ranking has cycles: {'; '.join(map(_circle, standing.cycles))}."

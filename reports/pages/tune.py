@@ -8,7 +8,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.tune.question import Tuning
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, highest_first, number_in, one, page, payoffs_in
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table
@@ -47,11 +47,11 @@ def _tips(setup: Setup, answer: Tuning) -> list[Said]:
     tips += [(row, f"Tip: {_habit(setup, row)}, for ", " than without that habit.") for row in _paying(answer.tips)]
     by_parameter: dict[str, Said] = {}
     for row, advice, against in sorted(tips, key=lambda tip: -tip[0].estimate):
-        by_parameter.setdefault(row.parameter, advice + Number.of(row).more_or_fewer() + against)
+        by_parameter.setdefault(row.parameter, advice + TableNumber.of(row).more_or_fewer() + against)
     return list(by_parameter.values())[:_TIPS]
 
 
-def _verdict(gain: Number) -> Said:
+def _verdict(gain: TableNumber) -> Said:
     if not gain.finding:
         return gain.unclear_or_untold("brings no clear gain", "was checked on too few hands to tell whether it gains")
     return gain.direction("pays a little" if gain.is_slight else "pays", "does harm")

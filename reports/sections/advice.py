@@ -3,7 +3,7 @@
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, where
 from simcards.reports.page import Section, dot_figure
@@ -23,7 +23,7 @@ def what_to_copy(setup: Setup, habits: pd.DataFrame | None, variant: str = "") -
     for row in paying.itertuples():
         whose = strategy_name(row.strategy) + (f" in {variant}" if variant else "")
         lead = "Also worth copying" if said else f"What to copy from {whose}"
-        said.append(f"{lead}: {setup.rules.cards.worded(row.habit)}, for " + Number.of(row).more_or_fewer() + ".")
+        said.append(f"{lead}: {setup.rules.cards.worded(row.habit)}, for " + TableNumber.of(row).more_or_fewer() + ".")
     return said
 
 

@@ -8,7 +8,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
 from simcards.analyses.experiments.good_play import TRAININGS
 from simcards.analyses.stats.ranking import middle_row
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.common import STARS, number_in, one, where
 from simcards.reports.page import Figure, Section, TextTable, mark, marked_table
@@ -16,7 +16,7 @@ from simcards.reports.sections import rule_effects
 from simcards.reports.text import plain
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
-from simcards.strategies.composed.stakes import LARGE_GAP
+from simcards.strategies.composed.decision_gaps import LARGE_GAP
 
 TRAINED_APART = (
     "Three players learnt these rules by playing against themselves, each apart. "
@@ -47,7 +47,7 @@ def _changed_metrics(setup: Setup, answer: Comparison) -> list[Said]:
         if metric.name not in _TOLD or not _common_sign(changes):
             continue
         row = middle_row(changes)
-        now = Number.of(one(answer.learnt, metric=metric.name, training=row.training))
+        now = TableNumber.of(one(answer.learnt, metric=metric.name, training=row.training))
         usual = number_in(answer.metrics, metric=metric.name)
         if not usual.is_measured:
             continue
@@ -71,9 +71,9 @@ def _changed_rules(setup: Setup, answer: Comparison) -> list[Said]:
     for usual in where(answer.impact, metric="turns").itertuples() if answer.learnt_impact is not None else ():
         rows = where(answer.learnt_impact, rule=usual.rule, metric="turns")
         if _common_sign(rows) not in (0, _sign(usual)):
-            before = Number.of(usual)
+            before = TableNumber.of(usual)
             then = before.longer_or_shorter() if before.finding else before.unclear_or_untold(*_UNCHANGED)
-            now = Number.of(middle_row(rows)).longer_or_shorter()
+            now = TableNumber.of(middle_row(rows)).longer_or_shorter()
             subject = rule_effects.as_subject(str(usual.rule), wordings)
             said.append(f"{subject} makes a hand " + now + f" under good play; among {table_of(setup)}, " + then + ".")
     return said
@@ -92,7 +92,7 @@ def _decisions(setup: Setup, answer: Comparison) -> list[Said]:
 
 def _changes(setup: Setup, answer: Comparison) -> list[Said]:
     assert answer.learnt_changes is not None
-    told = Number.each(answer.learnt_changes[answer.learnt_changes.metric.isin(_TOLD)])
+    told = TableNumber.each(answer.learnt_changes[answer.learnt_changes.metric.isin(_TOLD)])
     unchanged = Said("Under good play, no figure on length, seats or skill changes clearly for all three trainings.")
     if any(change.is_hardly_measured for change in told):
         unchanged = Said("Under good play, too few hands were played to tell what changes for all three trainings.")

@@ -5,7 +5,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
 from simcards.reports.claims.findings import OFTEN, Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, in_a_list
 from simcards.reports.common import length_in, number_in, one, payoffs_in, where
@@ -56,7 +56,7 @@ def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:
     ends = []
     for row in (ranked.first, ranked.last):
         handicaps = "" if setup.has_teams else f" ({setup.rules.handicaps_of(row.seat)})"
-        ends.append(Number.of(row).signed_size() + f" for {side_name(setup, row.seat)}{handicaps}")
+        ends.append(TableNumber.of(row).signed_size() + f" for {side_name(setup, row.seat)}{handicaps}")
     if not ranked.has_clear_spread:
         level = f"nobody clearly {'wins more often' if setup.payoff.is_wins else 'does better'} than another"
         verdict = ranked.level_or_untold(level, "too few hands were played to rank the seats")
@@ -71,7 +71,7 @@ def _strategies_finding(setup: Setup, answer: Overview) -> Said:
     ranked, payoffs = Ranked.of(rows, setup.payoff.sign), []
     for row in ranked.rows if len(ranked.rows) <= _MOST_NAMED else (ranked.first, ranked.last):
         who = side_name(setup, row.seat) if setup.has_teams else f"each {strategy_name(row.strategy)} player"
-        payoffs.append(f"{who} " + Number.of(row).gets())
+        payoffs.append(f"{who} " + TableNumber.of(row).gets())
     said = "In these seats, which never changed, " + in_a_list(payoffs)
     if ranked.has_clear_spread:
         return said + "."
@@ -85,13 +85,13 @@ def _seat_range(setup: Setup, rows: pd.DataFrame, verb: str) -> Said:
         side, fares = "team" if setup.has_teams else "seat", f"{verb} more often than another"
         untold = f"It takes more hands to tell whether any {side} {fares}"
         return ranked.level_or_untold(f"No {side} clearly {fares}", untold) + "."
-    high, low = Number.of(ranked.first), Number.of(ranked.last)
+    high, low = TableNumber.of(ranked.first), TableNumber.of(ranked.last)
     verb = verb if verb in ("wins", "loses") else f"{verb} in"
     first = f"{capital(side_name(setup, ranked.first.seat))} {verb} " + high.size(low)
     return first + f", and {side_name(setup, ranked.last.seat)} " + ranked.spread("only") + " " + low.size(high) + "."
 
 
-def _first_players_fate(setup: Setup, answer: Overview, edge: Number) -> Said:
+def _first_players_fate(setup: Setup, answer: Overview, edge: TableNumber) -> Said:
     """`the first player wins 28 hands in 100, where a fair share would be 25`."""
     who = "whoever opens" if answer.edge_seat is None else seat_name(setup, answer.edge_seat)
     who = "the team that opens" if setup.has_teams else who
@@ -175,7 +175,7 @@ def _loser_findings(setup: Setup, answer: Overview) -> list[Said]:
     ranked = Ranked.of(rows)
     if ranked.has_clear_spread:
         return [_seat_range(setup, rows, "loses")]
-    most, fewest = Number.of(ranked.first), Number.of(ranked.last)
+    most, fewest = TableNumber.of(ranked.first), TableNumber.of(ranked.last)
     side = "team" if setup.has_teams else "seat"
     if fewest.size().text == most.size().text:
         return [f"Each {side} loses about " + most.size() + "."]

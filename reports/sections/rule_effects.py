@@ -8,7 +8,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiments import rule_sets
 from simcards.reports.claims import contrast
-from simcards.reports.claims.number import Number, none_is_clear
+from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, largest_first, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
@@ -103,9 +103,9 @@ def _findings(frame: pd.DataFrame, kind: str, subject: Callable[[str], str]) -> 
         found.append(f"{subject(name)} makes a hand " + longer + ".")
     no_length_changes = [] if found else _none_shows(frame, kind)
     for row in largest_findings(frame, "points").head(1).itertuples():
-        found += [f"{subject(row.rule)} " + said + "." for said in contrast.for_points(Number.of(row))]
+        found += [f"{subject(row.rule)} " + said + "." for said in contrast.for_points(TableNumber.of(row))]
     for row in largest_findings(frame, "skill").head(1).itertuples():
-        found.append(f"{subject(row.rule)} " + contrast.for_an_edge("skill", Number.of(row)) + ".")
+        found.append(f"{subject(row.rule)} " + contrast.for_an_edge("skill", TableNumber.of(row)) + ".")
     return found + no_length_changes
 
 
@@ -146,7 +146,7 @@ def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, n
             figure = dot_figure(unit.label, "Rule", list(rows.rule), rows, with_the_rule(unit), folded=not is_headline)
             figures.append(replace(figure, name=chart_name(name, metric)))
         elif len(rows):
-            is_rough = any(number.is_hardly_measured for number in Number.each(rows))
+            is_rough = any(number.is_hardly_measured for number in TableNumber.each(rows))
             (hardly_measured if is_rough else unchanged).append(unit.label.lower())
     how = (
         "Each dot sets the game with a rule against the same game without it, or with the rule named beside it. "

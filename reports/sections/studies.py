@@ -8,7 +8,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.reports import charts
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import payoffs_in, where
@@ -35,7 +35,7 @@ def _setting(row: Any, study: Study) -> str:
 
 
 def _at_best(setup: Setup, ranked: Ranked) -> Said:
-    best = Number.of(ranked.first)
+    best = TableNumber.of(ranked.first)
     if setup.payoff.is_wins:
         return "wins " + ranked.spread("up to") + " " + best.size()
     return best.gets() + " " + ranked.spread("at best")
@@ -64,9 +64,9 @@ def study_finding(setup: Setup, study: Study, frame: pd.DataFrame) -> Said:
     place = rows.index(ranked.first)
     if place == 0 or not ranked.is_ahead(rows[place], rows[-1]):  # the last setting is the simplest to tell
         place = len(rows) - 1
-    gain = Number.each(where(frame, metric="gain"))[place]
+    gain = TableNumber.each(where(frame, metric="gain"))[place]
     doubt = gain.unclear_or_untold("which is no clear difference", "which could still be luck")
-    first, other = (f"who {_setting(row, study)} " + Number.of(row).gets() for row in (rows[0], rows[place]))
+    first, other = (f"who {_setting(row, study)} " + TableNumber.of(row).gets() for row in (rows[0], rows[place]))
     return against + "a player " + other + ", and one " + first + ("" if gain.finding else ", " + doubt) + "."
 
 
@@ -123,7 +123,7 @@ def table_sizes(setup: Setup, frame: pd.DataFrame) -> Section:
 
 
 def ladder_finding(setup: Setup, frame: pd.DataFrame) -> Said:
-    payoff, gain = (Number.each(where(frame, metric=metric))[-1] for metric in (setup.payoff.metric, "gain"))
+    payoff, gain = (TableNumber.each(where(frame, metric=metric))[-1] for metric in (setup.payoff.metric, "gain"))
     verdict = gain.unclear_or_untold("shows no clear gain", "was tried in too few hands to tell what it gains")
     if gain.finding:
         verdict = gain.direction("pays", "does harm")

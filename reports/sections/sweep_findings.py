@@ -9,7 +9,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.sweep.question import Swept
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import length_in, payoffs_in, where
@@ -54,7 +54,7 @@ def _at_both_ends(answer: Swept, payoffs: pd.DataFrame, hero: str) -> Said:
     """Where the table changes its size, so does the fair share, and payoffs cannot be ranked."""
     by_sides, ends = sorted(payoffs.itertuples(), key=lambda row: row.Index.sides), []
     for row in (by_sides[0], by_sides[-1]):
-        payoff = Number.of(row)
+        payoff = TableNumber.of(row)
         ends.append(f"{_at(answer, row)}, {payoff.owner(hero)} " + payoff.gets() + payoff.with_fair_share())
     return (ends[0] + "; " + ends[1]).as_sentence()
 
@@ -64,7 +64,7 @@ def _hero_finding(setup: Setup, answer: Swept, payoffs: pd.DataFrame) -> Said:
     if len({meaning.sides for meaning in payoffs.index}) > 1:
         return _at_both_ends(answer, payoffs, hero)
     ranked = Ranked.of(payoffs, setup.payoff.sign)
-    best, worst = Number.of(ranked.first), Number.of(ranked.last)
+    best, worst = TableNumber.of(ranked.first), TableNumber.of(ranked.last)
     who = best.owner(hero)
     if not ranked.has_clear_spread:
         lead = ranked.level_or_untold("Throughout,", "The settings were played too little to tell apart; at one,")
@@ -108,10 +108,10 @@ def _unsteady_finding(answer: Swept, key: str, metric: Metric) -> Said | None:
         return None
 
     def in_full(row: Any) -> Said:
-        return Number.of(row).clause(metric) + f" {_at(answer, row, [key])}"
+        return TableNumber.of(row).clause(metric) + f" {_at(answer, row, [key])}"
 
     def in_short(row: Any) -> Said:
-        return Number.of(row).size() + f" {_at(answer, row, [key])}"
+        return TableNumber.of(row).size() + f" {_at(answer, row, [key])}"
 
     furthest, *others = peaks
     clauses = [in_full(furthest)]
@@ -131,7 +131,7 @@ def _change_for_the_hero(setup: Setup, answer: Swept, changes: pd.DataFrame) -> 
     if not answer.hero or "players" in answer.over or len(kinds_of_table) > 1:
         return []
     hero = strategy_name(str(answer.hero))
-    clear = Number.each(payoffs_in(setup, changes, finding=True))
+    clear = TableNumber.each(payoffs_in(setup, changes, finding=True))
     return [f"gives {change.owner(hero)} " + change.more_or_fewer() for change in clear]
 
 

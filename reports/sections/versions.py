@@ -9,7 +9,7 @@ from simcards.analyses.compare.question import Comparison
 from simcards.reports import charts
 from simcards.reports.claims import contrast
 from simcards.reports.claims.findings import Findings, Stalls
-from simcards.reports.claims.number import Number
+from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import LOWEST, Ranked
 from simcards.reports.claims.said import Said, joined
 from simcards.reports.common import STARS, highest_first, where
@@ -56,7 +56,7 @@ def _pairs(answer: Comparison) -> list[tuple[str, str, pd.DataFrame]]:
 def _in_percent(answer: Comparison, variant: str) -> contrast.Changes:
     if answer.relative is None:
         return {}
-    return {row.of: Number.of(row) for row in where(answer.relative, variant=variant).itertuples()}
+    return {row.of: TableNumber.of(row) for row in where(answer.relative, variant=variant).itertuples()}
 
 
 def findings(setup: Setup, answer: Comparison) -> Findings:
@@ -147,7 +147,7 @@ def _chances_together(setup: Setup, differences: pd.DataFrame) -> Figure:
 
 def _lengths(answer: Comparison) -> list[Said]:
     others = Ranked.of(where(answer.variants, metric="turns").iloc[1:], LOWEST).rows
-    lengths = [Number.of(row).size() + f" with {_name(answer, row.variant)}" for row in others]
+    lengths = [TableNumber.of(row).size() + f" with {_name(answer, row.variant)}" for row in others]
     if len(lengths) > 1:
         return ["For comparison, a hand lasts from " + lengths[0] + " to " + lengths[-1] + "."]
     return ["For comparison, a hand lasts " + length + "." for length in lengths]

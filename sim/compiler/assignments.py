@@ -11,14 +11,14 @@ from simcards.sim.compiler.stages import call, evaluate
 from simcards.sim.compiler.subscripts import get_item, new_list, set_item
 from simcards.sim.compiler.types import Tuple
 from simcards.sim.compiler.values import NOT_KNOWN, Value, flag, tuple_of, whole
-from simcards.sim.compiler.writer import Origin, Writer
+from simcards.sim.compiler.writer import CodeOrigin, Writer
 
 
 def set_name(writer: Writer, name: str, value: Value) -> None:
     variable = variables.find(writer.frame, name)
     if not variable:
         raise Unsupported(f"{name} is set, but belongs to the file", "Keep what must last in a Number or in the memory")
-    if writer.frame.origin is not Origin.LIBRARY:
+    if writer.frame.origin is not CodeOrigin.LIBRARY:
         generators.share(value.type)
     variables.assign(writer, variable, value)
 

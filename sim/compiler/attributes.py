@@ -15,10 +15,10 @@ from simcards.sim.compiler.members import MISSING, is_in_python, member_of, spec
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.operators import kind_of
 from simcards.sim.compiler.stages import STAND_INS, call, intrinsic
-from simcards.sim.compiler.types import Array, Member, Method, Pointer, Record, Static, Tuple, Word
+from simcards.sim.compiler.types import Array, Member, Method, Pointer, Record, Static, Tuple, WordType
 from simcards.sim.compiler.values import Value, flag, static, tuple_of
-from simcards.sim.compiler.writer import Origin, Writer
-from simcards.sim.native.facades import Facade
+from simcards.sim.compiler.writer import CodeOrigin, Writer
+from simcards.sim.native.struct_views import StructView
 
 _MOST_NAMES = 32  # that `getattr` can be given in one place
 
@@ -69,11 +69,11 @@ def _of_static(writer: Writer, owner: Value, name: str) -> Value:
 
 def _is_private(writer: Writer, held: Record, name: str) -> bool:
     """Whether it is ours, and the user's code asks for it."""
-    if writer.frame.origin is not Origin.USER or not name.startswith("_"):
+    if writer.frame.origin is not CodeOrigin.USER or not name.startswith("_"):
         return False
     home = next((cls.__module__ for cls in held.cls.__mro__ if name in vars(cls)), "simcards.sim.kit")
     is_ours = home.startswith("simcards.") and not home.startswith("simcards.sim.games.")
-    return is_ours or issubclass(held.cls, Facade)
+    return is_ours or issubclass(held.cls, StructView)
 
 
 def _member(writer: Writer, held: types.Type, name: str) -> Any:
@@ -145,7 +145,7 @@ def set_attribute(writer: Writer, given: Value, name: str, value: Value) -> None
 
 @intrinsic(getattr)
 def _by_a_word(writer: Writer, owner: Value, name: Value, /) -> Value:
-    if not isinstance(name.type, Word) or len(name.type.words) > _MOST_NAMES:
+    if not isinstance(name.type, WordType) or len(name.type.words) > _MOST_NAMES:
         raise Unsupported("getattr is given a name that is not one of a few", "Write a function with a case for each")
     cases = words.cases_of(writer, name)
     assert cases
@@ -163,6 +163,6 @@ def _compared_fields(writer: Writer, record: Value) -> Value:
 
 @intrinsic(hasattr)
 def _has_attribute(writer: Writer, given: Value, name: Value, /) -> Value:
-    if writer.frame.origin is Origin.USER:
+    if writer.frame.origin is CodeOrigin.USER:
         raise Unsupported("hasattr is not compiled", "Test the value itself: an attribute that a card lacks is 0")
     return split(writer, given, lambda owner: flag(hasattr(owner.type.python, name.constant)))

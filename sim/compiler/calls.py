@@ -20,7 +20,7 @@ from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import INTRINSICS, STAND_INS, Arguments, call, call_rule, call_value
 from simcards.sim.compiler.types import Method, Static
 from simcards.sim.compiler.values import Value, record_of, static, tuple_of
-from simcards.sim.compiler.writer import Origin, Writer
+from simcards.sim.compiler.writer import CodeOrigin, Writer
 from simcards.sim.native.foreign import is_foreign
 from simcards.sim.native.jit import is_kernel
 from simcards.sim.user_code import contents
@@ -74,7 +74,7 @@ def _construct(writer: Writer, cls: type, arguments: Arguments) -> Value:
     if issubclass(cls, np.generic) and types.scalar_for(cls) and len(arguments.values) == 1:
         return split(writer, arguments.values[0], lambda number: _as_numpys(writer, number, cls))
     is_ours = any(parent.__module__.startswith("simcards.") for parent in cls.__mro__)
-    if is_ours and writer.frame.origin is not Origin.USER:
+    if is_ours and writer.frame.origin is not CodeOrigin.USER:
         return record_of(cls, dict(zip(fields_of(cls), arguments.by_place, strict=True)))
     if contents.is_own_class(cls):
         return objects.new_object(writer, cls, arguments)
@@ -92,15 +92,15 @@ def _by_numba(writer: Writer, function: Any, arguments: Arguments) -> Value:
         if result := kernels.call_kernel(writer, function, values):
             return result
         if is_kernel(function):
-            return call_python(writer, frames.callee_of(writer, function, Origin.ENGINE), Arguments(values))
+            return call_python(writer, frames.callee_of(writer, function, CodeOrigin.ENGINE), Arguments(values))
         raise Unsupported(f"{function.__name__} cannot be compiled for these arguments", "Give it single numbers")
 
     return split_all(writer, kernels.in_order(writer, function, arguments), of_plain)
 
 
-def _in_python(writer: Writer, function: FunctionType, origin: Origin, arguments: Arguments) -> Value:
+def _in_python(writer: Writer, function: FunctionType, origin: CodeOrigin, arguments: Arguments) -> Value:
     callee = frames.callee_of(writer, function, origin)
-    if origin is Origin.USER:
+    if origin is CodeOrigin.USER:
         return _call_callee(writer, callee, arguments)
     return _with_each_alternative(writer, arguments, lambda plain: _call_callee(writer, callee, plain))
 

@@ -11,7 +11,7 @@ from types import FunctionType
 import numpy as np
 
 from simcards.sim.compiler import probes, runtime
-from simcards.sim.compiler.obstacles import Line
+from simcards.sim.compiler.obstacles import SourceLine
 from simcards.sim.compiler.probes import LOG
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.user_code import sources
@@ -66,14 +66,14 @@ def reach_of(
     return reach
 
 
-def unreached_lines(functions: Iterable[FunctionType], texts: sources.Texts, reached: set[int]) -> list[Line]:
+def unreached_lines(functions: Iterable[FunctionType], texts: sources.Texts, reached: set[int]) -> list[SourceLine]:
     """The first line of each block that was not entered."""
     lines = set()
     for function in functions:
         if tree := sources.tree_at_hand(function, texts):
             its_probes = probes.probes_in(probes.with_probes(tree, function.__code__.co_filename))
             missed = (probe for number, probe in its_probes.items() if number not in reached)
-            lines |= {Line(probe.file, probe.line) for probe in missed if probe.starts_a_block}
+            lines |= {SourceLine(probe.file, probe.line) for probe in missed if probe.starts_a_block}
     return sorted(lines)
 
 
@@ -84,9 +84,9 @@ def _log_of(play: Play, hand: int) -> list[tuple[int, int]]:
     return [(probe, number) for probe, number in LOG.entries[: LOG.count]]
 
 
-def _line(entry: tuple[int, int]) -> Line:
+def _line(entry: tuple[int, int]) -> SourceLine:
     probe = probes.probe_numbered(entry[0])
-    return Line(probe.file, probe.line)
+    return SourceLine(probe.file, probe.line)
 
 
 def where_they_part(play_traced: Play, play_traced_in_python: Play, hand: int) -> str:

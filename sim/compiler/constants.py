@@ -67,7 +67,7 @@ def _item_type(writer: Writer, items: Sequence[object], depth: int) -> Type:
     if len(items) > _MOST_ITEMS:
         raise Unsupported(f"a table has over {_MOST_ITEMS:,} items", "Make it a NumPy array")
     words = [item for item in items if type(item) is str]
-    found: Type = types.Word(frozenset(words)) if words else types.NEVER
+    found: Type = types.WordType(frozenset(words)) if words else types.NEVER
     for held in dict.fromkeys(_type_of(writer, item, depth + 1) for item in items if type(item) is not str):
         found = types.join(found, held)
         if len(found.alternatives) > _MOST_KINDS:
@@ -90,7 +90,7 @@ def _type_of(writer: Writer, value: Any, depth: int = 0) -> Type:
     if scalar := types.scalar_for(cls):
         return Static(value) if cls is int and not -LARGEST_INT - 1 <= value <= LARGEST_INT else scalar
     if cls in (str, np.str_):
-        return types.Word(frozenset([str(value)]))
+        return types.WordType(frozenset([str(value)]))
     if isinstance(value, enum.Enum) and not isinstance(value, (enum.Flag, str, float)):
         return Member(cls)
     if cls is list:
@@ -146,7 +146,7 @@ def _slots(writer: Writer, value: Any, held: Type) -> Sequence[str]:
     match held:
         case types.Scalar():
             return [number_text(value, slot) for slot in held.slots]
-        case types.Word():
+        case types.WordType():
             return [str(writer.compilation.code_of(str(value)))]
         case Member():
             return [str(next(code for code, member in member_codes(held.cls).items() if member is value))]

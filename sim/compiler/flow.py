@@ -7,7 +7,7 @@ from simcards.sim.compiler import memory, types
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.types import LongTuple, Tuple, Type, Union
 from simcards.sim.compiler.values import DYNAMIC, NOTHING, Value, blank, typed
-from simcards.sim.compiler.writer import Edge, Known, Unreachable, Variable, Writer
+from simcards.sim.compiler.writer import Edge, KnownValue, Unreachable, Variable, Writer
 
 
 def _is_same_constant(one: Value | None, other: Value | None) -> bool:
@@ -16,14 +16,15 @@ def _is_same_constant(one: Value | None, other: Value | None) -> bool:
     return one.type == other.type and one.slots == other.slots
 
 
-def _common(one: Known, other: Known) -> Known:
+def _common(one: KnownValue, other: KnownValue) -> KnownValue:
     if one.fleeting and one.fleeting is other.fleeting:
         return one
     held = types.join(one.type, other.type) if one.type and other.type else None
-    return Known(held, one.value if one.value is other.value or _is_same_constant(one.value, other.value) else None)
+    is_same = one.value is other.value or _is_same_constant(one.value, other.value)
+    return KnownValue(held, one.value if is_same else None)
 
 
-def _known_on_all(edges: Sequence[Edge]) -> dict[Variable, Known]:
+def _known_on_all(edges: Sequence[Edge]) -> dict[Variable, KnownValue]:
     known = edges[0].known
     for edge in edges[1:]:
         others = edge.known
@@ -183,7 +184,7 @@ def convert(writer: Writer, value: Value, wanted: Type) -> Value:
     return Value(wanted, tuple(slot for part in parts for slot in part.slots))
 
 
-def fitted(writer: Writer, value: Value, cell: types.Cell) -> Value:
+def fitted(writer: Writer, value: Value, cell: types.TypeCell) -> Value:
     """The value as the cell holds it, once that is wide enough."""
     cell.widen(value.type)
     return convert(writer, value, writer.use(cell))

@@ -14,17 +14,18 @@ from simcards.sim.compiler.scopes import Scope, scope_of
 from simcards.sim.compiler.stages import Arguments
 from simcards.sim.compiler.types import Fleeting, Type
 from simcards.sim.compiler.values import Value, tuple_of
-from simcards.sim.compiler.writer import Frame, Origin, Place, Writer
+from simcards.sim.compiler.writer import CallSite, CodeOrigin, Frame, Writer
 from simcards.sim.user_code import fingerprint, sources, trees
 
-_DEEPEST_NESTING = {Origin.USER: 3, Origin.LIBRARY: 64, Origin.ENGINE: 64}  # of one function, written into itself
+# Of one function, written into itself.
+_DEEPEST_NESTING = {CodeOrigin.USER: 3, CodeOrigin.LIBRARY: 64, CodeOrigin.ENGINE: 64}
 
 
 @dataclass(frozen=True, eq=False)
 class Callee:
     scope: Scope
     function: FunctionType  # itself, or the one that it stands in
-    origin: Origin
+    origin: CodeOrigin
     enclosing: Frame | None = None  # if it uses the variables of that
     is_inner: bool = False
 
@@ -50,18 +51,18 @@ def _our_definitions(file: str) -> dict[int, ast.FunctionDef | ast.Lambda]:
     return {trees.first_line(node): node for node in found}
 
 
-def origin_of(function: FunctionType) -> Origin | None:
+def origin_of(function: FunctionType) -> CodeOrigin | None:
     if fingerprint.is_helper(function):
-        return Origin.USER
+        return CodeOrigin.USER
     module = function.__globals__.get("__name__", "")
     if module.startswith(f"{__package__}.library."):
-        return Origin.LIBRARY
-    return Origin.ENGINE if module.startswith("simcards.") else None
+        return CodeOrigin.LIBRARY
+    return CodeOrigin.ENGINE if module.startswith("simcards.") else None
 
 
-def callee_of(writer: Writer, function: FunctionType, origin: Origin) -> Callee:
+def callee_of(writer: Writer, function: FunctionType, origin: CodeOrigin) -> Callee:
     code = function.__code__
-    if origin is not Origin.USER:
+    if origin is not CodeOrigin.USER:
         return Callee(scope_of(_our_definitions(code.co_filename)[code.co_firstlineno]), function, origin)
     if function not in writer.compilation.trees:
         writer.compilation.trees[function] = sources.tree_at_hand(function, writer.setting.texts)
@@ -84,7 +85,7 @@ def bind(writer: Writer, callee: Callee, arguments: Arguments, default_of: Calla
     try:
         given = signature.bind(*arguments.by_place, **arguments.by_name).arguments
     except TypeError:
-        if callee.origin is Origin.LIBRARY:
+        if callee.origin is CodeOrigin.LIBRARY:
             raise Unsupported("this call is not compiled with such arguments", "Give only the usual ones") from None
         writer.fail()
     starred = kinds.get(inspect.Parameter.VAR_POSITIONAL)
@@ -93,7 +94,7 @@ def bind(writer: Writer, callee: Callee, arguments: Arguments, default_of: Calla
     return {name: given[name] if name in given else default_of(name) for name in signature.parameters}
 
 
-def new_frame(writer: Writer, callee: Callee, place: Place, identity: Hashable = None) -> Frame:
+def new_frame(writer: Writer, callee: Callee, place: CallSite, identity: Hashable = None) -> Frame:
     caller: Frame | None = vars(writer).get("frame")
     nesting = sum(frame.scope is callee.scope for frame in caller.callers()) if caller else 0
     if nesting >= _DEEPEST_NESTING[callee.origin]:
@@ -103,7 +104,7 @@ def new_frame(writer: Writer, callee: Callee, place: Place, identity: Hashable =
     )
 
 
-def place_of_call(writer: Writer, callee: Callee, given: Mapping[str, Value]) -> Place:
+def place_of_call(writer: Writer, callee: Callee, given: Mapping[str, Value]) -> CallSite:
     key = writer.frame.node, callee.scope, callee.function, *(erased(value.type) for value in given.values())
     return writer.frame.place.within(key)
 

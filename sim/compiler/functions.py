@@ -17,7 +17,7 @@ from simcards.sim.compiler.instances import Instance, one_call_deeper
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import Arguments, leave, run
 from simcards.sim.compiler.values import Value
-from simcards.sim.compiler.writer import Frame, Origin, Place, Unreachable, Writer
+from simcards.sim.compiler.writer import CallSite, CodeOrigin, Frame, Unreachable, Writer
 
 
 class _ReturnsFleeting(Exception):
@@ -52,8 +52,8 @@ def _write_instance(writer: Writer, frame: Frame, given: Mapping[str, Value], se
             memory.store(writer, "%result", fitted(writer, result, instance.result))
         writer.do("ret i1 false")
         instance.constant = result if result.is_literal and result.type == instance.result.type else None
-    function.weigh(may_be_inlined=not instance.is_recursive, is_ours=frame.origin is not Origin.USER)
-    if frame.caller and frame.origin is not Origin.USER:
+    function.weigh(may_be_inlined=not instance.is_recursive, is_ours=frame.origin is not CodeOrigin.USER)
+    if frame.caller and frame.origin is not CodeOrigin.USER:
         found = writer.obstacles[obstacles_before:]
         instance.obstacles = [one.text for one in found if one.line.number == frame.caller.line]
     return instance
@@ -76,7 +76,7 @@ def _call_itself(writer: Writer, active: Frame, given: Mapping[str, Value]) -> V
 
 def _shared_instance(writer: Writer, callee: Callee, given: Mapping[str, Value], identity: Hashable) -> Instance:
     key = callee.scope, callee.function, *(value.type for value in given.values())
-    place: Place = writer.compilation.root.within(key)
+    place: CallSite = writer.compilation.root.within(key)
     if place not in writer.instances:
         frame = frames.new_frame(writer, callee, place, identity)
         writer.instances[place] = _write_instance(writer, frame, given, sees_caller=False)
@@ -100,7 +100,7 @@ def default_name(callee: Callee, parameter: str) -> str:
 
 def _identity(callee: Callee, given: Mapping[str, Value]) -> Hashable:
     """A user's function that is called with other types calls itself. One of ours only goes deeper into a value."""
-    kinds = [value.type for value in given.values() if value.type.is_fleeting or callee.origin is not Origin.USER]
+    kinds = [value.type for value in given.values() if value.type.is_fleeting or callee.origin is not CodeOrigin.USER]
     return callee.scope, callee.function, callee.enclosing, *kinds
 
 
@@ -122,14 +122,14 @@ def _call_anew(writer: Writer, callee: Callee, given: Mapping[str, Value]) -> Va
             return _call_instance(writer, instance, given)
         except _ReturnsFleeting:
             compilation.inlined.add(scope)
-    if is_recursive and callee.origin is Origin.USER:
+    if is_recursive and callee.origin is CodeOrigin.USER:
         raise Unsupported("a function that calls itself returns a generator or a function", "Return a list")
     return _run_body(writer, _frame_here(writer, callee, given), given)
 
 
 def call_python(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
     given = frames.bind(writer, callee, arguments, lambda name: _default(writer, callee, name))
-    loops_once = callee.origin is Origin.LIBRARY or callee.function in writer.setting.gatherers.values()
+    loops_once = callee.origin is CodeOrigin.LIBRARY or callee.function in writer.setting.gatherers.values()
     for value in () if loops_once else given.values():
         generators.share(value.type)
     identity = _identity(callee, given)
@@ -140,7 +140,7 @@ def call_python(writer: Writer, callee: Callee, arguments: Arguments) -> Value:
         writer.fail()
     if not callee.scope.is_generator:
         return _call_itself(writer, active, given) if active else _call_anew(writer, callee, given)
-    if callee.origin is not Origin.USER:
+    if callee.origin is not CodeOrigin.USER:
         return generators.new_generator(writer, callee, given)
     if callee.scope in writer.compilation.recursive:
         return generators.new_recursive_generator(writer, callee, given, identity, active)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from simcards.sim.compiler import obstacles, runtime
 from simcards.sim.compiler.assembly import Function
 from simcards.sim.compiler.flow import fitted
-from simcards.sim.compiler.types import Cell
+from simcards.sim.compiler.types import TypeCell
 from simcards.sim.compiler.values import Value, typed
 from simcards.sim.compiler.writer import Frame, Writer
 
@@ -15,8 +15,8 @@ from simcards.sim.compiler.writer import Frame, Writer
 @dataclass(eq=False)
 class Instance:
     function: Function
-    parameters: Mapping[str, Cell]  # a fleeting one has none, since its type is the same in every call
-    result: Cell
+    parameters: Mapping[str, TypeCell]  # a fleeting one has none, since its type is the same in every call
+    result: TypeCell
     constant: Value | None = None  # that it always returns
     is_recursive: bool = False
     obstacles: list[str] = field(default_factory=list)  # in our code: they are told for every line that calls it

@@ -13,10 +13,10 @@ from simcards.sim.compiler.members import special
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.operators import kind_of, refuse_or_fail
 from simcards.sim.compiler.stages import Arguments, call, call_value, intrinsic
-from simcards.sim.compiler.types import REAL, Array, Member, Record, Static, Word
+from simcards.sim.compiler.types import REAL, Array, Member, Record, Static, WordType
 from simcards.sim.compiler.values import ANY_TEXT, ZERO, Value, flag, real, static, whole
-from simcards.sim.compiler.writer import Origin, Writer
-from simcards.sim.native import facades, texts, values
+from simcards.sim.compiler.writer import CodeOrigin, Writer
+from simcards.sim.native import struct_views, texts, values
 from simcards.sim.native.foreign import ArrayOf
 
 _EXACT_IN_LLVM = ("sqrt", "floor", "ceil", "trunc", "roundeven", "fabs", "copysign", "fma")
@@ -94,7 +94,7 @@ def _hash(writer: Writer, given: Value, /) -> Value:
     def of_one(value: Value) -> Value:
         if value.type == types.TEXT:
             raise words.refusal_of_text()
-        if isinstance(value.type, (Word, Member)):
+        if isinstance(value.type, (WordType, Member)):
             return whole(value.slot)
         if method := special(value.type, "__hash__"):
             return call(writer, method, value)
@@ -102,7 +102,7 @@ def _hash(writer: Writer, given: Value, /) -> Value:
             writer.fail()
         raise Unsupported(f"{kind_of(value)} is a key, in a set, or given to a cache", "Use a number or a word for it")
 
-    if writer.frame.origin is Origin.USER:
+    if writer.frame.origin is CodeOrigin.USER:
         if writer.frame.function.__name__ != "__hash__":
             raise Unsupported("hash is not compiled", "Work out a number of your own")
         return call(writer, dicts.hash_of, given)
@@ -148,7 +148,7 @@ def _call_by_place(writer: Writer, function: Value, arguments: Value) -> Value:
     return call_value(writer, function, Arguments(tuple(arguments.parts[: len(pairs) - len(by_name)]), by_name))
 
 
-@intrinsic(facades.unwrap)
+@intrinsic(struct_views.unwrap)
 def _unwrap(writer: Writer, window: Value) -> Value:
     return window.fields["hidden"] if isinstance(window.type, Record) else writer.fail()
 

@@ -13,7 +13,7 @@ from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import call
 from simcards.sim.compiler.types import FLAG, REAL, WHOLE, WIDE, Member, Scalar, Type
 from simcards.sim.compiler.values import LARGEST_INT, Value, flag, number_text, real, whole
-from simcards.sim.compiler.writer import Origin, Writer
+from simcards.sim.compiler.writer import CodeOrigin, Writer
 
 Operator = Callable[[Any, Any], Any]
 _EXACT_IN_A_FLOAT = 2**53
@@ -73,7 +73,7 @@ def _fail_outside(writer: Writer, number: Value, low: int, high: int, limit: str
 
 
 def _as_exactly_real(writer: Writer, value: Value) -> Value:
-    if value.type.slots == (WHOLE,) and writer.frame.origin is not Origin.ENGINE:
+    if value.type.slots == (WHOLE,) and writer.frame.origin is not CodeOrigin.ENGINE:
         _fail_outside(writer, as_whole(writer, value), -_EXACT_IN_A_FLOAT, _EXACT_IN_A_FLOAT, obstacles.INEXACT)
     return as_real(writer, value)
 
@@ -112,7 +112,7 @@ def as_numpys(writer: Writer, number: Value, cls: type) -> Value:
 
 
 def _checked(writer: Writer, name: str, left: str, right: str) -> Value:
-    if writer.frame.origin is Origin.ENGINE:
+    if writer.frame.origin is CodeOrigin.ENGINE:
         return whole(writer.get(f"{name} nsw i64 {left}, {right}"))
     both = writer.call_llvm(f"llvm.s{name}.with.overflow.i64", "{i64, i1}", f"i64 {left}", f"i64 {right}")
     writer.fail_if(writer.get(f"extractvalue {{i64, i1}} {both}, 1"), obstacles.OVERFLOW)

@@ -18,7 +18,7 @@ class Unsupported(Exception):
 
 
 @dataclass(frozen=True, order=True)
-class Line:
+class SourceLine:
     file: str
     number: int
 
@@ -28,7 +28,7 @@ class Line:
 
 @dataclass(frozen=True, order=True)
 class Obstacle:
-    line: Line
+    line: SourceLine
     text: str
 
     def __str__(self) -> str:

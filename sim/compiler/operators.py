@@ -14,7 +14,7 @@ from simcards.sim.compiler.members import is_in_python, special
 from simcards.sim.compiler.numbers import Operator, is_number
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import call, intrinsic
-from simcards.sim.compiler.types import List, LongTuple, Member, Record, Scalar, Static, Tuple, Word
+from simcards.sim.compiler.types import List, LongTuple, Member, Record, Scalar, Static, Tuple, WordType
 from simcards.sim.compiler.values import ANY_TEXT, NOTHING, Value, flag, tuple_of, whole
 from simcards.sim.compiler.writer import Writer
 
@@ -56,7 +56,7 @@ def refuse_or_fail(writer: Writer, what: str, names: dict[Value, str]) -> NoRetu
             raise Unsupported("a whole number has more than 64 bits", "Use a smaller one, or a float")
         if isinstance(value.type, types.Array):
             raise Unsupported(f"{what} is not compiled for a whole array", "Loop over its items")
-        has_rules = isinstance(value.type, (Scalar, Word)) or special(value.type, name)
+        has_rules = isinstance(value.type, (Scalar, WordType)) or special(value.type, name)
         if is_in_python(value.type, name) and not has_rules:
             raise Unsupported(f"{what} is not compiled for {kind_of(value)}", "Use numbers, words, lists or dicts")
     writer.fail()
@@ -69,7 +69,7 @@ def length(writer: Writer, sized: Value, /) -> Value:
             return whole(len(value.type.items))
         if isinstance(value.type, (List, LongTuple)):
             return whole(len(value.constant) if value.is_constant else memory.length_of(writer, value))
-        if isinstance(value.type, Word):
+        if isinstance(value.type, WordType):
             return words.work_out(writer, len, [value], gives_text=False)
         if isinstance(value.type, Static) and isinstance(value.constant, enum.EnumType):
             return whole(len(value.constant))
@@ -88,7 +88,7 @@ def truth(writer: Writer, given: Value = NOTHING, /) -> Value:
         )
         if value.is_constant and not has_own_rule and not isinstance(value.type, types.Array):
             return flag(bool(value.constant))
-        if is_number(value.type) or isinstance(value.type, Word):
+        if is_number(value.type) or isinstance(value.type, WordType):
             return numbers.is_not_zero(writer, value)
         if method := special(value.type, "__bool__"):
             return call(writer, method, value)
@@ -144,7 +144,7 @@ def _folded(writer: Writer, operation: Callable[..., Any], *values: Value) -> Va
 def _are_equal_objects(writer: Writer, left: Value, right: Value) -> Value:
     """Without any `__eq__` that fits."""
     for value in (left, right):
-        is_compiled = isinstance(value.type, (Scalar, Word, Member)) or special(value.type, "__eq__")
+        is_compiled = isinstance(value.type, (Scalar, WordType, Member)) or special(value.type, "__eq__")
         if is_in_python(value.type, "__eq__") and not is_compiled and types.NONE not in (left.type, right.type):
             refuse_or_fail(writer, "==", {value: "__eq__"})
     if isinstance(left.type, Record) and left.type.family == right.type.family and not types.is_object(left.type):

@@ -20,7 +20,7 @@ LONGEST_LOG = 1 << 19
 _NAME = "__probe__"
 
 
-class Log(ctypes.Structure):
+class ProbeLog(ctypes.Structure):
     _fields_ = (
         ("count", ctypes.c_int64),
         ("is_reached", ctypes.c_uint8 * MOST_PROBES),
@@ -29,15 +29,15 @@ class Log(ctypes.Structure):
 
 
 @dataclass(frozen=True)
-class Probe:
+class CodeProbe:
     file: str
     line: int
     starts_a_block: bool
 
 
-LOG = Log()
+LOG = ProbeLog()
 lock = threading.RLock()  # whoever runs code with probes holds it
-_probes: list[Probe] = []
+_probes: list[CodeProbe] = []
 
 
 def probe(number: int, value: Given = None) -> Given:  # type: ignore[assignment]
@@ -57,7 +57,7 @@ class _Prober(ast.NodeTransformer):
         self._file = file
 
     def _call(self, place: ast.expr | ast.stmt, *value: ast.expr, starts_a_block: bool = False) -> ast.expr:
-        _probes.append(Probe(self._file, place.lineno, starts_a_block))
+        _probes.append(CodeProbe(self._file, place.lineno, starts_a_block))
         call = ast.Call(ast.Name(_NAME, ast.Load()), [ast.Constant((len(_probes) - 1) % MOST_PROBES), *value], [])
         return ast.fix_missing_locations(ast.copy_location(call, place))
 
@@ -109,13 +109,13 @@ def with_probes(tree: Tree, file: str) -> Tree:
     return probed
 
 
-def probes_in(tree: ast.AST) -> dict[int, Probe]:
+def probes_in(tree: ast.AST) -> dict[int, CodeProbe]:
     """Of a tree that `with_probes` has made."""
     calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and getattr(node.func, "id", "") == _NAME)
     numbers = [ast.literal_eval(call.args[0]) for call in calls]
     return {number: probe_numbered(number) for number in numbers}
 
 
-def probe_numbered(number: int) -> Probe:
+def probe_numbered(number: int) -> CodeProbe:
     """Numbers are used again in a very long session, and then the latest counts."""
     return _probes[number + (len(_probes) - 1 - number) // MOST_PROBES * MOST_PROBES]

@@ -7,7 +7,7 @@ import ctypes
 import threading
 
 from simcards.sim.compiler import obstacles
-from simcards.sim.compiler.obstacles import Line
+from simcards.sim.compiler.obstacles import SourceLine
 from simcards.sim.native.foreign import publish
 
 FIRST_CHUNK = 1 << 14  # bytes, on the stack
@@ -159,7 +159,7 @@ done:
 """
 
 # By a number that a comment does not change, so that machine code outlives such an edit.
-lines: dict[int, Line] = {}
+lines: dict[int, SourceLine] = {}
 _met = threading.local()
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from simcards.sim.compiler.library import arithmetic, deques, dicts, folds, iterators, ranges, sequences, sets, windows
 from simcards.sim.compiler.stages import STAND_INS
-from simcards.sim.native import bits, facades
+from simcards.sim.native import bits, struct_views
 
 _OF_ONE_REAL = "sqrt exp expm1 log2 log10 log1p fabs sin cos tan asin acos atan sinh cosh tanh erf erfc"
 _TABLE: dict[Any, Any] = {
@@ -69,7 +69,7 @@ _TABLE: dict[Any, Any] = {
     **{getattr(math, name): arithmetic.of_one_real(name) for name in _OF_ONE_REAL.split()},
     **{getattr(math, name): arithmetic.of_two_reals(name) for name in ("pow", "atan2", "fmod", "copysign")},
     bits.each: windows.each_member,
-    facades.each_as: windows.Windows,
+    struct_views.each_as: windows.Windows,
 }
 for _key, _stand_in in _TABLE.items():
     STAND_INS[(id(_key[0]), _key[1]) if isinstance(_key, tuple) else id(_key)] = _stand_in

@@ -19,7 +19,7 @@ from simcards.sim.compiler.scopes import names_set_in
 from simcards.sim.compiler.stages import evaluate, leave, refusal_of, run, statement_rule
 from simcards.sim.compiler.subscripts import delete_item, get_item, set_item
 from simcards.sim.compiler.values import NOT_KNOWN, NOTHING, Value, whole
-from simcards.sim.compiler.writer import Origin, Unreachable, Writer
+from simcards.sim.compiler.writer import CodeOrigin, Unreachable, Writer
 
 _IMPORTABLE = ("math", "itertools", "collections", "functools", "operator", "numpy")
 
@@ -150,7 +150,7 @@ def _refused_block(node: ast.Try | ast.With | ast.ClassDef, writer: Writer) -> N
 def _lap_counter(writer: Writer) -> Callable[[], None]:
     """What to write at the start of each lap."""
     most_laps = writer.setting.most_laps
-    if not most_laps or writer.frame.origin is not Origin.USER:
+    if not most_laps or writer.frame.origin is not CodeOrigin.USER:
         return lambda: None
     counter = memory.new_storage(writer, types.INT)
     memory.put(writer, counter, whole(0))

@@ -14,7 +14,7 @@ from simcards.sim.compiler.members import special
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.operators import length, refuse_or_fail
 from simcards.sim.compiler.stages import call, intrinsic
-from simcards.sim.compiler.types import Array, List, LongTuple, Pointer, Static, Tuple, Word
+from simcards.sim.compiler.types import Array, List, LongTuple, Pointer, Static, Tuple, WordType
 from simcards.sim.compiler.values import ANY_TEXT, Value, flag, tuple_of, whole
 from simcards.sim.compiler.writer import Writer
 
@@ -134,7 +134,7 @@ def _of_an_array(writer: Writer, array: Value, indexes: list[Value]) -> Value:
 @intrinsic(operator.getitem)
 def get_item(writer: Writer, container: Value, key: Value, /) -> Value:
     def of_a_row(row: Value, index: Value) -> Value:
-        if isinstance(row.type, Word):
+        if isinstance(row.type, WordType):
             return _of_a_word(writer, row, index)
         if index.type.python is not slice:
             return item_at(writer, row, _place_in(writer, row, index))
@@ -144,7 +144,7 @@ def get_item(writer: Writer, container: Value, key: Value, /) -> Value:
 
     def of_one(value: Value) -> Value:
         match value.type:
-            case List() | Tuple() | LongTuple() | Word():
+            case List() | Tuple() | LongTuple() | WordType():
                 return split(writer, key, lambda index: of_a_row(value, index))
             case Pointer():
                 return split(writer, key, lambda index: structs.read(writer, value, index))

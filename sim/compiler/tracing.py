@@ -1,10 +1,10 @@
-"""The probes of code that is compiled for a check. They write to the same log as their twins in Python."""
+"""The probes of code that is compiled for a check. They write to the same log as those in Python."""
 
 import ctypes
 
 from simcards.sim.compiler import numbers, probes
 from simcards.sim.compiler.flow import split
-from simcards.sim.compiler.probes import Log
+from simcards.sim.compiler.probes import ProbeLog
 from simcards.sim.compiler.stages import intrinsic
 from simcards.sim.compiler.types import FLAG, WHOLE, Scalar, Union
 from simcards.sim.compiler.values import NOTHING, Value
@@ -15,7 +15,7 @@ publish("simcards_log", ctypes.addressof(probes.LOG))
 _NOTE = f"""
 @simcards_log = external global i8
 define internal void @note(i64 %probe, i64 %number) noinline {{
-  %marks = getelementptr i8, ptr @simcards_log, i64 {Log.is_reached.offset}
+  %marks = getelementptr i8, ptr @simcards_log, i64 {ProbeLog.is_reached.offset}
   %mark = getelementptr i8, ptr %marks, i64 %probe
   store i8 1, ptr %mark
   %count = load i64, ptr @simcards_log
@@ -24,7 +24,7 @@ define internal void @note(i64 %probe, i64 %number) noinline {{
   %has_room = icmp slt i64 %count, {probes.LONGEST_LOG}
   br i1 %has_room, label %write, label %done
 write:
-  %entries = getelementptr i8, ptr @simcards_log, i64 {Log.entries.offset}
+  %entries = getelementptr i8, ptr @simcards_log, i64 {ProbeLog.entries.offset}
   %entry = getelementptr [2 x i64], ptr %entries, i64 %count
   store i64 %probe, ptr %entry
   %second = getelementptr i64, ptr %entry, i64 1

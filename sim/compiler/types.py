@@ -87,7 +87,7 @@ def scalar_for(cls: type) -> Scalar | None:
 
 
 @dataclass(frozen=True)
-class Word(Type):
+class WordType(Type):
     """One of these strings, held as its code."""
 
     words: frozenset[str]
@@ -138,18 +138,18 @@ class LongTuple(Type):
     family = tuple
 
 
-class Cell:
+class TypeCell:
     """The type of a variable, or of a list's items. It only ever widens, and lasts from one pass to the next."""
 
     _serials = itertools.count()
 
     def __init__(self) -> None:
         self._type: Type = NEVER
-        self._merged_into: Cell | None = None
+        self._merged_into: TypeCell | None = None
         self._serial = next(self._serials)
 
     @property
-    def root(self) -> "Cell":
+    def root(self) -> "TypeCell":
         cell = self
         while cell._merged_into:
             cell = cell._merged_into
@@ -165,7 +165,7 @@ class Cell:
             joined = with_merged
         self.root._type = joined
 
-    def merge(self, other: "Cell") -> None:
+    def merge(self, other: "TypeCell") -> None:
         """Two lists may be the same one, so their items must lie alike."""
         older, newer = sorted([self.root, other.root], key=lambda cell: cell._serial)
         if older is not newer:
@@ -175,7 +175,7 @@ class Cell:
 
 @dataclass(frozen=True, eq=False)
 class List(Type):
-    items: Cell
+    items: TypeCell
     python = list
     slots = (POINTER,)
     family = list
@@ -311,8 +311,8 @@ def items_of(row: Type) -> tuple[Type, ...]:
 
 def _join_relatives(one: Type, other: Type) -> Type:
     match one, other:
-        case Word(), Word():
-            return Word(one.words | other.words)
+        case WordType(), WordType():
+            return WordType(one.words | other.words)
         case List(), List():
             one.items.merge(other.items)
             return one
@@ -340,7 +340,7 @@ def join(one: Type, other: Type) -> Type:
 
 def lie_alike(narrow: Type, wide: Type) -> bool:
     """Whether the slots of a value of one type can be read as those of a wider type."""
-    if narrow == wide or (isinstance(narrow, Word) and isinstance(wide, Word)):
+    if narrow == wide or (isinstance(narrow, WordType) and isinstance(wide, WordType)):
         return True
     if isinstance(narrow, LongTuple) and isinstance(wide, LongTuple):
         return narrow.item == NEVER or lie_alike(narrow.item, wide.item)
@@ -352,13 +352,13 @@ def lie_alike(narrow: Type, wide: Type) -> bool:
 
 def longest_word(held: Type) -> int:
     """That it can hold."""
-    return max(map(len, held.words) if isinstance(held, Word) else map(longest_word, items_of(held)), default=0)
+    return max(map(len, held.words) if isinstance(held, WordType) else map(longest_word, items_of(held)), default=0)
 
 
 def with_text(held: Type) -> Type:
     """The same, with any text in place of each word."""
     match held:
-        case Word():
+        case WordType():
             return TEXT
         case Union():
             return Union(tuple(map(with_text, held.options)))

@@ -27,13 +27,13 @@ from simcards.sim.compiler import (  # noqa: F401
 from simcards.sim.compiler.assembly import Function
 from simcards.sim.compiler.constants import fields_of
 from simcards.sim.compiler.flow import convert
-from simcards.sim.compiler.obstacles import Line, Obstacle, Unsupported
+from simcards.sim.compiler.obstacles import Obstacle, SourceLine, Unsupported
 from simcards.sim.compiler.stages import call
-from simcards.sim.compiler.types import Cell, Pointer, Record, Tuple, Type
-from simcards.sim.compiler.writer import Compilation, Origin, Setting, Unreachable, Writer
+from simcards.sim.compiler.types import Pointer, Record, Tuple, Type, TypeCell
+from simcards.sim.compiler.writer import CodeOrigin, Compilation, Setting, Unreachable, Writer
 from simcards.sim.native import fields
-from simcards.sim.native.facades import Facade, hidden_by
 from simcards.sim.native.foreign import Module, entry_kernel
+from simcards.sim.native.struct_views import StructView, hidden_by
 
 _MOST_PASSES = 40
 _PASSES_OF_A_GROWING_WORD = 8
@@ -42,7 +42,7 @@ _ROOM_FOR_CALLS = 20_000  # one call of the user's takes some dozens of the comp
 
 @dataclass(frozen=True)
 class Entry:
-    """A function of ours that calls the user's. It takes one or two numbers, structs, facades or tuples of these."""
+    """A function of ours that calls the user's. It takes one or two numbers, structs, their views, or tuples."""
 
     function: Callable[..., Any]
     takes: tuple[Any, ...]
@@ -52,14 +52,14 @@ class Entry:
 def _type_of(taken: Any) -> Type:
     if isinstance(taken, tuple):
         return Tuple(tuple(map(_type_of, taken)))
-    if issubclass(taken, Facade):
+    if issubclass(taken, StructView):
         return Record(taken, fields_of(taken), (_type_of(hidden_by(taken)),))
     return types.scalar_for(taken) or Pointer(fields.numba_type(taken))
 
 
 def _write_entry(writer: Writer, name: str, entry: Entry) -> None:
     assert isinstance(entry.function, FunctionType)
-    callee = frames.callee_of(writer, entry.function, Origin.ENGINE)
+    callee = frames.callee_of(writer, entry.function, CodeOrigin.ENGINE)
     body = Function(writer.assembly.name("f"), ["ptr %context", "ptr %words"], attributes="alwaysinline")
     vars(writer).pop("frame", None)
     frame = frames.new_frame(writer, callee, writer.compilation.root.within(name))
@@ -80,7 +80,7 @@ def _write_entry(writer: Writer, name: str, entry: Entry) -> None:
     writer.assembly.entries.append(outer)
 
 
-def _stop_growing_words(widened: Mapping[Cell, Type], times: Counter[Cell]) -> None:
+def _stop_growing_words(widened: Mapping[TypeCell, Type], times: Counter[TypeCell]) -> None:
     """As after `text += word` in a loop."""
     for cell, before in widened.items():
         times[cell.root] += types.longest_word(cell.type) > types.longest_word(before)
@@ -88,9 +88,9 @@ def _stop_growing_words(widened: Mapping[Cell, Type], times: Counter[Cell]) -> N
             cell.widen(types.with_text(cell.type))
 
 
-def _last_pass(entries: Mapping[str, Entry], setting: Setting, home: Line) -> Writer:
+def _last_pass(entries: Mapping[str, Entry], setting: Setting, home: SourceLine) -> Writer:
     compilation = Compilation(setting)
-    times_grown: Counter[Cell] = Counter()
+    times_grown: Counter[TypeCell] = Counter()
     for _ in range(_MOST_PASSES):
         writer = Writer(compilation)
         for name, entry in entries.items():
@@ -116,7 +116,7 @@ def _with_room() -> Iterator[None]:
             gc.enable()
 
 
-class Unit:
+class CodeUnit:
     """It is compiled when it is first asked for more than a kernel."""
 
     def __init__(self, entries: Mapping[str, Entry], setting: Setting, users_function: FunctionType | None) -> None:
@@ -124,7 +124,7 @@ class Unit:
         self._entries = entries
         self._setting = setting
         code = users_function and users_function.__code__
-        self._home = Line(code.co_filename, code.co_firstlineno) if code else Line("", 0)
+        self._home = SourceLine(code.co_filename, code.co_firstlineno) if code else SourceLine("", 0)
 
     @functools.cached_property
     def _outcome(self) -> Module | list[Obstacle]:

@@ -56,7 +56,7 @@ def typed(held: Type, slots: Iterable[str], constant: object = DYNAMIC) -> Value
         constant = None
     elif isinstance(held, Static) and held != types.UNKNOWN:
         constant = held.value
-    elif isinstance(held, types.Word) and len(held.words) == 1:
+    elif isinstance(held, types.WordType) and len(held.words) == 1:
         (constant,) = held.words
     return Value(held, tuple(slots), constant)
 

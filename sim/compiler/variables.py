@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from simcards.sim.compiler import memory, types
 from simcards.sim.compiler.flow import fitted, narrow
 from simcards.sim.compiler.obstacles import Unsupported
-from simcards.sim.compiler.types import Static, Type, Union, Word
+from simcards.sim.compiler.types import Static, Type, Union, WordType
 from simcards.sim.compiler.values import Value, flag, typed
-from simcards.sim.compiler.writer import Frame, Known, Storage, Variable, Writer
+from simcards.sim.compiler.writer import Frame, KnownValue, Storage, Variable, Writer
 
 _GONE = Static("a closure or a generator")  # what a variable's storage holds in place of a fleeting value
 
@@ -44,9 +44,9 @@ def _storage(writer: Writer, variable: Variable) -> Storage:
 
 def assign(writer: Writer, variable: Variable, value: Value) -> None:
     may_be_resumed = writer.stack_owner is not writer.function  # then no register lasts from one line to the next
-    known = Known(value.type, value if value.is_literal or not may_be_resumed else None)
+    known = KnownValue(value.type, value if value.is_literal or not may_be_resumed else None)
     if value.type.is_fleeting:
-        known = Known(fleeting=memory.new_storage(writer, value.type))
+        known = KnownValue(fleeting=memory.new_storage(writer, value.type))
         assert known.fleeting
         memory.put(writer, known.fleeting, value)
         value = Value(_GONE)
@@ -54,13 +54,14 @@ def assign(writer: Writer, variable: Variable, value: Value) -> None:
     storing = memory.putting(writer, _storage(writer, variable), stored)
     writer.do(lambda: storing if variable.is_loaded else "")
     _mark(writer, variable, True)
-    writer.known[variable] = known if variable.is_steady else Known()
+    writer.known[variable] = known if variable.is_steady else KnownValue()
 
 
 def give(writer: Writer, parameter: Variable, value: Value) -> None:
     assign(writer, parameter, value)
     if parameter.is_set_once and parameter.is_steady:
-        parameter.as_given = Known(value.type, value if value.is_literal else None, writer.known[parameter].fleeting)
+        literal = value if value.is_literal else None
+        parameter.as_given = KnownValue(value.type, literal, writer.known[parameter].fleeting)
 
 
 def read(writer: Writer, variable: Variable) -> Value:
@@ -78,7 +79,7 @@ def read(writer: Writer, variable: Variable) -> Value:
         writer.fail()
     if known and known.type:
         value = narrow(writer, value, {option.family for option in known.type.alternatives})
-        if isinstance(known.type, Word) and isinstance(value.type, Word):
+        if isinstance(known.type, WordType) and isinstance(value.type, WordType):
             value = typed(known.type, value.slots)
     if _GONE in value.type.alternatives:
         raise Unsupported(
@@ -90,12 +91,12 @@ def read(writer: Writer, variable: Variable) -> Value:
 
 def restrict(writer: Writer, variable: Variable, is_possible: Callable[[Type], bool]) -> None:
     """After a test that rules some alternatives out."""
-    known = writer.known.get(variable) or variable.as_given or Known()
+    known = writer.known.get(variable) or variable.as_given or KnownValue()
     held = known.type or writer.use(variable.cell)
     if variable.is_steady and not known.fleeting and isinstance(held, Union):
         left = types.union_of(filter(is_possible, held.options))
         value = known.value and narrow(writer, known.value, {option.family for option in left.alternatives})
-        writer.known[variable] = Known(left, value)
+        writer.known[variable] = KnownValue(left, value)
 
 
 def forget(writer: Writer, names: Iterable[str]) -> None:
@@ -103,7 +104,7 @@ def forget(writer: Writer, names: Iterable[str]) -> None:
     for name in names:
         variable = find(writer.frame, name)
         if variable and variable in writer.known:
-            writer.known[variable] = Known()
+            writer.known[variable] = KnownValue()
 
 
 def drop(writer: Writer, frame: Frame) -> None:
@@ -115,12 +116,12 @@ def leave_registers(writer: Writer) -> None:
     """For code in another function."""
     for variable, known in writer.known.items():
         if known.value and not known.value.is_literal:
-            writer.known[variable] = Known(known.type)
+            writer.known[variable] = KnownValue(known.type)
 
 
 def keep_only_what_lasts(writer: Writer) -> None:
     """For code that will be run from other points too."""
     lasting = writer.known.items()
     writer.known = {
-        one: known if known.fleeting and one.is_set_once else one.as_given or Known() for one, known in lasting
+        one: known if known.fleeting and one.is_set_once else one.as_given or KnownValue() for one, known in lasting
     }

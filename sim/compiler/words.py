@@ -11,7 +11,7 @@ from simcards.sim.compiler import memory, numbers, types
 from simcards.sim.compiler.constants import constant, is_plain, member_codes, table
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import call
-from simcards.sim.compiler.types import WHOLE, Member, Word
+from simcards.sim.compiler.types import WHOLE, Member, WordType
 from simcards.sim.compiler.values import ANY_TEXT, Value, flag, whole
 from simcards.sim.compiler.writer import FIRST_WORD, Writer
 
@@ -53,7 +53,7 @@ def cases_of(writer: Writer, value: Value) -> Cases | None:
     held = value.type
     if is_plain(value):
         return Cases([value.constant], "0")
-    if isinstance(held, Word):
+    if isinstance(held, WordType):
         options = sorted(held.words)
         return Cases(options, _place_among(writer, value, options))
     if held == types.BOOL:
@@ -70,7 +70,7 @@ def cases_of_index(writer: Writer, index: Value, word: Value) -> Cases | None:
     """All indexes beyond the longest word act alike."""
     if is_plain(index) or not numbers.is_number(index.type) or numbers.is_real(index):
         return cases_of(writer, index)
-    assert isinstance(word.type, Word)
+    assert isinstance(word.type, WordType)
     bound = max(map(len, word.type.words)) + 1
     at_least = writer.call_llvm("llvm.smax.i64", WHOLE, f"i64 {numbers.as_whole(writer, index).slot}", f"i64 {-bound}")
     within = writer.call_llvm("llvm.smin.i64", WHOLE, f"i64 {at_least}", f"i64 {bound}")
@@ -113,7 +113,7 @@ def work_out(writer: Writer, function: Callable[..., Any], values: Sequence[Valu
 
 
 def compare(writer: Writer, operation: numbers.Operator, left: Value, right: Value) -> Value:
-    if not isinstance(left.type, Word) or not isinstance(right.type, Word):
+    if not isinstance(left.type, WordType) or not isinstance(right.type, WordType):
         raise refusal_of_text()
     if operation in (operator.eq, operator.ne):
         return flag(writer.get(f"icmp {numbers.COMPARISONS[operation][0]} i64 {left.slot}, {right.slot}"))

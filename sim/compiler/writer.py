@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 from simcards.sim.compiler import obstacles, runtime
 from simcards.sim.compiler.assembly import FAILED, RARELY, Assembly, Block, Function
-from simcards.sim.compiler.obstacles import Line, Obstacle, Unsupported
+from simcards.sim.compiler.obstacles import Obstacle, SourceLine, Unsupported
 from simcards.sim.compiler.scopes import Scope
-from simcards.sim.compiler.types import Cell, Type
+from simcards.sim.compiler.types import Type, TypeCell
 from simcards.sim.compiler.values import Value
 from simcards.sim.user_code.sources import Texts
 
@@ -41,34 +41,34 @@ class Setting:
     is_traced: bool = False
 
 
-class Origin(enum.Enum):
+class CodeOrigin(enum.Enum):
     USER = enum.auto()
     LIBRARY = enum.auto()  # of the compiler
     ENGINE = enum.auto()  # whose arithmetic is not checked
 
 
-class Place:
+class CallSite:
     """A function as it is called from one place, or with one kind of arguments. It keeps its cells between passes."""
 
     def __init__(self) -> None:
-        self._cells: dict[Hashable, Cell] = {}
-        self._places: dict[Hashable, Place] = {}
+        self._cells: dict[Hashable, TypeCell] = {}
+        self._places: dict[Hashable, CallSite] = {}
 
-    def cell(self, key: Hashable) -> Cell:
+    def cell(self, key: Hashable) -> TypeCell:
         if key not in self._cells:
-            self._cells[key] = Cell()
+            self._cells[key] = TypeCell()
         return self._cells[key]
 
-    def within(self, key: Hashable) -> "Place":
+    def within(self, key: Hashable) -> "CallSite":
         if key not in self._places:
-            self._places[key] = Place()
+            self._places[key] = CallSite()
         return self._places[key]
 
 
 class Compilation:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
-        self.root = Place()
+        self.root = CallSite()
         self.codes = {"": 0} | {word: FIRST_WORD + place for place, word in enumerate(setting.words)}
         self.trees: dict[FunctionType, ast.FunctionDef | ast.Lambda | None] = {}
         self.recursive: set[Scope] = set()
@@ -91,18 +91,18 @@ class Storage:
 @dataclass(eq=False)
 class Variable:
     name: str
-    cell: Cell
+    cell: TypeCell
     is_steady: bool  # no other function sets it, so what is known of it stays true
     is_set_once: bool
     is_set: Storage
     may_be_unset: bool = False  # where it is read
     is_loaded: bool = False  # anywhere. If not, nothing need be stored
     storage: Storage | None = None
-    as_given: "Known | None" = None  # of a parameter that is never set again
+    as_given: "KnownValue | None" = None  # of a parameter that is never set again
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownValue:
     """Of a variable at one point: that it is set, and to what."""
 
     type: Type | None = None
@@ -116,8 +116,8 @@ class Frame:
 
     scope: Scope
     function: FunctionType  # whose globals it sees
-    origin: Origin
-    place: Place
+    origin: CodeOrigin
+    place: CallSite
     caller: "Frame | None"
     enclosing: "Frame | None"
     node: ast.expr | ast.stmt  # that is being compiled
@@ -145,7 +145,7 @@ class Edge:
     """A block that has no end yet."""
 
     block: Block
-    known: dict[Variable, Known]
+    known: dict[Variable, KnownValue]
 
 
 class Writer:
@@ -158,14 +158,14 @@ class Writer:
         self.compilation = compilation
         self.setting = compilation.setting
         self.assembly = Assembly()
-        self.known: dict[Variable, Known] = {}
-        self.used: dict[Cell, Type] = {}
+        self.known: dict[Variable, KnownValue] = {}
+        self.used: dict[TypeCell, Type] = {}
         self.is_stale = False
         self.obstacles: list[Obstacle] = []
         self.instances: dict[Hashable, Any] = {}
         self.constants: dict[Hashable, Any] = {}
 
-    def use(self, cell: Cell) -> Type:
+    def use(self, cell: TypeCell) -> Type:
         self.used.setdefault(cell, cell.type)
         return cell.type
 
@@ -236,7 +236,7 @@ class Writer:
     def _users_frame(self) -> Frame | None:
         """The innermost, unless the present function is one of ours, which many lines may share."""
         for frame in self.frame.callers():
-            if frame.origin is Origin.USER:
+            if frame.origin is CodeOrigin.USER:
                 return frame
             if frame.instance:
                 break
@@ -248,7 +248,7 @@ class Writer:
         if not frame:
             return FAILED
         number = frame.scope.line_numbers.get(frame.line, 0)
-        runtime.lines[number] = Line(frame.function.__code__.co_filename, frame.line)
+        runtime.lines[number] = SourceLine(frame.function.__code__.co_filename, frame.line)
         if number not in self.function.failures_by_line:
             block = self.new_block()
             block.lines += [f"call void @note_line(ptr %context, i64 {number})", f"br label %{FAILED}"]
@@ -290,7 +290,7 @@ class Writer:
 
     def note_text(self, text: str) -> None:
         """Its line is 0 if no code of the user's has been reached."""
-        frame = next((frame for frame in self.frame.callers() if frame.origin is Origin.USER), None)
+        frame = next((frame for frame in self.frame.callers() if frame.origin is CodeOrigin.USER), None)
         self.obstacles.append(
-            Obstacle(Line(frame.function.__code__.co_filename, frame.line) if frame else Line("", 0), text)
+            Obstacle(SourceLine(frame.function.__code__.co_filename, frame.line) if frame else SourceLine("", 0), text)
         )

@@ -1,4 +1,4 @@
-"""What a game may offer beyond the core of `Game`. The parts that load Numba are in `protocols.py`."""
+"""What a game may offer beyond the core of `GameType`. The parts that load Numba are in `protocols.py`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ class SeatStudy(Generic[Played]):
 
 
 @dataclass(frozen=True)
-class Habit:
+class ParameterWords:
     """A strategy's parameter in words."""
 
     axis: str
@@ -77,7 +77,7 @@ class Study:
     strategy: str
     over: Mapping[str, tuple[float, ...]]
     against: str
-    habits: Mapping[str, Habit]  # by parameter
+    habits: Mapping[str, ParameterWords]  # by parameter
     note: str = ""
 
 

@@ -123,7 +123,7 @@ class _Entry(Struct):
 
 
 @struct
-class Log(Struct):
+class EventLog(Struct):
     count: int
     entries: Row[_Entry] = row(_Entry, _LOG_SIZE)
 
@@ -132,7 +132,7 @@ narration = only_with("events")
 
 
 def with_log(kind: type[GameState]) -> type[GameState]:
-    return kind if hasattr(kind, "events") else cast(type[GameState], with_link(kind, "events", Log))
+    return kind if hasattr(kind, "events") else cast(type[GameState], with_link(kind, "events", EventLog))
 
 
 def narrated(kind: type[GameState]) -> GameState:
@@ -144,7 +144,7 @@ def narrated(kind: type[GameState]) -> GameState:
 
 def take_events(state: State) -> list[Event]:
     """What a narrated state has logged since the last call."""
-    log: Log = state.events
+    log: EventLog = state.events
     entries = (log.entries[index] for index in range(log.count))
     events = [Event(Kind(it.kind), it.turn, it.seat, it.card, it.other, it.number) for it in entries]
     log.count = 0
@@ -158,7 +158,7 @@ def cards_in(events: Iterable[Event], kind: Kind, seat: int | None = None) -> li
 
 @narration
 def _append(state: State, kind: int, seat: int, card: int, other: int, number: int) -> None:
-    log: Log = state.events
+    log: EventLog = state.events
     if log.count == _LOG_SIZE:
         raise IndexError("the log of events is full")
     entry = log.entries[log.count]

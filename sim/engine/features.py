@@ -22,7 +22,7 @@ MOST_KEYS = 16_000  # in one choice; any more are left out
 
 
 @struct
-class Choice(Struct):
+class ChoiceFeatures(Struct):
     """The keys of the position come first, and the very first tells the kind of choice."""
 
     options: int
@@ -33,7 +33,7 @@ class Choice(Struct):
     keys: Ints = row(I32, MOST_KEYS)
 
 
-unfilled_choice = unfilled_maker(Choice)
+unfilled_choice = unfilled_maker(ChoiceFeatures)
 
 
 @kernel
@@ -42,20 +42,20 @@ def key_of(trait: int, subject: int, level: int) -> int:
 
 
 @kernel
-def note(choice: Choice, trait: IntEnum, subject: int, level: int) -> None:
+def note(choice: ChoiceFeatures, trait: IntEnum, subject: int, level: int) -> None:
     if choice.keys_used < MOST_KEYS:
         choice.keys[choice.keys_used] = key_of(trait.value, subject, level)
         choice.keys_used += 1
 
 
 @kernel
-def note_count(choice: Choice, trait: IntEnum, subject: int, count: int, most: int) -> None:
+def note_count(choice: ChoiceFeatures, trait: IntEnum, subject: int, count: int, most: int) -> None:
     """Higher counts are all told as `most`."""
     note(choice, trait, subject, max(0, min(int(count), most)))
 
 
 @kernel
-def note_if_any(choice: Choice, trait: IntEnum, subject: int, count: int, most: int) -> None:
+def note_if_any(choice: ChoiceFeatures, trait: IntEnum, subject: int, count: int, most: int) -> None:
     """For a flag, or a count that is mostly 0. It takes no branch that chance decides."""
     level = min(int(count), most)  # before 0.66, Numba has no `min` of a bool and a number
     if choice.keys_used < MOST_KEYS:
@@ -64,20 +64,20 @@ def note_if_any(choice: Choice, trait: IntEnum, subject: int, count: int, most: 
 
 
 @kernel
-def begin_choice(choice: Choice, trait: IntEnum, subject: int, level: int) -> None:
+def begin_choice(choice: ChoiceFeatures, trait: IntEnum, subject: int, level: int) -> None:
     choice.options = choice.keys_used = choice.cards_to_shed = 0
     note(choice, trait, subject, level)
 
 
 @kernel
-def begin_option(choice: Choice, option: int) -> None:
+def begin_option(choice: ChoiceFeatures, option: int) -> None:
     choice.option[choice.options] = option
     choice.starts[choice.options] = choice.keys_used
     choice.options += 1
 
 
 @kernel
-def end_choice(choice: Choice) -> None:
+def end_choice(choice: ChoiceFeatures) -> None:
     choice.starts[choice.options] = choice.keys_used
 
 
@@ -114,7 +114,7 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Flag:
+class FlagPhrase:
     words: str
     otherwise: str = ""
 
@@ -131,4 +131,4 @@ class Named:
         return self.words.format(self.names[level]) if holds else ""
 
 
-Phrase: TypeAlias = Counted | Flag | Named
+Phrase: TypeAlias = Counted | FlagPhrase | Named

@@ -1,4 +1,4 @@
-"""`Game` and `Rules`: the one interface through which all other code knows a game and a variant of it."""
+"""`GameType` and `Rules`: the one interface through which all other code knows a game and a variant of it."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ Kind = TypeVar("Kind")
 class Rules:
     """A variant's rules, with all layers applied."""
 
-    game: Game
+    game: GameType
     name: str  # as the user gave it, house rules included
     title: str
     description: str
@@ -212,7 +212,7 @@ class Engine(Generic[GameState]):
         return cast("Engine[State]", self)
 
 
-class Game(ABC):
+class GameType(ABC):
     """The kit has a subclass for all its games. Each other has one instance, `GAME` in its own module."""
 
     name: str

@@ -5,9 +5,9 @@ from typing import Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.events import Event, Kind
-from simcards.sim.engine.features import Choice, Feature, Phrase
+from simcards.sim.engine.features import ChoiceFeatures, Feature, Phrase
 from simcards.sim.engine.observing import Action, Seen
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State
 from simcards.sim.native.streams import Stream
 from simcards.sim.rules.single_rule import Changes
@@ -29,7 +29,7 @@ class Machine(Protocol[Taken]):
     def apply(self, state: Taken, move: int) -> None:
         """Make a legal move for the seat `position.turn`."""
 
-    def record(self, state: Taken, rows: Record) -> None:
+    def record(self, state: Taken, rows: HandRecord) -> None:
         """Fill in the rows of a hand that is over."""
 
 
@@ -90,13 +90,13 @@ class Features(Protocol[Taken, Played]):
     def only_move(self, state: Taken) -> int:
         """Where it has not."""
 
-    def describe(self, state: Taken, choice: Choice) -> None:
+    def describe(self, state: Taken, choice: ChoiceFeatures) -> None:
         """Note the position and each option, from nothing but what the seat knows."""
 
     def move_for(self, state: Taken, option: int) -> int:
         """The move that begins an option, or `FOLLOW_PLAN` if the seat is to be asked again."""
 
-    def option_taken(self, state: Taken, choice: Choice, move: int) -> int:
+    def option_taken(self, state: Taken, choice: ChoiceFeatures, move: int) -> int:
         """The option that a strategy has begun with this move."""
 
     # These two are no kernels.

@@ -10,13 +10,13 @@ MAX_COLUMNS = 16
 
 
 @struct
-class Record(Struct):
+class HandRecord(Struct):
     hand: Ints = row(I64, MAX_COLUMNS)  # by the game's `hand_columns`. A sum over the seats may outgrow 32 bits
     seats: Grid = row(I32, MAX_COLUMNS, MAX_SEATS)  # by its `seat_columns`, and seat
 
 
 @kernel
-def record_common(state: State, rows: Record) -> None:
+def record_common(state: State, rows: HandRecord) -> None:
     """The columns that every game fills alike."""
     position = state.position
     rows.hand[OUTCOME] = position.outcome
@@ -28,14 +28,14 @@ def record_common(state: State, rows: Record) -> None:
 
 
 @kernel
-def record_winner(state: State, rows: Record) -> None:
+def record_winner(state: State, rows: HandRecord) -> None:
     position = state.position
     for seat in each(state.rules.everyone):
         rows.seats[WIN][seat] = WHOLE_WIN * ((position.outcome == WON) & (seat == position.winner))
 
 
 @kernel
-def record_places(state: State, rows: Record, column: int) -> None:
+def record_places(state: State, rows: HandRecord, column: int) -> None:
     """The winner comes first, the others by fewest in `column`; ties share the better place."""
     position, scores = state.position, rows.seats[column]
     for seat in each(state.rules.everyone):

@@ -89,7 +89,7 @@ class Seat(Struct):
     journal: int  # 0 unless its choices are written down
     habit: int
     without_habit: int  # the code of the strategy that adopts it
-    stakes: int  # where its choices are examined: the address of what is found
+    gaps: int  # where its choices are examined: the address of what is found
     padding: Ints = row(I8, 144)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
 
 

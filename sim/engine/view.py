@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from simcards.sim.cards.faces import NO_SUIT, is_joker, rank_of, suit_of
 from simcards.sim.engine.state import State, mover
-from simcards.sim.native.facades import Facade, facade, unwrap
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import fraction
+from simcards.sim.native.struct_views import StructView, struct_view, unwrap
 from simcards.sim.native.structs import ReadOnly, struct
 from simcards.sim.native.values import as_array
 
@@ -28,8 +28,8 @@ class FaceFacts(ReadOnly):
         self.suit = NO_SUIT if is_joker(face) else suit_of(face)
 
 
-@facade(FaceFacts)
-class Card(Facade[FaceFacts]):
+@struct_view(FaceFacts)
+class PackCard(StructView[FaceFacts]):
     """A card of Cheat or Go Fish."""
 
     face: int
@@ -56,7 +56,7 @@ def require_tracking(state: State) -> None:
         raise RuntimeError("ask the view for its memory of the hand by name, in the strategy or a helper of it")
 
 
-class AnyTable(Facade[Hidden]):
+class AnyTable(StructView[Hidden]):
     @property
     def players(self) -> int:
         """The table size."""

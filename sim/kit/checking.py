@@ -94,7 +94,7 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
 
 
 @dataclass(frozen=True)
-class Check:
+class GameCheck:
     program: Program
     rules: Rules
     seed: int
@@ -161,11 +161,14 @@ class Check:
     def _both_ways(self) -> None:
         """Python comes first, since Ctrl-C can reach it, and it needs no wait for the compiler."""
         plain = sampling.unseated(self.program, self.rules, compiled=False)
-        before = unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)
+        before = unhashed.globals_now(self.program.game_source.functions), repr(self.program.game_source.constants)
         results = {0: self._rows_in_python(plain, 0)}
         results |= {hand: self._rows_in_python(plain, hand) for hand in self._hands_to_compare() if hand}
         self.coverage.python_hands = len(results)
-        if before != (unhashed.globals_now(self.program.reading.functions), repr(self.program.reading.constants)):
+        if before != (
+            unhashed.globals_now(self.program.game_source.functions),
+            repr(self.program.game_source.constants),
+        ):
             raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)
         compiled = sampling.unseated(self.program, self.rules, compiled=True)
         for hand, rows in results.items():
@@ -248,11 +251,11 @@ class Check:
 
 def check_quickly(program: Program, rules: Rules) -> None:
     """Once for each version of a game, where its hash covers all of it."""
-    key = f"checked {SOURCE_HASH} {program.reading.source} {rules.players} {rules.identity}"
+    key = f"checked {SOURCE_HASH} {program.game_source.source} {rules.players} {rules.identity}"
     if cache.load(key):
         return
     try:
-        Check(program, rules, 0, QUICK).run()
+        GameCheck(program, rules, 0, QUICK).run()
     except GameFault as fault:
         raise failure_in_hand(rules.title, fault.cause, 0, fault.hand) from None
     if not program.in_python:

@@ -7,10 +7,10 @@ from simcards.sim.compiler import types, words
 from simcards.sim.compiler.stages import call
 from simcards.sim.compiler.values import Value, typed, whole
 from simcards.sim.compiler.writer import Setting, Writer
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Card, Cards, attribute_of, set_of
 from simcards.sim.kit.language.game import Game
-from simcards.sim.kit.language.series import Series, as_option
-from simcards.sim.kit.reading import Reading
+from simcards.sim.kit.language.small_sets import SmallSet, as_option
 from simcards.sim.kit.table.state import FIRST_WORD, NOWHERE, THE_RULES
 from simcards.sim.kit.table.words import as_name, as_suit, as_word, code_of
 from simcards.sim.native.bits import empty_like, including
@@ -19,15 +19,15 @@ from simcards.sim.user_code.sources import Texts
 
 def _one_of(known: Iterable[str]) -> Callable[..., Value]:
     """A word is held as its code, so only the type changes."""
-    held = types.Word(frozenset(["", *known]))
+    held = types.WordType(frozenset(["", *known]))
     return lambda writer, code, state: typed(held, code.slots)
 
 
-def _intrinsics(reading: Reading) -> dict[int, Callable[..., Value]]:
-    vocabulary, deck = reading.vocabulary, reading.cls._heading.deck
+def _intrinsics(game_source: GameSource) -> dict[int, Callable[..., Value]]:
+    vocabulary, deck = game_source.vocabulary, game_source.cls._heading.deck
 
     def code_of_word(writer: Writer, word: Value, state: Value) -> Value:
-        if not isinstance(word.type, types.Word):
+        if not isinstance(word.type, types.WordType):
             raise words.refusal_of_text()
         if not word.type.words <= vocabulary.codes.keys():
             writer.fail_if(writer.get(f"icmp sge i64 {word.slot}, {FIRST_WORD + len(vocabulary.words)}"))
@@ -58,11 +58,11 @@ def _cards_among(game: Game, items: Iterable[Any]) -> Cards:
     return Cards(state, found, empty_like(found), NOWHERE, THE_RULES)
 
 
-def _numbers_among(game: Game, items: Iterable[Any]) -> Series:
+def _numbers_among(game: Game, items: Iterable[Any]) -> SmallSet:
     found = empty_like(game._state.rules.all_cards)
     for item in items:
         found = including(found, as_option(item, game._state, 0))
-    return Series(game._state, found, 0)
+    return SmallSet(game._state, found, 0)
 
 
 _OPTIONS = 2  # the place of that argument
@@ -73,8 +73,9 @@ _GATHERERS: dict[tuple[int, int], Any] = {
 }
 
 
-def setting_of(reading: Reading, cls: type, texts: Texts) -> Setting:
+def setting_of(game_source: GameSource, cls: type, texts: Texts) -> Setting:
     """`cls` is the game's class, or that of its view."""
-    plan = reading.cls._plan
+    plan = game_source.cls._plan
     properties = {(cls, name): property(getter, plan.setters.get(name)) for name, getter in plan.getters.items()}
-    return Setting({**texts, **reading.texts}, reading.vocabulary.words, properties, _intrinsics(reading), _GATHERERS)
+    all_texts = {**texts, **game_source.texts}
+    return Setting(all_texts, game_source.vocabulary.words, properties, _intrinsics(game_source), _GATHERERS)

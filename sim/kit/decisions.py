@@ -7,9 +7,9 @@ from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.decisions import Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
 from simcards.sim.kit.compiling import setting_of
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.view import view_of
-from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NOWHERE, NUMBER, OPTION, SEAT, WORD, KitState
 from simcards.sim.kit.table.words import as_word
@@ -65,17 +65,17 @@ class KitDecisions:
     }
     CARD: type = int
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self.TRACKED = frozenset({"owner", *reading.cls._plan.zones, *reading.methods, "deck"})
+    def __init__(self, game_source: GameSource) -> None:
+        self._game_source = game_source
+        self.TRACKED = frozenset({"owner", *game_source.cls._plan.zones, *game_source.methods, "deck"})
 
     def view_class(self) -> Callable[[KitState], object]:
-        view = view_of(cast(Any, self._reading.cls))
+        view = view_of(cast(Any, self._game_source.cls))
         return lambda state: view(state, state.position.turn)
 
     def setting(self, texts: Texts) -> Setting:
         """For compiling a strategy whose functions are in these files."""
-        return setting_of(self._reading, view_of(cast(Any, self._reading.cls)), texts)
+        return setting_of(self._game_source, view_of(cast(Any, self._game_source.cls)), texts)
 
     def decider(self, askers: Askers[KitState], make: Make) -> Callable[[KitState], int]:
         if not askers.scores:

@@ -2,35 +2,35 @@
 
 from collections.abc import Mapping
 
-from simcards.sim.engine.features import Counted, Feature, Flag, Named, Phrase
+from simcards.sim.engine.features import Counted, Feature, FlagPhrase, Named, Phrase
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.language.parts import Value
-from simcards.sim.kit.language.plan import Cell, Room
+from simcards.sim.kit.game_source import GameSource
+from simcards.sim.kit.language.parts import StoredValue
+from simcards.sim.kit.language.plan import PartCell, Room
 from simcards.sim.kit.narration import name_of
-from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import features
-from simcards.sim.kit.table.features import LEVEL_OF_ZERO, Trait
+from simcards.sim.kit.table.features import LEVEL_OF_ZERO, KitTrait
 from simcards.sim.kit.table.state import CARD, NO_SUIT, NUMBER, SEAT, WORD
 from simcards.sim.kit.tables import seen_from
 from simcards.sim.support.words import ordinal
 
 _BY_VERB: dict[int, Phrase] = {
-    Trait.LOWER_OPTIONS: Counted("a card that has {} below it among your choices"),
-    Trait.HIGHER_OPTIONS: Counted("a card that has {} above it among your choices"),
-    Trait.UNSEEN_ABOVE: Counted("a card that has {} of its suit above it", "unseen card"),
-    Trait.UNSEEN_BELOW: Counted("a card that has {} of its suit below it", "unseen card"),
-    Trait.HELD_OF_NAMED_SUIT: Counted("a suit of which you hold {}"),
-    Trait.HIS_CARDS: Counted("a player who holds {}"),
+    KitTrait.LOWER_OPTIONS: Counted("a card that has {} below it among your choices"),
+    KitTrait.HIGHER_OPTIONS: Counted("a card that has {} above it among your choices"),
+    KitTrait.UNSEEN_ABOVE: Counted("a card that has {} of its suit above it", "unseen card"),
+    KitTrait.UNSEEN_BELOW: Counted("a card that has {} of its suit below it", "unseen card"),
+    KitTrait.HELD_OF_NAMED_SUIT: Counted("a suit of which you hold {}"),
+    KitTrait.HIS_CARDS: Counted("a player who holds {}"),
 }
-_BY_PLACE: dict[int, Counted | Flag] = {  # with PLACE for its name
-    Trait.SIZE: Counted("PLACE holds {}"),
-    Trait.ABOVE_IN_SUIT: Counted("a card that has {} of its suit above it in PLACE"),
-    Trait.BELOW_IN_SUIT: Counted("a card that has {} of its suit below it in PLACE"),
-    Trait.BESIDE_IN_SUIT: Counted("a card that has {} of its suit next to it in rank, in PLACE"),
-    Trait.OF_ITS_RANK: Counted("a card that has {} of its rank in PLACE", "other card"),
-    Trait.SUIT_OF_TOP: Flag("a card of the suit that is on top of PLACE"),
-    Trait.SUIT_OF_BOTTOM: Flag("a card of the suit that came first in PLACE"),
+_BY_PLACE: dict[int, Counted | FlagPhrase] = {  # with PLACE for its name
+    KitTrait.SIZE: Counted("PLACE holds {}"),
+    KitTrait.ABOVE_IN_SUIT: Counted("a card that has {} of its suit above it in PLACE"),
+    KitTrait.BELOW_IN_SUIT: Counted("a card that has {} of its suit below it in PLACE"),
+    KitTrait.BESIDE_IN_SUIT: Counted("a card that has {} of its suit next to it in rank, in PLACE"),
+    KitTrait.OF_ITS_RANK: Counted("a card that has {} of its rank in PLACE", "other card"),
+    KitTrait.SUIT_OF_TOP: FlagPhrase("a card of the suit that is on top of PLACE"),
+    KitTrait.SUIT_OF_BOTTOM: FlagPhrase("a card of the suit that came first in PLACE"),
 }
 
 
@@ -42,7 +42,7 @@ def _so_far_left(steps: int) -> str:
     return "the next player" if steps == 1 else f"the {ordinal(steps)} player from your left"
 
 
-def _with_owner(cell: Cell) -> str:
+def _with_owner(cell: PartCell) -> str:
     """As seat 0 would say it."""
     if cell.owner == NOBODY:
         return f"the “{name_of(cell)}”"
@@ -57,17 +57,17 @@ class KitFeatures:
     move_for = staticmethod(features.move_for)
     option_taken = staticmethod(features.option_taken)
 
-    def __init__(self, reading: Reading) -> None:
-        self._plan = reading.cls._plan
-        self._deck = reading.cls._heading.deck
-        self._vocabulary = reading.vocabulary
+    def __init__(self, game_source: GameSource) -> None:
+        self._plan = game_source.cls._plan
+        self._deck = game_source.cls._heading.deck
+        self._vocabulary = game_source.vocabulary
 
-    def _cells(self, rooms: Mapping[str, Room], rules: Rules) -> list[Cell]:
+    def _cells(self, rooms: Mapping[str, Room], rules: Rules) -> list[PartCell]:
         """By their numbers as subjects."""
         shown = [
             cell
             for cell in self._plan.cells(rooms, rules.players)
-            if not isinstance(cell.part, Value) or cell.part.seen_by != "nobody"
+            if not isinstance(cell.part, StoredValue) or cell.part.seen_by != "nobody"
         ]
         by_index = {cell.index: cell for cell in shown}
         return [by_index[index] for _, index in seen_from(shown, 0, rules.players)]
@@ -87,34 +87,34 @@ class KitFeatures:
             return Counted("{}", "")
         return Named("“{}”", self._vocabulary.words if kind == WORD else ["no", "yes"])
 
-    def _number(self, cell: Cell) -> Phrase:
-        assert isinstance(cell.part, Value)
+    def _number(self, cell: PartCell) -> Phrase:
+        assert isinstance(cell.part, StoredValue)
         name = f"“{name_of(cell)}”" if cell.owner == NOBODY else _with_owner(cell)
         words = f"{_as_template(name)} is {{}}"
         if cell.part.holds_words:
             return Named(words, ["empty", *(f"“{word}”" for word in self._vocabulary.words)])
         return Counted(words, "", at_zero=-LEVEL_OF_ZERO)
 
-    def _of_place(self, phrase: Counted | Flag, cell: Cell) -> Phrase:
-        if isinstance(phrase, Flag):
-            return Flag(phrase.words.replace("PLACE", _with_owner(cell)))
+    def _of_place(self, phrase: Counted | FlagPhrase, cell: PartCell) -> Phrase:
+        if isinstance(phrase, FlagPhrase):
+            return FlagPhrase(phrase.words.replace("PLACE", _with_owner(cell)))
         return Counted(phrase.words.replace("PLACE", _as_template(_with_owner(cell))), phrase.noun)
 
     def phrase(self, rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
         if trait in _BY_PLACE:
             return self._of_place(_BY_PLACE[trait], self._cells(self._plan.zones, rules)[subject])
         match trait:
-            case Trait.QUESTION:
+            case KitTrait.QUESTION:
                 return Named("you are asked to “{}”", self._vocabulary.words)
-            case Trait.ANSWER:
+            case KitTrait.ANSWER:
                 return self._answers(rules, asked.subject)
-            case Trait.NUMBER:
+            case KitTrait.NUMBER:
                 return self._number(self._cells(self._plan.values, rules)[subject])
-            case Trait.SUIT:
+            case KitTrait.SUIT:
                 return Named("{}", dict(enumerate(self._vocabulary.suits)) | {NO_SUIT: "a card without a suit"})
-            case Trait.IS_VOID:
-                return Flag(f"a suit that {_so_far_left(subject)} is known to lack")
-            case Trait.MY_CARDS_OF_RANK:
+            case KitTrait.IS_VOID:
+                return FlagPhrase(f"a suit that {_so_far_left(subject)} is known to lack")
+            case KitTrait.MY_CARDS_OF_RANK:
                 faces = [face for face in self._deck if face.rank - self._deck[0].rank == subject]
                 return Counted(f"you hold {{}} of the rank of the {_as_template(faces[0].name)}") if faces else None
         return _BY_VERB.get(trait)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL, STALLED, Aim, Metric, Scoring, Words
 from simcards.sim.kit import behaviour, sentences
 from simcards.sim.kit.deck import names_of
 from simcards.sim.kit.description import Description, OptionFacts, TallyFacts, option_key
-from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Choice, Count, Flag, Key, Value
+from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Count, Flag, Key, OneOf, Value
 from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.words import capital
 
@@ -54,7 +54,7 @@ def _key(facts: OptionFacts) -> Key[Value]:
     phrase = meaning.replace("{", "{{").replace("}", "}}").replace("{{value}}", "{value}")
     meaning = meaning.replace("{value}", "…")
     if isinstance(facts.default, str) or facts.only:
-        return Choice(facts.default, meaning, facts.only or facts.tries, phrase=phrase, design_values=facts.tries)
+        return OneOf(facts.default, meaning, facts.only or facts.tries, phrase=phrase, design_values=facts.tries)
     return Count(facts.default, meaning, facts.low, facts.high, phrase=phrase, design_values=facts.tries)
 
 
@@ -77,7 +77,7 @@ def _metric(tally: TallyFacts) -> Metric:
     return Metric(tally.name, capital(words), meaning, "mean", (tally.name,), says=f"a hand has {{}} {words}", noun="")
 
 
-class KitGame(Game):
+class KitGame(GameType):
     """Two are equal if their descriptions are, which hold the hash of their code."""
 
     is_of_the_kit = True

@@ -2,8 +2,8 @@
 
 import ast
 
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.parts import Tally
-from simcards.sim.kit.reading import Reading
 from simcards.sim.user_code import fingerprint, sources
 
 
@@ -15,15 +15,15 @@ def _attributes_read(tree: ast.AST) -> set[str]:
     return {node.attr for node in loaded if node not in rows_set}
 
 
-def _reads_a_tally(reading: Reading) -> bool:
-    tallies = reading.cls._plan.tallies.keys()
-    for function in reading.functions:
-        tree = sources.tree_of(function, reading.texts)
+def _reads_a_tally(game_source: GameSource) -> bool:
+    tallies = game_source.cls._plan.tallies.keys()
+    for function in game_source.functions:
+        tree = sources.tree_of(function, game_source.texts)
         if tallies & (_attributes_read(tree) if tree else fingerprint.words_in(function)):
             return True
     return False
 
 
-def has_secrets(reading: Reading) -> bool:
-    parts = [room.part for room in reading.cls._plan.values.values()]
-    return any(part.seen_by != "all" and not isinstance(part, Tally) for part in parts) or _reads_a_tally(reading)
+def has_secrets(game_source: GameSource) -> bool:
+    parts = [room.part for room in game_source.cls._plan.values.values()]
+    return any(part.seen_by != "all" and not isinstance(part, Tally) for part in parts) or _reads_a_tally(game_source)

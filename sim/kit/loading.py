@@ -18,15 +18,15 @@ from simcards.sim.kit.decisions import KitDecisions
 from simcards.sim.kit.description import Description, TallyFacts
 from simcards.sim.kit.features import KitFeatures
 from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, Cost, KitGame
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.lint import lint_game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
-from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine, observing
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
 from simcards.sim.kit.tables import tables_of
-from simcards.sim.kit.traps import refuse_traps
 from simcards.sim.native.calls import Functions
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.files_read import is_file
@@ -44,11 +44,11 @@ def _file_of(cls: type[Game]) -> str:
     return Path(next(reversed(cls._lines), NO_FILE)).name
 
 
-def _describe(reading: Reading) -> Description:
-    cls = reading.cls
+def _describe(game_source: GameSource) -> Description:
+    cls = game_source.cls
     heading, plan = cls._heading, cls._plan
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__).split()
-    has_score = reading.uses("score")
+    has_score = game_source.uses("score")
     for name in plan.tallies.keys() & _TAKEN:
         raise SimcardsError(f"A tally cannot be called '{name}', which is a column already. Call it something else.")
     if "max_turns" in plan.options:
@@ -70,12 +70,12 @@ def _describe(reading: Reading) -> Description:
         options=tuple(option.facts(heading.seats, heading.usual_players) for option in plan.options.values()),
         tallies=tuple(TallyFacts(name, tally.meaning, bool(tally.axes)) for name, tally in plan.tallies.items()),
         has_score=has_score,
-        has_places=reading.uses("go_out", "drop_out") and heading.seats[-1] > 2,
-        reference=(heading.reference or "search") if reading.uses(*_CHOOSING) else "",
-        tells_suits_apart=reading.uses("suit", "of_suit", "name", "named", *reading.vocabulary.attributes)
-        or any(printing.name in reading.vocabulary.in_code for printing in heading.deck),
-        first_varies=reading.uses("next", "go_out", "drop_out", within="setup"),
-        source="" if cls.__module__.startswith("simcards.sim.games.") else reading.source,
+        has_places=game_source.uses("go_out", "drop_out") and heading.seats[-1] > 2,
+        reference=(heading.reference or "search") if game_source.uses(*_CHOOSING) else "",
+        tells_suits_apart=game_source.uses("suit", "of_suit", "name", "named", *game_source.vocabulary.attributes)
+        or any(printing.name in game_source.vocabulary.in_code for printing in heading.deck),
+        first_varies=game_source.uses("next", "go_out", "drop_out", within="setup"),
+        source="" if cls.__module__.startswith("simcards.sim.games.") else game_source.source,
         file=_file_of(cls),
     )
 
@@ -88,8 +88,8 @@ class Code:
     description: Description
 
     @property
-    def reading(self) -> Reading:
-        return self.program.reading
+    def game_source(self) -> GameSource:
+        return self.program.game_source
 
     @property
     def in_python(self) -> bool:
@@ -125,27 +125,27 @@ class Code:
         return sampling.cost_of(self.program, rules)
 
     def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:
-        return game_from_class, (self.reading.cls, self.reading.texts)
+        return game_from_class, (self.game_source.cls, self.game_source.texts)
 
     def engine(self, game: KitGame) -> Engine[State]:
-        reading = self.reading
+        game_source = self.game_source
 
         @functools.lru_cache(maxsize=8)
         def notation(rules: Rules) -> KitNotation:
-            return KitNotation(rules, reading)
+            return KitNotation(rules, game_source)
 
         observer = SimpleNamespace(
             observe=observing.observe, allows=observing.allows, actions=lambda rules: notation(rules).actions()
         )
         return Engine(
             KitState,
-            lambda rules: {"rules": tables_of(rules, self.description, reading.cls._plan, reading.vocabulary)},
+            lambda rules: {"rules": tables_of(rules, self.description, game_source.cls._plan, game_source.vocabulary)},
             machine,
-            KitDecisions(reading),
+            KitDecisions(game_source),
             notation,
             standing=None,
             observer=cast(Any, observer) if game.reference else None,
-            features=KitFeatures(reading) if game.reference else None,
+            features=KitFeatures(game_source) if game.reference else None,
             code=self,
             broken=1 << BROKEN,
         ).general()
@@ -166,12 +166,12 @@ def game_from_class(cls: type, texts: Texts | None = None) -> KitGame:
     if not issubclass(cls, Game) or not hasattr(cls, "_heading"):
         raise SimcardsError(f"{cls.__name__} is no game. Begin it as `class {cls.__name__}(Game, players=4):`.")
     try:
-        reading = Reading(cls, texts)
-        description = _describe(reading)
+        game_source = GameSource(cls, texts)
+        description = _describe(game_source)
     except SimcardsError as error:
         raise SimcardsError(f"{_file_of(cls)}: {error}") from None
-    refuse_traps(reading)
-    return KitGame(description, Code(Program(reading, description.title), description))
+    lint_game(game_source)
+    return KitGame(description, Code(Program(game_source, description.title), description))
 
 
 def classes_in(module: ModuleType) -> dict[str, type]:

@@ -7,9 +7,9 @@ from itertools import groupby, takewhile
 from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.language.plan import Cell
+from simcards.sim.kit.language.plan import PartCell
+from simcards.sim.kit.table.events import Detail
 from simcards.sim.kit.table.state import CARD, NUMBER, OPTION, SEAT, WORD, YES_NO
-from simcards.sim.kit.table.telling import Detail
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.support.masks import members
 
@@ -19,7 +19,7 @@ COLUMNS = ("source", "zone", "verb", "value")
 _MOST_NAMED = 13  # cards in one breath
 
 
-def name_of(cell: Cell) -> str:
+def name_of(cell: PartCell) -> str:
     """Without its owner: `trick`, `grid 3`."""
     return " ".join([cell.name.replace("_", " "), *map(str, cell.others)])
 
@@ -50,7 +50,7 @@ def _by_target(events: Sequence[Event]) -> Iterator[Event]:
 
 @dataclass(frozen=True)
 class Narrator:
-    places: Mapping[int, Cell]
+    places: Mapping[int, PartCell]
     vocabulary: Vocabulary
     labels: Callable[[Sequence[int]], str]
 

@@ -10,15 +10,16 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
 from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
-from simcards.sim.kit.language.plan import Cell
+from simcards.sim.kit.language.plan import PartCell
 from simcards.sim.kit.language.rows import read_slot, set_slot
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
 from simcards.sim.kit.narration import MOVES, Narrator, name_of
-from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
+from simcards.sim.kit.table.events import Detail
 from simcards.sim.kit.table.moving import move_card
 from simcards.sim.kit.table.state import (
     CARD,
@@ -34,7 +35,6 @@ from simcards.sim.kit.table.state import (
     Fault,
     KitState,
 )
-from simcards.sim.kit.table.telling import Detail
 from simcards.sim.native.bits import has
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.words import capital, counted, folded
@@ -70,15 +70,15 @@ def _with_names(named: Mapping[str, int], moves: Iterable[tuple[str, int]]) -> d
 
 
 class KitNotation(BaseNotation[KitState]):
-    def __init__(self, rules: Rules, reading: Reading) -> None:
+    def __init__(self, rules: Rules, game_source: GameSource) -> None:
         super().__init__(rules)
-        self._reading = reading
-        self._plan = plan = reading.cls._plan
+        self._game_source = game_source
+        self._plan = plan = game_source.cls._plan
         self._places = {cell.index: cell for cell in plan.cells(plan.zones, rules.players)}
         self._slots = [cell for cell in plan.cells(plan.values, rules.players) if not isinstance(cell.part, Tally)]
-        self.narrator = Narrator(self._places, reading.vocabulary, self.labels)
+        self.narrator = Narrator(self._places, game_source.vocabulary, self.labels)
         self._actions = self._name_actions()
-        self._named_moves = _with_names(self._actions, self._word_moves(reading.vocabulary.words))
+        self._named_moves = _with_names(self._actions, self._word_moves(game_source.vocabulary.words))
         self._spellings = {folded(name): name for name in self._named_moves}
         others = [name for name, room in plan.zones.items() if room is not plan.hand]
         self.keywords = ("turn", *others, *dict.fromkeys(cell.name for cell in self._slots))
@@ -87,22 +87,22 @@ class KitNotation(BaseNotation[KitState]):
 
     def _word_moves(self, words: Iterable[str]) -> list[tuple[str, int]]:
         """Of those that can be chosen."""
-        codes = self._reading.vocabulary.codes
+        codes = self._game_source.vocabulary.codes
         places = [(word, codes[word] - FIRST_WORD) for word in words]
         return [(word, as_move(WORD, place)) for word, place in places if place < MOST_WORDS]
 
     def _printed_words(self) -> Iterator[str]:
         """Those on the cards that the game may offer. Where cards are chosen too, a card stands for its name."""
-        uses, deck = self._reading.uses, self._reading.cls._heading.deck
+        uses, deck = self._game_source.uses, self._game_source.cls._heading.deck
         if uses("name") and not uses("choose"):
             yield from (face.name for face in deck)
         for face in deck:
             yield from (value for name, value in face.attributes if isinstance(value, str) and value and uses(name))
 
     def _name_actions(self) -> dict[str, int]:
-        uses, named = self._reading.uses, {}
+        uses, named = self._game_source.uses, {}
         if uses("choose"):
-            copies = [(face.name, copy) for face in self._reading.cls._heading.deck for copy in range(face.copies)]
+            copies = [(face.name, copy) for face in self._game_source.cls._heading.deck for copy in range(face.copies)]
             for card, (name, copy) in enumerate(copies, 1):
                 named[f"{name} #{copy + 1}" if copy else name] = as_move(CARD, card)
         if uses("choose_seat"):
@@ -112,8 +112,8 @@ class KitNotation(BaseNotation[KitState]):
             others += [(str(number), as_move(NUMBER, number)) for number in range(HIGHEST_ANSWER + 1)]
         if uses("agrees"):
             others += [("no", as_move(YES_NO, 0)), ("yes", as_move(YES_NO, 1))]
-        messages = self._reading.messages
-        others += self._word_moves(word for word in self._reading.vocabulary.in_code if word not in messages)
+        messages = self._game_source.messages
+        others += self._word_moves(word for word in self._game_source.vocabulary.in_code if word not in messages)
         printed = self._word_moves(self._printed_words()) if uses("choose_word") else []
         return _with_names(named, [*others, (_GO_ON, GO_ON), *printed])
 
@@ -144,7 +144,7 @@ class KitNotation(BaseNotation[KitState]):
     def asked(self, state: KitState) -> str:
         if has(state.position.legal, GO_ON):
             return "Your turn"
-        verb = capital(self._reading.vocabulary.word(state.question.verb))
+        verb = capital(self._game_source.vocabulary.word(state.question.verb))
         return f"{verb}?" if state.question.kind == YES_NO else verb
 
     # Setting up a position.
@@ -155,7 +155,7 @@ class KitNotation(BaseNotation[KitState]):
             free.remove(card)
             move_card(state, card, STOCK, place, False)
 
-    def _by_cell(self, cells: Iterable[Cell], given: Mapping[str, object]) -> Iterable[tuple[Cell, Any]]:
+    def _by_cell(self, cells: Iterable[PartCell], given: Mapping[str, object]) -> Iterable[tuple[PartCell, Any]]:
         for name, value in given.items():
             own = [cell for cell in cells if cell.name == name]
             values = _flat(value, len(own[0].part.axes)) if own else []
@@ -200,12 +200,12 @@ class KitNotation(BaseNotation[KitState]):
         return [self._faces(state, state.rules.hand[seat])[::step] for seat in range(self.rules.players)]
 
     def facts(self, state: KitState) -> dict[str, Any]:
-        game = self._reading.cls(state, THE_RULES)
+        game = self._game_source.cls(state, THE_RULES)
         facts = {name: _as_plain(getattr(game, name)) for name in self._plan.zones | self._plan.values}
         is_asked = has(state.position.legal, OPTION)
-        return facts | {"asked": self._reading.vocabulary.word(state.question.verb) if is_asked else None}
+        return facts | {"asked": self._game_source.vocabulary.word(state.question.verb) if is_asked else None}
 
-    def _zone_text(self, state: KitState, cell: Cell, watcher: int) -> str:
+    def _zone_text(self, state: KitState, cell: PartCell, watcher: int) -> str:
         faces = self._faces(state, cell.index, watcher)
         is_face_down = watcher == THE_RULES and cell.part.seen_by == "nobody" and len(faces) > 1
         if is_face_down or len(faces) > _MOST_LISTED:

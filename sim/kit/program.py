@@ -16,20 +16,20 @@ from typing import Any, TextIO
 from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.library.primitives import end_the_turn
 from simcards.sim.compiler.obstacles import Obstacle, warn_of_python
-from simcards.sim.compiler.units import Entry, Unit
+from simcards.sim.compiler.units import CodeUnit, Entry
 from simcards.sim.engine.game_code import GameFailed
 from simcards.sim.kit.compiling import setting_of
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.limits import MOST_LAPS
-from simcards.sim.kit.reading import Reading
 from simcards.sim.kit.table import machine, reviewing
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding
-from simcards.sim.native.apart import compile_those_apart
+from simcards.sim.native.shared_kernels import compile_shared_kernels
 from simcards.sim.support.errors import SimcardsError
 
 _compiled: dict[str, calls.Addressed] = {}  # by the hash of the code
-_units: dict[tuple[object, ...], Unit] = {}  # by that of the source, and the texts, whose lines an obstacle names
+_units: dict[tuple[object, ...], CodeUnit] = {}  # by that of the source, and the texts, whose lines an obstacle names
 _compiling = threading.RLock()
 
 
@@ -97,33 +97,34 @@ class _NewOutput(io.StringIO):
 
 
 class Program:
-    def __init__(self, reading: Reading, title: str, is_traced: bool = False) -> None:
-        self.reading = reading
+    def __init__(self, game_source: GameSource, title: str, is_traced: bool = False) -> None:
+        self.game_source = game_source
         self.title = title
         self.failures: list[BaseException] = []  # what it last raised, where compiled code called it as Python
         self.place_of_halt = ""  # the line at which it was last left, as Python
         self._is_traced = is_traced
-        self._is_built_in = reading.cls.__module__.startswith("simcards.sim.games.")
-        self._prints = reading.uses("print")
-        self._files = {function.__code__.co_filename for function in reading.functions}
+        self._is_built_in = game_source.cls.__module__.startswith("simcards.sim.games.")
+        self._prints = game_source.uses("print")
+        self._files = {function.__code__.co_filename for function in game_source.functions}
 
     @functools.cached_property
     def traced(self) -> "Program":
         """The same with probes, for a check."""
-        return Program(self.reading, self.title, is_traced=True)
+        return Program(self.game_source, self.title, is_traced=True)
 
     @functools.cached_property
     def _play_steps(self) -> Callable[[KitState], int]:
-        cls = self.reading.cls
+        cls = self.game_source.cls
         if self._is_built_in and not self._is_traced:
             return _steps_of(cls, cls.setup, cls.turn, _goes_on_in_python)
-        interpreter = Interpreter(self.reading.texts, self._is_traced)
+        interpreter = Interpreter(self.game_source.texts, self._is_traced)
         return _steps_of(cls, interpreter.function(cls.setup), interpreter.function(cls.turn), _goes_on_in_python)
 
     @property
     def place_of_turn(self) -> str:
         """For a fault that no single line shows."""
-        code = self.reading.cls.turn.__code__ if "turn" in self.reading.methods else self.reading.cls.setup.__code__
+        cls = self.game_source.cls
+        code = cls.turn.__code__ if "turn" in self.game_source.methods else cls.setup.__code__
         return f"{Path(code.co_filename).name}, line {code.co_firstlineno}"
 
     def _trace(self, frame: FrameType, event: str, argument: object) -> Callable[..., Any] | None:
@@ -174,12 +175,12 @@ class Program:
             raise GameFailed(f"{self._place_of(error)}: {what.rstrip(': ')}{ending}") from error
 
     @functools.cached_property
-    def _unit(self) -> Unit:
-        reading = self.reading
-        setting = replace(setting_of(reading, reading.cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
-        play = _steps_of(reading.cls, reading.cls.setup, reading.cls.turn, machine.goes_on)
-        unit = Unit({"play": Entry(play, (KitState,), int)}, setting, reading.functions[0])
-        return unit if self._is_traced else _units.setdefault((reading.edition, *reading.texts.items()), unit)
+    def _unit(self) -> CodeUnit:
+        game_source = self.game_source
+        setting = replace(setting_of(game_source, game_source.cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
+        play = _steps_of(game_source.cls, game_source.cls.setup, game_source.cls.turn, machine.goes_on)
+        unit = CodeUnit({"play": Entry(play, (KitState,), int)}, setting, game_source.functions[0])
+        return unit if self._is_traced else _units.setdefault((game_source.edition, *game_source.texts.items()), unit)
 
     @functools.cached_property
     def obstacles(self) -> list[Obstacle]:
@@ -195,10 +196,10 @@ class Program:
             return None
         with _compiling:
             is_in_our_hash = self._is_built_in and not self._is_traced
-            name = f"kit_{self.reading.edition if is_in_our_hash else self._unit.digest}"
+            name = f"kit_{self.game_source.edition if is_in_our_hash else self._unit.digest}"
             if name not in _compiled:
                 _compiled[name] = calls.compiled(self._unit.kernel("play"), KitState, name, cached=True)
-                compile_those_apart()
+                compile_shared_kernels()
             return _compiled[name]
 
     @functools.cached_property
@@ -211,7 +212,7 @@ class Program:
 
     @functools.cached_property
     def _has_secrets(self) -> bool:
-        return has_secrets(self.reading)
+        return has_secrets(self.game_source)
 
     def new_trail(self, guesses: int, probes: int) -> Trail:
         return Trail(wanted=guesses if self._has_secrets else 0, probes=probes)
@@ -225,7 +226,7 @@ class Program:
 
     def folded(self, tables: KitTables, may_compile: bool) -> calls.Functions | None:
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
-        known = folding.Known({"rules": tables}, flags, (), folding.always_zero([tables]))
+        known = folding.JobConstants({"rules": tables}, flags, (), folding.always_zero([tables]))
         general = self._machine_code
         code = general and folding.folded_callee(general, known, may_compile)
         if not code:

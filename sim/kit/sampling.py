@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import AT_RANDOM, begin_hand
 from simcards.sim.kit.game import Cost
 from simcards.sim.kit.program import Program
@@ -46,7 +46,7 @@ def play_compiled(state: KitState, seed: int, hand: int) -> None:
 
 
 def rows_of(state: KitState) -> bytes:
-    rows = Record()
+    rows = HandRecord()
     machine.record(state, rows)
     return bytes(rows)
 

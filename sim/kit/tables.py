@@ -8,11 +8,11 @@ from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.deck import Printing
 from simcards.sim.kit.description import Description, option_key
-from simcards.sim.kit.language.parts import Value, Zone
-from simcards.sim.kit.language.plan import Cell, Plan
+from simcards.sim.kit.language.parts import StoredValue, Zone
+from simcards.sim.kit.language.plan import PartCell, PartsPlan
 from simcards.sim.kit.limits import MOST_PLACES
 from simcards.sim.kit.table.moving import join
-from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, KitTables, Layout
+from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, CardLayout, KitTables
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.native.wide import WIDE
 from simcards.sim.support.masks import as_mask
@@ -54,24 +54,24 @@ def _fill_fresh_layout(tables: KitTables) -> None:
     for card in range(CARD_ROOM):
         tables.fresh.owner[card] = NOBODY
     tables.fresh.cards[STOCK] = tables.all_cards
-    tables.layout_bytes = ctypes.sizeof(Layout) - (MOST_PLACES - tables.places) * ctypes.sizeof(WIDE)
+    tables.layout_bytes = ctypes.sizeof(CardLayout) - (MOST_PLACES - tables.places) * ctypes.sizeof(WIDE)
 
 
-def _seers(tables: KitTables, cell: Cell) -> int:
+def _seers(tables: KitTables, cell: PartCell) -> int:
     if cell.part.seen_by in ("all", "nobody"):
         return tables.everyone if cell.part.seen_by == "all" else 0
     owner = 1 << cell.owner
     return {"owner": owner, "team": tables.team[cell.owner], "others": tables.everyone & ~owner}[cell.part.seen_by]
 
 
-def seen_from(cells: Sequence[Cell], seat: int, players: int) -> Iterable[tuple[int, int]]:
+def seen_from(cells: Sequence[PartCell], seat: int, players: int) -> Iterable[tuple[int, int]]:
     """The cells of each part with the seat's own first, and then those of the seats on its left."""
     parts = list(dict.fromkeys(cell.name for cell in cells))
     in_order = sorted(cells, key=lambda cell: (parts.index(cell.name), (cell.owner - seat) % players, cell.index))
     return enumerate(cell.index for cell in in_order)
 
 
-def _fill_places(tables: KitTables, plan: Plan) -> None:
+def _fill_places(tables: KitTables, plan: PartsPlan) -> None:
     cells = list(plan.cells(plan.zones, tables.players))
     tables.places, tables.places_shown = plan.places, len(cells)
     for cell in cells:
@@ -85,12 +85,12 @@ def _fill_places(tables: KitTables, plan: Plan) -> None:
             tables.place_from[seat][order] = place
 
 
-def _fill_slots(tables: KitTables, plan: Plan, codes: Mapping[str, int]) -> None:
+def _fill_slots(tables: KitTables, plan: PartsPlan, codes: Mapping[str, int]) -> None:
     cells = list(plan.cells(plan.values, tables.players))
     shown = [cell for cell in cells if cell.part.seen_by != "nobody"]
     tables.slots, tables.slots_shown = plan.slots, len(shown)
     for cell in cells:
-        assert isinstance(cell.part, Value)
+        assert isinstance(cell.part, StoredValue)
         values = [codes[value] if isinstance(value, str) else value for value in cell.part.among if value != ""]
         tables.slot_owner[cell.index] = cell.owner
         tables.slot_seers[cell.index] = _seers(tables, cell)
@@ -108,7 +108,7 @@ def _fill_slots(tables: KitTables, plan: Plan, codes: Mapping[str, int]) -> None
         tables.is_per_seat[index] = bool(plan.values[name].lengths)
 
 
-def tables_of(rules: Rules, description: Description, plan: Plan, vocabulary: Vocabulary) -> KitTables:
+def tables_of(rules: Rules, description: Description, plan: PartsPlan, vocabulary: Vocabulary) -> KitTables:
     tables = KitTables()
     tables.fill_common(rules.players, rules.count("play.max_turns"), rules.game.deck(rules))
     tables.vocabulary = vocabulary.key

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from simcards.sim.compiler import comparing
 from simcards.sim.engine.game import Rules
-from simcards.sim.kit.checking import Check, Effort, GameFault
+from simcards.sim.kit.checking import Effort, GameCheck, GameFault
 from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import Value
@@ -17,7 +17,7 @@ _OTHERWISE = Effort(10_000, 20_000_000, 3000, 5000, 30)
 
 
 @dataclass(frozen=True)
-class Example:
+class ExampleHand:
     """A hand to replay, and how its rules differ from those that were given."""
 
     players: int
@@ -35,11 +35,11 @@ class Unreached:
 
 
 @dataclass
-class Findings:
+class CheckReport:
     """The check stops at the first fault."""
 
     fault: str = ""
-    example: Example | None = None  # of the fault, or else of a hand that was capped
+    example: ExampleHand | None = None  # of the fault, or else of a hand that was capped
     rule_sets: int = 0
     hands: int = 0
     python_hands: int = 0
@@ -60,10 +60,10 @@ def _cases(rules: Rules, at_every_size: bool) -> Iterator[tuple[int, dict[str, V
             tried |= {(key, value) for value in values}
 
 
-def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Progress) -> Findings:
+def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Progress) -> CheckReport:
     if not isinstance(rules.game, KitGame):
         raise SimcardsError(f"{rules.name} is no game of the kit. Give a game's file, as in `simcards check my.py`.")
-    program, found = code_of(rules.game).program, Findings()
+    program, found = code_of(rules.game).program, CheckReport()
     cases = [
         (replace(rules.changed(settings), players=size), settings) for size, settings in _cases(rules, at_every_size)
     ]
@@ -73,11 +73,12 @@ def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Pro
     for (case, settings), effort in zip(cases, efforts, strict=True):
         players, done_before = case.players, progress.done
         try:
-            coverage = Check(program, case, seed, effort, progress.advance).run()
+            coverage = GameCheck(program, case, seed, effort, progress.advance).run()
         except GameFault as fault:
-            return Findings(fault.cause, Example(players, settings, fault.hand))
+            return CheckReport(fault.cause, ExampleHand(players, settings, fault.hand))
         progress.expected -= effort.compiled_hands - (progress.done - done_before)  # where a hand is much work
-        lines = comparing.unreached_lines(program.reading.functions_in_play, program.reading.texts, coverage.probes)
+        source = program.game_source
+        lines = comparing.unreached_lines(source.functions_in_play, source.texts, coverage.probes)
         found.unreached.append(Unreached(players, settings, list(map(str, lines))))
         found.rule_sets += 1
         found.hands += coverage.compiled_hands
@@ -85,6 +86,6 @@ def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Pro
         found.questions += coverage.questions
         found.capped += len(coverage.capped)
         if coverage.capped and not found.example:
-            found.example = Example(players, settings, min(coverage.capped))
+            found.example = ExampleHand(players, settings, min(coverage.capped))
     found.in_python = program.in_python
     return found

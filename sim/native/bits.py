@@ -1,4 +1,4 @@
-"""Sets as bits. Each helper is one or two instructions when compiled, and has a twin in Python.
+"""Sets as bits. Each helper is one or two instructions when compiled, and runs in Python too.
 
 All take the wide sets of `wide.py` too, except that `only` and `only_if` always make a narrow one.
 """

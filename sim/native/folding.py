@@ -32,7 +32,7 @@ _ARGUMENTS = "ptr %result, ptr %error, ptr %argument"
 
 
 @dataclass(frozen=True)
-class Known:
+class JobConstants:
     """What is the same in every call of an entry."""
 
     links: Mapping[str, ReadOnly]  # by the name of each
@@ -82,7 +82,7 @@ def always_zero(structs: Iterable[ReadOnly]) -> frozenset[str]:
     return zero - {field for field, value in values if not isinstance(value, int) or value}
 
 
-def _with_constants(text: str, known: Known, owner: str) -> str:
+def _with_constants(text: str, known: JobConstants, owner: str) -> str:
     """A load is known by the tag that `fields.py` gave it. One that has lost its tag stays a load."""
     contents = {field: bytes(struct) for field, struct in known.links.items()}
     names = {content: f"@{owner}.{place}" for place, content in enumerate(dict.fromkeys(contents.values()))}
@@ -126,7 +126,7 @@ def _with_direct_calls(text: str, caller: str, callees: Sequence[str]) -> str:
     return f"{text[: body.start()]}{linked}{text[body.end() :]}\n{_switch_over(callees)}"
 
 
-def _with_one_name(text: str, known: Known, visible: str, name: str) -> Any:
+def _with_one_name(text: str, known: JobConstants, visible: str, name: str) -> Any:
     """The module with its constants. Only the function `visible` can be found in it, under `name`."""
     module = binding.parse_assembly(_ENVIRONMENT.sub(r"\1 = external global ptr", _with_constants(text, known, name)))
     defined = [function for function in module.functions if not function.is_declaration]
@@ -138,7 +138,7 @@ def _with_one_name(text: str, known: Known, visible: str, name: str) -> Any:
     return module
 
 
-def _with_callees(general: Any, caller: str, known: Known) -> str:
+def _with_callees(general: Any, caller: str, known: JobConstants) -> str:
     text = str(general.library._get_module_for_linking())
     if not known.callees:
         return text
@@ -150,13 +150,13 @@ def _with_callees(general: Any, caller: str, known: Known) -> str:
     return str(module)
 
 
-def _linked_entry(general: Any, known: Known, name: str) -> Any:
+def _linked_entry(general: Any, known: JobConstants, name: str) -> Any:
     text = _with_callees(general, general.fndesc.mangled_name, known)
     return _with_one_name(text, known, general.fndesc.llvm_cpython_wrapper_name, name)
 
 
 def _machine_code(
-    entry: Any, general: Any, known: Known, module_named: Callable[[str], Any], may_compile: bool
+    entry: Any, general: Any, known: JobConstants, module_named: Callable[[str], Any], may_compile: bool
 ) -> tuple[Any, str, int] | None:
     """A library, and the name and the address of its one function: from the cache, or else newly compiled."""
     key, is_kept = _key(entry, general, known), all(callee.is_cached for callee in known.callees)
@@ -180,7 +180,7 @@ def _machine_code(
     return library, name, address
 
 
-def _key(entry: Any, general: Any, known: Known) -> str:
+def _key(entry: Any, general: Any, known: JobConstants) -> str:
     """It differs whenever the machine code would."""
     functions = [code.fndesc.mangled_name for code in (general, *(callee.code for callee in known.callees))]
     links = {field: hashlib.sha256(struct).hexdigest() for field, struct in known.links.items()}
@@ -188,8 +188,8 @@ def _key(entry: Any, general: Any, known: Known) -> str:
     return f"{of_entry} {functions} {links} {dict(known.flags)} {sorted(known.zero)}"
 
 
-def folded(entry: Any, sample: Sequence[object], known: Known, may_compile: bool) -> Callable[..., Any] | None:
-    """A twin of `entry` for arguments of the types in `sample`, from the cache or else newly compiled."""
+def folded(entry: Any, sample: Sequence[object], known: JobConstants, may_compile: bool) -> Callable[..., Any] | None:
+    """A copy of `entry` for arguments of the types in `sample`, from the cache or else newly compiled."""
     try:
         general = entry.overloads[tuple(map(entry.typeof_pyval, sample))]
         made = _machine_code(entry, general, known, functools.partial(_linked_entry, general, known), may_compile)
@@ -206,7 +206,7 @@ def folded(entry: Any, sample: Sequence[object], known: Known, may_compile: bool
     return function
 
 
-def folded_callee(callee: Addressed, known: Known, may_compile: bool, caller: str = "") -> Addressed | None:
+def folded_callee(callee: Addressed, known: JobConstants, may_compile: bool, caller: str = "") -> Addressed | None:
     """The same for a cached function that is called by its address. `caller` names its part that calls the callees."""
     general = callee.code
 

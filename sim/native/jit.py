@@ -61,7 +61,7 @@ def compile_for(function: Any, *samples: object) -> None:
 
 
 def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Give a Python function a twin in LLVM IR, which costs no time to compile.
+    """Give a Python function a second body in LLVM IR, which costs no time to compile.
 
     `result` maps the argument types to the result type, and `emit` is a Numba lowering function.
     """

@@ -1,4 +1,4 @@
-"""Operations on whole rows of 16-bit counts, as vector instructions. Each has a twin in Python."""
+"""Operations on whole rows of 16-bit counts, as vector instructions. Each runs in Python too."""
 
 from typing import Any
 

@@ -114,7 +114,7 @@ StructClass = TypeVar("StructClass", bound=type[Struct])
 def struct(cls: StructClass) -> StructClass:
     """Lay out a class's annotated fields, in order, after those of its base. Plain classes may be mixed in.
 
-    A field that the base has too takes its place, which is how a struct gets a wider twin.
+    A field that the base has too takes its place, which is how a struct gets a wider version.
     """
     sources: list[type] = [base for base in cls.__bases__ if not issubclass(base, Struct)]
     sources.append(cls)

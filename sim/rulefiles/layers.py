@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simcards.sim.cards.names import CardNames
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.games.registry import game_named
 from simcards.sim.rulefiles import catalogue
 from simcards.sim.rulefiles.overridden_keys import warn_of_keys_in_vain
@@ -50,7 +50,7 @@ class Layer:
         return cls(source, settings, is_built_in, is_built_in and path.parent.name == "house")
 
     @classmethod
-    def of_game(cls, game: Game) -> "Layer":
+    def of_game(cls, game: GameType) -> "Layer":
         """What a game of the kit has in place of a variant's file."""
         settings = {"title": game.title, "description": game.summary}
         return cls(game.name, tuple((settings if game.is_own else settings | {"game": game.name}).items()))
@@ -70,7 +70,7 @@ class Layer:
                     raise SimcardsError(f"{self.source}: {error}") from None
         return ""
 
-    def read(self, game: Game, cards: CardNames, problems: list[str]) -> Values:
+    def read(self, game: GameType, cards: CardNames, problems: list[str]) -> Values:
         """Its keys, checked and in their one spelling. Mistakes are added to `problems`."""
         values: Values = {}
         for key, given in self.settings:
@@ -114,17 +114,17 @@ def _chain(path: Path) -> list[Layer]:
     return layers
 
 
-def house_rules(game: Game) -> dict[str, Layer]:
+def house_rules(game: GameType) -> dict[str, Layer]:
     layers = {name: Layer.from_file(path) for name, path in catalogue.built_in("house").items()}
     return {name: layer for name, layer in layers.items() if layer.top("game") == game.name and not game.is_own}
 
 
-def _house_rules_of(game: Game) -> str:
+def _house_rules_of(game: GameType) -> str:
     fitting = ", ".join(house_rules(game)) or f"none; change these keys with {option('rules')}: {', '.join(game.keys)}"
     return f"House rules for {game.title}: {fitting}."
 
 
-def _one_game(own: Game | None, chain: list[Layer], added: list[Layer]) -> Game:
+def _one_game(own: GameType | None, chain: list[Layer], added: list[Layer]) -> GameType:
     named = [layer.top("game") for layer in chain]
     game = own or game_named(next(filter(None, named), "eights"))
     for layer in chain + added:
@@ -152,13 +152,13 @@ def respecting_deck(rules: Rules, house_rule: Mapping[str, Value]) -> Values:
     return (custom_deck.lacking(rules, for_deck) if custom_deck and for_deck else for_deck) | others
 
 
-def _table_size(game: Game, given: object, layers: Sequence[Values]) -> int:
+def _table_size(game: GameType, given: object, layers: Sequence[Values]) -> int:
     if given is None:
         given = next((layer["players"] for layer in reversed(layers) if "players" in layer), game.usual_players)
     return PLAYERS.check("players", unwrapped(given))
 
 
-def _merged(game: Game, layers: Sequence[Layer], read: Sequence[Values], players: int) -> Values:
+def _merged(game: GameType, layers: Sequence[Layer], read: Sequence[Values], players: int) -> Values:
     values = game.defaults
     for layer, keys in zip(layers, read, strict=True):
         own = at_table(keys, players)
@@ -173,7 +173,7 @@ def _labels_in(read: Sequence[Values], players: int) -> list[tuple[str, str]]:
     return [(CardKey.of(key).target, str(value)) for key, value in keys if is_card_key(key) and key.endswith(".label")]
 
 
-def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Values]:
+def _read_all(game: GameType, layers: Sequence[Layer], players: object) -> list[Values]:
     """Keys may use the names that other keys give, so the layers are read until those names stand."""
     cards = game.card_names(game.defaults)
     for _ in range(_MOST_READINGS):
@@ -193,7 +193,7 @@ def _read_all(game: Game, layers: Sequence[Layer], players: object) -> list[Valu
     return read
 
 
-def _changes_for_two(game: Game, values: Values, at_two: Values) -> Values:
+def _changes_for_two(game: GameType, values: Values, at_two: Values) -> Values:
     differing = [key for key, value in at_two.items() if values.get(key) != value]
     return {TWO_PLAYERS + key: at_two[key] for key in differing if game.leaving and game.leaving.changes_for_two(key)}
 
@@ -221,7 +221,7 @@ def _check(rules: Rules, players_given_in: str) -> None:
     refuse_all(game.problems(rules))
 
 
-def _kit_game(first: str | type) -> tuple[Game, str] | None:
+def _kit_game(first: str | type) -> tuple[GameType, str] | None:
     """The game of the kit that a variant begins with, if any, and the name that it goes by."""
     if isinstance(first, str) and (name := catalogue.kit_game_named(first)):
         return game_named(name), name
@@ -255,7 +255,7 @@ def _unchecked(
     if settings is not None and not isinstance(settings, Mapping):
         raise SimcardsError(f"`rules` takes a dict, such as {{'cards.A.draw': 4}}, not {settings!r}.")
     parts = [] if isinstance(variant, type) else catalogue.split_variant(os.fspath(variant))
-    own: Game | None = None
+    own: GameType | None = None
     if of_the_kit := _kit_game(variant if isinstance(variant, type) else parts[0]):
         own, base_name = of_the_kit
         chain = [Layer.of_game(own)]
@@ -284,7 +284,7 @@ def _unchecked(
     return _Given(rules, in_files, at_table(of_settings, players), sizing[-1] if sizing else "")
 
 
-def game_of(variant: Variant, settings: Mapping[str, object] | None = None) -> Game:
+def game_of(variant: Variant, settings: Mapping[str, object] | None = None) -> GameType:
     """Whether or not its rules can be played at its own table size."""
     return _unchecked(variant, None, settings).rules.game
 

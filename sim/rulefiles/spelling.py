@@ -1,15 +1,15 @@
 """One spelling for each key, and a check of its value."""
 
 from simcards.sim.cards.names import USUAL, CardNames
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.games.registry import GAMES, NAMES
-from simcards.sim.rules.keys import TWO_PLAYERS, AnyCount, CardKey, Choice, Key, Keys, Text, Value, is_card_key
+from simcards.sim.rules.keys import TWO_PLAYERS, AnyCount, CardKey, Key, Keys, OneOf, Text, Value, is_card_key
 from simcards.sim.rules.own_effects import PARAMETERS, AnyParameter
 from simcards.sim.support.errors import SimcardsError, likely_meant, option
 
 PLAYERS = AnyCount(4, "the table size when none is given")  # the game's own range has a better message
 TOP_KEYS: Keys = {
-    "game": Choice("eights", "which game this is a variant of", NAMES),
+    "game": OneOf("eights", "which game this is a variant of", NAMES),
     "extends": Text("", "a built-in name, or a path from this file", 4096),
     "title": Text("", "the name in reports"),
     "description": Text("", "one line about it", 2000),
@@ -27,7 +27,7 @@ def _mend(meant: str | None) -> str:
     return f"`simcards rules VARIANT {option('toml')}` lists the keys that there are."
 
 
-def _key_meant(game: Game, spelling: str) -> str | None:
+def _key_meant(game: GameType, spelling: str) -> str | None:
     """By its last part alone, since all keys of one table look alike."""
     table, _, name = spelling.rpartition(".")
     own_table_last = sorted([*game.keys, *TOP_KEYS], key=lambda key: key.startswith(f"{table}."))
@@ -52,7 +52,7 @@ def _find_card_key(keys: Keys, key: str, cards: CardNames) -> tuple[str, Key[Val
     return str(CardKey(code, name)), keys[name].for_cards(cards)
 
 
-def find_key(game: Game, key: str, cards: CardNames = USUAL) -> tuple[str, Key[Value]]:
+def find_key(game: GameType, key: str, cards: CardNames = USUAL) -> tuple[str, Key[Value]]:
     """A game's key in its one spelling, and its kind. `cards` are those of the variant."""
     spelling = plain_key(key)
     if spelling in game.keys:
@@ -83,7 +83,7 @@ def key_as_typed(key: str, cards: CardNames) -> str:
     return str(CardKey(label, name)) if cards.find_code(label) == code and "=" not in label else key
 
 
-def read_setting(game: Game, key: str, value: object, cards: CardNames) -> tuple[str, Value]:
+def read_setting(game: GameType, key: str, value: object, cards: CardNames) -> tuple[str, Value]:
     spelling = plain_key(key)
     if spelling in TOP_KEYS:
         return spelling, TOP_KEYS[spelling].check(spelling, value)

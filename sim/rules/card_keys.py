@@ -111,7 +111,7 @@ class Rank(Key[str]):
 
 
 @dataclass(frozen=True)
-class Face(_AboutCards[str]):
+class OneFace(_AboutCards[str]):
     def expected(self) -> str:
         example = self.cards.label(min(self.cards.faces)) if self.cards.has_own_names else "QH"
         return f'a card, such as "{example}", or "" for none'

@@ -203,7 +203,7 @@ class Seconds(Key[float]):
 
 
 @dataclass(frozen=True)
-class Choice(Key[str | int]):
+class OneOf(Key[str | int]):
     options: tuple[str | int, ...] = ()
 
     def expected(self) -> str:

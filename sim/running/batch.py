@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcards.sim.engine.columns import OUTCOMES, WIN
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import START_OF_TURN, State
 from simcards.sim.native.jit import compile_for, entry, named
 from simcards.sim.rules.own_effects import EffectRaised
@@ -66,7 +66,7 @@ class Rows:
 
 
 @for_each_machine
-def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Numbers, Block, Numbers], tuple[int, int]]:
+def _batch_kernel(game: GameType) -> Callable[[State, State, int, Numbers, Numbers, Block, Numbers], tuple[int, int]]:
     def is_in_mid_turn(state: State, notes: None) -> bool:
         return state.position.phase != START_OF_TURN  # within a turn, one branch foretells the next
 
@@ -79,7 +79,7 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Numbers, 
 
         Two hands take turns to move. Each move waits on the last of its own hand, and the other fills that time.
         """
-        rows, only_winner = Record(), state.position.only_winner
+        rows, only_winner = HandRecord(), state.position.only_winner
         index = other_index = _IDLE
         started = 0
         while True:
@@ -106,7 +106,7 @@ def _batch_kernel(game: Game) -> Callable[[State, State, int, Numbers, Numbers, 
     return entry(named(play_batch, game.kernel_name))
 
 
-def compile_kernel(game: Game) -> None:
+def compile_kernel(game: GameType) -> None:
     state, numbers = game.engine.state(), np.empty(0, np.int64)
     hands, seats = np.empty((0, 0), np.int64), np.empty((0, 0, 0), np.int32)
     compile_for(_batch_kernel(game), state, state, 0, numbers, hands, seats, NEVER_STOP)

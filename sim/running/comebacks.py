@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from simcards.sim.engine.columns import CAPPED, CARDS_LEFT, WIN
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import NOBODY, State
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import entry, kernel, named
@@ -23,7 +23,7 @@ _OUT_OF_THE_RACE = 1 << 14
 
 
 @kernel
-def _sum_up(state: State, rows: Record, standings: Block, line: Block) -> None:
+def _sum_up(state: State, rows: HandRecord, standings: Block, line: Block) -> None:
     if state.position.outcome == CAPPED:
         line[LARGEST] = 0
         return
@@ -43,7 +43,7 @@ def _sum_up(state: State, rows: Record, standings: Block, line: Block) -> None:
 
 
 @for_each_machine
-def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block, Numbers], int]:
+def _following_kernel(game: GameType) -> Callable[[State, int, Numbers, Block, Block, Numbers], int]:
     standing = game.engine.standing
     assert standing
 
@@ -60,7 +60,7 @@ def _following_kernel(game: Game) -> Callable[[State, int, Numbers, Block, Block
 
     def follow_hands(state: State, seed: int, numbers: Numbers, standings: Block, lines: Block, stop: Numbers) -> int:
         """Returns how many it finished. `standings` is room for each seat's after each turn."""
-        rows = Record()
+        rows = HandRecord()
         for index in range(len(numbers)):
             loop.begin(state, seed, numbers[index])
             if stop[0] or loop.watch_and_play_on(state, (standings, lines[index])) == FAILED:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.events import NAMES_A_SUIT, Kind, Log
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.events import NAMES_A_SUIT, EventLog, Kind
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import MAX_SEATS, NOBODY, State
-from simcards.sim.kit.table.telling import parts_of
+from simcards.sim.kit.table.events import parts_of
 from simcards.sim.native.bits import has
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
@@ -48,7 +48,7 @@ class _Cursor(Struct):
 
 
 @kernel
-def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
+def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block) -> bool:
     """Empty the log into `entries`. False if it does not fit."""
     if cursor.used + log.count > entries.shape[1]:
         return False
@@ -77,7 +77,9 @@ def _write_down(log: Log, cursor: _Cursor, index: int, entries: Block) -> bool:
 
 
 @for_each_machine
-def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Numbers, Block, Block], tuple[int, int, int]]:
+def _logging_kernel(
+    game: GameType,
+) -> Callable[[State, int, Numbers, int, Numbers, Block, Block], tuple[int, int, int]]:
     def write_down(state: State, notes: tuple[_Cursor, int, Block]) -> bool:
         return _write_down(state.events, *notes)
 
@@ -87,7 +89,7 @@ def _logging_kernel(game: Game) -> Callable[[State, int, Numbers, int, Numbers, 
         state: State, seed: int, numbers: Numbers, first: int, hands: Numbers, seats: Block, entries: Block
     ) -> tuple[int, int, int]:
         """From the hand at `first` on. Returns why it stopped, at which hand, and the events of those before it."""
-        rows, cursor = Record(), _Cursor()
+        rows, cursor = HandRecord(), _Cursor()
         for index in range(first, len(numbers)):
             whole = cursor.used
             cursor.step = state.events.count = 0

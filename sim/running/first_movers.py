@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.state import State, hand_key, reset_position
 from simcards.sim.native.jit import entry, named
 from simcards.sim.running.batch import Numbers
@@ -13,7 +13,7 @@ from simcards.sim.running.loop import for_each_machine
 
 
 @for_each_machine
-def _dealing_kernel(game: Game) -> Callable[[State, int, Numbers, Numbers], None]:
+def _dealing_kernel(game: GameType) -> Callable[[State, int, Numbers, Numbers], None]:
     deal = game.engine.machine.deal
 
     def find_openers(state: State, seed: int, numbers: Numbers, seats: Numbers) -> None:

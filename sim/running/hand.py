@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State, hand_key, reset_position
 from simcards.sim.running.lineup import link_effects
 
@@ -83,7 +83,7 @@ class Hand:
 
     def rows(self) -> HandRows:
         game, seats = self.rules.game, range(self.rules.players)
-        record = Record()
+        record = HandRecord()
         self.machine.record(self.state, record)
         return HandRows(
             {name: record.hand[column] for column, name in enumerate(game.hand_columns)},

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NotRequired, Protocol, TypedDict, cast
 
 from simcards.sim.engine.events import narrated
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_code import GameFailed, failure_in_hand
 from simcards.sim.engine.state import OWN_ROLLOUTS, RuleTables, Seat, State
 from simcards.sim.native.calls import Addressed, Functions
@@ -168,7 +168,7 @@ class Lineup:
     only_winner: bool = False  # whether its totals need hold no more than outcomes, turns and wins
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameType:
         return self.rules.game
 
     @property
@@ -242,7 +242,7 @@ class Lineup:
     def _keep_trails(self, state: State, advised: Collection[int]) -> None:
         code = self.game.engine.code
         for seat in range(self.rules.players):
-            if code and (seat in advised or state.seats[seat].rollouts or state.seats[seat].stakes):
+            if code and (seat in advised or state.seats[seat].rollouts or state.seats[seat].gaps):
                 code.keep_trail(state, seat)
 
     def new_state(

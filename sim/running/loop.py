@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcards.sim.engine.columns import OUTCOME, OUTCOMES, TURNS, WIN
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State, begin_hand, is_legal, mover
 from simcards.sim.native.bits import each, lowest, rarely
 from simcards.sim.native.calls import call_address
@@ -19,12 +19,12 @@ Made = TypeVar("Made")
 GOING_ON, OVER, PAUSED, FAILED = range(4)  # how a hand stands. FAILED is the strategy of the seat to move
 
 
-def for_each_machine(make: Callable[[Game], Made]) -> Callable[[Game], Made]:
+def for_each_machine(make: Callable[[GameType], Made]) -> Callable[[GameType], Made]:
     """Keeps the kernels that `make` gives, so that games which share a machine share them."""
     made: dict[str, Made] = {}
 
     @functools.wraps(make)
-    def find(game: Game) -> Made:
+    def find(game: GameType) -> Made:
         if game.kernel_name not in made:
             made[game.kernel_name] = make(game)
         return made[game.kernel_name]
@@ -33,7 +33,7 @@ def for_each_machine(make: Callable[[Game], Made]) -> Callable[[Game], Made]:
 
 
 @for_each_machine
-def stepping(game: Game) -> Callable[[State], bool]:
+def stepping(game: GameType) -> Callable[[State], bool]:
     """A kernel that makes the next move. It returns False if the strategy failed."""
     automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
     broken = game.engine.broken
@@ -54,7 +54,7 @@ def stepping(game: Game) -> Callable[[State], bool]:
     return kernel(named(step, game.kernel_name))
 
 
-def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
+def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:
     """The kernels below. `watch` sees the hand after each move, with the caller's `notes`, and pauses it with False."""
     deal, step, record = game.engine.machine.deal, stepping(game), game.engine.machine.record
     hand_columns, seat_columns = len(game.hand_columns), len(game.seat_columns)  # constants, so LLVM unrolls
@@ -83,7 +83,7 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
         """For a position that `watch` has not yet seen."""
         return play_on(state, notes) if watch(state, notes) else PAUSED
 
-    def finish(state: State, rows: Record, index: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
+    def finish(state: State, rows: HandRecord, index: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
         record(state, rows)
         for column in range(hand_columns):
             hands[column, index] = rows.hand[column]
@@ -91,7 +91,7 @@ def hand_loop(game: Game, watch: Callable[[State, Any], bool]) -> Bundle:
             for column in range(seat_columns):
                 seats[column, index, seat] = rows.seats[column][seat]
 
-    def tally(state: State, rows: Record, group: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
+    def tally(state: State, rows: HandRecord, group: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
         """In place of `finish`. The lines of `hands` count each outcome, and then the turns."""
         record(state, rows)
         hands[rows.hand[OUTCOME], group] += 1

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.loading import code_of
 from simcards.sim.kit.table.state import KitState
@@ -16,7 +16,7 @@ from simcards.sim.running.loop import for_each_machine, hand_loop
 
 
 @for_each_machine
-def _carrying_kernel(game: Game) -> Callable[..., int]:
+def _carrying_kernel(game: GameType) -> Callable[..., int]:
     def never_pause(state: KitState, notes: None) -> bool:
         return True
 
@@ -26,7 +26,7 @@ def _carrying_kernel(game: Game) -> Callable[..., int]:
         state: KitState, seed: int, numbers: Numbers, results: tuple[Numbers, Block], lasting: tuple[Numbers, Block]
     ) -> int:
         """Returns how many hands it finished. `lasting` are slots, and each hand's values of them."""
-        rows, (slots, values) = Record(), lasting
+        rows, (slots, values) = HandRecord(), lasting
         for index in range(len(numbers)):
             for place in range(len(slots)):
                 state.carried.numbers[slots[place]] = values[index, place]
@@ -47,7 +47,7 @@ class Rounds:
     def __init__(self, lineup: Lineup, matches: int) -> None:
         game = lineup.game
         self._heirs = (
-            code_of(game).reading.cls._plan.lasting(lineup.rules.players) if isinstance(game, KitGame) else None
+            code_of(game).game_source.cls._plan.lasting(lineup.rules.players) if isinstance(game, KitGame) else None
         )
         self._values = np.zeros((matches, len(self._heirs or ())), np.int32)
         self._played = 0

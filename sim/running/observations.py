@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.observing import MOVE, PHASES, Seen
 from simcards.sim.engine.state import State, is_legal
 from simcards.sim.native.bits import has
@@ -26,7 +26,7 @@ def _fits(phase: int, legal: int, actions: Numbers, action: int) -> bool:
 
 
 @for_each_machine
-def observing_kernels(game: Game) -> Bundle:
+def observing_kernels(game: GameType) -> Bundle:
     """The kernels `is_allowed` and `look`."""
     observer = game.engine.observer
     assert observer
@@ -48,7 +48,7 @@ def observing_kernels(game: Game) -> Bundle:
 
 
 @for_each_machine
-def _looking_kernel(game: Game) -> Callable[[State, Numbers, Seen, Mask], None]:
+def _looking_kernel(game: GameType) -> Callable[[State, Numbers, Seen, Mask], None]:
     observations = observing_kernels(game)
 
     def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:

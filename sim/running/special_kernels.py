@@ -106,7 +106,7 @@ def _demands(lineup: Lineup, only_winner: bool, work: float) -> list[_Demand]:
     if code := lineup.game.engine.code:
         can_be_folded = not code.in_python and not any(player.tracks for player in lineup.players)
         return [_demand(kind, rules)] if can_be_folded else []
-    # A twin in Python has its strategy's code, and must not get its kernel.
+    # A stand-in in Python has its strategy's code, and must not get its kernel.
     if not all(player.machine_code(kind) for player in lineup.players):
         return []
     purpose, unused = _purpose(lineup, only_winner), _note_unused_rules(lineup, only_winner, work)
@@ -140,13 +140,13 @@ def announce(orders: Sequence[tuple[Lineup, range]]) -> None:
         demand.announced = max(demand.announced, demand.done + work)
 
 
-def _known(demand: _Demand, flags: Mapping[str, bool], callees: Sequence[Addressed]) -> folding.Known:
+def _known(demand: _Demand, flags: Mapping[str, bool], callees: Sequence[Addressed]) -> folding.JobConstants:
     if not demand.rules:
-        return folding.Known({}, flags, callees, demand.unused or frozenset())
+        return folding.JobConstants({}, flags, callees, demand.unused or frozenset())
     links = dict(rule_tables(demand.rules))
     if len({id(tables) for tables in links.values()}) > 1:
         del links["rules"]  # it changes in the course of a hand
-    return folding.Known(links, flags, callees, _unused_under(demand.rules))
+    return folding.JobConstants(links, flags, callees, _unused_under(demand.rules))
 
 
 def _seat_the_best_searches(lineup: Lineup, state: State, hands: int) -> None:

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.engine.observing import MOVE, Seen
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State
 from simcards.sim.native.bits import has, lowest
 from simcards.sim.native.jit import entry, named
@@ -29,7 +29,7 @@ _NO_SLOT = -1
 
 
 @for_each_machine
-def _advancing_kernel(game: Game) -> Callable[..., int]:
+def _advancing_kernel(game: GameType) -> Callable[..., int]:
     unasked, apply = game.engine.machine.AUTOMATIC | game.engine.broken, game.engine.machine.apply
 
     def needs_no_outsider(state: State, outside: int) -> bool:
@@ -49,7 +49,7 @@ def _advancing_kernel(game: Game) -> Callable[..., int]:
         results: tuple[Numbers, Block],
     ) -> int:
         """In each chosen slot, take its action, or if none are given, deal. Returns a slot whose strategy failed."""
-        rows = Record()
+        rows = HandRecord()
         failed = _NO_SLOT
         for place in range(len(chosen)):
             slot = chosen[place]

@@ -21,7 +21,7 @@ _STAGE = ".simcards-new"  # inside the folder: where a run that will replace ano
 
 
 @dataclass(frozen=True)
-class Claim:
+class FolderClaim:
     """What a command wants of a folder."""
 
     path: Path
@@ -32,7 +32,7 @@ class Claim:
     other_play: Callable[[Folder], str]  # how stored hands of the same identity differ from those it would play
 
 
-def _read(path: Path, claim: Claim) -> Folder | None:
+def _read(path: Path, claim: FolderClaim) -> Folder | None:
     return Folder(path, Manifest.read(path), claim.inputs) if (path / NAME).exists() else None
 
 
@@ -40,7 +40,7 @@ def _is_worth_keeping(found: Folder) -> bool:
     return not found.manifest.failed and any(file.exists() for file in found.ours())
 
 
-def _refuse_what_is_in_the_way(claim: Claim, found: Folder | None) -> None:
+def _refuse_what_is_in_the_way(claim: FolderClaim, found: Folder | None) -> None:
     """Not even force removes these, so they are named first."""
     path = claim.path
     targets = [path / name for name in claim.writes] + ([path / REPORT] if claim.wanted.analysis else [])
@@ -57,7 +57,7 @@ def _refuse_what_is_in_the_way(claim: Claim, found: Folder | None) -> None:
         )
 
 
-def _refuse_to_replace_users_work(claim: Claim, found: Folder) -> None:
+def _refuse_to_replace_users_work(claim: FolderClaim, found: Folder) -> None:
     for name in claim.writes:
         if found.is_input(name) or found.is_edited(name):
             why = "is an input of this command" if found.is_input(name) else "has been edited"
@@ -66,7 +66,7 @@ def _refuse_to_replace_users_work(claim: Claim, found: Folder) -> None:
             )
 
 
-def _require_force(claim: Claim, found: Folder, difference: str) -> None:
+def _require_force(claim: FolderClaim, found: Folder, difference: str) -> None:
     if not difference or claim.force:
         return
     mend = f"another {option('out')}, or add {option('force')} to replace what simcards wrote there."
@@ -75,7 +75,7 @@ def _require_force(claim: Claim, found: Folder, difference: str) -> None:
     raise SimcardsError(f"{claim.path} holds a run with {difference}. Choose {mend}{hint_at_release(found.manifest)}")
 
 
-def _inspect(claim: Claim) -> Folder | None:
+def _inspect(claim: FolderClaim) -> Folder | None:
     """What the folder holds, if we may go on."""
     path = claim.path
     if path.exists() and not path.is_dir():
@@ -109,11 +109,11 @@ def _carry_over(found: Manifest, wanted: Manifest) -> None:
     wanted.hands_complete = found.hands_complete and wanted.hands == found.hands
 
 
-def _difference(found: Folder, claim: Claim) -> str:
+def _difference(found: Folder, claim: FolderClaim) -> str:
     return found.manifest.other_lineup(claim.wanted) or claim.other_play(found)
 
 
-def _opened(path: Path, claim: Claim, same_lineup: Folder | None) -> Folder:
+def _opened(path: Path, claim: FolderClaim, same_lineup: Folder | None) -> Folder:
     for folder in (path, *(path / dataset for dataset in DATASETS)):
         remove_drafts(folder)
     if same_lineup:
@@ -123,7 +123,7 @@ def _opened(path: Path, claim: Claim, same_lineup: Folder | None) -> Folder:
     return opened
 
 
-def _stage(claim: Claim) -> Folder:
+def _stage(claim: FolderClaim) -> Folder:
     """A replacement that was interrupted goes on, like any other run."""
     path = claim.path / _STAGE
     begun = None
@@ -159,7 +159,7 @@ def _swap(old: Folder, new: Folder) -> None:
 
 
 @contextlib.contextmanager
-def _replacing(old: Folder, claim: Claim) -> Iterator[Folder]:
+def _replacing(old: Folder, claim: FolderClaim) -> Iterator[Folder]:
     new = _stage(claim)
     try:
         yield new
@@ -171,7 +171,7 @@ def _replacing(old: Folder, claim: Claim) -> Iterator[Folder]:
 
 
 @contextlib.contextmanager
-def _continuing(found: Folder | None, claim: Claim) -> Iterator[Folder]:
+def _continuing(found: Folder | None, claim: FolderClaim) -> Iterator[Folder]:
     shutil.rmtree(claim.path / _STAGE, ignore_errors=True)
     is_new = not found or not _is_worth_keeping(found)
     folder = _opened(claim.path, claim, found)
@@ -185,7 +185,7 @@ def _continuing(found: Folder | None, claim: Claim) -> Iterator[Folder]:
 
 
 @contextlib.contextmanager
-def claimed(claim: Claim) -> Iterator[Folder]:
+def claimed(claim: FolderClaim) -> Iterator[Folder]:
     """Where to write. It is the claim's own path by the time that the block has ended without an error."""
     try:
         _inspect(claim)  # before the lock too, so that a refusal writes nothing

@@ -14,7 +14,7 @@ from simcards.sim.running.totals import Totals, add_up
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS, Folder
 from simcards.sim.storage.hands import InMemory
-from simcards.sim.storage.parts import PART, DamagedPart, Layout
+from simcards.sim.storage.parts import PART, DamagedPart, TableLayout
 from simcards.sim.support.errors import log
 from simcards.sim.support.resources import usable_cores
 
@@ -32,7 +32,7 @@ def _stored_so_far(path: Path) -> int:
         return starts[-1] + 1
 
 
-def _whole_part(path: Path, layout: Layout, numbers: range) -> Rows | None:
+def _whole_part(path: Path, layout: TableLayout, numbers: range) -> Rows | None:
     try:
         rows = parts.read_rows(path, layout, numbers.start)
     except DamagedPart as damage:
@@ -45,7 +45,7 @@ def _totals_before(rows: Rows, hands: int) -> Totals | None:
     return add_up(rows.before(hands)) if rows.numbers[0] < hands else None
 
 
-def _write(path: Path, layout: Layout, pieces: list[Rows], hands: int) -> Totals | None:
+def _write(path: Path, layout: TableLayout, pieces: list[Rows], hands: int) -> Totals | None:
     rows = Rows.joined(pieces)
     parts.write(path, layout, rows)
     return _totals_before(rows, hands)
@@ -55,7 +55,7 @@ def _play_parts(
     folder: Folder, runner: Runner, lineup: Lineup, missing: list[range], hands: int
 ) -> Iterator[Totals | None]:
     """Write each part while the next is being played."""
-    layout = Layout.of(folder.manifest)
+    layout = TableLayout.of(folder.manifest)
     folder.manifest.hands_complete = False
     folder.save()
     if kept := folder.manifest.hands - sum(map(len, missing)):
@@ -74,7 +74,7 @@ def _play_parts(
 
 
 def _totals_by_part(folder: Folder, runner: Runner, lineup: Lineup, hands: int) -> Iterator[Totals | None]:
-    layout = Layout.of(folder.manifest)
+    layout = TableLayout.of(folder.manifest)
     on_disk = set(parts.present(folder.path))
     missing = []
     for numbers in split(range(folder.manifest.hands), PART):
@@ -106,7 +106,7 @@ def play_into(folder: Folder, runner: Runner, lineup: Lineup, hands: int) -> Tot
 def copy_into(folder: Folder, hands: InMemory) -> None:
     """Store hands that have been played. Whatever the folder holds of the same run stays."""
     manifest, on_disk = folder.manifest, set(parts.present(folder.path))
-    layout = Layout.of(manifest)
+    layout = TableLayout.of(manifest)
     stored = _stored_so_far(folder.path)
     manifest.hands, manifest.hands_complete = max(hands.hands, stored), False
     if manifest.hands > stored:

@@ -16,7 +16,7 @@ from simcards.sim.running.totals import Totals, add_up
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.manifest import Manifest
-from simcards.sim.storage.parts import PART, DamagedPart, Layout
+from simcards.sim.storage.parts import PART, DamagedPart, TableLayout
 from simcards.sim.storage.space import require_memory, values_a_hand
 from simcards.sim.support.errors import SimcardsError
 
@@ -25,14 +25,14 @@ _LARGEST_PIECE = 8 * BATCH  # NumPy gives arrays of 4 MB huge pages, which are m
 
 @dataclass(frozen=True)
 class InMemory:
-    layout: Layout
+    layout: TableLayout
     pieces: list[Rows]
 
     @classmethod
     def play(cls, runner: Runner, lineup: Lineup, hands: int) -> "InMemory":
         require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands.")
         pieces = next(runner.rows(lineup, [range(hands)], _LARGEST_PIECE))
-        return cls(Layout.of(Manifest.of(lineup)), list(pieces))
+        return cls(TableLayout.of(Manifest.of(lineup)), list(pieces))
 
     @property
     def hands(self) -> int:
@@ -53,7 +53,7 @@ class InMemory:
 
 @dataclass(frozen=True)
 class OnDisk:
-    layout: Layout
+    layout: TableLayout
     path: Path  # absolute, since parts are read later, perhaps after a change of directory
     hands: int
 
@@ -61,7 +61,7 @@ class OnDisk:
     def open(cls, path: Path, manifest: Manifest, partial: bool = False) -> "OnDisk":
         starts = set(parts.present(path))
         gap = next((start for start in range(0, manifest.hands, PART) if start not in starts), None)
-        layout = Layout.of(manifest)
+        layout = TableLayout.of(manifest)
         if manifest.hands_complete and gap is None:
             return cls(layout, path.absolute(), manifest.hands)
         done = _whole_prefix(path, layout, manifest.hands if gap is None else gap)
@@ -99,7 +99,7 @@ class OnDisk:
         return _as_frame(tables)
 
 
-def _whole_prefix(path: Path, layout: Layout, end: int) -> int:
+def _whole_prefix(path: Path, layout: TableLayout, end: int) -> int:
     """How many hands from the first are there, given parts up to `end`. An extension may have left a short one."""
     for numbers in split(range(end), PART):
         try:

@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias, cast
 
 import msgspec
 
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.games.registry import NAMES, game_named
 from simcards.sim.kit.description import Description
@@ -59,7 +59,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
         texts = rules.name, rules.title, rules.description
         return cls(game.name, *texts, rules.players, values, effects, own_game, rules.other_aim)
 
-    def restored_game(self) -> Game:
+    def restored_game(self) -> GameType:
         """A user's own comes without its code."""
         return KitGame(self.own_game) if self.own_game else game_named(self.game)
 

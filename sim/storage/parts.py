@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simcards.sim.engine.columns import OUTCOMES, WHOLE_WIN
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import digest
 from simcards.sim.storage.files import write_whole
@@ -39,15 +39,15 @@ class DamagedPart(SimcardsError):
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """The tables of one run."""
 
-    game: Game
+    game: GameType
     labels: tuple[str, ...]  # each seat's strategy
     stamp: str  # tells this run's parts from any other's
 
     @classmethod
-    def of(cls, manifest: Manifest) -> "Layout":
+    def of(cls, manifest: Manifest) -> "TableLayout":
         stamp = digest([manifest.rules_hash, manifest.strategies, manifest.seed, manifest.behaviour])
         return cls(manifest.rules.restored_game(), tuple(manifest.labels), stamp)
 
@@ -127,7 +127,7 @@ def row_count(folder: Path, dataset: str, first_hand: int) -> int:
         return int(pq.read_metadata(file).num_rows)
 
 
-def write(folder: Path, layout: Layout, rows: Rows) -> None:
+def write(folder: Path, layout: TableLayout, rows: Rows) -> None:
     for dataset in DATASETS:
         table = layout.table(dataset, rows)
         stamp = f"{layout.stamp} {rows.numbers[0]}".encode()
@@ -144,7 +144,7 @@ def write(folder: Path, layout: Layout, rows: Rows) -> None:
         write_whole(part_path(folder, dataset, int(rows.numbers[0])), content.getvalue())
 
 
-def read(folder: Path, layout: Layout, dataset: str, first_hand: int, columns: Sequence[str] | None = None) -> Any:
+def read(folder: Path, layout: TableLayout, dataset: str, first_hand: int, columns: Sequence[str] | None = None) -> Any:
     path = part_path(folder, dataset, first_hand)
     try:
         with path.open("rb") as opened, pq.ParquetFile(opened, page_checksum_verification=True) as file:
@@ -158,7 +158,7 @@ def read(folder: Path, layout: Layout, dataset: str, first_hand: int, columns: S
     raise DamagedPart(path)
 
 
-def read_rows(folder: Path, layout: Layout, first_hand: int) -> Rows | None:
+def read_rows(folder: Path, layout: TableLayout, first_hand: int) -> Rows | None:
     """A part's rows; None if a crash left its two files at different lengths."""
     hands, seats = (read(folder, layout, dataset, first_hand) for dataset in DATASETS)
     return layout.rows(hands, seats) if len(seats) == len(hands) * len(layout.labels) else None

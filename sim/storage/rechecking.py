@@ -8,14 +8,14 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import Folder
-from simcards.sim.storage.parts import DamagedPart, Layout
+from simcards.sim.storage.parts import DamagedPart, TableLayout
 from simcards.sim.support.errors import log
 from simcards.sim.support.version import VERSION
 
 _SAMPLE = 2000  # hands of `random`
 
 
-def _readable(path: Path, layout: Layout, starts: list[int]) -> Iterator[Rows]:
+def _readable(path: Path, layout: TableLayout, starts: list[int]) -> Iterator[Rows]:
     """A damaged part is never reused, so it needs no check."""
     for start in starts:
         try:
@@ -45,7 +45,7 @@ def other_play(found: Folder, lineup: Lineup, runner: Runner) -> str:
     else:
         cause = "A strategy uses more than plain helpers and data" if is_of_this_release else "simcards has changed"
         log.info("%s, so the hands in %s are played again.", cause, path)
-    for stored in _readable(path, Layout.of(found.manifest), starts):
+    for stored in _readable(path, TableLayout.of(found.manifest), starts):
         first = int(stored.numbers[0])
         if sample_will_do:
             stored = stored.before(first + max(1, int(_SAMPLE / lineup.cost)))

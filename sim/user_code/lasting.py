@@ -91,7 +91,7 @@ def defaults_of(function: FunctionType) -> dict[str, Lasting]:
     return {name: Lasting(f"the default of '{name}'", (value,)) for name, value in defaults.items()}
 
 
-class Scope:
+class CallScope:
     """One function, with what its arguments are known to be. `assigned` are the attributes that any code sets.
 
     A name counts only if all that it is ever bound to lasts, so neither order nor inner scopes matter.

@@ -19,7 +19,7 @@ import numpy as np
 
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.user_code import contents, fingerprint, literals, sources, trees, unordered
-from simcards.sim.user_code.lasting import CHANGEABLE, Lasting, Scope, defaults_of
+from simcards.sim.user_code.lasting import CHANGEABLE, CallScope, Lasting, defaults_of
 from simcards.sim.user_code.pickling import CACHED_FUNCTION
 
 _FIXED = (type(None), int, float, str, tuple)  # such a default only stands in for what a caller gives
@@ -59,7 +59,7 @@ _CAUSES = {
 
 
 @dataclass(frozen=True)
-class Advice:
+class RefusalWords:
     """How a refusal speaks of one kind of code."""
 
     subject: str  # as in "the game"
@@ -116,7 +116,7 @@ def _assignments(function: FunctionType) -> Iterator[_Finding]:
                 yield _Finding(line or 0, "memory", f"the global '{step.argval}'")
 
 
-def _chances(tree: trees.Tree, scope: Scope) -> Iterator[_Finding]:
+def _chances(tree: trees.Tree, scope: CallScope) -> Iterator[_Finding]:
     nodes = list(trees.nodes_in(tree))
     prints = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print"]
     printed = {part for call in prints for part in ast.walk(call)}
@@ -137,7 +137,7 @@ def _is_changed(owner: Lasting | None, method: str) -> bool:
     return owner is not None and owner.are(kinds)
 
 
-def _target_of(node: ast.AST, scope: Scope) -> ast.expr | None:
+def _target_of(node: ast.AST, scope: CallScope) -> ast.expr | None:
     """The expression whose value it changes, if that value lasts."""
     match node:
         case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Attribute(owner, _, ast.Store() | ast.Del()):
@@ -154,7 +154,7 @@ def _target_of(node: ast.AST, scope: Scope) -> ast.expr | None:
     return None
 
 
-def _gone_through_by(node: ast.AST, scope: Scope) -> list[ast.expr]:
+def _gone_through_by(node: ast.AST, scope: CallScope) -> list[ast.expr]:
     """The expressions whose items it takes."""
     match node:
         case ast.For(_, row) | ast.comprehension(_, row) | ast.Starred(row) | ast.YieldFrom(row):
@@ -165,7 +165,7 @@ def _gone_through_by(node: ast.AST, scope: Scope) -> list[ast.expr]:
     return []
 
 
-def _changes(tree: trees.Tree, scope: Scope) -> Iterator[_Finding]:
+def _changes(tree: trees.Tree, scope: CallScope) -> Iterator[_Finding]:
     for node in trees.nodes_in(tree):
         target = _target_of(node, scope)
         if target and (changed := scope.value_of(target)) and not changed.is_instance and not changed.are(_FIXED):
@@ -175,7 +175,7 @@ def _changes(tree: trees.Tree, scope: Scope) -> Iterator[_Finding]:
                 yield _Finding(row.lineno, "memory", f"{found.origin} by taking from that iterator")
 
 
-def _handed_on(call: ast.Call, scope: Scope) -> tuple[FunctionType, dict[str, Lasting]] | None:
+def _handed_on(call: ast.Call, scope: CallScope) -> tuple[FunctionType, dict[str, Lasting]] | None:
     """The helper that is called, if that is certain, and those of its arguments that last."""
     called = scope.value_of(call.func)
     if not called or len(called.values) > 1 or any(isinstance(one, ast.Starred) for one in call.args):
@@ -236,7 +236,7 @@ class _Search:
             return
         # A game has no attributes but those of its class.
         is_of_game = any(value.is_instance and value.values == (self._game,) for value in given.values())
-        scope = Scope(function, tree, given, () if is_of_game else self._assigned)
+        scope = CallScope(function, tree, given, () if is_of_game else self._assigned)
         for finding in sorted([*_chances(tree, scope), *_changes(tree, scope)]):
             yield function, finding
         for node in trees.nodes_in(tree):
@@ -257,7 +257,7 @@ def _refuse_constants_without_an_order(functions: list[FunctionType], texts: sou
 
 
 def refuse_unrepeatable(
-    functions: list[FunctionType], texts: sources.Texts, advice: Advice, game: type | None = None
+    functions: list[FunctionType], texts: sources.Texts, advice: RefusalWords, game: type | None = None
 ) -> None:
     """`functions` are all that are reached, and `game` is the class of which some are methods."""
     _refuse_constants_without_an_order(functions, texts, game)

@@ -36,7 +36,7 @@ _VALUES_AN_EVENT = 5  # as `require_memory` counts them
 
 
 @dataclass(frozen=True)
-class Source:
+class KnownHands:
     """Hands whose rows are known, and who played them."""
 
     lineup: Lineup
@@ -52,7 +52,7 @@ class Source:
         strategies: Strategies,
         effects: Effects,
         variant: Variant | None,
-    ) -> "Source":
+    ) -> "KnownHands":
         if isinstance(run, Result) and run._job:
             lineup, stored = run._job.lineup, run._kept_hands().hands
             hint = ""
@@ -108,7 +108,7 @@ def events(
     The hands are played again, and checked against their rows. For a folder, your own game (as `variant`),
     strategies and effects must be given again. See docs/events.md.
     """
-    source = Source.of(run, hand, strategies, effects, variant)
+    source = KnownHands.of(run, hand, strategies, effects, variant)
     batches: list[EventBatch] = []
     with _runner(workers, progress) as runner:
         for logged in source.event_batches(runner):
@@ -120,7 +120,7 @@ def events(
     return event_table(source.lineup.rules, batches)
 
 
-def _write(source: Source, runner: Runner, path: Path) -> int:
+def _write(source: KnownHands, runner: Runner, path: Path) -> int:
     """One piece at a time. Returns how many events there are."""
     count, writer = 0, None
     with path.open("wb") as file:  # Arrow would take some paths for URIs
@@ -136,7 +136,7 @@ def _write(source: Source, runner: Runner, path: Path) -> int:
     return count
 
 
-def write_events(source: Source, out: str | None, workers: int | None, progress: bool) -> tuple[Path, int]:
+def write_events(source: KnownHands, out: str | None, workers: int | None, progress: bool) -> tuple[Path, int]:
     """Into a new file, or else into the run's folder, which then counts the file as its own."""
     assert isinstance(source.stored, OnDisk)
     home = source.stored.path

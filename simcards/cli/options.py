@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from simcards.commands.options import EFFECTS, PLAYERS, SETTINGS, VARIANT, Flag, Form, Option
+from simcards.commands.options import EFFECTS, PLAYERS, SETTINGS, VARIANT, CliFlag, Form, SpecOption
 from simcards.sim.support import errors
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.toml_reading import read_value
@@ -13,7 +13,7 @@ from simcards.sim.support.toml_reading import read_value
 Decorator = Callable[[Any], Any]
 
 
-def _pairs(option: Option, texts: Sequence[str]) -> dict[str, str]:
+def _pairs(option: SpecOption, texts: Sequence[str]) -> dict[str, str]:
     spelling = errors.option(option.name)
     found: dict[str, str] = {}
     for text in texts:
@@ -26,7 +26,7 @@ def _pairs(option: Option, texts: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def _read_repeated(option: Option, command: str, texts: Sequence[str]) -> object:
+def _read_repeated(option: SpecOption, command: str, texts: Sequence[str]) -> object:
     """What the spec gets for an option that was given any number of times."""
     if not texts:
         return None
@@ -43,14 +43,14 @@ def _read_repeated(option: Option, command: str, texts: Sequence[str]) -> object
     return list(texts)
 
 
-def _help(option: Option, hands_help: str) -> str:
+def _help(option: SpecOption, hands_help: str) -> str:
     text = option.flag.help.replace("{hands_help}", hands_help)
     if option.default and isinstance(option.default, (int, float)):
         text += f" Default: {option.default}."
     return text
 
 
-def click_option(option: Option, hands_help: str = "") -> Decorator:
+def click_option(option: SpecOption, hands_help: str = "") -> Decorator:
     """One that is not given has the value None, so that the spec's own default holds."""
     flag = option.flag
     if flag.form == Form.ARGUMENT:
@@ -65,8 +65,8 @@ def click_option(option: Option, hands_help: str = "") -> Decorator:
     return click.option(*names, type=flag.kind, metavar=flag.metavar, **settings)
 
 
-def flag_option(name: str, flag: Flag) -> Decorator:
-    return click_option(Option(name, flag))
+def flag_option(name: str, flag: CliFlag) -> Decorator:
+    return click_option(SpecOption(name, flag))
 
 
 # For the commands that play nothing.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simcards.cli import options, output
-from simcards.commands.options import SETTINGS, Option
+from simcards.commands.options import SETTINGS, SpecOption
 from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.rulefiles.catalogue import kit_game_named
 from simcards.sim.rules.keys import whole
@@ -101,7 +101,7 @@ def check_command(
         found = check_thoroughly(resolved, players is None, whole("seed", seed, 0, MAX_SEED), progress)
     replay = ""
     if example := found.example:
-        settings = Option("rules", SETTINGS).words({**(rules or {}), **example.settings})
+        settings = SpecOption("rules", SETTINGS).words({**(rules or {}), **example.settings})
         place = [option("players"), str(example.players), option("seed"), str(seed), option("hand"), str(example.hand)]
         replay = command_text("replay", option("variant"), variant, *settings, *place)
     if found.fault:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from simcards.cli import options, output
-from simcards.commands.options import AIM, SETTINGS, Flag, Option, strategies_flag
+from simcards.commands.options import AIM, SETTINGS, CliFlag, SpecOption, strategies_flag
 from simcards.sim.support.errors import option
 from simcards.sim.support.shell import command_text, path_text
 
@@ -22,8 +22,8 @@ def _words(folder: str | None, given: Mapping[str, object]) -> list[str]:
     """The command line that tells the same hands."""
     words = [path_text(folder)] if folder else []
     for name, value in given.items():
-        flag = SETTINGS if name == "rules" else Flag()
-        words += [] if value is None else Option(name, flag).words(value)
+        flag = SETTINGS if name == "rules" else CliFlag()
+        words += [] if value is None else SpecOption(name, flag).words(value)
     return words
 
 

@@ -44,10 +44,10 @@ def events_command(
     quiet: bool,
 ) -> None:
     """Write all that happened in a stored run's hands as Parquet, a row for each event."""
-    from simcards.api.events import Source, write_events
+    from simcards.api.events import KnownHands, write_events
 
     output.hush(quiet or as_json)
-    source = Source.of(folder, hand, strategies, effects, variant)
+    source = KnownHands.of(folder, hand, strategies, effects, variant)
     path, count = write_events(source, out, workers, progress=not (quiet or as_json))
     if as_json:
         output.say_json({"out": path, "hands": len(source.numbers), "events": count})

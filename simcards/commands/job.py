@@ -18,7 +18,7 @@ from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.analyses.sweep.grid import bare_label
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.keys import plain, whole
@@ -164,7 +164,7 @@ class Checked:
         return cls(spec.command, variants, rules, others, settings, seed, workers, hands, precision, metrics)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameType:
         return self.rules.game
 
     def require_choices(self) -> None:

@@ -11,7 +11,7 @@ from simcards.sim.running.totals import Totals, with_own_metrics, with_payoffs
 from simcards.sim.storage.filling import play_into
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
-from simcards.sim.storage.parts import Layout
+from simcards.sim.storage.parts import TableLayout
 from simcards.sim.storage.space import require_disk
 
 
@@ -40,4 +40,4 @@ def keep_hands(runner: Runner, lineup: Lineup, hands: int, folder: Folder | None
         return Kept(InMemory.play(runner, lineup, hands))
     require_disk(folder.path, lineup, hands)
     totals = play_into(folder, runner, lineup, hands)
-    return Kept(OnDisk(Layout.of(folder.manifest), folder.path, hands), totals)
+    return Kept(OnDisk(TableLayout.of(folder.manifest), folder.path, hands), totals)

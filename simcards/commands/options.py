@@ -1,6 +1,6 @@
 """How options are declared, and those that all commands share. A `Spec` is one call of a command, as a value.
 
-Each option is written once, as a field with a `Flag`. The command line's options, the Python function's arguments
+Each option is written once, as a field with a `CliFlag`. The command line's options, the Python function's arguments
 and the line that reproduces a result are all made from those fields. This loads no heavy library.
 """
 
@@ -36,7 +36,7 @@ class Form(Enum):
 
 
 @dataclass(frozen=True)
-class Flag:
+class CliFlag:
     help: str = ""
     metavar: str | None = None
     kind: type = str
@@ -46,11 +46,11 @@ class Flag:
 
 
 @dataclass(frozen=True)
-class Option:
+class SpecOption:
     """A field of a spec that the command line has too."""
 
     name: str
-    flag: Flag
+    flag: CliFlag
     default: object = None
 
     @property
@@ -82,16 +82,16 @@ def _text(item: object) -> str:
 
 
 _VARIANT_HELP = "A built-in name, a rule file or a game's .py file, then any +house-rule."
-VARIANT = Flag(_VARIANT_HELP, "VARIANT", form=Form.ONLY_ONE)
-VARIANTS = Flag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
-SETTINGS = Flag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")
-EFFECTS = Flag("A Python file with card effects of your own. Repeatable.", "FILE", form=Form.MANY)
-PLAYERS = Flag("The table size. By default the variant's own.", kind=int)
-AIM = Flag('What the players are after: winning, points or "not losing". Default: the game\'s own.', "AIM")
+VARIANT = CliFlag(_VARIANT_HELP, "VARIANT", form=Form.ONLY_ONE)
+VARIANTS = CliFlag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
+SETTINGS = CliFlag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")
+EFFECTS = CliFlag("A Python file with card effects of your own. Repeatable.", "FILE", form=Form.MANY)
+PLAYERS = CliFlag("The table size. By default the variant's own.", kind=int)
+AIM = CliFlag('What the players are after: winning, points or "not losing". Default: the game\'s own.', "AIM")
 
 
-def strategies_flag(help: str) -> Flag:
-    return Flag(help, "NAME", form=Form.MANY)
+def strategies_flag(help: str) -> CliFlag:
+    return CliFlag(help, "NAME", form=Form.MANY)
 
 
 OneVariant: TypeAlias = Annotated[Variant, VARIANT]
@@ -99,7 +99,7 @@ Seating: TypeAlias = Annotated[
     "Strategies", strategies_flag("One for all seats, or one for each, with commas: greedy,random or my.py:name.")
 ]
 OwnMetrics: TypeAlias = Annotated[
-    "Metrics", Flag("A metric of your own, as my.py:name. Repeatable.", "FILE:NAME", form=Form.MANY)
+    "Metrics", CliFlag("A metric of your own, as my.py:name. Repeatable.", "FILE:NAME", form=Form.MANY)
 ]
 
 
@@ -127,24 +127,24 @@ class Spec:
     effects: Annotated["Effects", EFFECTS] = None
     players: Annotated[int | None, PLAYERS] = None
     aim: Annotated[str | None, AIM] = None
-    hands: Annotated[int | float | str | None, Flag("{hands_help} Also 2e6 or 2M.", "N")] = None
+    hands: Annotated[int | float | str | None, CliFlag("{hands_help} Also 2e6 or 2M.", "N")] = None
     precision: Annotated[
-        float | None, Flag("In place of --hands: the half-width for shares, relative for counts.", kind=float)
+        float | None, CliFlag("In place of --hands: the half-width for shares, relative for counts.", kind=float)
     ] = None
-    seed: Annotated[int, Flag("The same seed gives the same results. Default: 0.", kind=int)] = 0
-    workers: Annotated[int | None, Flag("Threads. Default: the cores that we may use.", kind=int)] = None
-    scheduler: Annotated[str | None, Flag("Play on the workers of this Dask scheduler.", "ADDRESS")] = None
-    out: Annotated[Out, Flag("Default: a folder under results/ that is named after the run.", "DIR")] = None
-    force: Annotated[bool, Flag("Replace another run that simcards wrote there.", form=Form.SWITCH)] = False
+    seed: Annotated[int, CliFlag("The same seed gives the same results. Default: 0.", kind=int)] = 0
+    workers: Annotated[int | None, CliFlag("Threads. Default: the cores that we may use.", kind=int)] = None
+    scheduler: Annotated[str | None, CliFlag("Play on the workers of this Dask scheduler.", "ADDRESS")] = None
+    out: Annotated[Out, CliFlag("Default: a folder under results/ that is named after the run.", "DIR")] = None
+    force: Annotated[bool, CliFlag("Replace another run that simcards wrote there.", form=Form.SWITCH)] = False
     progress: bool = False
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
+    def options(cls) -> dict[str, SpecOption]:
         """The variant, the command's own options, and then the common ones."""
         found = {}
         for field in fields(cls):
             for flag in getattr(field.type, "__metadata__", ()):
-                found[field.name] = Option(field.name, flag, field.default)
+                found[field.name] = SpecOption(field.name, flag, field.default)
         common = [field.name for field in fields(Spec) if field.name in found]
         order = ["variant", *cls._own_names(), *common]
         return {name: found[name] for name in order if name not in cls.lacks}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
-from simcards.analyses.advise.question import Advice
+from simcards.analyses.advise.question import RankedMoves
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.balance import Balanced
 from simcards.analyses.card_worth import CardWorth
@@ -85,6 +85,6 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.LearnSpec, learning.learn, Learning, learn.build).general(),
         Command(specs.ExploitSpec, learning.exploit, Exploitation, learn.build_for_exploit).general(),
         Command(specs.DesignSpec, design_check.design, Designs, design.build).general(),
-        Command(specs.AdviseSpec, questions.advise, Advice, advise.build).general(),
+        Command(specs.AdviseSpec, questions.advise, RankedMoves, advise.build).general(),
     )
 }

@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
-from simcards.commands.options import Flag, Form, OneVariant, OwnMetrics, Seating, Spec, Variant, strategies_flag
+from simcards.commands.options import CliFlag, Form, OneVariant, OwnMetrics, Seating, Spec, Variant, strategies_flag
 
 if TYPE_CHECKING:
     from simcards.strategies.catalogue import Named, Strategies
 
 METHODS = ("remove", "add", "shapley")
 GoodPlay: TypeAlias = Annotated[
-    bool, Flag("Add the answers under good play, by three learnt players. Takes some minutes.", form=Form.SWITCH)
+    bool, CliFlag("Add the answers under good play, by three learnt players. Takes some minutes.", form=Form.SWITCH)
 ]
 
 
@@ -43,7 +43,9 @@ class CompareSpec(Spec):
     in_python = "The result has `hands` and `seats`, and the tables `variants`, `strategies` and `impact`."
 
     strategies: Seating = None
-    ladder: Annotated[bool, Flag("Add wins against the search budget. Takes some minutes.", form=Form.SWITCH)] = False
+    ladder: Annotated[
+        bool, CliFlag("Add wins against the search budget. This takes some minutes.", form=Form.SWITCH)
+    ] = False
     learn: GoodPlay = False
     metrics: OwnMetrics = None
 
@@ -76,10 +78,10 @@ class ImpactSpec(Spec):
     _: KW_ONLY
     strategies: Seating = None
     against: Annotated[
-        Variant | None, Flag("The baseline for shapley. Default: plain, or the game's own.", "VARIANT")
+        Variant | None, CliFlag("The baseline for shapley. Default: plain, or the game's own.", "VARIANT")
     ] = None
     methods: Annotated[
-        str | Sequence[str], Flag("remove, add or shapley. Repeatable. Default: all.", form=Form.MANY)
+        str | Sequence[str], CliFlag("remove, add or shapley. Repeatable. Default: all.", form=Form.MANY)
     ] = METHODS
     metrics: OwnMetrics = None
 
@@ -95,7 +97,7 @@ class ExploreSpec(Spec):
     variant: OneVariant
     switches: Annotated[
         str | Sequence[str],
-        Flag("A house rule, or KEY=VALUE. Up to eight. Default: some that fit the variant.", "RULE", form=Form.MANY),
+        CliFlag("A house rule, or KEY=VALUE. Up to eight. Default: some that fit the variant.", "RULE", form=Form.MANY),
     ] = ()
     _: KW_ONLY
     strategies: Seating = None
@@ -114,7 +116,7 @@ class BalanceSpec(Spec):
     variant: OneVariant
     family: Annotated[
         Mapping[str, "Named"],
-        Flag(
+        CliFlag(
             "A person, and the strategy that stands for him: beginner, casual, expert or any other. Repeatable.",
             "NAME=STRATEGY",
             form=Form.PAIRS,
@@ -127,7 +129,7 @@ class BalanceSpec(Spec):
 class _OfAFile:
     """As a spec's last base, it puts the file before the variant."""
 
-    path: Annotated[str | os.PathLike[str], Flag(form=Form.ARGUMENT)]
+    path: Annotated[str | os.PathLike[str], CliFlag(form=Form.ARGUMENT)]
 
 
 @dataclass(frozen=True)
@@ -148,10 +150,10 @@ class LuckSpec(Spec, _OfAFile):
     _: KW_ONLY
     people: Annotated[
         str | Sequence[str] | None,
-        Flag("Who played, with commas: Kim,Dad. Default: read from the sheet.", "NAMES", form=Form.MANY),
+        CliFlag("Who played, with commas: Kim,Dad. Default: read from the sheet.", "NAMES", form=Form.MANY),
     ] = None
-    best: Annotated[str | None, Flag("lowest or highest: which points win. Default: as the variant scores.")] = None
-    strategy: Annotated["Named | None", Flag("Who plays those hands, in every seat. Default: random.", "NAME")] = None
+    best: Annotated[str | None, CliFlag("lowest or highest: which points win. Default: as the variant scores.")] = None
+    strategy: Annotated["Named | None", CliFlag("Who plays every seat of those hands. Default: random.", "NAME")] = None
 
 
 @dataclass(frozen=True)
@@ -182,7 +184,7 @@ class SweepSpec(Spec):
     ] = field(default=None, kw_only=True)
     over: Annotated[
         Mapping[str, object],
-        Flag(
+        CliFlag(
             "players=2..8, cards.A.draw=1,2,4 or bluffer.lie=0..1:0.25. Repeatable.",
             "KEY=VALUES",
             form=Form.PAIRS,
@@ -217,11 +219,11 @@ class DuelSpec(Spec):
     )
 
     variant: OneVariant
-    a: Annotated["Named", Flag(form=Form.ARGUMENT)]
-    b: Annotated["Named", Flag(form=Form.ARGUMENT)]
+    a: Annotated["Named", CliFlag(form=Form.ARGUMENT)]
+    b: Annotated["Named", CliFlag(form=Form.ARGUMENT)]
     _: KW_ONLY
     margin: Annotated[
-        float, Flag("A lead too small to matter. Points default to a hundredth of their spread.", kind=float)
+        float, CliFlag("A lead too small to matter. Points default to a hundredth of their spread.", kind=float)
     ] = USUAL_MARGIN
 
 
@@ -240,9 +242,9 @@ class MatchSpec(Spec):
         "Strategies", strategies_flag("One for each seat. Default: the reference player against random players.")
     ] = None
     to: Annotated[
-        int | None, Flag("A match ends when a player has this score. Default: match.target in Eights.", kind=int)
+        int | None, CliFlag("A match ends when a player has this score. Default: match.target in Eights.", kind=int)
     ] = None
-    rounds: Annotated[int | None, Flag("In place of --to: hands in a match.", kind=int)] = None
+    rounds: Annotated[int | None, CliFlag("In place of --to: hands in a match.", kind=int)] = None
 
 
 @dataclass(frozen=True)
@@ -256,12 +258,12 @@ class TuneSpec(Spec):
     in_python = "The result has `strategy`, the tuned player, and the tables `tuning`, `parameters` and `tips`."
 
     variant: OneVariant
-    strategy: Annotated["Named | None", Flag("The strategy to tune. Default: weighted, bluffer or memory.", "NAME")] = (
-        None
-    )
+    strategy: Annotated[
+        "Named | None", CliFlag("The strategy to tune. Default: weighted, bluffer or memory.", "NAME")
+    ] = None
     _: KW_ONLY
-    against: Annotated["Named | None", Flag("Its opponents. Default: the reference player.", "NAME")] = None
-    generations: Annotated[int, Flag("Rounds of the search.", kind=int)] = 36
+    against: Annotated["Named | None", CliFlag("Its opponents. Default: the reference player.", "NAME")] = None
+    generations: Annotated[int, CliFlag("Rounds of the search.", kind=int)] = 36
 
 
 @dataclass(frozen=True)
@@ -293,7 +295,7 @@ class ExploitSpec(Spec):
     in_python = "The result has `strategy`, the reply, and the tables `exploit`, `curve` and `habits`."
 
     variant: OneVariant
-    strategy: Annotated["Named", Flag(form=Form.ARGUMENT)]
+    strategy: Annotated["Named", CliFlag(form=Form.ARGUMENT)]
 
 
 @dataclass(frozen=True)
@@ -312,19 +314,19 @@ class DesignSpec(Spec):
     _: KW_ONLY
     strategies: Seating = None
     want: Annotated[
-        str | Sequence[str], Flag('Such as "turns<=45" or "cards.A.worth<=3%". Repeatable.', "WISH", form=Form.MANY)
+        str | Sequence[str], CliFlag('Such as "turns<=45" or "cards.A.worth<=3%". Repeatable.', "WISH", form=Form.MANY)
     ] = ()
     maximise: Annotated[
-        str | None, Flag("What to make as large as the wishes allow.", "METRIC", alias="--maximize")
+        str | None, CliFlag("What to make as large as the wishes allow.", "METRIC", alias="--maximize")
     ] = None
-    minimise: Annotated[str | None, Flag("What to make as small.", "METRIC", alias="--minimize")] = None
+    minimise: Annotated[str | None, CliFlag("What to make as small.", "METRIC", alias="--minimize")] = None
     keep: Annotated[
         str | Sequence[str],
-        Flag("Protect a key, a card (cards.8) or a table (deck). Repeatable.", "KEY", form=Form.MANY),
+        CliFlag("Protect a key, a card (cards.8) or a table (deck). Repeatable.", "KEY", form=Form.MANY),
     ] = ()
     vary: Annotated[
         Mapping[str, object] | None,
-        Flag(
+        CliFlag(
             "Search these keys and no others, as in cards.A.draw=1..6. Repeatable.",
             "KEY=VALUES",
             form=Form.PAIRS,
@@ -332,9 +334,9 @@ class DesignSpec(Spec):
         ),
     ] = None
     changes: Annotated[
-        int, Flag("The most changes to the variant. Without it, --vary may change all its keys.", kind=int)
+        int, CliFlag("The most changes to the variant. Without it, --vary may change all its keys.", kind=int)
     ] = USUAL_CHANGES
-    trials: Annotated[int, Flag("Variants to try.", kind=int)] = 300
+    trials: Annotated[int, CliFlag("Variants to try.", kind=int)] = 300
     metrics: OwnMetrics = None
 
 
@@ -349,14 +351,15 @@ class AdviseSpec(Spec):
 
     variant: OneVariant
     _: KW_ONLY
-    hand: Annotated[str | Sequence[str], Flag('Your cards, such as "AH 8S 3H".', "CARDS")]
-    top: Annotated[str, Flag("The top card of the pile.", "CARD")]
-    others: Annotated[str | Sequence[int], Flag("The other hands' sizes, from the next player on: 2,6,4.", "SIZES")]
-    suit: Annotated[str | None, Flag("The suit in force, if one was named.")] = None
-    debt: Annotated[int, Flag("Cards that you owe.", kind=int)] = 0
-    played: Annotated[str | Sequence[str], Flag("The cards under the top card, oldest first.", "CARDS")] = ()
+    hand: Annotated[str | Sequence[str], CliFlag('Your cards, such as "AH 8S 3H".', "CARDS")]
+    top: Annotated[str, CliFlag("The top card of the pile.", "CARD")]
+    others: Annotated[str | Sequence[int], CliFlag("The other hands' sizes, from the next player on: 2,6,4.", "SIZES")]
+    suit: Annotated[str | None, CliFlag("The suit in force, if one was named.")] = None
+    debt: Annotated[int, CliFlag("Cards that you owe.", kind=int)] = 0
+    played: Annotated[str | Sequence[str], CliFlag("The cards under the top card, oldest first.", "CARDS")] = ()
     strategy: Annotated[
-        "Named | None", Flag("Who plays on in every seat, such as learnt.toml. Default: the reference player.", "NAME")
+        "Named | None",
+        CliFlag("Who plays on in every seat, such as learnt.toml. Default: the reference player.", "NAME"),
     ] = None
 
 

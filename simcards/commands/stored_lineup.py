@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simcards.commands import command_lines
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.kit.game import KitGame
 from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.rules.own_effects import OwnEffect
@@ -40,7 +40,7 @@ def _own_player(name: str, source: str, given: list[Entrant], manifest: Manifest
     )
 
 
-def _player(stored: PlayerIdentity, manifest: Manifest, game: Game, given: list[Entrant]) -> Entrant:
+def _player(stored: PlayerIdentity, manifest: Manifest, game: GameType, given: list[Entrant]) -> Entrant:
     """The strategy that played a stored seat."""
     if "source" in stored:
         player = _own_player(stored["name"], stored["source"], given, manifest)
@@ -61,7 +61,7 @@ def _with_code(stored: OwnEffect, given: Sequence[OwnEffect], manifest: Manifest
     return effect
 
 
-def _with_its_file(stored: Game, variant: Variant | None, manifest: Manifest) -> Game:
+def _with_its_file(stored: GameType, variant: Variant | None, manifest: Manifest) -> GameType:
     if not stored.is_own and variant is None:
         return stored
     if not isinstance(stored, KitGame) or not stored.is_own:

@@ -13,7 +13,7 @@ from simcards.commands.options import NamedAfterRun
 from simcards.reports.page import Page, render
 from simcards.sim.running.lineup import digest
 from simcards.sim.running.runner import Runner
-from simcards.sim.storage.claiming import Claim, claimed
+from simcards.sim.storage.claiming import FolderClaim, claimed
 from simcards.sim.storage.files import TRAINING, as_bytes, remove_drafts, user_path
 from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import Folder
@@ -57,7 +57,7 @@ def claimed_for(job: Job, path: Path, force: bool, read: Collection[Path], runne
     """`read` are the files that the command has read."""
     wanted, writes = manifest_for(job), job.spec.writes
     with claimed(
-        Claim(path, wanted, force, read, writes, lambda found: other_play(found, job.lineup, runner))
+        FolderClaim(path, wanted, force, read, writes, lambda found: other_play(found, job.lineup, runner))
     ) as folder:
         yield folder
 

@@ -4,8 +4,8 @@ import functools
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from simcards.sim.engine.features import Choice, end_choice, unfilled_choice
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.features import ChoiceFeatures, end_choice, unfilled_choice
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import AT_RANDOM, Seat, State, mover
 from simcards.sim.native.calls import FAILED, call_address
@@ -33,13 +33,13 @@ class Test(NamedTuple):
 ALWAYS = Test(1, 0, False)
 
 
-class Habit(NamedTuple):
+class LearntHabit(NamedTuple):
     asked: int  # the key of a kind of choice
     condition: Test  # of the position
     preference: Test  # of an option
 
 
-NO_HABIT = Habit(-1, ALWAYS, ALWAYS)
+NO_HABIT = LearntHabit(-1, ALWAYS, ALWAYS)
 
 
 @struct
@@ -60,7 +60,7 @@ _habit_at = at_address(_CompiledHabit)
 
 
 @kernel
-def _passes(test: _CompiledTest, choice: Choice, start: int, stop: int) -> bool:
+def _passes(test: _CompiledTest, choice: ChoiceFeatures, start: int, stop: int) -> bool:
     is_there = False
     for index in range(start, stop):
         is_there |= test.low_key <= choice.keys[index] <= test.high_key
@@ -68,12 +68,12 @@ def _passes(test: _CompiledTest, choice: Choice, start: int, stop: int) -> bool:
 
 
 @kernel
-def _is_preferred(habit: _CompiledHabit, choice: Choice, option: int) -> bool:
+def _is_preferred(habit: _CompiledHabit, choice: ChoiceFeatures, option: int) -> bool:
     return _passes(habit.preference, choice, choice.starts[option], choice.starts[option + 1])
 
 
 @kernel
-def _place_of(choice: Choice, option: int) -> int:
+def _place_of(choice: ChoiceFeatures, option: int) -> int:
     for place in range(choice.options):
         if choice.option[place] == option:
             return place
@@ -81,7 +81,7 @@ def _place_of(choice: Choice, option: int) -> int:
 
 
 @kernel
-def _instead_of(usual: int, choice: Choice, me: Seat) -> int:
+def _instead_of(usual: int, choice: ChoiceFeatures, me: Seat) -> int:
     """The option that the habit asks for, unless the usual one will do or none would."""
     habit = _habit_at(me.habit)
     applies = choice.keys[0] == habit.asked_key and _passes(habit.condition, choice, 0, choice.starts[0])
@@ -96,7 +96,7 @@ def _instead_of(usual: int, choice: Choice, me: Seat) -> int:
 
 
 @for_each_machine
-def _built(game: Game) -> Built:
+def _built(game: GameType) -> Built:
     features = features_of(game)
     is_open, describe, move_for = features.is_open, features.describe, features.move_for
     option_taken = features.option_taken
@@ -131,11 +131,11 @@ class Adopter(Entrant):
     """It has the strategy, and so the label and the identity, of the player who adopts the habit."""
 
     player: Entrant
-    habit: Habit
+    habit: LearntHabit
     journal: Journal | None = None  # for the player's own choices
 
     @classmethod
-    def of_habit(cls, player: Entrant, habit: Habit, journal: Journal | None = None) -> "Adopter":
+    def of_habit(cls, player: Entrant, habit: LearntHabit, journal: Journal | None = None) -> "Adopter":
         code = f"{player.code} with {habit}"
         return cls(player.strategy, code, player.source, player=player, habit=habit, journal=journal)
 

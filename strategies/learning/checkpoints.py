@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from simcards.sim.storage.files import write_whole
-from simcards.strategies.learning.course import Standing
 from simcards.strategies.learning.optimiser import Optimiser
 from simcards.strategies.learning.player import Home, Learnt
+from simcards.strategies.learning.settings import TrainingProgress
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Snapshot:
 @dataclass
 class Checkpoint:
     optimiser: Optimiser
-    standing: Standing = field(default_factory=Standing)
+    standing: TrainingProgress = field(default_factory=TrainingProgress)
     snapshots: list[Snapshot] = field(default_factory=list)
 
     def save(self, file: Path) -> None:
@@ -44,7 +44,7 @@ class Checkpoint:
             return
         self.optimiser.restore(arrays)
         hands, *others = arrays["standing"].tolist()
-        self.standing = Standing(int(hands), *others)
+        self.standing = TrainingProgress(int(hands), *others)
         latest = self.optimiser.player(home)
         for hands in arrays["snapshots"].tolist():
             rows, output = arrays[f"rows at {hands}"], arrays[f"output at {hands}"]

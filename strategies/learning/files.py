@@ -10,7 +10,7 @@ import numpy as np
 import tomli_w
 
 from simcards.sim.engine.features import KEYS
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.support.errors import SimcardsError
 from simcards.strategies.definition import Strategy
 from simcards.strategies.learning.network import MOST_ROWS, UNITS
@@ -53,7 +53,7 @@ def _learnt_in(stored: _Stored) -> Learnt:
     return learnt
 
 
-def strategy_in(table: Mapping[str, object], path: Path, game: Game) -> Strategy:
+def strategy_in(table: Mapping[str, object], path: Path, game: GameType) -> Strategy:
     """`table` is the file's TOML."""
     try:
         stored = msgspec.convert(table, _Stored)

@@ -14,7 +14,7 @@ from simcards.sim.engine.features import MOST_OPTIONS
 from simcards.sim.native.jit import entry, kernel
 from simcards.sim.native.lanes import F32, Lanes, dot, load, plus, store, times, where_positive
 from simcards.sim.native.structs import F64, I32, Grid, Ints, Row, Struct, row, struct
-from simcards.strategies.learning.journal import Entry, Journal
+from simcards.strategies.learning.journal import Journal, JournalEntry
 from simcards.strategies.learning.network import MOST_ROWS, UNITS, UNKNOWN_ROW, Network
 
 ACTOR, CRITIC = range(2)
@@ -46,7 +46,7 @@ class Aims(Struct):
 
 
 @struct
-class Findings(Struct):
+class JournalSummary(Struct):
     """What else a pass over a journal finds."""
 
     squared_advantages: float
@@ -88,7 +88,7 @@ def _pass_back(weights: Weights, gradient: Weights, part: int, sums: Lanes, slop
 
 
 @kernel
-def _find_chances(weights: Weights, journal: Journal, choice: Entry, options: _Options) -> float:
+def _find_chances(weights: Weights, journal: Journal, choice: JournalEntry, options: _Options) -> float:
     """Returns their entropy."""
     of_position = _with_rows(load(weights.rows[UNKNOWN_ROW][ACTOR]), weights, ACTOR, journal, choice.first_start)
     best = -math.inf
@@ -111,7 +111,12 @@ def _find_chances(weights: Weights, journal: Journal, choice: Entry, options: _O
 
 @kernel
 def _train_actor(
-    weights: Weights, gradient: Weights, journal: Journal, choice: Entry, options: _Options, aims: tuple[float, float]
+    weights: Weights,
+    gradient: Weights,
+    journal: Journal,
+    choice: JournalEntry,
+    options: _Options,
+    aims: tuple[float, float],
 ) -> None:
     """It climbs `advantage * log(chance of the chosen) + mixing * entropy`."""
     advantage, mixing = aims
@@ -129,7 +134,7 @@ def _train_actor(
 
 
 @kernel
-def _turn_keys_into_rows(journal: Journal, network: Network, findings: Findings) -> None:
+def _turn_keys_into_rows(journal: Journal, network: Network, findings: JournalSummary) -> None:
     findings.new_keys_used = 0
     for index in range(journal.keys_written):
         key = journal.written_keys[index]
@@ -146,7 +151,7 @@ def add_gradient(
     first_hand: int,
     ends: tuple[NDArray[np.float64], NDArray[np.int32]],
     aims: Aims,
-    findings: Findings,
+    findings: JournalSummary,
 ) -> None:
     """It uses up the journal, and adds to the last of the `networks`.
 

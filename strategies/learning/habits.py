@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.features import LEVELS, Counted, Feature
 from simcards.sim.engine.game import Rules
 from simcards.sim.support.words import capital
-from simcards.strategies.learning.adopting import ALWAYS, Habit, Test
+from simcards.strategies.learning.adopting import ALWAYS, LearntHabit, Test
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.network import DOUBLING
 from simcards.strategies.learning.player import Learnt, features_of
@@ -39,8 +39,8 @@ class Sampled:
 
 
 @dataclass(frozen=True)
-class Candidate:
-    habit: Habit
+class HabitCandidate:
+    habit: LearntHabit
     words: str
     promise: float
     changes: frozenset[int]  # the sampled choices, by their places
@@ -135,7 +135,7 @@ class _KindOfChoice:
             when += f" and {self._positions.told(condition.low, condition.holds)}"
         return capital(f"{when}, {self._options.told_as_preference(preference)}")
 
-    def _candidates(self, preference: Test, is_preferred: Flags) -> Iterator[Candidate]:
+    def _candidates(self, preference: Test, is_preferred: Flags) -> Iterator[HabitCandidate]:
         """Without a condition, and with the most promising one."""
         fitting = np.add.reduceat(is_preferred, self._starts, dtype=np.int64)
         is_changed = (fitting > 0) & ~is_preferred[self._usual]
@@ -148,19 +148,19 @@ class _KindOfChoice:
             changed = np.flatnonzero(is_changed & holds)
             if promises[place] > 0 and len(changed) >= _FEWEST_CHANGES:
                 liked = changed[gains[changed] >= np.median(gains[changed])]
-                yield Candidate(
-                    Habit(self._asked, condition, preference),
+                yield HabitCandidate(
+                    LearntHabit(self._asked, condition, preference),
                     self._words(condition, preference),
                     float(promises[place]) / (1 if condition == ALWAYS else _COST_OF_A_CONDITION),
                     frozenset(self._places[changed].tolist()),
                     sorted((self._choices[index] for index in liked), key=lambda choice: len(choice.keys))[:_EXAMPLES],
                 )
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[HabitCandidate]:
         return [found for test, passes in self._options.found for found in self._candidates(test, passes)]
 
 
-def promising_habits(rules: Rules, player: Learnt, sample: list[Sampled]) -> list[Candidate]:
+def promising_habits(rules: Rules, player: Learnt, sample: list[Sampled]) -> list[HabitCandidate]:
     """The most promising first."""
     by_kind: dict[int, dict[int, Sampled]] = {}
     for place, choice in enumerate(sample):
@@ -169,9 +169,9 @@ def promising_habits(rules: Rules, player: Learnt, sample: list[Sampled]) -> lis
     return sorted(found, key=lambda one: -one.promise)
 
 
-def distinct(candidates: Iterable[Candidate], most: int, most_overlap: float) -> list[Candidate]:
+def distinct(candidates: Iterable[HabitCandidate], most: int, most_overlap: float) -> list[HabitCandidate]:
     """The first few. `most_overlap` is the share of a habit's changed choices that an earlier one may change too."""
-    picked: list[Candidate] = []
+    picked: list[HabitCandidate] = []
     for candidate in candidates:
         overlaps = (len(candidate.changes & other.changes) / len(candidate.changes) for other in picked)
         if len(picked) < most and all(overlap <= most_overlap for overlap in overlaps):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.features import Choice
+from simcards.sim.engine.features import ChoiceFeatures
 from simcards.sim.engine.state import State
 from simcards.sim.native.jit import outlined
 from simcards.sim.native.structs import I32, Ints, Row, Struct, at_address, row, struct
@@ -14,7 +14,7 @@ _MOST_KEYS = 2**21
 
 
 @struct
-class Entry(Struct):
+class JournalEntry(Struct):
     hand_number: int
     chooser: int
     cards_held: int
@@ -30,14 +30,14 @@ class Journal(Struct):
     entries_used: int
     starts_used: int
     keys_written: int
-    entries: Row[Entry] = row(Entry, MOST_ENTRIES)
+    entries: Row[JournalEntry] = row(JournalEntry, MOST_ENTRIES)
     key_starts: Ints = row(I32, _MOST_STARTS)
     written_keys: Ints = row(I32, _MOST_KEYS)
 
     def empty(self) -> None:
         self.entries_used = self.starts_used = self.keys_written = 0
 
-    def keys_of(self, entry: Entry) -> list[NDArray[np.int32]]:
+    def keys_of(self, entry: JournalEntry) -> list[NDArray[np.int32]]:
         """Those of the position, and then those of each option."""
         starts = np.ctypeslib.as_array(self.key_starts)[entry.first_start :][: entry.options + 2]
         return np.split(np.ctypeslib.as_array(self.written_keys)[starts[0] : starts[-1]], starts[1:-1] - starts[0])
@@ -47,7 +47,7 @@ journal_at = at_address(Journal)
 
 
 @outlined
-def write_down(journal: Journal, state: State, choice: Choice, chosen: int) -> None:
+def write_down(journal: Journal, state: State, choice: ChoiceFeatures, chosen: int) -> None:
     first_key, first_start = journal.keys_written, journal.starts_used
     has_room = first_key + choice.keys_used <= _MOST_KEYS and first_start + choice.options + 2 <= _MOST_STARTS
     if not has_room or journal.entries_used == MOST_ENTRIES:

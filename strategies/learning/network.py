@@ -4,7 +4,7 @@ Each feature has a row of weights. The rows of the position and of one option ar
 and the rest is weighed into a score. The option is then drawn with a chance that doubles for each `DOUBLING` of it.
 """
 
-from simcards.sim.engine.features import KEYS, MOST_OPTIONS, Choice
+from simcards.sim.engine.features import KEYS, MOST_OPTIONS, ChoiceFeatures
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.lanes import Lanes, dot, load, plus, where_positive
 from simcards.sim.native.streams import Stream, below
@@ -37,14 +37,14 @@ unfilled_scores = unfilled_maker(Scores)
 
 
 @kernel
-def _with_rows(sums: Lanes, network: Network, choice: Choice, start: int, stop: int) -> Lanes:
+def _with_rows(sums: Lanes, network: Network, choice: ChoiceFeatures, start: int, stop: int) -> Lanes:
     for index in range(start, stop):
         sums = plus(sums, load(network.row_weights[network.row_of_key[choice.keys[index]]]))
     return sums
 
 
 @kernel
-def score_options(network: Network, choice: Choice, scores: Scores) -> None:
+def score_options(network: Network, choice: ChoiceFeatures, scores: Scores) -> None:
     of_position = _with_rows(load(network.row_weights[UNKNOWN_ROW]), network, choice, 0, choice.starts[0])
     for option in range(choice.options):
         sums = _with_rows(of_position, network, choice, choice.starts[option], choice.starts[option + 1])

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcards.sim.engine.features import end_choice, unfilled_choice
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.protocols import Features
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import Seat, State, mover
@@ -32,7 +32,7 @@ _INCIDENTAL_KEYS = ("play.max_turns", *NO_LAPSES)
 _warning = threading.Lock()
 
 
-def features_of(game: Game) -> Features[State, Rules]:
+def features_of(game: GameType) -> Features[State, Rules]:
     if not game.engine.features:
         raise SimcardsError(f"Nobody has a choice to make in {game.title}, so there is nothing to learn.")
     return game.engine.features
@@ -97,7 +97,7 @@ class Learnt:
         np.ctypeslib.as_array(network.row_of_key)[self.keys] = 1 + np.arange(len(self.keys))
         return network
 
-    def as_strategy(self, game: Game, name: str, summary: str) -> Strategy:
+    def as_strategy(self, game: GameType, name: str, summary: str) -> Strategy:
         definition = Definition(name, game, summary, {})
         definition.make_entrant = self
         return Strategy(definition)
@@ -122,7 +122,7 @@ class Learnt:
 
 
 @for_each_machine
-def _built(game: Game) -> Built:
+def _built(game: GameType) -> Built:
     """One code serves all learnt players, since each seat has the address of its network."""
     features = features_of(game)
     is_open, describe, move_for, only_move = features.is_open, features.describe, features.move_for, features.only_move
@@ -196,7 +196,7 @@ class Pupil(NetworkEntrant):
     journal: Journal
 
     @classmethod
-    def of_network(cls, game: Game, network: Network, journal: Journal) -> "Pupil":
+    def of_network(cls, game: GameType, network: Network, journal: Journal) -> "Pupil":
         strategy = Strategy(Definition("pupil", game, "", {}))
         return cls(strategy, f"pupil.{code_name(game)}", "", network=network, journal=journal)
 

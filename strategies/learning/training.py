@@ -21,11 +21,11 @@ from simcards.sim.running.runner import Runner
 from simcards.sim.storage.files import TRAINING
 from simcards.sim.support.errors import log
 from simcards.strategies.learning.checkpoints import Checkpoint, Snapshot
-from simcards.strategies.learning.course import Course, Scales
-from simcards.strategies.learning.gradient import Findings, Weights, add_gradient
+from simcards.strategies.learning.gradient import JournalSummary, Weights, add_gradient
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.optimiser import Optimiser
 from simcards.strategies.learning.player import Home, Pupil
+from simcards.strategies.learning.settings import Scales, TrainingSettings
 
 _SHARDS = 8
 # Work is counted, never timed: one for each feature of each choice, and these for the rest.
@@ -42,7 +42,7 @@ class _Shard:
     seatings: list[Lineup]  # the pupil takes each seat in turn
     journal: Journal
     gradient: Weights
-    findings: Findings
+    findings: JournalSummary
 
     @property
     def new_keys(self) -> NDArray[np.int32]:
@@ -50,32 +50,32 @@ class _Shard:
 
 
 class Training:
-    def __init__(self, course: Course, runner: Runner, folder: Path | None) -> None:
+    def __init__(self, settings: TrainingSettings, runner: Runner, folder: Path | None) -> None:
         """In `folder` it keeps what it needs to go on after a kill."""
-        self._course, self._runner = course, runner
-        self._home, self._scales = Home.of(course.rules), Scales.of(course)
-        self._optimiser = Optimiser(course.seed)
+        self._settings, self._runner = settings, runner
+        self._home, self._scales = Home.of(settings.rules), Scales.of(settings)
+        self._optimiser = Optimiser(settings.seed)
         self._so_far = Checkpoint(self._optimiser)
         self._shards = [self._new_shard() for _ in range(_SHARDS)]
         self._table = self._shards[0].seatings[0]
-        self._file = folder / f"{TRAINING}{course.name}.npz" if folder and self._table.is_fully_hashed else None
+        self._file = folder / f"{TRAINING}{settings.name}.npz" if folder and self._table.is_fully_hashed else None
 
     def _new_shard(self) -> _Shard:
-        course, rules, journal = self._course, self._scales.rules, Journal()
+        settings, rules, journal = self._settings, self._scales.rules, Journal()
         pupil = Pupil.of_network(rules.game, self._optimiser.network, journal)
-        seatings = [Lineup(rules, (pupil,) * rules.players, course.seed)]
-        if course.opponent:
-            table = seatings[0].one_among(pupil, course.opponent)
+        seatings = [Lineup(rules, (pupil,) * rules.players, settings.seed)]
+        if settings.opponent:
+            table = seatings[0].one_among(pupil, settings.opponent)
             seatings = [table.rotated(steps) for steps in range(rules.sides)]
-        return _Shard(seatings, journal, aligned(Weights), Findings())
+        return _Shard(seatings, journal, aligned(Weights), JournalSummary())
 
     @property
     def _share_done(self) -> float:
-        return self._course.share_done(self._so_far.standing)
+        return self._settings.share_done(self._so_far.standing)
 
     def _play_round(self) -> None:
         standing, optimiser = self._so_far.standing, self._optimiser
-        hands, aims = self._course.hands_in_a_round(standing, _SHARDS), self._course.aims(standing)
+        hands, aims = self._settings.hands_in_a_round(standing, _SHARDS), self._settings.aims(standing)
         shard_at, orders = {}, []  # by the number of its first hand
         for place, shard in enumerate(self._shards):
             start, stop = (standing.hands + hands * edge // _SHARDS for edge in (place, place + 1))
@@ -98,7 +98,7 @@ class Training:
         standing, table = self._so_far.standing, self._table
         choices = sum(shard.journal.entries_used for shard in shards)
         new_keys = np.unique(np.concatenate([shard.new_keys for shard in shards])).tolist()
-        self._optimiser.step([shard.gradient for shard in shards], choices, self._course.rate(standing), new_keys)
+        self._optimiser.step([shard.gradient for shard in shards], choices, self._settings.rate(standing), new_keys)
         if self._share_done >= _AVERAGED_FROM:
             self._optimiser.add_to_average()
         if choices:

@@ -1,7 +1,7 @@
 """The built-in players of Cheat."""
 
-from simcards.sim.engine.view import Card
-from simcards.sim.games.cheat.view import View
+from simcards.sim.engine.view import PackCard
+from simcards.sim.games.cheat.view import CheatView
 from simcards.strategies.definition import built_in, random_player, search_player, strategy
 
 random = random_player(
@@ -9,37 +9,37 @@ random = random_player(
 )
 
 
-def disproved(view: View) -> bool:
+def disproved(view: CheatView) -> bool:
     return view.in_rank(view.claim_rank) + view.claim_count > view.copies
 
 
-def would_win(view: View) -> bool:
+def would_win(view: CheatView) -> bool:
     return view.cards_of(view.claimant) == 0
 
 
-def odd_card(view: View, card: Card) -> float:
+def odd_card(view: CheatView, card: PackCard) -> float:
     """A card with no company would take a turn of its own."""
     return -view.in_rank(card.rank)
 
 
-def rather_than_lie(view: View) -> bool:
+def rather_than_lie(view: CheatView) -> bool:
     return not view.can_follow
 
 
-def rather_than_risk_the_pile(view: View) -> bool:
+def rather_than_risk_the_pile(view: CheatView) -> bool:
     """A lie sheds a card, so it is worth a small pile."""
     return not view.can_follow and view.pile_size > view.players
 
 
 @built_in
 @strategy(game="cheat")
-def honest(view: View, rank: int) -> float:
+def honest(view: CheatView, rank: int) -> float:
     """Lies only when forced, and challenges only what its own cards disprove or what would win."""
     return view.in_rank(rank)
 
 
 @honest.challenge
-def only_when_sure(view: View) -> bool:
+def only_when_sure(view: CheatView) -> bool:
     return disproved(view) or would_win(view)
 
 
@@ -55,29 +55,29 @@ _RATES = {
 
 @built_in
 @strategy(game="cheat", ranges=_RATES)
-def bluffer(view: View, rank: int) -> float:
+def bluffer(view: CheatView, rank: int) -> float:
     """Has a rate for adding a false card (lie), for challenging (call) and for laying an unclaimed card (slip)."""
     return view.in_rank(rank)
 
 
 @bluffer.lies
-def pads_claims(view: View, rank: int, lie: float = 0.3) -> int:
+def pads_claims(view: CheatView, rank: int, lie: float = 0.3) -> int:
     # Its last cards are always challenged, so they must be true.
     return view.random() < lie and view.size > view.in_rank(rank) + 1
 
 
 @bluffer.challenge
-def calls_at_a_rate(view: View, call: float = 0.1) -> bool:
+def calls_at_a_rate(view: CheatView, call: float = 0.1) -> bool:
     return view.random() < call or view.suspect or disproved(view)
 
 
 @bluffer.slips
-def slips_at_a_rate(view: View, rank: int, slip: float = 0.0) -> int:
+def slips_at_a_rate(view: CheatView, rank: int, slip: float = 0.0) -> int:
     return view.random() < slip and view.size > view.in_rank(rank) + 2
 
 
 @bluffer.passes
-def unless_it_lies(view: View, lie: float = 0.3) -> bool:
+def unless_it_lies(view: CheatView, lie: float = 0.3) -> bool:
     return not view.can_follow and view.random() >= lie
 
 
@@ -86,13 +86,13 @@ bluffer.discard(odd_card)
 
 @built_in
 @strategy(game="cheat", ranges={"call": (0.0, 1.0, "challenge a claim of one card that could be true")})
-def sceptic(view: View, rank: int) -> float:
+def sceptic(view: CheatView, rank: int) -> float:
     """Lies only when forced, and challenges often, the more so the more of the rank it holds."""
     return view.in_rank(rank)
 
 
 @sceptic.challenge
-def doubts_freely(view: View, call: float = 0.3) -> bool:
+def doubts_freely(view: CheatView, call: float = 0.3) -> bool:
     doubt = call * (1.0 + 2.0 * view.in_rank(view.claim_rank) / view.copies)
     return view.random() < doubt or view.suspect or disproved(view)
 
@@ -103,7 +103,7 @@ sceptic.passes(rather_than_lie)
 
 @built_in
 @strategy(game="cheat")
-def counter(view: View, rank: int) -> float:
+def counter(view: CheatView, rank: int) -> float:
     """The reference player: remembers what it laid, saw and lost, and weighs the odds of a lie against the pile."""
     held = view.in_rank(rank)
     if held:
@@ -116,12 +116,12 @@ def counter(view: View, rank: int) -> float:
 
 
 @counter.lies
-def pads_small_piles(view: View, rank: int) -> int:
+def pads_small_piles(view: CheatView, rank: int) -> int:
     held = view.in_rank(rank)
     return 0 < held <= view.copies // 2 and view.size > held + 1 and view.pile_size <= 1 and view.random() < 0.5
 
 
-def chance_of_lie(view: View) -> float:
+def chance_of_lie(view: CheatView) -> float:
     rank, count = view.claim_rank, view.claim_count
     possible = view.copies - view.in_rank(rank) - view.laid_by_me(rank)
     if view.suspect or count > possible:
@@ -142,7 +142,7 @@ def chance_of_lie(view: View) -> float:
 
 
 @counter.challenge
-def weighs_the_odds(view: View) -> bool:
+def weighs_the_odds(view: CheatView) -> bool:
     if would_win(view):
         return True
     lie = chance_of_lie(view)

@@ -9,9 +9,9 @@ keep the set.
 """
 
 from simcards.sim.cards.faces import KING
-from simcards.sim.engine.view import Card
+from simcards.sim.engine.view import PackCard
 from simcards.sim.games.cheat.state import NO_RANK
-from simcards.sim.games.cheat.view import View
+from simcards.sim.games.cheat.view import CheatView
 from simcards.strategies.definition import built_in, strategy
 from simcards.strategies.players.cheat import disproved, odd_card, rather_than_risk_the_pile, weighs_the_odds, would_win
 
@@ -48,26 +48,26 @@ PILE_IF_I_AM_LAST = 10.0
 PILE_IF_I_AM_NEXT = 0.05
 
 
-def leads_are_free(view: View) -> bool:
+def leads_are_free(view: CheatView) -> bool:
     """Whether any rank may be claimed on an empty pile."""
     return view.follows(NO_RANK, view.rank_at(view.ranks))
 
 
-def one_rank_follows(view: View) -> bool:
+def one_rank_follows(view: CheatView) -> bool:
     return not view.follows(view.rank_at(view.ranks), view.rank_at(view.ranks - 1))
 
 
-def ranks_go_round(view: View) -> bool:
+def ranks_go_round(view: CheatView) -> bool:
     """Whether each claim is of the next rank, whatever happens."""
     return not leads_are_free(view) and not view.follows(view.rank_at(1), view.rank_at(1))
 
 
-def is_stalling(view: View) -> bool:
+def is_stalling(view: CheatView) -> bool:
     """Where most claims are forced lies, players who catch them all never finish."""
     return view.picker_leads and one_rank_follows(view) and view.turns > LONG_HAND
 
 
-def traced_to_others(view: View, rank: int) -> int:
+def traced_to_others(view: CheatView, rank: int) -> int:
     """Cards of the rank that I place on the pile, or in a hand other than mine and the claimant's."""
     cards = view.traced_to_pile(rank)
     for seat in range(view.players):
@@ -76,11 +76,11 @@ def traced_to_others(view: View, rank: int) -> int:
     return cards
 
 
-def i_am_far(view: View) -> bool:
+def i_am_far(view: CheatView) -> bool:
     return view.size >= view.cards_in_play // view.players + MANY_EXTRA_CARDS
 
 
-def helps_the_next(view: View, rank: int) -> bool:
+def helps_the_next(view: CheatView, rank: int) -> bool:
     """Whether the next player is nearly out, and holds a card that could follow the rank."""
     seat = (view.seat + 1) % view.players
     if view.cards_of(seat) > FEW_CARDS:
@@ -100,7 +100,7 @@ _HABITS = {
 
 
 @strategy(game="cheat", ranges={name: (0, 1, words) for name, words in _HABITS.items()})
-def expert(view: View, rank: int) -> float:
+def expert(view: CheatView, rank: int) -> float:
     """Claims the sets that it holds and lays odd cards instead, lies on an empty pile, and fights for the lead."""
     if view.in_rank(rank):
         is_gift = view.pile_size == 0 and helps_the_next(view, rank)
@@ -110,11 +110,11 @@ def expert(view: View, rank: int) -> float:
     return -traced_to_others(view, rank)
 
 
-def has_a_free_try(view: View) -> bool:
+def has_a_free_try(view: CheatView) -> bool:
     return view.picker_leads and view.pile_size == 0 and view.retries < FREE_TRIES
 
 
-def wants_a_decoy(view: View) -> bool:
+def wants_a_decoy(view: CheatView) -> bool:
     if view.retries >= FREE_TRIES or ranks_go_round(view):
         return False
     if has_a_free_try(view):
@@ -124,7 +124,7 @@ def wants_a_decoy(view: View) -> bool:
 
 
 @expert.truths
-def all_but_for_a_decoy(view: View, rank: int, decoys: bool = True) -> int:
+def all_but_for_a_decoy(view: CheatView, rank: int, decoys: bool = True) -> int:
     held = view.in_rank(rank)
     # One odd card for another would gain nothing, and my last cards must be true.
     view.memory[DECOYING] = decoys and 1 < held < view.size and wants_a_decoy(view)
@@ -132,12 +132,12 @@ def all_but_for_a_decoy(view: View, rank: int, decoys: bool = True) -> int:
 
 
 @expert.lies
-def only_for_a_decoy(view: View, rank: int) -> int:
+def only_for_a_decoy(view: CheatView, rank: int) -> int:
     return view.in_rank(rank) if view.memory[DECOYING] else 0
 
 
 @expert.slips
-def one_on_a_free_try(view: View, rank: int, slip_in: bool = True) -> int:
+def one_on_a_free_try(view: CheatView, rank: int, slip_in: bool = True) -> int:
     if not slip_in or view.notice > MOST_NOTICE or is_stalling(view):
         return 0
     held = view.in_rank(rank)
@@ -145,12 +145,12 @@ def one_on_a_free_try(view: View, rank: int, slip_in: bool = True) -> int:
     return has_a_free_try(view) and held > 0 and view.size - held > false_cards
 
 
-def unaccounted(view: View) -> int:
+def unaccounted(view: CheatView) -> int:
     """Cards of the claimed rank that I neither hold nor laid."""
     return view.copies - view.in_rank(view.claim_rank) - view.laid_by_me(view.claim_rank)
 
 
-def claims_his_last_cards(view: View) -> bool:
+def claims_his_last_cards(view: CheatView) -> bool:
     """If the table missed his empty hand, it counts one card too many."""
     cards = view.pile_size
     for seat in range(view.players):
@@ -158,33 +158,33 @@ def claims_his_last_cards(view: View) -> bool:
     return would_win(view) or cards > view.cards_in_play
 
 
-def i_am_close(view: View) -> bool:
+def i_am_close(view: CheatView) -> bool:
     ranks = 0
     for rank in range(1, KING + 1):
         ranks += view.in_rank(rank) > 0
     return ranks <= FEW_RANKS
 
 
-def he_is_close(view: View) -> bool:
+def he_is_close(view: CheatView) -> bool:
     return view.cards_of(view.claimant) <= FEW_CARDS
 
 
-def i_am_next(view: View) -> bool:
+def i_am_next(view: CheatView) -> bool:
     return view.seat == (view.claimant + 1) % view.players
 
 
-def i_am_last(view: View) -> bool:
+def i_am_last(view: CheatView) -> bool:
     return view.claimant == (view.seat + 1) % view.players
 
 
-def my_share_of(view: View, odds: float) -> float:
+def my_share_of(view: CheatView, odds: float) -> float:
     """The odds as a chance, which is smaller at a large table, or somebody would challenge every claim."""
     chance = min(odds / (1.0 + odds), MOST_DOUBT)
     doubters = max(view.players - 2, USUAL_DOUBTERS)
     return chance * USUAL_DOUBTERS / doubters
 
 
-def doubt_of_a_lead(view: View) -> float:
+def doubt_of_a_lead(view: CheatView) -> float:
     if view.retries >= FREE_TRIES:
         return 1.0  # with any less, he could go on until a lie got through
     if i_am_next(view):
@@ -202,7 +202,7 @@ def doubt_of_a_lead(view: View) -> float:
     return my_share_of(view, odds)
 
 
-def doubt_on_a_pile(view: View) -> float:
+def doubt_on_a_pile(view: CheatView) -> float:
     """A wrong challenge costs me the pile and a right one helps everybody, so it takes several reasons."""
     record = (1.0 + view.caught(view.claimant)) / (1.0 + view.cleared(view.claimant))
     odds = PILE_ODDS * view.pile_size * record * record
@@ -222,7 +222,7 @@ def doubt_on_a_pile(view: View) -> float:
 
 
 @expert.challenge
-def when_sure_or_for_the_lead(view: View, fight: bool = True) -> bool:
+def when_sure_or_for_the_lead(view: CheatView, fight: bool = True) -> bool:
     if view.suspect or claims_his_last_cards(view):
         return True
     if is_stalling(view):
@@ -237,7 +237,7 @@ def when_sure_or_for_the_lead(view: View, fight: bool = True) -> bool:
 
 
 @expert.discard
-def least_needed(view: View, card: Card) -> float:
+def least_needed(view: CheatView, card: PackCard) -> float:
     if not ranks_go_round(view):
         return odd_card(view, card)
     # The turns until its rank comes round to me.

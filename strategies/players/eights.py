@@ -1,6 +1,6 @@
 """The built-in players of Eights."""
 
-from simcards.sim.games.eights.view import Card, View
+from simcards.sim.games.eights.view import EightsCard, EightsView
 from simcards.strategies.definition import Strategy, built_in, random_player, search_player, strategy
 
 random = random_player("eights", "Plays a card whenever it can, and picks everything at random.")
@@ -9,55 +9,55 @@ random = random_player("eights", "Plays a card whenever it can, and picks everyt
 _FAR = 10_000.0  # more than any hand holds
 
 
-def longest_suit(view: View, suit: int) -> float:
+def longest_suit(view: EightsView, suit: int) -> float:
     return view.in_suit(suit)
 
 
-def nearest_to_out(view: View, seat: int) -> float:
+def nearest_to_out(view: EightsView, seat: int) -> float:
     """Swap with the smallest hand and make it draw, but hand the turn to the largest. A partner only gets the turn."""
     if view.is_partner(seat):
         return _FAR - view.cards_of(seat) if view.picking_next else -_FAR - view.cards_of(seat)
     return view.cards_of(seat) if view.picking_next else -view.cards_of(seat)
 
 
-def plays_what_it_can(view: View, card: Card) -> bool:
+def plays_what_it_can(view: EightsView, card: EightsCard) -> bool:
     return False
 
 
-def harm(card: Card) -> float:
+def harm(card: EightsCard) -> float:
     """Cards and turns that playing it can cost the next player."""
     return card.draw + card.draw_chosen + card.give + card.take + card.skip + card.draw_all + 3 * card.roulette
 
 
-def never(view: View, card: Card) -> bool:
+def never(view: EightsView, card: EightsCard) -> bool:
     return False
 
 
-def adds_all_but_wild_cards(view: View, card: Card) -> bool:
+def adds_all_but_wild_cards(view: EightsView, card: EightsCard) -> bool:
     """Those are kept, unless they take it out. Nor does it run into a card that cannot finish."""
     goes_out = view.size <= 1 + view.could_add(card)
     return not (card.no_finish or card.cover) if goes_out else not card.wild
 
 
-def bluffs_at_a_threat(view: View, card: Card) -> bool:
+def bluffs_at_a_threat(view: EightsView, card: EightsCard) -> bool:
     return view.cards_of(view.next) == 1
 
 
-def challenges_large_hands(view: View) -> bool:
+def challenges_large_hands(view: EightsView) -> bool:
     """The more cards he holds, the likelier one of them followed suit."""
     return view.cards_of(view.previous) >= view.suits + 2
 
 
-def challenges_if_he_could_follow(view: View) -> bool:
+def challenges_if_he_could_follow(view: EightsView) -> bool:
     return view.could_follow(view.previous, view.suit_before) >= view.suits + 1
 
 
-def shortest_suit(view: View, suit: int) -> float:
+def shortest_suit(view: EightsView, suit: int) -> float:
     """The fewer of a suit I hold, the more are left to draw."""
     return -view.in_suit(suit)
 
 
-def likeliest_suit(view: View, suit: int) -> float:
+def likeliest_suit(view: EightsView, suit: int) -> float:
     return view.unseen_in_suit(suit)
 
 
@@ -71,13 +71,13 @@ def counts_in_rare_choices(player: Strategy) -> None:
 
 @built_in
 @strategy
-def greedy(view: View, card: Card) -> float:
+def greedy(view: EightsView, card: EightsCard) -> float:
     """Sheds the card with the most points."""
     return card.points
 
 
 @greedy.suit
-def richest_suit(view: View, suit: int) -> float:
+def richest_suit(view: EightsView, suit: int) -> float:
     points = 0
     for card in view.hand:
         points += card.points * view.count(card) if card.suit == suit else 0
@@ -85,7 +85,7 @@ def richest_suit(view: View, suit: int) -> float:
 
 
 @greedy.give
-def dearest_card(view: View, card: Card) -> float:
+def dearest_card(view: EightsView, card: EightsCard) -> float:
     return card.points
 
 
@@ -98,7 +98,7 @@ greedy.roulette(shortest_suit)
 
 @built_in
 @strategy
-def hoarder(view: View, card: Card) -> float:
+def hoarder(view: EightsView, card: EightsCard) -> float:
     """Saves its wild cards, and its answers to draw cards, for when it needs them."""
     if card.not_last and view.size <= 3:
         return 1.0  # or he might be left with it
@@ -106,12 +106,12 @@ def hoarder(view: View, card: Card) -> float:
 
 
 @hoarder.give
-def least_useful(view: View, card: Card) -> float:
+def least_useful(view: EightsView, card: EightsCard) -> float:
     return -10.0 * card.wild - 4.0 * card.answers - harm(card) - 0.5 * view.in_suit(card.suit)
 
 
 @hoarder.hold
-def keeps_a_drawn_wild_card(view: View, card: Card) -> bool:
+def keeps_a_drawn_wild_card(view: EightsView, card: EightsCard) -> bool:
     return view.just_drew and card.wild and view.fewest > 2
 
 
@@ -125,7 +125,7 @@ hoarder.roulette(shortest_suit)
 
 @built_in
 @strategy
-def aggressor(view: View, card: Card) -> float:
+def aggressor(view: EightsView, card: EightsCard) -> float:
     """Keeps its draw, skip and reverse cards until it can hit whoever is about to go out."""
     threat = view.cards_of(view.next) <= 3
     if card.reverse:
@@ -144,12 +144,12 @@ aggressor.challenge(challenges_large_hands)
 aggressor.roulette(shortest_suit)
 
 
-def stuck_on(view: View, seat: int, suit: int) -> float:
+def stuck_on(view: EightsView, seat: int, suit: int) -> float:
     """From 0 to 1: how sure we are that a seat cannot follow a suit."""
     return 1.0 / (1 + view.could_follow(seat, suit)) if suit >= 0 and seat != view.seat else 0.0
 
 
-def last_cards(view: View, card: Card) -> float:
+def last_cards(view: EightsView, card: EightsCard) -> float:
     """With few cards left: go out in one run if we can, and never be left with a card that cannot finish."""
     value = 3.0 * card.no_finish + 2.0 * view.could_add(card)
     if card.not_last or card.cover:
@@ -165,7 +165,7 @@ def last_cards(view: View, card: Card) -> float:
 
 @built_in
 @strategy
-def counter(view: View, card: Card) -> float:
+def counter(view: EightsView, card: EightsCard) -> float:
     """The reference player: counts what was played, remembers who lacks which suit, and plans its last cards."""
     following = view.after(card)
     value = last_cards(view, card) - 8.0 * card.wild - 1.0 * card.answers
@@ -178,7 +178,7 @@ def counter(view: View, card: Card) -> float:
 
 
 @counter.suit
-def awkward_suit(view: View, suit: int) -> float:
+def awkward_suit(view: EightsView, suit: int) -> float:
     return view.in_suit(suit) + stuck_on(view, view.next, suit) - 0.02 * view.unseen_in_suit(suit)
 
 
@@ -210,7 +210,7 @@ _FEATURES = {
 }
 
 
-def leaders_stuck_on(view: View, suit: int) -> float:
+def leaders_stuck_on(view: EightsView, suit: int) -> float:
     stuck = 0.0
     for seat in range(view.players):
         stuck += stuck_on(view, seat, suit) / view.cards_of(seat) if view.is_opponent(seat) else 0.0
@@ -219,8 +219,8 @@ def leaders_stuck_on(view: View, suit: int) -> float:
 
 @strategy(ranges={name: (-10.0, 10.0, tip) for name, tip in _FEATURES.items()})
 def weighted(
-    view: View,
-    card: Card,
+    view: EightsView,
+    card: EightsCard,
     save_wild: float = 8.0,
     save_answers: float = 1.0,
     long_suit: float = 0.6,
@@ -259,7 +259,7 @@ def weighted(
 
 @weighted.suit
 def weighted_suit(
-    view: View, suit: int, name_long: float = 1.0, name_gap: float = 1.0, leader_gap: float = 0.0
+    view: EightsView, suit: int, name_long: float = 1.0, name_gap: float = 1.0, leader_gap: float = 0.0
 ) -> float:
     gaps = name_gap * stuck_on(view, view.next, suit) + leader_gap * leaders_stuck_on(view, suit)
     return name_long * view.in_suit(suit) + gaps - 0.02 * view.unseen_in_suit(suit)

@@ -5,7 +5,7 @@ on the six versions together. Those for effects that none of the six has are set
 """
 
 from simcards.sim.cards.faces import NO_SUIT
-from simcards.sim.games.eights.view import Card, View
+from simcards.sim.games.eights.view import EightsCard, EightsView
 from simcards.strategies.definition import built_in, strategy
 from simcards.strategies.players.eights import counts_in_rare_choices, nearest_to_out
 
@@ -50,7 +50,7 @@ NAMING_PER_UNSEEN = 0.07
 GIVING_PER_CARD_IN_SUIT = 0.5
 
 
-def threat(view: View, seat: int) -> float:
+def threat(view: EightsView, seat: int) -> float:
     """From 0 to 1: how near an opponent is to going out. For a partner it runs down to -1."""
     if seat == view.seat or not view.is_in(seat):
         return 0.0
@@ -58,7 +58,7 @@ def threat(view: View, seat: int) -> float:
     return -nearness if view.is_partner(seat) else nearness
 
 
-def least_threat(view: View) -> float:
+def least_threat(view: EightsView) -> float:
     least = 1.0
     for seat in range(view.players):
         if seat != view.seat and view.is_in(seat):
@@ -66,7 +66,7 @@ def least_threat(view: View) -> float:
     return least
 
 
-def dumped_with(view: View, card: Card) -> int:
+def dumped_with(view: EightsView, card: EightsCard) -> int:
     """My other cards that would go under this one."""
     if not card.dump_suit or card.suit == NO_SUIT:
         return 0
@@ -77,12 +77,12 @@ def dumped_with(view: View, card: Card) -> int:
     return suited - 1
 
 
-def goes_out(view: View, card: Card) -> bool:
+def goes_out(view: EightsView, card: EightsCard) -> bool:
     shed = 1 + card.give + card.take + dumped_with(view, card)
     return shed >= view.size and not card.no_finish and not card.cover
 
 
-def worth_keeping(view: View, card: Card) -> float:
+def worth_keeping(view: EightsView, card: EightsCard) -> float:
     """A card that fits in many places is the one to be left with, and one that cannot finish is not."""
     worth = ANSWER * card.answers + PLAYS_ON_OTHER_RANKS * card.plays_on
     if card.wild:
@@ -102,7 +102,7 @@ def worth_keeping(view: View, card: Card) -> float:
     return worth - PER_CARD_OF_CALL * card.call
 
 
-def blocking(view: View, suit: int) -> float:
+def blocking(view: EightsView, suit: int) -> float:
     """How badly the suit fits the opponents, above all those who are nearly out."""
     total = 0.0
     for seat in range(view.players):
@@ -110,7 +110,7 @@ def blocking(view: View, suit: int) -> float:
     return total
 
 
-def suit_left_in_force(view: View, card: Card, longest: bool, block: bool) -> float:
+def suit_left_in_force(view: EightsView, card: EightsCard, longest: bool, block: bool) -> float:
     suit = view.suit_after(card)
     if suit == NO_SUIT or card.names_suit:
         return 0.0
@@ -123,11 +123,11 @@ def suit_left_in_force(view: View, card: Card, longest: bool, block: bool) -> fl
     return value
 
 
-def goes_again(view: View, card: Card) -> bool:
+def goes_again(view: EightsView, card: EightsCard) -> bool:
     return view.after(card) == view.seat and not card.choose_next
 
 
-def cards_that_end_a_turn(view: View) -> int:
+def cards_that_end_a_turn(view: EightsView) -> int:
     cards = 0
     for card in view.hand:
         if not goes_again(view, card):
@@ -135,7 +135,7 @@ def cards_that_end_a_turn(view: View) -> int:
     return cards
 
 
-def links(view: View, card: Card) -> int:
+def links(view: EightsView, card: EightsCard) -> int:
     """My cards that go again, and that this one could follow."""
     found = 0
     for other in view.hand:
@@ -144,7 +144,7 @@ def links(view: View, card: Card) -> int:
     return found
 
 
-def own_runs(view: View, card: Card) -> float:
+def own_runs(view: EightsView, card: EightsCard) -> float:
     """Cards that go again make a run, which is best kept whole until it takes me out."""
     value = -PER_LINK_SPENT * links(view, card)
     if not goes_again(view, card):
@@ -157,7 +157,7 @@ def own_runs(view: View, card: Card) -> float:
     return value - RUN_KEPT
 
 
-def passing_the_turn(view: View, card: Card) -> float:
+def passing_the_turn(view: EightsView, card: EightsCard) -> float:
     """Skips and reverses count here, by whom they hand the turn to."""
     if card.draw:
         return 0.0  # he will most likely spend it on the debt
@@ -170,7 +170,7 @@ def hit(cards: int, danger: float) -> float:
     return cards * (HIT_ON_THREAT * danger - HIT_KEPT)
 
 
-def attacks(view: View, card: Card) -> float:
+def attacks(view: EightsView, card: EightsCard) -> float:
     # A reverse acts first, so that the neighbours change places.
     ahead = view.previous if card.reverse else view.next
     behind = view.next if card.reverse else view.previous
@@ -185,7 +185,7 @@ def attacks(view: View, card: Card) -> float:
     return value + hit(card.draw_chosen, 1.0 / max(1, view.fewest))
 
 
-def shedding(view: View, card: Card) -> float:
+def shedding(view: EightsView, card: EightsCard) -> float:
     value = PER_CARD_SHED * (dumped_with(view, card) + card.give + card.take) + PER_CARD_ADDED * view.could_add(card)
     if card.swap:
         value += PER_CARD_SWAPPED * (view.size - 1 - view.fewest)
@@ -208,8 +208,8 @@ _HABITS = {
 
 @strategy(ranges={name: (0, 1, words) for name, words in _HABITS.items()})
 def expert(
-    view: View,
-    card: Card,
+    view: EightsView,
+    card: EightsCard,
     longest: bool = True,
     block: bool = True,
     keep_best: bool = True,
@@ -228,13 +228,13 @@ def expert(
 
 
 @expert.suit
-def long_and_awkward(view: View, suit: int, longest: bool = True, block: bool = True) -> float:
+def long_and_awkward(view: EightsView, suit: int, longest: bool = True, block: bool = True) -> float:
     value = longest * view.in_suit(suit) + block * NAMING_BLOCKING * blocking(view, suit)
     return value - NAMING_PER_UNSEEN * view.unseen_in_suit(suit)
 
 
 @expert.give
-def least_missed(view: View, card: Card) -> float:
+def least_missed(view: EightsView, card: EightsCard) -> float:
     """Neither a card that I need, nor one that would help him."""
     hits = card.draw + card.draw_chosen + card.draw_previous + card.give + card.take
     power = hits + card.skip + card.again + card.swap + card.dump_suit

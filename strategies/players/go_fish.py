@@ -1,7 +1,7 @@
 """The built-in players of Go Fish and Authors."""
 
-from simcards.sim.engine.view import Card
-from simcards.sim.games.go_fish.view import View
+from simcards.sim.engine.view import PackCard
+from simcards.sim.games.go_fish.view import GoFishView
 from simcards.strategies.definition import built_in, random_player, search_player, strategy
 
 random = random_player("go-fish", "Asks a random opponent for a random thing that it may ask for.")
@@ -9,14 +9,14 @@ random = random_player("go-fish", "Asks a random opponent for a random thing tha
 
 @built_in
 @strategy(game="go-fish")
-def biggest(view: View, seat: int, card: Card) -> float:
+def biggest(view: GoFishView, seat: int, card: PackCard) -> float:
     """Asks for the rank that it holds most of."""
     return view.in_rank(card.rank)
 
 
 @built_in
 @strategy(game="go-fish", ranges={"asks": (0, 10_000, "remember more asks (500 or more: all of them)")})
-def memory(view: View, seat: int, card: Card, asks: int = 500) -> float:
+def memory(view: GoFishView, seat: int, card: PackCard, asks: int = 500) -> float:
     """The reference player: deduces from every ask, hit and miss, or from the last few."""
     seen, held = view.recall(asks), view.in_rank(card.rank)
     hinted = seen.hinted(seat, card.rank)

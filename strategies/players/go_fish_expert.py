@@ -5,8 +5,8 @@ what is certain, and otherwise prefers the ranks that the table already knows it
 """
 
 from simcards.sim.cards.faces import NO_SUIT
-from simcards.sim.engine.view import Card
-from simcards.sim.games.go_fish.view import Recollection, View
+from simcards.sim.engine.view import PackCard
+from simcards.sim.games.go_fish.view import GoFishView, Recollection
 from simcards.strategies.definition import built_in, strategy
 
 # Scores, on a scale where a guess is worth its chance of a hit.
@@ -18,23 +18,23 @@ PER_BOOK_OF_HIS = 0.015
 SECRET_PER_CARD_IN_STOCK = 0.012
 
 
-def is_for_a_rank(card: Card) -> bool:
+def is_for_a_rank(card: PackCard) -> bool:
     return card.suit == NO_SUIT
 
 
-def known_hits(seen: Recollection, seat: int, card: Card) -> int:
+def known_hits(seen: Recollection, seat: int, card: PackCard) -> int:
     """The fewest cards that this ask would bring."""
     unseen_one = is_for_a_rank(card) and seen.hinted(seat, card.rank)
     return seen.holds(seat, card) + int(unseen_one)
 
 
-def hiding_places(view: View, seen: Recollection, seat: int, card: Card) -> int:
+def hiding_places(view: GoFishView, seen: Recollection, seat: int, card: PackCard) -> int:
     """How many of a seat's unseen cards could be the wish."""
     unseen = view.cards_of(seat) - seen.known_cards(seat)
     return min(unseen, seen.could_hold(seat, card))
 
 
-def chance_of_hit(view: View, seen: Recollection, seat: int, card: Card) -> float:
+def chance_of_hit(view: GoFishView, seen: Recollection, seat: int, card: PackCard) -> float:
     """Each wished card that nobody is known to hold is as likely in one hiding place as in another."""
     his_places = hiding_places(view, seen, seat, card)
     missing = view.missing(card.rank)
@@ -57,7 +57,7 @@ def chance_of_hit(view: View, seen: Recollection, seat: int, card: Card) -> floa
     return 1.0 - miss
 
 
-def is_secret(view: View, seen: Recollection, rank: int) -> bool:
+def is_secret(view: GoFishView, seen: Recollection, rank: int) -> bool:
     """Whether the table has yet to learn that I hold the rank."""
     for card in view.hand:
         if card.rank == rank and seen.holds(view.seat, card):
@@ -75,9 +75,9 @@ _HABITS = {
 
 @strategy(game="go-fish", ranges={name: (0, 1, words) for name, words in _HABITS.items()})
 def expert(
-    view: View,
+    view: GoFishView,
     seat: int,
-    card: Card,
+    card: PackCard,
     sure_first: bool = True,
     odds: bool = True,
     keep_quiet: bool = True,

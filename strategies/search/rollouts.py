@@ -1,8 +1,8 @@
 """Playing an option out on an imagined deal, with one strategy, the policy, in every seat."""
 
 from simcards.sim.engine.columns import WHOLE_WIN, WIN
-from simcards.sim.engine.game import Game
-from simcards.sim.engine.recording import Record
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import State, forget_all, seed_position, seed_seats
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
@@ -21,7 +21,7 @@ def stand_in(state: State, blank: State, beliefs: Struct) -> State:
 
 
 @for_each_machine
-def rollout_kernels(game: Game) -> Bundle:
+def rollout_kernels(game: GameType) -> Bundle:
     """The kernels below."""
     engine = game.engine
     assert engine.sampler  # a game with a policy has choices
@@ -57,7 +57,7 @@ def rollout_kernels(game: Game) -> Bundle:
             apply(trial, move)
         if loop.play_on(trial, None) == FAILED:
             raise RuntimeError("the policy failed in a rollout")
-        rows = Record()
+        rows = HandRecord()
         loop.record(trial, rows)
         return rows.seats[WIN][world.position.turn] / WHOLE_WIN
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from simcards.sim.engine.game import Game
+from simcards.sim.engine.game import GameType
 from simcards.sim.engine.sampling import FOLLOW_PLAN
 from simcards.sim.engine.state import MOVE_BITS, Seating, State, mover, seat_policy
 from simcards.sim.native.bits import each, excluding, lowest, several, size_of
@@ -18,7 +18,7 @@ _DROP, _SWITCH = 1.0, 1.0  # in standard errors
 
 
 @struct
-class Tally(Struct):
+class OptionGains(Struct):
     """By option: its wins less those of the policy's option on the same deals."""
 
     deals: int
@@ -34,12 +34,12 @@ def error_of_sum(total: float, squares: float, deals: int) -> float:
 
 
 @kernel
-def _error(tally: Tally, option: int) -> float:
+def _error(tally: OptionGains, option: int) -> float:
     return error_of_sum(tally.gain[option], tally.squares[option], tally.deals)
 
 
 @kernel
-def _leader(tally: Tally, rivals: int) -> int:
+def _leader(tally: OptionGains, rivals: int) -> int:
     best = lowest(rivals)
     for option in each(rivals):
         if tally.gain[option] > tally.gain[best]:
@@ -48,7 +48,7 @@ def _leader(tally: Tally, rivals: int) -> int:
 
 
 @kernel
-def _still_hopeful(tally: Tally, rivals: int) -> int:
+def _still_hopeful(tally: OptionGains, rivals: int) -> int:
     to_beat = max(0.0, tally.gain[_leader(tally, rivals)])
     for option in each(rivals):
         if tally.gain[option] < to_beat - _DROP * _error(tally, option):
@@ -74,7 +74,7 @@ def _policy_mover(rollouts: Bundle) -> Callable[[State, State], int]:
 
 
 def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
-    def try_deal(state: State, world: State, trial: State, usual: int, rivals: int, tally: Tally) -> None:
+    def try_deal(state: State, world: State, trial: State, usual: int, rivals: int, tally: OptionGains) -> None:
         stream = mover(state).stream
         rollouts.imagine(state, world, stream)
         key = next_word(stream)
@@ -88,7 +88,7 @@ def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
     def best_option(state: State, trial: State, options: int, usual: int) -> int:
         """`usual` is the policy's option, and the others are its rivals."""
         world = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        tally = Tally()
+        tally = OptionGains()
         budget = mover(state).rollouts
         rivals = excluding(options, usual)
         for rounds_left in range(_ROUNDS, 0, -1):
@@ -112,7 +112,7 @@ def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
     return outlined(named(best_option, rollouts.__name__))
 
 
-def searcher(game: Game) -> Callable[[State], int]:
+def searcher(game: GameType) -> Callable[[State], int]:
     """A kernel that chooses the move of the seat whose turn it is."""
     sampler = game.engine.sampler
     assert sampler  # a game with a policy has choices

@@ -1,4 +1,4 @@
-"""Telling a user what is wrong with his strategy or effect: traps in it, why it did not compile, where it failed."""
+"""What is wrong with a user's strategy or effect: what lint finds, why it did not compile, where it failed."""
 
 import ast
 import traceback
@@ -45,12 +45,12 @@ def _refuse_text_comparisons(code: UserCode, function: FunctionType, texts: sour
             )
 
 
-def refuse_traps(code: UserCode, suits_are_numbers: bool = True) -> None:
+def lint(code: UserCode, suits_are_numbers: bool = True) -> None:
     """Refuse code that would run, and give wrong or unrepeatable numbers."""
     functions = fingerprint.reached(code.functions.values())
     texts = sources.texts_of(functions)
     mends = _MENDS_FOR_CHANCE[code.noun], _MENDS_FOR_MEMORY[code.noun]
-    advice = side_effects.Advice(f"the {subject(code)}", *mends)
+    advice = side_effects.RefusalWords(f"the {subject(code)}", *mends)
     side_effects.refuse_unrepeatable(functions, texts, advice)
     for function in functions if suits_are_numbers else ():
         _refuse_text_comparisons(code, function, texts)

@@ -51,7 +51,7 @@ def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
 
 
 @dataclass(frozen=True)
-class Trial:
+class CodeTrial:
     code: UserCode
     lineup: Lineup
     otherwise: Callable[[Way], Lineup]  # the same, with this code run in that way

@@ -27,6 +27,6 @@ def test_a_stored_hand_replays_as_legal_moves_to_its_row(variant):
 def test_a_replay_that_misses_the_stored_row_is_refused():
     simcards.simulate("ulis", hands=30, out="r")
     others = batch.play(lineup_of("ulis", seed=1), range(30))
-    parts.write(Path("r"), parts.Layout.of(Manifest.read(Path("r"))), others)
+    parts.write(Path("r"), parts.TableLayout.of(Manifest.read(Path("r"))), others)
     with pytest.raises(SimcardsError, match="does not replay to the row"):
         simcards.replay("r", 3)

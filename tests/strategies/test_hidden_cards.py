@@ -9,7 +9,7 @@ from state_fields import PUBLIC_IN_A_POSITION, fields_outside, scramble, under
 
 from simcards.sim.engine.state import mover
 from simcards.sim.games.cheat.decisions import PLAN_RANK
-from simcards.sim.games.cheat.state import Phase
+from simcards.sim.games.cheat.state import CheatPhase
 from simcards.sim.support.masks import as_mask
 from simcards.strategies.built_in import built_ins
 
@@ -108,12 +108,12 @@ def rearranged(hand, chance):
     others = [seat for seat in range(hand.rules.players) if seat != hand.turn]
     pool = [face for seat in others for face in cards_held[seat]]
     if game == "cheat":
-        own = [] if position.phase == Phase.DOUBTING else position.laid.cards()
+        own = [] if position.phase == CheatPhase.DOUBTING else position.laid.cards()
         pool += (Counter(position.pile.cards()) - Counter(own)).elements()
     else:
         pool += position.stock.faces[: position.stock.left]
     chance.shuffle(pool)
-    if game == "cheat" and position.phase == Phase.DOUBTING:
+    if game == "cheat" and position.phase == CheatPhase.DOUBTING:
         before = position.size[position.claimant] + position.laid_size
         position.laid_size = chance.randint(1, before)
         position.size[position.claimant] = before - position.laid_size
@@ -147,7 +147,7 @@ def rearranged(hand, chance):
 
 def within_short_cut(hand):
     """A strategy of Cheat lays its true cards and claims in one go, so it is never asked in between."""
-    is_laying = hand.rules.game.name == "cheat" and hand.state.position.phase == Phase.LAYING
+    is_laying = hand.rules.game.name == "cheat" and hand.state.position.phase == CheatPhase.LAYING
     return is_laying and not mover(hand.state).plan[PLAN_RANK]
 
 

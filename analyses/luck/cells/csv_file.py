@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from simcards.analyses.luck.cells.table import HeaderTest, Table, from_the_header, tidy_rows
+from simcards.analyses.luck.cells.table import HeaderTest, SheetTable, from_the_header, tidy_rows
 from simcards.sim.support.errors import SimcardsError
 
 _SEPARATORS = ",;\t|"
@@ -54,7 +54,7 @@ class _Reading:
         return len(self.table.header.cells), -max(len(row.cells) for row in self.table.rows)
 
 
-def table_in_csv(path: Path, text: str, is_header: HeaderTest) -> Table | None:
+def table_in_csv(path: Path, text: str, is_header: HeaderTest) -> SheetTable | None:
     lines = io.StringIO(text + "\n").readlines()
     used = [separator for separator in _SEPARATORS if separator in text]
     unused = [separator for separator in _SEPARATORS if separator not in text]

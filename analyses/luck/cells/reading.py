@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simcards.analyses.luck.cells.csv_file import table_in_csv
-from simcards.analyses.luck.cells.table import HeaderTest, Table
+from simcards.analyses.luck.cells.table import HeaderTest, SheetTable
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.text_files import decode, read_bytes
 
@@ -11,7 +11,7 @@ _MOST_MEGABYTES = 20
 _ZIP = b"PK\x03\x04"
 
 
-def read_table(path: Path, is_header: HeaderTest) -> Table | None:
+def read_table(path: Path, is_header: HeaderTest) -> SheetTable | None:
     """None if no row is a header with anything below it."""
     raw = read_bytes(path, _MOST_MEGABYTES)
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):

@@ -13,7 +13,7 @@ _MOST_TITLE_ROWS = 100
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: tuple[str, ...]
 
@@ -30,14 +30,14 @@ class Merged(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
-    header: Row
-    rows: list[Row]  # those below it that hold anything
+class SheetTable:
+    header: SheetRow
+    rows: list[SheetRow]  # those below it that hold anything
     merged: Sequence[Merged] = ()
 
 
 # Given a row and those that follow it: is it the header?
-HeaderTest = Callable[[Row, Sequence[Row]], bool]
+HeaderTest = Callable[[SheetRow, Sequence[SheetRow]], bool]
 
 
 def _tidy(cell: str) -> str:
@@ -45,16 +45,16 @@ def _tidy(cell: str) -> str:
     return " ".join(visible.split())
 
 
-def tidy_rows(path: Path, numbered: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
+def tidy_rows(path: Path, numbered: Iterable[tuple[int, Sequence[str]]]) -> list[SheetRow]:
     """Without empty rows, empty cells at the end of a row, and outer or doubled spaces."""
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     width = 0
     for number, untidy in numbered:
         cells = [cell and _tidy(cell) for cell in untidy]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(Row(number, tuple(cells)))
+            rows.append(SheetRow(number, tuple(cells)))
         width = max(width, len(cells))
         if len(rows) > _MOST_ROWS or len(rows) * width > _MOST_CELLS:
             limit = f"{_MOST_ROWS:,} rows or {_MOST_CELLS:,} cells"
@@ -62,10 +62,10 @@ def tidy_rows(path: Path, numbered: Iterable[tuple[int, Sequence[str]]]) -> list
     return rows
 
 
-def from_the_header(rows: list[Row], is_header: HeaderTest, merged: Sequence[Merged] = ()) -> Table | None:
+def from_the_header(rows: list[SheetRow], is_header: HeaderTest, merged: Sequence[Merged] = ()) -> SheetTable | None:
     """Whatever stands above it is a title."""
     for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         below = rows[place + 1 :]
         if below and is_header(row, below):
-            return Table(row, below, merged)
+            return SheetTable(row, below, merged)
     return None

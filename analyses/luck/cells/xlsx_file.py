@@ -14,7 +14,7 @@ import openpyxl
 # The public readers make a cell for each gap, and give a formula or its value but never both.
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from simcards.analyses.luck.cells.table import HeaderTest, Merged, Table, from_the_header, tidy_rows
+from simcards.analyses.luck.cells.table import HeaderTest, Merged, SheetTable, from_the_header, tidy_rows
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.text_files import MEGABYTE
 
@@ -56,7 +56,7 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
         return [Merged(area.coord, area.min_row, range(area.min_col - 1, area.max_col)) for area in areas]
 
 
-def _tables_by_sheet(path: Path, raw: bytes, is_header: HeaderTest) -> dict[str, Table]:
+def _tables_by_sheet(path: Path, raw: bytes, is_header: HeaderTest) -> dict[str, SheetTable]:
     archive = zipfile.ZipFile(io.BytesIO(raw))
     if sum(part.file_size for part in archive.infolist()) > _MOST_MEGABYTES_UNPACKED * MEGABYTE:
         raise SimcardsError(f"{path} unpacks to over the limit of {_MOST_MEGABYTES_UNPACKED} MB. Save it as CSV.")
@@ -71,7 +71,7 @@ def _tables_by_sheet(path: Path, raw: bytes, is_header: HeaderTest) -> dict[str,
     return tables
 
 
-def table_in_xlsx(path: Path, raw: bytes, is_header: HeaderTest) -> Table | None:
+def table_in_xlsx(path: Path, raw: bytes, is_header: HeaderTest) -> SheetTable | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not used here
             tables = _tables_by_sheet(path, raw, is_header)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from simcards.analyses.luck.cells.table import Row
+from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import gaps, people_columns, vocabulary
 from simcards.analyses.luck.games.game_columns import GameColumns
 from simcards.analyses.luck.games.names import NAME_THE_PEOPLE, Roster, names_in, spelling
 from simcards.analyses.luck.games.odd_columns import odd_columns
 from simcards.analyses.luck.games.points import Scored, points_in, refuse_totals, single_best, winners_by_points
-from simcards.analyses.luck.games.sheet import Best, Game, Sheet
+from simcards.analyses.luck.games.sheet import Best, ScoredGame, Sheet
 from simcards.analyses.luck.games.values import is_error, is_meant_as_a_number, is_placeholder, quoted
 from simcards.analyses.luck.games.vocabulary import plain
 
@@ -22,7 +22,7 @@ class RowPerGame:
         self.by_points, self.passed_over = self._columns.by_points, self._columns.passed_over
         self._named_alone = {*self._columns.winners, *self._columns.scored.values(), *roster.given}
 
-    def _points(self, row: Row) -> dict[str, float]:
+    def _points(self, row: SheetRow) -> dict[str, float]:
         """None at all, where the row is of a game that was not played out."""
         cells = {column: cell for column in self._columns.scored if (cell := row.at(column))}
         if all(is_placeholder(cell) and not is_error(cell) for cell in cells.values()):
@@ -56,7 +56,7 @@ class RowPerGame:
         winners = winners_by_points(self._sheet, games, self._best)
         return {game.row: winner for game, winner in zip(games, winners, strict=True)}
 
-    def _named_winner(self, row: Row, column: int) -> str:
+    def _named_winner(self, row: SheetRow, column: int) -> str:
         cell = row.at(column)
         if not cell:
             raise self._sheet.fault(row.number, "the winner is missing. Fill him in, write draw, or remove the row")
@@ -94,7 +94,7 @@ class RowPerGame:
             self._refuse_points_that_never_win(games, winners)
         return winners
 
-    def _listed_players(self, row: Row) -> tuple[str, ...]:
+    def _listed_players(self, row: SheetRow) -> tuple[str, ...]:
         names = [cell for column in self._columns.seats if not gaps.is_gap(cell := row.at(column))]
         cell = "" if self._columns.listed is None else row.at(self._columns.listed)
         if is_meant_as_a_number(cell):
@@ -108,13 +108,13 @@ class RowPerGame:
             raise self._sheet.fault(row.number, "only one person played. List the others too")
         return players
 
-    def _game(self, row: Row, winner: str, points: dict[str, float]) -> Game:
+    def _game(self, row: SheetRow, winner: str, points: dict[str, float]) -> ScoredGame:
         players = tuple(points) or self._listed_players(row)
         starter = "" if self._columns.began is None else row.at(self._columns.began)
         began = "" if self._roster.is_nobody(starter) else self._roster.person(starter, row.number)
-        return Game(row.number, winner, began, players)
+        return ScoredGame(row.number, winner, began, players)
 
-    def games(self) -> list[Game]:
+    def games(self) -> list[ScoredGame]:
         rows = self._sheet.rows
         points = {row.number: self._points(row) for row in rows}
         scored = [Scored(number, own) for number, own in points.items() if own]

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from simcards.analyses.luck.cells.table import Row
+from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import people_columns, vocabulary
 from simcards.analyses.luck.games.gaps import is_gap
 from simcards.analyses.luck.games.grouping import Grouping, columns_about
 from simcards.analyses.luck.games.names import Roster, spelling
 from simcards.analyses.luck.games.points import Scored, points_in, refuse_totals, single_best, winners_by_points
-from simcards.analyses.luck.games.sheet import LAYOUTS, Best, Game, Sheet
+from simcards.analyses.luck.games.sheet import LAYOUTS, Best, ScoredGame, Sheet
 from simcards.analyses.luck.games.values import as_mark, as_number, is_date_or_time, is_error, is_placeholder, quoted
 from simcards.analyses.luck.games.vocabulary import plain
 from simcards.sim.support.errors import option
@@ -19,7 +19,7 @@ from simcards.sim.support.errors import option
 _PLACE = re.compile(r"[=T#]?([1-9]\d?)(st|nd|rd|th|\.0?|\.?[ºª°]|er|e)?=?", re.IGNORECASE)
 _WORDS_FOR_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
-Seats = dict[str, Row]  # of one game, by person
+Seats = dict[str, SheetRow]  # of one game, by person
 
 
 def _as_place(cell: str) -> int | None:
@@ -75,7 +75,7 @@ class RowPerPlayer:
         """`place` may say where they played instead."""
         return any(map(_as_place, set(self._sheet.cells(column))))
 
-    def _repeats_a_player(self, rows: Sequence[Row]) -> bool:
+    def _repeats_a_player(self, rows: Sequence[SheetRow]) -> bool:
         return len({spelling(row.at(self._player)) for row in rows}) < len(rows)
 
     def _score(self) -> int | None:
@@ -97,7 +97,7 @@ class RowPerPlayer:
             raise sheet.column_fault(others[0], f"it is not clear that it decides who won. {mend}")
         return others[0]
 
-    def _last_hand(self, rows: Sequence[Row]) -> Row:
+    def _last_hand(self, rows: Sequence[SheetRow]) -> SheetRow:
         """Of one player in one game. Only a running total makes that his result."""
         sheet, hand = self._sheet, self._grouping.hands[0]
         has_numbers = all(as_number(row.at(hand)) is not None for row in rows)
@@ -111,7 +111,7 @@ class RowPerPlayer:
         mend = "Keep a row for each player and game, or give a column `running total`"
         raise sheet.fault(rows[-1].number, f"{what} of the hand or of the game. {mend}")
 
-    def _seats(self, rows: Sequence[Row]) -> Seats:
+    def _seats(self, rows: Sequence[SheetRow]) -> Seats:
         rows_of = defaultdict(list)
         for row in rows:
             if not row.at(self._player):
@@ -182,16 +182,16 @@ class RowPerPlayer:
         refuse_totals(self._sheet, scored)
         return winners_by_points(self._sheet, scored, self._best)
 
-    def games(self) -> list[Game]:
+    def games(self) -> list[ScoredGame]:
         present = {_first_row(seats): self._without_the_absent(seats) for seats in self._games}
         played = {row: seats for row, seats in present.items() if seats}
-        games = [Game(row, "", "", ()) for row in present if row not in played]
+        games = [ScoredGame(row, "", "", ()) for row in present if row not in played]
         winners = self._winners(list(played.values())) if played else []
         # Who began the last hand did not begin the game.
         starter = None if self._is_by_hand else self._began
         for (row, seats), winner in zip(played.items(), winners, strict=True):
             began = "" if starter is None else self._marked(seats, starter)
-            games.append(Game(row, winner, began, tuple(seats)))
+            games.append(ScoredGame(row, winner, began, tuple(seats)))
         return sorted(games)
 
 

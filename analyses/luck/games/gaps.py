@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from simcards.analyses.luck.cells.table import Row
+from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.sheet import Best, Sheet
 from simcards.analyses.luck.games.values import as_number, is_dash, is_error, quoted
@@ -20,7 +20,7 @@ def is_gap(cell: str) -> bool:
 
 
 def _gaps_without_a_zero(
-    rows: Sequence[Row], columns: Collection[int], is_such: Callable[[str], bool]
+    rows: Sequence[SheetRow], columns: Collection[int], is_such: Callable[[str], bool]
 ) -> list[list[int]]:
     """For each row, the columns with such a gap. None count in a row that has a 0."""
     gaps = []
@@ -30,12 +30,12 @@ def _gaps_without_a_zero(
     return gaps
 
 
-def _first_lone_gap(rows: Sequence[Row], gaps: list[list[int]]) -> tuple[Row, int] | None:
+def _first_lone_gap(rows: Sequence[SheetRow], gaps: list[list[int]]) -> tuple[SheetRow, int] | None:
     """The first row with just one gap, and that gap's column."""
     return next(((row, own[0]) for row, own in zip(rows, gaps, strict=True) if len(own) == 1), None)
 
 
-def _stand_in_for_the_zero(rows: Sequence[Row], columns: Collection[int], gaps: list[list[int]]) -> bool:
+def _stand_in_for_the_zero(rows: Sequence[SheetRow], columns: Collection[int], gaps: list[list[int]]) -> bool:
     """Somebody has 0 in every other game."""
     others = [row for row, own in zip(rows, gaps, strict=True) if not own]
     have_a_zero = (any(as_number(row.at(column)) == 0 for column in columns) for row in others)
@@ -47,7 +47,7 @@ def _sit_out_in_turn(gaps: list[list[int]], people: int) -> bool:
     return len(turns) == people and max(turns.values()) - min(turns.values()) <= 1
 
 
-def refuse_dashes_for_zero(sheet: Sheet, rows: Sequence[Row], columns: Collection[int]) -> None:
+def refuse_dashes_for_zero(sheet: Sheet, rows: Sequence[SheetRow], columns: Collection[int]) -> None:
     gaps = _gaps_without_a_zero(rows, columns, is_dash)
     single = _first_lone_gap(rows, gaps)
     if single is None:
@@ -58,7 +58,7 @@ def refuse_dashes_for_zero(sheet: Sheet, rows: Sequence[Row], columns: Collectio
         raise sheet.fault(row.number, f"{what}. Write 0 for no points, and n/a for who did not play")
 
 
-def refuse_blanks_for_zero(sheet: Sheet, rows: Sequence[Row], columns: Collection[int], best: Best) -> None:
+def refuse_blanks_for_zero(sheet: Sheet, rows: Sequence[SheetRow], columns: Collection[int], best: Best) -> None:
     if best.is_given or not best.is_lowest or len(rows) < _FEWEST_WITH_A_BLANK:
         return
     gaps = _gaps_without_a_zero(rows, columns, lambda cell: not cell)

@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from simcards.analyses.luck.cells.table import Row
+from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.sheet import Sheet
 
@@ -56,16 +56,16 @@ class Grouping:
         own_keys = games if is_numbered else [*games, *hands]
         self._keys = [*occasions, *(own_keys or bare_numbers)]
 
-    def _split(self, columns: Sequence[int]) -> list[list[Row]]:
+    def _split(self, columns: Sequence[int]) -> list[list[SheetRow]]:
         keys = [filled_down(self._sheet, column) for column in columns]
         groups = defaultdict(list)
         for place, row in enumerate(self._sheet.rows):
             groups[tuple(key[place] for key in keys)].append(row)
         return list(groups.values())
 
-    def games(self) -> list[list[Row]]:
+    def games(self) -> list[list[SheetRow]]:
         return self._split(self._keys)
 
-    def games_by_hand(self) -> list[list[Row]]:
+    def games_by_hand(self) -> list[list[SheetRow]]:
         """For games in different rounds that have the same number."""
         return self._split([*self._keys, *self.hands])

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from simcards.analyses.luck.games import vocabulary
-from simcards.analyses.luck.games.sheet import Game, Sheet
+from simcards.analyses.luck.games.sheet import ScoredGame, Sheet
 from simcards.analyses.luck.games.values import (
     is_dash,
     is_date_or_time,
@@ -125,7 +125,7 @@ class Roster:
         unnumbered = [other for other in more_usual if self._written[other].total() > 1 and not re.search(r"\d", other)]
         return likely_meant(person, unnumbered)
 
-    def _is_a_stray(self, person: str, games: Sequence[Game]) -> bool:
+    def _is_a_stray(self, person: str, games: Sequence[ScoredGame]) -> bool:
         """Named once, among others who are all named often: hardly somebody who played every game."""
         times = [written.total() for written in self._written.values()]
         regulars = sum(count >= _OFTEN for count in times)
@@ -137,7 +137,7 @@ class Roster:
         once = never * won / regulars
         return never + once < _TOO_RARE_FOR_CHANCE
 
-    def refuse_doubtful_names(self, games: Sequence[Game]) -> None:
+    def refuse_doubtful_names(self, games: Sequence[ScoredGame]) -> None:
         """One person too many changes everybody's fair share."""
         if self.given:
             return

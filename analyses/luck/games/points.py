@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from simcards.analyses.luck.cells.table import Row
+from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games.sheet import Best, Sheet
 from simcards.analyses.luck.games.values import as_number, may_be_thousands, quoted
 from simcards.sim.support.errors import option
@@ -26,7 +26,7 @@ class Scored(NamedTuple):
     points: dict[str, float]  # by person, of those who played
 
 
-def points_in(sheet: Sheet, row: Row, column: int, mend: str) -> float:
+def points_in(sheet: Sheet, row: SheetRow, column: int, mend: str) -> float:
     cell = row.at(column)
     if (number := as_number(cell)) is not None:
         return number

@@ -7,13 +7,13 @@ from pathlib import Path
 from simcards.analyses.luck.games.by_game import RowPerGame
 from simcards.analyses.luck.games.by_player import RowPerPlayer, column_of_players
 from simcards.analyses.luck.games.names import Roster
-from simcards.analyses.luck.games.sheet import Best, Game, Sheet
+from simcards.analyses.luck.games.sheet import Best, ScoredGame, Sheet
 from simcards.analyses.luck.games.values import quoted
 
 
 @dataclass(frozen=True)
 class ScoreSheet:
-    games: list[Game]  # those that one player won
+    games: list[ScoredGame]  # those that one player won
     people: list[str]
     rows_left_out: list[int]
     by_points: bool
@@ -21,7 +21,7 @@ class ScoreSheet:
     passed_over: list[str]  # columns of numbers beside the people's
 
 
-def _refuse_gaps(sheet: Sheet, roster: Roster, games: Sequence[Game]) -> None:
+def _refuse_gaps(sheet: Sheet, roster: Roster, games: Sequence[ScoredGame]) -> None:
     if not games:
         raise sheet.fault(sheet.rows[0].number, "this game has no single winner, and nor has any other. Fill them in")
     unlisted = [game for game in games if not game.players]
@@ -48,7 +48,9 @@ def read_sheet(path: Path, best: Best, people: Sequence[str] = ()) -> ScoreSheet
     names = {person: roster.name(person) for person in roster.people}
     return ScoreSheet(
         games=[
-            Game(game.row, names[game.winner], names.get(game.began, ""), tuple(names[one] for one in game.players))
+            ScoredGame(
+                game.row, names[game.winner], names.get(game.began, ""), tuple(names[one] for one in game.players)
+            )
             for game in won
         ],
         people=list(names.values()),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simcards.analyses.luck.cells.reading import read_table
-from simcards.analyses.luck.cells.table import Row
+from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.values import as_number, is_formula, is_meant_as_a_number, is_placeholder, quoted
 from simcards.analyses.luck.games.vocabulary import plain
@@ -19,7 +19,7 @@ LAYOUTS = (
 _ROWS_LOOKED_AT = 30  # below what may be a header
 
 
-class Game(NamedTuple):
+class ScoredGame(NamedTuple):
     row: int
     winner: str  # or nothing, if no single player won
     began: str  # or nothing
@@ -34,12 +34,12 @@ class Best:
     is_given: bool  # by the user, and not just by the variant
 
 
-def _heads_numbers(column: int, below: Sequence[Row]) -> bool:
+def _heads_numbers(column: int, below: Sequence[SheetRow]) -> bool:
     cells = (row.at(column) for row in below[:_ROWS_LOOKED_AT])
     return is_meant_as_a_number(next((cell for cell in cells if not is_placeholder(cell)), ""))
 
 
-def _is_header(row: Row, below: Sequence[Row], people: Collection[str] = ()) -> bool:
+def _is_header(row: SheetRow, below: Sequence[SheetRow], people: Collection[str] = ()) -> bool:
     headings = [plain(cell) for cell in row.cells if cell]
     if not vocabulary.WINNER.isdisjoint(headings):
         is_a_title = len(headings) == 1 and len(below[0].cells) > 1 and _is_header(below[0], below[1:])
@@ -74,12 +74,12 @@ class Sheet:
             raise self.fault(self.header.number, "no games stand below it. Give a game to a row")
         self.width = max(len(row.cells) for row in (self.header, *self.rows))
 
-    def _repeats_the_header(self, row: Row) -> bool:
+    def _repeats_the_header(self, row: SheetRow) -> bool:
         if len(row.cells) != len(self.headings):
             return False
         return all(plain(cell) == heading for cell, heading in zip(row.cells, self.headings, strict=True))
 
-    def _sums_up(self, row: Row) -> bool:
+    def _sums_up(self, row: SheetRow) -> bool:
         """Its label may stand before its numbers, or after them."""
         labels = [cell for cell in row.cells if cell]
         if _is_a_total(labels[0]) or plain(labels[0]) in vocabulary.SUMMARY:

@@ -6,10 +6,10 @@ from simcards.sim.cards.faces import rank_of
 from simcards.sim.cards.sets import of_rank, pick_card, ranks_in
 from simcards.sim.engine.decisions import About, Askers, Choose, Hook, Make, best_of, top_scoring
 from simcards.sim.engine.state import mover
-from simcards.sim.engine.view import Card
+from simcards.sim.engine.view import PackCard
 from simcards.sim.games.cheat.claims import lay_and_claim
-from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase, held_in_rank
-from simcards.sim.games.cheat.view import View
+from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatPhase, CheatState, held_in_rank
+from simcards.sim.games.cheat.view import CheatView
 from simcards.sim.native.bits import rarely
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below, pick
@@ -23,7 +23,7 @@ HOOKS: Mapping[str, Hook] = {
     "challenge": Hook(("view",), "answer"),
     "passes": Hook(("view",), "answer"),
 }
-CARD: type = Card
+CARD: type = PackCard
 TRACKED = frozenset({"laid_by_me", "traced", "traced_to_pile", "retries", "caught", "cleared"})
 
 # The places in a seat's plan. The rank is NO_RANK while there is none.
@@ -31,8 +31,8 @@ PLAN_RANK, PLAN_TRUE, FALSE_LEFT, PLAN_COUNT = range(4)
 _CHALLENGE_ONE_IN = 10
 
 
-def view_class() -> type[View]:
-    return View
+def view_class() -> type[CheatView]:
+    return CheatView
 
 
 @kernel
@@ -85,7 +85,7 @@ def _challenges_at_random(state: CheatState, about: About) -> bool:
 
 @kernel
 def _passes_at_random(state: CheatState, about: About) -> bool:
-    return not View(state).can_follow and below(mover(state).stream, 2) == 0
+    return not CheatView(state).can_follow and below(mover(state).stream, 2) == 0
 
 
 @kernel
@@ -113,7 +113,7 @@ def _false_card(askers: Askers[CheatState], make: Make) -> Choose[CheatState]:
     score = askers.scores["discard"]
 
     def score_face(state: CheatState, face: int) -> float:
-        return score(state, (Card(state.rules.cards[face]),))
+        return score(state, (PackCard(state.rules.cards[face]),))
 
     return best_of(make(score_face), make)
 
@@ -145,10 +145,10 @@ def decider(askers: Askers[CheatState], make: Make) -> Callable[[CheatState], in
 
     def decide(state: CheatState) -> int:
         position = state.position
-        if position.phase == Phase.DOUBTING:
+        if position.phase == CheatPhase.DOUBTING:
             return CHALLENGE if challenges(state, ()) else PASS
         if mover(state).plan[PLAN_RANK] == NO_RANK:
-            if rarely(state.rules.pass_on_a_pile) and View(state).may_pass and passes(state, ()):
+            if rarely(state.rules.pass_on_a_pile) and CheatView(state).may_pass and passes(state, ()):
                 return PASS
             best = best_ranks(state, state.rules.claimable[position.claim_rank])
             held = best & ranks_in(position.hand[position.turn].faces)

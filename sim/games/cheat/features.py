@@ -6,10 +6,10 @@ from simcards.sim.cards.faces import rank_of
 from simcards.sim.cards.sets import of_rank, ranks_in
 from simcards.sim.engine.features import (
     LEVELS,
-    Choice,
+    ChoiceFeatures,
     Counted,
     Feature,
-    Flag,
+    FlagPhrase,
     Named,
     Phrase,
     begin_choice,
@@ -25,11 +25,11 @@ from simcards.sim.engine.state import mover, opponents
 from simcards.sim.games.cheat.claims import claim_in, lay_and_claim
 from simcards.sim.games.cheat.decisions import FALSE_LEFT, PLAN_COUNT, PLAN_RANK, PLAN_TRUE, make_plan
 from simcards.sim.games.cheat.machine import is_a_pass
-from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase
-from simcards.sim.games.cheat.view import View
+from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatPhase, CheatState
+from simcards.sim.games.cheat.view import CheatView
 from simcards.sim.native.bits import each, excluding, lowest, size_of
-from simcards.sim.native.facades import unwrap
 from simcards.sim.native.jit import kernel
+from simcards.sim.native.struct_views import unwrap
 
 VERSION = 1
 _PLAYING, _PICKING_A_FALSE_CARD, _DOUBTING = range(3)
@@ -40,7 +40,7 @@ _PILE_STEP = 3
 _MOST_MISSING = 4
 
 
-class Trait(IntEnum):
+class CheatTrait(IntEnum):
     """Stored players hold these numbers."""
 
     CHOICE = 0
@@ -80,13 +80,13 @@ class Trait(IntEnum):
 
 @kernel
 def _kind_of_choice(state: CheatState) -> int:
-    if state.position.phase == Phase.DOUBTING:
+    if state.position.phase == CheatPhase.DOUBTING:
         return _DOUBTING
     return _PLAYING if mover(state).plan[PLAN_RANK] == NO_RANK else _PICKING_A_FALSE_CARD
 
 
 @kernel
-def _traced_elsewhere(view: View, rank: int) -> int:
+def _traced_elsewhere(view: CheatView, rank: int) -> int:
     """To the pile, or to a hand that is neither mine nor the claimant's."""
     cards = view.traced_to_pile(rank)
     for seat in each(excluding(opponents(unwrap(view), view.seat), view.claimant)):
@@ -95,7 +95,7 @@ def _traced_elsewhere(view: View, rank: int) -> int:
 
 
 @kernel
-def _could_follow(view: View, seat: int, rank: int) -> int:
+def _could_follow(view: CheatView, seat: int, rank: int) -> int:
     """Cards that I hold, or have traced to another seat."""
     cards = 0
     for face in each(unwrap(view).rules.claimable[rank]):
@@ -104,7 +104,7 @@ def _could_follow(view: View, seat: int, rank: int) -> int:
 
 
 @kernel
-def _note_claim(view: View, choice: Choice) -> None:
+def _note_claim(view: CheatView, choice: ChoiceFeatures) -> None:
     rank, claimant = view.claim_rank, view.claimant
     possible_besides = view.copies - view.in_rank(rank) - view.laid_by_me(rank) - view.claim_count
     likely_besides = possible_besides - _traced_elsewhere(view, rank)
@@ -112,26 +112,26 @@ def _note_claim(view: View, choice: Choice) -> None:
     for seat in each(unwrap(view).rules.everyone):
         cards_in_sight += view.cards_of(seat)
     caught, cleared = view.caught(claimant), view.cleared(claimant)
-    note_count(choice, Trait.CLAIMED, 0, view.claim_count, 6)
-    note_if_any(choice, Trait.IS_SUSPECT, 0, view.suspect, 1)
-    note_if_any(choice, Trait.SEEMS_OUT, 0, not view.cards_of(claimant) or cards_in_sight > view.cards_in_play, 1)
-    note_count(choice, Trait.HIS_CARDS, 0, view.cards_of(claimant), 20)
-    note(choice, Trait.STEPS_TO_HIM, 0, (claimant - view.seat) % view.players)
-    note_count(choice, Trait.POSSIBLE_BESIDES, 0, possible_besides + 1, 6)
-    note_count(choice, Trait.LIKELY_BESIDES, 0, likely_besides + _MOST_MISSING, 2 * _MOST_MISSING)
-    note_count(choice, Trait.TRACED_TO_HIM, 0, view.traced(claimant, rank), 4)
-    note_count(choice, Trait.I_COULD_FOLLOW, 0, _could_follow(view, view.seat, rank), 6)
-    note(choice, Trait.HIS_RECORD, 0, 5 * (1 + caught) // (2 + caught + cleared))
+    note_count(choice, CheatTrait.CLAIMED, 0, view.claim_count, 6)
+    note_if_any(choice, CheatTrait.IS_SUSPECT, 0, view.suspect, 1)
+    note_if_any(choice, CheatTrait.SEEMS_OUT, 0, not view.cards_of(claimant) or cards_in_sight > view.cards_in_play, 1)
+    note_count(choice, CheatTrait.HIS_CARDS, 0, view.cards_of(claimant), 20)
+    note(choice, CheatTrait.STEPS_TO_HIM, 0, (claimant - view.seat) % view.players)
+    note_count(choice, CheatTrait.POSSIBLE_BESIDES, 0, possible_besides + 1, 6)
+    note_count(choice, CheatTrait.LIKELY_BESIDES, 0, likely_besides + _MOST_MISSING, 2 * _MOST_MISSING)
+    note_count(choice, CheatTrait.TRACED_TO_HIM, 0, view.traced(claimant, rank), 4)
+    note_count(choice, CheatTrait.I_COULD_FOLLOW, 0, _could_follow(view, view.seat, rank), 6)
+    note(choice, CheatTrait.HIS_RECORD, 0, 5 * (1 + caught) // (2 + caught + cleared))
 
 
 @kernel
-def _note_rank(view: View, choice: Choice, kind: int, rank: int) -> None:
-    note_count(choice, Trait.HELD, kind, view.in_rank(rank), 6)
-    note_if_any(choice, Trait.LAID_BEFORE, kind, view.laid_by_me(rank), 3)
-    note_count(choice, Trait.TRACED_TO_OTHERS, kind, _traced_elsewhere(view, rank), 4)
-    note_count(choice, Trait.NEXT_COULD_FOLLOW, kind, _could_follow(view, (view.seat + 1) % view.players, rank), 4)
-    note_count(choice, Trait.HELD_TO_FOLLOW, kind, _could_follow(view, view.seat, rank), 8)
-    note(choice, Trait.RANKS_AHEAD, kind, (view.place_of(rank) - view.place_of(view.claim_rank)) % view.ranks)
+def _note_rank(view: CheatView, choice: ChoiceFeatures, kind: int, rank: int) -> None:
+    note_count(choice, CheatTrait.HELD, kind, view.in_rank(rank), 6)
+    note_if_any(choice, CheatTrait.LAID_BEFORE, kind, view.laid_by_me(rank), 3)
+    note_count(choice, CheatTrait.TRACED_TO_OTHERS, kind, _traced_elsewhere(view, rank), 4)
+    note_count(choice, CheatTrait.NEXT_COULD_FOLLOW, kind, _could_follow(view, (view.seat + 1) % view.players, rank), 4)
+    note_count(choice, CheatTrait.HELD_TO_FOLLOW, kind, _could_follow(view, view.seat, rank), 8)
+    note(choice, CheatTrait.RANKS_AHEAD, kind, (view.place_of(rank) - view.place_of(view.claim_rank)) % view.ranks)
 
 
 @kernel
@@ -140,7 +140,7 @@ def _play(rank: int, truths: int, lies: int, slips: int) -> int:
 
 
 @kernel
-def _note_claims(view: View, choice: Choice, rank: int, truths: int, lies: int) -> None:
+def _note_claims(view: CheatView, choice: ChoiceFeatures, rank: int, truths: int, lies: int) -> None:
     """One claim, with each number of cards slipped in."""
     held = view.in_rank(rank)
     if truths + lies > view.most_claimed:
@@ -149,22 +149,22 @@ def _note_claims(view: View, choice: Choice, rank: int, truths: int, lies: int) 
     room = unwrap(view).rules.most_laid - truths - lies
     for slips in range(1 + min(_MOST_SLIPS * may_slip, view.size - held - lies, room)):
         begin_option(choice, _play(rank, truths, lies, slips))
-        note_count(choice, Trait.TRUTHS, 0, truths, 6)
-        note_count(choice, Trait.LIES, 0, lies, 6)
-        note(choice, Trait.SLIPS, 0, slips)
-        note_if_any(choice, Trait.CLAIMS_MORE_THAN_HELD, 0, truths + lies - held, _MOST_LIES)
-        note_count(choice, Trait.CARDS_LEFT, 0, view.size - truths - lies - slips, 5)
+        note_count(choice, CheatTrait.TRUTHS, 0, truths, 6)
+        note_count(choice, CheatTrait.LIES, 0, lies, 6)
+        note(choice, CheatTrait.SLIPS, 0, slips)
+        note_if_any(choice, CheatTrait.CLAIMS_MORE_THAN_HELD, 0, truths + lies - held, _MOST_LIES)
+        note_count(choice, CheatTrait.CARDS_LEFT, 0, view.size - truths - lies - slips, 5)
         _note_rank(view, choice, _PLAYING, rank)
 
 
 @kernel
-def _note_plays(view: View, choice: Choice) -> None:
+def _note_plays(view: CheatView, choice: ChoiceFeatures) -> None:
     """Of a rank that I hold: all of it, or as many false cards in its place; either with one lie more."""
     state = unwrap(view)
     ranks = state.rules.claimable[view.claim_rank]
     if view.may_pass:
         begin_option(choice, PASS)
-        note(choice, Trait.PASSES, 0, 1)
+        note(choice, CheatTrait.PASSES, 0, 1)
     if ranks == state.rules.ranks:
         ranks = ranks_in(state.position.hand[view.seat].faces)
     held_ranks = ranks & ranks_in(state.position.hand[view.seat].faces)
@@ -182,20 +182,20 @@ def _note_plays(view: View, choice: Choice) -> None:
 
 
 @kernel
-def describe(state: CheatState, choice: Choice) -> None:
-    view, kind = View(state), _kind_of_choice(state)
+def describe(state: CheatState, choice: ChoiceFeatures) -> None:
+    view, kind = CheatView(state), _kind_of_choice(state)
     my_ranks = ranks_in(state.position.hand[view.seat].faces)
     piled_before = view.pile_size - view.claim_count if kind == _DOUBTING else view.pile_size
-    begin_choice(choice, Trait.CHOICE, 0, kind)
+    begin_choice(choice, CheatTrait.CHOICE, 0, kind)
     choice.cards_to_shed = view.size if kind == _DOUBTING else view.size + state.position.laid_size
-    note_count(choice, Trait.MY_CARDS, 0, view.size, 30)
-    note(choice, Trait.MY_RANKS, 0, size_of(my_ranks))
+    note_count(choice, CheatTrait.MY_CARDS, 0, view.size, 30)
+    note(choice, CheatTrait.MY_RANKS, 0, size_of(my_ranks))
     for steps in range(1, view.players):
-        note_count(choice, Trait.CARDS_OF_OTHER, steps, view.cards_of(seat_from(state, view.seat, steps)), 20)
-    note_count(choice, Trait.PILE, 0, view.pile_size // _PILE_STEP, 10)
-    note_if_any(choice, Trait.IS_LEAD, 0, not piled_before, 1)
-    note_if_any(choice, Trait.RETRIES, 0, view.retries, 3)
-    note_if_any(choice, Trait.PASSES_SO_FAR, 0, state.position.passes * view.may_pass, 4)
+        note_count(choice, CheatTrait.CARDS_OF_OTHER, steps, view.cards_of(seat_from(state, view.seat, steps)), 20)
+    note_count(choice, CheatTrait.PILE, 0, view.pile_size // _PILE_STEP, 10)
+    note_if_any(choice, CheatTrait.IS_LEAD, 0, not piled_before, 1)
+    note_if_any(choice, CheatTrait.RETRIES, 0, view.retries, 3)
+    note_if_any(choice, CheatTrait.PASSES_SO_FAR, 0, state.position.passes * view.may_pass, 4)
     if kind == _PLAYING:
         _note_plays(view, choice)
     elif kind == _PICKING_A_FALSE_CARD:
@@ -206,7 +206,7 @@ def describe(state: CheatState, choice: Choice) -> None:
         _note_claim(view, choice)
         for move in range(PASS, CHALLENGE + 1):
             begin_option(choice, move)
-            note(choice, Trait.CHALLENGES, 0, move)
+            note(choice, CheatTrait.CHALLENGES, 0, move)
 
 
 @kernel
@@ -235,7 +235,7 @@ def move_for(state: CheatState, option: int) -> int:
 
 
 @kernel
-def option_taken(state: CheatState, choice: Choice, move: int) -> int:
+def option_taken(state: CheatState, choice: ChoiceFeatures, move: int) -> int:
     kind, plan = choice.keys[0] % LEVELS, mover(state).plan
     if kind != _PLAYING:
         return move if kind == _DOUBTING else rank_of(move)
@@ -253,27 +253,27 @@ def shape(rules: Rules) -> object:
 
 
 _PHRASES: dict[int, Phrase] = {
-    Trait.CHOICE: Named("{}", ["it is your turn", "you pick a false card", "you could challenge"]),
-    Trait.MY_CARDS: Counted("you hold {}"),
-    Trait.MY_RANKS: Counted("you hold {}", "rank"),
-    Trait.PILE: Counted("the pile holds {}", step=_PILE_STEP),
-    Trait.IS_LEAD: Flag("the turn began with an empty pile", "the turn began with cards on the pile"),
-    Trait.RETRIES: Counted("{} on the empty pile came to light just now", "lie"),
-    Trait.CLAIMED: Counted("he claims {}"),
-    Trait.IS_SUSPECT: Flag("his play looks wrong", "nothing looks wrong with his play"),
-    Trait.SEEMS_OUT: Flag("he seems to have no cards left", "he seems to have cards left"),
-    Trait.HIS_CARDS: Counted("he has {} left"),
-    Trait.TRACED_TO_HIM: Counted("you saw him pick up {} of that rank"),
-    Trait.I_COULD_FOLLOW: Counted("you hold {} that could follow his"),
-    Trait.CHALLENGES: Named("{}", ["to let it pass", "to challenge"]),
-    Trait.PASSES: Flag("passing"),
-    Trait.HELD: Counted("a rank of which you hold {}"),
-    Trait.TRUTHS: Counted("a play with {}", "true card"),
-    Trait.LIES: Counted("a play that claims {}", "false card"),
-    Trait.SLIPS: Counted("a play that slips in {}"),
-    Trait.CLAIMS_MORE_THAN_HELD: Counted("a claim of {} more than you hold of that rank"),
-    Trait.TRACED_TO_OTHERS: Counted("a rank of which you saw {} go to the others"),
-    Trait.NEXT_COULD_FOLLOW: Counted("a rank that the next player could follow with {} that you saw him pick up"),
+    CheatTrait.CHOICE: Named("{}", ["it is your turn", "you pick a false card", "you could challenge"]),
+    CheatTrait.MY_CARDS: Counted("you hold {}"),
+    CheatTrait.MY_RANKS: Counted("you hold {}", "rank"),
+    CheatTrait.PILE: Counted("the pile holds {}", step=_PILE_STEP),
+    CheatTrait.IS_LEAD: FlagPhrase("the turn began with an empty pile", "the turn began with cards on the pile"),
+    CheatTrait.RETRIES: Counted("{} on the empty pile came to light just now", "lie"),
+    CheatTrait.CLAIMED: Counted("he claims {}"),
+    CheatTrait.IS_SUSPECT: FlagPhrase("his play looks wrong", "nothing looks wrong with his play"),
+    CheatTrait.SEEMS_OUT: FlagPhrase("he seems to have no cards left", "he seems to have cards left"),
+    CheatTrait.HIS_CARDS: Counted("he has {} left"),
+    CheatTrait.TRACED_TO_HIM: Counted("you saw him pick up {} of that rank"),
+    CheatTrait.I_COULD_FOLLOW: Counted("you hold {} that could follow his"),
+    CheatTrait.CHALLENGES: Named("{}", ["to let it pass", "to challenge"]),
+    CheatTrait.PASSES: FlagPhrase("passing"),
+    CheatTrait.HELD: Counted("a rank of which you hold {}"),
+    CheatTrait.TRUTHS: Counted("a play with {}", "true card"),
+    CheatTrait.LIES: Counted("a play that claims {}", "false card"),
+    CheatTrait.SLIPS: Counted("a play that slips in {}"),
+    CheatTrait.CLAIMS_MORE_THAN_HELD: Counted("a claim of {} more than you hold of that rank"),
+    CheatTrait.TRACED_TO_OTHERS: Counted("a rank of which you saw {} go to the others"),
+    CheatTrait.NEXT_COULD_FOLLOW: Counted("a rank that the next player could follow with {} that you saw him pick up"),
 }
 
 

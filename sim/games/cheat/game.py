@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import RANKS, rank_word
-from simcards.sim.engine.capabilities import Habit, Study
+from simcards.sim.engine.capabilities import ParameterWords, Study
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import (
     CHOICES,
     LEAD_CHANGES,
@@ -61,19 +61,19 @@ _LIES = Metric(
 _RATES = {"lie": (0.0, 0.05, 0.1, 0.2, 0.4, 0.7), "call": (0.0, 0.02, 0.05, 0.1, 0.2, 0.4)}
 _SLIPS = {"slip": (0.0, 0.1, 0.25, 0.5, 1.0)}
 _HABITS = {
-    "lie": Habit(
+    "lie": ParameterWords(
         "Chance of adding a false card",
         "never adds a false card",
         "adds a false card to {percent} of his true claims",
         topic="how often he lies",
     ),
-    "call": Habit(
+    "call": ParameterWords(
         "Chance of challenging a claim that looks honest",
         "never challenges a claim that looks honest",
         "challenges {percent} of the claims that look honest",
         topic="how often he challenges",
     ),
-    "slip": Habit(
+    "slip": ParameterWords(
         "Chance of slipping in an unclaimed card",
         "never lays more cards than he claims",
         "lays one card more than he claims in {percent} of his turns",
@@ -136,7 +136,7 @@ def _turn(rules: Rules) -> list[str]:
     ]
 
 
-class Cheat(Game):
+class Cheat(GameType):
     name = "cheat"
     title = "Cheat"
     summary = "Be the first to get rid of all your cards. You may lie, but do not get caught."

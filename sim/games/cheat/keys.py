@@ -2,8 +2,8 @@
 
 from simcards.sim.cards.faces import RANK_NAMES, RANKS, SUIT_COUNT, face_of
 from simcards.sim.engine.game import Rules
-from simcards.sim.rules.card_keys import Face, RanksInOrder
-from simcards.sim.rules.keys import COMMON_KEYS, Chance, Choice, Count, Flag, Keys
+from simcards.sim.rules.card_keys import OneFace, RanksInOrder
+from simcards.sim.rules.keys import COMMON_KEYS, Chance, Count, Flag, Keys, OneOf
 
 KEYS: Keys = {
     "deck.ranks": RanksInOrder(
@@ -19,14 +19,14 @@ KEYS: Keys = {
         names={0: "the usual packs"},
         phrase="{count:pack}",
     ),
-    "deal.opening": Face(
+    "deal.opening": OneFace(
         "",
         "a card whose holder leads, though he need not lay it",
         names={"": "the player left of the dealer leads"},
         phrase="whoever holds the {value} leads",
         added_later=True,
     ),
-    "claim.ranks": Choice(
+    "claim.ranks": OneOf(
         "near",
         "which ranks may be claimed after the last one",
         ("near", "up", "same", "any"),
@@ -66,14 +66,14 @@ KEYS: Keys = {
         phrase="at most {count:card} a turn",
         added_later=True,
     ),
-    "claim.challengers": Choice(
+    "claim.challengers": OneOf(
         "all",
         "who may challenge: all the others, or only the player left of the claimant",
         ("all", "next"),
         names={"all": "anybody may challenge", "next": "only the next player may challenge"},
         added_later=True,
     ),
-    "play.next": Choice(
+    "play.next": OneOf(
         "picker",
         "who plays after a challenge: whoever picked up, the player left of the claimant, or whoever was right",
         ("picker", "left", "winner"),

@@ -6,7 +6,7 @@ from simcards.sim.cards.stock import Stock, refill, take_top
 from simcards.sim.engine.columns import CARDS_LEFT, HAND_COLUMNS, WON
 from simcards.sim.engine.events import Kind, emit, narration
 from simcards.sim.engine.lead import follow_lead, grow, shrink
-from simcards.sim.engine.recording import Record, record_common, record_places
+from simcards.sim.engine.recording import HandRecord, record_common, record_places
 from simcards.sim.engine.state import NOBODY, count_turn, ends_capped, finish, left_of, share_of
 from simcards.sim.games.cheat import beliefs
 from simcards.sim.games.cheat.claims import claim_in
@@ -16,9 +16,9 @@ from simcards.sim.games.cheat.state import (
     CLAIM,
     NO_RANK,
     PASS,
+    CheatPhase,
     CheatPosition,
     CheatState,
-    Phase,
     held_in_rank,
 )
 from simcards.sim.native.bits import each, either, lowest, only, only_if, rarely
@@ -42,14 +42,14 @@ def _tell_cards(state: CheatState, kind: Kind, seat: int, heap: Heap, faces: Car
 def begin_turn(state: CheatState, seat: int) -> None:
     position = state.position
     position.turn = position.claimant = seat
-    position.phase = Phase.FIRST_CARD
+    position.phase = CheatPhase.FIRST_CARD
     position.legal = position.hand[seat].faces | either(position.pile_size, state.rules.pass_on_a_pile, 0)
 
 
 @kernel
 def is_a_pass(position: CheatPosition, move: int) -> bool:
     """Of a whole turn."""
-    return position.phase == Phase.FIRST_CARD and move == PASS
+    return position.phase == CheatPhase.FIRST_CARD and move == PASS
 
 
 @kernel
@@ -90,10 +90,10 @@ def deal(state: CheatState) -> None:
 @kernel
 def apply(state: CheatState, move: int) -> None:
     position = state.position
-    if position.phase == Phase.DOUBTING:
+    if position.phase == CheatPhase.DOUBTING:
         _doubt(state, move == CHALLENGE)
         return
-    if position.phase == Phase.FIRST_CARD:
+    if position.phase == CheatPhase.FIRST_CARD:
         count_turn(position)
     if rarely(state.rules.pass_on_a_pile) and is_a_pass(position, move):
         _pass(state)
@@ -147,7 +147,7 @@ def _lay(state: CheatState, face: int) -> None:
     position.pile.count[face] += 1
     _count_laid(position, only(face), 1)
     hand.faces ^= only_if(hand.count[face] == 0, face)
-    position.phase = Phase.LAYING
+    position.phase = CheatPhase.LAYING
     more_cards = hand.faces if position.laid_size < state.rules.most_laid else 0
     position.legal = only(CLAIM) | more_cards
 
@@ -197,7 +197,7 @@ def _claim(state: CheatState, rank: int, count: int) -> None:
     position.shown = 0 if seen_empty else max(1, size + laid - count)
     position.lies += not _is_true(position)
     _tell_claim(state)
-    position.phase = Phase.DOUBTING
+    position.phase = CheatPhase.DOUBTING
     position.turn = left_of(state, position.turn)
     position.legal = only(PASS) | only(CHALLENGE)
 
@@ -251,7 +251,7 @@ def _settle(state: CheatState, challenged: bool) -> None:
 
 
 @outlined
-def record(state: CheatState, rows: Record) -> None:
+def record(state: CheatState, rows: HandRecord) -> None:
     position = state.position
     record_common(state, rows)
     rows.hand[LIES] = position.lies

@@ -12,7 +12,7 @@ from simcards.sim.games.cheat.claims import claim_in, claim_move
 from simcards.sim.games.cheat.heaps import add_card
 from simcards.sim.games.cheat.keys import copies, ranks_in_order
 from simcards.sim.games.cheat.machine import begin_turn, opener
-from simcards.sim.games.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.games.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatPhase, CheatState
 from simcards.sim.games.cheat.view import seen_size
 from simcards.sim.native.bits import has
 from simcards.sim.support.errors import SimcardsError
@@ -66,10 +66,10 @@ class CheatNotation(BaseNotation[CheatState]):
 
     def moves(self, state: CheatState) -> dict[str, int]:
         position, rules = state.position, state.rules
-        if position.phase == Phase.DOUBTING:
+        if position.phase == CheatPhase.DOUBTING:
             return {"challenge": CHALLENGE, "pass": PASS} if position.legal else {}
         moves = {self.cards.code(face): face for face in members(position.legal) if face != CLAIM}
-        if position.phase == Phase.FIRST_CARD and has(position.legal, PASS):
+        if position.phase == CheatPhase.FIRST_CARD and has(position.legal, PASS):
             moves["pass"] = PASS
         elif has(position.legal, CLAIM):
             counts = range(1, rules.most_claimed + 1) if rules.miscount else [position.laid_size]
@@ -101,7 +101,7 @@ class CheatNotation(BaseNotation[CheatState]):
 
     def facts(self, state: CheatState) -> dict[str, Fact]:
         position = state.position
-        is_open = position.phase == Phase.DOUBTING and bool(position.legal)
+        is_open = position.phase == CheatPhase.DOUBTING and bool(position.legal)
         rank = RANK_NAMES[position.claim_rank]
         return {
             "pile": [self.cards.code(face) for face in position.pile.cards()],
@@ -144,11 +144,11 @@ class CheatNotation(BaseNotation[CheatState]):
         return [seen_size(state.position, other, seat) for other in range(self.rules.players)]
 
     def may_see_middle(self, state: CheatState) -> bool:
-        return state.position.phase != Phase.DOUBTING
+        return state.position.phase != CheatPhase.DOUBTING
 
     def asked(self, state: CheatState) -> str:
-        if state.position.phase == Phase.DOUBTING:
+        if state.position.phase == CheatPhase.DOUBTING:
             return "Do you challenge?"
-        if state.position.phase == Phase.LAYING:
+        if state.position.phase == CheatPhase.LAYING:
             return "Lay another card, or claim as in claim 2 K"
         return "Lay a card, or pass" if has(state.position.legal, PASS) else "Lay a card"

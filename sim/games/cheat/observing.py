@@ -5,7 +5,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import Action, Seen, put, seat_from
 from simcards.sim.games.cheat.claims import claim_in, claim_move
 from simcards.sim.games.cheat.keys import copies
-from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatState, Phase
+from simcards.sim.games.cheat.state import CHALLENGE, NO_RANK, PASS, CheatPhase, CheatState
 from simcards.sim.games.cheat.view import seen_pile, seen_size
 from simcards.sim.native.bits import has
 from simcards.sim.native.jit import kernel
@@ -15,11 +15,11 @@ _FIRST_FACE, _FACES = PACK[0], len(PACK)
 
 
 def actions(rules: Rules) -> list[Action]:
-    laying, doubting = as_mask([Phase.FIRST_CARD, Phase.LAYING]), as_mask([Phase.DOUBTING])
+    laying, doubting = as_mask([CheatPhase.FIRST_CARD, CheatPhase.LAYING]), as_mask([CheatPhase.DOUBTING])
     counts = range(1, copies(rules) + 1)
-    claiming = as_mask([Phase.LAYING])
+    claiming = as_mask([CheatPhase.LAYING])
     claims = [Action(claim_move(rank, count), claiming) for rank in range(1, KING + 1) for count in counts]
-    passing = Action(PASS, as_mask([Phase.FIRST_CARD, Phase.DOUBTING]))
+    passing = Action(PASS, as_mask([CheatPhase.FIRST_CARD, CheatPhase.DOUBTING]))
     return [*(Action(face, laying) for face in PACK), Action(CHALLENGE, doubting), passing, *claims]
 
 
@@ -36,7 +36,7 @@ def allows(state: CheatState, move: int) -> bool:
 @kernel
 def observe(state: CheatState, seat: int, seen: Seen) -> int:
     position, players = state.position, state.rules.players
-    is_open = position.phase == Phase.DOUBTING
+    is_open = position.phase == CheatPhase.DOUBTING
     for place in range(_FACES):
         face = _FIRST_FACE + place
         seen[place] = position.hand[seat].count[face]

@@ -9,7 +9,7 @@ from simcards.sim.games.cheat.claims import claim_in
 from simcards.sim.games.cheat.decisions import FALSE_LEFT, PLAN_COUNT, PLAN_RANK, PLAN_TRUE, make_plan
 from simcards.sim.games.cheat.heaps import Heap, add_card, in_rank, remove_card
 from simcards.sim.games.cheat.machine import is_a_pass
-from simcards.sim.games.cheat.state import NO_RANK, PASS, CheatState, Phase
+from simcards.sim.games.cheat.state import NO_RANK, PASS, CheatPhase, CheatState
 from simcards.sim.native.bits import each, only
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, below, fraction
@@ -100,7 +100,7 @@ def _gather_unseen(world: CheatState, me: int, unseen: Heap) -> int:
     piled = 0
     for face in each(faces_in(world.rules.ranks)):
         own = beliefs.own_in_pile[me][face]
-        laying = 0 if position.phase == Phase.DOUBTING else position.laid.count[face]
+        laying = 0 if position.phase == CheatPhase.DOUBTING else position.laid.count[face]
         piled += own
         _add_copies(position.pile, face, own)
         seen = own + laying + beliefs.own_set_aside[me][face] + position.hand[me].count[face]
@@ -121,7 +121,7 @@ def redeal(world: CheatState, stream: Stream) -> None:
     unseen = Heap()
     piled = _gather_unseen(world, me, unseen)
     undealt = opponents(world, me)
-    if position.phase == Phase.DOUBTING:
+    if position.phase == CheatPhase.DOUBTING:
         _deal_claimant(world, me, unseen, stream)
         undealt &= ~only(position.claimant)
     for seat in each(undealt):
@@ -139,7 +139,7 @@ _PLAIN, _WITH_LIE, _WITH_SLIP = range(3)
 @kernel
 def options(state: CheatState) -> int:
     position = state.position
-    if position.phase == Phase.DOUBTING:
+    if position.phase == CheatPhase.DOUBTING:
         return position.legal
     if position.laid_size:
         return 0
@@ -155,7 +155,7 @@ def options(state: CheatState) -> int:
 def option_of(state: CheatState, move: int) -> int:
     """The option that the seat's plan, whose first move was just chosen, comes to."""
     position, plan = state.position, mover(state).plan
-    if position.phase == Phase.DOUBTING or is_a_pass(position, move):
+    if position.phase == CheatPhase.DOUBTING or is_a_pass(position, move):
         return move
     rank = plan[PLAN_RANK]
     if rank == NO_RANK:  # that move was the whole play
@@ -169,7 +169,7 @@ def option_of(state: CheatState, move: int) -> int:
 
 @kernel
 def first_move(state: CheatState, option: int) -> int:
-    if state.position.phase == Phase.DOUBTING or option == PASS:
+    if state.position.phase == CheatPhase.DOUBTING or option == PASS:
         mover(state).plan[PLAN_RANK] = NO_RANK  # the policy may have planned a play
         return option
     lies = int(suit_of(option) == _WITH_LIE)

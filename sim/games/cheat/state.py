@@ -23,7 +23,7 @@ CLAIM = 0  # the move that ends the laying of cards; any other is a face
 PASS, CHALLENGE = range(2)  # the moves of whoever may doubt. PASS also takes the place of a turn's first card
 
 
-class Phase(IntEnum):
+class CheatPhase(IntEnum):
     FIRST_CARD = START_OF_TURN
     LAYING = 1  # another card, or the claim
     DOUBTING = 2  # each opponent in turn passes or challenges

@@ -4,26 +4,26 @@ from collections.abc import Iterable
 
 from simcards.sim.cards.faces import KING, face_of
 from simcards.sim.cards.sets import ranks_in
-from simcards.sim.engine.view import Card, CommonView, checked_seat, require_tracking, within
+from simcards.sim.engine.view import CommonView, PackCard, checked_seat, require_tracking, within
 from simcards.sim.games.cheat.heaps import count_rank, in_rank
-from simcards.sim.games.cheat.state import PASS, CheatPosition, CheatState, Phase
+from simcards.sim.games.cheat.state import PASS, CheatPhase, CheatPosition, CheatState
 from simcards.sim.native.bits import has, size_of
-from simcards.sim.native.facades import each_as, facade, unwrap
 from simcards.sim.native.jit import kernel
+from simcards.sim.native.struct_views import each_as, struct_view, unwrap
 
 
 @kernel
 def seen_size(position: CheatPosition, seat: int, observer: int) -> int:
     if seat != position.claimant or seat == observer:
         return position.size[seat]
-    if position.phase == Phase.DOUBTING:
+    if position.phase == CheatPhase.DOUBTING:
         return position.shown
     return position.size[seat] + position.laid_size
 
 
 @kernel
 def seen_pile(position: CheatPosition) -> int:
-    claimed = position.claim_count if position.phase == Phase.DOUBTING else 0
+    claimed = position.claim_count if position.phase == CheatPhase.DOUBTING else 0
     return position.pile_size + claimed
 
 
@@ -32,8 +32,8 @@ def _checked_rank(rank: int) -> int:
     return within(rank, 0, KING)
 
 
-@facade(CheatState)
-class View(CommonView[CheatState]):
+@struct_view(CheatState)
+class CheatView(CommonView[CheatState]):
     """The table as the seat to move sees it."""
 
     @property
@@ -57,10 +57,10 @@ class View(CommonView[CheatState]):
         return unwrap(self).position.suspect
 
     @property
-    def hand(self) -> Iterable[Card]:
+    def hand(self) -> Iterable[PackCard]:
         """My cards, each face once."""
         state = unwrap(self)
-        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn].faces)
+        return each_as(PackCard, state.rules.cards, state.position.hand[state.position.turn].faces)
 
     @property
     def copies(self) -> int:
@@ -95,7 +95,7 @@ class View(CommonView[CheatState]):
     def may_pass(self) -> bool:
         """Whether I may pass in place of this turn."""
         position = unwrap(self).position
-        return position.phase == Phase.FIRST_CARD and has(position.legal, PASS)
+        return position.phase == CheatPhase.FIRST_CARD and has(position.legal, PASS)
 
     @property
     def can_follow(self) -> bool:

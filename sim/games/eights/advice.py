@@ -7,7 +7,7 @@ from simcards.sim.games.eights.deck import card_value
 from simcards.sim.games.eights.legal_moves import begin_turn
 from simcards.sim.games.eights.notation import ASKS_FOR_A_SUIT, EightsNotation
 from simcards.sim.games.eights.small_steps import has_square
-from simcards.sim.games.eights.state import DRAW, PASS, EightsState, Phase
+from simcards.sim.games.eights.state import DRAW, PASS, EightsPhase, EightsState
 from simcards.sim.native.bits import has, only
 from simcards.sim.rules.keys import NO_LAPSES
 from simcards.sim.rules.single_rule import Changes
@@ -15,8 +15,15 @@ from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.words import ordinal
 
 _TAKE_CARDS_BLIND = ("take", "rotate", "effect")
-_PARTS_OF_A_MOVE = (Phase.SUIT, Phase.SWAP, Phase.VICTIM, Phase.NEXT, Phase.GIVE, Phase.ADD)
-_VERBS = {Phase.SWAP: "swap hands with", Phase.VICTIM: "pick", Phase.NEXT: "give the turn to"}
+_PARTS_OF_A_MOVE = (
+    EightsPhase.SUIT,
+    EightsPhase.SWAP,
+    EightsPhase.VICTIM,
+    EightsPhase.NEXT,
+    EightsPhase.GIVE,
+    EightsPhase.ADD,
+)
+_VERBS = {EightsPhase.SWAP: "swap hands with", EightsPhase.VICTIM: "pick", EightsPhase.NEXT: "give the turn to"}
 
 
 class EightsAdviser(EightsNotation):
@@ -43,17 +50,17 @@ class EightsAdviser(EightsNotation):
         begin_turn(state)
 
     def in_words(self, state: EightsState, move: int) -> str:
-        phase = Phase(state.position.phase)
+        phase = EightsPhase(state.position.phase)
         if phase in ASKS_FOR_A_SUIT:
             return f"name {self.cards.suit_labels[move]}"
         if phase in _VERBS:
             opponent = "the next player" if move == 1 else f"the {ordinal(move)} player after you"
             return f"{_VERBS[phase]} {opponent}"
-        if phase == Phase.ADD:
+        if phase == EightsPhase.ADD:
             return "add no more" if move == PASS else f"add the {self.labels([move])}"
         if move in (DRAW, PASS):
             return "draw" if move == DRAW else "pass"
-        return f"{'give away' if phase == Phase.GIVE else 'play'} the {self.labels([move])}"
+        return f"{'give away' if phase == EightsPhase.GIVE else 'play'} the {self.labels([move])}"
 
     def asks_to_complete(self, state: EightsState) -> bool:
         return state.position.phase in _PARTS_OF_A_MOVE
@@ -61,15 +68,15 @@ class EightsAdviser(EightsNotation):
     def sure_reply(self, state: EightsState) -> int | None:
         """Opponents pay what they owe, which at a small table brings the turn straight back."""
         position = state.position
-        is_paying = position.phase == Phase.TURN and position.debt and has(position.legal, DRAW)
+        is_paying = position.phase == EightsPhase.TURN and position.debt and has(position.legal, DRAW)
         return DRAW if is_paying else None
 
     def is_foreseen(self, before: EightsState, move: int, after: EightsState) -> bool:
-        if move == DRAW or before.position.phase == Phase.SWAP:
+        if move == DRAW or before.position.phase == EightsPhase.SWAP:
             return False
         if after.position.covering and after.position.draws > before.position.draws:
             return False  # he may have drawn the card to cover with
-        has_acted = after.position.phase not in (Phase.SUIT, Phase.ADD)
+        has_acted = after.position.phase not in (EightsPhase.SUIT, EightsPhase.ADD)
         may_be_robbed = has_acted and any(card_value(self.rules, after.position.top, key) for key in _TAKE_CARDS_BLIND)
         return not (may_be_robbed and after.position.size[0])
 

@@ -18,7 +18,7 @@ from simcards.sim.games.eights.small_steps import (
     turn_to,
     wins_by_square,
 )
-from simcards.sim.games.eights.state import CHALLENGE, MAY_PASS, CardFacts, EightsState, Phase
+from simcards.sim.games.eights.state import CHALLENGE, MAY_PASS, CardFacts, EightsPhase, EightsState
 from simcards.sim.native.bits import has, only, only_like
 from simcards.sim.native.jit import kernel, outlined
 
@@ -70,7 +70,7 @@ def count_skips(state: EightsState) -> Flow:
         answers = at_hand(state, seat) & rules.skip_answers
         if answers and seat != position.actor and not position.debt and has_turns_left(state):
             may_decline = MAY_PASS if rules.pay_if_could_answer else 0
-            return ask(position, seat, Phase.SKIP, answers | may_decline)
+            return ask(position, seat, EightsPhase.SKIP, answers | may_decline)
         pass_over(state)
     return Flow.END_TURN
 
@@ -91,7 +91,7 @@ def pass_turn(state: EightsState) -> Flow:
     following = position.play.next_to_play
     if following == NOBODY:
         if card.choose_next:
-            return ask(position, seat, Phase.NEXT, others_in(state, seat))
+            return ask(position, seat, EightsPhase.NEXT, others_in(state, seat))
         position.must_cover = card.cover
         following = seat if card.again or card.cover else next_seat(state, seat)
     return pass_turn_to(state, following)
@@ -104,15 +104,15 @@ def offer_jump_or_pass_turn(state: EightsState) -> Flow:
     seat = position.actor
     jumper = _next_jumper(state) if state.rules.jump_in else NOBODY
     if jumper != NOBODY:
-        return ask(position, jumper, Phase.JUMP, only_like(position.legal, position.top) | MAY_PASS)
+        return ask(position, jumper, EightsPhase.JUMP, only_like(position.legal, position.top) | MAY_PASS)
     card = top_card(state)
     if not card.needs_care:
         tell_skip(state, card)
         return turn_to(position, seat_by_steps(state, card))
     if card.roulette:
-        return ask(position, next_seat(state, seat), Phase.ROULETTE, state.rules.all_suits)
+        return ask(position, next_seat(state, seat), EightsPhase.ROULETTE, state.rules.all_suits)
     if position.play.open_to_challenge and position.size[seat] and has_turns_left(state):
-        return ask(position, next_seat(state, seat), Phase.CHALLENGE, only(CHALLENGE) | MAY_PASS)
+        return ask(position, next_seat(state, seat), EightsPhase.CHALLENGE, only(CHALLENGE) | MAY_PASS)
     return pass_turn(state)
 
 

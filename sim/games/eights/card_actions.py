@@ -24,7 +24,7 @@ from simcards.sim.games.eights.small_steps import (
     top_card,
     unless_square,
 )
-from simcards.sim.games.eights.state import EightsState, Phase
+from simcards.sim.games.eights.state import EightsPhase, EightsState
 from simcards.sim.native.bits import each
 from simcards.sim.native.calls import FAILED, call_one
 from simcards.sim.native.jit import kernel, switch
@@ -78,7 +78,7 @@ def _ask_for_gift(state: EightsState) -> Flow:
     position = state.position
     seat = position.actor
     if position.play.gifts_left and position.size[seat]:
-        return ask(position, seat, Phase.GIVE, position.hand[seat])
+        return ask(position, seat, EightsPhase.GIVE, position.hand[seat])
     return unless_square(state, next_seat(state, seat))
 
 
@@ -107,7 +107,7 @@ def swap(state: EightsState) -> Flow:
     seat = state.position.actor
     if not state.position.size[seat]:
         return Flow.GO_ON
-    return ask(state.position, seat, Phase.SWAP, others_in(state, seat))
+    return ask(state.position, seat, EightsPhase.SWAP, others_in(state, seat))
 
 
 @kernel
@@ -129,7 +129,7 @@ def rotate(state: EightsState) -> Flow:
 @action
 def draw_chosen(state: EightsState) -> Flow:
     seat = state.position.actor
-    return ask(state.position, seat, Phase.VICTIM, others_in(state, seat))
+    return ask(state.position, seat, EightsPhase.VICTIM, others_in(state, seat))
 
 
 @kernel

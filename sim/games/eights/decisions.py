@@ -6,8 +6,8 @@ from typing import TypeVar
 from simcards.sim.engine.decisions import About, Askers, Choose, Hook, Make, best_of
 from simcards.sim.engine.state import mover
 from simcards.sim.games.eights.legal_moves import possible_bluffs
-from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW_OR_PASS, PASS, EightsState, Phase
-from simcards.sim.games.eights.view import Card, View
+from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW_OR_PASS, PASS, EightsPhase, EightsState
+from simcards.sim.games.eights.view import EightsCard, EightsView
 from simcards.sim.native.bits import each, excluding, has, lowest, rarely
 from simcards.sim.native.streams import happens
 
@@ -27,18 +27,18 @@ HOOKS: Mapping[str, Hook] = {
     "challenge": Hook(("view",), "answer"),
     "roulette": Hook(("view", "suit"), "score"),
 }
-CARD: type = Card
+CARD: type = EightsCard
 TRACKED = frozenset({"unseen", "unseen_in_suit", "could_follow", "holds"})
 _RANDOM_CHALLENGES = 0.5
 
 
-def view_class() -> type[View]:
-    return View
+def view_class() -> type[EightsView]:
+    return EightsView
 
 
 def _about_a_card(ask: Asker[Returned], make: Make) -> Callable[[EightsState, int], Returned]:
     def about_face(state: EightsState, face: int) -> Returned:
-        return ask(state, (Card(state.rules.cards[face]),))
+        return ask(state, (EightsCard(state.rules.cards[face]),))
 
     return make(about_face)
 
@@ -90,12 +90,12 @@ def _candidates(askers: Askers[EightsState], make: Make) -> Callable[[EightsStat
         cards = position.legal & ~DRAW_OR_PASS
         if not rarely(state.rules.has_optional_cards):
             return cards
-        if position.phase == Phase.ADD:
+        if position.phase == EightsPhase.ADD:
             return to_add(state, cards)
-        if position.phase == Phase.SKIP:
+        if position.phase == EightsPhase.SKIP:
             must_answer = cards == position.legal
             return cards if must_answer else to_answer(state, cards)
-        if position.phase == Phase.TURN or position.phase == Phase.DRAWN:
+        if position.phase == EightsPhase.TURN or position.phase == EightsPhase.DRAWN:
             bluffs = cards & possible_bluffs(state, position.turn)
             return cards & ~bluffs | to_bluff(state, bluffs)
         return cards
@@ -118,7 +118,7 @@ def _card_decider(askers: Askers[EightsState], make: Make) -> Decide:
         if rarely(not cards):
             return lowest(instead)
         face = best_card(state, cards)
-        may_hold = instead != 0 and position.phase != Phase.ADD and position.phase != Phase.SKIP
+        may_hold = instead != 0 and position.phase != EightsPhase.ADD and position.phase != EightsPhase.SKIP
         return lowest(instead) if may_hold and holds(state, face) else face
 
     return make(decide_card)
@@ -148,13 +148,13 @@ def decider(askers: Askers[EightsState], make: Make) -> Decide:
         phase, legal = state.position.phase, state.position.legal
         if has(ASKS_FOR_A_CARD, phase):
             return decide_card(state)
-        if phase == Phase.SUIT:
+        if phase == EightsPhase.SUIT:
             return best_suit(state, legal)
-        if phase == Phase.GIVE:
+        if phase == EightsPhase.GIVE:
             return best_gift(state, legal)
-        if phase == Phase.ROULETTE:
+        if phase == EightsPhase.ROULETTE:
             return best_roulette(state, legal)
-        if phase == Phase.CHALLENGE:
+        if phase == EightsPhase.CHALLENGE:
             return decide_challenge(state)
         return best_seat(state, legal)
 

@@ -8,7 +8,7 @@ from simcards.sim.games.eights.legal_moves import barred_as_last, fitting_faces,
 from simcards.sim.games.eights.moving import can_draw, draw_card, draw_cards
 from simcards.sim.games.eights.playing import begin_play
 from simcards.sim.games.eights.small_steps import Flow, ask, next_seat, turn_to, wins_by_square
-from simcards.sim.games.eights.state import DRAW_OR_PASS, MAY_PASS, EightsState, Phase
+from simcards.sim.games.eights.state import DRAW_OR_PASS, MAY_PASS, EightsPhase, EightsState
 from simcards.sim.native.bits import has, only_like, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
@@ -96,7 +96,7 @@ def _draw_for_a_play(state: EightsState, seat: int, reveals_no_fit: bool) -> Flo
             if not then_play:
                 break
             may_keep = 0 if fits and _must_play(state) else MAY_PASS
-            return ask(position, seat, Phase.DRAWN, only_like(position.legal, face) | may_keep)
+            return ask(position, seat, EightsPhase.DRAWN, only_like(position.legal, face) | may_keep)
     if reveals_no_fit and then_play:
         _note_nothing_fits(state, seat, barred)
     return turn_to(position, next_seat(state, seat))

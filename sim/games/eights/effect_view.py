@@ -12,10 +12,10 @@ from simcards.sim.games.eights.moving import pass_card, swap_hands
 from simcards.sim.games.eights.own_deck_state import WideState
 from simcards.sim.games.eights.small_steps import make_draw, next_seat, previous_seat, top_card, wins_by_square
 from simcards.sim.games.eights.state import EightsState
-from simcards.sim.games.eights.view import Card, OpenTable, checked_suit
+from simcards.sim.games.eights.view import EightsCard, OpenTable, checked_suit
 from simcards.sim.native.bits import has
-from simcards.sim.native.facades import each_as, facade, unwrap
 from simcards.sim.native.streams import fraction
+from simcards.sim.native.struct_views import each_as, struct_view, unwrap
 from simcards.sim.native.structs import Row
 
 MOST_SKIPS = 1000
@@ -45,7 +45,7 @@ def _spare_cards(state: EightsState, giver: int, taker: int) -> int:
     return state.position.size[giver] - (giver != state.position.actor)
 
 
-@facade(EightsState, WideState, with_log(EightsState), with_log(WideState))
+@struct_view(EightsState, WideState, with_log(EightsState), with_log(WideState))
 class EffectTable(OpenTable):
     """The table, just after a card with your effect was played. What concerns a seat that has left does nothing."""
 
@@ -76,10 +76,10 @@ class EffectTable(OpenTable):
         state = unwrap(self)
         return state.position.size[checked_seat(state, operator.index(seat))]
 
-    def hand(self, seat: int) -> Iterable[Card]:
+    def hand(self, seat: int) -> Iterable[EightsCard]:
         """A seat's cards, each face once."""
         state = unwrap(self)
-        return each_as(Card, state.rules.cards, state.position.hand[checked_seat(state, operator.index(seat))])
+        return each_as(EightsCard, state.rules.cards, state.position.hand[checked_seat(state, operator.index(seat))])
 
     def random(self) -> float:
         """A number from 0 up to 1 that depends on the seed and the hand alone."""

@@ -28,7 +28,7 @@ class Name(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Effect:
+class BuiltInEffect:
     key: Key[Value]
     stage: Stage
     sentence: str  # `sentence` and `name` may hold `{number}`, `{count:card}`, `{ranks}` or `{text}`
@@ -37,7 +37,7 @@ class Effect:
 
 
 def _row(key: Key[Value], stage: Stage, sentence: str, name: Name, exclusive: bool = False) -> Any:
-    return Effect(key, stage, sentence, name, exclusive)
+    return BuiltInEffect(key, stage, sentence, name, exclusive)
 
 
 class Effects:
@@ -246,7 +246,7 @@ class Effects:
     )
 
 
-EFFECTS = {name: row for name, row in vars(Effects).items() if isinstance(row, Effect)}
+EFFECTS = {name: row for name, row in vars(Effects).items() if isinstance(row, BuiltInEffect)}
 EXCLUSIVE = tuple(name for name, row in EFFECTS.items() if row.exclusive)
 _MAY_GO_TOGETHER = {"skip", "deflect"}
 _OTHER_CLASHES = ({"keeps_suit", "names_suit"}, {"keeps_suit", "roulette"}, {"not_last", "dump_suit"})

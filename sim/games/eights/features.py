@@ -4,10 +4,10 @@ from enum import IntEnum, auto
 
 from simcards.sim.cards.faces import NO_SUIT
 from simcards.sim.engine.features import (
-    Choice,
+    ChoiceFeatures,
     Counted,
     Feature,
-    Flag,
+    FlagPhrase,
     Named,
     Phrase,
     begin_choice,
@@ -17,18 +17,18 @@ from simcards.sim.engine.features import (
     note_if_any,
 )
 from simcards.sim.engine.game import Rules
-from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW, PASS, EightsState, Phase
-from simcards.sim.games.eights.view import Card, View
+from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW, PASS, EightsPhase, EightsState
+from simcards.sim.games.eights.view import EightsCard, EightsView
 from simcards.sim.native.bits import each, has, lowest, several
-from simcards.sim.native.facades import unwrap
 from simcards.sim.native.jit import kernel
+from simcards.sim.native.struct_views import unwrap
 
 VERSION = 1
 _PLAYED, _GIVEN, _NAMED, _DRAWN_FOR = range(4)  # as a subject: what is done with the card or the suit
 _STOCK_STEP = 4
 
 
-class Trait(IntEnum):
+class EightsTrait(IntEnum):
     """Stored players hold these numbers."""
 
     PHASE = 0
@@ -70,7 +70,7 @@ class Trait(IntEnum):
 
 
 @kernel
-def _leader(view: View) -> int:
+def _leader(view: EightsView) -> int:
     """The opponent with the fewest cards. Of several, the first from my left."""
     state = unwrap(view)
     leader = seat = view.next
@@ -82,94 +82,95 @@ def _leader(view: View) -> int:
 
 
 @kernel
-def _note_position(view: View, choice: Choice, leader: int) -> None:
+def _note_position(view: EightsView, choice: ChoiceFeatures, leader: int) -> None:
     state = unwrap(view)
-    begin_choice(choice, Trait.PHASE, 0, state.position.phase)
+    begin_choice(choice, EightsTrait.PHASE, 0, state.position.phase)
     choice.cards_to_shed = view.size
-    note_count(choice, Trait.MY_CARDS, 0, view.size, 14)
-    note_count(choice, Trait.NEXT_CARDS, 0, view.cards_of(view.next), 12)
+    note_count(choice, EightsTrait.MY_CARDS, 0, view.size, 14)
+    note_count(choice, EightsTrait.NEXT_CARDS, 0, view.cards_of(view.next), 12)
     if state.position.players_in > 2:
-        note_count(choice, Trait.PREVIOUS_CARDS, 0, view.cards_of(view.previous), 12)
-        note_count(choice, Trait.FEWEST_CARDS, 0, view.cards_of(leader), 12)
+        note_count(choice, EightsTrait.PREVIOUS_CARDS, 0, view.cards_of(view.previous), 12)
+        note_count(choice, EightsTrait.FEWEST_CARDS, 0, view.cards_of(leader), 12)
     for partner in each(state.rules.team[view.seat] & ~(1 << view.seat)):
-        note_count(choice, Trait.PARTNERS_CARDS, 0, view.cards_of(partner), 12)
-    note_if_any(choice, Trait.DEBT, 0, view.debt, 8)
-    note_count(choice, Trait.STOCK, 0, view.stock_size // _STOCK_STEP, 6)
-    note_if_any(choice, Trait.MY_WILD_CARDS, 0, view.wild_cards, 4)
-    note(choice, Trait.TOP_RANK, 0, view.top.rank)
+        note_count(choice, EightsTrait.PARTNERS_CARDS, 0, view.cards_of(partner), 12)
+    note_if_any(choice, EightsTrait.DEBT, 0, view.debt, 8)
+    note_count(choice, EightsTrait.STOCK, 0, view.stock_size // _STOCK_STEP, 6)
+    note_if_any(choice, EightsTrait.MY_WILD_CARDS, 0, view.wild_cards, 4)
+    note(choice, EightsTrait.TOP_RANK, 0, view.top.rank)
     for card in view.hand:
-        note(choice, Trait.MY_RANK, 0, card.rank)
+        note(choice, EightsTrait.MY_RANK, 0, card.rank)
 
 
 @kernel
-def _note_suit(view: View, choice: Choice, use: int, suit: int, following: int, leader: int) -> None:
+def _note_suit(view: EightsView, choice: ChoiceFeatures, use: int, suit: int, following: int, leader: int) -> None:
     state = unwrap(view)
-    note_count(choice, Trait.MY_CARDS_OF_SUIT, use, view.in_suit(suit), 7)
-    note_count(choice, Trait.UNSEEN_OF_SUIT, use, view.unseen_in_suit(suit), 24)
-    note_count(choice, Trait.NEXT_COULD_FOLLOW, use, view.could_follow(following, suit), 6)
+    note_count(choice, EightsTrait.MY_CARDS_OF_SUIT, use, view.in_suit(suit), 7)
+    note_count(choice, EightsTrait.UNSEEN_OF_SUIT, use, view.unseen_in_suit(suit), 24)
+    note_count(choice, EightsTrait.NEXT_COULD_FOLLOW, use, view.could_follow(following, suit), 6)
     if state.position.players_in > 2:
-        note_count(choice, Trait.LEADER_COULD_FOLLOW, use, view.could_follow(leader, suit), 6)
+        note_count(choice, EightsTrait.LEADER_COULD_FOLLOW, use, view.could_follow(leader, suit), 6)
     for face in each(state.position.hand[view.seat] & state.rules.of_suit[suit]):
-        note(choice, Trait.MY_RANK_IN_SUIT, use, state.rules.cards[face].rank)
+        note(choice, EightsTrait.MY_RANK_IN_SUIT, use, state.rules.cards[face].rank)
 
 
 @kernel
-def _unseen_of_rank(view: View, rank: int) -> int:
+def _unseen_of_rank(view: EightsView, rank: int) -> int:
     rules, unseen = unwrap(view).rules, 0
     for face in each(rules.of_rank[rank]):
-        unseen += view.unseen(Card(rules.cards[face]))
+        unseen += view.unseen(EightsCard(rules.cards[face]))
     return unseen
 
 
 @kernel
-def _note_card(view: View, choice: Choice, use: int, card: Card, leader: int) -> None:
+def _note_card(view: EightsView, choice: ChoiceFeatures, use: int, card: EightsCard, leader: int) -> None:
     rules, following = unwrap(view).rules, view.after(card)
     goes_again = following == view.seat
     harm = card.draw + card.draw_chosen + card.draw_previous + card.draw_all + card.give + card.take
-    note(choice, Trait.RANK, use, card.rank)
-    note(choice, Trait.FACE, use, card.face)
-    note_if_any(choice, Trait.WILD, use, card.wild, 1)
-    note_if_any(choice, Trait.HARM, use, harm, 4)
-    note_if_any(choice, Trait.GOES_AGAIN, use, goes_again, 1)
-    note_count(choice, Trait.MY_CARDS_OF_RANK, use, view.in_rank(card.rank), 4)
-    note_count(choice, Trait.UNSEEN_OF_RANK, use, _unseen_of_rank(view, card.rank), 8)
-    note_count(choice, Trait.FOLLOW_UPS, use, view.follow_ups(card), 6)
+    note(choice, EightsTrait.RANK, use, card.rank)
+    note(choice, EightsTrait.FACE, use, card.face)
+    note_if_any(choice, EightsTrait.WILD, use, card.wild, 1)
+    note_if_any(choice, EightsTrait.HARM, use, harm, 4)
+    note_if_any(choice, EightsTrait.GOES_AGAIN, use, goes_again, 1)
+    note_count(choice, EightsTrait.MY_CARDS_OF_RANK, use, view.in_rank(card.rank), 4)
+    note_count(choice, EightsTrait.UNSEEN_OF_RANK, use, _unseen_of_rank(view, card.rank), 8)
+    note_count(choice, EightsTrait.FOLLOW_UPS, use, view.follow_ups(card), 6)
     if rules.players > 2:
-        note_count(choice, Trait.CARDS_OF_WHO_FOLLOWS, use, view.cards_of(following), 8)
-        note_if_any(choice, Trait.PARTNER_FOLLOWS, use, view.is_partner(following), 1)
+        note_count(choice, EightsTrait.CARDS_OF_WHO_FOLLOWS, use, view.cards_of(following), 8)
+        note_if_any(choice, EightsTrait.PARTNER_FOLLOWS, use, view.is_partner(following), 1)
     if rules.has_optional_cards:
-        note_if_any(choice, Trait.COULD_ADD, use, view.could_add(card), 4)
-        note_if_any(choice, Trait.BLUFF, use, view.is_bluff(card), 1)
+        note_if_any(choice, EightsTrait.COULD_ADD, use, view.could_add(card), 4)
+        note_if_any(choice, EightsTrait.BLUFF, use, view.is_bluff(card), 1)
     if card.suit != NO_SUIT:
-        note_if_any(choice, Trait.KEEPS_THE_SUIT, use, card.suit == view.suit, 1)
+        note_if_any(choice, EightsTrait.KEEPS_THE_SUIT, use, card.suit == view.suit, 1)
         _note_suit(view, choice, use, card.suit, view.next if goes_again else following, leader)
 
 
 @kernel
-def _note_seat(view: View, choice: Choice, phase: int, seat: int) -> None:
-    note_count(choice, Trait.HIS_CARDS, phase, view.cards_of(seat), 12)
-    note_if_any(choice, Trait.IS_PARTNER, phase, view.is_partner(seat), 1)
-    note(choice, Trait.IS_NEIGHBOUR, phase, (seat == view.next) + 2 * (seat == view.previous))
+def _note_seat(view: EightsView, choice: ChoiceFeatures, phase: int, seat: int) -> None:
+    note_count(choice, EightsTrait.HIS_CARDS, phase, view.cards_of(seat), 12)
+    note_if_any(choice, EightsTrait.IS_PARTNER, phase, view.is_partner(seat), 1)
+    note(choice, EightsTrait.IS_NEIGHBOUR, phase, (seat == view.next) + 2 * (seat == view.previous))
 
 
 @kernel
-def describe(state: EightsState, choice: Choice) -> None:
-    view, phase = View(state), state.position.phase
+def describe(state: EightsState, choice: ChoiceFeatures) -> None:
+    view, phase = EightsView(state), state.position.phase
     leader = _leader(view)
     _note_position(view, choice, leader)
-    if phase == Phase.CHALLENGE:
-        note_count(choice, Trait.HE_COULD_HAVE_FOLLOWED, 0, view.could_follow(view.previous, view.suit_before), 12)
-    is_gift = phase == Phase.GIVE
+    if phase == EightsPhase.CHALLENGE:
+        fitting = view.could_follow(view.previous, view.suit_before)
+        note_count(choice, EightsTrait.HE_COULD_HAVE_FOLLOWED, 0, fitting, 12)
+    is_gift = phase == EightsPhase.GIVE
     for option in each(state.position.legal):
         begin_option(choice, option)
         if has(ASKS_FOR_A_CARD, phase) and PASS <= option <= DRAW:
-            note(choice, Trait.NO_CARD, phase, option == DRAW)
+            note(choice, EightsTrait.NO_CARD, phase, option == DRAW)
         elif has(ASKS_FOR_A_CARD, phase) or is_gift:
-            _note_card(view, choice, _GIVEN if is_gift else _PLAYED, Card(state.rules.cards[option]), leader)
-        elif phase == Phase.SUIT or phase == Phase.ROULETTE:
-            _note_suit(view, choice, _NAMED if phase == Phase.SUIT else _DRAWN_FOR, option, view.next, leader)
-        elif phase == Phase.CHALLENGE:
-            note(choice, Trait.CHALLENGES, 0, option == CHALLENGE)
+            _note_card(view, choice, _GIVEN if is_gift else _PLAYED, EightsCard(state.rules.cards[option]), leader)
+        elif phase == EightsPhase.SUIT or phase == EightsPhase.ROULETTE:
+            _note_suit(view, choice, _NAMED if phase == EightsPhase.SUIT else _DRAWN_FOR, option, view.next, leader)
+        elif phase == EightsPhase.CHALLENGE:
+            note(choice, EightsTrait.CHALLENGES, 0, option == CHALLENGE)
         else:
             _note_seat(view, choice, phase, option)
 
@@ -190,7 +191,7 @@ def move_for(state: EightsState, option: int) -> int:
 
 
 @kernel
-def option_taken(state: EightsState, choice: Choice, move: int) -> int:
+def option_taken(state: EightsState, choice: ChoiceFeatures, move: int) -> int:
     return move
 
 
@@ -200,49 +201,51 @@ def shape(rules: Rules) -> object:
 
 
 _ASKED = {
-    Phase.TURN: "it is your turn",
-    Phase.DRAWN: "you have drawn a card that fits",
-    Phase.JUMP: "you could jump in",
-    Phase.OPENING: "you open the hand",
-    Phase.SUIT: "you name a suit",
-    Phase.GIVE: "you give a card away",
-    Phase.SWAP: "you swap hands",
-    Phase.VICTIM: "you pick who must draw",
-    Phase.NEXT: "you pick who plays next",
-    Phase.ADD: "you could add a card",
-    Phase.SKIP: "you could answer a skip",
-    Phase.CHALLENGE: "you could challenge",
-    Phase.ROULETTE: "you name a suit to draw for",
+    EightsPhase.TURN: "it is your turn",
+    EightsPhase.DRAWN: "you have drawn a card that fits",
+    EightsPhase.JUMP: "you could jump in",
+    EightsPhase.OPENING: "you open the hand",
+    EightsPhase.SUIT: "you name a suit",
+    EightsPhase.GIVE: "you give a card away",
+    EightsPhase.SWAP: "you swap hands",
+    EightsPhase.VICTIM: "you pick who must draw",
+    EightsPhase.NEXT: "you pick who plays next",
+    EightsPhase.ADD: "you could add a card",
+    EightsPhase.SKIP: "you could answer a skip",
+    EightsPhase.CHALLENGE: "you could challenge",
+    EightsPhase.ROULETTE: "you name a suit to draw for",
 }
 _PHRASES: dict[int, Phrase] = {
-    Trait.PHASE: Named("{}", {phase.value: words for phase, words in _ASKED.items()}),
-    Trait.MY_CARDS: Counted("you hold {}"),
-    Trait.NEXT_CARDS: Counted("the next player holds {}"),
-    Trait.PREVIOUS_CARDS: Counted("the player before you holds {}"),
-    Trait.FEWEST_CARDS: Counted("the opponent who is nearest to going out holds {}"),
-    Trait.DEBT: Counted("you have {} to draw as a penalty"),
-    Trait.MY_WILD_CARDS: Counted("you hold {}", "wild card"),
-    Trait.NO_CARD: Named("{}", ["to pass", "to draw"]),
-    Trait.WILD: Flag("a wild card"),
-    Trait.HARM: Counted("a card that gives another player {}"),
-    Trait.GOES_AGAIN: Flag("a card after which you play again"),
-    Trait.CARDS_OF_WHO_FOLLOWS: Counted("a card that hands the turn to a player with {}"),
-    Trait.PARTNER_FOLLOWS: Flag("a card that hands the turn to your partner"),
-    Trait.KEEPS_THE_SUIT: Flag("a card of the suit that is being followed"),
-    Trait.MY_CARDS_OF_RANK: Counted("a rank of which you hold {}"),
-    Trait.FOLLOW_UPS: Counted("a card on which {} of yours would fit"),
-    Trait.COULD_ADD: Counted("a card to which you can add {}"),
-    Trait.BLUFF: Flag("a bluff"),
-    Trait.MY_CARDS_OF_SUIT: Counted("a suit of which you hold {}"),
-    Trait.UNSEEN_OF_SUIT: Counted("a suit of which you have yet to see {}"),
-    Trait.NEXT_COULD_FOLLOW: Counted("a suit of which the next player could hold {}, going by when he last lacked it"),
-    Trait.HIS_CARDS: Counted("a player who holds {}"),
-    Trait.IS_PARTNER: Flag("your partner"),
-    Trait.CHALLENGES: Named("{}", ["to let it pass", "to challenge"]),
+    EightsTrait.PHASE: Named("{}", {phase.value: words for phase, words in _ASKED.items()}),
+    EightsTrait.MY_CARDS: Counted("you hold {}"),
+    EightsTrait.NEXT_CARDS: Counted("the next player holds {}"),
+    EightsTrait.PREVIOUS_CARDS: Counted("the player before you holds {}"),
+    EightsTrait.FEWEST_CARDS: Counted("the opponent who is nearest to going out holds {}"),
+    EightsTrait.DEBT: Counted("you have {} to draw as a penalty"),
+    EightsTrait.MY_WILD_CARDS: Counted("you hold {}", "wild card"),
+    EightsTrait.NO_CARD: Named("{}", ["to pass", "to draw"]),
+    EightsTrait.WILD: FlagPhrase("a wild card"),
+    EightsTrait.HARM: Counted("a card that gives another player {}"),
+    EightsTrait.GOES_AGAIN: FlagPhrase("a card after which you play again"),
+    EightsTrait.CARDS_OF_WHO_FOLLOWS: Counted("a card that hands the turn to a player with {}"),
+    EightsTrait.PARTNER_FOLLOWS: FlagPhrase("a card that hands the turn to your partner"),
+    EightsTrait.KEEPS_THE_SUIT: FlagPhrase("a card of the suit that is being followed"),
+    EightsTrait.MY_CARDS_OF_RANK: Counted("a rank of which you hold {}"),
+    EightsTrait.FOLLOW_UPS: Counted("a card on which {} of yours would fit"),
+    EightsTrait.COULD_ADD: Counted("a card to which you can add {}"),
+    EightsTrait.BLUFF: FlagPhrase("a bluff"),
+    EightsTrait.MY_CARDS_OF_SUIT: Counted("a suit of which you hold {}"),
+    EightsTrait.UNSEEN_OF_SUIT: Counted("a suit of which you have yet to see {}"),
+    EightsTrait.NEXT_COULD_FOLLOW: Counted(
+        "a suit of which the next player could hold {}, going by when he last lacked it"
+    ),
+    EightsTrait.HIS_CARDS: Counted("a player who holds {}"),
+    EightsTrait.IS_PARTNER: FlagPhrase("your partner"),
+    EightsTrait.CHALLENGES: Named("{}", ["to let it pass", "to challenge"]),
 }
 
 
 def phrase(rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
-    if trait == Trait.RANK:
+    if trait == EightsTrait.RANK:
         return Named("any {}", [rules.cards.rank_label(code) if code else "" for code in rules.cards.ranks])
     return _PHRASES.get(trait)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.capabilities import CardRules, CustomDeck, Handicaps, Leaving
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import CHOICES, LEAD_CHANGES, OF_EVERY_GAME, SKILL, STALLED, Scoring, Words
 from simcards.sim.games.eights import contradictions, deck, idle_keys, single_rules
 from simcards.sim.games.eights.describe import assumptions, describe, hands_dealt, sorts_by_face
@@ -49,7 +49,7 @@ def _changes_for_two(key: str) -> bool:
     return CardKey.of(key).name in EFFECTS if is_card_key(key) else key == "play.reverse_skips"
 
 
-class Eights(Game):
+class Eights(GameType):
     name = "eights"
     title = "Eights"
     summary = "Be the first to get rid of all your cards."

@@ -2,8 +2,8 @@
 
 from simcards.sim.cards.faces import RANKS, SUIT_WORDS
 from simcards.sim.games.eights.effects import EFFECTS
-from simcards.sim.rules.card_keys import Face, Names, PackRanks, RanksInOrder, SuitLabels
-from simcards.sim.rules.keys import COMMON_KEYS, FORGET, TIME_KEYS, BySeat, Choice, Count, Flag, Keys, Text
+from simcards.sim.rules.card_keys import Names, OneFace, PackRanks, RanksInOrder, SuitLabels
+from simcards.sim.rules.keys import COMMON_KEYS, FORGET, TIME_KEYS, BySeat, Count, Flag, Keys, OneOf, Text
 
 KEYS: Keys = {
     "deck.suits": Names(
@@ -31,7 +31,7 @@ KEYS: Keys = {
         Count(8, "cards each", low=1, phrase="{count:card} each", design_values=tuple(range(4, 11))),
         "hands of {values} cards",
     ),
-    "deal.starter": Choice(
+    "deal.starter": OneOf(
         "no-effect",
         "whether a special starter is ignored, replaced or acts",
         ("no-effect", "plain", "effect"),
@@ -42,7 +42,7 @@ KEYS: Keys = {
             "effect": "the card turned up at the start takes effect",
         },
     ),
-    "deal.opening": Face(
+    "deal.opening": OneFace(
         "",
         "a card whose holder opens, in place of a starter",
         names={"": "a starter is turned"},
@@ -60,7 +60,7 @@ KEYS: Keys = {
         names={True: "a debt must be answered", False: "a debt may always be paid"},
         plain_names={True: "you must answer a draw card if you can", False: "you need not answer a draw card"},
     ),
-    "play.stacking": Choice(
+    "play.stacking": OneOf(
         "marked",
         "which draw cards add to a debt: its rank with `stack`, its rank, any, those no lower, or those that fit",
         ("marked", "rank", "any", "higher", "fitting"),
@@ -105,7 +105,7 @@ KEYS: Keys = {
         names={True: "the last debt is paid", False: "the last debt is forgiven"},
         plain_names={True: "a winning draw card still counts", False: "a winning draw card does not count"},
     ),
-    "play.multiple": Choice(
+    "play.multiple": OneOf(
         "no",
         "whether several cards of a rank, or a run, may be played at once",
         ("no", "rank", "run"),
@@ -137,7 +137,7 @@ KEYS: Keys = {
         names={True: "a stacked card can be challenged", False: "a stacked card cannot be challenged"},
         added_later=True,
     ),
-    "play.until": Choice(
+    "play.until": OneOf(
         "first",
         "the hand ends when the first player is out, or when only the last is in",
         ("first", "last"),
@@ -159,7 +159,7 @@ KEYS: Keys = {
         phrase="{count:team}",
         added_later=True,
     ),
-    "play.blocked": Choice(
+    "play.blocked": OneOf(
         "nobody",
         "who wins a blocked hand",
         ("nobody", "fewest_points"),
@@ -211,7 +211,7 @@ KEYS: Keys = {
     ),
     **COMMON_KEYS,
     "lapses.forget": BySeat.of(FORGET, "calls are forgotten with chances {values}"),
-    "match.scoring": Choice(
+    "match.scoring": OneOf(
         "losers",
         "losers score their own cards and the fewest points win, or the winner collects them and the most win",
         ("losers", "winner"),

@@ -3,7 +3,7 @@
 from simcards.sim.cards.faces import CardSet
 from simcards.sim.games.eights.moving import can_draw
 from simcards.sim.games.eights.small_steps import top_card
-from simcards.sim.games.eights.state import MAY_DRAW, MAY_PASS, EightsState, Phase
+from simcards.sim.games.eights.state import MAY_DRAW, MAY_PASS, EightsPhase, EightsState
 from simcards.sim.native.bits import either, rarely
 from simcards.sim.native.jit import kernel
 
@@ -101,7 +101,7 @@ def begin_turn(state: EightsState) -> None:
     """Work out the moves of `position.turn`."""
     position = state.position
     seat = position.turn
-    position.phase = Phase.TURN
+    position.phase = EightsPhase.TURN
     if rarely(state.rules.has_provisos):
         _offer(state, playable(state, seat))
         if rarely(state.rules.has_covers):

@@ -12,7 +12,7 @@ from simcards.sim.games.eights.playing import add_to_play, finish_card, go_on_la
 from simcards.sim.games.eights.result import end_blocked, record
 from simcards.sim.games.eights.small_steps import Flow, has_turns_left, next_seat, turn_to
 from simcards.sim.games.eights.starting import deal
-from simcards.sim.games.eights.state import DRAW, DRAW_OR_PASS, PASS, EightsState, Phase
+from simcards.sim.games.eights.state import DRAW, DRAW_OR_PASS, PASS, EightsPhase, EightsState
 from simcards.sim.native.bits import rarely
 from simcards.sim.native.jit import kernel, outlined
 
@@ -24,10 +24,10 @@ AUTOMATIC = DRAW_OR_PASS
 @kernel
 def apply(state: EightsState, move: int) -> None:
     position = state.position
-    if position.phase == Phase.TURN:
+    if position.phase == EightsPhase.TURN:
         count_turn(position)
         flow = play_no_card(state) if PASS <= move <= DRAW else play_card(state, move)
-    elif position.phase == Phase.SUIT:
+    elif position.phase == EightsPhase.SUIT:
         flow = suit_chosen(state, move)
     else:
         flow = _decline(state) if move == PASS else _rarer_move(state, move)
@@ -38,16 +38,16 @@ def apply(state: EightsState, move: int) -> None:
 @outlined
 def _decline(state: EightsState) -> Flow:
     phase, seat = state.position.phase, state.position.turn
-    if phase == Phase.DRAWN:
+    if phase == EightsPhase.DRAWN:
         emit(state, Kind.KEEP_DRAWN, seat)
         return turn_to(state.position, next_seat(state, seat))
-    if phase == Phase.JUMP:
+    if phase == EightsPhase.JUMP:
         emit(state, Kind.DECLINE_JUMP, seat)
         return between_turns.offer_jump_or_pass_turn(state)
-    if phase == Phase.ADD:
+    if phase == EightsPhase.ADD:
         emit(state, Kind.STOP_ADDING, seat)
         return go_on_laying(state, False)
-    if phase == Phase.SKIP:
+    if phase == EightsPhase.SKIP:
         emit(state, Kind.DECLINE_ANSWER, seat)
         between_turns.pass_over(state)
         return between_turns.count_skips(state)
@@ -58,33 +58,33 @@ def _decline(state: EightsState) -> Flow:
 @narration
 def _tell_extra_turn(state: EightsState) -> None:
     phase, seat = state.position.phase, state.position.turn
-    if phase == Phase.SKIP:
+    if phase == EightsPhase.SKIP:
         emit(state, Kind.ANSWER_SKIP, seat)
     else:
-        emit(state, Kind.JUMP_IN if phase == Phase.JUMP else Kind.OPEN, seat)
+        emit(state, Kind.JUMP_IN if phase == EightsPhase.JUMP else Kind.OPEN, seat)
 
 
 @outlined
 def _rarer_move(state: EightsState, move: int) -> Flow:
     position = state.position
     phase, seat = position.phase, position.turn
-    is_extra_turn = phase == Phase.JUMP or phase == Phase.OPENING or phase == Phase.SKIP
+    is_extra_turn = phase == EightsPhase.JUMP or phase == EightsPhase.OPENING or phase == EightsPhase.SKIP
     if is_extra_turn:
         heed_two_remaining(state)
         follow_lead(state)
         count_turn(position)
         _tell_extra_turn(state)
-    if is_extra_turn or phase == Phase.DRAWN:
+    if is_extra_turn or phase == EightsPhase.DRAWN:
         return play_card(state, move)
-    if phase == Phase.ADD:
+    if phase == EightsPhase.ADD:
         emit(state, Kind.ADD, seat)
         return add_to_play(state, move)
-    if phase == Phase.NEXT:
+    if phase == EightsPhase.NEXT:
         emit(state, Kind.PICK_NEXT, seat, other=move)
         return between_turns.pass_turn_to(state, move)
-    if phase == Phase.ROULETTE:
+    if phase == EightsPhase.ROULETTE:
         return between_turns.draw_for_suit(state, move)
-    if phase == Phase.CHALLENGE:
+    if phase == EightsPhase.CHALLENGE:
         return between_turns.settle_challenge(state)
     flow = _answer_action(state, move)
     return finish_card(state) if flow == Flow.GO_ON else flow
@@ -93,9 +93,9 @@ def _rarer_move(state: EightsState, move: int) -> Flow:
 @kernel
 def _answer_action(state: EightsState, move: int) -> Flow:
     phase = state.position.phase
-    if phase == Phase.GIVE:
+    if phase == EightsPhase.GIVE:
         return card_actions.gift_chosen(state, move)
-    if phase == Phase.SWAP:
+    if phase == EightsPhase.SWAP:
         return card_actions.swap_chosen(state, move)
     return card_actions.victim_chosen(state, move)
 

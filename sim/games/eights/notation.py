@@ -7,13 +7,13 @@ from simcards.sim.cards.stock import stack
 from simcards.sim.engine.events import NAMES_A_SUIT, Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
 from simcards.sim.engine.protocols import Fact
-from simcards.sim.games.eights import beliefs, telling
+from simcards.sim.games.eights import beliefs, event_texts
 from simcards.sim.games.eights.leaving import seat_everyone
 from simcards.sim.games.eights.legal_moves import begin_turn, is_covering
 from simcards.sim.games.eights.moving import add_card, put_on_pile
 from simcards.sim.games.eights.small_steps import wins_by_square
 from simcards.sim.games.eights.starting import start_play
-from simcards.sim.games.eights.state import CHALLENGE, DRAW, PASS, EightsState, Phase
+from simcards.sim.games.eights.state import CHALLENGE, DRAW, PASS, EightsPhase, EightsState
 from simcards.sim.rules.keys import whole
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import members
@@ -21,22 +21,22 @@ from simcards.sim.support.words import counted, listed
 
 _BACKWARDS = {1: 0, "left": 0, -1: 1, "right": 1}
 _WORDS = {DRAW: "draw", PASS: "pass"}
-_PICKS_A_SEAT = (Phase.SWAP, Phase.VICTIM, Phase.NEXT)
-ASKS_FOR_A_SUIT = (Phase.SUIT, Phase.ROULETTE)
+_PICKS_A_SEAT = (EightsPhase.SWAP, EightsPhase.VICTIM, EightsPhase.NEXT)
+ASKS_FOR_A_SUIT = (EightsPhase.SUIT, EightsPhase.ROULETTE)
 _QUESTIONS = {
-    Phase.TURN: "Your move",
-    Phase.DRAWN: "Play the card that you drew?",
-    Phase.JUMP: "Jump in?",
-    Phase.OPENING: "Open the hand",
-    Phase.SUIT: "Name a suit",
-    Phase.GIVE: "Give a card away",
-    Phase.SWAP: "Swap hands with whom?",
-    Phase.VICTIM: "Who must draw?",
-    Phase.NEXT: "Who plays next?",
-    Phase.ADD: "Add a card?",
-    Phase.SKIP: "Answer the skip?",
-    Phase.CHALLENGE: "Was that a bluff?",
-    Phase.ROULETTE: "Name the suit that you must draw for",
+    EightsPhase.TURN: "Your move",
+    EightsPhase.DRAWN: "Play the card that you drew?",
+    EightsPhase.JUMP: "Jump in?",
+    EightsPhase.OPENING: "Open the hand",
+    EightsPhase.SUIT: "Name a suit",
+    EightsPhase.GIVE: "Give a card away",
+    EightsPhase.SWAP: "Swap hands with whom?",
+    EightsPhase.VICTIM: "Who must draw?",
+    EightsPhase.NEXT: "Who plays next?",
+    EightsPhase.ADD: "Add a card?",
+    EightsPhase.SKIP: "Answer the skip?",
+    EightsPhase.CHALLENGE: "Was that a bluff?",
+    EightsPhase.ROULETTE: "Name the suit that you must draw for",
 }
 _MOST_DEBT = 10**6
 
@@ -47,7 +47,7 @@ def _pile(state: EightsState) -> list[int]:
 
 def _suit_is_in_force(state: EightsState) -> bool:
     position = state.position
-    is_unnamed = position.phase == Phase.ADD and state.rules.cards[position.top].suit == NO_SUIT
+    is_unnamed = position.phase == EightsPhase.ADD and state.rules.cards[position.top].suit == NO_SUIT
     return bool(position.top) and position.phase not in ASKS_FOR_A_SUIT and not is_unnamed
 
 
@@ -127,7 +127,7 @@ class EightsNotation(BaseNotation[EightsState]):
             return self.cards.suits[move]
         if phase in _PICKS_A_SEAT:
             return f"seat {move}"
-        if phase == Phase.CHALLENGE and move == CHALLENGE:
+        if phase == EightsPhase.CHALLENGE and move == CHALLENGE:
             return "challenge"
         return _WORDS.get(move) or self.cards.code(move)
 
@@ -179,12 +179,12 @@ class EightsNotation(BaseNotation[EightsState]):
         return [position.top] if position.top else [], ", ".join(said)
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:
-        return telling.tell(self, seat, events)
+        return event_texts.tell(self, seat, events)
 
     def asked(self, state: EightsState) -> str:
         position = state.position
-        if position.phase == Phase.TURN and position.debt:
+        if position.phase == EightsPhase.TURN and position.debt:
             return f"You owe {counted(position.debt, 'card')}. Your move"
-        if position.phase == Phase.TURN and is_covering(state):
+        if position.phase == EightsPhase.TURN and is_covering(state):
             return "You must cover your card. Your move"
-        return _QUESTIONS[Phase(position.phase)]
+        return _QUESTIONS[EightsPhase(position.phase)]

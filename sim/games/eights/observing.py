@@ -4,22 +4,24 @@ from simcards.sim.cards.faces import NO_SUIT
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import Action, Seen, put, seat_from
 from simcards.sim.engine.observing import allows_any as allows
-from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW, PASS, EightsState, Phase
+from simcards.sim.games.eights.state import ASKS_FOR_A_CARD, CHALLENGE, DRAW, PASS, EightsPhase, EightsState
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel
 from simcards.sim.support.masks import as_mask
 
 __all__ = ["actions", "allows", "observe"]
 
-_ALWAYS_OBSERVED = as_mask(phase for phase in Phase if phase <= Phase.NEXT)
+_ALWAYS_OBSERVED = as_mask(phase for phase in EightsPhase if phase <= EightsPhase.NEXT)
 
 
 def actions(rules: Rules) -> list[Action]:
-    cards = [Action(face, ASKS_FOR_A_CARD | as_mask([Phase.GIVE])) for face in rules.cards.faces]
-    no_card = [Action(DRAW, as_mask(Phase)), Action(PASS, as_mask(Phase))]
-    suits = [Action(suit, as_mask([Phase.SUIT, Phase.ROULETTE])) for suit in range(len(rules.cards.suits))]
-    seats = [Action(seat, as_mask([Phase.SWAP, Phase.VICTIM, Phase.NEXT])) for seat in range(rules.players)]
-    challenge = [Action(CHALLENGE, as_mask([Phase.CHALLENGE]))] if rules["play.challenge"] else []
+    cards = [Action(face, ASKS_FOR_A_CARD | as_mask([EightsPhase.GIVE])) for face in rules.cards.faces]
+    no_card = [Action(DRAW, as_mask(EightsPhase)), Action(PASS, as_mask(EightsPhase))]
+    suits = [Action(suit, as_mask([EightsPhase.SUIT, EightsPhase.ROULETTE])) for suit in range(len(rules.cards.suits))]
+    seats = [
+        Action(seat, as_mask([EightsPhase.SWAP, EightsPhase.VICTIM, EightsPhase.NEXT])) for seat in range(rules.players)
+    ]
+    challenge = [Action(CHALLENGE, as_mask([EightsPhase.CHALLENGE]))] if rules["play.challenge"] else []
     return cards + no_card + suits + seats + challenge
 
 
@@ -30,8 +32,8 @@ def _observe_rare(state: EightsState, seat: int, phase: int, seen: Seen, at: int
     rare_phases = state.rules_at_start.rare_phases  # so that an observation keeps its length when two remain
     for asked in each(rare_phases):
         at = put(seen, at, asked == phase)
-    if has(rare_phases, Phase.CHALLENGE.value):
-        before = position.play.suit_before if phase == Phase.CHALLENGE else NO_SUIT
+    if has(rare_phases, EightsPhase.CHALLENGE.value):
+        before = position.play.suit_before if phase == EightsPhase.CHALLENGE else NO_SUIT
         for suit in range(rules.suits):
             at = put(seen, at, suit == before)
     if rules.players_leave:
@@ -44,7 +46,7 @@ def _observe_rare(state: EightsState, seat: int, phase: int, seen: Seen, at: int
 def observe(state: EightsState, seat: int, seen: Seen) -> int:
     position, rules = state.position, state.rules
     # Who else is asked to jump in would give away a card.
-    phase = position.phase if position.turn == seat else Phase.TURN.value
+    phase = position.phase if position.turn == seat else EightsPhase.TURN.value
     mine, piled, faces = position.count[seat], state.beliefs.piled, rules.possible_faces
     for place in range(faces):
         face = rules.possible_face[place]

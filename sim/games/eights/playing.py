@@ -21,7 +21,7 @@ from simcards.sim.games.eights.small_steps import (
     top_card,
     turn_to,
 )
-from simcards.sim.games.eights.state import MAY_PASS, CardFacts, EightsState, Phase, first_suit
+from simcards.sim.games.eights.state import MAY_PASS, CardFacts, EightsPhase, EightsState, first_suit
 from simcards.sim.native.bits import excluding, flipped_if, has, lowest, rarely
 from simcards.sim.native.jit import kernel, outlined
 
@@ -79,7 +79,7 @@ def play_card(state: EightsState, face: int) -> Flow:
     _lay(state, face)
     _heed_reverse(state, card)
     if card.names_suit:
-        return ask(position, seat, Phase.SUIT, state.rules.all_suits)
+        return ask(position, seat, EightsPhase.SUIT, state.rules.all_suits)
     return _finish_lone_card(state, card, next_to_play)
 
 
@@ -101,19 +101,19 @@ def begin_play(state: EightsState, face: int, is_foul: bool) -> Flow:
     """Note what only the position before the first card can tell, and lay it."""
     position, rules = state.position, state.rules
     play, seat = position.play, position.turn
-    is_own_turn = position.phase == Phase.TURN and not is_foul
+    is_own_turn = position.phase == EightsPhase.TURN and not is_foul
     play.cards = 1
     play.suit_before = position.suit
-    play.opens = position.phase == Phase.OPENING
-    play.replaces = rules.jump_in_replaces and position.phase == Phase.JUMP
+    play.opens = position.phase == EightsPhase.OPENING
+    play.replaces = rules.jump_in_replaces and position.phase == EightsPhase.JUMP
     play.under_debt = position.debt > 0
     play.cancels = rules.cards[face].cancel and not play.replaces and not has(stacking_faces(state), face)
     play.may_run = is_own_turn and not play.under_debt
     may_be_bluffed = has(rules.stacked_bluffs if play.under_debt else rules.bluffs, face)
-    play.open_to_challenge = may_be_bluffed and (is_own_turn or position.phase == Phase.DRAWN)
+    play.open_to_challenge = may_be_bluffed and (is_own_turn or position.phase == EightsPhase.DRAWN)
     play.bluffed = play.open_to_challenge and has(possible_bluffs(state, seat), face)
     _lay(state, face)
-    may_add = rules.several_cards and not play.bluffed and (is_own_turn or position.phase == Phase.SKIP)
+    may_add = rules.several_cards and not play.bluffed and (is_own_turn or position.phase == EightsPhase.SKIP)
     return go_on_laying(state, may_add)
 
 
@@ -130,7 +130,7 @@ def go_on_laying(state: EightsState, may_add: bool) -> Flow:
     if may_add:
         cards = at_hand(state, position.actor) & addable_to(state, top_card(state), position.play.may_run)
         if cards:
-            return ask(position, position.actor, Phase.ADD, cards | MAY_PASS)
+            return ask(position, position.actor, EightsPhase.ADD, cards | MAY_PASS)
     return _let_act(state)
 
 
@@ -173,7 +173,7 @@ def _let_act(state: EightsState) -> Flow:
         position.suit = play.suit_before
         emit(state, Kind.NAME_SUIT, NOBODY, number=position.suit)
     elif (card.names_suit or card.suit == NO_SUIT) and not card.roulette:
-        return ask(position, position.actor, Phase.SUIT, state.rules.all_suits)
+        return ask(position, position.actor, EightsPhase.SUIT, state.rules.all_suits)
     return finish_card(state)
 
 

@@ -1,7 +1,7 @@
 """Who has won a hand of Eights, and each seat's points and place."""
 
 from simcards.sim.engine.columns import BLOCKED, CARDS_LEFT, HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN
-from simcards.sim.engine.recording import Record, record_common, record_places, record_winner
+from simcards.sim.engine.recording import HandRecord, record_common, record_places, record_winner
 from simcards.sim.engine.state import NOBODY, finish
 from simcards.sim.games.eights.moving import points_held
 from simcards.sim.games.eights.state import EightsState
@@ -40,7 +40,7 @@ def end_blocked(state: EightsState) -> None:
 
 
 @kernel
-def _standing(state: EightsState, rows: Record, winners: int, seat: int) -> int:
+def _standing(state: EightsState, rows: HandRecord, winners: int, seat: int) -> int:
     """Lower is better: the winners, the others who went out, those still in, and those knocked out."""
     order = state.position.leavers.order[seat]
     if has(winners, seat):
@@ -53,7 +53,7 @@ def _standing(state: EightsState, rows: Record, winners: int, seat: int) -> int:
 
 
 @outlined
-def _record_any_result(state: EightsState, rows: Record) -> None:
+def _record_any_result(state: EightsState, rows: HandRecord) -> None:
     """Given the points in the hands."""
     position, leavers, everyone = state.position, state.position.leavers, state.rules.everyone
     winners = leavers.sharing if position.winner == NOBODY else state.rules.team[position.winner]
@@ -74,7 +74,7 @@ def _record_any_result(state: EightsState, rows: Record) -> None:
 
 
 @outlined
-def record(state: EightsState, rows: Record) -> None:
+def record(state: EightsState, rows: HandRecord) -> None:
     position = state.position
     record_common(state, rows)
     if position.only_winner and state.rules.plain_result:

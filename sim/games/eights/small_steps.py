@@ -6,7 +6,7 @@ from simcards.sim.engine.columns import WON
 from simcards.sim.engine.events import Kind, Slip, emit
 from simcards.sim.engine.state import NOBODY, finish
 from simcards.sim.games.eights.moving import cards_among, draw_cards
-from simcards.sim.games.eights.state import CardFacts, EightsPosition, EightsState, Phase
+from simcards.sim.games.eights.state import CardFacts, EightsPhase, EightsPosition, EightsState
 from simcards.sim.native.bits import each, either, excluding, rarely
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
@@ -55,7 +55,7 @@ def has_turns_left(state: EightsState) -> bool:
 
 
 @kernel
-def ask(position: EightsPosition, seat: int, phase: Phase, legal: int) -> Flow:
+def ask(position: EightsPosition, seat: int, phase: EightsPhase, legal: int) -> Flow:
     position.turn = seat
     position.phase = phase
     position.legal = legal

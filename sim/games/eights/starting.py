@@ -10,7 +10,7 @@ from simcards.sim.games.eights.leaving import seat_everyone
 from simcards.sim.games.eights.legal_moves import at_hand, begin_turn
 from simcards.sim.games.eights.moving import put_on_pile
 from simcards.sim.games.eights.small_steps import Flow, add_debt, ask, next_seat, wins_by_square
-from simcards.sim.games.eights.state import EightsState, Phase
+from simcards.sim.games.eights.state import EightsPhase, EightsState
 from simcards.sim.native.bits import empty_like, has, including
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import below
@@ -75,7 +75,7 @@ def _finds_opener(state: EightsState, faces: CardSet) -> bool:
     position = state.position
     for seat in range(state.rules.players):
         if at_hand(state, seat) & faces:
-            ask(position, seat, Phase.OPENING, at_hand(state, seat) & faces)
+            ask(position, seat, EightsPhase.OPENING, at_hand(state, seat) & faces)
             return True
     return False
 

@@ -24,7 +24,7 @@ DRAW_OR_PASS = MAY_PASS | MAY_DRAW
 CHALLENGE = 0  # the move besides PASS in the phase of that name
 
 
-class Phase(IntEnum):
+class EightsPhase(IntEnum):
     """What the seat to move is asked for. The environment shows these numbers."""
 
     TURN = START_OF_TURN  # a card, or to draw, pay or pass
@@ -42,7 +42,10 @@ class Phase(IntEnum):
     ROULETTE = 12  # the suit to draw for
 
 
-ASKS_FOR_A_CARD = as_mask([Phase.TURN, Phase.DRAWN, Phase.JUMP, Phase.OPENING, Phase.ADD, Phase.SKIP])  # to play
+# To play, and not to give away.
+ASKS_FOR_A_CARD = as_mask(
+    [EightsPhase.TURN, EightsPhase.DRAWN, EightsPhase.JUMP, EightsPhase.OPENING, EightsPhase.ADD, EightsPhase.SKIP]
+)
 
 
 @struct

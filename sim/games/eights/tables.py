@@ -10,7 +10,7 @@ from simcards.sim.games.eights.card_actions import ACTION_NAMES
 from simcards.sim.games.eights.deck import card_value
 from simcards.sim.games.eights.effects import EFFECTS
 from simcards.sim.games.eights.own_deck_state import WideTables
-from simcards.sim.games.eights.state import MAY_DRAW, CardFacts, EightsTables, Phase
+from simcards.sim.games.eights.state import MAY_DRAW, CardFacts, EightsPhase, EightsTables
 from simcards.sim.native.bits import has, only
 from simcards.sim.native.texts import name_number
 from simcards.sim.support.masks import as_mask
@@ -212,10 +212,10 @@ def _fill_observed(tables: EightsTables, rules: Rules) -> None:
     for place, face in enumerate(rules.cards.faces):
         tables.possible_face[place] = face
     possible = {
-        Phase.ADD: rules["play.multiple"] != "no",
-        Phase.SKIP: rules["play.skip_answers"],
-        Phase.CHALLENGE: rules["play.challenge"],
-        Phase.ROULETTE: any(key.endswith(".roulette") and value for key, value in rules.values.items()),
+        EightsPhase.ADD: rules["play.multiple"] != "no",
+        EightsPhase.SKIP: rules["play.skip_answers"],
+        EightsPhase.CHALLENGE: rules["play.challenge"],
+        EightsPhase.ROULETTE: any(key.endswith(".roulette") and value for key, value in rules.values.items()),
     }
     tables.rare_phases = as_mask(phase for phase, is_possible in possible.items() if is_possible)
 

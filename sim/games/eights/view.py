@@ -11,10 +11,10 @@ from simcards.sim.games.eights.moving import cards_among
 from simcards.sim.games.eights.own_deck_state import WideState
 from simcards.sim.games.eights.playing import addable_to
 from simcards.sim.games.eights.small_steps import next_seat, previous_seat, skips_of, top_card
-from simcards.sim.games.eights.state import CardFacts, EightsState, Phase, has_own_deck
+from simcards.sim.games.eights.state import CardFacts, EightsPhase, EightsState, has_own_deck
 from simcards.sim.native.bits import each, has, rarely
-from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.struct_views import StructView, each_as, struct_view, unwrap
 from simcards.sim.native.texts import name_number
 
 
@@ -27,7 +27,7 @@ def checked_suit(state: EightsState, suit: int) -> int:
 def _seat_after(state: EightsState, card: CardFacts) -> int:
     """What the table `after` says, where a debt, a jump-in or a seat that has left makes it wrong."""
     position = state.position
-    replaces = state.rules.jump_in_replaces and position.phase == Phase.JUMP
+    replaces = state.rules.jump_in_replaces and position.phase == EightsPhase.JUMP
     neighbour = position.neighbour[position.backwards ^ (card.reverse and not replaces)]
     if card.again or card.cover:
         return position.turn
@@ -43,16 +43,16 @@ def _my_cards_among(state: EightsState, faces: CardSet) -> int:
 @kernel
 def _is_bluff(state: EightsState, face: int) -> bool:
     position = state.position
-    may_bluff = position.phase == Phase.TURN or position.phase == Phase.DRAWN
+    may_bluff = position.phase == EightsPhase.TURN or position.phase == EightsPhase.DRAWN
     return may_bluff and has(possible_bluffs(state, position.turn), face)
 
 
 @outlined
 def _addable_after(state: EightsState, face: int) -> int:
     position, phase = state.position, state.position.phase
-    if _is_bluff(state, face) or (phase != Phase.TURN and phase != Phase.SKIP and phase != Phase.ADD):
+    if _is_bluff(state, face) or (phase != EightsPhase.TURN and phase != EightsPhase.SKIP and phase != EightsPhase.ADD):
         return 0
-    may_run = position.play.may_run if phase == Phase.ADD else phase == Phase.TURN and not position.debt
+    may_run = position.play.may_run if phase == EightsPhase.ADD else phase == EightsPhase.TURN and not position.debt
     addable = addable_to(state, state.rules.cards[face], may_run)
     if position.size[position.turn] == 2:
         addable &= ~state.rules.not_last
@@ -69,8 +69,8 @@ def _rank_for(state: EightsState, name: int) -> int:
     return 0
 
 
-@facade(CardFacts)
-class Card(Facade[CardFacts], Effects):
+@struct_view(CardFacts)
+class EightsCard(StructView[CardFacts], Effects):
     """A card, with the effects that the rules give it."""
 
     face: int
@@ -85,9 +85,9 @@ class OpenTable(AnyTable[EightsState]):
     """What both a strategy and an effect see."""
 
     @property
-    def top(self) -> Card:
+    def top(self) -> EightsCard:
         """The top card. Before an opening card its rank is 0."""
-        return Card(top_card(unwrap(self)))
+        return EightsCard(top_card(unwrap(self)))
 
     @property
     def suit(self) -> int:
@@ -114,21 +114,21 @@ class OpenTable(AnyTable[EightsState]):
         return _rank_for(unwrap(self), name_number(name))
 
 
-@facade(EightsState, WideState)
-class View(OpenTable, CommonView[EightsState]):
+@struct_view(EightsState, WideState)
+class EightsView(OpenTable, CommonView[EightsState]):
     """The table as the seat to move sees it."""
 
     @property
-    def hand(self) -> Iterable[Card]:
+    def hand(self) -> Iterable[EightsCard]:
         """My cards, each face once."""
         state = unwrap(self)
-        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn])
+        return each_as(EightsCard, state.rules.cards, state.position.hand[state.position.turn])
 
     @property
     def suit_before(self) -> int:
         """When I am asked to challenge: the suit that was in force before the top card. Else -1."""
         position = unwrap(self).position
-        return position.play.suit_before if position.phase == Phase.CHALLENGE else NO_SUIT
+        return position.play.suit_before if position.phase == EightsPhase.CHALLENGE else NO_SUIT
 
     @property
     def pile_size(self) -> int:
@@ -159,22 +159,22 @@ class View(OpenTable, CommonView[EightsState]):
     @property
     def just_drew(self) -> bool:
         """Whether I am asked about the card that I just drew."""
-        return unwrap(self).position.phase == Phase.DRAWN
+        return unwrap(self).position.phase == EightsPhase.DRAWN
 
     @property
     def may_jump(self) -> bool:
         """Whether I am asked to jump in."""
-        return unwrap(self).position.phase == Phase.JUMP
+        return unwrap(self).position.phase == EightsPhase.JUMP
 
     @property
     def adding(self) -> bool:
         """Whether I am asked to add a card to those that I have just played."""
-        return unwrap(self).position.phase == Phase.ADD
+        return unwrap(self).position.phase == EightsPhase.ADD
 
     @property
     def answering_skip(self) -> bool:
         """Whether I am asked to answer a skip."""
-        return unwrap(self).position.phase == Phase.SKIP
+        return unwrap(self).position.phase == EightsPhase.SKIP
 
     @property
     def mercy(self) -> int:
@@ -185,17 +185,17 @@ class View(OpenTable, CommonView[EightsState]):
     @property
     def picking_swap(self) -> bool:
         """Whether the opponent that I pick swaps hands with me."""
-        return unwrap(self).position.phase == Phase.SWAP
+        return unwrap(self).position.phase == EightsPhase.SWAP
 
     @property
     def picking_victim(self) -> bool:
         """Whether the opponent that I pick must draw."""
-        return unwrap(self).position.phase == Phase.VICTIM
+        return unwrap(self).position.phase == EightsPhase.VICTIM
 
     @property
     def picking_next(self) -> bool:
         """Whether the opponent that I pick plays next."""
-        return unwrap(self).position.phase == Phase.NEXT
+        return unwrap(self).position.phase == EightsPhase.NEXT
 
     def cards_of(self, seat: int) -> int:
         """The size of a seat's hand."""
@@ -218,7 +218,7 @@ class View(OpenTable, CommonView[EightsState]):
         state = unwrap(self)
         return has(state.position.still_in & ~state.rules.team[state.position.turn], checked_seat(state, seat))
 
-    def count(self, card: Card) -> int:
+    def count(self, card: EightsCard) -> int:
         """My copies of a card."""
         position = unwrap(self).position
         return position.count[position.turn][card.face]
@@ -241,16 +241,16 @@ class View(OpenTable, CommonView[EightsState]):
         state = unwrap(self)
         return _my_cards_among(state, state.rules.wild)
 
-    def suit_after(self, card: Card) -> int:
+    def suit_after(self, card: EightsCard) -> int:
         """The card's suit, or the suit in force if it keeps that. It is -1 for a joker, or if anything follows it."""
         if rarely(card.anything_follows):
             return NO_SUIT
         position = unwrap(self).position
-        if rarely(card.keeps_suit) and position.phase != Phase.OPENING:
-            return position.play.suit_before if position.phase == Phase.ADD else position.suit
+        if rarely(card.keeps_suit) and position.phase != EightsPhase.OPENING:
+            return position.play.suit_before if position.phase == EightsPhase.ADD else position.suit
         return card.suit
 
-    def follow_ups(self, card: Card) -> int:
+    def follow_ups(self, card: EightsCard) -> int:
         """How many of my other cards would fit on this one, wild cards left out."""
         state = unwrap(self)
         rules = state.rules
@@ -262,23 +262,23 @@ class View(OpenTable, CommonView[EightsState]):
         itself = has(fitting & state.position.hand[state.position.turn], card.face)
         return _my_cards_among(state, fitting) - itself
 
-    def after(self, card: Card) -> int:
+    def after(self, card: EightsCard) -> int:
         """The seat that would move next if I played this card, unless it lets me pick."""
         state = unwrap(self)
         if rarely(state.rules.players_leave | state.rules.jump_in_replaces | (card.skip & card.deflect)):
             return _seat_after(state, state.rules.cards[card.face])
         return state.rules.after[state.position.backwards][state.position.turn][card.face]
 
-    def could_add(self, card: Card) -> int:
+    def could_add(self, card: EightsCard) -> int:
         """How many of my other cards could be added straight to this one, if I played or added it now."""
         state = unwrap(self)
         return _addable_after(state, card.face) if rarely(state.rules.several_cards) else 0
 
-    def is_bluff(self, card: Card) -> bool:
+    def is_bluff(self, card: EightsCard) -> bool:
         """Whether playing this card now would be a bluff."""
         return _is_bluff(unwrap(self), card.face)
 
-    def unseen(self, card: Card) -> int:
+    def unseen(self, card: EightsCard) -> int:
         """Copies of a card that are neither mine nor on the pile."""
         state = unwrap(self)
         require_tracking(state)
@@ -301,7 +301,7 @@ class View(OpenTable, CommonView[EightsState]):
         could_be = state.beliefs.could_be[checked_seat(state, seat)]
         return min(could_be[suit_slot(state, checked_suit(state, suit))], state.position.size[seat])
 
-    def holds(self, seat: int, card: Card) -> bool:
+    def holds(self, seat: int, card: EightsCard) -> bool:
         """Whether I know that a seat holds a card, from a gift, a swap or a foul."""
         state = unwrap(self)
         require_tracking(state)

@@ -6,24 +6,24 @@ from collections.abc import Callable, Mapping
 from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.state import mover
-from simcards.sim.engine.view import Card
+from simcards.sim.engine.view import PackCard
 from simcards.sim.games.go_fish.machine import askable
-from simcards.sim.games.go_fish.state import GoFishState, Phase
-from simcards.sim.games.go_fish.view import View
+from simcards.sim.games.go_fish.state import GoFishPhase, GoFishState
+from simcards.sim.games.go_fish.view import GoFishView
 from simcards.sim.native.bits import each, has, lowest, only
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below, pick
 
 HOOKS: Mapping[str, Hook] = {"score": Hook(("view", "seat", "card"), "score")}
-CARD: type = Card
+CARD: type = PackCard
 TRACKED = frozenset({"recall"})
 
 # The places in a seat's plan. The wish is NO_FACE while there is none.
 PLAN_SEAT, PLAN_WISH = range(2)
 
 
-def view_class() -> type[View]:
-    return View
+def view_class() -> type[GoFishView]:
+    return GoFishView
 
 
 @kernel
@@ -43,7 +43,7 @@ def decider(askers: Askers[GoFishState], make: Make) -> Callable[[GoFishState], 
         tied = 0
         for seat in each(seats):
             for wish in each(askable(state, state.position.turn)):
-                value = score(state, (seat, Card(state.rules.wishes[wish])))
+                value = score(state, (seat, PackCard(state.rules.wishes[wish])))
                 if value >= best:
                     tied = tied + 1 if value == best else 1
                     best = value
@@ -53,7 +53,7 @@ def decider(askers: Askers[GoFishState], make: Make) -> Callable[[GoFishState], 
 
     def decide(state: GoFishState) -> int:
         position, plan = state.position, mover(state).plan
-        if position.phase == Phase.WHOM:
+        if position.phase == GoFishPhase.WHOM:
             plan_best(state, position.legal)
             # A hand that search imagines may be one whole book, with nothing to ask for. That rollout ends unwon.
             return plan[PLAN_SEAT] if has(position.legal, plan[PLAN_SEAT]) else lowest(position.legal)

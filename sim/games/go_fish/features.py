@@ -5,10 +5,10 @@ from enum import IntEnum, auto
 from simcards.sim.cards.faces import FACES, NO_FACE, NO_SUIT
 from simcards.sim.cards.sets import of_rank
 from simcards.sim.engine.features import (
-    Choice,
+    ChoiceFeatures,
     Counted,
     Feature,
-    Flag,
+    FlagPhrase,
     Named,
     Phrase,
     begin_choice,
@@ -19,11 +19,11 @@ from simcards.sim.engine.features import (
 )
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import mover, opponents
-from simcards.sim.engine.view import Card
+from simcards.sim.engine.view import PackCard
 from simcards.sim.games.go_fish.decisions import PLAN_SEAT, PLAN_WISH
 from simcards.sim.games.go_fish.machine import askable
-from simcards.sim.games.go_fish.state import GoFishState, Phase
-from simcards.sim.games.go_fish.view import Recollection, View
+from simcards.sim.games.go_fish.state import GoFishPhase, GoFishState
+from simcards.sim.games.go_fish.view import GoFishView, Recollection
 from simcards.sim.native.bits import each, lowest, only, size_of
 from simcards.sim.native.jit import kernel
 
@@ -33,7 +33,7 @@ _CHANCE_STEPS = 20
 _LARGEST_LEAD = 5
 
 
-class Trait(IntEnum):
+class GoFishTrait(IntEnum):
     """Stored players hold these numbers."""
 
     ASKING = 0
@@ -55,12 +55,12 @@ class Trait(IntEnum):
 
 
 @kernel
-def _sure_hits(seen: Recollection, seat: int, wish: Card) -> int:
+def _sure_hits(seen: Recollection, seat: int, wish: PackCard) -> int:
     return seen.holds(seat, wish) + (wish.suit == NO_SUIT and seen.hinted(seat, wish.rank))
 
 
 @kernel
-def _hiding_places(view: View, seen: Recollection, seat: int, wish: Card) -> int:
+def _hiding_places(view: GoFishView, seen: Recollection, seat: int, wish: PackCard) -> int:
     return max(0, min(view.cards_of(seat) - seen.known_cards(seat), seen.could_hold(seat, wish)))
 
 
@@ -70,8 +70,8 @@ def _shown_of_rank(state: GoFishState, seat: int, rank: int) -> int:
 
 
 @kernel
-def _note_asks_for(state: GoFishState, choice: Choice, seats: int, face: int) -> None:
-    view, seen, wish = View(state), Recollection(state.beliefs), Card(state.rules.wishes[face])
+def _note_asks_for(state: GoFishState, choice: ChoiceFeatures, seats: int, face: int) -> None:
+    view, seen, wish = GoFishView(state), Recollection(state.beliefs), PackCard(state.rules.wishes[face])
     held = view.in_rank(wish.rank)
     at_large = view.missing(wish.rank) if wish.suit == NO_SUIT else 1
     all_places, shown = view.stock_size, 0
@@ -83,30 +83,30 @@ def _note_asks_for(state: GoFishState, choice: Choice, seats: int, face: int) ->
         places, his = _hiding_places(view, seen, seat, wish), _shown_of_rank(state, seat, wish.rank)
         hits_to_expect = -(-_CHANCE_STEPS * places * at_large // max(1, all_places))
         begin_option(choice, seat * FACES + face)
-        note(choice, Trait.MY_CARDS_OF_RANK, 0, held)
-        note_if_any(choice, Trait.SURE_HITS, 0, _sure_hits(seen, seat, wish), 3)
-        note_if_any(choice, Trait.HE_ASKED_FOR_IT, 0, seen.hinted(seat, wish.rank), 1)
-        note_count(choice, Trait.HITS_TO_EXPECT, 0, hits_to_expect, _CHANCE_STEPS)
-        note_count(choice, Trait.HIDING_PLACES, 0, places, 8)
-        note_if_any(choice, Trait.HIS_CARDS_OF_RANK, 0, his, 3)
-        note_if_any(choice, Trait.OTHERS_CARDS_OF_RANK, 0, shown - his, 3)
-        note_if_any(choice, Trait.IS_SECRET, 0, not _shown_of_rank(state, view.seat, wish.rank), 1)
-        note_count(choice, Trait.HIS_CARDS, 0, view.cards_of(seat), 12)
-        note_count(choice, Trait.HIS_BOOKS, 0, view.books_of(seat), 6)
-        note(choice, Trait.STEPS_TO_HIM, 0, (seat - view.seat) % view.players)
+        note(choice, GoFishTrait.MY_CARDS_OF_RANK, 0, held)
+        note_if_any(choice, GoFishTrait.SURE_HITS, 0, _sure_hits(seen, seat, wish), 3)
+        note_if_any(choice, GoFishTrait.HE_ASKED_FOR_IT, 0, seen.hinted(seat, wish.rank), 1)
+        note_count(choice, GoFishTrait.HITS_TO_EXPECT, 0, hits_to_expect, _CHANCE_STEPS)
+        note_count(choice, GoFishTrait.HIDING_PLACES, 0, places, 8)
+        note_if_any(choice, GoFishTrait.HIS_CARDS_OF_RANK, 0, his, 3)
+        note_if_any(choice, GoFishTrait.OTHERS_CARDS_OF_RANK, 0, shown - his, 3)
+        note_if_any(choice, GoFishTrait.IS_SECRET, 0, not _shown_of_rank(state, view.seat, wish.rank), 1)
+        note_count(choice, GoFishTrait.HIS_CARDS, 0, view.cards_of(seat), 12)
+        note_count(choice, GoFishTrait.HIS_BOOKS, 0, view.books_of(seat), 6)
+        note(choice, GoFishTrait.STEPS_TO_HIM, 0, (seat - view.seat) % view.players)
 
 
 @kernel
-def describe(state: GoFishState, choice: Choice) -> None:
-    view, position = View(state), state.position
+def describe(state: GoFishState, choice: ChoiceFeatures) -> None:
+    view, position = GoFishView(state), state.position
     most_books = 0
     for other in each(opponents(state, view.seat)):
         most_books = max(most_books, view.books_of(other))
-    begin_choice(choice, Trait.ASKING, 0, 0)
-    note_count(choice, Trait.MY_CARDS, 0, view.size, 14)
-    note_count(choice, Trait.STOCK, 0, -(-view.stock_size // _STOCK_STEP), 14)
-    note_count(choice, Trait.MY_LEAD, 0, view.books_of(view.seat) - most_books + _LARGEST_LEAD, 2 * _LARGEST_LEAD)
-    seats = position.legal if position.phase == Phase.WHOM else only(position.asked)
+    begin_choice(choice, GoFishTrait.ASKING, 0, 0)
+    note_count(choice, GoFishTrait.MY_CARDS, 0, view.size, 14)
+    note_count(choice, GoFishTrait.STOCK, 0, -(-view.stock_size // _STOCK_STEP), 14)
+    note_count(choice, GoFishTrait.MY_LEAD, 0, view.books_of(view.seat) - most_books + _LARGEST_LEAD, 2 * _LARGEST_LEAD)
+    seats = position.legal if position.phase == GoFishPhase.WHOM else only(position.asked)
     for face in each(askable(state, view.seat)):
         _note_asks_for(state, choice, seats, face)
 
@@ -115,14 +115,14 @@ def describe(state: GoFishState, choice: Choice) -> None:
 def is_open(state: GoFishState) -> bool:
     """`search` may have picked the seat. A hand that it imagines may have nothing to ask for."""
     position, plan = state.position, mover(state).plan
-    if position.phase == Phase.WHOM:
+    if position.phase == GoFishPhase.WHOM:
         return askable(state, position.turn) != 0
     return plan[PLAN_WISH] == NO_FACE or plan[PLAN_SEAT] != position.asked
 
 
 @kernel
 def only_move(state: GoFishState) -> int:
-    if state.position.phase == Phase.WHOM:
+    if state.position.phase == GoFishPhase.WHOM:
         return lowest(state.position.legal)
     plan = mover(state).plan
     wish = plan[PLAN_WISH]
@@ -134,12 +134,12 @@ def only_move(state: GoFishState) -> int:
 def move_for(state: GoFishState, option: int) -> int:
     plan = mover(state).plan
     plan[PLAN_SEAT], plan[PLAN_WISH] = divmod(option, FACES)
-    return plan[PLAN_SEAT] if state.position.phase == Phase.WHOM else only_move(state)
+    return plan[PLAN_SEAT] if state.position.phase == GoFishPhase.WHOM else only_move(state)
 
 
 @kernel
-def option_taken(state: GoFishState, choice: Choice, move: int) -> int:
-    if state.position.phase == Phase.WHOM:
+def option_taken(state: GoFishState, choice: ChoiceFeatures, move: int) -> int:
+    if state.position.phase == GoFishPhase.WHOM:
         return move * FACES + mover(state).plan[PLAN_WISH]
     return state.position.asked * FACES + move
 
@@ -150,17 +150,17 @@ def shape(rules: Rules) -> object:
 
 
 _PHRASES: dict[int, Phrase] = {
-    Trait.ASKING: Named("{}", ["you ask"]),
-    Trait.MY_CARDS: Counted("you hold {}"),
-    Trait.STOCK: Counted("the stock holds {}", step=_STOCK_STEP, at_zero=1 - _STOCK_STEP),
-    Trait.MY_CARDS_OF_RANK: Counted("a rank of which you hold {}"),
-    Trait.SURE_HITS: Counted("an ask that is sure to bring {}"),
-    Trait.HE_ASKED_FOR_IT: Flag("a rank that the same player has asked for"),
-    Trait.HIDING_PLACES: Counted("a player with {} that could be what you ask for", "unknown card"),
-    Trait.OTHERS_CARDS_OF_RANK: Counted("a rank of which the other players have shown {}"),
-    Trait.IS_SECRET: Flag("a rank that nobody knows you to hold"),
-    Trait.HIS_CARDS: Counted("a player who holds {}"),
-    Trait.HIS_BOOKS: Counted("a player who has {}", "book"),
+    GoFishTrait.ASKING: Named("{}", ["you ask"]),
+    GoFishTrait.MY_CARDS: Counted("you hold {}"),
+    GoFishTrait.STOCK: Counted("the stock holds {}", step=_STOCK_STEP, at_zero=1 - _STOCK_STEP),
+    GoFishTrait.MY_CARDS_OF_RANK: Counted("a rank of which you hold {}"),
+    GoFishTrait.SURE_HITS: Counted("an ask that is sure to bring {}"),
+    GoFishTrait.HE_ASKED_FOR_IT: FlagPhrase("a rank that the same player has asked for"),
+    GoFishTrait.HIDING_PLACES: Counted("a player with {} that could be what you ask for", "unknown card"),
+    GoFishTrait.OTHERS_CARDS_OF_RANK: Counted("a rank of which the other players have shown {}"),
+    GoFishTrait.IS_SECRET: FlagPhrase("a rank that nobody knows you to hold"),
+    GoFishTrait.HIS_CARDS: Counted("a player who holds {}"),
+    GoFishTrait.HIS_BOOKS: Counted("a player who has {}", "book"),
 }
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.faces import RANKS, rank_word
-from simcards.sim.engine.capabilities import Habit, Study
+from simcards.sim.engine.capabilities import ParameterWords, Study
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, Game, Rules
+from simcards.sim.engine.game import Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED, Metric, Scoring, Words
 from simcards.sim.games.go_fish.keys import KEYS, whole_deck
 from simcards.sim.rules.keys import NO_LAPSES, Value
@@ -54,7 +54,7 @@ def _turn(rules: Rules) -> list[str]:
     return [ask, hit, miss, f"Lay down {number(rules.count('play.book'))} of a rank at once, as a book.", run_out, foul]
 
 
-class GoFish(Game):
+class GoFish(GameType):
     name = "go-fish"
     title = "Go Fish"
     summary = "Collect the most books: sets of cards of one rank."
@@ -84,7 +84,7 @@ class GoFish(Game):
             {"asks": (0, 1, 2, 4, 8, 16, 32, 64, 500)},
             "random",
             {
-                "asks": Habit(
+                "asks": ParameterWords(
                     "Asks remembered",
                     "remembers nothing",
                     "remembers {value} of the latest asks",

@@ -3,7 +3,7 @@
 from simcards.sim.cards.faces import RANK_NAMES, RANKS, SUIT_COUNT, face_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.card_keys import PackRanks
-from simcards.sim.rules.keys import COMMON_KEYS, Choice, Count, Flag, Keys
+from simcards.sim.rules.keys import COMMON_KEYS, Count, Flag, Keys, OneOf
 
 KEYS: Keys = {
     "deck.ranks": PackRanks(RANKS, "the families in the deck", phrase="a pack of {count:rank}", added_later=True),
@@ -20,7 +20,7 @@ KEYS: Keys = {
         names={True: "ask for one card", False: "ask for a rank"},
         plain_names={True: "ask for an exact card, such as the 7♥"},
     ),
-    "play.book": Choice(
+    "play.book": OneOf(
         4,
         "the cards of a rank that make a book",
         (2, 4),
@@ -32,7 +32,7 @@ KEYS: Keys = {
         "drawing what you asked for earns another ask",
         names={True: "a lucky draw asks again", False: "a lucky draw ends the turn"},
     ),
-    "play.next": Choice(
+    "play.next": OneOf(
         "left",
         "after a miss the turn goes left, or to the player asked",
         ("left", "asked"),

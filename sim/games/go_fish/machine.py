@@ -5,10 +5,10 @@ from simcards.sim.cards.sets import faces_in, full_ranks, of_rank, ranks_in
 from simcards.sim.cards.stock import refill, take_top
 from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.events import Kind, Slip, emit, emit_each, narration
-from simcards.sim.engine.recording import Record, record_common
+from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.engine.state import NOBODY, count_turn, ends_capped, finish, first_from, left_of, share_of
 from simcards.sim.games.go_fish import beliefs
-from simcards.sim.games.go_fish.state import PAIR, GoFishState, Phase
+from simcards.sim.games.go_fish.state import PAIR, GoFishPhase, GoFishState
 from simcards.sim.native.bits import each, either, lowest, only, only_if, rarely, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import happens
@@ -114,7 +114,7 @@ def _begin_turn(state: GoFishState, seat: int, last: int) -> None:
         _end_hand(state, lowest(position.holding) if position.holding else last)
     elif not ends_capped(state):
         position.turn = first_from(position.holding, seat)
-        position.phase = Phase.WHOM
+        position.phase = GoFishPhase.WHOM
         position.legal = position.holding ^ only(position.turn)
 
 
@@ -161,11 +161,11 @@ def askable(state: GoFishState, seat: int) -> CardSet:
 @kernel
 def apply(state: GoFishState, move: int) -> None:
     position = state.position
-    if position.phase == Phase.WHOM:
+    if position.phase == GoFishPhase.WHOM:
         count_turn(position)
         emit(state, Kind.ADDRESS, position.turn, other=move)
         position.asked = move
-        position.phase = Phase.WHAT
+        position.phase = GoFishPhase.WHAT
         position.legal = askable(state, position.turn)
     else:
         _ask(state, move)
@@ -222,7 +222,7 @@ def _fine(state: GoFishState, seat: int) -> None:
 
 
 @outlined
-def record(state: GoFishState, rows: Record) -> None:
+def record(state: GoFishState, rows: HandRecord) -> None:
     position = state.position
     record_common(state, rows)
     rows.hand[HITS] = position.hits

@@ -10,7 +10,7 @@ from simcards.sim.engine.events import Event, Kind, cards_in
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.protocols import Fact
 from simcards.sim.games.go_fish.machine import start_play
-from simcards.sim.games.go_fish.state import PAIR, GoFishState, Phase
+from simcards.sim.games.go_fish.state import PAIR, GoFishPhase, GoFishState
 from simcards.sim.support.masks import as_mask, members
 
 
@@ -37,7 +37,7 @@ class GoFishNotation(BaseNotation[GoFishState]):
 
     def moves(self, state: GoFishState) -> dict[str, int]:
         legal = members(state.position.legal)
-        if state.position.phase == Phase.WHOM:
+        if state.position.phase == GoFishPhase.WHOM:
             return {f"seat {seat}": seat for seat in legal}
         return {self._wish(move): move for move in legal}
 
@@ -88,4 +88,4 @@ class GoFishNotation(BaseNotation[GoFishState]):
         return f"books: {', '.join(books)}" if books else ""
 
     def asked(self, state: GoFishState) -> str:
-        return "Whom do you ask?" if state.position.phase == Phase.WHOM else "What do you ask for?"
+        return "Whom do you ask?" if state.position.phase == GoFishPhase.WHOM else "What do you ask for?"

@@ -5,7 +5,7 @@ from simcards.sim.cards.sets import ALL_RANKS, WHOLE_PACK
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import Action, Seen, put, seat_from
 from simcards.sim.engine.observing import allows_any as allows
-from simcards.sim.games.go_fish.state import PAIR, GoFishState, Phase
+from simcards.sim.games.go_fish.state import PAIR, GoFishPhase, GoFishState
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel
 from simcards.sim.support.masks import as_mask, members
@@ -15,8 +15,8 @@ __all__ = ["actions", "allows", "observe"]
 
 def actions(rules: Rules) -> list[Action]:
     wishes = members(WHOLE_PACK if rules["ask.exact"] else ALL_RANKS)
-    seats = [Action(seat, as_mask([Phase.WHOM])) for seat in range(rules.players)]
-    return seats + [Action(wish, as_mask([Phase.WHAT])) for wish in wishes]
+    seats = [Action(seat, as_mask([GoFishPhase.WHOM])) for seat in range(rules.players)]
+    return seats + [Action(wish, as_mask([GoFishPhase.WHAT])) for wish in wishes]
 
 
 @kernel
@@ -39,7 +39,7 @@ def observe(state: GoFishState, seat: int, seen: Seen) -> int:
         at = _put_flags(seen, at, beliefs.hinted[other], ALL_RANKS)
         at = put(seen, at, position.size[other])
         at = put(seen, at, position.books[other])
-        at = put(seen, at, position.phase == Phase.WHAT and position.asked == other)
+        at = put(seen, at, position.phase == GoFishPhase.WHAT and position.asked == other)
     for other in range(players):
         at = put(seen, at, other == seat)
     return put(seen, at, position.stock.left)

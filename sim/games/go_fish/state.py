@@ -18,7 +18,7 @@ ALL_ASKS = 500
 HISTORY_SIZE = 4 * ALL_ASKS + 100  # four for each ask, and the books and refills of a whole hand
 
 
-class Phase(IntEnum):
+class GoFishPhase(IntEnum):
     WHOM = START_OF_TURN  # a seat
     WHAT = 1  # a wish: a face, or a rank's lowest face where one asks for ranks
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 
 from simcards.sim.cards.faces import KING, NO_SUIT, SUIT_COUNT, CardSet, face_of
 from simcards.sim.cards.sets import of_rank
-from simcards.sim.engine.view import Card, CommonView, checked_seat, require_tracking, within
+from simcards.sim.engine.view import CommonView, PackCard, checked_seat, require_tracking, within
 from simcards.sim.games.go_fish.beliefs import recall
 from simcards.sim.games.go_fish.state import ALL_ASKS, SEATS, GoFishBeliefs, GoFishState
 from simcards.sim.native.bits import has, only, size_of
-from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.simd import at_least
+from simcards.sim.native.struct_views import StructView, each_as, struct_view, unwrap
 
 
 @kernel
-def _fitting(card: Card) -> CardSet:
+def _fitting(card: PackCard) -> CardSet:
     return of_rank(card.rank) if card.suit == NO_SUIT else only(card.face)
 
 
@@ -28,11 +28,11 @@ def _checked_rank(rank: int) -> int:
     return within(rank, 0, KING)
 
 
-@facade(GoFishBeliefs)
-class Recollection(Facade[GoFishBeliefs]):
+@struct_view(GoFishBeliefs)
+class Recollection(StructView[GoFishBeliefs]):
     """What follows from the asks that a player remembers. A `card` without a suit stands for its whole rank."""
 
-    def holds(self, seat: int, card: Card) -> int:
+    def holds(self, seat: int, card: PackCard) -> int:
         """How many such cards the seat was seen to get, and still holds."""
         return size_of(unwrap(self).known[_any_seat(seat)] & _fitting(card))
 
@@ -44,7 +44,7 @@ class Recollection(Facade[GoFishBeliefs]):
         """Whether the seat holds an unseen card of the rank, as it showed by asking."""
         return has(unwrap(self).hinted[_any_seat(seat)], face_of(_checked_rank(rank), 0))
 
-    def could_hold(self, seat: int, card: Card) -> int:
+    def could_hold(self, seat: int, card: PackCard) -> int:
         """At most this many of the seat's unseen cards could be such a card: those drawn since it lacked it."""
         could_be = unwrap(self).could_be[_any_seat(seat)]
         if card.suit != NO_SUIT:
@@ -63,15 +63,15 @@ class Recollection(Facade[GoFishBeliefs]):
         return size_of(faces)
 
 
-@facade(GoFishState)
-class View(CommonView[GoFishState]):
+@struct_view(GoFishState)
+class GoFishView(CommonView[GoFishState]):
     """The table as the seat to move sees it."""
 
     @property
-    def hand(self) -> Iterable[Card]:
+    def hand(self) -> Iterable[PackCard]:
         """My cards."""
         state = unwrap(self)
-        return each_as(Card, state.rules.cards, state.position.hand[state.position.turn])
+        return each_as(PackCard, state.rules.cards, state.position.hand[state.position.turn])
 
     @property
     def stock_size(self) -> int:

@@ -11,7 +11,7 @@ from simcards.sim.cards.faces import JOKER, MAX_DECK, RANKS, rank_word
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.capabilities import DealtLuck, SeatStudy
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, Game, Json, Rules
+from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import OF_EVERY_GAME, STALLED, Aim, Metric, Scoring, Words
 from simcards.sim.games.old_maid.exact import first_seat_loses
 from simcards.sim.games.old_maid.keys import (
@@ -88,7 +88,7 @@ def _deal(rules: Rules) -> list[str]:
     ]
 
 
-class OldMaid(Game):
+class OldMaid(GameType):
     name = "old-maid"
     title = "Old Maid"
     summary = "Get rid of your cards in pairs, and do not be left with the maid."

@@ -8,7 +8,7 @@ from simcards.sim.cards.faces import JOKER, NO_FACE, RANK_NAMES, RANKS, SPADES, 
 from simcards.sim.cards.names import USUAL, CardNames
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.card_keys import PackRanks, Rank
-from simcards.sim.rules.keys import COMMON_KEYS, Choice, Count, Keys
+from simcards.sim.rules.keys import COMMON_KEYS, Count, Keys, OneOf
 
 _PLAYERS_A_PACK = 6
 HIDDEN = "hidden"
@@ -26,7 +26,7 @@ class _Maid(Rank):
 
 KEYS: Keys = {
     "deck.ranks": PackRanks(RANKS, "the ranks in a pack", phrase="a pack of {count:rank}"),
-    "deck.suits": Choice(4, "cards of each rank in a pack", (2, 4), phrase="{count:suit}"),
+    "deck.suits": OneOf(4, "cards of each rank in a pack", (2, 4), phrase="{count:suit}"),
     "deck.maid": _Maid(
         "Q",
         "the deck keeps one card of this rank; joker adds one card instead; hidden sets any one card aside unseen",

@@ -4,7 +4,7 @@ from simcards.sim.cards.faces import NO_FACE, CardSet
 from simcards.sim.cards.stock import Stock, refill, take_top
 from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.events import Kind, emit, narration
-from simcards.sim.engine.recording import Record, record_common
+from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, share_of
 from simcards.sim.games.old_maid.state import OFFER, OldMaidState
 from simcards.sim.native.bits import has, lowest, only, only_if, several, size_of
@@ -111,7 +111,7 @@ def apply(state: OldMaidState, move: int) -> None:
 
 
 @outlined
-def record(state: OldMaidState, rows: Record) -> None:
+def record(state: OldMaidState, rows: HandRecord) -> None:
     position = state.position
     record_common(state, rows)
     loser = lowest(position.holding) if position.outcome == WON else NOBODY

@@ -9,11 +9,12 @@ from simcards.sim.kit.language.actions import cards_to_deal, move_any, narrowed,
 from simcards.sim.kit.language.cards import Card, Cards, Place, Some, as_cards, set_of
 from simcards.sim.kit.language.heading import Heading, declare
 from simcards.sim.kit.language.parts import Number, Part, Zone
-from simcards.sim.kit.language.plan import Plan
+from simcards.sim.kit.language.plan import PartsPlan
 from simcards.sim.kit.language.rows import Places, require_rules, seat_of
-from simcards.sim.kit.language.series import Series, Suits, options_in, seats_in
+from simcards.sim.kit.language.small_sets import SmallSet, Suits, options_in, seats_in
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS
 from simcards.sim.kit.table.asking import ask, by_chance, halt, reveal_answers
+from simcards.sim.kit.table.events import tell_of_seat
 from simcards.sim.kit.table.knowing import note_lack, note_shown
 from simcards.sim.kit.table.machine import next_seat
 from simcards.sim.kit.table.moving import deal_cards, shuffle_place
@@ -32,7 +33,6 @@ from simcards.sim.kit.table.state import (
     Fault,
     KitState,
 )
-from simcards.sim.kit.table.telling import tell_of_seat
 from simcards.sim.kit.table.words import as_code, as_suit, as_whole, as_word
 from simcards.sim.native.bits import each, excluding, has, including, only
 from simcards.sim.support.errors import suggest
@@ -48,7 +48,7 @@ class Game:
     """A card game, as in `class Hearts(Game, players=4, best="lowest")`. See docs/kit.md."""
 
     _heading: ClassVar[Heading]
-    _plan: ClassVar[Plan]
+    _plan: ClassVar[PartsPlan]
     _lines: ClassVar[dict[str, str]]  # the text of its files, by their names
     _state: KitState
     _watcher: int
@@ -83,18 +83,18 @@ class Game:
         return self._state.rules.players
 
     @property
-    def seats(self) -> Series:
+    def seats(self) -> SmallSet:
         """Those that are not out, from seat 0."""
-        return Series(self._state, self._state.position.playing, 0)
+        return SmallSet(self._state, self._state.position.playing, 0)
 
-    def around(self, seat: int) -> Series:
+    def around(self, seat: int) -> SmallSet:
         """The seats that are not out, from this one to the left."""
-        return Series(self._state, self._state.position.playing, seat_of(self._state, seat))
+        return SmallSet(self._state, self._state.position.playing, seat_of(self._state, seat))
 
-    def others(self, seat: int) -> Series:
+    def others(self, seat: int) -> SmallSet:
         """The same without this one."""
         start = seat_of(self._state, seat)
-        return Series(self._state, excluding(self._state.position.playing, start), start)
+        return SmallSet(self._state, excluding(self._state.position.playing, start), start)
 
     def left_of(self, seat: int) -> int:
         """The next seat that is not out."""
@@ -145,7 +145,7 @@ class Game:
         return Card(self._state, NO_CARD, self._watcher, NOWHERE)
 
     @property
-    def suits(self) -> Series:
+    def suits(self) -> SmallSet:
         rules = self._state.rules
         return Suits(self._state, rules.up_to[rules.suits], 0)
 

@@ -10,9 +10,9 @@ from simcards.sim.kit.deck import Printing, attributes_in, read_deck, suits_in, 
 from simcards.sim.kit.description import Best
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.parts import Part
-from simcards.sim.kit.language.plan import Plan
+from simcards.sim.kit.language.plan import PartsPlan
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
-from simcards.sim.rules.keys import Choice, Text, whole
+from simcards.sim.rules.keys import OneOf, Text, whole
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.user_code import sources
 from simcards.sim.user_code.contents import ANNOTATING
@@ -61,8 +61,8 @@ def _read(given: Mapping[str, Any]) -> Heading:
     seats = _seats(given["players"])
     usual = whole("usually", given.get("usually", min(max(_USUAL_TABLE, seats[0]), seats[-1])), seats[0], seats[-1])
     texts = {name: Text("", "").check(name, given.get(name, default)) for name, default in _TEXTS.items()}
-    best: Any = Choice("", "", ("highest", "lowest")).check("best", given.get("best", "highest"))
-    aim: Any = Choice("", "", AIMS).check("aim", given.get("aim", "winning"))
+    best: Any = OneOf("", "", ("highest", "lowest")).check("best", given.get("best", "highest"))
+    aim: Any = OneOf("", "", AIMS).check("aim", given.get("aim", "winning"))
     teams = whole("teams", given["teams"], 2, MOST_PLAYERS // 2) if "teams" in given else 0
     match_to = whole("match_to", given["match_to"], 1, LARGEST_NUMBER) if "match_to" in given else 0
     deck = read_deck(given["deck"] if "deck" in given else usual_deck())
@@ -113,6 +113,6 @@ def declare(cls: Any, base: type, given: Mapping[str, object]) -> None:
     _refuse_wrong_arguments(cls)
     members = vars(base) | own_members(cls, base)
     parts = {name: member for name, member in members.items() if isinstance(member, Part)}
-    cls._plan = Plan(parts, heading.seats[-1], suits_in(heading.deck))
+    cls._plan = PartsPlan(parts, heading.seats[-1], suits_in(heading.deck))
     cls._heading = heading
     _keep_lines(cls)

@@ -71,7 +71,7 @@ class Zone(Stored[Read]):
         raise Fault(f"the zone {self.name} cannot be set. Move cards with self.move(cards, self.{self.name})")
 
 
-class Value(Stored[Read]):
+class StoredValue(Stored[Read]):
     """A number, a word or a tally."""
 
     holds_words = False
@@ -108,7 +108,7 @@ class Value(Stored[Read]):
 _Lasts: TypeAlias = Literal["hand", "match"]
 
 
-class Number(Value[Read]):
+class Number(StoredValue[Read]):
     """A whole number that the game keeps. It is 0 when a hand begins, unless it lasts the match."""
 
     @overload
@@ -131,7 +131,7 @@ class Number(Value[Read]):
         self._declare(among, lasts)
 
 
-class Word(Value[Read]):
+class Word(StoredValue[Read]):
     """A word that the game keeps, such as the suit of trumps. It is `""` when a hand begins."""
 
     holds_words = True
@@ -158,7 +158,7 @@ def _sentence(what: str, text: object) -> str:
     return " ".join(text.split())
 
 
-class Tally(Value[Read]):
+class Tally(StoredValue[Read]):
     """A count for the report, which no player sees: `wars = Tally("ties that are fought out")`."""
 
     @overload

@@ -9,7 +9,7 @@ from typing import Any
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language import rows
 from simcards.sim.kit.language.cards import Place
-from simcards.sim.kit.language.parts import Getter, Option, Part, Stored, Tally, Value, Word, Zone
+from simcards.sim.kit.language.parts import Getter, Option, Part, Stored, StoredValue, Tally, Word, Zone
 from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT
 from simcards.sim.kit.limits import MOST_OPTIONS, MOST_PLACES, MOST_PLAYERS, MOST_SLOTS, MOST_TALLIES
 from simcards.sim.kit.table.words import as_word
@@ -18,12 +18,12 @@ from simcards.sim.support.errors import SimcardsError
 _READERS: dict[type, tuple[Callable[..., object], ...]] = {  # for one, for a row, and for a row of rows
     Zone: (Place, rows.Places, rows.PlaceGrid),
     Word: (rows.read_word, rows.WordSlots, rows.WordGrid),
-    Value: (rows.read_number, rows.Slots, rows.SlotGrid),
+    StoredValue: (rows.read_number, rows.Slots, rows.SlotGrid),
 }
 
 
 @dataclass(frozen=True)
-class Cell:
+class PartCell:
     """One place or slot."""
 
     index: int
@@ -69,7 +69,7 @@ def _refuse_too_many(what: str, found: int, most: int, how_counted: str = "") ->
         raise SimcardsError(f"The game has {found} {what}, and the limit is {most}.{how_counted}")
 
 
-class Plan:
+class PartsPlan:
     """The first part of each kind must be the stock and the score."""
 
     def __init__(self, parts: Mapping[str, Part[Any]], most_players: int, suits: list[str]) -> None:
@@ -77,7 +77,7 @@ class Plan:
         self.options = {name: part for name, part in parts.items() if isinstance(part, Option)}
         self.tallies = {name: part for name, part in parts.items() if isinstance(part, Tally)}
         zones = {name: part for name, part in parts.items() if isinstance(part, Zone)}
-        values = {name: part for name, part in parts.items() if isinstance(part, Value)}
+        values = {name: part for name, part in parts.items() if isinstance(part, StoredValue)}
         self.zones, self.places = self._rooms(zones, most_players)
         self.values, self.slots = self._rooms(values, most_players)
         per_seat = " One that is per seat counts for each seat of the largest table."
@@ -100,7 +100,7 @@ class Plan:
             used += math.prod(rooms[name].lengths)
         return rooms, used
 
-    def cells(self, rooms: Mapping[str, Room], players: int) -> Iterator[Cell]:
+    def cells(self, rooms: Mapping[str, Room], players: int) -> Iterator[PartCell]:
         """Those that a table of this size uses."""
         for name, room in rooms.items():
             for offset, indexes in enumerate(itertools.product(*map(range, room.lengths))):
@@ -111,11 +111,13 @@ class Plan:
                 if owned:
                     by_axis.remove(owned)
                 others = tuple(self.suits[index] if axis == PER_SUIT else index for axis, index in by_axis)
-                yield Cell(room.first + offset, name, room.part, owned[1] if owned else NOBODY, others)
+                yield PartCell(room.first + offset, name, room.part, owned[1] if owned else NOBODY, others)
 
     def lasting(self, players: int) -> dict[int, int]:
         """The slots that last a match, each with the one that gets its value: a number stays with its player."""
-        cells = [cell for cell in self.cells(self.values, players) if isinstance(cell.part, Value) and cell.part.lasts]
+        cells = [
+            cell for cell in self.cells(self.values, players) if isinstance(cell.part, StoredValue) and cell.part.lasts
+        ]
         slots = {(cell.name, cell.owner, cell.others): cell.index for cell in cells}
         next_seats = {NOBODY: NOBODY} | {seat: (seat - 1) % players for seat in range(players)}
         return {cell.index: slots[cell.name, next_seats[cell.owner], cell.others] for cell in cells}

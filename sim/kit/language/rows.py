@@ -5,11 +5,11 @@ from typing import Any
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
+from simcards.sim.kit.table.events import tell_score
 from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, SCORE, THE_RULES, Fault, KitState
-from simcards.sim.kit.table.telling import tell_score
 from simcards.sim.kit.table.words import as_code, as_stored, as_whole, as_word
-from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import has, lowest, rarely
+from simcards.sim.native.shared_kernels import shared_kernel
 
 PER_SEAT, PER_SUIT = -1, -2  # as the `axis` of a row. Any other axis is its length
 _TOO_LARGE = f"a Number holds a whole number up to {LARGEST_NUMBER:,}. For text, declare a Word"
@@ -56,7 +56,7 @@ def require_rules(watcher: int) -> None:
         raise Fault("a strategy can only look at the game")
 
 
-@apart()
+@shared_kernel()
 def _check_and_tell(state: KitState, slot: int, value: int) -> None:
     rules = state.rules
     if rules.holds_words[slot]:
@@ -79,7 +79,7 @@ def set_slot(state: KitState, slot: int, watcher: int, value: int | str) -> None
     state.position.numbers[slot] = stored
 
 
-class _Row(Collection[Any]):
+class _OneForEach(Collection[Any]):
     __slots__ = ("_axis", "_first", "_state", "_watcher")
 
     def __init__(self, state: KitState, first: int, axis: int, watcher: int) -> None:
@@ -101,7 +101,7 @@ class _Row(Collection[Any]):
         return repr(list(self))
 
 
-class Places(_Row):
+class Places(_OneForEach):
     __slots__ = ()
 
     def _item(self, member: int) -> Place:
@@ -111,7 +111,7 @@ class Places(_Row):
         return self._item(_index(self._state, self._axis, index))
 
 
-class Slots(_Row):
+class Slots(_OneForEach):
     __slots__ = ()
 
     def _item(self, member: int) -> Any:
@@ -131,7 +131,7 @@ class WordSlots(Slots):
         return read_word(self._state, self._first + member, self._watcher)
 
 
-class _Grid(_Row):
+class _Grid(_OneForEach):
     """A row of rows."""
 
     __slots__ = ("_inner_axis", "_stride")

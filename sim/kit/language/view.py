@@ -14,7 +14,7 @@ from simcards.sim.native.streams import fraction
 from simcards.sim.native.values import as_array
 
 
-class View:
+class KitView:
     _state: KitState
     _watcher: int
 
@@ -41,4 +41,4 @@ class View:
 
 @functools.cache
 def view_of(game: Any) -> Any:
-    return type(f"{game.__name__}View", (View, game), {"_plan": game._plan})
+    return type(f"{game.__name__}View", (KitView, game), {"_plan": game._plan})

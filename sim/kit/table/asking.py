@@ -7,6 +7,7 @@ from its start with the answers so far. `state.way` says who answers.
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.state import AT_RANDOM, MOVE_BITS, NOBODY, seed_position
 from simcards.sim.kit.limits import MOST_CHOICES
+from simcards.sim.kit.table.events import detail, tell
 from simcards.sim.kit.table.knowing import seers_of
 from simcards.sim.kit.table.state import (
     ASTRAY,
@@ -22,16 +23,15 @@ from simcards.sim.kit.table.state import (
     STEPWISE,
     STRATEGY_FAILED,
     WORD,
-    Answer,
     Fault,
+    GivenAnswer,
     Halt,
     KitState,
 )
-from simcards.sim.kit.table.telling import detail, tell
-from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, empty_like, has, including, lowest, nth, only, rarely, several, size_of
 from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.streams import derive, pick
 from simcards.sim.support.masks import as_mask
 
@@ -114,7 +114,7 @@ def _from_strategy(state: KitState, seat: int, kind: int, verb: int, options: in
 
 
 @kernel
-def add_answer(state: KitState, seat: int, kind: int, verb: int, option: int) -> Answer:
+def add_answer(state: KitState, seat: int, kind: int, verb: int, option: int) -> GivenAnswer:
     answer = state.answers[state.answered]
     state.answered += 1
     answer.seat = seat
@@ -126,7 +126,7 @@ def add_answer(state: KitState, seat: int, kind: int, verb: int, option: int) ->
 
 
 @outlined
-def tell_answer(state: KitState, answer: Answer) -> None:
+def tell_answer(state: KitState, answer: GivenAnswer) -> None:
     kind = Kind.ROLL if answer.seat == NOBODY else Kind.CHOOSE
     verb = max(0, answer.verb - FIRST_WORD)
     if answer.kind != CARD:
@@ -138,7 +138,7 @@ def tell_answer(state: KitState, answer: Answer) -> None:
 
 
 @kernel
-def _make_known(state: KitState, answer: Answer, seers: int) -> None:
+def _make_known(state: KitState, answer: GivenAnswer, seers: int) -> None:
     """`seers` would see the answer, were it no card."""
     answer.is_secret = seers != state.rules.everyone
     if answer.kind == CARD and answer.option != NO_CARD:
@@ -149,7 +149,7 @@ def _make_known(state: KitState, answer: Answer, seers: int) -> None:
 
 
 @kernel
-def _begin_rollout(state: KitState, last: Answer, seers: int) -> None:
+def _begin_rollout(state: KitState, last: GivenAnswer, seers: int) -> None:
     """An imagined hand that keeps beliefs is played out by the strategies in its seats, and any other by chance."""
     seed_position(state.position, state.rollout_key)
     if state.tracking:
@@ -208,7 +208,7 @@ def _lie_in_sight(state: KitState, seat: int, cards: int) -> bool:
     return not cards
 
 
-@apart(wide=("allowed", "options"))
+@shared_kernel(wide=("allowed", "options"))
 def _answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
     cards = allowed & state.rules.all_cards
     if state.is_straight:
@@ -233,7 +233,7 @@ def ask(state: KitState, seat: int, kind: int, verb: int, allowed: int, is_secre
     return _answer(state, seat, kind, verb, allowed, options, is_secret)
 
 
-@apart(wide=("options",))
+@shared_kernel(wide=("options",))
 def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     _count_question(state, options)
     option = pick(state.position.luck, options)
@@ -245,7 +245,7 @@ def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     return option
 
 
-@apart()
+@shared_kernel()
 def reveal_answers(state: KitState) -> None:
     """Cards are left out: they are seen when they are shown, or moved into sight."""
     for index in range(state.answered):

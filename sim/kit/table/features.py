@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from simcards.sim.engine.features import (
     LEVELS,
     SUBJECTS,
-    Choice,
+    ChoiceFeatures,
     begin_choice,
     begin_option,
     note,
@@ -33,7 +33,7 @@ _MOST_COMPARED = 4  # of my numbers
 _HIGHEST_RANK = 124  # above the lowest
 
 
-class Trait(IntEnum):
+class KitTrait(IntEnum):
     """Stored players hold these numbers."""
 
     QUESTION = 0
@@ -129,18 +129,18 @@ def _answer_level(state: KitState, kind: int, option: int) -> int:
 
 
 @kernel
-def _note_numbers(state: KitState, choice: Choice) -> None:
+def _note_numbers(state: KitState, choice: ChoiceFeatures) -> None:
     rules, seat = state.rules, state.position.turn
     for subject in range(min(rules.slots_shown, SUBJECTS)):
         slot = rules.slot_from[seat][subject]
         value = state.position.numbers[slot]
         if has(rules.slot_seers[slot], seat):
             level = value + 1 - FIRST_WORD if rules.holds_words[slot] else value + LEVEL_OF_ZERO
-            note_count(choice, Trait.NUMBER, subject, level, LEVELS - 1)
+            note_count(choice, KitTrait.NUMBER, subject, level, LEVELS - 1)
 
 
 @kernel
-def _note_differences(state: KitState, choice: Choice) -> None:
+def _note_differences(state: KitState, choice: ChoiceFeatures) -> None:
     rules, seat = state.rules, state.position.turn
     mine, count, pairs = _Numbers(), 0, 0
     for subject in range(rules.slots_shown):
@@ -150,52 +150,52 @@ def _note_differences(state: KitState, choice: Choice) -> None:
             mine.values[count] = state.position.numbers[slot]
             for earlier in range(count):
                 gap = mine.values[count] - mine.values[earlier]
-                note_count(choice, Trait.DIFFERENCE, pairs, gap + _LARGEST_GAP, 2 * _LARGEST_GAP)
+                note_count(choice, KitTrait.DIFFERENCE, pairs, gap + _LARGEST_GAP, 2 * _LARGEST_GAP)
                 pairs += 1
             count += 1
 
 
 @kernel
-def _note_my_last_answer(state: KitState, choice: Choice) -> None:
+def _note_my_last_answer(state: KitState, choice: ChoiceFeatures) -> None:
     seat = state.position.turn
     for index in range(state.answered - 1, -1, -1):
         answer = state.answers[index]
         if answer.seat == seat:
             if answer.kind != CARD or has(state.beliefs.known[seat], answer.option):
-                note(choice, Trait.MY_LAST_ANSWER, answer.kind, _answer_level(state, answer.kind, answer.option))
+                note(choice, KitTrait.MY_LAST_ANSWER, answer.kind, _answer_level(state, answer.kind, answer.option))
             return
 
 
 @kernel
-def _note_my_hand(state: KitState, choice: Choice) -> None:
+def _note_my_hand(state: KitState, choice: ChoiceFeatures) -> None:
     rules, left = state.rules, _my_cards(state)
     for suit in range(rules.suits):
-        note_count(choice, Trait.MY_CARDS_OF_SUIT, suit, size_of(left & rules.of_suit[suit]), 8)
+        note_count(choice, KitTrait.MY_CARDS_OF_SUIT, suit, size_of(left & rules.of_suit[suit]), 8)
     while left:
         rank = _rank_level(state, lowest(left))
         higher = left & rules.from_rank[rules.ranks - 1 if rank == _HIGHEST_RANK else rank + 1]
-        note_count(choice, Trait.MY_CARDS_OF_RANK, rank, size_of(left & ~higher), 6)
+        note_count(choice, KitTrait.MY_CARDS_OF_RANK, rank, size_of(left & ~higher), 6)
         left = excluding(higher, lowest(left))
 
 
 @kernel
-def _note_top(state: KitState, choice: Choice, subject: int, top: int) -> None:
-    note(choice, Trait.TOP_FACE, subject, state.rules.face_number[top])
-    note(choice, Trait.TOP_RANK, subject, _rank_level(state, top))
+def _note_top(state: KitState, choice: ChoiceFeatures, subject: int, top: int) -> None:
+    note(choice, KitTrait.TOP_FACE, subject, state.rules.face_number[top])
+    note(choice, KitTrait.TOP_RANK, subject, _rank_level(state, top))
     if knows_owner(state, state.position.turn, top) and state.position.layout.owner[top] != NOBODY:
-        note(choice, Trait.TOP_OWNER, subject, _steps_to(state, state.position.layout.owner[top]))
+        note(choice, KitTrait.TOP_OWNER, subject, _steps_to(state, state.position.layout.owner[top]))
 
 
 @kernel
-def _note_places(state: KitState, choice: Choice, sighted: _Sighted) -> None:
+def _note_places(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
     rules, layout, seat = state.rules, state.position.layout, state.position.turn
     for subject in range(rules.places_shown):
         place, known = rules.place_from[seat][subject], _known_in(state, subject)
-        note_count(choice, Trait.SIZE, subject, size_of(layout.cards[place]), 30)
+        note_count(choice, KitTrait.SIZE, subject, size_of(layout.cards[place]), 30)
         if not known:
             continue
         for card in each(known):
-            note(choice, Trait.HOLDS, subject, rules.face_number[card])
+            note(choice, KitTrait.HOLDS, subject, rules.face_number[card])
         has_ends = rules.is_ordered[place] or not several(layout.cards[place])
         top, bottom = top_of(layout, place), bottom_of(layout, place)
         sighted.subject[sighted.places] = subject
@@ -208,7 +208,7 @@ def _note_places(state: KitState, choice: Choice, sighted: _Sighted) -> None:
 
 
 @kernel
-def _note_suits_shown(state: KitState, choice: Choice, sighted: _Sighted) -> None:
+def _note_suits_shown(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
     """By each card that lies alone in the middle."""
     rules = state.rules
     for index in range(sighted.places):
@@ -218,63 +218,63 @@ def _note_suits_shown(state: KitState, choice: Choice, sighted: _Sighted) -> Non
             continue
         suited = rules.of_suit[_suit_level(state, card)]
         for mine in each(_my_cards(state) & suited):
-            note(choice, Trait.MY_RANK_IN_ITS_SUIT, subject, _rank_level(state, mine))
+            note(choice, KitTrait.MY_RANK_IN_ITS_SUIT, subject, _rank_level(state, mine))
         for other in range(sighted.places):
             piled = _known_in(state, sighted.subject[other]) & suited
             if sighted.bottom[other] != NO_CARD:
-                note_if_any(choice, Trait.PILED_IN_ITS_SUIT, sighted.subject[other], size_of(piled), 3)
+                note_if_any(choice, KitTrait.PILED_IN_ITS_SUIT, sighted.subject[other], size_of(piled), 3)
 
 
 @kernel
-def _note_voids(state: KitState, choice: Choice, suited: int) -> None:
+def _note_voids(state: KitState, choice: ChoiceFeatures, suited: int) -> None:
     seat, known = state.position.turn, state.beliefs.known[state.position.turn]
     for steps in range(1, state.rules.players):
         hand = state.rules.hand[seat_from(state, seat, steps)]
         cards = state.position.layout.cards[hand]
         possible = cards & known | state.beliefs.may_hold[seat][hand] & ~known
-        note_if_any(choice, Trait.IS_VOID, steps, bool(cards) and not possible & suited, 1)
+        note_if_any(choice, KitTrait.IS_VOID, steps, bool(cards) and not possible & suited, 1)
 
 
 @outlined
-def _note_card(state: KitState, choice: Choice, sighted: _Sighted, verb: int, card: int) -> None:
+def _note_card(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, verb: int, card: int) -> None:
     rules, rank, suit = state.rules, _rank_level(state, card), _suit_level(state, card)
     suited, unseen = rules.of_suit[suit], rules.all_cards & ~state.beliefs.known[state.position.turn]
     above, below = rules.from_rank[rank + 1], rules.all_cards & ~rules.from_rank[rank]
     of_its_rank = excluding(rules.from_rank[rank] & ~above, card)
     beside = above & ~rules.from_rank[rank + 2] | below & rules.from_rank[max(0, rank - 1)]
-    note(choice, Trait.RANK, verb, rank)
-    note(choice, Trait.SUIT, verb, suit)
-    note_count(choice, Trait.LOWER_OPTIONS, verb, size_of(state.question.options & below), 8)
-    note_count(choice, Trait.HIGHER_OPTIONS, verb, size_of(state.question.options & above), 8)
-    note_count(choice, Trait.UNSEEN_ABOVE, verb, size_of(unseen & suited & above), 10)
-    note_count(choice, Trait.UNSEEN_BELOW, verb, size_of(unseen & suited & below), 10)
-    note_count(choice, Trait.UNSEEN_OF_RANK, verb, size_of(unseen & of_its_rank), 4)
+    note(choice, KitTrait.RANK, verb, rank)
+    note(choice, KitTrait.SUIT, verb, suit)
+    note_count(choice, KitTrait.LOWER_OPTIONS, verb, size_of(state.question.options & below), 8)
+    note_count(choice, KitTrait.HIGHER_OPTIONS, verb, size_of(state.question.options & above), 8)
+    note_count(choice, KitTrait.UNSEEN_ABOVE, verb, size_of(unseen & suited & above), 10)
+    note_count(choice, KitTrait.UNSEEN_BELOW, verb, size_of(unseen & suited & below), 10)
+    note_count(choice, KitTrait.UNSEEN_OF_RANK, verb, size_of(unseen & of_its_rank), 4)
     _note_voids(state, choice, suited)
     for index in range(sighted.places):
         subject, top, bottom = sighted.subject[index], sighted.top[index], sighted.bottom[index]
         there = _known_in(state, subject)
-        note_if_any(choice, Trait.LIES_THERE, subject, has(there, card), 1)
-        note_if_any(choice, Trait.ABOVE_IN_SUIT, subject, size_of(there & suited & above), 6)
-        note_if_any(choice, Trait.BELOW_IN_SUIT, subject, size_of(there & suited & below), 6)
-        note_if_any(choice, Trait.BESIDE_IN_SUIT, subject, size_of(there & suited & beside), 2)
-        note_if_any(choice, Trait.OF_ITS_RANK, subject, size_of(there & of_its_rank), 3)
+        note_if_any(choice, KitTrait.LIES_THERE, subject, has(there, card), 1)
+        note_if_any(choice, KitTrait.ABOVE_IN_SUIT, subject, size_of(there & suited & above), 6)
+        note_if_any(choice, KitTrait.BELOW_IN_SUIT, subject, size_of(there & suited & below), 6)
+        note_if_any(choice, KitTrait.BESIDE_IN_SUIT, subject, size_of(there & suited & beside), 2)
+        note_if_any(choice, KitTrait.OF_ITS_RANK, subject, size_of(there & of_its_rank), 3)
         if top != NO_CARD and top != card:
             gap = rank - _rank_level(state, top)
-            note_count(choice, Trait.RANK_OVER_TOP, subject, gap + _LARGEST_GAP, 2 * _LARGEST_GAP)
-            note_if_any(choice, Trait.SUIT_OF_TOP, subject, has(suited, top), 1)
+            note_count(choice, KitTrait.RANK_OVER_TOP, subject, gap + _LARGEST_GAP, 2 * _LARGEST_GAP)
+            note_if_any(choice, KitTrait.SUIT_OF_TOP, subject, has(suited, top), 1)
         if bottom != NO_CARD:
-            note_if_any(choice, Trait.SUIT_OF_BOTTOM, subject, has(suited, bottom), 1)
+            note_if_any(choice, KitTrait.SUIT_OF_BOTTOM, subject, has(suited, bottom), 1)
 
 
 @outlined
-def describe(state: KitState, choice: Choice) -> None:
+def describe(state: KitState, choice: ChoiceFeatures) -> None:
     position, rules, kind = state.position, state.rules, state.question.kind
     verb, sighted = _word_level(state.question.verb), _Sighted()
-    begin_choice(choice, Trait.QUESTION, kind, verb)
-    note_count(choice, Trait.TURN, 0, position.step, 60)
-    note(choice, Trait.MY_SEAT, 0, position.turn)
+    begin_choice(choice, KitTrait.QUESTION, kind, verb)
+    note_count(choice, KitTrait.TURN, 0, position.step, 60)
+    note(choice, KitTrait.MY_SEAT, 0, position.turn)
     for other in each(rules.everyone & ~position.playing):
-        note(choice, Trait.IS_OUT, _steps_to(state, other), 1)
+        note(choice, KitTrait.IS_OUT, _steps_to(state, other), 1)
     _note_numbers(state, choice)
     _note_differences(state, choice)
     _note_my_last_answer(state, choice)
@@ -283,13 +283,13 @@ def describe(state: KitState, choice: Choice) -> None:
     _note_suits_shown(state, choice, sighted)
     for option in each(state.question.options):
         begin_option(choice, option)
-        note(choice, Trait.ANSWER, verb, _answer_level(state, kind, option))
+        note(choice, KitTrait.ANSWER, verb, _answer_level(state, kind, option))
         if kind == CARD and option != NO_CARD:
             _note_card(state, choice, sighted, verb, option)
         elif kind == WORD and option < rules.suits:
-            note_count(choice, Trait.HELD_OF_NAMED_SUIT, verb, size_of(_my_cards(state) & rules.of_suit[option]), 8)
+            note_count(choice, KitTrait.HELD_OF_NAMED_SUIT, verb, size_of(_my_cards(state) & rules.of_suit[option]), 8)
         elif kind == SEAT:
-            note_count(choice, Trait.HIS_CARDS, verb, size_of(position.layout.cards[rules.hand[option]]), 14)
+            note_count(choice, KitTrait.HIS_CARDS, verb, size_of(position.layout.cards[rules.hand[option]]), 14)
 
 
 @kernel
@@ -308,5 +308,5 @@ def only_move(state: KitState) -> int:
 
 
 @kernel
-def option_taken(state: KitState, choice: Choice, move: int) -> int:
+def option_taken(state: KitState, choice: ChoiceFeatures, move: int) -> int:
     return option_of(state, move) if move >= 0 else NO_OPTION

@@ -2,6 +2,7 @@
 
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.table.events import detail, tell, tell_move
 from simcards.sim.kit.table.mixing import (
     blur_owners,
     follow_owner,
@@ -11,8 +12,6 @@ from simcards.sim.kit.table.mixing import (
     who_minds_an_arrival,
 )
 from simcards.sim.kit.table.state import CARD, NO_CARD, NOWHERE, STOCK, THE_RULES, KitState, trail_of
-from simcards.sim.kit.table.telling import detail, tell, tell_move
-from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import (
     each,
     empty_like,
@@ -27,6 +26,7 @@ from simcards.sim.native.bits import (
     several,
 )
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.structs import clear
 
 ALONE, WITH_SOME, WITH_ALL = range(3)  # how a card moves: by itself, or with some or all others of its place
@@ -75,20 +75,20 @@ def _lose_track(state: KitState, seat: int, place: int) -> int:
 
 
 @outlined
-def _take_for_its_twin(state: KitState, seat: int, card: int, place: int) -> None:
+def _take_for_its_copy(state: KitState, seat: int, card: int, place: int) -> None:
     """Who sees a card leave a hand must take it for the copy that he knew to be there."""
     beliefs, layout = state.beliefs, state.position.layout
-    twins = state.rules.copies[card] & layout.cards[place] & beliefs.known[seat] & ~layout.face_up
+    known_copies = state.rules.copies[card] & layout.cards[place] & beliefs.known[seat] & ~layout.face_up
     unknown = layout.cards[place] & ~beliefs.known[seat]
-    if twins and unknown and state.rules.place_owner[place] == NOBODY:
-        blur_owners(state, seat, unknown | twins, twins)
-    if not twins or has(beliefs.known[seat], card):
+    if known_copies and unknown and state.rules.place_owner[place] == NOBODY:
+        blur_owners(state, seat, unknown | known_copies, known_copies)
+    if not known_copies or has(beliefs.known[seat], card):
         return
-    twin = lowest(twins)
-    beliefs.known[seat] = excluding(beliefs.known[seat], twin)
+    copy = lowest(known_copies)
+    beliefs.known[seat] = excluding(beliefs.known[seat], copy)
     for other in range(state.rules.places):
         may_hold = beliefs.may_hold[seat][other]
-        beliefs.may_hold[seat][other] = flipped_if(has(may_hold, card), excluding(may_hold, twin), twin)
+        beliefs.may_hold[seat][other] = flipped_if(has(may_hold, card), excluding(may_hold, copy), copy)
 
 
 @kernel
@@ -117,7 +117,7 @@ def _settle_answers(state: KitState, cards: int, seers: int) -> None:
             answer.seers |= seers & ~_knowers_of(state, answer.option) if answer.is_secret else seers
 
 
-@apart(wide=("cards",))
+@shared_kernel(wide=("cards",))
 def note_moving_together(state: KitState, cards: int) -> None:
     _settle_answers(state, cards, state.rules.everyone)
 
@@ -136,7 +136,7 @@ def _watch_move(state: KitState, card: int, target: int, seers: int, company: in
     for seat in each(rules.everyone):
         if has(seers, seat):
             if rules.has_copies and not can_be_followed:
-                _take_for_its_twin(state, seat, card, source)
+                _take_for_its_copy(state, seat, card, source)
             beliefs.known[seat] = including(beliefs.known[seat], card)
         elif not can_be_followed:
             lost = _lose_track(state, seat, source)
@@ -163,7 +163,7 @@ def seers_of(state: KitState, card: int) -> int:
     return state.rules.everyone if has(layout.face_up, card) else state.rules.place_seers[layout.place[card]]
 
 
-@apart()
+@shared_kernel()
 def note_move(state: KitState, card: int, target: int, company: int) -> None:
     """Before the card moves."""
     seers = seers_of(state, card) | state.rules.place_seers[target]
@@ -181,7 +181,7 @@ def note_shuffle(state: KitState, place: int) -> None:
             mix_shuffle(state, seat, place, _lose_track(state, seat, place))
 
 
-@apart(wide=("sort",))
+@shared_kernel(wide=("sort",))
 def note_lack(state: KitState, place: int, sort: int, seers: int) -> None:
     """The place holds no card of this sort, besides those that these seats know to be there."""
     if not state.tracking or place == NOWHERE:
@@ -192,7 +192,7 @@ def note_lack(state: KitState, place: int, sort: int, seers: int) -> None:
             state.beliefs.may_hold[seat][place] &= ~sort
 
 
-@apart(wide=("cards",))
+@shared_kernel(wide=("cards",))
 def note_shown(state: KitState, cards: int, seers: int) -> None:
     _settle_answers(state, cards, seers)
     for card in each(cards):

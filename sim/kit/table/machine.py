@@ -23,10 +23,10 @@ from simcards.sim.kit.table.state import (
     KitPosition,
     KitState,
 )
-from simcards.sim.native.apart import apart
 from simcards.sim.native.bits import each, lowest, only, only_if, rarely, several, size_of
 from simcards.sim.native.calls import FAILED, call_address, call_one
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.structs import clear, copy, copy_bytes
 
 AUTOMATIC = 1 << GO_ON
@@ -119,7 +119,7 @@ def _should_pause(state: KitState) -> bool:
     return state.way == STEPWISE and (state.narrating or not state.rules.has_choices)
 
 
-@apart()
+@shared_kernel()
 def _stops_here(state: KitState) -> bool:
     position = state.position
     if not position.playing:
@@ -134,7 +134,7 @@ def _stops_here(state: KitState) -> bool:
     return position.step > state.last_turn
 
 
-@apart()
+@shared_kernel()
 def _look_back(state: KitState) -> bool:
     """False for an imagined step, which goes no further."""
     if state.way == IMAGINED:

@@ -2,10 +2,10 @@
 
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together, note_shuffle
-from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, Fault, KitState, Layout
-from simcards.sim.native.apart import apart
+from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, CardLayout, Fault, KitState
 from simcards.sim.native.bits import each, excluding, has, lowest, only_like, rarely, size_of, without_lowest
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.streams import Stream, below
 from simcards.sim.native.structs import U8, Ints, Struct, row, struct
 
@@ -16,17 +16,17 @@ class Order(Struct):
 
 
 @kernel
-def top_of(layout: Layout, place: int) -> int:
+def top_of(layout: CardLayout, place: int) -> int:
     return layout.below[CARD_ROOM + place]
 
 
 @kernel
-def bottom_of(layout: Layout, place: int) -> int:
+def bottom_of(layout: CardLayout, place: int) -> int:
     return layout.above[CARD_ROOM + place]
 
 
 @kernel
-def join(layout: Layout, lower: int, upper: int) -> None:
+def join(layout: CardLayout, lower: int, upper: int) -> None:
     layout.above[lower] = upper
     layout.below[upper] = lower
 
@@ -44,7 +44,7 @@ def first_of(state: KitState, cards: int, place: int) -> int:
 
 
 @kernel
-def _link(layout: Layout, card: int, target: int, is_under: bool) -> None:
+def _link(layout: CardLayout, card: int, target: int, is_under: bool) -> None:
     lower = CARD_ROOM + target if is_under else top_of(layout, target)
     upper = bottom_of(layout, target) if is_under else CARD_ROOM + target
     join(layout, lower, card)
@@ -179,7 +179,7 @@ def _shuffle_in(order: Order, count: int, card: int, stream: Stream) -> None:
 
 
 @kernel
-def _stack(layout: Layout, order: Order, count: int, place: int) -> None:
+def _stack(layout: CardLayout, order: Order, count: int, place: int) -> None:
     lower = CARD_ROOM + place
     for index in range(count):
         join(layout, lower, order.cards[index])
@@ -196,7 +196,7 @@ def shuffle_deck(state: KitState) -> None:
     _stack(state.position.layout, order, state.rules.deck_size, STOCK)
 
 
-@apart()
+@shared_kernel()
 def shuffle_place(state: KitState, place: int) -> None:
     layout = state.position.layout
     cards = layout.cards[place]

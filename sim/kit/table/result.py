@@ -2,7 +2,7 @@
 
 from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN
 from simcards.sim.engine.game_metrics import AIMS
-from simcards.sim.engine.recording import Record, record_common
+from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.kit.limits import MOST_PLAYERS
 from simcards.sim.kit.table.state import NAMED_WINNER, SCORE, KitState
 from simcards.sim.native.bits import each, either, has, only_if, several, size_of
@@ -55,7 +55,7 @@ def winners(state: KitState) -> int:
 
 
 @kernel
-def _record_tallies(state: KitState, rows: Record) -> None:
+def _record_tallies(state: KitState, rows: HandRecord) -> None:
     rules, numbers = state.rules, state.position.numbers
     seat_column = FIRST_SEAT_TALLY
     for tally in range(rules.tallies):
@@ -71,7 +71,7 @@ def _record_tallies(state: KitState, rows: Record) -> None:
 
 
 @outlined
-def record(state: KitState, rows: Record) -> None:
+def record(state: KitState, rows: HandRecord) -> None:
     position, rules = state.position, state.rules
     record_common(state, rows)
     rows.hand[MOVED] = position.moved

@@ -15,8 +15,8 @@ from simcards.sim.kit.table.state import (
     IMAGINED,
     MOST_SHUFFLES,
     NO_CARD,
+    CardLayout,
     KitState,
-    Layout,
     Mix,
     Owners,
     Step,
@@ -106,7 +106,7 @@ def _recall_answers(world: KitState, step: Step, seat: int, first: int, end: int
 
 
 @kernel
-def _lay_stand_ins(world: KitState, true: Layout) -> None:
+def _lay_stand_ins(world: KitState, true: CardLayout) -> None:
     imagined = world.start.layout
     imagined.face_up = stand_ins(world.stood_for, true.face_up)
     for place in range(world.rules.places):

@@ -8,7 +8,7 @@ import ctypes
 from typing import Any, Self
 
 from simcards.sim.compiler.writer import FIRST_WORD as FIRST_WORD
-from simcards.sim.engine.events import Log
+from simcards.sim.engine.events import EventLog
 from simcards.sim.engine.state import SEATS_ROW, Position, RuleTables, Seat, State
 from simcards.sim.kit.limits import (
     MOST_ATTRIBUTES,
@@ -65,7 +65,7 @@ class Halt(Exception):
 
 
 @struct
-class Layout(Struct):
+class CardLayout(Struct):
     """Where the cards lie. Those of a place form a ring with its anchor, which has the number CARD_ROOM + place.
 
     A place without an order keeps its ring only in a state that keeps beliefs.
@@ -95,11 +95,11 @@ class KitPosition(Position):
     questions_before: int  # this step
     finish: Ints = row(I8, MOST_PLAYERS)  # 0 while playing; else lower is better
     numbers: Ints = row(I32, MOST_SLOTS)
-    layout: Layout
+    layout: CardLayout
 
 
 @struct
-class Question(Struct):
+class OpenQuestion(Struct):
     kind: int
     verb: int  # a word
     or_else: int  # the word that stands for NO_CARD, if that is an option
@@ -107,7 +107,7 @@ class Question(Struct):
 
 
 @struct
-class Answer(Struct):
+class GivenAnswer(Struct):
     seat: int = I8  # type: ignore[assignment]
     kind: int = I8  # type: ignore[assignment]
     option: int = I8  # type: ignore[assignment]
@@ -179,7 +179,7 @@ class KitTables(RuleTables):
     tally_slot: Ints = row(I16, MOST_TALLIES)
     is_per_seat: Ints = row(I8, MOST_TALLIES)
     layout_bytes: int  # those that are in use
-    fresh: Layout  # all cards in the stock, before it is shuffled
+    fresh: CardLayout  # all cards in the stock, before it is shuffled
 
 
 @struct
@@ -212,7 +212,7 @@ class Step(Struct):
     first_mix: int
     end_of_mixes: int
     answered: int
-    answers: Row[Answer] = row(Answer, MOST_CHOICES + 1)
+    answers: Row[GivenAnswer] = row(GivenAnswer, MOST_CHOICES + 1)
 
 
 @struct
@@ -249,14 +249,14 @@ class KitState(State):
     seats: Row[Seat] = link(SEATS_ROW)
     beliefs: Beliefs = link(Beliefs)
     effects: Functions = link(Functions)  # PLAY is the game's code
-    events: Log = link(Log)
+    events: EventLog = link(EventLog)
     tracking: bool
     narrating: bool
     is_watched: bool  # either of these, unless the step is being run again
     is_straight: bool  # whether `way` is STRAIGHT. A long job is compiled again with its flags as constants
     way: int
     halt: int
-    question: Question
+    question: OpenQuestion
     asked: int  # how many answers this step has taken
     answered: int  # how many are kept
     last_turn: int  # after which the hand is left as it is
@@ -274,7 +274,7 @@ class KitState(State):
     misplaces: bool  # an imagined step began without a card where its seat knew it to be
     carried: Carried
     start: KitPosition  # as this step began
-    answers: Row[Answer] = row(Answer, MOST_CHOICES + 1)
+    answers: Row[GivenAnswer] = row(GivenAnswer, MOST_CHOICES + 1)
 
     def start_narrating(self) -> None:
         super().start_narrating()

@@ -8,20 +8,20 @@ from pathlib import Path
 
 from simcards.analyses.luck.games.names import MOST_PEOPLE, spelling
 from simcards.analyses.luck.games.score_sheet import ScoreSheet, read_sheet
-from simcards.analyses.luck.games.sheet import Best, Game
+from simcards.analyses.luck.games.sheet import Best, ScoredGame
 from simcards.analyses.luck.question import Luck
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job, scaled_default
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
-from simcards.sim.rules.keys import Choice, whole
+from simcards.sim.rules.keys import OneOf, whole
 from simcards.sim.storage.files import user_path
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.words import counted, listed
 from simcards.strategies.catalogue import find
 from simcards.strategies.effects import find_effects
 
-_BEST = Choice("lowest", "which points win", ("lowest", "highest"))
+_BEST = OneOf("lowest", "which points win", ("lowest", "highest"))
 _MOST_PLAYERS = 24
 _MOST_NAMED = 8
 
@@ -41,7 +41,7 @@ def _people(given: object) -> list[str]:
     return people
 
 
-def _with_everybody(sheet: ScoreSheet, given: int | None, path: Path) -> list[Game]:
+def _with_everybody(sheet: ScoreSheet, given: int | None, path: Path) -> list[ScoredGame]:
     """Where the sheet does not say who played, all did: those that it names, and any who never won."""
     if sheet.games[0].players:
         if other := next((game for game in sheet.games if given not in (None, len(game.players))), None):
@@ -85,7 +85,7 @@ def _notes(sheet: ScoreSheet, best: Best, spec: specs.LuckSpec) -> list[str]:
     return notes
 
 
-def _rules_by_size(spec: specs.LuckSpec, games: Sequence[Game], path: Path) -> dict[int, Rules]:
+def _rules_by_size(spec: specs.LuckSpec, games: Sequence[ScoredGame], path: Path) -> dict[int, Rules]:
     """The most usual size comes first."""
     found, effects = {}, find_effects(spec.effects)
     for size, _ in Counter(len(game.players) for game in games).most_common():

@@ -8,7 +8,7 @@ from pathlib import Path
 from simcards.analyses.advise.question import Advise, Situation
 from simcards.analyses.answers import Commands
 from simcards.analyses.balance import Balance
-from simcards.analyses.card_worth import Cards
+from simcards.analyses.card_worth import CardsQuestion
 from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments import dead_keys, rule_sets
@@ -36,7 +36,7 @@ from simcards.commands.job import (
 )
 from simcards.commands.options import Variant
 from simcards.sim.cards.faces import MAX_DECK
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rulefiles.spelling import key_as_typed
@@ -161,7 +161,7 @@ def cards(spec: specs.CardsSpec) -> Job:
     lineup = checked.lineup(players)
     usual_hands = scaled_default(500_000 // lineup.game.pace, lineup)
     learning = effort_to_learn(checked, round(usual_hands)) if spec.learn else 0.0
-    question = Cards(lineup, checked.budget(usual_hands), learning)
+    question = CardsQuestion(lineup, checked.budget(usual_hands), learning)
     return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
 
 
@@ -192,7 +192,7 @@ def sweep(spec: specs.SweepSpec) -> Job:
     return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
 
 
-def _usual_entrants(game: Game) -> list[Entrant]:
+def _usual_entrants(game: GameType) -> list[Entrant]:
     """Asked who plays best, we cannot leave out the expert."""
     experts = [built_in_player(game, name) for name in built_ins(game) if name in ("expert", game.reference)]
     return [*default_set(game), *experts]
@@ -278,7 +278,7 @@ class _TuneJob(Job):
         return replace(super().commands(folder), use_line=line)
 
 
-def _most_tunable(game: Game) -> Strategy:
+def _most_tunable(game: GameType) -> Strategy:
     """An expert's parameters only switch its habits off."""
     built_in = {name: strategy for name, strategy in built_ins(game).items() if name != "expert"}
     plain = [strategy for strategy in (built_in | brought(game)).values() if not strategy._definition.is_search]

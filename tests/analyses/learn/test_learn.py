@@ -9,11 +9,11 @@ from helpers import ROOT, lineup_of, row
 
 import simcards
 from simcards.sim.engine.features import LEVELS, key_of
-from simcards.sim.games.eights.features import Trait
-from simcards.sim.games.eights.state import Phase
+from simcards.sim.games.eights.features import EightsTrait
+from simcards.sim.games.eights.state import EightsPhase
 from simcards.sim.running.batch import play
 from simcards.strategies.learning import adopting
-from simcards.strategies.learning.adopting import NO_HABIT, Adopter, Habit
+from simcards.strategies.learning.adopting import NO_HABIT, Adopter, LearntHabit
 
 
 @simcards.strategy
@@ -59,7 +59,11 @@ def test_a_habit_is_run_as_its_words_say():
     def at_least(trait, level, holds):
         return adopting.Test(key_of(trait, 0, level), key_of(trait, 0, LEVELS - 1), holds)
 
-    habit = Habit(key_of(Trait.PHASE, 0, Phase.TURN), at_least(Trait.MY_CARDS, 3, True), at_least(Trait.WILD, 1, False))
+    habit = LearntHabit(
+        key_of(EightsTrait.PHASE, 0, EightsPhase.TURN),
+        at_least(EightsTrait.MY_CARDS, 3, True),
+        at_least(EightsTrait.WILD, 1, False),
+    )
     lineup = lineup_of("standard", [spendthrift, mended], 2)
     adopter, written = Adopter.of_habit(lineup.players[0], habit), lineup.players[1]
     lengths = [play(lineup.all_playing(one), range(20_000)).hands[2] for one in (adopter, written, lineup.players[0])]

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.stats import norm
 
 import simcards
-from simcards.reports.claims.said import Source
+from simcards.reports.claims.said import SourceRow
 from simcards.sim.storage.manifest import Manifest
 
 # Stored as one seat's share, except in these tables and in those about cards.
@@ -154,7 +154,7 @@ def impossible_intervals(folder):
     ranges |= dict.fromkeys(GAINS, gain) | {"place": (1, folder.rules["players"])}
     for name, table in folder.tables.items():
         for position, metric in enumerate(table.get("metric", ())):
-            row = folder.row(Source(name, position))
+            row = folder.row(SourceRow(name, position))
             least, most = ranges.get(metric, (-math.inf, math.inf))
             if name in DIFFERENCES or row.get("case") in ("gap", "difference") or ("card" in row and metric in SPLIT):
                 least, most = (least - most) * DIFFERENCES.get(name, 1), (most - least) * DIFFERENCES.get(name, 1)

@@ -10,7 +10,7 @@ import warnings
 from llvmlite import binding
 
 from simcards.sim.compiler import runtime
-from simcards.sim.compiler.units import Entry, Unit
+from simcards.sim.compiler.units import CodeUnit, Entry
 from simcards.sim.compiler.writer import Setting
 from simcards.sim.native import calls
 from simcards.sim.native.structs import Struct, struct
@@ -42,7 +42,7 @@ def unit_of(function, is_traced=False):
         call.result = int(function(call.a, call.b))
         return 0
 
-    return Unit({"run": Entry(run, (Call,), int)}, Setting(is_traced=is_traced), function)
+    return CodeUnit({"run": Entry(run, (Call,), int)}, Setting(is_traced=is_traced), function)
 
 
 def _optimised(unit):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from simcards.sim.cards.faces import rank_of
-from simcards.sim.games.cheat.state import Phase
+from simcards.sim.games.cheat.state import CheatPhase
 
 
 class CheatWitness:
@@ -22,7 +22,7 @@ class CheatWitness:
         for laid, before, now in zip(self.laid, self.hands or hands, hands, strict=True):
             laid.update(before - now)
         self.hands = hands
-        if position.phase == Phase.DOUBTING and (not self.claim or self.claim[0] != position.turns):
+        if position.phase == CheatPhase.DOUBTING and (not self.claim or self.claim[0] != position.turns):
             true = [rank_of(face) for face in position.laid.cards()].count(position.claim_rank)
             false_cards = position.laid_size - true + max(0, position.claim_count - true)
             self.misleading += false_cards
@@ -39,7 +39,7 @@ class CheatWitness:
     def before_this_turn(self, hand):
         """The ranks in each hand, and the cards of this turn by seat. Beliefs heed a play once it is settled."""
         position = hand.state.position
-        layer = position.claimant if position.phase == Phase.DOUBTING else position.turn
+        layer = position.claimant if position.phase == CheatPhase.DOUBTING else position.turn
         laying = [Counter(position.laid.cards() if seat == layer else ()) for seat in range(len(self.laid))]
         ranks = [Counter(map(rank_of, [*own, *its.elements()])) for own, its in zip(hand.cards(), laying, strict=True)]
         return ranks, laying
@@ -63,7 +63,7 @@ class CheatWitness:
         me, position, beliefs = hand.turn, hand.state.position, hand.state.beliefs
         held, laying = self.before_this_turn(world)
         assert self.laid[me] <= Counter(world.state.position.pile.cards())
-        seat = position.claimant if position.phase == Phase.DOUBTING else int(me == 0)
+        seat = position.claimant if position.phase == CheatPhase.DOUBTING else int(me == 0)
         mine = held[me] + Counter(map(rank_of, (self.laid[me] - laying[me] + self.set_aside[me]).elements()))
         unseen = Counter(map(rank_of, hand.rules.game.deck(hand.rules))) - mine
         traced = counted(beliefs.traced[me][seat]) & unseen

@@ -91,7 +91,7 @@ def told_in(hand, events):
 
 
 def owners_in_view(hand):
-    game = code_of(hand.rules.game).reading.cls
+    game = code_of(hand.rules.game).game_source.cls
     owners = {}
     for card in view_of(game)(hand.state, hand.turn).deck:
         with contextlib.suppress(Fault):

@@ -17,8 +17,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from simcards import SimcardsError
 from simcards.sim.native import bits, calls, fields, folding, linking, simd, streams
 from simcards.sim.native.cache import throwaway_cache
-from simcards.sim.native.facades import Facade, each_as, facade, unwrap
 from simcards.sim.native.jit import kernel, outlined, switch
+from simcards.sim.native.struct_views import StructView, each_as, struct_view, unwrap
 from simcards.sim.native.structs import (
     F64,
     I8,
@@ -61,8 +61,8 @@ class Sample(Struct):
     constants: Constants = link(Constants)
 
 
-@facade(Item)
-class Window(Facade[Item]):
+@struct_view(Item)
+class Window(StructView[Item]):
     shown: int
 
     @property
@@ -284,7 +284,7 @@ def test_an_own_iterator_type_can_drive_a_for_loop():
     assert numba.njit(lambda mask: [member for member in bits.each(mask)])(2**62 + 5) == [0, 2, 62]  # noqa: C416
 
 
-def test_a_facade_compiles_its_fields_properties_and_methods_and_no_others():
+def test_a_struct_view_compiles_its_fields_properties_and_methods_and_no_others():
     @numba.njit
     def run(it):
         total = 0

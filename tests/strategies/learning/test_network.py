@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from helpers import as_learnt, features_in, lineup_of, positions
 
-from simcards.sim.engine.features import LEVELS, SUBJECTS, TRAITS, Choice, Feature, end_choice
+from simcards.sim.engine.features import LEVELS, SUBJECTS, TRAITS, ChoiceFeatures, Feature, end_choice
 from simcards.sim.native.jit import entry
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import play
-from simcards.strategies.learning.gradient import ACTOR, CRITIC, FARSIGHT, Aims, Findings, Weights, add_gradient
+from simcards.strategies.learning.gradient import ACTOR, CRITIC, FARSIGHT, Aims, JournalSummary, Weights, add_gradient
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.network import DOUBLING, Scores, draw_option, score_options
 from simcards.strategies.learning.optimiser import Optimiser
@@ -62,7 +62,7 @@ def test_the_gradient_agrees_with_finite_differences():
         for one in journal.entries[: journal.entries_used]
     ]
     rewards, left, gradient = chance.normal(size=(3, 2)), rows.seats[2], Weights()
-    add_gradient((optimiser.network, optimiser.weights, gradient), journal, 5, (rewards, left), AIMS, Findings())
+    add_gradient((optimiser.network, optimiser.weights, gradient), journal, 5, (rewards, left), AIMS, JournalSummary())
 
     exact, slopes = weights.astype(np.float64), gradient.in_use(optimiser.rows)
     fixed = advantages(exact, choices, rewards, left)
@@ -89,7 +89,7 @@ def test_whole_number_scores_are_those_of_plain_sums():
     row_of = dict(zip(learnt.keys.tolist(), learnt.rows.astype(np.int64), strict=True))
     for hand in positions(lineup, 0):
         if len(hand.moves()) > 1:
-            choice, scores = Choice(), Scores()
+            choice, scores = ChoiceFeatures(), Scores()
             lineup.game.engine.features.describe(hand.state, choice)
             end_choice(choice)
             compiled_scores(learnt.network, choice, scores)

@@ -28,8 +28,8 @@ RECORDED = {
 }
 
 
-def reading(file="mine.py", name=""):
-    return code_of(game_from_file(Path(file), name)).reading
+def game_source(file="mine.py", name=""):
+    return code_of(game_from_file(Path(file), name)).game_source
 
 
 def actions(variant="mine.py"):
@@ -40,12 +40,12 @@ def actions(variant="mine.py"):
 @pytest.mark.parametrize("name", RECORDED)
 def test_a_game_is_the_same_on_every_python(name):
     source, scores, words = RECORDED[name]
-    found = reading(RISKY, name)
+    found = game_source(RISKY, name)
     assert found.vocabulary.in_code == SUITS + sorted(words + MESSAGES)
     assert actions(f"{RISKY}:{name}")[21:] == ["no", "yes"] * (name == "Rich") + [*SUITS, *words, "go on"]
     assert found.source == source
     shutil.copy(RISKY, "moved.py")
-    assert reading("moved.py", name).source == source
+    assert game_source("moved.py", name).source == source
     table = simcards.Table(f"moved.py:{name}")
     while not table.outcome:
         table.move(table.legal()[-1])
@@ -64,7 +64,7 @@ def test_a_game_has_the_same_words_on_another_machine():
     game = game_from_file(Path("moved.py"), "Rich")
     packed = pickling.pack(game)
     Path("moved.py").unlink()
-    assert code_of(pickling.unpack(packed)).reading.vocabulary.words == code_of(game).reading.vocabulary.words
+    assert code_of(pickling.unpack(packed)).game_source.vocabulary.words == code_of(game).game_source.vocabulary.words
 
 
 # What stands at the top, with the two sides of an edit as <old|new>, and what the turn makes of it.
@@ -100,7 +100,7 @@ def hashes(top, value, **more):
     sides, _, after = rest.partition(">")
     for side in sides.split("|"):
         write_game(f"self.count = {value}", top=before + side + after, **more)
-        yield reading(name="Mine").source
+        yield game_source(name="Mine").source
 
 
 @pytest.mark.parametrize(("top", "value"), EDITS.values(), ids=EDITS)
@@ -115,7 +115,7 @@ def test_an_overridden_constant_is_in_the_hash(value):
     for bonus in (1, 2):
         write_game(f"self.count = {value}", top=f"class Base:\n BONUS = {bonus}", parts="BONUS = 3")
         Path("mine.py").write_text(Path("mine.py").read_text().replace("Mine(Game", "Mine(Base, Game"))
-        found.add(reading().source)
+        found.add(game_source().source)
     assert len(found) == 2
 
 

@@ -1,6 +1,6 @@
-"""Read-only windows on a struct: what a strategy is handed.
+"""Struct views: read-only access to some fields of a struct, which is what a strategy is handed.
 
-A facade shows the struct's fields that it annotates, its own properties and methods, and nothing else. The same
+A struct view shows the struct's fields that it annotates, its own properties and methods, and nothing else. The same
 class serves Python and compiled code, where it costs nothing: it is the struct's pointer under another type.
 """
 
@@ -36,16 +36,16 @@ Hidden = TypeVar("Hidden", bound=Struct, covariant=True)
 Shown = TypeVar("Shown")
 
 
-class Facade(Generic[Hidden]):
+class StructView(Generic[Hidden]):
     __slots__ = ("_hidden",)
 
     def __init__(self, hidden: Hidden) -> None:
         _SLOT.__set__(self, hidden)
 
 
-# With the descriptor taken off the class, no attribute of a facade leads to the struct.
-_SLOT = Facade.__dict__["_hidden"]
-delattr(Facade, "_hidden")
+# With the descriptor taken off the class, no attribute of a struct view leads to the struct.
+_SLOT = StructView.__dict__["_hidden"]
+delattr(StructView, "_hidden")
 _TYPES: dict[type, Any] = {}
 
 
@@ -54,18 +54,18 @@ def _same_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @primitive(lambda window: numba_type(window.hidden) if hasattr(window, "hidden") else None, _same_pointer)
-def unwrap(window: Facade[Hidden]) -> Hidden:
-    """The struct that a facade hides."""
+def unwrap(window: StructView[Hidden]) -> Hidden:
+    """The struct that a struct view hides."""
     hidden: Hidden = _SLOT.__get__(window)
     return hidden
 
 
-def facade(*hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
-    """Teach Numba a subclass of `Facade`, with all that it inherits. It can stand before any of these structs."""
+def struct_view(*hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
+    """Teach Numba a subclass of `StructView`, with all that it inherits. It can stand before any of these structs."""
 
     def register(cls: type[Shown]) -> type[Shown]:
         kind = type(f"{cls.__name__}Type", (types.Type,), {})
-        before = {}  # the facade's type, by that of the struct
+        before = {}  # the struct view's type, by that of the struct
         for layout in hidden:
             instance = before[numba_type(layout)] = kind(f"{cls.__module__}.{cls.__name__}.{layout.__name__}")
             instance.hidden = layout
@@ -90,7 +90,7 @@ def facade(*hidden: type[Struct]) -> Callable[[type[Shown]], type[Shown]]:
 
 
 def hidden_by(cls: type) -> type[Struct]:
-    """The first of the structs that a facade can stand before."""
+    """The first of the structs that a struct view can stand before."""
     hidden: type[Struct] = _TYPES[cls].hidden
     return hidden
 
@@ -111,7 +111,7 @@ def _show_field(cls: type, kind: type, name: str) -> None:
         return load_field(builder, window.hidden, pointer, name)
 
 
-class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
+class _MaskIterator(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self, window: Any, mask: Any) -> None:
         self.mask = mask
         super().__init__(f"cursor({window}, {mask})", window)
@@ -120,14 +120,14 @@ class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
 class _Windows(types.SimpleIterableType):  # type: ignore[misc]
     def __init__(self, window: Any, mask: Any) -> None:
         self.mask = mask
-        super().__init__(f"each({window}, {mask})", _Cursor(window, mask))
+        super().__init__(f"each({window}, {mask})", _MaskIterator(window, mask))
 
 
-@register_model(_Cursor)
+@register_model(_MaskIterator)
 @register_model(_Windows)
 class _WindowsModel(models.StructModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
-        mask = types.EphemeralPointer(kind.mask) if isinstance(kind, _Cursor) else kind.mask
+        mask = types.EphemeralPointer(kind.mask) if isinstance(kind, _MaskIterator) else kind.mask
         super().__init__(manager, kind, [("row", types.voidptr), ("left", mask)])
 
 
@@ -139,7 +139,7 @@ def _emit_windows(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @primitive(lambda window, structs, mask: _Windows(_TYPES[window.typing_key], set_type(mask)), _emit_windows)
 def each_as(window: Callable[[Any], Shown], structs: Row[Any], mask: int) -> Iterable[Shown]:
-    """A facade on each struct of a row whose index is in `mask`."""
+    """A struct view on each struct of a row whose index is in `mask`."""
     return tuple(window(structs[index]) for index in members(mask))
 
 
@@ -151,7 +151,7 @@ def _first_window(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return cursor._getvalue()
 
 
-@lower_builtin("iternext", _Cursor)  # type: ignore[untyped-decorator]
+@lower_builtin("iternext", _MaskIterator)  # type: ignore[untyped-decorator]
 @iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
 def _next_window(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     kind = signature.args[0]

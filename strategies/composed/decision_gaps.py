@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from simcards.sim.engine.columns import WHOLE_WIN
-from simcards.sim.engine.game import Game, Rules
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.state import START_OF_TURN, Seat, Seating, State, mover, seat_policy
 from simcards.sim.kit.table import imagining
 from simcards.sim.kit.table.policy_rollouts import roll_out_under_policy
@@ -25,7 +25,7 @@ from simcards.strategies.search.rollouts import rollout_kernels, stand_in
 from simcards.strategies.search.searcher import error_of_sum
 
 LARGE_GAP = 0.05  # of the span between a good hand and a bad one, which is 1 for wins
-MOST_HANDS = 16  # in one `Stakes`
+MOST_HANDS = 16  # in one `DecisionGaps`
 USUAL_ROLLOUTS = 1500  # for one choice, roughly
 _DEALS_TO_PICK = 100
 _DEALS_A_LOOK, _MOST_LOOKS = 100, 16
@@ -33,7 +33,7 @@ _CLEAR = 2.5  # standard errors between a gap and LARGE_GAP, at which the measur
 
 
 @struct
-class Stakes(Struct):
+class DecisionGaps(Struct):
     """A turn is examined if its number and its hand's add up to a multiple of `one_in`."""
 
     one_in: int
@@ -54,14 +54,14 @@ def can_examine(rules: Rules) -> bool:
 
 
 def per_reward(rules: Rules, span: float) -> float:
-    """For `Stakes`. A rollout gives a team's points, or a seat's part of a win, which the kit counts in WHOLE_WIN."""
+    """A rollout gives a team's points, or a seat's part of a win, which the kit counts in WHOLE_WIN."""
     if rules.payoff.is_points:
         return 1 / span
     partners = rules.team_size if rules.payoff.is_wins else 1
     return partners if rules.game.engine.sampler else partners / WHOLE_WIN
 
 
-_stakes_at = at_address(Stakes)
+_gaps_at = at_address(DecisionGaps)
 TryDeal = Callable[[State, int, Stream, _Wins], None]  # adds the wins of some options on one imagined deal
 
 
@@ -75,7 +75,7 @@ def _try_in_the_kit(state: KitState, options: int, stream: Stream, wins: _Wins) 
         has_held, reward = roll_out_under_policy(state, world, option, key)
         if not has_held:
             return
-        shares.of_option[option] = reward * _stakes_at(mover(state).stakes).per_reward
+        shares.of_option[option] = reward * _gaps_at(mover(state).gaps).per_reward
     for option in each(options):
         wins.of_option[option] += shares.of_option[option]
 
@@ -96,7 +96,7 @@ def _turn_elsewhere(state: State) -> int:
     return state.position.turns + (state.position.phase == START_OF_TURN)
 
 
-def _trying_elsewhere(game: Game) -> TryDeal:
+def _trying_elsewhere(game: GameType) -> TryDeal:
     rollouts = rollout_kernels(game)
 
     def try_deal(state: State, options: int, stream: Stream, wins: _Wins) -> None:
@@ -107,9 +107,9 @@ def _trying_elsewhere(game: Game) -> TryDeal:
         rollouts.imagine(state, world, stream)
         key = next_word(stream)
         for option in each(options):
-            wins.of_option[option] += rollouts.roll_out(world, trial, option, key) * _stakes_at(me.stakes).per_reward
+            wins.of_option[option] += rollouts.roll_out(world, trial, option, key) * _gaps_at(me.gaps).per_reward
 
-    return outlined(named(try_deal, f"stakes.{game.name}"))
+    return outlined(named(try_deal, f"gaps.{game.name}"))
 
 
 def _gap_finder(try_deal: TryDeal, owner: str) -> Callable[[State, int, Stream], bool]:
@@ -140,8 +140,8 @@ def _gap_finder(try_deal: TryDeal, owner: str) -> Callable[[State, int, Stream],
 
 
 @for_each_machine
-def _built(game: Game) -> Built:
-    owner, sampler = f"stakes.{code_name(game)}", game.engine.sampler
+def _built(game: GameType) -> Built:
+    owner, sampler = f"gaps.{code_name(game)}", game.engine.sampler
     options_in: Callable[..., int] = sampler.options if sampler else _options_in_the_kit
     turn_of: Callable[..., int] = _turn_elsewhere if sampler else _turn_in_the_kit
     try_deal: Callable[..., None] = _trying_elsewhere(game) if sampler else _try_in_the_kit
@@ -149,15 +149,15 @@ def _built(game: Game) -> Built:
 
     def examine_and_decide(state: State) -> int:
         me, turn, number = mover(state), turn_of(state), state.position.number_in_run
-        stakes = _stakes_at(me.stakes)
-        hand = number - stakes.first_hand
-        is_due = turn > 0 and (turn + number) % stakes.one_in == 0 and stakes.last_large_turn[hand] != turn
+        gaps = _gaps_at(me.gaps)
+        hand = number - gaps.first_hand
+        is_due = turn > 0 and (turn + number) % gaps.one_in == 0 and gaps.last_large_turn[hand] != turn
         if is_due and several(options_in(state)):
             stream = Stream()
             stream.counter = derive(me.stream.counter, turn)  # so that the hand goes as it would unexamined
             if has_large_gap(state, options_in(state), stream):
-                stakes.large_turns[hand] += 1
-                stakes.last_large_turn[hand] = turn
+                gaps.large_turns[hand] += 1
+                gaps.last_large_turn[hand] = turn
         return call_address(me.rollout_policy, state)
 
     return built_from(examine_and_decide, owner)
@@ -168,11 +168,11 @@ class Examiner(Entrant):
     """It plays as `player` does, and has `player` in every seat of its rollouts."""
 
     player: Entrant
-    stakes: Stakes
+    gaps: DecisionGaps
 
     @classmethod
-    def of_player(cls, player: Entrant, stakes: Stakes) -> "Examiner":
-        return cls(player.strategy, f"examined.{player.code}", player.source, player=player, stakes=stakes)
+    def of_player(cls, player: Entrant, gaps: DecisionGaps) -> "Examiner":
+        return cls(player.strategy, f"examined.{player.code}", player.source, player=player, gaps=gaps)
 
     @property
     def built(self) -> Built:
@@ -184,7 +184,7 @@ class Examiner(Entrant):
     def take(self, seat: Seat, rules: Rules) -> None:
         self.player.take(seat, rules)
         seat.rollout_policy, seat.address = seat.address, self.built.address(rules.state_kind)
-        seat.stakes = self.stakes._address
+        seat.gaps = self.gaps._address
         seat.policy = 0
 
     def explain_failure(self, lineup: Lineup, hand: int) -> str:

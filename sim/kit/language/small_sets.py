@@ -13,7 +13,7 @@ from simcards.sim.native.bits import empty_like, including, lowest, only, size_o
 _NO_ANSWER = f"only whole numbers from 0 to {HIGHEST_ANSWER} can be chosen"
 
 
-class Series(Collection[Any]):
+class SmallSet(Collection[Any]):
     """Seats in their order from one of them."""
 
     __slots__ = ("_set", "_start", "_state")
@@ -55,7 +55,7 @@ class Series(Collection[Any]):
         return list(self).index(item)
 
 
-class Suits(Series):
+class Suits(SmallSet):
     __slots__ = ()
 
     def _item(self, member: int) -> Any:
@@ -76,7 +76,7 @@ def options_in(among: Any, state: KitState, offset: int) -> int:
     if isinstance(among, str) or not isinstance(among, Iterable):
         raise Fault(f"the options are a list, not {among!r}")
     options = empty_like(state.rules.all_cards)
-    if isinstance(among, Series) and isinstance(among, Suits) == bool(offset):
+    if isinstance(among, SmallSet) and isinstance(among, Suits) == bool(offset):
         return options | among._set
     for item in (option for option, is_open in among.items() if is_open) if isinstance(among, Mapping) else among:
         options = including(options, as_option(item, state, offset))

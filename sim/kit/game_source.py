@@ -1,4 +1,4 @@
-"""What a game's class holds: its methods and constants, the words in them, and a hash that changes when they do."""
+"""A game's source: its methods and constants, the words in them, and a hash that changes when they do."""
 
 import ast
 import hashlib
@@ -10,7 +10,7 @@ from typing import Any
 from simcards.sim.kit.deck import suits_in
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.heading import own_members
-from simcards.sim.kit.language.parts import Option, Part, Value
+from simcards.sim.kit.language.parts import Option, Part, StoredValue
 from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.user_code import contents, fingerprint, literals, sources, trees
@@ -50,7 +50,7 @@ def _digest(*texts: str) -> str:
     return hashlib.sha256("".join(texts).encode(errors="replace")).hexdigest()[:16]
 
 
-class Reading:
+class GameSource:
     """A game's class as it is now. `texts` are its files, if they have come with it from another machine."""
 
     def __init__(self, cls: type[Game], texts: sources.Texts | None = None) -> None:
@@ -78,7 +78,8 @@ class Reading:
         found = [pair for function in self.functions for pair in _values_in(function, self.texts)]
         found.append((list(self.constants.values()), False))
         for part in self.parts.values():
-            found.append((part.tries if isinstance(part, Option) else isinstance(part, Value) and part.among, False))
+            among = isinstance(part, StoredValue) and part.among
+            found.append((part.tries if isinstance(part, Option) else among, False))
         deck = self.cls._heading.deck
         words = self._texts_in(value for value, is_shown in found if not is_shown) | set(suits_in(deck))
         messages = self._texts_in(value for value, is_shown in found if is_shown) - words

@@ -1,4 +1,4 @@
-"""What decides a training, and how its aims and its steps change as it goes on."""
+"""The settings of a training, and how its aims and its steps change as it goes on."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ _COST_OF_A_STALL = 0.5  # to everybody, or whoever is losing would not mind one
 
 
 @dataclass
-class Standing:
+class TrainingProgress:
     """How far a training has come."""
 
     hands: int = 0
@@ -50,7 +50,7 @@ def _between(start: float, end: float, share: float) -> float:
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingSettings:
     rules: Rules
     seed: int
     opponent: Player | None  # None for self-play
@@ -63,10 +63,10 @@ class Course:
         rules = [self.rules.game.name, self.rules.players, self.rules.identity]
         return digest([SOURCE_HASH, rules, self.seed, opponent, self.hands, self.work])
 
-    def share_done(self, standing: Standing) -> float:
+    def share_done(self, standing: TrainingProgress) -> float:
         return standing.hands / self.hands if self.hands else standing.work / self.work
 
-    def hands_in_a_round(self, standing: Standing, fewest: int) -> int:
+    def hands_in_a_round(self, standing: TrainingProgress, fewest: int) -> int:
         hands = fewest
         if standing.hands:
             all_work = self.hands * standing.work_a_hand if self.hands else self.work
@@ -74,10 +74,10 @@ class Course:
             hands = max(fewest, round(work / standing.work_a_hand))
         return min(hands, self.hands - standing.hands) if self.hands else hands
 
-    def rate(self, standing: Standing) -> float:
+    def rate(self, standing: TrainingProgress) -> float:
         return _between(*_RATES, self.share_done(standing))
 
-    def aims(self, standing: Standing) -> Aims:
+    def aims(self, standing: TrainingProgress) -> Aims:
         share, sharing = self.share_done(standing), min(max(1.0, standing.choices_a_seat), _MOST_SHARING)
         last_sharing = _MOST_SHARING if self.opponent else sharing  # a reply has no need to be unforeseeable
         mixing = _between(_FIRST_MIXING, _LAST_MIXING / last_sharing, share)
@@ -95,10 +95,10 @@ class Scales:
     reward_spread: float
 
     @classmethod
-    def of(cls, course: Course) -> "Scales":
-        rules = course.rules
-        player = course.opponent or Entrant.of(built_ins(rules.game)["random"])
-        rows = batch.play(Lineup(rules, (player,) * rules.players, course.seed), range(_HANDS_FOR_SCALES))
+    def of(cls, settings: TrainingSettings) -> "Scales":
+        rules = settings.rules
+        player = settings.opponent or Entrant.of(built_ins(rules.game)["random"])
+        rows = batch.play(Lineup(rules, (player,) * rules.players, settings.seed), range(_HANDS_FOR_SCALES))
         rewards = rewards_of(rules, rows.seats)
         mean = float(rewards.mean()) if rules.aim == "points" else 0.0
         most_turns = max(_FEWEST_TURNS, int(_LONGEST * np.median(rows.hands[TURNS])))

@@ -1,4 +1,4 @@
-"""Kernels that are compiled once, apart from their callers, who find them by an address.
+"""Shared kernels: each is compiled once for all its callers, who find it by an address.
 
 The machine of the kit has many that only a watched hand needs. This spares each new game the wait for them.
 """
@@ -20,7 +20,7 @@ from simcards.sim.native.wide import WIDE_TYPE
 _PLAIN_TYPES = {int: types.int64, bool: types.boolean, None: types.none}
 
 
-class _Apart:
+class _SharedKernel:
     def __init__(self, function: Callable[..., Any], wide: tuple[str, ...]) -> None:
         declared = inspect.get_annotations(function)
         kinds = {name: _PLAIN_TYPES.get(kind) or numba_type(kind) for name, kind in declared.items()}
@@ -60,21 +60,21 @@ class _Apart:
         self._address.value = code.library.get_pointer_to_function(code.fndesc.mangled_name)
 
 
-_all: list[_Apart] = []
+_all: list[_SharedKernel] = []
 
 
-def apart(*, wide: tuple[str, ...] = ()) -> Callable[[Function], Function]:
+def shared_kernel(*, wide: tuple[str, ...] = ()) -> Callable[[Function], Function]:
     """Its annotations give its types, but for the arguments that are `wide` sets. Called from Python, it is Python."""
 
     def register(function: Function) -> Function:
-        kernel = _Apart(function, wide)
+        kernel = _SharedKernel(function, wide)
         _all.append(kernel)
         return primitive(kernel.typer(), kernel.emit)(function)
 
     return register
 
 
-def compile_those_apart() -> None:
+def compile_shared_kernels() -> None:
     """Before any code runs that calls one. The caller may be compiled first."""
     for kernel in _all:
         kernel.compile()
