@@ -10,19 +10,13 @@ import pandas as pd
 from simcards.sim.cards.faces import WIDE_FACES
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
-from simcards.sim.kit import narration
-from simcards.sim.kit.notation import KitNotation
+from simcards.sim.engine.protocols import Notation
+from simcards.sim.engine.state import State
 from simcards.sim.running import event_batches
 from simcards.sim.running.event_batches import EventBatch
 
 _KINDS = max(Kind) + 1
 _MISSING = -1  # as the code of a category
-
-
-def _logged(rules: Rules) -> list[Kind]:
-    """Outside the kit. Rules that a release could play keep the categories that their stored events have."""
-    usual = [kind for kind in Kind if kind < Kind.SET_ASIDE]
-    return [*usual, Kind.SET_ASIDE] if rules.game.sets_cards_aside(rules) else usual
 
 
 def _event_column(logged: Sequence[Kind], kinds: Any) -> pd.Categorical:
@@ -56,11 +50,11 @@ def _or_missing(numbers: Any) -> Any:
     return pd.arrays.IntegerArray(numbers, numbers < 0)
 
 
-def _kit_columns(notation: KitNotation, lines: Sequence[Any]) -> dict[str, Any]:
+def _detail_columns(notation: Notation[State], lines: Sequence[Any]) -> dict[str, Any]:
     """`lines` are each event's kind and the three numbers of its detail."""
     codes, different = pd.MultiIndex.from_arrays(lines).factorize()
-    cells = [notation.narrator.cells(Kind(kind), *numbers) for kind, *numbers in different]
-    return {name: pd.array([one.get(name) for one in cells], "string").take(codes) for name in narration.COLUMNS}
+    cells = [notation.detail_cells(Kind(kind), *numbers) for kind, *numbers in different]
+    return {name: pd.array([one.get(name) for one in cells], "string").take(codes) for name in notation.detail_columns}
 
 
 def event_table(rules: Rules, batches: Sequence[EventBatch]) -> pd.DataFrame:
@@ -73,12 +67,12 @@ def event_table(rules: Rules, batches: Sequence[EventBatch]) -> pd.DataFrame:
         "step": line(event_batches.STEP),
         "turn": line(event_batches.TURN),
         "seat": _or_missing(line(event_batches.SEAT)),
-        "event": _event_column(narration.KINDS if isinstance(notation, KitNotation) else _logged(rules), kinds),
+        "event": _event_column(notation.event_kinds, kinds),
         "card": _card_column(rules, kinds, line(event_batches.CARD)),
         "other": _or_missing(line(event_batches.OTHER)),
         "cards": _or_missing(line(event_batches.CARDS)),
     }
-    if isinstance(notation, KitNotation):
+    if notation.detail_columns:
         details = (event_batches.FIRST, event_batches.SECOND, event_batches.THIRD)
-        columns |= _kit_columns(notation, [kinds, *map(line, details)])
+        columns |= _detail_columns(notation, [kinds, *map(line, details)])
     return pd.DataFrame(columns, copy=False)

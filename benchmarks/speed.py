@@ -165,6 +165,7 @@ def rollouts() -> None:
         USUAL.parse_faces("AH 3H 9H 5C 4C KD 6S QS"), [8, 8, 8], USUAL.parse_face("5H"), [], 0, None, rules.cards
     )
     state = situation.set_up(lineup, lineup.new_state()).state
+    state.seats[0].use_as_policy()
     judge = judging_kernel(rules.game)
     empty_plans = np.full((4, 1, 3), -1)
     play = functools.partial(judge, state, 0, 0, 10_000, empty_plans, np.zeros((2, GROUPS, 4)))

@@ -89,7 +89,7 @@ def table_notes(setup: Setup) -> list[str]:
             whose = "they belong to the seats, and strategies that are compared take each in turn"
         notes.append(f"There are handicaps, from the dealer's left: {handicaps}. Here {whose}.")
     notes += _aim_notes(setup)
-    if rules.scoring.for_places and not game.is_of_the_kit:
+    if rules.scoring.for_places and rules.scoring.places_by_finishing:
         notes.append(f"To win is to {game.words.finish} first. A hand's length runs on until only the loser is left.")
     return notes
 

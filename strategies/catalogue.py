@@ -8,8 +8,6 @@ from pathlib import Path
 
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.games.registry import GAMES
-from simcards.sim.kit.game import KitGame
-from simcards.sim.kit.loading import code_of
 from simcards.sim.rules.keys import values_in
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.files_read import is_file
@@ -17,7 +15,7 @@ from simcards.sim.support.toml_reading import read_toml, read_value
 from simcards.sim.support.words import encodable
 from simcards.sim.user_code.loading import run_file
 from simcards.strategies import strategy_files
-from simcards.strategies.built_in import brought, built_ins
+from simcards.strategies.built_in import brought, built_ins, classes_of
 from simcards.strategies.composed.search_with_policy import search_with
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.learning import files as learnt_files
@@ -142,12 +140,10 @@ def search(policy: Strategy, rollouts: int | None = None) -> Strategy:
 
 
 def _is_other_version(game: GameType, other: GameType) -> bool:
-    """Whether a game of the kit is an edited copy of the other, or inherits from it. Their strategies are its own."""
-    if not isinstance(game, KitGame) or not isinstance(other, KitGame) or game == other:
+    """Whether a game is an edited copy of the other, or inherits from it. Their strategies are its own."""
+    if game == other or not classes_of(other):
         return False
-    return code_of(other).game_source.cls.__name__ in [
-        parent.__name__ for parent in code_of(game).game_source.cls.__mro__
-    ]
+    return classes_of(other)[0].__name__ in [parent.__name__ for parent in classes_of(game)]
 
 
 def find(named: object, game: GameType) -> Entrant:

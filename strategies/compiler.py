@@ -13,10 +13,7 @@ from simcards.sim.compiler.obstacles import warn_of_python
 from simcards.sim.compiler.units import CodeUnit, Entry
 from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.decisions import About, Askers, Function, Make
-from simcards.sim.engine.game import GameType
 from simcards.sim.engine.state import State, mover
-from simcards.sim.kit.decisions import KitDecisions
-from simcards.sim.kit.table import searching
 from simcards.sim.native import calls
 from simcards.sim.native.jit import kernel, named
 from simcards.sim.user_code import fingerprint
@@ -46,11 +43,6 @@ class Built:
 
     def address(self, kind: type[State]) -> int:
         return self.code(kind).address
-
-
-def code_name(game: GameType) -> str:
-    """For code that needs nothing of a game of the kit but its state, and so serves them all."""
-    return "kit" if game.is_of_the_kit else game.name
 
 
 def built_from(decide: Callable[[State], int], owner: str) -> Built:
@@ -97,7 +89,8 @@ def _unit(definition: Definition, kind: type[State], is_traced: bool) -> CodeUni
         about = tuple(decisions.CARD if argument == "card" else int for argument in hook.arguments[1:])
         ask = _asker(definition, name, decisions.view_class(), function)
         entries[name] = Entry(ask, (kind, about), _RETURNS[hook.returns][1])
-    setting = decisions.setting(definition.texts) if isinstance(decisions, KitDecisions) else Setting(definition.texts)
+    language = definition.game.engine.language
+    setting = cast(Setting, language.setting(definition.texts)) if language else Setting(definition.texts)
     return CodeUnit(entries, replace(setting, is_traced=is_traced), next(iter(definition.functions.values()), None))
 
 
@@ -119,7 +112,7 @@ def _asks_for_tracking(definition: Definition) -> bool:
 def _compile(definition: Definition, owner: str, is_traced: bool = False) -> Built | None:
     """None, after a warning, if there are obstacles."""
     if definition.is_search:
-        search: Callable[[Any], int] = searcher(definition.game) if definition.policy else searching.decide
+        search = searcher(definition.game)
         return Built(lambda kind: calls.compiled(search, kind, owner, cached=True), tracks=True)
     unit_for = functools.cache(lambda kind: _unit(definition, kind, is_traced))
     if not definition.is_built_in and (obstacles := unit_for(definition.game.engine.state).obstacles):
@@ -128,7 +121,7 @@ def _compile(definition: Definition, owner: str, is_traced: bool = False) -> Bui
 
     def build_for(kind: type[State]) -> calls.Addressed:
         unit = unit_for(kind)
-        name = f"{owner}_{kind.__name__}" if definition.is_built_in else f"{code_name(definition.game)}_{unit.digest}"
+        name = f"{owner}_{kind.__name__}" if definition.is_built_in else f"{definition.game.machine_name}_{unit.digest}"
         decide = _decider(definition, {hook: unit.kernel(hook) for hook in definition.functions}, _kernel_maker(name))
         return calls.compiled(decide, kind, name, cached=True)
 

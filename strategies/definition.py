@@ -39,7 +39,7 @@ class Definition:
         self.parameters: dict[str, Parameter] = {}
         self.behaviour: int | None = None  # set for built-in strategies, as part of a run's identity
         self.by_default = True  # whether it plays in default sets, or only when named
-        self.policy: Strategy | None = None  # what `search` plays its deals out with, outside the kit
+        self.policy: Strategy | None = None  # what `search` plays its deals out with
         self.make_entrant: Callable[[Strategy], object] | None = None  # for one that is not made of functions
         self.is_search = False
         self.texts: dict[str, str] = {}  # the files that its functions are in
@@ -202,21 +202,16 @@ def random_player(game: str | GameType, summary: str) -> Strategy:
     return built_in(Strategy(Definition("random", game_named(game) if isinstance(game, str) else game, summary, {})))
 
 
-def _search(game: GameType, summary: str, rollouts: int) -> Definition:
+def search_summary(policy: str) -> str:
+    how = "at random" if policy == "random" else f"with {policy} in every seat"
+    return f"Deals the unseen cards so that they fit what it has seen, and plays each move out {how}."
+
+
+def search_player(policy: Strategy, rollouts: int = 1000) -> Strategy:
     """It has no functions either: a searcher chooses for it."""
-    definition = Definition("search", game, summary, {"rollouts": (1, 1_000_000, "think longer")})
+    ranges = {"rollouts": (1, 1_000_000, "think longer")}
+    definition = Definition("search", policy._definition.game, search_summary(str(policy)), ranges)
     definition.add_parameter("rollouts", rollouts)
     definition.is_search = True
-    return definition
-
-
-def search_player(policy: Strategy, behaviour: int = 1) -> Strategy:
-    summary = f"Deals the unseen cards at random and plays each move out, with {policy} in every seat."
-    definition = _search(policy._definition.game, summary, 1000)
     definition.policy = policy
-    return built_in(Strategy(definition), by_default=False, behaviour=behaviour)
-
-
-def kit_search_player(game: GameType) -> Strategy:
-    summary = "Deals the unseen cards so that they fit what it has seen, and plays each move out at random."
-    return built_in(Strategy(_search(game, summary, 100)), by_default=False, behaviour=2)
+    return built_in(Strategy(definition), by_default=False, behaviour=3)

@@ -8,10 +8,7 @@ from typing import cast
 
 from simcards.sim.compiler import runtime
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.state import AT_RANDOM, OWN_ROLLOUTS, Seat, State
-from simcards.sim.kit.game import KitGame
-from simcards.sim.kit.lint import lint_strategy
-from simcards.sim.kit.loading import code_of
+from simcards.sim.engine.state import Seat, State
 from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
@@ -34,7 +31,7 @@ class Entrant:
     code: str  # names its compiled code
     source: str  # the hash of a user's code
     given: str = field(default="", compare=False)  # the text that named it, if any
-    stand_in: Built | None = None  # a stand-in that runs in Python, or has probes
+    stand_in: Built | None = None  # the same functions in Python, or with probes
 
     @classmethod
     def of(cls, strategy: Strategy) -> "Entrant":
@@ -42,20 +39,20 @@ class Entrant:
         if definition.make_entrant:
             return cast(Entrant, definition.make_entrant(strategy))
         game = definition.game
-        game_source = code_of(game).game_source if isinstance(game, KitGame) else None
+        language = game.engine.language
         if definition.is_built_in:
-            return cls(strategy, f"{'kit' if game_source else game.name}.{definition.name}", "")
-        owner = f"{game_source.edition if game_source else game.name}.{definition.name}"
+            return cls(strategy, f"{game.machine_name}.{definition.name}", "")
+        owner = f"{language.edition if language else game.name}.{definition.name}"
         for name in definition.ranges:
             if name not in definition.parameters:
                 raise SimcardsError(
                     f"{definition.name} has a range for '{name}', but no such parameter. "
                     f"{suggest(name, definition.parameters)}"
                 )
-        diagnostics.lint(definition, suits_are_numbers=not game_source)
+        diagnostics.lint(definition, suits_are_numbers=not language)
         functions = definition.functions
-        if game_source:
-            lint_strategy(game_source, fingerprint.reached(functions.values()))
+        if language:
+            language.lint(fingerprint.reached(functions.values()))
         code = f"{owner}.{fingerprint.code_hash(functions)}{unhashed.stamp(functions.values())}"
         return cls(strategy, code, fingerprint.source_hash(functions))
 
@@ -114,6 +111,10 @@ class Entrant:
         return not self.definition.is_built_in
 
     @property
+    def is_random(self) -> bool:
+        return self.definition.is_built_in and self.name == "random"
+
+    @property
     def is_agent(self) -> bool:
         return False
 
@@ -159,29 +160,25 @@ class Entrant:
         seat.address = self.built.address(rules.state_kind)
         for place, value in enumerate(self.strategy.parameters.values()):
             seat.parameters[place] = value
-        if self.definition.is_built_in and rules.game.is_of_the_kit:
-            seat.policy = AT_RANDOM
+        seat.is_random = self.is_random
 
     @property
-    def rollout_policy(self) -> "Entrant | None":
-        """Of a search. Without one, chance plays out its deals."""
-        return Entrant.of(self.definition.policy) if self.definition.policy else None
+    def rollout_policy(self) -> "Entrant":
+        """Of a search."""
+        assert self.definition.policy
+        return Entrant.of(self.definition.policy)
 
     def _take_as_search(self, seat: Seat, rules: Rules) -> None:
-        policy = self.rollout_policy
-        if policy:
-            policy.take(seat, rules)
-        seat.rollout_policy = seat.address if policy else 0
+        self.rollout_policy.take(seat, rules)
+        seat.use_as_policy()
         seat.rollouts = int(self.strategy.parameters["rollouts"])
-        seat.address = self.built.address(rules.state_kind)
-        seat.policy = OWN_ROLLOUTS if rules.game.is_of_the_kit else 0
+        seat.hand_over(self.built.address(rules.state_kind))
 
     def machine_code(self, kind: type[State]) -> Addressed | None:
         return None if self.definition.is_search or self.stand_in or self.built.in_python else self.built.code(kind)
 
     def search_code(self, kind: type[State]) -> tuple[Addressed, Addressed] | None:
-        policy = self.rollout_policy if self.definition.is_search and not self.definition.game.is_of_the_kit else None
-        its_code = policy.machine_code(kind) if policy else None
+        its_code = self.rollout_policy.machine_code(kind) if self.definition.is_search else None
         return (self.built.code(kind), its_code) if its_code else None
 
     def play_batch(self, lineup: Lineup, numbers: batch.Numbers, stop: batch.Numbers) -> batch.Rows | None:
@@ -204,9 +201,8 @@ class Entrant:
         if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
         diagnostics.warn_of_unknown_ranks(self.definition, lineup.rules)
-        trial.CodeTrial(
-            self.definition, lineup, functools.partial(self._otherwise, lineup), not self.built.in_python
-        ).run(numbers)
+        otherwise = functools.partial(self._otherwise, lineup)
+        trial.CodeTrial(self.definition, lineup, otherwise, not self.built.in_python).run(numbers)
         if self.is_fully_hashed:
             _hands_tried[case] = len(numbers)
 

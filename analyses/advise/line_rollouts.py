@@ -9,6 +9,7 @@ from simcards.analyses.stats.estimates import Floats
 from simcards.sim.engine.columns import WHOLE_WIN, WIN, WON
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
+from simcards.sim.engine.sampler import blank_hand
 from simcards.sim.engine.state import Seating, State, is_legal, mover, seat_policy
 from simcards.sim.native.jit import compile_for, entry, kernel, named
 from simcards.sim.native.streams import Stream, derive, next_word
@@ -17,7 +18,7 @@ from simcards.sim.running.batch import GROUPS, Numbers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine, stepping
 from simcards.sim.running.special_kernels import best_for_rollouts
-from simcards.strategies.search.rollouts import rollout_kernels, stand_in
+from simcards.strategies.search.rollouts import sampler_of
 
 _TURNS, _PHASE, _MOVE = range(3)
 _NEVER = PlannedMove(turns=-1, phase=0, move=0)  # follows the last step of each plan
@@ -34,22 +35,23 @@ def _is_due(state: State, plans: Numbers, plan: int, place: int) -> bool:
 @for_each_machine
 def judging_kernel(game: GameType) -> Callable[[State, int, int, int, Numbers, Floats], int]:
     """An entry that adds each plan's wins and stalls to `sums[:, deal % GROUPS, plan]`. It returns the turns."""
-    rollouts = rollout_kernels(game)
+    begin, imagine, begin_trial = sampler_of(game).begin, sampler_of(game).imagine, sampler_of(game).begin_trial
     apply, step, record = game.engine.machine.apply, stepping(game), game.engine.machine.record
 
     def judge_plans(state: State, seed: int, first: int, stop: int, plans: Numbers, sums: Floats) -> int:
-        world = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        seat_policy(trial, Seating(), mover(state), mover(state).address)
+        world = blank_hand(state, blank_like(state), blank_like(state.beliefs))
+        trial = blank_hand(state, blank_like(state), blank_like(state.beliefs))
+        seat_policy(trial, Seating(), mover(state))
+        begin(state, world)
         stream = Stream()
         rows = HandRecord()
         turns = 0
         for deal in range(first, stop):
             stream.counter = derive(derive(1, seed), deal)
-            rollouts.imagine(state, world, stream)
+            imagine(state, world, stream)
             key = next_word(stream)
             for plan in range(len(plans)):
-                rollouts.begin(world, trial, key)
+                begin_trial(state, world, trial, key)
                 place = 0
                 while trial.position.legal:
                     if _is_due(trial, plans, plan, place):
@@ -63,7 +65,7 @@ def judging_kernel(game: GameType) -> Callable[[State, int, int, int, Numbers, F
                 turns += trial.position.turns - state.position.turns
         return turns
 
-    return entry(named(judge_plans, rollouts.__name__))
+    return entry(named(judge_plans, game.kernel_name))
 
 
 def line_sums(state: State, lineup: Lineup, move_lines: Sequence[MoveLine], deals: range) -> Floats:
@@ -71,6 +73,7 @@ def line_sums(state: State, lineup: Lineup, move_lines: Sequence[MoveLine], deal
     length = 1 + max(len(line.steps) for line in move_lines)
     padded = [[*line.steps, *[_NEVER] * (length - len(line.steps))] for line in move_lines]
     sums = np.zeros((2, GROUPS, len(move_lines)))
+    mover(state).use_as_policy()
     arguments = (state, lineup.seed, deals.start, deals.stop, np.array(padded, np.int64), sums)
     general = judging_kernel(lineup.game)
     compile_for(general, *arguments)

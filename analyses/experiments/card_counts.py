@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simcards.analyses.experiments.dealt_in_the_kit import dealt_cards
+from simcards.analyses.experiments.dealt_to_zones import dealt_cards
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio, unknown
 from simcards.sim.cards.faces import WIDE_FACES
@@ -58,22 +58,22 @@ class _Counter:
     def __init__(self, logged: EventBatch, rules: Rules) -> None:
         codes, self._sort_of = _sorts(rules)
         self._logged = logged
-        self._rules = rules
-        self._is_of_the_kit = rules.game.is_of_the_kit
+        zones_of = rules.game.engine.zones
+        self._zones = zones_of(rules) if zones_of else None
         self._shape = (len(logged.rows.numbers), rules.players, len(codes))
 
     def _of_kinds(self, kinds: tuple[Kind, ...]) -> Any:
         return self._logged.entries[:, np.isin(self._logged.entries[event_batches.KIND], kinds, kind="table")]
 
     def dealt(self) -> Any:
-        if self._is_of_the_kit:
-            return dealt_cards(self._logged, self._rules, self._sort_of, self._shape)
+        if self._zones:
+            return dealt_cards(self._logged, self._zones, self._sort_of, self._shape)
         return self.count((Kind.DEAL,))
 
     def played(self) -> Any:
-        """In the kit, what leaves a hand before the first turn is passed or put aside."""
+        """Among zones, what leaves a hand before the first turn is passed or put aside."""
         events = self._of_kinds(_PUT_DOWN)
-        return self._count(events[:, events[event_batches.TURN] > 0] if self._is_of_the_kit else events)
+        return self._count(events[:, events[event_batches.TURN] > 0] if self._zones else events)
 
     def count(self, kinds: tuple[Kind, ...], seat: int = event_batches.SEAT) -> Any:
         return self._count(self._of_kinds(kinds), seat)
@@ -171,7 +171,7 @@ def estimates_by_card(rules: Rules, sums: Sums) -> dict[str, dict[str, Estimate]
             "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
             "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),
         }
-        if rules.game.is_of_the_kit and not sums.left.any():  # all hands are played out, as in Hearts
+        if rules.game.engine.zones and not sums.left.any():  # all hands are played out, as in Hearts
             estimates["left"] = estimates["last"] = None
         found[code] = {metric: estimate for metric, estimate in estimates.items() if estimate}
     return found

@@ -1,4 +1,4 @@
-"""Experiments with the reference player, whom nobody has asked for, and who in the kit may be the slow `search`."""
+"""Experiments with the reference player, whom nobody has asked for, and who may be the slow `search`."""
 
 import math
 
@@ -14,8 +14,7 @@ _MOST_EXTRA_WORK, _EXTRA_WORK_A_HAND = 8e6, 5e4  # in hands of `random` at Eight
 
 def careful_player(game: GameType) -> Entrant | None:
     """None where nobody has a choice, or where it would have to search a game that runs in Python."""
-    code = game.engine.code
-    if not game.reference or (game.reference == "search" and code and code.in_python):
+    if not game.reference or (game.reference == "search" and game.runs_in_python):
         return None
     return reference_player(game)
 

@@ -14,7 +14,7 @@ from simcards.sim.engine.columns import TURNS
 from simcards.sim.running import batch
 from simcards.sim.running.batch import GROUPS, Numbers, split
 from simcards.sim.running.lineup import Lineup
-from simcards.strategies.composed.decision_gaps import MOST_HANDS, USUAL_ROLLOUTS, DecisionGaps, Examiner, per_reward
+from simcards.strategies.composed.decision_gaps import MOST_HANDS, USUAL_ROLLOUTS, DecisionGaps, examined, per_reward
 from simcards.strategies.learning.settings import USUAL_WORK, TrainingSettings
 from simcards.strategies.player import Entrant
 
@@ -37,14 +37,14 @@ def learnt_tables(lab: Lab, lineup: Lineup, effort: float) -> dict[int, Lineup]:
     return tables
 
 
-def _examined(one_in: int, span: float, lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
+def _count_large_gaps(one_in: int, span: float, lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
     """By group: the turns with a large gap, those that were examined, and the hands."""
     player, rules = lineup.players[0], lineup.rules
     assert isinstance(player, Entrant)
     gaps = DecisionGaps(one_in, numbers.start, per_reward(rules, span))
-    rows = batch.play(lineup.all_playing(Examiner.of_player(player, gaps)), numbers, stop)
-    examined = (rows.numbers + rows.hands[TURNS]) // one_in - rows.numbers // one_in
-    by_hand = (np.array(gaps.large_turns)[: len(numbers)], examined, np.ones(len(numbers)))
+    rows = batch.play(lineup.all_playing(examined(player, gaps)), numbers, stop)
+    turns_examined = (rows.numbers + rows.hands[TURNS]) // one_in - rows.numbers // one_in
+    by_hand = (np.array(gaps.large_turns)[: len(numbers)], turns_examined, np.ones(len(numbers)))
     return np.array([np.bincount(rows.numbers % GROUPS, values, GROUPS) for values in by_hand])
 
 
@@ -58,10 +58,10 @@ def decisive_turns(lab: Lab, tables: list[Lineup], effort: float) -> Estimate:
     lab.runner.progress.expect(hands)
     player = first.players[0]
     assert isinstance(player, Entrant)
-    examining = first.all_playing(Examiner.of_player(player, DecisionGaps()))
+    examining = first.all_playing(examined(player, DecisionGaps()))
     batch.play(examining, range(0))  # compiles where Ctrl-C can reach
     pieces = split(range(hands), min(MOST_HANDS, 1 + hands // 24))
     orders = [(replace(tables[place % len(tables)], rules=rules), piece) for place, piece in enumerate(pieces)]
-    examine = functools.partial(_examined, length, usual_span(lab, first))
-    large, examined, counts = sum(lab.runner.map(examine, orders), np.zeros((3, GROUPS)))
-    return ratio(large, examined, counts, share=True)
+    examine = functools.partial(_count_large_gaps, length, usual_span(lab, first))
+    large, turns_examined, counts = sum(lab.runner.map(examine, orders), np.zeros((3, GROUPS)))
+    return ratio(large, turns_examined, counts, share=True)

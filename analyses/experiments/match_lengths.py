@@ -24,9 +24,9 @@ def keeping_scores(lineup: Lineup) -> Lineup:
 
 
 def _has_independent_hands(lineup: Lineup) -> bool:
-    """Unlike players change seats as the deal passes, and a hand of the kit may depend on those before it."""
+    """Unlike players change seats as the deal passes, and a hand may depend on those before it."""
     all_alike = all(player.identity == lineup.players[0].identity for player in lineup.players)
-    return all_alike and not lineup.rules.handicaps and not lineup.game.is_of_the_kit
+    return all_alike and not lineup.rules.handicaps and not lineup.game.engine.carrier
 
 
 def _minutes(lab: Lab, trial: Trial) -> Estimate:

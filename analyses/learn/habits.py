@@ -14,7 +14,7 @@ from simcards.sim.running import batch
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.replay import planned_moves, strategy_moves
-from simcards.strategies.learning.adopting import NO_HABIT, Adopter, LearntHabit
+from simcards.strategies.learning.adopting import NO_HABIT, LearntHabit, adopting
 from simcards.strategies.learning.habits import HabitCandidate, Sampled, distinct, promising_habits, sample_of
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.player import Learnt
@@ -64,7 +64,7 @@ def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | 
 
 
 def _moves_by(habit: LearntHabit, player: Entrant, lineup: Lineup, position: Hand) -> str:
-    trial, adopter = copy.copy(position), Adopter.of_habit(player, habit)
+    trial, adopter = copy.copy(position), adopting(player, habit)
     adopter.take(mover(trial.state), lineup.rules)
     return ", then ".join(planned_moves(lineup, trial))
 
@@ -82,7 +82,7 @@ def _example(candidate: HabitCandidate, player: Entrant, watching: Lineup, journ
 
 def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[HabitCandidate], hands: int) -> dict[str, Estimate]:
     """By the words of each habit."""
-    adopters = {one.words: Adopter.of_habit(player, one.habit) for one in habits}
+    adopters = {one.words: adopting(player, one.habit) for one in habits}
     takings = lab.read_all({words: Contest.of(adopter, player, table, hands) for words, adopter in adopters.items()})
     usual = lab.read(Contest.of(player, player, table, hands))
     return {words: its.gain_on(usual) for words, its in takings.items()}
@@ -101,7 +101,7 @@ def _finalists(
 def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_hands: int) -> TriedHabits:
     """`player` adopts each habit alone, at a table of its like. The habits are found on other deals."""
     journal = Journal()
-    watching = base.all_playing(Adopter.of_habit(player, NO_HABIT, journal))
+    watching = base.all_playing(adopting(player, NO_HABIT, journal))
     watching = replace(watching, seed=other_seed(base.seed, _SAMPLING))
     batch.play(watching, range(affordable(watching, min(most_hands, _HANDS_TO_SAMPLE), _WORK_OF_SAMPLING)))
     promising = promising_habits(base.rules, learnt, sample_of(journal))

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from simcards.reports.page import templates
 from simcards.sim.cards.faces import DIAMONDS, HEARTS, SUIT_SIGNS
+from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.replay import Moment, Story
 from simcards.sim.support.words import capital, printable
@@ -50,7 +51,7 @@ def card_look(rules: Rules, face: int) -> dict[str, str]:
 def _steps(story: Story) -> list[tuple[str, int | None, Moment]]:
     """For each step of the page: what happened, who moved first in it, and the table after it."""
     deal, *moves = story.moments
-    has_books = any(deal.laid_down) and not story.lineup.game.is_of_the_kit
+    has_books = any(event.kind == Kind.DISCARD for event in deal.events)
     put_aside = ["any pairs or books are put aside, as shown under each hand"] if has_books else []
     steps: list[tuple[str, int | None, Moment]] = [
         (f"{'; '.join([deal.text, *put_aside, *story.by_the_starter])}.", None, deal)

@@ -69,7 +69,7 @@ def seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
     if (rows := answer.places) is not None:
         labels = [seat_label(setup, seat) for seat in rows.seat]
         middle = (setup.players + 1) / 2
-        best = "The best" if setup.game.is_of_the_kit else f"The first to {setup.game.words.finish}"
+        best = f"The first to {setup.game.words.finish}" if setup.rules.scoring.places_by_finishing else "The best"
         note = f"{best} has place 1. The dashed line is the middle."
         figures.append(
             dot_figure("Where each seat finishes", "Seat", labels, rows, _PLACE, line=middle, note=note, name="places")

@@ -132,7 +132,7 @@ def with_the_rule(unit: Unit) -> Unit:
 def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, name: str = "impact") -> Section:
     if frame.empty:
         text = f"This variant has no rule beyond those of {setup.game.baseline}, so there is none to take away."
-        return Section(title, ["No option of this game has other values to try." if setup.game.is_of_the_kit else text])
+        return Section(title, [text if setup.game.baseline else "No option of this game has other values to try."])
     figures = []
     unchanged: list[str] = []
     hardly_measured: list[str] = []

@@ -156,7 +156,7 @@ def _lengths(answer: Comparison) -> list[Said]:
 def side_by_side(setup: Setup, answer: Comparison) -> Section:
     frame = answer.variants
     chosen = frame.variant.iloc[0]
-    if setup.game.is_of_the_kit and frame.variant.nunique() == 1:  # it has no usual versions
+    if frame.variant.nunique() == 1 and not setup.game.versions(setup.rules):
         return Section("The versions side by side")
     figures: list[Figure] = []
     for metric, unit in units_with_matches(setup).items():

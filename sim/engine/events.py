@@ -15,6 +15,8 @@ from simcards.sim.native.jit import kernel
 from simcards.sim.native.structs import Row, Struct, only_with, row, struct, with_link
 
 GameState = TypeVar("GameState", bound=State)
+_DETAIL_BITS = 12
+_DETAIL_MASK = (1 << _DETAIL_BITS) - 1
 _LOG_SIZE = 8 * MAX_DECK  # one move shifts the deck a few times at most
 
 
@@ -31,6 +33,7 @@ class Kind(IntEnum):
     PASS_CARD = auto()  # from the hand to that of `other`
     PICK_UP = auto()  # from the pile to the hand
     DISCARD = auto()  # from the hand out of the game, in a pair or a book
+    SET_ASIDE = auto()  # from the pile, or else the stock, out of the game unseen; there is no seat
 
     # Any game.
     PASS = auto()  # he does nothing when it is his turn, or when he could challenge
@@ -78,9 +81,6 @@ class Kind(IntEnum):
     # Old Maid.
     KEEP_MAID = auto()
 
-    # Cheat and Old Maid.
-    SET_ASIDE = auto()  # `card` leaves the pile, or else the stock, and the game unseen; there is no seat
-
     UNSEEN = auto()  # no machine says this: it takes the place of a move that a watcher cannot see
 
     # The kit, where `number` is a `Detail`.
@@ -110,6 +110,31 @@ class Event(NamedTuple):
     card: int
     other: int
     number: int
+
+
+class Detail(NamedTuple):
+    """What an event's `number` may hold: who saw it, and three small numbers whose meaning its kind gives."""
+
+    seers: int
+    first: int
+    second: int
+    third: int
+
+    @classmethod
+    def of(cls, event: Event) -> "Detail":
+        return cls(*parts_of(event.number))
+
+
+@kernel
+def parts_of(number: int) -> tuple[int, int, int, int]:
+    first = number >> _DETAIL_BITS
+    second = first >> _DETAIL_BITS
+    return number & _DETAIL_MASK, first & _DETAIL_MASK, second & _DETAIL_MASK, second >> _DETAIL_BITS
+
+
+@kernel
+def detail(seers: int, first: int, second: int, third: int) -> int:
+    return seers | first << _DETAIL_BITS | second << 2 * _DETAIL_BITS | third << 3 * _DETAIL_BITS
 
 
 @struct

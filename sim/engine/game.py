@@ -10,8 +10,17 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar, cast
 
 from simcards.sim.cards.names import USUAL, CardNames
-from simcards.sim.engine.capabilities import CardRules, CustomDeck, DealtLuck, Handicaps, Leaving, SeatStudy, Study
-from simcards.sim.engine.game_code import GameCode
+from simcards.sim.engine.capabilities import (
+    CardRules,
+    CustomDeck,
+    DealtLuck,
+    DefaultBudget,
+    Handicaps,
+    Leaving,
+    SeatStudy,
+    Study,
+    Zones,
+)
 from simcards.sim.engine.game_metrics import AIMS, Aim, Metric, Scoring, Words
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
@@ -20,8 +29,19 @@ from simcards.sim.rules.single_rule import Changes, Rule, Wording
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
-    from simcards.sim.engine.protocols import Adviser, Decisions, Features, Machine, Notation, Observer, Sampler
+    from simcards.sim.engine.protocols import (
+        Adviser,
+        Carrier,
+        Decisions,
+        Features,
+        Language,
+        Machine,
+        Notation,
+        Observer,
+    )
+    from simcards.sim.engine.sampler import Sampler
     from simcards.sim.engine.state import RuleTables, State
+    from simcards.sim.native.calls import Functions
     from simcards.sim.native.structs import Row
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
@@ -204,8 +224,13 @@ class Engine(Generic[GameState]):
     effect_table: Callable[[GameState], object] | None = None  # what a user's own effect is handed
     effect_parameters: Callable[[GameState], Row[float]] | None = None  # a kernel: those of the one that is acting
     own_deck_state: type[GameState] | None = None
-    code: GameCode | None = None  # of a game of the kit
-    broken: int = 0  # what `position.legal` is once such a game, or a strategy that it asked, has failed
+    language: Language | None = None
+    carrier: Carrier[GameState, Rules] | None = None
+    zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
+    # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
+    # It is told whether it may compile, or only look in the cache.
+    fold_rules: Callable[[GameState, bool], Functions | None] | None = None
+    broken: int = 0  # what `position.legal` is once the rules, or a strategy that they asked, have failed
 
     def general(self) -> Engine[State]:
         """Forget which game's state it takes, once mypy has seen that the parts fit each other."""
@@ -223,12 +248,14 @@ class GameType(ABC):
     seats: range
     keys: Keys
     usual_players = 4
-    is_of_the_kit = False
+    source = ""  # the hash of its code, if that is a user's
+    has_catalogue = True  # whether docs/catalogue.md tells how to write its rules as keys
     aim: Aim = "winning"
     baseline: str  # the variant that single rules are measured from; nothing for the keys' defaults
     reference: str | None  # the reference player; None where nobody has a choice
     pace = 1  # the cost of a hand, where one of `standard` costs 1; side experiments shrink by it
     rollout_cost = 10.0  # what each rollout a move adds to a hand, for one seat of `search`, in hands of `random`
+    default_budget = DefaultBudget()
     replays_by_turns = False  # whether its replay page steps by whole turns, since single moves say little
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
@@ -257,7 +284,12 @@ class GameType(ABC):
     @property
     def is_own(self) -> bool:
         """Whether it is from a user's file."""
-        return False
+        return bool(self.source)
+
+    @property
+    def machine_name(self) -> str:
+        """Games with the same one have the same state, and share their built-in players."""
+        return self.name
 
     @property
     def kernel_name(self) -> str:
@@ -270,6 +302,29 @@ class GameType(ABC):
     @functools.cached_property
     def engine(self) -> Engine[State]:
         return self.load_engine()
+
+    # Where the rules are a program.
+
+    @property
+    def runs_in_python(self) -> bool:
+        """Whether it could not be compiled. It can then read files and the like, which no hash covers."""
+        return False
+
+    def link(self, state: State, for_compiled_code: bool) -> None:  # noqa: B027
+        """Let the state's machine find the rules. Python always runs them as they stand."""
+
+    def try_out(self, rules: Rules) -> None:  # noqa: B027
+        """Refuse, after a few hands, code that would give wrong or unrepeatable rows."""
+
+    def explain_failure(self, new_state: Callable[[], State], seed: int, hand: int) -> str | None:
+        """Why a hand failed, if the rules are at fault. It may be played again in a `new_state`."""
+        return None
+
+    def machine_compiler(self) -> Callable[[], GameType] | None:
+        """For a second process: it compiles what the machine needs besides the rules, and gives a game of it."""
+        return None
+
+    # The rules.
 
     @abstractmethod
     def deck(self, rules: Rules) -> list[int]:
@@ -317,10 +372,6 @@ class GameType(ABC):
     def observed_range(self, rules: Rules) -> tuple[int, int]:
         """No number of an observation lies outside it."""
         return 0, 2 * len(self.deck(rules))
-
-    def sets_cards_aside(self, rules: Rules) -> bool:
-        """Whether cards may leave the game unseen."""
-        return False
 
     def teams(self, rules: Rules) -> int:
         """How many there are, or 0. Seats that are equal modulo this number are partners."""

@@ -139,6 +139,7 @@ class Scoring:
     collected: bool = False  # a hand's winners share what the others score, and those get nothing
     can_score: bool = True  # or else every hand scores 0
     for_places: bool = False  # a hand goes on after the win, where the game usually ends with it
+    places_by_finishing: bool = True  # or else scores and dropping out may decide them too
     by_seat: bool = False  # whether each seat's mean score is worth a chart
     if_blocked: str = "have no winner"  # completes "Such hands ..."
 

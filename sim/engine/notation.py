@@ -24,6 +24,8 @@ _TIMES = {1: "once", 2: "twice"}
 class BaseNotation(Generic[GameState]):
     keywords: tuple[str, ...]
     passes_cards_openly = False
+    event_kinds: Sequence[Kind] = tuple(kind for kind in Kind if kind < Kind.UNSEEN)
+    detail_columns: tuple[str, ...] = ()
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -35,6 +37,12 @@ class BaseNotation(Generic[GameState]):
 
     def middle(self, state: GameState) -> tuple[list[int], str]:
         raise NotImplementedError
+
+    def only_goes_on(self, state: GameState) -> bool:
+        return False
+
+    def detail_cells(self, kind: Kind, first: int, second: int, third: int) -> dict[str, str]:
+        return {}
 
     def card_codes(self, kind: Kind) -> dict[int, str]:
         return {face: self.cards.code(face) for face in sorted(set(self.game.deck(self.rules)))}

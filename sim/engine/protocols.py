@@ -1,6 +1,7 @@
 """What the parts of a game's engine must offer. Most are modules, whose functions are kernels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from types import FunctionType
 from typing import Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.decisions import Askers, Hook, Make
@@ -9,7 +10,6 @@ from simcards.sim.engine.features import ChoiceFeatures, Feature, Phrase
 from simcards.sim.engine.observing import Action, Seen
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State
-from simcards.sim.native.streams import Stream
 from simcards.sim.rules.single_rule import Changes
 
 Taken = TypeVar("Taken", bound=State, contravariant=True)
@@ -47,23 +47,39 @@ class Decisions(Protocol[Shown]):
         """A function that gives the move of the seat whose turn it is."""
 
 
-class Sampler(Protocol[Taken]):
-    """What search needs: deals that fit what a seat knows, and options to try on them."""
+class Language(Protocol):
+    """Where a game is a user's class, its strategies are written in that class's own words."""
 
-    def copy_cards(self, target: Taken, source: Taken) -> None:
-        """The position and the beliefs, or as much of them as decides a move or the winner."""
+    @property
+    def classes(self) -> tuple[type, ...]:
+        """The game's own, and then those that it inherits from."""
 
-    def redeal(self, world: Taken, stream: Stream) -> None:
-        """Deal anew all that is hidden from the seat to move, without reading it. The state must keep beliefs."""
+    @property
+    def edition(self) -> str:
+        """It changes whenever a strategy would have to be compiled again."""
 
-    def options(self, state: Taken) -> int:
-        """The set that search chooses from. In most games that is the legal moves."""
+    def lint(self, functions: Collection[FunctionType]) -> None:
+        """Refuse a strategy's functions where they are sure to be wrong for this game."""
 
-    def option_of(self, state: Taken, move: int) -> int:
-        """The option that a strategy has begun with this move."""
+    def setting(self, texts: Mapping[str, str]) -> object:
+        """The compiler's `Setting`, for a strategy whose files have these texts."""
 
-    def first_move(self, state: Taken, option: int) -> int:
-        """The move that begins an option, or `FOLLOW_PLAN` if the strategy is to make it."""
+
+class Carrier(Protocol[Taken, Played]):
+    """A hand of a match may begin with numbers that the last one left."""
+
+    def heirs(self, rules: Played) -> dict[int, int]:
+        """The slots that last, each with the one that gets its value once the deal has passed left."""
+
+    def begin_round(self, state: Taken, hands_played: int) -> None: ...
+
+    # These two are kernels.
+
+    def carry_in(self, state: Taken, slot: int, value: int) -> None:
+        """Before the deal."""
+
+    def carried_out(self, state: Taken, slot: int) -> int:
+        """Once the hand is over."""
 
 
 class Observer(Protocol[Taken, Played]):
@@ -83,6 +99,7 @@ class Features(Protocol[Taken, Played]):
     """A game as a learnt player meets it: see `features.py`. The state must keep beliefs."""
 
     VERSION: int
+    COST: float  # of one seat of a learnt player, in hands of `random`
 
     def is_open(self, state: Taken) -> bool:
         """Whether the seat to move has something to choose."""
@@ -115,6 +132,17 @@ class Notation(Protocol[Taken]):
     def keywords(self) -> tuple[str, ...]:
         """What `arrange` takes besides the hands."""
 
+    @property
+    def event_kinds(self) -> Sequence[Kind]:
+        """Those that a table of events may have."""
+
+    @property
+    def detail_columns(self) -> tuple[str, ...]:
+        """The further columns of such a table, where the `number` of each event is a `Detail`."""
+
+    def detail_cells(self, kind: Kind, first: int, second: int, third: int) -> dict[str, str]:
+        """What an event has in those columns."""
+
     def arrange(self, state: Taken, hands: list[list[int]], given: Mapping[str, object]) -> None:
         """Set up a position in a fresh state."""
 
@@ -122,6 +150,9 @@ class Notation(Protocol[Taken]):
 
     def moves(self, state: Taken) -> dict[str, int]:
         """The legal moves, by name."""
+
+    def only_goes_on(self, state: Taken) -> bool:
+        """Whether the hand has merely paused between two turns, so that a person need not be asked."""
 
     def all_moves(self) -> list[str]:
         """Every move that these rules could ever allow."""

@@ -24,7 +24,6 @@ MAX_SEATS = 24
 MAX_PARAMETERS = 32
 MEMORY_SLOTS = 64
 NOBODY = UNKNOWN = -1
-AT_RANDOM, OWN_ROLLOUTS = -1, -2  # as the `policy` of a seat in a game of the kit: it is `random`, or `search`
 START_OF_TURN = 0  # the first phase of every game
 MOVE_BITS = 7  # a move's low bits are its place in the set of legal moves; any others are its argument
 
@@ -76,21 +75,32 @@ class Seat(Struct):
     """Whoever plays one seat."""
 
     address: int  # of its strategy's code
-    policy: int  # 0, unless the machine of the kit knows the strategy: see AT_RANDOM
+    is_random: bool  # whether that is `random`, for which a machine may draw by itself
+    policy_is_random: bool  # the same, of `rollout_policy`
     stream: Stream
     plan: Ints = row(I64, 4)  # what is left to do of a choice that takes several moves
     parameters: Row[float] = row(F64, MAX_PARAMETERS)
     memory: Row[float] = row(F64, MEMORY_SLOTS)
     # For `search`. Its seat has the `parameters` and the `network` of the strategy that plays out its deals.
     rollouts: int
-    rollout_policy: int  # that strategy's address
-    # The addresses of what a learnt player needs, or one that adopts a habit.
+    rollout_policy: int  # that strategy's address. It is set for every seat that imagines hands
+    # The addresses of what a learnt player needs.
     network: int
     journal: int  # 0 unless its choices are written down
-    habit: int
-    without_habit: int  # the code of the strategy that adopts it
-    gaps: int  # where its choices are examined: the address of what is found
-    padding: Ints = row(I8, 144)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
+    # Where code of ours sits in a strategy's place: the addresses of that strategy, and of what our code needs.
+    wrapped: int
+    wrapper_notes: int
+    padding: Ints = row(I8, 152)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
+
+    def use_as_policy(self) -> None:
+        """The strategy that has just taken this seat is to play out its imagined hands."""
+        self.rollout_policy = self.address
+        self.policy_is_random = self.is_random
+
+    def hand_over(self, address: int) -> None:
+        """To the code at this address, which keeps the settings of whoever has just taken the seat."""
+        self.address = address
+        self.is_random = False
 
 
 SEATS_ROW = row(Seat, MAX_SEATS)
@@ -164,11 +174,11 @@ def forget_all(state: State) -> None:
 
 
 @outlined
-def seat_policy(trial: State, seating: Seating, model: Seat, address: int) -> None:
-    """Give each seat of an imagined hand the strategy at this address, with the settings that `model` has for it."""
+def seat_policy(trial: State, seating: Seating, model: Seat) -> None:
+    """Give each seat of an imagined hand the policy of `model`, with the settings that it has for that."""
     trial.seats = seating.seats
     for seat in each(trial.rules.everyone):
-        trial.seats[seat].address = address
+        trial.seats[seat].address = model.rollout_policy
         trial.seats[seat].network = model.network
         copy(trial.seats[seat].parameters, model.parameters)
 

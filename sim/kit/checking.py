@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 from simcards.sim.compiler import comparing, runtime
 from simcards.sim.engine.columns import CAPPED
+from simcards.sim.engine.failures import GameFailed, failure_in_hand
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.game_code import GameFailed, failure_in_hand
 from simcards.sim.engine.state import begin_hand, mover
-from simcards.sim.kit import sampling
+from simcards.sim.kit import unseated
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
-from simcards.sim.kit.table.imagining import OTHER_OPTIONS, Attempt, begin_imagining, try_imagining
+from simcards.sim.kit.table.imagining import OTHER_OPTIONS, begin_imagining, try_imagining
 from simcards.sim.kit.table.state import BROKEN, GO_ON, OPTION, STEPWISE, KitState, trail_of
 from simcards.sim.native import cache
 from simcards.sim.native.bits import only
@@ -83,12 +83,13 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
     limit = runtime.take_limit_met()
     state.play_straight()
     try:
-        with sampling.silenced():
-            sampling.play_in_python(state, seed, hand)
+        with unseated.silenced():
+            unseated.play_in_python(state, seed, hand)
     except GameFailed as failure:
         return str(failure)
     if not _is_broken(state):
-        has_only_ours = all(state.seats[seat].policy for seat in range(state.rules.players))
+        seats = [state.seats[seat] for seat in range(state.rules.players)]
+        has_only_ours = all(seat.is_random or seat.rollouts for seat in seats)
         return limit or (f"{program.place_of_turn}: {_COMPILED_DIFFERS}" if has_only_ours else None)
     return None
 
@@ -104,7 +105,7 @@ class GameCheck:
 
     def _play_in_python(self, state: KitState, hand: int) -> None:
         try:
-            sampling.play_in_python(state, self.seed, hand)
+            unseated.play_in_python(state, self.seed, hand)
         except GameFailed as failure:
             raise GameFault(str(failure), hand) from None
 
@@ -116,12 +117,12 @@ class GameCheck:
             raise GameFault(f"{self.program.place_of_turn}: cards were made or lost. Use self.move().", hand)
 
     def _player(self, program: Program, compiled: bool) -> comparing.Play:
-        return functools.partial(self._play_all, sampling.unseated(program, self.rules, compiled), compiled)
+        return functools.partial(self._play_all, unseated.new_state(program, self.rules, compiled), compiled)
 
     def _play_all(self, state: KitState, compiled: bool, numbers: range) -> None:
         for hand in numbers:
             if compiled:
-                sampling.play_compiled(state, self.seed, hand)
+                unseated.play_compiled(state, self.seed, hand)
             else:
                 self._play_in_python(state, hand)
             if _is_broken(state):
@@ -143,7 +144,7 @@ class GameCheck:
         self._refuse_lost_cards(state, hand)
         if state.position.outcome == CAPPED:
             self.coverage.capped.add(hand)
-        return sampling.rows_of(state)
+        return unseated.rows_of(state)
 
     def _hands_to_compare(self) -> list[int]:
         """The first few, and the first to reach each branch; or one in which the code fails."""
@@ -158,31 +159,32 @@ class GameCheck:
         affordable = reach.hands * effort.python_probes // max(1, reach.work) if is_compiled else reach.hands
         return sorted({*range(min(affordable, reach.hands)), *reach.first_hands})
 
+    def _globals_now(self) -> tuple[object, str]:
+        source = self.program.game_source
+        return unhashed.globals_now(source.functions), repr(source.constants)
+
     def _both_ways(self) -> None:
         """Python comes first, since Ctrl-C can reach it, and it needs no wait for the compiler."""
-        plain = sampling.unseated(self.program, self.rules, compiled=False)
-        before = unhashed.globals_now(self.program.game_source.functions), repr(self.program.game_source.constants)
+        plain = unseated.new_state(self.program, self.rules, compiled=False)
+        before = self._globals_now()
         results = {0: self._rows_in_python(plain, 0)}
         results |= {hand: self._rows_in_python(plain, hand) for hand in self._hands_to_compare() if hand}
         self.coverage.python_hands = len(results)
-        if before != (
-            unhashed.globals_now(self.program.game_source.functions),
-            repr(self.program.game_source.constants),
-        ):
+        if before != self._globals_now():
             raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)
-        compiled = sampling.unseated(self.program, self.rules, compiled=True)
+        compiled = unseated.new_state(self.program, self.rules, compiled=True)
         for hand, rows in results.items():
-            sampling.play_compiled(compiled, self.seed, hand)
-            if _is_broken(compiled) or sampling.rows_of(compiled) != rows:
+            unseated.play_compiled(compiled, self.seed, hand)
+            if _is_broken(compiled) or unseated.rows_of(compiled) != rows:
                 raise self._difference(hand)
 
     def _hands_with_beliefs(self) -> None:
         """Only in these does the machine refuse a card that a random player is offered and cannot see."""
-        state, turns = sampling.unseated(self.program, self.rules, compiled=True), 0
+        state, turns = unseated.new_state(self.program, self.rules, compiled=True), 0
         state.start_tracking()
         state.play_straight()
         for hand in range(min(self.coverage.compiled_hands, self.effort.hands_with_beliefs)):
-            sampling.play_compiled(state, self.seed, hand)
+            unseated.play_compiled(state, self.seed, hand)
             if _is_broken(state):
                 raise GameFault(explain_failure(self.program, state, self.seed, hand) or "", hand)
             turns += state.position.step
@@ -191,7 +193,7 @@ class GameCheck:
 
     def _questions(self) -> Iterator[tuple[int, KitState]]:
         """Each open question of the first hands, as a table of `random` plays them."""
-        state = sampling.unseated(self.program, self.rules, compiled=False)
+        state = unseated.new_state(self.program, self.rules, compiled=False)
         state.start_tracking()
         for seat in range(self.rules.players):
             state.keep_trail(seat, self.program.new_trail(guesses=1, probes=0))
@@ -211,10 +213,10 @@ class GameCheck:
                 return
 
     def _options_leak(self, state: KitState, stream: Stream) -> bool:
-        world, attempt = KitState(), Attempt()
-        if trail_of(state, state.position.turn).is_lost or not begin_imagining(state, attempt):
+        world = KitState()
+        if trail_of(state, state.position.turn).is_lost or not begin_imagining(state, world):
             return False
-        return try_imagining(state, world, attempt, stream) == OTHER_OPTIONS and not world.misplaces
+        return try_imagining(state, world, stream) == OTHER_OPTIONS and not world.misplaces
 
     def _hidden_cards(self) -> None:
         stream, hand = Stream(), 0
@@ -235,7 +237,7 @@ class GameCheck:
 
     def run(self) -> Coverage:
         """Raises `GameFault` at the first fault."""
-        with sampling.silenced():
+        with unseated.silenced():
             self._both_ways()
             if self.rules.game.reference:
                 self._hands_with_beliefs()

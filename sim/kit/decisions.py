@@ -1,6 +1,7 @@
 """From a strategy's functions to the moves of a game of the kit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from types import FunctionType
 from typing import Any, cast
 
 from simcards.sim.compiler.writer import Setting
@@ -10,6 +11,7 @@ from simcards.sim.kit.compiling import setting_of
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.view import view_of
+from simcards.sim.kit.lint import lint_strategy
 from simcards.sim.kit.table.asking import as_move
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NOWHERE, NUMBER, OPTION, SEAT, WORD, KitState
 from simcards.sim.kit.table.words import as_word
@@ -73,10 +75,6 @@ class KitDecisions:
         view = view_of(cast(Any, self._game_source.cls))
         return lambda state: view(state, state.position.turn)
 
-    def setting(self, texts: Texts) -> Setting:
-        """For compiling a strategy whose functions are in these files."""
-        return setting_of(self._game_source, view_of(cast(Any, self._game_source.cls)), texts)
-
     def decider(self, askers: Askers[KitState], make: Make) -> Callable[[KitState], int]:
         if not askers.scores:
             return _any_move
@@ -99,3 +97,19 @@ class KitDecisions:
             return as_move(OPTION, best_answer(state, options))
 
         return make(decide)
+
+
+class KitLanguage:
+    def __init__(self, game_source: GameSource) -> None:
+        self._game_source = game_source
+        self.classes: tuple[type, ...] = game_source.cls.__mro__
+
+    @property
+    def edition(self) -> str:
+        return self._game_source.edition
+
+    def lint(self, functions: Collection[FunctionType]) -> None:
+        lint_strategy(self._game_source, functions)
+
+    def setting(self, texts: Texts) -> Setting:
+        return setting_of(self._game_source, view_of(cast(Any, self._game_source.cls)), texts)

@@ -51,6 +51,7 @@ def _with_owner(cell: PartCell) -> str:
 
 class KitFeatures:
     VERSION = features.VERSION
+    COST = 8.0
     is_open = staticmethod(features.is_open)
     only_move = staticmethod(features.only_move)
     describe = staticmethod(features.describe)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.capabilities import DefaultBudget
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL, STALLED, Aim, Metric, Scoring, Words
@@ -27,13 +28,24 @@ _LONGEST_SUMMARY = 2000
 
 class Cost(NamedTuple):
     hand: float  # where one of `standard` costs 1
-    rollout: float  # as `Game.rollout_cost`
+    rollout: float  # as `GameType.rollout_cost`
 
 
 class Playable(Protocol):
     """A game's code."""
 
+    @property
+    def in_python(self) -> bool: ...
+
     def engine(self, game: KitGame) -> Engine[State]: ...
+
+    def link(self, state: State, for_compiled_code: bool) -> None: ...
+
+    def try_out(self, rules: Rules) -> None: ...
+
+    def explain_failure(self, state: State, seed: int, hand: int) -> str | None: ...
+
+    def machine_compiler(self) -> Callable[[], GameType]: ...
 
     def cost_of(self, rules: Rules) -> Cost: ...
 
@@ -80,7 +92,9 @@ def _metric(tally: TallyFacts) -> Metric:
 class KitGame(GameType):
     """Two are equal if their descriptions are, which hold the hash of their code."""
 
-    is_of_the_kit = True
+    machine_name = "kit"
+    has_catalogue = False
+    default_budget = DefaultBudget(fewest_hands=100, affordable_cost=10, counts_work=True)  # `search` plays unasked
     baseline = ""
     moved_columns = ("moved",)
     opener_column = "first"
@@ -95,6 +109,7 @@ class KitGame(GameType):
         self.seats = range(description.fewest_players, description.most_players + 1)
         self.usual_players = description.usual_players
         self.aim = description.aim
+        self.source = description.source
         self.reference = description.reference or None
         self.keys = {option_key(facts.name): _key(facts) for facts in description.options}
         self.keys = {**self.keys, "play.max_turns": MAX_TURNS, **TIME_KEYS}
@@ -114,10 +129,6 @@ class KitGame(GameType):
         return self.playable.pickled() if self.playable else (KitGame, (self.description,))
 
     @property
-    def is_own(self) -> bool:
-        return bool(self.description.source)
-
-    @property
     def behaviour(self) -> int:  # type: ignore[override]
         return behaviour.OF_OWN_GAMES if self.is_own else behaviour.OF_BUILT_IN_GAMES.get(self.name, 1)
 
@@ -133,6 +144,23 @@ class KitGame(GameType):
 
     def load_engine(self) -> Engine[State]:
         return self.code().engine(self)
+
+    @property
+    def runs_in_python(self) -> bool:
+        return self.code().in_python
+
+    def link(self, state: State, for_compiled_code: bool) -> None:
+        self.code().link(state, for_compiled_code)
+
+    def try_out(self, rules: Rules) -> None:
+        if self.is_own:
+            self.code().try_out(rules)
+
+    def explain_failure(self, new_state: Callable[[], State], seed: int, hand: int) -> str | None:
+        return self.code().explain_failure(new_state(), seed, hand)
+
+    def machine_compiler(self) -> Callable[[], GameType]:
+        return self.code().machine_compiler()
 
     @functools.cached_property
     def _usual_cost(self) -> Cost:
@@ -183,6 +211,7 @@ class KitGame(GameType):
             facts.match_to,
             fewest_wins=facts.has_score and facts.best == "lowest",
             for_places=facts.has_places,
+            places_by_finishing=False,
             by_seat=facts.has_score,
         )
 

@@ -4,17 +4,18 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, cast
 
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, Rules
+from simcards.sim.engine.game import Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
 from simcards.sim.engine.state import State
-from simcards.sim.kit import checking, sampling
-from simcards.sim.kit.decisions import KitDecisions
+from simcards.sim.kit import checking, unseated
+from simcards.sim.kit.carrying import KitCarrier
+from simcards.sim.kit.decisions import KitDecisions, KitLanguage
 from simcards.sim.kit.description import Description, TallyFacts
 from simcards.sim.kit.features import KitFeatures
 from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, Cost, KitGame
@@ -25,9 +26,11 @@ from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine, observing
 from simcards.sim.kit.table.reviewing import PROBES
+from simcards.sim.kit.table.sampler import sampler
 from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
-from simcards.sim.kit.tables import tables_of
-from simcards.sim.native.calls import Functions
+from simcards.sim.kit.tables import tables_of, zones_of
+from simcards.sim.native.jit import compile_for
+from simcards.sim.native.shared_kernels import compile_shared_kernels
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.files_read import is_file
 from simcards.sim.support.shell import NO_FILE
@@ -95,34 +98,24 @@ class Code:
     def in_python(self) -> bool:
         return self.program.in_python
 
-    @property
-    def is_own(self) -> bool:
-        return bool(self.description.source)
+    def link(self, state: State, for_compiled_code: bool) -> None:
+        self.program.link(cast(KitState, state), for_compiled_code)
 
-    @property
-    def is_fully_hashed(self) -> bool:
-        """Python can read files and the like; compiled code holds all that it uses."""
-        return not self.is_own or not self.in_python
-
-    def link(self, state: KitState, for_compiled_code: bool) -> None:
-        self.program.link(state, for_compiled_code)
-
-    def keep_trail(self, state: KitState, seat: int) -> None:
-        probes = PROBES if self.is_own else 0  # the built-in games give no clues, as a test shows
-        state.keep_trail(seat, self.program.new_trail(MOST_GUESSES, probes))
-
-    def folded(self, tables: KitTables, may_compile: bool) -> Functions | None:
-        return self.program.folded(tables, may_compile)
-
-    def explain_failure(self, state: KitState, seed: int, hand: int) -> str | None:
-        return checking.explain_failure(self.program, state, seed, hand)
+    def explain_failure(self, state: State, seed: int, hand: int) -> str | None:
+        return checking.explain_failure(self.program, cast(KitState, state), seed, hand)
 
     def try_out(self, rules: Rules) -> None:
-        if self.is_own:
-            checking.check_quickly(self.program, rules)
+        checking.check_quickly(self.program, rules)
+
+    def machine_compiler(self) -> Callable[[], GameType]:
+        return functools.partial(_compile_the_machine, self.description.tallies)
+
+    def _keep_trail(self, state: KitState, seat: int) -> None:
+        probes = PROBES if self.description.source else 0  # the built-in games give no clues, as a test shows
+        state.keep_trail(seat, self.program.new_trail(MOST_GUESSES, probes))
 
     def cost_of(self, rules: Rules) -> Cost:
-        return sampling.cost_of(self.program, rules)
+        return unseated.cost_of(self.program, rules)
 
     def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:
         return game_from_class, (self.game_source.cls, self.game_source.texts)
@@ -134,25 +127,45 @@ class Code:
         def notation(rules: Rules) -> KitNotation:
             return KitNotation(rules, game_source)
 
+        def tables(rules: Rules) -> KitTables:
+            return tables_of(rules, self.description, game_source.cls._plan, game_source.vocabulary)
+
         observer = SimpleNamespace(
             observe=observing.observe, allows=observing.allows, actions=lambda rules: notation(rules).actions()
         )
         return Engine(
             KitState,
-            lambda rules: {"rules": tables_of(rules, self.description, game_source.cls._plan, game_source.vocabulary)},
+            lambda rules: {"rules": tables(rules)},
             machine,
             KitDecisions(game_source),
             notation,
             standing=None,
             observer=cast(Any, observer) if game.reference else None,
             features=KitFeatures(game_source) if game.reference else None,
-            code=self,
+            sampler=sampler(self._keep_trail) if game.reference else None,
+            language=KitLanguage(game_source),
+            carrier=KitCarrier(game_source.cls._plan),
+            zones=lambda rules: zones_of(tables(rules)),
+            fold_rules=lambda state, may_compile: self.program.folded(state.rules, may_compile),
             broken=1 << BROKEN,
         ).general()
 
 
+def _compile_the_machine(tallies: tuple[TallyFacts, ...]) -> GameType:
+    """It depends on nothing of a game but its columns, so the smallest game stands in for any."""
+
+    class Smallest(Game, players=2):
+        def turn(self, seat: int) -> None:
+            self.end()
+
+    compile_shared_kernels()
+    compile_for(unseated.play_compiled, KitState(), 0, 0)
+    smallest = game_from_class(Smallest)
+    return KitGame(replace(smallest.description, tallies=tallies), smallest.playable)
+
+
 def code_of(game: KitGame) -> Code:
-    code = game.engine.code
+    code = game.code()
     assert isinstance(code, Code)
     return code
 

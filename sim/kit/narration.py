@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from simcards.sim.cards.faces import NO_FACE
-from simcards.sim.engine.events import Event, Kind
+from simcards.sim.engine.events import Detail, Event, Kind
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language.plan import PartCell
-from simcards.sim.kit.table.events import Detail
 from simcards.sim.kit.table.state import CARD, NUMBER, OPTION, SEAT, WORD, YES_NO
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.support.masks import members

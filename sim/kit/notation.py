@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from simcards.sim.cards.faces import NO_FACE
-from simcards.sim.engine.events import Event, Kind
+from simcards.sim.engine.events import Detail, Event, Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
@@ -16,10 +16,9 @@ from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import PartCell
 from simcards.sim.kit.language.rows import read_slot, set_slot
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
-from simcards.sim.kit.narration import MOVES, Narrator, name_of
+from simcards.sim.kit.narration import COLUMNS, KINDS, MOVES, Narrator, name_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
-from simcards.sim.kit.table.events import Detail
 from simcards.sim.kit.table.moving import move_card
 from simcards.sim.kit.table.state import (
     CARD,
@@ -70,6 +69,9 @@ def _with_names(named: Mapping[str, int], moves: Iterable[tuple[str, int]]) -> d
 
 
 class KitNotation(BaseNotation[KitState]):
+    event_kinds = KINDS
+    detail_columns = COLUMNS
+
     def __init__(self, rules: Rules, game_source: GameSource) -> None:
         super().__init__(rules)
         self._game_source = game_source
@@ -131,6 +133,10 @@ class KitNotation(BaseNotation[KitState]):
         for name, option in options.items():
             first_names.setdefault(option, name)
         return {name: as_move(OPTION, option) for option, name in first_names.items() if option != NO_OPTION}
+
+    def only_goes_on(self, state: KitState) -> bool:
+        """In a game without choices, going on is all that a person can do."""
+        return state.rules.has_choices and has(state.position.legal, GO_ON)
 
     def unfold(self, state: KitState, move: int) -> list[int]:
         return [move if move == GO_ON else as_move(OPTION, option_of(state, move))]
@@ -247,6 +253,9 @@ class KitNotation(BaseNotation[KitState]):
         return lines
 
     # Events.
+
+    def detail_cells(self, kind: Kind, first: int, second: int, third: int) -> dict[str, str]:
+        return self.narrator.cells(kind, first, second, third)
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         return self.narrator.tell(seat, events)

@@ -17,7 +17,7 @@ from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.library.primitives import end_the_turn
 from simcards.sim.compiler.obstacles import Obstacle, warn_of_python
 from simcards.sim.compiler.units import CodeUnit, Entry
-from simcards.sim.engine.game_code import GameFailed
+from simcards.sim.engine.failures import GameFailed
 from simcards.sim.kit.compiling import setting_of
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.hidden_numbers import has_secrets

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Iterable, Mapping, Sequence
 
+from simcards.sim.engine.capabilities import Zones
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.state import NOBODY
@@ -131,3 +132,13 @@ def tables_of(rules: Rules, description: Description, plan: PartsPlan, vocabular
     _fill_slots(tables, plan, vocabulary.codes)
     _fill_fresh_layout(tables)
     return tables
+
+
+def zones_of(tables: KitTables) -> Zones:
+    places = range(tables.places)
+    hands = {tables.hand[seat] for seat in range(tables.players)}
+    return Zones(
+        owner=[tables.place_owner[place] for place in places],
+        is_seen=[tables.place_seers[place] != 0 for place in places],
+        is_a_hand=[place in hands for place in places],
+    )

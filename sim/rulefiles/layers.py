@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.game import GameType, Rules
-from simcards.sim.games.registry import game_named
+from simcards.sim.games.registry import game_in_file, game_named, game_of_class
 from simcards.sim.rulefiles import catalogue
 from simcards.sim.rulefiles.overridden_keys import warn_of_keys_in_vain
 from simcards.sim.rulefiles.spelling import PLAYERS, TOP_KEYS, plain_key, read_setting
@@ -189,7 +189,7 @@ def _read_all(game: GameType, layers: Sequence[Layer], players: object) -> list[
         cards = named
     if game.custom_deck:
         refuse_all(game.custom_deck.naming_problems(cards))
-    refuse_all(problems, "" if game.is_of_the_kit else SEE_CATALOGUE)
+    refuse_all(problems, SEE_CATALOGUE if game.has_catalogue else "")
     return read
 
 
@@ -214,10 +214,8 @@ def _check(rules: Rules, players_given_in: str) -> None:
         sizes = f"{game.seats[0]} to {game.seats[-1]}" if len(game.seats) > 1 else game.seats[0]
         where = f"`players` in {players_given_in}" if players_given_in else option("players")
         raise SimcardsError(f"{game.title} takes {sizes} players, not {rules.players}. Change {where}.")
-    if rules.effects and game.is_of_the_kit:
-        raise SimcardsError(
-            f"{game.title} is a game of the kit, whose cards act in its own file. Leave out the effects."
-        )
+    if rules.effects and game.engine.language:
+        raise SimcardsError(f"The cards of {game.title} act in its own file. Leave out the effects.")
     refuse_all(game.problems(rules))
 
 
@@ -228,13 +226,11 @@ def _kit_game(first: str | type) -> tuple[GameType, str] | None:
     code = catalogue.code_named(first) if isinstance(first, str) else None
     if isinstance(first, str) and not code:
         return None
-    from simcards.sim.kit import loading  # it loads Numba
-
     if code:
-        game = loading.game_from_file(*code)
+        game = game_in_file(*code)
         return game, game.name if code[1] else encodable(code[0].stem)
     assert isinstance(first, type)
-    game = loading.game_from_class(first)
+    game = game_of_class(first)
     return game, game.name
 
 

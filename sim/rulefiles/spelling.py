@@ -70,7 +70,7 @@ def find_key(game: GameType, key: str, cards: CardNames = USUAL) -> tuple[str, K
     if len(parts) > 1 and parts[-1] in TOP_KEYS:
         raise SimcardsError(f"Unknown key '{key}'. Put '{parts[-1]}' at the top of the file, above any [table].")
     meant = _key_meant(game, spelling)
-    mend = f"{game.title} has: {', '.join(game.keys)}." if game.is_of_the_kit and not meant else _mend(meant)
+    mend = _mend(meant) if meant or game.has_catalogue else f"{game.title} has: {', '.join(game.keys)}."
     raise SimcardsError(f"Unknown key '{key}'. {mend}")
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.events import NAMES_A_SUIT, EventLog, Kind
+from simcards.sim.engine.events import NAMES_A_SUIT, EventLog, Kind, parts_of
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import MAX_SEATS, NOBODY, State
-from simcards.sim.kit.table.events import parts_of
 from simcards.sim.native.bits import has
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
@@ -21,7 +20,7 @@ from simcards.sim.support.masks import as_mask
 
 # The lines of an event batch's `entries`. INDEX is the hand's place among the batch's rows.
 INDEX, STEP, TURN, SEAT, KIND, CARD, OTHER, CARDS = range(8)
-FIRST, SECOND, THIRD = range(8, 11)  # only in the kit: the numbers of a `Detail`
+FIRST, SECOND, THIRD = range(8, 11)  # the numbers of a `Detail`, in a game that has those
 GAINS = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP)
 LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
 _GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
@@ -108,11 +107,12 @@ def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_ST
     rows = empty_rows(lineup, numbers)
     state, run = lineup.new_state(events=True, compiled_events=True), _logging_kernel(lineup.game)
     room = len(numbers) * _USUAL_EVENTS * lineup.game.pace
+    has_details = bool(lineup.game.engine.notation(lineup.rules).detail_columns)
     pages, first, reason = [], 0, PAUSED
     while reason == PAUSED:  # the page was full
         if stop[0]:
             raise Stopped
-        entries = np.empty((1 + (THIRD if lineup.game.is_of_the_kit else CARDS), room), np.int32)
+        entries = np.empty((1 + (THIRD if has_details else CARDS), room), np.int32)
         with explaining_effects(lineup, rows.numbers):
             reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
         pages.append(entries[:, :used])

@@ -67,9 +67,7 @@ class Hand:
 
     @property
     def only_goes_on(self) -> bool:
-        """Whether a game of the kit that has choices has merely paused between two turns."""
-        game = self.rules.game
-        return bool(game.is_of_the_kit and game.reference and self.state.position.legal == self.machine.AUTOMATIC)
+        return self.notation.only_goes_on(self.state)
 
     def apply(self, move: int) -> None:
         self.machine.apply(self.state, move)

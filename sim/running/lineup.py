@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NotRequired, Protocol, TypedDict, cast
 
 from simcards.sim.engine.events import narrated
+from simcards.sim.engine.failures import GameFailed, failure_in_hand
 from simcards.sim.engine.game import GameType, Rules
-from simcards.sim.engine.game_code import GameFailed, failure_in_hand
-from simcards.sim.engine.state import OWN_ROLLOUTS, RuleTables, Seat, State
+from simcards.sim.engine.state import RuleTables, Seat, State
 from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.rules.own_effects import EffectCode, EffectFailed
 from simcards.sim.support.errors import SimcardsError
@@ -131,8 +131,7 @@ def rule_tables(rules: Rules) -> Mapping[str, RuleTables]:
 
 def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
     """Let the machine find a game's code or effects: as Python, and compiled for these kinds of state."""
-    if code := rules.game.engine.code:
-        code.link(state, for_compiled_code=bool(kinds))
+    rules.game.link(state, for_compiled_code=bool(kinds))
     if not rules.effects:
         return
     in_use = rules.effects_in_use
@@ -178,8 +177,7 @@ class Lineup:
     @functools.cached_property
     def cost(self) -> float:
         of_effects = PYTHON_COST * any(code.in_python(self.rules) for code in self.effects)
-        code = self.game.engine.code
-        of_the_game = self.game.slowness(self.rules) * (PYTHON_GAME_COST if code and code.in_python else 1)
+        of_the_game = self.game.slowness(self.rules) * (PYTHON_GAME_COST if self.game.runs_in_python else 1)
         return (1 + sum(player.cost - 1 for player in self.players) + of_effects) * of_the_game
 
     @property
@@ -198,10 +196,8 @@ class Lineup:
     def is_fully_hashed(self) -> bool:
         """Whether an equal identity shows that it plays the same."""
         of_effects = all(code.is_fully_hashed(self.rules) for code in self.effects)
-        code = self.game.engine.code
-        return (
-            (not code or code.is_fully_hashed) and of_effects and all(player.is_fully_hashed for player in self.players)
-        )
+        of_players = all(player.is_fully_hashed for player in self.players)
+        return not self.game.runs_in_python and of_effects and of_players
 
     def rotated(self, steps: int) -> "Lineup":
         """Everyone moves `steps` seats to the left."""
@@ -239,12 +235,6 @@ class Lineup:
         for seat, player in enumerate(self.players):
             player.take(state.seats[seat], self.rules)
 
-    def _keep_trails(self, state: State, advised: Collection[int]) -> None:
-        code = self.game.engine.code
-        for seat in range(self.rules.players):
-            if code and (seat in advised or state.seats[seat].rollouts or state.seats[seat].gaps):
-                code.keep_trail(state, seat)
-
     def new_state(
         self, tracking: bool = False, events: bool = False, compiled_events: bool = False, advised: Collection[int] = ()
     ) -> State:
@@ -258,12 +248,15 @@ class Lineup:
         state = new_state(self.rules, tracks, events)
         state.allocate("seats")
         self.seat_players(state)
-        self._keep_trails(state, advised)
+        imagining = [seat for seat in range(self.rules.players) if state.seats[seat].rollout_policy]
+        if sampler := self.game.engine.sampler:
+            for seat in {*imagining, *advised}:
+                sampler.prepare(state, seat)
         kind = self.rules.state_kind
-        searches = any(state.seats[seat].policy == OWN_ROLLOUTS for seat in range(self.rules.players))
-        needs_no_compiler = self.game.is_of_the_kit and events and not compiled_events and not searches
-        if not needs_no_compiler:
-            link_effects(state, self.rules, [kind, type(state)] if compiled_events else [kind])
+        if compiled_events:
+            link_effects(state, self.rules, [kind, type(state)])
+        elif imagining or not events:  # or else the machine runs only as Python
+            link_effects(state, self.rules, [kind])
         return state
 
     def effect_failure(self, hand: int) -> EffectFailed | None:
@@ -279,8 +272,7 @@ class Lineup:
         return None
 
     def _game_failure(self, hand: int, state: State | None) -> GameFailed | None:
-        code = self.game.engine.code
-        cause = code and code.explain_failure(state or self.new_state(tracking=True), self.seed, hand)
+        cause = self.game.explain_failure(lambda: state or self.new_state(tracking=True), self.seed, hand)
         return failure_in_hand(self.rules.title, cause, self.seed, hand, state is None) if cause else None
 
     def failure(self, seat: int, hand: int, in_match: State | None = None) -> SimcardsError:

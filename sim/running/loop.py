@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import OUTCOME, OUTCOMES, TURNS, WIN
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.engine.state import State, begin_hand, is_legal, mover
-from simcards.sim.native.bits import each, lowest, rarely
-from simcards.sim.native.calls import call_address
+from simcards.sim.engine.state import State, begin_hand
+from simcards.sim.engine.stepping import stepper
+from simcards.sim.native.bits import each
 from simcards.sim.native.jit import Bundle, kernel, named
 
 Made = TypeVar("Made")
@@ -34,24 +34,7 @@ def for_each_machine(make: Callable[[GameType], Made]) -> Callable[[GameType], M
 
 @for_each_machine
 def stepping(game: GameType) -> Callable[[State], bool]:
-    """A kernel that makes the next move. It returns False if the strategy failed."""
-    automatic, apply = game.engine.machine.AUTOMATIC, game.engine.machine.apply
-    broken = game.engine.broken
-
-    def step(state: State) -> bool:
-        legal = state.position.legal
-        if legal & broken:
-            return False
-        if legal & ~automatic:
-            move = call_address(mover(state).address, state)
-            if rarely(not is_legal(legal, move)):
-                return False
-        else:
-            move = lowest(legal)
-        apply(state, move)
-        return True
-
-    return kernel(named(step, game.kernel_name))
+    return stepper(game.engine.machine, game.kernel_name, game.engine.broken)
 
 
 def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:

@@ -1,4 +1,4 @@
-"""The hands of many matches, one round at a time. In the kit, a hand may begin with what the last one left."""
+"""The hands of many matches, one round at a time. With a `Carrier`, a hand may begin with what the last one left."""
 
 from collections.abc import Callable
 
@@ -6,36 +6,36 @@ import numpy as np
 
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.kit.game import KitGame
-from simcards.sim.kit.loading import code_of
-from simcards.sim.kit.table.state import KitState
+from simcards.sim.engine.state import State
 from simcards.sim.native.jit import entry, named
 from simcards.sim.running.batch import Block, Numbers, Rows, Stopped, empty_rows, may_lack_beliefs, play
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.loop import for_each_machine, hand_loop
+from simcards.sim.running.loop import FAILED, for_each_machine, hand_loop
 
 
 @for_each_machine
 def _carrying_kernel(game: GameType) -> Callable[..., int]:
-    def never_pause(state: KitState, notes: None) -> bool:
+    def never_pause(state: State, notes: None) -> bool:
         return True
 
-    loop = hand_loop(game, never_pause)  # type: ignore[arg-type]
+    loop, carrier = hand_loop(game, never_pause), game.engine.carrier
+    assert carrier
+    carry_in, carried_out = carrier.carry_in, carrier.carried_out
 
     def play_round(
-        state: KitState, seed: int, numbers: Numbers, results: tuple[Numbers, Block], lasting: tuple[Numbers, Block]
+        state: State, seed: int, numbers: Numbers, results: tuple[Numbers, Block], lasting: tuple[Numbers, Block]
     ) -> int:
         """Returns how many hands it finished. `lasting` are slots, and each hand's values of them."""
         rows, (slots, values) = HandRecord(), lasting
         for index in range(len(numbers)):
             for place in range(len(slots)):
-                state.carried.numbers[slots[place]] = values[index, place]
+                carry_in(state, slots[place], values[index, place])
             loop.begin(state, seed, numbers[index])
-            if state.position.legal:
+            if loop.play_on(state, None) == FAILED:
                 return index
             loop.finish(state, rows, index, results[0], results[1])
             for place in range(len(slots)):
-                values[index, place] = state.position.numbers[slots[place]]
+                values[index, place] = carried_out(state, slots[place])
         return len(numbers)
 
     return entry(named(play_round, game.kernel_name))
@@ -45,24 +45,21 @@ class Rounds:
     """Keeps what lasts in each of some matches. After each round the deal passes left."""
 
     def __init__(self, lineup: Lineup, matches: int) -> None:
-        game = lineup.game
-        self._heirs = (
-            code_of(game).game_source.cls._plan.lasting(lineup.rules.players) if isinstance(game, KitGame) else None
-        )
-        self._values = np.zeros((matches, len(self._heirs or ())), np.int32)
+        self._carrier = lineup.game.engine.carrier
+        self._heirs = self._carrier.heirs(lineup.rules) if self._carrier else {}
+        self._values = np.zeros((matches, len(self._heirs)), np.int32)
         self._played = 0
         self._needs_beliefs = False
 
     def play(self, lineup: Lineup, matches: Numbers, numbers: Numbers, stop: Numbers) -> Rows:
         """The next hand of these matches, which have the hands with these numbers."""
-        if self._heirs is None:
+        if not self._carrier:
             return play(lineup, numbers, stop)
         if stop[0]:
             raise Stopped
         rows, state = empty_rows(lineup, numbers), lineup.new_state(tracking=self._needs_beliefs)
-        assert isinstance(state, KitState)
         state.play_straight()
-        state.carried.hand_number = self._played
+        self._carrier.begin_round(state, self._played)
         slots, values = np.array(list(self._heirs), np.int64), self._values[matches]
         finished = _carrying_kernel(lineup.game)(state, lineup.seed, numbers, (rows.hands, rows.seats), (slots, values))
         if finished < len(numbers) and may_lack_beliefs(lineup, state):

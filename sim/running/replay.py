@@ -7,7 +7,7 @@ from itertools import groupby
 
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import Event, Kind, take_events
-from simcards.sim.engine.game_code import GameFailed
+from simcards.sim.engine.failures import GameFailed
 from simcards.sim.engine.state import NOBODY, START_OF_TURN, begin_hand, is_legal, mover
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
@@ -59,7 +59,7 @@ class Story:
         deal = self.moments[0]
         lines = []
         for seat, label in enumerate(self.lineup.labels):
-            in_hand = self.cards(deal.hands[seat]) if deal.hands[seat] or not self.lineup.game.is_of_the_kit else ""
+            in_hand = self.cards(deal.hands[seat]) if deal.hands[seat] else ""
             held = "; ".join(filter(None, [in_hand, deal.laid_down[seat]])) or "no cards"
             lines.append(f"Seat {seat} ({label}): {held}")
         middle = f"{self.cards(deal.middle)}, " if deal.middle else ""
@@ -96,8 +96,7 @@ class Story:
         if not winners:
             return f"The hand is {outcome} after {tally(turns, 'turn')}."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
-        rules = self.lineup.rules
-        if rules.game.is_of_the_kit and 1 < len(winners) == rules.team_size:
+        if 1 < len(winners) == self.lineup.rules.team_size:
             who = f"The team of seats {listed(winners)} wins"
         if outcome != "won":
             return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."
@@ -141,7 +140,7 @@ def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> M
     by_seat = [[event for event in discards if event.seat == one] for one in seats]
     laid_down = [hand.notation.beside_hand(hand.state, one) or hand.notation.laid_down(by_seat[one]) for one in seats]
     text = "The cards are dealt" if seat is None else hand.notation.tell(seat, events)
-    turn = events[-1].turn if events and hand.rules.game.is_of_the_kit else hand.state.position.turns
+    turn = events[-1].turn if events else hand.state.position.turns
     return Moment(turn, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
 
 
@@ -155,7 +154,7 @@ def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
         name = next(name for name, legal in hand.moves().items() if legal == move)
         hand.apply(move)
         moment = _moment(hand, seat, name, discards)
-        if moment.events or not lineup.game.is_of_the_kit:  # in the kit, most turns begin with nothing to tell
+        if moment.events:  # a turn may begin with nothing to tell
             yield moment
 
 

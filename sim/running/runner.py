@@ -38,10 +38,9 @@ class Runner:
         return max(BATCH // 4, min(largest, four_for_each_worker))
 
     def _try_out_newcomers(self, lineup: Lineup, numbers: range) -> None:
-        code, game = lineup.game.engine.code, lineup.game
-        if code and game not in self._tried:
-            self._tried.add(game)
-            code.try_out(lineup.rules)
+        if lineup.game not in self._tried:
+            self._tried.add(lineup.game)
+            lineup.game.try_out(lineup.rules)
         for player in lineup.players:
             if player.code not in self._tried:
                 self._tried.add(player.code)
@@ -51,10 +50,13 @@ class Runner:
                 self._tried.add(effect.source)
                 effect.code.try_out(lineup, numbers)
 
-    def expect(self, orders: Sequence[Order], other_hands: int) -> None:
-        """All that a job will play, in whatever steps: for its progress bar, and its choice of kernels."""
-        self.progress.expect(sum(len(numbers) for _, numbers in orders) + other_hands)
+    def expect(self, orders: Sequence[Order], other_hands: int = 0) -> float:
+        """Announce all that a job will play, for its progress bar and its choice of kernels. Returns the work."""
+        hands = sum(len(numbers) for _, numbers in orders)
+        work = sum(len(numbers) * lineup.cost for lineup, numbers in orders)
+        self.progress.expect(hands + other_hands, work / max(hands, 1))
         special_kernels.announce(orders)
+        return work
 
     def prepare(self, task: Task[Output], lineup: Lineup) -> None:
         """One worker compiles what a later task needs, while the others play."""
@@ -78,11 +80,7 @@ class Runner:
 
     def _grouped(self, task: Task[Output], orders: Sequence[Order], largest: int) -> Iterator[Iterator[Output]]:
         """The outputs of each order's pieces. Use up one order's before taking the next."""
-        hands = sum(len(numbers) for _, numbers in orders)
-        work = sum(len(numbers) * lineup.cost for lineup, numbers in orders)
-        self.progress.expect(hands, work / max(hands, 1))
-        special_kernels.announce(orders)
-        work_each = self._work_of_a_piece(work, largest)
+        work_each = self._work_of_a_piece(self.expect(orders), largest)
         sized = [(lineup, numbers, max(1, int(work_each / lineup.cost))) for lineup, numbers in orders]
         pieces = ((lineup, piece) for lineup, numbers, size in sized for piece in split(numbers, size))
         outputs = self.map(task, pieces)

@@ -93,7 +93,7 @@ def _purpose(lineup: Lineup, only_winner: bool) -> Hashable:
 
 def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozenset[str] | None:
     """What a linked kernel may lack, for this lineup and all before it. None if it gets no such kernel."""
-    if lineup.game.engine.code or work < _SMALLEST_PART * WORTH_LINKING:
+    if lineup.game.engine.fold_rules or work < _SMALLEST_PART * WORTH_LINKING:
         return None
     purpose, unused = _purpose(lineup, only_winner), _unused_under(lineup.rules)
     _unused_so_far[purpose] = unused & _unused_so_far.get(purpose, unused)
@@ -103,8 +103,8 @@ def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozen
 def _demands(lineup: Lineup, only_winner: bool, work: float) -> list[_Demand]:
     """For the kernel of its batches. The better comes first."""
     rules, kind = lineup.rules, lineup.rules.state_kind
-    if code := lineup.game.engine.code:
-        can_be_folded = not code.in_python and not any(player.tracks for player in lineup.players)
+    if lineup.game.engine.fold_rules:
+        can_be_folded = not lineup.game.runs_in_python and not any(player.tracks for player in lineup.players)
         return [_demand(kind, rules)] if can_be_folded else []
     # A stand-in in Python has its strategy's code, and must not get its kernel.
     if not all(player.machine_code(kind) for player in lineup.players):
@@ -116,6 +116,8 @@ def _demands(lineup: Lineup, only_winner: bool, work: float) -> list[_Demand]:
 
 def _searches(lineup: Lineup) -> Iterator[tuple[int, _Demand, tuple[Addressed, Addressed]]]:
     """Each seat whose search can be folded, with its code and that of its policy."""
+    if lineup.game.engine.fold_rules:
+        return
     for seat, player in enumerate(lineup.players):
         if codes := player.search_code(lineup.rules.state_kind):
             yield seat, _demand(player.code, lineup.rules), codes
@@ -162,8 +164,8 @@ def _seat_the_best_searches(lineup: Lineup, state: State, hands: int) -> None:
 def _batch_maker(
     demand: _Demand, general: object, arguments: Sequence[object], lineup: Lineup, state: State
 ) -> Callable[[bool], Special | None]:
-    if code := lineup.game.engine.code:
-        return functools.partial(code.folded, state.rules)
+    if fold_rules := lineup.game.engine.fold_rules:
+        return functools.partial(fold_rules, state)
     by_code = {player.code: player.machine_code(lineup.rules.state_kind) for player in lineup.players}
     callees = [callee for name in _codes(lineup) if (callee := by_code[name])]
     flags = {"tracking": state.tracking, "only_winner": state.position.only_winner}

@@ -9,9 +9,7 @@ import msgspec
 
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import Aim
-from simcards.sim.games.registry import NAMES, game_named
-from simcards.sim.kit.description import Description
-from simcards.sim.kit.game import KitGame
+from simcards.sim.games.registry import NAMES, OwnGame, game_from_stored, to_store
 from simcards.sim.rulefiles.spelling import read_setting
 from simcards.sim.rules.keys import Value
 from simcards.sim.rules.own_effects import OwnEffect
@@ -47,7 +45,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     players: int
     values: dict[str, StoredValue]
     effects: list[StoredEffect] = []  # from format 3
-    own_game: Description | None = None  # of a user's game; from format 4
+    own_game: OwnGame | None = None  # of a user's game; from format 4
     aim: Aim | None = None  # in place of the game's own; from format 5
 
     @classmethod
@@ -55,13 +53,11 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
         effects = [StoredEffect(effect.name, effect.sentence, effect.source) for effect in rules.effects_in_use]
         game = rules.game
         values: dict[str, StoredValue] = dict(rules.values)
-        own_game = game.description if isinstance(game, KitGame) and game.is_own else None
         texts = rules.name, rules.title, rules.description
-        return cls(game.name, *texts, rules.players, values, effects, own_game, rules.other_aim)
+        return cls(game.name, *texts, rules.players, values, effects, to_store(game), rules.other_aim)
 
     def restored_game(self) -> GameType:
-        """A user's own comes without its code."""
-        return KitGame(self.own_game) if self.own_game else game_named(self.game)
+        return game_from_stored(self.game, self.own_game)
 
     def restored(self) -> Rules:
         """A key that was added since has its default. Effects come without their code."""

@@ -37,11 +37,6 @@ _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d*)?(?:e\+?\d\d?)?)([kmbgt]?)")
 _WITH_COMMAS = re.compile(r"\d{1,3}(,\d{3})+")
 _AMBIGUOUS = re.compile(r"\d{1,3}\.\d{3}")  # 1.000 is a thousand in much of the world, and one in the rest
-_FEWEST_DEFAULT_HANDS = 2000
-_AFFORDABLE_COST = 100
-# There `search` plays without being asked for.
-_FEWEST_DEFAULT_HANDS_IN_THE_KIT = 100
-_AFFORDABLE_COST_IN_THE_KIT = 10
 
 
 def hand_count(value: object) -> int:
@@ -105,23 +100,22 @@ def seats_as_text(players: Sequence[Entrant]) -> str | None:
 
 def scaled_default(hands: int, lineup: Lineup, tries_rules: bool = False) -> float:
     """Slow games and slow players get fewer hands, so that a default takes about as long."""
-    game, rules = lineup.game, lineup.rules
-    if game.is_of_the_kit:
-        tried = [switch.without for switch in rule_sets.removals(rules)] if tries_rules else []
-        of_rules = max([game.slowness(rules), *(game.slowness(other) / 2 for other in tried)])
-        of_players = max(1.0, lineup.cost / game.slowness(rules) / _AFFORDABLE_COST_IN_THE_KIT)
-        return rounded_hands(hands / game.pace / of_rules / of_players)
-    slowness = lineup.game.pace * max(1.0, lineup.cost / _AFFORDABLE_COST)
-    return max(_FEWEST_DEFAULT_HANDS, hands / slowness)
+    game, rules, budget = lineup.game, lineup.rules, lineup.game.default_budget
+    tried = [switch.without for switch in rule_sets.removals(rules)] if tries_rules and budget.counts_work else []
+    of_rules = max([game.slowness(rules), *(game.slowness(other) / 2 for other in tried)])
+    of_players = max(1.0, lineup.cost / game.slowness(rules) / budget.affordable_cost)
+    return rounded_hands(hands / game.pace / of_rules / of_players, game)
 
 
-def rounded_hands(hands: float) -> int:
-    return max(_FEWEST_DEFAULT_HANDS_IN_THE_KIT, int(float(f"{hands:.2g}")))
+def rounded_hands(hands: float, game: GameType) -> float:
+    """Counted work gives odd numbers."""
+    budget = game.default_budget
+    return max(budget.fewest_hands, float(f"{hands:.2g}") if budget.counts_work else hands)
 
 
 def usual_default(hands: int, lineup: Lineup) -> float:
-    """The same number for nearly all. Only a very slow lineup of the kit gets fewer."""
-    return min(hands, scaled_default(10 * hands, lineup)) if lineup.game.is_of_the_kit else hands
+    """The same number for nearly all. Only a lineup that is counted as very slow gets fewer."""
+    return min(hands, scaled_default(10 * hands, lineup)) if lineup.game.default_budget.counts_work else hands
 
 
 @dataclass(frozen=True)

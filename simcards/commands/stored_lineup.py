@@ -6,7 +6,6 @@ from pathlib import Path
 
 from simcards.commands import command_lines
 from simcards.sim.engine.game import GameType
-from simcards.sim.kit.game import KitGame
 from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.running.lineup import Lineup, PlayerIdentity
@@ -64,13 +63,13 @@ def _with_code(stored: OwnEffect, given: Sequence[OwnEffect], manifest: Manifest
 def _with_its_file(stored: GameType, variant: Variant | None, manifest: Manifest) -> GameType:
     if not stored.is_own and variant is None:
         return stored
-    if not isinstance(stored, KitGame) or not stored.is_own:
+    if not stored.is_own:
         raise SimcardsError(f"A folder of {stored.title} brings its own rules. Leave out {option('variant')}.")
     if variant is None:
         mend = _how_to_give("variant", command_lines.own_game(manifest.origin))
         raise SimcardsError(f"This run was played with your own game {stored.title}. {mend}")
     game = game_of(variant)
-    if not isinstance(game, KitGame) or game.description.source != stored.description.source:
+    if game.source != stored.source:
         raise SimcardsError(
             f"This is not the code of {stored.title} that played the run. Restore it, or play the run again."
         )

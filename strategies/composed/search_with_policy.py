@@ -7,10 +7,9 @@ from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.compiler import Built
-from simcards.strategies.definition import Definition, Strategy
+from simcards.strategies.definition import Definition, Strategy, search_summary
 from simcards.strategies.player import Entrant
-
-_SLOWER_IN_THE_KIT = 4.0  # a policy needs beliefs and its turn to be asked, where chance does not
+from simcards.strategies.search.rollouts import sampler_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,10 +27,9 @@ class _SearchWithPolicy(Entrant):
 
     @property
     def identity(self) -> PlayerIdentity:
-        """Its hash covers only the policy. Stored runs leave out the first behaviour of `search`."""
-        identity, behaviour = super().identity, self._plain.identity["behaviour"]
-        if behaviour != 1:
-            identity["behaviour"] = behaviour
+        """Its hash covers only the policy."""
+        identity = super().identity
+        identity["behaviour"] = self._plain.identity["behaviour"]
         return identity
 
     @property
@@ -40,7 +38,8 @@ class _SearchWithPolicy(Entrant):
 
     @property
     def cost(self) -> float:
-        return super().cost * self.policy.cost * (_SLOWER_IN_THE_KIT if self.definition.game.is_of_the_kit else 1.0)
+        of_a_policy = 1.0 if self.policy.is_random else sampler_of(self.definition.game).policy_cost
+        return super().cost * self.policy.cost * of_a_policy
 
     @property
     def built(self) -> Built:
@@ -74,8 +73,7 @@ def search_with(policy: Entrant) -> Strategy:
     if policy.definition.is_search or policy.is_agent:
         raise SimcardsError(f"'{policy.label}' is too slow to play out the deals of search. Name another policy.")
     plain = built_ins(game)["search"]._definition
-    summary = f"Deals the unseen cards so that they fit what it has seen, and plays each move out with {policy.label}."
-    definition = Definition(f"search-with-{policy.label}", game, summary, plain.ranges)
+    definition = Definition(f"search-with-{policy.label}", game, search_summary(policy.label), plain.ranges)
     definition.parameters, definition.is_search = plain.parameters, True
     definition.make_entrant = _Searching(policy)
     return Strategy(definition)

@@ -1,20 +1,18 @@
 """A strategy that adopts a habit: where its own move goes against the habit, it takes any option that fits."""
 
-import functools
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from simcards.sim.engine.features import ChoiceFeatures, end_choice, unfilled_choice
-from simcards.sim.engine.game import GameType, Rules
-from simcards.sim.engine.sampling import FOLLOW_PLAN
-from simcards.sim.engine.state import AT_RANDOM, Seat, State, mover
+from simcards.sim.engine.game import GameType
+from simcards.sim.engine.sampler import FOLLOW_PLAN
+from simcards.sim.engine.state import Seat, State, mover
 from simcards.sim.native.calls import FAILED, call_address
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import below
 from simcards.sim.native.structs import Struct, at_address, blank_like, copy, struct
-from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import for_each_machine
-from simcards.strategies.compiler import Built, built_from, code_name
+from simcards.strategies.compiler import Built, built_from
+from simcards.strategies.composed.wrapped import WrappedPlayer, Wrapper
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
 from simcards.strategies.learning.player import features_of
 from simcards.strategies.player import Entrant
@@ -22,7 +20,7 @@ from simcards.strategies.player import Entrant
 _NO_OPTION = -1
 
 
-class Test(NamedTuple):
+class FeatureTest(NamedTuple):
     """Whether there is a feature with a key from `low` to `high`; or unless it `holds`, whether there is none."""
 
     low: int
@@ -30,13 +28,13 @@ class Test(NamedTuple):
     holds: bool
 
 
-ALWAYS = Test(1, 0, False)
+ALWAYS = FeatureTest(1, 0, False)
 
 
 class LearntHabit(NamedTuple):
     asked: int  # the key of a kind of choice
-    condition: Test  # of the position
-    preference: Test  # of an option
+    condition: FeatureTest  # of the position
+    preference: FeatureTest  # of an option
 
 
 NO_HABIT = LearntHabit(-1, ALWAYS, ALWAYS)
@@ -83,7 +81,7 @@ def _place_of(choice: ChoiceFeatures, option: int) -> int:
 @kernel
 def _instead_of(usual: int, choice: ChoiceFeatures, me: Seat) -> int:
     """The option that the habit asks for, unless the usual one will do or none would."""
-    habit = _habit_at(me.habit)
+    habit = _habit_at(me.wrapper_notes)
     applies = choice.keys[0] == habit.asked_key and _passes(habit.condition, choice, 0, choice.starts[0])
     if not applies or _is_preferred(habit, choice, usual):
         return _NO_OPTION
@@ -104,12 +102,12 @@ def _built(game: GameType) -> Built:
     def decide_by_habit(state: State) -> int:
         me, choice = mover(state), unfilled_choice()
         if not is_open(state):
-            return call_address(me.without_habit, state)
+            return call_address(me.wrapped, state)
         describe(state, choice)
         end_choice(choice)
         plan = blank_like(me.plan)
         copy(plan, me.plan)
-        move = call_address(me.without_habit, state)
+        move = call_address(me.wrapped, state)
         usual = _NO_OPTION if move == FAILED else _place_of(choice, option_taken(state, choice, move))
         if usual == _NO_OPTION or choice.options < 2:
             return move
@@ -120,56 +118,18 @@ def _built(game: GameType) -> Built:
             return move
         copy(me.plan, plan)
         move = move_for(state, choice.option[instead])
-        return call_address(me.without_habit, state) if move == FOLLOW_PLAN else move
+        return call_address(me.wrapped, state) if move == FOLLOW_PLAN else move
 
-    owner = f"habit.{code_name(game)}"
+    owner = f"habit.{game.machine_name}"
     return built_from(decide_by_habit, owner)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Adopter(Entrant):
-    """It has the strategy, and so the label and the identity, of the player who adopts the habit."""
+_ADOPTING = Wrapper(_built, "it failed in a position to which a habit had led. Try it against `random` to see why.")
 
-    player: Entrant
-    habit: LearntHabit
-    journal: Journal | None = None  # for the player's own choices
 
-    @classmethod
-    def of_habit(cls, player: Entrant, habit: LearntHabit, journal: Journal | None = None) -> "Adopter":
-        code = f"{player.code} with {habit}"
-        return cls(player.strategy, code, player.source, player=player, habit=habit, journal=journal)
-
-    @functools.cached_property
-    def _compiled(self) -> _CompiledHabit:
-        compiled = _CompiledHabit(self.habit.asked)
-        compiled.condition = _CompiledTest(*self.habit.condition)
-        compiled.preference = _CompiledTest(*self.habit.preference)
-        return compiled
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(replace(self))
-
-    @property
-    def built(self) -> Built:
-        return _built(self.definition.game)
-
-    @property
-    def cost(self) -> float:
-        return self.player.cost + 1
-
-    def machine_code(self, kind: type[State]) -> None:
-        return None
-
-    def take(self, seat: Seat, rules: Rules) -> None:
-        self.player.take(seat, rules)
-        seat.without_habit, seat.address = seat.address, self.built.address(rules.state_kind)
-        seat.habit = self._compiled._address
-        seat.journal = self.journal._address if self.journal else 0
-        if seat.policy == AT_RANDOM:  # or the machine of the kit would choose for it
-            seat.policy = 0
-
-    def try_out(self, lineup: Lineup, numbers: range) -> None:
-        self.player.try_out(lineup.all_playing(self.player), numbers)
-
-    def explain_failure(self, lineup: Lineup, hand: int) -> str:
-        return "it failed in a position to which a habit had led. Try it against `random` to see why."
+def adopting(player: Entrant, habit: LearntHabit, journal: Journal | None = None) -> Entrant:
+    """The `journal` gets the player's own choices."""
+    compiled = _CompiledHabit(habit.asked)
+    compiled.condition = _CompiledTest(*habit.condition)
+    compiled.preference = _CompiledTest(*habit.preference)
+    return WrappedPlayer.around(player, _ADOPTING, f"with {habit}", compiled, journal)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.features import LEVELS, Counted, Feature
 from simcards.sim.engine.game import Rules
 from simcards.sim.support.words import capital
-from simcards.strategies.learning.adopting import ALWAYS, LearntHabit, Test
+from simcards.strategies.learning.adopting import ALWAYS, FeatureTest, LearntHabit
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.network import DOUBLING
 from simcards.strategies.learning.player import Learnt, features_of
@@ -76,12 +76,12 @@ class _Tests:
         owners, all_keys = owners[order], all_keys[order]
         groups, times = np.unique(all_keys // LEVELS, return_counts=True)
         self._always_told = set(groups[times == len(keys)].tolist())
-        found: list[tuple[Test, Flags]] = []
+        found: list[tuple[FeatureTest, Flags]] = []
         for low, high in self._ranges(np.unique(all_keys).tolist()):
             is_there = np.zeros(len(keys), np.bool_)
             is_there[owners[np.searchsorted(all_keys, low) : np.searchsorted(all_keys, high, "right")]] = True
             if not is_there.all():
-                found += [(Test(low, high, True), is_there), (Test(low, high, False), ~is_there)]
+                found += [(FeatureTest(low, high, True), is_there), (FeatureTest(low, high, False), ~is_there)]
         found.sort(key=lambda pair: -min(pair[1].sum(), (~pair[1]).sum()))
         self.found = found[:_MOST_TESTS]
 
@@ -103,7 +103,7 @@ class _Tests:
     def told(self, key: int, holds: bool = True) -> str:
         return self._rules.cards.worded(self._phrase(key).told(key % LEVELS, holds))
 
-    def told_as_preference(self, test: Test) -> str:
+    def told_as_preference(self, test: FeatureTest) -> str:
         """To avoid a high count is to prefer a low one, unless some options have no such count."""
         is_a_count = isinstance(self._phrase(test.low), Counted) and test.low // LEVELS in self._always_told
         if test.holds or is_a_count:
@@ -129,13 +129,13 @@ class _KindOfChoice:
         self._conditions = [(ALWAYS, np.ones(len(self._choices), np.bool_)), *worded]
         self._holding = np.array([holds for _, holds in self._conditions], np.float32)
 
-    def _words(self, condition: Test, preference: Test) -> str:
+    def _words(self, condition: FeatureTest, preference: FeatureTest) -> str:
         when = f"when {self._positions.told(self._asked)}"
         if condition != ALWAYS:
             when += f" and {self._positions.told(condition.low, condition.holds)}"
         return capital(f"{when}, {self._options.told_as_preference(preference)}")
 
-    def _candidates(self, preference: Test, is_preferred: Flags) -> Iterator[HabitCandidate]:
+    def _candidates(self, preference: FeatureTest, is_preferred: Flags) -> Iterator[HabitCandidate]:
         """Without a condition, and with the most promising one."""
         fitting = np.add.reduceat(is_preferred, self._starts, dtype=np.int64)
         is_changed = (fitting > 0) & ~is_preferred[self._usual]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.features import end_choice, unfilled_choice
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.protocols import Features
-from simcards.sim.engine.sampling import FOLLOW_PLAN
+from simcards.sim.engine.sampler import FOLLOW_PLAN
 from simcards.sim.engine.state import Seat, State, mover
 from simcards.sim.native.structs import aligned
 from simcards.sim.rules.keys import NO_LAPSES
@@ -19,14 +19,12 @@ from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.shell import NO_FILE
-from simcards.strategies.compiler import Built, built_from, code_name
+from simcards.strategies.compiler import Built, built_from
 from simcards.strategies.definition import Definition, Strategy
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
 from simcards.strategies.learning.network import Network, draw_option, network_at, score_options, unfilled_scores
 from simcards.strategies.player import Entrant
 
-_COST_IN_THE_KIT = 8.0  # of one seat, in hands of `random`
-_COST = 2.0
 # Trainings, `advise` and `Table` set these for their own ends. They change nothing that a player has to know.
 _INCIDENTAL_KEYS = ("play.max_turns", *NO_LAPSES)
 _warning = threading.Lock()
@@ -143,7 +141,7 @@ def _built(game: GameType) -> Built:
                 return move
         return only_move(state)
 
-    owner = f"learnt.{code_name(game)}"
+    owner = f"learnt.{game.machine_name}"
     return built_from(decide_as_learnt, owner)
 
 
@@ -161,7 +159,7 @@ class NetworkEntrant(Entrant):
 
     @property
     def cost(self) -> float:
-        return _COST_IN_THE_KIT if self.definition.game.is_of_the_kit else _COST
+        return features_of(self.definition.game).COST
 
     @property
     def built(self) -> Built:
@@ -198,7 +196,7 @@ class Pupil(NetworkEntrant):
     @classmethod
     def of_network(cls, game: GameType, network: Network, journal: Journal) -> "Pupil":
         strategy = Strategy(Definition("pupil", game, "", {}))
-        return cls(strategy, f"pupil.{code_name(game)}", "", network=network, journal=journal)
+        return cls(strategy, f"pupil.{game.machine_name}", "", network=network, journal=journal)
 
     def take(self, seat: Seat, rules: Rules) -> None:
         seat.address = self.built.address(rules.state_kind)

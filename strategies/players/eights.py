@@ -272,4 +272,4 @@ counts_in_rare_choices(weighted)
 built_in(weighted, by_default=False)
 
 
-search = search_player(counter, behaviour=2)
+search = search_player(counter)

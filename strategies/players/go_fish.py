@@ -34,4 +34,4 @@ def memory(view: GoFishView, seat: int, card: PackCard, asks: int = 500) -> floa
     return view.random() * (4 + held) * min(room, 3) / 21.0
 
 
-search = search_player(memory, behaviour=2)
+search = search_player(memory)

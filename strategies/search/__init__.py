@@ -1,1 +1,1 @@
-"""The player `search`, and the rollouts that it shares with `advise`."""
+"""The player `search`, which works on any game's `Sampler`."""

@@ -1,137 +1,91 @@
-"""`search`: deal the unseen cards, play each option out, and leave the policy's move only for a clear gain."""
+"""`search`: imagine the hidden cards, play each option out on them, and drop the weak options round by round."""
 
-import math
 from collections.abc import Callable
 
 from simcards.sim.engine.game import GameType
-from simcards.sim.engine.sampling import FOLLOW_PLAN
-from simcards.sim.engine.state import MOVE_BITS, Seating, State, mover, seat_policy
-from simcards.sim.native.bits import each, excluding, lowest, several, size_of
-from simcards.sim.native.calls import call_address
-from simcards.sim.native.jit import Bundle, kernel, named, outlined
-from simcards.sim.native.streams import next_word
-from simcards.sim.native.structs import F64, Row, Struct, blank_like, copy, row, struct
-from simcards.strategies.search.rollouts import rollout_kernels, stand_in
+from simcards.sim.engine.sampler import FOLLOW_PLAN, blank_hand
+from simcards.sim.engine.state import Seating, State, mover, seat_policy
+from simcards.sim.native.bits import each, including, lowest, several, size_of
+from simcards.sim.native.calls import FAILED, call_address
+from simcards.sim.native.jit import kernel, named, outlined
+from simcards.sim.native.streams import Stream, fraction, next_word, pick
+from simcards.sim.native.structs import blank_like
+from simcards.strategies.search.rollouts import ByOption, Hands, deal_trier, sampler_of
+from simcards.strategies.search.standings import NO_USUAL, Standings, add_deal, better_half, halvings_for, still_hopeful
 
-_ROUNDS = 4  # after each, options that trail the best are dropped
-_DROP, _SWITCH = 1.0, 1.0  # in standard errors
-
-
-@struct
-class OptionGains(Struct):
-    """By option: its wins less those of the policy's option on the same deals."""
-
-    deals: int
-    gain: Row[float] = row(F64, 1 << MOVE_BITS)
-    squares: Row[float] = row(F64, 1 << MOVE_BITS)
+_FEWEST_ROUNDS = 4  # where there is a usual option. Its rivals often drop out early, which saves the other rounds
 
 
-@kernel
-def error_of_sum(total: float, squares: float, deals: int) -> float:
-    """The standard error of summed gains. The extra 1 keeps a few lucky deals from looking sure."""
-    spread = squares - total**2 / deals
-    return math.sqrt(max(0.0, spread) + 1.0)
+def _option_racer(game: GameType, owner: str) -> Callable[[Hands, int, Standings, Stream], int]:
+    try_deal, effort = deal_trier(game, owner), sampler_of(game).effort
 
-
-@kernel
-def _error(tally: OptionGains, option: int) -> float:
-    return error_of_sum(tally.gain[option], tally.squares[option], tally.deals)
-
-
-@kernel
-def _leader(tally: OptionGains, rivals: int) -> int:
-    best = lowest(rivals)
-    for option in each(rivals):
-        if tally.gain[option] > tally.gain[best]:
-            best = option
-    return best
-
-
-@kernel
-def _still_hopeful(tally: OptionGains, rivals: int) -> int:
-    to_beat = max(0.0, tally.gain[_leader(tally, rivals)])
-    for option in each(rivals):
-        if tally.gain[option] < to_beat - _DROP * _error(tally, option):
-            rivals = excluding(rivals, option)
-    return rivals
-
-
-def _policy_mover(rollouts: Bundle) -> Callable[[State, State], int]:
-    def policy_move(state: State, trial: State) -> int:
-        """What the policy would do, going on with this seat's plan, stream and memory."""
-        rollouts.copy_hand(trial, state)
-        mine, its = mover(state), mover(trial)
-        copy(its.plan, mine.plan)
-        copy(its.stream, mine.stream)
-        copy(its.memory, mine.memory)
-        move = call_address(its.address, trial)
-        copy(mine.memory, its.memory)
-        copy(mine.plan, its.plan)
-        copy(mine.stream, its.stream)
-        return move
-
-    return outlined(named(policy_move, rollouts.__name__))
-
-
-def _option_finder(rollouts: Bundle) -> Callable[[State, State, int, int], int]:
-    def try_deal(state: State, world: State, trial: State, usual: int, rivals: int, tally: OptionGains) -> None:
-        stream = mover(state).stream
-        rollouts.imagine(state, world, stream)
-        key = next_word(stream)
-        usual_wins = rollouts.roll_out(world, trial, usual, key)
-        tally.deals += 1
-        for option in each(rivals):
-            gain = rollouts.roll_out(world, trial, option, key) - usual_wins
-            tally.gain[option] += gain
-            tally.squares[option] += gain * gain
-
-    def best_option(state: State, trial: State, options: int, usual: int) -> int:
-        """`usual` is the policy's option, and the others are its rivals."""
-        world = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        tally = OptionGains()
-        budget = mover(state).rollouts
-        rivals = excluding(options, usual)
-        for rounds_left in range(_ROUNDS, 0, -1):
-            rollouts_a_deal = size_of(rivals) + 1
-            for _ in range(max(1, budget // (rounds_left * rollouts_a_deal))):
-                if budget < rollouts_a_deal:
+    def race(hands: Hands, options: int, standings: Standings, stream: Stream) -> int:
+        """Each round spends an equal part of the rollouts that are left."""
+        state, world = hands[:2]
+        budget, rewards, has_usual = mover(state).rollouts, ByOption(), standings.usual != NO_USUAL
+        rounds_left = max(halvings_for(size_of(options)), _FEWEST_ROUNDS * has_usual)
+        while several(options):
+            left = size_of(options)
+            for_later = budget - max(left, budget // rounds_left)
+            if has_usual:  # with nothing to fall back on, each round gets one deal even beyond the budget
+                for_later = max(0, for_later)
+            while budget - left >= for_later:
+                budget -= left
+                if not try_deal(hands, options, stream, rewards):
                     break
-                budget -= rollouts_a_deal
-                try_deal(state, world, trial, usual, rivals, tally)
-            if not tally.deals:
-                break
-            best = _leader(tally, rivals)
-            if rounds_left == 1 and tally.gain[best] > _SWITCH * _error(tally, best):
-                return best
-            rivals = _still_hopeful(tally, rivals)
-            if not rivals:
-                break
-        return usual
+                add_deal(standings, options, rewards)
+                budget -= effort(world)
+            if has_usual:
+                options = still_hopeful(standings, options)
+            if halvings_for(size_of(options)) == rounds_left:
+                options = better_half(standings, options)
+            rounds_left -= 1
+        return lowest(options)
 
-    kernel(named(try_deal, rollouts.__name__))
-    return outlined(named(best_option, rollouts.__name__))
+    return kernel(named(race, owner))
+
+
+def _option_finder(game: GameType, owner: str) -> Callable[[State, int, int], int]:
+    begin, race = sampler_of(game).begin, _option_racer(game, owner)
+
+    def best_option(state: State, options: int, usual: int) -> int:
+        world = blank_hand(state, blank_like(state), blank_like(state.beliefs))
+        trial = blank_hand(state, blank_like(state), blank_like(state.beliefs))
+        seat_policy(trial, Seating(), mover(state))
+        stream, standings = Stream(), Standings()
+        stream.counter = next_word(mover(state).stream)
+        if not begin(state, world):
+            return pick(stream, options) if usual == NO_USUAL else usual
+        standings.usual = usual
+        for option in each(options):
+            standings.lots.of[option] = fraction(stream)
+        return race((state, world, trial), options, standings, stream)
+
+    return outlined(named(best_option, owner))
 
 
 def searcher(game: GameType) -> Callable[[State], int]:
     """A kernel that chooses the move of the seat whose turn it is."""
-    sampler = game.engine.sampler
-    assert sampler  # a game with a policy has choices
+    sampler, owner = sampler_of(game), f"search.{game.machine_name}"
     options_in, option_of, first_move = sampler.options, sampler.option_of, sampler.first_move
-    rollouts = rollout_kernels(game)
-    policy_move, best_option = _policy_mover(rollouts), _option_finder(rollouts)
+    best_option = _option_finder(game, owner)
+
+    def begin_option(state: State, option: int) -> int:
+        move = first_move(state, option)
+        return call_address(mover(state).rollout_policy, state) if move == FOLLOW_PLAN else move
 
     def decide(state: State) -> int:
-        trial = stand_in(state, blank_like(state), blank_like(state.beliefs))
-        seat_policy(trial, Seating(), mover(state), mover(state).rollout_policy)
-        options = options_in(state)
-        move = policy_move(state, trial)
-        if not several(options):
+        me, options = mover(state), options_in(state)
+        if me.policy_is_random and options:
+            return begin_option(state, best_option(state, options, NO_USUAL) if several(options) else lowest(options))
+        move = call_address(me.rollout_policy, state)
+        if move == FAILED or not several(options):
             return move
         usual = option_of(state, move)
-        option = best_option(state, trial, options, usual)
-        if option == usual:
+        if usual < 0:  # the move is illegal, which the caller will find
             return move
-        move = first_move(state, option)
-        return policy_move(state, trial) if move == FOLLOW_PLAN else move
+        option = best_option(state, including(options, usual), usual)
+        return move if option == usual else begin_option(state, option)
 
-    return kernel(named(decide, rollouts.__name__))
+    kernel(named(begin_option, owner))
+    return kernel(named(decide, owner))

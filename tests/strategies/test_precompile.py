@@ -7,11 +7,12 @@ import simcards
 
 FIRST_RUNS = """
 import gc, simcards
+from simcards.sim.games.registry import game_named
 from simcards.strategies import precompile
 start, helpers = precompile._start, []
 precompile._start = lambda *given: helpers.append(start(*given)) or (helpers[-1].wait(), helpers[-1])[1]
 turns = [simcards.simulate("go-fish", hands=50, strategies="biggest", workers=2).hands.turns.sum() for _ in range(2)]
-compiled = precompile.built_in_player(precompile.GAMES["go-fish"], "biggest").built._by_kind.popitem()[1].owner
+compiled = precompile.built_in_player(game_named("go-fish"), "biggest").built._by_kind.popitem()[1].owner
 print(len(helpers), helpers[0].returncode, sum(compiled.stats.cache_hits.values()), gc.isenabled(), turns[0])
 """
 

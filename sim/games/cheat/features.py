@@ -20,7 +20,7 @@ from simcards.sim.engine.features import (
 )
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import seat_from
-from simcards.sim.engine.sampling import FOLLOW_PLAN
+from simcards.sim.engine.sampler import FOLLOW_PLAN
 from simcards.sim.engine.state import mover, opponents
 from simcards.sim.games.cheat.claims import claim_in, lay_and_claim
 from simcards.sim.games.cheat.decisions import FALSE_LEFT, PLAN_COUNT, PLAN_RANK, PLAN_TRUE, make_plan
@@ -32,6 +32,7 @@ from simcards.sim.native.jit import kernel
 from simcards.sim.native.struct_views import unwrap
 
 VERSION = 1
+COST = 2.0
 _PLAYING, _PICKING_A_FALSE_CARD, _DOUBTING = range(3)
 _MOST_LIES, _MOST_SLIPS = 4, 2  # in one play
 _FREE_TRIES = 2  # lies in a row on an empty pile. Then it tells the truth, or a hand could go round for ever

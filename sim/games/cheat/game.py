@@ -165,8 +165,9 @@ class Cheat(GameType):
     )
 
     def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.redealing import sampler_of
         from simcards.sim.engine.state import cards_held
-        from simcards.sim.games.cheat import decisions, features, machine, notation, observing, sampling, state
+        from simcards.sim.games.cheat import decisions, features, machine, notation, observing, redealing, state
 
         return Engine(
             state.CheatState,
@@ -175,7 +176,7 @@ class Cheat(GameType):
             decisions,
             notation.CheatNotation,
             cards_held,
-            sampling,
+            sampler_of(machine, redealing, self.name),
             observing,
             features,
         ).general()
@@ -199,9 +200,6 @@ class Cheat(GameType):
         if opening and rules.cards.parse_face(opening) not in deck:
             found.append(f"deal.opening is {opening}, which the deck lacks. Pick a card of deck.ranks.")
         return found
-
-    def sets_cards_aside(self, rules: Rules) -> bool:
-        return rules.flag("play.may_pass")
 
     def first_seat(self, rules: Rules) -> int | None:
         return None if rules["deal.opening"] else 0

@@ -24,6 +24,7 @@ from simcards.sim.native.jit import kernel
 from simcards.sim.native.struct_views import unwrap
 
 VERSION = 1
+COST = 2.0
 _PLAYED, _GIVEN, _NAMED, _DRAWN_FOR = range(4)  # as a subject: what is done with the card or the suit
 _STOCK_STEP = 4
 

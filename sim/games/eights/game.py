@@ -79,6 +79,7 @@ class Eights(GameType):
     no_lapses = NO_LAPSES
 
     def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.redealing import sampler_of
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.eights import (
             advice,
@@ -87,7 +88,7 @@ class Eights(GameType):
             machine,
             notation,
             observing,
-            sampling,
+            redealing,
             state,
             tables,
         )
@@ -101,7 +102,7 @@ class Eights(GameType):
             decisions,
             notation.EightsNotation,
             cards_held,
-            sampler=sampling,
+            sampler=sampler_of(machine, redealing, self.name),
             observer=observing,
             features=features,
             adviser=advice.EightsAdviser,

@@ -28,6 +28,7 @@ from simcards.sim.native.bits import each, lowest, only, size_of
 from simcards.sim.native.jit import kernel
 
 VERSION = 1
+COST = 2.0
 _STOCK_STEP = 3
 _CHANCE_STEPS = 20
 _LARGEST_LEAD = 5

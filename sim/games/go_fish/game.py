@@ -95,7 +95,8 @@ class GoFish(GameType):
     )
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.games.go_fish import decisions, features, machine, notation, observing, sampling, state
+        from simcards.sim.engine.redealing import sampler_of
+        from simcards.sim.games.go_fish import decisions, features, machine, notation, observing, redealing, state
 
         return Engine(
             state.GoFishState,
@@ -104,7 +105,7 @@ class GoFish(GameType):
             decisions,
             notation.GoFishNotation,
             machine.books_behind,
-            sampling,
+            sampler_of(machine, redealing, self.name),
             observing,
             features,
         ).general()

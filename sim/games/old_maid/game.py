@@ -129,9 +129,6 @@ class OldMaid(GameType):
     def deck(self, rules: Rules) -> list[int]:
         return whole_deck(rules)
 
-    def sets_cards_aside(self, rules: Rules) -> bool:
-        return rules["deck.maid"] == HIDDEN
-
     def first_seat(self, rules: Rules) -> int | None:
         return rules.count("play.first_offer")
 

@@ -4,10 +4,10 @@ A step cannot be stopped and taken up again. So where nobody can answer at once,
 from its start with the answers so far. `state.way` says who answers.
 """
 
-from simcards.sim.engine.events import Kind
-from simcards.sim.engine.state import AT_RANDOM, MOVE_BITS, NOBODY, seed_position
+from simcards.sim.engine.events import Kind, detail
+from simcards.sim.engine.state import MOVE_BITS, NOBODY, seed_position
 from simcards.sim.kit.limits import MOST_CHOICES
-from simcards.sim.kit.table.events import detail, tell
+from simcards.sim.kit.table.events import tell
 from simcards.sim.kit.table.knowing import seers_of
 from simcards.sim.kit.table.state import (
     ASTRAY,
@@ -102,7 +102,7 @@ def _pose(state: KitState, seat: int, kind: int, verb: int, options: int) -> Non
 @kernel
 def _from_strategy(state: KitState, seat: int, kind: int, verb: int, options: int) -> int:
     player = state.seats[seat]
-    if player.policy == AT_RANDOM:
+    if player.is_random:
         return pick(player.stream, options)
     if not several(options):
         return lowest(options)

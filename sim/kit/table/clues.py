@@ -3,7 +3,7 @@
 Stand-ins fit a clue if its step, run again with them, gives the same numbers.
 """
 
-from simcards.sim.engine.sampling import HiddenDeal
+from simcards.sim.engine.hidden_deals import HiddenDeal
 from simcards.sim.kit.table.retracing import retrace, run_again, take_stand_ins, undo_mix
 from simcards.sim.kit.table.state import PASSED, KitState, Step, trail_of
 from simcards.sim.native.bits import empty_like, has, including

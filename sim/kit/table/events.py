@@ -1,42 +1,16 @@
-"""The events of the kit. An event's `number` holds who saw it, and three small numbers whose meaning its kind gives."""
+"""Logging the events of the kit. The `number` of each is a `Detail`.
 
-from typing import NamedTuple
+For a card that moves, that says from where and where to. For an answer, it has its verb, its kind and its value. The
+kind is OPTION where a seat has taken the `or_else` of a choice among cards. Where it is CARD, the value says whether
+the choice was secret.
+"""
 
-from simcards.sim.engine.events import Event, Kind, emit
+from simcards.sim.engine.events import Kind, detail, emit
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table.state import NO_CARD, KitState
 from simcards.sim.native.jit import kernel, outlined
 
-_BITS = 12
-_MASK = (1 << _BITS) - 1
 _LARGEST_THIRD = 1 << 26
-
-
-class Detail(NamedTuple):
-    """For a card that moves: from where, and where to. For an answer: its verb, its kind, and its value.
-
-    The kind is OPTION where a seat has taken the `or_else` of a choice among cards. Where it is CARD, the value says
-    whether the choice was secret.
-    """
-
-    seers: int
-    first: int
-    second: int
-    third: int
-
-    @classmethod
-    def of(cls, event: Event) -> "Detail":
-        return cls(*parts_of(event.number))
-
-
-@kernel
-def parts_of(number: int) -> tuple[int, int, int, int]:
-    return number & _MASK, number >> _BITS & _MASK, number >> 2 * _BITS & _MASK, number >> 3 * _BITS
-
-
-@kernel
-def detail(seers: int, first: int, second: int, third: int) -> int:
-    return seers | first << _BITS | second << 2 * _BITS | third << 3 * _BITS
 
 
 @kernel

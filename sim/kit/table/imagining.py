@@ -1,10 +1,10 @@
-"""Hands that a seat cannot tell from the true one, and playing them out at random.
+"""Dealing hidden cards anew in the kit: hands that a seat cannot tell from the true one, and playing them out.
 
 Each card that the seat does not know gets a stand-in, and each hidden number one of the seat's guesses. The step is
 then run again with the answers that the seat saw. The imagined hand counts only if it comes to the same question.
 """
 
-from simcards.sim.engine.sampling import WideHiddenDeal
+from simcards.sim.engine.hidden_deals import WideHiddenDeal
 from simcards.sim.kit.table import machine, result
 from simcards.sim.kit.table.asking import add_answer
 from simcards.sim.kit.table.clues import heed_clues, numbers_unlike
@@ -24,24 +24,12 @@ from simcards.sim.kit.table.state import (
 from simcards.sim.native.bits import has, only, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, below, next_word, pick
-from simcards.sim.native.structs import Struct, copy, share_read_only, struct
+from simcards.sim.native.structs import copy, share_read_only
 
 ROLLOUT_TURNS = 500  # after so many a rollout stops, with no winner and the points so far
 _MOST_TRIES = 200  # the second half of them give up the guesses
 _MOST_RUNS = 2000  # of clues, to fit one imagined hand to them
 DIFFERENT, OTHER_NUMBERS, OTHER_OPTIONS, ALIKE = range(4)  # how an imagined hand compares with the true one
-
-
-@struct
-class Attempt(Struct):
-    """How a hand is to be imagined."""
-
-    seat: int
-    ending: int  # how the true step has stopped: PAUSED or PASSED
-    guess: int  # which of the trail's gives the hidden numbers
-    is_loose: bool  # they may be any that their `among` allows
-    heeds_clues: bool  # until they prove too hard to fit
-    runs: int  # of clues, for this hand
 
 
 @outlined
@@ -72,7 +60,8 @@ def any_value(state: KitState, slot: int, stream: Stream) -> int:
 
 
 @kernel
-def _guess_numbers(state: KitState, world: KitState, attempt: Attempt, stream: Stream) -> None:
+def _guess_numbers(state: KitState, world: KitState, stream: Stream) -> None:
+    attempt = world.attempt
     rules, guess = state.rules, trail_of(state, attempt.seat).guesses[attempt.guess]
     has_inherited = state.carried.hand_number > 0 and not world.start.step
     for slot in range(rules.slots):
@@ -89,8 +78,8 @@ def _asks_the_same(state: KitState, world: KitState) -> bool:
 
 
 @outlined
-def _compare(state: KitState, world: KitState, attempt: Attempt, step: Step) -> int:
-    true, imagined = state.position, world.position
+def _compare(state: KitState, world: KitState, step: Step) -> int:
+    true, imagined, attempt = state.position, world.position, world.attempt
     if world.halt != attempt.ending or world.asked != state.asked or imagined.playing != true.playing:
         return DIFFERENT
     for place in range(state.rules.places):
@@ -106,8 +95,9 @@ def _compare(state: KitState, world: KitState, attempt: Attempt, step: Step) -> 
 
 
 @outlined
-def try_imagining(state: KitState, world: KitState, attempt: Attempt, stream: Stream) -> int:
-    """After `note_step`: make a blank `world` a hand for the seat. Returns how it compares with the true one."""
+def try_imagining(state: KitState, world: KitState, stream: Stream) -> int:
+    """After `note_step`: make `world` a hand as its `attempt` says. Returns how it compares with the true one."""
+    attempt = world.attempt
     seat, deal, retracing = attempt.seat, WideHiddenDeal(), Stream()
     trail = trail_of(state, seat)
     step = trail.steps[trail.clues]
@@ -121,14 +111,16 @@ def try_imagining(state: KitState, world: KitState, attempt: Attempt, stream: St
     take_stand_ins(state, world, seat, deal)
     retrace(world, trail, step, seat, retracing)
     redraw_owners(world, trail.owners, stream)
-    _guess_numbers(state, world, attempt, stream)
+    _guess_numbers(state, world, stream)
     run_again(world, world.start.step)
-    return _compare(state, world, attempt, step)
+    return _compare(state, world, step)
 
 
 @kernel
-def begin_imagining(state: KitState, attempt: Attempt) -> bool:
+def begin_imagining(state: KitState, world: KitState) -> bool:
     """Once for a question. False if no hand can be imagined."""
+    world.tracking = False
+    attempt = world.attempt
     attempt.seat = state.position.turn
     attempt.ending = PAUSED
     attempt.heeds_clues = True
@@ -136,19 +128,20 @@ def begin_imagining(state: KitState, attempt: Attempt) -> bool:
 
 
 @kernel
-def imagine(state: KitState, world: KitState, attempt: Attempt, stream: Stream) -> bool:
+def imagine(state: KitState, world: KitState, stream: Stream) -> bool:
     """False if no hand was found that fits."""
+    attempt = world.attempt
     attempt.runs = 0
     for tried in range(_MOST_TRIES):
         attempt.guess = below(stream, trail_of(state, attempt.seat).guessed)
         attempt.is_loose = 2 * tried >= _MOST_TRIES
-        if try_imagining(state, world, attempt, stream) == ALIKE:
+        if try_imagining(state, world, stream) == ALIKE:
             return True
     return False
 
 
 @outlined
-def roll_out(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int]:
+def play_out(state: KitState, world: KitState, option: int, key: int) -> tuple[bool, int]:
     """Whether the game held up in an imagined hand, and what the seat gets there by an option.
 
     The same `key` gives each option the same luck.

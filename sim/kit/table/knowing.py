@@ -1,8 +1,8 @@
 """What each seat knows of the cards. Everybody sees that a card moves, and from where to where."""
 
-from simcards.sim.engine.events import Kind
+from simcards.sim.engine.events import Kind, detail
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.table.events import detail, tell, tell_move
+from simcards.sim.kit.table.events import tell, tell_move
 from simcards.sim.kit.table.mixing import (
     blur_owners,
     follow_owner,

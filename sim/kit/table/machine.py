@@ -1,7 +1,7 @@
 """The machine of every game of the kit. It calls the game's own code by its address."""
 
 from simcards.sim.engine.columns import PLAYING, WON
-from simcards.sim.engine.state import AT_RANDOM, NOBODY, ends_capped, finish, first_from, left_of
+from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, left_of
 from simcards.sim.kit.table import result
 from simcards.sim.kit.table.asking import NO_OPTION, add_answer, option_of
 from simcards.sim.kit.table.knowing import know_nothing
@@ -178,7 +178,7 @@ def _seat_random_players(state: KitState) -> None:
     state.at_random = 0
     if state.is_straight:
         for seat in each(state.rules.everyone):
-            state.at_random |= only_if(state.seats[seat].policy == AT_RANDOM, seat)
+            state.at_random |= only_if(state.seats[seat].is_random, seat)
             state.streams[seat].counter = state.seats[seat].stream.counter
 
 

@@ -4,7 +4,7 @@ A stand-in goes back along the way that its true card came, except where cards w
 they change ways at random, or an imagined hand would tell who held a card before a shuffle.
 """
 
-from simcards.sim.engine.sampling import HiddenDeal, add_place, fill_places
+from simcards.sim.engine.hidden_deals import HiddenDeal, add_place, fill_places
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import UNSEEN

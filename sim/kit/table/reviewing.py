@@ -4,7 +4,7 @@ It never reads a hidden number or a tally. It keeps guesses of them, and runs th
 come to what it saw go on to the next step. If other cards would have given other public numbers, the step is a clue.
 """
 
-from simcards.sim.kit.table.imagining import ALIKE, OTHER_NUMBERS, Attempt, any_value, note_step, try_imagining
+from simcards.sim.kit.table.imagining import ALIKE, OTHER_NUMBERS, any_value, note_step, try_imagining
 from simcards.sim.kit.table.state import MOST_CLUES, MOST_MIXES, PASSED, KitState, Step, Trail, trail_of
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel, outlined
@@ -54,7 +54,8 @@ def _guess_anew(state: KitState, trail: Trail, last: Ints, stream: Stream) -> No
 
 @outlined
 def _go_over(state: KitState, seat: int, probes: int, stream: Stream) -> None:
-    trail, world, attempt = trail_of(state, seat), KitState(), Attempt()
+    trail, world = trail_of(state, seat), KitState()
+    attempt = world.attempt
     step = trail.steps[trail.clues]
     fitting: Grid = blank_like(trail.guesses)
     copy(fitting[0], trail.guesses[0])
@@ -67,7 +68,7 @@ def _go_over(state: KitState, seat: int, probes: int, stream: Stream) -> None:
             break
         attempt.guess = tried % trail.guessed
         attempt.is_loose = tried >= patience
-        likeness = try_imagining(state, world, attempt, stream)
+        likeness = try_imagining(state, world, stream)
         is_a_clue |= likeness == OTHER_NUMBERS and probes > 0 and not world.misplaces
         if likeness == ALIKE or not tried:
             _hide_the_truth(step, world)

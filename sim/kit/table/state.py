@@ -243,6 +243,18 @@ class Beliefs(Struct):
 
 
 @struct
+class Attempt(Struct):
+    """How a hand is to be imagined."""
+
+    seat: int
+    ending: int  # how the true step has stopped: PAUSED or PASSED
+    guess: int  # which of the trail's gives the hidden numbers
+    is_loose: bool  # they may be any that their `among` allows
+    heeds_clues: bool  # until they prove too hard to fit
+    runs: int  # of clues, for this hand
+
+
+@struct
 class KitState(State):
     position: KitPosition
     rules: KitTables = link(KitTables)
@@ -262,7 +274,8 @@ class KitState(State):
     last_turn: int  # after which the hand is left as it is
     at_random: int  # the set of seats whose choices are drawn on the spot, from `streams`
     streams: Row[Stream] = row(Stream, MOST_PLAYERS)
-    stream: Stream  # of an imagined hand
+    attempt: Attempt  # of an imagined hand
+    stream: Stream  # likewise
     rollout_key: int  # if that is to be played out after its last answer
     looked_at: int  # cards that the game's loops have gone over; it only measures their cost
     imaginers: int  # the set of seats that keep a trail

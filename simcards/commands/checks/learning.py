@@ -30,8 +30,7 @@ class _TrainingJob(Job):
 
 def _require_learnable(checked: Checked) -> None:
     features_of(checked.game)
-    code = checked.game.engine.code
-    if code and code.in_python and not checked.hands:
+    if checked.game.runs_in_python and not checked.hands:
         raise SimcardsError(
             f"{checked.game.title} runs in Python, which is too slow to learn it. Mend the line that the "
             "warning names, or give --hands."

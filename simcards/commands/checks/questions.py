@@ -62,7 +62,7 @@ from simcards.strategies.player import Entrant
 _MOST_ENTRANTS = 30
 _LEAST_STEP = 0.8
 _LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
-_WORK_OF_COMPARE = 16_000_000  # in a game of the kit, at most: about half a minute on two cores
+_WORK_OF_COMPARE = 16_000_000  # at most, where work is counted: about half a minute on two cores
 
 
 def run(spec: specs.RunSpec) -> Job:
@@ -85,8 +85,8 @@ def _within_a_minute(question: Compare) -> Compare:
     """Some experiments have a least number of hands, so the work does not shrink as fast as the hands do."""
     work = replace(question, ladder=False).work
     while work > _WORK_OF_COMPARE:
-        hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, _WORK_OF_COMPARE / work))
-        smaller = replace(question, budget=Budget(hands))
+        hands = question.budget.hands * min(_LEAST_STEP, _WORK_OF_COMPARE / work)
+        smaller = replace(question, budget=Budget(int(rounded_hands(hands, question.lineup.game))))
         less_work = replace(smaller, ladder=False).work
         if less_work > _LEAST_SAVING * work:
             break
@@ -105,7 +105,7 @@ def compare(spec: specs.CompareSpec) -> Job:
     question = Compare(checked.lineup(players), checked.budget(HANDS_TO_COMPARE), checked.others, spec.ladder)
     usual = replace(question, budget=Budget(HANDS_TO_COMPARE))
     is_default = not checked.hands and not checked.precision
-    if game.is_of_the_kit and (is_default or spec.learn):
+    if game.default_budget.counts_work and (is_default or spec.learn):
         usual = _within_a_minute(usual)
     question = usual if is_default else question
     if spec.learn:

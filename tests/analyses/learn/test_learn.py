@@ -12,8 +12,7 @@ from simcards.sim.engine.features import LEVELS, key_of
 from simcards.sim.games.eights.features import EightsTrait
 from simcards.sim.games.eights.state import EightsPhase
 from simcards.sim.running.batch import play
-from simcards.strategies.learning import adopting
-from simcards.strategies.learning.adopting import NO_HABIT, Adopter, LearntHabit
+from simcards.strategies.learning.adopting import NO_HABIT, FeatureTest, LearntHabit, adopting
 
 
 @simcards.strategy
@@ -51,13 +50,13 @@ def test_it_finds_the_habit_that_a_strategy_is_known_to_lack():
 @pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell"])
 def test_who_adopts_no_habit_plays_as_ever(variant):
     lineup = lineup_of(variant, "search(rollouts=5)" if variant == "oh-hell" else "expert")
-    watched = lineup.all_playing(Adopter.of_habit(lineup.players[0], NO_HABIT))
+    watched = lineup.all_playing(adopting(lineup.players[0], NO_HABIT))
     assert not len(play(lineup, range(30)).differing_from(play(watched, range(30))))
 
 
 def test_a_habit_is_run_as_its_words_say():
     def at_least(trait, level, holds):
-        return adopting.Test(key_of(trait, 0, level), key_of(trait, 0, LEVELS - 1), holds)
+        return FeatureTest(key_of(trait, 0, level), key_of(trait, 0, LEVELS - 1), holds)
 
     habit = LearntHabit(
         key_of(EightsTrait.PHASE, 0, EightsPhase.TURN),
@@ -65,7 +64,7 @@ def test_a_habit_is_run_as_its_words_say():
         at_least(EightsTrait.WILD, 1, False),
     )
     lineup = lineup_of("standard", [spendthrift, mended], 2)
-    adopter, written = Adopter.of_habit(lineup.players[0], habit), lineup.players[1]
+    adopter, written = adopting(lineup.players[0], habit), lineup.players[1]
     lengths = [play(lineup.all_playing(one), range(20_000)).hands[2] for one in (adopter, written, lineup.players[0])]
     error = lengths[0].std() / 100
     assert abs(lengths[0].mean() - lengths[1].mean()) < 3 * error < abs(lengths[0].mean() - lengths[2].mean())

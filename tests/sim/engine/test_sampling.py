@@ -2,14 +2,14 @@
 
 import pytest
 
-from simcards.sim.engine.sampling import HiddenDeal, WideHiddenDeal, add_place, fill_places
+from simcards.sim.engine.hidden_deals import HiddenDeal, WideHiddenDeal, add_place, fill_places
 from simcards.sim.native.streams import Stream
 
 
 @pytest.mark.parametrize("kind", [HiddenDeal, WideHiddenDeal])
 def test_a_deal_fits_where_chance_alone_would_not_find_the_way(kind, monkeypatch):
     """The last place fits only cards that the first ones want, so a whole chain of them must move up."""
-    monkeypatch.setattr("simcards.sim.engine.sampling._TRIES_A_PLACE", 1)
+    monkeypatch.setattr("simcards.sim.engine.hidden_deals._TRIES_A_PLACE", 1)
     faces = range(4, 24)
     for seed in range(10):
         deal = kind()

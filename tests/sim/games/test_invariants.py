@@ -46,7 +46,7 @@ def all_cards(hand):
     position, game = hand.state.position, hand.rules.game.name
     cards = Counter(face for own in hand.cards() for face in own)
     assert [len(own) for own in hand.cards()] == position.size[: hand.rules.players]
-    if hand.rules.game.engine.code:
+    if hand.rules.game.engine.zones:
         return cards_of_the_kit(hand.state)
     if game == "eights":
         cards.update(position.pile[: position.pile_size] + position.stock.faces[: position.stock.left])

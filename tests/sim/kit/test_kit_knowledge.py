@@ -21,12 +21,12 @@ from simcards.sim.engine.state import begin_hand, seed_seats
 from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.kit.language.view import view_of
 from simcards.sim.kit.loading import code_of
-from simcards.sim.kit.sampling import play_compiled
 from simcards.sim.kit.table import machine
-from simcards.sim.kit.table.imagining import Attempt, begin_imagining, imagine
+from simcards.sim.kit.table.imagining import begin_imagining, imagine
 from simcards.sim.kit.table.moving import join
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.state import CARD_ROOM, GO_ON, MOST_GUESSES, STOCK, Fault, KitState, trail_of
+from simcards.sim.kit.unseated import play_compiled
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import NEVER_STOP
 from simcards.sim.running.hand import Hand
@@ -104,8 +104,8 @@ def all_that_reaches_the_seat(hand, state=None):
     hand = Hand(hand.rules, (state or hand.state).copy())
     state, notation = hand.state, hand.notation
     shown = notation.observe(state, hand.turn), notation.as_seen(state, hand.turn), owners_in_view(hand)
-    world, attempt = KitState(), Attempt()
-    is_found = begin_imagining(state, attempt) and imagine(state, world, attempt, Stream(1))
+    world = KitState()
+    is_found = begin_imagining(state, world) and imagine(state, world, Stream(1))
     owners = list(world.position.layout.owner) if is_found and not state.rules.has_copies else None
     in_mind = is_found and (notation.facts(world), owners)
     return shown, features_in(state, hand.rules.game), in_mind, choice(state)
@@ -288,11 +288,10 @@ def test_a_copy_and_a_pickle_keep_the_trail():
 
 def imagined(hand, count):
     """Hands that the seat to move imagines, as its `search` would."""
-    stream, attempt = Stream(7), Attempt()
-    assert begin_imagining(hand.state, attempt)
+    stream, world = Stream(7), KitState()
+    assert begin_imagining(hand.state, world)
     for _ in range(count):
-        world = KitState()
-        assert imagine(hand.state, world, attempt, stream)
+        assert imagine(hand.state, world, stream)
         yield hand.notation.facts(world)
 
 

@@ -103,7 +103,7 @@ def test_on_another_machine_a_game_and_its_strategies_are_compiled_too():
     Path("packed").write_bytes(pack(lineup_of("game.py", "keen")))
     Path("game.py").unlink()
     there = "from simcards.sim.user_code.pickling import unpack; lineup = unpack(open('packed', 'rb').read())"
-    asked = "print(lineup.game.engine.code.in_python, lineup.players[0].built.in_python)"
+    asked = "print(lineup.game.runs_in_python, lineup.players[0].built.in_python)"
     assert in_new_process(f"{there}; {asked}") == "False False"
 
 

@@ -2,8 +2,8 @@
 
 from simcards.sim.cards.faces import KING, SUIT_COUNT, CardSet, face_of, rank_of, suit_of
 from simcards.sim.cards.sets import WHOLE_PACK, faces_in, of_rank, pick_card, ranks_in
-from simcards.sim.engine.sampling import FOLLOW_PLAN
-from simcards.sim.engine.sampling import copy_cards as copy_cards
+from simcards.sim.engine.hidden_deals import copy_cards as copy_cards
+from simcards.sim.engine.sampler import FOLLOW_PLAN
 from simcards.sim.engine.state import mover, opponents
 from simcards.sim.games.cheat.claims import claim_in
 from simcards.sim.games.cheat.decisions import FALSE_LEFT, PLAN_COUNT, PLAN_RANK, PLAN_TRUE, make_plan

@@ -2,7 +2,7 @@
 
 from simcards.sim.cards.stock import refill
 from simcards.sim.engine.beliefs import lose_hidden
-from simcards.sim.engine.sampling import (
+from simcards.sim.engine.hidden_deals import (
     HiddenDeal,
     WideHiddenDeal,
     add_hand,

@@ -4,7 +4,7 @@ from simcards.sim.cards.faces import CardSet
 from simcards.sim.cards.sets import faces_in
 from simcards.sim.cards.stock import refill
 from simcards.sim.engine.beliefs import lose_hidden
-from simcards.sim.engine.sampling import (
+from simcards.sim.engine.hidden_deals import (
     Counts,
     HiddenDeal,
     add_hand,

@@ -1,22 +1,20 @@
-"""Which cards a player was dealt in a game of the kit, where `setup` may move cards in any way."""
+"""Which cards a player was dealt in a game with `Zones`, whose deal may move cards in any way."""
 
 from typing import Any
 
 import numpy as np
 
+from simcards.sim.engine.capabilities import Zones
 from simcards.sim.engine.events import Kind
-from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.table.state import KitTables
 from simcards.sim.running.event_batches import CARD, FIRST, INDEX, KIND, SECOND, STEP, TURN, EventBatch
-from simcards.sim.running.lineup import rule_tables
 
 _MOVES = (Kind.DEAL, Kind.MOVE, Kind.PLAY, Kind.PICK_UP, Kind.PASS_CARD)
 _SOURCE, _TARGET = FIRST, SECOND
 
 
 def _moves_by_chance(logged: EventBatch, is_seen: Any) -> Any:
-    """Those of `setup` that nobody chose: all before the first choice, and later ones from where nobody sees."""
+    """Those of the deal that nobody chose: all before the first choice, and later ones from where nobody sees."""
     in_setup = logged.entries[:, logged.entries[TURN] == 0]
     choices = in_setup[:, in_setup[KIND] == Kind.CHOOSE]
     first_choice = np.full(len(logged.rows.numbers), np.iinfo(np.int32).max)
@@ -25,28 +23,23 @@ def _moves_by_chance(logged: EventBatch, is_seen: Any) -> Any:
     return moves[:, (moves[STEP] < first_choice[moves[INDEX]]) | ~is_seen[moves[_SOURCE]]]
 
 
-def dealt_cards(logged: EventBatch, rules: Rules, sort_of: Any, shape: tuple[int, int, int]) -> Any:
+def dealt_cards(logged: EventBatch, zones: Zones, sort_of: Any, shape: tuple[int, int, int]) -> Any:
     """By hand, seat and sort: those that the deal leaves in his zones.
 
     A player may own cards that he never draws. So it counts his zones that somebody sees; if those got no card, his
     hand; and only then all of them.
     """
-    tables = rule_tables(rules)["rules"]
-    assert isinstance(tables, KitTables)
-    places = range(tables.places)
-    owner = np.array([tables.place_owner[place] for place in places])
-    is_seen = np.array([tables.place_seers[place] != 0 for place in places])
-    is_a_hand = np.isin(places, [tables.hand[seat] for seat in range(rules.players)])
+    owner, is_seen, is_a_hand = np.array(zones.owner), np.array(zones.is_seen), np.array(zones.is_a_hand)
     moves = _moves_by_chance(logged, is_seen)
 
-    def count(end: int, zones: Any) -> Any:
-        there = moves[:, zones[moves[end]]]
+    def count(end: int, counted: Any) -> Any:
+        there = moves[:, counted[moves[end]]]
         cells = np.ravel_multi_index((there[INDEX], owner[there[end]], sort_of[there[CARD]]), shape)
         return np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
 
     dealt, is_owned = np.zeros(shape, np.int64), owner != NOBODY
-    for zones in (is_owned & is_seen, is_owned & is_a_hand, is_owned):
+    for counted in (is_owned & is_seen, is_owned & is_a_hand, is_owned):
         has_none = ~dealt.any(axis=2)
         if has_none.any():
-            dealt[has_none] = (count(_TARGET, zones) - count(_SOURCE, zones))[has_none]
+            dealt[has_none] = (count(_TARGET, counted) - count(_SOURCE, counted))[has_none]
     return dealt

@@ -1,4 +1,4 @@
-"""Dealing unseen cards into hidden places so that they fit the beliefs, for the games' samplers."""
+"""Dealing hidden cards anew: unseen cards go into hidden places so that they fit the beliefs."""
 
 from simcards.sim.cards.faces import FACES, MAX_DECK, NO_FACE, WIDE_FACES, CardSet
 from simcards.sim.engine.state import State
@@ -9,7 +9,6 @@ from simcards.sim.native.streams import Stream, below
 from simcards.sim.native.structs import I8, I16, I64, Ints, Struct, copy, row, struct
 from simcards.sim.native.wide import WIDE
 
-FOLLOW_PLAN = -1
 _TRIES_A_PLACE = 1000
 
 

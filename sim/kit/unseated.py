@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.engine.state import AT_RANDOM, begin_hand
+from simcards.sim.engine.state import begin_hand
 from simcards.sim.kit.game import Cost
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
@@ -22,14 +22,14 @@ _WORK_OF_STANDARD = 250  # a hand of it takes as long as this much
 _WORK_OF_A_ROLLOUT = 200  # besides its turns: imagining the hand, and running its step again
 
 
-def unseated(program: Program, rules: Rules, compiled: bool) -> KitState:
+def new_state(program: Program, rules: Rules, compiled: bool) -> KitState:
     """A state that plays straight through, as a table of `random` would."""
     state = KitState()
     state.rules = rules.game.engine.tables(rules)["rules"]  # type: ignore[assignment]
     program.link(state, compiled)
     state.allocate("seats")
     for seat in range(rules.players):
-        state.seats[seat].policy = AT_RANDOM
+        state.seats[seat].is_random = True
     state.play_straight()
     return state
 
@@ -60,7 +60,7 @@ def silenced() -> Iterator[None]:
 
 def cost_of(program: Program, rules: Rules) -> Cost:
     """From the counted moves of the first hands."""
-    state = unseated(program, rules, compiled=True)
+    state = new_state(program, rules, compiled=True)
     position = state.position
     most_turns = _MOST_TURNS_IN_PYTHON if program.in_python else _MOST_TURNS
     hands = turns = moves = questions = 0
