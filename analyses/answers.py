@@ -21,12 +21,12 @@ NOT_STORED = {"role": "not stored"}
 class Answer:
     """Each analysis has a subclass. Its DataFrames are stored as Parquet, and its other fields as facts in run.json.
 
-    So its fields are the schema of stored folders: one that is added needs a default.
+    So its fields are the schema of stored folders: one that is added needs a step in `commands/upgrading.py`, unless
+    its default holds for older folders too.
     """
 
     notes: list[str] = field(default_factory=list)  # what a reader must know to read the figures rightly
-    # The largest share of hands that any length in it leaves out. None in older folders, whose lengths count them.
-    most_capped: float | None = None
+    most_capped: float = 0.0  # the largest share of hands that any length in it leaves out
     span: float = 1.0  # how far a good hand lies from a bad one, which says what is a small difference
 
     def tables(self) -> dict[str, pd.DataFrame]:

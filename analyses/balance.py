@@ -114,7 +114,7 @@ class FreshDeals(Experiment[str, tuple[list[Estimate], Estimate]]):
 class Balanced(Answer):
     balance: pd.DataFrame
     edges: pd.DataFrame
-    stalls: pd.DataFrame | None = None
+    stalls: pd.DataFrame
     seatings: int
 
 

@@ -28,9 +28,9 @@ class CardWorth(Answer):
     cards: pd.DataFrame
     careful: pd.DataFrame | None = None  # the same among reference players, if the table plays at random
     learnt: pd.DataFrame | None = None  # the worths among learnt players, by training, if that was asked for
-    stalls: pd.DataFrame | None = None
+    stalls: pd.DataFrame
     hands: int
-    careful_hands: int = 0  # an older folder does not say
+    careful_hands: int
 
 
 def with_marks(cards: pd.DataFrame, metric: str) -> pd.DataFrame:

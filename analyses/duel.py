@@ -107,7 +107,7 @@ class Look:
 class DuelOutcome(Answer):
     duel: pd.DataFrame
     looks: pd.DataFrame
-    stalls: pd.DataFrame | None = None
+    stalls: pd.DataFrame
     habits: pd.DataFrame | None = None  # of the better, where they can be switched off
     verdict: Verdict
     hands_played: int

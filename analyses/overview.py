@@ -34,7 +34,8 @@ class Overview(Answer):
     longest_turns: int
     exact: dict[str, list[float]]  # chances by seat column and seat, where they can be computed
     typical_hand: int
-    edge_seat: int | None = 0  # whose `first_seat_edge` it is; None for whoever opens each hand
+    lengths_count_capped_hands: bool = False
+    edge_seat: int | None  # whose `first_seat_edge` it is; None for whoever opens each hand
 
 
 def _dealt_luck_lines(game: GameType, luck: DealtLuck, totals: Totals) -> list[Line]:

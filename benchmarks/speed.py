@@ -21,7 +21,7 @@ from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running.batch import GROUPS
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.special_kernels import WORTH_FOLDING
+from simcards.sim.running.special_kernels import WORTH_COMPILING
 from simcards.strategies.catalogue import seat_all
 
 HANDS = 50_000
@@ -55,7 +55,7 @@ def yardstick(folder: Path) -> Yardstick | None:
 
 def turn_rate(variant: str, strategy: Any = "random", hands: int = HANDS, **options: Any) -> Callable[[], float]:
     play = functools.partial(simcards.simulate, variant, None, hands, strategy, **{"workers": 1} | options)
-    simcards.simulate(variant, None, WORTH_FOLDING, strategy, **options)  # so that each has a kernel of its own
+    simcards.simulate(variant, None, WORTH_COMPILING, strategy, **options)  # so that each has a kernel of its own
     turns = play().hands.turns.sum()
     return lambda: per_second(play, turns)
 

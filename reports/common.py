@@ -19,7 +19,7 @@ from simcards.sim.support.words import capital, listed, tally
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
 _BY_MATCHES = ("match", "luck")
-_SEARCHING = ("tune", "design", "learn", "exploit")  # folders of format 1 do not list their libraries
+_SEARCHING = ("tune", "design", "learn", "exploit")
 
 
 def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
@@ -38,7 +38,7 @@ def number_in(frame: pd.DataFrame, **values: object) -> TableNumber:
 
 
 def length_in(rows: pd.DataFrame) -> Said:
-    """`6 minutes, or 49 turns`, from the metrics of one table. An older folder has no minutes."""
+    """`6 minutes, or 49 turns`, from the metrics of one table."""
     lengths = [number for metric in ("minutes", "turns") for number in TableNumber.each(where(rows, metric=metric))]
     return joined((length.size() for length in lengths if length.is_measured), ", or ")
 
@@ -83,7 +83,7 @@ def table_notes(setup: Setup) -> list[str]:
         if setup.command not in _AT_ONE_TABLE:
             notes.append("A strategy that is tried against others plays all seats of one team.")
     if rules.handicaps:
-        handicaps = listed(map(rules.name_setting, rules.handicaps))
+        handicaps = listed(map(rules.in_words, rules.handicaps))
         whose = "each player keeps his as the deal moves on"
         if setup.command != "match":
             whose = "they belong to the seats, and strategies that are compared take each in turn"
@@ -96,7 +96,7 @@ def table_notes(setup: Setup) -> list[str]:
 
 def cautions(answer: Answer, already_said: float = 0.0) -> list[Said | str]:
     """The answer's notes, and how many hands its lengths leave out, if that is more than the page has said."""
-    if not answer.most_capped or not answer.most_capped > already_said:
+    if not answer.most_capped > already_said:
         return list(answer.notes)
     share = given(plain.rare_share(plain.exactly(answer.most_capped)))
     capped = "With some of the rules tried, up to " + share + " never end, and the lengths leave such capped hands out."

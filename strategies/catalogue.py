@@ -18,11 +18,11 @@ from simcards.strategies import strategy_files
 from simcards.strategies.built_in import brought, built_ins, classes_of
 from simcards.strategies.composed.search_with_policy import search_with
 from simcards.strategies.definition import Strategy, labelled
+from simcards.strategies.labels import Label, split_at_commas
 from simcards.strategies.learning import files as learnt_files
 from simcards.strategies.player import Entrant
 
 _MOST_NAMED = 1000  # far more than any command takes
-_BRACKETS = r"\([^()]*\)"
 Named = str | os.PathLike[str] | Strategy
 Strategies = Named | Sequence[Named] | None
 
@@ -97,14 +97,9 @@ def _from_file(path: Path, game: GameType) -> Strategy:
         raise SimcardsError(f"{path}: {error}") from None
 
 
-def _split_at_commas(text: str) -> list[str]:
-    """Outside brackets."""
-    return [part.strip() for part in re.split(rf",(?!(?:[^()]|{_BRACKETS})*\))", text)]
-
-
-def _settings(text: str, in_brackets: str) -> dict[str, str]:
+def _settings(text: str, given: list[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
-    for setting in filter(None, _split_at_commas(in_brackets)):
+    for setting in given:
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or key in settings:
             raise SimcardsError(
@@ -116,16 +111,15 @@ def _settings(text: str, in_brackets: str) -> dict[str, str]:
 
 def _parse(text: str, game: GameType) -> Strategy:
     """`bluffer(lie=0.3)`, `my.py:thrifty`, `tuned.toml` or `search(policy=learnt.toml)`."""
-    name, in_brackets = text.strip(), ""
-    if call := re.fullmatch(rf"(.*?)\s*\(((?:[^()]|{_BRACKETS})*)\)", name):
-        name, in_brackets = call[1], call[2]
+    label = Label.of(text)
+    name = label.name + label.number + label.handicap  # no strategy has those two, so they are refused
     if name.lower().endswith(".toml"):
         strategy = _from_file(Path(name), game)
     elif code := re.fullmatch(r"(.+\.py)(?::(.*))?", name):
         strategy = _from_code(Path(code[1]), code[2] or "")
     else:
         strategy = _from_name(name, game)
-    settings = _settings(text, in_brackets)
+    settings = _settings(text, label.settings)
     if strategy._definition.is_search and "policy" in settings:
         strategy = search_with(find(settings.pop("policy"), game))
     return strategy(**{key: read_value(value) for key, value in settings.items()})
@@ -169,7 +163,7 @@ def _one_by_one(strategies: Strategies) -> list[object]:
     items: list[object] = []
     for item in values_in("strategies", strategies, _MOST_NAMED):
         if isinstance(item, str):
-            items += _split_at_commas(item)
+            items += split_at_commas(item)
         else:
             items.append(item)
     return items

@@ -93,12 +93,11 @@ def _judge_deals(
 class RankedMoves(Answer):
     advice: pd.DataFrame
     regret: pd.DataFrame | None = None  # unless only one move is legal
-    options: pd.DataFrame | None = None  # a row for each suit, opponent or card that completes a move
-    stalls: pd.DataFrame | None = None  # after the best line
+    options: pd.DataFrame  # a row for each suit, opponent or card that completes a move
+    stalls: pd.DataFrame  # after the best line
     deals: int
     position: str
-    # By line. A folder without `options` has them by first move, or not at all: then `counter` made all later moves.
-    lines_in_words: dict[str, list[str]] = field(default_factory=dict)
+    lines_in_words: dict[str, list[str]]
     going_out: list[str] = field(default_factory=list)
 
 

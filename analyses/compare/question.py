@@ -57,7 +57,7 @@ class Comparison(Overview):
     table_sizes: pd.DataFrame | None = None
     ladder: pd.DataFrame | None = None
     course: pd.DataFrame | None = None
-    course_counts_won_hands: bool = True  # as an older folder does
+    course_counts_won_hands: bool = False
     # Where several variants were given.
     differences: pd.DataFrame | None = None
     relative: pd.DataFrame | None = None
@@ -215,7 +215,6 @@ class Compare(Question[ComparePlayed, Comparison]):
             table_sizes=tables.get("table_sizes"),
             ladder=tables.get("ladder"),
             course=tables.get("course"),
-            course_counts_won_hands=False,
             differences=tables.get("differences"),
             relative=tables.get("relative"),
             variant_lengths=more.lengths if more else None,

@@ -110,9 +110,9 @@ class Designs(Answer):
     sign: int
     most_changes: int
     variants_tried: int
-    changes_in_words: dict[str, list[str]] = field(default_factory=dict)  # by finalist
-    # By finalist: its keys, where they differ from the variant's. An older folder has none.
-    changed_keys: dict[str, dict[str, StoredValue | None]] = field(default_factory=dict)
+    changes_in_words: dict[str, list[str]]  # by finalist
+    # By finalist: its keys, where they differ from the variant's.
+    changed_keys: dict[str, dict[str, StoredValue | None]]
     varied: list[str] = field(default_factory=list)  # the keys that were searched, if the user named them
     is_whole_grid: bool = False
     rule_files: dict[str, str] = field(default_factory=dict, metadata=NOT_STORED)

@@ -10,7 +10,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rulefiles.spelling import find_key, plain_key
 from simcards.sim.rules.keys import CardKey, is_card_key
-from simcards.sim.rules.single_rule import Rule
+from simcards.sim.rules.single_rule import Rule, Wording
 
 _ALWAYS_KEPT = ("lapses", "play.max_turns", "play.teams")
 
@@ -43,7 +43,7 @@ def _dropped(rules: Rules) -> list[Rule]:
         parts = rules.game.differences(rule_sets.without(rules, single, {rule.name}), rules)
         if parts:
             on = {key: value for part in parts for key, value in part.on.items()}
-            changes.append(Rule(parts[0].name, on, {}))
+            changes.append(Rule(parts[0].wording, on, {}))
     return changes
 
 
@@ -51,7 +51,7 @@ def _other_values(rules: Rules) -> list[Rule]:
     changes = []
     for name, key in rules.game.keys.items():
         if name not in rules.handicaps:  # one number for all would undo the handicap
-            changes += [Rule(key.name_setting(name, value), {name: value}, {}) for value in key.design_values]
+            changes += [Rule(Wording(key.in_words(name, value)), {name: value}, {}) for value in key.design_values]
     return changes
 
 

@@ -15,7 +15,7 @@ from simcards.analyses.experiments.rule_sets import what_differs
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.spelling import find_key
 from simcards.sim.rules.keys import Value
-from simcards.sim.rules.single_rule import Rule, spell_changes
+from simcards.sim.rules.single_rule import Rule, Wording, spell_changes
 from simcards.sim.support.shell import value_text
 
 _SINGLES_DIVISOR = 3  # of the trials: so many at most have a single change
@@ -123,7 +123,7 @@ class Grid(Space):
 
     @property
     def changes(self) -> Sequence[Rule]:
-        return [Rule(key, {key: value}, {}) for key, value in self._settings]
+        return [Rule(Wording(key), {key: value}, {}) for key, value in self._settings]
 
     @property
     def most_picked(self) -> int:
@@ -168,7 +168,7 @@ class Grid(Space):
 
     def in_words(self, candidate: Candidate) -> list[str]:
         rules = candidate.rules
-        return [rules.game.setting_in_words(rules, key) for key in self._changed_in(rules)]
+        return [rules.in_words(key) for key in self._changed_in(rules)]
 
     def columns(self, candidate: Candidate) -> dict[str, object]:
         """A column has one type, so beside a list a number is text too."""

@@ -9,6 +9,7 @@ from simcards.sim.rulefiles.layers import at_table, house_rules, resolve, respec
 from simcards.sim.rules.keys import TWO_PLAYERS, Value, is_card_key
 from simcards.sim.rules.single_rule import Changes, Rule, Wording, spell_changes
 from simcards.sim.storage.manifest import StoredValue
+from simcards.sim.support.words import listed
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,8 @@ def own_rules(rules: Rules) -> list[Rule]:
     for key, values in others.items():
         for value in values:
             other = rules.changed({key: value})
-            name = f"{rules.name_setting(key)} (not: {other.name_setting(key)})"
-            found.append(Rule(name, {key: rules[key]}, {key: value}, plainly=rules.wording_against(other, key)))
+            wording = rules.wording_against(other, key)
+            found.append(Rule(wording, {key: rules[key]}, {key: value}, rival=other.in_words(key)))
     return found
 
 
@@ -117,7 +118,7 @@ def _house_change(rules: Rules, name: str, keys: Mapping[str, Value]) -> Rule:
         if counts_for_two and rules.when_two_remain().values.get(key) != value:
             changes[TWO_PLAYERS + key] = value
     on = {key: value for key, value in changes.items() if (rules.values.get(key) or None) != (value or None)}
-    return Rule(name, on, {key: rules.values.get(key) for key in on})
+    return Rule(Wording(name), on, {key: rules.values.get(key) for key in on})
 
 
 def house_changes(rules: Rules) -> list[Rule]:
@@ -140,13 +141,10 @@ def _addition(rules: Rules, house: Rule, deck: Changes) -> Switch:
     game = rules.game
     before, after = rules.changed(deck), rules.changed(house.on)
     parts = [rule for rule in game.differences(after, before) if not _only_makes_room(rule)]
-    name = "; ".join(rule.name for rule in parts) or house.name
-    given = "".join(f", given {before.name_setting(key)}" for key in deck)
-    if ", given " not in name:  # as the name of jumping in already does
-        name += given
+    words = "; ".join(rule.name for rule in parts) or house.name
+    name = f"{words} (given: {listed(map(before.in_words, deck))})" if deck else words
     own_keys = {key: value for key, value in house.on.items() if key not in deck}
-    wording = Wording("; ".join(rule.wording.words for rule in parts) or house.name)
-    return Switch(name, spell_changes(own_keys), after, before, wording)
+    return Switch(name, spell_changes(own_keys), after, before, Wording(words))
 
 
 def additions(rules: Rules) -> list[Switch]:
@@ -156,7 +154,7 @@ def additions(rules: Rules) -> list[Switch]:
         deck = {key: value for key, value in house.on.items() if _is_deck_key(key)}
         for key, value in deck.items():
             larger = rules.changed({key: value})
-            name, wording = larger.name_setting(key), Wording(rules.game.setting_in_words(larger, key))
-            found[key] = Switch(name, spell_changes({key: value}), larger, rules, wording)
+            name = larger.in_words(key)
+            found[key] = Switch(name, spell_changes({key: value}), larger, rules, Wording(name))
         found[house.name] = _addition(rules, house, deck)
     return [switch for switch in found.values() if switch.with_it.is_valid and switch.without.is_valid]

@@ -71,7 +71,7 @@ class Switchboard:
         if setting := self._setting(text):
             key, value = setting
             changed = self.rules.changed({key: value})
-            words = game.setting_in_words(changed, key) if not key.startswith("two_players.") else text
+            words = changed.in_words(key) if not key.startswith("two_players.") else text
             return Toggle(f"{key}={value_text(value)}", f"“{words}”", f"{capital(words)}.")
         path = catalogue.find(text.removeprefix("+"), "house")
         layer = Layer.from_file(path)

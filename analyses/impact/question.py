@@ -136,7 +136,7 @@ class RuleEffects(Answer):
     interactions: pd.DataFrame
     impact_by_table: pd.DataFrame | None = None
     gap: pd.DataFrame | None = None  # if there are Shapley shares; the facts from `against` on are about them
-    stalls: pd.DataFrame | None = None
+    stalls: pd.DataFrame
     methods: list[str]
     against: str = ""
     against_is_asked: bool = False  # whether the user has named it

@@ -43,13 +43,14 @@ class MatchOutcome(Answer):
     horizon: pd.DataFrame | None = None  # these two are about the `better` strategy
     nine_in_ten: pd.DataFrame | None = None
     match_lengths: pd.DataFrame
-    teams: pd.DataFrame | None = None  # an older folder has none: there one partner alone had to reach the target
-    stalls: pd.DataFrame | None = None
+    teams: pd.DataFrame | None = None  # where there are any
+    stalls: pd.DataFrame
     to: int | None
     rounds: int | None
     matches: int
     hands_played: int
     better: str | None
+    partners_add_up: bool = True  # their scores, to reach the target
 
 
 def player_labels(rules: Rules, strategies: Sequence[str]) -> list[str]:

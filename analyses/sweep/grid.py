@@ -16,6 +16,7 @@ from simcards.sim.support.errors import SimcardsError, option, refuse_all, sugge
 from simcards.sim.support.toml_reading import read_value
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.labels import Label
 from simcards.strategies.player import Entrant
 
 MAX_POINTS = 10_000
@@ -88,17 +89,12 @@ def read_values(given: object, key: str = "A key") -> list[object]:
     return values
 
 
-def bare_label(label: str) -> str:
-    """Without the settings in brackets."""
-    return label.partition("(")[0]
-
-
 def _owner(key: str, game: GameType, players: Sequence[Entrant]) -> Entrant | None:
     """The strategy that `key` is a parameter of, if any. Those at the table come first."""
     name, _, parameter = key.rpartition(".")
     candidates = [*players, *map(Entrant.of, built_ins(game).values())]
     if name:
-        by_label = [player for player in players if name in (player.label, bare_label(player.label))]
+        by_label = [player for player in players if name in (player.label, Label.of(player.label).name)]
         by_name = [player for player in candidates if player.name == name]
         owner = next(iter(by_label + by_name), None)
         if owner and parameter not in owner.strategy.parameters:

@@ -183,7 +183,7 @@ def _in_words(axis: Axis, point: Point) -> str:
     if axis.column == "players":
         return counted(rules.players, "player")
     if not axis.strategy:
-        return f"“{rules.game.setting_in_words(rules.changed({axis.column: value}), axis.column)}”"
+        return f"“{rules.changed({axis.column: value}).in_words(axis.column)}”"
     if axis.is_chance:
         return f"a {100 * float(str(value)):g}% chance to {axis.meaning}"
     return f"“{_parameter_words(axis, rules)}” at {str(value).lower()}"

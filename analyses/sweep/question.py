@@ -11,8 +11,9 @@ from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile, T
 from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
 from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, most_capped, stall_line
-from simcards.analyses.sweep.grid import Axis, Point, bare_label, swept_strategy
+from simcards.analyses.sweep.grid import Axis, Point, swept_strategy
 from simcards.analyses.sweep.grid_effects import asides, key_words, side_effects, value_words
+from simcards.strategies.labels import Label
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ class Swept(Answer):
     stalls: pd.DataFrame | None = None  # at the tables where `win` is measured
     over: list[str]
     hero: str | None  # whose wins and payoff are measured
-    value_words: dict[str, dict[str, str]] = field(default_factory=dict)  # by key, and by the text of a value
-    key_words: dict[str, str] = field(default_factory=dict)  # for the axis of a chart
+    value_words: dict[str, dict[str, str]]  # by key, and by the text of a value
+    key_words: dict[str, str]  # for the axis of a chart
     asides: list[str] = field(default_factory=list)  # the weightiest of the notes, in plain words
 
 
@@ -83,8 +84,8 @@ class Sweep(PlannedQuestion[Swept]):
         if label is None:
             return contest.labels[0] if contest else None
         # The settings in a label may be the very ones that are swept, so they stay only to tell two players apart.
-        name = bare_label(label)
-        namesakes = {other for other in self.lineup.labels if bare_label(other) == name}
+        name = Label.of(label).name
+        namesakes = {other for other in self.lineup.labels if Label.of(other).name == name}
         return label if len(namesakes) > 1 else name
 
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Swept:

@@ -82,7 +82,7 @@ class Ranking(Answer):
     rating_gaps: pd.DataFrame
     invasion: pd.DataFrame
     edges: pd.DataFrame
-    stalls: pd.DataFrame | None = None
+    stalls: pd.DataFrame
     habits: pd.DataFrame | None = None  # of the best, where they can be switched off
     standings: dict[str, Dominance]  # by variant
 

@@ -99,7 +99,7 @@ class Tuning(Answer):
     history: pd.DataFrame
     parameters: pd.DataFrame
     changes: pd.DataFrame | None = None
-    stalls: pd.DataFrame | None = None
+    stalls: pd.DataFrame
     strategy: str
     field: str
     tuned_parameters: dict[str, bool | int | float]

@@ -19,15 +19,10 @@ _CHANCE = Unit("Chance to win", share=True)
 _MOST_ALTERNATIVES = 2
 
 
-def _key(answer: RankedMoves, row: Any) -> str:
-    return str(row.move if answer.options is None else row.line)
-
-
 def _whole_move(setup: Setup, answer: RankedMoves, row: Any) -> str:
     """`play the 8♠ and name hearts, then play the 4♥`."""
     new_moves = adviser_for(setup.rules).new_moves
-    only_the_code = [row.move if row.move in new_moves else f"play the {setup.rules.cards.spoken(row.move)}"]
-    first, *later = answer.lines_in_words.get(_key(answer, row), only_the_code)
+    first, *later = answer.lines_in_words[row.line]
     said = first
     for step in later:
         said += f", then {step.removeprefix('play ')}" if step.startswith(new_moves) else f" and {step}"
@@ -36,8 +31,6 @@ def _whole_move(setup: Setup, answer: RankedMoves, row: Any) -> str:
 
 def _ranked(answer: RankedMoves) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The wins of each option, best first, and the regrets of all but the best."""
-    if answer.options is None:
-        return answer.advice, answer.advice.iloc[:0] if answer.regret is None else answer.regret
     return where(answer.options, metric="win"), where(answer.options, metric="regret").iloc[1:]
 
 
@@ -47,10 +40,10 @@ def _findings(setup: Setup, answer: RankedMoves) -> Findings:
     move, chance = _whole_move(setup, answer, best), TableNumber.of(best)
     you_win = "your team wins" if setup.has_teams else "you win"
     asked = [Said(f"{capital(move)}." if others else f"You have only one move: {move}.")]
-    if _key(answer, best) in answer.going_out:
+    if best.line in answer.going_out:
         asked.append(Said(adviser_for(setup.rules).finishes))
     asked.append(f"After that {you_win} about " + chance.size() + ".")
-    by_regret = list(zip(others, TableNumber.each(regrets), strict=False))  # an older folder may have no regrets
+    by_regret = list(zip(others, TableNumber.each(regrets), strict=True))
     close = [regret.unclear(_whole_move(setup, answer, row)) for row, regret in by_regret if not regret.finding]
     if close:
         is_open = any(regret.is_hardly_measured for _, regret in by_regret if not regret.finding)

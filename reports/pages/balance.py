@@ -56,7 +56,7 @@ def _findings(answer: Balanced) -> Findings:
     usual = f"{counted(even.cards.iloc[0], 'card')} each"
     fairer = _fairer(answer)
     advised = "handicap" if fairer else "even"
-    stalls = Stalls.of(None if answer.stalls is None else where(answer.stalls, case=advised))
+    stalls = Stalls.of(where(answer.stalls, case=advised))
     if not fairer:
         verdict = Said(f"Deal {usual}, as usual: no handicap that was tried clearly evens out the wins.")
         if any(number.is_hardly_measured for number in TableNumber.each(even)):

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.card_worth import CardWorth, with_marks
+from simcards.analyses.card_worth import CardWorth
 from simcards.analyses.stats.ranking import middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
@@ -169,11 +169,10 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
 
 
 def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
-    """The marks are made anew, since an older folder has marked each card that differs from 0."""
     if cards is None or payoffs_in(setup, cards).estimate.isna().all():
         return []
     payoff = setup.payoff
-    rows = best_first(setup, payoffs_in(setup, with_marks(cards, payoff.metric)))
+    rows = best_first(setup, payoffs_in(setup, cards))
     labels = list(rows["name"])
     whose = "the team's" if setup.has_teams else "the"
     unit = Unit(

@@ -67,7 +67,7 @@ def _wishes_missed(setup: Setup, answer: Designs, variant: str, ends: Sequence[s
 
 
 def _changes(answer: Designs, finalist: Any) -> list[str]:
-    return answer.changes_in_words.get(finalist.variant, [finalist.changes])
+    return answer.changes_in_words[finalist.variant]
 
 
 def _asked(setup: Setup, answer: Designs) -> str:

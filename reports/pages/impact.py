@@ -9,7 +9,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.impact.question import RuleEffects
 from simcards.reports import charts
 from simcards.reports.claims import contrast
-from simcards.reports.claims.findings import OFTEN, Findings, Stalls
+from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, joined
@@ -152,8 +152,6 @@ def _own_capped(answer: RuleEffects) -> list[Said]:
 
 def _stalls(answer: RuleEffects, own: Wordings, house: Wordings) -> Stalls:
     """Those of the variant itself, or else of the rules that were tried."""
-    if answer.stalls is None:  # an older folder knows only how many were capped
-        return Stalls(_own_capped(answer), answer.capped) if answer.capped > OFTEN else Stalls()
     if (of_variant := Stalls.of(where(answer.stalls, case="variant"))).sentences:
         return of_variant
     wordings = {"remove": own, "add": house}
@@ -170,16 +168,15 @@ def _stalls(answer: RuleEffects, own: Wordings, house: Wordings) -> Stalls:
     return replace(Stalls.of(pd.concat([answer.stalls, baseline]), changed), share=0.0)
 
 
-def _gap_comes_first(setup: Setup, answer: RuleEffects) -> bool:
-    is_another = not answer.against.startswith(setup.game.baseline)  # an older folder does not say what was asked
-    return answer.against_is_asked or is_another or answer.methods == ["shapley"]
+def _gap_comes_first(answer: RuleEffects) -> bool:
+    return answer.against_is_asked or answer.methods == ["shapley"]
 
 
 def _findings(
     setup: Setup, answer: RuleEffects, of_removals: list[Said], of_additions: list[Said], stalls: Stalls
 ) -> Findings:
     of_gap = _shapley_findings(setup, answer)
-    if of_gap and _gap_comes_first(setup, answer):
+    if of_gap and _gap_comes_first(answer):
         asked, further = of_gap[:_SENTENCES_ON_THE_GAP], of_gap[_SENTENCES_ON_THE_GAP:]
     else:
         asked, further = of_removals or of_additions, [*(of_additions[:1] if of_removals else []), *of_gap[:1]]
@@ -210,7 +207,7 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
         sections.append(rule_effects.section(setup, "What each house rule would add", added, house, name))
         sections[-1].text.insert(0, joined(of_additions))
     if answer.gap is not None:
-        sections.insert(0 if _gap_comes_first(setup, answer) else len(sections), _shapley(setup, answer))
+        sections.insert(0 if _gap_comes_first(answer) else len(sections), _shapley(setup, answer))
     if answer.impact_by_table is not None:
         sections.append(_by_table(setup, answer.impact_by_table, own))
     if len(pairs := _main_pairs(answer, own)):

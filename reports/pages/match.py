@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.match.question import SURE, MatchOutcome, player_labels, side_labels
+from simcards.analyses.match.question import SURE, MatchOutcome, side_labels
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
@@ -21,17 +21,9 @@ MATCH_WINS = Unit("Matches won", share=True)
 _LENGTHS = {"rounds": "hands", "minutes": "minutes"}
 
 
-def _sides(setup: Setup, answer: MatchOutcome) -> pd.DataFrame:
+def _sides(answer: MatchOutcome) -> pd.DataFrame:
     """The rows of each kind of team, or of each strategy."""
-    if answer.teams is not None:
-        return answer.teams
-    if not setup.has_teams:
-        return answer.match
-    # An older folder pools all seats of a strategy, which is a team's figure only if they are in teams of one kind.
-    players, teams = player_labels(setup.rules, setup.labels), side_labels(setup.rules, setup.labels)
-    seats = pd.DataFrame({"label": players, "team": teams * (len(players) // len(teams))})
-    kinds = seats.groupby("label").team.nunique()
-    return answer.match[answer.match.strategy.isin(kinds.index[kinds == 1])]
+    return answer.match if answer.teams is None else answer.teams
 
 
 def _name(label: str) -> str:
@@ -77,7 +69,7 @@ def _one_and_all(setup: Setup, label: str) -> tuple[str, str]:
 
 def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
     length, stalls = _length_finding(setup, answer), Stalls.of(answer.stalls)
-    rows = _sides(setup, answer)
+    rows = _sides(answer)
     ranked = Ranked.of(where(rows, metric="win"))
     if not ranked.rows:
         return Findings([length], stalls=stalls)
@@ -100,13 +92,13 @@ def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
 
 
 def _side_figures(setup: Setup, answer: MatchOutcome) -> list[Figure]:
-    wins, scores = (where(_sides(setup, answer), metric=metric) for metric in ("win", "score"))
+    wins, scores = (where(_sides(answer), metric=metric) for metric in ("win", "score"))
     if wins.empty:
         return []
     labels = list(map(_name, wins.strategy))
     head, side = ("Team", "team") if setup.has_teams else ("Strategy", "player")
     title, fair = f"Match wins, for each {side}", 1 / setup.rules.sides
-    score = Unit(f"{capital(setup.rules.scoring.unit)} of a {'player' if answer.teams is None else 'team'}")
+    score = Unit(f"{capital(setup.rules.scoring.unit)} of a {side if answer.partners_add_up else 'player'}")
     return [
         dot_figure(title, head, labels, wins, MATCH_WINS, line=fair, note=FAIR_LINE, name="match"),
         dot_figure("The mean final score", head, labels, scores, score, note=f"{capital(_who_wins(setup))}."),
@@ -143,7 +135,7 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
     )
     if setup.rules.scoring.collected:
         method += " The winners of a hand share the points that the others hold."
-    if answer.teams is not None:
+    if setup.has_teams and answer.partners_add_up:
         method += " Partners add up their scores, so they reach the target together."
     elif setup.has_teams:
         method += " The match ends by one player's score, and is won by the partners' scores together."

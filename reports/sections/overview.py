@@ -27,7 +27,7 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[Said]:
     capped, blocked = (number_in(answer.outcomes, outcome=outcome) for outcome in ("capped", "blocked"))
     found = []
     if capped.estimate > 0:
-        counted = "count them" if answer.most_capped is None else "leave such capped hands out"
+        counted = "count them" if answer.lengths_count_capped_hands else "leave such capped hands out"
         cap = given(tally(setup.rules.count("play.max_turns"), "turn"))
         found.append(
             "In " + capped.rarely() + " play never ends, within a limit of " + cap + f", and lengths here {counted}."
@@ -127,11 +127,9 @@ def _seat_finding(setup: Setup, answer: Overview) -> Said:
         return _strategies_finding(setup, answer)
     if setup.rules.handicaps:
         return _handicapped_seats_finding(setup, answer)
-    has_edge = len(where(answer.metrics, metric="first_seat_edge")) and answer.edge_seat == setup.game.first_seat(
-        setup.rules
-    )
+    has_edge = answer.edge_seat == setup.game.first_seat(setup.rules)
     has_no_fair_share = setup.payoff.is_wins and has_hands_without_winner(answer)
-    if has_edge and not has_no_fair_share:  # an older folder may have none
+    if has_edge and not has_no_fair_share:
         return _first_player_finding(setup, answer)
     return _seat_range(setup, side_payoffs(setup, answer), setup.game.seat_shares["win"])
 

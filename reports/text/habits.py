@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.sweep.grid import bare_label
 from simcards.reports.text.naming import strategy_name
 from simcards.sim.support.words import capital
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy
+from simcards.strategies.labels import Label
 
 _REFERENCE = "The reference player: "
 _UNKNOWN = "A strategy of your own. Its docstring would say here how it plays."
@@ -15,14 +15,14 @@ _UNKNOWN = "A strategy of your own. Its docstring would say here how it plays."
 
 def _own_summary(setup: Setup, label: str) -> str | None:
     own = setup.commands.own_players
-    known = [name for name in (label, label.rpartition(" (")[0]) if name in own]  # a match adds a player's handicap
+    known = [name for name in (label, label.removesuffix(Label.of(label).handicap)) if name in own]
     return own[known[0]] if known else None
 
 
 def _built_in(setup: Setup, label: str) -> Strategy | None:
     if _own_summary(setup, label) is not None:
         return None
-    return built_ins(setup.game).get(bare_label(label).removesuffix(" #2").strip())
+    return built_ins(setup.game).get(Label.of(label).name)
 
 
 def _summary(setup: Setup, label: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
 from simcards.sim.support.words import listed, ordinal
+from simcards.strategies.labels import Label
 
 
 def seat_name(setup: Setup, seat: int) -> str:
@@ -23,11 +24,11 @@ def seat_label(setup: Setup, seat: int) -> str:
 
 def strategy_name(label: str) -> str:
     """`bluffer with lie 0.3`, for `bluffer(lie=0.3)`."""
-
-    def in_words(settings: re.Match[str]) -> str:
-        return f" with {listed(re.sub('[=_]', ' ', setting) for setting in settings[1].split(','))}"
-
-    return re.sub(r"\(([^()]*=[^()]*)\)", in_words, label)
+    name, settings, number, handicap = Label.of(label)
+    if not settings or not all("=" in setting for setting in settings):
+        return label
+    in_words = listed(re.sub("[=_]", " ", setting) for setting in settings)
+    return f"{strategy_name(name)} with {in_words}{number}{handicap}"
 
 
 def players_of(label: str) -> str:

@@ -152,15 +152,15 @@ class Rules:
         engine = self.game.engine
         return engine.own_deck_state if self.cards.is_own and engine.own_deck_state else engine.state
 
-    def name_setting(self, key: str) -> str:
-        """What a player would call a key's value, as stored tables have it: `five cards each`."""
-        return self.game.keys[key].name_setting(key, self[key])
+    def in_words(self, key: str) -> str:
+        """What a player would call a key's value: `five cards each`."""
+        return self.game.setting_in_words(self, key)
 
     def wording_against(self, other: Rules, key: str) -> Wording:
         """A key's value for a page, set against the value that it has in `other`."""
-        game, old = self.game, other[key]
-        is_mere_absence = not (old or old in game.keys[key].names)
-        return Wording(game.setting_in_words(self, key), "" if is_mere_absence else game.setting_in_words(other, key))
+        old = other[key]
+        is_mere_absence = not (old or old in self.game.keys[key].names)
+        return Wording(self.in_words(key), "" if is_mere_absence else other.in_words(key))
 
     def by_the_dealer(self, seat: int) -> str:
         """A seat in words that hold whoever plays first."""
@@ -401,7 +401,7 @@ class GameType(ABC):
         }
 
     def setting_in_words(self, rules: Rules, key: str) -> str:
-        """A key's value for a page, with the variant's own names for its cards."""
+        """A key's value, with the variant's own names for its cards."""
         return self.keys[key].in_words(key, rules[key])
 
     def versions(self, rules: Rules) -> list[Rules | str]:
@@ -417,6 +417,5 @@ class GameType(ABC):
         found = []
         for key in self.keys:
             if rules[key] != baseline[key] and key not in TIME_KEYS:
-                name, wording = rules.name_setting(key), rules.wording_against(baseline, key)
-                found.append(Rule(name, {key: rules[key]}, {key: baseline[key]}, plainly=wording))
+                found.append(Rule(rules.wording_against(baseline, key), {key: rules[key]}, {key: baseline[key]}))
         return found

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from simcards.sim.engine.columns import WIN
+from simcards.sim.engine.columns import WHOLE_WIN, WIN
 from simcards.sim.engine.protocols import Machine
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.sampler import FOLLOW_PLAN, Sampler
@@ -47,6 +47,11 @@ def _can_always_begin(state: State, world: State) -> bool:
 @kernel
 def _no_effort(world: State) -> int:
     return 0
+
+
+@kernel
+def _a_whole_win(state: State) -> int:
+    return WHOLE_WIN
 
 
 def _hand_copier(redealer: Redealer[GameState], owner: str) -> Callable[[GameState, GameState], None]:
@@ -99,5 +104,6 @@ def sampler_of(machine: Machine[GameState], redealer: Redealer[GameState], name:
         effort=_no_effort,
         begin_trial=kernel(named(begin_trial, owner)),
         roll_out=outlined(named(roll_out, owner)),
+        at_stake=_a_whole_win,
         heeds_the_aim=False,
     )

@@ -36,6 +36,7 @@ class Sampler(Generic[GameState]):
     begin_trial: Callable[[GameState, GameState, GameState, int], None]
     # From an option and a key: whether the game held up, and what the seat got, in points or parts of WHOLE_WIN.
     roll_out: Callable[[GameState, GameState, GameState, int, int], tuple[bool, int]]
+    at_stake: Callable[[GameState], int]  # in the same unit: what two options can surely differ by
 
     heeds_the_aim: bool  # or else what a seat gets is always its share of the win
     policy_cost: float = 1.0  # how many times as long a rollout takes under a policy as by chance

@@ -6,7 +6,6 @@ import inspect
 import os
 import pickle
 import re
-import shutil
 import sys
 import tempfile
 import time
@@ -25,7 +24,7 @@ from simcards.sim.native import sources
 from simcards.sim.native.fields import Ref
 from simcards.sim.support.errors import log
 
-_OURS = re.compile(r"[0-9a-f]{16}-numba\d.*")  # a file, or the folder of an earlier release
+_OURS = re.compile(r"[0-9a-f]{16}-numba\d.*")
 _KEPT_SECONDS = 14 * 24 * 3600
 _CHECKSUM_BYTES = 32
 
@@ -34,8 +33,8 @@ def _prune(folder: Path) -> None:
     """Remove what has not been used lately. The folder may be shared with other programs."""
     for path in folder.iterdir():
         if _OURS.fullmatch(path.name) and time.time() - path.stat().st_mtime > _KEPT_SECONDS:
-            remove = shutil.rmtree if path.is_dir() else os.remove
-            remove(path)
+            with suppress(OSError):
+                path.unlink()
 
 
 @functools.cache
@@ -117,7 +116,7 @@ def is_first_use(state: type, name: str = "") -> bool:
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
-    """It takes the place of a dispatcher's own."""
+    """It takes the place of a dispatcher's own. Where Numba lacks the private names for that, nothing is kept."""
 
     def __init__(self, function: Any) -> None:
         self._function = function
@@ -127,11 +126,14 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        stored = load(self._key(signature, context))
-        return stored and CompileResult._rebuild(context, *stored)
+        stored = hasattr(CompileResult, "_rebuild") and load(self._key(signature, context))
+        if not stored:
+            return None
+        return CompileResult._rebuild(context, *stored)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not compiled.library.has_dynamic_globals:  # addresses that hold only in this process
+        # Dynamic globals are addresses that hold only in this process.
+        if hasattr(compiled, "_reduce") and not compiled.library.has_dynamic_globals:
             save(self._key(signature, compiled.target_context), compiled._reduce())
 
 

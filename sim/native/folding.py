@@ -8,13 +8,14 @@ import contextlib
 import ctypes
 import functools
 import hashlib
+import importlib
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from llvmlite import binding
-from numba import _dynfunc
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 
@@ -29,6 +30,7 @@ _LOAD = re.compile(r"= load (?P<kind>ptr|i\d+), .*!tbaa (?P<tag>!\d+).*")
 _TAG = re.compile(r"^(!\d+) = !{(!\d+), \2, ", re.M)
 _TYPE_OF_FIELD = re.compile(r'^(!\d+) = !{!"(\w+)", ', re.M)
 _ARGUMENTS = "ptr %result, ptr %error, ptr %argument"
+_folding = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -54,14 +56,13 @@ class _OnePass(JITCodeLibrary):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def compiler_if_free() -> Iterator[bool]:
-    """Numba compiles in one thread at a time. This takes its lock without waiting, and says whether it could."""
-    lock = global_compiler_lock._lock
-    is_free = lock.acquire(blocking=False)
+    """One thread folds at a time. This takes the turn without waiting, and says whether it could."""
+    is_free = _folding.acquire(blocking=False)
     try:
         yield is_free
     finally:
         if is_free:
-            lock.release()
+            _folding.release()
 
 
 def _values_by_field(value: Any, field: str = "") -> Iterator[tuple[str, object]]:
@@ -196,10 +197,9 @@ def folded(entry: Any, sample: Sequence[object], known: JobConstants, may_compil
         if not made:
             return None
         library, name, address = made
+        make_function = importlib.import_module("numba._dynfunc").make_function
         module = general.fndesc.lookup_module()
-        function: Callable[..., Any] = _dynfunc.make_function(
-            module, name, "", address, general.environment, (library,)
-        )
+        function: Callable[..., Any] = make_function(module, name, "", address, general.environment, (library,))
     except Exception as error:  # Numba and LLVM raise many kinds
         log.debug("Going on with the general kernel: %r", error)
         return None

@@ -112,13 +112,15 @@ class Bundle(ModuleType):
 @contextlib.contextmanager
 def _without_overheads() -> Iterator[None]:
     """The collector's search takes a tenth of Numba's time, and its timing of each call to LLVM a fifth."""
-    llvm_lock, was_collecting = ffi.lib._lock, gc.isenabled()
-    timers, llvm_lock._cblist = llvm_lock._cblist, []
+    llvm_lock, was_collecting = getattr(ffi.lib, "_lock", None), gc.isenabled()
+    timers = getattr(llvm_lock, "_cblist", [])
+    paused = timers.copy()
+    timers.clear()
     gc.disable()
     try:
         yield
     finally:
-        llvm_lock._cblist = timers
+        timers.extend(paused)
         if was_collecting:
             gc.enable()
 

@@ -2,7 +2,7 @@
 
 Numba optimises every function together with all that it calls, and makes machine code of that, so a call tree is
 compiled once for each of its levels. These functions stay LLVM IR until an entry links them in, which makes the
-first run several times faster. It changes no result. Where Numba lacks a method of `_OVERRIDDEN`, it links as usual.
+first run several times faster. It changes no result. Where Numba lacks a name of `_RELIED_ON`, it links as usual.
 """
 
 from collections.abc import Callable
@@ -11,19 +11,19 @@ from typing import Any
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.typed_passes import NopythonRewrites
-from numba.core.untyped_passes import InlineClosureLikes
 
-_OVERRIDDEN = (
+_RELIED_ON = (
     "add_ir_module",
     "add_linking_library",
+    "_ensure_finalized",
     "_optimize_final_module",
     "_finalize_final_module",
     "_get_module_for_linking",
 )
-_CAN_LINK_ONLY = all(hasattr(JITCodeLibrary, name) for name in _OVERRIDDEN)
+_KEEPS_ITS_MODULE = "_final_module" in JITCodeLibrary.__init__.__code__.co_names
+_CAN_LINK_ONLY = _KEEPS_ITS_MODULE and all(hasattr(JITCodeLibrary, name) for name in _RELIED_ON)
 # These serve nested functions and arithmetic on whole arrays. Looking for those takes a tenth of the time.
-_NOT_FOR_OUR_KERNELS = (InlineClosureLikes, NopythonRewrites)
+_NOT_FOR_OUR_KERNELS = ("InlineClosureLikes", "NopythonRewrites")
 _HUGE_FRAME = 1 << 14  # in slots
 
 
@@ -107,7 +107,7 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
-        pipeline.passes = [(step, text) for step, text in pipeline.passes if step not in _NOT_FOR_OUR_KERNELS]
+        pipeline.passes = [(step, text) for step, text in pipeline.passes if step.__name__ not in _NOT_FOR_OUR_KERNELS]
         pipeline.finalize()
         return [pipeline]
 

@@ -91,9 +91,6 @@ class Key(ABC, Generic[Kind]):
     # What a player would call a setting: single values, and a phrase for the rest, such as "{count:card} each".
     names: Mapping[Value, str] = field(default_factory=dict)
     phrase: str = ""
-    # Stored tables hold those names, so they stay. Where a newcomer could not read one, pages use these instead.
-    plain_names: Mapping[Value, str] = field(default_factory=dict)
-    plain_phrase: str = ""
     # Set for a key that the first release lacked. At its default it is no part of a run's identity.
     added_later: bool = False
     design_values: tuple[Value, ...] = ()  # what `design` may try, besides rules
@@ -122,21 +119,12 @@ class Key(ABC, Generic[Kind]):
         looks_bare = value.lower() in ("true", "false") or value.replace(".", "").isdigit()
         return " Leave out the quotes." if looks_bare else ""
 
-    def name_setting(self, name: str, value: Value) -> str:
+    def in_words(self, name: str, value: Value) -> str:
+        """What a player would call a setting, as in `five cards each`. Pages and tables both use it."""
         if value in self.names:
             return self.names[value]
         if self.phrase:
             return filled(self.phrase, amount_in(value), value=value, rank=rank_word(str(value)))
-        return f"{name} = {shown(value)}"
-
-    def in_words(self, name: str, value: Value) -> str:
-        """The same for a page, which never shows the key."""
-        if value in self.plain_names:
-            return self.plain_names[value]
-        if self.plain_phrase and value not in self.names:
-            return filled(self.plain_phrase, amount_in(value), value=value)
-        if value in self.names or self.phrase:
-            return self.name_setting(name, value)
         return f"{self.meaning} is {shown(value)}"
 
 
@@ -252,13 +240,10 @@ class BySeat(Key[float | tuple[float, ...]]):
         right = [read for item in value if (read := self.each.read(item)) is not None]
         return tuple(right) if value and len(right) == len(value) else None
 
-    def name_setting(self, name: str, value: Value) -> str:
+    def in_words(self, name: str, value: Value) -> str:
         if isinstance(value, tuple):
             return self.phrase_of_list.format(values=listed(f"{item:g}" for item in value))
-        return self.each.name_setting(name, value)
-
-    def in_words(self, name: str, value: Value) -> str:
-        return self.name_setting(name, value) if isinstance(value, tuple) else self.each.in_words(name, value)
+        return self.each.in_words(name, value)
 
 
 Keys: TypeAlias = Mapping[str, Key[Value]]
@@ -267,7 +252,7 @@ TIME_KEYS: Keys = {  # they decide no hand
     "time.turn_seconds": Seconds(5.0, "the seconds that a turn is assumed to take"),
     "time.card_seconds": Seconds(1.0, "the further seconds for each card that moves"),
 }
-MAX_TURNS = Count(10_000, "the hand is capped after this many turns", 1, 10**6, plain_phrase="a limit of {count:turn}")
+MAX_TURNS = Count(10_000, "the hand is capped after this many turns", 1, 10**6, phrase="a limit of {count:turn}")
 NO_LAPSES = MappingProxyType({"lapses.forget": 0.0, "lapses.foul": 0.0})
 # A game must have the first of these and the TIME_KEYS, and may do without lapses.
 COMMON_KEYS: Keys = {

@@ -25,15 +25,16 @@ class Wording:
 class Rule:
     """What a player would call one rule: the keys with it, and the same keys without it."""
 
-    name: str  # as stored tables have it
+    wording: Wording
     on: Changes
     off: Changes
     needs: tuple[str, ...] = ()  # names of rules without which this one is off too
-    plainly: Wording | None = None  # where the name will not do for a page
+    rival: str = ""  # the value that it is set against, where its key is tried at several
 
     @property
-    def wording(self) -> Wording:
-        return self.plainly or Wording(self.name)
+    def name(self) -> str:
+        """As tables have it."""
+        return f"{self.wording.words} (not: {self.rival})" if self.rival else self.wording.words
 
     @property
     def keys(self) -> str:

@@ -1,11 +1,10 @@
-"""When a job is long enough to repay a kernel of its own, and which.
+"""When a job is long enough to repay a kernel of its own, and which. All give the rows of the general one.
 
-    general   calls each strategy by its address, and reads the rules from tables; always at hand
-    linked    has the strategies compiled into it, and lacks the rules that none of the job's rule sets has
-    folded    has one rule set's tables as constants
+The general kernel is always at hand. It calls each strategy by its address, and reads the rules from tables.
 
-All give the same rows. Rollouts are folded with their policy. In the kit, what is folded is the code of the game, and
-the kernel stays the general one.
+    a linked batch     has the strategies compiled into it, and lacks the rules that none of the job's rule sets has
+    folded rollouts    have their policy compiled into them, and one rule set's tables as constants
+    folded rules       are a game's own code with such constants; its batch stays the general one
 """
 
 import functools
@@ -23,10 +22,9 @@ from simcards.sim.running.lineup import Lineup, rule_tables
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 Special = Callable[..., Any] | Functions | Addressed
 # In hands of `random` at Eights. Compiling takes about as long as a fifth of these, which is what it then saves.
-WORTH_FOLDING = 2_000_000
-WORTH_LINKING = 2_000_000
+WORTH_COMPILING = 2_000_000
 WORTH_LOADING = 100_000  # from the cache
-_SMALLEST_PART = 1 / 400  # of WORTH_LINKING. For less work, finding out which rules are unused would take too long
+_SMALLEST_PART = 1 / 400  # of WORTH_COMPILING. For less work, finding out which rules are unused would take too long
 _WORK_OF_A_ROLLOUT = 3.0
 _IN_ROLLOUTS = {"tracking": True, "only_winner": True}
 _unused_so_far: dict[Hashable, frozenset[str]] = {}  # by the purpose of a linked kernel
@@ -50,7 +48,7 @@ class _Demand:
 
     @property
     def repays_compiling(self) -> bool:
-        return self.work >= (WORTH_FOLDING if self.rules else WORTH_LINKING)
+        return self.work >= WORTH_COMPILING
 
     @property
     def is_due(self) -> bool:
@@ -93,25 +91,23 @@ def _purpose(lineup: Lineup, only_winner: bool) -> Hashable:
 
 def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozenset[str] | None:
     """What a linked kernel may lack, for this lineup and all before it. None if it gets no such kernel."""
-    if lineup.game.engine.fold_rules or work < _SMALLEST_PART * WORTH_LINKING:
+    if lineup.game.engine.fold_rules or work < _SMALLEST_PART * WORTH_COMPILING:
         return None
     purpose, unused = _purpose(lineup, only_winner), _unused_under(lineup.rules)
     _unused_so_far[purpose] = unused & _unused_so_far.get(purpose, unused)
     return _unused_so_far[purpose]
 
 
-def _demands(lineup: Lineup, only_winner: bool, work: float) -> list[_Demand]:
-    """For the kernel of its batches. The better comes first."""
+def _batch_demand(lineup: Lineup, only_winner: bool, work: float) -> _Demand | None:
     rules, kind = lineup.rules, lineup.rules.state_kind
     if lineup.game.engine.fold_rules:
         can_be_folded = not lineup.game.runs_in_python and not any(player.tracks for player in lineup.players)
-        return [_demand(kind, rules)] if can_be_folded else []
+        return _demand(kind, rules) if can_be_folded else None
     # A stand-in in Python has its strategy's code, and must not get its kernel.
     if not all(player.machine_code(kind) for player in lineup.players):
-        return []
-    purpose, unused = _purpose(lineup, only_winner), _note_unused_rules(lineup, only_winner, work)
-    linked = [] if unused is None else [_demand(purpose, None, unused)]
-    return [_demand(purpose, rules), *linked]
+        return None
+    unused = _note_unused_rules(lineup, only_winner, work)
+    return None if unused is None else _demand(_purpose(lineup, only_winner), None, unused)
 
 
 def _searches(lineup: Lineup) -> Iterator[tuple[int, _Demand, tuple[Addressed, Addressed]]]:
@@ -134,7 +130,7 @@ def announce(orders: Sequence[tuple[Lineup, range]]) -> None:
     to_come: defaultdict[_Demand, float] = defaultdict(float)
     for lineup, numbers in orders:
         work = _work(lineup, len(numbers))
-        for demand in _demands(lineup, lineup.only_winner, work):
+        if demand := _batch_demand(lineup, lineup.only_winner, work):
             to_come[demand] += work
         for seat, demand, _ in _searches(lineup):
             to_come[demand] += _work_of_a_search(lineup, seat, len(numbers))
@@ -177,21 +173,18 @@ def best_kernel(general: Kernel, arguments: Sequence[object], lineup: Lineup, st
     if not hands:
         return general
     _seat_the_best_searches(lineup, state, hands)
-    demands = _demands(lineup, state.position.only_winner, _work(lineup, hands))
-    for demand in demands:
-        demand.done += _work(lineup, hands)
-    for demand in demands:
-        if demand.is_due:
-            demand.provide(_batch_maker(demand, general, arguments, lineup, state))
-        if isinstance(demand.kernel, Functions):
-            state.effects = demand.kernel
-            return general
-        if demand.kernel:
-            for seat, player in enumerate(lineup.players):
-                state.seats[seat].address = _codes(lineup).index(player.code)
-            return cast(Kernel, demand.kernel)
-        if demand.repays_compiling and not demand.has_compiled:
-            break  # another thread is at it
+    demand = _batch_demand(lineup, state.position.only_winner, _work(lineup, hands))
+    if not demand:
+        return general
+    demand.done += _work(lineup, hands)
+    if demand.is_due:
+        demand.provide(_batch_maker(demand, general, arguments, lineup, state))
+    if isinstance(demand.kernel, Functions):
+        state.effects = demand.kernel
+    elif demand.kernel:
+        for seat, player in enumerate(lineup.players):
+            state.seats[seat].address = _codes(lineup).index(player.code)
+        return cast(Kernel, demand.kernel)
     return general
 
 

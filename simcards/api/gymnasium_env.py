@@ -13,14 +13,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from simcards.api.learners import Learners, Observation, Seeds
+from simcards.api.spaces import observation_space
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.observations import Observations
 from simcards.sim.support.errors import SimcardsError
-
-
-def _observation_space(observations: Observations) -> spaces.Dict:
-    numbers = spaces.Box(*observations.rules.game.observed_range(observations.rules), (observations.size,), np.int16)
-    return spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, (len(observations.moves),), np.int8)})
 
 
 def read_autoreset_mode(given: object) -> AutoresetMode:
@@ -39,7 +34,7 @@ class CardGym(gymnasium.Env[Observation, int]):
         observations = self._learners.vector.observations
         self.moves = observations.moves
         self.action_space: Any = spaces.Discrete(len(self.moves))
-        self.observation_space = _observation_space(observations)
+        self.observation_space = observation_space(observations)
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
@@ -81,7 +76,7 @@ class VectorCardGym(VectorEnv[Observation, Any, Any]):
         self.num_envs = num_envs
         self.moves = observations.moves
         self.single_action_space = spaces.Discrete(len(self.moves))
-        self.single_observation_space = _observation_space(observations)
+        self.single_observation_space = observation_space(observations)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
 

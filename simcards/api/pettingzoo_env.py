@@ -9,10 +9,12 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from simcards.api.learners import read_seed
+from simcards.api.spaces import observation_space
 from simcards.sim.engine.columns import CAPPED
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import MAX_SEED, new_state
+from simcards.sim.running.observations import Observations
 from simcards.sim.running.rewards import rewards_of
 from simcards.sim.support.errors import SimcardsError
 
@@ -37,16 +39,12 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self._hand = Hand(rules, new_state(rules, tracking=True))
         self._seed: int | None = None  # drawn at the first reset, so that copies made before it deal differently
         self._next_hand = 0
-        self.moves: list[str] = self._hand.notation.all_moves()
+        observations = Observations.of(rules)
+        self.moves = observations.moves
         self._actions = {name: action for action, name in enumerate(self.moves)}
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
-        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: observation_space(observations) for agent in self.possible_agents}
         self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
-
-    def _observation_space(self) -> spaces.Dict:
-        rules = self._hand.rules
-        numbers = spaces.Box(*rules.game.observed_range(rules), (len(self._seen_by(0)),), np.int16)
-        return spaces.Dict({"observation": numbers, "action_mask": spaces.Box(0, 1, (len(self.moves),), np.int8)})
 
     def _seen_by(self, seat: int) -> list[int]:
         return self._hand.notation.observe(self._hand.state, seat)

@@ -16,7 +16,6 @@ from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.budget import MAX_HANDS, Budget
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
-from simcards.analyses.sweep.grid import bare_label
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.rulefiles.aims import with_aim
@@ -29,6 +28,7 @@ from simcards.sim.support.resources import usable_cores
 from simcards.sim.support.toml_reading import flatten
 from simcards.strategies.catalogue import Strategies, default_set, seat_all
 from simcards.strategies.effects import find_effects
+from simcards.strategies.labels import Label
 from simcards.strategies.player import Entrant
 from simcards.strategies.precompile import start_on_the_machine
 
@@ -234,4 +234,4 @@ class Job:
 
 
 def _is_own_or_renamed(player: Player) -> bool:
-    return player.is_own or bare_label(player.label) != player.identity["name"]
+    return player.is_own or Label.of(player.label).name != player.identity["name"]

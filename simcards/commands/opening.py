@@ -2,7 +2,7 @@
 
 import contextlib
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +16,12 @@ from simcards.commands.kept_hands import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
 from simcards.commands.stored_lineup import change_since
+from simcards.commands.upgrading import Stored, upgrade
 from simcards.reports.page import Page
 from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
-from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, StoredAnalysis, damaged
+from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.version import release_of
 
@@ -54,19 +55,13 @@ def _suspecting_edits(folder: Folder) -> Iterator[None]:
         ) from error
 
 
-def _read_answer(folder: Folder, command: str, facts: Mapping[str, object]) -> tuple[Commands, Answer]:
-    tables = {Path(name).stem: _read_table(folder, name) for name in _table_files(folder.manifest)}
+def _read_answer(stored: Stored, path: Path) -> tuple[Commands, Answer]:
+    upgrade(stored)
     try:
-        return msgspec.convert(facts, Commands), COMMANDS[command].answer.restored(facts, tables)
+        answer = COMMANDS[stored.command].answer.restored(stored.facts, stored.tables)
+        return msgspec.convert(stored.facts, Commands), answer
     except msgspec.ValidationError:
-        raise damaged(folder.path) from None
-
-
-def _upgraded(analysis: StoredAnalysis, manifest: Manifest) -> Mapping[str, object]:
-    """Its facts. Before format 5 all was judged by wins, but for a training in a game for points."""
-    aim = manifest.rules.restored().aim
-    went_by_the_aim = aim == "winning" or (aim == "points" and analysis.command in ("learn", "exploit"))
-    return {"judged_by": None if went_by_the_aim else "winning", **(analysis.facts or {})}
+        raise damaged(path) from None
 
 
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
@@ -83,10 +78,13 @@ def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool 
     stored = OnDisk.open(path, manifest, partial) if manifest.hands else None
     kept = Kept(stored) if stored else None
     if analysis and analysis.facts is not None and analysis.command in COMMANDS:
-        commands, answer = _read_answer(folder, analysis.command, _upgraded(analysis, manifest))
-        result = Result(_setup(manifest, analysis.command, commands), answer, path, kept, columns)
-        if not manifest.checksums:
-            with _suspecting_edits(folder):
+        tables = {Path(name).stem: _read_table(folder, name) for name in _table_files(manifest)}
+        rules = manifest.rules.restored()
+        analysed = Stored(analysis.command, rules, manifest.labels, dict(analysis.facts), dict(tables))
+        with _suspecting_edits(folder):
+            commands, answer = _read_answer(analysed, path)
+            result = Result(_setup(manifest, analysis.command, commands), answer, path, kept, columns, as_stored=tables)
+            if not manifest.checksums:
                 result._page()
         return result
     if not stored or (analysis and not partial):

@@ -44,7 +44,9 @@ class Result:
         extras: Mapping[str, object] | None = None,
         job: Job | None = None,
         read: Collection[Path] = (),
+        as_stored: Mapping[str, pd.DataFrame] | None = None,
     ) -> None:
+        self._as_stored = as_stored  # the tables in its folder; the answer may have upgraded ones
         self._job = job  # None for one that was loaded
         self._read = read  # the files that the job has read
         self._folder = folder
@@ -108,7 +110,8 @@ class Result:
     @functools.cached_property
     def _users_tables(self) -> dict[str, pd.DataFrame]:
         """Copies, so that a user's edits reach no finding, chart or folder."""
-        return {name: table.copy() for name, table in self._answer.tables().items()}
+        tables = self._as_stored or self._answer.tables()
+        return {name: table.copy() for name, table in tables.items()}
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -174,7 +177,7 @@ class Result:
 
     def _table_names(self) -> list[str]:
         """Those that need no working out."""
-        return list(self._analysis.tables()) if self._analysis else []
+        return list(self._as_stored or self._analysis.tables()) if self._analysis else []
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self._table_names(), *self._attributes})

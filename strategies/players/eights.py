@@ -24,11 +24,6 @@ def plays_what_it_can(view: EightsView, card: EightsCard) -> bool:
     return False
 
 
-def harm(card: EightsCard) -> float:
-    """Cards and turns that playing it can cost the next player."""
-    return card.draw + card.draw_chosen + card.give + card.take + card.skip + card.draw_all + 3 * card.roulette
-
-
 def never(view: EightsView, card: EightsCard) -> bool:
     return False
 
@@ -96,7 +91,6 @@ greedy.challenge(challenges_large_hands)
 greedy.roulette(shortest_suit)
 
 
-@built_in
 @strategy
 def hoarder(view: EightsView, card: EightsCard) -> float:
     """Saves its wild cards, and its answers to draw cards, for when it needs them."""
@@ -107,7 +101,7 @@ def hoarder(view: EightsView, card: EightsCard) -> float:
 
 @hoarder.give
 def least_useful(view: EightsView, card: EightsCard) -> float:
-    return -10.0 * card.wild - 4.0 * card.answers - harm(card) - 0.5 * view.in_suit(card.suit)
+    return -10.0 * card.wild - 4.0 * card.answers - card.harm - 0.5 * view.in_suit(card.suit)
 
 
 @hoarder.hold
@@ -121,9 +115,9 @@ hoarder.add(adds_all_but_wild_cards)
 hoarder.bluff(never)
 hoarder.challenge(challenges_large_hands)
 hoarder.roulette(shortest_suit)
+built_in(hoarder, behaviour=2)
 
 
-@built_in
 @strategy
 def aggressor(view: EightsView, card: EightsCard) -> float:
     """Keeps its draw, skip and reverse cards until it can hit whoever is about to go out."""
@@ -132,7 +126,7 @@ def aggressor(view: EightsView, card: EightsCard) -> float:
         return view.cards_of(view.previous) - view.cards_of(view.next) if threat else 0.0
     if card.draw_chosen or card.swap:
         return 4.0 if view.fewest <= min(3, view.size - 2) else -1.0
-    return harm(card) if threat else -0.1 * harm(card)
+    return card.harm if threat else -0.1 * card.harm
 
 
 aggressor.suit(longest_suit)
@@ -142,6 +136,7 @@ aggressor.hold(plays_what_it_can)
 aggressor.bluff(bluffs_at_a_threat)
 aggressor.challenge(challenges_large_hands)
 aggressor.roulette(shortest_suit)
+built_in(aggressor, behaviour=2)
 
 
 def stuck_on(view: EightsView, seat: int, suit: int) -> float:
@@ -162,30 +157,6 @@ def last_cards(view: EightsView, card: EightsCard) -> float:
         value += 2.5 if view.follow_ups(card) or view.size == 1 + view.wild_cards else -1.0
     return value
 
-
-@built_in
-@strategy
-def counter(view: EightsView, card: EightsCard) -> float:
-    """The reference player: counts what was played, remembers who lacks which suit, and plans its last cards."""
-    following = view.after(card)
-    value = last_cards(view, card) - 8.0 * card.wild - 1.0 * card.answers
-    suit = view.suit_after(card)
-    if suit >= 0:
-        suited = view.in_suit(suit)
-        value += 0.6 * suited - 0.03 * view.unseen_in_suit(suit) + stuck_on(view, following, suit)
-        value += 1.5 * (suited - 1) * card.dump_suit
-    return value + harm(card) * (1.5 if view.cards_of(view.next) <= 2 else 0.1)
-
-
-@counter.suit
-def awkward_suit(view: EightsView, suit: int) -> float:
-    return view.in_suit(suit) + stuck_on(view, view.next, suit) - 0.02 * view.unseen_in_suit(suit)
-
-
-counter.opponent(nearest_to_out)
-counter.give(least_useful)
-counter.hold(plays_what_it_can)
-counts_in_rare_choices(counter)
 
 _FEATURES = {
     "save_wild": "save wild cards",
@@ -217,8 +188,7 @@ def leaders_stuck_on(view: EightsView, suit: int) -> float:
     return stuck
 
 
-@strategy(ranges={name: (-10.0, 10.0, tip) for name, tip in _FEATURES.items()})
-def weighted(
+def weighted_card(
     view: EightsView,
     card: EightsCard,
     save_wild: float = 8.0,
@@ -242,34 +212,65 @@ def weighted(
     """Weighs many rules of thumb, and plays like counter until their weights are tuned."""
     following = view.after(card)
     value = plan * last_cards(view, card) - save_wild * card.wild - save_answers * card.answers
+    value += card.harm * (hit_threat if view.cards_of(view.next) <= 2 else hit_early)
     suit = view.suit_after(card)
     if suit >= 0:
         suited = view.in_suit(suit)
         value += long_suit * suited - 0.1 * scarce_suit * view.unseen_in_suit(suit)
-        value += their_gap * stuck_on(view, following, suit) + leader_gap * leaders_stuck_on(view, suit)
-        value += dump * (suited - 1) * card.dump_suit + lone_suit * (suited == 1)
-    if following == view.seat:
+        value += their_gap * stuck_on(view, following, suit) + dump * (suited - 1) * card.dump_suit
+    # The other weights are 0 until they are tuned, and then their terms take no time.
+    if lone_suit and suit >= 0:
+        value += lone_suit * (view.in_suit(suit) == 1)
+    if leader_gap and suit >= 0:
+        value += leader_gap * leaders_stuck_on(view, suit)
+    if save_again and following == view.seat:
         value -= save_again * (view.size > 3)
-    elif view.is_opponent(following):
+    if avoid_leader and view.is_opponent(following):
         value -= avoid_leader / view.cards_of(following)
-    value += 0.5 * follow_ups * view.follow_ups(card) + break_pairs * (view.in_rank(card.rank) > 1)
-    value += 0.02 * points * card.points - save_flexible * card.plays_on
-    return value + harm(card) * (hit_threat if view.cards_of(view.next) <= 2 else hit_early)
+    if follow_ups:
+        value += 0.5 * follow_ups * view.follow_ups(card)
+    if break_pairs:
+        value += break_pairs * (view.in_rank(card.rank) > 1)
+    if points or save_flexible:
+        value += 0.02 * points * card.points - save_flexible * card.plays_on
+    return value
 
 
-@weighted.suit
 def weighted_suit(
     view: EightsView, suit: int, name_long: float = 1.0, name_gap: float = 1.0, leader_gap: float = 0.0
 ) -> float:
-    gaps = name_gap * stuck_on(view, view.next, suit) + leader_gap * leaders_stuck_on(view, suit)
-    return name_long * view.in_suit(suit) + gaps - 0.02 * view.unseen_in_suit(suit)
+    value = name_long * view.in_suit(suit) + name_gap * stuck_on(view, view.next, suit)
+    if leader_gap:
+        value += leader_gap * leaders_stuck_on(view, suit)
+    return value - 0.02 * view.unseen_in_suit(suit)
 
 
-weighted.opponent(nearest_to_out)
-weighted.give(least_useful)
-weighted.hold(plays_what_it_can)
-counts_in_rare_choices(weighted)
-built_in(weighted, by_default=False)
+@strategy
+def counter(view: EightsView, card: EightsCard) -> float:
+    """The reference player: counts what was played, remembers who lacks which suit, and plans its last cards."""
+    return weighted_card(view, card)
 
+
+@counter.suit
+def awkward_suit(view: EightsView, suit: int) -> float:
+    return weighted_suit(view, suit)
+
+
+def _counts_in_other_choices(player: Strategy) -> None:
+    player.opponent(nearest_to_out)
+    player.give(least_useful)
+    player.hold(plays_what_it_can)
+    counts_in_rare_choices(player)
+
+
+_counts_in_other_choices(counter)
+built_in(counter, behaviour=2)
+
+weighted = strategy(name="weighted", ranges={name: (-10.0, 10.0, tip) for name, tip in _FEATURES.items()})(
+    weighted_card
+)
+weighted.suit(weighted_suit)
+_counts_in_other_choices(weighted)
+built_in(weighted, by_default=False, behaviour=2)
 
 search = search_player(counter)

@@ -9,7 +9,6 @@ from simcards.strategies.definition import Strategy, built_in, strategy
 from simcards.strategies.players.eights import (
     adds_all_but_wild_cards,
     challenges_large_hands,
-    harm,
     last_cards,
     least_useful,
     nearest_to_out,
@@ -45,7 +44,7 @@ def card_score(view: EightsView, card: EightsCard, forget: float, err: float) ->
     if happens(view, FOR_ERRING, err):
         return 0.0
     value = last_cards(view, card) - 8.0 * card.wild - 1.0 * card.answers
-    value += harm(card) * (1.5 if view.cards_of(view.next) <= 2 else 0.1)
+    value += card.harm * (1.5 if view.cards_of(view.next) <= 2 else 0.1)
     suit = view.suit_after(card)
     if suit >= 0:
         value += 0.6 * view.in_suit(suit)
@@ -94,7 +93,7 @@ casual.roulette(shortest_suit)
 
 def _finish(player: Strategy) -> None:
     player.bluff(never)
-    built_in(player, by_default=False)
+    built_in(player, by_default=False, behaviour=2)
 
 
 _finish(beginner)

@@ -11,9 +11,17 @@ from simcards.sim.native.jit import kernel, named, outlined
 from simcards.sim.native.streams import Stream, fraction, next_word, pick
 from simcards.sim.native.structs import blank_like
 from simcards.strategies.search.rollouts import ByOption, Hands, deal_trier, sampler_of
-from simcards.strategies.search.standings import NO_USUAL, Standings, add_deal, better_half, halvings_for, still_hopeful
+from simcards.strategies.search.standings import (
+    NO_USUAL,
+    Standings,
+    add_deal,
+    better_half,
+    clear_winner_or_usual,
+    halvings_for,
+    still_hopeful,
+)
 
-_FEWEST_ROUNDS = 4  # where there is a usual option. Its rivals often drop out early, which saves the other rounds
+_ROUNDS = 4  # where there is a usual option
 
 
 def _option_racer(game: GameType, owner: str) -> Callable[[Hands, int, Standings, Stream], int]:
@@ -23,11 +31,11 @@ def _option_racer(game: GameType, owner: str) -> Callable[[Hands, int, Standings
         """Each round spends an equal part of the rollouts that are left."""
         state, world = hands[:2]
         budget, rewards, has_usual = mover(state).rollouts, ByOption(), standings.usual != NO_USUAL
-        rounds_left = max(halvings_for(size_of(options)), _FEWEST_ROUNDS * has_usual)
-        while several(options):
+        rounds_left = _ROUNDS if has_usual else halvings_for(size_of(options))
+        while rounds_left and several(options):
             left = size_of(options)
             for_later = budget - max(left, budget // rounds_left)
-            if has_usual:  # with nothing to fall back on, each round gets one deal even beyond the budget
+            if has_usual:  # or else there is nothing to fall back on, so each round gets a deal even beyond the budget
                 for_later = max(0, for_later)
             while budget - left >= for_later:
                 budget -= left
@@ -35,18 +43,16 @@ def _option_racer(game: GameType, owner: str) -> Callable[[Hands, int, Standings
                     break
                 add_deal(standings, options, rewards)
                 budget -= effort(world)
-            if has_usual:
-                options = still_hopeful(standings, options)
-            if halvings_for(size_of(options)) == rounds_left:
-                options = better_half(standings, options)
+            options = still_hopeful(standings, options) if has_usual else better_half(standings, options)
             rounds_left -= 1
-        return lowest(options)
+        return clear_winner_or_usual(standings, options) if has_usual else lowest(options)
 
     return kernel(named(race, owner))
 
 
 def _option_finder(game: GameType, owner: str) -> Callable[[State, int, int], int]:
-    begin, race = sampler_of(game).begin, _option_racer(game, owner)
+    begin, at_stake = sampler_of(game).begin, sampler_of(game).at_stake
+    race = _option_racer(game, owner)
 
     def best_option(state: State, options: int, usual: int) -> int:
         world = blank_hand(state, blank_like(state), blank_like(state.beliefs))
@@ -57,6 +63,7 @@ def _option_finder(game: GameType, owner: str) -> Callable[[State, int, int], in
         if not begin(state, world):
             return pick(stream, options) if usual == NO_USUAL else usual
         standings.usual = usual
+        standings.largest_gain = at_stake(state)
         for option in each(options):
             standings.lots.of[option] = fraction(stream)
         return race((state, world, trial), options, standings, stream)
@@ -76,15 +83,14 @@ def searcher(game: GameType) -> Callable[[State], int]:
 
     def decide(state: State) -> int:
         me, options = mover(state), options_in(state)
-        if me.policy_is_random and options:
-            return begin_option(state, best_option(state, options, NO_USUAL) if several(options) else lowest(options))
-        move = call_address(me.rollout_policy, state)
-        if move == FAILED or not several(options):
-            return move
-        usual = option_of(state, move)
-        if usual < 0:  # the move is illegal, which the caller will find
-            return move
-        option = best_option(state, including(options, usual), usual)
+        move, usual = FAILED, NO_USUAL
+        if not (me.policy_is_random and options):
+            move = call_address(me.rollout_policy, state)
+            usual = option_of(state, move) if move != FAILED and several(options) else NO_USUAL
+            if usual < 0:  # there is no choice, or the caller will refuse the move
+                return move
+            options = including(options, usual)
+        option = best_option(state, options, usual) if several(options) else lowest(options)
         return move if option == usual else begin_option(state, option)
 
     kernel(named(begin_option, owner))

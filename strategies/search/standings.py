@@ -1,7 +1,7 @@
 """How the options of one choice stand after some imagined deals, and which of them stay in the race.
 
-The *usual* option is the one that the policy would take. It is left only for a clear gain. A policy that picks at
-random has none, and then the best option is simply the one that got most.
+The *usual* option is the one that the policy would take. Others are dropped once they clearly trail, and it is left
+only for a clear gain. A policy that picks at random has no usual option. Then each round drops the worse half.
 """
 
 import math
@@ -19,7 +19,7 @@ _CLEAR = 1.0  # standard errors, by which an option must trail to be dropped, or
 class Standings(Struct):
     usual: int
     deals: int
-    largest_gain: float  # or loss, on one deal
+    largest_gain: float  # or loss, that one deal is known to be able to bring
     gains: ByOption  # what each got, less what the usual one got on the same deals
     squares: ByOption
     lots: ByOption  # fractions that break ties, since rewards are whole numbers
@@ -60,11 +60,6 @@ def _margin(standings: Standings, option: int) -> float:
 
 
 @kernel
-def _rivals(standings: Standings, options: int) -> int:
-    return options if standings.usual == NO_USUAL else excluding(options, standings.usual)
-
-
-@kernel
 def _worst(standings: Standings, options: int) -> int:
     gains, lots = standings.gains.of, standings.lots.of
     worst = lowest(options)
@@ -75,24 +70,33 @@ def _worst(standings: Standings, options: int) -> int:
 
 
 @kernel
-def still_hopeful(standings: Standings, options: int) -> int:
-    """Without those that clearly trail the best. The usual option must be among them, and it stays."""
-    to_beat = 0.0
+def better_half(standings: Standings, options: int) -> int:
+    for _ in range(size_of(options) // 2):
+        options = excluding(options, _worst(standings, options))
+    return options
+
+
+@kernel
+def _leader(standings: Standings, options: int) -> int:
+    """The usual option, unless another has got more."""
+    leader = standings.usual
     for option in each(options):
-        to_beat = max(to_beat, standings.gains.of[option])
-    for option in each(_rivals(standings, options)):
+        if standings.gains.of[option] > standings.gains.of[leader]:
+            leader = option
+    return leader
+
+
+@kernel
+def still_hopeful(standings: Standings, options: int) -> int:
+    """The usual option, and those that do not clearly trail the leader."""
+    to_beat = standings.gains.of[_leader(standings, options)]
+    for option in each(excluding(options, standings.usual)):
         if standings.gains.of[option] < to_beat - _margin(standings, option):
             options = excluding(options, option)
     return options
 
 
 @kernel
-def better_half(standings: Standings, options: int) -> int:
-    """The usual option stays, unless its last rival is clearly better."""
-    for _ in range(size_of(options) // 2):
-        loser = _worst(standings, _rivals(standings, options))
-        is_last_rival = standings.usual != NO_USUAL and size_of(options) == 2
-        if is_last_rival and standings.gains.of[loser] > _margin(standings, loser):
-            loser = standings.usual
-        options = excluding(options, loser)
-    return options
+def clear_winner_or_usual(standings: Standings, options: int) -> int:
+    leader = _leader(standings, options)
+    return leader if standings.gains.of[leader] > _margin(standings, leader) else standings.usual

@@ -31,15 +31,10 @@ KEYS: Keys = {
         "which ranks may be claimed after the last one",
         ("near", "up", "same", "any"),
         names={
-            "near": "claims stay within one rank",
-            "up": "claims go up",
-            "same": "claims keep the rank",
-            "any": "any rank may be claimed",
-        },
-        plain_names={
             "near": "claim the same rank, or one higher or lower",
             "up": "each claim is one rank higher",
             "same": "always claim the same rank",
+            "any": "any rank may be claimed",
         },
     ),
     "claim.wrap": Flag(
@@ -55,8 +50,7 @@ KEYS: Keys = {
     "claim.restart": Flag(
         True,
         "any rank may be claimed on an empty pile; if false, the first claim is of aces and each follows the last",
-        names={True: "an empty pile frees the rank", False: "an empty pile frees no rank"},
-        plain_names={True: "any rank may start a new pile", False: "a new pile goes on from the last claim"},
+        names={True: "any rank may start a new pile", False: "a new pile goes on from the last claim"},
         added_later=True,
     ),
     "claim.max": Count(

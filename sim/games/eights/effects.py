@@ -24,7 +24,6 @@ class Name(NamedTuple):
     for_several: str
     for_one: str
     rest: str = ""
-    plainly: str = ""  # what a page says in place of `rest`
 
 
 @dataclass(frozen=True)
@@ -34,10 +33,11 @@ class BuiltInEffect:
     sentence: str  # `sentence` and `name` may hold `{number}`, `{count:card}`, `{ranks}` or `{text}`
     name: Name
     exclusive: bool  # a card may have only one such effect
+    harm: int  # the cards or turns that it can cost another player, for each unit of its value
 
 
-def _row(key: Key[Value], stage: Stage, sentence: str, name: Name, exclusive: bool = False) -> Any:
-    return BuiltInEffect(key, stage, sentence, name, exclusive)
+def _row(key: Key[Value], stage: Stage, sentence: str, name: Name, exclusive: bool = False, harm: int = 0) -> Any:
+    return BuiltInEffect(key, stage, sentence, name, exclusive, harm)
 
 
 class Effects:
@@ -99,6 +99,7 @@ class Effects:
         "the next player gets a penalty of {count:card}",
         Name("draw", "draws", "{number}"),
         exclusive=True,
+        harm=1,
     )
     stack: bool = _row(
         Flag(False, "answers a debt of its rank by adding to it"),
@@ -110,13 +111,13 @@ class Effects:
         Flag(False, "answers a debt by wiping it"),
         Stage.ACTION,
         "can answer a penalty, and then nobody draws it",
-        Name("cancel", "cancels", "a debt", plainly="the cards to draw"),
+        Name("cancel", "cancels", "the cards to draw"),
     )
     deflect: bool = _row(
         Flag(False, "answers a debt by passing it on"),
         Stage.FIT,
         "can answer a penalty, and passes it on to the next player",
-        Name("pass", "passes", "a debt on", plainly="on the cards to draw"),
+        Name("pass", "passes", "on the cards to draw"),
         exclusive=True,
     )
     answers_only: bool = _row(
@@ -131,6 +132,7 @@ class Effects:
         "the next player misses a turn",
         Name("skip", "skips"),
         exclusive=True,
+        harm=1,
     )
     again: bool = _row(
         Flag(False, "the player goes again"),
@@ -165,36 +167,42 @@ class Effects:
         "the next player names the suit, draws until he gets a card of it, and misses his turn",
         Name("make", "makes", "the next player draw for a suit"),
         exclusive=True,
+        harm=3,
     )
     draw_chosen: int = _row(
         Count(0, "an opponent of the player's choice draws this many at once"),
         Stage.ACTION,
         "an opponent of your choice draws {count:card} at once",
         Name("make", "makes", "anyone draw {number}"),
+        harm=1,
     )
     draw_previous: int = _row(
         Count(0, "the previous player draws this many at once"),
         Stage.ACTION,
         "the previous player draws {count:card} at once",
         Name("make", "makes", "the previous player draw {number}"),
+        harm=1,
     )
     draw_all: int = _row(
         Count(0, "every other player draws this many at once"),
         Stage.ACTION,
         "every other player draws {count:card} at once",
         Name("make", "makes", "everyone else draw {number}"),
+        harm=1,
     )
     give: int = _row(
         Count(0, "the player gives the next player this many cards"),
         Stage.ACTION,
         "you give the next player {count:card} of your choice",
         Name("give", "gives", "{number} away"),
+        harm=1,
     )
     take: int = _row(
         Count(0, "the next player takes this many cards blind from the player"),
         Stage.ACTION,
         "the next player takes {count:card} from your hand, without looking",
         Name("have", "has", "{number} taken blind"),
+        harm=1,
     )
     swap: bool = _row(
         Flag(False, "the player swaps hands with an opponent of his choice"),

@@ -35,8 +35,7 @@ KEYS: Keys = {
         "no-effect",
         "whether a special starter is ignored, replaced or acts",
         ("no-effect", "plain", "effect"),
-        names={"no-effect": "the starter has no effect", "plain": "a plain starter", "effect": "the starter acts"},
-        plain_names={
+        names={
             "no-effect": "the card turned up at the start has no effect",
             "plain": "the card turned up at the start must be a plain one",
             "effect": "the card turned up at the start takes effect",
@@ -45,8 +44,7 @@ KEYS: Keys = {
     "deal.opening": OneFace(
         "",
         "a card whose holder opens, in place of a starter",
-        names={"": "a starter is turned"},
-        plain_names={"": "a card is turned up to start"},
+        names={"": "a card is turned up to start"},
         phrase="the {value} opens",
     ),
     "play.must_play": Flag(
@@ -57,30 +55,24 @@ KEYS: Keys = {
     "play.must_answer": Flag(
         False,
         "a player who can answer a debt may not pay it",
-        names={True: "a debt must be answered", False: "a debt may always be paid"},
-        plain_names={True: "you must answer a draw card if you can", False: "you need not answer a draw card"},
+        names={True: "you must answer a draw card if you can", False: "you need not answer a draw card"},
     ),
     "play.stacking": OneOf(
         "marked",
         "which draw cards add to a debt: its rank with `stack`, its rank, any, those no lower, or those that fit",
         ("marked", "rank", "any", "higher", "fitting"),
         names={
-            "marked": "only marked cards stack",
-            "rank": "a rank stacks on itself",
+            "marked": "no stacking, except by a card's own rule",
+            "rank": "a draw card may be answered with its like, and the penalties add up",
             "any": "all draw cards stack",
             "higher": "draw cards stack upwards",
             "fitting": "draw cards stack if they fit",
-        },
-        plain_names={
-            "marked": "no stacking, except by a card's own rule",
-            "rank": "a draw card may be answered with its like, and the penalties add up",
         },
     ),
     "play.debt_ends_turn": Flag(
         True,
         "false: after paying a debt, the player takes a new turn",
-        names={True: "paying ends the turn", False: "whoever pays may still play"},
-        plain_names={True: "drawing a penalty ends the turn", False: "whoever draws a penalty may still play"},
+        names={True: "drawing a penalty ends the turn", False: "whoever draws a penalty may still play"},
     ),
     "play.reverse_skips": Flag(
         False,
@@ -90,8 +82,7 @@ KEYS: Keys = {
     "play.jump_in": Flag(
         False,
         "the twin of the card just played may be played out of turn",
-        names={True: "jumping in", False: "no jumping in"},
-        plain_names={True: "an identical card may be played out of turn"},
+        names={True: "an identical card may be played out of turn", False: "no jumping in"},
     ),
     "play.jump_in_replaces": Flag(
         False,
@@ -102,8 +93,7 @@ KEYS: Keys = {
     "play.last_debt_paid": Flag(
         False,
         "a debt left by the winning card is drawn before points are counted",
-        names={True: "the last debt is paid", False: "the last debt is forgiven"},
-        plain_names={True: "a winning draw card still counts", False: "a winning draw card does not count"},
+        names={True: "a winning draw card still counts", False: "a winning draw card does not count"},
     ),
     "play.multiple": OneOf(
         "no",
@@ -169,10 +159,8 @@ KEYS: Keys = {
     "draw.limit": Count(
         1,
         "most cards drawn in search of a play; 0 means no limit",
-        names={0: "draw until a card fits"},
-        phrase="draw up to {number}",
-        plain_names={1: "draw one card if you cannot play"},
-        plain_phrase="draw up to {count:card}",
+        names={0: "draw until a card fits", 1: "draw one card if you cannot play"},
+        phrase="draw up to {count:card}",
     ),
     "draw.then_play": Flag(
         False,
@@ -187,26 +175,22 @@ KEYS: Keys = {
     "calls.last_card": Count(
         0,
         "cards drawn for not calling the last card",
-        phrase="a missed last-card call costs {value}",
-        plain_phrase="forgetting to call your last card costs {count:card}",
+        phrase="forgetting to call your last card costs {count:card}",
     ),
     "calls.going_out": Count(
         0,
         "cards drawn for not calling when going out",
-        phrase="a missed going-out call costs {value}",
-        plain_phrase="forgetting to call as you go out costs {count:card}",
+        phrase="forgetting to call as you go out costs {count:card}",
     ),
     "calls.foul": Count(
         0,
         "cards drawn for playing a card that does not fit",
-        phrase="a foul costs {value}",
-        plain_phrase="playing a wrong card costs {count:card}",
+        phrase="playing a wrong card costs {count:card}",
     ),
     "calls.bad_finish": Count(
         1,
         "cards drawn for going out on a no_finish card",
-        phrase="a barred last card costs {value}",
-        plain_phrase="going out on a barred card costs {count:card}",
+        phrase="going out on a barred card costs {count:card}",
         added_later=True,
     ),
     **COMMON_KEYS,

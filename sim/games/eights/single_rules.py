@@ -42,21 +42,20 @@ def _usual_copies(cards: CardNames, target: str, copies: int) -> str:
     return f"{change} {number(count)} {name} of each suit"
 
 
-def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | None, plainly: bool = False) -> str:
+def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | None) -> str:
     """`aces draw four, not two`, or `the 2♠ does not skip`."""
     name = _NAMES[key.name]
-    rest = name.plainly if plainly and name.plainly else name.rest
     who = subject(rules.cards, key.target)
     are_several = rules.cards.is_rank(key.target)
     verb = name.for_several if are_several else name.for_one
-    if key.name == "copies" and value is None and old is not None and plainly:
+    if key.name == "copies" and value is None and old is not None:
         return _usual_copies(rules.cards, key.target, amount_in(old))
     if key.name == "copies" and value is None:
         return f"{who} {verb} as usual"
     if not value and key.name != "copies":
         denial = f"{verb} not" if name.for_one == "is" else f"{'do' if are_several else 'does'} not {name.for_several}"
-        return f"{who} {denial} {_phrase(rules, rest, old)}".strip()
-    said = f"{who} {verb} {_phrase(rules, rest, value)}".strip()
+        return f"{who} {denial} {_phrase(rules, name.rest, old)}".strip()
+    said = f"{who} {verb} {_phrase(rules, name.rest, value)}".strip()
     if value and old and type(value) is int:
         said += f", not {number(amount_in(old))}"
     return said
@@ -102,8 +101,8 @@ def _in_order(cards: CardNames, key: CardKey) -> tuple[int, str, int]:
     return _rank(cards, key.target), key.target, list(CARD_KEYS).index(key.name)
 
 
-def _name_group(rules: Rules, keys: list[CardKey], new: Settings, old: Settings, plainly: bool = False) -> str:
-    names = [_name_effect(rules, key, new.get(key), old.get(key), plainly) for key in keys]
+def _name_group(rules: Rules, keys: list[CardKey], new: Settings, old: Settings) -> str:
+    names = [_name_effect(rules, key, new.get(key), old.get(key)) for key in keys]
     all_one_way = len({bool(new.get(key)) for key in keys}) == 1
     if keys[0].name == "wild" and all_one_way:
         names = names[:1]  # naming the suit goes without saying
@@ -119,25 +118,15 @@ def _card_rules(rules: Rules, baseline: Rules) -> list[Rule]:
     for keys in _groups(rules.cards, differing):
         on = {str(key): new.get(key) for key in keys}
         off = {str(key): old.get(key) for key in keys}
-        words = rules.cards.worded(_name_group(rules, keys, new, old, plainly=True))
+        words = rules.cards.worded(_name_group(rules, keys, new, old))
         wording = Wording(words, is_minor=keys[0].name == "copies")
-        found.append(Rule(_name_group(rules, keys, new, old), on, off, _needs(keys[0], new, found), wording))
+        found.append(Rule(wording, on, off, _needs(keys[0], new, found)))
     return found
-
-
-def _name_setting(rules: Rules, key: str) -> str:
-    value = rules[key]
-    if key == "deal.opening" and value:
-        return f"{subject(rules.cards, str(value))} {'open' if rules.cards.is_rank(str(value)) else 'opens'}"
-    name = KEYS[key].name_setting(key, value)
-    if key == "play.jump_in" and value and rules.count("deck.packs") > 1:
-        name += f", given {counted(rules.count('deck.packs'), 'pack')}"
-    return name
 
 
 def _card_setting_in_words(rules: Rules, key: CardKey, value: Value | None) -> str:
     if key.name in _NAMES:
-        return _name_effect(rules, key, value, None, plainly=True).removesuffix(" no")  # from "do not draw no"
+        return _name_effect(rules, key, value, None).removesuffix(" no")  # from "do not draw no"
     return f"{counted(amount_in(value), 'point')} for {subject(rules.cards, key.target)}"
 
 
@@ -152,7 +141,7 @@ def setting_in_words(rules: Rules, key: str) -> str:
         name = rules.cards.rank_label(code) if copies == 1 else plural(rules.cards, code)
         return f"the deck has {number(copies)} {name}"
     if key == "deal.opening" and value:
-        return _name_setting(rules, key)
+        return f"{subject(rules.cards, str(value))} {'open' if rules.cards.is_rank(str(value)) else 'opens'}"
     return KEYS[key].in_words(key, rules[key])
 
 
@@ -160,14 +149,14 @@ def _setting_rule(rules: Rules, baseline: Rules, key: str) -> Rule:
     wording = rules.wording_against(baseline, key)
     if isinstance(rules[key], bool):  # the flags of Eights read well as "without this rule"
         wording = Wording(wording.words)
-    return Rule(_name_setting(rules, key), {key: rules[key]}, {key: baseline[key]}, plainly=wording)
+    return Rule(wording, {key: rules[key]}, {key: baseline[key]})
 
 
 def _parameter_rules(rules: Rules, baseline: Rules) -> list[Rule]:
     """Of the effects that both have."""
     shared = [key for key in rules.values if key.startswith(PARAMETERS) and key in baseline.values]
     differing = [key for key in shared if rules[key] != baseline[key]]
-    return [Rule(setting_in_words(rules, key), {key: rules[key]}, {key: baseline[key]}) for key in differing]
+    return [Rule(Wording(rules.in_words(key)), {key: rules[key]}, {key: baseline[key]}) for key in differing]
 
 
 def _rules_for_two(rules: Rules, baseline: Rules) -> list[Rule]:
@@ -179,7 +168,7 @@ def _rules_for_two(rules: Rules, baseline: Rules) -> list[Rule]:
         return []
     on, off = ({key: variant.values.get(key) for key in keys} for variant in (rules, baseline))
     names = [rule.name for rule in differences(rules.when_two_remain(), rules.changed(off).when_two_remain())]
-    return [Rule(f"when two remain, {'; '.join(names) or 'the cards change'}", on, off)]
+    return [Rule(Wording(f"when two remain, {'; '.join(names) or 'the cards change'}"), on, off)]
 
 
 def with_deck_of(rules: Rules, baseline: Rules) -> Rules:

@@ -116,6 +116,7 @@ class CardFacts(FaceFacts, Effects):
     copies: int  # in the whole deck
     steps: int  # seats that the turn moves on: 0 for `again` or `cover`, 2 for a skip, else 1
     actions: int  # the set of its effects that have a function in actions.py
+    harm: int  # the cards and turns that playing it can cost other players
     skips_under_debt: bool
     answers: bool  # can answer some debt
     needs_care: bool  # what it does depends on how it was played, or it does not pass the turn by its `steps`

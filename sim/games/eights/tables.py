@@ -56,6 +56,7 @@ def _fill_card(card: CardFacts, rules: Rules, face: int) -> None:
     card.skip = deck.skips(rules, face)
     card.steps = 1 + card.skip - card.again - card.cover
     card.actions = as_mask(index for index, name in enumerate(ACTION_NAMES) if getattr(card, name))
+    card.harm = sum(effect.harm * getattr(card, name) for name, effect in EFFECTS.items())
     card.needs_care = _needs_care(rules, card)
     card.simple = not (card.needs_care or card.actions or rules["play.jump_in"])
 

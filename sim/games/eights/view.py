@@ -79,6 +79,7 @@ class EightsCard(StructView[CardFacts], Effects):
     points: int
     copies: int
     answers: bool
+    harm: int
 
 
 class OpenTable(AnyTable[EightsState]):

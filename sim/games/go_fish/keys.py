@@ -17,8 +17,7 @@ KEYS: Keys = {
     "ask.exact": Flag(
         False,
         "ask for one card instead of a rank",
-        names={True: "ask for one card", False: "ask for a rank"},
-        plain_names={True: "ask for an exact card, such as the 7♥"},
+        names={True: "ask for an exact card, such as the 7♥", False: "ask for a rank"},
     ),
     "play.book": OneOf(
         4,
@@ -42,10 +41,8 @@ KEYS: Keys = {
         0,
         "cards drawn by a player who runs out; with 0 he is out",
         high=52,
-        names={0: "an empty hand is out"},
-        phrase="an empty hand draws {number}",
-        plain_names={0: "whoever runs out of cards is out"},
-        plain_phrase="whoever runs out draws {count:card}",
+        names={0: "whoever runs out of cards is out"},
+        phrase="whoever runs out draws {count:card}",
     ),
     "calls.foul": Count(
         1, "books given up for a foul", high=13, names={0: "a foul is free"}, phrase="a foul costs {count:book}"

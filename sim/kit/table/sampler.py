@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.engine.sampler import Sampler
 from simcards.sim.engine.state import forget_all, mover, seed_seats
 from simcards.sim.kit.table import imagining
 from simcards.sim.kit.table.asking import as_move, option_of
+from simcards.sim.kit.table.result import FOR_POINTS
 from simcards.sim.kit.table.retracing import stand_ins
 from simcards.sim.kit.table.state import OPTION, KitState
 from simcards.sim.native.bits import each, has
@@ -73,6 +75,11 @@ def _roll_out(state: KitState, world: KitState, trial: KitState, option: int, ke
     return imagining.play_out(state, trial, option, key)
 
 
+@kernel
+def _at_stake(state: KitState) -> int:
+    return 1 if state.rules.aim == FOR_POINTS else WHOLE_WIN
+
+
 def sampler(keep_trail: Callable[[KitState, int], None]) -> Sampler[KitState]:
     return Sampler(
         prepare=keep_trail,
@@ -85,6 +92,7 @@ def sampler(keep_trail: Callable[[KitState, int], None]) -> Sampler[KitState]:
         effort=_effort,
         begin_trial=_begin_trial,
         roll_out=_roll_out,
+        at_stake=_at_stake,
         heeds_the_aim=True,
         policy_cost=_POLICY_COST,
     )

@@ -177,7 +177,7 @@ def test_deductions_are_true_and_imagined_deals_fit_them(base, chance):
         witness.check(hand)
         if chance.random() < 0.04:
             world = copy.copy(hand)
-            lineup.game.engine.sampler.redeal(world.state, Stream(chance.randrange(2**62)))
+            lineup.game.engine.sampler.imagine(hand.state, world.state, Stream(chance.randrange(2**62)))
             if getattr(hand.state.position, "set_aside", 0):  # nobody knows all the cards that have left
                 assert all_cards(world).total() == all_cards(hand).total()
                 assert all_cards(world) + witness.set_aside[hand.turn] <= Counter(lineup.game.deck(lineup.rules))

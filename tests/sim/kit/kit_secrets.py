@@ -91,7 +91,7 @@ def _whole(path):
 _HIDDEN_AS_A_WHOLE = {
     *under("position", "choices questions questions_before luck shuffle"),
     *under("start", "choices questions questions_before luck"),
-    *["streams", "stream", "looked_at", "stands_for", "stood_for", "shuffled_as", "shuffles", "misplaces"],
+    *["attempt", "streams", "stream", "looked_at", "stands_for", "stood_for", "shuffled_as", "shuffles", "misplaces"],
 }
 SCRAMBLERS = {path: _whole(path) for path in sorted(_HIDDEN_AS_A_WHOLE)} | {
     "position.numbers": lambda state, chance: _hidden_numbers(state, state.position.numbers, chance),

@@ -111,10 +111,9 @@ def test_a_second_writer_leaves_a_reader_his_whole_file(monkeypatch, tmp_path):
 
 def test_only_what_is_ours_and_unused_is_pruned():
     ages = {"0123456789abcdef-numba0.60.0": 30, "fedcba9876543210-numba0.60.0": 1, "someone-elses": 30}
-    for folder, make in (("files", Path.touch), ("folders", Path.mkdir)):
-        Path(folder).mkdir()
-        for name, days in ages.items():
-            make(Path(folder, name))
-            os.utime(Path(folder, name), (0, time.time() - days * 24 * 3600))
-        in_new_process("from simcards.sim.native.cache import cache_folder; cache_folder()", SIMCARDS_CACHE_DIR=folder)
-        assert [Path(folder, name).exists() for name in ages] == [False, True, True]
+    Path("cache").mkdir()
+    for name, days in ages.items():
+        Path("cache", name).touch()
+        os.utime(Path("cache", name), (0, time.time() - days * 24 * 3600))
+    cache._prune(Path("cache"))
+    assert [Path("cache", name).exists() for name in ages] == [False, True, True]

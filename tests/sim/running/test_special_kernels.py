@@ -1,7 +1,8 @@
-"""The linked and the folded kernel give the rows of the general one."""
+"""Linked and folded kernels give the rows of the general one."""
 
 import dataclasses
 import random
+import sys
 
 import pytest
 from helpers import in_new_process, lineup_of
@@ -19,15 +20,16 @@ def made(monkeypatch):
     """What each attempt at a special kernel has given."""
     results, folded = [], folding.folded
     monkeypatch.setattr(folding, "folded", lambda *given: results.append(folded(*given)) or results[-1])
-    for name in ("WORTH_FOLDING", "WORTH_LINKING", "WORTH_LOADING"):
+    for name in ("WORTH_COMPILING", "WORTH_LOADING"):
         monkeypatch.setattr(special_kernels, name, 10**18)
     special_kernels._demand.cache_clear()
     yield results
     special_kernels._demand.cache_clear()
 
 
-def specially(monkeypatch, threshold="WORTH_FOLDING"):
-    monkeypatch.setattr(special_kernels, threshold, 1)
+def specially(monkeypatch):
+    monkeypatch.setattr(special_kernels, "WORTH_COMPILING", 1)
+    monkeypatch.setattr(special_kernels, "_unused_so_far", {})
 
 
 @pytest.mark.parametrize("base", BASES, ids=short_name)
@@ -35,7 +37,7 @@ def specially(monkeypatch, threshold="WORTH_FOLDING"):
 def test_random_rules_give_the_same_rows(made, monkeypatch, base, seed):
     lineup = random_lineup(base, random.Random(seed))
     general = batch.play(lineup, range(300))
-    specially(monkeypatch, "WORTH_FOLDING" if seed % 6 else "WORTH_LINKING")
+    specially(monkeypatch)
     for steps in (1, 0):  # made for another seating
         special = batch.play(lineup.rotated(steps), range(300))
     assert len(made) == 1 and made[0] and not len(special.differing_from(general))
@@ -48,7 +50,7 @@ def test_a_folded_game_of_the_kit_gives_the_same_rows(made, monkeypatch, base):
     general = batch.play(lineup, range(300))
     specially(monkeypatch)
     assert not len(batch.play(lineup, range(300)).differing_from(general))
-    assert special_kernels._demands(lineup, False, 1)[0].kernel
+    assert special_kernels._batch_demand(lineup, False, 1).kernel
 
 
 def test_rules_that_change_when_two_remain(made, monkeypatch):
@@ -83,8 +85,7 @@ def test_a_users_strategy_and_effect_gain_too_and_still_fail_by_name(made, monke
 def test_a_linked_kernel_gives_way_when_rules_come_that_it_lacks(made, monkeypatch):
     lineups = [lineup_of(name, "greedy") for name in ("plain", "standard", "uno+jump-in", "plain")]
     general = [batch.play(lineup, range(300)) for lineup in lineups]
-    specially(monkeypatch, "WORTH_LINKING")
-    monkeypatch.setattr(special_kernels, "_unused_so_far", {})
+    specially(monkeypatch)
     for lineup, rows in zip(lineups, general, strict=True):
         assert not len(batch.play(lineup, range(300)).differing_from(rows))
     assert len(made) == 3 and all(made)
@@ -116,12 +117,13 @@ def test_folded_rollouts_give_the_same_advice(made, monkeypatch):
     assert simcards.advise("ulis", **position).options.equals(general) and made[0]
 
 
-def test_hands_that_are_announced_twice_count_once(made):
+def test_hands_that_are_announced_twice_count_once(made, monkeypatch):
+    monkeypatch.setattr(special_kernels, "_SMALLEST_PART", 0)
     lineup = lineup_of("standard")
     batch.play(lineup, range(100))
     for _ in range(2):
         special_kernels.announce([(lineup, range(100, 400)), (lineup.rotated(1), range(200))])
-    assert special_kernels._demands(lineup, False, 1)[0].work == 600
+    assert special_kernels._batch_demand(lineup, False, 1).work == 600
 
 
 def test_an_agent_uses_the_general_kernel(made, monkeypatch):
@@ -140,7 +142,7 @@ def test_with_other_insides_it_goes_on_with_the_general_kernel(made, monkeypatch
     lineup = lineup_of("standard", rules={"deal.cards": 2, "calls.foul": 9})
     general = batch.play(lineup, range(100))
     specially(monkeypatch)
-    monkeypatch.setattr(folding, "_dynfunc", None)
+    monkeypatch.setitem(sys.modules, "numba._dynfunc", None)
     for _ in range(2):
         assert not len(batch.play(lineup, range(100)).differing_from(general))
     assert made == [None]
@@ -168,7 +170,7 @@ def test_code_that_is_compiled_later_does_not_link_to_the_folded_functions(tmp_p
     code = """
 import simcards
 from simcards.sim.running import special_kernels
-special_kernels.WORTH_FOLDING = 1
+special_kernels.WORTH_COMPILING = 1
 simcards.simulate("old-maid", 2, hands=10)
 print(len(simcards.events(simcards.simulate("old-maid", 5, hands=10)).query("event == 'deal'")))
 """
