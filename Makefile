@@ -3,7 +3,10 @@ VARIANT ?= ulis
 RELEASE ?= fe13bd0
 BIN = .venv/bin
 
-.PHONY: compare quick test check signatures bench peers
+# These run with bounds checks, in one process of their own, beside all the others.
+BOUNDED = tests/sim/games/test_invariants.py tests/sim/engine/test_events.py tests/strategies/test_hidden_cards.py
+
+.PHONY: compare quick test thorough test-unbounded test-bounded oldest check signatures bench peers
 
 compare: .venv/installed
 	$(BIN)/simcards compare --variant $(VARIANT)
@@ -12,8 +15,22 @@ quick: check
 	$(BIN)/pytest -n auto --dist loadfile --quick
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/sim/games/test_invariants.py tests/sim/engine/test_events.py tests/strategies/test_hidden_cards.py
+	$(MAKE) --no-print-directory --jobs 2 test-unbounded test-bounded
+
+thorough: .venv/installed-dev
+	$(MAKE) --no-print-directory test PYTEST_FLAGS=--thorough
+
+test-unbounded:
+	$(BIN)/pytest -q -n auto --dist loadfile --durations 20 $(PYTEST_FLAGS) $(addprefix --ignore ,$(BOUNDED))
+
+test-bounded:
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --durations 5 $(PYTEST_FLAGS) $(BOUNDED)
+
+oldest:
+	$(PYTHON) -m venv .venv-oldest
+	$(PYTHON) tests/oldest.py > .venv-oldest/constraints.txt
+	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/constraints.txt --editable '.[dev]'
+	.venv-oldest/bin/pytest -q -n auto --dist loadfile --quick
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -24,7 +24,7 @@ from simcards.sim.support.masks import as_mask
 from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import Entrant
-from simcards.strategies.returns import BadResult
+from simcards.strategies.user_code.returns import BadResult
 
 Policy = Callable[[dict[str, Any]], Any]
 _SOURCE = "agent"  # in place of a hash of its code

@@ -17,9 +17,9 @@ from simcards.sim.engine.state import State, mover
 from simcards.sim.native import calls
 from simcards.sim.native.jit import kernel, named
 from simcards.sim.user_code import fingerprint
-from simcards.strategies import returns
 from simcards.strategies.definition import Definition
 from simcards.strategies.search.searcher import searcher
+from simcards.strategies.user_code import returns
 from simcards.strategies.user_code.arguments import call_by_place, reader_of
 
 Ask = Callable[[State, About], Any]

@@ -48,7 +48,7 @@ def _compile_machine(machine_compiler: Callable[[], GameType]) -> None:
 def start_on_the_machine(game: GameType, has_spare_core: bool) -> None:
     """As soon as the game is known. The other process ends by itself within seconds."""
     compiler = game.machine_compiler()
-    if compiler and has_spare_core and cache.is_first_use(game.engine.state, game.kernel_name):
+    if compiler and has_spare_core and cache.is_first_use(game.engine.state, game.machine_name):
         helper = _start(functools.partial(_compile_machine, compiler))
         if helper:
             threading.Thread(target=helper.wait, daemon=True).start()

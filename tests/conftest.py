@@ -1,3 +1,4 @@
+import gc
 import json
 from dataclasses import dataclass
 
@@ -5,19 +6,35 @@ import pytest
 
 from simcards.cli import run_command_line
 
+gc.set_threshold(100_000)  # compiling makes millions of objects, and looking for garbage among them is slow
+
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="Run one case of each test, and none that is marked slow.")
+    parser.addoption("--thorough", action="store_true", help="Also run the tests that are marked thorough.")
+
+
+def _first_cases(items):
+    found = {}
+    for item in items:
+        if not item.get_closest_marker("slow"):
+            found.setdefault(item.function, item)
+    return list(found.values())
 
 
 def pytest_collection_modifyitems(config, items):
+    is_thorough = config.getoption("--thorough")
+    chosen = [item for item in items if is_thorough or not item.get_closest_marker("thorough")]
     if config.getoption("--quick"):
-        first_cases = {}
-        for item in items:
-            if not item.get_closest_marker("slow"):
-                first_cases.setdefault(item.function, item)
-        config.hook.pytest_deselected(items=list(set(items) - set(first_cases.values())))
-        items[:] = first_cases.values()
+        chosen = _first_cases(chosen)
+    config.hook.pytest_deselected(items=list(set(items) - set(chosen)))
+    items[:] = chosen
+
+
+def pytest_runtest_setup():
+    """Compiled code leaves millions of objects that never die, and the collector would go through them all."""
+    gc.collect(1)
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

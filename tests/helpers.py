@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from simcards.sim.engine.features import ChoiceFeatures
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.games.registry import GAMES
@@ -22,6 +24,13 @@ ROOT = Path(__file__).parent.parent
 SIX_VERSIONS = ["standard", "every-card", "carte-et-maou", "ulis", "queen-of-hearts", "thirty-two"]
 OTHER_GAMES = [game.baseline for game in GAMES.values() if game.name != "eights"]
 ONE_OF_EACH_GAME = ["ulis", *OTHER_GAMES]
+
+
+def one_in(step, cases):
+    """Random cases of one test. Every `step`th is always run, and `make thorough` runs them all."""
+    return [
+        pytest.param(case, marks=[pytest.mark.thorough] if place % step else []) for place, case in enumerate(cases)
+    ]
 
 
 def lineup_of(variant, strategies=None, players=None, rules=None, seed=0, effects=None):

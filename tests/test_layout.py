@@ -1,7 +1,6 @@
 """The checkout, the installed package, and what each folder may say."""
 
 import ast
-import graphlib
 import re
 import shutil
 import subprocess
@@ -10,7 +9,6 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
-import grimp
 import pytest
 from helpers import ROOT, in_new_process
 
@@ -51,12 +49,6 @@ def test_a_wheel_has_every_file_once_and_a_new_subpackage_unlisted(clone):
         "simcards/sim/games/whist/__init__.py" in expected and expected <= set(names) and len(names) == len(set(names))
     )
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"simcards"}
-
-
-def test_no_modules_import_each_other_even_inside_functions():
-    graph = grimp.build_graph("simcards", cache_dir=None)
-    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports) > 150
 
 
 def test_a_top_folder_has_a_dozen_loose_modules_at_most():

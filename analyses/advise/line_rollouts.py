@@ -65,7 +65,7 @@ def judging_kernel(game: GameType) -> Callable[[State, int, int, int, Numbers, F
                 turns += trial.position.turns - state.position.turns
         return turns
 
-    return entry(named(judge_plans, game.kernel_name))
+    return entry(named(judge_plans, game.machine_name))
 
 
 def line_sums(state: State, lineup: Lineup, move_lines: Sequence[MoveLine], deals: range) -> Floats:

@@ -288,13 +288,13 @@ class GameType(ABC):
 
     @property
     def machine_name(self) -> str:
-        """Games with the same one have the same state, and share their built-in players."""
+        """Games with the same one have the same state, and share their compiled loops and built-in players."""
         return self.name
 
     @property
-    def kernel_name(self) -> str:
-        """Games with the same one share their compiled loops."""
-        return self.name
+    def shared_columns(self) -> tuple[int, int]:
+        """How many of its hand and seat columns every game of its machine has. Its own follow those."""
+        return len(self.hand_columns), len(self.seat_columns)
 
     @abstractmethod
     def load_engine(self) -> Engine[State]: ...

@@ -93,6 +93,7 @@ class KitGame(GameType):
     """Two are equal if their descriptions are, which hold the hash of their code."""
 
     machine_name = "kit"
+    shared_columns = len(HAND_COLUMNS) + len(OWN_HAND_COLUMNS), len(SEAT_COLUMNS) + len(OWN_SEAT_COLUMNS)
     has_catalogue = False
     default_budget = DefaultBudget(fewest_hands=100, affordable_cost=10, counts_work=True)  # `search` plays unasked
     baseline = ""
@@ -131,10 +132,6 @@ class KitGame(GameType):
     @property
     def behaviour(self) -> int:  # type: ignore[override]
         return behaviour.OF_OWN_GAMES if self.is_own else behaviour.OF_BUILT_IN_GAMES.get(self.name, 1)
-
-    @property
-    def kernel_name(self) -> str:
-        return f"kit_{len(self.hand_columns)}_{len(self.seat_columns)}"
 
     def code(self) -> Playable:
         if not self.playable:

@@ -4,7 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, cast
@@ -108,7 +108,7 @@ class Code:
         checking.check_quickly(self.program, rules)
 
     def machine_compiler(self) -> Callable[[], GameType]:
-        return functools.partial(_compile_the_machine, self.description.tallies)
+        return _compile_the_machine
 
     def _keep_trail(self, state: KitState, seat: int) -> None:
         probes = PROBES if self.description.source else 0  # the built-in games give no clues, as a test shows
@@ -151,8 +151,8 @@ class Code:
         ).general()
 
 
-def _compile_the_machine(tallies: tuple[TallyFacts, ...]) -> GameType:
-    """It depends on nothing of a game but its columns, so the smallest game stands in for any."""
+def _compile_the_machine() -> GameType:
+    """It depends on no game, so the smallest game stands in for any."""
 
     class Smallest(Game, players=2):
         def turn(self, seat: int) -> None:
@@ -160,8 +160,7 @@ def _compile_the_machine(tallies: tuple[TallyFacts, ...]) -> GameType:
 
     compile_shared_kernels()
     compile_for(unseated.play_compiled, KitState(), 0, 0)
-    smallest = game_from_class(Smallest)
-    return KitGame(replace(smallest.description, tallies=tallies), smallest.playable)
+    return game_from_class(Smallest)
 
 
 def code_of(game: KitGame) -> Code:

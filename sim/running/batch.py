@@ -103,7 +103,7 @@ def _batch_kernel(game: GameType) -> Callable[[State, State, int, Numbers, Numbe
             state, other = other, state
             index, other_index = other_index, index
 
-    return entry(named(play_batch, game.kernel_name))
+    return entry(named(play_batch, game.machine_name))
 
 
 def compile_kernel(game: GameType) -> None:

@@ -69,7 +69,7 @@ def _following_kernel(game: GameType) -> Callable[[State, int, Numbers, Block, B
             _sum_up(state, rows, standings, lines[index])
         return len(numbers)
 
-    return entry(named(follow_hands, game.kernel_name))
+    return entry(named(follow_hands, game.machine_name))
 
 
 def follow(lineup: Lineup, hands: range, stop: Numbers) -> Block:

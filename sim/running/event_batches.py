@@ -100,7 +100,7 @@ def _logging_kernel(
             loop.finish(state, rows, index, hands, seats)
         return OVER, len(numbers), cursor.used
 
-    return entry(named(log_hands, game.kernel_name))
+    return entry(named(log_hands, game.machine_name))
 
 
 def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> EventBatch:

@@ -22,7 +22,7 @@ def _dealing_kernel(game: GameType) -> Callable[[State, int, Numbers, Numbers], 
             deal(state)
             seats[index] = state.position.turn
 
-    return entry(named(find_openers, game.kernel_name))
+    return entry(named(find_openers, game.machine_name))
 
 
 def openers(rules: Rules, seed: int, numbers: Numbers) -> Numbers:

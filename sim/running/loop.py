@@ -12,7 +12,7 @@ from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State, begin_hand
 from simcards.sim.engine.stepping import stepper
-from simcards.sim.native.bits import each
+from simcards.sim.native.bits import each, only
 from simcards.sim.native.jit import Bundle, kernel, named
 
 Made = TypeVar("Made")
@@ -25,24 +25,24 @@ def for_each_machine(make: Callable[[GameType], Made]) -> Callable[[GameType], M
 
     @functools.wraps(make)
     def find(game: GameType) -> Made:
-        if game.kernel_name not in made:
-            made[game.kernel_name] = make(game)
-        return made[game.kernel_name]
+        if game.machine_name not in made:
+            made[game.machine_name] = make(game)
+        return made[game.machine_name]
 
     return find
 
 
 @for_each_machine
 def stepping(game: GameType) -> Callable[[State], bool]:
-    return stepper(game.engine.machine, game.kernel_name, game.engine.broken)
+    return stepper(game.engine.machine, game.machine_name, game.engine.broken)
 
 
 def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:
     """The kernels below. `watch` sees the hand after each move, with the caller's `notes`, and pauses it with False."""
     deal, step, record = game.engine.machine.deal, stepping(game), game.engine.machine.record
-    hand_columns, seat_columns = len(game.hand_columns), len(game.seat_columns)  # constants, so LLVM unrolls
-    owner = f"{game.kernel_name}.{watch.__name__}"
-    kernel(named(watch, game.kernel_name))
+    hand_columns, seat_columns = game.shared_columns  # constants, so LLVM unrolls their loops
+    owner = f"{game.machine_name}.{watch.__name__}"
+    kernel(named(watch, game.machine_name))
 
     def begin(state: State, seed: int, number: int) -> None:
         begin_hand(state, seed, number)
@@ -72,6 +72,11 @@ def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:
             hands[column, index] = rows.hand[column]
         for seat in each(state.rules.everyone):
             for column in range(seat_columns):
+                seats[column, index, seat] = rows.seats[column][seat]
+        for column in each(only(len(hands)) - only(hand_columns)):  # LLVM leaves a loop over a set alone
+            hands[column, index] = rows.hand[column]
+        for column in each(only(len(seats)) - only(seat_columns)):
+            for seat in each(state.rules.everyone):
                 seats[column, index, seat] = rows.seats[column][seat]
 
     def tally(state: State, rows: HandRecord, group: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:

@@ -38,7 +38,7 @@ def _carrying_kernel(game: GameType) -> Callable[..., int]:
                 values[index, place] = carried_out(state, slots[place])
         return len(numbers)
 
-    return entry(named(play_round, game.kernel_name))
+    return entry(named(play_round, game.machine_name))
 
 
 class Rounds:

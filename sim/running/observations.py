@@ -43,7 +43,7 @@ def observing_kernels(game: GameType) -> Bundle:
         for action in range(len(actions)):
             mask[action] = _fits(phase, legal, actions, action) and allows(state, actions[action, MOVE])
 
-    owner = f"observing_kernels.{game.kernel_name}"
+    owner = f"observing_kernels.{game.machine_name}"
     return Bundle(owner, is_allowed=kernel(named(is_allowed, owner)), look=kernel(named(look, owner)))
 
 
@@ -54,7 +54,7 @@ def _looking_kernel(game: GameType) -> Callable[[State, Numbers, Seen, Mask], No
     def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:
         observations.look(state, state.position.turn, actions, seen, mask)
 
-    return entry(named(look_once, game.kernel_name))
+    return entry(named(look_once, game.machine_name))
 
 
 @dataclass(frozen=True)

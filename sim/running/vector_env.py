@@ -73,7 +73,7 @@ def _advancing_kernel(game: GameType) -> Callable[..., int]:
             observations.look(state, watcher, actions, sights[0][slot], sights[1][slot])
         return failed
 
-    return entry(named(advance, game.kernel_name))
+    return entry(named(advance, game.machine_name))
 
 
 class HandVector:

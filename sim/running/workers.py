@@ -35,7 +35,7 @@ class Threads:
 
     def start(self, task: Task[Output], lineup: Lineup, numbers: range) -> Callable[[], Output]:
         # Compiling belongs on the main thread, where Ctrl-C can reach it.
-        codes = {lineup.game.kernel_name, *(player.code for player in lineup.players)}
+        codes = {lineup.game.machine_name, *(player.code for player in lineup.players)}
         if not codes <= self._compiled:
             self._compiled |= codes
             play(lineup, range(0))

@@ -1,5 +1,6 @@
 """A progress bar on standard error."""
 
+import sys
 import time
 from typing import Any
 
@@ -47,7 +48,8 @@ class Progress:
         if self._bar is None:
             from tqdm import tqdm
 
-            self._bar = tqdm(total=self.expected, initial=self.done, bar_format=_BAR, leave=False, miniters=1)
+            output = sys.stdout if in_a_notebook() else sys.stderr  # which a notebook would show as an error
+            self._bar = tqdm(file=output, total=self.expected, bar_format=_BAR, leave=False, miniters=1)
         self._bar.total = self.expected
         self._bar.update(self.done - self._bar.n)
 

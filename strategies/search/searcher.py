@@ -90,6 +90,8 @@ def searcher(game: GameType) -> Callable[[State], int]:
             if usual < 0:  # there is no choice, or the caller will refuse the move
                 return move
             options = including(options, usual)
+            if me.rollouts < size_of(options):  # too few for a single deal
+                return move
         option = best_option(state, options, usual) if several(options) else lowest(options)
         return move if option == usual else begin_option(state, option)
 

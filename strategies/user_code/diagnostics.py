@@ -10,7 +10,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.words import folded
 from simcards.sim.user_code import fingerprint, side_effects, sources, trees
-from simcards.strategies.returns import BadResult
+from simcards.strategies.user_code.returns import BadResult
 
 _MENDS_FOR_CHANCE = {"strategy": "Use view.random() instead.", "effect": "Use table.random() instead."}
 _MENDS_FOR_MEMORY = {

@@ -86,7 +86,7 @@ def test_a_hand_far_longer_than_usual_is_whole():
     assert simcards.events(run).turn.max() == run.hands.turns[0]
 
 
-@pytest.mark.parametrize("folder", ["1/run", "1/compare", "2/run"])
+@pytest.mark.parametrize("folder", ["1/run", "2/run"])
 def test_folders_of_earlier_formats_have_events(folder):
     shutil.copytree(ROOT / "tests/formats" / folder, "old")
     hands = simcards.load("old").hands

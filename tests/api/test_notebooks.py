@@ -93,6 +93,7 @@ def test_the_example_notebook_runs_and_shows_its_answers():
     NotebookClient(notebook, timeout=600).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     html = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
-    assert all(part in html for part in ("<progress", "<svg", "<iframe", "The best card to be dealt", "counter"))
+    assert all(part in html for part in ("<svg", "<iframe", "The best card to be dealt", "counter"))
     assert any("image/png" in output.get("data", {}) for output in outputs)
     assert not [output for output in outputs if output.get("name") == "stderr"]
+    assert any(" hands, " in output.get("text", "") for output in outputs)  # the progress bar

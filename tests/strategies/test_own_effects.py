@@ -28,7 +28,8 @@ def boomerang(table):
 @pytest.mark.slow
 @pytest.mark.parametrize(("variant", "rank"), [("standard", "K"), ("uno-no-mercy", "5")])
 def test_it_gives_the_rows_of_the_built_in_key(variant, rank):
-    seats = ["search(rollouts=8)", "counter", "random", "random"]
+    """Among players who do not go by a card's `harm`, which an own effect does not tell."""
+    seats = ["search(rollouts=8,policy=greedy)", "greedy", "random", "random"]
     options = {"hands": 30, "strategies": seats}
     own = simcards.simulate(variant, rules={f"cards.{rank}.effect": "boomerang"}, effects=[boomerang], **options)
     built_in = simcards.simulate(variant, rules={f"cards.{rank}.draw_previous": 3}, **options)

@@ -17,7 +17,8 @@ def test_rules_are_what_a_player_would_call_one():
     assert keys["8s are wild"] == "cards.8.wild=true, cards.8.names_suit=true" and len(keys) == 12
     assert (keys["aces draw two"], keys["aces stack"]) == ("cards.A.draw=2, cards.A.stack=true", "cards.A.stack=true")
     added = {switch.name: switch for switch in rule_sets.additions(resolve("standard"))}
-    assert added["jumping in, given two packs"].without == added["a second pack"].with_it
+    jumping_in = added["an identical card may be played out of turn (given: a second pack)"]
+    assert jumping_in.without == added["a second pack"].with_it
 
 
 def test_a_house_rule_switches_off_what_it_excludes():

@@ -42,7 +42,8 @@ def test_a_rule_that_needs_another_interacts_by_its_whole_effect():
     result = simcards.impact(
         "plain", rules={"cards.2.draw": 2, "play.stacking": "rank"}, methods="remove", hands=20_000
     )
-    stacking = row(result.impact, rule="a rank stacks on itself", metric="turns")
+    name = "a draw card may be answered with its like, and the penalties add up"
+    stacking = row(result.impact, rule=name, metric="turns")
     assert row(result.interactions, metric="turns").estimate == pytest.approx(stacking.estimate) and stacking.finding
 
 

@@ -45,7 +45,7 @@ def test_an_exact_chance_is_covered_19_times_in_20(lab, hands):
     assert 0.92 <= coverage(estimates, float(first_seat_loses(12, 4, 0))) <= 0.98
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_rotations_of_a_deal_count_as_one_observation(lab):
     player, field = find(twin, EIGHTS), find("random", EIGHTS)
     bases = [lineup_of("ulis", rules={"deal.cards": 3}, seed=seed) for seed in SEEDS]
@@ -55,7 +55,7 @@ def test_rotations_of_a_deal_count_as_one_observation(lab):
     assert np.mean([estimate.error for estimate in estimates]) < 0.9 * np.sqrt(0.25 * 0.75 / 2000)
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_means_ratios_percentiles_and_paired_differences_cover_a_long_runs_values(lab):
     def differences(seed, hands):
         lineups = {cards: lineup_of("ulis", rules={"cards.A.draw": cards}, seed=seed) for cards in (2, 4)}
@@ -70,7 +70,7 @@ def test_means_ratios_percentiles_and_paired_differences_cover_a_long_runs_value
         assert 0.92 <= coverage([one[name] for one in found], truth[name].value) <= most, name
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("rules", "hands"),
     [
@@ -94,6 +94,7 @@ def test_differences_that_are_seen_rarely_or_never_are_covered(lab, rules, hands
         assert coverage([one[name] for one in found], truth[name].value) >= 0.93, name
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("expected", [0.3, 1, 2, 3, 4, 5.5, 7, 10, 17, 30])
 def test_a_rare_share_less_none_is_covered_whatever_its_size(expected):
     chance, counts = np.random.default_rng(0), np.full(GROUPS, 4)
@@ -110,6 +111,7 @@ def test_the_long_hand_is_the_95th_percentile():
     )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("variant", ["ulis", "go-fish"])
 def test_the_long_hand_is_covered_from_the_fewest_hands_that_give_one(variant):
     truth = percentile(play_totals(lineup_of(variant, seed=1000), range(100_000)), 0.95).value
@@ -118,6 +120,7 @@ def test_the_long_hand_is_covered_from_the_fewest_hands_that_give_one(variant):
     assert not percentile(play_totals(lineup_of(variant), range(99)), 0.95).is_measured
 
 
+@pytest.mark.thorough
 def test_a_length_from_the_fewest_deals_that_give_one_is_covered_nine_times_in_ten(lab):
     truth = lab.read(Trial(lineup_of("ulis", seed=1000), 100_000)).metrics["turns"].value
     measured = lab.read_all({seed: Trial(lineup_of("ulis", seed=seed), 10) for seed in SEEDS})
@@ -176,7 +179,7 @@ def test_holms_correction():
     assert survivors([0.04, 0.001, 0.016, 0.03]) == [False, True, True, False]
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_equal_twins_are_seldom_told_apart(lab):
     def verdict(duel):
         return duel.summarise(duel.play(lab, duel.plan(lab)), None).verdict
@@ -223,7 +226,7 @@ def test_exact_shapley_shares_of_the_glove_game():
     assert [share.value for share in found] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_sampled_shapley_intervals_include_the_sampling():
     counts, chance, found = np.ones(GROUPS), np.random.default_rng(0), []
     majority = {coalition: ratio(counts * (coalition.bit_count() >= 3), counts, counts) for coalition in range(64)}
@@ -243,7 +246,7 @@ def test_sampled_shapley_intervals_include_the_sampling():
         ("tournament", {"strategies": "greedy,counter"}, "invasion"),
         ("duel", {"a": "greedy", "b": "counter"}, "duel"),
         ("match", {"rounds": 3}, "match"),
-        ("impact", {}, "impact"),
+        pytest.param("impact", {}, "impact", marks=pytest.mark.thorough),
     ],
 )
 def test_precision_is_reached(command, arguments, table):

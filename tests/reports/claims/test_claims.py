@@ -1,5 +1,6 @@
 """Every claim of every page, on random rules and lineups. A new command or game joins by being registered."""
 
+import contextlib
 import random
 import shlex
 from dataclasses import replace
@@ -19,6 +20,7 @@ from simcards.strategies.definition import labelled
 
 ROUNDS = 3
 HANDS = (7, 300, 3000, 14)
+NEED_CHOICES = ("tournament", "duel", "tune", "learn", "exploit")
 
 
 def swept(lineup, chance):
@@ -75,48 +77,74 @@ def arguments_for(command, lineup, chance, turn):
     return {name: value for name, value in values.items() if name in COMMANDS[command].spec.options()}
 
 
-def check(command, base, seed, hands=HANDS):
-    """Returns whether the command took these rules."""
+def refusal_of(command, game):
+    """The words with which a command must refuse a game that lacks what it needs."""
+    if command in NEED_CHOICES and not game.reference:
+        return "Nobody has a choice to make"
+    if (command == "advise" and not game.engine.adviser) or (command == "balance" and not game.handicaps):
+        return "Pick a variant of Eights"
+    return ""
+
+
+def rules_for(command, rules):
+    if command == "impact":  # its cost grows with the square of the rules
+        return {key: value for key, value in rules.items() if not key.startswith(("cards.", "two_players."))}
+    if command in ("balance", "luck"):  # they compare single players under the same rules
+        by_seat = [key for key in ("deal.cards", "lapses.forget") if isinstance(rules.get(key), (list, tuple))]
+        return {key: rules[key][0] if key in by_seat else rules[key] for key in rules if key != "play.teams"}
+    return rules
+
+
+def check(command, base, seed, hands):
     chance = random.Random(f"{command} {short_name(base)} {seed}")
     players, rules = random_rules(base, chance, most_players=6)
-    if command == "impact":  # its cost grows with the square of the rules
-        rules = {key: value for key, value in rules.items() if not key.startswith(("cards.", "two_players."))}
+    rules = rules_for(command, rules)
     lineup = lineup_of(base, players=players, rules=rules)
-    arguments = arguments_for(command, lineup, chance, seed + seed // ROUNDS + len(command)) | {
-        "rules": rules,
-        "seed": seed,
-        "out": f"r{seed}",
-    }
+    arguments = arguments_for(command, lineup, chance, seed + seed // ROUNDS + len(command))
+    if command == "explore" and (seed % ROUNDS != 1 or base in KIT):  # or else it picks its own
+        arguments["switches"] = ["play.max_turns=40"]
     function = simcards.simulate if command == "run" else getattr(simcards, command)
-    try:
-        function(variant=base, players=players, hands=hands[seed % len(hands)], **arguments)
-    except SimcardsError:
-        return False
-    found = faults(f"r{seed}")
-    assert not found, found
-    return True
+    refusal = refusal_of(command, lineup.game)
+    with pytest.raises(SimcardsError, match=refusal) if refusal else contextlib.nullcontext():
+        function(variant=base, players=players, rules=rules, seed=seed, hands=hands, out="r", **arguments)
+    assert refusal or faults("r") == []
 
 
-@pytest.mark.slow
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("command", COMMANDS)
-def test_each_claim_follows_from_the_stored_tables(command):
-    hands = (7, 60, 300) if command in ("learn", "exploit") else HANDS
-    seeds = [(base, ROUNDS * place + seed) for place, base in enumerate(BASES) for seed in range(ROUNDS)]
-    taken = [check(command, base, seed, hands) for base, seed in seeds]
-    assert sum(taken) >= 2
+def case(command, base, seed, is_always_run):
+    marks = [] if is_always_run else [pytest.mark.thorough]
+    return pytest.param(command, base, seed, marks=marks, id=f"{command}-{short_name(base)}-{seed}")
 
 
-@pytest.mark.slow
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("base", KIT, ids=short_name)
-def test_claims_about_a_game_of_the_kit(base):
-    """Each game gets `run`, `compare` and three of the other commands, in turn."""
+def written_cases():
+    """Each command always meets each game, in a round that differs from one to the next."""
+    for turn, command in enumerate(COMMANDS):
+        for place, base in enumerate(BASES):
+            for round_ in range(ROUNDS):
+                yield case(command, base, ROUNDS * place + round_, round_ == (turn + place) % ROUNDS)
+
+
+def kit_cases():
+    """Each game gets `run`, `compare` and three of the other commands, in turn. The first of those is always run."""
     others = [command for command in COMMANDS if command not in ("run", "compare", "advise", "balance", "tune")]
-    commands = [others[(3 * KIT.index(base) + step) % len(others)] for step in range(3)]
-    taken = [check(command, base, seed, (3000, 60, 7)) for seed, command in enumerate(["run", "compare"])]
-    taken += [check(command, base, seed, (7, 40)) for seed, command in enumerate(commands, 2)]
-    assert taken[:2] == [True, True] and sum(taken) > 2
+    for place, base in enumerate(KIT):
+        commands = [others[(3 * place + step) % len(others)] for step in range(3)]
+        for seed, command in enumerate(["run", "compare", *commands]):
+            yield case(command, base, seed, seed < 3)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(("command", "base", "seed"), list(written_cases()))
+def test_each_claim_follows_from_the_stored_tables(command, base, seed):
+    hands = (7, 60, 300) if command in ("learn", "exploit") else HANDS
+    check(command, base, seed, hands[seed % len(hands)])
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(("command", "base", "seed"), list(kit_cases()))
+def test_claims_about_a_game_of_the_kit(command, base, seed):
+    check(command, base, seed, hands=(3000, 60, 7, 40, 7)[seed])
 
 
 WITH_AN_AIM = [

@@ -1,16 +1,19 @@
 """Where symmetry rules a difference out, at most 5% of pages may report one."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import OTHER_GAMES
+from scipy.stats import binom
 
 import simcards
 from simcards.commands.registry import COMMANDS
 
 PAGES = 100
 HANDS = 1500
+FALSE_ALARMS = 0.001  # how often a method that errs on exactly 5% of its pages may fail a test here
 DIFFERENCES = ("ABOVE_0", "BELOW_0", "HIGHEST", "LOWEST")
 
 
@@ -110,13 +113,27 @@ def test_every_command_has_a_case():
     assert set(COMMANDS) <= set(CASES)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", CASES)
-def test_few_pages_report_a_difference_that_is_not_there(name):
+@functools.cache
+def flukes_in(name):
     ask, tables = CASES[name]
     pages = 40 if name in ("match", "learn", "exploit") else PAGES  # these are slow even with few hands
-    flukes = [reports_a_difference(ask(hands=HANDS, seed=seed), tables) for seed in range(pages)]
-    assert sum(flukes) <= 0.05 * pages
+    return [reports_a_difference(ask(hands=HANDS, seed=seed), tables) for seed in range(pages)]
+
+
+def are_few(flukes):
+    return sum(flukes) <= binom.isf(FALSE_ALARMS, len(flukes), 0.05)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", CASES)
+def test_few_pages_report_a_difference_that_is_not_there(name):
+    assert are_few(flukes_in(name))
+
+
+@pytest.mark.thorough
+def test_nor_do_those_of_all_commands_together():
+    """So many pages show an excess that would pass in each command alone."""
+    assert are_few([fluke for name in CASES for fluke in flukes_in(name)])
 
 
 @pytest.mark.parametrize("variant", ["plain", *OTHER_GAMES])

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from compiling import FAILS, compiled, in_python, load
+from helpers import one_in
 from random_programs import program
 
 from simcards.sim.compiler.obstacles import REKEYED
@@ -28,13 +29,13 @@ def difference_in(seed, most_lines, is_optimised):
     return None
 
 
-@pytest.mark.parametrize("first", range(0, 300, IN_ONE_TEST))
+@pytest.mark.parametrize("first", one_in(3, range(0, 300, IN_ONE_TEST)))
 def test_short_programs(first):
     for seed in range(first, first + IN_ONE_TEST):
         assert not difference_in(seed, SHORT, is_optimised=False)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", one_in(3, range(12)))
 def test_long_programs_through_the_optimiser(seed):
     assert not difference_in(seed, LONG, is_optimised=True)
 

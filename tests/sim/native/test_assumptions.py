@@ -3,19 +3,18 @@
 import ctypes
 import gc
 import inspect
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import numba
 import numpy as np
 import pytest
 from llvmlite.binding import ffi
-from numba.core.codegen import JITCodeLibrary
+from numba.core import typed_passes, untyped_passes
 from numba.core.compiler import Compiler
-from numba.core.compiler_lock import global_compiler_lock
 
 from simcards import SimcardsError
-from simcards.sim.native import bits, calls, fields, folding, linking, simd, streams
+from simcards.sim.native import bits, cache, calls, fields, jit, linking, simd, streams
 from simcards.sim.native.cache import throwaway_cache
 from simcards.sim.native.jit import kernel, outlined, switch
 from simcards.sim.native.struct_views import StructView, each_as, struct_view, unwrap
@@ -188,8 +187,8 @@ def test_another_calling_convention_is_refused_in_words(monkeypatch):
         calls._function_type(context, argument)
 
 
-def test_the_library_has_the_methods_that_linking_overrides():
-    assert [name for name in linking._OVERRIDDEN if not hasattr(JITCodeLibrary, name)] == []
+def test_the_library_has_the_methods_that_linking_relies_on():
+    assert linking._CAN_LINK_ONLY
 
 
 def test_a_compiler_takes_its_library_as_third_argument():
@@ -329,13 +328,27 @@ def test_numbas_timers_and_the_collector_are_back_after_compiling():
     assert ffi.lib._lock._cblist == timers and gc.isenabled()
 
 
-def test_the_compilers_lock_can_be_tried_without_waiting():
-    def is_free():
-        with folding.compiler_if_free() as answer:
-            return answer
+def test_the_passes_that_our_kernels_do_without_still_have_their_names():
+    assert all(hasattr(typed_passes, name) or hasattr(untyped_passes, name) for name in linking._NOT_FOR_OUR_KERNELS)
 
-    with ThreadPoolExecutor(1) as other_thread:
-        with global_compiler_lock:
-            assert not other_thread.submit(is_free).result()
-        assert other_thread.submit(is_free).result()
-    assert is_free()
+
+def test_the_timers_of_llvm_are_paused_while_we_compile():
+    assert ffi.lib._lock._cblist
+    with jit._without_overheads():
+        assert not ffi.lib._lock._cblist
+    assert ffi.lib._lock._cblist
+
+
+def test_compiling_goes_on_where_the_private_names_for_speed_are_missing(monkeypatch):
+    monkeypatch.setattr(jit, "ffi", SimpleNamespace(lib=SimpleNamespace()))
+    monkeypatch.setattr(cache, "CompileResult", SimpleNamespace())
+    monkeypatch.setattr(linking, "_CAN_LINK_ONLY", False)
+    helper = kernel(lambda number: number + 1)
+
+    def doubled(number):
+        return 2 * helper(number)
+
+    for _ in range(2):  # the second would come from the cache
+        with jit._without_overheads():
+            assert jit.entry(doubled)(20) == 42
+    cache.KernelCache(doubled).save_overload((), SimpleNamespace())

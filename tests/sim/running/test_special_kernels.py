@@ -5,7 +5,7 @@ import random
 import sys
 
 import pytest
-from helpers import in_new_process, lineup_of
+from helpers import in_new_process, lineup_of, one_in
 from random_rules import BASES, KIT, random_lineup, random_rules, short_name
 
 import simcards
@@ -33,7 +33,7 @@ def specially(monkeypatch):
 
 
 @pytest.mark.parametrize("base", BASES, ids=short_name)
-@pytest.mark.parametrize("seed", range(200, 206))
+@pytest.mark.parametrize("seed", one_in(3, range(200, 206)))
 def test_random_rules_give_the_same_rows(made, monkeypatch, base, seed):
     lineup = random_lineup(base, random.Random(seed))
     general = batch.play(lineup, range(300))

@@ -8,6 +8,7 @@ from simcards.sim.cards.names import USUAL
 from simcards.sim.engine.state import begin_hand
 from simcards.sim.games.registry import GAMES
 from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import rule_tables
 from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import default_set, find
 
@@ -115,3 +116,10 @@ def test_search_goes_on_when_it_imagines_a_hand_that_is_one_whole_book():
     rules |= {"deal.cards": 0, "ask.exact": True, "play.refill": 1, "play.max_turns": 150}
     seats = ["search(rollouts=12)", "memory(asks=3)", "random", "random"]
     assert len(simcards.simulate("go-fish", 4, 6, seats, rules, seed=4866373503158914834).hands) == 6
+
+
+@pytest.mark.parametrize("effect", ["draw", "draw_chosen", "draw_previous", "draw_all", "give", "take"])
+def test_a_cards_harm_counts_each_effect_that_moves_cards_to_another_player(effect):
+    rules = lineup_of("plain", rules={f"cards.K.{effect}": 3}).rules
+    cards = rule_tables(rules)["rules"].cards
+    assert (cards[rules.cards.parse_face("KH")].harm, cards[rules.cards.parse_face("QH")].harm) == (3, 0)

@@ -5,7 +5,7 @@ import re
 import naive_eights
 import pandas as pd
 import pytest
-from helpers import standard_errors_apart
+from helpers import one_in, standard_errors_apart
 from naive_eights import Hand, cards_of
 from random_rules import OWN_DECK, random_rules
 
@@ -15,7 +15,7 @@ from simcards.sim.rulefiles.layers import resolve
 
 
 @pytest.mark.filterwarnings("ignore::simcards.SimcardsWarning")
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", one_in(3, range(36)))
 def test_the_kernel_agrees_with_a_naive_twin_on_random_rules(seed):
     chance = random.Random(seed)
     base = "plain" if seed < 28 else OWN_DECK
