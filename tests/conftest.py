@@ -5,6 +5,10 @@ from dataclasses import dataclass
 import pytest
 
 from simcards.cli import run_command_line
+from simcards.commands.job import Checked
+from simcards.reports import charts
+from simcards.reports.charts import canvas
+from simcards.sim.kit import checking, thorough_check
 
 gc.set_threshold(100_000)  # compiling makes millions of objects, and looking for garbage among them is slow
 
@@ -40,6 +44,33 @@ def pytest_runtest_setup():
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def _drawn_but_not_saved(draw, name):
+    with canvas._in_our_style(name):
+        canvas._drawn(draw)
+    return "<svg></svg>"
+
+
+@pytest.fixture(autouse=True)
+def charts_only_where_they_are_seen(request, monkeypatch):
+    """Every chart is drawn. Laying it out takes three times as long, and is left to the tests that look at it."""
+    looks = "browser" in request.fixturenames or request.node.get_closest_marker("looks_at_charts")
+    if not looks and not request.config.getoption("--thorough"):
+        monkeypatch.setattr(charts, "to_svg", _drawn_but_not_saved)
+
+
+@pytest.fixture
+def fewer_default_hands(monkeypatch):
+    usual = Checked.budget
+    monkeypatch.setattr(Checked, "budget", lambda checked, hands: usual(checked, min(hands, 20_000)))
+
+
+@pytest.fixture
+def short_checks(monkeypatch):
+    """For tests of which rules `simcards check` tries, and not of what it finds under them."""
+    for name in ("_AS_GIVEN", "_OTHERWISE"):
+        monkeypatch.setattr(thorough_check, name, checking.QUICK)
 
 
 @dataclass

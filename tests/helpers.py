@@ -27,7 +27,7 @@ ONE_OF_EACH_GAME = ["ulis", *OTHER_GAMES]
 
 
 def one_in(step, cases):
-    """Random cases of one test. Every `step`th is always run, and `make thorough` runs them all."""
+    """Like cases of one test. Every `step`th is always run, and `make thorough` runs them all."""
     return [
         pytest.param(case, marks=[pytest.mark.thorough] if place % step else []) for place, case in enumerate(cases)
     ]

@@ -44,13 +44,13 @@ def test_the_house_rules_example(capsys):
 
 
 @pytest.mark.slow
-def test_the_strategies_example(capsys):
+def test_the_strategies_example(capsys, fewer_default_hands):
     runpy.run_path(str(ROOT / "examples/own_strategies.py"), run_name="__main__")
     assert capsys.readouterr().out.count("is better than random") == 3
 
 
 @pytest.mark.slow
-def test_the_trained_policy_beats_random(capsys):
+def test_the_trained_policy_beats_random(capsys, fewer_default_hands):
     runpy.run_path(str(ROOT / "examples/train_policy.py"), run_name="__main__")
     assert "trained is better than random" in capsys.readouterr().out
 
@@ -63,7 +63,7 @@ def test_the_manual_names_every_event(variant):
 
 
 @pytest.mark.slow
-def test_the_tutorials_work_as_written(cli):
+def test_the_tutorials_work_as_written(cli, fewer_default_hands):
     tutorial = ROOT / "docs/tutorials.md"
     Path("family.toml").write_text(blocks(tutorial, "toml")[0])
     Path("my.py").write_text(blocks(tutorial, "python")[0])
@@ -75,7 +75,7 @@ def test_the_tutorials_work_as_written(cli):
 
 
 @pytest.mark.slow
-def test_the_tutorial_of_the_kit_works_as_written(cli):
+def test_the_tutorial_of_the_kit_works_as_written(cli, short_checks, fewer_default_hands):
     game, strategy, script = blocks(OWN_GAME, "python")
     Path("ninety_nine.py").write_text(game)
     Path("careful.py").write_text(strategy)
@@ -103,7 +103,7 @@ def test_the_reference_of_the_kit_names_all_that_is_public():
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python") and page != OWN_GAME], ids=lambda page: page.name
 )
-def test_python_in_the_manual_runs(page):
+def test_python_in_the_manual_runs(page, fewer_default_hands):
     shutil.copy(ROOT / "examples/family.toml", ".")
     names = {}
     for block in blocks(page, "python"):

@@ -13,7 +13,8 @@ from simcards.sim.support.words import counted
 
 def as_played(rules: Rules) -> dict[str, Json]:
     """Their identity without the aim, and with the packs that the table gets in place of those that were asked for."""
-    return rules.game.identity(rules) | {"deck.packs": rules.game.packs(rules)}
+    without_aim = {key: value for key, value in rules.identity.items() if key != "aim"}
+    return without_aim | {"deck.packs": rules.game.packs(rules)}
 
 
 def _without_idle_stack(card: Json) -> Json:

@@ -15,6 +15,8 @@ import simcards
 
 HOSTILE = "<script>alert(1)</script>"
 
+pytestmark = pytest.mark.looks_at_charts
+
 
 @pytest.fixture(scope="module")
 def comparison():

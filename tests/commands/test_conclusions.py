@@ -138,7 +138,7 @@ def test_two_tuned_strategies_of_one_name_stay_two(cli, command):
         result = simcards.tune("standard", "B/tuned.toml", against="A/tuned.toml", generations=1, hands=1000)
         found = row(result.tuning, case="start")
     else:
-        result = simcards.duel("standard", "B/tuned.toml", "A/tuned.toml", precision=0.02)
+        result = simcards.duel("standard", "B/tuned.toml", "A/tuned.toml", hands=4000)
         found = row(result.duel, metric="win", strategy="weighted-tuned")
     assert found.estimate == pytest.approx(truth, abs=0.02) and truth < 0.2
     assert "weighted-tuned #2" in said(result)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from claim_checker import Folder, faults, holds, unbacked
-from helpers import lineup_of
+from helpers import lineup_of, one_in
 from random_rules import BASES, KIT, random_rules, short_name
 
 import simcards
@@ -165,7 +165,8 @@ WITH_AN_AIM = [
     "line",
     [
         *WITH_AN_AIM,
-        *(f"{line} --aim {aim}" for line in WITH_AN_AIM for aim in ("points", "not-losing")),
+        *one_in(2, [f"{line} --aim points" for line in WITH_AN_AIM]),
+        *one_in(2, [f"{line} --aim not-losing" for line in reversed(WITH_AN_AIM)]),
         "match --strategy counter,random,random,random",
         "cards --learn",
         "cards --learn --aim not-losing",

@@ -266,6 +266,7 @@ def test_printed_commands_use_the_names_of_the_cards(cli, line, names):
         "match --variant cheat --strategy bluffer(lie=0.5),honest,honest --players 3 --rounds 1",
     ],
 )
+@pytest.mark.looks_at_charts
 def test_charts_show_no_raw_key_and_no_cut_label(cli, line):
     page = Path(cli(*line.split(), "--hands", 60, "--json").json["report"]).read_text(encoding="utf-8")
     texts = re.findall(r"<text[^>]*>([^<]*)</text>", page)

@@ -138,7 +138,7 @@ def test_check_finds_options_that_give_something_away_late_in_a_hand(secret):
         simcards.simulate("mine.py", hands=1)
 
 
-def test_check_tries_each_table_size_and_each_value_of_an_option(cli):
+def test_check_tries_each_table_size_and_each_value_of_an_option(cli, short_checks):
     write_game(
         "assert self.players < 4 or not self.hard",
         "hard = Option(True, 'It is hard.')",

@@ -70,7 +70,7 @@ def test_a_folder_keeps_the_values_of_each_table_size():
     assert len(simcards.load("run").hands) == 5
 
 
-def test_check_tries_a_value_at_a_table_that_allows_it(cli):
+def test_check_tries_a_value_at_a_table_that_allows_it(cli, short_checks):
     write_dealing_game()
     assert cli("check", "mine.py", "--players", 4, "--json").json["rule_sets"] == 2
     assert cli("check", "mine.py", "--json").json["rule_sets"] == 4 + 2
