@@ -3,7 +3,7 @@ VARIANT ?= ulis
 RELEASE ?= fe13bd0
 BIN = .venv/bin
 
-# These run with bounds checks, in a process of their own. They play few hands, so optimising would not pay.
+# These run with bounds checks, in a process of their own beside the others.
 BOUNDED = tests/sim/games/test_invariants.py tests/sim/engine/test_events.py tests/strategies/test_hidden_cards.py
 
 .PHONY: compare quick test thorough test-unbounded test-bounded oldest check signatures bench peers
@@ -24,7 +24,7 @@ test-unbounded:
 	$(BIN)/pytest -q -n auto --dist loadfile --durations 20 $(PYTEST_FLAGS) $(addprefix --ignore ,$(BOUNDED))
 
 test-bounded:
-	NUMBA_BOUNDSCHECK=1 NUMBA_OPT=0 $(BIN)/pytest -q --durations 5 $(PYTEST_FLAGS) $(BOUNDED)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q --durations 5 $(PYTEST_FLAGS) $(BOUNDED)
 
 oldest:
 	$(PYTHON) -m venv .venv-oldest

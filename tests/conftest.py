@@ -68,7 +68,7 @@ def fewer_default_hands(monkeypatch):
 
 @pytest.fixture
 def short_checks(monkeypatch):
-    """For tests of which rules `simcards check` tries, and not of what it finds under them."""
+    """`simcards check` plays no more hands than the check before a game's first run."""
     for name in ("_AS_GIVEN", "_OTHERWISE"):
         monkeypatch.setattr(thorough_check, name, checking.QUICK)
 

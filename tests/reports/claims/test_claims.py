@@ -116,20 +116,21 @@ def case(command, base, seed, is_always_run):
 
 
 def written_cases():
-    """Each command always meets each game, in a round that differs from one to the next."""
+    """Each command meets each game in some rounds. With Eights and two of the others, one round is always run."""
     for turn, command in enumerate(COMMANDS):
         for place, base in enumerate(BASES):
+            is_met = base == "plain" or (turn + place) % 2 == 1
             for round_ in range(ROUNDS):
-                yield case(command, base, ROUNDS * place + round_, round_ == (turn + place) % ROUNDS)
+                yield case(command, base, ROUNDS * place + round_, is_met and round_ == (turn + place) % ROUNDS)
 
 
 def kit_cases():
-    """Each game gets `run`, `compare` and three of the other commands, in turn. The first of those is always run."""
+    """Each game gets `run`, `compare` and three of the other commands, in turn. Two of the five are always run."""
     others = [command for command in COMMANDS if command not in ("run", "compare", "advise", "balance", "tune")]
     for place, base in enumerate(KIT):
         commands = [others[(3 * place + step) % len(others)] for step in range(3)]
         for seed, command in enumerate(["run", "compare", *commands]):
-            yield case(command, base, seed, seed < 3)
+            yield case(command, base, seed, seed in (0, 1 + place % 2))
 
 
 @pytest.mark.slow

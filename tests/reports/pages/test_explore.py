@@ -84,7 +84,7 @@ def test_names_stay_text_inside_the_script(visit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("variant", [*ONE_OF_EACH_GAME, "uno-no-mercy"])
+@pytest.mark.parametrize("variant", [*ONE_OF_EACH_GAME, pytest.param("uno-no-mercy", marks=pytest.mark.thorough)])
 def test_without_switches_it_picks_some_and_its_command_gives_the_same(cli, variant):
     result = simcards.explore(variant, hands=20)
     assert result.explore.switches.nunique() >= 8

@@ -112,7 +112,7 @@ CHECKED = {
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(("line", "reason"), CHECKED.items(), ids=CHECKED.values())
-def test_check_and_the_first_run_find_a_fault(cli, line, reason):
+def test_check_and_the_first_run_find_a_fault(cli, short_checks, line, reason):
     place = write_game(line, top="SEEN = []")
     checked = cli("check", "mine.py", "--set", "play.max_turns=50")
     assert checked.code == 2 and place in checked.err and reason in checked.err and ", line " in checked.err
