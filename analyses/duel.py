@@ -1,4 +1,4 @@
-"""Is one strategy better than another? Paired deals, until a test that allows repeated looks can say."""
+"""The verdict on whether one strategy is better than another: paired deals, and a test that allows repeated looks."""
 
 import functools
 import math

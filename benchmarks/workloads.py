@@ -56,6 +56,9 @@ WORKLOADS = {
     "standard, two workers, to Parquet": to_disk,
     "rollouts of advise": rollouts,
     "search": simulate("ulis", 10, "search(rollouts=100)"),
+    "hearts": simulate("hearts", 40_000),
+    "search in hearts": simulate("hearts", 10, "search"),
+    "search in kuhn-poker": functools.partial(simcards.simulate, "kuhn-poker", 2, 1000, "search", workers=1),
     "moves of a Table": table_moves,
     "replay": functools.partial(simcards.replay, variant="uno", hand=range(10)),
 }
@@ -64,6 +67,7 @@ LONG_WORKLOADS = {
     "a long run of standard": simulate("standard", 5_000_000),
     "a long run of standard, counter": simulate("standard", 5_000_000, "counter"),
     "a long run of cheat": simulate("cheat", 2_000_000),
+    "a long run of oh-hell": simulate("oh-hell", 3_000_000),
     "a long search": functools.partial(simcards.simulate, "standard", 2, 600, "search(rollouts=200)", workers=1),
     "long advice": functools.partial(rollouts, 200_000),
 }

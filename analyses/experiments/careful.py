@@ -1,4 +1,4 @@
-"""Experiments with the reference player, whom nobody has asked for, and who may be the slow `search`."""
+"""The reference player in experiments, and how many hands it can afford where it is the slow `search`."""
 
 import math
 

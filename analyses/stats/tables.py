@@ -1,4 +1,4 @@
-"""Tidy tables of estimates."""
+"""Tidy tables of estimates, and the verdict on each difference in them: whether it is a finding, or may be luck."""
 
 import math
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Claims that one number is above others. "Best", "worst" and "shortest" need a clear gap to the next."""
+"""Putting a ranking into words. `analyses/stats/ranking.py` decides which gaps are clear."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

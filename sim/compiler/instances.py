@@ -1,4 +1,4 @@
-"""A function with LLVM code of its own: its parameters, and calling it."""
+"""A function that is specialised for its kinds of arguments, with LLVM code of its own, and calling it."""
 
 import contextlib
 from collections.abc import Iterator, Mapping

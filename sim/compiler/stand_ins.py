@@ -7,7 +7,17 @@ import math
 import operator
 from typing import Any
 
-from simcards.sim.compiler.library import arithmetic, deques, dicts, folds, iterators, ranges, sequences, sets, windows
+from simcards.sim.compiler.library import (
+    arithmetic,
+    deques,
+    dicts,
+    folds,
+    hand_views,
+    iterators,
+    ranges,
+    sequences,
+    sets,
+)
 from simcards.sim.compiler.stages import STAND_INS
 from simcards.sim.native import bits, struct_views
 
@@ -68,8 +78,8 @@ _TABLE: dict[Any, Any] = {
     **{getattr(math, name): arithmetic.to_whole(name) for name in ("floor", "ceil", "trunc")},
     **{getattr(math, name): arithmetic.of_one_real(name) for name in _OF_ONE_REAL.split()},
     **{getattr(math, name): arithmetic.of_two_reals(name) for name in ("pow", "atan2", "fmod", "copysign")},
-    bits.each: windows.each_member,
-    struct_views.each_as: windows.Windows,
+    bits.each: hand_views.each_member,
+    struct_views.each_as: hand_views.Windows,
 }
 for _key, _stand_in in _TABLE.items():
     STAND_INS[(id(_key[0]), _key[1]) if isinstance(_key, tuple) else id(_key)] = _stand_in

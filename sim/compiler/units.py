@@ -1,4 +1,4 @@
-"""Compiling some functions together, until their types are settled. This is the compiler's one door."""
+"""The compiler's entry point: type inference for a user's functions, repeated until their types are settled."""
 
 import contextlib
 import functools

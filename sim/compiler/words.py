@@ -1,4 +1,4 @@
-"""A word is one of a known few. So Python works out every case while compiling, and the code looks it up."""
+"""Strings in compiled code. Each is one of a known few, so all cases are worked out while compiling."""
 
 import itertools
 import math

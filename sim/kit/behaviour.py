@@ -1,4 +1,4 @@
-"""The `behaviour` of the kit's games. Raise a number when a seed gives other hands than in the last release.
+"""Version numbers of the kit's games. Raise one when a seed gives other hands than in the last release.
 
 They stand here and not in a game's description, since a folder stores that, and must be compared with today's number.
 """

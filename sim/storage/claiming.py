@@ -1,4 +1,4 @@
-"""Taking a folder for a run: going on with what it holds, refusing it, or replacing it once the new run is whole."""
+"""Whether a run may use a folder: resuming it, refusing it, or overwriting it once the new run is whole."""
 
 import contextlib
 import os

@@ -165,7 +165,7 @@ class Cheat(GameType):
     )
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.engine.redealing import sampler_of
+        from simcards.sim.engine.redealing_sampler import sampler_of
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.cheat import decisions, features, machine, notation, observing, redealing, state
 

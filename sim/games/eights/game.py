@@ -79,7 +79,7 @@ class Eights(GameType):
     no_lapses = NO_LAPSES
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.engine.redealing import sampler_of
+        from simcards.sim.engine.redealing_sampler import sampler_of
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.eights import (
             advice,

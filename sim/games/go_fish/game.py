@@ -95,7 +95,7 @@ class GoFish(GameType):
     )
 
     def load_engine(self) -> Engine[State]:
-        from simcards.sim.engine.redealing import sampler_of
+        from simcards.sim.engine.redealing_sampler import sampler_of
         from simcards.sim.games.go_fish import decisions, features, machine, notation, observing, redealing, state
 
         return Engine(

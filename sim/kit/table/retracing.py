@@ -1,4 +1,4 @@
-"""From stand-ins for the cards that a seat does not know, back to the start of a step that could have led to them.
+"""Reconstructing how a step began in an imagined hand, from the cards that stand in for the unknown ones.
 
 A stand-in goes back along the way that its true card came, except where cards were mixed out of the seat's sight. There
 they change ways at random, or an imagined hand would tell who held a card before a shuffle.
