@@ -4,6 +4,7 @@ import io
 import json
 import re
 import runpy
+import sys
 import shlex
 from pathlib import Path
 
@@ -126,6 +127,7 @@ def test_the_next_run_and_another_option_compile_nothing():
 
 def test_a_class_is_a_variant_and_follows_its_helpers(monkeypatch):
     monkeypatch.syspath_prepend(".")
+    monkeypatch.delitem(sys.modules, "scoring", raising=False)  # that of an earlier test
     names = runpy.run_path("my.py")
     from_file = simcards.simulate("my.py:Mine", hands=20)
     assert simcards.simulate(names["Mine"], hands=20).seats.equals(from_file.seats)
