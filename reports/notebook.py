@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 
 from simcards.reports import charts
-from simcards.reports.page import Figure, Page, templates
+from simcards.reports.page import Page, from_template
 from simcards.reports.pages.replay import as_page, card_look
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.replay import Story
@@ -14,11 +14,7 @@ _MOST_STORIES = 20
 
 def result_html(page: Page) -> str:
     prefix = uuid.uuid4().hex[:8]  # one notebook may show a chart twice
-
-    def svg(figure: Figure, name: str) -> str:
-        return charts.to_svg(figure.chart, name) if figure.chart else ""
-
-    return str(templates().get_template("notebook-result.html").render(page=page, svg=svg, prefix=prefix))
+    return from_template("notebook-result.html", page=page, svg=charts.to_svg, prefix=prefix)
 
 
 def table_html(
@@ -26,12 +22,12 @@ def table_html(
 ) -> str:
     """`notes` are a line on the middle of the table, and one on the moves or the end."""
     looks = {face: card_look(rules, face) for cards in (*hands, middle) for face in cards}
-    template = templates().get_template("notebook-table.html")
-    return str(template.render(title=rules.title, hands=hands, turn=turn, middle=middle, notes=notes, looks=looks))
+    return from_template(
+        "notebook-table.html", title=rules.title, hands=hands, turn=turn, middle=middle, notes=notes, looks=looks
+    )
 
 
 def replay_html(stories: Sequence[Story], moves: str) -> str:
     """The page that steps through the hands has a script, so it gets a frame. `moves` is their table as HTML."""
     shown = stories[:_MOST_STORIES]
-    template = templates().get_template("notebook-replay.html")
-    return str(template.render(page=as_page(shown), moves=moves, shown=len(shown), hands=len(stories)))
+    return from_template("notebook-replay.html", page=as_page(shown), moves=moves, shown=len(shown), hands=len(stories))

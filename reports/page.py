@@ -140,7 +140,7 @@ def dot_figure(
 
 
 @functools.cache
-def templates() -> Any:
+def _templates() -> Any:
     import jinja2
 
     def finish(value: Any) -> Any:
@@ -157,8 +157,9 @@ def templates() -> Any:
     )
 
 
-def render(page: Page) -> str:
-    def svg(figure: Figure, name: str) -> str:
-        return charts.to_svg(figure.chart, name) if figure.chart else ""
+def from_template(name: str, **values: object) -> str:
+    return str(_templates().get_template(name).render(values))
 
-    return str(templates().get_template("report.html").render(page=page, svg=svg, version=VERSION))
+
+def render(page: Page) -> str:
+    return from_template("report.html", page=page, svg=charts.to_svg, version=VERSION)

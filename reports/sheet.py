@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from simcards.reports.page import Offer, templates
+from simcards.reports.page import Offer, from_template
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.support.words import counted
@@ -28,19 +28,15 @@ def as_sheet(rules: Rules, words: Words | None = None) -> str:
     words = words or rules.game.describe(rules)
     text = " ".join(line for lines in words.values() for line in lines)
     houses = [house.replace("-", " ") for house in rules.name.split("+")[1:]]
-    html = (
-        templates()
-        .get_template("sheet.html")
-        .render(
-            title=rules.title,
-            subtitle=" · ".join([f"For {counted(rules.players, 'player')}", *houses]),
-            aim=rules.game.summary,
-            words=words,
-            explained=_explained(rules, text),
-            points=next((points for letters, points in _POINTS.items() if len(text) <= letters), _SMALLEST),
-        )
+    return from_template(
+        "sheet.html",
+        title=rules.title,
+        subtitle=" · ".join([f"For {counted(rules.players, 'player')}", *houses]),
+        aim=rules.game.summary,
+        words=words,
+        explained=_explained(rules, text),
+        points=next((points for letters, points in _POINTS.items() if len(text) <= letters), _SMALLEST),
     )
-    return str(html)
 
 
 def offer(name: str, rules: Rules, start: Rules, lead: str, words: Words | None = None) -> Offer:

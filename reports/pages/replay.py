@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from simcards.reports.page import templates
+from simcards.reports.page import from_template
 from simcards.sim.cards.faces import DIAMONDS, HEARTS, SUIT_SIGNS
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
@@ -94,4 +94,4 @@ def as_page(stories: Sequence[Story], command: str = "") -> str:
     }
     subtitle = f"{rules.players} players, seed {lineup.seed}. All cards lie face up here."
     parts = {"rules": rules.game.describe(rules), "command": command, "players": players}
-    return str(templates().get_template("replay.html").render(title=rules.title, subtitle=subtitle, data=data, **parts))
+    return from_template("replay.html", title=rules.title, subtitle=subtitle, data=data, **parts)
