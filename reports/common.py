@@ -10,10 +10,10 @@ from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given, joined
-from simcards.reports.page import Figure, Page, Section, TextTable
+from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.text import plain
 from simcards.reports.text.habits import how_they_play
-from simcards.reports.text.number_format import NOT_MEASURED, WIN, units_of
+from simcards.reports.text.number_format import NOT_MEASURED, WIN, fair_line, payoff_unit, units_of
 from simcards.sim.support.words import capital, listed, tally
 
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
@@ -59,6 +59,12 @@ def highest_first(rows: pd.DataFrame) -> pd.DataFrame:
 def largest_first(rows: pd.DataFrame) -> pd.DataFrame:
     """By size, whatever the sign."""
     return rows.loc[rows.estimate.abs().sort_values(ascending=False).index]
+
+
+def payoff_figure(
+    setup: Setup, title: str, head: str, labels: Sequence[object], rows: pd.DataFrame, name: str, note: str = ""
+) -> Figure:
+    return dot_figure(title, head, labels, rows, payoff_unit(setup), line=fair_line(setup), note=note, name=name)
 
 
 def _aim_notes(setup: Setup) -> list[str]:

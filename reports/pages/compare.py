@@ -9,12 +9,12 @@ from simcards.analyses.compare.question import Comparison
 from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, in_a_list, joined
-from simcards.reports.common import best_first, cautions, number_in, one, page, payoffs_in, where
-from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
+from simcards.reports.common import best_first, cautions, number_in, one, page, payoff_figure, payoffs_in, where
+from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.pages import run
 from simcards.reports.sections import comebacks, good_play, overview, rule_effects, studies, versions
 from simcards.reports.text.naming import players_of, strategy_name
-from simcards.reports.text.number_format import COUNT, WIN, fair_line, how_to_read, payoff_unit
+from simcards.reports.text.number_format import COUNT, WIN, how_to_read
 from simcards.sim.support.words import counted, tally
 
 
@@ -84,16 +84,11 @@ def _who_wins(setup: Setup, answer: Comparison) -> Section:
     rows = best_first(setup, payoffs_in(setup, answer.strategies))
     how = "as a team" if setup.has_teams else "alone"
     note = f"Each plays {how} against random players, in every seat in turn, on the same deals."
-    by_strategy = dot_figure(
-        "Which strategy wins" if setup.payoff.is_wins else "Which strategy does best",
-        "Strategy",
-        list(map(strategy_name, rows.strategy)),
-        rows,
-        payoff_unit(setup),
-        line=fair_line(setup),
-        note=note if setup.payoff.is_wins else f"{note} {how_to_read(setup)}",
-        name="strategies",
-    )
+    if not setup.payoff.is_wins:
+        note += f" {how_to_read(setup)}"
+    title = "Which strategy wins" if setup.payoff.is_wins else "Which strategy does best"
+    names = list(map(strategy_name, rows.strategy))
+    by_strategy = payoff_figure(setup, title, "Strategy", names, rows, "strategies", note)
     return Section(run.who_wins(setup), figures=[*figures, by_strategy])
 
 

@@ -6,11 +6,11 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
-from simcards.reports.common import number_in, one, page, payoffs_in
-from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
+from simcards.reports.common import number_in, one, page, payoff_figure, payoffs_in
+from simcards.reports.page import Figure, Page, Section, estimate_table
 from simcards.reports.sections import advice
 from simcards.reports.text.naming import one_among, players_of, strategy_name
-from simcards.reports.text.number_format import fair_line, gain_unit, how_to_read, payoff_unit
+from simcards.reports.text.number_format import gain_unit, how_to_read
 from simcards.sim.support.errors import option
 from simcards.sim.support.words import capital, tally
 
@@ -55,11 +55,11 @@ def _effort(answer: DuelOutcome) -> str:
 
 def build(setup: Setup, answer: DuelOutcome) -> Page:
     lead, looks = one(answer.duel, metric="lead"), answer.looks
-    rows, unit, lead_unit = payoffs_in(setup, answer.duel), payoff_unit(setup), gain_unit(setup, "Lead")
+    rows, lead_unit = payoffs_in(setup, answer.duel), gain_unit(setup, "Lead")
     labels = [one_among(setup, row.strategy, row.field) for row in rows.itertuples()]
     title = f"{capital(setup.payoff.plural)} of the lone {'team' if setup.has_teams else 'player'}"
     figures = [
-        dot_figure(title, "Table", labels, rows, unit, line=fair_line(setup), note=how_to_read(setup), name="duel"),
+        payoff_figure(setup, title, "Table", labels, rows, "duel", how_to_read(setup)),
         Figure(
             f"The lead of {strategy_name(lead.strategy)} at each look",
             charts.curves(looks, "hands", "Hands played", lead_unit, log=True),

@@ -7,11 +7,11 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
 from simcards.reports import charts
-from simcards.reports.common import number_in, page, payoffs_in, where
+from simcards.reports.common import number_in, page, payoff_figure, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table, mark, marked_table
 from simcards.reports.sections import overview
 from simcards.reports.text.naming import seat_label, side_label, strategy_name
-from simcards.reports.text.number_format import FAIR_LINE, Unit, fair_line, how_to_read, payoff_unit, units_of
+from simcards.reports.text.number_format import FAIR_LINE, Unit, how_to_read, units_of
 from simcards.sim.engine.payoff import LOSS
 from simcards.sim.support.errors import option
 from simcards.sim.support.words import capital, listed, tally
@@ -33,8 +33,8 @@ def _strategies_figure(setup: Setup, answer: Overview) -> Figure:
     if setup.has_teams:
         title = f"{at_this_table}, by who plays together"
         labels = [listed(dict.fromkeys(setup.labels[side :: setup.rules.sides])) for side in rows.seat]
-    names, unit = list(map(strategy_name, labels)), payoff_unit(setup)
-    return dot_figure(title, "Strategy", names, rows, unit, line=fair_line(setup), name="strategy_wins")
+    names = list(map(strategy_name, labels))
+    return payoff_figure(setup, title, "Strategy", names, rows, "strategy_wins")
 
 
 def _points_figure(setup: Setup, rows: pd.DataFrame) -> Figure:

@@ -10,11 +10,11 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, highest_first, number_in, one, page, payoffs_in
+from simcards.reports.common import STARS, highest_first, number_in, one, page, payoff_figure, payoffs_in
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table
 from simcards.reports.text.habits import is_chance
 from simcards.reports.text.naming import players_of, strategy_name
-from simcards.reports.text.number_format import fair_line, gain_unit, how_to_read, payoff_unit
+from simcards.reports.text.number_format import gain_unit, how_to_read
 from simcards.sim.support.words import capital
 from simcards.strategies.habits import against_0, against_another
 
@@ -72,17 +72,9 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
     payoffs, history, tips = payoffs_in(setup, answer.tuning), answer.history, highest_first(answer.tips)
     settings, gain = [_habit(setup, row) for row in tips.itertuples()], gain_unit(setup)
     note = f"What the tuned player loses with that one parameter at 0. {STARS}"
+    title = f"{capital(setup.payoff.plural)} on fresh deals"
     figures = [
-        dot_figure(
-            f"{capital(setup.payoff.plural)} on fresh deals",
-            "Parameters",
-            list(payoffs.case),
-            payoffs,
-            payoff_unit(setup),
-            line=fair_line(setup),
-            note=how_to_read(setup),
-            name="tuning",
-        ),
+        payoff_figure(setup, title, "Parameters", list(payoffs.case), payoffs, "tuning", how_to_read(setup)),
         Figure(
             "The gain, generation by generation",
             charts.curves(history, "generation", "Generation", gain),
