@@ -37,9 +37,9 @@ def number_in(frame: pd.DataFrame, **values: object) -> TableNumber:
     return TableNumber.of(one(frame, **values))
 
 
-def length_in(rows: pd.DataFrame) -> Said:
+def length_in(rows: pd.DataFrame, metrics: Sequence[str] = ("minutes", "turns")) -> Said:
     """`6 minutes, or 49 turns`, from the metrics of one table."""
-    lengths = [number for metric in ("minutes", "turns") for number in TableNumber.each(where(rows, metric=metric))]
+    lengths = [number for metric in metrics for number in TableNumber.each(where(rows, metric=metric))]
     return joined((length.size() for length in lengths if length.is_measured), ", or ")
 
 

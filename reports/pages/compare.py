@@ -119,10 +119,8 @@ def _typical_hand(setup: Setup, answer: Comparison) -> Section:
 
 def _rules(setup: Setup, answer: Comparison) -> Section:
     wordings = rule_effects.of_removals(setup)
-    section = rule_effects.section(setup, "What each rule does", answer.impact, wordings)
-    if said := rule_effects.removal_findings(answer.impact, wordings):
-        section.text.insert(0, joined(said))
-    return section
+    said = rule_effects.removal_findings(answer.impact, wordings)
+    return rule_effects.section(setup, "What each rule does", answer.impact, wordings, said)
 
 
 def _sections(setup: Setup, answer: Comparison) -> list[Section]:

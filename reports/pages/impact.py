@@ -194,18 +194,14 @@ def _summary(sections: list[Section]) -> TextTable | None:
 def build(setup: Setup, answer: RuleEffects) -> Page:
     removed, added = (where(answer.impact, method=method) for method in ("remove", "add"))
     own, house = rule_effects.of_removals(setup), rule_effects.of_additions(setup)
-    of_removals, of_additions = (
-        rule_effects.removal_findings(removed, own),
-        rule_effects.addition_findings(added, house),
-    )
+    of_removals = rule_effects.removal_findings(removed, own)
+    of_additions = rule_effects.addition_findings(added, house)
     sections = []
     if "remove" in answer.methods:
-        sections.append(rule_effects.section(setup, "What each rule adds", removed, own))
-        sections[-1].text[:0] = [joined(of_removals)] if of_removals else []
+        sections.append(rule_effects.section(setup, "What each rule adds", removed, own, of_removals))
     if len(added):
         name = "added" if len(removed) else "impact"
-        sections.append(rule_effects.section(setup, "What each house rule would add", added, house, name))
-        sections[-1].text.insert(0, joined(of_additions))
+        sections.append(rule_effects.section(setup, "What each house rule would add", added, house, of_additions, name))
     if answer.gap is not None:
         sections.insert(0 if _gap_comes_first(answer) else len(sections), _shapley(setup, answer))
     if answer.impact_by_table is not None:

@@ -10,8 +10,8 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
-from simcards.reports.claims.said import Said, given, joined
-from simcards.reports.common import number_in, page, time_note, where
+from simcards.reports.claims.said import Said, given
+from simcards.reports.common import length_in, number_in, page, time_note, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.text.naming import players_of, strategy_name, table_of
 from simcards.reports.text.number_format import FAIR_LINE, Unit
@@ -48,12 +48,11 @@ def _who_wins(setup: Setup) -> str:
 
 def _length_finding(setup: Setup, answer: MatchOutcome) -> Said:
     metrics = ("minutes", "rounds") if answer.to else ("minutes",)
-    means = [number for metric in metrics for number in TableNumber.each(where(answer.match, metric=metric))]
-    lengths = [number.size() for number in means if number.is_measured]
+    length = length_in(answer.match, metrics)
     match = given(f"A match of {tally(answer.rounds or 0, 'hand')}")
     if answer.to:
         match = given(f"A match to {tally(answer.to, setup.rules.scoring.unit.removesuffix('s'))}")
-    lasts = " lasts about " + joined(lengths, ", or ") if lengths else " is played"
+    lasts = " lasts about " + length if length.text else " is played"
     return match + lasts + f", and {_who_wins(setup)}."
 
 

@@ -9,7 +9,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.experiments import rule_sets
 from simcards.reports.claims import contrast
 from simcards.reports.claims.number import TableNumber, none_is_clear
-from simcards.reports.claims.said import Said
+from simcards.reports.claims.said import Said, joined
 from simcards.reports.common import STARS, largest_first, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
 from simcards.reports.text.number_format import Unit, units_of
@@ -129,7 +129,9 @@ def with_the_rule(unit: Unit) -> Unit:
     return replace(unit.change, label=f"What the rule adds to {unit.in_a_sentence}", short_label="It adds")
 
 
-def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, name: str = "impact") -> Section:
+def section(
+    setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, findings: list[Said], name: str = "impact"
+) -> Section:
     if frame.empty:
         text = f"This variant has no rule beyond those of {setup.game.baseline}, so there is none to take away."
         return Section(title, [text if setup.game.baseline else "No option of this game has other values to try."])
@@ -152,7 +154,9 @@ def section(setup: Setup, title: str, frame: pd.DataFrame, wordings: Wordings, n
         "Each dot sets the game with a rule against the same game without it, or with the rule named beside it. "
         f"To the right of the line the rule raises the figure, and to the left it lowers it. {STARS}"
     )
-    paragraphs: list[Said | str] = [f"{how} No rule clearly changes: {listed(unchanged)}." if unchanged else how]
+    if unchanged:
+        how += f" No rule clearly changes: {listed(unchanged)}."
+    paragraphs: list[Said | str] = [joined(findings), how]
     if hardly_measured:
         paragraphs.append(f"These hands are too few to tell what the rules do to: {listed(hardly_measured)}.")
     if not frame.exercised.all():
