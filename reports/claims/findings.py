@@ -27,9 +27,9 @@ class Stalls:
     rows: Sequence[tuple[str, Any]] = ()  # the tables at which hands often stall, each with its name
 
     @classmethod
-    def of(cls, rows: pd.DataFrame | None, where: Callable[[Any], str] = lambda row: "") -> "Stalls":
+    def of(cls, rows: pd.DataFrame, where: Callable[[Any], str] = lambda row: "") -> "Stalls":
         """`rows` have the stalled share of each table, and `where` names one, as in `with five players`."""
-        if rows is None or not (rows.estimate > OFTEN).any():
+        if not (rows.estimate > OFTEN).any():
             return cls()
         often = [row for row in Ranked.of(rows).rows if row.estimate > OFTEN]
         worst, share = often[0], float(rows.estimate.mean())

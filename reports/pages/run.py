@@ -26,7 +26,6 @@ def _with_exact(table: TextTable, exact: list[float]) -> TextTable:
 
 def _strategies_figure(setup: Setup, answer: Overview) -> Figure:
     """With teams, the stored table pools a strategy's seats on both sides, so the chart is of the teams."""
-    assert answer.strategy_wins is not None
     rows = overview.side_payoffs(setup, answer) if setup.has_teams else payoffs_in(setup, answer.strategy_wins)
     at_this_table = f"{capital(setup.payoff.plural)} at this table"
     title, labels = f"{at_this_table}, for each seat held", list(rows.strategy)

@@ -10,7 +10,7 @@ from simcards.analyses.experiments.good_play import TRAININGS
 from simcards.analyses.stats.ranking import middle_row
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given, joined
-from simcards.reports.common import STARS, number_in, one, where
+from simcards.reports.common import STARS, number_in, where
 from simcards.reports.page import Figure, Section, TextTable, mark, marked_table
 from simcards.reports.sections import rule_effects
 from simcards.reports.text import plain
@@ -40,14 +40,13 @@ def _common_sign(rows: pd.DataFrame) -> int:
 
 
 def _changed_metrics(setup: Setup, answer: Comparison) -> list[Said]:
-    assert answer.learnt is not None and answer.learnt_changes is not None
     said = []
     for metric in setup.metrics:
         changes = where(answer.learnt_changes, metric=metric.name)
         if metric.name not in _TOLD or not _common_sign(changes):
             continue
         row = middle_row(changes)
-        now = TableNumber.of(one(answer.learnt, metric=metric.name, training=row.training))
+        now = number_in(answer.learnt, metric=metric.name, training=row.training)
         usual = number_in(answer.metrics, metric=metric.name)
         if not usual.is_measured:
             continue
@@ -104,7 +103,6 @@ def findings(setup: Setup, answer: Comparison) -> list[Said]:
 
 
 def _metrics_table(setup: Setup, answer: Comparison) -> TextTable:
-    assert answer.learnt is not None and answer.learnt_changes is not None
     units, cells = units_of(setup), []
     for usual in answer.metrics.itertuples():
         unit = units[str(usual.metric)]

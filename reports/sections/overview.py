@@ -66,7 +66,6 @@ def _handicapped_seats_finding(setup: Setup, answer: Overview) -> Said:
 
 
 def _strategies_finding(setup: Setup, answer: Overview) -> Said:
-    assert answer.strategy_wins is not None
     rows = side_payoffs(setup, answer) if setup.has_teams else payoffs_in(setup, answer.strategy_wins)
     ranked, payoffs = Ranked.of(rows, setup.payoff.sign), []
     for row in ranked.rows if len(ranked.rows) <= _MOST_NAMED else (ranked.first, ranked.last):

@@ -48,8 +48,7 @@ def _explained(answer: Comparison, variant: str, against: str) -> str:
 
 def _pairs(answer: Comparison) -> list[tuple[str, str, pd.DataFrame]]:
     """Each other variant, the first, and their differences."""
-    if answer.differences is None:
-        return []
+    assert answer.differences is not None
     return [(*names, rows) for names, rows in answer.differences.groupby(["variant", "against"], sort=False)]
 
 
@@ -82,8 +81,6 @@ def _rules_listed(wordings: list[Wording]) -> list[str]:
 
 def differences_section(setup: Setup, answer: Comparison) -> Section:
     section, pairs = Section("What the difference does"), _pairs(answer)
-    if answer.differences is None:
-        return section
     for variant, against, rows in pairs:
         section.lists[f"Where {variant} differs from {against}"] = _rules_listed(answer.other_rules[variant])
         if len(pairs) > 1:
@@ -102,8 +99,7 @@ def differences_section(setup: Setup, answer: Comparison) -> Section:
 
 def figures_by_metric(setup: Setup, answer: Comparison) -> list[Figure]:
     """Each has a dot for every other variant."""
-    if answer.differences is None:
-        return []
+    assert answer.differences is not None
     figures, first = [], answer.differences.against.iloc[0]
     for metric, unit in units_with_matches(setup).items():
         rows = where(answer.differences, metric=metric)
