@@ -73,18 +73,13 @@ def to_figure(draw: Draw, title: str) -> Figure:
     return figure
 
 
-def _lay_out_once(figure: Any) -> None:
-    """Saving would otherwise draw the whole figure twice."""
-    figure.get_layout_engine().execute(figure)
-    figure.set_layout_engine(None)
-
-
 def to_svg(draw: Draw, name: str) -> str:
     """`name` is the id of the chart's caption, and keeps the ids of several charts on one page apart."""
     out = io.StringIO()
     with _in_our_style(name):
-        figure = _drawn(draw)
-        _lay_out_once(figure)
+        figure: Any = _drawn(draw)
+        figure.get_layout_engine().execute(figure)
+        figure.set_layout_engine(None)  # saving would otherwise draw the whole figure twice
         figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = out.getvalue()
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])

@@ -121,7 +121,7 @@ class TableNumber:
 
     def as_wins(self) -> "TableNumber":
         """An edge, with the fair share added."""
-        estimate, low, high = plain.moved(self, self.fair_share)
+        estimate, low, high = (value + self.fair_share for value in (self.estimate, self.low, self.high))
         return replace(self, estimate=estimate, low=low, high=high, size_kind=ClaimKind.WITH_FAIR_SHARE)
 
     def owner(self, name: str) -> str:

@@ -62,12 +62,9 @@ def _brings(row: Any) -> Said:
     return f"brings {'the team ' if worth.meaning.is_of_team else ''}" + worth.more_or_fewer()
 
 
-def _verdict(setup: Setup, ranked: Ranked) -> str:
-    return "best" if ranked.sign == setup.payoff.sign else "worst"
-
-
 def _extreme(setup: Setup, ranked: Ranked) -> Said:
-    name, verdict = _names([ranked.first]), _verdict(setup, ranked)
+    name = _names([ranked.first])
+    verdict = "best" if ranked.sign == setup.payoff.sign else "worst"
     if ranked.has_clear_first:
         return "the " + ranked.first_is(verdict) + f" card to be dealt is {name}: it " + _brings(ranked.first)
     level = ranked.level_or_untold(f"about level as the {verdict}", f"among the {verdict}")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -66,10 +65,6 @@ def _wishes_missed(setup: Setup, answer: Designs, variant: str, ends: Sequence[s
     return missed
 
 
-def _changes(answer: Designs, finalist: Any) -> list[str]:
-    return answer.changes_in_words[finalist.variant]
-
-
 def _asked(setup: Setup, answer: Designs) -> str:
     wishes = listed((_wish(setup, wish) for wish in answer.wishes), "and that")
     if not answer.objective:
@@ -79,8 +74,8 @@ def _asked(setup: Setup, answer: Designs) -> str:
     return f"{goal}, provided that {wishes}." if wishes else f"{goal}."
 
 
-def _advice(answer: Designs, finalist: Any) -> str:
-    changes = [f"“{change}”" for change in _changes(answer, finalist)]
+def _advice(answer: Designs, variant: str) -> str:
+    changes = [f"“{change}”" for change in answer.changes_in_words[variant]]
     if not changes:
         return "keep the rules as they are"
     return f"make {'this change' if len(changes) == 1 else 'these changes'}: {listed(changes)}"
@@ -88,7 +83,7 @@ def _advice(answer: Designs, finalist: Any) -> str:
 
 def _verdict(setup: Setup, answer: Designs) -> Said:
     first, tried = one(answer.design), tally(answer.variants_tried, "variant")
-    advice = _advice(answer, first)
+    advice = _advice(answer, first.variant)
     if not first.meets:
         return Said(f"None of the {tried} tried meets the wishes; one of the nearest is to {advice}.")
     ranked = Ranked.of(where(answer.design, metric=answer.objective, meets=True), answer.sign)
@@ -159,7 +154,7 @@ def _finalists(setup: Setup, answer: Designs) -> TextTable:
     for row in answer.design.drop_duplicates("variant").itertuples():
         missed = listed(_wishes_missed(setup, answer, row.variant, ["low", "high"] if row.meets else ["estimate"]))
         verdict = "yes" if row.surely else f"{'narrowly, with a risk to' if row.meets else 'no, it misses'} “{missed}”"
-        cells.append((row.variant, "; ".join(_changes(answer, row)) or "no change", verdict))
+        cells.append((row.variant, "; ".join(answer.changes_in_words[row.variant]) or "no change", verdict))
     return TextTable(["Rule file", "Changes", "Meets the wishes"], cells, text_columns=3)
 
 
@@ -168,7 +163,7 @@ def _their_rules(setup: Setup, answer: Designs) -> Section:
     for row in answer.design.drop_duplicates("variant").itertuples() if answer.changed_keys else ():
         rules = titled(with_changed_keys(setup.rules, answer.changed_keys[row.variant]), row.variant, row.changes)
         name = row.variant.removesuffix(".toml")
-        lead = f"{name}: {'; '.join(_changes(answer, row)) or 'no change'}"
+        lead = f"{name}: {'; '.join(answer.changes_in_words[row.variant]) or 'no change'}"
         section.offers.append(sheet.offer(name, rules, setup.rules, lead))
     section.text = ["What a finalist changes is marked."] if section.offers else []
     return section

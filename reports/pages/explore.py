@@ -26,7 +26,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.payoff import POINTS
 from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.rules.keys import MAX_TEXT
-from simcards.sim.support.words import counted, listed, printable, tally
+from simcards.sim.support.words import counted, listed, printable, tally, uncapital
 
 _CHARTED = ("turns", "minutes", "match_minutes", "points", "skill", "first_seat_edge")
 
@@ -45,26 +45,20 @@ def _change_in_words(unit: Unit, change: TableNumber) -> str:
     return "too few hands" if change.is_hardly_measured else "none clear"
 
 
-class _Lines:
-    """Each line once, since most are the same in every combination."""
-
-    def __init__(self) -> None:
-        self.places: dict[str, int] = {}
-
-    def of(self, lines: Sequence[str]) -> list[int]:
-        return [self.places.setdefault(line, len(self.places)) for line in lines]
-
-
 class _Board:
     """The data of the page's script."""
 
     def __init__(self, setup: Setup, answer: Exploration) -> None:
         self._setup, self._answer = setup, answer
-        self._lines = _Lines()
+        self._lines: dict[str, int] = {}
         self._units = units_with_matches(setup)
         self._figures = dict(list(answer.explore.groupby("switches", sort=False)))
         self._changes = {} if answer.differences is None else dict(list(answer.differences.groupby("switches")))
         self._rules = {tuple(one.ticks): one.rules_from(setup.rules) for one in answer.combinations if not one.refused}
+
+    def _places(self, lines: Sequence[str]) -> list[int]:
+        """Each line is kept once, since most are the same in every combination."""
+        return [self._lines.setdefault(line, len(self._lines)) for line in lines]
 
     def _remarks(self, ticks: tuple[bool, ...], rules: Rules) -> list[str]:
         game, start = rules.game, self._setup.rules
@@ -104,9 +98,9 @@ class _Board:
         return {
             "said": [printable(str(sentence)) for sentence in [*said, *self._remarks(ticks, rules)]],
             "cells": self._cells(switches),
-            "words": [[heading, self._lines.of(list(map(printable, lines)))] for heading, lines in words.items()],
-            "sheet": self._lines.of(as_sheet(rules, words).split("\n")),
-            "file": self._lines.of(as_toml(rules).split("\n")),
+            "words": [[heading, self._places(list(map(printable, lines)))] for heading, lines in words.items()],
+            "sheet": self._places(as_sheet(rules, words).split("\n")),
+            "file": self._places(as_toml(rules).split("\n")),
         }
 
     def data(self) -> dict[str, object]:
@@ -126,7 +120,7 @@ class _Board:
                 if name in measured
             ],
             "combinations": combinations,
-            "lines": list(self._lines.places),
+            "lines": list(self._lines),
         }
 
 
@@ -229,7 +223,7 @@ def _alone(setup: Setup, answer: Exploration) -> Section:
     for metric, unit in units_with_matches(setup).items():
         rows = where(single, metric=metric).iloc[::-1]
         if len(rows) and metric in (*_CHARTED, *setup.commands.own_metrics):
-            added = Unit(f"What the switch adds to {unit.in_a_sentence}", unit.share, True, short_label="It adds")
+            added = Unit(f"What the switch adds to {uncapital(unit.label)}", unit.share, True, short_label="It adds")
             labels, name = [columns[text] for text in rows.switches], chart_name("explore", metric)
             section.figures.append(dot_figure(unit.label, "Switch", labels, rows, added, name=name))
     section.text = [f"Each is set against the game with no switch on. {STARS}"] if section.figures else []

@@ -19,11 +19,6 @@ from simcards.sim.support.words import capital, listed, tally
 _PLACE = Unit("Mean place")
 
 
-def _with_exact(table: TextTable, exact: list[float]) -> TextTable:
-    rows = [(*row, f"{chance:.3%}") for row, chance in zip(table.rows, exact, strict=True)]
-    return TextTable([*table.head, "Exact"], rows)
-
-
 def _strategies_figure(setup: Setup, answer: Overview) -> Figure:
     """With teams, the stored table pools a strategy's seats on both sides, so the chart is of the teams."""
     rows = overview.side_payoffs(setup, answer) if setup.has_teams else payoffs_in(setup, answer.strategy_wins)
@@ -51,7 +46,8 @@ def _share_figure(setup: Setup, answer: Overview, column: str, verb: str) -> Fig
     name = "seat_wins" if column == "win" else f"seat_{column}"
     figure = dot_figure(f"Which {side} {verb}", capital(side), labels, rows, unit, line=line, note=note, name=name)
     if column in answer.exact and figure.table:
-        return replace(figure, table=_with_exact(figure.table, answer.exact[column]))
+        cells = [(*row, f"{chance:.3%}") for row, chance in zip(figure.table.rows, answer.exact[column], strict=True)]
+        return replace(figure, table=TextTable([*figure.table.head, "Exact"], cells))
     return figure
 
 

@@ -11,7 +11,7 @@ from simcards.reports import charts
 from simcards.reports.claims.said import Said
 from simcards.reports.common import cautions, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
-from simcards.reports.sections.sweep_findings import findings, key_in_words, value_in_words
+from simcards.reports.sections.sweep_findings import findings, value_in_words
 from simcards.reports.text.naming import strategy_name, table_of
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.support.words import capital, listed
@@ -48,7 +48,7 @@ def _in_words(answer: Swept, rows: pd.DataFrame, keys: list[str]) -> tuple[pd.Da
     titles = {}
     for key in keys:
         is_number = pd.api.types.is_numeric_dtype(rows[key]) and not pd.api.types.is_bool_dtype(rows[key])
-        titles[key] = key_in_words(answer, key) if is_number else ""
+        titles[key] = answer.key_words[key] if is_number else ""
         if not is_number:
             rows = rows.assign(**{key: [re.sub("[“”]", "", value_in_words(answer, key, value)) for value in rows[key]]})
     return rows, titles

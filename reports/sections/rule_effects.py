@@ -14,7 +14,7 @@ from simcards.reports.common import STARS, largest_first, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.rules.single_rule import Wording
-from simcards.sim.support.words import listed, number
+from simcards.sim.support.words import listed, number, uncapital
 
 _FEWEST_TO_FOLD = 3
 Wordings = Mapping[str, Wording]  # by the name that a table has for a rule
@@ -126,7 +126,7 @@ def _keys_figure(frame: pd.DataFrame, wordings: Wordings) -> Figure:
 
 
 def with_the_rule(unit: Unit) -> Unit:
-    return replace(unit.change, label=f"What the rule adds to {unit.in_a_sentence}", short_label="It adds")
+    return replace(unit.change, label=f"What the rule adds to {uncapital(unit.label)}", short_label="It adds")
 
 
 def section(

@@ -25,12 +25,8 @@ _MOST_PEAKS = 2
 def value_in_words(answer: Swept, key: str, value: object) -> str:
     """Words that fit several values get the value beside them."""
     by_value = answer.value_words[key]
-    words = by_value.get(str(value), f"{key_in_words(answer, key).lower()} at {value}")
+    words = by_value.get(str(value), f"{answer.key_words[key].lower()} at {value}")
     return f"{words} ({value})" if list(by_value.values()).count(words) > 1 else words
-
-
-def key_in_words(answer: Swept, key: str) -> str:
-    return answer.key_words[key]
 
 
 def _values_at(answer: Swept, row: Any) -> dict[str, object]:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from simcards.analyses.answers import Setup
 from simcards.sim.engine.game_metrics import LONG_HAND, MATCH_MINUTES, Metric
-from simcards.sim.support.words import capital
+from simcards.sim.support.words import capital, uncapital
 
 FAIR_LINE = "The dashed line is the fair share."
 _MOST_DIGITS = 6
@@ -54,12 +54,8 @@ class Unit:
         return f"{self.label} (in\u00a0100)" if self.signed else f"{self.label} (%)"
 
     @property
-    def in_a_sentence(self) -> str:
-        return self.label[:1].lower() + self.label[1:]
-
-    @property
     def change(self) -> "Unit":
-        return replace(self, label=f"Change in {self.in_a_sentence}", signed=True, short_label="Change")
+        return replace(self, label=f"Change in {uncapital(self.label)}", signed=True, short_label="Change")
 
     def digits(self, row: Interval) -> int:
         values = (row.estimate, row.low, row.high)

@@ -24,10 +24,6 @@ def exactly(value: float) -> Span:
     return Span(value, value, value)
 
 
-def moved(row: Interval, by: float) -> Span:
-    return Span(row.estimate + by, row.low + by, row.high + by)
-
-
 def scaled(row: Interval, factor: float) -> Span:
     return Span(row.estimate * factor, row.low * factor, row.high * factor)
 
