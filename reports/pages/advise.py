@@ -22,8 +22,7 @@ _MOST_ALTERNATIVES = 2
 def _whole_move(setup: Setup, answer: RankedMoves, row: Any) -> str:
     """`play the 8♠ and name hearts, then play the 4♥`."""
     new_moves = adviser_for(setup.rules).new_moves
-    first, *later = answer.lines_in_words[row.line]
-    said = first
+    said, *later = answer.lines_in_words[row.line]
     for step in later:
         said += f", then {step.removeprefix('play ')}" if step.startswith(new_moves) else f" and {step}"
     return said

@@ -1,7 +1,5 @@
 """The findings and charts of `balance`."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -32,10 +30,8 @@ def _wins(rows: pd.DataFrame) -> Said:
 
 
 def _deal(rows: pd.DataFrame) -> str:
-    by_cards: dict[int, list[Any]] = {}
-    for row in rows.sort_values("cards", ascending=False, kind="stable").itertuples():
-        by_cards.setdefault(row.cards, []).append(row.player)
-    return listed(f"{counted(cards, 'card')} to {listed(names)}" for cards, names in by_cards.items())
+    by_cards = rows.sort_values("cards", ascending=False, kind="stable").groupby("cards", sort=False)
+    return listed(f"{counted(cards, 'card')} to {listed(some.player)}" for cards, some in by_cards)
 
 
 def _fairer(answer: Balanced) -> Said | None:

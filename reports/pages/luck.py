@@ -10,7 +10,7 @@ from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given
-from simcards.reports.common import number_in, one, page, where
+from simcards.reports.common import highest_first, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.text import plain
 from simcards.reports.text.naming import players_of
@@ -80,7 +80,7 @@ def _table(answer: Luckiness) -> TextTable:
 
 
 def build(setup: Setup, answer: Luckiness) -> Page:
-    table, shares = _table(answer), where(answer.luck, metric="win").sort_values("estimate", ascending=False)
+    table, shares = _table(answer), highest_first(where(answer.luck, metric="win"))
     all_played_all = (answer.games.games == answer.games_read).all()
     chart = charts.dots(shares, list(shares.player), WIN, line=1 / len(shares) if all_played_all else None)
     note = "The whiskers show where each player's true share very likely lies."
