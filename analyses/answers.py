@@ -15,6 +15,7 @@ from simcards.sim.engine.payoff import Payoff
 # As the `metadata` of a field of an answer.
 MORE_TABLES = {"role": "more tables"}  # it holds tables whose names only the game knows
 NOT_STORED = {"role": "not stored"}
+_TABLE_TYPES = (pd.DataFrame, pd.DataFrame | None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +29,11 @@ class Answer:
     notes: list[str] = field(default_factory=list)  # what a reader must know to read the figures rightly
     most_capped: float = 0.0  # the largest share of hands that any length in it leaves out
     span: float = 1.0  # how far a good hand lies from a bad one, which says what is a small difference
+
+    @classmethod
+    def own_tables(cls, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+        """Those that it has a field for."""
+        return {one.name: tables[one.name] for one in fields(cls) if one.type in _TABLE_TYPES and one.name in tables}
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tables = {}
@@ -46,8 +52,7 @@ class Answer:
 
     def facts(self) -> dict[str, object]:
         """As JSON holds them."""
-        tables = (pd.DataFrame, pd.DataFrame | None)
-        names = [one.name for one in fields(self) if one.type not in tables and not one.metadata]
+        names = [one.name for one in fields(self) if one.type not in _TABLE_TYPES and not one.metadata]
         return {name: msgspec.to_builtins(getattr(self, name)) for name in names}
 
     @classmethod

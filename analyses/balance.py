@@ -217,9 +217,7 @@ class Balance(Question[Lines, Balanced]):
         handicap = tables["balance"].cards.tolist()[len(self.names) :]
         note = deck_note("the handicap", dealing(rules, handicap), rules)
         return Balanced(
-            balance=tables["balance"],
-            edges=tables["edges"],
-            stalls=tables["stalls"],
+            **tables,
             seatings=len(self._seatings),
             notes=[note] if note else [],
         )

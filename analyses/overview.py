@@ -97,13 +97,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
     nearest_to_median = np.where(rows.hands[OUTCOME] == CAPPED, np.inf, from_median).argmin()
     turns = np.flatnonzero(totals.lengths)
     return Overview(
-        metrics=tables["metrics"],
-        seat_wins=tables["seat_wins"],
-        outcomes=tables["outcomes"],
-        strategy_wins=tables.get("strategy_wins"),
-        handicap=tables.get("handicap"),
-        places=tables.get("places"),
-        scores=tables.get("scores"),
+        **Overview.own_tables(tables),
         lengths=pd.DataFrame({"turns": turns, "hands": totals.lengths[turns]}),
         hands=hands,
         median_turns=median,

@@ -161,12 +161,9 @@ class Advise(Question[Judged, RankedMoves]):
     def summarise(self, played: Judged, kept: KeptHands | None) -> RankedMoves:
         tables = as_tables(self._lines(played))
         return RankedMoves(
-            advice=tables["advice"],
-            regret=tables.get("regret"),
+            **tables,
             deals=played.deals,
             position=self.situation.in_words(self.table),
-            options=tables["options"],
-            stalls=tables["stalls"],
             lines_in_words={_as_text(line): list(line.words) for line in played.move_lines},
             going_out=[_as_text(line) for line in played.move_lines if line.finishes],
         )

@@ -201,28 +201,16 @@ class Compare(Question[ComparePlayed, Comparison]):
             on_the_same_deals = joined(played.lines, more.match_lines)
             lines = joined(lines, more.match_lines)
             lines["relative"] = relative_lines(on_the_same_deals["variants"], on_the_same_deals["differences"])
-        tables = as_tables(lines)
+        empty = {"impact": empty_table(IMPACT_KEYS), "strategies": empty_table(["strategy"])}
+        tables = empty | as_tables(lines)
         own = overview_from(self.lineup.rules, kept, tables)
         own = replace(own, notes=self._notes(), most_capped=most_capped(lines))
         first, *others = self._variants()
         return Comparison(
-            **vars(own),
-            variants=tables["variants"],
-            impact=tables.get("impact", empty_table(IMPACT_KEYS)),
-            strategies=tables.get("strategies", empty_table(["strategy"])),
-            alike=tables.get("alike"),
+            **vars(own) | Comparison.own_tables(tables),
             studies={study.name: tables[study.name] for study in self.lineup.game.studies},
-            table_sizes=tables.get("table_sizes"),
-            ladder=tables.get("ladder"),
-            course=tables.get("course"),
-            differences=tables.get("differences"),
-            relative=tables.get("relative"),
             variant_lengths=more.lengths if more else None,
             match_note=match_note([first, *others]) if more and more.match_lines["variants"] else "",
-            learnt=tables.get("learnt"),
-            learnt_changes=tables.get("learnt_changes"),
-            learnt_impact=tables.get("learnt_impact"),
-            decisions=tables.get("decisions"),
             other_rules={rules.name: rule_sets.what_differs(rules, first) for rules in others},
             typical_story=self._told(own.typical_hand),
         )

@@ -125,8 +125,7 @@ class Explore(Question[Lines, Exploration]):
         stored = [Combination.of(ticks, rules, self.lineup.rules) for ticks, rules in self.combinations.items()]
         reasons = pd.DataFrame([keys_of(self.toggles, one.ticks) | {"reason": one.refused} for one in stored])
         return Exploration(
-            explore=tables["explore"],
-            differences=tables.get("differences"),
+            **tables,
             refused=reasons[reasons.reason != ""].reset_index(drop=True),
             toggles=list(self.toggles),
             combinations=stored,

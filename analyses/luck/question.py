@@ -93,14 +93,12 @@ class Luck(Question[dict[int, Measured], Luckiness]):
         for size, measured in played.items():
             lines["first_seat"].append(Line({"players": size}, "first_seat_edge", measured.metrics["first_seat_edge"]))
             lines["stalls"].append(stall_line({"players": size}, measured.stalled))
-        tables = as_tables(lines)
         return Luckiness(
             luck=pd.DataFrame(luck),
             edges=pd.DataFrame(edges),
             games=counts,
             needed=pd.DataFrame([{"metric": "games_needed", "estimate": needed, "low": needed, "high": needed}]),
-            first_seat=tables["first_seat"],
-            stalls=tables["stalls"],
+            **as_tables(lines),
             games_read=len(self.games),
             games_with_a_starter=sum(bool(game.began) for game in self.games),
             notes=list(self.notes),

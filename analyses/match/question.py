@@ -200,12 +200,9 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         tables = as_tables(self._lines(tally) | {"horizon": horizon})
         seen = np.flatnonzero(tally.lengths)
         return MatchOutcome(
-            match=tables["match"],
-            horizon=tables.get("horizon"),
+            **tables,
             nine_in_ten=_nine_in_ten(better, played.curve) if better else None,
             match_lengths=pd.DataFrame({"rounds": seen, "matches": tally.lengths[seen]}),
-            teams=tables.get("teams"),
-            stalls=tables["stalls"],
             to=self.target,
             rounds=self.rounds,
             matches=int(tally.matches.sum()),

@@ -92,9 +92,7 @@ class Sweep(PlannedQuestion[Swept]):
         lines = lines_in(played)
         tables = as_tables(lines | {"changes": self._changes(lines["sweep"])})
         return Swept(
-            sweep=tables["sweep"],
-            changes=tables.get("changes"),
-            stalls=tables.get("stalls"),
+            **tables,
             over=[axis.column for axis in self.axes],
             hero=self._hero(),
             value_words={axis.column: value_words(axis, self.points) for axis in self.axes},

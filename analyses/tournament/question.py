@@ -129,14 +129,9 @@ class Tournament(Question[TournamentPlayed, Ranking]):
         return TournamentPlayed(tables, self._advice(lab, tables["rating_gaps"]))
 
     def summarise(self, played: TournamentPlayed, kept: KeptHands | None) -> Ranking:
-        tables = played.tables
-        by_variant = tables["edges"].groupby("variant", sort=False)
+        by_variant = played.tables["edges"].groupby("variant", sort=False)
         return Ranking(
-            ratings=tables["ratings"],
-            rating_gaps=tables["rating_gaps"],
-            invasion=tables["invasion"],
-            edges=tables["edges"],
-            stalls=tables["stalls"],
+            **played.tables,
             habits=habit_table(played.habits),
             standings={variant: Dominance.of(edges) for variant, edges in by_variant},
         )

@@ -172,16 +172,11 @@ class Tune(Question[Searched, Tuning]):
         return Searched(tuned, lines_in(checked) | {"history": history})
 
     def summarise(self, played: Searched, kept: KeptHands | None) -> Tuning:
-        tables = as_tables(played.lines)
         start, tuned = self.hero.strategy.parameters, played.tuned.strategy.parameters
         records = [(name, float(start[name]), float(tuned[name])) for name in tuned]
         return Tuning(
-            tuning=tables["tuning"],
-            tips=tables["tips"],
-            history=tables["history"],
+            **as_tables(played.lines),
             parameters=pd.DataFrame(records, columns=["parameter", "start", "tuned"]),
-            changes=tables["changes"],
-            stalls=tables["stalls"],
             strategy=self.hero.name,
             field=self.field.label,
             tuned_parameters=tuned,
