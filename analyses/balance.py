@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations, product
 
@@ -12,7 +12,7 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import other_seed, share_of
 from simcards.analyses.experiments.dead_keys import deck_note
-from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
+from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Measurements, Trial
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, mean, total
@@ -80,34 +80,6 @@ def _unfairness(wins: Sequence[Estimate]) -> float:
     """The typical distance of a player's wins from an even share of those hands that have a winner."""
     shares = np.array([one.value for one in wins])
     return float(np.std(shares / shares.sum())) if shares.any() else 0.0
-
-
-@dataclass(frozen=True)
-class FreshDeals(Experiment[str, tuple[list[Estimate], Estimate]]):
-    """The even deal and the handicap, on deals that the search never saw."""
-
-    lineup: Lineup
-    names: Sequence[str]
-    deals: Mapping[str, Deal]  # by case
-    seatings: Sequence[Seating]
-
-    def plan(self, hands: int) -> dict[str, FamilyWins]:
-        return {case: FamilyWins(self.lineup, deal, self.seatings, hands) for case, deal in self.deals.items()}
-
-    def summarise(self, readings: Mapping[str, tuple[list[Estimate], Estimate]]) -> Lines:
-        """A handicap that turns out no fairer gives way to the even deal."""
-        lines: Lines = {"balance": [], "edges": [], "stalls": []}
-        unfairness = {case: _unfairness(wins) for case, (wins, _) in readings.items()}
-        for case in readings:
-            played = case if unfairness[case] < unfairness["even"] else "even"
-            wins, stalled = readings[played]
-            lines["stalls"].append(stall_line({"case": case}, stalled))
-            even_share = total(wins) * (1 / len(wins))
-            for name, cards, share in zip(self.names, self.deals[played], wins, strict=True):
-                keys = {"case": case, "player": name, "cards": cards}
-                lines["balance"].append(Line(keys, "win", share))
-                lines["edges"].append(Line(keys, "edge", share - even_share))
-        return lines
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -202,15 +174,31 @@ class Balance(Question[Lines, Balanced]):
                 return deal
             deal = best
 
+    def _on_fresh_deals(self, lab: Lab, handicap: Deal, hands: int) -> Lines:
+        """On deals that the search never saw. A handicap that turns out no fairer gives way to the even deal."""
+        fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
+        deals = {"even": self._even, "handicap": handicap}
+        readings = lab.read_all({case: FamilyWins(fresh, deal, self._seatings, hands) for case, deal in deals.items()})
+        lines: Lines = {"balance": [], "edges": [], "stalls": []}
+        unfairness = {case: _unfairness(wins) for case, (wins, _) in readings.items()}
+        for case in readings:
+            played = case if unfairness[case] < unfairness["even"] else "even"
+            wins, stalled = readings[played]
+            lines["stalls"].append(stall_line({"case": case}, stalled))
+            even_share = total(wins) * (1 / len(wins))
+            for name, cards, share in zip(self.names, deals[played], wins, strict=True):
+                keys = {"case": case, "player": name, "cards": cards}
+                lines["balance"].append(Line(keys, "win", share))
+                lines["edges"].append(Line(keys, "edge", share - even_share))
+        return lines
+
     def play(self, lab: Lab, plan: Plan) -> Lines:
         few, more = (share_of(self.budget.hands, divisor) for divisor in _SEARCH_DIVISORS)
         deal = self._descend(lab, self._even, few, may_leap=True)
         lab.forget()
         deal = self._simplest(lab, self._descend(lab, deal, more, may_leap=False), more)
         lab.forget()
-        fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
-        check = FreshDeals(fresh, self.names, {"even": self._even, "handicap": deal}, self._seatings)
-        return lines_in(lab.run([Planned(check, self.budget.first_hands)], self.budget.precision))
+        return self.budget.spend(functools.partial(self._on_fresh_deals, lab, deal), lambda lines: lines)
 
     def summarise(self, played: Lines, kept: KeptHands | None) -> Balanced:
         tables, rules = as_tables(played), self.lineup.rules
