@@ -106,10 +106,6 @@ def removals(rules: Rules) -> list[Switch]:
     return [switch for switch in switches if switch.without.is_valid]
 
 
-def _is_deck_key(key: str) -> bool:
-    return key.startswith("deck.")
-
-
 def _house_change(rules: Rules, name: str, keys: Mapping[str, Value]) -> Rule:
     leaving = rules.game.leaving
     changes = dict(with_room(rules, respecting_deck(rules, at_table(keys, rules.players))))
@@ -151,7 +147,7 @@ def additions(rules: Rules) -> list[Switch]:
     """Each house rule switched on alone. A change to the deck comes first, as a rule of its own."""
     found = {}
     for house in house_changes(rules):
-        deck = {key: value for key, value in house.on.items() if _is_deck_key(key)}
+        deck = {key: value for key, value in house.on.items() if key.startswith("deck.")}
         for key, value in deck.items():
             larger = rules.changed({key: value})
             name = larger.in_words(key)

@@ -40,23 +40,18 @@ class Measured:
     @classmethod
     def of_wins(cls, rules: Rules, totals: Totals) -> "Measured":
         """From totals that hold only the winners."""
-        return cls._with_the_rest({}, by_seat(rules, totals), rules, totals)
+        capped, stalled, match = capped_share(totals), stalled_share(totals), _matches_in(rules, totals)
+        return cls({}, by_seat(rules, totals), _fingerprint(rules.game, totals), capped, stalled, totals.lengths, match)
 
     @classmethod
     def of(cls, rules: Rules, totals: Totals) -> "Measured":
+        wins = cls.of_wins(rules, totals)
         others = [column for column in rules.game.seat_shares if column != "win"]
-        seats = by_seat(rules, totals) | {column: seat_means(rules.game, totals, column) for column in others}
+        seats = wins.seats | {column: seat_means(rules.game, totals, column) for column in others}
         measured = {metric.name: _measure(rules, totals, metric) for metric in rules.metrics}
         metrics = {name: estimate for name, estimate in measured.items() if estimate}
         metrics |= {name: _own_mean(sums, totals) for name, sums in totals.own.items()}
-        return cls._with_the_rest(metrics, seats, rules, totals)
-
-    @classmethod
-    def _with_the_rest(
-        cls, metrics: dict[str, Estimate], seats: dict[str, list[Estimate]], rules: Rules, totals: Totals
-    ) -> "Measured":
-        capped, stalled, match = capped_share(totals), stalled_share(totals), _matches_in(rules, totals)
-        return cls(metrics, seats, _fingerprint(rules.game, totals), capped, stalled, totals.lengths, match)
+        return replace(wins, metrics=metrics, seats=seats)
 
 
 def _fingerprint(game: GameType, totals: Totals) -> bytes:
@@ -82,10 +77,6 @@ def seat_means(game: GameType, totals: Totals, column: str) -> list[Estimate]:
 def _own_mean(sums: Floats, totals: Totals) -> Estimate:
     counts = totals.ended_counts
     return replace(ratio(sums, counts, counts) if counts.any() else unknown(), capped=capped_share(totals))
-
-
-def hand_mean(game: GameType, totals: Totals, column: str, share: bool = False) -> Estimate:
-    return ratio(totals.hands[:, game.hand_columns.index(column)], totals.counts, totals.counts, share)
 
 
 def _own_metric(name: str, meaning: str, payoff: Payoff) -> Metric:
@@ -135,11 +126,11 @@ def _of_ended_hands(rules: Rules, totals: Totals, metric: Metric) -> Estimate:
 
 def _measure(rules: Rules, totals: Totals, metric: Metric) -> Estimate | None:
     """None for what these totals cannot tell."""
-    game = rules.game
     if metric.leaves_out_capped:
         return replace(_of_ended_hands(rules, totals, metric), capped=capped_share(totals))
     if metric.kind == "mean":
-        return hand_mean(game, totals, metric.columns[0], metric.share)
+        sums = totals.hands[:, rules.game.hand_columns.index(metric.columns[0])]
+        return ratio(sums, totals.counts, totals.counts, metric.share)
     if metric.kind == "edge":
         return first_seat_edge(rules, totals)
     if metric.kind == "points":

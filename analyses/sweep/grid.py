@@ -180,10 +180,8 @@ def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules,
     keys = {axis.column: axis.cell(value) for axis, value in values.items()}
     as_given = {axis.column: value for axis, value in values.items()}
     hero = swept_strategy(list(values))
-    if hero:
-        seats = tuple(seat for seat, player in enumerate(seated) if player.label == hero)
-    else:
-        seats = tuple(seat for seat, player in enumerate(seated) if player.label == seated[0].label)
+    whose = hero or seated[0].label
+    seats = tuple(seat for seat, player in enumerate(seated) if player.label == whose)
     if len(seats) < rules.players:
         return Point(keys, as_given, table, table, seats)
     # A table of equals wins equally, so `win` is of one with the swept values among others with the given ones.

@@ -61,7 +61,7 @@ class RowPerPlayer:
         rows_by_game = self._grouping.games()
         self._is_by_hand = bool(self._grouping.hands) and any(map(self._repeats_a_player, rows_by_game))
         if self._grouping.hands and not self._is_by_hand:
-            rows_by_game = self._grouping.games_by_hand()
+            rows_by_game = self._grouping.games(by_hand=True)
         self._result = next(column for column in (self._mark, self._place, self._score()) if column is not None)
         sheet.rely_on([player, self._began, self._result])
         self._games = [self._seats(rows) for rows in rows_by_game]

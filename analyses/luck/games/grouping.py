@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
@@ -56,16 +56,11 @@ class Grouping:
         own_keys = games if is_numbered else [*games, *hands]
         self._keys = [*occasions, *(own_keys or bare_numbers)]
 
-    def _split(self, columns: Sequence[int]) -> list[list[SheetRow]]:
+    def games(self, by_hand: bool = False) -> list[list[SheetRow]]:
+        """`by_hand` is for games in different rounds that have the same number."""
+        columns = [*self._keys, *self.hands] if by_hand else self._keys
         keys = [filled_down(self._sheet, column) for column in columns]
         groups = defaultdict(list)
         for place, row in enumerate(self._sheet.rows):
             groups[tuple(key[place] for key in keys)].append(row)
         return list(groups.values())
-
-    def games(self) -> list[list[SheetRow]]:
-        return self._split(self._keys)
-
-    def games_by_hand(self) -> list[list[SheetRow]]:
-        """For games in different rounds that have the same number."""
-        return self._split([*self._keys, *self.hands])
