@@ -206,8 +206,9 @@ class Compare(Question[ComparePlayed, Comparison]):
         own = overview_from(self.lineup.rules, kept, tables)
         own = replace(own, notes=self._notes(), most_capped=most_capped(lines))
         first, *others = self._variants()
+        measured = vars(own) | Comparison.own_tables(tables)
         return Comparison(
-            **vars(own) | Comparison.own_tables(tables),
+            **measured,
             studies={study.name: tables[study.name] for study in self.lineup.game.studies},
             variant_lengths=more.lengths if more else None,
             match_note=match_note([first, *others]) if more and more.match_lines["variants"] else "",

@@ -164,13 +164,12 @@ class Design(Question[Explored, Designs]):
 
     def summarise(self, played: Explored, kept: KeptHands | None) -> Designs:
         trials = [line for tried in played.tried for line in self._trial_lines(tried)]
-        tables = as_tables(played.lines | {"trials": trials})
+        empty = {"design": empty_table(["variant", "changes", "meets", "surely"])}
+        tables = empty | as_tables(played.lines | {"trials": trials})
         finalists = {_file_name(rank): one.candidate for rank, one in enumerate(played.finalists, 1)}
         grid = self.space if isinstance(self.space, Grid) else None
         return Designs(
-            start=tables["start"],
-            design=tables.get("design", empty_table(["variant", "changes", "meets", "surely"])),
-            trials=tables["trials"],
+            **tables,
             wishes=[Limit(wish.metric.name, wish.at_most, wish.limit) for wish in self.goal.wishes],
             objective=self.goal.objective.name if self.goal.objective else None,
             sign=self.goal.sign,

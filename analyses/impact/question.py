@@ -188,7 +188,8 @@ class Impact(PlannedQuestion[RuleEffects]):
 
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> RuleEffects:
         lines = lines_in(played)
-        tables = as_tables(lines)
+        empty = {"impact": empty_table(IMPACT_KEYS), "interactions": empty_table(["rule", "other", "finding"])}
+        tables = empty | as_tables(lines)
         orders, hands = None, 0
         notes = []
         differing = self.lineup.game.differences(self.lineup.rules, self.against) if "gap" in tables else []
@@ -199,11 +200,7 @@ class Impact(PlannedQuestion[RuleEffects]):
                 orders = outcome.experiment.sampled_orders
                 hands = outcome.experiment.hands_each(outcome.hands)
         return RuleEffects(
-            impact=tables.get("impact", empty_table(IMPACT_KEYS)),
-            interactions=tables.get("interactions", empty_table(["rule", "other", "finding"])),
-            impact_by_table=tables.get("impact_by_table"),
-            gap=tables.get("gap"),
-            stalls=tables["stalls"],
+            **RuleEffects.own_tables(tables),
             methods=self.methods,
             against=self._baseline_name,
             against_is_asked=self.against_is_asked,

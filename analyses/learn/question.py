@@ -127,9 +127,8 @@ class Learn(Question[Trained, LearntAnswer]):
         return Trained(strategy, last.hands, lines, habits)
 
     def summarise(self, played: Trained, kept: KeptHands | None) -> LearntAnswer:
-        tables = {"habits": empty_table(["habit", "finding"])} | as_tables(
-            played.lines | {"habits": played.habits.lines}
-        )
+        empty = {"habits": empty_table(["habit", "finding"])}
+        tables = empty | as_tables(played.lines | {"habits": played.habits.lines})
         kind: type[LearntAnswer] = Exploitation if self.is_a_reply else Learning
         return kind(
             **tables,
