@@ -11,19 +11,15 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 
 
-def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
+def course_sums(lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
     """By line and group."""
     groups = np.arange(numbers.start, numbers.stop) % GROUPS
     return np.array([np.bincount(groups, line, GROUPS) for line in comebacks.follow(lineup, numbers, stop)])
 
 
-def prepare_course(runner: Runner, lineup: Lineup) -> None:
-    runner.prepare(_sums, lineup)
-
-
 def course_lines(runner: Runner, lineup: Lineup, hands: int) -> Lines:
     pieces = split(range(hands), max(1, int(BATCH / 4 / lineup.cost)))
-    sums = np.sum(list(runner.map(_sums, ((lineup, piece) for piece in pieces))), axis=0)
+    sums = np.sum(list(runner.map(course_sums, ((lineup, piece) for piece in pieces))), axis=0)
     ended = sums[comebacks.ENDED]
     if not ended.any():
         return {}

@@ -8,13 +8,13 @@ import pandas as pd
 
 from simcards.analyses.answers import MORE_TABLES
 from simcards.analyses.compare import side_experiments
-from simcards.analyses.compare.comebacks import course_lines, prepare_course
+from simcards.analyses.compare.comebacks import course_lines, course_sums
 from simcards.analyses.compare.head_to_head import HeadToHead, relative_lines
 from simcards.analyses.compare.under_good_play import good_play_lines
 from simcards.analyses.experiments import dead_keys, rule_sets
 from simcards.analyses.experiments.budget import Budget, hands_to_show
 from simcards.analyses.experiments.lab import Lab, Planned, lines_in
-from simcards.analyses.experiments.match_lengths import keeping_scores, match_note
+from simcards.analyses.experiments.match_lengths import match_note
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.question import IMPACT_KEYS, Switching
 from simcards.analyses.overview import Overview, overview_from, overview_lines
@@ -120,7 +120,8 @@ class Compare(Question[ComparePlayed, Comparison]):
 
     def _versions(self) -> side_experiments.Versions:
         if self.others:  # then they are the question
-            return side_experiments.Versions(keeping_scores(self.lineup), self._variants(), with_differences=True)
+            scored = replace(self.lineup, keeps_scores=True)
+            return side_experiments.Versions(scored, self._variants(), with_differences=True)
         return side_experiments.Versions(self.lineup, self._variants(), False, self._hands_for_skill())
 
     def _hands_for_skill(self) -> int | None:
@@ -182,7 +183,7 @@ class Compare(Question[ComparePlayed, Comparison]):
 
     def play(self, lab: Lab, plan: Plan) -> ComparePlayed:
         if self.lineup.game.engine.standing:
-            prepare_course(lab.runner, self.lineup)
+            lab.runner.prepare(course_sums, self.lineup)
         outcomes = lab.run(plan.experiments, self.budget.precision)
         lines = lines_in(outcomes)
         head_to_head = HeadToHead.of(lab, self._versions(), outcomes[0].hands) if lines["differences"] else None

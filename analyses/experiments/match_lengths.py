@@ -1,7 +1,6 @@
 """How long a match takes under each of some rules, from the hands that were played for them where that will do."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from simcards.analyses.experiments.dead_keys import make_the_same_matches
@@ -17,10 +16,6 @@ from simcards.sim.running.scores import HANDS_KEPT
 from simcards.sim.support.words import listed
 
 Label = TypeVar("Label")
-
-
-def keeping_scores(lineup: Lineup) -> Lineup:
-    return replace(lineup, keeps_scores=True)
 
 
 def _has_independent_hands(lineup: Lineup) -> bool:

@@ -9,7 +9,7 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned
-from simcards.analyses.experiments.match_lengths import keeping_scores, match_changes, match_line, match_minutes
+from simcards.analyses.experiments.match_lengths import match_changes, match_line, match_minutes
 from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, paired
 from simcards.analyses.experiments.rule_sets import changed_keys, with_changed_keys
 from simcards.analyses.explore.switches import Ticks, Toggle
@@ -116,7 +116,8 @@ class Explore(Question[Lines, Exploration]):
 
     def play(self, lab: Lab, plan: Plan) -> Lines:
         playable = {ticks: rules for ticks, rules in self.combinations.items() if isinstance(rules, Rules)}
-        experiment = AllCombinations(keeping_scores(self.lineup), self.toggles, playable, self._slowness(lab, playable))
+        scored = replace(self.lineup, keeps_scores=True)
+        experiment = AllCombinations(scored, self.toggles, playable, self._slowness(lab, playable))
         (outcome,) = lab.run([Planned(experiment, self.budget.first_hands)], self.budget.precision)
         return joined(outcome.lines, experiment.match_lines(lab, outcome.hands))
 
