@@ -4,7 +4,7 @@ import importlib.metadata
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
 from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.keys import plain, whole
@@ -25,6 +26,7 @@ from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
 from simcards.sim.running.runner import MOST_WORKERS
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.resources import usable_cores
+from simcards.sim.support.shell import command_text, path_text
 from simcards.sim.support.toml_reading import flatten
 from simcards.strategies.catalogue import Strategies, default_set, seat_all
 from simcards.strategies.effects import find_effects
@@ -73,10 +75,9 @@ def with_plain_values(spec: Spec) -> Spec:
     """Scripts hand over NumPy's numbers, Series and generators. Checks see Python's own numbers and lists."""
     takes_keys = [name for name, one in spec.options().items() if one.flag.form in (Form.SETTINGS, Form.PAIRS)]
     values: dict[str, Any] = {}
-    for field in fields(spec):
-        value = getattr(spec, field.name)
-        is_by_key = field.name in takes_keys and isinstance(value, pd.Series)
-        values[field.name] = value.to_dict() if is_by_key else plain(field.name, value)
+    for name, value in vars(spec).items():
+        is_by_key = name in takes_keys and isinstance(value, pd.Series)
+        values[name] = value.to_dict() if is_by_key else plain(name, value)
     if isinstance(rules := values["rules"], Mapping):
         values["rules"] = {key: plain(str(key), value) for key, value in rules.items()}
     return replace(spec, **values)
@@ -208,6 +209,10 @@ class Job:
     lineup: Lineup
     budget: Budget
     question: Question[Any, Any] | None  # None for a plain run
+    replay_line: str = ""
+    judged_by: Aim | None = None  # if the tables go by another aim than the players do
+    card_metrics: dict[str, str] = field(default_factory=dict)  # the card that each is about, by its name
+    duel: tuple[str, str] | None = None  # the strategy file that it writes, and an opponent to try that against
 
     @classmethod
     def asking(cls, question: Question[Any, Any], spec: Spec, checked: Checked) -> "Job":
@@ -220,6 +225,12 @@ class Job:
         metrics = [[metric.name, metric.source] for metric in self.lineup.metrics]
         return [identity, metrics] if metrics else identity
 
+    def _use_line(self, folder: Path | None) -> str:
+        if folder is None or self.duel is None:
+            return ""
+        file, opponent = self.duel
+        return command_text("duel", *self.spec.table_words(), path_text(folder / file), opponent)
+
     def commands(self, folder: Path | None) -> Commands:
         spec = self.spec
         game = self.lineup.game
@@ -227,8 +238,11 @@ class Job:
         return Commands(
             spec.command_line(),
             spec.settings(),
+            replay_line=self.replay_line,
+            use_line=self._use_line(folder),
+            judged_by=self.judged_by,
             libraries={name: importlib.metadata.version(name) for name in spec.libraries},
-            own_metrics={metric.name: metric.meaning for metric in self.lineup.metrics},
+            own_metrics={metric.name: metric.meaning for metric in self.lineup.metrics} | self.card_metrics,
             own_players={player.label: player.summary for player in players if _is_own_or_renamed(player)},
         )
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
-from simcards.analyses.answers import Commands
 from simcards.analyses.design.question import Design
 from simcards.analyses.design.rule_changes import possible_changes
 from simcards.analyses.design.spaces import Grid, RuleChanges, Space
@@ -22,14 +20,6 @@ from simcards.sim.support.errors import SimcardsError, refuse_all, suggest
 from simcards.sim.support.shell import toml_text
 
 _SLOWER_WITH_EVENTS = 4
-
-
-class _DesignJob(Job):
-    def commands(self, folder: Path | None) -> Commands:
-        assert isinstance(self.question, Design)
-        commands, cards = super().commands(folder), self.lineup.rules.cards
-        of_cards = {name: cards.name_of(CardKey.of(name).target) for name in self.question.goal.about_cards}
-        return replace(commands, own_metrics=commands.own_metrics | of_cards)
 
 
 def _goal(spec: specs.DesignSpec, checked: Checked) -> Goal:
@@ -123,4 +113,5 @@ def design(spec: specs.DesignSpec) -> Job:
         vary=_as_typed(space),
         changes=space.most_changes,
     )
-    return _DesignJob.asking(question, spec, checked)
+    card_metrics = {name: checked.rules.cards.name_of(CardKey.of(name).target) for name in goal.about_cards}
+    return replace(Job.asking(question, spec, checked), card_metrics=card_metrics)

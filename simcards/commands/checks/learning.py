@@ -1,9 +1,7 @@
 """The checks of `learn` and `exploit`, and of the option `learn`."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from simcards.analyses.answers import Commands
 from simcards.analyses.experiments.budget import Budget
 from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.learn.question import Learn
@@ -11,21 +9,10 @@ from simcards.commands import specs
 from simcards.commands.job import Checked, Job
 from simcards.commands.options import Spec
 from simcards.sim.support.errors import SimcardsError
-from simcards.sim.support.shell import command_text, path_text
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import built_in_player, find
 from simcards.strategies.learning.player import features_of
 from simcards.strategies.player import Entrant
-
-
-class _TrainingJob(Job):
-    def commands(self, folder: Path | None) -> Commands:
-        question = self.question
-        assert isinstance(question, Learn)
-        if folder is None:
-            return super().commands(folder)
-        players = (path_text(folder / question.file), question.fields[0].argument)
-        return replace(super().commands(folder), use_line=command_text("duel", *self.spec.table_words(), *players))
 
 
 def _require_learnable(checked: Checked) -> None:
@@ -46,7 +33,7 @@ def effort_to_learn(checked: Checked, usual_hands: int) -> float:
 def _job(spec: Spec, checked: Checked, fields: list[Entrant], yardstick: Entrant, is_a_reply: bool) -> Job:
     lineup = checked.lineup([fields[0]] * checked.rules.players)
     question = Learn(lineup, Budget(checked.hands or 1), fields, yardstick, is_a_reply, checked.hands)
-    job = _TrainingJob.asking(question, spec, checked)
+    job = replace(Job.asking(question, spec, checked), duel=(question.file, fields[0].argument))
     return replace(job, spec=replace(job.spec, hands=checked.hands))  # the default is no number of hands
 
 

@@ -3,10 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from simcards.analyses.advise.question import Advise, Situation
-from simcards.analyses.answers import Commands
 from simcards.analyses.balance import Balance
 from simcards.analyses.card_worth import CardsQuestion
 from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
@@ -34,7 +32,7 @@ from simcards.commands.job import (
     small_share,
     usual_default,
 )
-from simcards.commands.options import Variant
+from simcards.commands.options import Spec, Variant
 from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.games.registry import GAMES
@@ -43,7 +41,7 @@ from simcards.sim.rulefiles.spelling import key_as_typed
 from simcards.sim.rules.keys import Value, values_in, whole
 from simcards.sim.running.lineup import new_state
 from simcards.sim.support.errors import SimcardsError, suggest
-from simcards.sim.support.shell import command_text, path_text, toml_text
+from simcards.sim.support.shell import command_text, toml_text
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable, listed
 from simcards.strategies.built_in import brought, built_ins
@@ -73,12 +71,10 @@ def run(spec: specs.RunSpec) -> Job:
     return Job(checked.settle(spec, budget), checked.lineup(players), budget, None)
 
 
-class _CompareJob(Job):
-    def commands(self, folder: Path | None) -> Commands:
-        variant = self.spec.variant
-        first_only = replace(self.spec, variant=variant[0] if isinstance(variant, (list, tuple)) else variant)
-        words = [*first_only.table_words(), *self.spec.words("strategies"), "--seed", str(self.spec.seed)]
-        return replace(super().commands(folder), replay_line=command_text("replay", *words))
+def _replay_line(settled: Spec) -> str:
+    variant = settled.variant
+    first_only = replace(settled, variant=variant[0] if isinstance(variant, (list, tuple)) else variant)
+    return command_text("replay", *first_only.table_words(), *settled.words("strategies"), "--seed", str(settled.seed))
 
 
 def _within_a_minute(question: Compare) -> Compare:
@@ -110,7 +106,8 @@ def compare(spec: specs.CompareSpec) -> Job:
     question = usual if is_default else question
     if spec.learn:
         question = replace(question, learning=effort_to_learn(checked, usual.budget.hands))
-    return _CompareJob.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
+    job = Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
+    return replace(job, replay_line=_replay_line(job.spec))
 
 
 def _methods(given: str | Sequence[str]) -> list[str]:
@@ -239,11 +236,6 @@ def duel(spec: specs.DuelSpec) -> Job:
     return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin or 0.0), checked)
 
 
-class _MatchJob(Job):
-    def commands(self, folder: Path | None) -> Commands:
-        return replace(super().commands(folder), judged_by="winning")
-
-
 def match(spec: specs.MatchSpec) -> Job:
     checked = Checked.of(spec)
     game = checked.game
@@ -266,16 +258,8 @@ def match(spec: specs.MatchSpec) -> Job:
     lineup = checked.lineup(players)
     question = Match(lineup, checked.budget(scaled_default(2_000_000, lineup)), target, rounds)
     each_seat = ",".join(player.argument for player in players)
-    return _MatchJob.asking(question, replace(spec, strategies=each_seat, to=target, rounds=rounds), checked)
-
-
-class _TuneJob(Job):
-    def commands(self, folder: Path | None) -> Commands:
-        assert isinstance(self.spec, specs.TuneSpec)
-        if folder is None:
-            return super().commands(folder)
-        line = command_text("duel", *self.spec.table_words(), path_text(folder / TUNED_FILE), str(self.spec.against))
-        return replace(super().commands(folder), use_line=line)
+    job = Job.asking(question, replace(spec, strategies=each_seat, to=target, rounds=rounds), checked)
+    return replace(job, judged_by="winning")
 
 
 def _most_tunable(game: GameType) -> Strategy:
@@ -300,7 +284,7 @@ def tune(spec: specs.TuneSpec) -> Job:
     lineup = checked.lineup(checked.one_among(hero, field))
     question = Tune(lineup, checked.budget(scaled_default(32_000, lineup)), hero, field, generations)
     spec = replace(spec, strategy=hero.argument, against=field.argument, generations=generations)
-    return _TuneJob.asking(question, spec, checked)
+    return replace(Job.asking(question, spec, checked), duel=(TUNED_FILE, field.argument))
 
 
 def _hand_sizes(others: object) -> list[int]:
