@@ -51,13 +51,12 @@ def _values_by_key(vary: object, rules: Rules) -> dict[str, tuple[Value, ...]]:
     return found
 
 
-def _why_dead(key: str, values: Mapping[str, tuple[Value, ...]], rules: Rules) -> str | None:
+def _why_dead(key: str, values: tuple[Value, ...], ends: list[Rules]) -> str | None:
     """If all its values give one game, whether the other keys are at their first values or at their last."""
-    ends = [rules.changed({other: its[end] for other, its in values.items()}) for end in (0, -1)]
-    playable = [[one for value in values[key] if (one := end.changed({key: value})).is_valid] for end in ends]
+    playable = [[one for value in values if (one := end.changed({key: value})).is_valid] for end in ends]
     if any(len(row) < 2 or not all(dead_keys.play_alike(row[0], one) for one in row) for row in playable):
         return None
-    idle = rules.game.idle_keys(ends[-1]).get(key)
+    idle = ends[-1].game.idle_keys(ends[-1]).get(key)
     return why_hidden(ends[-1], key) or why_absent(ends[-1], key) or idle or "all its values give the same game"
 
 
@@ -65,13 +64,13 @@ def _grid(spec: specs.DesignSpec, rules: Rules) -> Grid:
     if spec.keep:
         raise SimcardsError("--vary changes no other key, so --keep has nothing to protect. Leave it out.")
     values = _values_by_key(spec.vary, rules)
-    dead = {key: reason for key in values if (reason := _why_dead(key, values, rules))}
+    ends = [rules.changed({key: its[end] for key, its in values.items()}) for end in (0, -1)]
+    dead = {key: reason for key in values if (reason := _why_dead(key, values[key], ends))}
     refuse_all([f"Varying {key} changes no hand: {reason}. Leave it out." for key, reason in dead.items()])
-    corners = [rules.changed({key: its[end] for key, its in values.items()}) for end in (0, -1)]
     most_changes = len(values) if spec.changes is specs.USUAL_CHANGES else whole("changes", spec.changes, 1, 20)
     grid = Grid(rules, most_changes, values)
     if not any(grid.candidate(picked) for picked in grid.first_picks(spec.trials) if picked):
-        problems = [problem for corner in corners for problem in rules.game.problems(corner)]
+        problems = [problem for end in ends for problem in rules.game.problems(end)]
         raise SimcardsError(f"--vary leaves no other variant to try. {''.join(problems[:1])}".strip())
     return grid
 

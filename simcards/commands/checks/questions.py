@@ -141,13 +141,8 @@ def impact(spec: specs.ImpactSpec) -> Job:
     if methods != ["add"]:
         dead_keys.refuse_hidden_rules(checked.rules)
     lineup = checked.lineup(players)
-    question = Impact(
-        lineup,
-        checked.budget(scaled_default(100_000, lineup, tries_rules=True)),
-        baseline,
-        methods,
-        spec.against is not None,
-    )
+    budget = checked.budget(scaled_default(100_000, lineup, tries_rules=True))
+    question = Impact(lineup, budget, baseline, methods, spec.against is not None)
     named = [] if len(methods) == len(specs.METHODS) else methods
     return Job.asking(question, replace(spec, strategies=seats_as_text(players), methods=named), checked)
 
