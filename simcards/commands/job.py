@@ -3,7 +3,7 @@
 import importlib.metadata
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
@@ -209,6 +209,7 @@ class Job:
     lineup: Lineup
     budget: Budget
     question: Question[Any, Any] | None  # None for a plain run
+    inputs: Collection[Path] = ()  # the files that its check has read
     replay_line: str = ""
     judged_by: Aim | None = None  # if the tables go by another aim than the players do
     card_metrics: dict[str, str] = field(default_factory=dict)  # the card that each is about, by its name

@@ -1,8 +1,8 @@
 """The way of every command: check, plan, play, summarise, store, draw. Each step hands a value to the next."""
 
 import contextlib
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from simcards.analyses.answers import Answer, Setup
@@ -24,14 +24,8 @@ from simcards.strategies.catalogue import default_set, reference_player
 from simcards.strategies.precompile import compiling_ahead
 
 
-@dataclass(frozen=True)
-class _Played:
-    answer: Answer | None  # a plain run is summarised and drawn only when somebody asks
-    kept: Kept | None
-
-
 @contextlib.contextmanager
-def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[tuple[Runner, Folder | None]]:
+def _workplace(job: Job, path: Path | None) -> Iterator[tuple[Runner, Folder | None]]:
     """The workers, and the folder if there is to be one. What can fail without writing comes first."""
     spec, wanted = job.spec, storing.manifest_for(job)
     if path and wanted.hands:
@@ -40,11 +34,12 @@ def _workplace(job: Job, path: Path | None, read: Collection[Path]) -> Iterator[
         if path is None:
             yield runner, None
             return
-        with storing.claimed_for(job, path, spec.force, read, runner) as folder:
+        with storing.claimed_for(job, path, spec.force, runner) as folder:
             yield runner, folder
 
 
-def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
+def _play(job: Job, runner: Runner, folder: Folder | None) -> tuple[Answer | None, Kept | None]:
+    """A plain run has no answer: it is summarised and drawn only when somebody asks."""
     question, lab, game = job.question, Lab(runner, folder.path if folder else None), job.lineup.game
     players = [*question.entrants, reference_player(game), *default_set(game)] if question else job.lineup.players
     has_spare_core = job.spec.scheduler is None and runner.workers.count > 1
@@ -52,11 +47,11 @@ def _play(job: Job, runner: Runner, folder: Folder | None) -> _Played:
         plan = question.plan(lab) if question else Plan(kept_hands=job.budget.hands)
         kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
         if question is None:
-            return _Played(None, kept)
+            return None, kept
         outcomes = question.play(lab, plan)
         span = usual_span(lab, job.lineup)
     summed_up = kept.measured(job.lineup) if kept else None
-    return _Played(replace(question.summarise(outcomes, summed_up), span=span), kept)
+    return replace(question.summarise(outcomes, summed_up), span=span), kept
 
 
 def perform(spec: Spec) -> Result:
@@ -65,16 +60,14 @@ def perform(spec: Spec) -> Result:
     command = COMMANDS[spec.command]
     with files_read.collecting() as read:
         job = command.check(with_plain_values(spec))
+    job = replace(job, inputs=read)
     lineup, path = job.lineup, storing.path_for(job)
     setup = Setup(spec.command, lineup.rules, lineup.labels, lineup.seed, command_lines.runnable(job.commands(path)))
-    with _workplace(job, path, read) as (runner, folder):
-        played = _play(job, runner, folder)
-        answer, kept = played.answer, played.kept
+    with _workplace(job, path) as (runner, folder):
+        answer, kept = _play(job, runner, folder)
         if path and folder and answer:
             storing.store(folder, path, job, setup, answer, command.page(setup, answer))
     if path and folder and not answer and REPORT in folder.manifest.files:
         opening.draw_report(path, partial=True)  # the folder may have more hands now than its page says
     extras = job.question.extras(answer) if job.question else None
-    return Result(
-        setup, answer, path, kept.in_folder(path) if kept and path else kept, extras=extras, job=job, read=read
-    )
+    return Result(setup, answer, path, kept.in_folder(path) if kept and path else kept, extras=extras, job=job)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,9 +17,12 @@ from simcards.commands.kept_hands import Kept
 from simcards.commands.registry import COMMANDS
 from simcards.reports import charts, notebook
 from simcards.reports.page import Page
+from simcards.sim.running.runner import Runner
 from simcards.sim.storage.files import user_path
+from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.hands import InMemory
+from simcards.sim.storage.space import require_disk
 from simcards.sim.support.errors import SimcardsError, suggest
 
 if TYPE_CHECKING:
@@ -43,12 +46,10 @@ class Result:
         columns: Sequence[str] | None = None,
         extras: Mapping[str, object] | None = None,
         job: Job | None = None,
-        read: Collection[Path] = (),
         as_stored: Mapping[str, pd.DataFrame] | None = None,
     ) -> None:
         self._as_stored = as_stored  # the tables in its folder; the answer may have upgraded ones
         self._job = job  # None for one that was loaded
-        self._read = read  # the files that the job has read
         self._folder = folder
         self._home = folder.absolute() if folder else None
         self._setup = setup
@@ -151,10 +152,16 @@ class Result:
         check_out(out)
         path, answer = user_path(out), self._analysis
         setup = replace(self._setup, commands=command_lines.runnable(self._job.commands(path)))
-        told = (setup, answer, COMMANDS[setup.command].page(setup, answer)) if answer else None
+        page = COMMANDS[setup.command].page(setup, answer) if answer else None
         hands = self._kept.hands if self._kept else None
         assert hands is None or isinstance(hands, InMemory)
-        storing.store_later(self._job, path, force, self._read, hands, told)
+        if hands:
+            require_disk(path, self._job.lineup, hands.hands)
+        with Runner() as runner, storing.claimed_for(self._job, path, force, runner) as folder:
+            if hands:
+                copy_into(folder, hands)
+            if answer and page:
+                storing.store(folder, path, self._job, setup, answer, page)
         self._setup, self._folder, self._home = setup, path, path.absolute()
         return path
 

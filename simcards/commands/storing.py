@@ -1,8 +1,8 @@
 """Which folder a job gets, and writing an answer and its page into it."""
 
-import contextlib
+import functools
 import re
-from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -15,12 +15,9 @@ from simcards.sim.running.lineup import digest
 from simcards.sim.running.runner import Runner
 from simcards.sim.storage.claiming import FolderClaim, claimed
 from simcards.sim.storage.files import TRAINING, as_bytes, remove_drafts, user_path
-from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import Folder
-from simcards.sim.storage.hands import InMemory
 from simcards.sim.storage.manifest import REPORT, Manifest, Origin, StoredAnalysis, StoredRules
 from simcards.sim.storage.rechecking import other_play
-from simcards.sim.storage.space import require_disk
 
 
 def path_for(job: Job) -> Path | None:
@@ -52,14 +49,9 @@ def manifest_for(job: Job) -> Manifest:
     return manifest
 
 
-@contextlib.contextmanager
-def claimed_for(job: Job, path: Path, force: bool, read: Collection[Path], runner: Runner) -> Iterator[Folder]:
-    """`read` are the files that the command has read."""
-    wanted, writes = manifest_for(job), job.spec.writes
-    with claimed(
-        FolderClaim(path, wanted, force, read, writes, lambda found: other_play(found, job.lineup, runner))
-    ) as folder:
-        yield folder
+def claimed_for(job: Job, path: Path, force: bool, runner: Runner) -> AbstractContextManager[Folder]:
+    recheck = functools.partial(other_play, lineup=job.lineup, runner=runner)
+    return claimed(FolderClaim(path, manifest_for(job), force, job.inputs, job.spec.writes, recheck))
 
 
 def page_html(page: Page, answer: Answer, manifest: Manifest) -> str:
@@ -79,21 +71,3 @@ def store(folder: Folder, home: Path, job: Job, setup: Setup, answer: Answer, pa
     analysis.facts = asdict(setup.commands) | answer.facts()
     folder.publish(contents, analysis, StoredRules.of(setup.rules))
     remove_drafts(folder.path, TRAINING)
-
-
-def store_later(
-    job: Job,
-    path: Path,
-    force: bool,
-    read: Collection[Path],
-    hands: InMemory | None,
-    told: tuple[Setup, Answer, Page] | None,
-) -> None:
-    """Store what a job without a folder has played, as if it had been given this one."""
-    if hands:
-        require_disk(path, job.lineup, hands.hands)
-    with Runner() as runner, claimed_for(job, path, force, read, runner) as folder:
-        if hands:
-            copy_into(folder, hands)
-        if told:
-            store(folder, path, job, *told)
