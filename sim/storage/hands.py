@@ -1,6 +1,5 @@
 """A run's hands, kept in memory or in a folder, and read back."""
 
-import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,6 @@ import pyarrow as pa
 from simcards.sim.running.batch import BATCH, Rows, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.totals import Totals, add_up
 from simcards.sim.storage import parts
 from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.manifest import Manifest
@@ -113,7 +111,3 @@ def _whole_prefix(path: Path, layout: TableLayout, end: int) -> int:
 
 def _as_frame(tables: list[Any]) -> pd.DataFrame:
     return pa.concat_tables(tables).to_pandas()
-
-
-def totals_of(hands: InMemory | OnDisk) -> Totals:
-    return functools.reduce(Totals.__add__, map(add_up, hands.rows()))

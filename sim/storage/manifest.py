@@ -27,10 +27,6 @@ _PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
 StoredValue: TypeAlias = bool | int | float | str | tuple[int | float | str, ...]
 
 
-class NewerFormat(SimcardsError):
-    """Not even force touches such a folder: we cannot tell which of its files simcards wrote."""
-
-
 class StoredEffect(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     sentence: str
@@ -156,8 +152,8 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
             raise SimcardsError(f"{folder} is not a simcards folder: cannot read {NAME} ({error.strerror}).") from None
         except (msgspec.ValidationError, ValueError, TypeError, KeyError, RecursionError):
             raise damaged(folder) from None
-        if manifest is None:
-            raise NewerFormat(
+        if manifest is None:  # not even force touches such a folder: we cannot tell which of its files simcards wrote
+            raise SimcardsError(
                 f"{folder} has format version {version}, and this simcards reads up to {FORMAT}. "
                 "Upgrade simcards, or choose another folder."
             )

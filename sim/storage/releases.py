@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from simcards.sim.running.lineup import PlayerIdentity
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.support.errors import SimcardsError, log
 from simcards.sim.support.version import VERSION, release_of
@@ -13,18 +12,15 @@ from simcards.sim.support.version import VERSION, release_of
 _NAMED_AFTER_ITS_RUN = re.compile(r"([\w+-]+-\d+p)-[0-9a-f]{8}")
 
 
-def _built_in_part(seat: PlayerIdentity) -> tuple[str, int] | None:
-    """The name and the behaviour of the built-in player that decides a seat's moves."""
-    if "source" not in seat:
-        return seat["name"], seat.get("behaviour", 1)
-    if seat["name"].startswith("search-with-"):
-        return "search", seat.get("behaviour", 1)
-    return None
-
-
 def behaviours_in(manifest: Manifest) -> dict[str, int]:
-    """Of the built-in players at its table, by name."""
-    return dict(part for seat in manifest.strategies if (part := _built_in_part(seat)))
+    """Of the built-in players that decide moves at its table, by name."""
+    behaviours = {}
+    for seat in manifest.strategies:
+        if "source" not in seat:
+            behaviours[seat["name"]] = seat.get("behaviour", 1)
+        elif seat["name"].startswith("search-with-"):
+            behaviours["search"] = seat.get("behaviour", 1)
+    return behaviours
 
 
 def what_changed(stored: Manifest, of_game: int, of_players: Mapping[str, int]) -> str:

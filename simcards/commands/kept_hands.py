@@ -1,5 +1,6 @@
 """Playing the hands whose rows a command keeps, into its folder or into memory."""
 
+import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,10 +8,10 @@ from simcards.analyses.question import KeptHands
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
-from simcards.sim.running.totals import Totals, with_own_metrics, with_payoffs
+from simcards.sim.running.totals import Totals, add_up, with_own_metrics, with_payoffs
 from simcards.sim.storage.filling import play_into
 from simcards.sim.storage.folder import Folder
-from simcards.sim.storage.hands import InMemory, OnDisk, totals_of
+from simcards.sim.storage.hands import InMemory, OnDisk
 from simcards.sim.storage.parts import TableLayout
 from simcards.sim.storage.space import require_disk
 
@@ -21,7 +22,8 @@ class Kept:
     totals: Totals | None = None  # if they were added up on the way
 
     def summed_up(self, rules: Rules, seed: int) -> KeptHands:
-        totals = with_payoffs(self.totals or totals_of(self.hands), rules, seed, self.hands.rows())
+        totals = self.totals or functools.reduce(Totals.__add__, map(add_up, self.hands.rows()))
+        totals = with_payoffs(totals, rules, seed, self.hands.rows())
         return KeptHands(totals, next(self.hands.rows()))
 
     def measured(self, lineup: Lineup) -> KeptHands:
