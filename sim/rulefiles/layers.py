@@ -221,17 +221,15 @@ def _check(rules: Rules, players_given_in: str) -> None:
 
 def _kit_game(first: str | type) -> tuple[GameType, str] | None:
     """The game of the kit that a variant begins with, if any, and the name that it goes by."""
-    if isinstance(first, str) and (name := catalogue.kit_game_named(first)):
+    if isinstance(first, type):
+        game = game_of_class(first)
+        return game, game.name
+    if name := catalogue.kit_game_named(first):
         return game_named(name), name
-    code = catalogue.code_named(first) if isinstance(first, str) else None
-    if isinstance(first, str) and not code:
-        return None
-    if code:
+    if code := catalogue.code_named(first):
         game = game_in_file(*code)
         return game, game.name if code[1] else encodable(code[0].stem)
-    assert isinstance(first, type)
-    game = game_of_class(first)
-    return game, game.name
+    return None
 
 
 class _Given(NamedTuple):
@@ -280,9 +278,9 @@ def _unchecked(
     return _Given(rules, in_files, at_table(of_settings, players), sizing[-1] if sizing else "")
 
 
-def game_of(variant: Variant, settings: Mapping[str, object] | None = None) -> GameType:
+def game_of(variant: Variant) -> GameType:
     """Whether or not its rules can be played at its own table size."""
-    return _unchecked(variant, None, settings).rules.game
+    return _unchecked(variant, None, None).rules.game
 
 
 def resolve(

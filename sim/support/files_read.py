@@ -1,6 +1,7 @@
 """Which files a command has read, so that it never removes one of them, and which it has run as code."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
@@ -21,10 +22,7 @@ def collecting() -> Iterator[set[Path]]:
 
 
 def is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):  # a name too long for the file system
-        return False
+    return os.path.isfile(path)  # Path.is_file raises for a name too long for the file system
 
 
 def note_input(path: Path) -> None:
