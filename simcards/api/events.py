@@ -123,16 +123,12 @@ def events(
 def _write(source: KnownHands, runner: Runner, path: Path) -> int:
     """One piece at a time. Returns how many events there are."""
     count, writer = 0, None
-    with path.open("wb") as file:  # Arrow would take some paths for URIs
-        try:
-            for logged in source.event_batches(runner):
-                table = pa.Table.from_pandas(event_table(source.lineup.rules, [logged]), preserve_index=False)
-                writer = writer or pq.ParquetWriter(file, table.schema, compression="zstd")
-                writer.write_table(table)
-                count += len(table)
-        finally:
-            if writer:
-                writer.close()
+    with path.open("wb") as file, contextlib.ExitStack() as stack:  # Arrow would take some paths for URIs
+        for logged in source.event_batches(runner):
+            table = pa.Table.from_pandas(event_table(source.lineup.rules, [logged]), preserve_index=False)
+            writer = writer or stack.enter_context(pq.ParquetWriter(file, table.schema, compression="zstd"))
+            writer.write_table(table)
+            count += len(table)
     return count
 
 

@@ -46,9 +46,6 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self.observation_spaces = {agent: observation_space(observations) for agent in self.possible_agents}
         self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
 
-    def _seen_by(self, seat: int) -> list[int]:
-        return self._hand.notation.observe(self._hand.state, seat)
-
     def __copy__(self) -> Self:
         """A shallow copy would move the original, so every copy is deep."""
         return copy.deepcopy(self)
@@ -91,7 +88,8 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         mask = np.zeros(len(self.moves), np.int8)
         if seat == self._hand.turn:
             mask[[self._actions[name] for name in self._hand.moves()]] = 1
-        return {"observation": np.array(self._seen_by(seat), np.int16), "action_mask": mask}
+        seen = self._hand.notation.observe(self._hand.state, seat)
+        return {"observation": np.array(seen, np.int16), "action_mask": mask}
 
     def _end_hand(self) -> None:
         columns = np.array(list(self._hand.rows().seats.values()))

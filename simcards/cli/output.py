@@ -62,9 +62,9 @@ def hush(quiet: bool) -> None:
         log.setLevel(logging.WARNING)
 
 
-def page_path(given: str, mark: str, kind: str) -> Path:
-    """Where --html may write: over no file but an earlier page of this kind, which has the `mark`."""
-    from simcards.sim.storage.files import user_path
+def write_page(given: str, html: str, mark: str, kind: str) -> Path:
+    """--html writes over no file but an earlier page of this kind, which has the `mark`."""
+    from simcards.sim.storage.files import as_bytes, user_path, write_whole
 
     path = user_path(given)
     try:
@@ -73,6 +73,7 @@ def page_path(given: str, mark: str, kind: str) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SimcardsError(f"Cannot write {path}: {error.strerror}. Give --html the name of a file.") from None
+    write_whole(path, as_bytes(html))
     return path
 
 

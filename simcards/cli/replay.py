@@ -61,17 +61,16 @@ def command(
     from simcards.api.replaying import stories_of
     from simcards.reports.pages import replay
     from simcards.sim.running.lineup import digest
-    from simcards.sim.storage.files import as_bytes, write_whole
 
     output.hush(quiet or as_json)
     stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim)
     page = None
     if html is not None or open_it:
         name = html or _usual_name(hand, digest(stories[0].lineup.identity))
-        page = output.page_path(name, '<p class="kicker">Replay</p>', "a replay")
         given = {"variant": variant, "rules": rules, "effects": effects, "players": players, "strategies": strategies}
         words = _words(folder, given | {"aim": aim, "seed": seed, "hand": hand})
-        write_whole(page, as_bytes(replay.as_page(stories, command_text("replay", *words, option("html")))))
+        text = replay.as_page(stories, command_text("replay", *words, option("html")))
+        page = output.write_page(name, text, '<p class="kicker">Replay</p>', "a replay")
     if as_json:
         output.say_json({"page": page, "moves": moves_of(stories).to_dict("records")})
     elif page:

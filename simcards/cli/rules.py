@@ -54,10 +54,8 @@ def _say_rules(rules: Rules) -> None:
 
 def _write_sheet(rules: Rules, name: str) -> None:
     from simcards.reports import sheet
-    from simcards.sim.storage.files import as_bytes, write_whole
 
-    path = output.page_path(name, sheet.MARK, "a sheet of rules")
-    write_whole(path, as_bytes(sheet.as_sheet(rules)))
+    path = output.write_page(name, sheet.as_sheet(rules), sheet.MARK, "a sheet of rules")
     output.say(f"Page: {path}")
 
 
