@@ -4,8 +4,8 @@ import io
 import json
 import re
 import runpy
-import sys
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
