@@ -9,7 +9,6 @@ from pathlib import Path
 from measuring import command, show
 
 from simcards.sim.kit import unseated
-from simcards.sim.kit.loading import code_of
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.rulefiles.layers import resolve
 
@@ -28,7 +27,7 @@ def turns_a_second(play: Callable[[KitState, int, int], None], state: KitState) 
 
 def against_python(file: Path) -> None:
     rules = resolve(file, None, None)
-    program = code_of(rules.game).program
+    program = rules.game.program
     compiled, plain = (unseated.new_state(program, rules, is_compiled) for is_compiled in (True, False))
     unseated.play_compiled(compiled, 0, 0)
     ours, pythons = turns_a_second(unseated.play_compiled, compiled), turns_a_second(unseated.play_in_python, plain)

@@ -110,7 +110,7 @@ def cautions(answer: Answer, already_said: float = 0.0) -> list[Said | str]:
 
 
 def time_note(setup: Setup) -> str:
-    turn, card = (setup.rules.seconds(key) for key in ("time.turn_seconds", "time.card_seconds"))
+    turn, card = (setup.rules.number(key) for key in ("time.turn_seconds", "time.card_seconds"))
     seconds = [f"{amount:g} second{'' if amount == 1 else 's'}" for amount in (turn, card)]
     minutes = f"Minutes assume {seconds[0]} for a turn, and {seconds[1]} for each card moved."
     return f"A turn is {setup.game.words.turn}. {minutes}"

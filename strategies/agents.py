@@ -21,7 +21,6 @@ from simcards.sim.running.observations import Mask, Observations
 from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, HandVector
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import as_mask
-from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import Entrant
 from simcards.strategies.user_code.returns import BadResult
@@ -143,10 +142,6 @@ class AgentEntrant(Entrant):
         return agent
 
     @property
-    def argument(self) -> str:
-        return self.given or f"{NO_FILE}:{self.name}"
-
-    @property
     def is_agent(self) -> bool:
         return True
 
@@ -170,9 +165,6 @@ class AgentEntrant(Entrant):
 
     def play_batch(self, lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows | None:
         return _play_in_step(lineup, numbers, stop) if self.agent.batched and len(numbers) else None
-
-    def try_out(self, lineup: Lineup, numbers: range) -> None:
-        """It may choose by chance, so there is nothing to compare."""
 
     def explain_failure(self, lineup: Lineup, hand: int) -> str:
         return self._described(self.agent.failures)

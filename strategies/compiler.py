@@ -128,27 +128,24 @@ def _compile(definition: Definition, owner: str, is_traced: bool = False) -> Bui
     return Built(build_for, _asks_for_tracking(definition))
 
 
-_compiled: dict[str, Built | None] = {}
+_compiled: dict[tuple[str, bool], Built | None] = {}
 # Python code uses its globals and closures as they are, so two definitions with equal code may not share it.
 _interpreted: dict[tuple[str, Definition], Built] = {}
 _building = threading.RLock()
 
 
-def build(definition: Definition, owner: str) -> Built:
-    """`owner` names the strategy and changes whenever its code does."""
+def compiled(definition: Definition, owner: str, is_traced: bool = False) -> Built | None:
+    """`owner` names the strategy and changes whenever its code does. For a check it is traced, with probes."""
     with _building:
-        if owner not in _compiled:
-            _compiled[owner] = _compile(definition, owner)
-        if built := _compiled[owner]:
+        if (owner, is_traced) not in _compiled:
+            _compiled[owner, is_traced] = _compile(definition, owner, is_traced)
+        return _compiled[owner, is_traced]
+
+
+def build(definition: Definition, owner: str) -> Built:
+    with _building:
+        if built := compiled(definition, owner):
             return built
         if (owner, definition) not in _interpreted:
             _interpreted[owner, definition] = in_python(definition)
         return _interpreted[owner, definition]
-
-
-def traced(definition: Definition, owner: str) -> Built | None:
-    """Compiled with probes, for a check."""
-    with _building:
-        if f"{owner} traced" not in _compiled:
-            _compiled[f"{owner} traced"] = _compile(definition, owner, is_traced=True)
-        return _compiled[f"{owner} traced"]

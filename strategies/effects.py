@@ -14,11 +14,12 @@ from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.obstacles import warn_of_python
 from simcards.sim.compiler.units import CodeUnit, Entry
 from simcards.sim.compiler.writer import Setting
+from simcards.sim.engine.failures import CodeFailed
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import State
 from simcards.sim.native import calls
 from simcards.sim.rules.keys import MAX_TEXT, Keys, values_in
-from simcards.sim.rules.own_effects import EffectFailed, OwnEffect, kind_of_parameter, parameter_key
+from simcards.sim.rules.own_effects import OwnEffect, kind_of_parameter, parameter_key
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.errors import SimcardsError
@@ -169,9 +170,7 @@ class _Code:
         try:
             return self._as_it_is(rules)(state)
         except Exception as error:
-            raise EffectFailed(
-                f"The effect '{self.name}' failed: {diagnostics.describe_failure(self, error)}"
-            ) from error
+            raise CodeFailed(f"The effect '{self.name}' failed: {diagnostics.describe_failure(self, error)}") from error
 
     def _otherwise(self, lineup: Lineup, way: trial.Way) -> tuple["_Code", Lineup]:
         other = _Code(self.function, self.texts, self.owner, self.given, way.in_python, way.is_traced)

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import cast
 
 from simcards.sim.compiler import runtime
+from simcards.sim.engine.failures import CodeFailed
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import Seat, State
 from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
-from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity, StrategyFailed
+from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint, unhashed
@@ -80,7 +81,8 @@ class Entrant:
 
     def _in_its_file(self) -> str:
         """`file.py:name`, by the variable that holds it there."""
-        names = self.definition.functions[MAIN_HOOK].__globals__ if os.path.isfile(self.file) else {}
+        is_in_a_file = MAIN_HOOK in self.definition.functions and os.path.isfile(self.file)
+        names = self.definition.functions[MAIN_HOOK].__globals__ if is_in_a_file else {}
         for name, value in names.items():
             if isinstance(value, Strategy) and value._definition is self.definition and not value._settings:
                 return f"{Path(self.file).as_posix()}:{name}"
@@ -186,10 +188,8 @@ class Entrant:
 
     def _otherwise(self, lineup: Lineup, way: trial.Way) -> Lineup:
         """The lineup with this strategy's functions left as Python, or with probes in them."""
-        definition = self.definition
-        stand_in = (
-            compiler.in_python(definition, way.is_traced) if way.in_python else compiler.traced(definition, self.code)
-        )
+        make = compiler.in_python if way.in_python else functools.partial(compiler.compiled, owner=self.code)
+        stand_in = make(self.definition, is_traced=way.is_traced)
         players = [
             replace(player, stand_in=stand_in) if isinstance(player, Entrant) and player.code == self.code else player
             for player in lineup.players
@@ -198,7 +198,8 @@ class Entrant:
 
     def try_out(self, lineup: Lineup, numbers: range) -> None:
         case = (self.code, self.label, lineup.identity["rules"], lineup.rules.players)
-        if self.definition.is_built_in or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
+        has_own_functions = self.is_own and MAIN_HOOK in self.definition.functions
+        if not has_own_functions or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
         diagnostics.warn_of_unknown_ranks(self.definition, lineup.rules)
         otherwise = functools.partial(self._otherwise, lineup)
@@ -215,7 +216,7 @@ class Entrant:
             return self._described(self.built.failures)
         try:
             batch.play(self._otherwise(lineup, trial.IN_PYTHON), range(hand, hand + 1))
-        except StrategyFailed as failure:
+        except CodeFailed as failure:
             return failure.cause
         batch.fails(lineup, hand)
         return runtime.take_limit_met() or "it failed compiled, but not in Python, as when NumPy divides by 0."

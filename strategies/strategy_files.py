@@ -1,27 +1,26 @@
 """Strategy files: a strategy and values for its parameters, as `tune` writes them."""
 
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import tomli_w
 
-from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError
 
 FORMAT = 1
 LEARNT_FORMAT = 2  # the newest
 
 
-@dataclass(frozen=True)
-class StrategyFile:
+class StrategyFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     game: str
     strategy: str  # a built-in name, or `file.py:name` from this file's folder
     name: str = ""  # its label in results
     source: str = ""  # the hash of a user's code
-    parameters: dict[str, float] = field(default_factory=dict)
+    parameters: dict[str, Any] = {}
 
     def text(self) -> str:
-        return tomli_w.dumps({"format": FORMAT, **{key: value for key, value in asdict(self).items() if value}})
+        return tomli_w.dumps({"format": FORMAT, **msgspec.to_builtins(self)})
 
 
 def require_game(path: Path, stored: str, played: str) -> None:
@@ -37,10 +36,7 @@ def from_table(stored: dict[str, Any], path: Path) -> StrategyFile:
         )
     if version != FORMAT or not {"game", "strategy"} <= stored.keys():
         raise SimcardsError(f"{path} is not a whole strategy file: it needs format, game and strategy. Tune it again.")
-    kinds = {"game": str, "strategy": str, "name": str, "source": str, "parameters": dict}
-    for key, value in stored.items():
-        if key not in kinds:
-            raise SimcardsError(f"{path}: unknown key '{key}'. {suggest(key, kinds)}")
-        if not isinstance(value, kinds[key]):
-            raise SimcardsError(f"{path}: {key} must be {'a table' if key == 'parameters' else 'text'}. Tune it again.")
-    return StrategyFile(**stored)
+    try:
+        return msgspec.convert(stored, StrategyFile)
+    except msgspec.ValidationError as error:
+        raise SimcardsError(f"{path} is damaged or edited ({error}). Tune it again.") from None

@@ -1,10 +1,18 @@
-"""The error for a fault in a game's own code."""
+"""The errors for faults in a user's code."""
 
 from simcards.sim.support.errors import SimcardsError, option
 
 
 class GameFailed(SimcardsError):
     """The message names the line."""
+
+
+class CodeFailed(SimcardsError):
+    """A strategy or an effect has."""
+
+    def __init__(self, message: str, hand: int = 0, cause: str = "") -> None:
+        super().__init__(message)
+        self.hand, self.cause = hand, cause
 
 
 def failure_in_hand(title: str, cause: str, seed: int, hand: int, can_be_replayed: bool = True) -> GameFailed:

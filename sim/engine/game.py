@@ -23,7 +23,7 @@ from simcards.sim.engine.capabilities import (
 )
 from simcards.sim.engine.game_metrics import AIMS, Aim, Metric, Scoring, Words
 from simcards.sim.engine.payoff import Payoff
-from simcards.sim.rules.keys import TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
+from simcards.sim.rules.keys import COMMON_KEYS, TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect, parameter_key
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
 from simcards.sim.support.words import ordinal
@@ -82,10 +82,7 @@ class Rules:
     def count(self, key: str) -> int:
         return self._typed(key, int)
 
-    def chance(self, key: str) -> float:
-        return self._typed(key, float)
-
-    def seconds(self, key: str) -> float:
+    def number(self, key: str) -> float:
         return self._typed(key, float)
 
     def text(self, key: str) -> str:
@@ -225,7 +222,7 @@ class Engine(Generic[GameState]):
     effect_parameters: Callable[[GameState], Row[float]] | None = None  # a kernel: those of the one that is acting
     own_deck_state: type[GameState] | None = None
     language: Language | None = None
-    carrier: Carrier[GameState, Rules] | None = None
+    carrier: Carrier[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
     # It is told whether it may compile, or only look in the cache.
@@ -247,6 +244,8 @@ class GameType(ABC):
     behaviour = 1  # part of a run's identity
     seats: range
     keys: Keys
+    # Those of its first release besides the common ones, between spaces. Others are in a run's identity only when set.
+    first_keys: str
     usual_players = 4
     source = ""  # the hash of its code, if that is a user's
     has_catalogue = True  # whether docs/catalogue.md tells how to write its rules as keys
@@ -395,10 +394,9 @@ class GameType(ABC):
 
     def identity(self, rules: Rules) -> dict[str, Json]:
         """Stored runs hold a hash of this, so it must not change for rules that a release could play."""
-        deciding = {name: key for name, key in self.keys.items() if name not in TIME_KEYS}
-        return {
-            name: rules[name] for name, key in deciding.items() if not key.added_later or rules[name] != key.default
-        }
+        always = {*COMMON_KEYS, *self.first_keys.split()}
+        counted = [name for name, key in self.keys.items() if name in always or rules[name] != key.default]
+        return {name: rules[name] for name in counted if name not in TIME_KEYS}
 
     def setting_in_words(self, rules: Rules, key: str) -> str:
         """A key's value, with the variant's own names for its cards."""

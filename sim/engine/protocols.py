@@ -1,8 +1,9 @@
 """What the parts of a game's engine must offer. Most are modules, whose functions are kernels."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from types import FunctionType
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.events import Event, Kind
@@ -47,39 +48,24 @@ class Decisions(Protocol[Shown]):
         """A function that gives the move of the seat whose turn it is."""
 
 
-class Language(Protocol):
+@dataclass(frozen=True)
+class Language:
     """Where a game is a user's class, its strategies are written in that class's own words."""
 
-    @property
-    def classes(self) -> tuple[type, ...]:
-        """The game's own, and then those that it inherits from."""
-
-    @property
-    def edition(self) -> str:
-        """It changes whenever a strategy would have to be compiled again."""
-
-    def lint(self, functions: Collection[FunctionType]) -> None:
-        """Refuse a strategy's functions where they are sure to be wrong for this game."""
-
-    def setting(self, texts: Mapping[str, str]) -> object:
-        """The compiler's `Setting`, for a strategy whose files have these texts."""
+    classes: tuple[type, ...]  # the game's own, and then those that it inherits from
+    edition: str  # it changes whenever a strategy would have to be compiled again
+    lint: Callable[[Collection[FunctionType]], None]  # refuses a strategy's functions where they are sure to be wrong
+    setting: Callable[[Mapping[str, str]], object]  # the compiler's, for a strategy whose files have these texts
 
 
-class Carrier(Protocol[Taken, Played]):
-    """A hand of a match may begin with numbers that the last one left."""
+@dataclass(frozen=True)
+class Carrier(Generic[Shown]):
+    """A hand of a match may begin with numbers that the last one left. Each number has a slot."""
 
-    def heirs(self, rules: Played) -> dict[int, int]:
-        """The slots that last, each with the one that gets its value once the deal has passed left."""
-
-    def begin_round(self, state: Taken, hands_played: int) -> None: ...
-
-    # These two are kernels.
-
-    def carry_in(self, state: Taken, slot: int, value: int) -> None:
-        """Before the deal."""
-
-    def carried_out(self, state: Taken, slot: int) -> int:
-        """Once the hand is over."""
+    heirs: Callable[[int], dict[int, int]]  # by table size: the slots that last, and where each goes with the deal
+    begin_round: Callable[[Shown, int], None]  # with the number of hands played
+    carry_in: Callable[[Shown, int, int], None]  # a kernel: sets a slot before the deal
+    carried_out: Callable[[Shown, int], int]  # a kernel: reads one once the hand is over
 
 
 class Observer(Protocol[Taken, Played]):

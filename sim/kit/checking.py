@@ -51,13 +51,9 @@ QUICK = Effort(10_000, 10_000_000, 2000, 300, 60)
 
 
 class GameFault(GameFailed):
-    def __init__(self, cause: str, hand: int) -> None:
+    def __init__(self, cause: str, hand: int = 0) -> None:
         super().__init__(cause)
-        self.cause = cause
         self.hand = hand
-
-    def __reduce__(self) -> tuple[type["GameFault"], tuple[str, int]]:
-        return GameFault, (self.cause, self.hand)
 
 
 @dataclass
@@ -259,6 +255,6 @@ def check_quickly(program: Program, rules: Rules) -> None:
     try:
         GameCheck(program, rules, 0, QUICK).run()
     except GameFault as fault:
-        raise failure_in_hand(rules.title, fault.cause, 0, fault.hand) from None
+        raise failure_in_hand(rules.title, str(fault), 0, fault.hand) from None
     if not program.in_python:
         cache.save(key, True)

@@ -1,11 +1,11 @@
 """From a strategy's functions to the moves of a game of the kit."""
 
-from collections.abc import Callable, Collection, Mapping
-from types import FunctionType
+import functools
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
-from simcards.sim.compiler.writer import Setting
 from simcards.sim.engine.decisions import Askers, Choose, Hook, Make, best_of
+from simcards.sim.engine.protocols import Language
 from simcards.sim.engine.state import mover
 from simcards.sim.kit.compiling import setting_of
 from simcards.sim.kit.game_source import GameSource
@@ -18,7 +18,6 @@ from simcards.sim.kit.table.words import as_word
 from simcards.sim.native.bits import lowest, several
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import pick
-from simcards.sim.user_code.sources import Texts
 
 
 def _card(state: KitState, option: tuple[int]) -> tuple[Card]:
@@ -99,17 +98,7 @@ class KitDecisions:
         return make(decide)
 
 
-class KitLanguage:
-    def __init__(self, game_source: GameSource) -> None:
-        self._game_source = game_source
-        self.classes: tuple[type, ...] = game_source.cls.__mro__
-
-    @property
-    def edition(self) -> str:
-        return self._game_source.edition
-
-    def lint(self, functions: Collection[FunctionType]) -> None:
-        lint_strategy(self._game_source, functions)
-
-    def setting(self, texts: Texts) -> Setting:
-        return setting_of(self._game_source, view_of(cast(Any, self._game_source.cls)), texts)
+def language_of(game_source: GameSource) -> Language:
+    setting = functools.partial(setting_of, game_source, view_of(cast(Any, game_source.cls)))
+    lint = functools.partial(lint_strategy, game_source)
+    return Language(game_source.cls.__mro__, game_source.edition, lint, setting)

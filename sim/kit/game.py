@@ -1,10 +1,10 @@
-"""A game of the kit behind the common interface. All but playing needs only its description."""
+"""A game of the kit behind the common interface, as far as its description goes. `loading.py` adds its code."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.capabilities import DefaultBudget
@@ -24,38 +24,6 @@ if TYPE_CHECKING:
 OWN_HAND_COLUMNS = ("moved", "first")
 OWN_SEAT_COLUMNS = ("points",)
 _LONGEST_SUMMARY = 2000
-
-
-class Cost(NamedTuple):
-    hand: float  # where one of `standard` costs 1
-    rollout: float  # as `GameType.rollout_cost`
-
-
-class Playable(Protocol):
-    """A game's code."""
-
-    @property
-    def in_python(self) -> bool: ...
-
-    def engine(self, game: KitGame) -> Engine[State]: ...
-
-    def link(self, state: State, for_compiled_code: bool) -> None: ...
-
-    def try_out(self, rules: Rules) -> None: ...
-
-    def explain_failure(self, state: State, seed: int, hand: int) -> str | None: ...
-
-    def machine_compiler(self) -> Callable[[], GameType]: ...
-
-    def cost_of(self, rules: Rules) -> Cost: ...
-
-    def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]: ...
-
-
-@functools.lru_cache(maxsize=1024)
-def _cost_of(rules: Rules) -> Cost:
-    assert isinstance(rules.game, KitGame)
-    return rules.game.code().cost_of(rules)
 
 
 def _key(facts: OptionFacts) -> Key[Value]:
@@ -100,9 +68,8 @@ class KitGame(GameType):
     moved_columns = ("moved",)
     opener_column = "first"
 
-    def __init__(self, description: Description, playable: Playable | None = None) -> None:
+    def __init__(self, description: Description) -> None:
         self.description = description
-        self.playable = playable
         self.name, self.title = description.name, description.title
         self.summary = sentences.summary_and_rest(description.rule_book)[0][:_LONGEST_SUMMARY]
         moved = "Each card that is dealt counts once, and so does each move of one card or of several together."
@@ -114,6 +81,7 @@ class KitGame(GameType):
         self.reference = description.reference or None
         self.keys = {option_key(facts.name): _key(facts) for facts in description.options}
         self.keys = {**self.keys, "play.max_turns": MAX_TURNS, **TIME_KEYS}
+        self.first_keys = " ".join(self.keys)
         tallies = description.tallies
         of_choices = (SKILL, CHOICES) if self.reference else ()
         self.metrics = (*OF_EVERY_GAME, *of_choices, *map(_metric, tallies), STALLED)
@@ -127,52 +95,15 @@ class KitGame(GameType):
         return hash((self.name, self.description.source))
 
     def __reduce__(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:  # type: ignore[override]
-        return self.playable.pickled() if self.playable else (KitGame, (self.description,))
+        return KitGame, (self.description,)
 
     @property
     def behaviour(self) -> int:  # type: ignore[override]
         return behaviour.OF_OWN_GAMES if self.is_own else behaviour.OF_BUILT_IN_GAMES.get(self.name, 1)
 
-    def code(self) -> Playable:
-        if not self.playable:
-            file = self.description.file
-            raise SimcardsError(f"{self.title} is a game of your own. Give its file again: {option('variant')} {file}")
-        return self.playable
-
     def load_engine(self) -> Engine[State]:
-        return self.code().engine(self)
-
-    @property
-    def runs_in_python(self) -> bool:
-        return self.code().in_python
-
-    def link(self, state: State, for_compiled_code: bool) -> None:
-        self.code().link(state, for_compiled_code)
-
-    def try_out(self, rules: Rules) -> None:
-        if self.is_own:
-            self.code().try_out(rules)
-
-    def explain_failure(self, new_state: Callable[[], State], seed: int, hand: int) -> str | None:
-        return self.code().explain_failure(new_state(), seed, hand)
-
-    def machine_compiler(self) -> Callable[[], GameType]:
-        return self.code().machine_compiler()
-
-    @functools.cached_property
-    def _usual_cost(self) -> Cost:
-        return _cost_of(Rules(self, self.name, self.title, "", self.usual_players, self.defaults))
-
-    @property
-    def pace(self) -> int:  # type: ignore[override]
-        return round(self._usual_cost.hand)
-
-    @property
-    def rollout_cost(self) -> float:  # type: ignore[override]
-        return self._usual_cost.rollout
-
-    def slowness(self, rules: Rules) -> int:
-        return max(1, round(_cost_of(rules).hand / self._usual_cost.hand))
+        file = self.description.file
+        raise SimcardsError(f"{self.title} is a game of your own. Give its file again: {option('variant')} {file}")
 
     @functools.cached_property
     def _names(self) -> CardNames:

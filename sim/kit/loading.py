@@ -1,10 +1,9 @@
-"""From a class, or a file, to a `KitGame`."""
+"""From a class, or a file, to a game that can be played."""
 
 import functools
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, cast
@@ -12,13 +11,13 @@ from typing import Any, cast
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
+from simcards.sim.engine.protocols import Carrier
 from simcards.sim.engine.state import State
 from simcards.sim.kit import checking, unseated
-from simcards.sim.kit.carrying import KitCarrier
-from simcards.sim.kit.decisions import KitDecisions, KitLanguage
+from simcards.sim.kit.decisions import KitDecisions, language_of
 from simcards.sim.kit.description import Description, TallyFacts
 from simcards.sim.kit.features import KitFeatures
-from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, Cost, KitGame
+from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, KitGame
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.lint import lint_game
@@ -83,52 +82,67 @@ def _describe(game_source: GameSource) -> Description:
     )
 
 
-@dataclass(frozen=True)
-class Code:
-    """The code of one game, as `KitGame` and the engine need it."""
+@functools.lru_cache(maxsize=1024)
+def _cost_of(rules: Rules) -> unseated.Cost:
+    return unseated.cost_of(cast(PlayableGame, rules.game).program, rules)
 
-    program: Program
-    description: Description
+
+class PlayableGame(KitGame):
+    """One that has its code, where that of a stored run has only its description."""
+
+    def __init__(self, description: Description, game_source: GameSource) -> None:
+        super().__init__(description)
+        self.game_source = game_source
+        self.program = Program(game_source, description.title)
+
+    def __reduce__(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:  # type: ignore[override]
+        return game_from_class, (self.game_source.cls, self.game_source.texts)
 
     @property
-    def game_source(self) -> GameSource:
-        return self.program.game_source
-
-    @property
-    def in_python(self) -> bool:
+    def runs_in_python(self) -> bool:
         return self.program.in_python
 
     def link(self, state: State, for_compiled_code: bool) -> None:
         self.program.link(cast(KitState, state), for_compiled_code)
 
-    def explain_failure(self, state: State, seed: int, hand: int) -> str | None:
-        return checking.explain_failure(self.program, cast(KitState, state), seed, hand)
-
     def try_out(self, rules: Rules) -> None:
-        checking.check_quickly(self.program, rules)
+        if self.is_own:
+            checking.check_quickly(self.program, rules)
+
+    def explain_failure(self, new_state: Callable[[], State], seed: int, hand: int) -> str | None:
+        return checking.explain_failure(self.program, cast(KitState, new_state()), seed, hand)
 
     def machine_compiler(self) -> Callable[[], GameType]:
         return _compile_the_machine
 
+    @functools.cached_property
+    def _usual_cost(self) -> unseated.Cost:
+        return _cost_of(Rules(self, self.name, self.title, "", self.usual_players, self.defaults))
+
+    @property
+    def pace(self) -> int:  # type: ignore[override]
+        return round(self._usual_cost.hand)
+
+    @property
+    def rollout_cost(self) -> float:  # type: ignore[override]
+        return self._usual_cost.rollout
+
+    def slowness(self, rules: Rules) -> int:
+        return max(1, round(_cost_of(rules).hand / self._usual_cost.hand))
+
     def _keep_trail(self, state: KitState, seat: int) -> None:
-        probes = PROBES if self.description.source else 0  # the built-in games give no clues, as a test shows
+        probes = PROBES if self.is_own else 0  # the built-in games give no clues, as a test shows
         state.keep_trail(seat, self.program.new_trail(MOST_GUESSES, probes))
 
-    def cost_of(self, rules: Rules) -> Cost:
-        return unseated.cost_of(self.program, rules)
-
-    def pickled(self) -> tuple[Callable[..., KitGame], tuple[object, ...]]:
-        return game_from_class, (self.game_source.cls, self.game_source.texts)
-
-    def engine(self, game: KitGame) -> Engine[State]:
-        game_source = self.game_source
+    def load_engine(self) -> Engine[State]:
+        game_source, plan = self.game_source, self.game_source.cls._plan
 
         @functools.lru_cache(maxsize=8)
         def notation(rules: Rules) -> KitNotation:
             return KitNotation(rules, game_source)
 
         def tables(rules: Rules) -> KitTables:
-            return tables_of(rules, self.description, game_source.cls._plan, game_source.vocabulary)
+            return tables_of(rules, self.description, plan, game_source.vocabulary)
 
         observer = SimpleNamespace(
             observe=observing.observe, allows=observing.allows, actions=lambda rules: notation(rules).actions()
@@ -140,11 +154,11 @@ class Code:
             KitDecisions(game_source),
             notation,
             standing=None,
-            observer=cast(Any, observer) if game.reference else None,
-            features=KitFeatures(game_source) if game.reference else None,
-            sampler=sampler(self._keep_trail) if game.reference else None,
-            language=KitLanguage(game_source),
-            carrier=KitCarrier(game_source.cls._plan),
+            observer=cast(Any, observer) if self.reference else None,
+            features=KitFeatures(game_source) if self.reference else None,
+            sampler=sampler(self._keep_trail) if self.reference else None,
+            language=language_of(game_source),
+            carrier=Carrier(plan.lasting, machine.begin_round, machine.carry_in, machine.carried_out),
             zones=lambda rules: zones_of(tables(rules)),
             fold_rules=lambda state, may_compile: self.program.folded(state.rules, may_compile),
             broken=1 << BROKEN,
@@ -163,17 +177,11 @@ def _compile_the_machine() -> GameType:
     return game_from_class(Smallest)
 
 
-def code_of(game: KitGame) -> Code:
-    code = game.code()
-    assert isinstance(code, Code)
-    return code
-
-
 def is_game_class(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Game) and value is not Game
 
 
-def game_from_class(cls: type, texts: Texts | None = None) -> KitGame:
+def game_from_class(cls: type, texts: Texts | None = None) -> PlayableGame:
     """As the class and its helpers are now."""
     if not issubclass(cls, Game) or not hasattr(cls, "_heading"):
         raise SimcardsError(f"{cls.__name__} is no game. Begin it as `class {cls.__name__}(Game, players=4):`.")
@@ -183,7 +191,7 @@ def game_from_class(cls: type, texts: Texts | None = None) -> KitGame:
     except SimcardsError as error:
         raise SimcardsError(f"{_file_of(cls)}: {error}") from None
     lint_game(game_source)
-    return KitGame(description, Code(Program(game_source, description.title), description))
+    return PlayableGame(description, game_source)
 
 
 def classes_in(module: ModuleType) -> dict[str, type]:
@@ -192,7 +200,7 @@ def classes_in(module: ModuleType) -> dict[str, type]:
     return {name: cls for name, cls in found.items() if cls.__module__ == module.__name__}
 
 
-def game_from_file(path: Path, name: str) -> KitGame:
+def game_from_file(path: Path, name: str) -> PlayableGame:
     if not is_file(path):
         raise SimcardsError(f"There is no file {path}. `simcards new {path}` writes a game to start from.")
     classes = classes_in(run_file(path))

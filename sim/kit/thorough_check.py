@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from simcards.sim.compiler import comparing
 from simcards.sim.engine.game import Rules
 from simcards.sim.kit.checking import Effort, GameCheck, GameFault
-from simcards.sim.kit.game import KitGame
-from simcards.sim.kit.loading import code_of
+from simcards.sim.kit.loading import PlayableGame
 from simcards.sim.rules.keys import Value
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.progress import Progress
@@ -61,9 +60,9 @@ def _cases(rules: Rules, at_every_size: bool) -> Iterator[tuple[int, dict[str, V
 
 
 def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Progress) -> CheckReport:
-    if not isinstance(rules.game, KitGame):
+    if not isinstance(rules.game, PlayableGame):
         raise SimcardsError(f"{rules.name} is no game of the kit. Give a game's file, as in `simcards check my.py`.")
-    program, found = code_of(rules.game).program, CheckReport()
+    program, found = rules.game.program, CheckReport()
     cases = [
         (replace(rules.changed(settings), players=size), settings) for size, settings in _cases(rules, at_every_size)
     ]
@@ -75,7 +74,7 @@ def check_thoroughly(rules: Rules, at_every_size: bool, seed: int, progress: Pro
         try:
             coverage = GameCheck(program, case, seed, effort, progress.advance).run()
         except GameFault as fault:
-            return CheckReport(fault.cause, ExampleHand(players, settings, fault.hand))
+            return CheckReport(str(fault), ExampleHand(players, settings, fault.hand))
         progress.expected -= effort.compiled_hands - (progress.done - done_before)  # where a hand is much work
         source = program.game_source
         lines = comparing.unreached_lines(source.functions_in_play, source.texts, coverage.probes)

@@ -2,12 +2,11 @@
 
 import contextlib
 import io
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import begin_hand
-from simcards.sim.kit.game import Cost
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.imagining import ROLLOUT_TURNS
@@ -20,6 +19,11 @@ _MOST_TURNS_IN_PYTHON = 1000
 _WORK_OF_A_TURN = 2
 _WORK_OF_STANDARD = 250  # a hand of it takes as long as this much
 _WORK_OF_A_ROLLOUT = 200  # besides its turns: imagining the hand, and running its step again
+
+
+class Cost(NamedTuple):
+    hand: float  # where one of `standard` costs 1
+    rollout: float  # as `GameType.rollout_cost`
 
 
 def new_state(program: Program, rules: Rules, compiled: bool) -> KitState:
@@ -39,10 +43,7 @@ def play_in_python(state: KitState, seed: int, hand: int) -> None:
     machine.deal(state)
 
 
-@entry
-def play_compiled(state: KitState, seed: int, hand: int) -> None:
-    begin_hand(state, seed, hand)
-    machine.deal(state)
+play_compiled = entry(play_in_python)
 
 
 def rows_of(state: KitState) -> bytes:
@@ -51,11 +52,9 @@ def rows_of(state: KitState) -> bytes:
     return bytes(rows)
 
 
-@contextlib.contextmanager
-def silenced() -> Iterator[None]:
+def silenced() -> contextlib.AbstractContextManager[object]:
     """What a game prints in hands that nobody asked for."""
-    with contextlib.redirect_stdout(io.StringIO()):
-        yield
+    return contextlib.redirect_stdout(io.StringIO())
 
 
 def cost_of(program: Program, rules: Rules) -> Cost:

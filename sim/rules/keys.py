@@ -91,8 +91,6 @@ class Key(ABC, Generic[Kind]):
     # What a player would call a setting: single values, and a phrase for the rest, such as "{count:card} each".
     names: Mapping[Value, str] = field(default_factory=dict)
     phrase: str = ""
-    # Set for a key that the first release lacked. At its default it is no part of a run's identity.
-    added_later: bool = False
     design_values: tuple[Value, ...] = ()  # what `design` may try, besides rules
 
     @abstractmethod

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from simcards.sim.rules.keys import AnyCount, Flag, Key, Keys, Value
-from simcards.sim.support.errors import SimcardsError
 
 PARAMETERS = "effects."  # as in effects.sting.cards
 
@@ -56,7 +55,7 @@ class EffectCode(Protocol):
     def file(self) -> str: ...
 
     def run(self, rules: Any, state: Any) -> int:
-        """As Python. Raises `EffectFailed`."""
+        """As Python. Raises `CodeFailed`."""
 
     def address(self, rules: Any, kind: type[Any]) -> int:
         """For compiled code to call. It is compiled if need be."""
@@ -85,8 +84,3 @@ class OwnEffect:
 
 class EffectRaised(Exception):
     """Compiled code can tell no more than that some effect failed."""
-
-
-class EffectFailed(SimcardsError):
-    hand: int
-    cause: str

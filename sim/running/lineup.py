@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NotRequired, Protocol, TypedDict, cast
 
 from simcards.sim.engine.events import narrated
-from simcards.sim.engine.failures import GameFailed, failure_in_hand
+from simcards.sim.engine.failures import CodeFailed, GameFailed, failure_in_hand
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.state import RuleTables, Seat, State
 from simcards.sim.native.calls import Addressed, Functions
-from simcards.sim.rules.own_effects import EffectCode, EffectFailed
+from simcards.sim.rules.own_effects import EffectCode
 from simcards.sim.support.errors import SimcardsError
 
 MAX_SEED = 2**63 - 1
@@ -113,11 +113,6 @@ class UserMetric(Protocol):
 
     def values(self, lineup: "Lineup", rows: Any) -> Any:
         """A float for each hand of these `Rows`."""
-
-
-class StrategyFailed(SimcardsError):
-    hand: int
-    cause: str
 
 
 def digest(value: object) -> str:
@@ -259,16 +254,12 @@ class Lineup:
             link_effects(state, self.rules, [kind])
         return state
 
-    def effect_failure(self, hand: int) -> EffectFailed | None:
+    def effect_failure(self, hand: int) -> CodeFailed | None:
         """Compiled code cannot say what it raised, so each effect plays the hand again as Python."""
         for effect in self.rules.effects_in_use:
             if cause := effect.code and effect.code.explain_failure(self, hand):
-                failure = EffectFailed(
-                    f"The effect '{effect.name}' failed in hand {hand} with seed {self.seed}: {cause}"
-                )
-                failure.hand = hand
-                failure.cause = cause
-                return failure
+                message = f"The effect '{effect.name}' failed in hand {hand} with seed {self.seed}: {cause}"
+                return CodeFailed(message, hand, cause)
         return None
 
     def _game_failure(self, hand: int, state: State | None) -> GameFailed | None:
@@ -283,9 +274,5 @@ class Lineup:
             return in_a_rollout
         player = self.players[seat]
         cause = player.explain_failure(self, hand)
-        failure = StrategyFailed(
-            f"The strategy '{player.label}' failed in seat {seat} of hand {hand} with seed {self.seed}: {cause}"
-        )
-        failure.hand = hand
-        failure.cause = cause
-        return failure
+        message = f"The strategy '{player.label}' failed in seat {seat} of hand {hand} with seed {self.seed}: {cause}"
+        return CodeFailed(message, hand, cause)

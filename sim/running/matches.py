@@ -46,7 +46,7 @@ class Rounds:
 
     def __init__(self, lineup: Lineup, matches: int) -> None:
         self._carrier = lineup.game.engine.carrier
-        self._heirs = self._carrier.heirs(lineup.rules) if self._carrier else {}
+        self._heirs = self._carrier.heirs(lineup.rules.players) if self._carrier else {}
         self._values = np.zeros((matches, len(self._heirs)), np.int32)
         self._played = 0
         self._needs_beliefs = False

@@ -19,7 +19,7 @@ def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> NDArray[np.
     game = rules.game
     moved = sum(sums[game.hand_columns.index(column)] for column in game.moved_columns)
     moved += hands * game.cards_always_moved(rules)
-    seconds = sums[TURNS] * rules.seconds("time.turn_seconds") + moved * rules.seconds("time.card_seconds")
+    seconds = sums[TURNS] * rules.number("time.turn_seconds") + moved * rules.number("time.card_seconds")
     return np.asarray(seconds / 60)
 
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from simcards.sim.rules.own_effects import EffectFailed
-from simcards.sim.running.lineup import StrategyFailed
+from simcards.sim.engine.failures import CodeFailed
 from simcards.sim.storage.files import contents_of, locked, remove_drafts, writing_to
 from simcards.sim.storage.folder import DATASETS, Folder, not_ours
 from simcards.sim.storage.manifest import NAME, REPORT, Manifest
@@ -164,7 +163,7 @@ def _replacing(old: Folder, claim: FolderClaim) -> Iterator[Folder]:
     try:
         yield new
     except BaseException as error:
-        if isinstance(error, (StrategyFailed, EffectFailed)) or not new.parts():
+        if isinstance(error, CodeFailed) or not new.parts():
             shutil.rmtree(new.path, ignore_errors=True)
         raise
     _swap(old, new)
@@ -177,7 +176,7 @@ def _continuing(found: Folder | None, claim: FolderClaim) -> Iterator[Folder]:
     folder = _opened(claim.path, claim, found)
     try:
         yield folder
-    except (StrategyFailed, EffectFailed):
+    except CodeFailed:
         if is_new:
             folder.manifest.failed = True
             folder.save()

@@ -60,7 +60,9 @@ class KnownHands:
             path = user_path(run.folder if isinstance(run, Result) else run)
             manifest = Manifest.read(path)
             if not manifest.hands:
-                raise SimcardsError(f"{path} stores no single hands. Events are those of a run, or of compare.")
+                raise SimcardsError(
+                    f"{path} stores no single hands. Only `run` and `compare` do; `replay` also takes a seed."
+                )
             lineup = stored_lineup(path, manifest, strategies, find_effects(effects), variant)
             stored = OnDisk.open(path, manifest, partial=hand is not None)
             hint = hint_at_release(manifest)
@@ -69,6 +71,12 @@ class KnownHands:
         if numbers[-1] >= stored.hands:
             raise SimcardsError(f"The run has hands 0 to {stored.hands - 1}, not hand {numbers[-1]}.")
         return cls(lineup, stored, numbers, hint)
+
+    def mismatch(self, hand: int) -> SimcardsError:
+        return SimcardsError(
+            f"Hand {hand} does not replay to the row that is stored. The folder was edited, or a strategy depends on "
+            f"more than its view. Play the run again.{self.hint}"
+        )
 
     def event_batches(self, runner: Runner) -> Iterator[EventBatch]:
         """Each is checked against the stored rows."""
@@ -82,10 +90,7 @@ class KnownHands:
                     part = self.stored.part(int(first))
                 again = logged.rows.taken((first <= numbers) & (numbers < first + PART))
                 for hand in again.differing_from(part.taken(again.numbers - first)):
-                    raise SimcardsError(
-                        f"Hand {hand} does not replay to its stored row. The folder was edited, or a strategy "
-                        f"depends on more than its view. Play the run again.{self.hint}"
-                    )
+                    raise self.mismatch(hand)
             yield logged
 
 

@@ -1,27 +1,23 @@
 """Replaying hands from their seed."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import groupby
-from pathlib import Path
 
 import pandas as pd
 
 from simcards.analyses.replay_table import moves_of
+from simcards.api.events import KnownHands
 from simcards.api.hand_numbers import Hands, hand_numbers
-from simcards.commands.stored_lineup import stored_lineup
 from simcards.reports import notebook
 from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rules.keys import whole
-from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.running.lineup import MAX_SEED, Lineup
 from simcards.sim.running.replay import Story, retell
 from simcards.sim.storage.files import user_path
-from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART
-from simcards.sim.storage.releases import hint_at_release
 from simcards.sim.support.errors import SimcardsError
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import Effects, find_effects
@@ -30,31 +26,14 @@ MOST_HANDS = 10_000
 _FOLDER_OR_VARIANT = "Say which hand to replay: give either a run's folder, or --variant."
 
 
-def _stored_stories(
-    path: Path, numbers: range, strategies: Strategies, effects: Sequence[OwnEffect], variant: Variant | None
-) -> list[Story]:
-    manifest = Manifest.read(path)
-    if variant is not None and not manifest.rules.own_game:
-        raise SimcardsError(_FOLDER_OR_VARIANT)
-    if not manifest.hands:
-        raise SimcardsError(
-            f"{path} stores no single hands. Replay from the seed instead, with --variant, --seed and --hand."
-        )
-    stored = OnDisk.open(path, manifest, partial=True)
-    if max(numbers) >= stored.hands:
-        raise SimcardsError(f"{path} has hands 0 to {stored.hands - 1}, not hand {max(numbers)}.")
-    lineup = stored_lineup(path, manifest, strategies, effects, variant)
+def _stored_stories(known: KnownHands, numbers: range) -> list[Story]:
     stories = []
     for part, hands in groupby(numbers, key=lambda hand: hand // PART):
-        rows = stored.part(part * PART)
+        rows = known.stored.part(part * PART)
         for hand in hands:
-            story = retell(lineup, hand)
-            if not story.matches(rows):
-                raise SimcardsError(
-                    f"Hand {hand} does not replay to the row stored in {path}. The folder was edited, or a strategy "
-                    f"depends on more than its view. Play the run again.{hint_at_release(manifest)}"
-                )
-            stories.append(story)
+            stories.append(retell(known.lineup, hand))
+            if not stories[-1].matches(rows):
+                raise known.mismatch(hand)
     return stories
 
 
@@ -73,7 +52,9 @@ def stories_of(
     if folder is not None:
         if players is not None or rules or aim is not None or seed is not None:
             raise SimcardsError("A folder brings its own players, rules, aim and seed. Leave those out.")
-        return _stored_stories(user_path(folder), numbers, strategies, find_effects(effects), variant)
+        if variant is not None and not Manifest.read(user_path(folder)).rules.own_game:
+            raise SimcardsError(_FOLDER_OR_VARIANT)
+        return _stored_stories(KnownHands.of(folder, numbers, strategies, effects, variant), numbers)
     if variant is not None:
         resolved = with_aim(resolve(variant, players, rules, effects=find_effects(effects)), aim)
         lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))

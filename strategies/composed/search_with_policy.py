@@ -1,5 +1,6 @@
 """`search`, with another strategy to play out its deals."""
 
+import functools
 from dataclasses import dataclass
 
 from simcards.sim.running.lineup import Lineup, PlayerIdentity, digest
@@ -59,13 +60,9 @@ class _SearchWithPolicy(Entrant):
         )
 
 
-@dataclass(frozen=True)
-class _Searching:
-    policy: Entrant
-
-    def __call__(self, strategy: Strategy) -> Entrant:
-        source = digest(self.policy.identity | {"label": ""})
-        return _SearchWithPolicy(strategy, f"search.{self.policy.code}.{source}", source, policy=self.policy)
+def _searching(policy: Entrant, strategy: Strategy) -> Entrant:
+    source = digest(policy.identity | {"label": ""})
+    return _SearchWithPolicy(strategy, f"search.{policy.code}.{source}", source, policy=policy)
 
 
 def search_with(policy: Entrant) -> Strategy:
@@ -75,5 +72,5 @@ def search_with(policy: Entrant) -> Strategy:
     plain = built_ins(game)["search"]._definition
     definition = Definition(f"search-with-{policy.label}", game, search_summary(policy.label), plain.ranges)
     definition.parameters, definition.is_search = plain.parameters, True
-    definition.make_entrant = _Searching(policy)
+    definition.make_entrant = functools.partial(_searching, policy)
     return Strategy(definition)

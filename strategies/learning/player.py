@@ -18,7 +18,6 @@ from simcards.sim.rules.keys import NO_LAPSES
 from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.support.errors import SimcardsError, warn
-from simcards.sim.support.shell import NO_FILE
 from simcards.strategies.compiler import Built, built_from
 from simcards.strategies.definition import Definition, Strategy
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
@@ -150,10 +149,6 @@ class NetworkEntrant(Entrant):
     """One that plays by a network."""
 
     @property
-    def argument(self) -> str:
-        return self.given or f"{NO_FILE}:{self.name}"
-
-    @property
     def is_fully_hashed(self) -> bool:
         return True
 
@@ -164,9 +159,6 @@ class NetworkEntrant(Entrant):
     @property
     def built(self) -> Built:
         return _built(self.definition.game)
-
-    def try_out(self, lineup: Lineup, numbers: range) -> None:
-        """It holds no code of the user's."""
 
     def explain_failure(self, lineup: Lineup, hand: int) -> str:
         return "it could not read the position. That is a fault of simcards; please report it."

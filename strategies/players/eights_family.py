@@ -9,12 +9,12 @@ from simcards.strategies.definition import Strategy, built_in, strategy
 from simcards.strategies.players.eights import (
     adds_all_but_wild_cards,
     challenges_large_hands,
-    last_cards,
     least_useful,
     nearest_to_out,
     never,
     shortest_suit,
     stuck_on,
+    weighted_card,
 )
 
 TURN, FOR_ERRING, FOR_FORGETTING = 0, 1, 2  # places in `view.memory`
@@ -34,27 +34,18 @@ def happens(view: EightsView, luck: int, chance: float) -> bool:
     return bool(memory[luck] < chance)
 
 
-def from_counting(view: EightsView, following: int, suit: int, forget: float) -> float:
-    if suit < 0 or happens(view, FOR_FORGETTING, forget):
-        return 0.0
-    return stuck_on(view, following, suit) - 0.03 * view.unseen_in_suit(suit)
-
-
 def card_score(view: EightsView, card: EightsCard, forget: float, err: float) -> float:
     if happens(view, FOR_ERRING, err):
         return 0.0
-    value = last_cards(view, card) - 8.0 * card.wild - 1.0 * card.answers
-    value += card.harm * (1.5 if view.cards_of(view.next) <= 2 else 0.1)
-    suit = view.suit_after(card)
-    if suit >= 0:
-        value += 0.6 * view.in_suit(suit)
-    return value + from_counting(view, view.after(card), suit, forget)
+    recalls = 0.0 if happens(view, FOR_FORGETTING, forget) else 1.0
+    return weighted_card(view, card, scarce_suit=0.3 * recalls, their_gap=recalls, dump=0.0)
 
 
 def suit_score(view: EightsView, suit: int, forget: float, err: float) -> float:
     if happens(view, FOR_ERRING, err):
         return 0.0
-    return view.in_suit(suit) + from_counting(view, view.next, suit, forget)
+    from_counting = stuck_on(view, view.next, suit) - 0.03 * view.unseen_in_suit(suit)
+    return view.in_suit(suit) + (0.0 if happens(view, FOR_FORGETTING, forget) else from_counting)
 
 
 @strategy(ranges=_RATES)

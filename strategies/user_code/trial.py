@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from simcards.sim.compiler import comparing
-from simcards.sim.rules.own_effects import EffectFailed
+from simcards.sim.engine.failures import CodeFailed
 from simcards.sim.running import batch
-from simcards.sim.running.lineup import PYTHON_COST, Lineup, StrategyFailed
+from simcards.sim.running.lineup import PYTHON_COST, Lineup
 from simcards.sim.running.replay import Story, retell
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.user_code import unhashed
@@ -80,7 +80,7 @@ class CodeTrial:
             alone = range(hand, hand + 1)
             try:
                 expected = batch.play(in_python, alone)
-            except (StrategyFailed, EffectFailed) as failure:
+            except CodeFailed as failure:
                 batch.play(self.lineup, alone)  # if this fails too, it is an ordinary failure
                 raise self._refusal(failure.hand, f"Only in Python: {failure.cause.rstrip('.')}. ") from None
             rows = batch.play(self.lineup, alone)

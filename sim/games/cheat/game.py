@@ -148,6 +148,7 @@ class Cheat(GameType):
     )
     seats = range(2, 13)
     keys = KEYS
+    first_keys = "deck.packs claim.ranks claim.wrap claim.miscount lapses.notice_out"
     baseline = "cheat"
     metrics = (*OF_EVERY_GAME, SKILL, CHOICES, _LIES, LEAD_CHANGES, STALLED)
     hand_columns = (*HAND_COLUMNS, "lies", "challenges", "caught", "lead_changes")

@@ -7,10 +7,7 @@ from simcards.sim.rules.keys import COMMON_KEYS, Chance, Count, Flag, Keys, OneO
 
 KEYS: Keys = {
     "deck.ranks": RanksInOrder(
-        RANKS,
-        "the ranks in a pack, in the order in which they are neighbours",
-        phrase="a pack of {count:rank}",
-        added_later=True,
+        RANKS, "the ranks in a pack, in the order in which they are neighbours", phrase="a pack of {count:rank}"
     ),
     "deck.packs": Count(
         0,
@@ -24,7 +21,6 @@ KEYS: Keys = {
         "a card whose holder leads, though he need not lay it",
         names={"": "the player left of the dealer leads"},
         phrase="whoever holds the {value} leads",
-        added_later=True,
     ),
     "claim.ranks": OneOf(
         "near",
@@ -51,21 +47,18 @@ KEYS: Keys = {
         True,
         "any rank may be claimed on an empty pile; if false, the first claim is of aces and each follows the last",
         names={True: "any rank may start a new pile", False: "a new pile goes on from the last claim"},
-        added_later=True,
     ),
     "claim.max": Count(
         0,
         "the most cards that may be laid, or claimed; 0 for no further limit",
         names={0: "any number of cards a turn"},
         phrase="at most {count:card} a turn",
-        added_later=True,
     ),
     "claim.challengers": OneOf(
         "all",
         "who may challenge: all the others, or only the player left of the claimant",
         ("all", "next"),
         names={"all": "anybody may challenge", "next": "only the next player may challenge"},
-        added_later=True,
     ),
     "play.next": OneOf(
         "picker",
@@ -76,13 +69,11 @@ KEYS: Keys = {
             "left": "the turn always goes left",
             "winner": "whoever wins a challenge plays next",
         },
-        added_later=True,
     ),
     "play.may_pass": Flag(
         False,
         "a player may pass unless the pile is empty; when all the others pass after a claim, the pile leaves the game",
         names={True: "a player may pass", False: "nobody may pass"},
-        added_later=True,
     ),
     **COMMON_KEYS,
     "lapses.notice_out": Chance(0.95, "the chance that the table sees an emptied hand"),

@@ -142,6 +142,6 @@ def tables(rules: Rules) -> dict[str, CheatTables]:
     made.pass_on_a_pile = as_mask([PASS] if rules["play.may_pass"] else [])
     made.most_claimed = most_claimed(rules)
     made.most_laid = (rules.count("claim.max") or made.deck_size) if made.miscount else made.most_claimed
-    made.notice = rules.chance("lapses.notice")
-    made.notice_out = rules.chance("lapses.notice_out")
+    made.notice = rules.number("lapses.notice")
+    made.notice_out = rules.number("lapses.notice_out")
     return {"rules": made}

@@ -58,6 +58,11 @@ class Eights(GameType):
     )
     seats = range(2, 13)
     keys = KEYS
+    first_keys = (
+        "deck.ranks deck.jokers deck.big_jokers deck.packs deal.cards deal.starter deal.opening play.must_play "
+        "play.must_answer play.stacking play.debt_ends_turn play.reverse_skips play.jump_in play.last_debt_paid "
+        "draw.limit draw.then_play draw.reshuffle calls.last_card calls.going_out calls.foul"
+    )
     baseline = "plain"
     metrics = (*OF_EVERY_GAME, SKILL, CHOICES, LEAD_CHANGES, STALLED)
     hand_columns = (*HAND_COLUMNS, "plays", "draws", "reshuffles", "lead_changes")

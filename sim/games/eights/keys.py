@@ -6,16 +6,10 @@ from simcards.sim.rules.card_keys import Names, OneFace, PackRanks, RanksInOrder
 from simcards.sim.rules.keys import COMMON_KEYS, FORGET, TIME_KEYS, BySeat, Count, Flag, Keys, OneOf, Text
 
 KEYS: Keys = {
-    "deck.suits": Names(
-        (), "1 to 8 suits, for a deck of your own", '["Red", "Blue"]', phrase="{count:own suit}", added_later=True
-    ),
+    "deck.suits": Names((), "1 to 8 suits, for a deck of your own", '["Red", "Blue"]', phrase="{count:own suit}"),
     "deck.ranks": PackRanks(RANKS, "the ranks in a pack", phrase="a pack of {count:rank}"),
     "deck.wilds": Names(
-        (),
-        "in a deck of your own: the ranks without a suit",
-        '["Wild"]',
-        phrase="{count:own wild card}",
-        added_later=True,
+        (), "in a deck of your own: the ranks without a suit", '["Wild"]', phrase="{count:own wild card}"
     ),
     "deck.suit_labels": SuitLabels(SUIT_WORDS, "display names for C, D, H and S"),
     "deck.jokers": Count(0, "jokers a pack", phrase="{count:joker}"),
@@ -88,7 +82,6 @@ KEYS: Keys = {
         False,
         "a twin takes the place of the card that it jumps on, so its own draw, cancel and reverse do not act",
         names={True: "a jump-in replaces its twin", False: "a jump-in acts in full"},
-        added_later=True,
     ),
     "play.last_debt_paid": Flag(
         False,
@@ -100,46 +93,39 @@ KEYS: Keys = {
         "whether several cards of a rank, or a run, may be played at once",
         ("no", "rank", "run"),
         names={"no": "one card a turn", "rank": "several cards of a rank at once", "run": "runs of cards at once"},
-        added_later=True,
     ),
     "play.run_order": RanksInOrder(
         (),
         "the ranks that make runs, in their order; none means the deck's own order",
         names={(): "runs in the deck's order"},
         phrase="runs through {count:rank}",
-        added_later=True,
     ),
     "play.skip_answers": Flag(
         False,
         "whoever is about to be skipped may play a skip card instead",
         names={True: "a skip can be answered", False: "a skip cannot be answered"},
-        added_later=True,
     ),
     "play.challenge": Flag(
         False,
         "a card with not_if_suited and draw may be bluffed, and challenged",
         names={True: "bluffs and challenges", False: "no bluffs or challenges"},
-        added_later=True,
     ),
     "play.challenge_stacked": Flag(
         False,
         "under play.challenge, such a card can also be challenged when it answers a debt",
         names={True: "a stacked card can be challenged", False: "a stacked card cannot be challenged"},
-        added_later=True,
     ),
     "play.until": OneOf(
         "first",
         "the hand ends when the first player is out, or when only the last is in",
         ("first", "last"),
         names={"first": "the first out ends the hand", "last": "playing on for places"},
-        added_later=True,
     ),
     "play.mercy": Count(
         0,
         "whoever holds this many cards is knocked out; 0 means never",
         names={0: "nobody is knocked out"},
         phrase="knocked out at {count:card}",
-        added_later=True,
     ),
     "play.teams": Count(
         0,
@@ -147,14 +133,12 @@ KEYS: Keys = {
         high=12,
         names={0: "no teams"},
         phrase="{count:team}",
-        added_later=True,
     ),
     "play.blocked": OneOf(
         "nobody",
         "who wins a blocked hand",
         ("nobody", "fewest_points"),
         names={"nobody": "nobody wins a blocked hand", "fewest_points": "the fewest points win a blocked hand"},
-        added_later=True,
     ),
     "draw.limit": Count(
         1,
@@ -188,10 +172,7 @@ KEYS: Keys = {
         phrase="playing a wrong card costs {count:card}",
     ),
     "calls.bad_finish": Count(
-        1,
-        "cards drawn for going out on a no_finish card",
-        phrase="going out on a barred card costs {count:card}",
-        added_later=True,
+        1, "cards drawn for going out on a no_finish card", phrase="going out on a barred card costs {count:card}"
     ),
     **COMMON_KEYS,
     "lapses.forget": BySeat.of(FORGET, "calls are forgotten with chances {values}"),
@@ -200,9 +181,8 @@ KEYS: Keys = {
         "losers score their own cards and the fewest points win, or the winner collects them and the most win",
         ("losers", "winner"),
         names={"losers": "losers score their cards", "winner": "the winner collects the points"},
-        added_later=True,
     ),
-    "match.target": Count(500, "the score that ends a match", 1, 10**9, phrase="a match to {value}", added_later=True),
+    "match.target": Count(500, "the score that ends a match", 1, 10**9, phrase="a match to {value}"),
 }
 BY_SEAT = tuple(name for name, key in KEYS.items() if isinstance(key, BySeat))
 DECIDE_NO_HAND = ("deck.suit_labels", "match.scoring", "match.target", *TIME_KEYS)

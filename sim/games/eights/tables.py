@@ -202,8 +202,8 @@ def _fill_lapses(tables: EightsTables, rules: Rules) -> None:
     tables.going_out_fine = rules.count("calls.going_out")
     tables.foul_fine = rules.count("calls.foul")
     tables.bad_finish_fine = rules.count("calls.bad_finish")
-    tables.foul = rules.chance("lapses.foul")
-    tables.notice = rules.chance("lapses.notice")
+    tables.foul = rules.number("lapses.foul")
+    tables.notice = rules.number("lapses.notice")
     for seat, forget in enumerate(rules.by_seat("lapses.forget")):
         tables.caught_forgetting[seat] = forget * tables.notice
 

@@ -67,6 +67,7 @@ class GoFish(GameType):
     )
     seats = range(2, 9)
     keys = KEYS
+    first_keys = "deal.cards ask.exact play.lucky_again play.next play.refill calls.foul"
     baseline = "go-fish"
     metrics = (*OF_EVERY_GAME, SKILL, CHOICES, _HITS, STALLED)
     hand_columns = (*HAND_COLUMNS, "hits")

@@ -6,7 +6,7 @@ from simcards.sim.rules.card_keys import PackRanks
 from simcards.sim.rules.keys import COMMON_KEYS, Count, Flag, Keys, OneOf
 
 KEYS: Keys = {
-    "deck.ranks": PackRanks(RANKS, "the families in the deck", phrase="a pack of {count:rank}", added_later=True),
+    "deck.ranks": PackRanks(RANKS, "the families in the deck", phrase="a pack of {count:rank}"),
     "deal.cards": Count(
         5,
         "cards each, from one pack; 0 deals them all",
@@ -20,11 +20,7 @@ KEYS: Keys = {
         names={True: "ask for an exact card, such as the 7♥", False: "ask for a rank"},
     ),
     "play.book": OneOf(
-        4,
-        "the cards of a rank that make a book",
-        (2, 4),
-        names={2: "a pair is a book", 4: "four of a rank are a book"},
-        added_later=True,
+        4, "the cards of a rank that make a book", (2, 4), names={2: "a pair is a book", 4: "four of a rank are a book"}
     ),
     "play.lucky_again": Flag(
         True,

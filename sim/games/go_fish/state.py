@@ -104,7 +104,7 @@ def tables(rules: Rules) -> dict[str, GoFishTables]:
     made.refill = rules.count("play.refill")
     made.foul_fine = rules.count("calls.foul")
     if made.foul_fine:
-        made.caught_fouling = rules.chance("lapses.foul") * rules.chance("lapses.notice")
+        made.caught_fouling = rules.number("lapses.foul") * rules.number("lapses.notice")
     made.exact = rules.flag("ask.exact")
     made.lucky_again = rules.flag("play.lucky_again")
     made.to_asked = rules["play.next"] == "asked"

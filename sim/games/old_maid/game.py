@@ -95,6 +95,7 @@ class OldMaid(GameType):
     words = Words("one card taken", "Cards move when they are dealt or taken.", finish="go out", finishing="going out")
     seats = range(2, 25)
     keys = KEYS
+    first_keys = "deck.ranks deck.suits deck.maid deck.packs play.first_offer"
     baseline = "old-maid"
     metrics = (*OF_EVERY_GAME, _MAID_STAYS, STALLED)
     hand_columns = (*HAND_COLUMNS, "maid_stays")

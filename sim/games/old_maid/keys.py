@@ -45,7 +45,6 @@ KEYS: Keys = {
         high=30,
         names={0: "a usual pack"},
         phrase="a deck of {count:pair} and the maid",
-        added_later=True,
     ),
     "play.first_offer": Count(0, "the seat that offers its hand first", high=23, phrase="seat {value} offers first"),
     **COMMON_KEYS,

@@ -233,3 +233,17 @@ def apply(state: KitState, move: int) -> None:
 
 
 record = result.record
+
+
+def begin_round(state: KitState, hands_played: int) -> None:
+    state.carried.hand_number = hands_played
+
+
+@kernel
+def carry_in(state: KitState, slot: int, value: int) -> None:
+    state.carried.numbers[slot] = value
+
+
+@kernel
+def carried_out(state: KitState, slot: int) -> int:
+    return state.position.numbers[slot]

@@ -6,10 +6,11 @@ from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.engine.sampler import Sampler
 from simcards.sim.engine.state import forget_all, mover, seed_seats
 from simcards.sim.kit.table import imagining
-from simcards.sim.kit.table.asking import as_move, option_of
+from simcards.sim.kit.table.asking import option_of
+from simcards.sim.kit.table.features import move_for
 from simcards.sim.kit.table.result import FOR_POINTS
 from simcards.sim.kit.table.retracing import stand_ins
-from simcards.sim.kit.table.state import OPTION, KitState
+from simcards.sim.kit.table.state import KitState
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import clear, copy
@@ -26,11 +27,6 @@ def _turn_number(state: KitState) -> int:
 @kernel
 def _options(state: KitState) -> int:
     return state.question.options
-
-
-@kernel
-def _first_move(state: KitState, option: int) -> int:
-    return as_move(OPTION, option)
 
 
 @kernel
@@ -86,7 +82,7 @@ def sampler(keep_trail: Callable[[KitState, int], None]) -> Sampler[KitState]:
         turn_number=_turn_number,
         options=_options,
         option_of=option_of,
-        first_move=_first_move,
+        first_move=move_for,
         begin=imagining.begin_imagining,
         imagine=imagining.imagine,
         effort=_effort,

@@ -14,14 +14,13 @@ from simcards import SimcardsError, SimcardsWarning
 from simcards.sim.compiler.library import arithmetic
 from simcards.sim.compiler.stages import STAND_INS
 from simcards.sim.kit import unseated
-from simcards.sim.kit.loading import code_of
 
 RARELY = "self.turns == 6 and self.pile.top == 'AS' and self.pile.bottom.rank == 2"  # in one hand of 700
 
 
 def rows_both_ways(variant, hands):
     rules = lineup_of(str(variant)).rules
-    program, found = code_of(rules.game).program, []
+    program, found = rules.game.program, []
     assert not program.in_python
     for is_compiled, play in ((True, unseated.play_compiled), (False, unseated.play_in_python)):
         state = unseated.new_state(program, rules, is_compiled)

@@ -20,7 +20,6 @@ from simcards.sim.engine.events import take_events
 from simcards.sim.engine.state import begin_hand, seed_seats
 from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.kit.language.view import view_of
-from simcards.sim.kit.loading import code_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.imagining import begin_imagining, imagine
 from simcards.sim.kit.table.moving import join
@@ -91,7 +90,7 @@ def told_in(hand, events):
 
 
 def owners_in_view(hand):
-    game = code_of(hand.rules.game).game_source.cls
+    game = hand.rules.game.game_source.cls
     owners = {}
     for card in view_of(game)(hand.state, hand.turn).deck:
         with contextlib.suppress(Fault):
@@ -212,7 +211,7 @@ def test_the_built_in_games_give_no_clues(name):
     """So `search` spares itself looking for any."""
     lineup = lineup_of(name, rules={"play.max_turns": 60})
     state = lineup.new_state(tracking=True)
-    state.keep_trail(0, code_of(lineup.game).program.new_trail(MOST_GUESSES, PROBES))
+    state.keep_trail(0, lineup.game.program.new_trail(MOST_GUESSES, PROBES))
     link_effects(state, lineup.rules, [KitState])
     state.play_straight()
     for number in range(100):
@@ -276,7 +275,7 @@ def test_search_guesses_the_same_in_a_game_that_runs_in_python():
         simcards.simulate(file, hands=2, strategies="search(rollouts=2),random").seats
         for file in (HIDDEN / "hidden_count.py", "slow.py")
     )
-    assert code_of(lineup_of("slow.py").game).in_python and slow.equals(compiled)
+    assert lineup_of("slow.py").game.runs_in_python and slow.equals(compiled)
 
 
 def test_a_copy_and_a_pickle_keep_the_trail():

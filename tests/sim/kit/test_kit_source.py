@@ -8,7 +8,7 @@ from kit_games import write_game
 
 import simcards
 from simcards import SimcardsError
-from simcards.sim.kit.loading import code_of, game_from_class, game_from_file
+from simcards.sim.kit.loading import game_from_class, game_from_file
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.user_code import fingerprint, pickling
 from simcards.sim.user_code.loading import run_file
@@ -29,7 +29,7 @@ RECORDED = {
 
 
 def game_source(file="mine.py", name=""):
-    return code_of(game_from_file(Path(file), name)).game_source
+    return game_from_file(Path(file), name).game_source
 
 
 def actions(variant="mine.py"):
@@ -54,7 +54,7 @@ def test_a_game_is_the_same_on_every_python(name):
 
 def test_a_description_and_a_strategy_are_the_same_on_every_python():
     module = run_file(RISKY)
-    description = code_of(game_from_class(module.Annotated)).description
+    description = game_from_class(module.Annotated).description
     assert description.rule_book == "Each plays a card.\n\nThen he says what he does,\n    and scores for it."
     assert fingerprint.source_hash(module.mine._definition.functions) == "0ca8666f44f1adc4"
 
@@ -64,7 +64,7 @@ def test_a_game_has_the_same_words_on_another_machine():
     game = game_from_file(Path("moved.py"), "Rich")
     packed = pickling.pack(game)
     Path("moved.py").unlink()
-    assert code_of(pickling.unpack(packed)).game_source.vocabulary.words == code_of(game).game_source.vocabulary.words
+    assert pickling.unpack(packed).game_source.vocabulary.words == game.game_source.vocabulary.words
 
 
 # What stands at the top, with the two sides of an edit as <old|new>, and what the turn makes of it.

@@ -17,7 +17,7 @@ def game(request):
 
 
 def add_key(game, monkeypatch):
-    monkeypatch.setitem(game.keys, "play.novelty", Count(0, "a new rule", added_later=True))
+    monkeypatch.setitem(game.keys, "play.novelty", Count(0, "a new rule"))
 
 
 def test_a_new_key_at_its_default_leaves_a_run_the_same_run(game, monkeypatch):
