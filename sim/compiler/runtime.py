@@ -12,7 +12,7 @@ from simcards.sim.native.foreign import publish
 
 FIRST_CHUNK = 1 << 14  # bytes, on the stack
 # The offsets of a context's fields. Every function is handed it.
-NEXT, END, CHUNKS, TAKEN, FIRST, LIMIT, LINE, DEPTH, CONTEXT_BYTES = range(0, 72, 8)
+NEXT, END, CHUNKS, TAKEN, FIRST, LIMIT, LINE, DEPTH, LAPS, CONTEXT_BYTES = range(0, 80, 8)
 # Those of a list. One that is a constant has no capacity.
 LENGTH, CAPACITY, ITEMS, LIST_BYTES = range(0, 32, 8)
 NO_CAPACITY = -1
@@ -138,6 +138,13 @@ define internal void @note_line(ptr %context, i64 %line) alwaysinline {{
   %is_first = icmp eq i64 %deeper, 0
   %innermost = select i1 %is_first, i64 %line, i64 %deeper
   store i64 %innermost, ptr %line_at
+  ret void
+}}
+
+define internal void @add_to(ptr %counter, i64 %amount) alwaysinline {{
+  %before = load i64, ptr %counter
+  %after = add i64 %before, %amount
+  store i64 %after, ptr %counter
   ret void
 }}
 

@@ -7,7 +7,7 @@ import importlib
 import sys
 from collections.abc import Callable
 
-from simcards.sim.compiler import generators, memory, obstacles, operators, types, variables
+from simcards.sim.compiler import generators, memory, obstacles, operators, runtime, types, variables
 from simcards.sim.compiler.assignments import assign, set_name
 from simcards.sim.compiler.attributes import get_attribute, set_attribute
 from simcards.sim.compiler.conditions import branch, either
@@ -159,6 +159,7 @@ def _lap_counter(writer: Writer) -> Callable[[], None]:
         laps = writer.get(f"add nsw i64 {memory.take(writer, counter).slot}, 1")
         writer.fail_if(writer.get(f"icmp sgt i64 {laps}, {most_laps}"), obstacles.ENDLESS)
         memory.put(writer, counter, whole(laps))
+        writer.do(f"call void @add_to(ptr {writer.offset('%context', runtime.LAPS)}, i64 1)")
 
     return count
 

@@ -75,7 +75,11 @@ def _write_entry(writer: Writer, name: str, entry: Entry) -> None:
     outer.variables = {"%context": f"[{runtime.CONTEXT_BYTES} x i8]", "%first": f"[{runtime.FIRST_CHUNK} x i8]"}
     with writer.in_function(outer):
         writer.do("call void @begin(ptr %context, ptr %first)")
+        first_argument = writer.get("load ptr, ptr %words")  # the result takes its place
         has_failed = writer.get(f"call i1 @{body.name}(ptr %context, ptr %words)")
+        if offset := writer.setting.laps_offset:
+            laps = writer.get(f"load i64, ptr {writer.offset('%context', runtime.LAPS)}")
+            writer.do(f"call void @add_to(ptr {writer.offset(first_argument, offset)}, i64 {laps})")
         writer.do(f"call void @end(ptr %context, i1 {has_failed})\nret i1 {has_failed}")
     writer.assembly.entries.append(outer)
 

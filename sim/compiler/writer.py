@@ -38,6 +38,7 @@ class Setting:
     # that makes the set from the receiver and the items. It spares a comprehension its list.
     gatherers: Mapping[tuple[int, int], FunctionType] = field(default_factory=dict)
     most_laps: int = 0  # of one loop, if there is a limit
+    laps_offset: int = 0  # in an entry's first argument, of a field to which it adds the laps of all loops; or 0
     is_traced: bool = False
 
 

@@ -59,15 +59,6 @@ class Zones:
 
 
 @dataclass(frozen=True)
-class DefaultBudget:
-    """How the commands shrink their usual hands for a slow lineup."""
-
-    fewest_hands: int = 2000
-    affordable_cost: float = 100  # of its players, in hands of `random`
-    counts_work: bool = False  # of the rules too, where nobody knows beforehand how slow a game may be
-
-
-@dataclass(frozen=True)
 class SeatStudy(Generic[Played]):
     """The seat matters so much that `compare` charts it at several table sizes."""
 

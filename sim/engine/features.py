@@ -2,7 +2,7 @@
 
 A *feature* is a *trait* at a *level*, such as "the next player's cards: 2". Where a trait is told of several things,
 such as each zone, it has a *subject* too. The three make one number, the feature's *key*. Learnt players are stored
-with their keys, so a released game's features never change: other ones need another version.
+with their keys, so a released trait never changes. A new version may add traits, which older players pass over.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,9 @@ from simcards.sim.support.words import tally
 LEVELS, TRAITS, SUBJECTS = 160, 65, 128
 KEYS = LEVELS * TRAITS * SUBJECTS
 MOST_OPTIONS = 320
-MOST_KEYS = 16_000  # in one choice; any more are left out
+_QUESTION_BITS = 62
+ALL_QUESTIONS = (1 << _QUESTION_BITS) - 1
+MOST_KEYS = 32_000  # in one choice; any more are left out
 
 
 @struct
@@ -27,7 +29,12 @@ class ChoiceFeatures(Struct):
 
     options: int
     keys_used: int
-    cards_to_shed: int  # where one wins by that. It only guides a training
+    foreseen: int  # the set of questions, by `question_bit`, whose options are to be told with what they do at once
+    # These only guide a training.
+    cards_to_shed: int  # where one wins by that
+    points: int  # so far, where higher is better
+    foresight_tells: bool  # whether the options differed in what they do at once
+    effort: int  # what finding that out has cost, in cards moved
     option: Ints = row(I32, MOST_OPTIONS)  # as the game numbers each
     starts: Ints = row(I32, MOST_OPTIONS + 1)  # of each option's keys, and the end of the last one's
     keys: Ints = row(I32, MOST_KEYS)
@@ -65,7 +72,8 @@ def note_if_any(choice: ChoiceFeatures, trait: IntEnum, subject: int, count: int
 
 @kernel
 def begin_choice(choice: ChoiceFeatures, trait: IntEnum, subject: int, level: int) -> None:
-    choice.options = choice.keys_used = choice.cards_to_shed = 0
+    choice.options = choice.keys_used = choice.cards_to_shed = choice.points = choice.effort = 0
+    choice.foresight_tells = False
     note(choice, trait, subject, level)
 
 
@@ -79,6 +87,19 @@ def begin_option(choice: ChoiceFeatures, option: int) -> None:
 @kernel
 def end_choice(choice: ChoiceFeatures) -> None:
     choice.starts[choice.options] = choice.keys_used
+
+
+@kernel
+def question_bit(choice: ChoiceFeatures) -> int:
+    return 1 << choice.keys[0] % LEVELS % _QUESTION_BITS
+
+
+@kernel
+def sum_of_keys(choice: ChoiceFeatures, start: int) -> int:
+    total = 0
+    for index in range(start, choice.keys_used):
+        total += choice.keys[index]
+    return total
 
 
 class Feature(NamedTuple):
@@ -112,6 +133,22 @@ class Counted:
             return self.words.format(f"at least {tally(least, self.noun)}")
         return self.words.format(f"at most {tally(least - 1, self.noun)}" if least > 1 else f"no {self.noun}")
 
+    def extreme(self, is_most: bool) -> str:
+        if not self.noun:
+            return self.words.format("the highest number" if is_most else "the lowest number")
+        return self.words.format(f"the {'most' if is_most else 'fewest'} {self.noun}s")
+
+
+@dataclass(frozen=True)
+class ByRank:
+    names: Mapping[int, str]  # by level
+
+    def told(self, level: int, holds: bool) -> str:
+        return f"a card from the {self.names[level]} up" if holds else f"a card below the {self.names[level]}"
+
+    def extreme(self, is_most: bool) -> str:
+        return f"your {'highest' if is_most else 'lowest'} card"
+
 
 @dataclass(frozen=True)
 class FlagPhrase:
@@ -131,4 +168,4 @@ class Named:
         return self.words.format(self.names[level]) if holds else ""
 
 
-Phrase: TypeAlias = Counted | FlagPhrase | Named
+Phrase: TypeAlias = Counted | ByRank | FlagPhrase | Named

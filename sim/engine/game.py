@@ -14,7 +14,6 @@ from simcards.sim.engine.capabilities import (
     CardRules,
     CustomDeck,
     DealtLuck,
-    DefaultBudget,
     Handicaps,
     Leaving,
     SeatStudy,
@@ -47,6 +46,7 @@ if TYPE_CHECKING:  # these load Numba
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
 GameState = TypeVar("GameState", bound="State")
 Kind = TypeVar("Kind")
+LEARNT = "learnt"  # the strategy that every game with choices has
 
 
 @dataclass(frozen=True)
@@ -254,7 +254,9 @@ class GameType(ABC):
     reference: str | None  # the reference player; None where nobody has a choice
     pace = 1  # the cost of a hand, where one of `standard` costs 1; side experiments shrink by it
     rollout_cost = 10.0  # what each rollout a move adds to a hand, for one seat of `search`, in hands of `random`
-    default_budget = DefaultBudget()
+    # Whether nobody knows beforehand how it plays. An analysis then seats the reference player and not `random`, and
+    # bounds its hands by counted work.
+    is_unfamiliar = False
     replays_by_turns = False  # whether its replay page steps by whole turns, since single moves say little
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
@@ -305,9 +307,14 @@ class GameType(ABC):
     # Where the rules are a program.
 
     @property
+    def obstacles(self) -> list[str]:
+        """What keeps it from being compiled, each with its line."""
+        return []
+
+    @property
     def runs_in_python(self) -> bool:
-        """Whether it could not be compiled. It can then read files and the like, which no hash covers."""
-        return False
+        """It can then read files and the like, which no hash covers."""
+        return bool(self.obstacles)
 
     def link(self, state: State, for_compiled_code: bool) -> None:  # noqa: B027
         """Let the state's machine find the rules. Python always runs them as they stand."""

@@ -82,6 +82,14 @@ class BaseNotation(Generic[GameState]):
             f"You hold: {self.labels(self.hands(state)[seat]) or 'no cards'}.",
         ]
 
+    def as_cards(self, state: GameState, seat: int) -> tuple[dict[str, list[int]], list[str]]:
+        middle, note = self.middle(state)
+        rows = {"On the table": middle if self.may_see_middle(state) else [], "You hold": self.hands(state)[seat]}
+        sizes = self.sizes_seen(state, seat)
+        others = listed(str(sizes[(seat + steps) % len(sizes)]) for steps in range(1, len(sizes)))
+        holds = "The other player holds" if len(sizes) == 2 else "From your left, the others hold"
+        return {name: faces for name, faces in rows.items() if faces}, [f"{capital(note)}.", f"{holds} {others}."]
+
     def beside_hand(self, state: GameState, seat: int) -> str:
         return ""
 

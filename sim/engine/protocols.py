@@ -85,6 +85,7 @@ class Features(Protocol[Taken, Played]):
     """A game as a learnt player meets it: see `features.py`. The state must keep beliefs."""
 
     VERSION: int
+    DETAILS: frozenset[int]  # the traits that have many features and seldom matter. They are learnt slowly
     COST: float  # of one seat of a learnt player, in hands of `random`
 
     def is_open(self, state: Taken) -> bool:
@@ -175,6 +176,9 @@ class Notation(Protocol[Taken]):
 
     def as_seen(self, state: Taken, seat: int) -> list[str]:
         """The position as the seat to move sees it, in a few lines."""
+
+    def as_cards(self, state: Taken, seat: int) -> tuple[dict[str, list[int]], list[str]]:
+        """The same to be drawn: the cards that it knows by where they lie, and lines on the rest."""
 
     def beside_hand(self, state: Taken, seat: int) -> str:
         """What a seat has besides its hand, in words, if the position shows that."""

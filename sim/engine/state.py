@@ -83,14 +83,20 @@ class Seat(Struct):
     memory: Row[float] = row(F64, MEMORY_SLOTS)
     # For `search`. Its seat has the `parameters` and the `network` of the strategy that plays out its deals.
     rollouts: int
+    caution: float  # the standard errors by which an option must lead, to be taken in place of the policy's
     rollout_policy: int  # that strategy's address. It is set for every seat that imagines hands
     # The addresses of what a learnt player needs.
     network: int
+    foresees: bool  # whether it imagines what its options do at once
     journal: int  # 0 unless its choices are written down
     # Where code of ours sits in a strategy's place: the addresses of that strategy, and of what our code needs.
     wrapped: int
     wrapper_notes: int
-    padding: Ints = row(I8, 152)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
+    padding: Ints = row(I8, 136)  # to 1,024 bytes, so that finding a seat takes a shift and no multiplication
+
+    @property
+    def imagines(self) -> bool:
+        return bool(self.rollout_policy or self.foresees)
 
     def use_as_policy(self) -> None:
         """The strategy that has just taken this seat is to play out its imagined hands."""
@@ -180,6 +186,8 @@ def seat_policy(trial: State, seating: Seating, model: Seat) -> None:
     for seat in each(trial.rules.everyone):
         trial.seats[seat].address = model.rollout_policy
         trial.seats[seat].network = model.network
+        trial.seats[seat].wrapped = model.wrapped
+        trial.seats[seat].wrapper_notes = model.wrapper_notes
         copy(trial.seats[seat].parameters, model.parameters)
 
 

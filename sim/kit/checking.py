@@ -212,7 +212,10 @@ class GameCheck:
         world = KitState()
         if trail_of(state, state.position.turn).is_lost or not begin_imagining(state, world):
             return False
-        return try_imagining(state, world, stream) == OTHER_OPTIONS and not world.misplaces
+        return (
+            try_imagining(state, world, trail_of(state, state.position.turn), stream) == OTHER_OPTIONS
+            and not world.misplaces
+        )
 
     def _hidden_cards(self) -> None:
         stream, hand = Stream(), 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from simcards.sim.engine.features import Counted, Feature, FlagPhrase, Named, Phrase
+from simcards.sim.engine.features import ByRank, Counted, Feature, FlagPhrase, Named, Phrase
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.game_source import GameSource
@@ -10,8 +10,8 @@ from simcards.sim.kit.language.parts import StoredValue
 from simcards.sim.kit.language.plan import PartCell, Room
 from simcards.sim.kit.narration import name_of
 from simcards.sim.kit.table import features
-from simcards.sim.kit.table.features import LEVEL_OF_ZERO, KitTrait
 from simcards.sim.kit.table.state import CARD, NO_SUIT, NUMBER, SEAT, WORD
+from simcards.sim.kit.table.traits import DETAILS, HIGHEST_RANK, LEVEL_OF_ZERO, KitTrait
 from simcards.sim.kit.tables import seen_from
 from simcards.sim.support.words import ordinal
 
@@ -22,6 +22,9 @@ _BY_VERB: dict[int, Phrase] = {
     KitTrait.UNSEEN_BELOW: Counted("a card that has {} of its suit below it", "unseen card"),
     KitTrait.HELD_OF_NAMED_SUIT: Counted("a suit of which you hold {}"),
     KitTrait.HIS_CARDS: Counted("a player who holds {}"),
+    KitTrait.I_AM_NEXT: FlagPhrase("a move after which it is your turn again"),
+    KitTrait.ENDS: Named("a move that ends the hand {}", ["without your win", "with your win"]),
+    KitTrait.MY_WORDS_CARDS: Counted("a move that calls for a suit of which you keep {}"),
 }
 _BY_PLACE: dict[int, Counted | FlagPhrase] = {  # with PLACE for its name
     KitTrait.SIZE: Counted("PLACE holds {}"),
@@ -33,6 +36,8 @@ _BY_PLACE: dict[int, Counted | FlagPhrase] = {  # with PLACE for its name
     KitTrait.SUIT_OF_BOTTOM: FlagPhrase("a card of the suit that came first in PLACE"),
 }
 
+_PLAIN_ZONES = ("hand", "stock", "pile", "trick", "table", "board", "deck")  # names that read well without quotes
+
 
 def _as_template(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
@@ -42,16 +47,18 @@ def _so_far_left(steps: int) -> str:
     return "the next player" if steps == 1 else f"the {ordinal(steps)} player from your left"
 
 
-def _with_owner(cell: PartCell) -> str:
+def _with_owner(cell: PartCell, is_quoted: bool = True) -> str:
     """As seat 0 would say it."""
+    name = f"“{name_of(cell)}”" if is_quoted else name_of(cell)
     if cell.owner == NOBODY:
-        return f"the “{name_of(cell)}”"
-    return f"{_so_far_left(cell.owner)}'s “{name_of(cell)}”" if cell.owner else f"your “{name_of(cell)}”"
+        return f"the {name}"
+    return f"{_so_far_left(cell.owner)}'s {name}" if cell.owner else f"your {name}"
 
 
 class KitFeatures:
     VERSION = features.VERSION
     COST = 8.0
+    DETAILS = frozenset(map(int, DETAILS))
     is_open = staticmethod(features.is_open)
     only_move = staticmethod(features.only_move)
     describe = staticmethod(features.describe)
@@ -97,16 +104,31 @@ class KitFeatures:
         return Counted(words, "", at_zero=-LEVEL_OF_ZERO)
 
     def _of_place(self, phrase: Counted | FlagPhrase, cell: PartCell) -> Phrase:
+        place = _with_owner(cell, is_quoted=cell.name not in _PLAIN_ZONES)
         if isinstance(phrase, FlagPhrase):
-            return FlagPhrase(phrase.words.replace("PLACE", _with_owner(cell)))
-        return Counted(phrase.words.replace("PLACE", _as_template(_with_owner(cell))), phrase.noun)
+            return FlagPhrase(phrase.words.replace("PLACE", place))
+        return Counted(phrase.words.replace("PLACE", _as_template(place)), phrase.noun)
+
+    def _ranks(self, rules: Rules) -> Phrase | None:
+        """None for cards without ranks, or for ranks so far apart that their levels run together."""
+        names = {face.rank - self._deck[0].rank: rules.cards.faces_of(face.name)[0] for face in self._deck}
+        if len(names) < 2 or max(names) > HIGHEST_RANK:
+            return None
+        return ByRank({level: rules.cards.rank_label(rules.cards.rank_code(face)) for level, face in names.items()})
 
     def phrase(self, rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
         if trait in _BY_PLACE:
             return self._of_place(_BY_PLACE[trait], self._cells(self._plan.zones, rules)[subject])
         match trait:
             case KitTrait.QUESTION:
-                return Named("you are asked to “{}”", self._vocabulary.words)
+                words = "you {} a card" if asked.subject == CARD else "you are asked to “{}”"
+                return Named(words, self._vocabulary.words)
+            case KitTrait.RANK:
+                return self._ranks(rules)
+            case KitTrait.NUMBER_RISES | KitTrait.NUMBER_FALLS:
+                change = "raises" if trait == KitTrait.NUMBER_RISES else "lowers"
+                cell = self._cells(self._plan.values, rules)[subject]
+                return Counted(f"a move that at once {change} {_as_template(_with_owner(cell))} by {{}}", "point")
             case KitTrait.ANSWER:
                 return self._answers(rules, asked.subject)
             case KitTrait.NUMBER:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from simcards.sim.cards.names import CardNames
-from simcards.sim.engine.capabilities import DefaultBudget
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL, STALLED, Aim, Metric, Scoring, Words
@@ -63,7 +62,7 @@ class KitGame(GameType):
     machine_name = "kit"
     shared_columns = len(HAND_COLUMNS) + len(OWN_HAND_COLUMNS), len(SEAT_COLUMNS) + len(OWN_SEAT_COLUMNS)
     has_catalogue = False
-    default_budget = DefaultBudget(fewest_hands=100, affordable_cost=10, counts_work=True)  # `search` plays unasked
+    is_unfamiliar = True
     baseline = ""
     moved_columns = ("moved",)
     opener_column = "first"

@@ -9,7 +9,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any, cast
 
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
-from simcards.sim.engine.game import Engine, GameType, Rules
+from simcards.sim.engine.game import LEARNT, Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
 from simcards.sim.engine.protocols import Carrier
 from simcards.sim.engine.state import State
@@ -26,7 +26,7 @@ from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine, observing
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.sampler import sampler
-from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
+from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables, Trail
 from simcards.sim.kit.tables import tables_of, zones_of
 from simcards.sim.native.jit import compile_for
 from simcards.sim.native.shared_kernels import compile_shared_kernels
@@ -73,7 +73,7 @@ def _describe(game_source: GameSource) -> Description:
         tallies=tuple(TallyFacts(name, tally.meaning, bool(tally.axes)) for name, tally in plan.tallies.items()),
         has_score=has_score,
         has_places=game_source.uses("go_out", "drop_out") and heading.seats[-1] > 2,
-        reference=(heading.reference or "search") if game_source.uses(*_CHOOSING) else "",
+        reference=(heading.reference or LEARNT) if game_source.uses(*_CHOOSING) else "",
         tells_suits_apart=game_source.uses("suit", "of_suit", "name", "named", *game_source.vocabulary.attributes)
         or any(printing.name in game_source.vocabulary.in_code for printing in heading.deck),
         first_varies=game_source.uses("next", "go_out", "drop_out", within="setup"),
@@ -99,8 +99,8 @@ class PlayableGame(KitGame):
         return game_from_class, (self.game_source.cls, self.game_source.texts)
 
     @property
-    def runs_in_python(self) -> bool:
-        return self.program.in_python
+    def obstacles(self) -> list[str]:
+        return list(map(str, self.program.obstacles))
 
     def link(self, state: State, for_compiled_code: bool) -> None:
         self.program.link(cast(KitState, state), for_compiled_code)
@@ -131,8 +131,10 @@ class PlayableGame(KitGame):
         return max(1, round(_cost_of(rules).hand / self._usual_cost.hand))
 
     def _keep_trail(self, state: KitState, seat: int) -> None:
+        """To foresee one step, a seat needs neither guesses nor clues."""
+        only_foresees = state.seats[seat].foresees and not state.seats[seat].rollout_policy
         probes = PROBES if self.is_own else 0  # the built-in games give no clues, as a test shows
-        state.keep_trail(seat, self.program.new_trail(MOST_GUESSES, probes))
+        state.keep_trail(seat, Trail() if only_foresees else self.program.new_trail(MOST_GUESSES, probes))
 
     def load_engine(self) -> Engine[State]:
         game_source, plan = self.game_source, self.game_source.cls._plan

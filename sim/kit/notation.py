@@ -36,7 +36,7 @@ from simcards.sim.kit.table.state import (
 )
 from simcards.sim.native.bits import has
 from simcards.sim.support.errors import SimcardsError
-from simcards.sim.support.words import capital, counted, folded
+from simcards.sim.support.words import capital, counted, folded, ordinal
 
 _GO_ON = "go on"
 _MOST_IN_THE_MIDDLE = 8
@@ -251,6 +251,27 @@ class KitNotation(BaseNotation[KitState]):
             who = "You" if other == seat else f"Seat {other}"
             lines.append(f"{who}: {'; '.join(self._texts(state, other, seat, NOBODY)) or 'nothing'}.")
         return lines
+
+    def _whose(self, cell: PartCell, seat: int) -> str:
+        if cell.owner in (NOBODY, seat):
+            return f"{'Your' if cell.owner == seat else 'The'} {name_of(cell)}"
+        steps = (cell.owner - seat) % self.rules.players
+        other = "next player" if steps == 1 else f"{ordinal(steps)} player on your left"
+        return f"{capital(name_of(cell))} of the {other}"
+
+    def as_cards(self, state: KitState, seat: int) -> tuple[dict[str, list[int]], list[str]]:
+        """Of a large pile only the top is drawn, and the cards that a seat has put aside are left out."""
+        rows = {}
+        for cell in sorted(self._places.values(), key=lambda cell: cell.owner == seat):
+            faces = [face for face in self._faces(state, cell.index, seat) if face != NO_FACE]
+            is_my_hand, is_ordered = cell.index == state.rules.hand[seat], state.rules.is_ordered[cell.index]
+            if faces and (is_my_hand or len(faces) <= _MOST_IN_THE_MIDDLE):
+                rows[self._whose(cell, seat)] = faces
+            elif faces and is_ordered and cell.part.seen_by == "all":
+                rows[f"{self._whose(cell, seat)}, on top"] = faces[-1:]
+        seen = [cell for cell in self._slots if has(state.rules.slot_seers[cell.index], seat)]
+        values = {self._whose(cell, seat): read_slot(state, cell.index, THE_RULES) for cell in seen}
+        return rows, [f"{name}: {value}." for name, value in values.items() if value]
 
     # Events.
 

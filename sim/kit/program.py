@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 from simcards.sim.compiler.interpreting import Interpreter
 from simcards.sim.compiler.library.primitives import end_the_turn
@@ -177,7 +177,8 @@ class Program:
     @functools.cached_property
     def _unit(self) -> CodeUnit:
         game_source = self.game_source
-        setting = replace(setting_of(game_source, game_source.cls, {}), most_laps=MOST_LAPS, is_traced=self._is_traced)
+        setting = replace(setting_of(game_source, game_source.cls, {}), is_traced=self._is_traced)
+        setting = replace(setting, most_laps=MOST_LAPS, laps_offset=cast(Any, KitState).laps.offset)
         play = _steps_of(game_source.cls, game_source.cls.setup, game_source.cls.turn, machine.goes_on)
         unit = CodeUnit({"play": Entry(play, (KitState,), int)}, setting, game_source.functions[0])
         return unit if self._is_traced else _units.setdefault((game_source.edition, *game_source.texts.items()), unit)

@@ -84,6 +84,10 @@ def _fill_places(tables: KitTables, plan: PartsPlan) -> None:
         tables.hand[seat] = plan.hand.first + seat if plan.hand else STOCK
         for order, place in seen_from(cells, seat, tables.players):
             tables.place_from[seat][order] = place
+    zones = {cell.index: (cell.name, cell.owner) for cell in cells}
+    in_order = [zones[place] for _, place in seen_from(cells, 0, tables.players)]
+    for order, zone in enumerate(in_order):
+        tables.zone_start[order] = in_order.index(zone)
 
 
 def _fill_slots(tables: KitTables, plan: PartsPlan, codes: Mapping[str, int]) -> None:

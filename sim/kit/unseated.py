@@ -15,7 +15,7 @@ from simcards.sim.native.jit import entry
 
 _MOST_HANDS, _MOST_TURNS = 200, 20_000
 _MOST_TURNS_IN_PYTHON = 1000
-# In cards moved, cards looked at and questions asked:
+# In cards moved, laps of loops and questions asked:
 _WORK_OF_A_TURN = 2
 _WORK_OF_STANDARD = 250  # a hand of it takes as long as this much
 _WORK_OF_A_ROLLOUT = 200  # besides its turns: imagining the hand, and running its step again
@@ -70,7 +70,7 @@ def cost_of(program: Program, rules: Rules) -> Cost:
             turns += position.step + 1
             questions += position.questions
             moves += position.moved + position.moved_along
-    work = moves + questions + state.looked_at + _WORK_OF_A_TURN * turns
+    work = moves + questions + state.laps + _WORK_OF_A_TURN * turns
     work_a_hand = max(_WORK_OF_STANDARD, work / hands)
     share_played_out = min(0.5, ROLLOUT_TURNS * hands / turns)
     rollout_in_hands = share_played_out + _WORK_OF_A_ROLLOUT / work_a_hand

@@ -6,6 +6,7 @@ In Python a struct is a `ctypes.Structure`; in a kernel it is one pointer. `fiel
 import ctypes
 import functools
 import inspect
+import mmap
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Protocol, Self, TypeAlias, TypeVar, cast
 
@@ -24,7 +25,7 @@ from simcards.sim.support.errors import SimcardsError
 Item = TypeVar("Item")
 Made = TypeVar("Made", bound="Struct")
 I8, I16, I32, I64, F64 = ctypes.c_int8, ctypes.c_int16, ctypes.c_int32, ctypes.c_int64, ctypes.c_double
-U8 = ctypes.c_uint8
+U8, U16 = ctypes.c_uint8, ctypes.c_uint16
 _SCALARS = {int: I64, float: F64, bool: ctypes.c_bool}
 
 
@@ -91,9 +92,10 @@ class ReadOnly(Struct):
 
 
 def aligned(kind: type[Made]) -> Made:
-    """A new struct, all zero, that begins with a line of the processor's cache. A vector across two lines is slow."""
-    room = (ctypes.c_char * (ctypes.sizeof(kind) + fields.CACHE_LINE))()
-    return kind.from_buffer(room, -ctypes.addressof(room) % fields.CACHE_LINE)
+    """A new struct, all zero, on pages of its own. So no vector lies across two lines of the processor's cache, which
+    is slow, and what is never written takes no memory.
+    """
+    return kind.from_buffer(mmap.mmap(-1, ctypes.sizeof(kind), access=mmap.ACCESS_COPY))
 
 
 def row(item: Any, *shape: int) -> Any:

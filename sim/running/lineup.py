@@ -3,8 +3,8 @@
 import functools
 import hashlib
 import json
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NotRequired, Protocol, TypedDict, cast
 
 from simcards.sim.engine.events import narrated
@@ -14,6 +14,7 @@ from simcards.sim.engine.state import RuleTables, Seat, State
 from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.rules.own_effects import EffectCode
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.lazy import lazy
 
 MAX_SEED = 2**63 - 1
 PYTHON_COST = 100.0  # of code that could not be compiled, in hands of `random`
@@ -38,6 +39,22 @@ class LineupIdentity(TypedDict):
     rules: str
     strategies: list[PlayerIdentity]
     seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class JobRules:
+    """The rules that a job is about, and those that it sets beside them. A player that learns is trained for these."""
+
+    home: Rules
+    others: Sequence[Rules] = ()  # the job may also play rules that combine their changes
+
+    def __reduce__(self) -> tuple[type["JobRules"], tuple[Rules]]:
+        """A player is trained before it is sent to a worker."""
+        return JobRules, (self.home,)
+
+    @functools.cached_property
+    def name(self) -> str:
+        return digest([(rules.game.name, rules.players, rules.identity) for rules in (self.home, *self.others)])
 
 
 class Player(Protocol):
@@ -76,6 +93,12 @@ class Player(Protocol):
     @property
     def tracks(self) -> bool:
         """Whether it asks for beliefs, or keeps a memory."""
+
+    def at(self, rules: Rules, job: JobRules) -> "Player":
+        """As it plays under these rules. Only one that learns is then another."""
+
+    def counted_cost(self, lineup: "Lineup") -> float:
+        """That of a hand at this table, in place of `cost`, if it can count it. Else 0."""
 
     def take(self, seat: Seat, rules: Rules) -> None:
         """Fill in a seat for these rules, compiling if need be."""
@@ -160,6 +183,11 @@ class Lineup:
     metrics: tuple[UserMetric, ...] = ()  # to add up with its totals; they decide no row
     keeps_scores: bool = False  # whether its totals hold the scores of their first hands; nor does this
     only_winner: bool = False  # whether its totals need hold no more than outcomes, turns and wins
+    job: JobRules | None = field(default=None, compare=False)  # by default, one that is about its first rules
+
+    def __post_init__(self) -> None:
+        job = self.job or JobRules(self.rules)
+        vars(self).update(job=job, players=tuple(player.at(self.rules, job) for player in self.players))
 
     @property
     def game(self) -> GameType:
@@ -169,11 +197,13 @@ class Lineup:
     def labels(self) -> list[str]:
         return [player.label for player in self.players]
 
-    @functools.cached_property
+    @lazy  # it may wait for a training
     def cost(self) -> float:
         of_effects = PYTHON_COST * any(code.in_python(self.rules) for code in self.effects)
         of_the_game = self.game.slowness(self.rules) * (PYTHON_GAME_COST if self.game.runs_in_python else 1)
-        return (1 + sum(player.cost - 1 for player in self.players) + of_effects) * of_the_game
+        counted = [player.counted_cost(self) for player in self.players]
+        of_players = sum(player.cost - 1 for player, cost in zip(self.players, counted, strict=True) if not cost)
+        return (max(counted) or of_the_game) + (of_players + of_effects) * of_the_game
 
     @property
     def effects(self) -> list[EffectCode]:
@@ -208,6 +238,10 @@ class Lineup:
         """The players are after the same as before."""
         return replace(self, rules=rules.aiming_at(self.rules.aim))
 
+    def beside(self, others: Iterable[Rules]) -> "Lineup":
+        """For a job that plays these rules too."""
+        return replace(self, job=JobRules(self.rules, [rules.aiming_at(self.rules.aim) for rules in others]))
+
     def all_playing(self, player: Player) -> "Lineup":
         return replace(self, players=(player,) * self.rules.players)
 
@@ -216,7 +250,7 @@ class Lineup:
         seats = range(self.rules.players)
         return replace(self, players=tuple(field if seat % self.rules.sides else lone for seat in seats))
 
-    @functools.cached_property
+    @lazy
     def identity(self) -> LineupIdentity:
         return LineupIdentity(
             game=self.game.name,
@@ -243,7 +277,7 @@ class Lineup:
         state = new_state(self.rules, tracks, events)
         state.allocate("seats")
         self.seat_players(state)
-        imagining = [seat for seat in range(self.rules.players) if state.seats[seat].rollout_policy]
+        imagining = [seat for seat in range(self.rules.players) if state.seats[seat].imagines]
         if sampler := self.game.engine.sampler:
             for seat in {*imagining, *advised}:
                 sampler.prepare(state, seat)

@@ -95,6 +95,12 @@ class Folder:
         self.manifest.rules = rules
         self.save()
 
+    def add_file(self, name: str, content: bytes) -> None:
+        self.manifest.files = sorted({*self.manifest.files, name})
+        self.manifest.checksums[name] = checksum(content)
+        self.save()
+        write_whole(self.path / name, content)
+
     def list_file(self, name: str) -> None:
         """Call a file ours, before it appears."""
         if name not in self.manifest.files:

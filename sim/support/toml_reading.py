@@ -11,8 +11,6 @@ import tomli_w
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.text_files import decode, read_bytes
 
-_MOST_MEGABYTES = 1
-
 _MENDS = (
     (r"[“”„‘’«»]", 'Use straight quotes (") in place of curly ones.'),
     (r"=\s*(?i:yes|no|on|off)\b|=\s*(True|False|TRUE|FALSE)\b", "Write true or false, in lower case."),
@@ -31,8 +29,8 @@ _MENDS = (
 )
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(path, read_bytes(path, _MOST_MEGABYTES))
+def read_toml(path: Path, most_megabytes: int = 1) -> dict[str, Any]:
+    text = decode(path, read_bytes(path, most_megabytes))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

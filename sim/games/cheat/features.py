@@ -33,6 +33,7 @@ from simcards.sim.native.struct_views import unwrap
 
 VERSION = 1
 COST = 2.0
+DETAILS: frozenset[int] = frozenset()
 _PLAYING, _PICKING_A_FALSE_CARD, _DOUBTING = range(3)
 _MOST_LIES, _MOST_SLIPS = 4, 2  # in one play
 _FREE_TRIES = 2  # lies in a row on an empty pile. Then it tells the truth, or a hand could go round for ever

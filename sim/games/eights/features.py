@@ -25,6 +25,7 @@ from simcards.sim.native.struct_views import unwrap
 
 VERSION = 1
 COST = 2.0
+DETAILS: frozenset[int] = frozenset()
 _PLAYED, _GIVEN, _NAMED, _DRAWN_FOR = range(4)  # as a subject: what is done with the card or the suit
 _STOCK_STEP = 4
 

@@ -29,6 +29,7 @@ from simcards.sim.native.jit import kernel
 
 VERSION = 1
 COST = 2.0
+DETAILS: frozenset[int] = frozenset()
 _STOCK_STEP = 3
 _CHANCE_STEPS = 20
 _LARGEST_LEAD = 5

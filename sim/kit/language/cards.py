@@ -153,7 +153,7 @@ class Group(Collection[Card]):
         return self.cards._set
 
     def _first_of(self, left: int) -> int:
-        self._state.looked_at += 1
+        self._state.laps += 1
         if self._watcher != THE_RULES and left & ~sight_of(self._state, self._watcher):
             return lowest(left)
         return first_of(self._state, left, self._place)

@@ -173,6 +173,7 @@ class Game:
         require_rules(self._watcher)
         state = self._state
         shown = as_cards(cards, state)
+        state.shown |= shown._set
         if state.is_watched:
             note_shown(state, shown._set & state.rules.all_cards, seers)
             note_lack(state, shown._place, shown._sort, seers)

@@ -8,12 +8,14 @@ from simcards.sim.engine.events import Kind, detail
 from simcards.sim.engine.state import MOVE_BITS, NOBODY, seed_position
 from simcards.sim.kit.limits import MOST_CHOICES
 from simcards.sim.kit.table.events import tell
+from simcards.sim.kit.table.hearing import hear
 from simcards.sim.kit.table.knowing import seers_of
 from simcards.sim.kit.table.state import (
     ASTRAY,
     CARD,
     CARD_ROOM,
     FIRST_WORD,
+    FORESEEN,
     IMAGINED,
     NO_CARD,
     NOTED,
@@ -146,12 +148,18 @@ def _make_known(state: KitState, answer: GivenAnswer, seers: int) -> None:
         seers = chooser | seers & seers_of(state, answer.option)
     answer.seers = seers
     tell_answer(state, answer)
+    if state.tracking:
+        hear(state, answer)
 
 
 @kernel
 def _begin_rollout(state: KitState, last: GivenAnswer, seers: int) -> None:
     """An imagined hand that keeps beliefs is played out by the strategies in its seats, and any other by chance."""
     seed_position(state.position, state.rollout_key)
+    if state.foresees:
+        state.way = FORESEEN
+        state.shown = 0
+        return
     if state.tracking:
         state.way = NOTED
         state.is_watched = True
@@ -191,6 +199,8 @@ def _count_question(state: KitState, options: int) -> None:
 
 @outlined
 def _answer_anew(state: KitState, seat: int, kind: int, verb: int, options: int, seers: int) -> int:
+    if state.way == FORESEEN and not several(options):
+        return lowest(options)
     if state.way != NOTED:
         _pose(state, seat, kind, verb, options)
         halt(state, PAUSED)
@@ -239,6 +249,9 @@ def by_chance(state: KitState, kind: int, options: int, seers: int) -> int:
     option = pick(state.position.luck, options)
     if state.is_straight or state.way == ROLLOUT:
         return option
+    if state.way == FORESEEN:
+        state.shown = including(state.shown, NO_CARD)
+        return option
     if state.asked <= state.answered:
         return _answer_again(state, NOBODY, kind, 0, options, seers)
     _make_known(state, add_answer(state, NOBODY, kind, 0, option), seers)
@@ -253,3 +266,5 @@ def reveal_answers(state: KitState) -> None:
         if answer.kind != CARD and answer.seers != state.rules.everyone:
             answer.seers = state.rules.everyone
             tell_answer(state, answer)
+            if state.tracking:
+                hear(state, answer)

@@ -3,8 +3,6 @@
 The subject of a trait is mostly a place or a slot, in the order in which the seat observes them, or else the verb.
 """
 
-from enum import IntEnum, auto
-
 from simcards.sim.engine.features import (
     LEVELS,
     SUBJECTS,
@@ -14,64 +12,43 @@ from simcards.sim.engine.features import (
     note,
     note_count,
     note_if_any,
+    question_bit,
+    sum_of_keys,
 )
 from simcards.sim.engine.observing import seat_from
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.limits import MOST_PLACES
+from simcards.sim.kit.limits import MOST_PLACES, MOST_PLAYERS
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
+from simcards.sim.kit.table.foresight import begin_foresight, foresee
+from simcards.sim.kit.table.hearing import has_heard, heard_at
 from simcards.sim.kit.table.mixing import knows_owner
 from simcards.sim.kit.table.moving import bottom_of, top_of
-from simcards.sim.kit.table.state import CARD, FIRST_WORD, NO_CARD, NO_SUIT, OPTION, SEAT, WORD, KitState
+from simcards.sim.kit.table.outcomes import note_outcome
+from simcards.sim.kit.table.result import team_score
+from simcards.sim.kit.table.state import CARD, FIRST_HEARD, FIRST_WORD, NO_CARD, OPTION, SEAT, WORD, YES_NO, KitState
+from simcards.sim.kit.table.traits import (
+    FEW_CARDS,
+    HIGHEST_RANK,
+    LEVEL_OF_ZERO,
+    MOST_PIPS,
+    KitTrait,
+    answer_level,
+    coarse_level,
+    pips_of,
+    rank_level,
+    steps_to,
+    suit_level,
+    word_level,
+)
 from simcards.sim.native.bits import each, excluding, has, lowest, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import I32, U8, Ints, Struct, row, struct
 
-VERSION = 1
-LEVEL_OF_ZERO = 32  # of a number
+VERSION = 2
 _LARGEST_GAP = 13  # between two ranks, or two numbers
 _MOST_COMPARED = 4  # of my numbers
-_HIGHEST_RANK = 124  # above the lowest
-
-
-class KitTrait(IntEnum):
-    """Stored players hold these numbers."""
-
-    QUESTION = 0
-    TURN = auto()
-    MY_SEAT = auto()
-    IS_OUT = auto()
-    NUMBER = auto()
-    DIFFERENCE = auto()  # between two of my own numbers, such as a bid and a score
-    MY_LAST_ANSWER = auto()
-    MY_CARDS_OF_SUIT = auto()
-    MY_CARDS_OF_RANK = auto()
-    SIZE = auto()
-    HOLDS = auto()
-    TOP_FACE = auto()
-    TOP_RANK = auto()
-    TOP_OWNER = auto()
-    MY_RANK_IN_ITS_SUIT = auto()  # of a card that lies alone, such as one that shows trumps
-    PILED_IN_ITS_SUIT = auto()
-    # Of an option.
-    ANSWER = auto()
-    RANK = auto()
-    SUIT = auto()
-    LOWER_OPTIONS = auto()
-    HIGHER_OPTIONS = auto()
-    UNSEEN_ABOVE = auto()
-    UNSEEN_BELOW = auto()
-    UNSEEN_OF_RANK = auto()
-    IS_VOID = auto()
-    LIES_THERE = auto()
-    ABOVE_IN_SUIT = auto()
-    BELOW_IN_SUIT = auto()
-    BESIDE_IN_SUIT = auto()
-    OF_ITS_RANK = auto()
-    RANK_OVER_TOP = auto()
-    SUIT_OF_TOP = auto()
-    SUIT_OF_BOTTOM = auto()
-    HELD_OF_NAMED_SUIT = auto()
-    HIS_CARDS = auto()
+_LATEST_TOLD = 3  # of the answers that were heard
+_EFFORT_OF_IMAGINING, _EFFORT_OF_A_RUN = 150, 40
 
 
 @struct
@@ -90,21 +67,6 @@ class _Sighted(Struct):
 
 
 @kernel
-def _word_level(code: int) -> int:
-    return max(0, min(code - FIRST_WORD, SUBJECTS - 1))
-
-
-@kernel
-def _rank_level(state: KitState, card: int) -> int:
-    return min(state.rules.rank[card] - state.rules.lowest_rank, _HIGHEST_RANK)
-
-
-@kernel
-def _suit_level(state: KitState, card: int) -> int:
-    return state.rules.suit[card] - FIRST_WORD if state.rules.suit[card] else NO_SUIT
-
-
-@kernel
 def _known_in(state: KitState, subject: int) -> int:
     seat = state.position.turn
     return state.position.layout.cards[state.rules.place_from[seat][subject]] & state.beliefs.known[seat]
@@ -117,26 +79,33 @@ def _my_cards(state: KitState) -> int:
 
 
 @kernel
-def _steps_to(state: KitState, other: int) -> int:
-    return (other - state.position.turn) % state.rules.players
-
-
-@kernel
-def _answer_level(state: KitState, kind: int, option: int) -> int:
-    if kind == CARD and option != NO_CARD:
-        return 1 + state.rules.face_number[option]
-    return _steps_to(state, option) if kind == SEAT else option
-
-
-@kernel
 def _note_numbers(state: KitState, choice: ChoiceFeatures) -> None:
     rules, seat = state.rules, state.position.turn
-    for subject in range(min(rules.slots_shown, SUBJECTS)):
-        slot = rules.slot_from[seat][subject]
+    for order in range(rules.slots_shown):
+        slot, subject = rules.slot_from[seat][order], order % SUBJECTS
         value = state.position.numbers[slot]
-        if has(rules.slot_seers[slot], seat):
-            level = value + 1 - FIRST_WORD if rules.holds_words[slot] else value + LEVEL_OF_ZERO
-            note_count(choice, KitTrait.NUMBER, subject, level, LEVELS - 1)
+        if not has(rules.slot_seers[slot], seat):
+            continue
+        level = value + 1 - FIRST_WORD if rules.holds_words[slot] else value + LEVEL_OF_ZERO
+        note_count(choice, KitTrait.NUMBER if order < SUBJECTS else KitTrait.FURTHER_NUMBER, subject, level, LEVELS - 1)
+        if not rules.holds_words[slot] and not 0 <= level < LEVELS:
+            note_count(choice, KitTrait.LARGE_NUMBER, subject, coarse_level(abs(value)), LEVELS - 1)
+
+
+@kernel
+def _note_what_was_heard(state: KitState, choice: ChoiceFeatures) -> None:
+    """The subject tells which answer it was, and whose."""
+    heard = state.beliefs.heard
+    for place in range(FIRST_HEARD + _LATEST_TOLD):
+        if not has_heard(heard, place):
+            continue
+        answer = heard_at(heard, place)
+        subject = place * MOST_PLAYERS + steps_to(state, answer.seat)
+        if answer.kind == YES_NO:
+            note(choice, KitTrait.SAID_YES if answer.option else KitTrait.SAID_NO, subject, word_level(answer.verb))
+        else:
+            trait = KitTrait.SAID_WORD if answer.kind == WORD else KitTrait.SAID_NUMBER
+            note(choice, trait, subject, answer_level(state, answer.kind, answer.option))
 
 
 @kernel
@@ -162,7 +131,7 @@ def _note_my_last_answer(state: KitState, choice: ChoiceFeatures) -> None:
         answer = state.answers[index]
         if answer.seat == seat:
             if answer.kind != CARD or has(state.beliefs.known[seat], answer.option):
-                note(choice, KitTrait.MY_LAST_ANSWER, answer.kind, _answer_level(state, answer.kind, answer.option))
+                note(choice, KitTrait.MY_LAST_ANSWER, answer.kind, answer_level(state, answer.kind, answer.option))
             return
 
 
@@ -172,8 +141,8 @@ def _note_my_hand(state: KitState, choice: ChoiceFeatures) -> None:
     for suit in range(rules.suits):
         note_count(choice, KitTrait.MY_CARDS_OF_SUIT, suit, size_of(left & rules.of_suit[suit]), 8)
     while left:
-        rank = _rank_level(state, lowest(left))
-        higher = left & rules.from_rank[rules.ranks - 1 if rank == _HIGHEST_RANK else rank + 1]
+        rank = rank_level(state, lowest(left))
+        higher = left & rules.from_rank[rules.ranks - 1 if rank == HIGHEST_RANK else rank + 1]
         note_count(choice, KitTrait.MY_CARDS_OF_RANK, rank, size_of(left & ~higher), 6)
         left = excluding(higher, lowest(left))
 
@@ -181,9 +150,9 @@ def _note_my_hand(state: KitState, choice: ChoiceFeatures) -> None:
 @kernel
 def _note_top(state: KitState, choice: ChoiceFeatures, subject: int, top: int) -> None:
     note(choice, KitTrait.TOP_FACE, subject, state.rules.face_number[top])
-    note(choice, KitTrait.TOP_RANK, subject, _rank_level(state, top))
+    note(choice, KitTrait.TOP_RANK, subject, rank_level(state, top))
     if knows_owner(state, state.position.turn, top) and state.position.layout.owner[top] != NOBODY:
-        note(choice, KitTrait.TOP_OWNER, subject, _steps_to(state, state.position.layout.owner[top]))
+        note(choice, KitTrait.TOP_OWNER, subject, steps_to(state, state.position.layout.owner[top]))
 
 
 @kernel
@@ -196,6 +165,8 @@ def _note_places(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> 
             continue
         for card in each(known):
             note(choice, KitTrait.HOLDS, subject, rules.face_number[card])
+        if known == layout.cards[place] and 2 <= size_of(known) <= FEW_CARDS:
+            note_count(choice, KitTrait.PIPS, subject, pips_of(state, known), MOST_PIPS)
         has_ends = rules.is_ordered[place] or not several(layout.cards[place])
         top, bottom = top_of(layout, place), bottom_of(layout, place)
         sighted.subject[sighted.places] = subject
@@ -216,9 +187,9 @@ def _note_suits_shown(state: KitState, choice: ChoiceFeatures, sighted: _Sighted
         place = rules.place_from[state.position.turn][subject]
         if card == NO_CARD or rules.is_ordered[place] or rules.place_owner[place] != NOBODY:
             continue
-        suited = rules.of_suit[_suit_level(state, card)]
+        suited = rules.of_suit[suit_level(state, card)]
         for mine in each(_my_cards(state) & suited):
-            note(choice, KitTrait.MY_RANK_IN_ITS_SUIT, subject, _rank_level(state, mine))
+            note(choice, KitTrait.MY_RANK_IN_ITS_SUIT, subject, rank_level(state, mine))
         for other in range(sighted.places):
             piled = _known_in(state, sighted.subject[other]) & suited
             if sighted.bottom[other] != NO_CARD:
@@ -237,7 +208,7 @@ def _note_voids(state: KitState, choice: ChoiceFeatures, suited: int) -> None:
 
 @outlined
 def _note_card(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, verb: int, card: int) -> None:
-    rules, rank, suit = state.rules, _rank_level(state, card), _suit_level(state, card)
+    rules, rank, suit = state.rules, rank_level(state, card), suit_level(state, card)
     suited, unseen = rules.of_suit[suit], rules.all_cards & ~state.beliefs.known[state.position.turn]
     above, below = rules.from_rank[rank + 1], rules.all_cards & ~rules.from_rank[rank]
     of_its_rank = excluding(rules.from_rank[rank] & ~above, card)
@@ -259,37 +230,74 @@ def _note_card(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, verb:
         note_if_any(choice, KitTrait.BESIDE_IN_SUIT, subject, size_of(there & suited & beside), 2)
         note_if_any(choice, KitTrait.OF_ITS_RANK, subject, size_of(there & of_its_rank), 3)
         if top != NO_CARD and top != card:
-            gap = rank - _rank_level(state, top)
+            gap = rank - rank_level(state, top)
             note_count(choice, KitTrait.RANK_OVER_TOP, subject, gap + _LARGEST_GAP, 2 * _LARGEST_GAP)
             note_if_any(choice, KitTrait.SUIT_OF_TOP, subject, has(suited, top), 1)
         if bottom != NO_CARD:
             note_if_any(choice, KitTrait.SUIT_OF_BOTTOM, subject, has(suited, bottom), 1)
 
 
-@outlined
-def describe(state: KitState, choice: ChoiceFeatures) -> None:
-    position, rules, kind = state.position, state.rules, state.question.kind
-    verb, sighted = _word_level(state.question.verb), _Sighted()
-    begin_choice(choice, KitTrait.QUESTION, kind, verb)
+@kernel
+def _note_position(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
+    position = state.position
     note_count(choice, KitTrait.TURN, 0, position.step, 60)
     note(choice, KitTrait.MY_SEAT, 0, position.turn)
-    for other in each(rules.everyone & ~position.playing):
-        note(choice, KitTrait.IS_OUT, _steps_to(state, other), 1)
+    for other in each(state.rules.everyone & ~position.playing):
+        note(choice, KitTrait.IS_OUT, steps_to(state, other), 1)
     _note_numbers(state, choice)
     _note_differences(state, choice)
     _note_my_last_answer(state, choice)
+    _note_what_was_heard(state, choice)
     _note_my_hand(state, choice)
     _note_places(state, choice, sighted)
     _note_suits_shown(state, choice, sighted)
+
+
+@kernel
+def _note_option(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, option: int) -> None:
+    rules, kind, verb = state.rules, state.question.kind, word_level(state.question.verb)
+    begin_option(choice, option)
+    note(choice, KitTrait.ANSWER, verb, answer_level(state, kind, option))
+    if kind == CARD and option != NO_CARD:
+        _note_card(state, choice, sighted, verb, option)
+    elif kind == WORD and option < rules.suits:
+        note_count(choice, KitTrait.HELD_OF_NAMED_SUIT, verb, size_of(_my_cards(state) & rules.of_suit[option]), 8)
+    elif kind == SEAT:
+        note_count(choice, KitTrait.HIS_CARDS, verb, size_of(state.position.layout.cards[rules.hand[option]]), 14)
+
+
+@outlined
+def _note_options_and_outcomes(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
+    world, last_outcome = KitState(), -1
+    can_foresee = begin_foresight(state, world)
     for option in each(state.question.options):
-        begin_option(choice, option)
-        note(choice, KitTrait.ANSWER, verb, _answer_level(state, kind, option))
-        if kind == CARD and option != NO_CARD:
-            _note_card(state, choice, sighted, verb, option)
-        elif kind == WORD and option < rules.suits:
-            note_count(choice, KitTrait.HELD_OF_NAMED_SUIT, verb, size_of(_my_cards(state) & rules.of_suit[option]), 8)
-        elif kind == SEAT:
-            note_count(choice, KitTrait.HIS_CARDS, verb, size_of(position.layout.cards[rules.hand[option]]), 14)
+        _note_option(state, choice, sighted, option)
+        start = choice.keys_used
+        if can_foresee and foresee(state, world, option):
+            note_outcome(state, world, choice, option)
+        outcome = sum_of_keys(choice, start)
+        choice.foresight_tells |= last_outcome >= 0 and outcome != last_outcome
+        last_outcome = outcome
+    runs = 1 + choice.options
+    choice.effort = _EFFORT_OF_IMAGINING + world.laps // 2 + runs * (_EFFORT_OF_A_RUN + _cards_moved_in_the_step(state))
+
+
+@kernel
+def _cards_moved_in_the_step(state: KitState) -> int:
+    return state.position.moved + state.position.moved_along - state.start.moved - state.start.moved_along
+
+
+@outlined
+def describe(state: KitState, choice: ChoiceFeatures) -> None:
+    sighted = _Sighted()
+    begin_choice(choice, KitTrait.QUESTION, state.question.kind, word_level(state.question.verb))
+    choice.points = team_score(state, state.position.turn)
+    _note_position(state, choice, sighted)
+    if choice.foreseen & question_bit(choice):
+        _note_options_and_outcomes(state, choice, sighted)
+        return
+    for option in each(state.question.options):
+        _note_option(state, choice, sighted, option)
 
 
 @kernel

@@ -19,25 +19,24 @@ from simcards.sim.kit.table.state import (
     Fault,
     KitState,
     Step,
+    Trail,
     trail_of,
 )
 from simcards.sim.native.bits import has, only, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, below, next_word, pick
-from simcards.sim.native.structs import copy, share_read_only
+from simcards.sim.native.structs import clear, copy, share_read_only, unfilled_maker
 
 ROLLOUT_TURNS = 500  # after so many a rollout stops, with no winner and the points so far
 _MOST_TRIES = 200  # the second half of them give up the guesses
 _MOST_RUNS = 2000  # of clues, to fit one imagined hand to them
 DIFFERENT, OTHER_NUMBERS, OTHER_OPTIONS, ALIKE = range(4)  # how an imagined hand compares with the true one
+_unfilled_deal = unfilled_maker(WideHiddenDeal)
 
 
 @outlined
-def note_step(state: KitState, seat: int) -> bool:
-    """Put the step so far on the seat's trail, after its clues. False if it has mixed too much to be retraced."""
-    if not has(state.imaginers, seat):
-        raise Fault("no trail was kept for this seat")
-    trail = trail_of(state, seat)
+def note_step(state: KitState, trail: Trail) -> bool:
+    """Put the step so far on a seat's trail, after its clues. False if it has mixed too much to be retraced."""
     step = trail.steps[trail.clues]
     copy(step.start, state.start)
     copy(step.numbers, state.position.numbers)
@@ -60,9 +59,9 @@ def any_value(state: KitState, slot: int, stream: Stream) -> int:
 
 
 @kernel
-def _guess_numbers(state: KitState, world: KitState, stream: Stream) -> None:
+def _guess_numbers(state: KitState, world: KitState, trail: Trail, stream: Stream) -> None:
     attempt = world.attempt
-    rules, guess = state.rules, trail_of(state, attempt.seat).guesses[attempt.guess]
+    rules, guess = state.rules, trail.guesses[attempt.guess]
     has_inherited = state.carried.hand_number > 0 and not world.start.step
     for slot in range(rules.slots):
         if has(rules.slot_seers[slot], attempt.seat):
@@ -95,11 +94,11 @@ def _compare(state: KitState, world: KitState, step: Step) -> int:
 
 
 @outlined
-def try_imagining(state: KitState, world: KitState, stream: Stream) -> int:
+def try_imagining(state: KitState, world: KitState, trail: Trail, stream: Stream) -> int:
     """After `note_step`: make `world` a hand as its `attempt` says. Returns how it compares with the true one."""
     attempt = world.attempt
-    seat, deal, retracing = attempt.seat, WideHiddenDeal(), Stream()
-    trail = trail_of(state, seat)
+    seat, deal, retracing = attempt.seat, _unfilled_deal(), Stream()
+    clear(deal.unseen)
     step = trail.steps[trail.clues]
     share_read_only(world, state)
     world.carried.hand_number = state.carried.hand_number
@@ -111,7 +110,7 @@ def try_imagining(state: KitState, world: KitState, stream: Stream) -> int:
     take_stand_ins(state, world, seat, deal)
     retrace(world, trail, step, seat, retracing)
     redraw_owners(world, trail.owners, stream)
-    _guess_numbers(state, world, stream)
+    _guess_numbers(state, world, trail, stream)
     run_again(world, world.start.step)
     return _compare(state, world, step)
 
@@ -124,18 +123,21 @@ def begin_imagining(state: KitState, world: KitState) -> bool:
     attempt.seat = state.position.turn
     attempt.ending = PAUSED
     attempt.heeds_clues = True
-    return note_step(state, attempt.seat)
+    if not has(state.imaginers, attempt.seat):
+        raise Fault("no trail was kept for this seat")
+    return note_step(state, trail_of(state, attempt.seat))
 
 
 @kernel
 def imagine(state: KitState, world: KitState, stream: Stream) -> bool:
     """False if no hand was found that fits."""
     attempt = world.attempt
+    trail = trail_of(state, attempt.seat)
     attempt.runs = 0
     for tried in range(_MOST_TRIES):
-        attempt.guess = below(stream, trail_of(state, attempt.seat).guessed)
+        attempt.guess = below(stream, trail.guessed)
         attempt.is_loose = 2 * tried >= _MOST_TRIES
-        if try_imagining(state, world, stream) == ALIKE:
+        if try_imagining(state, world, trail, stream) == ALIKE:
             return True
     return False
 

@@ -45,6 +45,7 @@ def sight_of(state: KitState, watcher: int) -> int:
 @outlined
 def know_nothing(state: KitState) -> None:
     state.beliefs.has_heaps = False
+    state.beliefs.heard.count = 0
     for seat in each(state.rules.everyone):
         state.beliefs.known[seat] = 0
         for place in range(state.rules.places):

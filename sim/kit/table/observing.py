@@ -2,8 +2,20 @@
 
 from simcards.sim.engine.observing import Seen, put, seat_from
 from simcards.sim.kit.table.asking import NO_OPTION, option_of
+from simcards.sim.kit.table.hearing import has_heard, heard_at
 from simcards.sim.kit.table.moving import top_of
-from simcards.sim.kit.table.state import CARD, CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, YES_NO, KitState
+from simcards.sim.kit.table.state import (
+    CARD,
+    CARD_ROOM,
+    FIRST_HEARD,
+    FIRST_WORD,
+    LAST_HEARD,
+    NO_CARD,
+    SEAT,
+    STOCK,
+    YES_NO,
+    KitState,
+)
 from simcards.sim.native.bits import each, has, size_of
 from simcards.sim.native.jit import kernel, outlined
 
@@ -82,6 +94,19 @@ def _put_question(state: KitState, seat: int, seen: Seen, at: int) -> int:
     return at
 
 
+@kernel
+def _put_heard(state: KitState, seat: int, seen: Seen, at: int) -> int:
+    """Who gave each answer, to which verb, and what it was. Each counts from 1, so that 0 is left for none."""
+    heard, players = state.beliefs.heard, state.rules.players
+    for place in range(FIRST_HEARD + LAST_HEARD):
+        answer, is_known = heard_at(heard, place), has_heard(heard, place)
+        value = (answer.option - seat) % players if answer.kind == SEAT else answer.option
+        at = put(seen, at, is_known * (1 + (answer.seat - seat) % players))
+        at = put(seen, at, is_known * (1 + max(0, answer.verb - FIRST_WORD)))
+        at = put(seen, at, is_known * (1 + value))
+    return at
+
+
 @outlined
 def observe(state: KitState, seat: int, seen: Seen) -> int:
     position, rules = state.position, state.rules
@@ -96,4 +121,5 @@ def observe(state: KitState, seat: int, seen: Seen) -> int:
     for other in range(rules.players):
         at = put(seen, at, other == seat)
     at = _put_numbers(state, seat, seen, at)
-    return _put_question(state, seat, seen, at)
+    at = _put_question(state, seat, seen, at)
+    return _put_heard(state, seat, seen, at)

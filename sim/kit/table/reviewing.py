@@ -68,7 +68,7 @@ def _go_over(state: KitState, seat: int, probes: int, stream: Stream) -> None:
             break
         attempt.guess = tried % trail.guessed
         attempt.is_loose = tried >= patience
-        likeness = try_imagining(state, world, stream)
+        likeness = try_imagining(state, world, trail, stream)
         is_a_clue |= likeness == OTHER_NUMBERS and probes > 0 and not world.misplaces
         if likeness == ALIKE or not tried:
             _hide_the_truth(step, world)
@@ -102,7 +102,7 @@ def review(state: KitState) -> int:
     for seat in each(state.imaginers):
         trail = trail_of(state, seat)
         probes = trail.probes if _may_be_a_clue(state, seat) else 0
-        if (trail.wanted or probes) and note_step(state, seat):
+        if (trail.wanted or probes) and note_step(state, trail):
             stream.counter = derive(state.seats[seat].stream.counter, state.position.step)
             _go_over(state, seat, probes, stream)
         _turn_the_page(state, seat)

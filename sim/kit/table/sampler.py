@@ -58,6 +58,7 @@ def _begin_trial(state: KitState, world: KitState, trial: KitState, key: int) ->
     trial.tracking = True
     clear(beliefs)
     _imagine_beliefs(state, trial)
+    copy(beliefs.heard, state.beliefs.heard)
     seed_seats(trial, key)
     forget_all(trial)
 

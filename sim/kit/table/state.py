@@ -39,6 +39,7 @@ THE_RULES = -1  # as a watcher: the game's own code, which sees all
 NAMED_WORDS = MOST_WORDS + MOST_CARDS  # only so many of the first words can be the name of a card
 MOST_HEAPS = 16  # see `Owners`
 MOST_MIXES, MOST_CLUES, MOST_GUESSES = 768, 5, 32  # see `Trail`
+FIRST_HEARD, LAST_HEARD = 8, 8  # see `HeardAnswers`
 MOST_SHUFFLES = 8  # in one step that can be imagined
 PLAY, REVIEW = range(2)  # the functions among a state's `effects`
 
@@ -51,6 +52,7 @@ STRAIGHT = 1  # the seat's strategy
 NOTED = 2  # the same, and the answers are kept for `search`
 IMAGINED = 3  # the answers of a true hand, as far as the searching seat saw them
 ROLLOUT = 4  # chance
+FORESEEN = 5  # nobody, unless there is only one option
 
 # Why a game's code has stopped. PASSED is for an imagined step that has run to its end.
 FAULT, PAUSED, ENDED, ASTRAY, STRATEGY_FAILED, PASSED = range(6)
@@ -161,6 +163,7 @@ class KitTables(RuleTables):
     is_ordered: Ints = row(I8, MOST_PLACES)
     places_shown: int
     place_from: Grid = row(I8, MOST_PLAYERS, MOST_PLACES)  # the places in use, in the order that a seat observes
+    zone_start: Ints = row(I8, MOST_PLACES)  # in that order: where the places of the same zone and owner begin
 
     slots: int
     slot_owner: Ints = row(I8, MOST_SLOTS)
@@ -233,13 +236,23 @@ class Trail(Struct):
 
 
 @struct
+class HeardAnswers(Struct):
+    """The first public answers of a hand and its last. Cards are left out, since the zones tell of those."""
+
+    count: int
+    first: Row[GivenAnswer] = row(GivenAnswer, FIRST_HEARD)
+    last: Row[GivenAnswer] = row(GivenAnswer, LAST_HEARD)  # a ring
+
+
+@struct
 class Beliefs(Struct):
-    """By seat."""
+    """By seat, but for the answers."""
 
     known: Ints = row(WIDE, MOST_PLAYERS)  # the cards of which it knows where they lie
     may_hold: Grid = row(WIDE, MOST_PLAYERS, MOST_PLACES)  # what the other cards of a place could be
     has_heaps: bool  # whether any seat's `owners` say something
     owners: Row[Owners] = row(Owners, MOST_PLAYERS)
+    heard: HeardAnswers
 
 
 @struct
@@ -277,7 +290,9 @@ class KitState(State):
     attempt: Attempt  # of an imagined hand
     stream: Stream  # likewise
     rollout_key: int  # if that is to be played out after its last answer
-    looked_at: int  # cards that the game's loops have gone over; it only measures their cost
+    foresees: bool  # then only up to the next choice
+    shown: int = WIDE  # the cards that have been shown since that answer, and NO_CARD once chance has had a say
+    laps: int  # of the game's loops, and over cards; it only measures their cost
     imaginers: int  # the set of seats that keep a trail
     trails: Ints = row(I64, MOST_PLAYERS)  # their addresses. A trail is large, and few seats need one
     stands_for: Ints = row(I8, CARD_ROOM)  # by true card: the one that an imagined hand has instead

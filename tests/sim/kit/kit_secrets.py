@@ -16,7 +16,7 @@ PUBLIC = {
     *under("question", "kind verb or_else options"),
     *under("carried", "hand_number"),
     *["tracking", "narrating", "is_watched", "is_straight", "way", "halt", "asked", "answered", "last_turn"],
-    *["at_random", "imaginers", "rollout_key", "beliefs.has_heaps"],
+    *["at_random", "imaginers", "rollout_key", "beliefs.has_heaps", "beliefs.heard"],
 }
 # These cannot change alone. The tests change them by comparing two true hands that look alike.
 OF_THE_TRUE_HAND = {
@@ -91,7 +91,8 @@ def _whole(path):
 _HIDDEN_AS_A_WHOLE = {
     *under("position", "choices questions questions_before luck shuffle"),
     *under("start", "choices questions questions_before luck"),
-    *["attempt", "streams", "stream", "looked_at", "stands_for", "stood_for", "shuffled_as", "shuffles", "misplaces"],
+    *["attempt", "streams", "stream", "laps", "shown", "foresees"],
+    *["stands_for", "stood_for", "shuffled_as", "shuffles", "misplaces"],
 }
 SCRAMBLERS = {path: _whole(path) for path in sorted(_HIDDEN_AS_A_WHOLE)} | {
     "position.numbers": lambda state, chance: _hidden_numbers(state, state.position.numbers, chance),

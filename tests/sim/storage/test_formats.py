@@ -87,8 +87,9 @@ def test_the_same_command_takes_a_sample_for_the_same_run_unless_that_has_change
 
 @pytest.mark.slow
 def test_a_run_with_own_code_replays_to_its_stored_events(monkeypatch):
-    """`casual` has changed since, but only under a rule that this run lacks. New tables know one more event."""
-    monkeypatch.setattr(built_ins(game_of("plain"))["casual"]._definition, "behaviour", 1)
+    """Two players have changed since, but in no choice of this run. New tables know one more event."""
+    for name in ("casual", "expert"):
+        monkeypatch.setattr(built_ins(game_of("plain"))[name]._definition, "behaviour", 1)
     folder = copy_with_its_code("3/commands/results/run-deck-3p-a8236f5a")
     events = simcards.events(folder, strategies="own.py:schemer", effects="own.py")
     stored = pd.read_parquet(folder / "events.parquet")
