@@ -1,19 +1,21 @@
-"""How well `learn` and `exploit` do at their defaults: learning.py [--seeds 0,1,2] [--share 1] [CASE ...]
+"""How well `learnt`, `learn` and `exploit` do at their defaults: learning.py [--seeds 0,1,2] [--share 1] [CASE ...]
 
-Each training takes about two minutes. With --share it gets that share of its usual work.
+Each full training takes about two minutes. With --share it gets that share of its usual work.
 """
 
 import argparse
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from exploitability import exploitability
 from measuring import best_rates, per_second, show
 
+import simcards
 from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.learning import entrant_for, trained
+from simcards.analyses.experiments.learning import affordable, trained_in
 from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.sim.engine.columns import TURNS
 from simcards.sim.rulefiles.catalogue import built_in
@@ -23,8 +25,12 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.catalogue import find, seat_all
+from simcards.strategies.learning.player import Home, Learnt
 from simcards.strategies.learning.settings import USUAL_WORK, TrainingSettings
 
+SLOW = ("search", "learnt")
+DRAFTS = Path(__file__).parent.parent / "tests/inputs/drafts"
+WITH_CHOICES = ("golf", "goofspiel", "hearts", "kuhn-poker", "leduc-poker", "makao", "oh-hell", "president", "rummy")
 EXACT_GAINS = {"kuhn-poker": 11 / 24, "leduc-poker": 2.3736}
 
 
@@ -41,9 +47,11 @@ class Trial:
         self.name = f"{variant}, {rules.players} players, seed {self.seed}"
         self.fresh = Lineup(rules, seat_all(None, rules), other_seed(self.seed, 2))
         opponent = find(against, rules.game) if against else None
-        settings = TrainingSettings(rules, other_seed(self.seed, 1), opponent, None, self.share * USUAL_WORK)
-        self.learnt = trained(self.lab, settings)[-1].player
-        self.player = entrant_for(self.learnt, self.fresh, "learnt", "")
+        expert = find("expert", rules.game) if "expert" in built_ins(rules.game) else None
+        work = self.share * USUAL_WORK
+        settings = TrainingSettings(rules, other_seed(self.seed, 1), opponent, None, work, sparring=expert)
+        self.network = trained_in(self.lab, settings).network
+        self.player = find(Learnt(Home.of(rules), (self.network,)).as_strategy(rules.game, "learnt", ""), rules.game)
 
     def among(self, others: str, hands: int, player: str = "") -> Takings:
         game = self.fresh.game
@@ -91,21 +99,29 @@ def among_experts(variant: str, trial: Trial) -> None:
 def house_rules(variant: str, trial: Trial) -> None:
     trial.train(variant, None)
     rules = trial.fresh.rules
-    written = [trial.among("counter", 50_000, name).wins.value for name in built_ins(rules.game) if name != "search"]
+    written = [trial.among("counter", 50_000, name).wins.value for name in built_ins(rules.game) if name not in SLOW]
     trial.show_wins("counter", 100 * max(written) * rules.team_size, 50_000)
 
 
 def among_searchers(variant: str, trial: Trial) -> None:
-    trial.train(variant, 4)
-    mine, theirs = trial.among("search", 3000), trial.among("search", 3000, "search")
-    gain = mine.gain_on(theirs)
-    show(f"{trial.name}, gain on search", gain.value, "0", f"±{gain.half_width():.2f}, in {mine.rules.payoff.plural}")
-    trial.show_speed("search", 2000, 100, "20")
+    """The player of ten seconds, for as many hands as take about as long."""
+    rules = resolve(variant)
+    learnt, search = find(f"learnt(training={1 + trial.seed})", rules.game), find("search", rules.game)
+    table = Lineup(rules, (search,) * rules.players, trial.seed)
+    edge = trial.lab.read(Contest.for_edge(learnt, search, table, affordable(table, 100_000, 15e6))).edge
+    edge *= 1 if rules.payoff.is_points else 100
+    show(f"{rules.name}, training {1 + trial.seed}, gain on search", edge.value, "0", f"±{edge.half_width():.2f}")
+
+
+def habits(variant: str, players: int, trial: Trial) -> None:
+    result = simcards.learn(variant, players=players, seed=trial.seed)
+    part = result.together.query("metric == 'part'").estimate.item()
+    show(f"{variant}, seed {trial.seed}, the habits' part of the gain", part, "0.5", f"{len(result.habits)} habits")
 
 
 def poker(variant: str, target: str, trial: Trial) -> None:
     trial.train(variant, 2)
-    show(f"{trial.name}, exploitability in 1/100", 100 * exploitability(variant, trial.learnt), f"under {target}")
+    show(f"{trial.name}, exploitability in 1/100", 100 * exploitability(variant, trial.network), f"under {target}")
 
 
 def reply_in_poker(variant: str, target: str, trial: Trial) -> None:
@@ -116,9 +132,9 @@ def reply_in_poker(variant: str, target: str, trial: Trial) -> None:
 
 
 CASES: dict[str, Callable[[Trial], None]] = {
-    "uno": partial(eights, "uno", 2, 56),
-    "standard": partial(eights, "standard", 2, 58),
-    "ulis": partial(eights, "ulis", 4, 27.3),
+    "uno": partial(eights, "uno", 2, 60.8),
+    "standard": partial(eights, "standard", 2, 66.0),
+    "ulis": partial(eights, "ulis", 4, 30.1),
     "exploit:uno": partial(reply, "uno", 2, "counter", 58),
     "exploit:standard": partial(reply, "standard", 2, "counter", 61),
     "exploit:ulis": partial(reply, "ulis", 4, "counter", 28),
@@ -127,8 +143,13 @@ CASES: dict[str, Callable[[Trial], None]] = {
     "exploit:kuhn-poker": partial(reply_in_poker, "kuhn-poker", "95"),
     "exploit:leduc-poker": partial(reply_in_poker, "leduc-poker", "90"),
     "kuhn-poker": partial(poker, "kuhn-poker", "3"),
-    "leduc-poker": partial(poker, "leduc-poker", "30"),
-    **{variant: partial(among_searchers, variant) for variant in ("hearts", "oh-hell", "president")},
+    "leduc-poker": partial(poker, "leduc-poker", "8"),
+    **{f"short:{variant}": partial(among_searchers, variant) for variant in WITH_CHOICES},
+    "short:scopa": partial(among_searchers, str(DRAFTS / "scopa.py")),
+    **{
+        f"habits:{variant}": partial(habits, variant, size)
+        for variant, size in (("uno", 2), ("standard", 2), ("hearts", 4))
+    },
     **{f"experts:{name}": partial(among_experts, name) for name in built_in("variants") if name != "old-maid"},
     **{f"house:{name}": partial(house_rules, f"uno+{name}") for name in ("stacking", "jump-in", "two-teams")},
 }

@@ -8,32 +8,20 @@ from pathlib import Path
 from measuring import best_rates, command, per_second, show
 
 import simcards
-from simcards.analyses.experiments.learning import entrant_for
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import seat_all
+from simcards.strategies.learning.player import Home, Learnt
 from simcards.strategies.learning.settings import TrainingSettings
 from simcards.strategies.learning.training import Training
+from simcards.strategies.player import Entrant
 
 KIT_HANDS = 2_000_000
 TRAINING_HANDS = 400_000
 BARE_HANDS = 100_000
 MEMORY = {"run --variant hearts": 1_000_000, "learn --variant uno --players 2": 30_000}
-
-
-class _Over(Exception):
-    """The part of a training that is timed has been played."""
-
-
-class _Beginning(Training):
-    """A default training, whose rounds are larger than those of a short one, up to TRAINING_HANDS."""
-
-    def _play_round(self) -> None:
-        super()._play_round()
-        if self._so_far.standing.hands >= TRAINING_HANDS:
-            raise _Over(self._snapshot().player)
 
 
 def kit() -> None:
@@ -48,14 +36,15 @@ def learning() -> None:
     rules = resolve("uno", 2)
     table = Lineup(rules, seat_all(None, rules), 0)
 
-    def train(workers: int) -> object:
+    def train(workers: int) -> Learnt:
+        """The beginning of a default training, whose rounds are larger than those of a short one."""
         with Runner(workers) as runner:
-            try:
-                _Beginning(TrainingSettings(rules, 0, None, None), runner, None).run()
-            except _Over as over:
-                return over.args[0]
+            training = Training(TrainingSettings(rules, 0, None, None), runner)
+            while training.standing.hands < TRAINING_HANDS:
+                training.play_round()
+        return Learnt(Home.of(rules), (training.optimiser.finished(),))
 
-    learnt = table.all_playing(entrant_for(train(2), table, "learnt", ""))
+    learnt = table.all_playing(Entrant.of(train(2).as_strategy(rules.game, "trained", "")))
     contestants = {str(count): partial(per_second, partial(train, count), TRAINING_HANDS) for count in (1, 2)}
     contestants["bare"] = partial(per_second, partial(batch.play, learnt, range(BARE_HANDS)), BARE_HANDS)
     rates = best_rates(contestants, rounds=2)

@@ -7,9 +7,10 @@ import pkgutil
 from types import ModuleType
 from typing import Any
 
-from simcards.sim.engine.game import GameType
+from simcards.sim.engine.game import LEARNT, GameType
 from simcards.strategies import players
 from simcards.strategies.definition import Definition, Strategy, brought_by, random_player, search_player
+from simcards.strategies.learning.on_demand import learnt_player
 
 _ROLLOUTS_AT_RANDOM = 100
 
@@ -36,7 +37,8 @@ def _free_players(game: GameType) -> dict[str, Strategy]:
 
 
 def built_ins(game: GameType) -> dict[str, Strategy]:
-    return _written_for(game.machine_name) or _free_players(game)
+    players = _written_for(game.machine_name) or _free_players(game)
+    return players | {LEARNT: learnt_player(game)} if game.reference else players
 
 
 def classes_of(game: GameType) -> tuple[type, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.games.registry import GAMES
 from simcards.sim.rules.keys import values_in
 from simcards.sim.support.errors import SimcardsError, option, suggest
@@ -14,12 +14,13 @@ from simcards.sim.support.files_read import is_file
 from simcards.sim.support.toml_reading import read_toml, read_value
 from simcards.sim.support.words import encodable
 from simcards.sim.user_code.loading import run_file
-from simcards.strategies import strategy_files
+from simcards.strategies import file_formats, strategy_files
 from simcards.strategies.built_in import brought, built_ins, classes_of
 from simcards.strategies.composed.search_with_policy import search_with
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.labels import Label, split_at_commas
 from simcards.strategies.learning import files as learnt_files
+from simcards.strategies.learning.habit_files import with_habits
 from simcards.strategies.player import Entrant
 
 _MOST_NAMED = 1000  # far more than any command takes
@@ -32,8 +33,8 @@ def built_in_player(game: GameType, name: str) -> Entrant:
 
 
 def reference_player(game: GameType) -> Entrant:
-    """Or `random`, in a game without choices."""
-    name = game.reference or "random"
+    """Or `random`, in a game without choices, or where `learnt` would have to be trained in Python."""
+    name = "random" if not game.reference or (game.reference == LEARNT and game.runs_in_python) else game.reference
     if built_in := built_ins(game).get(name):
         return Entrant.of(built_in)
     if name not in brought(game):
@@ -42,6 +43,11 @@ def reference_player(game: GameType) -> Entrant:
             "@simcards.strategy(game=TheClass)."
         )
     return find(name, game)
+
+
+def usual_player(game: GameType) -> Entrant:
+    """Who sits at the table of an analysis, unless the user says."""
+    return reference_player(game) if game.is_unfamiliar else built_in_player(game, "random")
 
 
 def default_set(game: GameType) -> list[Entrant]:
@@ -82,17 +88,18 @@ def _code_file(strategy_file: Path, code: str) -> Path:
 
 
 def _from_file(path: Path, game: GameType) -> Strategy:
-    table = read_toml(path)
-    if table.get("format") == strategy_files.LEARNT_FORMAT:
+    table = read_toml(path, file_formats.MOST_MEGABYTES)
+    if learnt_files.holds_networks(table):
         return learnt_files.strategy_in(table, path, game)
     stored = strategy_files.from_table(table, path)
-    strategy_files.require_game(path, stored.game, game.name)
+    file_formats.require_game(path, stored.game, game.name)
     code, _, name = stored.strategy.rpartition(":")
     try:
         strategy = _from_code(_code_file(path, code), name) if code else _from_name(name, game)
         if stored.source != Entrant.of(strategy).source:
             raise SimcardsError(f"the code of '{name}' has changed since it was tuned. Tune it again.")
-        return labelled(strategy(**stored.parameters), stored.name or encodable(path.stem))
+        strategy, label = strategy(**stored.parameters), stored.name or encodable(path.stem)
+        return with_habits(Entrant.of(strategy), stored.adopts, label) if stored.adopts else labelled(strategy, label)
     except SimcardsError as error:
         raise SimcardsError(f"{path}: {error}") from None
 
@@ -121,15 +128,19 @@ def _parse(text: str, game: GameType) -> Strategy:
         strategy = _from_name(name, game)
     settings = _settings(text, label.settings)
     if strategy._definition.is_search and "policy" in settings:
-        strategy = search_with(find(settings.pop("policy"), game))
+        strategy = searching_with(find(settings.pop("policy"), game))
     return strategy(**{key: read_value(value) for key, value in settings.items()})
+
+
+def searching_with(policy: Entrant) -> Strategy:
+    return search_with(policy, built_ins(policy.definition.game)["search"])
 
 
 def search(policy: Strategy, rollouts: int | None = None) -> Strategy:
     """The player `search`, with a strategy of your own or a learnt one to play out its deals."""
     if not isinstance(policy, Strategy):
         raise SimcardsError(f'{policy!r} is no Strategy. To name one in text, write "search(policy={policy})".')
-    searching = search_with(Entrant.of(policy))
+    searching = searching_with(Entrant.of(policy))
     return searching if rollouts is None else searching(rollouts=rollouts)
 
 

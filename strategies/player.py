@@ -12,7 +12,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import Seat, State
 from simcards.sim.native.calls import Addressed
 from simcards.sim.running import batch
-from simcards.sim.running.lineup import PYTHON_COST, Lineup, PlayerIdentity
+from simcards.sim.running.lineup import PYTHON_COST, JobRules, Lineup, PlayerIdentity
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint, unhashed
@@ -22,6 +22,8 @@ from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labe
 from simcards.strategies.user_code import diagnostics, trial
 
 _hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
+
+_CAUTION = 1.0
 
 
 @dataclass(frozen=True)
@@ -155,6 +157,12 @@ class Entrant:
     def with_settings(self, **settings: object) -> "Entrant":
         return replace(self, strategy=self.strategy(**settings), given="")
 
+    def at(self, rules: Rules, job: JobRules) -> "Entrant":
+        return self
+
+    def counted_cost(self, lineup: Lineup) -> float:
+        return 0.0
+
     def take(self, seat: Seat, rules: Rules) -> None:
         if self.definition.is_search:
             self._take_as_search(seat, rules)
@@ -174,6 +182,7 @@ class Entrant:
         self.rollout_policy.take(seat, rules)
         seat.use_as_policy()
         seat.rollouts = int(self.strategy.parameters["rollouts"])
+        seat.caution = _CAUTION
         seat.hand_over(self.built.address(rules.state_kind))
 
     def machine_code(self, kind: type[State]) -> Addressed | None:

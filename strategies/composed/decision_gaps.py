@@ -130,4 +130,5 @@ _EXAMINING = Wrapper(
 
 def examined(player: Entrant, gaps: DecisionGaps) -> Entrant:
     """It plays as `player` does, and notes in `gaps` which of its choices matter."""
-    return WrappedPlayer.around(player, _EXAMINING, "examined", gaps)
+    code = f"{player.code} examined"
+    return WrappedPlayer(player.strategy, code, player.source, player=player, wrapper=_EXAMINING, notes=gaps)

@@ -1,25 +1,26 @@
 """`search`, with another strategy to play out its deals."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from simcards.sim.running.lineup import Lineup, PlayerIdentity, digest
+from simcards.sim.engine.game import Rules
+from simcards.sim.running.lineup import JobRules, Lineup, PlayerIdentity, digest
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.shell import NO_FILE
-from simcards.strategies.built_in import built_ins
 from simcards.strategies.compiler import Built
 from simcards.strategies.definition import Definition, Strategy, search_summary
 from simcards.strategies.player import Entrant
 from simcards.strategies.search.rollouts import sampler_of
 
 
+def _source_of(policy: Entrant) -> str:
+    return digest(policy.identity | {"label": ""})
+
+
 @dataclass(frozen=True, kw_only=True)
 class _SearchWithPolicy(Entrant):
     policy: Entrant
-
-    @property
-    def _plain(self) -> Entrant:
-        return Entrant.of(built_ins(self.definition.game)["search"])
+    plain: Entrant  # the built-in `search`
 
     @property
     def argument(self) -> str:
@@ -30,7 +31,8 @@ class _SearchWithPolicy(Entrant):
     def identity(self) -> PlayerIdentity:
         """Its hash covers only the policy."""
         identity = super().identity
-        identity["behaviour"] = self._plain.identity["behaviour"]
+        identity["source"] = _source_of(self.policy)
+        identity["behaviour"] = self.plain.identity["behaviour"]
         return identity
 
     @property
@@ -44,11 +46,15 @@ class _SearchWithPolicy(Entrant):
 
     @property
     def built(self) -> Built:
-        return self._plain.built
+        return self.plain.built
 
     @property
     def rollout_policy(self) -> Entrant:
         return self.policy
+
+    def at(self, rules: Rules, job: JobRules) -> Entrant:
+        policy = self.policy.at(rules, job)
+        return self if policy is self.policy else replace(self, policy=policy, code=f"search.{policy.code}")
 
     def try_out(self, lineup: Lineup, numbers: range) -> None:
         self.policy.try_out(lineup.all_playing(self.policy), numbers)
@@ -60,17 +66,17 @@ class _SearchWithPolicy(Entrant):
         )
 
 
-def _searching(policy: Entrant, strategy: Strategy) -> Entrant:
-    source = digest(policy.identity | {"label": ""})
-    return _SearchWithPolicy(strategy, f"search.{policy.code}.{source}", source, policy=policy)
+def _searching(policy: Entrant, plain: Strategy, strategy: Strategy) -> Entrant:
+    source = _source_of(policy)
+    return _SearchWithPolicy(strategy, f"search.{policy.code}.{source}", source, policy=policy, plain=Entrant.of(plain))
 
 
-def search_with(policy: Entrant) -> Strategy:
+def search_with(policy: Entrant, search: Strategy) -> Strategy:
     game = policy.definition.game
     if policy.definition.is_search or policy.is_agent:
         raise SimcardsError(f"'{policy.label}' is too slow to play out the deals of search. Name another policy.")
-    plain = built_ins(game)["search"]._definition
+    plain = search._definition
     definition = Definition(f"search-with-{policy.label}", game, search_summary(policy.label), plain.ranges)
     definition.parameters, definition.is_search = plain.parameters, True
-    definition.make_entrant = functools.partial(_searching, policy)
+    definition.make_entrant = functools.partial(_searching, policy, search)
     return Strategy(definition)

@@ -1,13 +1,13 @@
 """A player in whose seat sits code of ours, which asks that player and watches or changes its moves."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.state import Seat, State
 from simcards.sim.native.structs import Struct
-from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.lineup import JobRules, Lineup
 from simcards.strategies.compiler import Built
 from simcards.strategies.player import Entrant
 
@@ -20,20 +20,12 @@ class Wrapper(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class WrappedPlayer(Entrant):
-    """It has the strategy, and so the label and the identity, of the player inside."""
+    """It has the strategy, and so the label and the identity, of the player inside. Its `code` is its own."""
 
     player: Entrant
     wrapper: Wrapper
     notes: Struct = field(compare=False)  # the wrapper finds them at `seat.wrapper_notes`
     journal: Struct | None = field(default=None, compare=False)
-
-    @classmethod
-    def around(
-        cls, player: Entrant, wrapper: Wrapper, purpose: str, notes: Struct, journal: Struct | None = None
-    ) -> "WrappedPlayer":
-        """Two with the same player and `purpose` must play alike."""
-        code = f"{player.code} {purpose}"
-        return cls(player.strategy, code, player.source, player=player, wrapper=wrapper, notes=notes, journal=journal)
 
     @property
     def built(self) -> Built:
@@ -43,11 +35,24 @@ class WrappedPlayer(Entrant):
     def cost(self) -> float:
         return self.player.cost + 1
 
+    @property
+    def is_fully_hashed(self) -> bool:
+        return self.player.is_fully_hashed
+
     def machine_code(self, kind: type[State]) -> None:
         return None
 
     def search_code(self, kind: type[State]) -> None:
         return None
+
+    def at(self, rules: Rules, job: JobRules) -> Entrant:
+        player = self.player.at(rules, job)
+        if player is self.player:
+            return self
+        return replace(self, player=player, code=player.code + self.code.removeprefix(self.player.code))
+
+    def counted_cost(self, lineup: Lineup) -> float:
+        return self.player.counted_cost(lineup)
 
     def take(self, seat: Seat, rules: Rules) -> None:
         self.player.take(seat, rules)

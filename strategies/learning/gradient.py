@@ -13,13 +13,12 @@ from numpy.typing import NDArray
 from simcards.sim.engine.features import MOST_OPTIONS
 from simcards.sim.native.jit import entry, kernel
 from simcards.sim.native.lanes import F32, Lanes, dot, load, plus, store, times, where_positive
-from simcards.sim.native.structs import F64, I32, Grid, Ints, Row, Struct, row, struct
+from simcards.sim.native.structs import F64, I32, U8, Grid, Ints, Row, Struct, row, struct
 from simcards.strategies.learning.journal import Journal, JournalEntry
 from simcards.strategies.learning.network import MOST_ROWS, UNITS, UNKNOWN_ROW, Network
 
 ACTOR, CRITIC = range(2)
 MOST_NEW_KEYS = 4096
-FARSIGHT = 0.85  # how much of the next choice's advantage counts for this one: the lambda of GAE
 _LOG_2 = math.log(2)
 _NEGLIGIBLE = 1e-5  # a slope that is not worth the time
 
@@ -30,10 +29,14 @@ class Weights(Struct):
 
     outputs: Grid = row(F32, 2, UNITS)  # by ACTOR and CRITIC
     rows: Row[Grid] = row(F32, MOST_ROWS, 2, UNITS)
+    is_touched: Ints = row(U8, 1 + MOST_ROWS)  # of a gradient, in the order of `in_use`
 
     def in_use(self, rows: int) -> NDArray[np.float32]:
         """By the outputs and then each row, by network, and by unit."""
-        return np.frombuffer(memoryview(cast(Any, self)), np.float32).reshape(-1, 2, UNITS)[: 1 + rows]
+        return np.frombuffer(memoryview(cast(Any, self)), np.float32, (1 + rows) * 2 * UNITS).reshape(-1, 2, UNITS)
+
+    def touched(self, rows: int) -> NDArray[np.uint8]:
+        return np.ctypeslib.as_array(self.is_touched)[: 1 + rows]
 
 
 @struct
@@ -43,6 +46,8 @@ class Aims(Struct):
     mixing: float  # the worth of entropy
     per_card_shed: float
     patience: float  # what a reward still counts, one choice earlier
+    per_point: float  # what each adds to the reward. The critic need not learn that
+    farsight: float  # how much of the next choice's advantage counts for this one: the lambda of GAE
 
 
 @struct
@@ -134,11 +139,13 @@ def _train_actor(
 
 
 @kernel
-def _turn_keys_into_rows(journal: Journal, network: Network, findings: JournalSummary) -> None:
+def _turn_keys_into_rows(journal: Journal, network: Network, gradient: Weights, findings: JournalSummary) -> None:
     findings.new_keys_used = 0
+    gradient.is_touched[0] = True
     for index in range(journal.keys_written):
         key = journal.written_keys[index]
         journal.written_keys[index] = network.row_of_key[key]
+        gradient.is_touched[1 + network.row_of_key[key]] = True
         if network.row_of_key[key] == UNKNOWN_ROW and findings.new_keys_used < MOST_NEW_KEYS:
             findings.new_keys[findings.new_keys_used] = key
             findings.new_keys_used += 1
@@ -158,7 +165,7 @@ def add_gradient(
     `ends` are the rewards and the cards left, by hand and seat. It goes through the choices from the last to the first.
     """
     network, weights, gradient = networks
-    _turn_keys_into_rows(journal, network, findings)
+    _turn_keys_into_rows(journal, network, gradient, findings)
     worth_next, held_next = ends[0].copy(), ends[1].copy()  # at each seat's next choice
     options = _Options()
     findings.squared_advantages = 0.0
@@ -167,9 +174,10 @@ def add_gradient(
         hand, seat = choice.hand_number - first_hand, choice.chooser
         sums = _with_rows(load(weights.rows[UNKNOWN_ROW][CRITIC]), weights, CRITIC, journal, choice.first_start)
         guess = dot(where_positive(sums, sums), load(weights.outputs[CRITIC]))
+        guess += aims.per_point * choice.points_so_far
         shed = choice.cards_held - held_next[hand, seat]
         advantage = aims.per_card_shed * shed + aims.patience * worth_next[hand, seat] - guess
-        worth_next[hand, seat] = guess + FARSIGHT * advantage
+        worth_next[hand, seat] = guess + aims.farsight * advantage
         held_next[hand, seat] = choice.cards_held
         findings.squared_advantages += advantage * advantage
         change = _pass_back(weights, gradient, CRITIC, sums, advantage)

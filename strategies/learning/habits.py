@@ -4,176 +4,245 @@ A habit's *promise* is how much the learnt player would rather have it followed,
 It only picks the habits that are then tried.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.features import LEVELS, Counted, Feature
+from simcards.sim.engine.features import LEVELS, ByRank, Counted, Feature, Phrase
 from simcards.sim.engine.game import Rules
+from simcards.sim.native.jit import entry
+from simcards.sim.native.lanes import dot, load, plus, where_positive
 from simcards.sim.support.words import capital
 from simcards.strategies.learning.adopting import ALWAYS, FeatureTest, LearntHabit
 from simcards.strategies.learning.journal import Journal
-from simcards.strategies.learning.network import DOUBLING
-from simcards.strategies.learning.player import Learnt, features_of
+from simcards.strategies.learning.network import DOUBLING, UNKNOWN_ROW, Network
+from simcards.strategies.learning.player import features_of
 
-Flags = NDArray[np.bool_]
-_MOST_CHOICES = 12_000
-_MOST_OPTIONS = 60_000  # of one kind of choice
-_MOST_TESTS = 600
+Wholes = NDArray[np.int64]
+_MOST_OPTIONS = 40_000  # of one kind of choice
+_MOST_TESTS = 300
 _FEWEST_CHANGES = 10  # in the sample
 _FARTHEST = 12  # doublings, by which one option counts as worse than the best
 _FINENESS = 16  # steps in one
-_COST_OF_A_CONDITION = 1.2  # what it divides the promise by, as one more thing to remember
+_COST_OF_A_CONDITION = 1.1  # what it divides the promise by, as one more thing to remember
+_MOSTLY = 0.7  # the share of options that must have a count, for the fewest of it to mean something
 _EXAMPLES = 3
+_EARLY = 20  # choices of a hand. A later one takes long to reach
 
 
 @dataclass(frozen=True)
 class Sampled:
     hand: int
     number: int  # of the choice, among those that were written down in its hand
+    options: int
     usual: int  # the option that the strategy took
-    keys: list[NDArray[np.int32]]  # of the position, and of each option
+    first_start: int  # as in the journal
 
 
 @dataclass(frozen=True)
 class HabitCandidate:
     habit: LearntHabit
-    words: str
     promise: float
-    changes: frozenset[int]  # the sampled choices, by their places
+    changes: frozenset[int]  # the sampled choices, by their places in the journal
     examples: list[Sampled]  # those with the fewest options first
 
 
-def sample_of(journal: Journal) -> list[Sampled]:
-    counts: dict[int, int] = {}
-    sample = []
-    for index in range(min(journal.entries_used, _MOST_CHOICES)):
-        entry = journal.entries[index]
-        number = counts[entry.hand_number] = counts.get(entry.hand_number, -1) + 1
-        sample.append(Sampled(entry.hand_number, number, entry.chosen, journal.keys_of(entry)))
-    return sample
+@entry
+def _score_all(network: Network, journal: Journal, scores: Wholes) -> None:
+    """By the place of each option in `key_starts`."""
+    for index in range(journal.entries_used):
+        choice = journal.entries[index]
+        of_position = load(network.row_weights[UNKNOWN_ROW])
+        for start in range(choice.first_start, choice.first_start + 1 + choice.options):
+            sums = of_position
+            for key in range(journal.key_starts[start], journal.key_starts[start + 1]):
+                sums = plus(sums, load(network.row_weights[network.row_of_key[journal.written_keys[key]]]))
+            of_position = sums if start == choice.first_start else of_position
+            scores[start] = dot(where_positive(sums, sums), load(network.output_weights))
 
 
-def _liking(player: Learnt, choice: Sampled) -> NDArray[np.float64]:
-    """For each option, in doublings of its chance behind the best."""
-    network = player.network
-    rows, row_of_key = np.ctypeslib.as_array(network.row_weights), np.ctypeslib.as_array(network.row_of_key)
-    position, *options = (rows[row_of_key[keys]].sum(axis=0) for keys in choice.keys)
-    scores = np.maximum(0, position + np.array(options)) @ player.output / DOUBLING
-    return np.array(np.maximum(scores - scores.max(), -_FARTHEST))
+class _Features:
+    """Those of some positions, or of some options, in one kind of choice."""
 
+    def __init__(self, rules: Rules, asked: int, journal: Journal, places: Wholes) -> None:
+        """`places` are theirs in the journal's `key_starts`."""
+        self._rules, self._asked, self._count = rules, Feature.of(asked), len(places)
+        starts = np.ctypeslib.as_array(journal.key_starts)
+        sizes = starts[places + 1] - starts[places]
+        owners = np.repeat(np.arange(len(places)), sizes)
+        within = np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
+        keys = np.ctypeslib.as_array(journal.written_keys)[starts[places][owners] + within]
+        order = np.argsort(keys, kind="stable")
+        self._owners, self._keys = owners[order], keys[order]
 
-class _Tests:
-    """All tests that can be put into words, and which of some positions or options have the features for each."""
+    def _between(self, low: int, high: int) -> slice:
+        return slice(np.searchsorted(self._keys, low), np.searchsorted(self._keys, high, "right"))
 
-    def __init__(self, rules: Rules, asked: int, keys: list[NDArray[np.int32]]) -> None:
-        self._rules, self._asked = rules, Feature.of(asked)
-        owners, all_keys = np.repeat(np.arange(len(keys)), list(map(len, keys))), np.concatenate(keys)
-        order = np.argsort(all_keys, kind="stable")
-        owners, all_keys = owners[order], all_keys[order]
-        groups, times = np.unique(all_keys // LEVELS, return_counts=True)
-        self._always_told = set(groups[times == len(keys)].tolist())
-        found: list[tuple[FeatureTest, Flags]] = []
-        for low, high in self._ranges(np.unique(all_keys).tolist()):
-            is_there = np.zeros(len(keys), np.bool_)
-            is_there[owners[np.searchsorted(all_keys, low) : np.searchsorted(all_keys, high, "right")]] = True
-            if not is_there.all():
-                found += [(FeatureTest(low, high, True), is_there), (FeatureTest(low, high, False), ~is_there)]
-        found.sort(key=lambda pair: -min(pair[1].sum(), (~pair[1]).sum()))
-        self.found = found[:_MOST_TESTS]
+    def grades(self, test: FeatureTest) -> Wholes:
+        """As `adopting.py` gives them."""
+        found, levels = self._between(test.low, test.high), np.full(self._count, -1)
+        levels[self._owners[found]] = self._keys[found] % LEVELS
+        if test.liking in ("with", "without"):
+            return np.array((levels >= 0) == (test.liking == "with"), np.int64)
+        return np.where(levels < 0, 0, 1 + levels if test.liking == "most" else LEVELS - levels)
 
-    def _phrase(self, key: int) -> Any:
+    def _share_with_trait(self, key: int) -> float:
+        first = key - key % LEVELS
+        return len(self._keys[self._between(first, first + LEVELS - 1)]) / self._count
+
+    def _phrase(self, key: int) -> Phrase | None:
         feature = Feature.of(key)
         return features_of(self._rules.game).phrase(self._rules, self._asked, feature.trait, feature.subject)
 
-    def _ranges(self, keys: Iterable[int]) -> Iterator[tuple[int, int]]:
-        phrases: dict[int, Any] = {}
-        for key in keys:
-            group = key // LEVELS
-            if group not in phrases:
-                phrases[group] = self._phrase(key)
-            if not isinstance(phrases[group], Counted):
-                yield from [(key, key)] if phrases[group] else []
-            elif key % LEVELS:
-                yield key, (group + 1) * LEVELS - 1
+    def _tests_of(self, first: int, levels: list[int]) -> Iterator[FeatureTest]:
+        """Of the trait whose keys begin at `first`."""
+        phrase, last = self._phrase(first), first + LEVELS - 1
+        is_ordered = isinstance(phrase, (Counted, ByRank))
+        for level in levels if phrase else ():
+            if level or not is_ordered:
+                high = last if is_ordered else first + level
+                yield from (FeatureTest("with", first + level, high), FeatureTest("without", first + level, high))
+        if is_ordered and len(levels) > 2:
+            yield FeatureTest("most", first, last)
+            yield from [FeatureTest("fewest", first, last)] if self._share_with_trait(first) > _MOSTLY else []
+
+    def tests(self) -> list[tuple[FeatureTest, Wholes]]:
+        """Those that can be put into words and that split them most evenly, each with its grades."""
+        levels_by_trait: dict[int, list[int]] = {}
+        for key in np.unique(self._keys).tolist():
+            levels_by_trait.setdefault(key - key % LEVELS, []).append(key % LEVELS)
+        tests = [test for first, levels in levels_by_trait.items() for test in self._tests_of(first, levels)]
+
+        def evenness(test: FeatureTest) -> float:
+            share = len(self._keys[self._between(test.low, test.high)]) / self._count
+            return share * (1 - share) if test.liking in ("with", "without") else 1.0
+
+        evenest = sorted((test for test in tests if evenness(test) > 0), key=evenness, reverse=True)
+        return [(test, self.grades(test)) for test in evenest[:_MOST_TESTS]]
 
     def told(self, key: int, holds: bool = True) -> str:
-        return self._rules.cards.worded(self._phrase(key).told(key % LEVELS, holds))
+        phrase = self._phrase(key)
+        assert phrase
+        return self._rules.cards.worded(phrase.told(key % LEVELS, holds))
 
     def told_as_preference(self, test: FeatureTest) -> str:
         """To avoid a high count is to prefer a low one, unless some options have no such count."""
-        is_a_count = isinstance(self._phrase(test.low), Counted) and test.low // LEVELS in self._always_told
-        if test.holds or is_a_count:
-            return f"prefer {self.told(test.low, test.holds)}"
+        phrase = self._phrase(test.low)
+        is_ordered = isinstance(phrase, (Counted, ByRank))
+        if isinstance(phrase, (Counted, ByRank)) and test.liking in ("most", "fewest"):
+            return f"prefer {self._rules.cards.worded(phrase.extreme(test.liking == 'most'))}"
+        if test.liking == "with" or (is_ordered and self._share_with_trait(test.low) == 1):
+            return f"prefer {self.told(test.low, test.liking == 'with')}"
         avoided = self.told(test.low)
         return f"prefer not {avoided}" if avoided.startswith("to ") else f"avoid {avoided}"
 
 
 class _KindOfChoice:
-    """The sampled choices of one kind."""
+    """The sampled choices of one kind, as a player with some habits makes them."""
 
-    def __init__(self, rules: Rules, player: Learnt, by_place: dict[int, Sampled]) -> None:
-        sizes = np.array([len(choice.keys) - 1 for choice in by_place.values()])
+    def __init__(
+        self,
+        rules: Rules,
+        journal: Journal,
+        scores: Wholes,
+        by_place: dict[int, Sampled],
+        adopted: Sequence[LearntHabit],
+    ) -> None:
+        sizes = np.array([choice.options for choice in by_place.values()])
         kept = int(np.searchsorted(np.cumsum(sizes), _MOST_OPTIONS)) or 1
-        self._places, self._choices = np.array([*by_place][:kept]), [*by_place.values()][:kept]
-        self._starts = np.cumsum(sizes[:kept]) - sizes[:kept]
-        self._usual = self._starts + [choice.usual for choice in self._choices]
-        self._liking = np.concatenate([_liking(player, choice) for choice in self._choices])
-        self._asked = int(self._choices[0].keys[0][0])
-        self._positions = _Tests(rules, self._asked, [choice.keys[0] for choice in self._choices])
-        self._options = _Tests(rules, self._asked, [keys for choice in self._choices for keys in choice.keys[1:]])
-        worded = [pair for pair in self._positions.found if self._positions.told(pair[0].low, pair[0].holds)]
-        self._conditions = [(ALWAYS, np.ones(len(self._choices), np.bool_)), *worded]
+        self._places, self._choices, sizes = np.array([*by_place][:kept]), [*by_place.values()][:kept], sizes[:kept]
+        self._starts, self._choice_of = np.cumsum(sizes) - sizes, np.repeat(np.arange(kept), sizes)
+        positions = np.array([choice.first_start for choice in self._choices])
+        options = (positions + 1 - self._starts)[self._choice_of] + np.arange(sizes.sum())
+        self._asked = journal.written_keys[journal.key_starts[positions[0]]]
+        self._positions = _Features(rules, self._asked, journal, positions)
+        self._options = _Features(rules, self._asked, journal, options)
+        self._liking = np.maximum(self._behind_the_best(scores[options]) / DOUBLING, -_FARTHEST)
+        self._standing = self._standing_under(adopted)
+        self._liked_now = self._liking_of_the_best(self._standing)
+        clauses = [pair for pair in self._positions.tests() if self._as_clause(pair[0])]
+        self._conditions = [(ALWAYS, np.ones(kept, np.int64)), *clauses]
         self._holding = np.array([holds for _, holds in self._conditions], np.float32)
 
-    def _words(self, condition: FeatureTest, preference: FeatureTest) -> str:
+    def _behind_the_best(self, by_option: Wholes) -> Wholes:
+        behind: Wholes = by_option - np.maximum.reduceat(by_option, self._starts)[self._choice_of]
+        return behind
+
+    def _standing_under(self, adopted: Sequence[LearntHabit]) -> Wholes:
+        """For each option a number that is highest for those that the player might take."""
+        standing = np.zeros(len(self._choice_of), np.int64)
+        standing[self._starts + [choice.usual for choice in self._choices]] = 1
+        for habit in adopted:
+            if habit.asked == self._asked:
+                grades = (
+                    self._options.grades(habit.preference) * self._positions.grades(habit.condition)[self._choice_of]
+                )
+                standing = np.unique(grades * (standing.max() + 1) + standing, return_inverse=True)[1]
+        return standing
+
+    def _liking_of_the_best(self, standing: Wholes) -> NDArray[np.float64]:
+        is_best = self._behind_the_best(standing) == 0
+        ties = np.add.reduceat(is_best, self._starts, dtype=np.int64)
+        return np.array(np.add.reduceat(self._liking * is_best, self._starts) / ties)
+
+    def _as_clause(self, condition: FeatureTest) -> str:
+        can_be_told = condition.liking in ("with", "without")
+        return self._positions.told(condition.low, condition.liking == "with") if can_be_told else ""
+
+    def _habit(self, condition: FeatureTest, preference: FeatureTest) -> LearntHabit:
         when = f"when {self._positions.told(self._asked)}"
         if condition != ALWAYS:
-            when += f" and {self._positions.told(condition.low, condition.holds)}"
-        return capital(f"{when}, {self._options.told_as_preference(preference)}")
+            when += f" and {self._as_clause(condition)}"
+        words = capital(f"{when}, {self._options.told_as_preference(preference)}")
+        return LearntHabit(words, self._asked, condition, preference)
 
-    def _candidates(self, preference: FeatureTest, is_preferred: Flags) -> Iterator[HabitCandidate]:
+    def _examples(self, changed: Wholes, gains: NDArray[np.float32]) -> list[Sampled]:
+        liked = (self._choices[index] for index in changed[gains[changed] >= np.median(gains[changed])])
+        return sorted(liked, key=lambda choice: (choice.number // _EARLY, choice.options))[:_EXAMPLES]
+
+    def _candidates(self, preference: FeatureTest, grades: Wholes) -> Iterator[HabitCandidate]:
         """Without a condition, and with the most promising one."""
-        fitting = np.add.reduceat(is_preferred, self._starts, dtype=np.int64)
-        is_changed = (fitting > 0) & ~is_preferred[self._usual]
-        liking = np.add.reduceat(self._liking * is_preferred, self._starts) / np.maximum(fitting, 1)
-        gains = np.where(is_changed, liking - self._liking[self._usual], 0)
-        gains = np.round(_FINENESS * gains).astype(np.float32)  # whole numbers add up alike in any order
+        liked = self._liking_of_the_best(grades * (self._standing.max() + 1) + self._standing)
+        gains = np.round(_FINENESS * (liked - self._liked_now)).astype(np.float32)  # they add up alike in any order
         promises = self._holding @ gains
         for place in sorted({0, int(promises.argmax())}):
             condition, holds = self._conditions[place]
-            changed = np.flatnonzero(is_changed & holds)
+            changed = np.flatnonzero((gains != 0) & (holds != 0))
             if promises[place] > 0 and len(changed) >= _FEWEST_CHANGES:
-                liked = changed[gains[changed] >= np.median(gains[changed])]
+                promise = float(promises[place]) / (1 if condition == ALWAYS else _COST_OF_A_CONDITION)
+                changes = frozenset(self._places[changed].tolist())
                 yield HabitCandidate(
-                    LearntHabit(self._asked, condition, preference),
-                    self._words(condition, preference),
-                    float(promises[place]) / (1 if condition == ALWAYS else _COST_OF_A_CONDITION),
-                    frozenset(self._places[changed].tolist()),
-                    sorted((self._choices[index] for index in liked), key=lambda choice: len(choice.keys))[:_EXAMPLES],
+                    self._habit(condition, preference), promise, changes, self._examples(changed, gains)
                 )
 
     def candidates(self) -> list[HabitCandidate]:
-        return [found for test, passes in self._options.found for found in self._candidates(test, passes)]
+        return [found for test, grades in self._options.tests() for found in self._candidates(test, grades)]
 
 
-def promising_habits(rules: Rules, player: Learnt, sample: list[Sampled]) -> list[HabitCandidate]:
-    """The most promising first."""
+def promising_habits(
+    rules: Rules, network: Network, journal: Journal, adopted: Sequence[LearntHabit]
+) -> list[HabitCandidate]:
+    """To follow those that are `adopted`, whose player has written the journal. The most promising come first."""
+    scores = np.zeros(journal.starts_used, np.int64)
+    _score_all(network, journal, scores)
     by_kind: dict[int, dict[int, Sampled]] = {}
-    for place, choice in enumerate(sample):
-        by_kind.setdefault(int(choice.keys[0][0]), {})[place] = choice
-    found = [one for choices in by_kind.values() for one in _KindOfChoice(rules, player, choices).candidates()]
-    return sorted(found, key=lambda one: -one.promise)
+    counts: dict[int, int] = {}
+    for place in range(journal.entries_used):
+        choice = journal.entries[place]
+        number = counts[choice.hand_number] = counts.get(choice.hand_number, -1) + 1
+        sampled = Sampled(choice.hand_number, number, choice.options, choice.chosen, choice.first_start)
+        by_kind.setdefault(journal.written_keys[journal.key_starts[choice.first_start]], {})[place] = sampled
+    kinds = (_KindOfChoice(rules, journal, scores, choices, adopted) for choices in by_kind.values())
+    return sorted((one for kind in kinds for one in kind.candidates()), key=lambda one: -one.promise)
 
 
 def distinct(candidates: Iterable[HabitCandidate], most: int, most_overlap: float) -> list[HabitCandidate]:
-    """The first few. `most_overlap` is the share of a habit's changed choices that an earlier one may change too."""
+    """The first few. `most_overlap` is the share of their changed choices that two may have in common."""
     picked: list[HabitCandidate] = []
     for candidate in candidates:
-        overlaps = (len(candidate.changes & other.changes) / len(candidate.changes) for other in picked)
+        overlaps = (len(candidate.changes & one.changes) / len(candidate.changes | one.changes) for one in picked)
         if len(picked) < most and all(overlap <= most_overlap for overlap in overlaps):
             picked.append(candidate)
     return picked

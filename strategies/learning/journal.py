@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.features import ChoiceFeatures
+from simcards.sim.engine.features import ChoiceFeatures, question_bit
 from simcards.sim.engine.state import State
 from simcards.sim.native.jit import outlined
 from simcards.sim.native.structs import I32, Ints, Row, Struct, at_address, row, struct
@@ -11,6 +11,7 @@ from simcards.sim.native.structs import I32, Ints, Row, Struct, at_address, row,
 MOST_ENTRIES = 2**15
 _MOST_STARTS = 2**18
 _MOST_KEYS = 2**21
+_WORK_OF_A_CHOICE = 40  # besides its keys
 
 
 @struct
@@ -18,6 +19,7 @@ class JournalEntry(Struct):
     hand_number: int
     chooser: int
     cards_held: int
+    points_so_far: int
     chosen: int  # the place of an option
     options: int
     first_start: int  # its place in `key_starts`: that of the position, then of each option, and then the end
@@ -30,12 +32,15 @@ class Journal(Struct):
     entries_used: int
     starts_used: int
     keys_written: int
+    work: int  # of all the choices, whether or not they found room, in keys
+    asked: int  # the set of their questions, by `question_bit`
+    worth_foreseeing: int  # those of them in which foresight has told the options apart
     entries: Row[JournalEntry] = row(JournalEntry, MOST_ENTRIES)
     key_starts: Ints = row(I32, _MOST_STARTS)
     written_keys: Ints = row(I32, _MOST_KEYS)
 
     def empty(self) -> None:
-        self.entries_used = self.starts_used = self.keys_written = 0
+        self.entries_used = self.starts_used = self.keys_written = self.work = 0
 
     def keys_of(self, entry: JournalEntry) -> list[NDArray[np.int32]]:
         """Those of the position, and then those of each option."""
@@ -48,6 +53,9 @@ journal_at = at_address(Journal)
 
 @outlined
 def write_down(journal: Journal, state: State, choice: ChoiceFeatures, chosen: int) -> None:
+    journal.work += _WORK_OF_A_CHOICE + choice.keys_used + choice.effort
+    journal.asked |= question_bit(choice)
+    journal.worth_foreseeing |= question_bit(choice) * choice.foresight_tells
     first_key, first_start = journal.keys_written, journal.starts_used
     has_room = first_key + choice.keys_used <= _MOST_KEYS and first_start + choice.options + 2 <= _MOST_STARTS
     if not has_room or journal.entries_used == MOST_ENTRIES:
@@ -56,6 +64,7 @@ def write_down(journal: Journal, state: State, choice: ChoiceFeatures, chosen: i
     entry.hand_number = state.position.number_in_run
     entry.chooser = state.position.turn
     entry.cards_held = choice.cards_to_shed
+    entry.points_so_far = choice.points
     entry.chosen = chosen
     entry.options = choice.options
     entry.first_start = first_start

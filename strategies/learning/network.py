@@ -8,23 +8,26 @@ from simcards.sim.engine.features import KEYS, MOST_OPTIONS, ChoiceFeatures
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.lanes import Lanes, dot, load, plus, where_positive
 from simcards.sim.native.streams import Stream, below
-from simcards.sim.native.structs import I16, I64, Grid, Ints, Struct, at_address, row, struct, unfilled_maker
+from simcards.sim.native.structs import I16, I64, U16, Grid, Ints, Struct, at_address, row, struct, unfilled_maker
 
 UNITS = 64
-MOST_ROWS = 5400  # so that a player's file stays under 1 MB
+MOST_ROWS = 2**16 - 1
 UNKNOWN_ROW = 0  # that of a feature which it never met. It is all 0
 ROW_SCALE, OUTPUT_SCALE = 512, 256  # a weight of 1, as a whole number
 DOUBLING = ROW_SCALE * OUTPUT_SCALE
 _STEPS = 32  # in one doubling
-_FINEST = 24  # an option that is so many doublings behind is never taken
-_CHANCES = tuple(round(2 ** (_FINEST - 1 - step / _STEPS)) for step in range(_STEPS))
+FINEST = 24  # doublings, the most by which the chances of two options can differ
+_CHANCES = tuple(round(2 ** (FINEST - 1 - step / _STEPS)) for step in range(_STEPS))
 
 
 @struct
 class Network(Struct):
     row_weights: Grid = row(I16, MOST_ROWS, UNITS)
     output_weights: Ints = row(I16, UNITS)
-    row_of_key: Ints = row(I16, KEYS)
+    row_of_key: Ints = row(U16, KEYS)
+    cutoff: int  # an option that is so many doublings behind the best is never taken
+    foreseen: int  # as in `ChoiceFeatures`
+    for_odd_hands: int  # the address of another network that plays those, or 0
 
 
 @struct
@@ -52,17 +55,24 @@ def score_options(network: Network, choice: ChoiceFeatures, scores: Scores) -> N
 
 
 @kernel
-def draw_option(scores: Scores, options: int, stream: Stream) -> int:
+def draw_option(scores: Scores, options: int, cutoff: int, stream: Stream) -> int:
     """It overwrites the scores."""
     best = scores.of_option[0]
     for option in range(options):
         best = max(best, scores.of_option[option])
     total = 0
     for option in range(options):
-        steps_behind = min((best - scores.of_option[option]) // (DOUBLING // _STEPS), _FINEST * _STEPS)
-        total += _CHANCES[steps_behind % _STEPS] >> steps_behind // _STEPS
+        steps_behind = (best - scores.of_option[option]) // (DOUBLING // _STEPS)
+        if steps_behind < cutoff * _STEPS:
+            total += _CHANCES[steps_behind % _STEPS] >> steps_behind // _STEPS
         scores.of_option[option] = total
     lot, drawn = below(stream, total), 0
     for option in range(options):
         drawn += scores.of_option[option] <= lot
     return drawn
+
+
+@kernel
+def network_for(hand: int, address: int) -> Network:
+    other = network_at(address).for_odd_hands
+    return network_at(other if other and hand % 2 else address)

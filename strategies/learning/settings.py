@@ -1,5 +1,6 @@
 """The settings of a training, and how its aims and its steps change as it goes on."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,24 +14,32 @@ from simcards.sim.running import batch
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup, Player, digest
 from simcards.sim.running.rewards import rewards_of
-from simcards.strategies.built_in import built_ins
+from simcards.strategies.definition import random_player
 from simcards.strategies.learning.gradient import Aims
 from simcards.strategies.player import Entrant
 
-USUAL_WORK = 15e9  # counted as in `training.py`
-_ROUNDS = 8000  # where there is work for so many
-_LEAST_WORK_A_ROUND, _MOST_WORK_A_ROUND = 400_000, 2 * USUAL_WORK / _ROUNDS
-_RATES = (0.008, 0.001)  # Adam's, at the start and at the end
-# The worth of entropy, where a typical advantage is 1. In the end it is shared among a seat's choices in a hand.
-_FIRST_MIXING, _LAST_MIXING = 0.3, 0.09
-_MOST_SHARING = 20
+# Work is counted, never timed. Its unit is what one feature of one choice takes.
+USUAL_WORK = 20e9
+WORK_OF_A_HAND = 200  # of `random` at Eights
+_ROUNDS = 12_000  # where there is work for so many
+_LEAST_WORK_A_ROUND, _MOST_WORK_A_ROUND = 250_000, 2 * USUAL_WORK / _ROUNDS
+# A training is *ripe* as far as each feature has been met often: from 0 to 1, between these choices for each row.
+# A riper one can tell finer differences. Each pair below is for a ripeness of 0 and of 1.
+_UNRIPE, _RIPE = 1500, 150_000
+_FIRST_RATE, _LAST_RATE, _LAST_RATE_WITH_MIXING = 0.005, (0.0005, 0.001), (0.0005, 0.0001)  # Adam's
+# The worth of entropy, where a typical advantage is 1. So an option's score comes to tell what it is worth.
+_FIRST_MIXING, _LAST_MIXING, _LAST_MIXING_THAT_PAYS = 0.3, (0.1, 0.006), (0.1, 0.05)
+_FARSIGHT = (0.6, 0.95)
+_WARM = 0.4  # the share of a training at which a warm start begins its schedules
 # Where one wins by shedding cards, each that is shed soon earns something. That shows the way before the first win.
 _PER_CARD_SHED = 0.05
 _IMPATIENCE = 0.05
 _GUIDED_UNTIL = 0.4  # this share of the training
-_HANDS_FOR_SCALES = 100
+_HANDS_FOR_SCALES, _WORK_FOR_SCALES = (10, 100), 100_000
 _LONGEST, _FEWEST_TURNS = 5, 200  # a hand is stopped after so many times the usual length
 _COST_OF_A_STALL = 0.5  # to everybody, or whoever is losing would not mind one
+DECIDING, UNDECIDED = 0.5, -1  # the share of a training after which it is decided whether mixing pays
+Pair = tuple[float, float]
 
 
 @dataclass
@@ -38,15 +47,32 @@ class TrainingProgress:
     """How far a training has come."""
 
     hands: int = 0
+    choices: int = 0
     work: float = 0.0
+    mixing_pays: int = UNDECIDED  # or 0 or 1
+    asked: int = 0  # these two as in a journal
+    worth_foreseeing: int = 0
     # In the last round.
     work_a_hand: float = 0.0
     typical_advantage: float = 1.0
-    choices_a_seat: float = 1.0  # in a hand
+    rows: int = 1
+
+    @property
+    def ripeness(self) -> float:
+        return min(math.log(max(self.choices / self.rows / _UNRIPE, 1.0), _RIPE / _UNRIPE), 1.0)
 
 
 def _between(start: float, end: float, share: float) -> float:
     return float(start * (end / start) ** share)
+
+
+@dataclass(frozen=True)
+class WarmStart:
+    """The weights that another training has come to."""
+
+    keys: list[int]
+    weights: NDArray[np.float32]
+    foreseen: int
 
 
 @dataclass(frozen=True)
@@ -56,6 +82,9 @@ class TrainingSettings:
     opponent: Player | None  # None for self-play
     hands: int | None  # None for as many as `work` allows
     work: float = USUAL_WORK
+    shards: int = 8  # among which the hands of a round are split
+    start: WarmStart | None = None
+    sparring: Player | None = None  # in self-play, a written player whose table it visits now and then
 
     @property
     def name(self) -> str:
@@ -66,24 +95,37 @@ class TrainingSettings:
     def share_done(self, standing: TrainingProgress) -> float:
         return standing.hands / self.hands if self.hands else standing.work / self.work
 
-    def hands_in_a_round(self, standing: TrainingProgress, fewest: int) -> int:
-        hands = fewest
+    def _all_work(self, standing: TrainingProgress) -> float:
+        return self.hands * standing.work_a_hand if self.hands else self.work
+
+    def hands_in_a_round(self, standing: TrainingProgress) -> int:
+        hands = fewest = self.shards
         if standing.hands:
-            all_work = self.hands * standing.work_a_hand if self.hands else self.work
-            work = min(max(all_work / _ROUNDS, _LEAST_WORK_A_ROUND), _MOST_WORK_A_ROUND)
+            work = min(max(self._all_work(standing) / _ROUNDS, _LEAST_WORK_A_ROUND), _MOST_WORK_A_ROUND)
             hands = max(fewest, round(work / standing.work_a_hand))
         return min(hands, self.hands - standing.hands) if self.hands else hands
 
-    def rate(self, standing: TrainingProgress) -> float:
-        return _between(*_RATES, self.share_done(standing))
+    def _falling(self, standing: TrainingProgress, first: float, last: Pair, last_with_mixing: Pair) -> float:
+        """Until it is decided whether mixing pays, it falls as if that did."""
+        share = self.share_done(standing)
+        share = _WARM + (1 - _WARM) * share if self.start else share
+        with_mixing = _between(first, _between(*last_with_mixing, standing.ripeness), share)
+        if standing.mixing_pays:
+            return with_mixing
+        since_deciding = max(0.0, share - DECIDING) / (1 - DECIDING)
+        further = _between(*last, standing.ripeness) / _between(*last_with_mixing, standing.ripeness)
+        return with_mixing * _between(1.0, further, since_deciding)
 
-    def aims(self, standing: TrainingProgress) -> Aims:
-        share, sharing = self.share_done(standing), min(max(1.0, standing.choices_a_seat), _MOST_SHARING)
-        last_sharing = _MOST_SHARING if self.opponent else sharing  # a reply has no need to be unforeseeable
-        mixing = _between(_FIRST_MIXING, _LAST_MIXING / last_sharing, share)
+    def rate(self, standing: TrainingProgress) -> float:
+        return self._falling(standing, _FIRST_RATE, _LAST_RATE, _LAST_RATE_WITH_MIXING)
+
+    def aims(self, standing: TrainingProgress, per_point: float) -> Aims:
+        mixing = self._falling(standing, _FIRST_MIXING, _LAST_MIXING, _LAST_MIXING_THAT_PAYS)
+        share = 1.0 if self.start else self.share_done(standing)
         sheds_to_win = self.rules.game.engine.standing is cards_held
         guidance = max(0.0, 1 - share / _GUIDED_UNTIL) if sheds_to_win else 0.0
-        return Aims(mixing * standing.typical_advantage, _PER_CARD_SHED * guidance, 1 - _IMPATIENCE * guidance)
+        patience, farsight = 1 - _IMPATIENCE * guidance, _between(*_FARSIGHT, standing.ripeness)
+        return Aims(mixing * standing.typical_advantage, _PER_CARD_SHED * guidance, patience, per_point, farsight)
 
 
 @dataclass(frozen=True)
@@ -93,17 +135,28 @@ class Scales:
     rules: Rules  # with the turn cap that the training has
     mean_reward: float  # 0 for wins, so that impatience never makes a loss worth putting off
     reward_spread: float
+    turns: float  # of a hand
 
     @classmethod
-    def of(cls, settings: TrainingSettings) -> "Scales":
-        rules = settings.rules
-        player = settings.opponent or Entrant.of(built_ins(rules.game)["random"])
-        rows = batch.play(Lineup(rules, (player,) * rules.players, settings.seed), range(_HANDS_FOR_SCALES))
+    def of(cls, rules: Rules, opponent: Player | None = None) -> "Scales":
+        table = Lineup(rules, (opponent or Entrant.of(random_player(rules.game, "")),) * rules.players, 0)
+        hands = np.clip(_WORK_FOR_SCALES / table.cost / rules.game.pace, *_HANDS_FOR_SCALES)
+        rows = batch.play(table, range(int(hands)))
         rewards = rewards_of(rules, rows.seats)
         mean = float(rewards.mean()) if rules.aim == "points" else 0.0
         most_turns = max(_FEWEST_TURNS, int(_LONGEST * np.median(rows.hands[TURNS])))
         capped = rules.changed({"play.max_turns": min(rules.count("play.max_turns"), most_turns)})
-        return cls(capped, mean, float(rewards.std()) or 1 / rules.players)
+        return cls(capped, mean, float(rewards.std()) or 1 / rules.players, float(rows.hands[TURNS].mean()))
+
+    @property
+    def per_point(self) -> float:
+        """Where the game keeps a score in mid-hand, and that is what the players are after."""
+        return (self.rules.aim == "points" and self.rules.scoring.by_seat) / self.reward_spread
+
+    def work_of(self, lineup: Lineup, rows: Rows) -> float:
+        """Of playing these hands, besides what a journal counts."""
+        usual_hands = (len(rows.numbers) + int(rows.hands[TURNS].sum())) / (1 + self.turns)
+        return WORK_OF_A_HAND * usual_hands * lineup.cost * lineup.game.pace
 
     def rewards(self, rows: Rows) -> NDArray[np.float64]:
         """By hand and seat. They spread by about 1."""

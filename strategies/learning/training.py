@@ -1,7 +1,7 @@
-"""Training a player, against itself or against a table of another strategy.
+"""Training a network, against itself or against a table of another strategy.
 
 Each *round* plays some hands with the network as it is, and takes one step along their gradient. The hands are split
-among a fixed number of *shards*, so the player does not depend on the number of workers.
+among a fixed number of *shards*, so the result does not depend on the number of workers.
 """
 
 import math
@@ -15,31 +15,32 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import CARDS_LEFT
 from simcards.sim.native.structs import aligned
 from simcards.sim.running import batch
-from simcards.sim.running.batch import Numbers
+from simcards.sim.running.batch import NEVER_STOP, Numbers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
 from simcards.sim.storage.files import TRAINING
 from simcards.sim.support.errors import log
+from simcards.sim.support.progress import Progress
 from simcards.strategies.learning.checkpoints import Checkpoint, Snapshot
 from simcards.strategies.learning.gradient import JournalSummary, Weights, add_gradient
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.optimiser import Optimiser
-from simcards.strategies.learning.player import Home, Pupil
-from simcards.strategies.learning.settings import Scales, TrainingSettings
+from simcards.strategies.learning.player import Pupil, features_of
+from simcards.strategies.learning.settings import Scales, TrainingProgress, TrainingSettings, WarmStart
 
-_SHARDS = 8
-# Work is counted, never timed: one for each feature of each choice, and these for the rest.
-_WORK_OF_A_CHOICE = 40
-_WORK_OF_A_HAND = 60  # of `random` at Eights
-_WORK_OF_A_ROW = 200  # in each round
+_WORK_OF_A_ROUND, _WORK_OF_A_ROW = 30_000, 10
+# Shares of a training.
+_FORESIGHT_ON_TRIAL = 0.03  # after that it is dropped in the questions in which it has told nothing
 _AVERAGED_FROM = 0.7  # players who bluff each other go round in circles, and the middle of the circle is best
-_SNAPSHOTS = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)  # the shares of a training after which its player is kept
+_SNAPSHOTS = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)
+_AVERAGED_EVERY = 8  # rounds
+_SPARS_EVERY = 4  # shards
 _SECONDS_BETWEEN_SAVES = 5
 
 
 @dataclass(frozen=True)
 class _Shard:
-    seatings: list[Lineup]  # the pupil takes each seat in turn
+    seatings: list[Lineup]  # taken in turn
     journal: Journal
     gradient: Weights
     findings: JournalSummary
@@ -50,85 +51,117 @@ class _Shard:
 
 
 class Training:
-    def __init__(self, settings: TrainingSettings, runner: Runner, folder: Path | None) -> None:
-        """In `folder` it keeps what it needs to go on after a kill."""
-        self._settings, self._runner = settings, runner
-        self._home, self._scales = Home.of(settings.rules), Scales.of(settings)
-        self._optimiser = Optimiser(settings.seed)
-        self._so_far = Checkpoint(self._optimiser)
-        self._shards = [self._new_shard() for _ in range(_SHARDS)]
-        self._table = self._shards[0].seatings[0]
-        self._file = folder / f"{TRAINING}{settings.name}.npz" if folder and self._table.is_fully_hashed else None
+    def __init__(
+        self,
+        settings: TrainingSettings,
+        runner: Runner | None = None,
+        folder: Path | None = None,
+        stop: Numbers = NEVER_STOP,
+    ) -> None:
+        """In `folder` it keeps what it needs to go on after a kill.
+
+        Without a `runner` it plays in the caller's thread, and setting `stop[0]` from another calls it off.
+        """
+        self._runner, self.stop = runner, stop
+        self.settings, self.scales = settings, Scales.of(settings.rules, settings.opponent)
+        self.optimiser = Optimiser(settings.seed, features_of(settings.rules.game).DETAILS)
+        self._so_far = Checkpoint(self.optimiser)
+        if start := settings.start:
+            self.optimiser.begin_with(start.keys, start.weights)
+            self.standing.worth_foreseeing = start.foreseen
+        self._shards = [self._new_shard() for _ in range(settings.shards)]
+        can_go_on = folder and all(table.is_fully_hashed for table in self._shards[0].seatings)
+        self._file = folder / f"{TRAINING}{settings.name}.npz" if folder and can_go_on else None
+        if self._file:
+            self._so_far.restore(self._file)
+        if self.standing.hands:
+            log.info("The training goes on after %s hands.", f"{self.standing.hands:,}")
 
     def _new_shard(self) -> _Shard:
-        settings, rules, journal = self._settings, self._scales.rules, Journal()
-        pupil = Pupil.of_network(rules.game, self._optimiser.network, journal)
-        seatings = [Lineup(rules, (pupil,) * rules.players, settings.seed)]
-        if settings.opponent:
-            table = seatings[0].one_among(pupil, settings.opponent)
-            seatings = [table.rotated(steps) for steps in range(rules.sides)]
+        settings, rules, journal = self.settings, self.scales.rules, aligned(Journal)
+        pupil = Pupil.of_network(rules.game, self.optimiser.network, journal)
+        alone = Lineup(rules, (pupil,) * rules.players, settings.seed)
+        seatings = [alone]
+        if others := settings.opponent or settings.sparring:
+            between = [] if settings.opponent else [alone] * (_SPARS_EVERY - 1)
+            tables = [alone.one_among(pupil, others).rotated(steps) for steps in range(rules.sides)]
+            seatings = [lineup for table in tables for lineup in (*between, table)]
         return _Shard(seatings, journal, aligned(Weights), JournalSummary())
 
     @property
-    def _share_done(self) -> float:
-        return self._settings.share_done(self._so_far.standing)
+    def standing(self) -> TrainingProgress:
+        return self._so_far.standing
 
-    def _play_round(self) -> None:
-        standing, optimiser = self._so_far.standing, self._optimiser
-        hands, aims = self._settings.hands_in_a_round(standing, _SHARDS), self._settings.aims(standing)
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return self._so_far.snapshots
+
+    @property
+    def warm_start(self) -> WarmStart:
+        optimiser = self.optimiser
+        return WarmStart(optimiser.keys, optimiser.best_weights.copy(), optimiser.network.foreseen)
+
+    @property
+    def share_done(self) -> float:
+        return self.settings.share_done(self.standing)
+
+    def play_round(self) -> None:
+        settings, standing, optimiser = self.settings, self.standing, self.optimiser
+        hands, aims = settings.hands_in_a_round(standing), settings.aims(standing, self.scales.per_point)
         shard_at, orders = {}, []  # by the number of its first hand
         for place, shard in enumerate(self._shards):
-            start, stop = (standing.hands + hands * edge // _SHARDS for edge in (place, place + 1))
+            start, stop = (standing.hands + hands * edge // settings.shards for edge in (place, place + 1))
             if start < stop:
                 shard_at[start] = shard
                 orders.append((shard.seatings[(optimiser.steps + place) % len(shard.seatings)], range(start, stop)))
 
-        def practise(lineup: Lineup, numbers: range, stop: Numbers) -> None:
+        def practise(lineup: Lineup, numbers: range, stop: Numbers) -> float:
+            """Returns the work."""
             shard = shard_at[numbers.start]
             shard.journal.empty()
             rows = batch.play(lineup, numbers, stop)
             networks = (optimiser.network, optimiser.weights, shard.gradient)
-            ends = (self._scales.rewards(rows), rows.seats[CARDS_LEFT])
+            ends = (self.scales.rewards(rows), rows.seats[CARDS_LEFT])
             add_gradient(networks, shard.journal, numbers.start, ends, aims, shard.findings)
+            return shard.journal.work + self.scales.work_of(lineup, rows)
 
-        list(self._runner.map(practise, orders, hands_each=0))  # `run` tells the progress
-        self._step(list(shard_at.values()), hands)
+        if self._runner:
+            work = sum(self._runner.map(practise, orders, hands_each=0))  # `run` tells the progress
+        else:
+            work = sum(practise(lineup, numbers, self.stop) for lineup, numbers in orders)
+        self._step(list(shard_at.values()), hands, work)
 
-    def _step(self, shards: list[_Shard], hands: int) -> None:
-        standing, table = self._so_far.standing, self._table
+    def _step(self, shards: list[_Shard], hands: int, work: float) -> None:
+        standing, optimiser = self.standing, self.optimiser
         choices = sum(shard.journal.entries_used for shard in shards)
-        new_keys = np.unique(np.concatenate([shard.new_keys for shard in shards])).tolist()
-        self._optimiser.step([shard.gradient for shard in shards], choices, self._settings.rate(standing), new_keys)
-        if self._share_done >= _AVERAGED_FROM:
-            self._optimiser.add_to_average()
+        new_keys = sorted({key for shard in shards for key in shard.new_keys.tolist()})
+        optimiser.step([shard.gradient for shard in shards], choices, self.settings.rate(standing), new_keys)
+        if self.share_done >= _AVERAGED_FROM and optimiser.steps % _AVERAGED_EVERY == 0:
+            optimiser.add_to_average()
         if choices:
             standing.typical_advantage = math.sqrt(sum(one.findings.squared_advantages for one in shards) / choices)
-        standing.choices_a_seat = choices / hands / sum(isinstance(player, Pupil) for player in table.players)
-        of_choices = sum(shard.journal.keys_written for shard in shards) + _WORK_OF_A_CHOICE * choices
-        work = of_choices + _WORK_OF_A_HAND * hands * table.cost * table.game.pace
+        for shard in shards if self.share_done < _FORESIGHT_ON_TRIAL else ():
+            standing.asked |= shard.journal.asked
+            standing.worth_foreseeing |= shard.journal.worth_foreseeing
+        if self.share_done >= _FORESIGHT_ON_TRIAL:
+            optimiser.network.foreseen &= standing.worth_foreseeing | ~standing.asked
         standing.work_a_hand = work / hands
-        standing.work += work + _WORK_OF_A_ROW * self._optimiser.rows
+        standing.work += work + len(shards) * (_WORK_OF_A_ROUND + _WORK_OF_A_ROW * optimiser.rows)
         standing.hands += hands
+        standing.choices += choices
+        standing.rows = optimiser.rows
 
-    def _snapshot(self) -> Snapshot:
-        return Snapshot(self._so_far.standing.hands, self._optimiser.player(self._home))
-
-    def run(self) -> list[Snapshot]:
-        """The last is the finished player."""
-        so_far, progress = self._so_far, self._runner.progress
-        if self._file:
-            so_far.restore(self._file, self._home)
-        if so_far.standing.hands:
-            log.info("The training goes on after %s hands.", f"{so_far.standing.hands:,}")
-        hands_before, last_saved = progress.done, time.monotonic()
-        while self._share_done < 1:
-            self._play_round()
-            is_over = self._share_done >= 1
-            if len(so_far.snapshots) < sum(share <= self._share_done for share in _SNAPSHOTS) and not is_over:
-                so_far.snapshots.append(self._snapshot())
-            progress.expected = hands_before + round(so_far.standing.hands / min(1.0, self._share_done))
-            progress.advance(hands_before + so_far.standing.hands - progress.done)
-            if self._file and (is_over or time.monotonic() - last_saved > _SECONDS_BETWEEN_SAVES):
+    def run(self, until: float = 1.0) -> None:
+        """Up to that share of it."""
+        so_far, progress = self._so_far, self._runner.progress if self._runner else Progress(shown=False)
+        hands_before, last_saved = progress.done - self.standing.hands, time.monotonic()
+        while self.share_done < until:
+            self.play_round()
+            share = min(1.0, self.share_done)
+            if self._runner and len(so_far.snapshots) < sum(mark <= share for mark in _SNAPSHOTS) and share < 1:
+                so_far.snapshots.append(Snapshot(self.standing.hands, self.optimiser.finished()))
+            progress.expected = hands_before + round(self.standing.hands / share)
+            progress.advance(hands_before + self.standing.hands - progress.done)
+            if self._file and (share == 1 or time.monotonic() - last_saved > _SECONDS_BETWEEN_SAVES):
                 so_far.save(self._file)
                 last_saved = time.monotonic()
-        return [*so_far.snapshots, self._snapshot()]

@@ -26,6 +26,8 @@ NO_LAST_CARD = 45.0
 # The suit that it leaves in force.
 PER_CARD_IN_SUIT = 2.1
 PER_UNSEEN_IN_SUIT = 0.14
+PER_CARD_IN_SUIT_FOR_TWO = 1.0
+PER_UNSEEN_IN_SUIT_FOR_TWO = 0.25
 BLOCKING = 10.0
 LAST_OF_SUIT = 1.5
 
@@ -82,6 +84,13 @@ def goes_out(view: EightsView, card: EightsCard) -> bool:
     return shed >= view.size and not card.no_finish and not card.cover
 
 
+def worth_of_a_pair(view: EightsView) -> float:
+    """Against one opponent a pair is best kept, and against many it is best broken."""
+    if view.players == 2:
+        return SPARE_OF_RANK
+    return 0.0 if view.players == 3 else -SPARE_OF_RANK
+
+
 def worth_keeping(view: EightsView, card: EightsCard) -> float:
     """A card that fits in many places is the one to be left with, and one that cannot finish is not."""
     worth = ANSWER * card.answers + PLAYS_ON_OTHER_RANKS * card.plays_on
@@ -91,7 +100,7 @@ def worth_keeping(view: EightsView, card: EightsCard) -> float:
         worth -= HARD_TO_PLAY
     others_of_rank = view.in_rank(card.rank) - 1
     if others_of_rank:
-        worth -= SPARE_OF_RANK
+        worth += worth_of_a_pair(view)
     if card.square_wins:
         worth += PER_CARD_OF_SQUARE * others_of_rank
     if card.no_finish:
@@ -115,8 +124,9 @@ def suit_left_in_force(view: EightsView, card: EightsCard, longest: bool, block:
     if suit == NO_SUIT or card.names_suit:
         return 0.0
     mine = view.in_suit(suit)
-    value = longest * PER_CARD_IN_SUIT * mine
-    value -= PER_UNSEEN_IN_SUIT * view.unseen_in_suit(suit)
+    for_two = view.players == 2
+    value = longest * (PER_CARD_IN_SUIT_FOR_TWO if for_two else PER_CARD_IN_SUIT) * mine
+    value -= (PER_UNSEEN_IN_SUIT_FOR_TWO if for_two else PER_UNSEEN_IN_SUIT) * view.unseen_in_suit(suit)
     value += block * BLOCKING * blocking(view, suit)
     if mine == 1:
         value += LAST_OF_SUIT / view.size
@@ -243,4 +253,4 @@ def least_missed(view: EightsView, card: EightsCard) -> float:
 
 expert.opponent(nearest_to_out)
 counts_in_rare_choices(expert)
-built_in(expert, by_default=False)
+built_in(expert, by_default=False, behaviour=2)

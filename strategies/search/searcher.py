@@ -45,7 +45,7 @@ def _option_racer(game: GameType, owner: str) -> Callable[[Hands, int, Standings
                 budget -= effort(world)
             options = still_hopeful(standings, options) if has_usual else better_half(standings, options)
             rounds_left -= 1
-        return clear_winner_or_usual(standings, options) if has_usual else lowest(options)
+        return clear_winner_or_usual(standings, options, mover(state).caution) if has_usual else lowest(options)
 
     return kernel(named(race, owner))
 

@@ -12,7 +12,7 @@ from simcards.sim.native.structs import Struct, struct
 from simcards.strategies.search.rollouts import ByOption
 
 NO_USUAL = -1
-_CLEAR = 1.0  # standard errors, by which an option must trail to be dropped, or lead to replace the usual one
+_TRAILING = 1.0  # standard errors, at which an option is dropped
 
 
 @struct
@@ -54,9 +54,9 @@ def halvings_for(options: int) -> int:
 
 
 @kernel
-def _margin(standings: Standings, option: int) -> float:
+def _error(standings: Standings, option: int) -> float:
     total, squares = standings.gains.of[option], standings.squares.of[option]
-    return _CLEAR * error_of_sum(total, squares, standings.deals, standings.largest_gain)
+    return error_of_sum(total, squares, standings.deals, standings.largest_gain)
 
 
 @kernel
@@ -91,12 +91,12 @@ def still_hopeful(standings: Standings, options: int) -> int:
     """The usual option, and those that do not clearly trail the leader."""
     to_beat = standings.gains.of[_leader(standings, options)]
     for option in each(excluding(options, standings.usual)):
-        if standings.gains.of[option] < to_beat - _margin(standings, option):
+        if standings.gains.of[option] < to_beat - _TRAILING * _error(standings, option):
             options = excluding(options, option)
     return options
 
 
 @kernel
-def clear_winner_or_usual(standings: Standings, options: int) -> int:
+def clear_winner_or_usual(standings: Standings, options: int, caution: float) -> int:
     leader = _leader(standings, options)
-    return leader if standings.gains.of[leader] > _margin(standings, leader) else standings.usual
+    return leader if standings.gains.of[leader] > caution * _error(standings, leader) else standings.usual

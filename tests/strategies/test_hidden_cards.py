@@ -45,7 +45,7 @@ TABLES = [
 CASES = [
     (variant, rules, name if name != "search" else "search(rollouts=30)")
     for variant, rules in TABLES
-    for name in [*built_ins(lineup_of(variant, rules=rules).game), "learnt"]
+    for name in built_ins(lineup_of(variant, rules=rules).game)
 ]
 
 

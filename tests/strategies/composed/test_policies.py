@@ -6,7 +6,7 @@ import pytest
 from helpers import lineup_of
 
 import simcards
-from simcards.analyses.experiments.good_play import decisive_turns
+from simcards.analyses.compare.decisive_turns import decisive_turns
 from simcards.analyses.experiments.lab import Lab
 from simcards.sim.running.batch import play
 from simcards.sim.running.runner import Runner
@@ -83,5 +83,5 @@ def test_in_the_kit_it_counts_on_the_policys_later_moves(riddle):
 def test_decisions_matter_in_just_the_turns_that_decide(riddle):
     """The first and the last of four."""
     with Runner(1) as runner:
-        share = decisive_turns(Lab(runner), [lineup_of(riddle, "knowing")], 0.1)
+        share = decisive_turns(Lab(runner), lineup_of(riddle, "knowing"), 1200)
     assert share.value == pytest.approx(0.5, abs=0.03)

@@ -29,7 +29,8 @@ def players(in_empty_folder):
 @pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell"])
 def test_a_replay_and_a_pickle_play_as_the_batch_did(variant):
     lineup = lineup_of(variant, f"{variant}.toml")
-    assert text_of(lineup.players[0].strategy) == Path(f"{variant}.toml").read_text()
+    Path("again.toml").write_text(text_of(lineup.players[0].strategy))
+    assert lineup_of(variant, "again.toml").identity == lineup.identity
     rows = play(lineup, range(2))
     assert retell(pickle.loads(pickle.dumps(lineup)), 1).matches(rows)
 
@@ -100,7 +101,7 @@ def test_where_it_cannot_play_it_is_refused(cli, arguments, said):
         ('keys = "........', 'keys = "', "damaged or edited"),
         ("output = ", "outpost = ", "damaged or edited"),
         ("features = 1", "features = 2", "Upgrade simcards"),
-        ("format = 2", "format = 3", "Upgrade simcards"),
+        ("format = 2", "format = 4", "Upgrade simcards"),
     ],
 )
 def test_an_edited_or_newer_file_is_named(old, new, said):

@@ -8,13 +8,13 @@ from simcards.sim.engine.features import LEVELS, SUBJECTS, TRAITS, ChoiceFeature
 from simcards.sim.native.jit import entry
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import play
-from simcards.strategies.learning.gradient import ACTOR, CRITIC, FARSIGHT, Aims, JournalSummary, Weights, add_gradient
+from simcards.strategies.learning.gradient import ACTOR, CRITIC, Aims, JournalSummary, Weights, add_gradient
 from simcards.strategies.learning.journal import Journal
 from simcards.strategies.learning.network import DOUBLING, Scores, draw_option, score_options
 from simcards.strategies.learning.optimiser import Optimiser
 from simcards.strategies.learning.player import Pupil
 
-AIMS = Aims(0.3, 0.05, 0.9)
+AIMS = Aims(0.3, 0.05, 0.9, 0.0, 0.85)
 
 
 def output(weights, part, rows):
@@ -29,7 +29,7 @@ def advantages(weights, choices, rewards, left):
         guesses = [output(weights, CRITIC, rows[0]) for *_, rows in later] + [rewards[hand, seat]]
         held = [choice[2] for choice in later] + [left[hand, seat]]
         surprises = -AIMS.per_card_shed * np.diff(held) + AIMS.patience * np.array(guesses[1:]) - guesses[:-1]
-        found.append(surprises @ (FARSIGHT * AIMS.patience) ** np.arange(len(later)))
+        found.append(surprises @ (AIMS.farsight * AIMS.patience) ** np.arange(len(later)))
     return found
 
 
@@ -44,13 +44,13 @@ def objective(weights, choices, advantages, targets):
 
 
 def test_the_gradient_agrees_with_finite_differences():
-    optimiser, journal, chance = Optimiser(1), Journal(), np.random.default_rng(0)
+    optimiser, journal, chance = Optimiser(1, ()), Journal(), np.random.default_rng(0)
     lineup = lineup_of("standard", players=2, rules={"play.max_turns": 30})
     rows = play(lineup.all_playing(Pupil.of_network(lineup.game, optimiser.network, journal)), range(5, 8))
     keys = np.unique(journal.written_keys[: journal.keys_written])
     optimiser.step([Weights()], 0, 0.0, keys.tolist())
     weights = optimiser.weights.in_use(optimiser.rows)
-    weights *= 2  # so that the chances are far from even
+    weights *= 4  # so that the chances are far from even
     choices = [
         (
             one.hand_number - 5,
@@ -85,14 +85,14 @@ def compiled_scores(network, choice, scores):
 
 def test_whole_number_scores_are_those_of_plain_sums():
     lineup = as_learnt(lineup_of("standard"))
-    learnt, checked = lineup.players[0].learnt, 0
+    (learnt,), checked = lineup.players[0].learnt.networks, 0
     row_of = dict(zip(learnt.keys.tolist(), learnt.rows.astype(np.int64), strict=True))
     for hand in positions(lineup, 0):
         if len(hand.moves()) > 1:
             choice, scores = ChoiceFeatures(), Scores()
             lineup.game.engine.features.describe(hand.state, choice)
             end_choice(choice)
-            compiled_scores(learnt.network, choice, scores)
+            compiled_scores(lineup.players[0].learnt.laid_out[0], choice, scores)
             for option in range(choice.options):
                 keys = choice.keys[: choice.starts[0]] + choice.keys[choice.starts[option] : choice.starts[option + 1]]
                 assert (
@@ -106,8 +106,8 @@ def test_an_option_is_drawn_twice_as_often_for_each_doubling():
     stream, drawn = Stream(3), []
     for _ in range(7000):
         scores = Scores()
-        scores.of_option[:4] = [-3 * DOUBLING, -DOUBLING, -2 * DOUBLING, -40 * DOUBLING]
-        drawn.append(draw_option(scores, 4, stream))
+        scores.of_option[:4] = [-3 * DOUBLING, -DOUBLING, -2 * DOUBLING, -7 * DOUBLING]
+        drawn.append(draw_option(scores, 4, 6, stream))
     assert np.bincount(drawn, minlength=4) == pytest.approx([1000, 4000, 2000, 0], rel=0.08)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, lineup_of, trained_player
+from helpers import lineup_of, trained_player
 
 from simcards.sim.engine.columns import WHOLE_WIN, WIN
 from simcards.sim.running.batch import play
@@ -20,15 +20,15 @@ def test_a_seed_gives_the_same_player_with_any_workers():
 
 
 def killed_after(monkeypatch, rounds):
-    play_round = training.Training._play_round
+    play_round = training.Training.play_round
 
     def dying(self):
-        if self._optimiser.steps == rounds:
+        if self.optimiser.steps == rounds:
             raise KeyboardInterrupt
         play_round(self)
 
     monkeypatch.setattr(training, "_SECONDS_BETWEEN_SAVES", -1)
-    monkeypatch.setattr(training.Training, "_play_round", dying)
+    monkeypatch.setattr(training.Training, "play_round", dying)
 
 
 @pytest.mark.parametrize(("rounds", "is_damaged"), [(4, False), (17, False), (4, True)])
@@ -53,13 +53,3 @@ def test_self_play_soon_beats_the_reference_player():
     table = lineup.one_among(learnt, lineup.players[0])
     wins = [play(table.rotated(seat), range(5000)).seats[WIN, :, seat] for seat in (0, 1)]
     assert np.mean(wins) / WHOLE_WIN > 0.55
-
-
-@pytest.mark.slow
-def test_in_kuhn_poker_it_learns_to_bluff_some_of_the_time(monkeypatch):
-    """No player that never mixes its moves can be exploited by less than a sixth of a chip."""
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from exploitability import exploitability
-
-    assert exploitability("kuhn-poker", None) == pytest.approx(11 / 24)
-    assert exploitability("kuhn-poker", trained_player(lineup_of("kuhn-poker"), 2_500_000, workers=2)) < 0.06

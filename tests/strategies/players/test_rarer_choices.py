@@ -63,7 +63,7 @@ def test_built_in_players_beat_random_under_the_new_rules(variant, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", [name for name in built_ins(lineup_of("plain").game) if name not in ("random", "search")]
+    "name", [name for name in built_ins(lineup_of("plain").game) if name not in ("random", "search", "learnt")]
 )
 def test_no_built_in_player_makes_its_partner_draw(name):
     moves = simcards.replay(variant="standard+joker-draws-four+two-teams", strategies=name, hand=range(8))
