@@ -74,9 +74,12 @@ class Commands:
     settings: list[str] = field(default_factory=list)  # the single keys that it sets
     replay_line: str = ""  # tells a hand, once its number is added
     use_line: str = ""  # plays with a file that was written
+    habits_line: str = ""  # the same for a list of habits, if one was
     libraries: dict[str, str] = field(default_factory=dict)  # versions without which the numbers may differ
     own_metrics: dict[str, str] = field(default_factory=dict)  # the meaning of each that the user gave, by its name
     own_players: dict[str, str] = field(default_factory=dict)  # how each plays that is not built in, by its label
+    careful_player: str = ""  # its label, if there is one
+    obstacles: list[str] = field(default_factory=list)  # the lines for which no player could be trained
     judged_by: Aim | None = None  # if the tables go by another aim than the players do, as those of `match`
 
 
@@ -93,6 +96,10 @@ class Setup:
     @property
     def game(self) -> GameType:
         return self.rules.game
+
+    @property
+    def careful(self) -> str:
+        return self.commands.careful_player
 
     @property
     def players(self) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
+from simcards.analyses.experiments.careful import has_trainings
 from simcards.analyses.question import KeptHands
 from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
 from simcards.analyses.stats.metrics import Measured, capped_share, seat_means
@@ -112,4 +113,5 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
 
 
 def overview(rules: Rules, labels: Sequence[str], kept: KeptHands) -> Overview:
-    return overview_from(rules, kept, as_tables(overview_lines(rules, labels, kept.totals)))
+    lines = overview_lines(rules, labels, kept.totals)
+    return overview_from(rules, kept, as_tables(lines, has_trainings(labels)))

@@ -6,9 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
+import pandas as pd
+
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import Budget
+from simcards.analyses.experiments.careful import careful_player, has_trainings
 from simcards.analyses.experiments.lab import Lab, Outcome, Planned
+from simcards.analyses.experiments.probes import Trial, work_of
+from simcards.analyses.stats.tables import Lines, as_tables
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.running.totals import Totals
@@ -47,9 +52,27 @@ class Question(ABC, Generic[Played, Told]):
         """All the players that the user has named."""
         return self.lineup.players
 
+    @property
+    def has_trainings(self) -> bool:
+        careful = careful_player(self.lineup)
+        return has_trainings(player.label for player in (*self.entrants, *filter(None, [careful])))
+
+    def as_tables(self, lines: Lines) -> dict[str, pd.DataFrame]:
+        return as_tables(lines, self.has_trainings)
+
+    def experiments(self) -> list[Planned]:
+        """None for a question that decides what to play as it goes."""
+        return []
+
+    @property
+    def work(self) -> float:
+        """Of all that it plays at its budget, in hands of `random` at Eights."""
+        plans = [planned.experiment.plan(planned.hands) for planned in self.experiments()]
+        trials = [trial for plan in plans for probe in plan.values() for trial in probe.trials]
+        return work_of(trials or [Trial(self.lineup, self.budget.hands)])
+
     def plan(self, lab: Lab) -> Plan:
-        """A question that decides what to play as it goes has an empty plan."""
-        return Plan()
+        return Plan(self.experiments())
 
     @abstractmethod
     def play(self, lab: Lab, plan: Plan) -> Played: ...

@@ -1,6 +1,6 @@
 """What all pages share: picking rows, the standing notes and assumptions, and putting a page together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,7 +12,7 @@ from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.text import plain
-from simcards.reports.text.habits import how_they_play
+from simcards.reports.text.habits import how_they_play, is_trained_on_demand
 from simcards.reports.text.number_format import NOT_MEASURED, WIN, fair_line, payoff_unit, units_of
 from simcards.sim.support.words import capital, listed, tally
 
@@ -20,6 +20,11 @@ STARS = "A filled dot, or a * in a table, marks a difference that is too large t
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
 _BY_MATCHES = ("match", "luck")
 _SEARCHING = ("tune", "design", "learn", "exploit")
+_OF_TRAININGS = (
+    "The player learnt is two networks that were trained apart, and that play every other hand. An interval leaves out "
+    "the luck of a training, so a difference counts as clear only if it also holds for each of the two. Under other "
+    "rules they train on for a moment, and keep the change if it clearly pays."
+)
 
 
 def where(frame: pd.DataFrame, **values: object) -> pd.DataFrame:
@@ -116,7 +121,7 @@ def time_note(setup: Setup) -> str:
     return f"A turn is {setup.game.words.turn}. {minutes}"
 
 
-def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Section:
+def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool, is_learnt: bool) -> Section:
     game, rules = setup.game, setup.rules
     assumed = [
         *(f"{sentence} These rates are assumptions, not measurements." for sentence in game.assumptions(rules)),
@@ -125,13 +130,15 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
         "Seat 0 sits left of the dealer, and the dealer sits last. Every shuffle is perfect.",
     ]
     if game.reference:
-        assumed.append(f"The players are simple programs, not people. The reference player is {game.reference}.")
+        careful = f" The careful player is {setup.careful}." if setup.careful else ""
+        assumed.append(f"The players are simple programs, not people.{careful}")
     statistics = [
         *methods,
         "A 95% interval, in a table or as the whiskers of a dot, is the range in which the true figure very likely "
         "lies. It shows the luck of the sample, not any error in the model.",
         f"A figure that would rest on fewer than {ENOUGH_FOR_A_FIGURE} deals is given as “{NOT_MEASURED}”.",
         "A difference counts as clear only if it survives Holm's correction for all comparisons in this report.",
+        *([_OF_TRAININGS] if is_learnt else []),
         "One figure counts as the highest or the lowest only if its interval is clear of the next one's, "
         "once both are widened for the number of figures that are ranked.",
     ]
@@ -142,11 +149,10 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool) -> Sectio
 
 
 def _terms(setup: Setup) -> list[str]:
-    reference = setup.game.reference
-    has_skill = reference and setup.command != "run"
+    has_skill = setup.careful and setup.command != "run"
     return [
         time_note(setup),
-        *([f"“A careful player” plays like {reference}, against others who play at random."] if has_skill else []),
+        *([f"“A careful player” plays like {setup.careful}, against others who play at random."] if has_skill else []),
     ]
 
 
@@ -154,6 +160,23 @@ def _rules_played(setup: Setup, title: str) -> Section:
     rules = setup.rules
     text: list[Said | str] = [rules.description] if rules.description else []
     return Section(title, text, lists=dict(setup.game.describe(rules)))
+
+
+def _python_finding(setup: Setup, players: Sequence[str]) -> list[Said]:
+    obstacles = setup.commands.obstacles
+    if not obstacles or not {*players, *setup.labels} <= {"random"}:
+        return []
+    lines = given("; ".join(dict.fromkeys(obstacle.partition(": ")[0] for obstacle in obstacles)))
+    return [
+        "All play here is random, since the game runs in Python, which is too slow to train a player. Mend "
+        + lines
+        + "."
+    ]
+
+
+def _to_mend(setup: Setup) -> Section:
+    obstacles = setup.commands.obstacles
+    return Section("What keeps it in Python", lists={"These lines cannot be compiled": obstacles} if obstacles else {})
 
 
 def _stalled_hands(findings: Findings) -> Section:
@@ -171,7 +194,11 @@ def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
     return " · ".join(filter(None, [variant, f"{sizes or setup.players} players", scope, aim, f"seed {setup.seed}"]))
 
 
-def _promise(setup: Setup) -> str:
+def _promise(setup: Setup, is_learnt: bool) -> str:
+    if is_learnt and setup.command not in _SEARCHING:
+        return (
+            "On the same kind of machine, the same command gives the same numbers. Elsewhere it trains other players:"
+        )
     if setup.command == "luck":
         return "With the same sheet, the same command gives the same numbers, but for the last digit of a chance:"
     if setup.command not in _SEARCHING:
@@ -198,7 +225,7 @@ def page(
     rules_title: str = "The rules played",
     advised: Section | None = None,
     notes: Sequence[Said | str] = (),
-    players: Iterable[str] = (),
+    players: Sequence[str] = (),
 ) -> Page:
     """Add to a report's own sections what every page has. Empty sections are left out.
 
@@ -206,20 +233,21 @@ def page(
     that the page names. `sizes` are those of the table, if there are several. A page with a `glossary` gives lengths.
     Rules that are `advised` take the place of those that were given.
     """
-    rules = advised or _rules_played(setup, rules_title)
-    body = [rules, *sections] if rules_first else [*sections, rules]
+    rules, summaries = advised or _rules_played(setup, rules_title), how_they_play(setup, players)
+    is_learnt = any(is_trained_on_demand(setup, label) for label in players)
+    body = [_to_mend(setup), *([rules, *sections] if rules_first else [*sections, rules])]
     body.append(_stalled_hands(findings))
-    body.append(_assumptions(setup, methods, glossary))
+    body.append(_assumptions(setup, methods, glossary, is_learnt))
     if line := setup.commands.command_line:
-        body.append(Section("Reproduce it", commands={_promise(setup): line}))
+        body.append(Section("Reproduce it", commands={_promise(setup, is_learnt): line}))
     opening, further = findings.in_order()
     return Page(
         question,
         setup.rules.title,
         _subtitle(setup, scope, sizes),
-        opening,
+        [*_python_finding(setup, players), *opening],
         [section for section in body if section != Section(section.title)],
         summary,
         notes=[*further, *notes, *table_notes(setup), *(_terms(setup) if glossary else [])],
-        players=how_they_play(setup, players),
+        players=summaries,
     )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from simcards.reports import charts
 from simcards.reports.page import Page, from_template
-from simcards.reports.pages.replay import as_page, card_look
+from simcards.reports.pages.replay import as_page
+from simcards.reports.text.card_looks import card_look
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.replay import Story
 

@@ -56,6 +56,13 @@ class Offer:
     sheet: str
 
 
+@dataclass(frozen=True)
+class DrawnPosition:
+    title: str
+    cards: Mapping[str, Sequence[Mapping[str, str]]]  # as `card_look` gives them, by where they lie
+    text: Sequence[Said | str]
+
+
 @dataclass
 class Section:
     title: str
@@ -63,6 +70,7 @@ class Section:
     figures: list[Figure] = field(default_factory=list)
     lists: dict[str, Sequence[Said | str]] = field(default_factory=dict)
     commands: dict[str, str] = field(default_factory=dict)
+    positions: list[DrawnPosition] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)  # the first is open
 
     @property

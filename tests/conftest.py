@@ -9,6 +9,7 @@ from simcards.commands.job import Checked
 from simcards.reports import charts
 from simcards.reports.charts import canvas
 from simcards.sim.kit import checking, thorough_check
+from simcards.strategies.learning import adapting
 
 gc.set_threshold(100_000)  # compiling makes millions of objects, and looking for garbage among them is slow
 
@@ -58,6 +59,13 @@ def charts_only_where_they_are_seen(request, monkeypatch):
     looks = "browser" in request.fixturenames or request.node.get_closest_marker("looks_at_charts")
     if not looks and not request.config.getoption("--thorough"):
         monkeypatch.setattr(charts, "to_svg", _drawn_but_not_saved)
+
+
+@pytest.fixture(autouse=True)
+def short_trainings(request, monkeypatch):
+    """`learnt` trains for a moment, or for as long as a test's mark `trains` says: that share of its usual work."""
+    mark = request.node.get_closest_marker("trains")
+    monkeypatch.setattr(adapting, "WORK", adapting.WORK * (mark.args[0] if mark else 0.002))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from simcards.sim.engine.features import ChoiceFeatures
+from simcards.sim.engine.features import ALL_QUESTIONS, ChoiceFeatures
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.games.registry import GAMES
 from simcards.sim.native.calls import call_address
@@ -17,6 +17,8 @@ from simcards.sim.running.replay import moves_played
 from simcards.sim.running.runner import Runner
 from simcards.strategies.catalogue import find, seat_all
 from simcards.strategies.effects import find_effects
+from simcards.strategies.learning.finishing import trained
+from simcards.strategies.learning.player import Home, Learnt
 from simcards.strategies.learning.settings import TrainingSettings
 from simcards.strategies.learning.training import Training
 
@@ -83,7 +85,8 @@ def snapshot(folder):
 
 def trained_player(lineup, hands, opponent=None, workers=1, seed=0, folder=None):
     with Runner(workers) as runner:
-        return Training(TrainingSettings(lineup.rules, seed, opponent, hands), runner, folder).run()[-1].player
+        finished = trained(Training(TrainingSettings(lineup.rules, seed, opponent, hands), runner, folder))
+    return Learnt(Home.of(lineup.rules), (finished.network,))
 
 
 def as_learnt(lineup, hands=40):
@@ -93,7 +96,7 @@ def as_learnt(lineup, hands=40):
 
 
 def features_in(state, game):
-    described = ChoiceFeatures()
+    described = ChoiceFeatures(foreseen=ALL_QUESTIONS)
     if game.engine.features.is_open(state):
         game.engine.features.describe(state, described)
     return described.option[: described.options], described.keys[: described.keys_used]

@@ -50,6 +50,7 @@ def _source_of(variant):
 def _players_of(game):
     """For each name in the file: how to ask for that player, and the behaviour that covers it."""
     players = {name: (name, strategy._definition.behaviour) for name, strategy in built_ins(game).items()}
+    players.pop("learnt", None)  # a run stores its networks, and is not replayed from its training
     if "search" in players:
         players["search"] = (f"search(rollouts={_ROLLOUTS})", players["search"][1])
     if file := _LEARNT_PLAYERS.get(game.name):

@@ -9,22 +9,27 @@ import pandas as pd
 from simcards.analyses.answers import MORE_TABLES
 from simcards.analyses.compare import side_experiments
 from simcards.analyses.compare.comebacks import course_lines, course_sums
+from simcards.analyses.compare.decisive_turns import decisive_turns
 from simcards.analyses.compare.head_to_head import HeadToHead, relative_lines
-from simcards.analyses.compare.under_good_play import good_play_lines
 from simcards.analyses.experiments import dead_keys, rule_sets
 from simcards.analyses.experiments.budget import Budget, hands_to_show
+from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.experiments.lab import Lab, Planned, lines_in
-from simcards.analyses.experiments.match_lengths import match_note
+from simcards.analyses.experiments.match_lengths import match_note, work_of_matches
+from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.question import IMPACT_KEYS, Switching
 from simcards.analyses.overview import Overview, overview_from, overview_lines
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, joined, most_capped
-from simcards.sim.engine.game import Rules
+from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
+from simcards.analyses.stats.tables import Line, Lines, empty_table, joined, most_capped
+from simcards.sim.engine.game import LEARNT, Rules
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.running.replay import retell
 from simcards.sim.running.totals import Totals
+from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.composed.decision_gaps import can_examine
 
 # How many times fewer hands these experiments get than the variant itself.
 _SIDE_DIVISOR = 4
@@ -36,6 +41,7 @@ _TURNS_TOLD = 300
 # What a side experiment must show, as a change in a share of wins. A page tells whole wins in 100.
 _SHOWN_BY_A_TABLE = 0.0033
 _SHOWN_BY_A_CONTEST = 0.0037  # its hands are slower
+_SHOWN_BY_SKILL, _MOST_FOR_SKILL = 0.0125, 4  # which makes ±1 win in 100, with at most so many times the hands
 HANDS_TO_COMPARE = 1_000_000  # by default. Whoever gives more wants to see more
 
 
@@ -63,11 +69,8 @@ class Comparison(Overview):
     relative: pd.DataFrame | None = None
     variant_lengths: pd.DataFrame | None = None
     match_note: str = ""  # what `match_minutes` is of
-    # Under good play, if that was asked for.
-    learnt: pd.DataFrame | None = None
-    learnt_changes: pd.DataFrame | None = None
-    learnt_impact: pd.DataFrame | None = None
-    decisions: pd.DataFrame | None = None
+    at_random: pd.DataFrame | None = None  # the metrics again, if careful players sit at the table
+    decisions: pd.DataFrame | None = None  # with `learn`
     typical_story: ToldHand
     other_rules: dict[str, list[Wording]] = field(default_factory=dict)  # by variant: where it differs from the first
 
@@ -82,15 +85,15 @@ class ComparePlayed:
 class Compare(Question[ComparePlayed, Comparison]):
     others: Sequence[Rules]  # the variants to set it beside; by default the game's usual ones
     ladder: bool
-    learning: float = 0.0  # the effort spent on good play, where 1 is the usual
+    examines_choices: bool = False
     keeps_hands = True
 
     @property
     def identity(self) -> object:
         usual = ([rules.identity for rules in self.others], self.ladder)
-        return (*usual, "learn") if self.learning else usual
+        return (*usual, "learn") if self.examines_choices else usual
 
-    def _variants(self) -> list[Rules]:
+    def variants(self) -> list[Rules]:
         """The chosen variant, then the others."""
         chosen = self.lineup.rules
         if self.others:
@@ -103,7 +106,9 @@ class Compare(Question[ComparePlayed, Comparison]):
         return rule_sets.named_apart([chosen, *usual])
 
     def _hands(self, divisor: int) -> int:
-        return self.budget.first_share(divisor * self.lineup.game.pace)
+        """The budget of an unfamiliar game has allowed for its pace."""
+        game = self.lineup.game
+        return self.budget.first_share(divisor * (1 if game.is_unfamiliar else game.pace))
 
     def _enough_to_show(self, change: float) -> int:
         """The hands of a side experiment: its share of the budget, unless fewer will do."""
@@ -121,13 +126,20 @@ class Compare(Question[ComparePlayed, Comparison]):
     def _versions(self) -> side_experiments.Versions:
         if self.others:  # then they are the question
             scored = replace(self.lineup, keeps_scores=True)
-            return side_experiments.Versions(scored, self._variants(), with_differences=True)
-        return side_experiments.Versions(self.lineup, self._variants(), False, self._hands_for_skill())
+            return side_experiments.Versions(scored, self.variants(), with_differences=True)
+        return side_experiments.Versions(self.lineup, self.variants(), False, self._hands_for_own_skill())
 
     def _hands_for_skill(self) -> int | None:
         return None if self.budget.precision else self._enough_to_show(_SHOWN_BY_A_CONTEST)
 
-    def _experiments(self) -> list[Planned]:
+    def _hands_for_own_skill(self) -> int | None:
+        """Where the budget is small, the variant's own skill gets more than its share."""
+        usual = self._hands_for_skill()
+        if not usual or not self.lineup.game.is_unfamiliar:
+            return usual
+        return max(usual, min(hands_to_show(_SHOWN_BY_SKILL), _MOST_FOR_SKILL * self.budget.hands))
+
+    def experiments(self) -> list[Planned]:
         lineup, game = self.lineup, self.lineup.game
         of_a_table, of_a_contest = map(self._enough_to_show, (_SHOWN_BY_A_TABLE, _SHOWN_BY_A_CONTEST))
         keys = {"method": "remove"}
@@ -137,8 +149,12 @@ class Compare(Question[ComparePlayed, Comparison]):
             Planned(removals, of_a_table),
         ]
         if game.reference:
-            experiments.append(Planned(side_experiments.AgainstRandom(lineup), of_a_contest))
+            experiments.append(
+                Planned(side_experiments.AgainstRandom(lineup, self._hands_for_own_skill() or 0), of_a_contest)
+            )
             experiments.append(Planned(side_experiments.AllAlike(lineup), self._hands(_ALIKE_DIVISOR)))
+        if self._has_a_careful_table:
+            experiments.append(Planned(side_experiments.AtRandom(lineup), of_a_table))
         for study in game.studies:
             hands = self._hands(_STUDY_DIVISOR * len(study.over))
             experiments.append(Planned(side_experiments.ParameterStudy(lineup, study), hands))
@@ -152,12 +168,19 @@ class Compare(Question[ComparePlayed, Comparison]):
         return experiments
 
     @property
+    def _has_a_careful_table(self) -> bool:
+        careful = careful_player(self.lineup)
+        is_seated = careful is not None and set(self.lineup.labels) == {careful.label} != {"random"}
+        return is_seated and (self.lineup.game.is_unfamiliar or self.has_trainings)
+
+    @property
     def work(self) -> float:
-        """Of all that it plays at its budget, in hands of `random` at Eights."""
-        plans = (planned.experiment.plan(planned.hands) for planned in self._experiments())
-        trials = {trial.key: trial for plan in plans for probe in plan.values() for trial in probe.trials}
-        on_the_side = sum(trial.hands * trial.lineup.cost for trial in trials.values())
-        return (self.budget.hands * self.lineup.cost + on_the_side) * self.lineup.game.pace
+        """Without the ladder, which is asked for."""
+        if self.ladder:
+            return replace(self, ladder=False).work
+        side = self._hands(_SIDE_DIVISOR)
+        matches = [work_of_matches(Trial(self.lineup.under(rules), side)) for rules in self.variants()]
+        return work_of([Trial(self.lineup, self.budget.hands)]) + super().work + sum(matches if self.others else [])
 
     def _own_lines(self, totals: Totals) -> Lines:
         return overview_lines(self.lineup.rules, self.lineup.labels, totals)
@@ -169,7 +192,7 @@ class Compare(Question[ComparePlayed, Comparison]):
         return int(self.budget.spend(totals_of, self._own_lines).counts.sum())
 
     def plan(self, lab: Lab) -> Plan:
-        experiments = self._experiments()
+        experiments = self.experiments()
         if self.budget.precision:
             return Plan(experiments, self._hands_for_precision(lab))
         followed = self._hands(_COURSE_DIVISOR) if self.lineup.game.engine.standing else 0
@@ -187,8 +210,9 @@ class Compare(Question[ComparePlayed, Comparison]):
         outcomes = lab.run(plan.experiments, self.budget.precision)
         lines = lines_in(outcomes)
         head_to_head = HeadToHead.of(lab, self._versions(), outcomes[0].hands) if lines["differences"] else None
-        if self.learning:
-            lines |= good_play_lines(lab, self.lineup, self._removals(), self._hands(_SIDE_DIVISOR), self.learning)
+        if self.examines_choices and can_examine(self.lineup.rules) and self.budget.hands >= ENOUGH_FOR_A_FIGURE:
+            table = self.lineup.all_playing(built_in_player(self.lineup.game, LEARNT))
+            lines["decisions"] = [Line({}, "decisive", decisive_turns(lab, table, self._hands(_ALIKE_DIVISOR)))]
         if self.lineup.game.engine.standing:
             follow = functools.partial(course_lines, lab.runner, self.lineup)
             lines |= Budget(self._hands(_COURSE_DIVISOR), self.budget.precision).spend(follow, lambda lines: lines)
@@ -203,10 +227,10 @@ class Compare(Question[ComparePlayed, Comparison]):
             lines = joined(lines, more.match_lines)
             lines["relative"] = relative_lines(on_the_same_deals["variants"], on_the_same_deals["differences"])
         empty = {"impact": empty_table(IMPACT_KEYS), "strategies": empty_table(["strategy"])}
-        tables = empty | as_tables(lines)
+        tables = empty | self.as_tables(lines)
         own = overview_from(self.lineup.rules, kept, tables)
         own = replace(own, notes=self._notes(), most_capped=most_capped(lines))
-        first, *others = self._variants()
+        first, *others = self.variants()
         measured = vars(own) | Comparison.own_tables(tables)
         return Comparison(
             **measured,

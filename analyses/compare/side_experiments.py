@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from simcards.analyses.experiments.careful import careful_player, is_affordable
+from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.analyses.experiments.lab import Experiment
 from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile, Takings, Trial, paired
@@ -57,16 +57,15 @@ class AgainstRandom(Experiment[str, Takings]):
     """What each strategy gets, alone among random players."""
 
     lineup: Lineup
+    hands_for_skill: int = 0  # if the careful player is to get more
 
     def plan(self, hands: int) -> dict[str, Contest]:
         game = self.lineup.game
         field = built_in_player(game, "random")
         players = (*default_set(game), *self.lineup.players)
         contests = {player.label: Contest.of(player, field, self.lineup, hands) for player in players}
-        if careful := careful_player(game):
-            contest = Contest.of_careful(careful, self.lineup, hands)
-            if is_affordable(contest.lineup, hands):
-                contests.setdefault(careful.label, contest)
+        if careful := careful_player(self.lineup):
+            contests[careful.label] = Contest.among_random(careful, self.lineup, max(hands, self.hands_for_skill))
         return contests
 
     def summarise(self, readings: Mapping[str, Takings]) -> Lines:
@@ -91,6 +90,20 @@ class AllAlike(Experiment[str, Measured]):
         for label, measured in readings.items():
             lines += [Line({"strategy": label}, metric, measured.metrics[metric]) for metric in ("turns", "stalled")]
         return {"alike": lines}
+
+
+@dataclass(frozen=True)
+class AtRandom(Experiment[str, Profile]):
+    """The game at a table of random players, to stand beside the one that was played."""
+
+    lineup: Lineup
+
+    def plan(self, hands: int) -> dict[str, AllMetrics]:
+        table = self.lineup.all_playing(built_in_player(self.lineup.game, "random"))
+        return {"random": AllMetrics(table, hands, skill=False)}
+
+    def summarise(self, readings: Mapping[str, Profile]) -> Lines:
+        return {"at_random": lines_of({}, readings["random"].metrics)}
 
 
 @dataclass(frozen=True)

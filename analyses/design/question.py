@@ -1,6 +1,8 @@
 """The rules that give a wanted game: the best that a search finds, measured again on fresh deals."""
 
 import functools
+import math
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -21,12 +23,13 @@ from simcards.analyses.design.search import (
 from simcards.analyses.design.spaces import Candidate, Grid, Space
 from simcards.analyses.design.wishes import MOST_STALLED, Goal
 from simcards.analyses.experiments.budget import Budget, other_seed
+from simcards.analyses.experiments.card_counts import SLOWER_WITH_EVENTS
 from simcards.analyses.experiments.dead_keys import deck_note
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.probes import AllMetrics, Profile
+from simcards.analyses.experiments.probes import AllMetrics, Profile, work_of
 from simcards.analyses.experiments.rule_sets import changed_keys
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped
+from simcards.analyses.stats.tables import Line, Lines, empty_table, lines_of, most_capped
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.rules.keys import MAX_TEXT
@@ -61,7 +64,7 @@ class Confirmation:
         for tried in (self.start, *self.promising):
             table = self.lineup.under(tried.candidate.rules)
             its_hands = SCREEN if is_hopeless(tried.profile) else hands
-            probes[tried.candidate] = AllMetrics(table, its_hands, skill_is_asked=self.goal.needs_skill)
+            probes[tried.candidate] = AllMetrics(table, its_hands)
         return with_cards(lab, self.goal, probes)
 
     def finalists(self, readings: Mapping[Candidate, Profile]) -> list[TriedVariant]:
@@ -136,6 +139,16 @@ class Design(Question[Explored, Designs]):
         usual = [wishes, self.maximise, self.minimise, self.space.most_changes, self.keep, self.trials]
         return [*usual, self.space.values] if isinstance(self.space, Grid) else usual
 
+    @property
+    def work(self) -> float:
+        """If each variant played a third of its hands, before it fell behind."""
+        space, hands = self.space, self.budget.hands
+        variants = min(self.trials, sum(math.comb(len(space.changes), size) for size in range(space.most_picked + 1)))
+        tables = [self.lineup.under(rules) for rules in (space.rules, *space.single_changes)]
+        each = statistics.fmean(work_of(AllMetrics(table, hands).trials) for table in tables)
+        events = SLOWER_WITH_EVENTS if self.goal.about_cards else 1
+        return each * events * (variants / 3 + _CONFIRM * min(variants, 1 + WANTED))
+
     def play(self, lab: Lab, plan: Plan) -> Explored:
         hands = max(self.budget.hands, self.goal.fewest_hands)
         tried = Search(lab, self.lineup, self.space, self.goal, self.trials, hands).run()
@@ -165,7 +178,7 @@ class Design(Question[Explored, Designs]):
     def summarise(self, played: Explored, kept: KeptHands | None) -> Designs:
         trials = [line for tried in played.tried for line in self._trial_lines(tried)]
         empty = {"design": empty_table(["variant", "changes", "meets", "surely"])}
-        tables = empty | as_tables(played.lines | {"trials": trials})
+        tables = empty | self.as_tables(played.lines | {"trials": trials})
         finalists = {_file_name(rank): one.candidate for rank, one in enumerate(played.finalists, 1)}
         grid = self.space if isinstance(self.space, Grid) else None
         return Designs(

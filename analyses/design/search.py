@@ -112,9 +112,7 @@ class Search:
     def _profiles(self, candidates: Sequence[Candidate], hands: int) -> dict[Candidate, Profile]:
         for_skill, skill = min(hands, max(SCREEN, self._hands // _SKILL_DIVISOR)), self._goal.needs_skill
         tables = {one: self._lineup.under(one.rules) for one in candidates}
-        probes = {
-            one: AllMetrics(table, hands, skill, for_skill, skill_is_asked=skill) for one, table in tables.items()
-        }
+        probes = {one: AllMetrics(table, hands, skill, for_skill) for one, table in tables.items()}
         return with_cards(self._lab, self._goal, probes)
 
     def _race(self, candidates: Sequence[Candidate]) -> dict[Candidate, Profile]:

@@ -58,6 +58,11 @@ class Space(ABC):
     def in_words(self, candidate: Candidate) -> list[str]:
         """What it changes."""
 
+    @cached_property
+    def single_changes(self) -> list[Rules]:
+        """The variant with each change alone."""
+        return [rules for change in self.changes if (rules := self.rules.changed(change.on)).is_valid]
+
     def changes_in(self, candidate: Candidate) -> int:
         return len(candidate.picked)
 

@@ -20,6 +20,7 @@ from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.rewards import payoffs_of
 
+SLOWER_WITH_EVENTS = 4
 _PUT_DOWN = (Kind.PLAY, Kind.SHED, Kind.DISCARD)
 _LEAVE_A_HAND = (*_PUT_DOWN, Kind.PASS_CARD)  # whoever is knocked out counts as left with his cards
 _FEWEST_IN_A_SEAT = 10  # hands with a card, and hands without it

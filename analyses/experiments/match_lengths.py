@@ -6,7 +6,7 @@ from typing import TypeVar
 from simcards.analyses.experiments.dead_keys import make_the_same_matches
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.matches import MAX_ROUNDS, Matches
-from simcards.analyses.experiments.probes import Trial
+from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.stats.estimates import Estimate, unknown
 from simcards.analyses.stats.tables import Line
 from simcards.sim.engine.game import Rules
@@ -22,6 +22,11 @@ def _has_independent_hands(lineup: Lineup) -> bool:
     """Unlike players change seats as the deal passes, and a hand may depend on those before it."""
     all_alike = all(player.identity == lineup.players[0].identity for player in lineup.players)
     return all_alike and not lineup.rules.handicaps and not lineup.game.engine.carrier
+
+
+def work_of_matches(trial: Trial) -> float:
+    """That `match_minutes` adds to a trial."""
+    return 0.0 if _has_independent_hands(trial.lineup) else work_of([Trial(trial.lineup, min(trial.hands, HANDS_KEPT))])
 
 
 def _minutes(lab: Lab, trial: Trial) -> Estimate:

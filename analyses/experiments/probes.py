@@ -1,21 +1,20 @@
 """The measurements that experiments are made of. A probe says what must be played for it, and reads the result."""
 
 import functools
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from simcards.analyses.experiments.budget import share_of
-from simcards.analyses.experiments.careful import careful_player, hands_for, is_affordable
+from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.experiments.dead_keys import what_counts
-from simcards.analyses.stats.estimates import Estimate, mean, unknown
+from simcards.analyses.stats.estimates import Estimate, mean
 from simcards.analyses.stats.metrics import Measured
 from simcards.analyses.stats.payoffs import gain
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import TIME_KEYS
 from simcards.sim.running.lineup import Lineup, Player, digest
 from simcards.strategies.catalogue import built_in_player
-from simcards.strategies.player import Entrant
 
 Reading = TypeVar("Reading", covariant=True)
 Measurements = Mapping[Hashable, Measured]  # by the key of each trial
@@ -53,6 +52,12 @@ class Trial:
 
     def read(self, measured: Measurements) -> Measured:
         return measured[self.key]
+
+
+def work_of(trials: Iterable[Trial]) -> float:
+    """In hands of `random` at Eights. Of several trials at one table, only the longest counts."""
+    longest = {trial.table: trial for trial in sorted(trials, key=lambda trial: trial.hands)}
+    return sum(trial.hands * trial.lineup.cost * trial.lineup.game.pace for trial in longest.values())
 
 
 class Probe(Protocol[Reading]):
@@ -117,10 +122,8 @@ class Contest:
         return replace(cls.of(lone, field, base, hands), field=field)
 
     @classmethod
-    def of_careful(cls, careful: Entrant, base: Lineup, hands: int) -> "Contest":
-        """The reference player among random ones."""
-        random = built_in_player(base.game, "random")
-        return cls.for_edge(careful, random, base, hands_for(careful, base.rules.team_size, hands))
+    def among_random(cls, lone: Player, base: Lineup, hands: int) -> "Contest":
+        return cls.for_edge(lone, built_in_player(base.game, "random"), base, hands)
 
     @functools.cached_property
     def _seatings(self) -> list[Trial]:
@@ -180,20 +183,11 @@ class AllMetrics:
     hands: int
     skill: bool = True
     hands_for_skill: int | None = None  # if fewer will do
-    contest: Contest | None = None  # that tells the skill, unless it is the reference player's
-    skill_is_asked: bool = False  # then it is measured however long that takes
-
-    @functools.cached_property
-    def _careful(self) -> Entrant | None:
-        return careful_player(self.lineup.game) if self.skill else None
 
     @functools.cached_property
     def _contest(self) -> Contest | None:
-        if self.contest or not self._careful:
-            return self.contest
-        hands = self.hands_for_skill or self.hands
-        contest = Contest.of_careful(self._careful, self.lineup, hands)
-        return contest if self.skill_is_asked or is_affordable(contest.lineup, hands) else None
+        careful = careful_player(self.lineup) if self.skill else None
+        return Contest.among_random(careful, self.lineup, self.hands_for_skill or self.hands) if careful else None
 
     @functools.cached_property
     def trials(self) -> list[Trial]:
@@ -204,8 +198,6 @@ class AllMetrics:
         rules, found = self.lineup.rules, dict(self.trials[0].read(measured).metrics)
         if self._contest:
             found["skill"] = self._contest.read(measured).edge * rules.team_size
-        elif self._careful:
-            found["skill"] = unknown()
         names = [metric.name for metric in rules.metrics] + [own.name for own in self.lineup.metrics]
         in_order = {name: found[name] for name in names if name in found}
         return Profile(in_order, tuple(trial.read(measured).fingerprint for trial in self.trials))

@@ -9,12 +9,12 @@ from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.dead_keys import play_alike
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned
-from simcards.analyses.experiments.match_lengths import match_changes, match_line, match_minutes
-from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, paired
+from simcards.analyses.experiments.match_lengths import match_changes, match_line, match_minutes, work_of_matches
+from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, paired, work_of
 from simcards.analyses.experiments.rule_sets import changed_keys, with_changed_keys
 from simcards.analyses.explore.switches import Ticks, Toggle
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.tables import Lines, as_tables, joined, lines_of, most_capped
+from simcards.analyses.stats.tables import Lines, joined, lines_of, most_capped
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.manifest import StoredValue
@@ -102,6 +102,12 @@ class Explore(Question[Lines, Exploration]):
         played = [None if isinstance(rules, str) else rules.identity for rules in self.combinations.values()]
         return [[toggle.text for toggle in self.toggles], played]
 
+    @property
+    def work(self) -> float:
+        tables = [self.lineup.under(rules) for rules in self.combinations.values() if isinstance(rules, Rules)]
+        of_each = [trial for table in tables for trial in AllMetrics(table, self.budget.hands).trials]
+        return work_of(of_each) + sum(work_of_matches(Trial(table, self.budget.hands)) for table in tables)
+
     def _slowness(self, lab: Lab, playable: Mapping[Ticks, Rules]) -> dict[Ticks, float]:
         """So that a few endless combinations do not take all the time."""
         lineup = replace(self.lineup, metrics=())
@@ -122,7 +128,7 @@ class Explore(Question[Lines, Exploration]):
         return joined(outcome.lines, experiment.match_lines(lab, outcome.hands))
 
     def summarise(self, played: Lines, kept: KeptHands | None) -> Exploration:
-        tables = as_tables(played)
+        tables = self.as_tables(played)
         stored = [Combination.of(ticks, rules, self.lineup.rules) for ticks, rules in self.combinations.items()]
         reasons = pd.DataFrame([keys_of(self.toggles, one.ticks) | {"reason": one.refused} for one in stored])
         return Exploration(

@@ -10,14 +10,14 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments import dead_keys, rule_sets
 from simcards.analyses.experiments.budget import share_of
-from simcards.analyses.experiments.careful import careful_player, hands_for
-from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
+from simcards.analyses.experiments.careful import careful_player
+from simcards.analyses.experiments.lab import Experiment, Outcome, Planned, lines_in
 from simcards.analyses.experiments.probes import AllMetrics, Profile, Trial, paired
 from simcards.analyses.experiments.rule_sets import Switch
 from simcards.analyses.impact.shapley import Shapley
-from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
+from simcards.analyses.question import KeptHands, PlannedQuestion
 from simcards.analyses.stats.metrics import Measured
-from simcards.analyses.stats.tables import Line, Lines, as_tables, empty_table, lines_of, most_capped, stall_line
+from simcards.analyses.stats.tables import Line, Lines, empty_table, lines_of, most_capped, stall_line
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.running.lineup import Lineup
@@ -146,6 +146,15 @@ class RuleEffects(Answer):
     capped: float = 0.0  # the share of the variant's own hands
 
 
+def changed_one_by_one(rules: Rules, against: Rules) -> list[Rules]:
+    """The games that differ from the variant in one rule. All others that `impact` plays combine their changes."""
+    differing = rules.game.differences(rules, against)
+    towards_the_baseline = [rule_sets.without(rules, differing, {rule.name}) for rule in differing]
+    removals = [switch.without for switch in rule_sets.removals(rules)]
+    additions = [switch.with_it for switch in rule_sets.additions(rules)]
+    return [one for one in (*removals, *additions, *towards_the_baseline) if one.is_valid]
+
+
 @dataclass(frozen=True)
 class Impact(PlannedQuestion[RuleEffects]):
     against: Rules
@@ -163,14 +172,14 @@ class Impact(PlannedQuestion[RuleEffects]):
             Planned(Switching(lineup, removals, "impact", {"method": "remove"}), hands),
             Planned(Interactions(lineup), hands),
         ]
-        if careful := careful_player(game):
+        if careful := careful_player(lineup):
             for player in (built_in_player(game, "random"), careful):
                 table, keys = lineup.all_playing(player), {"strategy": player.label}
                 by_table = Switching(table, removals, "impact_by_table", keys, skill=False)
-                experiments.append(Planned(by_table, hands_for(player, lineup.rules.players, hands)))
+                experiments.append(Planned(by_table, hands))
         return experiments
 
-    def plan(self, lab: Lab) -> Plan:
+    def experiments(self) -> list[Planned]:
         lineup, rules = self.lineup, self.lineup.rules
         removing = self._removing() if "remove" in self.methods else []
         experiments: list[Switching | Shapley] = []
@@ -179,7 +188,7 @@ class Impact(PlannedQuestion[RuleEffects]):
         if "shapley" in self.methods and (differing := rules.game.differences(rules, self.against)):
             experiments.append(Shapley(lineup, differing))
         others = [Planned(experiment, self.budget.first_hands) for experiment in [*experiments, OwnLength(lineup)]]
-        return Plan([*removing, *others])
+        return [*removing, *others]
 
     @property
     def _baseline_name(self) -> str:
@@ -189,7 +198,7 @@ class Impact(PlannedQuestion[RuleEffects]):
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> RuleEffects:
         lines = lines_in(played)
         empty = {"impact": empty_table(IMPACT_KEYS), "interactions": empty_table(["rule", "other", "finding"])}
-        tables = empty | as_tables(lines)
+        tables = empty | self.as_tables(lines)
         orders, hands = None, 0
         notes = []
         differing = self.lineup.game.differences(self.lineup.rules, self.against) if "gap" in tables else []

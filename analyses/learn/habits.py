@@ -1,35 +1,37 @@
-"""What a learnt player does that another strategy would gain by copying."""
+"""A list of habits by which another strategy gains on a learnt player. Each is picked on top of those before it."""
 
 import copy
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
-from simcards.analyses.experiments.budget import other_seed, share_of
+from simcards.analyses.experiments.budget import other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import affordable
-from simcards.analyses.experiments.probes import Contest
-from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.tables import Line
+from simcards.analyses.experiments.probes import Contest, Takings
+from simcards.analyses.stats.estimates import relative
+from simcards.analyses.stats.tables import Line, Lines
 from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.native.structs import aligned
 from simcards.sim.running import batch
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.replay import planned_moves, strategy_moves
-from simcards.strategies.learning.adopting import NO_HABIT, LearntHabit, adopting
-from simcards.strategies.learning.habits import HabitCandidate, Sampled, distinct, promising_habits, sample_of
+from simcards.strategies.learning.adopting import LearntHabit, adopting
+from simcards.strategies.learning.habits import HabitCandidate, Sampled, distinct, promising_habits
 from simcards.strategies.learning.journal import Journal
-from simcards.strategies.learning.player import Learnt
+from simcards.strategies.learning.player import FinishedNetwork
 from simcards.strategies.player import Entrant
 
-_MOST_RIVALS, _MOST_TRIED, _MOST_TRIED_WITHOUT_HEATS = 80, 10, 6
-_OVERLAP_OF_RIVALS, _OVERLAP = 0.9, 0.5
-_HANDS_TO_SAMPLE = 1000
-_HANDS_A_HABIT = 200_000
-_HEAT_DIVISOR = 10
-_FEWEST_FOR_HEATS = 20_000  # hands a habit. With fewer, a heat would pick by luck
+_MOST_HABITS, _MOST_MISSES = 14, 2  # a miss is a round in which none gains
+_RIVALS, _OVERLAP = 8, 0.5  # in a round
+_FINALISTS = 2
+_CLEAR = 1.5  # standard errors, by which a habit must gain to be picked
+_CHOICES_TO_SAMPLE = 8000
+_MOST_HANDS = 200_000  # of one contest
 # In hands of `random` at Eights.
-_WORK_OF_SAMPLING = 1e6
-_WORK_OF_A_HABIT, _WORK_OF_A_HABIT_BY_SEARCH = 1e6, 10e6
-_SAMPLING, _TRYING, _RACING = 11, 12, 13  # as uses of a seed
+_WORK_OF_SAMPLING, _WORK_OF_A_HEAT, _WORK_OF_A_CONTEST = 0.2e6, 0.2e6, 0.7e6
+_SAMPLING, _TRYING, _RACING = 11, 12, 1000  # as uses of a seed
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,14 @@ class HabitExample:
     position: list[str]
     usual: str
     by_habit: str
+    cards: dict[str, list[int]] = field(default_factory=dict)  # faces, by where they lie
 
 
 @dataclass(frozen=True)
-class TriedHabits:
-    lines: list[Line]
+class FoundHabits:
+    habits: list[LearntHabit]
     examples: dict[str, HabitExample]  # by the words of each habit
+    lines: Lines
 
 
 def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | None:
@@ -63,55 +67,93 @@ def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | 
     return None
 
 
-def _moves_by(habit: LearntHabit, player: Entrant, lineup: Lineup, position: Hand) -> str:
-    trial, adopter = copy.copy(position), adopting(player, habit)
-    adopter.take(mover(trial.state), lineup.rules)
+def _moves_by(player: Entrant, lineup: Lineup, position: Hand) -> str:
+    trial = copy.copy(position)
+    player.take(mover(trial.state), lineup.rules)
     return ", then ".join(planned_moves(lineup, trial))
 
 
-def _example(candidate: HabitCandidate, player: Entrant, watching: Lineup, journal: Journal) -> HabitExample | None:
-    for choice in candidate.examples:
-        hand = _position_at(watching, journal, choice)
-        if hand is None:
-            continue
-        usual, by_habit = (_moves_by(habit, player, watching, hand) for habit in (NO_HABIT, candidate.habit))
-        if usual != by_habit:
-            return HabitExample(hand.notation.as_seen(hand.state, hand.turn), usual, by_habit)
-    return None
+class HabitSearch:
+    """The adopter plays alone, at a table of its like that keeps to its old ways."""
 
+    def __init__(self, lab: Lab, base: Lineup, teacher: FinishedNetwork, player: Entrant, most_hands: int) -> None:
+        self._lab, self._base, self._player, self._most_hands = lab, base, player, min(most_hands, _MOST_HANDS)
+        self._teacher, self._foreseen, self._journal = teacher.laid_out(), teacher.foreseen, aligned(Journal)
+        self._habits: list[LearntHabit] = []
+        self._examples: dict[str, HabitExample] = {}
+        self._missed: set[LearntHabit] = set()
 
-def _gains(lab: Lab, table: Lineup, player: Entrant, habits: list[HabitCandidate], hands: int) -> dict[str, Estimate]:
-    """By the words of each habit."""
-    adopters = {one.words: adopting(player, one.habit) for one in habits}
-    takings = lab.read_all({words: Contest.of(adopter, player, table, hands) for words, adopter in adopters.items()})
-    usual = lab.read(Contest.of(player, player, table, hands))
-    return {words: its.gain_on(usual) for words, its in takings.items()}
+    def _adopter(self, habits: Sequence[LearntHabit], journal: Journal | None = None) -> Entrant:
+        return adopting(self._player, habits, self._foreseen, journal)
 
+    def _contest(self, lone: Entrant, use: int, work: float) -> Contest:
+        """All contests of one use have the same hands."""
+        deals = replace(self._base, seed=other_seed(self._base.seed, use))
+        hands = affordable(deals.one_among(self._adopter([]), self._player), self._most_hands, work)
+        return Contest.of(lone, self._player, deals, hands)
 
-def _finalists(
-    lab: Lab, table: Lineup, player: Entrant, promising: list[HabitCandidate], hands: int
-) -> list[HabitCandidate]:
-    """Those that do best in a short trial, on deals of its own."""
-    rivals = distinct(promising, _MOST_RIVALS, _OVERLAP_OF_RIVALS)
-    heats = replace(table, seed=other_seed(table.seed, _RACING))
-    gains = _gains(lab, heats, player, rivals, share_of(hands, _HEAT_DIVISOR))
-    return distinct(sorted(rivals, key=lambda one: -gains[one.words].value), _MOST_TRIED, _OVERLAP)
+    def _sample(self, number: int) -> Lineup:
+        """Fill the journal, and return the table at which that was done."""
+        deals = replace(self._base, seed=other_seed(other_seed(self._base.seed, _SAMPLING), number))
+        watching = deals.one_among(self._adopter(self._habits, self._journal), self._player).rotated(number)
+        most = affordable(watching, self._most_hands, _WORK_OF_SAMPLING)
+        self._journal.empty()
+        for hands in batch.split(range(most), 1 + min(most, _CHOICES_TO_SAMPLE) // 100):
+            if self._journal.entries_used < _CHOICES_TO_SAMPLE:
+                batch.play(watching, hands)
+        return watching
 
+    def _race(self, rivals: list[HabitCandidate], use: int, work: float) -> list[tuple[HabitCandidate, float]]:
+        """The best first, each with its gain in standard errors."""
+        lists = [self._habits, *([*self._habits, one.habit] for one in rivals)]
+        contests = {place: self._contest(self._adopter(habits), use, work) for place, habits in enumerate(lists)}
+        before, *after = self._lab.read_all(contests).values()
+        ranked = sorted(zip(rivals, (one.gain_on(before) for one in after), strict=True), key=lambda one: -one[1].value)
+        return [(rival, gain.value / (gain.error or 1.0)) for rival, gain in ranked]
 
-def tried_habits(lab: Lab, base: Lineup, learnt: Learnt, player: Entrant, most_hands: int) -> TriedHabits:
-    """`player` adopts each habit alone, at a table of its like. The habits are found on other deals."""
-    journal = Journal()
-    watching = base.all_playing(adopting(player, NO_HABIT, journal))
-    watching = replace(watching, seed=other_seed(base.seed, _SAMPLING))
-    batch.play(watching, range(affordable(watching, min(most_hands, _HANDS_TO_SAMPLE), _WORK_OF_SAMPLING)))
-    promising = promising_habits(base.rules, learnt, sample_of(journal))
-    fresh = replace(base.all_playing(player), seed=other_seed(base.seed, _TRYING))
-    work = _WORK_OF_A_HABIT_BY_SEARCH if player.definition.is_search else _WORK_OF_A_HABIT
-    hands = affordable(fresh, min(most_hands, _HANDS_A_HABIT), work)
-    if hands >= _FEWEST_FOR_HEATS:
-        finalists = _finalists(lab, fresh, player, promising, hands)
-    else:
-        finalists = distinct(promising, _MOST_TRIED_WITHOUT_HEATS, _OVERLAP)
-    examples = {one.words: example for one in finalists if (example := _example(one, player, watching, journal))}
-    gains = _gains(lab, fresh, player, [one for one in finalists if one.words in examples], hands)
-    return TriedHabits([Line({"habit": words}, "gain", gain) for words, gain in gains.items()], examples)
+    def _example(self, candidate: HabitCandidate, watching: Lineup) -> HabitExample | None:
+        players = self._adopter(self._habits), self._adopter([*self._habits, candidate.habit])
+        for choice in candidate.examples:
+            if hand := _position_at(watching, self._journal, choice):
+                usual, by_habit = (_moves_by(player, watching, hand) for player in players)
+                if usual != by_habit:
+                    cards, lines = hand.notation.as_cards(hand.state, hand.turn)
+                    return HabitExample(lines, usual, by_habit, cards)
+        return None
+
+    def _add_a_habit(self, number: int) -> bool:
+        watching = self._sample(number)
+        promising = promising_habits(self._base.rules, self._teacher, self._journal, self._habits)
+        said = {habit.words for habit in self._habits}
+        new = (one for one in promising if one.habit not in self._missed and one.habit.words not in said)
+        rivals = distinct(new, _RIVALS, _OVERLAP)
+        finalists = [rival for rival, _ in self._race(rivals, _RACING + 2 * number, _WORK_OF_A_HEAT)[:_FINALISTS]]
+        for best, clarity in self._race(finalists, _RACING + 2 * number + 1, _WORK_OF_A_CONTEST):
+            if clarity > _CLEAR:
+                if example := self._example(best, watching):
+                    self._examples[best.habit.words] = example
+                self._habits.append(best.habit)
+                return True
+        self._missed |= {one.habit for one in rivals}
+        return False
+
+    def _lines(self, learnt: Entrant) -> Lines:
+        """On fresh deals."""
+        players = [self._adopter(self._habits[:count]) for count in range(len(self._habits) + 1)]
+        contests = [self._contest(player, _TRYING, _WORK_OF_A_CONTEST) for player in (*players, learnt)]
+        takings: list[Takings] = list(self._lab.read_all(dict(enumerate(contests))).values())
+        *growing, of_learnt = takings
+        steps = zip(self._habits, pairwise(growing), strict=True)
+        lines = [Line({"habit": habit.words}, "gain", after.gain_on(before)) for habit, (before, after) in steps]
+        together, whole = growing[-1].gain_on(growing[0]), of_learnt.gain_on(growing[0])
+        in_all = [Line({"case": "habits"}, "gain", together), Line({"case": "learnt"}, "gain", whole)]
+        if whole.interval()[0] > 0:
+            in_all.append(Line({"case": "habits"}, "part", relative(together, whole)))
+        return {"habits": lines, "together": in_all if lines else []}
+
+    def run(self, learnt: Entrant) -> FoundHabits:
+        misses = 0
+        while len(self._habits) < _MOST_HABITS and misses < _MOST_MISSES:
+            misses += not self._add_a_habit(len(self._habits) + misses)
+            self._lab.forget()
+        return FoundHabits(self._habits, self._examples, self._lines(learnt))

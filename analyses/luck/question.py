@@ -9,13 +9,13 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.analyses.experiments.lab import Lab
-from simcards.analyses.experiments.probes import Trial
+from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.luck.chances import Chances, by_luck, games_needed, share_with_interval
 from simcards.analyses.luck.games.sheet import ScoredGame
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import ALPHA
 from simcards.analyses.stats.metrics import Measured
-from simcards.analyses.stats.tables import Line, Lines, as_tables, stall_line
+from simcards.analyses.stats.tables import Line, Lines, stall_line
 from simcards.sim.engine.game import Rules
 
 
@@ -52,11 +52,19 @@ class Luck(Question[dict[int, Measured], Luckiness]):
     def identity(self) -> object:
         return [[game.winner, game.began, game.players] for game in self.games]
 
-    def play(self, lab: Lab, plan: Plan) -> dict[int, Measured]:
-        player = self.lineup.players[0]
-        tables = {size: self.lineup.under(rules).all_playing(player) for size, rules in self.rules_by_size.items()}
+    @property
+    def _trials(self) -> dict[int, Trial]:
+        lineup, player = self.lineup, self.lineup.players[0]
+        tables = {size: lineup.under(rules).all_playing(player) for size, rules in self.rules_by_size.items()}
         hands = max(FEWEST_DEALS, self.budget.hands)  # the chances rest on them
-        return lab.read_all({size: Trial(table, hands) for size, table in tables.items()})
+        return {size: Trial(table, hands) for size, table in tables.items()}
+
+    @property
+    def work(self) -> float:
+        return work_of(self._trials.values())
+
+    def play(self, lab: Lab, plan: Plan) -> dict[int, Measured]:
+        return lab.read_all(self._trials)
 
     def _chances(self, played: Mapping[int, Measured]) -> Counter[Chances]:
         """The sheet does not say how they sat, so the others share what the first player leaves."""
@@ -98,7 +106,7 @@ class Luck(Question[dict[int, Measured], Luckiness]):
             edges=pd.DataFrame(edges),
             games=counts,
             needed=pd.DataFrame([{"metric": "games_needed", "estimate": needed, "low": needed, "high": needed}]),
-            **as_tables(lines),
+            **self.as_tables(lines),
             games_read=len(self.games),
             games_with_a_starter=sum(bool(game.began) for game in self.games),
             notes=list(self.notes),

@@ -105,6 +105,10 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         collected = ["collected"] if self.lineup.rules.scoring.collected else []
         return [self.target, self.rounds, *collected]
 
+    @property
+    def work(self) -> float:
+        return super().work * (1 + sum(_HORIZONS.values()) * (len(set(self._sides)) > 1))
+
     @functools.cached_property
     def _labels(self) -> list[str]:
         return player_labels(self.lineup.rules, self.lineup.labels)

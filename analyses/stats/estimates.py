@@ -84,6 +84,20 @@ class Estimate:
         """For a difference between games that are known to play alike: no unseen deal could differ."""
         return replace(self, unseen=0.0)
 
+    def of_training(self, parity: int) -> "Estimate":
+        """From the even hands alone, or the odd ones. `learnt` plays those with two separate networks."""
+        own, noise = self.noise[parity::2], np.zeros_like(self.noise)
+        groups = (self.groups + 1 - parity) // 2
+        noise[parity::2][:groups] = 2 * (own[:groups] - own.sum() / max(1, groups))
+        halved = replace(self, groups=groups, trials=self.trials // 2, step=2 * self.step, unseen=2 * self.unseen)
+        return replace(halved, value=self.value + 2 * float(own.sum()), noise=noise)
+
+    @property
+    def holds_for_each_training(self) -> bool:
+        """Whether each alone clearly lies on the same side of 0. The side is known, so the test has one tail."""
+        halves = map(self.of_training, range(2))
+        return all(half.value * self.value > 0 and half.p_value <= 2 * ALPHA for half in halves)
+
     @property
     def is_measured(self) -> bool:
         return self.groups >= ENOUGH_FOR_A_FIGURE and not math.isnan(self.value)

@@ -44,14 +44,15 @@ def most_capped(lines: Lines) -> float:
     return max((line.estimate.capped for table in lines.values() for line in table), default=0.0)
 
 
-def as_tables(lines: Lines) -> dict[str, pd.DataFrame]:
+def as_tables(lines: Lines, has_trainings: bool = False) -> dict[str, pd.DataFrame]:
     """Give it all lines of an analysis: every comparison counts towards the correction, whichever table it is in.
 
     A table without lines is left out.
     """
     tested = [line for table in lines.values() for line in table if line.estimate.tested]
     surviving = survivors([line.estimate.p_value for line in tested])
-    findings = {id(line) for line, survives in zip(tested, surviving, strict=True) if survives}
+    clear = [line for line, survives in zip(tested, surviving, strict=True) if survives]
+    findings = {id(line) for line in clear if not has_trainings or line.estimate.holds_for_each_training}
     return {name: _frame(table, findings) for name, table in lines.items() if table}
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
+from simcards.analyses.experiments.rule_sets import changed_keys, with_changed_keys
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key
 from simcards.sim.rules.keys import Value, values_in
@@ -15,7 +16,7 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.errors import SimcardsError, option, refuse_all, suggest
 from simcards.sim.support.toml_reading import read_value
 from simcards.strategies.built_in import built_ins
-from simcards.strategies.catalogue import built_in_player
+from simcards.strategies.catalogue import usual_player
 from simcards.strategies.labels import Label
 from simcards.strategies.player import Entrant
 
@@ -114,12 +115,12 @@ def _owner(key: str, game: GameType, players: Sequence[Entrant]) -> Entrant | No
 
 
 def _seated(owner: Entrant, key: str, players: list[Entrant]) -> list[Entrant]:
-    """A strategy that is swept but was not given meets `random` players."""
+    """A strategy that is swept but was not given meets the usual ones."""
     if any(player.name == owner.name for player in players):
         return players
-    if any(player.label != "random" for player in players):
+    if any(player.label not in ("random", usual_player(owner.definition.game).label) for player in players):
         raise SimcardsError(f"{owner.name} is not at the table. Add it to {option('strategies')}, to sweep {key}.")
-    return [owner, built_in_player(owner.definition.game, "random")]
+    return [owner, players[0]]
 
 
 def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
@@ -189,13 +190,27 @@ def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules,
     return Point(keys, as_given, table, contest, (0,))
 
 
-def points_of(axes: Sequence[Axis], lineup: Lineup, players: Sequence[Entrant], resolve: Resolve) -> list[Point]:
-    """Every point, checked."""
+def _single_changes(played: Sequence[Rules], start: Rules) -> list[Rules]:
+    """At each table size: the rules to begin with, and then each change of one key that the points make to them."""
+    found = []
+    for size in dict.fromkeys(rules.players for rules in played):
+        at_size = [rules for rules in played if rules.players == size]
+        first = start if size == start.players else at_size[0]
+        changes = dict.fromkeys(change for rules in at_size for change in changed_keys(rules, first).items())
+        singles = [with_changed_keys(first, dict([change])) for change in changes]
+        found += [first, *(rules for rules in singles if rules.is_valid)]
+    return found
+
+
+def points_of(
+    axes: Sequence[Axis], lineup: Lineup, players: Sequence[Entrant], resolve: Resolve
+) -> tuple[Lineup, list[Point]]:
+    """The lineup, which then knows the rules that it will meet, and every point, checked."""
     if any(axis.column == "players" for axis in axes) and len({player.label for player in players[1:]}) > 1:
         raise SimcardsError(
             "To sweep the table size, give one strategy for all seats, or one for seat 0 and one for the rest."
         )
-    points = []
+    played = []
     problems = []
     for combination in product(*(axis.values for axis in axes)):
         values = dict(zip(axes, combination, strict=True))
@@ -203,8 +218,9 @@ def points_of(axes: Sequence[Axis], lineup: Lineup, players: Sequence[Entrant], 
         where = ", ".join(f"{key}={value}" for key, value in settings.items())
         size = PLAYERS.check("players", settings.pop("players", lineup.rules.players))
         try:
-            points.append(_point(values, players, resolve(size, settings), lineup))
+            played.append((values, resolve(size, settings)))
         except SimcardsError as error:
             problems.append(f"At {where}: {error}")
     refuse_all(problems)
-    return points
+    lineup = lineup.beside(_single_changes([rules for _, rules in played], lineup.rules))
+    return lineup, [_point(values, players, rules, lineup) for values, rules in played]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.experiments.lab import Experiment, Lab, Outcome, Planned, lines_in
+from simcards.analyses.experiments.lab import Experiment, Outcome, Planned, lines_in
 from simcards.analyses.experiments.probes import AllMetrics, Contest, Profile, Takings
-from simcards.analyses.question import KeptHands, Plan, PlannedQuestion
+from simcards.analyses.question import KeptHands, PlannedQuestion
 from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, most_capped, stall_line
+from simcards.analyses.stats.tables import Line, Lines, lines_of, most_capped, stall_line
 from simcards.analyses.sweep.grid import Axis, Point, swept_strategy
 from simcards.analyses.sweep.grid_effects import asides, key_words, side_effects, value_words
 from simcards.strategies.labels import Label
@@ -60,8 +60,8 @@ class Sweep(PlannedQuestion[Swept]):
     def identity(self) -> object:
         return [(axis.column, axis.values) for axis in self.axes]
 
-    def plan(self, lab: Lab) -> Plan:
-        return Plan([Planned(AtPoint(point), self.budget.first_hands) for point in self.points])
+    def experiments(self) -> list[Planned]:
+        return [Planned(AtPoint(point), self.budget.first_hands) for point in self.points]
 
     def _changes(self, lines: list[Line]) -> list[Line]:
         """From the first point to the last value of one key at a time."""
@@ -90,7 +90,7 @@ class Sweep(PlannedQuestion[Swept]):
 
     def summarise(self, played: list[Outcome], kept: KeptHands | None) -> Swept:
         lines = lines_in(played)
-        tables = as_tables(lines | {"changes": self._changes(lines["sweep"])})
+        tables = self.as_tables(lines | {"changes": self._changes(lines["sweep"])})
         return Swept(
             **tables,
             over=[axis.column for axis in self.axes],

@@ -11,7 +11,7 @@ from simcards.analyses.experiments.advice import habit_lines, habit_table
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
 from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
+from simcards.analyses.stats.tables import Line, Lines, lines_of, stall_line
 from simcards.analyses.tournament.ratings import Ratings
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.lineup import Lineup, Player
@@ -106,13 +106,13 @@ class Tournament(Question[TournamentPlayed, Ranking]):
     def entrants(self) -> Sequence[Player]:
         return self.players
 
-    def plan(self, lab: Lab) -> Plan:
+    def experiments(self) -> list[Planned]:
         experiments = []
         for rules in self.variants:
             base = self.lineup.under(rules)
             experiments.append(Planned(Ratings(base, self.players), self.budget.first_hands))
             experiments.append(Planned(Invasion(base, self.players), self.budget.first_hands))
-        return Plan(experiments)
+        return experiments
 
     def _advice(self, lab: Lab, gaps: pd.DataFrame) -> list[Line]:
         """In each variant with a clear best: what its habits are worth among the second best."""
@@ -125,7 +125,7 @@ class Tournament(Question[TournamentPlayed, Ranking]):
         return lines
 
     def play(self, lab: Lab, plan: Plan) -> TournamentPlayed:
-        tables = as_tables(lines_in(lab.run(plan.experiments, self.budget.precision)))
+        tables = self.as_tables(lines_in(lab.run(plan.experiments, self.budget.precision)))
         return TournamentPlayed(tables, self._advice(lab, tables["rating_gaps"]))
 
     def summarise(self, played: TournamentPlayed, kept: KeptHands | None) -> Ranking:

@@ -1,8 +1,6 @@
 """Tuning a strategy's parameters with CMA-ES, and checking the gain on fresh deals."""
 
-import contextlib
 import math
-import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -17,7 +15,7 @@ from simcards.analyses.experiments.budget import Budget, other_seed, share_of
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
 from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
+from simcards.analyses.stats.tables import Line, Lines, lines_of, stall_line
 from simcards.analyses.tune.parameter_space import ParameterSpace
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.strategies.definition import labelled
@@ -29,6 +27,7 @@ _CHECK = 12  # the final check plays this many times the hands of a candidate
 _TIPS_DIVISOR = 2  # and its tips that much fewer
 # A generation is a race. All play a part of the hands; then the best so many go on, each to a larger part.
 _FIRST_DIVISOR = 4
+_USUAL_POPULATION = 22
 _LATER_ROUNDS = ((10, 2), (4, 1))
 _EARLY_DIVISOR = 2  # in the first half of the search, candidates differ so much that fewer hands tell them apart
 
@@ -117,6 +116,12 @@ class Tune(Question[Searched, Tuning]):
     def identity(self) -> object:
         return self.generations
 
+    @property
+    def work(self) -> float:
+        of_a_race = _USUAL_POPULATION / _FIRST_DIVISOR + sum(kept / divisor for kept, divisor in _LATER_ROUNDS)
+        of_the_check = _CHECK * (3 + 2 * len(self.hero.strategy.parameters) / _TIPS_DIVISOR)
+        return super().work * (self.generations * of_a_race + of_the_check)
+
     def _deals(self, use: int) -> Lineup:
         return replace(self.lineup, seed=other_seed(self.lineup.seed, use))
 
@@ -175,7 +180,7 @@ class Tune(Question[Searched, Tuning]):
         start, tuned = self.hero.strategy.parameters, played.tuned.strategy.parameters
         records = [(name, float(start[name]), float(tuned[name])) for name in tuned]
         return Tuning(
-            **as_tables(played.lines),
+            **self.as_tables(played.lines),
             parameters=pd.DataFrame(records, columns=["parameter", "start", "tuned"]),
             strategy=self.hero.name,
             field=self.field.label,
@@ -186,24 +191,8 @@ class Tune(Question[Searched, Tuning]):
     def _tuned_label(self) -> str:
         return f"{self.hero.name}-tuned"
 
-    def _named_from(self, folder: Path) -> str:
-        """How a strategy file in `folder` names the hero."""
-        hero = self.hero
-        if hero.definition.is_built_in:
-            return hero.name
-        file, _, name = (hero.definition.origin or f"{hero.file}:{hero.name}").rpartition(":")
-        if not os.path.isfile(file):  # from a notebook or the prompt; the user makes this file when he saves it
-            file = f"{hero.name}.py"
-        code = Path(file).resolve()
-        with contextlib.suppress(ValueError):  # on another drive
-            code = Path(os.path.relpath(code, folder))
-        return f"{code.as_posix()}:{name}"
-
     def files(self, answer: Tuning, folder: Path) -> dict[str, str]:
-        game = self.lineup.game.name
-        file = StrategyFile(
-            game, self._named_from(folder), self._tuned_label, self.hero.source, answer.tuned_parameters
-        )
+        file = StrategyFile.of(self.hero.with_settings(**answer.tuned_parameters), self._tuned_label, folder)
         return {TUNED_FILE: file.text()}
 
     def extras(self, answer: Tuning) -> dict[str, object]:

@@ -63,6 +63,7 @@ _OTHER_METRICS = {
     "score": Quantity(""),
     POINTS: Quantity(""),
     "match_minutes": Quantity("minute"),
+    "part": Quantity("", is_share=True),
     "change": Quantity("", is_share=True),
     "by_luck": Quantity("time", is_share=True),
     "games_needed": Quantity("game"),

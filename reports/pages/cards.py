@@ -16,7 +16,6 @@ from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import best_first, highest_first, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
-from simcards.reports.sections.good_play import TRAINED_APART
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit
 from simcards.sim.engine.payoff import LOSS, WIN, Payoff
@@ -75,7 +74,8 @@ def _ends(setup: Setup, rows: pd.DataFrame) -> list[Ranked]:
     """The cards from each end at which the first stands out from the middle one, the best first."""
     measured = rows.dropna(subset="estimate")
     rankings = [Ranked.of(measured, sign) for sign in (setup.payoff.sign, -setup.payoff.sign)]
-    return [one for one in rankings if one.rows and one.is_ahead(one.first, middle_row(measured, one.sign))]
+    ahead = [one for one in rankings if one.rows and one.is_ahead(one.first, middle_row(measured, one.sign))]
+    return [one for one in ahead if one.first.finding]
 
 
 def _worth(setup: Setup, rows: pd.DataFrame) -> list[Said]:
@@ -105,7 +105,7 @@ def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     if _named(ends) == _named(careful_ends):
         leader = careful_ends[0].first
         return [*at_random, f"Among careful players, {_names([leader])} " + _brings(leader) + "."]
-    if_careful = [f"Among careful players like {setup.game.reference}, " + one + "." for one in _worth(setup, careful)]
+    if_careful = [f"Among careful players like {setup.careful}, " + one + "." for one in _worth(setup, careful)]
     said = if_careful + at_random if careful_ends else at_random + if_careful
     named = {card for _, cards in _named(ends) for card in cards}
     for ranked in careful_ends[:1]:
@@ -113,38 +113,6 @@ def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
             for row in where(rows, card=ranked.first.card).dropna(subset="estimate").itertuples():
                 said.append(f"Among {table_of(setup)}, {_names([row])} " + _brings(row) + ".")
     return said
-
-
-def _by_training(setup: Setup, answer: CardWorth) -> list[pd.DataFrame]:
-    return [] if answer.learnt is None else [rows for _, rows in payoffs_in(setup, answer.learnt).groupby("training")]
-
-
-def _learnt_findings(setup: Setup, answer: CardWorth) -> list[Said]:
-    """A card is named only if it stands out at the same end for each training."""
-    trainings, said = _by_training(setup, answer), []
-    for sign, verdict in ((setup.payoff.sign, "best"), (-setup.payoff.sign, "worst")) if trainings else ():
-        ends = [ranked for rows in trainings for ranked in _ends(setup, rows) if ranked.sign == sign]
-        leaders = [{row.card for row in ranked.leaders} for ranked in ends]
-        agreed = set.intersection(*leaders) if len(ends) == len(trainings) else set()
-        for first in [row for row in ends[0].leaders if row.card in agreed][:1] if agreed else ():
-            is_clear = all(ranked.has_clear_first for ranked in ends)
-            place = (
-                "the " + ends[0].first_is(verdict) + " card"
-                if is_clear
-                else ends[0].level(f"among the {verdict} cards")
-            )
-            middle = middle_row(where(pd.concat(trainings), card=first.card))
-            said.append(f"Under good play {_names([first])} is " + place + " to be dealt: it " + _brings(middle) + ".")
-    nothing = Said("Under good play, no card stands out from the others for all three trainings.")
-    if any(number.is_hardly_measured for rows in trainings for number in TableNumber.each(rows)):
-        nothing = Said("Under good play, too few hands were played to tell whether a card stands out.")
-    return said or [nothing] if trainings else []
-
-
-def _learnt_figures(setup: Setup, answer: CardWorth) -> list[Figure]:
-    trainings = enumerate(_by_training(setup, answer), 1)
-    titled = {f"Among learnt players, training {number}": rows for number, rows in trainings}
-    return [figure for title, rows in titled.items() for figure in _worth_figure(setup, rows, title, "learnt")]
 
 
 def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
@@ -162,7 +130,7 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further.append(Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural)))
     tables = {"cards": f"among {table_of(setup)}", "careful": "among careful players"}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
-    return Findings([*_learnt_findings(setup, answer), *_worth_findings(setup, answer)], further, stalls)
+    return Findings(_worth_findings(setup, answer), further, stalls)
 
 
 def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
@@ -199,10 +167,6 @@ def build(setup: Setup, answer: CardWorth) -> Page:
     among = "" if answer.careful is None else f", among {table_of(setup)}"
     worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{among}", "win")
     worth += _worth_figure(setup, answer.careful, "The same among careful players", "careful")
-    learnt = _learnt_figures(setup, answer)
-    good_play = Section(
-        "Under good play", [TRAINED_APART] if learnt else [], [replace(one, folded=True) for one in learnt]
-    )
     company = []
     for metric, (title, unit, note) in _COMPANY.items():
         company += _figure(answer, metric, title, unit, note.format(finishing=setup.game.words.finishing))
@@ -212,7 +176,6 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         _findings(setup, answer),
         [
             Section("Being dealt a card", [_CAUSE], worth),
-            good_play,
             Section("What becomes of a card", [_ONLY_COMPANY], company),
         ],
         methods=[
@@ -221,5 +184,5 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         notes=_notes(answer),
         summary=worth[0].table if worth else None,
         scope=f"{tally(answer.hands, 'hand')}, {table_of(setup)}",
-        players=[*setup.labels, *([] if answer.careful is None else [str(setup.game.reference)])],
+        players=[*setup.labels, *([] if answer.careful is None else [setup.careful])],
     )

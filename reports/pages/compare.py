@@ -8,14 +8,16 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
 from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
 from simcards.reports.claims.number import TableNumber
-from simcards.reports.claims.said import Said, in_a_list, joined
+from simcards.reports.claims.said import Said, given, in_a_list, joined
 from simcards.reports.common import best_first, cautions, number_in, one, page, payoff_figure, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.pages import run
-from simcards.reports.sections import comebacks, good_play, overview, rule_effects, studies, versions
+from simcards.reports.sections import at_random, comebacks, overview, rule_effects, studies, versions
+from simcards.reports.text import plain
 from simcards.reports.text.naming import players_of, strategy_name
 from simcards.reports.text.number_format import COUNT, WIN, how_to_read
 from simcards.sim.support.words import counted, tally
+from simcards.strategies.composed.decision_gaps import LARGE_GAP
 
 
 def _skill_in_wins(setup: Setup, answer: Comparison, skill: TableNumber) -> Said:
@@ -32,7 +34,7 @@ def _skill_in_wins(setup: Setup, answer: Comparison, skill: TableNumber) -> Said
 
 
 def _skill_in_another_payoff(setup: Setup, answer: Comparison, skill: TableNumber) -> Said:
-    careful = number_in(payoffs_in(setup, answer.strategies), strategy=setup.game.reference)
+    careful = number_in(payoffs_in(setup, answer.strategies), strategy=setup.careful)
     who = "a team of careful players" if setup.has_teams else "a careful player"
     said = f"Among random players, {who} " + careful.gets()
     if skill.finding:
@@ -45,11 +47,22 @@ def _skill_finding(setup: Setup, answer: Comparison) -> Said:
     if not setup.game.reference:
         return Said("Nobody has a choice to make, so there is no skill in this game.")
     if where(answer.metrics, metric="skill").empty:
-        return Said("Skill was not measured, since the game runs in Python, where search is too slow.")
+        return Said("Skill was not measured, since the careful player is too slow in Python.")
     skill = number_in(answer.metrics, metric="skill")
     if not skill.is_measured:
-        return Said("Skill was not measured, since the careful player is too slow for enough hands of this game.")
+        return Said("Skill was not measured, since too few hands were played for it.")
     return (_skill_in_wins if setup.payoff.is_wins else _skill_in_another_payoff)(setup, answer, skill)
+
+
+def _decisions(setup: Setup, answer: Comparison) -> list[Said]:
+    if answer.decisions is None:
+        return []
+    decisive, payoff = number_in(answer.decisions), setup.payoff
+    large = f"{100 * LARGE_GAP:.0f} {payoff.plural} in 100"
+    if payoff.is_points:
+        large = plain.points(plain.exactly(LARGE_GAP * answer.span), payoff.plural)
+    gap = given(f"its best and its worst option differ by over {large}")
+    return ["Among learnt players a choice matters in " + decisive.size() + ": " + gap + "."]
 
 
 def _alike_findings(alike: pd.DataFrame) -> list[Said]:
@@ -62,7 +75,9 @@ def _alike_findings(alike: pd.DataFrame) -> list[Said]:
 def _findings(setup: Setup, answer: Comparison) -> Findings:
     """Of one variant. What has no room here opens its own section."""
     own = overview.findings(setup, answer)
-    asked = [*own.asked, _skill_finding(setup, answer), *good_play.findings(setup, answer)]
+    length, *others = own.asked
+    asked = [length, *at_random.findings(setup, answer), *others, _skill_finding(setup, answer)]
+    asked += _decisions(setup, answer)
     if answer.ladder is not None:
         asked.insert(0, studies.ladder_finding(setup, answer.ladder))
     advice = [studies.study_finding(setup, study, answer.studies[study.name]) for study in setup.game.studies]
@@ -124,7 +139,7 @@ def _rules(setup: Setup, answer: Comparison) -> Section:
 
 
 def _sections(setup: Setup, answer: Comparison) -> list[Section]:
-    sections = [_who_wins(setup, answer), good_play.section(setup, answer), studies.how_to_play(setup, answer.studies)]
+    sections = [_who_wins(setup, answer), at_random.section(setup, answer), studies.how_to_play(setup, answer.studies)]
     if answer.table_sizes is not None:
         sections.append(studies.table_sizes(setup, answer.table_sizes))
     if answer.ladder is not None:
@@ -146,7 +161,7 @@ def build(setup: Setup, answer: Comparison) -> Page:
     )
     is_alone = answer.differences is None
     capped = one(answer.outcomes, outcome="capped").estimate if is_alone else 0.0
-    named = [*setup.labels, *filter(None, [setup.game.reference]), *answer.strategies.strategy]
+    named = [*setup.labels, *filter(None, [setup.careful]), *answer.strategies.strategy]
     made = page(
         setup,
         "What kind of game is it?" if is_alone else "What difference do the rules make?",

@@ -207,5 +207,5 @@ def build(setup: Setup, answer: Designs) -> Page:
         summary=table,
         glossary=True,
         notes=[*files, *cautions(answer)],
-        players=[*setup.labels, *filter(None, [setup.game.reference])],
+        players=[*setup.labels, *filter(None, [setup.careful])],
     )

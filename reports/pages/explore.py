@@ -31,6 +31,10 @@ from simcards.sim.support.words import counted, listed, printable, tally, uncapi
 _CHARTED = ("turns", "minutes", "match_minutes", "points", "skill", "first_seat_edge")
 
 
+def _unquoted(name: str) -> str:
+    return name[1:-1] if name.startswith("“") and name.endswith("”") else name
+
+
 def _names(toggles: Sequence[Toggle], ticks: Sequence[bool]) -> str:
     return listed(toggle.name for toggle, is_on in zip(toggles, ticks, strict=True) if is_on)
 
@@ -109,7 +113,7 @@ class _Board:
         return {
             "switches": [
                 {
-                    "name": printable(one.name.strip("“”")),
+                    "name": printable(_unquoted(one.name)),
                     "meaning": "" if one.name.startswith("“") else printable(one.meaning),
                 }
                 for one in self._answer.toggles
@@ -218,7 +222,7 @@ def _alone(setup: Setup, answer: Exploration) -> Section:
     section = Section("Each switch alone")
     if answer.differences is None:
         return section
-    columns = {toggle.text: toggle.name.strip("“”") for toggle in answer.toggles}
+    columns = {toggle.text: _unquoted(toggle.name) for toggle in answer.toggles}
     single = answer.differences[answer.differences[list(columns)].sum(axis=1) == 1]
     for metric, unit in units_with_matches(setup).items():
         rows = where(single, metric=metric).iloc[::-1]
@@ -246,7 +250,7 @@ def build(setup: Setup, answer: Exploration) -> Page:
         summary=alone.figures[0].table if alone.figures else None,
         scope=f"{tally(len(answer.combinations), 'combination')}, {table_of(setup)}",
         glossary=True,
-        players=[*setup.labels, *filter(None, [setup.game.reference])],
+        players=[*setup.labels, *filter(None, [setup.careful])],
         rules_title="The rules with no switch on",
     )
     return replace(made, board=_Board(setup, answer).data())

@@ -91,7 +91,7 @@ def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
         figures.append(Figure(unit.label, chart, table, folded=True, name=chart_name("impact_by_table", metric)))
     text = (
         "Some rules matter only to people who think. Here is what each adds at a table of random players, "
-        f"and at one of {setup.game.reference} players."
+        f"and at one of {setup.careful} players."
     )
     return Section("With players who think", [text], figures)
 
@@ -218,5 +218,5 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
         scope=table_of(setup),
         glossary=True,
         notes=[*_own_capped(answer), *cautions(answer, answer.capped)],
-        players=[*setup.labels, *filter(None, [setup.game.reference])],
+        players=[*setup.labels, *filter(None, [setup.careful])],
     )

@@ -5,19 +5,20 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.experiments.learning import LEARNT
 from simcards.analyses.learn.question import Exploitation, Learning, LearntAnswer
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber, none_is_clear
-from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, highest_first, number_in, page, payoffs_in, where
-from simcards.reports.page import Figure, Page, Section, TextTable, estimate_table, mark, marked_table
+from simcards.reports.claims.said import Said, given
+from simcards.reports.common import STARS, number_in, page, payoffs_in, where
+from simcards.reports.page import DrawnPosition, Figure, Page, Section, TextTable, estimate_table, mark, marked_table
+from simcards.reports.text.card_looks import card_look
 from simcards.reports.text.naming import players_of, strategy_name
 from simcards.reports.text.number_format import fair_line, gain_unit, how_to_read, payoff_unit
+from simcards.sim.engine.game import LEARNT
 from simcards.sim.support.words import capital, counted, tally
 
-_MOST_HABITS = 5
+_MOST_HABITS = 2  # among the findings; their section has them all
 _LOWER_BOUND = "That is a “lower bound”: more training, or another kind of player, may find more."
 _METHOD = (
     "A small network scores each option from what its seat can see, and learns by policy gradient. "
@@ -38,24 +39,32 @@ def _against(setup: Setup, rows: pd.DataFrame, who: str) -> Said:
     return said + ", " + doubt + ": they differ by at most " + gain.at_most() + "."
 
 
-def _paying(answer: LearntAnswer) -> list[Any]:
-    habits = highest_first(answer.habits)
-    return list(habits[habits.finding & (habits.estimate > 0)].itertuples())[:_MOST_HABITS]
-
-
 def _adopted(answer: LearntAnswer, row: Any) -> Said:
     gain = TableNumber.of(row)
+    if not gain.finding:
+        return "On fresh deals its gain " + gain.unclear_or_untold("is not clear", "was hardly measured") + "."
     return f"By adopting it, {gain.owner(strategy_name(answer.adopter))} gets " + gain.more_or_fewer() + "."
 
 
-def _habit_findings(answer: LearntAnswer) -> list[Said]:
-    name = strategy_name(answer.adopter)
-    if paying := _paying(answer):
-        return [f"A habit to copy: “{row.habit}.” " + _adopted(answer, row) for row in paying]
-    if answer.habits.empty:
+def _together(answer: LearntAnswer, who: str) -> list[Said]:
+    if answer.together is None or not (gain := number_in(answer.together, case="habits", metric="gain")).finding:
+        return []
+    habits = given(counted(len(answer.habits), "habit"))
+    said = "With " + habits + f", {gain.owner(strategy_name(answer.adopter))} gets " + gain.more_or_fewer()
+    for part in TableNumber.each(where(answer.together, metric="part")):
+        said += ", which is " + part.percent() + f" of what {who} gains"
+    return [said + "."]
+
+
+def _habit_findings(answer: LearntAnswer, who: str) -> list[Said]:
+    name, habits = strategy_name(answer.adopter), answer.habits
+    paying = list(habits[habits.finding & (habits.estimate > 0)].itertuples())[:_MOST_HABITS]
+    to_copy = [f"A habit to copy: “{row.habit}.” " + _adopted(answer, row) for row in paying]
+    if said := [*_together(answer, who), *to_copy]:
+        return said
+    if habits.empty:
         return [Said(f"No habit was found that a person could copy and that {name} lacks.")]
-    tried = counted(len(answer.habits), "habit")
-    unclear = answer.habits[~answer.habits.finding]
+    tried, unclear = counted(len(habits), "habit"), habits[~habits.finding]
     outcome = Said("and gained by none")
     if not unclear.empty:
         outcome = none_is_clear(unclear, "and gained by none clearly", "in too few hands to tell whether any helps it")
@@ -82,27 +91,39 @@ def _strength(setup: Setup, rows: pd.DataFrame) -> TextTable:
     return marked_table(["Among", aim.heading, gain.heading, "95% interval"], cells)
 
 
+def _drawn(setup: Setup, answer: LearntAnswer, number: int, row: Any) -> DrawnPosition:
+    example, text = answer.examples.get(row.habit), [_adopted(answer, row)]
+    if example is None:
+        return DrawnPosition(f"{number}. {row.habit}", {}, text)
+    cards = {place: [card_look(setup.rules, face) for face in faces] for place, faces in example.cards.items()}
+    moves = f"Without the habit: {example.usual}. With the habit: {example.by_habit}."
+    return DrawnPosition(f"{number}. {row.habit}", cards, [" ".join(example.position), moves, *text])
+
+
 def _habits(setup: Setup, answer: LearntAnswer) -> Section:
     name, section = strategy_name(answer.adopter), Section("What it learnt")
-    for row in _paying(answer):
-        example = answer.examples[row.habit]
-        moves = f"Here {name} chose: {example.usual}. With the habit: {example.by_habit}."
-        section.lists[row.habit] = [_adopted(answer, row), *example.position, moves]
-    if not answer.habits.empty:
-        rows = highest_first(answer.habits)
-        table = estimate_table("Habit", list(rows.habit), rows, gain_unit(setup))
-        section.figures.append(Figure("All habits that were tried", None, table, STARS, folded=True, wide=True))
-        section.text.append(
-            f"{capital(name)} tried each habit alone, at a table of its like and on fresh deals. Where its own move "
-            "went against the habit, it took any move that fitted. The gains of several habits need not add up."
-        )
+    if answer.habits.empty:
+        return section
+    rows = answer.habits
+    section.positions = [_drawn(setup, answer, number, row) for number, row in enumerate(rows.itertuples(), 1)]
+    table = estimate_table("Habit", list(rows.habit), rows, gain_unit(setup))
+    section.figures.append(Figure("What each habit adds", None, table, STARS, folded=True, wide=True))
+    how = "each alone, so that their gains need not add up"
+    if answer.together is not None:
+        how = "each on top of those before it. Where two disagree, the later one holds"
+    section.text.append(
+        f"{capital(name)} adopted these habits, {how}. Where they left a choice, it played as ever. "
+        "It was measured on fresh deals, at a table of its like without the habits."
+    )
+    if answer.has_habits_file and setup.commands.habits_line:
+        section.commands = {"Play with the habits:": setup.commands.habits_line}
     return section
 
 
 def _page(setup: Setup, answer: LearntAnswer, rows: pd.DataFrame, question: str, who: str, notes: list[Said]) -> Page:
     fields = list(dict.fromkeys(rows.field))
     against = [_against(setup, where(rows, field=name), who) for name in fields]
-    first_habit, *other_habits = _habit_findings(answer)
+    first_habit, *other_habits = _habit_findings(answer, who)
     stalls = Stalls.of(
         answer.stalls,
         lambda row: "at a table of learnt players" if row.field == LEARNT else f"among {players_of(row.field)}",

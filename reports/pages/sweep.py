@@ -128,5 +128,5 @@ def build(setup: Setup, answer: Swept) -> Page:
         sizes=_table_sizes(answer),
         glossary=True,
         notes=[*others, *cautions(answer)],
-        players=[*setup.labels, *filter(None, [setup.game.reference])],
+        players=[*setup.labels, *filter(None, [setup.careful])],
     )

@@ -127,7 +127,7 @@ def ladder_finding(setup: Setup, frame: pd.DataFrame) -> Said:
     verdict = gain.unclear_or_untold("shows no clear gain", "was tried in too few hands to tell what it gains")
     if gain.finding:
         verdict = gain.direction("pays", "does harm")
-    among = f": among {setup.game.reference} players, {payoff.owner('search')} "
+    among = f": among {setup.careful} players, {payoff.owner('search')} "
     return "Thinking far ahead " + verdict + among + payoff.gets() + payoff.with_fair_share() + "."
 
 
@@ -139,7 +139,7 @@ def ladder(setup: Setup, frame: pd.DataFrame) -> Section:
         f"{capital(setup.payoff.plural)} against the search budget",
         charts.curves(rows, "rollouts", "Rollouts a choice", unit, line=fair_line(setup), log=True),
         estimate_table("Rollouts", list(rows.rollouts), rows, unit),
-        f"{who} against {setup.game.reference} players. "
+        f"{who} against {setup.careful} players. "
         f"A curve that still {improves} means that the game keeps rewarding thought.",
     )
     return Section("The skill ladder", figures=[figure])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
 from simcards.reports.text.naming import strategy_name
+from simcards.sim.engine.game import LEARNT
 from simcards.sim.support.words import capital
 from simcards.strategies.built_in import built_ins
 from simcards.strategies.definition import Strategy
@@ -44,3 +45,7 @@ def is_chance(setup: Setup, label: str, name: str) -> bool:
     built_in = _built_in(setup, label)
     parameter = built_in._definition.parameters.get(name) if built_in else None
     return bool(parameter and parameter.is_from_0_to_1)
+
+
+def is_trained_on_demand(setup: Setup, label: str) -> bool:
+    return Label.of(label).name == LEARNT and _built_in(setup, label) is not None

@@ -26,6 +26,7 @@ def runnable(commands: Commands) -> Commands:
         command_line=_if_runnable(commands.command_line),
         replay_line=_if_runnable(commands.replay_line),
         use_line=_if_runnable(commands.use_line),
+        habits_line=_if_runnable(commands.habits_line),
     )
 
 

@@ -1,9 +1,10 @@
 """The job that a checked spec becomes, and the checks of the options that all commands share."""
 
+import functools
 import importlib.metadata
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
@@ -12,12 +13,13 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simcards.analyses.answers import Commands
-from simcards.analyses.experiments import rule_sets
-from simcards.analyses.experiments.budget import MAX_HANDS, Budget
+from simcards.analyses.experiments.budget import FEWEST_DEALS, MAX_HANDS, Budget
+from simcards.analyses.experiments.careful import careful_player
+from simcards.analyses.learn.question import HABITS_FILE
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
-from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import resolve
@@ -28,13 +30,22 @@ from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.resources import usable_cores
 from simcards.sim.support.shell import command_text, path_text
 from simcards.sim.support.toml_reading import flatten
-from simcards.strategies.catalogue import Strategies, default_set, seat_all
+from simcards.strategies.catalogue import Strategies, default_set, seat_all, usual_player
 from simcards.strategies.effects import find_effects
 from simcards.strategies.labels import Label
+from simcards.strategies.learning.files import file_name, text_of
+from simcards.strategies.learning.on_demand import trained_among
 from simcards.strategies.player import Entrant
 from simcards.strategies.precompile import start_on_the_machine
 
 SomeSpec = TypeVar("SomeSpec", bound=Spec)
+SomeQuestion = TypeVar("SomeQuestion", bound=Question[Any, Any])
+# In hands of `random` at Eights.
+USUAL_WORK = 20e6  # of a default: about a quarter of a minute on two cores, besides any training
+_AFFORDABLE_COST = 100  # of one hand
+_FEWEST_USUAL_HANDS = 2000
+_LEAST_STEP = 0.8
+_LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
 _COUNT = re.compile(r"(\d{1,20}(?:\.\d*)?(?:e\+?\d\d?)?)([kmbgt]?)")
 _WITH_COMMAS = re.compile(r"\d{1,3}(,\d{3})+")
@@ -91,32 +102,27 @@ def _variants_in(spec: Spec) -> list[Any]:
     return [spec.variant]
 
 
-def seats_as_text(players: Sequence[Entrant]) -> str | None:
-    """As the option `strategies`, which can be left out where all play `random`."""
+def seats_as_text(players: Sequence[Entrant], usual: str = "random") -> str | None:
+    """As the option `strategies`, which can be left out where all play the `usual` one."""
     names = [player.argument for player in players]
     if len(set(names)) > 1:
         return ",".join(names)
-    return None if names[0] == "random" else names[0]
+    return None if names[0] == usual else names[0]
 
 
-def scaled_default(hands: int, lineup: Lineup, tries_rules: bool = False) -> float:
-    """Slow games and slow players get fewer hands, so that a default takes about as long."""
-    game, rules, budget = lineup.game, lineup.rules, lineup.game.default_budget
-    tried = [switch.without for switch in rule_sets.removals(rules)] if tries_rules and budget.counts_work else []
-    of_rules = max([game.slowness(rules), *(game.slowness(other) / 2 for other in tried)])
-    of_players = max(1.0, lineup.cost / game.slowness(rules) / budget.affordable_cost)
-    return rounded_hands(hands / game.pace / of_rules / of_players, game)
+def scaled_default(hands: int, lineup: Lineup) -> float:
+    """Slow games and slow players get fewer hands, so that a default takes about as long.
+
+    That of an unfamiliar game is left to `Checked.bounded`.
+    """
+    if lineup.game.is_unfamiliar:
+        return hands
+    return max(_FEWEST_USUAL_HANDS, hands / lineup.game.pace / max(1.0, lineup.cost / _AFFORDABLE_COST))
 
 
-def rounded_hands(hands: float, game: GameType) -> float:
+def rounded_hands(hands: float) -> int:
     """Counted work gives odd numbers."""
-    budget = game.default_budget
-    return max(budget.fewest_hands, float(f"{hands:.2g}") if budget.counts_work else hands)
-
-
-def usual_default(hands: int, lineup: Lineup) -> float:
-    """The same number for nearly all. Only a lineup that is counted as very slow gets fewer."""
-    return min(hands, scaled_default(10 * hands, lineup)) if lineup.game.default_budget.counts_work else hands
+    return max(FEWEST_DEALS, int(float(f"{hands:.2g}")))
 
 
 @dataclass(frozen=True)
@@ -170,16 +176,39 @@ class Checked:
             )
 
     def seat(self, strategies: Strategies) -> tuple[Entrant, ...]:
+        """By default, the game's usual table for an analysis."""
+        if strategies is None:
+            return (usual_player(self.game),) * self.rules.players
         return seat_all(strategies, self.rules)
 
-    def lineup(self, players: Sequence[Entrant]) -> Lineup:
-        return Lineup(self.rules, tuple(players), self.seed, self.metrics)
+    def lineup(self, players: Sequence[Entrant], beside: Iterable[Rules] = ()) -> Lineup:
+        """`beside` are the other rules that the job plays, or the single changes that it combines."""
+        return Lineup(self.rules, tuple(players), self.seed, self.metrics).beside(beside)
+
+    def as_text(self, players: Sequence[Entrant]) -> str | None:
+        return seats_as_text(players, usual_player(self.game).argument)
 
     def one_among(self, lone: Entrant, field: Entrant) -> tuple[Entrant, ...]:
         return tuple(field if seat % self.rules.sides else lone for seat in range(self.rules.players))
 
     def budget(self, default_hands: float) -> Budget:
         return Budget(self.hands or max(2, round(default_hands)), self.precision)
+
+    def bounded(self, question: SomeQuestion, work: float = USUAL_WORK) -> SomeQuestion:
+        """With fewer hands, if those are a default and would take too long.
+
+        Some experiments have a least number of hands, so the work does not shrink as fast as the hands do.
+        """
+        if self.hands or self.precision or not (self.game.is_unfamiliar or question.has_trainings):
+            return question
+        its_work = question.work
+        while its_work > work:
+            hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, work / its_work))
+            smaller = replace(question, budget=Budget(hands))
+            if smaller.work > _LEAST_SAVING * its_work:
+                break
+            question, its_work = smaller, smaller.work
+        return question
 
     def settle(self, spec: SomeSpec, budget: Budget) -> SomeSpec:
         """The spec with its common options in their one spelling, and their defaults filled in."""
@@ -216,7 +245,8 @@ class Job:
     duel: tuple[str, str] | None = None  # the strategy file that it writes, and an opponent to try that against
 
     @classmethod
-    def asking(cls, question: Question[Any, Any], spec: Spec, checked: Checked) -> "Job":
+    def asking(cls, question: Question[Any, Any], spec: Spec, checked: Checked, work: float = USUAL_WORK) -> "Job":
+        question = checked.bounded(question, work)
         return cls(checked.settle(spec, question.budget), question.lineup, question.budget, question)
 
     @property
@@ -226,22 +256,32 @@ class Job:
         metrics = [[metric.name, metric.source] for metric in self.lineup.metrics]
         return [identity, metrics] if metrics else identity
 
-    def _use_line(self, folder: Path | None) -> str:
+    @functools.cached_property
+    def player_files(self) -> dict[str, str]:
+        """The players that were trained for its table, by the names of their files."""
+        found = {player.identity["source"]: player for player in trained_among(self.lineup.players)}
+        return {file_name(place): text_of(player.as_trained()) for place, player in enumerate(found.values())}
+
+    def _use_line(self, folder: Path | None, other_file: str = "") -> str:
         if folder is None or self.duel is None:
             return ""
         file, opponent = self.duel
-        return command_text("duel", *self.spec.table_words(), path_text(folder / file), opponent)
+        return command_text("duel", *self.spec.table_words(), path_text(folder / (other_file or file)), opponent)
 
     def commands(self, folder: Path | None) -> Commands:
         spec = self.spec
         game = self.lineup.game
         players = [*self.question.entrants, *default_set(game)] if self.question else self.lineup.players
+        careful = careful_player(self.lineup)
         return Commands(
             spec.command_line(),
             spec.settings(),
             replay_line=self.replay_line,
             use_line=self._use_line(folder),
+            habits_line=self._use_line(folder, HABITS_FILE) if HABITS_FILE in spec.writes else "",
             judged_by=self.judged_by,
+            careful_player=careful.label if careful else "",
+            obstacles=game.obstacles if self.question and game.reference == LEARNT else [],
             libraries={name: importlib.metadata.version(name) for name in spec.libraries},
             own_metrics={metric.name: metric.meaning for metric in self.lineup.metrics} | self.card_metrics,
             own_players={player.label: player.summary for player in players if _is_own_or_renamed(player)},

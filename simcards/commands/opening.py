@@ -18,12 +18,14 @@ from simcards.commands.result import Result
 from simcards.commands.stored_lineup import change_since
 from simcards.commands.upgrading import Stored, upgrade
 from simcards.reports.page import Page
+from simcards.sim.engine.game import LEARNT
 from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.version import release_of
+from simcards.strategies.learning.files import file_name
 
 
 def _table_files(manifest: Manifest) -> list[str]:
@@ -65,7 +67,9 @@ def _read_answer(stored: Stored, path: Path) -> tuple[Commands, Answer]:
 
 
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
-    own_seats = {seat["label"]: "" for seat in manifest.strategies if "source" in seat}  # a plain run has no facts
+    trained = [LEARNT] if file_name(0) in manifest.files else []
+    seats = [seat for seat in manifest.strategies if "source" in seat and seat["name"] not in trained]
+    own_seats = {seat["label"]: "" for seat in seats}  # a plain run has no facts
     commands = replace(commands, own_players=own_seats | commands.own_players)
     if commands.replay_line and change_since(manifest):
         commands = replace(commands, replay_line="")

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 METHODS = ("remove", "add", "shapley")
 GoodPlay: TypeAlias = Annotated[
-    bool, CliFlag("Add the answers under good play, by three learnt players. Takes some minutes.", form=Form.SWITCH)
+    bool, CliFlag("Seat `learnt` at the table, as a game of the kit does unasked.", form=Form.SWITCH)
 ]
 
 
@@ -153,7 +153,9 @@ class LuckSpec(Spec, _OfAFile):
         CliFlag("Who played, with commas: Kim,Dad. Default: read from the sheet.", "NAMES", form=Form.MANY),
     ] = None
     best: Annotated[str | None, CliFlag("lowest or highest: which points win. Default: as the variant scores.")] = None
-    strategy: Annotated["Named | None", CliFlag("Who plays every seat of those hands. Default: random.", "NAME")] = None
+    strategy: Annotated[
+        "Named | None", CliFlag("Who plays those hands. Default: random, or learnt in the kit.", "NAME")
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -274,11 +276,13 @@ class LearnSpec(Spec):
     """
 
     command = "learn"
-    writes = ("learnt.toml",)
+    writes = ("learnt.toml", "habits.toml")
     lacks = ("precision", "aim")
     libraries = ("numba", "numpy")
     hands_help = "Hands of training. Default: as many as take about two minutes on two cores."
-    in_python = "The result has `strategy`, the learnt player, and the tables `learning`, `curve` and `habits`."
+    in_python = (
+        "The result has `strategy`, the learnt player, `with_habits`, and the tables `learning`, `curve` and `habits`."
+    )
 
     variant: OneVariant
 
@@ -288,11 +292,11 @@ class ExploitSpec(Spec):
     """How beatable is a strategy? Trains a reply to a table of it."""
 
     command = "exploit"
-    writes = ("reply.toml",)
+    writes = ("reply.toml", "habits.toml")
     lacks = ("precision", "aim")
     libraries = ("numba", "numpy")
     hands_help = LearnSpec.hands_help
-    in_python = "The result has `strategy`, the reply, and the tables `exploit`, `curve` and `habits`."
+    in_python = "The result has `strategy`, the reply, `with_habits`, and the tables `exploit`, `curve` and `habits`."
 
     variant: OneVariant
     strategy: Annotated["Named", CliFlag(form=Form.ARGUMENT)]

@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from simcards.commands import command_lines
-from simcards.sim.engine.game import GameType
+from simcards.sim.engine.game import LEARNT, GameType
 from simcards.sim.rulefiles.layers import Variant, game_of
 from simcards.sim.rules.own_effects import OwnEffect
-from simcards.sim.running.lineup import Lineup, PlayerIdentity
+from simcards.sim.running.lineup import JobRules, Lineup, PlayerIdentity
 from simcards.sim.storage.manifest import Manifest, refused_keys
 from simcards.sim.storage.releases import behaviours_in, hint_at_release, what_changed, who_can_play
 from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.shell import NO_FILE, quoted
 from simcards.strategies.built_in import brought, built_ins
-from simcards.strategies.catalogue import Strategies, find, find_all
+from simcards.strategies.catalogue import Strategies, find, find_all, searching_with
 from simcards.strategies.definition import labelled
+from simcards.strategies.learning.files import IN_A_FOLDER, strategy_in_file
 from simcards.strategies.player import Entrant
 
 
@@ -26,12 +27,12 @@ def _how_to_give(name: str, words: list[str]) -> str:
 
 
 def _own_player(name: str, source: str, given: list[Entrant], manifest: Manifest) -> Entrant:
-    namesakes = [player for player in given if player.name == name and not player.definition.is_built_in]
+    namesakes = [player for player in given if player.name == name and (player.is_own or name == LEARNT)]
     if not namesakes:
         mend = _how_to_give("strategies", command_lines.own_strategies(manifest.origin))
         raise SimcardsError(f"This run was played with your own strategy '{name}'. {mend}")
     for player in namesakes:
-        if player.source == source:
+        if player.identity.get("source") == source:
             return player
     raise SimcardsError(
         f"The strategy '{name}' has changed since this run was played. Restore it, or play the run again."
@@ -76,6 +77,13 @@ def _with_its_file(stored: GameType, variant: Variant | None, manifest: Manifest
     return game
 
 
+def _trained_for_it(path: Path, manifest: Manifest, game: GameType) -> list[Entrant]:
+    """Their files hold numbers, and no code. Each may also have played out the deals of `search`."""
+    files = [path / name for name in manifest.files if IN_A_FOLDER.fullmatch(name)]
+    players = [Entrant.of(strategy_in_file(file, game)) for file in files if file.is_file()]
+    return players + [Entrant.of(searching_with(player)) for player in players]
+
+
 def change_since(manifest: Manifest) -> str:
     """Why this release cannot play a folder's hands again, as a clause; or nothing."""
     rules = manifest.rules.restored()
@@ -101,6 +109,7 @@ def stored_lineup(
     rules = manifest.rules.restored()
     rules = replace(rules, game=_with_its_file(rules.game, variant, manifest))
     rules = replace(rules, effects=tuple(_with_code(effect, effects, manifest) for effect in rules.effects))
-    given = [*find_all(strategies, rules.game), *(find(name, rules.game) for name in brought(rules.game))]
+    named = [*find_all(strategies, rules.game), *(find(name, rules.game) for name in brought(rules.game))]
+    given = [*_trained_for_it(path, manifest, rules.game), *(player.at(rules, JobRules(rules)) for player in named)]
     players = tuple(_player(seat, manifest, rules.game, given) for seat in manifest.strategies)
     return Lineup(rules, players, manifest.seed)

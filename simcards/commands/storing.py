@@ -1,8 +1,9 @@
 """Which folder a job gets, and writing an answer and its page into it."""
 
+import contextlib
 import functools
 import re
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -49,9 +50,15 @@ def manifest_for(job: Job) -> Manifest:
     return manifest
 
 
-def claimed_for(job: Job, path: Path, force: bool, runner: Runner) -> AbstractContextManager[Folder]:
-    recheck = functools.partial(other_play, lineup=job.lineup, runner=runner)
-    return claimed(FolderClaim(path, manifest_for(job), force, job.inputs, job.spec.writes, recheck))
+@contextlib.contextmanager
+def claimed_for(job: Job, path: Path, force: bool, runner: Runner) -> Iterator[Folder]:
+    """No hand is stored before the players that are needed to play it again."""
+    recheck, wanted = functools.partial(other_play, lineup=job.lineup, runner=runner), manifest_for(job)
+    writes = (*job.spec.writes, *job.player_files)
+    with claimed(FolderClaim(path, wanted, force, job.inputs, writes, recheck)) as folder:
+        for name, text in job.player_files.items() if wanted.hands else ():
+            folder.add_file(name, as_bytes(text))
+        yield folder
 
 
 def page_html(page: Page, answer: Answer, manifest: Manifest) -> str:
@@ -65,7 +72,8 @@ def store(folder: Folder, home: Path, job: Job, setup: Setup, answer: Answer, pa
     """`home` is where the folder's files will lie in the end."""
     assert job.question
     contents = {f"{name}.parquet": table.to_parquet(index=False) for name, table in answer.tables().items()}
-    texts = job.question.files(answer, home.resolve()) | {REPORT: page_html(page, answer, folder.manifest)}
+    texts = job.player_files | job.question.files(answer, home.resolve())
+    texts |= {REPORT: page_html(page, answer, folder.manifest)}
     contents |= {name: as_bytes(text) for name, text in texts.items()}
     analysis = _analysis_of(job)
     analysis.facts = asdict(setup.commands) | answer.facts()

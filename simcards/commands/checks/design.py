@@ -8,9 +8,10 @@ from simcards.analyses.design.rule_changes import possible_changes
 from simcards.analyses.design.spaces import Grid, RuleChanges, Space
 from simcards.analyses.design.wishes import Goal, Wish, find_metric
 from simcards.analyses.experiments import dead_keys
+from simcards.analyses.experiments.card_counts import SLOWER_WITH_EVENTS
 from simcards.analyses.sweep.grid import read_values
 from simcards.commands import specs
-from simcards.commands.job import Checked, Job, as_list, scaled_default, seats_as_text
+from simcards.commands.job import Checked, Job, as_list, scaled_default
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.overridden_keys import why_absent, why_hidden
 from simcards.sim.rulefiles.spelling import find_key, key_as_typed, plain_key
@@ -18,8 +19,6 @@ from simcards.sim.rules.keys import CardKey, Value, whole
 from simcards.sim.rules.own_effects import PARAMETERS
 from simcards.sim.support.errors import SimcardsError, refuse_all, suggest
 from simcards.sim.support.shell import toml_text
-
-_SLOWER_WITH_EVENTS = 4
 
 
 def _goal(spec: specs.DesignSpec, checked: Checked) -> Goal:
@@ -97,14 +96,14 @@ def design(spec: specs.DesignSpec) -> Job:
     players, goal, keep = checked.seat(spec.strategies), _goal(spec, checked), as_list(spec.keep)
     spec = replace(spec, trials=whole("trials", spec.trials, 1, 100_000))
     space = _grid(spec, checked.rules) if spec.vary else _rule_changes(spec, checked.rules)
-    lineup = checked.lineup(players)
-    usual_hands = 100_000 // (_SLOWER_WITH_EVENTS if goal.about_cards else 1)
-    budget = checked.budget(scaled_default(usual_hands, lineup, tries_rules=True))
+    lineup = checked.lineup(players, space.single_changes)
+    usual_hands = 100_000 // (SLOWER_WITH_EVENTS if goal.about_cards else 1)
+    budget = checked.budget(scaled_default(usual_hands, lineup))
     question = Design(lineup, budget, space, goal, spec.trials, spec.maximise, spec.minimise, keep)
     objective = goal.objective.name if goal.objective else None
     spec = replace(
         spec,
-        strategies=seats_as_text(players),
+        strategies=checked.as_text(players),
         want=[str(wish) for wish in goal.wishes],
         maximise=objective if spec.maximise else None,
         minimise=objective if spec.minimise else None,

@@ -15,10 +15,11 @@ from simcards.commands.job import Checked, Job, scaled_default
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.keys import OneOf, whole
+from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.files import user_path
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.words import counted, listed
-from simcards.strategies.catalogue import find
+from simcards.strategies.catalogue import find, usual_player
 from simcards.strategies.effects import find_effects
 
 _BEST = OneOf("lowest", "which points win", ("lowest", "highest"))
@@ -114,9 +115,9 @@ def luck(spec: specs.LuckSpec) -> Job:
     games = _with_everybody(sheet, spec.players, path)
     by_size = _rules_by_size(spec, games, path)
     checked = Checked.of(replace(spec, players=next(iter(by_size))))
-    player = find(spec.strategy or "random", checked.game)
+    player = find(spec.strategy, checked.game) if spec.strategy else usual_player(checked.game)
     for_wins = checked.rules.aiming_at("winning")  # the sheet says who won
-    lineup = replace(checked.lineup([player] * for_wins.players), rules=for_wins)
+    lineup = Lineup(for_wins, (player,) * for_wins.players, checked.seed).beside(by_size.values())
     playing = dict.fromkeys(person for game in games for person in game.players)
     people = [person for person in dict.fromkeys([*sheet.people, *playing]) if person in playing]
     notes = _notes(sheet, best, spec)

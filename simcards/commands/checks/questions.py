@@ -10,19 +10,18 @@ from simcards.analyses.card_worth import CardsQuestion
 from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments import dead_keys, rule_sets
-from simcards.analyses.experiments.budget import Budget
 from simcards.analyses.experiments.matches import MAX_ROUNDS
 from simcards.analyses.explore.question import Explore
 from simcards.analyses.explore.switches import Switchboard
-from simcards.analyses.impact.question import Impact
+from simcards.analyses.impact.question import Impact, changed_one_by_one
 from simcards.analyses.match.question import Match
 from simcards.analyses.sweep import grid, grid_effects
 from simcards.analyses.sweep.question import Sweep
 from simcards.analyses.tournament.question import Tournament
 from simcards.analyses.tune.question import TUNED_FILE, Tune
 from simcards.commands import specs
-from simcards.commands.checks.learning import effort_to_learn
 from simcards.commands.job import (
+    USUAL_WORK,
     Checked,
     Job,
     as_list,
@@ -30,17 +29,16 @@ from simcards.commands.job import (
     scaled_default,
     seats_as_text,
     small_share,
-    usual_default,
 )
 from simcards.commands.options import Spec, Variant
 from simcards.sim.cards.faces import MAX_DECK
-from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rulefiles.spelling import key_as_typed
 from simcards.sim.rules.keys import Value, values_in, whole
 from simcards.sim.running.lineup import new_state
-from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.shell import command_text, toml_text
 from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable, listed
@@ -52,62 +50,58 @@ from simcards.strategies.catalogue import (
     find_all,
     reference_player,
     refuse_namesakes,
+    seat_all,
     told_apart,
+    usual_player,
 )
 from simcards.strategies.definition import Strategy
+from simcards.strategies.learning.player import features_of
 from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
-_LEAST_STEP = 0.8
-_LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
-_WORK_OF_COMPARE = 16_000_000  # at most, where work is counted: about half a minute on two cores
+_WORK_OF_TUNING = 7 * USUAL_WORK
 
 
 def run(spec: specs.RunSpec) -> Job:
     checked = Checked.of(spec)
-    players = checked.seat(spec.strategies)
-    budget = checked.budget(usual_default(100_000, checked.lineup(players)))
-    spec = replace(spec, strategies=seats_as_text(players))
-    return Job(checked.settle(spec, budget), checked.lineup(players), budget, None)
+    players = seat_all(spec.strategies, checked.rules)
+    lineup, hands = checked.lineup(players), 100_000
+    if checked.game.is_unfamiliar and not checked.hands:
+        hands = min(hands, rounded_hands(USUAL_WORK / lineup.cost / lineup.game.pace))
+    budget = checked.budget(hands)
+    return Job(checked.settle(replace(spec, strategies=seats_as_text(players)), budget), lineup, budget, None)
 
 
-def _replay_line(settled: Spec) -> str:
+def _replay_line(settled: Spec, players: Sequence[Entrant]) -> str:
     variant = settled.variant
     first_only = replace(settled, variant=variant[0] if isinstance(variant, (list, tuple)) else variant)
-    return command_text("replay", *first_only.table_words(), *settled.words("strategies"), "--seed", str(settled.seed))
+    seats = [option("strategies"), text] if (text := seats_as_text(players)) else []
+    return command_text("replay", *first_only.table_words(), *seats, option("seed"), str(settled.seed))
 
 
-def _within_a_minute(question: Compare) -> Compare:
-    """Some experiments have a least number of hands, so the work does not shrink as fast as the hands do."""
-    work = replace(question, ladder=False).work
-    while work > _WORK_OF_COMPARE:
-        hands = question.budget.hands * min(_LEAST_STEP, _WORK_OF_COMPARE / work)
-        smaller = replace(question, budget=Budget(int(rounded_hands(hands, question.lineup.game))))
-        less_work = replace(smaller, ladder=False).work
-        if less_work > _LEAST_SAVING * work:
-            break
-        question, work = smaller, less_work
-    return question
+def _seated(spec: specs.CompareSpec | specs.CardsSpec, checked: Checked) -> tuple[Entrant, ...]:
+    if spec.learn:
+        features_of(checked.game)
+    return checked.seat(LEARNT if spec.learn and spec.strategies is None else spec.strategies)
+
+
+def _without_each_rule(rules: Rules) -> list[Rules]:
+    return [switch.without for switch in rule_sets.removals(rules)]
 
 
 def compare(spec: specs.CompareSpec) -> Job:
     checked = Checked.of(spec)
-    game, players = checked.game, checked.seat(spec.strategies)
+    game, players = checked.game, _seated(spec, checked)
     refuse_namesakes([*default_set(game), *players])
     if spec.ladder and not game.reference:
         raise SimcardsError(
             f"Nobody has a choice to make in {game.title}, so it has no skill ladder. Leave out --ladder."
         )
-    question = Compare(checked.lineup(players), checked.budget(HANDS_TO_COMPARE), checked.others, spec.ladder)
-    usual = replace(question, budget=Budget(HANDS_TO_COMPARE))
-    is_default = not checked.hands and not checked.precision
-    if game.default_budget.counts_work and (is_default or spec.learn):
-        usual = _within_a_minute(usual)
-    question = usual if is_default else question
-    if spec.learn:
-        question = replace(question, learning=effort_to_learn(checked, usual.budget.hands))
-    job = Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
-    return replace(job, replay_line=_replay_line(job.spec))
+    budget = checked.budget(HANDS_TO_COMPARE)
+    question = Compare(checked.lineup(players), budget, checked.others, spec.ladder, spec.learn)
+    lineup = question.lineup.beside([*_without_each_rule(checked.rules), *question.variants()])
+    job = Job.asking(replace(question, lineup=lineup), replace(spec, strategies=checked.as_text(players)), checked)
+    return replace(job, replay_line=_replay_line(job.spec, players))
 
 
 def _methods(given: str | Sequence[str]) -> list[str]:
@@ -140,21 +134,20 @@ def impact(spec: specs.ImpactSpec) -> Job:
     baseline = _baseline(spec.against, checked.rules)
     if methods != ["add"]:
         dead_keys.refuse_hidden_rules(checked.rules)
-    lineup = checked.lineup(players)
-    budget = checked.budget(scaled_default(100_000, lineup, tries_rules=True))
+    lineup = checked.lineup(players, changed_one_by_one(checked.rules, baseline))
+    budget = checked.budget(scaled_default(100_000, lineup))
     question = Impact(lineup, budget, baseline, methods, spec.against is not None)
     named = [] if len(methods) == len(specs.METHODS) else methods
-    return Job.asking(question, replace(spec, strategies=seats_as_text(players), methods=named), checked)
+    return Job.asking(question, replace(spec, strategies=checked.as_text(players), methods=named), checked)
 
 
 def cards(spec: specs.CardsSpec) -> Job:
     checked = Checked.of(spec)
-    players = checked.seat(spec.strategies)
+    players = _seated(spec, checked)
     lineup = checked.lineup(players)
-    usual_hands = scaled_default(500_000 // lineup.game.pace, lineup)
-    learning = effort_to_learn(checked, round(usual_hands)) if spec.learn else 0.0
-    question = CardsQuestion(lineup, checked.budget(usual_hands), learning)
-    return Job.asking(question, replace(spec, strategies=seats_as_text(players)), checked)
+    usual_hands = 500_000 // (1 if lineup.game.is_unfamiliar else lineup.game.pace)
+    question = CardsQuestion(lineup, checked.budget(scaled_default(usual_hands, lineup)))
+    return Job.asking(question, replace(spec, strategies=checked.as_text(players)), checked)
 
 
 def sweep(spec: specs.SweepSpec) -> Job:
@@ -162,7 +155,7 @@ def sweep(spec: specs.SweepSpec) -> Job:
     size = checked.rules.players
     if not isinstance(spec.over, Mapping):
         raise SimcardsError(f"`over` takes a dict, such as {{'players': [2, 3, 4]}}, not {spec.over!r}.")
-    given = find_all("random" if spec.strategies is None else spec.strategies, checked.game)
+    given = [usual_player(checked.game)] if spec.strategies is None else find_all(spec.strategies, checked.game)
     if len(given) not in (1, 2, size):
         raise SimcardsError(
             f"{len(given)} strategies were given for {size} players. Give one for all, "
@@ -176,18 +169,17 @@ def sweep(spec: specs.SweepSpec) -> Job:
 
     axes, players = grid.read_axes(spec.over, checked.rules, given)
     lineup = checked.lineup(grid.filling_table(players, checked.rules))
-    budget = checked.budget(usual_default(100_000, lineup))
-    points = grid.points_of(axes, lineup, players, rules_at)
+    lineup, points = grid.points_of(axes, lineup, players, rules_at)
     grid_effects.refuse_dead_axes(axes, points)
-    question = Sweep(lineup, budget, axes, points)
+    question = Sweep(lineup, checked.budget(100_000), axes, points)
     over = {key_as_typed(axis.column, checked.rules.cards): ",".join(map(toml_text, axis.values)) for axis in axes}
-    return Job.asking(question, replace(spec, strategies=seats_as_text(given), over=over), checked)
+    return Job.asking(question, replace(spec, strategies=checked.as_text(given), over=over), checked)
 
 
 def _usual_entrants(game: GameType) -> list[Entrant]:
     """Asked who plays best, we cannot leave out the expert."""
-    experts = [built_in_player(game, name) for name in built_ins(game) if name in ("expert", game.reference)]
-    return [*default_set(game), *experts]
+    experts = [built_in_player(game, name) for name in built_ins(game) if name == "expert"]
+    return [*default_set(game), reference_player(game), *experts]
 
 
 def tournament(spec: specs.TournamentSpec) -> Job:
@@ -199,7 +191,7 @@ def tournament(spec: specs.TournamentSpec) -> Job:
         raise SimcardsError(
             f"A tournament takes 2 to {_MOST_ENTRANTS} different strategies, not {len(players)}. Change --strategy."
         )
-    base = checked.lineup(checked.seat("random"))
+    base = checked.lineup(checked.seat("random"), checked.others)
     slowest = max(players, key=lambda player: player.cost)
     budget = checked.budget(scaled_default(200_000, base.one_among(players[0], slowest)))
     if any(rules.sides != checked.rules.sides for rules in checked.others):
@@ -261,6 +253,7 @@ def _most_tunable(game: GameType) -> Strategy:
     """An expert's parameters only switch its habits off."""
     built_in = {name: strategy for name, strategy in built_ins(game).items() if name != "expert"}
     plain = [strategy for strategy in (built_in | brought(game)).values() if not strategy._definition.is_search]
+    plain = [strategy for strategy in plain if not strategy._definition.make_entrant]
     return max(plain, key=lambda strategy: len(strategy.parameters))
 
 
@@ -269,7 +262,7 @@ def tune(spec: specs.TuneSpec) -> Job:
     checked.require_choices()
     game = checked.game
     hero = find(_most_tunable(game) if spec.strategy is None else spec.strategy, game)
-    field = find(spec.against or ("random" if game.reference == "search" else game.reference), game)
+    field = find(spec.against, game) if spec.against else reference_player(game)
     hero, field = told_apart([hero, field])
     if not hero.strategy.parameters or hero.definition.make_entrant:
         other = _most_tunable(game)
@@ -279,7 +272,7 @@ def tune(spec: specs.TuneSpec) -> Job:
     lineup = checked.lineup(checked.one_among(hero, field))
     question = Tune(lineup, checked.budget(scaled_default(32_000, lineup)), hero, field, generations)
     spec = replace(spec, strategy=hero.argument, against=field.argument, generations=generations)
-    return replace(Job.asking(question, spec, checked), duel=(TUNED_FILE, field.argument))
+    return replace(Job.asking(question, spec, checked, _WORK_OF_TUNING), duel=(TUNED_FILE, field.argument))
 
 
 def _hand_sizes(others: object) -> list[int]:
@@ -334,11 +327,12 @@ def explore(spec: specs.ExploreSpec) -> Job:
     board = Switchboard(spec.variant, checked.settings, checked.rules)
     toggles = board.toggles(as_list(spec.switches or ()))
     combinations = board.combinations(toggles)
-    lineup = checked.lineup(players)
-    budget = checked.budget(scaled_default(min(200_000, 2_400_000 // len(combinations)), lineup, tries_rules=True))
+    singles = [rules for ticks, rules in combinations.items() if sum(ticks) == 1 and isinstance(rules, Rules)]
+    lineup = checked.lineup(players, singles)
+    budget = checked.budget(scaled_default(min(200_000, 2_400_000 // len(combinations)), lineup))
     spec = replace(
         spec,
-        strategies=seats_as_text(players),
+        strategies=checked.as_text(players),
         switches=[_switch_as_typed(toggle.text, checked.rules) for toggle in toggles],
     )
     return Job.asking(Explore(lineup, budget, toggles, combinations), spec, checked)

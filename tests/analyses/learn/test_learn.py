@@ -1,4 +1,4 @@
-"""`learn`, `exploit`, and the answers under good play."""
+"""`learn`, `exploit`, and their habits."""
 
 import io
 import shutil
@@ -8,11 +8,11 @@ import pytest
 from helpers import ROOT, lineup_of, row
 
 import simcards
-from simcards.sim.engine.features import LEVELS, key_of
+from simcards.sim.engine.features import ALL_QUESTIONS, LEVELS, key_of
 from simcards.sim.games.eights.features import EightsTrait
 from simcards.sim.games.eights.state import EightsPhase
 from simcards.sim.running.batch import play
-from simcards.strategies.learning.adopting import NO_HABIT, FeatureTest, LearntHabit, adopting
+from simcards.strategies.learning.adopting import ALWAYS, FeatureTest, LearntHabit, adopting
 
 
 @simcards.strategy
@@ -40,9 +40,10 @@ def test_the_reply_to_random_in_kuhn_poker_gains_what_is_known(cli):
 @pytest.mark.slow
 def test_it_finds_the_habit_that_a_strategy_is_known_to_lack():
     result = simcards.exploit("standard", spendthrift, players=2, hands=60_000)
-    best = result.habits.sort_values("estimate").iloc[-1]
+    best = result.habits.iloc[0]
     assert best.finding and best.habit.endswith(("avoid a wild card", "avoid any 8"))
-    assert "With the habit:" in str(result._page().sections[0].lists[best.habit][-1])
+    drawn = result._page().sections[0].positions[0]
+    assert "8" in [card["rank"] for card in drawn.cards["You hold"]] and "With the habit:" in str(drawn.text[1])
     assert result.curve.estimate.iloc[-1] > result.curve.estimate.iloc[0] and result.curve.hands.iloc[-1] == 60_000
     assert simcards.duel("standard", result.strategy, spendthrift, players=2).verdict == "better"
 
@@ -50,24 +51,51 @@ def test_it_finds_the_habit_that_a_strategy_is_known_to_lack():
 @pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell"])
 def test_who_adopts_no_habit_plays_as_ever(variant):
     lineup = lineup_of(variant, "search(rollouts=5)" if variant == "oh-hell" else "expert")
-    watched = lineup.all_playing(adopting(lineup.players[0], NO_HABIT))
+    watched = lineup.all_playing(adopting(lineup.players[0], [], ALL_QUESTIONS))
     assert not len(play(lineup, range(30)).differing_from(play(watched, range(30))))
 
 
-def test_a_habit_is_run_as_its_words_say():
-    def at_least(trait, level, holds):
-        return FeatureTest(key_of(trait, 0, level), key_of(trait, 0, LEVELS - 1), holds)
+def at_least(trait, level, liking="with"):
+    return FeatureTest(liking, key_of(trait, 0, level), key_of(trait, 0, LEVELS - 1))
 
-    habit = LearntHabit(
-        key_of(EightsTrait.PHASE, 0, EightsPhase.TURN),
-        at_least(EightsTrait.MY_CARDS, 3, True),
-        at_least(EightsTrait.WILD, 1, False),
-    )
-    lineup = lineup_of("standard", [spendthrift, mended], 2)
-    adopter, written = adopting(lineup.players[0], habit), lineup.players[1]
-    lengths = [play(lineup.all_playing(one), range(20_000)).hands[2] for one in (adopter, written, lineup.players[0])]
-    error = lengths[0].std() / 100
+
+def on_a_turn(condition, preference):
+    return LearntHabit("", key_of(EightsTrait.PHASE, 0, EightsPhase.TURN), condition, preference)
+
+
+@simcards.strategy
+def long_suits_first(view, card):
+    """But no wild card while it holds three cards or more."""
+    return -100 * (card.wild and view.size >= 3) + view.in_suit(card.suit) + card.wild / 2
+
+
+SAVING = on_a_turn(at_least(EightsTrait.MY_CARDS, 3), at_least(EightsTrait.WILD, 1, "without"))
+LONG_SUITS = on_a_turn(ALWAYS, at_least(EightsTrait.MY_CARDS_OF_SUIT, 0, "most"))
+
+
+@pytest.mark.parametrize(("habits", "written"), [([SAVING], mended), ([LONG_SUITS, SAVING], long_suits_first)])
+def test_habits_are_run_as_their_words_say_and_the_later_one_holds(habits, written):
+    lineup = lineup_of("standard", [spendthrift, written], 2)
+    usual, written = lineup.players
+    otherwise = adopting(usual, habits[::-1], 0) if habits[1:] else usual
+    players = [adopting(usual, habits, 0), written, otherwise]
+    lengths = [play(lineup.all_playing(one), range(40_000)).hands[2] for one in players]
+    error = lengths[0].std() / 140
     assert abs(lengths[0].mean() - lengths[1].mean()) < 3 * error < abs(lengths[0].mean() - lengths[2].mean())
+
+
+@pytest.mark.slow
+def test_the_habits_add_up_and_their_file_plays_as_they_were_measured():
+    result = simcards.learn("hearts", hands=2500, out="r")
+    together, whole = (row(result.together, case=case, metric="gain") for case in ("habits", "learnt"))
+    assert len(result.habits) > 1 and result.habits.estimate.sum() == pytest.approx(together.estimate)
+    assert row(result.together, metric="part").estimate == pytest.approx(together.estimate / whole.estimate)
+    runs = [
+        simcards.simulate("hearts", hands=4000, seed=9, strategies=[one, "random", "random", "random"]).seats
+        for one in ("r/habits.toml", result.with_habits, "random")
+    ]
+    by_file, in_python, at_random = (seats.points[seats.seat == 0] for seats in runs)
+    assert by_file.equals(in_python) and together.low - 0.4 < at_random.mean() - by_file.mean() < together.high + 0.4
 
 
 def test_where_nobody_chooses_there_is_nothing_to_learn(cli):
@@ -85,29 +113,6 @@ def test_it_learns_with_own_effects_and_teams():
 
     result = simcards.learn("standard+two-teams", effects=[sting], rules={"cards.5.effect": "sting"}, hands=300)
     assert "the team of the learnt player" in result.findings[0] and len(result.learning) == 4
-
-
-@pytest.mark.slow
-def test_good_play_stands_beside_the_usual_answers_and_changes_none():
-    usual, both = (simcards.compare("thirty-two", players=2, hands=3000, learn=learn) for learn in (False, True))
-    assert usual.impact.estimate.equals(both.impact.estimate) and usual.metrics.estimate.equals(both.metrics.estimate)
-    assert (
-        list(both.learnt.training.unique()) == [1, 2, 3] and both.learnt.query("metric == 'turns'").estimate.is_unique
-    )
-    assert 0 < row(both.decisions, metric="decisive").estimate < 1
-    assert "only counts legal moves" in " ".join(map(str, both._page().sections[2].text))
-
-
-@pytest.mark.slow
-def test_a_change_is_told_only_if_it_holds_for_all_three_trainings():
-    result = simcards.compare("thirty-two", players=2, hands=3000, learn=True)
-    changes = result._analysis.learnt_changes
-    changes["finding"], changes["estimate"] = changes.metric == "turns", 1.0
-    assert "Under good play a hand lasts" in " ".join(result.findings)
-    changes.loc[changes.training == 3, "finding"] = False
-    assert "too few hands were played to tell what changes" in " ".join(result.findings)
-    changes["low"], changes["high"] = changes.estimate - 0.01, changes.estimate + 0.01
-    assert "no figure on length, seats or skill changes clearly" in " ".join(result.findings)
 
 
 def test_advice_and_hints_can_come_from_a_learnt_player(cli, monkeypatch):

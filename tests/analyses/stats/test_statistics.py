@@ -148,8 +148,9 @@ def test_a_handful_of_hands_gives_no_figure():
 
 @pytest.mark.slow
 def test_a_slow_game_gets_true_intervals_or_none():
-    result = simcards.compare(str(ROOT / "tests/inputs/countdown.py"), hands=1000)
-    assert np.isnan(row(result.metrics, metric="skill").high) and "Skill was not measured" in " ".join(result.findings)
+    result = simcards.compare(str(ROOT / "tests/inputs/countdown.py"), hands=1000, strategies="random")
+    skill = row(result.metrics, metric="skill")
+    assert skill.low < skill.estimate < skill.high < skill.low + 0.1
     assert np.isnan(row(result.impact, metric="long_hand").estimate)
     shorter = simcards.simulate(str(ROOT / "tests/inputs/countdown.py"), rules={"play.start": 3}, hands=1000)
     turns = row(result.impact, metric="turns")

@@ -17,9 +17,7 @@ SPLIT = {"win", "points", "loss", "gain", "edge", "lead", "regret"}
 TABLES_OF_WHOLE_SIDES = {"teams", "horizon", "scores"}
 GAINS = {"gain", "edge", "lead", "first_seat_edge", "skill"}  # above 0 is better
 # The tables of differences, and how many of those each row holds.
-DIFFERENCES = dict.fromkeys(
-    ("impact", "impact_by_table", "differences", "changes", "learnt_changes", "learnt_impact"), 1
-)
+DIFFERENCES = dict.fromkeys(("impact", "impact_by_table", "differences", "changes"), 1)
 DIFFERENCES |= {"interactions": 2}
 MINUTES = {"minutes", "match_minutes"}
 UNITS = {"turn": {"turns", "long_hand", "decisive"}, "minute": MINUTES, "second": MINUTES}

@@ -53,7 +53,8 @@ def arguments_for(command, lineup, chance, turn):
     The aims take turns.
     """
     names = [player.label for player in default_set(lineup.game)]
-    if lineup.game.reference == "search":
+    if lineup.game.reference == "learnt":
+        names.append("learnt")
         names.append(labelled(find("search(rollouts=4)", lineup.game).strategy, "hasty"))
     first, second = chance.choice(names), chance.choice(names)
     mixed = [chance.choice(names) for _ in lineup.players]

@@ -155,9 +155,9 @@ def test_a_tournament_says_why_a_wide_gap_is_not_clear():
 
 
 @pytest.mark.slow
-def test_the_expert_is_no_match_for_counter_at_uno_for_two():
-    assert simcards.duel("uno", "expert", "counter", players=2).findings[0] == "expert is worse than counter."
-    assert re.search("`expert`.*two players", (ROOT / "docs/strategies.md").read_text(encoding="utf-8"), re.S)
+@pytest.mark.parametrize("variant", ["uno", "standard", "mau-mau"])
+def test_the_expert_beats_counter_at_a_table_of_two(variant):
+    assert simcards.duel(variant, "expert", "counter", players=2).findings[0] == "expert is better than counter."
 
 
 def test_fewer_copies_are_told_as_cards_to_take_out():
