@@ -214,4 +214,4 @@ def search_player(policy: Strategy, rollouts: int = 1000) -> Strategy:
     definition.add_parameter("rollouts", rollouts)
     definition.is_search = True
     definition.policy = policy
-    return built_in(Strategy(definition), by_default=False, behaviour=3)
+    return built_in(Strategy(definition), by_default=False, behaviour=4)

@@ -23,7 +23,9 @@ from simcards.strategies.user_code import diagnostics, trial
 
 _hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
 
-_CAUTION = 1.0
+# The standard errors by which a search must find an option better than its policy's move. The stronger a policy, the
+# more of such leads are luck, and only the strength of a game's reference player is known.
+_CAUTION_WITH_REFERENCE, _CAUTION = 1.0, 2.5
 
 
 @dataclass(frozen=True)
@@ -178,11 +180,22 @@ class Entrant:
         assert self.definition.policy
         return Entrant.of(self.definition.policy)
 
+    @property
+    def has_its_usual_policy(self) -> bool:
+        """Of a search."""
+        return True
+
+    def bluffs(self, rules: Rules) -> bool:
+        """Whether it is known to mix its moves on purpose."""
+        return False
+
     def _take_as_search(self, seat: Seat, rules: Rules) -> None:
-        self.rollout_policy.take(seat, rules)
+        policy = self.rollout_policy
+        policy.take(seat, rules)
         seat.use_as_policy()
-        seat.rollouts = int(self.strategy.parameters["rollouts"])
-        seat.caution = _CAUTION
+        # Imagined deals ignore what a bet gives away, so a search would spoil a good bluffer.
+        seat.rollouts = 0 if policy.bluffs(rules) else int(self.strategy.parameters["rollouts"])
+        seat.caution = _CAUTION_WITH_REFERENCE if self.has_its_usual_policy else _CAUTION
         seat.hand_over(self.built.address(rules.state_kind))
 
     def machine_code(self, kind: type[State]) -> Addressed | None:

@@ -52,6 +52,10 @@ class _SearchWithPolicy(Entrant):
     def rollout_policy(self) -> Entrant:
         return self.policy
 
+    @property
+    def has_its_usual_policy(self) -> bool:
+        return self.policy.definition is self.plain.rollout_policy.definition
+
     def at(self, rules: Rules, job: JobRules) -> Entrant:
         policy = self.policy.at(rules, job)
         return self if policy is self.policy else replace(self, policy=policy, code=f"search.{policy.code}")

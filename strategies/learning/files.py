@@ -30,6 +30,7 @@ class _StoredNetwork(msgspec.Struct, forbid_unknown_fields=True):
     output: str
     cutoff: Annotated[int, msgspec.Meta(ge=1, le=FINEST)] = FINEST
     foreseen: Annotated[int, msgspec.Meta(ge=0, le=ALL_QUESTIONS)] = 0
+    bluffs: bool = False
 
 
 class _Stored(msgspec.Struct, forbid_unknown_fields=True):
@@ -50,7 +51,7 @@ def file_name(place: int) -> str:
 
 def _as_stored(network: FinishedNetwork) -> _StoredNetwork:
     keys, rows, output = (base64.b64encode(part).decode() for part in network.as_bytes())
-    return _StoredNetwork(keys, rows, output, network.cutoff, network.foreseen)
+    return _StoredNetwork(keys, rows, output, network.cutoff, network.foreseen, network.bluffs)
 
 
 def text_of(strategy: Strategy) -> str:
@@ -69,7 +70,7 @@ def _network_in(stored: _StoredNetwork) -> FinishedNetwork:
     output = np.frombuffer(base64.b64decode(stored.output), "<i2").reshape(UNITS)
     if len(keys) >= MOST_ROWS or not np.all((keys >= 0) & (keys < KEYS)):
         raise ValueError("its keys have changed")
-    return FinishedNetwork(keys, rows, output, stored.cutoff, stored.foreseen)
+    return FinishedNetwork(keys, rows, output, stored.cutoff, stored.foreseen, stored.bluffs)
 
 
 def _learnt_in(stored: _Stored) -> Learnt:

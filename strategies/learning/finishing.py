@@ -15,7 +15,7 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.learning.player import FinishedNetwork, Home, Learnt
-from simcards.strategies.learning.settings import DECIDING, UNDECIDED
+from simcards.strategies.learning.settings import UNDECIDED
 from simcards.strategies.learning.training import Training
 from simcards.strategies.player import Entrant
 
@@ -98,9 +98,11 @@ class Finished:
 
 def trained(training: Training) -> Finished:
     """Run it to its end. An opponent does not adapt, so against one no mixing pays."""
-    training.run(until=DECIDING)
+    training.run(until=training.settings.deciding)
     standing = training.standing
     if standing.mixing_pays == UNDECIDED:
         standing.mixing_pays = int(not training.settings.opponent and _mixing_pays(training))
     training.run()
-    return Finished(training.optimiser.finished() if standing.mixing_pays else _sharpened(training), training)
+    if standing.mixing_pays:
+        return Finished(replace(training.optimiser.finished(), bluffs=True), training)
+    return Finished(_sharpened(training), training)

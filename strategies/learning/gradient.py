@@ -48,6 +48,7 @@ class Aims(Struct):
     patience: float  # what a reward still counts, one choice earlier
     per_point: float  # what each adds to the reward. The critic need not learn that
     farsight: float  # how much of the next choice's advantage counts for this one: the lambda of GAE
+    pull: float  # how far the mixing is towards the recent networks, and not towards equal chances
 
 
 @struct
@@ -93,8 +94,7 @@ def _pass_back(weights: Weights, gradient: Weights, part: int, sums: Lanes, slop
 
 
 @kernel
-def _find_chances(weights: Weights, journal: Journal, choice: JournalEntry, options: _Options) -> float:
-    """Returns their entropy."""
+def _find_chances(weights: Weights, journal: Journal, choice: JournalEntry, options: _Options) -> None:
     of_position = _with_rows(load(weights.rows[UNKNOWN_ROW][ACTOR]), weights, ACTOR, journal, choice.first_start)
     best = -math.inf
     for option in range(choice.options):
@@ -106,10 +106,19 @@ def _find_chances(weights: Weights, journal: Journal, choice: JournalEntry, opti
     for option in range(choice.options):
         options.chance[option] = math.exp(options.log_chance[option] - best)
         total += options.chance[option]
-    log_total, entropy = best + math.log(total), 0.0
+    log_total = best + math.log(total)
     for option in range(choice.options):
         options.chance[option] /= total
         options.log_chance[option] -= log_total
+
+
+@kernel
+def _entropy(options: _Options, recently: _Options, count: int, pull: float) -> float:
+    """Relative to the recent chances. It leaves the terms of its sum in `log_chance`."""
+    entropy = 0.0
+    for option in range(count):
+        if pull:
+            options.log_chance[option] -= pull * recently.log_chance[option]
         entropy -= options.chance[option] * options.log_chance[option]
     return entropy
 
@@ -121,11 +130,10 @@ def _train_actor(
     journal: Journal,
     choice: JournalEntry,
     options: _Options,
-    aims: tuple[float, float],
+    aims: tuple[float, float, float],
 ) -> None:
     """It climbs `advantage * log(chance of the chosen) + mixing * entropy`."""
-    advantage, mixing = aims
-    entropy = _find_chances(weights, journal, choice, options)
+    advantage, mixing, entropy = aims
     of_position = load(weights.rows[UNKNOWN_ROW][ACTOR])
     for option in range(choice.options):
         chance = options.chance[option]
@@ -153,7 +161,7 @@ def _turn_keys_into_rows(journal: Journal, network: Network, gradient: Weights, 
 
 @entry
 def add_gradient(
-    networks: tuple[Network, Weights, Weights],
+    networks: tuple[Network, Weights, Weights, Weights],
     journal: Journal,
     first_hand: int,
     ends: tuple[NDArray[np.float64], NDArray[np.int32]],
@@ -164,10 +172,10 @@ def add_gradient(
 
     `ends` are the rewards and the cards left, by hand and seat. It goes through the choices from the last to the first.
     """
-    network, weights, gradient = networks
+    network, weights, recent, gradient = networks
     _turn_keys_into_rows(journal, network, gradient, findings)
     worth_next, held_next = ends[0].copy(), ends[1].copy()  # at each seat's next choice
-    options = _Options()
+    options, recently = _Options(), _Options()
     findings.squared_advantages = 0.0
     for index in range(journal.entries_used - 1, -1, -1):
         choice = journal.entries[index]
@@ -182,4 +190,8 @@ def add_gradient(
         findings.squared_advantages += advantage * advantage
         change = _pass_back(weights, gradient, CRITIC, sums, advantage)
         _add_to_rows(change, gradient, CRITIC, journal, choice.first_start)
-        _train_actor(weights, gradient, journal, choice, options, (advantage, aims.mixing))
+        _find_chances(weights, journal, choice, options)
+        if aims.pull:
+            _find_chances(recent, journal, choice, recently)
+        entropy = _entropy(options, recently, choice.options, aims.pull)
+        _train_actor(weights, gradient, journal, choice, options, (advantage, aims.mixing, entropy))

@@ -66,8 +66,14 @@ class OnDemand(LearntEntrant):
             return super().identity
         return PlayerIdentity(label=self.label, name=self.name, parameters={}, source=self.learnt.source)
 
+    def _seated(self, rules: Rules) -> "OnDemand":
+        return self if self.rules else self.at(rules, JobRules(rules))
+
+    def bluffs(self, rules: Rules) -> bool:
+        return LearntEntrant.bluffs(self._seated(rules), rules)
+
     def take(self, seat: Seat, rules: Rules) -> None:
-        LearntEntrant.take(self if self.rules else self.at(rules, JobRules(rules)), seat, rules)
+        LearntEntrant.take(self._seated(rules), seat, rules)
 
     def as_trained(self) -> Strategy:
         """A strategy that holds its networks."""

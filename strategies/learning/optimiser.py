@@ -23,6 +23,7 @@ _FIRST_ROWS, _FIRST_OUTPUTS = 0.03, 0.12  # the spread of the weights before tra
 _FADING = 0.1
 _PACE_OF_DETAILS = 0.15  # so many seldom matter that their noise would drown the rest
 _LARGEST = np.float32(7.9)  # of a weight
+_RECENT_STEPS = 100
 _CUTOFF = 6  # doublings. A finished player drops an option that is 64 times less likely than the best
 
 
@@ -76,13 +77,14 @@ class Optimiser:
 
     def __init__(self, seed: int, details: Collection[int]) -> None:
         self.network, self.weights = aligned(Network), aligned(Weights)
+        self.recent = aligned(Weights)  # a moving average
         self.network.cutoff, self.network.foreseen = FINEST, ALL_QUESTIONS
         self.keys: list[int] = []  # by row, after UNKNOWN_ROW
-        self.steps = self._steps_averaged = 0
+        self.steps = self._steps_averaged = self._recent_steps = 0
         self._seed, self._details = seed, details
         self._paces = np.ones(1 + MOST_ROWS, np.float32)  # in the order of `in_use`
         self._weights, self._mean, self._squares = self.weights.in_use(MOST_ROWS), _blank_floats(), _blank_floats()
-        self._average = _blank_floats()
+        self._average, self._recent = _blank_floats(), self.recent.in_use(MOST_ROWS)
         self._whole_rows = np.ctypeslib.as_array(self.network.row_weights)
         self._whole_output = np.ctypeslib.as_array(self.network.output_weights)
         self._weights[0] = self._first_weights(0, 1, _FIRST_OUTPUTS)
@@ -123,10 +125,17 @@ class Optimiser:
         _adam((self._weights, total, self._mean, self._squares), marks, self._paces, self._whole_rows, settings)
         self._admit(new_keys)
 
+    def _add_to(self, average: Floats, one_in: int) -> None:
+        average = average[: 1 + self.rows]
+        average += (self._weights[: len(average)] - average) / np.float32(one_in)
+
     def add_to_average(self) -> None:
         self._steps_averaged += 1
-        average = self._average[: 1 + self.rows]
-        average += (self._weights[: len(average)] - average) / np.float32(self._steps_averaged)
+        self._add_to(self._average, self._steps_averaged)
+
+    def add_to_recent(self) -> None:
+        self._recent_steps = min(self._recent_steps + 1, _RECENT_STEPS)
+        self._add_to(self._recent, self._recent_steps)
 
     @property
     def best_weights(self) -> Floats:
@@ -146,15 +155,16 @@ class Optimiser:
         self._round_weights()
 
     def _arrays(self) -> dict[str, Floats]:
-        arrays = {"mean": self._mean, "squares": self._squares, "average": self._average, "weights": self._weights}
+        arrays = {"mean": self._mean, "squares": self._squares, "weights": self._weights}
+        arrays |= {"average": self._average, "recent": self._recent}
         return {name: array[: 1 + self.rows] for name, array in arrays.items()}
 
     def saved(self) -> dict[str, Any]:
-        counts = np.array([self.steps, self._steps_averaged, self.network.foreseen])
+        counts = np.array([self.steps, self._steps_averaged, self._recent_steps, self.network.foreseen])
         return {"keys": np.array(self.keys), "counts": counts, **self._arrays()}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         self.begin_with(saved["keys"].tolist(), saved["weights"])
-        self.steps, self._steps_averaged, self.network.foreseen = saved["counts"].tolist()
+        self.steps, self._steps_averaged, self._recent_steps, self.network.foreseen = saved["counts"].tolist()
         for name, array in self._arrays().items():
             array[:] = saved[name]

@@ -94,6 +94,7 @@ class FinishedNetwork:
     output: NDArray[np.int16]
     cutoff: int = FINEST  # these two as in `Network`
     foreseen: int = 0
+    bluffs: bool = False  # whether its training found that mixing its moves pays
 
     def as_bytes(self) -> list[bytes]:
         parts = (self.keys.astype("<i4"), self.rows.astype("<i2"), self.output.astype("<i2"))
@@ -132,8 +133,8 @@ class Learnt:
     def source(self) -> str:
         """Stored runs hold it, so settings count only where they differ from those of format 2."""
         parts = [part for network in self.networks for part in network.as_bytes()]
-        settings = [(network.cutoff, network.foreseen) for network in self.networks]
-        parts += [] if settings == [(FINEST, 0)] else [repr(settings).encode()]
+        settings = [(network.cutoff, network.foreseen, network.bluffs) for network in self.networks]
+        parts += [] if settings == [(FINEST, 0, False)] else [repr(settings).encode()]
         return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
     @functools.cached_property
@@ -219,6 +220,9 @@ class LearntEntrant(NetworkEntrant):
     def counted_cost(self, lineup: Lineup) -> float:
         seats = sum(player.label == self.label for player in lineup.players)
         return _counted_cost(self.learnt, lineup.rules, seats)
+
+    def bluffs(self, rules: Rules) -> bool:
+        return any(network.bluffs for network in self.learnt.networks)
 
     def take(self, seat: Seat, rules: Rules) -> None:
         self.learnt.meet(rules, self.label)

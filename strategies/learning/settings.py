@@ -26,9 +26,11 @@ _LEAST_WORK_A_ROUND, _MOST_WORK_A_ROUND = 250_000, 2 * USUAL_WORK / _ROUNDS
 # A training is *ripe* as far as each feature has been met often: from 0 to 1, between these choices for each row.
 # A riper one can tell finer differences. Each pair below is for a ripeness of 0 and of 1.
 _UNRIPE, _RIPE = 1500, 150_000
-_FIRST_RATE, _LAST_RATE, _LAST_RATE_WITH_MIXING = 0.005, (0.0005, 0.001), (0.0005, 0.0001)  # Adam's
+_FIRST_RATE, _LAST_RATE = 0.005, (0.0005, 0.0007)  # Adam's
 # The worth of entropy, where a typical advantage is 1. So an option's score comes to tell what it is worth.
-_FIRST_MIXING, _LAST_MIXING, _LAST_MIXING_THAT_PAYS = 0.3, (0.1, 0.006), (0.1, 0.05)
+_FIRST_MIXING, _LAST_MIXING, _LAST_MIXING_THAT_PAYS = 0.3, (0.1, 0.006), (0.1, 0.09)
+_SETTLING = 0.5  # the share of a training from which the mixing that does not pay is given up
+_PULL = 0.7  # at a ripeness of 1
 _FARSIGHT = (0.6, 0.95)
 _WARM = 0.4  # the share of a training at which a warm start begins its schedules
 # Where one wins by shedding cards, each that is shed soon earns something. That shows the way before the first win.
@@ -38,8 +40,10 @@ _GUIDED_UNTIL = 0.4  # this share of the training
 _HANDS_FOR_SCALES, _WORK_FOR_SCALES = (10, 100), 100_000
 _LONGEST, _FEWEST_TURNS = 5, 200  # a hand is stopped after so many times the usual length
 _COST_OF_A_STALL = 0.5  # to everybody, or whoever is losing would not mind one
-DECIDING, UNDECIDED = 0.5, -1  # the share of a training after which it is decided whether mixing pays
-Pair = tuple[float, float]
+_WORK_TO_DECIDE = 3e9  # whether mixing pays
+UNDECIDED = -1
+# The finished network is an average. Bluffers go round in circles, and the middle of the circle is best.
+_AVERAGED_FROM, _AVERAGED_AFTER_DECIDING = 0.7, 0.15
 
 
 @dataclass
@@ -56,6 +60,10 @@ class TrainingProgress:
     work_a_hand: float = 0.0
     typical_advantage: float = 1.0
     rows: int = 1
+
+    @property
+    def bluffs(self) -> bool:
+        return self.mixing_pays == 1
 
     @property
     def ripeness(self) -> float:
@@ -105,27 +113,42 @@ class TrainingSettings:
             hands = max(fewest, round(work / standing.work_a_hand))
         return min(hands, self.hands - standing.hands) if self.hands else hands
 
-    def _falling(self, standing: TrainingProgress, first: float, last: Pair, last_with_mixing: Pair) -> float:
-        """Until it is decided whether mixing pays, it falls as if that did."""
+    @property
+    def deciding(self) -> float:
+        """The share after which it is decided whether mixing pays."""
+        return _SETTLING if self.hands else min(_SETTLING, _WORK_TO_DECIDE / self.work)
+
+    def is_averaging(self, standing: TrainingProgress) -> bool:
+        start = self.deciding + _AVERAGED_AFTER_DECIDING if standing.bluffs else _AVERAGED_FROM
+        return self.share_done(standing) >= start
+
+    def _share_of_schedules(self, standing: TrainingProgress) -> float:
         share = self.share_done(standing)
-        share = _WARM + (1 - _WARM) * share if self.start else share
-        with_mixing = _between(first, _between(*last_with_mixing, standing.ripeness), share)
-        if standing.mixing_pays:
-            return with_mixing
-        since_deciding = max(0.0, share - DECIDING) / (1 - DECIDING)
-        further = _between(*last, standing.ripeness) / _between(*last_with_mixing, standing.ripeness)
-        return with_mixing * _between(1.0, further, since_deciding)
+        return _WARM + (1 - _WARM) * share if self.start else share
 
     def rate(self, standing: TrainingProgress) -> float:
-        return self._falling(standing, _FIRST_RATE, _LAST_RATE, _LAST_RATE_WITH_MIXING)
+        return _between(_FIRST_RATE, _between(*_LAST_RATE, standing.ripeness), self._share_of_schedules(standing))
+
+    def _mixing(self, standing: TrainingProgress) -> float:
+        """Until it is decided whether mixing pays, it falls as if that did."""
+        share, last_if_it_pays = (
+            self._share_of_schedules(standing),
+            _between(*_LAST_MIXING_THAT_PAYS, standing.ripeness),
+        )
+        if_it_pays = _between(_FIRST_MIXING, last_if_it_pays, share)
+        if standing.mixing_pays:
+            return if_it_pays
+        settled = max(0.0, share - _SETTLING) / (1 - _SETTLING)
+        return if_it_pays * _between(1.0, _between(*_LAST_MIXING, standing.ripeness) / last_if_it_pays, settled)
 
     def aims(self, standing: TrainingProgress, per_point: float) -> Aims:
-        mixing = self._falling(standing, _FIRST_MIXING, _LAST_MIXING, _LAST_MIXING_THAT_PAYS)
+        mixing = self._mixing(standing) * standing.typical_advantage
+        pull = _PULL * standing.ripeness if standing.bluffs else 0.0
         share = 1.0 if self.start else self.share_done(standing)
         sheds_to_win = self.rules.game.engine.standing is cards_held
         guidance = max(0.0, 1 - share / _GUIDED_UNTIL) if sheds_to_win else 0.0
         patience, farsight = 1 - _IMPATIENCE * guidance, _between(*_FARSIGHT, standing.ripeness)
-        return Aims(mixing * standing.typical_advantage, _PER_CARD_SHED * guidance, patience, per_point, farsight)
+        return Aims(mixing, _PER_CARD_SHED * guidance, patience, per_point, farsight, pull)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,6 @@ from simcards.strategies.learning.settings import Scales, TrainingProgress, Trai
 _WORK_OF_A_ROUND, _WORK_OF_A_ROW = 30_000, 10
 # Shares of a training.
 _FORESIGHT_ON_TRIAL = 0.03  # after that it is dropped in the questions in which it has told nothing
-_AVERAGED_FROM = 0.7  # players who bluff each other go round in circles, and the middle of the circle is best
 _SNAPSHOTS = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)
 _AVERAGED_EVERY = 8  # rounds
 _SPARS_EVERY = 4  # shards
@@ -120,7 +119,7 @@ class Training:
             shard = shard_at[numbers.start]
             shard.journal.empty()
             rows = batch.play(lineup, numbers, stop)
-            networks = (optimiser.network, optimiser.weights, shard.gradient)
+            networks = (optimiser.network, optimiser.weights, optimiser.recent, shard.gradient)
             ends = (self.scales.rewards(rows), rows.seats[CARDS_LEFT])
             add_gradient(networks, shard.journal, numbers.start, ends, aims, shard.findings)
             return shard.journal.work + self.scales.work_of(lineup, rows)
@@ -136,8 +135,11 @@ class Training:
         choices = sum(shard.journal.entries_used for shard in shards)
         new_keys = sorted({key for shard in shards for key in shard.new_keys.tolist()})
         optimiser.step([shard.gradient for shard in shards], choices, self.settings.rate(standing), new_keys)
-        if self.share_done >= _AVERAGED_FROM and optimiser.steps % _AVERAGED_EVERY == 0:
-            optimiser.add_to_average()
+        if optimiser.steps % _AVERAGED_EVERY == 0:
+            if self.settings.is_averaging(standing):
+                optimiser.add_to_average()
+            if standing.bluffs:
+                optimiser.add_to_recent()
         if choices:
             standing.typical_advantage = math.sqrt(sum(one.findings.squared_advantages for one in shards) / choices)
         for shard in shards if self.share_done < _FORESIGHT_ON_TRIAL else ():

@@ -14,7 +14,7 @@ from simcards.strategies.learning.network import DOUBLING, Scores, draw_option, 
 from simcards.strategies.learning.optimiser import Optimiser
 from simcards.strategies.learning.player import Pupil
 
-AIMS = Aims(0.3, 0.05, 0.9, 0.0, 0.85)
+AIMS = Aims(0.3, 0.05, 0.9, 0.0, 0.85, 0.6)
 
 
 def output(weights, part, rows):
@@ -33,12 +33,16 @@ def advantages(weights, choices, rewards, left):
     return found
 
 
-def objective(weights, choices, advantages, targets):
+def chances_of(weights, position, options):
+    odds = 2 ** np.array([output(weights, ACTOR, np.append(position, option)) for option in options])
+    return odds / odds.sum()
+
+
+def objective(weights, recent, choices, advantages, targets):
     total = 0.0
     for (*_, chosen, (position, *options)), advantage, target in zip(choices, advantages, targets, strict=True):
-        odds = 2 ** np.array([output(weights, ACTOR, np.append(position, option)) for option in options])
-        chances = odds / odds.sum()
-        total += advantage * np.log(chances[chosen]) - AIMS.mixing * chances @ np.log(chances)
+        chances, recently = chances_of(weights, position, options), chances_of(recent, position, options)
+        total += advantage * np.log(chances[chosen]) - AIMS.mixing * chances @ np.log(chances / recently**AIMS.pull)
         total -= (target - output(weights, CRITIC, position)) ** 2 / 2
     return total
 
@@ -51,6 +55,8 @@ def test_the_gradient_agrees_with_finite_differences():
     optimiser.step([Weights()], 0, 0.0, keys.tolist())
     weights = optimiser.weights.in_use(optimiser.rows)
     weights *= 4  # so that the chances are far from even
+    recent = optimiser.recent.in_use(optimiser.rows)
+    recent[2:], recent[0] = weights[2:], -weights[0]
     choices = [
         (
             one.hand_number - 5,
@@ -62,7 +68,8 @@ def test_the_gradient_agrees_with_finite_differences():
         for one in journal.entries[: journal.entries_used]
     ]
     rewards, left, gradient = chance.normal(size=(3, 2)), rows.seats[2], Weights()
-    add_gradient((optimiser.network, optimiser.weights, gradient), journal, 5, (rewards, left), AIMS, JournalSummary())
+    networks = (optimiser.network, optimiser.weights, optimiser.recent, gradient)
+    add_gradient(networks, journal, 5, (rewards, left), AIMS, JournalSummary())
 
     exact, slopes = weights.astype(np.float64), gradient.in_use(optimiser.rows)
     fixed = advantages(exact, choices, rewards, left)
@@ -74,7 +81,7 @@ def test_the_gradient_agrees_with_finite_differences():
         for where in (slice(0, 1), slice(2, None)):  # the outputs, and the rows
             step = np.zeros_like(exact)
             step[where, part] = 1e-7 * chance.normal(size=step[where, part].shape)
-            up, down = (objective(exact + way * step, choices, fixed, targets) for way in (1, -1))
+            up, down = (objective(exact + way * step, recent, choices, fixed, targets) for way in (1, -1))
             assert (slopes * step).sum() == pytest.approx((up - down) / 2, rel=2e-3, abs=0)
 
 

@@ -104,6 +104,13 @@ def test_it_bluffs_where_that_pays(monkeypatch):
     assert max(exploitability("kuhn-poker", network) for network in networks) < 0.06
 
 
+@pytest.mark.trains(0.2)
+def test_search_does_not_spoil_its_bluffs():
+    searching, plain = (lineup_of("kuhn-poker", one) for one in ("search(policy=learnt)", "learnt"))
+    points = [play(lineup.one_among(lineup.players[0], plain.players[0]), range(300)) for lineup in (searching, plain)]
+    assert not len(points[0].differing_from(points[1]))
+
+
 def test_a_difference_that_only_one_training_shows_is_no_finding():
     chance, deals = np.random.default_rng(0), np.full(GROUPS, 100)
 
