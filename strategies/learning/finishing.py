@@ -19,7 +19,7 @@ from simcards.strategies.learning.settings import UNDECIDED
 from simcards.strategies.learning.training import Training
 from simcards.strategies.player import Entrant
 
-_SHARPNESS = (8, 3)  # the second is for a game in which fixed choices go round in circles
+_SHARPNESS = (8, 3, 2)  # the later ones are for a game in which fixed choices go round in circles
 _SHARE_OF_A_REPLY, _SHARE_OF_A_LEAD, _SHARE_FOR_STALLS = 0.08, 0.015, 0.004  # of the work so far
 _HANDS = (8, 20_000)  # the fewest and the most of a measurement
 _FIRST_HAND = 2**40  # beyond those of any training

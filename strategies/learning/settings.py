@@ -29,7 +29,6 @@ _UNRIPE, _RIPE = 1500, 150_000
 _FIRST_RATE, _LAST_RATE = 0.005, (0.0005, 0.0007)  # Adam's
 # The worth of entropy, where a typical advantage is 1. So an option's score comes to tell what it is worth.
 _FIRST_MIXING, _LAST_MIXING, _LAST_MIXING_THAT_PAYS = 0.3, (0.1, 0.006), (0.1, 0.09)
-_SETTLING = 0.5  # the share of a training from which the mixing that does not pay is given up
 _PULL = 0.7  # at a ripeness of 1
 _FARSIGHT = (0.6, 0.95)
 _WARM = 0.4  # the share of a training at which a warm start begins its schedules
@@ -40,7 +39,7 @@ _GUIDED_UNTIL = 0.4  # this share of the training
 _HANDS_FOR_SCALES, _WORK_FOR_SCALES = (10, 100), 100_000
 _LONGEST, _FEWEST_TURNS = 5, 200  # a hand is stopped after so many times the usual length
 _COST_OF_A_STALL = 0.5  # to everybody, or whoever is losing would not mind one
-_WORK_TO_DECIDE = 3e9  # whether mixing pays
+_WORK_TO_DECIDE, _LATEST_DECIDING = 3e9, 0.5  # whether mixing pays. The second is a share of the training
 UNDECIDED = -1
 # The finished network is an average. Bluffers go round in circles, and the middle of the circle is best.
 _AVERAGED_FROM, _AVERAGED_AFTER_DECIDING = 0.7, 0.15
@@ -116,7 +115,7 @@ class TrainingSettings:
     @property
     def deciding(self) -> float:
         """The share after which it is decided whether mixing pays."""
-        return _SETTLING if self.hands else min(_SETTLING, _WORK_TO_DECIDE / self.work)
+        return _LATEST_DECIDING if self.hands else min(_LATEST_DECIDING, _WORK_TO_DECIDE / self.work)
 
     def is_averaging(self, standing: TrainingProgress) -> bool:
         start = self.deciding + _AVERAGED_AFTER_DECIDING if standing.bluffs else _AVERAGED_FROM
@@ -138,7 +137,7 @@ class TrainingSettings:
         if_it_pays = _between(_FIRST_MIXING, last_if_it_pays, share)
         if standing.mixing_pays:
             return if_it_pays
-        settled = max(0.0, share - _SETTLING) / (1 - _SETTLING)
+        settled = max(0.0, share - self.deciding) / (1 - self.deciding)
         return if_it_pays * _between(1.0, _between(*_LAST_MIXING, standing.ripeness) / last_if_it_pays, settled)
 
     def aims(self, standing: TrainingProgress, per_point: float) -> Aims:

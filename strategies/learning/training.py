@@ -33,7 +33,7 @@ _WORK_OF_A_ROUND, _WORK_OF_A_ROW = 30_000, 10
 _FORESIGHT_ON_TRIAL = 0.03  # after that it is dropped in the questions in which it has told nothing
 _SNAPSHOTS = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)
 _AVERAGED_EVERY = 8  # rounds
-_SPARS_EVERY = 4  # shards
+_SPARS_EVERY = 2  # shards
 _SECONDS_BETWEEN_SAVES = 5
 
 
