@@ -14,11 +14,12 @@ from simcards.sim.support.files_read import is_file
 from simcards.sim.support.toml_reading import read_toml, read_value
 from simcards.sim.support.words import encodable
 from simcards.sim.user_code.loading import run_file
-from simcards.strategies import file_formats, strategy_files
+from simcards.strategies import strategy_files
 from simcards.strategies.built_in import brought, built_ins, classes_of
 from simcards.strategies.composed.search_with_policy import search_with
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.labels import Label, split_at_commas
+from simcards.strategies.learning import file_formats
 from simcards.strategies.learning import files as learnt_files
 from simcards.strategies.learning.habit_files import with_habits
 from simcards.strategies.player import Entrant

@@ -9,7 +9,7 @@ import msgspec
 import tomli_w
 
 from simcards.sim.support.errors import SimcardsError
-from simcards.strategies.file_formats import FORMAT, NEWEST_FORMAT
+from simcards.strategies.learning.file_formats import FORMAT, NEWEST_FORMAT
 from simcards.strategies.learning.habit_files import HabitList
 from simcards.strategies.player import Entrant
 

@@ -28,7 +28,13 @@ _FILES = {OWN_GAME: ROOT / "tests/formats/4/game.py"}
 _BASES = {"challenge": "uno", "seven-zero": "uno"}  # of the house rules that need its cards
 _LEARNT = ROOT / "tests/formats/learnt"
 # Stored players must keep their moves, and with them their strength.
-_LEARNT_PLAYERS = {"eights": "uno.toml", "cheat": "cheat.toml", "go-fish": "authors.toml", "oh-hell": "oh-hell.toml"}
+_LEARNT_PLAYERS = {
+    "eights": "uno.toml",
+    "cheat": "cheat.toml",
+    "go-fish": "authors.toml",
+    "oh-hell": "oh-hell.toml",
+    "leduc-poker": "leduc-poker.toml",
+}
 _HANDS, _HANDS_OF_SEARCH = 200, 4
 _ROLLOUTS = 16
 _SHORT = {"play.max_turns": 300}

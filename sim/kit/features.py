@@ -109,12 +109,15 @@ class KitFeatures:
             return FlagPhrase(phrase.words.replace("PLACE", place))
         return Counted(phrase.words.replace("PLACE", _as_template(place)), phrase.noun)
 
+    def _rank_names(self, rules: Rules) -> dict[int, str]:
+        """By how far each is above the lowest."""
+        faces = {face.rank - self._deck[0].rank: rules.cards.faces_of(face.name)[0] for face in self._deck}
+        return {level: rules.cards.rank_label(rules.cards.rank_code(face)) for level, face in faces.items()}
+
     def _ranks(self, rules: Rules) -> Phrase | None:
         """None for cards without ranks, or for ranks so far apart that their levels run together."""
-        names = {face.rank - self._deck[0].rank: rules.cards.faces_of(face.name)[0] for face in self._deck}
-        if len(names) < 2 or max(names) > HIGHEST_RANK:
-            return None
-        return ByRank({level: rules.cards.rank_label(rules.cards.rank_code(face)) for level, face in names.items()})
+        names = self._rank_names(rules)
+        return ByRank(names) if len(names) > 1 and max(names) <= HIGHEST_RANK else None
 
     def phrase(self, rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
         if trait in _BY_PLACE:
@@ -138,6 +141,6 @@ class KitFeatures:
             case KitTrait.IS_VOID:
                 return FlagPhrase(f"a suit that {_so_far_left(subject)} is known to lack")
             case KitTrait.MY_CARDS_OF_RANK:
-                faces = [face for face in self._deck if face.rank - self._deck[0].rank == subject]
-                return Counted(f"you hold {{}} of the rank of the {_as_template(faces[0].name)}") if faces else None
+                name = self._rank_names(rules).get(subject)
+                return Counted(f"you hold {{}} of the rank “{_as_template(name)}”") if name else None
         return _BY_VERB.get(trait)

@@ -32,6 +32,7 @@ TRAININGS = 2
 # Shares of that.
 _FOR_OTHER_RULES, _FOR_COMBINATIONS, _MOST_FOR_ONE = 0.5, 0.3, 0.25
 _SHARE_OF_THE_TEST = 0.2  # of such a training
+_SOFTER = 10  # a network that is sure of its moves would never try those that other rules call for
 Change = frozenset[tuple[str, Value | None]]  # keys, with their new values
 
 
@@ -56,7 +57,8 @@ def _from_nothing(settings: TrainingSettings, stop: Numbers) -> _Trained:
 
 def _adapted(before: _Trained, settings: TrainingSettings, stop: Numbers) -> _Trained | None:
     """None if it does not pay."""
-    training = Training(replace(settings, start=before.start), stop=stop)
+    start = before.start if before.mixing_pays else before.start.softened(_SOFTER)
+    training = Training(replace(settings, start=start), stop=stop)
     training.standing.mixing_pays = before.mixing_pays
     finished = trained(training)
     lead = lead_of(training, finished.network, before.network, _SHARE_OF_THE_TEST)

@@ -16,7 +16,7 @@ from simcards.sim.engine.game import LEARNT, GameType
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.toml_reading import read_toml
 from simcards.strategies.definition import Strategy
-from simcards.strategies.file_formats import MOST_MEGABYTES, NEWEST_FORMAT, ONE_NETWORK_FORMAT, require_game
+from simcards.strategies.learning.file_formats import MOST_MEGABYTES, NEWEST_FORMAT, ONE_NETWORK_FORMAT, require_game
 from simcards.strategies.learning.network import FINEST, MOST_ROWS, UNITS
 from simcards.strategies.learning.player import FinishedNetwork, Home, Learnt, features_of
 

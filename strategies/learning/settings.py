@@ -1,7 +1,7 @@
 """The settings of a training, and how its aims and its steps change as it goes on."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup, Player, digest
 from simcards.sim.running.rewards import rewards_of
 from simcards.strategies.definition import random_player
-from simcards.strategies.learning.gradient import Aims
+from simcards.strategies.learning.gradient import ACTOR, Aims
 from simcards.strategies.player import Entrant
 
 # Work is counted, never timed. Its unit is what one feature of one choice takes.
@@ -80,6 +80,12 @@ class WarmStart:
     keys: list[int]
     weights: NDArray[np.float32]
     foreseen: int
+
+    def softened(self, times: float) -> "WarmStart":
+        """With its scores divided, so that it mixes its moves more."""
+        weights = self.weights.copy()
+        weights[0, ACTOR] /= times
+        return replace(self, weights=weights)
 
 
 @dataclass(frozen=True)

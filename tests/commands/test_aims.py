@@ -104,16 +104,17 @@ def test_where_fewer_points_are_better_a_gain_is_still_above_0():
 
 
 @pytest.mark.slow
+@pytest.mark.trains(0.1)
 def test_in_durak_a_page_says_how_often_each_is_the_loser():
     result = simcards.compare(DURAK, hands=3000)
     last = result.seats.groupby("hand").place.transform("max")
     lost = ((result.seats.place == last) & (last > 1)).groupby(result.seats.seat).mean()
     assert result.seat_wins.query("metric == 'loss'").estimate.tolist() == pytest.approx(lost.tolist())
     assert "a careful player loses" in answer(result) and "wins" not in answer(result)
-    careful, skill = row(result.strategies, strategy="search", metric="loss"), row(result.metrics, metric="skill")
+    careful, skill = row(result.strategies, strategy="learnt", metric="loss"), row(result.metrics, metric="skill")
     assert careful.high < 0.2 and skill.finding and skill.high <= 0.25
     assert skill.estimate == pytest.approx(lost.mean() - careful.estimate, abs=0.02)
-    shared = row(result.strategies, strategy="search", metric="win")
+    shared = row(result.strategies, strategy="learnt", metric="win")
     assert shared.low < shared.high <= 1 / 3 + 1e-9
 
 
@@ -155,5 +156,5 @@ def test_an_aim_that_the_game_cannot_have_is_refused(variant, aim, message):
 def test_luck_goes_by_who_won_even_in_a_game_for_points():
     Path("games.csv").write_text("winner,began\nKim,Kim\nDad,Kim\nKim,Dad\n")
     edge = row(simcards.luck("games.csv", WAGER, rules={"play.forced": True}, hands=20_000).first_seat)
-    run = simcards.simulate(WAGER, rules={"play.forced": True}, hands=20_000)
+    run = simcards.simulate(WAGER, rules={"play.forced": True}, hands=20_000, strategies="learnt", aim="winning")
     assert edge.estimate == pytest.approx(run.seats.query("seat == 0").win.mean() - 0.5)

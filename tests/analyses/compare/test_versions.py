@@ -18,7 +18,7 @@ def test_compare_sets_a_variant_beside_the_six_and_marks_grown_decks():
 def hands_of_side_experiments(variant, **options):
     """Of the versions, and of the contest that tells the first one's skill."""
     question = COMMANDS["compare"].check(CompareSpec(variant, **options)).question
-    planned = question._experiments()[0]
+    planned = question.experiments()[0]
     table, *contest = next(iter(planned.experiment.plan(planned.hands).values())).trials
     return table.hands, sum(trial.hands for trial in contest)
 

@@ -147,14 +147,15 @@ def test_a_handful_of_hands_gives_no_figure():
 
 
 @pytest.mark.slow
-def test_a_slow_game_gets_true_intervals_or_none():
+def test_a_slow_game_gets_true_intervals():
     result = simcards.compare(str(ROOT / "tests/inputs/countdown.py"), hands=1000, strategies="random")
     skill = row(result.metrics, metric="skill")
     assert skill.low < skill.estimate < skill.high < skill.low + 0.1
-    assert np.isnan(row(result.impact, metric="long_hand").estimate)
     shorter = simcards.simulate(str(ROOT / "tests/inputs/countdown.py"), rules={"play.start": 3}, hands=1000)
     turns = row(result.impact, metric="turns")
     assert turns.finding and turns.low < result.hands.turns.mean() - shorter.hands.turns.mean() < turns.high
+    long_hand = row(result.impact, metric="long_hand")
+    assert long_hand.low < result.hands.turns.quantile(0.95) - shorter.hands.turns.quantile(0.95) < long_hand.high
 
 
 def test_ratings_in_points_recover_known_gaps_with_honest_intervals():

@@ -26,7 +26,7 @@ def players(in_empty_folder):
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell"])
+@pytest.mark.parametrize("variant", ["uno", "cheat", "authors", "oh-hell", "leduc-poker"])
 def test_a_replay_and_a_pickle_play_as_the_batch_did(variant):
     lineup = lineup_of(variant, f"{variant}.toml")
     Path("again.toml").write_text(text_of(lineup.players[0].strategy))
@@ -113,3 +113,9 @@ def test_an_edited_or_newer_file_is_named(old, new, said):
 def test_a_file_that_windows_has_saved_is_the_same_player():
     Path("saved.toml").write_text(Path("uno.toml").read_text(), encoding="utf-8-sig", newline="\r\n")
     assert lineup_of("uno", "saved.toml").identity == lineup_of("uno", "uno.toml").identity
+
+
+def test_stored_habits_still_gain_on_random():
+    run = simcards.simulate("leduc-poker", hands=4000, strategies=["leduc-habits.toml", "random"])
+    points = run.seats.groupby("strategy", observed=True).points.mean()
+    assert points["random-with-habits"] > 1

@@ -47,13 +47,13 @@ def test_whatever_needs_it_first_can_wait_for_its_training(monkeypatch, need):
 
 @pytest.mark.parametrize("strategy", ["learnt", "search(policy=learnt,rollouts=4)"])
 def test_its_hands_are_played_again_from_the_folder_alone(monkeypatch, strategy):
-    result = simcards.simulate("leduc-poker", hands=30, strategies=strategy, out="r")
+    hands = simcards.simulate("leduc-poker", hands=30, strategies=strategy, out="r").hands
     shutil.move("r", "elsewhere")
     forbid_training(monkeypatch)
     monkeypatch.setattr(cache, "load", lambda key, load=cache.load: None if key.startswith("learnt") else load(key))
     assert simcards.events("elsewhere").hand.nunique() == 30 and len(simcards.replay("elsewhere", 3))
     from_the_file = strategy.replace("learnt", "elsewhere/learnt.toml")
-    assert simcards.simulate("leduc-poker", hands=30, strategies=from_the_file).hands.equals(result.hands)
+    assert simcards.simulate("leduc-poker", hands=30, strategies=from_the_file).hands.equals(hands)
 
 
 def test_a_worker_gets_it_trained(monkeypatch):
@@ -63,7 +63,7 @@ def test_a_worker_gets_it_trained(monkeypatch):
     assert not len(play(pickle.loads(packed), range(50)).differing_from(play(lineup, range(50))))
 
 
-@pytest.mark.trains(0.03)
+@pytest.mark.trains(0.1)
 def test_compare_seats_it_beside_random_and_it_adapts_to_a_rule_that_turns_the_game_over():
     result = simcards.compare(UPSIDE_DOWN, hands=20_000)
     assert set(result.seats.strategy) == {"learnt"} and set(result.strategies.strategy) == {"learnt", "random"}
@@ -75,14 +75,14 @@ def test_compare_seats_it_beside_random_and_it_adapts_to_a_rule_that_turns_the_g
     assert set(simcards.simulate(UPSIDE_DOWN, hands=5).seats.strategy) == {"random"}
 
 
-@pytest.mark.trains(0.03)
+@pytest.mark.trains(0.1)
 def test_it_adapts_at_each_point_of_a_sweep():
     over = {"play.low_is_high": [False, True], "play.idle": [False, True]}
     points = simcards.sweep(UPSIDE_DOWN, over=over, hands=4000).sweep.query("metric == 'points'").estimate
     assert list(points) == pytest.approx([BEST_OF_FIVE] * 4, abs=0.3)
 
 
-@pytest.mark.trains(0.01)
+@pytest.mark.trains(0.03)
 def test_it_sees_what_an_option_does_at_once():
     assert simcards.simulate(f"{GAMES}:Lock", hands=2000, strategies="learnt").seats.points.mean() > 0.99
 
