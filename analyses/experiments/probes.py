@@ -90,7 +90,12 @@ class Takings:
         return self.payoff.value * self.rules.payoff.sign
 
     def gain_on(self, other: "Takings") -> Estimate:
-        return gain(self.rules.payoff, self.payoff, other.payoff)
+        return self._gain_over(other.payoff)
+
+    def _gain_over(self, par: Estimate) -> Estimate:
+        is_fixed = par.error < 1e-12 and par.least < par.value < par.most  # as a fair share is
+        bounded = replace(par, least=par.value, most=par.value) if is_fixed else par
+        return gain(self.rules.payoff, self.payoff, bounded)
 
     @property
     def edge(self) -> Estimate:
@@ -98,9 +103,7 @@ class Takings:
         if self.rules.payoff.is_wins:
             return self.wins - 1 / self.rules.players
         assert self.par
-        is_fixed = self.par.error < 1e-12  # as where each hand has one loser
-        par = replace(self.par, least=self.par.value, most=self.par.value) if is_fixed else self.par
-        return gain(self.rules.payoff, self.payoff, par)
+        return self._gain_over(self.par)
 
 
 @dataclass(frozen=True)

@@ -139,8 +139,8 @@ class HabitSearch:
 
     def _lines(self, learnt: Entrant) -> Lines:
         """On fresh deals."""
-        players = [self._adopter(self._habits[:count]) for count in range(len(self._habits) + 1)]
-        contests = [self._contest(player, _TRYING, _WORK_OF_A_CONTEST) for player in (*players, learnt)]
+        adopters = [self._adopter(self._habits[: 1 + place]) for place in range(len(self._habits))]
+        contests = [self._contest(one, _TRYING, _WORK_OF_A_CONTEST) for one in (self._player, *adopters, learnt)]
         takings: list[Takings] = list(self._lab.read_all(dict(enumerate(contests))).values())
         *growing, of_learnt = takings
         steps = zip(self._habits, pairwise(growing), strict=True)

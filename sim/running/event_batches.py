@@ -24,7 +24,7 @@ FIRST, SECOND, THIRD = range(8, 11)  # the numbers of a `Detail`, in a game that
 GAINS = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP)
 LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
 _GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
-_HANDS_A_PIECE = 5000  # of Eights
+_HANDS_A_PIECE, _WORK_OF_A_PIECE = 5000, 100_000  # both in hands of `random` at Eights
 _USUAL_EVENTS = 200  # in a hand of Eights
 
 
@@ -35,8 +35,9 @@ class EventBatch:
 
 
 def hands_a_piece(lineup: Lineup) -> int:
-    """So many hands' events take some tens of MB."""
-    return max(1, int(_HANDS_A_PIECE / (lineup.game.pace**2 * lineup.cost)))
+    """So many hands' events take some tens of MB, and their play a moment."""
+    hands_of_eights = min(_HANDS_A_PIECE, _WORK_OF_A_PIECE / lineup.cost)
+    return max(1, int(hands_of_eights / lineup.game.pace))
 
 
 @struct

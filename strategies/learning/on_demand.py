@@ -15,15 +15,14 @@ from simcards.strategies.learning.adapting import Trainer
 from simcards.strategies.learning.player import FinishedNetwork, Home, Learnt, LearntEntrant
 from simcards.strategies.player import Entrant
 
-_OTHER_SIZES_AT_FULL_WORK = 2  # more table sizes share that work
+_SIZES_AT_FULL_WORK = 2  # more table sizes share that work evenly, so that none has the better players
 _kept_trainer = functools.lru_cache(maxsize=16)(Trainer)
 
 
 def _trainer(job: JobRules, rules: Rules, number: int) -> Trainer:
     played = [job.home, *job.others]
     home, *others = [one for one in played if (one.players, one.aim) == (rules.players, rules.aim)] or [rules]
-    other_sizes = {one.players for one in played} - {job.home.players}
-    share = min(1.0, _OTHER_SIZES_AT_FULL_WORK / len(other_sizes)) if rules.players in other_sizes else 1.0
+    share = min(1.0, _SIZES_AT_FULL_WORK / len({one.players for one in played}))
     return _kept_trainer(home, tuple(others), number, share * adapting.WORK)
 
 

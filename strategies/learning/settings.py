@@ -19,7 +19,7 @@ from simcards.strategies.learning.gradient import ACTOR, Aims
 from simcards.strategies.player import Entrant
 
 # Work is counted, never timed. Its unit is what one feature of one choice takes.
-USUAL_WORK = 20e9
+USUAL_WORK = 16e9
 WORK_OF_A_HAND = 200  # of `random` at Eights
 _ROUNDS = 12_000  # where there is work for so many
 _LEAST_WORK_A_ROUND, _MOST_WORK_A_ROUND = 250_000, 2 * USUAL_WORK / _ROUNDS

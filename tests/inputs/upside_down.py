@@ -52,3 +52,15 @@ class TwentyOne(Game, players=2, deck=usual_deck(aces="low"), aim="points"):
         self.score[0] = self.total() if self.total() <= 21 else 0
         self.score[1] = self.risks
         self.end()
+
+
+class HigherWins(Game, players=2, deck=usual_deck()):
+    """Each names six numbers, and the higher sum wins. Whoever knows that nearly always beats one who does not."""
+
+    named = Number(per="seat")
+
+    def turn(self, seat):
+        for _ in range(6):
+            self.named[seat] += self.choose_number(seat, "name", range(10))
+        if seat:
+            self.end(winner=int(self.named[1] > self.named[0]))
