@@ -5,7 +5,7 @@ such as each zone, it has a *subject* too. The three make one number, the featur
 with their keys, so a released trait never changes. A new version may add traits, which older players pass over.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
@@ -121,12 +121,11 @@ class Feature(NamedTuple):
 class Counted:
     words: str  # with {} for `at least 3 cards`
     noun: str = "card"
-    step: int = 1  # how many a level stands for
-    at_zero: int = 0  # the count at level 0
+    least_at: Callable[[int], int] = int  # the smallest count that has a level
 
     def told(self, level: int, holds: bool) -> str:
         """That the level is reached, or that it is not."""
-        least = self.at_zero + level * self.step
+        least = self.least_at(level)
         if not self.noun:
             return self.words.format(f"{least} or more" if holds else f"{least - 1} or less")
         if holds:

@@ -11,7 +11,7 @@ from simcards.sim.kit.language.plan import PartCell, Room
 from simcards.sim.kit.narration import name_of
 from simcards.sim.kit.table import features
 from simcards.sim.kit.table.state import CARD, NO_SUIT, NUMBER, SEAT, WORD
-from simcards.sim.kit.table.traits import DETAILS, HIGHEST_RANK, LEVEL_OF_ZERO, KitTrait
+from simcards.sim.kit.table.traits import DETAILS, HIGHEST_RANK, LEVEL_OF_ZERO, KitTrait, least_of_coarse_level
 from simcards.sim.kit.tables import seen_from
 from simcards.sim.support.words import ordinal
 
@@ -101,7 +101,7 @@ class KitFeatures:
         words = f"{_as_template(name)} is {{}}"
         if cell.part.holds_words:
             return Named(words, ["empty", *(f"“{word}”" for word in self._vocabulary.words)])
-        return Counted(words, "", at_zero=-LEVEL_OF_ZERO)
+        return Counted(words, "", lambda level: level - LEVEL_OF_ZERO)
 
     def _of_place(self, phrase: Counted | FlagPhrase, cell: PartCell) -> Phrase:
         place = _with_owner(cell, is_quoted=cell.name not in _PLAIN_ZONES)
@@ -131,7 +131,8 @@ class KitFeatures:
             case KitTrait.NUMBER_RISES | KitTrait.NUMBER_FALLS:
                 change = "raises" if trait == KitTrait.NUMBER_RISES else "lowers"
                 cell = self._cells(self._plan.values, rules)[subject]
-                return Counted(f"a move that at once {change} {_as_template(_with_owner(cell))} by {{}}", "point")
+                words = f"a move that at once {change} {_as_template(_with_owner(cell))} by {{}}"
+                return Counted(words, "point", least_of_coarse_level)
             case KitTrait.ANSWER:
                 return self._answers(rules, asked.subject)
             case KitTrait.NUMBER:

@@ -258,7 +258,7 @@ _PHRASES: dict[int, Phrase] = {
     CheatTrait.CHOICE: Named("{}", ["it is your turn", "you pick a false card", "you could challenge"]),
     CheatTrait.MY_CARDS: Counted("you hold {}"),
     CheatTrait.MY_RANKS: Counted("you hold {}", "rank"),
-    CheatTrait.PILE: Counted("the pile holds {}", step=_PILE_STEP),
+    CheatTrait.PILE: Counted("the pile holds {}", least_at=lambda level: level * _PILE_STEP),
     CheatTrait.IS_LEAD: FlagPhrase("the turn began with an empty pile", "the turn began with cards on the pile"),
     CheatTrait.RETRIES: Counted("{} on the empty pile came to light just now", "lie"),
     CheatTrait.CLAIMED: Counted("he claims {}"),

@@ -154,7 +154,7 @@ def shape(rules: Rules) -> object:
 _PHRASES: dict[int, Phrase] = {
     GoFishTrait.ASKING: Named("{}", ["you ask"]),
     GoFishTrait.MY_CARDS: Counted("you hold {}"),
-    GoFishTrait.STOCK: Counted("the stock holds {}", step=_STOCK_STEP, at_zero=1 - _STOCK_STEP),
+    GoFishTrait.STOCK: Counted("the stock holds {}", least_at=lambda level: 1 + (level - 1) * _STOCK_STEP),
     GoFishTrait.MY_CARDS_OF_RANK: Counted("a rank of which you hold {}"),
     GoFishTrait.SURE_HITS: Counted("an ask that is sure to bring {}"),
     GoFishTrait.HE_ASKED_FOR_IT: FlagPhrase("a rank that the same player has asked for"),

@@ -133,3 +133,10 @@ def coarse_level(size: int) -> int:
         size //= 2
         level += 4
     return size if not level else level + 16 + size // 3
+
+
+def least_of_coarse_level(level: int) -> int:
+    if level < 24:
+        return level
+    doublings, quarters = divmod(level - 20, 4)
+    return (12 + 3 * quarters) << doublings

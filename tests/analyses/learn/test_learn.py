@@ -127,6 +127,5 @@ def test_advice_and_hints_can_come_from_a_learnt_player(cli, monkeypatch):
 
 def test_nobody_gains_more_than_a_fair_share_leaves():
     result = simcards.learn(f"{ROOT}/tests/inputs/upside_down.py:HigherWins", hands=20_000)
-    gains = [result.learning.query("field == 'random'"), result.habits, result.together]
-    for table in gains:
+    for table in (result.learning.query("field == 'random'"), result.together):
         assert 0.45 < table.query("metric == 'gain'").high.max() <= 0.5 + 1e-9

@@ -5,6 +5,7 @@ import pytest
 from helpers import as_learnt, features_in, lineup_of, positions
 
 from simcards.sim.engine.features import LEVELS, SUBJECTS, TRAITS, ChoiceFeatures, Feature, end_choice
+from simcards.sim.kit.table.traits import KitTrait, coarse_level
 from simcards.sim.native.jit import entry
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import play
@@ -134,3 +135,11 @@ def test_every_feature_has_a_trait_of_its_game_and_words_that_can_be_filled_in(v
         if phrase := features.phrase(lineup.rules, asked, feature.trait, feature.subject):
             told.add(phrase.told(feature.level, True))
     assert len(told) > 20 and not [words for words in told if not words or "{" in words or "PLACE" in words]
+
+
+@pytest.mark.parametrize("points", [1, 23, 24, 30, 42, 48, 96, 768])
+def test_a_large_change_of_a_number_is_told_in_points(points):
+    rules = lineup_of("hearts").rules
+    phrase = rules.game.engine.features.phrase(rules, Feature(0, 0, 0), KitTrait.NUMBER_RISES, 0)
+    assert coarse_level(points - 1) < coarse_level(points)
+    assert f"by at least {points} point" in phrase.told(coarse_level(points), True)
