@@ -11,6 +11,7 @@ from simcards.analyses.experiments.learning import affordable
 from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.stats.estimates import relative
 from simcards.analyses.stats.tables import Line, Lines
+from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import begin_hand, mover
 from simcards.sim.native.structs import aligned
 from simcards.sim.running import batch
@@ -67,10 +68,16 @@ def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | 
     return None
 
 
+def _as_shown(rules: Rules, move: str) -> str:
+    """A card by its label, and not by its code."""
+    is_a_card = not rules.cards.is_rank(move) and rules.cards.faces_of(move)
+    return rules.cards.name_of(move) if is_a_card else move
+
+
 def _moves_by(player: Entrant, lineup: Lineup, position: Hand) -> str:
     trial = copy.copy(position)
     player.take(mover(trial.state), lineup.rules)
-    return ", then ".join(planned_moves(lineup, trial))
+    return ", then ".join(_as_shown(lineup.rules, move) for move in planned_moves(lineup, trial))
 
 
 class HabitSearch:

@@ -22,6 +22,7 @@ from simcards.sim.native.bits import only
 from simcards.sim.native.sources import SOURCE_HASH
 from simcards.sim.native.streams import Stream, pick
 from simcards.sim.support.masks import members
+from simcards.sim.support.printing import silenced
 from simcards.sim.user_code import unhashed
 
 _COMPILED_DIFFERS = "it plays otherwise compiled than in Python."
@@ -79,7 +80,7 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
     limit = runtime.take_limit_met()
     state.play_straight()
     try:
-        with unseated.silenced():
+        with silenced():
             unseated.play_in_python(state, seed, hand)
     except GameFailed as failure:
         return str(failure)
@@ -236,7 +237,7 @@ class GameCheck:
 
     def run(self) -> Coverage:
         """Raises `GameFault` at the first fault."""
-        with unseated.silenced():
+        with silenced():
             self._both_ways()
             if self.rules.game.reference:
                 self._hands_with_beliefs()

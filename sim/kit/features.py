@@ -35,6 +35,18 @@ _BY_PLACE: dict[int, Counted | FlagPhrase] = {  # with PLACE for its name
     KitTrait.SUIT_OF_TOP: FlagPhrase("a card of the suit that is on top of PLACE"),
     KitTrait.SUIT_OF_BOTTOM: FlagPhrase("a card of the suit that came first in PLACE"),
 }
+_OF_RANKS = {
+    KitTrait.RANK,
+    KitTrait.MY_CARDS_OF_RANK,
+    KitTrait.OF_ITS_RANK,
+    KitTrait.LOWER_OPTIONS,
+    KitTrait.HIGHER_OPTIONS,
+    KitTrait.UNSEEN_ABOVE,
+    KitTrait.UNSEEN_BELOW,
+    KitTrait.ABOVE_IN_SUIT,
+    KitTrait.BELOW_IN_SUIT,
+    KitTrait.BESIDE_IN_SUIT,
+}
 
 _PLAIN_ZONES = ("hand", "stock", "pile", "trick", "table", "board", "deck")  # names that read well without quotes
 
@@ -88,7 +100,7 @@ class KitFeatures:
     def _answers(self, rules: Rules, kind: int) -> Phrase:
         if kind == CARD:
             labels = [rules.cards.label(rules.cards.faces_of(face.name)[0]) for face in self._deck]
-            return Named("{}", ["no card at all", *(f"the {label}" for label in labels)])
+            return Named("{}", ["choosing no card", *(f"the {label}" for label in labels)])
         if kind == SEAT:
             return Named("{}", ["yourself", *map(_so_far_left, range(1, rules.players))])
         if kind == NUMBER:
@@ -110,16 +122,21 @@ class KitFeatures:
         return Counted(phrase.words.replace("PLACE", _as_template(place)), phrase.noun)
 
     def _rank_names(self, rules: Rules) -> dict[int, str]:
-        """By how far each is above the lowest."""
-        faces = {face.rank - self._deck[0].rank: rules.cards.faces_of(face.name)[0] for face in self._deck}
-        return {level: rules.cards.rank_label(rules.cards.rank_code(face)) for level, face in faces.items()}
+        """By how far each is above the lowest. Cards of one rank may have several names."""
+        labels: dict[int, dict[str, None]] = {}
+        for face in self._deck:
+            label = rules.cards.rank_label(rules.cards.rank_code(rules.cards.faces_of(face.name)[0]))
+            labels.setdefault(face.rank - self._deck[0].rank, {})[label] = None
+        return {level: " or ".join(names) for level, names in labels.items()}
 
     def _ranks(self, rules: Rules) -> Phrase | None:
-        """None for cards without ranks, or for ranks so far apart that their levels run together."""
+        """None for ranks so far apart that their levels run together."""
         names = self._rank_names(rules)
-        return ByRank(names) if len(names) > 1 and max(names) <= HIGHEST_RANK else None
+        return ByRank(names) if max(names) <= HIGHEST_RANK else None
 
     def phrase(self, rules: Rules, asked: Feature, trait: int, subject: int) -> Phrase | None:
+        if trait in _OF_RANKS and self._deck[0].rank == self._deck[-1].rank:  # the cards have no ranks
+            return None
         if trait in _BY_PLACE:
             return self._of_place(_BY_PLACE[trait], self._cells(self._plan.zones, rules)[subject])
         match trait:

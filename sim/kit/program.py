@@ -27,6 +27,7 @@ from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, F
 from simcards.sim.native import calls, folding
 from simcards.sim.native.shared_kernels import compile_shared_kernels
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.printing import printing_to, silenced
 
 _compiled: dict[str, calls.Addressed] = {}  # by the hash of the code
 _units: dict[tuple[object, ...], CodeUnit] = {}  # by that of the source, and the texts, whose lines an obstacle names
@@ -144,9 +145,9 @@ class Program:
 
     def _printing_once(self, state: KitState) -> contextlib.AbstractContextManager[object]:
         if self._prints and _is_imagined(state):
-            return contextlib.redirect_stdout(io.StringIO())
+            return silenced()
         is_needed = state.way == STEPWISE and self._prints
-        return contextlib.redirect_stdout(_NewOutput(state, sys.stdout)) if is_needed else contextlib.nullcontext()
+        return printing_to(_NewOutput(state, sys.stdout)) if is_needed else contextlib.nullcontext()
 
     def _place_of(self, error: BaseException) -> str:
         frames = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_code.co_filename in self._files]

@@ -1,7 +1,5 @@
 """A few hands at random, with nobody seated: for checking a game, and for counting what its hands cost."""
 
-import contextlib
-import io
 from typing import NamedTuple
 
 from simcards.sim.engine.game import Rules
@@ -12,6 +10,7 @@ from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.imagining import ROLLOUT_TURNS
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.native.jit import entry
+from simcards.sim.support.printing import silenced
 
 _MOST_HANDS, _MOST_TURNS = 200, 20_000
 _MOST_TURNS_IN_PYTHON = 1000
@@ -50,11 +49,6 @@ def rows_of(state: KitState) -> bytes:
     rows = HandRecord()
     machine.record(state, rows)
     return bytes(rows)
-
-
-def silenced() -> contextlib.AbstractContextManager[object]:
-    """What a game prints in hands that nobody asked for."""
-    return contextlib.redirect_stdout(io.StringIO())
 
 
 def cost_of(program: Program, rules: Rules) -> Cost:

@@ -28,6 +28,8 @@ _FARTHEST = 12  # doublings, by which one option counts as worse than the best
 _FINENESS = 16  # steps in one
 _COST_OF_A_CONDITION = 1.1  # what it divides the promise by, as one more thing to remember
 _MOSTLY = 0.7  # the share of options that must have a count, for the fewest of it to mean something
+# "Prefer your highest card" also rules out drawing. If that makes up this share of its promise, its words mislead.
+_BY_THE_WAY = 0.25
 _EXAMPLES = 3
 _EARLY = 20  # choices of a hand. A later one takes long to reach
 
@@ -87,6 +89,11 @@ class _Features:
         if test.liking in ("with", "without"):
             return np.array((levels >= 0) == (test.liking == "with"), np.int64)
         return np.where(levels < 0, 0, 1 + levels if test.liking == "most" else LEVELS - levels)
+
+    def have_trait(self, key: int) -> Wholes:
+        """At any level."""
+        first = key - key % LEVELS
+        return self.grades(FeatureTest("with", first, first + LEVELS - 1))
 
     def _share_with_trait(self, key: int) -> float:
         first = key - key % LEVELS
@@ -202,15 +209,27 @@ class _KindOfChoice:
         liked = (self._choices[index] for index in changed[gains[changed] >= np.median(gains[changed])])
         return sorted(liked, key=lambda choice: (choice.number // _EARLY, choice.options))[:_EXAMPLES]
 
+    def _gains(self, grades: Wholes) -> NDArray[np.float32]:
+        """By choice. They are whole, and so add up alike in any order."""
+        liked = self._liking_of_the_best(grades * (self._standing.max() + 1) + self._standing)
+        return np.array(np.round(_FINENESS * (liked - self._liked_now)), np.float32)
+
+    def _gains_by_the_way(self, preference: FeatureTest, grades: Wholes) -> NDArray[np.float32]:
+        """From passing over the options that its words do not speak of."""
+        spoken_of = self._options.have_trait(preference.low)
+        if preference.liking == "without" or spoken_of.all() or np.array_equal(spoken_of, grades):
+            return np.zeros(len(self._choices), np.float32)
+        return self._gains(spoken_of)
+
     def _candidates(self, preference: FeatureTest, grades: Wholes) -> Iterator[HabitCandidate]:
         """Without a condition, and with the most promising one."""
-        liked = self._liking_of_the_best(grades * (self._standing.max() + 1) + self._standing)
-        gains = np.round(_FINENESS * (liked - self._liked_now)).astype(np.float32)  # they add up alike in any order
+        gains, by_the_way = self._gains(grades), self._gains_by_the_way(preference, grades)
         promises = self._holding @ gains
         for place in sorted({0, int(promises.argmax())}):
             condition, holds = self._conditions[place]
             changed = np.flatnonzero((gains != 0) & (holds != 0))
-            if promises[place] > 0 and len(changed) >= _FEWEST_CHANGES:
+            is_to_the_point = self._holding[place] @ by_the_way < _BY_THE_WAY * promises[place]
+            if promises[place] > 0 and is_to_the_point and len(changed) >= _FEWEST_CHANGES:
                 promise = float(promises[place]) / (1 if condition == ALWAYS else _COST_OF_A_CONDITION)
                 changes = frozenset(self._places[changed].tolist())
                 yield HabitCandidate(
@@ -235,7 +254,8 @@ def promising_habits(
         sampled = Sampled(choice.hand_number, number, choice.options, choice.chosen, choice.first_start)
         by_kind.setdefault(journal.written_keys[journal.key_starts[choice.first_start]], {})[place] = sampled
     kinds = (_KindOfChoice(rules, journal, scores, choices, adopted) for choices in by_kind.values())
-    return sorted((one for kind in kinds for one in kind.candidates()), key=lambda one: -one.promise)
+    candidates = [one for kind in kinds for one in kind.candidates()]
+    return sorted(candidates, key=lambda one: (-one.promise, len(one.habit.words)))
 
 
 def distinct(candidates: Iterable[HabitCandidate], most: int, most_overlap: float) -> list[HabitCandidate]:

@@ -64,3 +64,23 @@ class HigherWins(Game, players=2, deck=usual_deck()):
             self.named[seat] += self.choose_number(seat, "name", range(10))
         if seat:
             self.end(winner=int(self.named[1] > self.named[0]))
+
+
+class AnyCard(Game, players=2, deck=usual_deck(), aim="points"):
+    """Each may play a card. Any scores 100, and a high one a little more."""
+
+    hand = Zone(per="seat", seen_by="owner")
+    pile = Zone(seen_by="all")
+    played = Number(per="seat", seen_by="nobody", among=range(120))
+
+    def setup(self):
+        self.deal(self.hand, 3)
+
+    def turn(self, seat):
+        if self.turns > 2:
+            for other in self.seats:
+                self.score[other] = self.played[other]
+            self.end()
+        if card := self.choose(seat, "play", self.hand[seat], or_else="pass"):
+            self.played[seat] = 100 + card.rank
+            self.move(card, self.pile)

@@ -129,3 +129,9 @@ def test_nobody_gains_more_than_a_fair_share_leaves():
     result = simcards.learn(f"{ROOT}/tests/inputs/upside_down.py:HigherWins", hands=20_000)
     for table in (result.learning.query("field == 'random'"), result.together):
         assert 0.45 < table.query("metric == 'gain'").high.max() <= 0.5 + 1e-9
+
+
+def test_a_habit_is_not_credited_with_what_its_words_do_not_say():
+    """To prefer the highest card is also never to pass, and that is what pays."""
+    result = simcards.learn(f"{ROOT}/tests/inputs/upside_down.py:AnyCard", hands=20_000)
+    assert "highest" not in result.habits.habit[0] and result.habits.estimate[0] == pytest.approx(108 / 4, abs=1.5)

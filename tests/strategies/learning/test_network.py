@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import as_learnt, features_in, lineup_of, positions
+from helpers import ROOT, as_learnt, features_in, lineup_of, positions
 
 from simcards.sim.engine.features import LEVELS, SUBJECTS, TRAITS, ChoiceFeatures, Feature, end_choice
 from simcards.sim.kit.table.traits import KitTrait, coarse_level
@@ -143,3 +143,9 @@ def test_a_large_change_of_a_number_is_told_in_points(points):
     phrase = rules.game.engine.features.phrase(rules, Feature(0, 0, 0), KitTrait.NUMBER_RISES, 0)
     assert coarse_level(points - 1) < coarse_level(points)
     assert f"by at least {points} point" in phrase.told(coarse_level(points), True)
+
+
+def test_cards_without_ranks_get_no_words_about_ranks():
+    rules = lineup_of(str(ROOT / "tests/inputs/drafts/taki.py")).rules
+    for trait in (KitTrait.OF_ITS_RANK, KitTrait.MY_CARDS_OF_RANK, KitTrait.RANK):
+        assert rules.game.engine.features.phrase(rules, Feature(0, 0, 0), trait, 0) is None
