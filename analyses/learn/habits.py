@@ -83,8 +83,12 @@ def _moves_by(player: Entrant, lineup: Lineup, position: Hand) -> str:
 class HabitSearch:
     """The adopter plays alone, at a table of its like that keeps to its old ways."""
 
-    def __init__(self, lab: Lab, base: Lineup, teacher: FinishedNetwork, player: Entrant, most_hands: int) -> None:
+    def __init__(
+        self, lab: Lab, base: Lineup, teacher: FinishedNetwork, learnt: Entrant, player: Entrant, most_hands: int
+    ) -> None:
+        """`learnt` is the finished player, and `teacher` its network while that still tells apart worse options."""
         self._lab, self._base, self._player, self._most_hands = lab, base, player, min(most_hands, _MOST_HANDS)
+        self._learnt = learnt
         self._teacher, self._foreseen, self._journal = teacher.laid_out(), teacher.foreseen, aligned(Journal)
         self._habits: list[LearntHabit] = []
         self._examples: dict[str, HabitExample] = {}
@@ -93,17 +97,21 @@ class HabitSearch:
     def _adopter(self, habits: Sequence[LearntHabit], journal: Journal | None = None) -> Entrant:
         return adopting(self._player, habits, self._foreseen, journal)
 
+    def _affordable(self, work: float) -> int:
+        """An adopter describes and foresees each option as the learnt player does, whose work has been counted."""
+        tables = (self._base.one_among(lone, self._player) for lone in (self._adopter([]), self._learnt))
+        return min(affordable(table, self._most_hands, work) for table in tables)
+
     def _contest(self, lone: Entrant, use: int, work: float) -> Contest:
         """All contests of one use have the same hands."""
         deals = replace(self._base, seed=other_seed(self._base.seed, use))
-        hands = affordable(deals.one_among(self._adopter([]), self._player), self._most_hands, work)
-        return Contest.of(lone, self._player, deals, hands)
+        return Contest.of(lone, self._player, deals, self._affordable(work))
 
     def _sample(self, number: int) -> Lineup:
         """Fill the journal, and return the table at which that was done."""
         deals = replace(self._base, seed=other_seed(other_seed(self._base.seed, _SAMPLING), number))
         watching = deals.one_among(self._adopter(self._habits, self._journal), self._player).rotated(number)
-        most = affordable(watching, self._most_hands, _WORK_OF_SAMPLING)
+        most = self._affordable(_WORK_OF_SAMPLING)
         self._journal.empty()
         for hands in batch.split(range(most), 1 + min(most, _CHOICES_TO_SAMPLE) // 100):
             if self._journal.entries_used < _CHOICES_TO_SAMPLE:
@@ -144,10 +152,11 @@ class HabitSearch:
         self._missed |= {one.habit for one in rivals}
         return False
 
-    def _lines(self, learnt: Entrant) -> Lines:
+    def _lines(self) -> Lines:
         """On fresh deals."""
         adopters = [self._adopter(self._habits[: 1 + place]) for place in range(len(self._habits))]
-        contests = [self._contest(one, _TRYING, _WORK_OF_A_CONTEST) for one in (self._player, *adopters, learnt)]
+        players = [self._player, *adopters, self._learnt]
+        contests = [self._contest(player, _TRYING, _WORK_OF_A_CONTEST) for player in players]
         takings: list[Takings] = list(self._lab.read_all(dict(enumerate(contests))).values())
         *growing, of_learnt = takings
         steps = zip(self._habits, pairwise(growing), strict=True)
@@ -158,9 +167,9 @@ class HabitSearch:
             in_all.append(Line({"case": "habits"}, "part", relative(together, whole)))
         return {"habits": lines, "together": in_all if lines else []}
 
-    def run(self, learnt: Entrant) -> FoundHabits:
+    def run(self) -> FoundHabits:
         misses = 0
         while len(self._habits) < _MOST_HABITS and misses < _MOST_MISSES:
             misses += not self._add_a_habit(len(self._habits) + misses)
             self._lab.forget()
-        return FoundHabits(self._habits, self._examples, self._lines(learnt))
+        return FoundHabits(self._habits, self._examples, self._lines())

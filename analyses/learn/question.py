@@ -142,7 +142,7 @@ class Learn(Question[Trained, LearntAnswer]):
         lines = self._check(lab, Entrant.of(strategy)) | {"curve": curve}
         log.info("Looking for habits to copy.")
         teacher = training.optimiser.finished()
-        found = HabitSearch(lab, lineup, teacher, adopter, self.hands or _HANDS_TO_CHECK).run(Entrant.of(strategy))
+        found = HabitSearch(lab, lineup, teacher, Entrant.of(strategy), adopter, self.hands or _HANDS_TO_CHECK).run()
         listed = HabitList(Home.of(lineup.rules), teacher.foreseen, tuple(found.habits))
         return Trained(strategy, hands, lines, found, listed)
 
