@@ -1,4 +1,4 @@
-"""Seconds and peak memory of each command at its defaults. Takes about a quarter of an hour on two cores."""
+"""Seconds and peak memory of each command at its defaults. Takes about twenty minutes on two cores."""
 
 import os
 import shlex
@@ -20,6 +20,11 @@ DEFAULTS = {
     "advise --variant ulis --hand 'AH 8S 3H' --top 5H --others 2,6,4": 3,
     "tune --variant standard": 120,
     "design --variant standard --want turns<=45 --want first_seat_edge<=0.01 --maximise skill": 120,
+    "compare --variant rummy": 60,
+    "impact --variant rummy": 60,
+    "cards --variant makao": 60,
+    "sweep --variant oh-hell --over players=3..6": 60,
+    "learn --variant hearts": 180,
 }
 
 if __name__ == "__main__":
@@ -29,9 +34,11 @@ if __name__ == "__main__":
         first, second = (command(shlex.split("compare --variant ulis --hands 1000"), folder, cold)[0] for _ in range(2))
         show("compiling for the first compare, seconds", first - second, "30")
         for line, target in DEFAULTS.items():
-            command([*shlex.split(line), "--hands", "100", "--out", f"warm-{line.split()[0]}"], folder, cold)
-            seconds, memory = command([*shlex.split(line), "--out", line.split()[0]], folder, cold)
-            show(f"{line.split()[0]}, seconds", seconds, f"about {target}", f"{memory:.0f} MB")
+            words = shlex.split(line)
+            name = f"{words[0]}-{words[words.index('--variant') + 1]}"
+            command([*words, "--hands", "100", "--out", f"warm-{name}"], folder, cold)
+            seconds, memory = command([*words, "--out", name], folder, cold)
+            show(f"{name}, seconds", seconds, f"about {target}", f"{memory:.0f} MB")
         for name, hands in (("run", 3_000_000), ("compare", 500_000)):
             peaks = [
                 command([name, "--variant", "ulis", "--hands", str(count), "--out", f"{name}-{count}"], folder, cold)[1]

@@ -1,6 +1,6 @@
 """How well `learnt`, `learn` and `exploit` do at their defaults: learning.py [--seeds 0,1,2] [--share 1] [CASE ...]
 
-Each full training takes about two minutes. With --share it gets that share of its usual work.
+Each full training takes one to two minutes. With --share it gets that share of its usual work.
 """
 
 import argparse
