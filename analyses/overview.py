@@ -14,7 +14,7 @@ from simcards.analyses.stats.metrics import Measured, capped_share, seat_means
 from simcards.analyses.stats.payoffs import span_of
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
-from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS
+from simcards.sim.engine.columns import CAPPED, OUTCOME, TURNS
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.running.totals import Totals
 
@@ -65,7 +65,7 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
     for column, by_seat in measured.seats.items():
         for seat, estimate in enumerate(by_seat):
             lines["seat_wins"].append(Line({"seat": seat, "strategy": labels[seat]}, column, estimate))
-    for outcome, sums in zip(OUTCOMES, totals.outcomes.T, strict=True):
+    for outcome, sums in zip(rules.outcomes, totals.outcomes.T, strict=False):
         share = ratio(sums, counts, counts, share=True)
         lines["outcomes"].append(Line({"outcome": outcome, "hands": int(sums.sum())}, "share", share))
     if len(set(labels)) > 1:

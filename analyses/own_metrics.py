@@ -71,7 +71,7 @@ class OwnMetric:
             if len(logged.rows.differing_from(rows)):
                 raise self._failure(lineup, rows, "it takes events, but a player does not play the same way twice.")
             return event_table(lineup.rules, [logged])
-        frame = TableLayout(lineup.game, tuple(lineup.labels), "").table(name, rows).to_pandas()
+        frame = TableLayout(lineup.rules, tuple(lineup.labels), "").table(name, rows).to_pandas()
         return frame.set_axis(rows.numbers) if name == "hands" else frame  # so that it aligns with groupby("hand")
 
     def _as_numbers(self, result: Any, lineup: Lineup, rows: Rows) -> Floats:

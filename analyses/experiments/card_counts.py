@@ -10,7 +10,7 @@ from simcards.analyses.experiments.dealt_to_zones import dealt_cards
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio, unknown
 from simcards.sim.cards.faces import WIDE_FACES
-from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, WHOLE_WIN, WINNER, WON
+from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, STALLS, WHOLE_POINT, WINNER
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.payoff import POINTS
@@ -102,7 +102,7 @@ class _Counter:
 
 
 def _takings(rows: Rows, rules: Rules) -> Floats:
-    """By hand, seat and metric, in parts of WHOLE_WIN. A team's count in full for each partner."""
+    """By hand, seat and metric, in parts of WHOLE_POINT. A team's count in full for each partner."""
     judged_by = [rules] if rules.payoff.is_wins else [rules.aiming_at("winning"), rules]
     by_side = np.stack([payoffs_of(rows, aimed) for aimed in judged_by], axis=2)
     return np.tile(by_side, (1, rules.team_size, 1))
@@ -110,7 +110,7 @@ def _takings(rows: Rows, rules: Rules) -> Floats:
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
     logged = event_batches.log_hands(lineup, numbers, stop)
-    counter, groups = _Counter(logged, lineup.rules), logged.rows.numbers % GROUPS
+    counter, groups = _Counter(logged, lineup.rules), logged.rows.groups
 
     def by_group(by_hand: Any) -> Floats:
         sums = np.zeros((GROUPS, *by_hand.shape[1:]))
@@ -123,7 +123,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
     last = counter.last_cards()
     return Sums(
         hands=by_group(np.ones(len(groups))),
-        stalled=by_group(logged.rows.hands[OUTCOME] != WON),
+        stalled=by_group(np.isin(logged.rows.hands[OUTCOME], STALLS)),
         takings=by_group(takings),
         dealt=by_group(dealt),
         dealt_takings=by_group(dealt[..., None] * takings[:, :, None]),
@@ -152,8 +152,8 @@ def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
     seats = np.flatnonzero(rarer >= _FEWEST_IN_A_SEAT)
     if not len(seats):
         return unknown(is_share) if rarer.any() else None
-    got_with_it = sums.dealt_takings[:, :, sort, place] / WHOLE_WIN
-    got_without = (sums.takings[:, :, place] - sums.dealt_takings[:, :, sort, place]) / WHOLE_WIN
+    got_with_it = sums.dealt_takings[:, :, sort, place] / WHOLE_POINT
+    got_without = (sums.takings[:, :, place] - sums.dealt_takings[:, :, sort, place]) / WHOLE_POINT
 
     def over_the_seats(got: Floats, hands: Floats) -> Estimate:
         by_seat = [ratio(got[:, seat], hands[:, seat], hands[:, seat], is_share) for seat in seats]

@@ -21,7 +21,7 @@ Label = TypeVar("Label")
 def _has_independent_hands(lineup: Lineup) -> bool:
     """Unlike players change seats as the deal passes, and a hand may depend on those before it."""
     all_alike = all(player.identity == lineup.players[0].identity for player in lineup.players)
-    return all_alike and not lineup.rules.handicaps and not lineup.game.engine.carrier
+    return all_alike and not lineup.rules.handicaps and not lineup.rules.in_matches
 
 
 def work_of_matches(trial: Trial) -> float:

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
-from simcards.sim.engine.columns import CAPPED, OUTCOME, WHOLE_WIN, WON
+from simcards.sim.engine.columns import CAPPED, OUTCOME, STALLS, WHOLE_POINT
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, split
 from simcards.sim.running.lineup import Lineup
+from simcards.sim.running.matches import MAX_ROUNDS as MAX_ROUNDS
 from simcards.sim.running.matches import Rounds
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.scores import by_side, hand_scores, minutes_of
 
-MAX_ROUNDS = 4096
 _HANDS_A_TASK = 200_000
 _FEWEST_MATCHES_A_TASK = 64
 
@@ -87,22 +87,20 @@ class Matches:
         scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
         rounds = np.zeros(len(numbers), np.int64)
         minutes = np.zeros(len(numbers))
-        going, hands = np.arange(len(numbers)), Rounds(lineup, len(numbers))
+        going, hands = np.arange(len(numbers)), Rounds(lineup, first, numbers, self.target, self.checkpoints[-1])
         for played in range(self.checkpoints[-1]):
-            steps = first - played  # as the deal passes left, everyone comes one seat nearer to seat 0
-            seated = lineup.rotated(steps).under(rules.rotated(steps))  # a handicap stays with its player
-            rows = hands.play(seated, going, numbers[going] * MAX_ROUNDS + played, stop)
-            scores[going] += np.roll(hand_scores(rows.seats, rules), -steps, axis=1)
+            rows = hands.play(going, played, stop)
+            scores[going] += hand_scores(rows.seats, rules)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED
             minutes[going] += has_ended * minutes_of(rules, rows.hands, 1)
             tally.capped += int((~has_ended).sum())
-            np.add.at(tally.stalled, groups[going], rows.hands[OUTCOME] != WON)
+            np.add.at(tally.stalled, groups[going], np.isin(rows.hands[OUTCOME], STALLS))
             if played + 1 in self.checkpoints[:-1]:
                 checkpoint = self.checkpoints.index(played + 1)
                 np.add.at(tally.wins[checkpoint], groups, _win_shares(scores, rules))
             if self.target:
-                going = going[by_side(scores[going], rules).max(axis=1) < self.target * WHOLE_WIN]
+                going = going[by_side(scores[going], rules).max(axis=1) < self.target * WHOLE_POINT]
             if not len(going):
                 break
         if self.target:
@@ -110,7 +108,7 @@ class Matches:
         np.add.at(tally.matches, groups, 1)
         np.add.at(tally.rounds, groups, rounds)
         np.add.at(tally.minutes, groups, minutes)
-        np.add.at(tally.scores, groups, scores / WHOLE_WIN)
+        np.add.at(tally.scores, groups, scores / WHOLE_POINT)
         np.add.at(tally.wins[-1], groups, _win_shares(scores, rules))
         tally.lengths += np.bincount(rounds, minlength=MAX_ROUNDS + 1)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, percentile, ratio, unknown
 from simcards.analyses.stats.payoffs import by_seat, first_seat_edge, side_payoffs
-from simcards.sim.engine.columns import CAPPED, WON
+from simcards.sim.engine.columns import CAPPED, STALLS
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import TURNS, Metric
 from simcards.sim.engine.payoff import Payoff
@@ -66,7 +66,7 @@ def capped_share(totals: Totals) -> float:
 
 
 def stalled_share(totals: Totals) -> Estimate:
-    return ratio(totals.counts - totals.outcomes[:, WON], totals.counts, totals.counts, share=True)
+    return ratio(totals.outcomes[:, STALLS].sum(axis=1), totals.counts, totals.counts, share=True)
 
 
 def seat_means(game: GameType, totals: Totals, column: str) -> list[Estimate]:

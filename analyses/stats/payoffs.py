@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio
-from simcards.sim.engine.columns import WHOLE_WIN, WIN
+from simcards.sim.engine.columns import WHOLE_POINT, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.running.scores import by_side
@@ -13,19 +13,19 @@ from simcards.sim.running.totals import Totals
 
 
 def _mean_payoff(sums: Floats, totals: Totals, is_share: bool) -> Estimate:
-    return ratio(sums / WHOLE_WIN, totals.counts, totals.counts, is_share)
+    return ratio(sums / WHOLE_POINT, totals.counts, totals.counts, is_share)
 
 
 def _fewest_who_share_a_win(rules: Rules, totals: Totals) -> int:
     """Where all but one loser share it, nobody can win a whole hand."""
     if not rules.game.shares_the_win(rules) or totals.payoffs is None:
         return 1
-    has_single_losers = (totals.payoffs.sum(axis=1) <= WHOLE_WIN * totals.counts).all()
+    has_single_losers = (totals.payoffs.sum(axis=1) <= WHOLE_POINT * totals.counts).all()
     return rules.sides - 1 if has_single_losers else 1
 
 
 def _side_wins(rules: Rules, totals: Totals) -> list[Estimate]:
-    sums = by_side(totals.seats[:, WIN], rules)
+    sums = by_side(totals.seats[:, WIN], rules) * (WHOLE_POINT // WHOLE_WIN)
     sharing = _fewest_who_share_a_win(rules, totals)
     return [_mean_payoff(of_side * sharing, totals, is_share=True).split_among(sharing) for of_side in sums.T]
 

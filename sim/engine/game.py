@@ -20,7 +20,8 @@ from simcards.sim.engine.capabilities import (
     Study,
     Zones,
 )
-from simcards.sim.engine.game_metrics import AIMS, Aim, Metric, Scoring, Words
+from simcards.sim.engine.columns import LOST, MATCH_CHANCE, MATCH_COLUMNS, MATCH_WIN, OUTCOMES, POINT_PARTS
+from simcards.sim.engine.game_metrics import Aim, Metric, Scoring, Words
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import COMMON_KEYS, TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect, parameter_key
@@ -28,16 +29,7 @@ from simcards.sim.rules.single_rule import Changes, Rule, Wording
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
-    from simcards.sim.engine.protocols import (
-        Adviser,
-        Carrier,
-        Decisions,
-        Features,
-        Language,
-        Machine,
-        Notation,
-        Observer,
-    )
+    from simcards.sim.engine.protocols import Adviser, Decisions, Features, Language, Machine, Notation, Observer
     from simcards.sim.engine.sampler import Sampler
     from simcards.sim.engine.state import RuleTables, State
     from simcards.sim.native.calls import Functions
@@ -128,6 +120,30 @@ class Rules:
     def sides(self) -> int:
         """How many teams or single players compete."""
         return self.game.teams(self) or self.players
+
+    @property
+    def has_rivals(self) -> bool:
+        """False for those who play alone or together, against the game."""
+        return self.sides > 1
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        return OUTCOMES[:LOST] if self.has_rivals else OUTCOMES
+
+    @property
+    def in_matches(self) -> bool:
+        """Whether its hands follow each other as in a match, so that one may depend on those before it."""
+        return self.game.is_played_in_matches or self.aim == "match"
+
+    @property
+    def hand_columns(self) -> tuple[str, ...]:
+        return (*self.game.hand_columns, *(MATCH_COLUMNS if self.in_matches else ()))
+
+    @property
+    def seat_columns(self) -> tuple[str, ...]:
+        of_fractions = (POINT_PARTS,) if self.game.has_fractions else ()
+        of_matches = (MATCH_WIN, MATCH_CHANCE) if self.aim == "match" else ()
+        return (*self.game.seat_columns, *of_fractions, *of_matches)
 
     @property
     def handicaps(self) -> list[str]:
@@ -222,7 +238,6 @@ class Engine(Generic[GameState]):
     effect_parameters: Callable[[GameState], Row[float]] | None = None  # a kernel: those of the one that is acting
     own_deck_state: type[GameState] | None = None
     language: Language | None = None
-    carrier: Carrier[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
     # It is told whether it may compile, or only look in the cache.
@@ -242,7 +257,7 @@ class GameType(ABC):
     summary = ""  # what a player is after, in one line
     words: Words
     behaviour = 1  # part of a run's identity
-    seats: range
+    seats: Sequence[int]  # the table sizes, from the smallest
     keys: Keys
     # Those of its first release besides the common ones, between spaces. Others are in a run's identity only when set.
     first_keys: str
@@ -257,6 +272,9 @@ class GameType(ABC):
     # Whether nobody knows beforehand how it plays. An analysis then seats the reference player and not `random`, and
     # bounds its hands by counted work.
     is_unfamiliar = False
+    is_played_in_matches = False  # whatever the aim, as something lasts from hand to hand
+    first_behaviour_in_matches = 0  # before that, each of its stored hands was the first of a match
+    has_fractions = False  # in its scores
     replays_by_turns = False  # whether its replay page steps by whole turns, since single moves say little
     metrics: tuple[Metric, ...]
     hand_columns: tuple[str, ...]
@@ -345,7 +363,7 @@ class GameType(ABC):
 
     def aims(self, rules: Rules) -> tuple[Aim, ...]:
         """All that its players could be after."""
-        return AIMS if rules.scoring.can_score else ("winning", "not losing")
+        return ("winning", "points", "not losing") if rules.scoring.can_score else ("winning", "not losing")
 
     def shares_the_win(self, rules: Rules) -> bool:
         """Whether all but the last have a part of it."""

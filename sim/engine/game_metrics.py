@@ -3,8 +3,8 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
-Aim: TypeAlias = Literal["winning", "points", "not losing"]  # what a player is after
-AIMS: tuple[Aim, ...] = ("winning", "points", "not losing")
+Aim: TypeAlias = Literal["winning", "points", "not losing", "match"]  # what a player is after
+AIMS: tuple[Aim, ...] = ("winning", "points", "not losing", "match")
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ class Scoring:
 
     column: str
     unit: str
-    target: int
+    target: int  # 0 where a match has no end of its own
     fewest_wins: bool = True
     collected: bool = False  # a hand's winners share what the others score, and those get nothing
     can_score: bool = True  # or else every hand scores 0

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from simcards.sim.engine.columns import MATCH_WIN
 from simcards.sim.engine.game_metrics import FIRST_SEAT_EDGE, SKILL, Aim, Metric, Scoring, card_metric
 from simcards.sim.support.words import capital
 
@@ -19,6 +20,8 @@ class Payoff:
     def of(cls, aim: Aim, scoring: Scoring) -> "Payoff":
         if aim == "points":
             return cls(POINTS, scoring.unit, -1 if scoring.fewest_wins else 1)
+        if aim == "match":
+            return cls(MATCH_WIN, "match wins", 1)
         return cls(LOSS, "losses", -1) if aim == "not losing" else WINS
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
 from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.events import Event, Kind
@@ -56,16 +56,6 @@ class Language:
     edition: str  # it changes whenever a strategy would have to be compiled again
     lint: Callable[[Collection[FunctionType]], None]  # refuses a strategy's functions where they are sure to be wrong
     setting: Callable[[Mapping[str, str]], object]  # the compiler's, for a strategy whose files have these texts
-
-
-@dataclass(frozen=True)
-class Carrier(Generic[Shown]):
-    """A hand of a match may begin with numbers that the last one left. Each number has a slot."""
-
-    heirs: Callable[[int], dict[int, int]]  # by table size: the slots that last, and where each goes with the deal
-    begin_round: Callable[[Shown, int], None]  # with the number of hands played
-    carry_in: Callable[[Shown, int, int], None]  # a kernel: sets a slot before the deal
-    carried_out: Callable[[Shown, int], int]  # a kernel: reads one once the hand is over
 
 
 class Observer(Protocol[Taken, Played]):

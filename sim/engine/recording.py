@@ -6,7 +6,7 @@ from simcards.sim.native.bits import each
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.structs import I32, I64, Grid, Ints, Struct, row, struct
 
-MAX_COLUMNS = 16
+MAX_COLUMNS = 32
 
 
 @struct

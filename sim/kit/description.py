@@ -67,6 +67,9 @@ class Description:
     first_varies: bool  # whether `setup` says who begins
     source: str  # the hash of its code; nothing for a built-in game
     file: str  # its file's name, for messages. It is never run
+    table_sizes: tuple[int, ...] = ()  # where those are not all from the fewest players to the most
+    is_played_in_matches: bool = False
+    has_fractions: bool = False
 
 
 def option_key(name: str) -> str:

@@ -73,9 +73,11 @@ class KitGame(GameType):
         self.summary = sentences.summary_and_rest(description.rule_book)[0][:_LONGEST_SUMMARY]
         moved = "Each card that is dealt counts once, and so does each move of one card or of several together."
         self.words = Words(description.turn_is, moved)
-        self.seats = range(description.fewest_players, description.most_players + 1)
+        self.seats = description.table_sizes or range(description.fewest_players, description.most_players + 1)
         self.usual_players = description.usual_players
         self.aim = description.aim
+        self.is_played_in_matches = description.is_played_in_matches
+        self.has_fractions = description.has_fractions
         self.source = description.source
         self.reference = description.reference or None
         self.keys = {option_key(facts.name): _key(facts) for facts in description.options}
@@ -128,7 +130,9 @@ class KitGame(GameType):
         return self.description.teams
 
     def first_seat(self, rules: Rules) -> int | None:
-        return None if self.description.first_varies else 0
+        if rules.aim == "match":
+            return 0
+        return None if self.description.first_varies or rules.in_matches else 0
 
     def scoring(self, rules: Rules) -> Scoring:
         facts = self.description
@@ -144,7 +148,12 @@ class KitGame(GameType):
 
     def aims(self, rules: Rules) -> tuple[Aim, ...]:
         facts = self.description
-        can_have = {"winning": True, "points": facts.has_score, "not losing": facts.has_score or facts.has_places}
+        can_have = {
+            "winning": True,
+            "points": facts.has_score,
+            "not losing": rules.has_rivals and (facts.has_score or facts.has_places),
+            "match": rules.has_rivals,
+        }
         return tuple(aim for aim in AIMS if can_have[aim] or aim == self.aim)
 
     def shares_the_win(self, rules: Rules) -> bool:

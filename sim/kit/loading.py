@@ -11,7 +11,6 @@ from typing import Any, cast
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import LEARNT, Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
-from simcards.sim.engine.protocols import Carrier
 from simcards.sim.engine.state import State
 from simcards.sim.kit import checking, unseated
 from simcards.sim.kit.decisions import KitDecisions, language_of
@@ -51,6 +50,8 @@ def _describe(game_source: GameSource) -> Description:
     heading, plan = cls._heading, cls._plan
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__).split()
     has_score = game_source.uses("score")
+    usual_target = _USUAL_TARGET if has_score else _USUAL_WINS
+    has_rivals = heading.teams != 1 and heading.seats[-1] > 1
     for name in plan.tallies.keys() & _TAKEN:
         raise SimcardsError(f"A tally cannot be called '{name}', which is a column already. Call it something else.")
     if "max_turns" in plan.options:
@@ -67,18 +68,19 @@ def _describe(game_source: GameSource) -> Description:
         teams=heading.teams,
         best=heading.best,
         aim=heading.aim,
-        match_to=heading.match_to or (_USUAL_TARGET if has_score else _USUAL_WINS),
+        match_to=heading.match_to or (usual_target if has_rivals else 0),
         deck=heading.deck,
         options=tuple(option.facts(heading.seats, heading.usual_players) for option in plan.options.values()),
         tallies=tuple(TallyFacts(name, tally.meaning, bool(tally.axes)) for name, tally in plan.tallies.items()),
         has_score=has_score,
-        has_places=game_source.uses("go_out", "drop_out") and heading.seats[-1] > 2,
+        has_places=game_source.uses("go_out", "drop_out") and heading.seats[-1] > 2 and has_rivals,
         reference=(heading.reference or LEARNT) if game_source.uses(*_CHOOSING) else "",
         tells_suits_apart=game_source.uses("suit", "of_suit", "name", "named", *game_source.vocabulary.attributes)
         or any(printing.name in game_source.vocabulary.in_code for printing in heading.deck),
         first_varies=game_source.uses("next", "go_out", "drop_out", within="setup"),
         source="" if cls.__module__.startswith("simcards.sim.games.") else game_source.source,
         file=_file_of(cls),
+        table_sizes=heading.seats if len(heading.seats) <= heading.seats[-1] - heading.seats[0] else (),
     )
 
 
@@ -160,7 +162,6 @@ class PlayableGame(KitGame):
             features=KitFeatures(game_source) if self.reference else None,
             sampler=sampler(self._keep_trail) if self.reference else None,
             language=language_of(game_source),
-            carrier=Carrier(plan.lasting, machine.begin_round, machine.carry_in, machine.carried_out),
             zones=lambda rules: zones_of(tables(rules)),
             fold_rules=lambda state, may_compile: self.program.folded(state.rules, may_compile),
             broken=1 << BROKEN,

@@ -35,12 +35,24 @@ def _as_sentence(text: str) -> str:
 
 def _table(description: Description, rules: Rules) -> list[str]:
     cards = counted(sum(printing.copies for printing in description.deck), "card")
+    if not rules.has_rivals:
+        return [
+            f"{capital(number(rules.players))} people play together, with {cards}."
+            if rules.players > 1
+            else f"One person plays with {cards}."
+        ]
     teams = f", in {number(description.teams)} teams whose players sit in turn" if description.teams else ""
     return [f"{capital(number(rules.players))} people play with {cards}{teams}."]
 
 
 def _aim(description: Description, rules: Rules) -> list[str]:
     most = "most" if description.best == "highest" else "fewest"
+    if not rules.has_rivals:
+        together = ["All win or lose together."] if rules.players > 1 else []
+        return [f"Try for the {most} {description.unit}." if rules.aim == "points" else "Try to win.", *together]
+    if rules.aim == "match":
+        ending = f"when somebody has {rules.scoring.target:,} {rules.scoring.unit}"
+        return [f"Try to win the match. It ends {ending}, and the {most if description.has_score else 'most'} win it."]
     if rules.aim == "points":
         return [f"Try for the {most} {description.unit}, and not just to win the hand."]
     if rules.aim == "not losing":

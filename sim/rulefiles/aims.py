@@ -5,7 +5,11 @@ from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.words import folded, listed
 
-_LACKS = {"points": "has no points", "not losing": "has no last place"}
+_LACKS = {
+    "points": "has no points",
+    "not losing": "has no last place",
+    "match": "has no match that its players could play for",
+}
 
 
 def with_aim(rules: Rules, given: object) -> Rules:

@@ -16,7 +16,7 @@ from simcards.sim.rules.keys import TWO_PLAYERS, CardKey, Value, is_card_key, un
 from simcards.sim.rules.own_effects import PARAMETERS, OwnEffect
 from simcards.sim.support.errors import SimcardsError, option, refuse_all, suggest
 from simcards.sim.support.toml_reading import flatten, read_toml
-from simcards.sim.support.words import encodable
+from simcards.sim.support.words import encodable, listed
 
 MAX_DEPTH = 20
 _MOST_READINGS = 8  # of the layers, until the names of their cards stand
@@ -211,7 +211,8 @@ def _with_effects(rules: Rules, effects: Sequence[OwnEffect]) -> Rules:
 def _check(rules: Rules, players_given_in: str) -> None:
     game = rules.game
     if rules.players not in game.seats:
-        sizes = f"{game.seats[0]} to {game.seats[-1]}" if len(game.seats) > 1 else game.seats[0]
+        is_a_range = isinstance(game.seats, range) and len(game.seats) > 1
+        sizes = f"{game.seats[0]} to {game.seats[-1]}" if is_a_range else listed(map(str, game.seats), "or")
         where = f"`players` in {players_given_in}" if players_given_in else option("players")
         raise SimcardsError(f"{game.title} takes {sizes} players, not {rules.players}. Change {where}.")
     if rules.effects and game.engine.language:

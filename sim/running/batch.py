@@ -2,13 +2,13 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import OUTCOMES, WIN
+from simcards.sim.engine.columns import MATCH, OUTCOMES, SITTING, WIN
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import START_OF_TURN, State
@@ -32,12 +32,38 @@ def split(numbers: range, size: int) -> Iterator[range]:
 
 
 @dataclass(frozen=True)
+class Pieces:
+    """Some hands, cut up for the workers. Hands that follow each other are cut only where a sitting ends."""
+
+    numbers: range
+    starts: range  # the first may lie before the numbers
+
+    @classmethod
+    def of(cls, lineup: Lineup, numbers: range, size: int) -> "Pieces":
+        unit = SITTING if lineup.rules.in_matches and numbers else 1
+        return cls(numbers, range(numbers.start - numbers.start % unit, numbers.stop, unit * max(1, size // unit)))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __iter__(self) -> Iterator[range]:
+        for start in self.starts:
+            yield range(max(start, self.numbers.start), min(start + self.starts.step, self.numbers.stop))
+
+
+@dataclass(frozen=True)
 class Rows:
     """The results of some hands, one column to a line."""
 
     numbers: Numbers
     hands: Numbers  # [column, hand]
     seats: Block  # [column, hand, seat]
+    in_matches: bool = False  # as in their `Rules`
+
+    @property
+    def groups(self) -> Numbers:
+        """That of each hand. See totals.py."""
+        return (self.hands[MATCH] if self.in_matches else self.numbers) & (GROUPS - 1)
 
     @classmethod
     def joined(cls, pieces: list["Rows"]) -> "Rows":
@@ -47,6 +73,7 @@ class Rows:
             np.concatenate([piece.numbers for piece in pieces]),
             np.concatenate([piece.hands for piece in pieces], axis=1),
             np.concatenate([piece.seats for piece in pieces], axis=1),
+            pieces[0].in_matches,
         )
 
     def before(self, hand: int) -> "Rows":
@@ -54,10 +81,11 @@ class Rows:
         count = hand - int(self.numbers[0])
         if count >= len(self.numbers):
             return self
-        return Rows(self.numbers[:count], self.hands[:, :count].copy(), self.seats[:, :count].copy())
+        first = self.taken(slice(count))
+        return replace(first, hands=first.hands.copy(), seats=first.seats.copy())
 
     def taken(self, places: slice | NDArray[Any]) -> "Rows":
-        return Rows(self.numbers[places], self.hands[:, places], self.seats[:, places])
+        return Rows(self.numbers[places], self.hands[:, places], self.seats[:, places], self.in_matches)
 
     def differing_from(self, other: "Rows") -> Numbers:
         """The numbers of the hands that went otherwise in `other`, which has the same ones."""
@@ -119,10 +147,10 @@ class Stopped(Exception):
 def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.int64)
-    game = lineup.game
-    hands = np.empty((len(game.hand_columns), len(numbers)), np.int64)
-    seats = np.empty((len(game.seat_columns), len(numbers), lineup.rules.players), np.int32)
-    return Rows(numbers, hands, seats)
+    rules = lineup.rules
+    hands = np.empty((len(rules.hand_columns), len(numbers)), np.int64)
+    seats = np.empty((len(rules.seat_columns), len(numbers), rules.players), np.int32)
+    return Rows(numbers, hands, seats, rules.in_matches)
 
 
 def may_lack_beliefs(lineup: Lineup, state: State) -> bool:

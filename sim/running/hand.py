@@ -80,12 +80,12 @@ class Hand:
         return self.notation.middle(self.state)
 
     def rows(self) -> HandRows:
-        game, seats = self.rules.game, range(self.rules.players)
+        rules, seats = self.rules, range(self.rules.players)
         record = HandRecord()
         self.machine.record(self.state, record)
         return HandRows(
-            {name: record.hand[column] for column, name in enumerate(game.hand_columns)},
-            {name: [record.seats[column][seat] for seat in seats] for column, name in enumerate(game.seat_columns)},
+            {name: record.hand[column] for column, name in enumerate(rules.hand_columns)},
+            {name: [record.seats[column][seat] for seat in seats] for column, name in enumerate(rules.seat_columns)},
         )
 
 

@@ -231,7 +231,7 @@ class Lineup:
 
     def for_its_winners(self) -> "Lineup":
         """For totals of which nothing else is read. An agent plays through rows, and only wins are a mere count."""
-        can_tally = not self.has_agent and self.rules.payoff.is_wins
+        can_tally = not self.has_agent and self.rules.payoff.is_wins and not self.rules.in_matches
         return replace(self, metrics=(), keeps_scores=False, only_winner=can_tally)
 
     def under(self, rules: Rules) -> "Lineup":

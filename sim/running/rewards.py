@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import CAPPED, OUTCOME, PLACE, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, MATCH_WIN, OUTCOME, PLACE, WHOLE_POINT, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.scores import by_partner, by_side, hand_scores
@@ -22,18 +22,25 @@ def _losers(rows: Rows, rules: Rules) -> NDArray[np.bool_]:
     return losers
 
 
+def _wins(rules: Rules, seats: NDArray[Any]) -> NDArray[Any]:
+    """Of hands; or of matches, where that is the aim."""
+    wins: NDArray[Any] = seats[rules.seat_columns.index(MATCH_WIN) if rules.aim == "match" else WIN]
+    return wins
+
+
 def payoffs_of(rows: Rows, rules: Rules) -> Floats:
-    """By hand and side: the wins, points or losses, in parts of WHOLE_WIN, so that sums are exact in any order."""
+    """By hand and side: the wins, points or losses, in parts of WHOLE_POINT, so that sums are exact in any order."""
     if rules.aim == "not losing":
-        return np.where(_losers(rows, rules), float(WHOLE_WIN), 0.0)
-    by_seat = hand_scores(rows.seats, rules) if rules.aim == "points" else rows.seats[WIN]
-    return by_side(by_seat, rules).astype(np.float64)
+        return np.where(_losers(rows, rules), float(WHOLE_POINT), 0.0)
+    if rules.aim == "points":
+        return by_side(hand_scores(rows.seats, rules), rules).astype(np.float64)
+    return by_side(_wins(rules, rows.seats), rules).astype(np.float64) * (WHOLE_POINT // WHOLE_WIN)
 
 
 def rewards_of(rules: Rules, seats: NDArray[Any]) -> Floats:
     """What an environment or a training pays. By hand and seat, from rows by column, hand and seat."""
     if rules.aim == "points":
-        points = by_side(hand_scores(seats, rules), rules) / WHOLE_WIN
+        points = by_side(hand_scores(seats, rules), rules) / WHOLE_POINT
         return np.tile(points * rules.payoff.sign, rules.team_size)
-    shares: Floats = 1.0 * (seats[WIN] > 0) if rules.aim == "not losing" else seats[WIN] / WHOLE_WIN
+    shares: Floats = 1.0 * (seats[WIN] > 0) if rules.aim == "not losing" else _wins(rules, seats) / WHOLE_WIN
     return shares

@@ -1,13 +1,12 @@
 """Spreading batches over workers. Results come back in order, and only a few are ever held."""
 
 import functools
-import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from simcards.sim.running import special_kernels
-from simcards.sim.running.batch import BATCH, Rows, play, split
+from simcards.sim.running.batch import BATCH, Pieces, Rows, play
 from simcards.sim.running.cluster import Cluster
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.totals import Totals, play_totals
@@ -81,11 +80,11 @@ class Runner:
     def _grouped(self, task: Task[Output], orders: Sequence[Order], largest: int) -> Iterator[Iterator[Output]]:
         """The outputs of each order's pieces. Use up one order's before taking the next."""
         work_each = self._work_of_a_piece(self.expect(orders), largest)
-        sized = [(lineup, numbers, max(1, int(work_each / lineup.cost))) for lineup, numbers in orders]
-        pieces = ((lineup, piece) for lineup, numbers, size in sized for piece in split(numbers, size))
-        outputs = self.map(task, pieces)
-        for _, numbers, size in sized:
-            yield islice(outputs, math.ceil(len(numbers) / size))
+        by_order = [Pieces.of(lineup, numbers, int(work_each / lineup.cost)) for lineup, numbers in orders]
+        lineups = [lineup for lineup, _ in orders]
+        outputs = self.map(task, ((one, piece) for one, own in zip(lineups, by_order, strict=True) for piece in own))
+        for pieces in by_order:
+            yield islice(outputs, len(pieces))
 
     def totals(self, orders: Sequence[Order]) -> Iterator[Totals]:
         for pieces in self._grouped(play_totals, orders, self.workers.largest_task):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import CAPPED, OUTCOME, TURNS, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, MATCH_WIN, OUTCOME, POINT_PARTS, TURNS, WHOLE_POINT, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.native.jit import entry
 from simcards.sim.running.batch import Numbers, Rows
@@ -24,11 +24,26 @@ def minutes_of(rules: Rules, sums: Numbers, hands: Numbers | int) -> NDArray[np.
 
 
 def hand_scores(seats: NDArray[Any], rules: Rules) -> Numbers:
-    """From rows by column, hand and seat. It counts parts of a point, so that shared points stay exact."""
-    scoring = rules.scoring
-    own = seats[rules.game.seat_columns.index(scoring.column)].astype(np.int64)
-    scores: Numbers = seats[WIN] * own.sum(axis=1, keepdims=True) if scoring.collected else own * WHOLE_WIN
+    """From rows by column, hand and seat. It counts parts of WHOLE_POINT, so that shares and fractions stay exact."""
+    scoring, columns = rules.scoring, rules.seat_columns
+    own = seats[columns.index(scoring.column)].astype(np.int64)
+    if scoring.collected:
+        return np.asarray(seats[WIN] * (own.sum(axis=1, keepdims=True) * (WHOLE_POINT // WHOLE_WIN)))
+    scores: Numbers = own * WHOLE_POINT
+    if POINT_PARTS in columns:
+        scores += seats[columns.index(POINT_PARTS)]
     return scores
+
+
+def as_users_see_them(rules: Rules, seats: NDArray[Any]) -> dict[str, Any]:
+    """By name, from rows whose first axis is the seat column. Shares and fractions become floats."""
+    values = {name: line for name, line in zip(rules.seat_columns, seats, strict=True) if not name.startswith("_")}
+    values["win"] = seats[WIN] / WHOLE_WIN
+    if rules.aim == "match":
+        values[MATCH_WIN] = values[MATCH_WIN] / WHOLE_WIN
+    if rules.game.has_fractions:
+        values["points"] = hand_scores(seats, rules) / WHOLE_POINT
+    return values
 
 
 def by_partner(by_seat: NDArray[Any], rules: Rules) -> NDArray[Any]:
@@ -46,7 +61,7 @@ def first_scores(rows: Rows, rules: Rules) -> Scores:
     """Of those of these hands that are among the first HANDS_KEPT."""
     first = rows.taken(rows.numbers < HANDS_KEPT)
     minutes = np.where(first.hands[OUTCOME] == CAPPED, np.nan, minutes_of(rules, first.hands, 1))
-    return np.column_stack([minutes, hand_scores(first.seats, rules) / WHOLE_WIN]).astype(np.float32)
+    return np.column_stack([minutes, hand_scores(first.seats, rules) / WHOLE_POINT]).astype(np.float32)
 
 
 @entry

@@ -1,7 +1,8 @@
 """Sums over hands, which merge across batches and machines and do not grow with the number of hands.
 
-Hand `i` belongs to group `i % GROUPS`. Groups are independent and alike, so their spread gives the intervals, and
-two runs on the same deals can be compared group by group.
+Hand `i` belongs to group `i % GROUPS`; where hands follow each other, `i` is the number of their match. Groups are
+independent and alike, so their spread gives the intervals, and two runs on the same deals can be compared group by
+group.
 """
 
 import functools
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.native.jit import entry, kernel
-from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Block, Numbers, Rows, play, split, tally
+from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Block, Numbers, Pieces, Rows, play, tally
 from simcards.sim.running.first_movers import openers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.rewards import Floats, payoffs_of
@@ -38,7 +39,7 @@ class Totals:
     binned: NDArray[np.int64]  # [group, length bin]
     lengths: Numbers  # hands, by their number of turns
     longest: int  # the number of the first hand with the most turns
-    # These two are set by `with_payoffs`, in parts of WHOLE_WIN.
+    # These two are set by `with_payoffs`, in parts of WHOLE_POINT.
     payoffs: Floats | None = None  # [group, side], unless the aim is winning
     of_openers: Floats | None = None  # [group]: the payoffs of the side that opens, where the deal decides which
     own: dict[str, Floats] = field(default_factory=dict)  # [group], by the name of a user's metric; of ended hands
@@ -75,16 +76,16 @@ class Totals:
 
 
 @kernel
-def _add_column(numbers: Numbers, values: Block | Numbers, by_group: Numbers) -> None:
-    for index in range(len(numbers)):
-        by_group[numbers[index] & (GROUPS - 1)] += values[index]
+def _add_column(groups: Numbers, values: Block | Numbers, by_group: Numbers) -> None:
+    for index in range(len(groups)):
+        by_group[groups[index]] += values[index]
 
 
 @entry
-def _add_up(numbers: Numbers, hands: Numbers, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
+def _add_up(groups: Numbers, hands: Numbers, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
     outcomes, hand_sums, capped_sums, binned, seat_sums = sums
-    for index in range(len(numbers)):
-        group = numbers[index] & (GROUPS - 1)
+    for index in range(len(groups)):
+        group = groups[index]
         outcomes[group, hands[OUTCOME, index]] += 1
         if hands[OUTCOME, index] == CAPPED:
             for column in range(len(hands)):
@@ -92,11 +93,11 @@ def _add_up(numbers: Numbers, hands: Numbers, seats: Block, bins: Numbers, sums:
         else:
             binned[group, bins[hands[TURNS, index]]] += 1
     for column in range(len(hands)):
-        _add_column(numbers, hands[column], hand_sums[:, column])
+        _add_column(groups, hands[column], hand_sums[:, column])
     players = seats.shape[2]
     for column in range(len(seats)):
         for seat in range(players):
-            _add_column(numbers, seats[column, :, seat], seat_sums[:, column * players + seat])
+            _add_column(groups, seats[column, :, seat], seat_sums[:, column * players + seat])
 
 
 def add_up(rows: Rows) -> Totals:
@@ -106,7 +107,7 @@ def add_up(rows: Rows) -> Totals:
     columns, _, players = rows.seats.shape
     widths = (len(OUTCOMES), len(rows.hands), len(rows.hands), len(BIN_STARTS), columns * players)
     outcomes, hands, capped, binned, seats = (np.zeros((GROUPS, width), np.int64) for width in widths)
-    _add_up(rows.numbers, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
+    _add_up(rows.groups, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
     longest = int(rows.numbers[np.where(has_ended, rows.hands[TURNS], -1).argmax()])
     return Totals(outcomes, hands, seats.reshape(GROUPS, columns, players), hands - capped, binned, lengths, longest)
 
@@ -125,7 +126,7 @@ def with_payoffs(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]
     payoffs = None if rules.payoff.is_wins else np.zeros((GROUPS, rules.sides))
     of_openers = np.zeros(GROUPS) if rules.game.first_seat(rules) is None else None
     for rows in () if payoffs is None and of_openers is None else pieces:
-        groups, by_side = rows.numbers % GROUPS, payoffs_of(rows, rules)
+        groups, by_side = rows.groups, payoffs_of(rows, rules)
         if payoffs is not None:
             payoffs += np.column_stack([np.bincount(groups, of_side, GROUPS) for of_side in by_side.T])
         if of_openers is not None:
@@ -140,7 +141,7 @@ def with_own_metrics(totals: Totals, lineup: Lineup, pieces: Iterable[Rows]) -> 
     for rows in pieces if sums else ():
         ended = rows.taken(rows.hands[OUTCOME] != CAPPED)
         for metric in lineup.metrics if len(ended.numbers) else ():
-            sums[metric.name] += np.bincount(ended.numbers % GROUPS, metric.values(lineup, ended), GROUPS)
+            sums[metric.name] += np.bincount(ended.groups, metric.values(lineup, ended), GROUPS)
     return replace(totals, own=sums)
 
 
@@ -160,7 +161,7 @@ def _totals_of_winners(lineup: Lineup, numbers: range, stop: Numbers) -> Totals:
 
 
 def play_totals(lineup: Lineup, numbers: range, stop: Numbers = NEVER_STOP) -> Totals:
-    batches = split(numbers, BATCH)
+    batches = Pieces.of(lineup, numbers, BATCH)
     if lineup.only_winner:
         pieces = (_totals_of_winners(lineup, batch, stop) for batch in batches)
     else:

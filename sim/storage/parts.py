@@ -14,17 +14,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simcards.sim.engine.columns import OUTCOMES, WHOLE_WIN
-from simcards.sim.engine.game import GameType
+from simcards.sim.engine.columns import DEALER, MATCH, MATCH_WIN, OUTCOMES, POINT_PARTS, WHOLE_POINT, WHOLE_WIN
+from simcards.sim.engine.game import Rules
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import digest
+from simcards.sim.running.scores import as_users_see_them
 from simcards.sim.storage.files import write_whole
 from simcards.sim.storage.folder import DATASETS, PART_FILE
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.support.errors import SimcardsError
 
 PART = 100_000
-_FEW_VALUES = ("outcome", "strategy", "win")
 _STAMP = b"simcards"
 
 
@@ -42,34 +42,42 @@ class DamagedPart(SimcardsError):
 class TableLayout:
     """The tables of one run."""
 
-    game: GameType
+    rules: Rules
     labels: tuple[str, ...]  # each seat's strategy
     stamp: str  # tells this run's parts from any other's
+    has_first_hands: bool = False  # only, so that it lacks the columns of a match although today's rules have them
 
     @classmethod
     def of(cls, manifest: Manifest) -> "TableLayout":
         stamp = digest([manifest.rules_hash, manifest.strategies, manifest.seed, manifest.behaviour])
-        return cls(manifest.rules.restored_game(), tuple(manifest.labels), stamp)
+        rules = manifest.rules.restored()
+        return cls(rules, tuple(manifest.labels), stamp, manifest.behaviour < rules.game.first_behaviour_in_matches)
 
     def columns(self, dataset: str) -> tuple[str, ...]:
-        own = self.game.hand_columns if dataset == "hands" else ("seat", "strategy", *self.game.seat_columns)
-        return ("hand", *own)
+        if dataset == "hands":
+            return ("hand", *(self.rules.game if self.has_first_hands else self.rules).hand_columns)
+        return ("hand", "seat", "strategy", *(name for name in self.rules.seat_columns if not name.startswith("_")))
 
     @functools.cached_property
     def schemas(self) -> dict[str, Any]:
         # Numbers are int64, in which no product of two columns wraps around. The pandas notes keep `winner` whole.
-        kinds = {"outcome": pd.CategoricalDtype(OUTCOMES), "winner": "Int64", "win": "float64"}
+        kinds = {"outcome": pd.CategoricalDtype(self.rules.outcomes), "winner": "Int64"}
         kinds["strategy"] = pd.CategoricalDtype(list(dict.fromkeys(self.labels)))
+        kinds |= dict.fromkeys([*self._shares, *(["points"] if self.rules.game.has_fractions else [])], "float64")
         frames = {
             dataset: pd.DataFrame({name: pd.Series(dtype=kinds.get(name, "int64")) for name in self.columns(dataset)})
             for dataset in DATASETS
         }
         return {dataset: pa.Schema.from_pandas(frame, preserve_index=False) for dataset, frame in frames.items()}
 
+    @property
+    def _shares(self) -> tuple[str, ...]:
+        return ("win", MATCH_WIN) if self.rules.aim == "match" else ("win",)
+
     def _hand_values(self, rows: Rows) -> dict[str, Any]:
-        values: dict[str, Any] = dict(zip(self.game.hand_columns, rows.hands, strict=True))
+        values: dict[str, Any] = dict(zip(self.rules.hand_columns, rows.hands, strict=True))
         values["hand"] = rows.numbers
-        values["outcome"] = pa.DictionaryArray.from_arrays(values["outcome"].astype(np.int8), list(OUTCOMES))
+        values["outcome"] = pa.DictionaryArray.from_arrays(values["outcome"].astype(np.int8), self.rules.outcomes)
         values["winner"] = pa.array(values["winner"], mask=values["winner"] < 0)
         return values
 
@@ -77,12 +85,10 @@ class TableLayout:
         hands, players = len(rows.numbers), len(self.labels)
         names = list(dict.fromkeys(self.labels))
         codes = np.array([names.index(label) for label in self.labels], np.int8)
-        columns = rows.seats.reshape(len(rows.seats), -1)
-        values: dict[str, Any] = dict(zip(self.game.seat_columns, columns, strict=True))
+        values = as_users_see_them(self.rules, rows.seats.reshape(len(rows.seats), -1))
         values["hand"] = rows.numbers.repeat(players)
         values["seat"] = np.tile(np.arange(players), hands)
         values["strategy"] = pa.DictionaryArray.from_arrays(np.tile(codes, hands), names)
-        values["win"] = values["win"] / WHOLE_WIN
         return values
 
     def table(self, dataset: str, rows: Rows) -> Any:
@@ -95,20 +101,31 @@ class TableLayout:
             arrays.append(array.cast(field.type, safe=False))
         return pa.Table.from_arrays(arrays, schema=schema)
 
+    def _hand_numbers(self, hands: Any) -> Any:
+        per_hand = np.zeros((len(self.rules.hand_columns), len(hands)), np.int64)
+        for place, name in enumerate(self.columns("hands")[1:]):
+            per_hand[place] = _outcomes_in(hands) if name == "outcome" else hands[name].fill_null(-1).to_numpy()
+        if self.has_first_hands:
+            per_hand[MATCH], per_hand[DEALER] = hands["hand"].to_numpy(), self.rules.players - 1
+        return per_hand
+
+    def _seat_numbers(self, seats: Any) -> Any:
+        values = {name: seats[name].to_numpy() for name in self.rules.seat_columns if name in seats.column_names}
+        values |= {name: np.rint(values[name] * WHOLE_WIN) for name in self._shares}
+        if self.rules.game.has_fractions:
+            values["points"], values[POINT_PARTS] = divmod(np.rint(values["points"] * WHOLE_POINT), WHOLE_POINT)
+        return np.array([values.get(name, np.zeros(len(seats))) for name in self.rules.seat_columns], np.int32)
+
     def rows(self, hands: Any, seats: Any) -> Rows:
-        per_hand = np.array([_as_numbers(hands, name) for name in self.game.hand_columns], np.int64)
-        per_seat = np.array([_as_numbers(seats, name) for name in self.game.seat_columns], np.int32)
-        return Rows(np.array(hands["hand"]), per_hand, per_seat.reshape(len(per_seat), len(hands), len(self.labels)))
+        """As the engine gave them."""
+        per_seat = self._seat_numbers(seats).reshape(-1, len(hands), len(self.labels))
+        return Rows(np.array(hands["hand"]), self._hand_numbers(hands), per_seat, self.rules.in_matches)
 
 
-def _as_numbers(table: Any, name: str) -> Any:
-    """A stored column as the engine gave it."""
-    if name == "outcome":
-        column = table[name].combine_chunks()
-        outcomes = np.array([OUTCOMES.index(word) for word in column.dictionary.to_pylist()])
-        return outcomes[column.indices.to_numpy()]
-    values = table[name].fill_null(-1).to_numpy()
-    return np.rint(values * WHOLE_WIN) if name == "win" else values
+def _outcomes_in(hands: Any) -> Any:
+    column = hands["outcome"].combine_chunks()
+    outcomes = np.array([OUTCOMES.index(word) for word in column.dictionary.to_pylist()])
+    return outcomes[column.indices.to_numpy()]
 
 
 def part_path(folder: Path, dataset: str, first_hand: int) -> Path:
@@ -132,9 +149,10 @@ def write(folder: Path, layout: TableLayout, rows: Rows) -> None:
         table = layout.table(dataset, rows)
         stamp = f"{layout.stamp} {rows.numbers[0]}".encode()
         table = table.replace_schema_metadata(table.schema.metadata | {_STAMP: stamp})
+        whole = [field.name for field in table.schema if pa.types.is_integer(field.type)]
         options = {
-            "use_dictionary": list(_FEW_VALUES),
-            "column_encoding": {name: "DELTA_BINARY_PACKED" for name in table.column_names if name not in _FEW_VALUES},
+            "use_dictionary": [name for name in table.column_names if name not in whole],
+            "column_encoding": dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
             "write_statistics": ["hand"],
             "compression": "none",  # the packed integers leave little to gain
             "write_page_checksum": True,

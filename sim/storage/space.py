@@ -13,7 +13,7 @@ _FRAME_BYTES_A_VALUE = 16  # as int64, in Arrow and then in pandas
 
 
 def values_a_hand(lineup: Lineup) -> int:
-    return len(lineup.game.hand_columns) + lineup.rules.players * len(lineup.game.seat_columns)
+    return len(lineup.rules.hand_columns) + lineup.rules.players * len(lineup.rules.seat_columns)
 
 
 def _gigabytes(size: float) -> str:

@@ -4,7 +4,9 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from simcards.sim.engine.columns import OUTCOMES, PLAYING, WHOLE_WIN
+import numpy as np
+
+from simcards.sim.engine.columns import OUTCOMES, PLAYING
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.rulefiles.layers import Variant, resolve
@@ -12,6 +14,7 @@ from simcards.sim.rulefiles.spelling import plain_key
 from simcards.sim.rules.keys import TWO_PLAYERS, plain, whole
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import MAX_SEED, new_state
+from simcards.sim.running.scores import as_users_see_them
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.toml_reading import flatten
 from simcards.sim.support.words import capital, listed, printable
@@ -130,7 +133,7 @@ class Table:
 
     @property
     def outcome(self) -> str | None:
-        """`won`, `blocked` or `capped`; None while the hand goes on."""
+        """`won`, `lost`, `blocked` or `capped`; None while the hand goes on."""
         outcome = self._hand.state.position.outcome
         return None if outcome == PLAYING else OUTCOMES[outcome]
 
@@ -145,11 +148,9 @@ class Table:
         """Once the hand is over: each seat's `win`, `place`, `cards_left` and score."""
         if not self.outcome:
             return None
-        columns = self._hand.rows().seats
-        of_the_deal = self._hand.rules.game.deal_columns
-        result: dict[str, list[float]] = {name: list(columns[name]) for name in columns if name not in of_the_deal}
-        result["win"] = [parts / WHOLE_WIN for parts in columns["win"]]
-        return result
+        rules = self._hand.rules
+        columns = as_users_see_them(rules, np.array(list(self._hand.rows().seats.values())))
+        return {name: values.tolist() for name, values in columns.items() if name not in rules.game.deal_columns}
 
     def __getattr__(self, name: str) -> Any:
         facts = {} if name.startswith("_") else self._hand.notation.facts(self._hand.state)

@@ -50,7 +50,7 @@ def follow(events, rules):
 @pytest.mark.parametrize("seed", range(100, 115))
 def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
     lineup = random_lineup(base, random.Random(seed))
-    rows, layout = batch.play(lineup, range(3)), TableLayout(lineup.game, tuple(lineup.labels), "")
+    rows, layout = batch.play(lineup, range(3)), TableLayout(lineup.rules, tuple(lineup.labels), "")
     hands, seats = (layout.table(name, rows).to_pandas() for name in ("hands", "seats"))
     table = event_table(lineup.rules, [event_batches.log_hands(lineup, range(3))])
     for number, events in table.groupby("hand"):

@@ -1,9 +1,9 @@
 """The keywords at the head of a game's class, and the checks that are made as soon as the class is."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from simcards.sim.engine.game_metrics import AIMS, Aim
 from simcards.sim.kit.deck import Printing, attributes_in, read_deck, suits_in, usual_deck
@@ -14,6 +14,7 @@ from simcards.sim.kit.language.plan import PartsPlan
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.rules.keys import OneOf, Text, whole
 from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.words import listed
 from simcards.sim.user_code import sources
 from simcards.sim.user_code.contents import ANNOTATING
 
@@ -27,7 +28,7 @@ _SET_HERE = ("_heading", "_plan", "_lines")
 @dataclass(frozen=True)
 class Heading:
     given: Mapping[str, object]  # for a subclass to inherit
-    seats: range
+    seats: tuple[int, ...]  # the table sizes, from the smallest
     usual_players: int
     deck: tuple[Printing, ...]
     teams: int
@@ -40,16 +41,24 @@ class Heading:
     reference: str
 
 
-def _seats(players: object) -> range:
-    seats = players if isinstance(players, range) else None
-    if isinstance(players, int):
-        seats = range(players, players + 1)
-    if not seats or seats.step != 1 or seats[0] < 2 or seats[-1] > MOST_PLAYERS:
+def _seats(players: object) -> tuple[int, ...]:
+    sizes = players[: MOST_PLAYERS + 1] if isinstance(players, (range, tuple, list)) else [players]
+    if not sizes or not all(type(size) is int and 1 <= size <= MOST_PLAYERS for size in sizes):
         raise SimcardsError(
-            f"players cannot be {players!r}. It takes a number from 2 to {MOST_PLAYERS}, or a range such as "
-            "range(2, 7) for two to six. With teams, the sizes that do not divide are left out."
+            f"players cannot be {players!r}. It takes a number from 1 to {MOST_PLAYERS}, a range such as range(2, 7) "
+            "for two to six, or single sizes such as (6, 8). With teams, the sizes that do not divide are left out."
         )
-    return seats
+    return tuple(sorted(set(cast(Sequence[int], sizes))))
+
+
+def _usual_table(given: Mapping[str, Any], seats: Sequence[int]) -> int:
+    nearest = min(seats, key=lambda size: abs(size - _USUAL_TABLE))
+    usual = whole("usually", given.get("usually", nearest), seats[0], seats[-1])
+    if usual not in seats:
+        raise SimcardsError(
+            f"usually cannot be {usual}. It takes one of the table sizes: {listed(map(str, seats), 'or')}."
+        )
+    return usual
 
 
 def _read(given: Mapping[str, Any]) -> Heading:
@@ -59,11 +68,11 @@ def _read(given: Mapping[str, Any]) -> Heading:
     if "players" not in given:
         raise SimcardsError("Say how many play, as in `class MyGame(Game, players=4)`.")
     seats = _seats(given["players"])
-    usual = whole("usually", given.get("usually", min(max(_USUAL_TABLE, seats[0]), seats[-1])), seats[0], seats[-1])
+    usual = _usual_table(given, seats)
     texts = {name: Text("", "").check(name, given.get(name, default)) for name, default in _TEXTS.items()}
     best: Any = OneOf("", "", ("highest", "lowest")).check("best", given.get("best", "highest"))
     aim: Any = OneOf("", "", AIMS).check("aim", given.get("aim", "winning"))
-    teams = whole("teams", given["teams"], 2, MOST_PLAYERS // 2) if "teams" in given else 0
+    teams = whole("teams", given["teams"], 1, MOST_PLAYERS // 2) if "teams" in given else 0
     match_to = whole("match_to", given["match_to"], 1, LARGEST_NUMBER) if "match_to" in given else 0
     deck = read_deck(given["deck"] if "deck" in given else usual_deck())
     return Heading(given, seats, usual, deck, teams, best, aim, match_to, **texts)

@@ -1,6 +1,6 @@
 """The machine of every game of the kit. It calls the game's own code by its address."""
 
-from simcards.sim.engine.columns import PLAYING, WON
+from simcards.sim.engine.columns import LOST, PLAYING, WON
 from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, left_of
 from simcards.sim.kit.table import result
 from simcards.sim.kit.table.asking import NO_OPTION, add_answer, option_of
@@ -23,7 +23,7 @@ from simcards.sim.kit.table.state import (
     KitPosition,
     KitState,
 )
-from simcards.sim.native.bits import each, lowest, only, only_if, rarely, several, size_of
+from simcards.sim.native.bits import each, lowest, only, only_if, rarely, size_of
 from simcards.sim.native.calls import FAILED, call_address, call_one
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.shared_kernels import shared_kernel
@@ -78,7 +78,7 @@ def _stop(state: KitState) -> None:
 @outlined
 def _end(state: KitState) -> None:
     winners = state.position.winners = result.winners(state)
-    finish(state.position, WON, NOBODY if several(winners) else lowest(winners))
+    finish(state.position, WON if winners else LOST, lowest(winners) if size_of(winners) == 1 else NOBODY)
 
 
 @kernel
@@ -233,17 +233,3 @@ def apply(state: KitState, move: int) -> None:
 
 
 record = result.record
-
-
-def begin_round(state: KitState, hands_played: int) -> None:
-    state.carried.hand_number = hands_played
-
-
-@kernel
-def carry_in(state: KitState, slot: int, value: int) -> None:
-    state.carried.numbers[slot] = value
-
-
-@kernel
-def carried_out(state: KitState, slot: int) -> int:
-    return state.position.numbers[slot]

@@ -41,9 +41,21 @@ def _standing(state: KitState, seat: int) -> int:
     return finish * _BEYOND_ANY_SCORE - either(finish == NAMED_WINNER, 0, score)
 
 
+@kernel
+def _have_beaten_the_game(state: KitState) -> bool:
+    """Of those who play alone or together: one of them is named as the winner, or all have gone out."""
+    position = state.position
+    for seat in each(state.rules.everyone):
+        if position.finish[seat] == NAMED_WINNER:
+            return True
+    return position.gone_out == state.rules.players
+
+
 @outlined
 def winners(state: KitState) -> int:
     """The best; or where the aim is not to lose, all but the worst."""
+    if state.rules.team[0] == state.rules.everyone:
+        return state.rules.everyone if _have_beaten_the_game(state) else 0
     best = worst = _standing(state, 0)
     first = last = 0
     for seat in each(state.rules.everyone):
