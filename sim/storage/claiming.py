@@ -12,7 +12,7 @@ import msgspec
 from simcards.sim.engine.failures import CodeFailed
 from simcards.sim.storage.files import contents_of, locked, remove_drafts, writing_to
 from simcards.sim.storage.folder import DATASETS, Folder, not_ours
-from simcards.sim.storage.manifest import NAME, REPORT, Manifest
+from simcards.sim.storage.manifest import NAME, REPORT, SUMS, Manifest
 from simcards.sim.storage.releases import change_between, hint_at_release, tell_of_earlier_run, who_can_play
 from simcards.sim.support.errors import SimcardsError, option
 
@@ -43,8 +43,11 @@ def _refuse_what_is_in_the_way(claim: FolderClaim, found: Folder | None) -> None
     """Not even force removes these, so they are named first."""
     path = claim.path
     targets = [path / name for name in claim.writes] + ([path / REPORT] if claim.wanted.analysis else [])
-    for dataset in (path / name for name in DATASETS if claim.wanted.hands):
-        targets += [dataset] if dataset.is_file() else contents_of(dataset)
+    if claim.wanted.only_totals:
+        targets.append(path / SUMS)
+    elif claim.wanted.hands:
+        for dataset in (path / name for name in DATASETS):
+            targets += [dataset] if dataset.is_file() else contents_of(dataset)
     ours = set(found.ours()) if found else set()
     foreign = [target for target in targets if target.exists() and target not in ours]
     if foreign and found:
@@ -74,6 +77,10 @@ def _require_force(claim: FolderClaim, found: Folder, difference: str) -> None:
     raise SimcardsError(f"{claim.path} holds a run with {difference}. Choose {mend}{hint_at_release(found.manifest)}")
 
 
+def _other_run(found: Folder, claim: FolderClaim) -> str:
+    return found.manifest.other_lineup(claim.wanted) or found.manifest.other_keeping(claim.wanted)
+
+
 def _inspect(claim: FolderClaim) -> Folder | None:
     """What the folder holds, if we may go on."""
     path = claim.path
@@ -83,7 +90,7 @@ def _inspect(claim: FolderClaim) -> Folder | None:
     _refuse_what_is_in_the_way(claim, found)
     if found and _is_worth_keeping(found):
         _refuse_to_replace_users_work(claim, found)
-        difference = found.manifest.other_lineup(claim.wanted) or found.manifest.other_analysis(claim.wanted)
+        difference = _other_run(found, claim) or found.manifest.other_analysis(claim.wanted)
         _require_force(claim, found, difference)
     if not found and (contents := contents_of(path)) and not claim.force:
         raise SimcardsError(
@@ -109,7 +116,7 @@ def _carry_over(found: Manifest, wanted: Manifest) -> None:
 
 
 def _difference(found: Folder, claim: FolderClaim) -> str:
-    return found.manifest.other_lineup(claim.wanted) or claim.other_play(found)
+    return _other_run(found, claim) or claim.other_play(found)
 
 
 def _opened(path: Path, claim: FolderClaim, same_lineup: Folder | None) -> Folder:

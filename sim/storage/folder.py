@@ -9,7 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simcards.sim.storage.files import as_bytes, checksum, contents_of, drafted, write_whole, writing_to
-from simcards.sim.storage.manifest import EVENTS, NAME, REPORT, Manifest, StoredAnalysis, StoredRules, text_with_files
+from simcards.sim.storage.manifest import (
+    EVENTS,
+    NAME,
+    REPORT,
+    SUMS,
+    Manifest,
+    StoredAnalysis,
+    StoredRules,
+    text_with_files,
+)
 from simcards.sim.support.errors import SimcardsError, log, option
 
 DATASETS = ("hands", "seats")
@@ -31,6 +40,9 @@ class Folder:
         write_whole(self.path / NAME, as_bytes(self.manifest.text()))
 
     def parts(self) -> list[Path]:
+        """The files that hold its hands, or their sums."""
+        if self.manifest.only_totals:
+            return [self.path / SUMS] if (self.path / SUMS).is_file() else []
         entries = [entry for dataset in DATASETS for entry in contents_of(self.path / dataset)]
         return [entry for entry in entries if self.manifest.hands and PART_FILE.fullmatch(entry.name)]
 

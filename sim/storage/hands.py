@@ -16,9 +16,16 @@ from simcards.sim.storage.folder import DATASETS
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART, DamagedPart, TableLayout
 from simcards.sim.storage.space import require_memory, values_a_hand
-from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.errors import SimcardsError, option
 
 _LARGEST_PIECE = 8 * BATCH  # NumPy gives arrays of 4 MB huge pages, which are much quicker to fill for the first time
+
+
+def no_single_hands(run: str) -> SimcardsError:
+    return SimcardsError(
+        f"{run} kept only its totals, and no single hands. For those, play it without {option('totals')}: "
+        "the same seed gives the same hands."
+    )
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,7 @@ class InMemory:
 
     @classmethod
     def play(cls, runner: Runner, lineup: Lineup, hands: int) -> "InMemory":
-        require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands.")
+        require_memory(hands * values_a_hand(lineup), "Give `out` a folder, or play fewer hands, or keep only totals.")
         pieces = next(runner.rows(lineup, [range(hands)], _LARGEST_PIECE))
         return cls(TableLayout.of(Manifest.of(lineup)), list(pieces))
 
@@ -57,6 +64,8 @@ class OnDisk:
 
     @classmethod
     def open(cls, path: Path, manifest: Manifest, partial: bool = False) -> "OnDisk":
+        if manifest.only_totals:
+            raise no_single_hands(f"The run in {path}")
         starts = set(parts.present(path))
         gap = next((start for start in range(0, manifest.hands, PART) if start not in starts), None)
         layout = TableLayout.of(manifest)

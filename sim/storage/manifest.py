@@ -14,13 +14,14 @@ from simcards.sim.rulefiles.spelling import read_setting
 from simcards.sim.rules.keys import Value
 from simcards.sim.rules.own_effects import OwnEffect
 from simcards.sim.running.lineup import MAX_SEED, Lineup, PlayerIdentity, digest
-from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.version import VERSION
 
 FORMAT = 5
 NAME = "run.json"
 REPORT = "report.html"
 EVENTS = "events.parquet"
+SUMS = "sums.npz"
 _SEAL = "checksum"  # of all else in the file; from format 2
 _PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
 
@@ -83,8 +84,9 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
     behaviour: int
     rules_hash: str
-    hands: Annotated[int, msgspec.Meta(ge=0)] = 0  # stored in hands/ and seats/
+    hands: Annotated[int, msgspec.Meta(ge=0)] = 0  # stored in hands/ and seats/, or summed up in SUMS
     hands_complete: bool = True
+    only_totals: bool = False  # of those hands; from format 5
     origin: Origin = msgspec.field(default_factory=Origin)
     analysis: StoredAnalysis | None = None
     files: list[str] = msgspec.field(default_factory=list)  # all that simcards wrote beside the hands
@@ -120,6 +122,14 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         if self.behaviour != other.behaviour:
             return "another version of the game"
         return ""
+
+    def other_keeping(self, other: "Manifest") -> str:
+        """Sums share a folder with nothing else, since neither they nor single hands can stand in for the other."""
+        if self.only_totals == other.only_totals:
+            return ""
+        if self.only_totals:
+            return f"only its totals, from {option('totals')}"
+        return "single hands, and not only their totals" if self.hands else "the tables of an analysis"
 
     def other_analysis(self, other: "Manifest") -> str:
         if self.analysis and other.analysis and self.analysis.identity != other.analysis.identity:

@@ -28,7 +28,7 @@ def require_disk(path: Path, lineup: Lineup, hands: int) -> None:
     if needed > free:
         raise SimcardsError(
             f"{hands:,} hands need about {_gigabytes(needed)} more on the disk of {path}, which has {_gigabytes(free)} "
-            f"free. Play fewer hands, or choose another {option('out')}."
+            f"free. Play fewer hands, or choose another {option('out')}. `run {option('totals')}` needs no room."
         )
 
 

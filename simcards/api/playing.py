@@ -70,6 +70,7 @@ def simulate(
     *,
     effects: Effects = None,
     aim: str | None = None,
+    totals: bool = False,
     scheduler: str | None = None,
     force: bool = False,
     progress: bool = False,
@@ -79,6 +80,7 @@ def simulate(
     `strategies` is one for all seats or one for each, `random` by default. `rules` sets single keys,
     and `effects` gives the code of any card effects of your own. `aim` is what the players are after.
     With `out` the hands are stored in that folder, and whatever it already holds of the same run is kept.
+    With `totals` it keeps only the summed tables, such as `metrics`, and has no `hands` and no `seats`.
     """
     spec = specs.RunSpec(
         variant,
@@ -88,6 +90,7 @@ def simulate(
         rules=rules,
         effects=effects,
         aim=aim,
+        totals=totals,
         seed=seed,
         workers=workers,
         out=out,

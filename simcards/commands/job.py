@@ -239,6 +239,7 @@ class Job:
     budget: Budget
     question: Question[Any, Any] | None  # None for a plain run
     inputs: Collection[Path] = ()  # the files that its check has read
+    only_totals: bool = False  # of the hands of a plain run
     replay_line: str = ""
     judged_by: Aim | None = None  # if the tables go by another aim than the players do
     card_metrics: dict[str, str] = field(default_factory=dict)  # the card that each is about, by its name
@@ -252,6 +253,8 @@ class Job:
     @property
     def identity(self) -> object:
         """What makes two calls with one lineup the same run."""
+        if self.only_totals:
+            return "totals"
         identity = self.question.identity if self.question else None
         metrics = [[metric.name, metric.source] for metric in self.lineup.metrics]
         return [identity, metrics] if metrics else identity

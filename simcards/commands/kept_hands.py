@@ -1,4 +1,4 @@
-"""Playing the hands whose rows a command keeps, into its folder or into memory."""
+"""Playing the hands whose rows or sums a command keeps, into its folder or into memory."""
 
 import functools
 from dataclasses import dataclass, replace
@@ -14,6 +14,8 @@ from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import InMemory, OnDisk
 from simcards.sim.storage.parts import TableLayout
 from simcards.sim.storage.space import require_disk
+from simcards.sim.storage.summing import play_sums, sum_into
+from simcards.sim.storage.sums import Sums
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ class Kept:
         """Where they lie in the end. Hands that replace others are played elsewhere."""
         assert isinstance(self.hands, OnDisk)
         return replace(self, hands=replace(self.hands, path=path.absolute()))
+
+
+def keep_sums(runner: Runner, lineup: Lineup, hands: int, folder: Folder | None) -> Sums:
+    return sum_into(folder, runner, lineup, hands) if folder else play_sums(runner, lineup, hands)
 
 
 def keep_hands(runner: Runner, lineup: Lineup, hands: int, folder: Folder | None) -> Kept:

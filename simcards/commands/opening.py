@@ -23,6 +23,7 @@ from simcards.sim.storage.files import locked
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.hands import OnDisk
 from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
+from simcards.sim.storage.sums import open_sums
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.version import release_of
 from simcards.strategies.learning.files import file_name
@@ -78,6 +79,10 @@ def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
 
 def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool = False) -> Result:
     manifest = Manifest.read(path)
+    if manifest.only_totals:
+        sums = open_sums(path, manifest, partial)
+        commands = command_lines.of_stored_run(manifest.origin, sums.hands, path)
+        return Result(_setup(manifest, "run", commands), None, path, sums, columns)
     folder, analysis = Folder(path, manifest), manifest.analysis
     stored = OnDisk.open(path, manifest, partial) if manifest.hands else None
     kept = Kept(stored) if stored else None

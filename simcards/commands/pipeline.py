@@ -11,7 +11,7 @@ from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.question import Plan
 from simcards.commands import command_lines, opening, storing
 from simcards.commands.job import Job, with_plain_values
-from simcards.commands.kept_hands import Kept, keep_hands
+from simcards.commands.kept_hands import Kept, keep_hands, keep_sums
 from simcards.commands.options import Spec
 from simcards.commands.registry import COMMANDS
 from simcards.commands.result import Result
@@ -19,6 +19,7 @@ from simcards.sim.running.runner import Runner
 from simcards.sim.storage.folder import Folder
 from simcards.sim.storage.manifest import REPORT
 from simcards.sim.storage.space import require_disk
+from simcards.sim.storage.sums import Sums
 from simcards.sim.support import files_read
 from simcards.strategies.catalogue import default_set, reference_player
 from simcards.strategies.precompile import compiling_ahead
@@ -28,7 +29,7 @@ from simcards.strategies.precompile import compiling_ahead
 def _workplace(job: Job, path: Path | None) -> Iterator[tuple[Runner, Folder | None]]:
     """The workers, and the folder if there is to be one. What can fail without writing comes first."""
     spec, wanted = job.spec, storing.manifest_for(job)
-    if path and wanted.hands:
+    if path and wanted.hands and not job.only_totals:
         require_disk(path, job.lineup, wanted.hands)
     with Runner(spec.workers, spec.scheduler, spec.progress) as runner:
         if path is None:
@@ -38,12 +39,14 @@ def _workplace(job: Job, path: Path | None) -> Iterator[tuple[Runner, Folder | N
             yield runner, folder
 
 
-def _play(job: Job, runner: Runner, folder: Folder | None) -> tuple[Answer | None, Kept | None]:
+def _play(job: Job, runner: Runner, folder: Folder | None) -> tuple[Answer | None, Kept | Sums | None]:
     """A plain run has no answer: it is summarised and drawn only when somebody asks."""
     question, lab, game = job.question, Lab(runner, folder.path if folder else None), job.lineup.game
     players = [*question.entrants, reference_player(game), *default_set(game)] if question else job.lineup.players
     has_spare_core = job.spec.scheduler is None and runner.workers.count > 1
     with compiling_ahead(job.lineup, players, has_spare_core):
+        if job.only_totals:
+            return None, keep_sums(runner, job.lineup, job.budget.hands, folder)
         plan = question.plan(lab) if question else Plan(kept_hands=job.budget.hands)
         kept = keep_hands(runner, job.lineup, plan.kept_hands, folder) if plan.kept_hands else None
         if question is None:
@@ -70,4 +73,6 @@ def perform(spec: Spec) -> Result:
     if path and folder and not answer and REPORT in folder.manifest.files:
         opening.draw_report(path, partial=True)  # the folder may have more hands now than its page says
     extras = job.question.extras(answer) if job.question else None
-    return Result(setup, answer, path, kept.in_folder(path) if kept and path else kept, extras=extras, job=job)
+    if path and isinstance(kept, Kept):
+        kept = kept.in_folder(path)
+    return Result(setup, answer, path, kept, extras=extras, job=job)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.overview import overview
+from simcards.analyses.question import KeptHands
 from simcards.commands import command_lines, storing
 from simcards.commands.job import Job, check_out
 from simcards.commands.kept_hands import Kept
@@ -21,8 +22,10 @@ from simcards.sim.running.runner import Runner
 from simcards.sim.storage.files import user_path
 from simcards.sim.storage.filling import copy_into
 from simcards.sim.storage.folder import DATASETS
-from simcards.sim.storage.hands import InMemory
+from simcards.sim.storage.hands import InMemory, no_single_hands
 from simcards.sim.storage.space import require_disk
+from simcards.sim.storage.summing import copy_sums_into
+from simcards.sim.storage.sums import Sums
 from simcards.sim.support.errors import SimcardsError, suggest
 
 if TYPE_CHECKING:
@@ -42,7 +45,7 @@ class Result:
         setup: Setup,
         answer: Answer | None,
         folder: Path | None,
-        kept: Kept | None,
+        kept: Kept | Sums | None,
         columns: Sequence[str] | None = None,
         extras: Mapping[str, object] | None = None,
         job: Job | None = None,
@@ -67,6 +70,8 @@ class Result:
         return self._folder if self._folder and self._folder.absolute() == self._home else self._home
 
     def _kept_hands(self) -> Kept:
+        if isinstance(self._kept, Sums):
+            raise no_single_hands("This run")
         if self._kept is None:
             raise SimcardsError(
                 f"{self._setup.command} keeps totals, not single hands. Use simulate or compare for those."
@@ -102,7 +107,9 @@ class Result:
         """A plain run's is worked out from its hands."""
         if self._analysis:
             return self._analysis
-        setup = self._setup
+        setup, kept = self._setup, self._kept
+        if isinstance(kept, Sums):
+            return overview(setup.rules, setup.labels, KeptHands(kept.totals, kept.first_rows))
         return overview(setup.rules, setup.labels, self._kept_hands().summed_up(setup.rules, setup.seed))
 
     def _page(self) -> Page:
@@ -153,13 +160,15 @@ class Result:
         path, answer = user_path(out), self._analysis
         setup = replace(self._setup, commands=command_lines.runnable(self._job.commands(path)))
         page = COMMANDS[setup.command].page(setup, answer) if answer else None
-        hands = self._kept.hands if self._kept else None
+        hands = self._kept.hands if isinstance(self._kept, Kept) else None
         assert hands is None or isinstance(hands, InMemory)
         if hands:
             require_disk(path, self._job.lineup, hands.hands)
         with Runner() as runner, storing.claimed_for(self._job, path, force, runner) as folder:
             if hands:
                 copy_into(folder, hands)
+            if isinstance(self._kept, Sums):
+                copy_sums_into(folder, self._kept)
             if answer and page:
                 storing.store(folder, path, self._job, setup, answer, page)
         self._setup, self._folder, self._home = setup, path, path.absolute()
@@ -183,7 +192,9 @@ class Result:
         return tables[name]
 
     def _table_names(self) -> list[str]:
-        """Those that need no working out."""
+        """Those that need no pass over its hands."""
+        if isinstance(self._kept, Sums):
+            return list(self._answer.tables())
         return list(self._as_stored or self._analysis.tables()) if self._analysis else []
 
     def __dir__(self) -> list[str]:
@@ -191,6 +202,6 @@ class Result:
 
     def __repr__(self) -> str:
         setup = self._setup
-        datasets = DATASETS if self._kept else ()
+        datasets = DATASETS if isinstance(self._kept, Kept) else ()
         tables = ", ".join([*datasets, *self._table_names()])
         return f"<simcards {setup.command} of {setup.rules.name}, {setup.players} players: {tables}>"

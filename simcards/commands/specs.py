@@ -64,6 +64,9 @@ class RunSpec(Spec):
     variant: OneVariant
     _: KW_ONLY
     strategies: Seating = None
+    totals: Annotated[
+        bool, CliFlag("Keep only the summed tables, so that any number of hands fits.", form=Form.SWITCH)
+    ] = False
 
 
 @dataclass(frozen=True)

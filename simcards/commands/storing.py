@@ -46,6 +46,7 @@ def manifest_for(job: Job) -> Manifest:
     if not job.question or job.question.keeps_hands:
         manifest.hands = 1 if job.budget.precision else job.budget.hands  # a precision's hands are not known yet
         manifest.hands_complete = False
+        manifest.only_totals = job.only_totals
         manifest.origin = Origin(spec.command_line(), spec.settings())
     return manifest
 

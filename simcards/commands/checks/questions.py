@@ -63,13 +63,16 @@ _WORK_OF_TUNING = 7 * USUAL_WORK
 
 
 def run(spec: specs.RunSpec) -> Job:
+    if not isinstance(spec.totals, bool):
+        raise SimcardsError(f"totals cannot be {spec.totals!r}. It takes True or False.")
     checked = Checked.of(spec)
     players = seat_all(spec.strategies, checked.rules)
     lineup, hands = checked.lineup(players), 100_000
     if checked.game.is_unfamiliar and not checked.hands:
         hands = min(hands, rounded_hands(USUAL_WORK / lineup.cost / lineup.game.pace))
     budget = checked.budget(hands)
-    return Job(checked.settle(replace(spec, strategies=seats_as_text(players)), budget), lineup, budget, None)
+    settled = checked.settle(replace(spec, strategies=seats_as_text(players)), budget)
+    return Job(settled, lineup, budget, None, only_totals=spec.totals)
 
 
 def _replay_line(settled: Spec, players: Sequence[Entrant]) -> str:

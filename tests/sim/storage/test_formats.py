@@ -52,7 +52,9 @@ def test_a_sample_loads_whole_and_is_drawn_again(sample):
         pd.testing.assert_frame_equal(loaded.tables[file.stem], pd.read_parquet(file))
     if manifest_of(folder)["analysis"]:
         assert set(loaded.tables) <= {file.stem for file in folder.glob("*.parquet")}
-    if hands := manifest_of(folder)["hands"]:
+    if (folder / "sums.npz").exists():
+        assert loaded.outcomes.hands.sum() == manifest_of(folder)["hands"]
+    elif hands := manifest_of(folder)["hands"]:
         assert loaded.hands.equals(pd.read_parquet(folder / "hands")) and len(loaded.hands) == hands
         assert loaded.seats.equals(pd.read_parquet(folder / "seats"))
     assert loaded.findings
@@ -172,9 +174,10 @@ def test_format_1_becomes_the_newest_when_it_is_written_to():
 
 
 def test_format_5_opens_whole():
-    """It holds an aim that is not the game's own, and tables in points."""
+    """It holds an aim that is not the game's own, tables in points, and a run with only its totals."""
     shutil.copytree(FORMATS / "5", "old")
     assert "loss" in set(simcards.load("old/run").seat_wins.metric)
+    assert simcards.load("old/totals").seat_wins.equals(simcards.load("old/run").seat_wins)
     assert "points a hand" in simcards.load("old/duel").findings[1]
 
 
