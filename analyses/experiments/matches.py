@@ -1,15 +1,14 @@
 """Playing whole matches: the deal passes left, and scores add up."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
-from simcards.sim.engine.columns import CAPPED, OUTCOME, STALLS, WHOLE_POINT
+from simcards.sim.engine.columns import CAPPED, OUTCOME, STALLS, WHOLE_POINT, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
-from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, split
+from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, Rows, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.matches import MAX_ROUNDS as MAX_ROUNDS
 from simcards.sim.running.matches import Rounds
@@ -64,6 +63,13 @@ class MatchSums:
         return ratio(sums, self.matches, self.matches / players, share)
 
 
+def _scores(rows: Rows, rules: Rules) -> Numbers:
+    """Where all play together and keep no score, a hand that they win counts once, and not for each of them."""
+    if rules.has_rivals or rules.scoring.by_seat:
+        return hand_scores(rows.seats, rules)
+    return np.asarray(rows.seats[WIN].astype(np.int64) * (WHOLE_POINT // WHOLE_WIN))
+
+
 def _win_shares(scores: Numbers, rules: Rules) -> Floats:
     """Partners share the win."""
     sums = np.tile(by_side(scores, rules), rules.team_size)
@@ -90,7 +96,7 @@ class Matches:
         going, hands = np.arange(len(numbers)), Rounds(lineup, first, numbers, self.target, self.checkpoints[-1])
         for played in range(self.checkpoints[-1]):
             rows = hands.play(going, played, stop)
-            scores[going] += hand_scores(rows.seats, rules)
+            scores[going] += _scores(rows, rules)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED
             minutes[going] += has_ended * minutes_of(rules, rows.hands, 1)
@@ -116,13 +122,20 @@ class Matches:
         """Play each match once with every first dealer, on the same deals."""
         tally = MatchSums.empty(len(self.checkpoints), lineup.rules.players)
         for first in range(lineup.rules.players):
-            self._play_from(first, lineup, np.arange(matches.start, matches.stop), tally, stop)
+            if not tally.unfinished:
+                self._play_from(first, lineup, np.arange(matches.start, matches.stop), tally, stop)
         return tally
 
     def tally(self, runner: Runner, lineup: Lineup, matches: int, usual_rounds: float) -> MatchSums:
+        """It gives up once a match is `unfinished`, since each such takes as long as a match can."""
         hands_each = round(usual_rounds * lineup.rules.players)
         runner.progress.expect(matches * hands_each, lineup.cost)
         # The pieces do not depend on the workers, since sums of fractions depend on their order.
         size = max(1, int(max(_FEWEST_MATCHES_A_TASK, _HANDS_A_TASK / hands_each) / lineup.cost))
         orders = ((lineup, piece) for piece in split(range(matches), size))
-        return functools.reduce(MatchSums.__add__, runner.map(self.play, orders, hands_each))
+        tally = MatchSums.empty(len(self.checkpoints), lineup.rules.players)
+        for of_a_piece in runner.map(self.play, orders, hands_each):
+            tally += of_a_piece
+            if tally.unfinished:
+                break
+        return tally

@@ -42,11 +42,17 @@ class MatchOutcome(Answer):
     match: pd.DataFrame
     horizon: pd.DataFrame | None = None  # these two are about the `better` strategy
     nine_in_ten: pd.DataFrame | None = None
-    match_lengths: pd.DataFrame
+    match_lengths: pd.DataFrame | None = None  # except for an evening
     teams: pd.DataFrame | None = None  # where there are any
+    evening: pd.DataFrame | None = None  # these five are about an evening; see evening.py
+    spread: pd.DataFrame | None = None
+    winnings: pd.DataFrame | None = None
+    endings: pd.DataFrame | None = None  # where it counts points, of which more are better
+    ruin: pd.DataFrame | None = None  # with a `bankroll`
     stalls: pd.DataFrame
     to: int | None
     rounds: int | None
+    bankroll: float | None = None
     matches: int
     hands_played: int
     better: str | None
@@ -143,6 +149,11 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         sides = by_side(sums, self.lineup.rules)
         return by_strategy(self._sides, [tally.per_match(side, share) for side in sides.T])
 
+    def _results(self, wins: Estimate, fair_share: float, score: Estimate) -> dict[str, Estimate]:
+        """Without rivals, every match is won."""
+        against_rivals = {"win": wins, "edge": wins - fair_share} if self.lineup.rules.has_rivals else {}
+        return against_rivals | {"score": score}
+
     def _team_lines(self, tally: MatchSums) -> list[Line]:
         rules = self.lineup.rules
         if not rules.game.teams(rules):
@@ -150,7 +161,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         scores = self._of_sides(tally, tally.scores, share=False)
         lines = []
         for team, wins in self._of_sides(tally, tally.wins[-1], share=True).items():
-            lines += lines_of({"strategy": team}, {"win": wins, "edge": wins - 1 / rules.sides, "score": scores[team]})
+            lines += lines_of({"strategy": team}, self._results(wins, 1 / rules.sides, scores[team]))
         return lines
 
     def _lines(self, tally: MatchSums) -> Lines:
@@ -161,8 +172,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         if minutes := tally.minutes_a_match():
             lines.append(Line({"strategy": "all"}, "minutes", minutes))
         for label in wins:
-            estimates = {"win": wins[label], "edge": wins[label] - fair_share, "score": scores[label]}
-            lines += lines_of({"strategy": label}, estimates)
+            lines += lines_of({"strategy": label}, self._results(wins[label], fair_share, scores[label]))
         stalled = ratio(tally.stalled, tally.rounds, tally.rounds, share=True)
         return {"match": lines, "teams": self._team_lines(tally), "stalls": [stall_line({}, stalled)]}
 

@@ -13,9 +13,11 @@ from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said, given
 from simcards.reports.common import length_in, number_in, page, time_note, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
-from simcards.reports.text.naming import players_of, strategy_name, table_of
+from simcards.reports.pages import evening
+from simcards.reports.pages.evening import side_name
+from simcards.reports.text.naming import players_of, table_of
 from simcards.reports.text.number_format import FAIR_LINE, Unit
-from simcards.sim.support.words import capital, listed, tally
+from simcards.sim.support.words import capital, tally
 
 MATCH_WINS = Unit("Matches won", share=True)
 _LENGTHS = {"rounds": "hands", "minutes": "minutes"}
@@ -24,10 +26,6 @@ _LENGTHS = {"rounds": "hands", "minutes": "minutes"}
 def _sides(answer: MatchOutcome) -> pd.DataFrame:
     """The rows of each kind of team, or of each strategy."""
     return answer.match if answer.teams is None else answer.teams
-
-
-def _name(label: str) -> str:
-    return listed(map(strategy_name, dict.fromkeys(label.split(" + "))))
 
 
 def _horizon_finding(who: str, curve: pd.DataFrame, nine_in_ten: pd.DataFrame) -> Said:
@@ -53,12 +51,12 @@ def _length_finding(setup: Setup, answer: MatchOutcome) -> Said:
     if answer.to:
         match = given(f"A match to {tally(answer.to, setup.rules.scoring.unit.removesuffix('s'))}")
     lasts = " lasts about " + length if length.text else " is played"
-    return match + lasts + f", and {_who_wins(setup)}."
+    return match + lasts + (f", and {_who_wins(setup)}." if setup.rules.has_rivals else ".")
 
 
 def _one_and_all(setup: Setup, label: str) -> tuple[str, str]:
     """How to name one of the sides that have this label, and all of them together."""
-    name = _name(label)
+    name = side_name(label)
     if side_labels(setup.rules, setup.labels).count(label) <= 1:
         return (f"The team of {name}", f"the team of {name}") if setup.has_teams else (name, name)
     if setup.has_teams:
@@ -94,7 +92,7 @@ def _side_figures(setup: Setup, answer: MatchOutcome) -> list[Figure]:
     wins, scores = (where(_sides(answer), metric=metric) for metric in ("win", "score"))
     if wins.empty:
         return []
-    labels = list(map(_name, wins.strategy))
+    labels = list(map(side_name, wins.strategy))
     head, side = ("Team", "team") if setup.has_teams else ("Strategy", "player")
     title, fair = f"Match wins, for each {side}", 1 / setup.rules.sides
     score = Unit(f"{capital(setup.rules.scoring.unit)} of a {side if answer.partners_add_up else 'player'}")
@@ -106,6 +104,7 @@ def _side_figures(setup: Setup, answer: MatchOutcome) -> list[Figure]:
 
 def _lengths_figure(answer: MatchOutcome) -> Figure:
     lengths, means = answer.match_lengths, answer.match[answer.match.metric.isin(_LENGTHS)]
+    assert lengths is not None
     return Figure(
         "The lengths of matches",
         charts.histogram(lengths.rounds, lengths.matches, "Hands in a match", "Matches", {}) if answer.to else None,
@@ -115,7 +114,7 @@ def _lengths_figure(answer: MatchOutcome) -> Figure:
 
 def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
     return Figure(
-        f"Matches won by {_name(better)}, by their length",
+        f"Matches won by {side_name(better)}, by their length",
         charts.curves(curve, "rounds", "Hands in a match", MATCH_WINS, line=SURE, log=True),
         estimate_table("Hands", list(curve.rounds), curve, MATCH_WINS),
         "The dashed line is nine in ten.",
@@ -124,28 +123,44 @@ def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
     )
 
 
-def build(setup: Setup, answer: MatchOutcome) -> Page:
-    figures = [*_side_figures(setup, answer), _lengths_figure(answer)]
-    if answer.better:
-        figures.append(_horizon_figure(answer.better, answer.horizon))
-    method = (
-        f"The deal passes left, and {_who_wins(setup)}; a tie is shared. Each match is played once with every first "
-        "dealer. In its minutes, a capped hand counts as one of the usual length."
-    )
+def _method(setup: Setup, answer: MatchOutcome) -> str:
+    method = "In the minutes of a match, a capped hand counts as one of the usual length."
+    if setup.players > 1:
+        winner = f", and {_who_wins(setup)}; a tie is shared" if setup.rules.has_rivals else ""
+        method = f"The deal passes left{winner}. Each match is played once with every first dealer. {method}"
     if setup.rules.scoring.collected:
         method += " The winners of a hand share the points that the others hold."
+    if not setup.rules.has_rivals and not setup.rules.scoring.by_seat:
+        return method
     if setup.has_teams and answer.partners_add_up:
         method += " Partners add up their scores, so they reach the target together."
     elif setup.has_teams:
         method += " The match ends by one player's score, and is won by the partners' scores together."
+    return method
+
+
+def _aim_note(setup: Setup) -> list[str]:
+    if not setup.game.reference:
+        return []
+    if setup.rules.aim == "match":
+        return ["The players are after the match, and can see the scores so far."]
+    return [f"In each hand, the players' aim is {setup.rules.aim}."] if setup.rules.other_aim else []
+
+
+def build(setup: Setup, answer: MatchOutcome) -> Page:
+    if answer.evening is not None:
+        return evening.build(setup, answer)
+    figures = [*_side_figures(setup, answer), _lengths_figure(answer)]
+    if answer.better:
+        figures.append(_horizon_figure(answer.better, answer.horizon))
     return page(
         setup,
-        "Who wins a whole match?",
+        "Who wins a whole match?" if setup.rules.has_rivals else "How long does a whole match last?",
         _findings(setup, answer),
         [Section("The matches", figures=figures)],
-        methods=[method],
+        methods=[_method(setup, answer)],
         summary=figures[0].table,
         scope=f"{tally(answer.matches, 'match')}, {table_of(setup)}",
-        notes=[time_note(setup)],
+        notes=[*_aim_note(setup), time_note(setup)],
         players=setup.labels,
     )

@@ -1,4 +1,4 @@
-"""What a run with `--totals` keeps in place of its hands, and the one file that holds it."""
+"""What a run keeps in place of its hands if it has only totals, and the one file that holds it."""
 
 import io
 import zipfile

@@ -24,6 +24,7 @@ from simcards.commands import specs
 from simcards.commands.checks import design as design_check
 from simcards.commands.checks import learning, questions
 from simcards.commands.checks import luck as luck_check
+from simcards.commands.checks import matches as match_check
 from simcards.commands.job import Job
 from simcards.commands.options import Spec
 from simcards.reports.claims.meanings import with_meanings
@@ -80,7 +81,7 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.SweepSpec, questions.sweep, Swept, sweep.build).general(),
         Command(specs.TournamentSpec, questions.tournament, Ranking, tournament.build).general(),
         Command(specs.DuelSpec, questions.duel, DuelOutcome, duel.build).general(),
-        Command(specs.MatchSpec, questions.match, MatchOutcome, match.build).general(),
+        Command(specs.MatchSpec, match_check.match, MatchOutcome, match.build).general(),
         Command(specs.TuneSpec, questions.tune, Tuning, tune.build).general(),
         Command(specs.LearnSpec, learning.learn, Learning, learn.build).general(),
         Command(specs.ExploitSpec, learning.exploit, Exploitation, learn.build_for_exploit).general(),

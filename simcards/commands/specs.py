@@ -234,22 +234,34 @@ class DuelSpec(Spec):
 
 @dataclass(frozen=True)
 class MatchSpec(Spec):
-    """Whole matches, to a score or of so many hands."""
+    """Whole matches, to a score or of so many hands.
+
+    With --bankroll, or in a game without rivals, it tells what an evening brings.
+    """
 
     command = "match"
-    lacks = ("aim",)
     hands_help = "About how many hands the matches add up to. Default: 2M in Eights."
-    in_python = "The result has the tables `match` and `nine_in_ten`."
+    in_python = "The result has the tables `match` and `nine_in_ten`; for an evening, `evening`, `spread` and `ruin`."
 
     variant: OneVariant
     _: KW_ONLY
     strategies: Annotated[
-        "Strategies", strategies_flag("One for each seat. Default: the reference player against random players.")
+        "Strategies",
+        strategies_flag(
+            "One for each seat; in a game for one, any to try in turn. "
+            "Default: the reference player against random players."
+        ),
     ] = None
     to: Annotated[
         int | None, CliFlag("A match ends when a player has this score. Default: match.target in Eights.", kind=int)
     ] = None
-    rounds: Annotated[int | None, CliFlag("In place of --to: hands in a match.", kind=int)] = None
+    rounds: Annotated[
+        int | None,
+        CliFlag("In place of --to: hands in a match. Default for an evening: 100 for points, else 10.", kind=int),
+    ] = None
+    bankroll: Annotated[
+        float | None, CliFlag("What a player can lose in an evening. It gives the chance of ruin.", "N", kind=float)
+    ] = None
 
 
 @dataclass(frozen=True)

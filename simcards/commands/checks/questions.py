@@ -10,11 +10,9 @@ from simcards.analyses.card_worth import CardsQuestion
 from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments import dead_keys, rule_sets
-from simcards.analyses.experiments.matches import MAX_ROUNDS
 from simcards.analyses.explore.question import Explore
 from simcards.analyses.explore.switches import Switchboard
 from simcards.analyses.impact.question import Impact, changed_one_by_one
-from simcards.analyses.match.question import Match
 from simcards.analyses.sweep import grid, grid_effects
 from simcards.analyses.sweep.question import Sweep
 from simcards.analyses.tournament.question import Tournament
@@ -224,32 +222,6 @@ def duel(spec: specs.DuelSpec) -> Job:
     lineup = checked.lineup(checked.one_among(a, b))
     question = Duel(lineup, checked.budget(scaled_default(10_000_000, lineup)), a, b, margin)
     return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin or 0.0), checked)
-
-
-def match(spec: specs.MatchSpec) -> Job:
-    checked = Checked.of(spec)
-    game = checked.game
-    if spec.strategies is None:
-        players = checked.one_among(reference_player(game), built_in_player(game, "random"))
-    else:
-        players = checked.seat(spec.strategies)
-    if spec.to is not None and spec.rounds is not None:
-        raise SimcardsError("--to and --rounds both say when a match ends. Give one of them.")
-    target = rounds = None
-    if spec.rounds is None:
-        if not checked.rules.scoring.can_score:
-            raise SimcardsError(
-                f"No card of {checked.rules.name} has points, so no match would reach its target. "
-                "Give the cards points, as in --set cards.K.points=10."
-            )
-        target = whole("to", checked.rules.scoring.target if spec.to is None else spec.to, 1, 10**9)
-    else:
-        rounds = whole("rounds", spec.rounds, 1, MAX_ROUNDS)
-    lineup = checked.lineup(players)
-    question = Match(lineup, checked.budget(scaled_default(2_000_000, lineup)), target, rounds)
-    each_seat = ",".join(player.argument for player in players)
-    job = Job.asking(question, replace(spec, strategies=each_seat, to=target, rounds=rounds), checked)
-    return replace(job, judged_by="winning")
 
 
 def _most_tunable(game: GameType) -> Strategy:
