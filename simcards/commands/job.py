@@ -19,6 +19,7 @@ from simcards.analyses.learn.question import HABITS_FILE
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
+from simcards.sim.engine.columns import SITTING
 from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.rulefiles.aims import with_aim
@@ -44,6 +45,7 @@ SomeQuestion = TypeVar("SomeQuestion", bound=Question[Any, Any])
 USUAL_WORK = 20e6  # of a default: about a quarter of a minute on two cores, besides any training
 _AFFORDABLE_COST = 100  # of one hand
 _FEWEST_USUAL_HANDS = 2000
+_HANDS_OF_A_LONG_MATCH = 30
 _LEAST_STEP = 0.8
 _LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
@@ -120,9 +122,17 @@ def scaled_default(hands: int, lineup: Lineup) -> float:
     return max(_FEWEST_USUAL_HANDS, hands / lineup.game.pace / max(1.0, lineup.cost / _AFFORDABLE_COST))
 
 
-def rounded_hands(hands: float) -> int:
+def fewest_hands(rules: Rules) -> int:
+    """That give a finding. Where hands follow each other it takes so many matches, which may fill a sitting each."""
+    if not rules.in_matches:
+        return FEWEST_DEALS
+    ends_soon = rules.has_rivals and rules.scoring.target
+    return FEWEST_DEALS * (_HANDS_OF_A_LONG_MATCH if ends_soon else SITTING)
+
+
+def rounded_hands(hands: float, rules: Rules) -> int:
     """Counted work gives odd numbers."""
-    return max(FEWEST_DEALS, int(float(f"{hands:.2g}")))
+    return max(fewest_hands(rules), int(float(f"{hands:.2g}")))
 
 
 @dataclass(frozen=True)
@@ -192,7 +202,7 @@ class Checked:
         return tuple(field if seat % self.rules.sides else lone for seat in range(self.rules.players))
 
     def budget(self, default_hands: float) -> Budget:
-        return Budget(self.hands or max(2, round(default_hands)), self.precision)
+        return Budget(self.hands or max(fewest_hands(self.rules), round(default_hands)), self.precision)
 
     def bounded(self, question: SomeQuestion, work: float = USUAL_WORK) -> SomeQuestion:
         """With fewer hands, if those are a default and would take too long.
@@ -203,7 +213,7 @@ class Checked:
             return question
         its_work = question.work
         while its_work > work:
-            hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, work / its_work))
+            hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, work / its_work), self.rules)
             smaller = replace(question, budget=Budget(hands))
             if smaller.work > _LEAST_SAVING * its_work:
                 break

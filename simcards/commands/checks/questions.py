@@ -67,7 +67,7 @@ def run(spec: specs.RunSpec) -> Job:
     players = seat_all(spec.strategies, checked.rules)
     lineup, hands = checked.lineup(players), 100_000
     if checked.game.is_unfamiliar and not checked.hands:
-        hands = min(hands, rounded_hands(USUAL_WORK / lineup.cost / lineup.game.pace))
+        hands = min(hands, rounded_hands(USUAL_WORK / lineup.cost / lineup.game.pace, checked.rules))
     budget = checked.budget(hands)
     settled = checked.settle(replace(spec, strategies=seats_as_text(players)), budget)
     return Job(settled, lineup, budget, None, only_totals=spec.totals)
@@ -171,6 +171,10 @@ def sweep(spec: specs.SweepSpec) -> Job:
     axes, players = grid.read_axes(spec.over, checked.rules, given)
     lineup = checked.lineup(grid.filling_table(players, checked.rules))
     lineup, points = grid.points_of(axes, lineup, players, rules_at)
+    if len(given) == 2 and not any(point.table.rules.has_rivals for point in points):
+        raise SimcardsError(
+            f"{checked.rules.name} has no rivals, so there is no seat for {given[-1].label}. Give one strategy."
+        )
     grid_effects.refuse_dead_axes(axes, points)
     question = Sweep(lineup, checked.budget(100_000), axes, points)
     over = {key_as_typed(axis.column, checked.rules.cards): ",".join(map(toml_text, axis.values)) for axis in axes}

@@ -92,6 +92,15 @@ def test_a_game_of_the_kit_travels_with_its_source_and_its_strategies(cluster):
 
 
 @pytest.mark.slow
+def test_totals_and_evenings_are_the_same_there(cluster):
+    there = simcards.simulate("ulis", hands=60_000, totals=True, scheduler=cluster[0], out="r")
+    assert there.metrics.equals(simcards.simulate("ulis", hands=60_000).metrics)
+    asked = {"aim": "points", "bankroll": 5, "rounds": 10, "hands": 5000}
+    there, here = (simcards.match("uno+winner-collects", scheduler=where, **asked) for where in (cluster[0], None))
+    assert there.winnings.equals(here.winnings)
+
+
+@pytest.mark.slow
 def test_a_learnt_player_travels_and_its_habits_are_tried_there(cluster):
     there, here = (simcards.learn("ulis", hands=1000, scheduler=where) for where in (cluster[0], None))
     assert there.learning.equals(here.learning) and len(there.habits) and there.habits.equals(here.habits)
