@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from simcards.sim.engine.columns import SITTING
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import MOVE, Seen
 from simcards.sim.engine.state import Seat, State
@@ -114,22 +115,27 @@ def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
         if isinstance(player, AgentEntrant) and player.agent.batched:
             seats.setdefault(player.agent, []).append(seat)
     outside = as_mask(seat for its_seats in seats.values() for seat in its_seats)
-    rows, vector = empty_rows(lineup, numbers), HandVector(lineup, min(_HANDS_AT_ONCE, len(numbers)))
-    place_of = np.zeros(len(vector.seen), np.int64)  # by slot: its hand's place among the numbers
+    # A slot plays one run of hands after another. A run is a sitting, or a single hand.
+    starts = np.flatnonzero(numbers % SITTING == 0) if lineup.rules.in_matches else np.arange(len(numbers))
+    ends = np.append(starts[1:], len(numbers))
+    rows, vector = empty_rows(lineup, numbers), HandVector(lineup, min(_HANDS_AT_ONCE, len(starts)))
+    place_of, end_of = np.zeros((2, len(vector.seen)), np.int64)  # by slot: its hand's place, and the end of its run
     free, busy, begun = np.arange(len(vector.seen)), np.zeros(0, np.int64), 0
-    while begun < len(numbers) or len(busy):
+    while begun < len(starts) or (place_of < end_of).any():
         if stop[0]:
             raise Stopped
         _move_agents(vector, busy, seats)
-        fresh = free[: len(numbers) - begun]
-        place_of[fresh] = begun + np.arange(len(fresh))
-        begun += len(fresh)
+        idle = free[place_of[free] == end_of[free]][: len(starts) - begun]
+        place_of[idle], end_of[idle] = starts[begun : begun + len(idle)], ends[begun : begun + len(idle)]
+        begun += len(idle)
+        fresh = free[place_of[free] < end_of[free]]
         vector.deal(fresh, numbers[place_of[fresh]], outside)
         in_use = np.concatenate([busy, fresh])
         is_over = vector.slots[STATUS, in_use] == OVER
         free, busy = in_use[is_over], in_use[~is_over]
         rows.hands[:, place_of[free]] = vector.results.hands[:, free]
         rows.seats[:, place_of[free]] = vector.results.seats[:, free]
+        place_of[free] += 1
     return rows
 
 

@@ -49,6 +49,19 @@ class Definition:
     def is_built_in(self) -> bool:
         return self.behaviour is not None
 
+    @property
+    def is_written(self) -> bool:
+        """Whether functions of its own score the options."""
+        return bool(self.functions) and not self.make_entrant
+
+    def first_function(self) -> FunctionType:
+        return next(iter(self.functions.values()))
+
+    @property
+    def is_of_a_built_in_game(self) -> bool:
+        """Whether it stands in the file of one."""
+        return self.is_written and str(self.first_function().__module__).startswith("simcards.sim.games.")
+
     def add(self, hook: str, function: Callable[..., Any]) -> None:
         function = getattr(function, "py_func", function)
         if not inspect.isfunction(function):
@@ -158,6 +171,15 @@ def game_with_choices(name: Variant) -> GameType:
     return game
 
 
+def _first_hook(game: GameType, function: Callable[..., Any]) -> str:
+    """A game of the kit may ask for no card. There, a function of `(view, word)` scores words, and so on."""
+    language, code = game.engine.language, getattr(function, "__code__", None)
+    if not language or not code or code.co_argcount < 2:
+        return MAIN_HOOK
+    hooks = game.engine.decisions.HOOKS
+    return next((name for name in language.hooks_asked if hooks[name].arguments[1] == code.co_varnames[1]), MAIN_HOOK)
+
+
 @overload
 def strategy(function: Callable[..., Any], /) -> Strategy: ...
 @overload
@@ -183,7 +205,7 @@ def strategy(
         raise SimcardsError(f"Name the game by keyword: @simcards.strategy(game={function!r}).")
     own_name: str = getattr(function, "__name__", "strategy")
     definition = Definition(name or own_name, game_with_choices(game), summary_of(function), ranges or {})
-    definition.add(MAIN_HOOK, function)
+    definition.add(_first_hook(definition.game, function), function)
     made = Strategy(definition)
     if isinstance(game, type) and game.__module__ == function.__module__:
         brought_by.setdefault(game, {})[definition.name] = made

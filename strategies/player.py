@@ -18,7 +18,7 @@ from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code import fingerprint, unhashed
 from simcards.strategies import compiler
 from simcards.strategies.compiler import Built
-from simcards.strategies.definition import MAIN_HOOK, Definition, Strategy, labelled
+from simcards.strategies.definition import Definition, Strategy, labelled
 from simcards.strategies.user_code import diagnostics, trial
 
 _hands_tried: dict[tuple[str, str, str, int], int] = {}  # so that a script's loop does not repeat a trial
@@ -81,12 +81,12 @@ class Entrant:
     @property
     def file(self) -> str:
         """Where a user's strategy was defined. From a notebook or the prompt, that is no file."""
-        return self.definition.functions[MAIN_HOOK].__code__.co_filename
+        return self.definition.first_function().__code__.co_filename
 
     def _in_its_file(self) -> str:
         """`file.py:name`, by the variable that holds it there."""
-        is_in_a_file = MAIN_HOOK in self.definition.functions and os.path.isfile(self.file)
-        names = self.definition.functions[MAIN_HOOK].__globals__ if is_in_a_file else {}
+        is_in_a_file = self.definition.is_written and os.path.isfile(self.file)
+        names = self.definition.first_function().__globals__ if is_in_a_file else {}
         for name, value in names.items():
             if isinstance(value, Strategy) and value._definition is self.definition and not value._settings:
                 return f"{Path(self.file).as_posix()}:{name}"
@@ -98,7 +98,8 @@ class Entrant:
         if self.given:
             return self.given
         in_brackets = str(labelled(self.strategy, "")).removeprefix(self.name)
-        return (self.name if self.definition.is_built_in else self._in_its_file()) + in_brackets
+        comes_with_simcards = self.definition.is_built_in or self.definition.is_of_a_built_in_game
+        return (self.name if comes_with_simcards else self._in_its_file()) + in_brackets
 
     @property
     def identity(self) -> PlayerIdentity:
@@ -220,7 +221,7 @@ class Entrant:
 
     def try_out(self, lineup: Lineup, numbers: range) -> None:
         case = (self.code, self.label, lineup.identity["rules"], lineup.rules.players)
-        has_own_functions = self.is_own and MAIN_HOOK in self.definition.functions
+        has_own_functions = self.is_own and self.definition.is_written
         if not has_own_functions or _hands_tried.get(case, 0) >= min(len(numbers), trial.MOST_HANDS):
             return
         diagnostics.warn_of_unknown_ranks(self.definition, lineup.rules)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from simcards.sim.engine.features import ALL_QUESTIONS, ChoiceFeatures
-from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.engine.state import mover
 from simcards.sim.games.registry import GAMES
 from simcards.sim.native.calls import call_address
 from simcards.sim.rulefiles.layers import resolve
@@ -47,8 +47,7 @@ def choice(state):
 def positions(lineup, number, advised=()):
     """The hand before each move, and at its end. It is the same object each time."""
     hand = Hand(lineup.rules, lineup.new_state(tracking=True, advised=advised))
-    begin_hand(hand.state, lineup.seed, number)
-    hand.machine.deal(hand.state)
+    hand.deal_to(lineup, number)
     yield hand
     for move in moves_played(lineup, hand, number):
         assert move in hand.moves().values()

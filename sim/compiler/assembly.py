@@ -10,7 +10,7 @@ FAILED = "failed"  # the label of the block that every function has for that
 _ON_THE_STACK = re.compile(r"%v\d+|%context|%first")
 _GAP = re.compile(r"<(?:borrowed by|size of) (\w+)>")
 _ALWAYS_INLINED = 3000  # lines
-_WIDEST_SLOT = 16  # bytes
+_USUAL_SLOT, _VECTOR_SLOT = 16, 128  # bytes
 
 
 @dataclass(eq=False)
@@ -43,6 +43,11 @@ class Function:
         return f"<size of {self.name}>"
 
     @property
+    def slot_bytes(self) -> int:
+        """Of a frame: the room for each of its variables."""
+        return _VECTOR_SLOT if any(kind.startswith("<") for kind in self.variables.values()) else _USUAL_SLOT
+
+    @property
     def at_hand(self) -> set[str]:
         return {*self.variables, *(self.frame.variables if self.frame else ())}
 
@@ -68,8 +73,9 @@ class Function:
         parameters = f"{', '.join(self.parameters)}<borrowed by {self.name}>"
         lines = [f"define {'' if self.is_entry else 'internal'} i1 @{self.name}({parameters}) {attributes} {{"]
         lines += [f"{name} = alloca {kind}, align 8" for name, kind in self.variables.items() if name in in_use]
-        for place, name in enumerate(self.frame.variables_among(in_use) if self.frame else ()):
-            lines.append(f"{name} = getelementptr inbounds i8, ptr %frame, i64 {_WIDEST_SLOT * place}")
+        if frame := self.frame:
+            for place, name in enumerate(frame.variables_among(in_use)):
+                lines.append(f"{name} = getelementptr inbounds i8, ptr %frame, i64 {frame.slot_bytes * place}")
         return "\n".join([*lines, f"br label %{self.blocks[0].label}", body, f"{FAILED}:\nret i1 true\n}}"])
 
 
@@ -130,7 +136,7 @@ class Assembly:
             lines.append(function.text(body, function.attributes if is_optimised else "noinline optnone", in_use))
         fillings = {one.name: "".join(f", ptr {name}" for name in sorted(one.borrowed)) for one in functions}
         frames = [function.frame for function in functions if function.frame]
-        fillings |= {frame.name: str(_WIDEST_SLOT * len(frame.variables_among(in_use))) for frame in frames}
+        fillings |= {frame.name: str(frame.slot_bytes * len(frame.variables_among(in_use))) for frame in frames}
         text = _GAP.sub(lambda found: fillings[found[1]], "\n".join([*lines, *self._metadata()]))
         return text, list(kernels.values())
 

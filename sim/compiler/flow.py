@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Collection, Hashable, Sequence
 
-from simcards.sim.compiler import memory, types
+from simcards.sim.compiler import bit_sets, memory, types
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.types import LongTuple, Tuple, Type, Union
 from simcards.sim.compiler.values import DYNAMIC, NOTHING, Value, blank, typed
@@ -178,8 +178,8 @@ def convert(writer: Writer, value: Value, wanted: Type) -> Value:
         return _into_union(writer, value, wanted)
     if isinstance(wanted, LongTuple):
         return _into_long_tuple(writer, value, wanted)
-    if wanted == types.WIDE:
-        return Value(wanted, (writer.get(f"sext i64 {value.slot} to i128"),))
+    if wanted in types.WIDE:
+        return bit_sets.widened(writer, value, wanted)
     parts = [convert(writer, *pair) for pair in zip(value.parts, wanted.parts, strict=True)]
     return Value(wanted, tuple(slot for part in parts for slot in part.slots))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from simcards.sim.compiler import obstacles, runtime, types
 from simcards.sim.compiler.assembly import RARELY
-from simcards.sim.compiler.types import FLAG, POINTER, WHOLE, WIDE_SLOT, List, LongTuple, Type
+from simcards.sim.compiler.types import FLAG, POINTER, WHOLE, List, LongTuple, Type
 from simcards.sim.compiler.values import Value, typed
 from simcards.sim.compiler.writer import Storage, Writer
 from simcards.sim.native.foreign import WORD_BYTES
@@ -13,7 +13,7 @@ FIRST_CAPACITY = 8
 
 
 def bytes_of(held: Type) -> int:
-    return WORD_BYTES * (len(held.slots) + held.slots.count(WIDE_SLOT))
+    return sum(map(types.bytes_in, held.slots))
 
 
 def new_storage(writer: Writer, held: Type) -> Storage:
@@ -50,7 +50,7 @@ def store(writer: Writer, pointer: str, value: Value, tag: str = "") -> None:
     for slot, content in zip(value.type.slots, value.slots, strict=True):
         word = f"i64 {writer.get(f'zext i1 {content} to i64')}" if slot == FLAG else f"{slot} {content}"
         writer.do(f"store {word}, ptr {writer.offset(pointer, offset)}, align 8{tag}")
-        offset += WORD_BYTES * (1 + (slot == WIDE_SLOT))
+        offset += types.bytes_in(slot)
 
 
 def load(writer: Writer, pointer: str, held: Type, tag: str = "") -> Value:
@@ -58,7 +58,7 @@ def load(writer: Writer, pointer: str, held: Type, tag: str = "") -> Value:
     for slot in held.slots:
         word = writer.get(f"load {WHOLE if slot == FLAG else slot}, ptr {writer.offset(pointer, offset)}, align 8{tag}")
         slots.append(writer.get(f"trunc i64 {word} to i1") if slot == FLAG else word)
-        offset += WORD_BYTES * (1 + (slot == WIDE_SLOT))
+        offset += types.bytes_in(slot)
     return typed(held, slots)
 
 

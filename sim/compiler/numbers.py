@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from simcards.sim.compiler import obstacles, types
-from simcards.sim.compiler.flow import convert, split
+from simcards.sim.compiler import bit_sets, obstacles, types
+from simcards.sim.compiler.flow import split
 from simcards.sim.compiler.library import arithmetic
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import call
@@ -49,7 +49,7 @@ def _is_numpys(value: Value) -> bool:
 
 def as_whole(writer: Writer, value: Value) -> Value:
     """Of any number but a float."""
-    if value.type == WIDE:
+    if value.type in WIDE:
         raise Unsupported("a set of cards is used as a number", "Use the cards' own methods")
     if value.is_constant:
         return whole(int(value.constant))
@@ -89,6 +89,8 @@ def is_not_zero(writer: Writer, number: Value) -> Value:
     (slot,) = number.type.slots
     if slot == FLAG:
         return flag(number.slot)
+    if number.type in WIDE:
+        return flag(bit_sets.is_filled(writer, number))
     return flag(
         writer.get(f"fcmp une double {number.slot}, 0.0" if slot == REAL else f"icmp ne {slot} {number.slot}, 0")
     )
@@ -203,12 +205,15 @@ def _by_numpy(writer: Writer, operation: Operator, left: Value, right: Value) ->
     return split(writer, result, lambda number: writer.fail() if is_real(number) else as_numpys(writer, number, cls))
 
 
+def _of_sets(writer: Writer, instruction: str, *sides: Value) -> Value:
+    return bit_sets.combined(
+        writer, instruction, *(one if one.type in WIDE else as_whole(writer, one) for one in sides)
+    )
+
+
 def calculate(writer: Writer, operation: Operator, left: Value, right: Value) -> Value:
-    if operation in _BITWISE and WIDE in (left.type, right.type):
-        one, other = (
-            side if side.type == WIDE else convert(writer, as_whole(writer, side), WIDE) for side in (left, right)
-        )
-        return Value(WIDE, (writer.get(f"{_BITWISE[operation]} i128 {one.slot}, {other.slot}"),))
+    if operation in _BITWISE and (left.type in WIDE or right.type in WIDE):
+        return _of_sets(writer, _BITWISE[operation], left, right)
     if _is_numpys(left) or _is_numpys(right):
         return _by_numpy(writer, operation, left, right)
     if is_real(left) or is_real(right):
@@ -225,8 +230,8 @@ def compare(writer: Writer, operation: Operator, left: Value, right: Value) -> V
         result = types.scalar_for(type(operation(_sample(left), _sample(right))))
         if np.result_type(_sample(left), _sample(right)) == np.float32:
             left, right = as_numpys(writer, left, np.float32), as_numpys(writer, right, np.float32)
-    if WIDE in (left.type, right.type):
-        test = f"icmp {of_wholes} i128 {convert(writer, left, WIDE).slot}, {convert(writer, right, WIDE).slot}"
+    if left.type in WIDE or right.type in WIDE:  # these are only ever equal or not
+        test = f"icmp {of_wholes} {bit_sets.as_number(writer, _of_sets(writer, 'xor', left, right))}, 0"
     elif is_real(left) or is_real(right):
         test = f"fcmp {of_reals} double {_as_exactly_real(writer, left).slot}, {_as_exactly_real(writer, right).slot}"
     else:
@@ -237,8 +242,8 @@ def compare(writer: Writer, operation: Operator, left: Value, right: Value) -> V
 def calculate_one(writer: Writer, operation: Callable[[Any], Any], number: Value) -> Value:
     """`-`, `+`, `~` or `abs`."""
     cls = number.type.python
-    if number.type == WIDE and operation is operator.invert:
-        return Value(WIDE, (writer.get(f"xor i128 {number.slot}, -1"),))
+    if number.type in WIDE and operation is operator.invert:
+        return bit_sets.complement(writer, number)
     if cls is np.bool_ and operation in (operator.invert, abs):
         return number if operation is abs else Value(number.type, (writer.get(f"xor i1 {number.slot}, true"),))
     if cls is np.bool_ or (is_real(number) and operation is operator.invert):

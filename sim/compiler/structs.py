@@ -15,7 +15,7 @@ from simcards.sim.compiler.types import REAL, WHOLE, Array, Pointer
 from simcards.sim.compiler.values import Value, flag, real, whole
 from simcards.sim.compiler.writer import Writer
 from simcards.sim.native import fields
-from simcards.sim.native.wide import WideSet
+from simcards.sim.native.wide import WideSet, is_set
 
 _OF_MEMORY = "memory"  # the only array that can change is this field of a seat
 
@@ -34,11 +34,14 @@ def _load_number(writer: Writer, pointer: str, dtype: np.dtype[Any], notes: str)
 
 def _load(writer: Writer, pointer: str, layout: Any, field: str, is_read_only: bool) -> Value:
     notes = f", {writer.assembly.tag(field)}" + (f", {UNCHANGING}" if is_read_only else "")
-    if layout is WideSet:
+    held = types.scalar_for(layout) if is_set(layout) else None
+    if held and layout is not WideSet:
+        return Value(held, (writer.get(f"load {held.slot}, ptr {pointer}, align 8{notes}"),))
+    if held:
         halves = (pointer, writer.offset(pointer, WideSet.high.offset))
         low, high = (_load_number(writer, half, np.dtype(np.int64), notes).slot for half in halves)
         raised = writer.get(f"shl i128 {writer.get(f'zext i64 {high} to i128')}, 64")
-        return Value(types.WIDE, (writer.get(f"or i128 {raised}, {writer.get(f'zext i64 {low} to i128')}"),))
+        return Value(held, (writer.get(f"or i128 {raised}, {writer.get(f'zext i64 {low} to i128')}"),))
     if isinstance(layout, fields.Link):
         pointer = writer.get(f"load ptr, ptr {pointer}, align 8{notes}")
     elif not issubclass(layout, (ctypes.Structure, ctypes.Array)):
@@ -48,8 +51,8 @@ def _load(writer: Writer, pointer: str, layout: Any, field: str, is_read_only: b
 
 def _store(writer: Writer, pointer: str, layout: Any, field: str, value: Value) -> None:
     size = ctypes.sizeof(layout)
-    if layout is WideSet:
-        content = f"i128 {convert(writer, value, types.WIDE).slot}"
+    if is_set(layout) and (held := types.scalar_for(layout)):
+        content = f"{held.slot} {convert(writer, value, held).slot}"
     elif layout is ctypes.c_double:
         content = f"double {numbers.as_real(writer, value).slot}"
     else:

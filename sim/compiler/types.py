@@ -12,10 +12,10 @@ import numpy as np
 
 from simcards.sim.native.fields import Ref
 from simcards.sim.native.foreign import ArrayOf
-from simcards.sim.native.wide import WideSet
+from simcards.sim.native.wide import SETS, held_as, is_set
 
 Slots = tuple[str, ...]
-FLAG, WHOLE, REAL, POINTER, WIDE_SLOT = "i1", "i64", "double", "ptr", "i128"
+FLAG, WHOLE, REAL, POINTER = "i1", "i64", "double", "ptr"
 
 
 class Type:
@@ -57,7 +57,7 @@ class Scalar(Type):
 
     @property
     def python(self) -> type:
-        return int if self.cls is WideSet else self.cls
+        return int if is_set(self.cls) else self.cls
 
     @functools.cached_property
     def slots(self) -> Slots:
@@ -69,7 +69,9 @@ class Scalar(Type):
 
 
 NONE, BOOL, INT, FLOAT = Scalar(NoneType, ""), Scalar(bool, FLAG), Scalar(int, WHOLE), Scalar(float, REAL)
-WIDE = Scalar(WideSet, WIDE_SLOT)  # a set of 128 bits, which only our own code meets
+# The bits of each kind of wide set, which only our own code meets.
+WIDE: dict[Type, int] = {Scalar(kind, str(held_as(bits))): bits for bits, kind in SETS.items()}
+_SLOT_BYTES = {held.slots[0]: bits // 8 for held, bits in WIDE.items()}
 TEXT = Scalar(str, "")  # a string that is not one of a known few. It can be printed, and compiled code prints nothing
 
 
@@ -78,8 +80,20 @@ _OF_NUMPY: dict[str, list[type]] = {
     WHOLE: [np.int8, np.int16, np.int32, np.int64, np.longlong, np.uint8, np.uint16, np.uint32],
     REAL: [np.float32, np.float64],
 }
-_SCALARS: dict[type, Scalar] = {known.cls: known for known in (NONE, BOOL, INT, FLOAT, WIDE)}
+_SCALARS: dict[type, Scalar] = {
+    known.cls: known for known in (NONE, BOOL, INT, FLOAT, *WIDE) if isinstance(known, Scalar)
+}
 _SCALARS |= {cls: Scalar(cls, slot) for slot, classes in _OF_NUMPY.items() for cls in classes}
+
+
+def bits_in(held: Type) -> int:
+    """Of a wide set, or a whole number."""
+    return WIDE.get(held, 64)
+
+
+def bytes_in(slot: str) -> int:
+    """Among words in memory."""
+    return _SLOT_BYTES.get(slot, 8)
 
 
 def scalar_for(cls: type) -> Scalar | None:
@@ -322,7 +336,7 @@ def _join_relatives(one: Type, other: Type) -> Type:
             return LongTuple(join_all([*items_of(one), *items_of(other)]))
         case Record(), Record():
             return Record(one.cls, one.names, tuple(map(join, one.fields, other.fields)))
-    return WIDE if WIDE in (one, other) else TEXT
+    return max(one, other, key=bits_in) if one in WIDE or other in WIDE else TEXT
 
 
 def join(one: Type, other: Type) -> Type:

@@ -10,7 +10,8 @@ from simcards.sim.compiler.types import Record, Static, Tuple, Type
 
 DYNAMIC: Any = object()  # as the `constant` of a value that is not known while compiling
 LARGEST_INT = 2**63 - 1
-ZEROS = {types.FLAG: "false", types.WHOLE: "0", types.WIDE_SLOT: "0", types.REAL: "0.0", types.POINTER: "null"}
+ZEROS = {types.FLAG: "false", types.WHOLE: "0", types.REAL: "0.0", types.POINTER: "null"}
+ZEROS |= {held.slots[0]: "zeroinitializer" for held in types.WIDE}
 
 
 @dataclass(frozen=True, eq=False)

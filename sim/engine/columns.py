@@ -24,4 +24,4 @@ SITTING = 625
 # Seat columns that follow a game's own. Users never see one that begins with an underscore.
 POINT_PARTS = "_point_parts"  # what the score has beyond `points`, in parts of WHOLE_POINT
 MATCH_WIN = "match_win"  # as `win`, in the last hand of a match, where that is the aim
-MATCH_CHANCE = "_match_chance"  # what `match_win` may be expected to become
+MATCH_CHANCE = "_match_chance"  # by how much the hand has raised a guess at that, for a training

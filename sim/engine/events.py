@@ -90,6 +90,7 @@ class Kind(IntEnum):
     CHOOSE = auto()
     ROLL = auto()  # chance picks a number or a card; there is no seat
     SCORE = auto()
+    SIT_OUT = auto()
 
 
 NAMES_A_SUIT = (Kind.NAME_SUIT, Kind.ROULETTE)  # a table of events shows their `number` in place of a card

@@ -17,7 +17,7 @@ from simcards.sim.support.words import tally
 # Neither stride is a power of two, or the features of a choice would crowd each other out of the processor's cache.
 LEVELS, TRAITS, SUBJECTS = 160, 65, 128
 KEYS = LEVELS * TRAITS * SUBJECTS
-MOST_OPTIONS = 320
+MOST_OPTIONS = 1024
 _QUESTION_BITS = 62
 ALL_QUESTIONS = (1 << _QUESTION_BITS) - 1
 MOST_KEYS = 32_000  # in one choice; any more are left out

@@ -20,7 +20,7 @@ from simcards.sim.engine.capabilities import (
     Study,
     Zones,
 )
-from simcards.sim.engine.columns import LOST, MATCH_CHANCE, MATCH_COLUMNS, MATCH_WIN, OUTCOMES, POINT_PARTS
+from simcards.sim.engine.columns import LOST, MATCH_CHANCE, MATCH_COLUMNS, MATCH_WIN, OUTCOMES, POINT_PARTS, WHOLE_POINT
 from simcards.sim.engine.game_metrics import Aim, Metric, Scoring, Words
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import COMMON_KEYS, TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
@@ -29,7 +29,16 @@ from simcards.sim.rules.single_rule import Changes, Rule, Wording
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
-    from simcards.sim.engine.protocols import Adviser, Decisions, Features, Language, Machine, Notation, Observer
+    from simcards.sim.engine.protocols import (
+        Adviser,
+        Decisions,
+        Features,
+        Language,
+        Machine,
+        Notation,
+        Observer,
+        Succession,
+    )
     from simcards.sim.engine.sampler import Sampler
     from simcards.sim.engine.state import RuleTables, State
     from simcards.sim.native.calls import Functions
@@ -238,6 +247,7 @@ class Engine(Generic[GameState]):
     effect_parameters: Callable[[GameState], Row[float]] | None = None  # a kernel: those of the one that is acting
     own_deck_state: type[GameState] | None = None
     language: Language | None = None
+    succession: Succession[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
     # It is told whether it may compile, or only look in the cache.
@@ -304,6 +314,11 @@ class GameType(ABC):
     def is_own(self) -> bool:
         """Whether it is from a user's file."""
         return bool(self.source)
+
+    @property
+    def units_a_point(self) -> int:
+        """In which its machine counts a score."""
+        return WHOLE_POINT if self.has_fractions else 1
 
     @property
     def machine_name(self) -> str:

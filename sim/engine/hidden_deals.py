@@ -27,9 +27,9 @@ class HiddenDeal(Struct):
     places: int
     fits: Ints = row(I64, MAX_DECK)  # by place: the faces that it may hold
     owner: Ints = row(I8, MAX_DECK)
-    face: Ints = row(I8, MAX_DECK)
+    face: Ints = row(I16, MAX_DECK)
     spare: int
-    rest: Ints = row(I8, MAX_DECK)  # the `spare` cards that no place took
+    rest: Ints = row(I16, MAX_DECK)  # the `spare` cards that no place took
 
 
 @struct

@@ -38,6 +38,12 @@ class BaseNotation(Generic[GameState]):
     def middle(self, state: GameState) -> tuple[list[int], str]:
         raise NotImplementedError
 
+    def moves(self, state: GameState) -> dict[str, int]:
+        raise NotImplementedError
+
+    def open_actions(self, state: GameState) -> dict[str, int]:
+        return self.moves(state)
+
     def only_goes_on(self, state: GameState) -> bool:
         return False
 

@@ -9,7 +9,7 @@ from simcards.sim.engine.state import State
 from simcards.sim.native.jit import kernel
 
 Seen = NDArray[np.int16]
-MOST_NUMBERS = 2**14  # in one observation
+MOST_NUMBERS = 2**17  # in one observation
 MOVE, PHASES = range(2)  # the columns of a table of actions
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Generic, Protocol, TypeAlias, TypeVar
 
+from simcards.sim.engine.columns import SITTING
 from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.features import ChoiceFeatures, Feature, Phrase
@@ -53,9 +54,29 @@ class Language:
     """Where a game is a user's class, its strategies are written in that class's own words."""
 
     classes: tuple[type, ...]  # the game's own, and then those that it inherits from
+    hooks_asked: tuple[str, ...]  # those of the kinds of choice that it has
     edition: str  # it changes whenever a strategy would have to be compiled again
     lint: Callable[[Collection[FunctionType]], None]  # refuses a strategy's functions where they are sure to be wrong
     setting: Callable[[Mapping[str, str]], object]  # the compiler's, for a strategy whose files have these texts
+
+
+@dataclass(frozen=True)
+class MatchPlan:
+    """When a match ends, and how matches are numbered. Each has the number after the last one's."""
+
+    target: int  # 0 for none
+    most_hands: int = SITTING
+    in_sittings: bool = True  # whether a new match also begins with each sitting, and has its first hand's number
+    spacing: int = 1  # the first match has the number of its first hand times this
+
+
+@dataclass(frozen=True)
+class Succession(Generic[Shown]):
+    """Lets a hand begin with what the last one in the same state has left."""
+
+    follow: Callable[[Shown, MatchPlan], None]  # from now on, beginning with a new match
+    next_key: Callable[[Shown, int, int], int]  # a kernel: moves on to the hand of this seed and number
+    take_over: Callable[[Shown, Shown], None]  # the first state goes on from the second's last hand
 
 
 class Observer(Protocol[Taken, Played]):
@@ -127,6 +148,9 @@ class Notation(Protocol[Taken]):
 
     def moves(self, state: Taken) -> dict[str, int]:
         """The legal moves, by name."""
+
+    def open_actions(self, state: Taken) -> dict[str, int]:
+        """The same, by the names that `all_moves` has for them."""
 
     def only_goes_on(self, state: Taken) -> bool:
         """Whether the hand has merely paused between two turns, so that a person need not be asked."""

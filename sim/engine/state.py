@@ -35,6 +35,9 @@ for _helper in (rank_of, suit_of, face_of, is_joker):
 @struct
 class Position(Struct):
     number_in_run: int  # of the hand
+    match_number: int  # the same, unless hands follow each other
+    hand_number: int  # in its match
+    in_matches: bool  # whether they do
     turn: int  # the seat that must move
     phase: int  # what it is asked for
     legal: int  # the set of its moves
@@ -192,9 +195,20 @@ def seat_policy(trial: State, seating: Seating, model: Seat) -> None:
 
 
 @kernel
+def key_of_lone_hand(state: State, seed: int, hand: int) -> int:
+    state.position.match_number = hand
+    return hand_key(seed, hand)
+
+
+@kernel
 def begin_hand(state: State, seed: int, hand: int) -> None:
+    """One that follows no other."""
+    begin_with_key(state, key_of_lone_hand(state, seed, hand), hand)
+
+
+@kernel
+def begin_with_key(state: State, key: int, hand: int) -> None:
     """Make the position and the seats forget the last hand."""
-    key = hand_key(seed, hand)
     reset_position(state.position, key)
     state.position.number_in_run = hand
     seed_seats(state, key)

@@ -7,14 +7,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from simcards.sim.compiler import comparing, runtime
-from simcards.sim.engine.columns import CAPPED
+from simcards.sim.engine.columns import CAPPED, SITTING
 from simcards.sim.engine.failures import GameFailed, failure_in_hand
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.engine.state import mover
 from simcards.sim.kit import unseated
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import as_move
+from simcards.sim.kit.table.following import SUCCESSION
 from simcards.sim.kit.table.imagining import OTHER_OPTIONS, begin_imagining, try_imagining
 from simcards.sim.kit.table.state import BROKEN, GO_ON, OPTION, STEPWISE, KitState, trail_of
 from simcards.sim.native import cache
@@ -81,6 +82,7 @@ def explain_failure(program: Program, state: KitState, seed: int, hand: int) -> 
     state.play_straight()
     try:
         with silenced():
+            unseated.play_up_to(state, seed, hand)
             unseated.play_in_python(state, seed, hand)
     except GameFailed as failure:
         return str(failure)
@@ -100,7 +102,23 @@ class GameCheck:
     on_progress: Callable[[int], None] | None = None  # it is told of hands as they are played
     coverage: Coverage = field(default_factory=Coverage)
 
+    @functools.cached_property
+    def _forerunner(self) -> KitState:
+        """It plays the hands that others only need to follow."""
+        return unseated.new_state(self.program, self.rules, compiled=True)
+
+    def _go_to(self, state: KitState, hand: int) -> None:
+        is_next = state.schedule.has_begun and state.position.number_in_run + 1 == hand
+        if self.rules.in_matches and hand % SITTING and not is_next:
+            unseated.play_up_to(self._forerunner, self.seed, hand)
+            SUCCESSION.take_over(state, self._forerunner)
+
+    def _play_compiled(self, state: KitState, hand: int) -> None:
+        self._go_to(state, hand)
+        unseated.play_compiled(state, self.seed, hand)
+
     def _play_in_python(self, state: KitState, hand: int) -> None:
+        self._go_to(state, hand)
         try:
             unseated.play_in_python(state, self.seed, hand)
         except GameFailed as failure:
@@ -119,7 +137,7 @@ class GameCheck:
     def _play_all(self, state: KitState, compiled: bool, numbers: range) -> None:
         for hand in numbers:
             if compiled:
-                unseated.play_compiled(state, self.seed, hand)
+                self._play_compiled(state, hand)
             else:
                 self._play_in_python(state, hand)
             if _is_broken(state):
@@ -171,7 +189,7 @@ class GameCheck:
             raise GameFault(f"{self.program.place_of_turn}: the game changes a global. {_KEEP_IT_DECLARED}", 0)
         compiled = unseated.new_state(self.program, self.rules, compiled=True)
         for hand, rows in results.items():
-            unseated.play_compiled(compiled, self.seed, hand)
+            self._play_compiled(compiled, hand)
             if _is_broken(compiled) or unseated.rows_of(compiled) != rows:
                 raise self._difference(hand)
 
@@ -197,8 +215,7 @@ class GameCheck:
         state.way, state.is_straight = STEPWISE, False
         moves = itertools.count()
         for hand in range(self.effort.questions):
-            begin_hand(state, self.seed, hand)
-            machine.deal(state)
+            unseated.play_in_python(state, self.seed, hand)  # up to its first question
             most_moves = self.effort.questions * (1 if hand else _MOVES_A_QUESTION)
             while state.position.legal and next(moves) < most_moves:
                 if state.position.legal == only(GO_ON):
@@ -210,7 +227,7 @@ class GameCheck:
                 return
 
     def _options_leak(self, state: KitState, stream: Stream) -> bool:
-        world = KitState()
+        world = self.program.state_kind()
         if trail_of(state, state.position.turn).is_lost or not begin_imagining(state, world):
             return False
         return (

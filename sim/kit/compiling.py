@@ -5,15 +5,17 @@ from typing import Any
 
 from simcards.sim.compiler import types, words
 from simcards.sim.compiler.stages import call
-from simcards.sim.compiler.values import Value, typed, whole
+from simcards.sim.compiler.values import Value, flag, typed, whole
 from simcards.sim.compiler.writer import Setting, Writer
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Card, Cards, attribute_of, set_of
 from simcards.sim.kit.language.game import Game
-from simcards.sim.kit.language.small_sets import SmallSet, as_option
+from simcards.sim.kit.language.scores import has_fractions
+from simcards.sim.kit.language.small_sets import SmallSet, SomeNumbers, numbers_in, seat_numbers_in
 from simcards.sim.kit.table.state import FIRST_WORD, NOWHERE, THE_RULES
 from simcards.sim.kit.table.words import as_name, as_suit, as_word, code_of
-from simcards.sim.native.bits import empty_like, including
+from simcards.sim.kit.written_numbers import may_score_fractions
+from simcards.sim.native.bits import empty_like
 from simcards.sim.user_code.sources import Texts
 
 
@@ -25,6 +27,7 @@ def _one_of(known: Iterable[str]) -> Callable[..., Value]:
 
 def _intrinsics(game_source: GameSource) -> dict[int, Callable[..., Value]]:
     vocabulary, deck = game_source.vocabulary, game_source.cls._heading.deck
+    with_fractions = flag(may_score_fractions(game_source))
 
     def code_of_word(writer: Writer, word: Value, state: Value) -> Value:
         if not isinstance(word.type, types.WordType):
@@ -40,8 +43,9 @@ def _intrinsics(game_source: GameSource) -> dict[int, Callable[..., Value]]:
         known = (str(dict(printing.attributes).get(name.constant, "")) for printing in deck)
         return _one_of(known)(writer, value, None) if vocabulary.attributes[name.constant] else value
 
-    rules = {
+    rules: dict[object, Callable[..., Value]] = {
         code_of: code_of_word,
+        has_fractions: lambda writer, state: with_fractions,
         as_word: _one_of(vocabulary.words),
         as_suit: _one_of(vocabulary.suits),
         as_name: _one_of(printing.name for printing in deck),
@@ -58,18 +62,20 @@ def _cards_among(game: Game, items: Iterable[Any]) -> Cards:
     return Cards(state, found, empty_like(found), NOWHERE, THE_RULES)
 
 
-def _numbers_among(game: Game, items: Iterable[Any]) -> SmallSet:
-    found = empty_like(game._state.rules.all_cards)
-    for item in items:
-        found = including(found, as_option(item, game._state, 0))
-    return SmallSet(game._state, found, 0)
+def _numbers_among(game: Game, items: Iterable[Any]) -> SomeNumbers:
+    return numbers_in(items, game._state)
+
+
+def _seats_among(game: Game, items: Iterable[Any]) -> SmallSet:
+    return SmallSet(game._state, seat_numbers_in(items, game._state), 0)
 
 
 _OPTIONS = 2  # the place of that argument
 _GATHERERS: dict[tuple[int, int], Any] = {
     (id(Game.choose), _OPTIONS): _cards_among,
     (id(Game.choose_number), _OPTIONS): _numbers_among,
-    (id(Game.choose_seat), _OPTIONS): _numbers_among,
+    (id(Game.choose_seat), _OPTIONS): _seats_among,
+    (id(Game.name_card), _OPTIONS): _cards_among,
 }
 
 

@@ -1,12 +1,13 @@
 """What is known of a game without its code. A run's folder stores it, so that it opens without the game's file."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, cast
 
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.kit.deck import Printing
 
-Setting: TypeAlias = bool | int | str
+Setting: TypeAlias = bool | int | float | str
 Best: TypeAlias = Literal["highest", "lowest"]
 
 
@@ -30,9 +31,9 @@ class OptionFacts:
     sentence: str  # may hold {value}
     otherwise: str  # the sentence for `false`
     tries: tuple[Setting, ...]
-    low: int
-    high: int
-    only: tuple[int, ...]  # all that a number can be, where that is no range
+    low: int | float
+    high: int | float
+    only: tuple[int | float, ...]  # all that a number can be, where that is no range
     by_table: tuple[Allowed, ...] = ()  # where that depends on the table size. The fields above then span them all
 
 
@@ -70,6 +71,11 @@ class Description:
     table_sizes: tuple[int, ...] = ()  # where those are not all from the fewest players to the most
     is_played_in_matches: bool = False
     has_fractions: bool = False
+    packs_option: str = ""  # the one by which the copies of each face are multiplied
+
+    def deck_under(self, values: Mapping[str, object]) -> tuple[Printing, ...]:
+        packs = cast(int, values[option_key(self.packs_option)]) if self.packs_option else 1
+        return tuple(replace(printing, copies=printing.copies * packs) for printing in self.deck)
 
 
 def option_key(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from simcards.sim.engine.features import ByRank, Counted, Feature, FlagPhrase, Named, Phrase
+from simcards.sim.engine.features import LEVELS, ByRank, Counted, Feature, FlagPhrase, Named, Phrase
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.game_source import GameSource
@@ -10,8 +10,15 @@ from simcards.sim.kit.language.parts import StoredValue
 from simcards.sim.kit.language.plan import PartCell, Room
 from simcards.sim.kit.narration import name_of
 from simcards.sim.kit.table import features
-from simcards.sim.kit.table.state import CARD, NO_SUIT, NUMBER, SEAT, WORD
-from simcards.sim.kit.table.traits import DETAILS, HIGHEST_RANK, LEVEL_OF_ZERO, KitTrait, least_of_coarse_level
+from simcards.sim.kit.table.state import CARD, NAMED, NO_SUIT, NUMBER, SEAT, WAY, WORD
+from simcards.sim.kit.table.traits import (
+    DETAILS,
+    HIGHEST_RANK,
+    LEVEL_OF_ZERO,
+    KitTrait,
+    least_of_coarse_level,
+    least_of_number_level,
+)
 from simcards.sim.kit.tables import seen_from
 from simcards.sim.support.words import ordinal
 
@@ -97,14 +104,18 @@ class KitFeatures:
         deck = [(face.name, face.rank, face.suit) for face in self._deck]
         return [rules.players, deck, list(map(_with_owner, cells)), self._vocabulary.in_code]
 
-    def _answers(self, rules: Rules, kind: int) -> Phrase:
-        if kind == CARD:
+    def _answers(self, rules: Rules, kind: int) -> Phrase | None:
+        if kind == WAY:
+            return Counted("{}")
+        if kind in (CARD, NAMED) and len(self._deck) >= LEVELS:  # several faces share a level
+            return None
+        if kind in (CARD, NAMED):
             labels = [rules.cards.label(rules.cards.faces_of(face.name)[0]) for face in self._deck]
             return Named("{}", ["choosing no card", *(f"the {label}" for label in labels)])
         if kind == SEAT:
             return Named("{}", ["yourself", *map(_so_far_left, range(1, rules.players))])
         if kind == NUMBER:
-            return Counted("{}", "")
+            return Counted("{}", "", least_of_number_level)
         return Named("“{}”", self._vocabulary.words if kind == WORD else ["no", "yes"])
 
     def _number(self, cell: PartCell) -> Phrase:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from simcards.sim.cards.names import CardNames
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
@@ -13,7 +13,8 @@ from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL
 from simcards.sim.kit import behaviour, sentences
 from simcards.sim.kit.deck import names_of
 from simcards.sim.kit.description import Description, OptionFacts, TallyFacts, option_key
-from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Count, Flag, Key, OneOf, Value
+from simcards.sim.kit.limits import MOST_DECIMALS
+from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Amount, Count, Flag, Key, OneOf, Value
 from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.words import capital
 
@@ -32,9 +33,12 @@ def _key(facts: OptionFacts) -> Key[Value]:
         return Flag(facts.default, meaning, names=names)
     phrase = meaning.replace("{", "{{").replace("}", "}}").replace("{{value}}", "{value}")
     meaning = meaning.replace("{value}", "…")
+    words: dict[str, Any] = {"phrase": phrase, "design_values": facts.tries}
+    if isinstance(facts.default, float):
+        return Amount(facts.default, meaning, facts.low, facts.high, MOST_DECIMALS, facts.only, **words)
     if isinstance(facts.default, str) or facts.only:
-        return OneOf(facts.default, meaning, facts.only or facts.tries, phrase=phrase, design_values=facts.tries)
-    return Count(facts.default, meaning, facts.low, facts.high, phrase=phrase, design_values=facts.tries)
+        return OneOf(facts.default, meaning, cast(tuple[str | int, ...], facts.only or facts.tries), **words)
+    return Count(facts.default, meaning, int(facts.low), int(facts.high), **words)
 
 
 def _problem_at_table(facts: OptionFacts, rules: Rules) -> str:
@@ -59,7 +63,6 @@ def _metric(tally: TallyFacts) -> Metric:
 class KitGame(GameType):
     """Two are equal if their descriptions are, which hold the hash of their code."""
 
-    machine_name = "kit"
     shared_columns = len(HAND_COLUMNS) + len(OWN_HAND_COLUMNS), len(SEAT_COLUMNS) + len(OWN_SEAT_COLUMNS)
     has_catalogue = False
     is_unfamiliar = True
@@ -99,6 +102,14 @@ class KitGame(GameType):
         return KitGame, (self.description,)
 
     @property
+    def machine_name(self) -> str:
+        return "kit"
+
+    @property
+    def first_behaviour_in_matches(self) -> int:  # type: ignore[override]
+        return 0 if self.is_own else behaviour.FIRST_IN_MATCHES.get(self.name, 0)
+
+    @property
     def behaviour(self) -> int:  # type: ignore[override]
         return behaviour.OF_OWN_GAMES if self.is_own else behaviour.OF_BUILT_IN_GAMES.get(self.name, 1)
 
@@ -114,7 +125,8 @@ class KitGame(GameType):
         return self._names
 
     def deck(self, rules: Rules) -> list[int]:
-        return [self._names.faces_of(face.name)[0] for face in self.description.deck for _ in range(face.copies)]
+        deck = self.description.deck_under(rules.values)
+        return [face for printing in deck for face in self._names.faces_of(printing.name)[:1] * printing.copies]
 
     def sorts_of_card(self, rules: Rules) -> dict[int, str]:
         name = self._names.code if self.description.tells_suits_apart else self._names.rank_code
@@ -163,6 +175,9 @@ class KitGame(GameType):
         teams = self.description.teams
         if teams and rules.players % teams:
             return [f"{rules.players} players cannot make {teams} equal teams. Change {option('players')}."]
+        extra = [*rules.hand_columns[len(self.hand_columns) :], *rules.seat_columns[len(self.seat_columns) :]]
+        if taken := [tally.name for tally in self.description.tallies if tally.name in extra]:
+            return [f"Where hands follow each other, '{taken[0]}' is a column. Call the tally something else."]
         return [problem for facts in self.description.options if (problem := _problem_at_table(facts, rules))]
 
     def identity(self, rules: Rules) -> dict[str, Json]:

@@ -1,6 +1,7 @@
 """A game's source: its methods and constants, the words in them, and a hash that changes when they do."""
 
 import ast
+import functools
 import hashlib
 import inspect
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -9,9 +10,10 @@ from typing import Any
 
 from simcards.sim.kit.deck import suits_in
 from simcards.sim.kit.language.game import Game
-from simcards.sim.kit.language.heading import own_members
+from simcards.sim.kit.language.heading import most_cards, own_members
 from simcards.sim.kit.language.parts import Option, Part, StoredValue
-from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS
+from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS, SMALL
+from simcards.sim.kit.table.state import STATES, KitState
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.user_code import contents, fingerprint, literals, sources, trees
 from simcards.sim.user_code.in_full import Omissions
@@ -119,13 +121,32 @@ class GameSource:
         code = fingerprint.hash_with(self.own_functions, lambda function: sources.spelling(function, self.texts))
         declared = [(name, _declared(part)) for name, part in self.parts.items()]
         cards = [tuple(vars(printing).values()) for printing in heading.deck]
-        facts = [declared, self.constants, cards, heading.teams, heading.best, heading.aim]
+        facts = [
+            declared,
+            self.constants,
+            cards,
+            heading.teams,
+            heading.best,
+            heading.aim,
+            *filter(None, [heading.packs]),
+        ]
         return _digest(code, fingerprint.spelled(facts), *self._omitted())
+
+    @functools.cached_property
+    def bits(self) -> int:
+        """The size of its state: the smallest that will do."""
+        plan = self.cls._plan
+        largest, spare = max(most_cards(self.cls._heading, plan), plan.largest_set), min(STATES) - SMALL
+        return min(bits for bits in STATES if largest <= bits - spare)
+
+    @property
+    def state_kind(self) -> type[KitState]:
+        return STATES[self.bits]
 
     @property
     def edition(self) -> str:
         """It changes whenever the machine code would: `source` leaves out what decides no row."""
-        return f"{self._in_full}_{self.vocabulary.key}_{self.cls._heading.seats[-1]}"
+        return f"{self._in_full}_{self.vocabulary.key}_{self.cls._heading.seats[-1]}_{self.bits}"
 
     def _called(self, names: Collection[str]) -> list[FunctionType]:
         """The methods of these names, with those that they override."""
@@ -157,3 +178,8 @@ class GameSource:
         functions = fingerprint.reached(self._called(self.methods_run_by(within))) if within else self.functions
         codes = (code for function in functions for code in fingerprint.codes_in(function.__code__))
         return any(name in code.co_names for code in codes for name in names)
+
+    def calls_on(self, *names: str) -> bool:
+        """Whether it uses any of these names of the kit in play, and has not taken it for something of its own."""
+        of_the_kit = [name for name in names if name not in own_members(self.cls, Game)]
+        return any(self.uses(*of_the_kit, within=step) for step in ("setup", "turn"))

@@ -13,20 +13,24 @@ from simcards.sim.engine.game import LEARNT, Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
 from simcards.sim.engine.state import State
 from simcards.sim.kit import checking, unseated
-from simcards.sim.kit.decisions import KitDecisions, language_of
+from simcards.sim.kit.decisions import ASKED_BY, KitDecisions, language_of
+from simcards.sim.kit.deck import Face
 from simcards.sim.kit.description import Description, TallyFacts
 from simcards.sim.kit.features import KitFeatures
 from simcards.sim.kit.game import OWN_HAND_COLUMNS, OWN_SEAT_COLUMNS, KitGame
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.limits import MOST_CARDS
 from simcards.sim.kit.lint import lint_game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine, observing
+from simcards.sim.kit.table.following import SUCCESSION
 from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.sampler import sampler
-from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables, Trail
+from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
 from simcards.sim.kit.tables import tables_of, zones_of
+from simcards.sim.kit.written_numbers import may_score_fractions
 from simcards.sim.native.jit import compile_for
 from simcards.sim.native.shared_kernels import compile_shared_kernels
 from simcards.sim.support.errors import SimcardsError, option, suggest
@@ -35,7 +39,6 @@ from simcards.sim.support.shell import NO_FILE
 from simcards.sim.user_code.loading import run_file
 from simcards.sim.user_code.sources import Texts
 
-_CHOOSING = ("choose", "choose_seat", "choose_number", "choose_word", "choose_suit", "agrees")
 _METRICS = [metric.name for metric in (*OF_EVERY_GAME, SKILL, CHOICES, STALLED)]
 _TAKEN = {"hand", "seat", "strategy", *HAND_COLUMNS, *OWN_HAND_COLUMNS, *SEAT_COLUMNS, *OWN_SEAT_COLUMNS, *_METRICS}
 _USUAL_TARGET, _USUAL_WINS = 100, 5  # of a match
@@ -50,6 +53,7 @@ def _describe(game_source: GameSource) -> Description:
     heading, plan = cls._heading, cls._plan
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__).split()
     has_score = game_source.uses("score")
+    has_choices = any(game_source.calls_on(*methods) for methods in ASKED_BY.values())
     usual_target = _USUAL_TARGET if has_score else _USUAL_WINS
     has_rivals = heading.teams != 1 and heading.seats[-1] > 1
     for name in plan.tallies.keys() & _TAKEN:
@@ -74,13 +78,16 @@ def _describe(game_source: GameSource) -> Description:
         tallies=tuple(TallyFacts(name, tally.meaning, bool(tally.axes)) for name, tally in plan.tallies.items()),
         has_score=has_score,
         has_places=game_source.uses("go_out", "drop_out") and heading.seats[-1] > 2 and has_rivals,
-        reference=(heading.reference or LEARNT) if game_source.uses(*_CHOOSING) else "",
+        reference=(heading.reference or LEARNT) if has_choices else "",
         tells_suits_apart=game_source.uses("suit", "of_suit", "name", "named", *game_source.vocabulary.attributes)
         or any(printing.name in game_source.vocabulary.in_code for printing in heading.deck),
-        first_varies=game_source.uses("next", "go_out", "drop_out", within="setup"),
+        first_varies=game_source.uses("next", "go_out", "drop_out", "sit_out", within="setup"),
         source="" if cls.__module__.startswith("simcards.sim.games.") else game_source.source,
         file=_file_of(cls),
         table_sizes=heading.seats if len(heading.seats) <= heading.seats[-1] - heading.seats[0] else (),
+        is_played_in_matches=plan.has_lasting_parts or game_source.calls_on("hand_number", "totals"),
+        has_fractions=may_score_fractions(game_source),
+        packs_option=heading.packs,
     )
 
 
@@ -101,6 +108,10 @@ class PlayableGame(KitGame):
         return game_from_class, (self.game_source.cls, self.game_source.texts)
 
     @property
+    def machine_name(self) -> str:
+        return f"kit{self.game_source.bits}"
+
+    @property
     def obstacles(self) -> list[str]:
         return list(map(str, self.program.obstacles))
 
@@ -115,7 +126,7 @@ class PlayableGame(KitGame):
         return checking.explain_failure(self.program, cast(KitState, new_state()), seed, hand)
 
     def machine_compiler(self) -> Callable[[], GameType]:
-        return _compile_the_machine
+        return functools.partial(_compile_the_machine, self.game_source.bits)
 
     @functools.cached_property
     def _usual_cost(self) -> unseated.Cost:
@@ -136,23 +147,25 @@ class PlayableGame(KitGame):
         """To foresee one step, a seat needs neither guesses nor clues."""
         only_foresees = state.seats[seat].foresees and not state.seats[seat].rollout_policy
         probes = PROBES if self.is_own else 0  # the built-in games give no clues, as a test shows
-        state.keep_trail(seat, Trail() if only_foresees else self.program.new_trail(MOST_GUESSES, probes))
+        state.keep_trail(
+            seat, self.program.new_trail(0, 0) if only_foresees else self.program.new_trail(MOST_GUESSES, probes)
+        )
 
     def load_engine(self) -> Engine[State]:
-        game_source, plan = self.game_source, self.game_source.cls._plan
+        game_source = self.game_source
 
         @functools.lru_cache(maxsize=8)
         def notation(rules: Rules) -> KitNotation:
-            return KitNotation(rules, game_source)
+            return KitNotation(rules, game_source, self.description.deck_under(rules.values))
 
         def tables(rules: Rules) -> KitTables:
-            return tables_of(rules, self.description, plan, game_source.vocabulary)
+            return tables_of(rules, self.description, game_source)
 
         observer = SimpleNamespace(
             observe=observing.observe, allows=observing.allows, actions=lambda rules: notation(rules).actions()
         )
         return Engine(
-            KitState,
+            game_source.state_kind,
             lambda rules: {"rules": tables(rules)},
             machine,
             KitDecisions(game_source),
@@ -162,22 +175,24 @@ class PlayableGame(KitGame):
             features=KitFeatures(game_source) if self.reference else None,
             sampler=sampler(self._keep_trail) if self.reference else None,
             language=language_of(game_source),
+            succession=SUCCESSION,
             zones=lambda rules: zones_of(tables(rules)),
             fold_rules=lambda state, may_compile: self.program.folded(state.rules, may_compile),
             broken=1 << BROKEN,
         ).general()
 
 
-def _compile_the_machine() -> GameType:
-    """It depends on no game, so the smallest game stands in for any."""
+def _compile_the_machine(bits: int) -> GameType:
+    """It depends only on the size of the state, so the simplest game of that size stands in for any."""
 
-    class Smallest(Game, players=2):
+    class Simplest(Game, players=2, deck=[Face("card", min(MOST_CARDS, bits * 3 // 4))]):
         def turn(self, seat: int) -> None:
             self.end()
 
-    compile_shared_kernels()
-    compile_for(unseated.play_compiled, KitState(), 0, 0)
-    return game_from_class(Smallest)
+    game = game_from_class(Simplest)
+    compile_shared_kernels(game.game_source.state_kind)
+    compile_for(unseated.play_compiled, game.game_source.state_kind(), 0, 0)
+    return game
 
 
 def is_game_class(value: object) -> bool:

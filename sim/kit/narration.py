@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from simcards.sim.cards.faces import NO_FACE
+from simcards.sim.engine.columns import WHOLE_POINT
 from simcards.sim.engine.events import Detail, Event, Kind
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language.plan import PartCell
-from simcards.sim.kit.table.state import CARD, NUMBER, OPTION, SEAT, WORD, YES_NO
+from simcards.sim.kit.table.state import CARD, NAMED, NUMBER, OPTION, SEAT, WAY, WORD, YES_NO
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.support.masks import members
 
 MOVES = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP, Kind.PLAY, Kind.PASS_CARD, Kind.MOVE)
-KINDS = (*MOVES, Kind.SHOW, Kind.SHUFFLE, Kind.CHOOSE, Kind.ROLL, Kind.SCORE, Kind.OUT, Kind.KNOCKED_OUT)
+KINDS = (*MOVES, Kind.SHOW, Kind.SHUFFLE, Kind.CHOOSE, Kind.ROLL, Kind.SCORE, Kind.OUT, Kind.KNOCKED_OUT, Kind.SIT_OUT)
 COLUMNS = ("source", "zone", "verb", "value")
+_LEAVING = {Kind.OUT: "goes", Kind.KNOCKED_OUT: "drops", Kind.SIT_OUT: "sits"}
 _MOST_NAMED = 13  # cards in one breath
 
 
@@ -31,6 +33,12 @@ def _third_person(verb: str) -> str:
     elif first.endswith(("s", "x", "z", "ch", "sh", "o")):
         first += "e"
     return f"{first}s{space}{rest}"
+
+
+def _points_in(details: Sequence[Detail]) -> str:
+    """Of scores. Their second number says whether the third counts parts of a point."""
+    parts = sum((-1 if one.first else 1) * one.third * (1 if one.second else WHOLE_POINT) for one in details)
+    return str(parts / WHOLE_POINT if parts % WHOLE_POINT else parts // WHOLE_POINT)
 
 
 def _sort_of(event: Event) -> tuple[Kind | None, int]:
@@ -74,18 +82,20 @@ class Narrator:
         if kind in (Kind.SHOW, Kind.SHUFFLE):
             return {"zone": name_of(self.places[first])}
         if kind == Kind.SCORE:
-            return {"value": str(-third if first else third)}
+            return {"value": _points_in([Detail(0, first, second, third)])}
         verb = {"verb": self.vocabulary.words[first]} if kind == Kind.CHOOSE else {}
-        has_a_value = kind in (Kind.CHOOSE, Kind.ROLL) and second != CARD
+        has_a_value = kind in (Kind.CHOOSE, Kind.ROLL) and second not in (CARD, NAMED, WAY)
         return verb | ({"value": self._answer(second, third)} if has_a_value else {})
 
     def _choice(self, event: Event) -> str:
         seers, verb_number, kind, value = Detail.of(event)
         verb = self.vocabulary.words[verb_number]
-        if kind == CARD:
+        if kind == CARD or (kind == NAMED and seers):
             return f"{_third_person(verb)} {self.labels([event.card])}"
         if not seers:
             return "chooses in secret"
+        if kind == WAY:
+            return f"{_third_person(verb)} nothing"
         if kind == YES_NO:
             return _third_person(verb) if value else f"does not {verb}"
         answer = self._answer(kind, value)
@@ -107,7 +117,7 @@ class Narrator:
             return f"the die shows {detail.third}" if detail.seers else "a die is rolled in secret"
         if event.kind == Kind.SHUFFLE:
             return f"{self.place(detail.first)} is shuffled"
-        return f"seat {event.seat} {'goes' if event.kind == Kind.OUT else 'drops'} out"
+        return f"seat {event.seat} {_LEAVING[event.kind]} out"
 
     def _shown(self, events: Sequence[Event]) -> str:
         seers = members(Detail.of(events[0]).third)
@@ -125,8 +135,7 @@ class Narrator:
             elif kind == Kind.SHOW:
                 told.append(f"{self._cards(run)} in {self.place(about)} {self._shown(run)}")
             elif kind == Kind.SCORE:
-                gains = [Detail.of(event) for event in run]
-                told.append(f"seat {about} scores {sum(-one.third if one.first else one.third for one in gains)}")
+                told.append(f"seat {about} scores {_points_in(list(map(Detail.of, run)))}")
             else:
                 told += map(self._other, run)
         return told
@@ -136,10 +145,22 @@ class Narrator:
         drawn = list(takewhile(lambda event: event.kind == Kind.DRAW and event.seat == seat, events))
         return [f"draws {self._cards(drawn)}" if drawn else "has a turn", *self._happenings(events[len(drawn) :])]
 
+    def _way(self, chosen: Sequence[Event], rest: Sequence[Event]) -> str:
+        """Several cards that were chosen at once. If they move next, that is told in the same breath."""
+        own = f"{_third_person(self.vocabulary.words[Detail.of(chosen[0]).first])} {self._cards(chosen)}"
+        moved = rest[: len(chosen)]
+        move_as_one = len({_sort_of(event) for event in moved}) == 1 and moved[0].kind in MOVES
+        if move_as_one and sorted(event.card for event in moved) == sorted(event.card for event in chosen):
+            own, rest = f"{own} to {self.place(Detail.of(moved[0]).second)}", rest[len(chosen) :]
+        return "; ".join([own, *self._happenings(rest)])
+
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         if not events or events[0].kind != Kind.CHOOSE:
             return "; ".join(self._opening(seat, events))
         chosen, *rest = events
+        together = list(takewhile(lambda event: event.kind == Kind.CHOOSE and Detail.of(event).second == CARD, events))
+        if len(together) > 1:
+            return self._way(together, events[len(together) :])
         is_a_card = Detail.of(chosen).second == CARD
         is_moved = bool(rest) and rest[0].kind in MOVES and rest[0].card == chosen.card
         if not is_a_card or not is_moved or (chosen.card == NO_FACE and rest[0].seat != seat):

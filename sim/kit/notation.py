@@ -10,16 +10,20 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
 from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.deck import Printing
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import PartCell
 from simcards.sim.kit.language.rows import read_slot, set_slot
-from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
+from simcards.sim.kit.language.scores import as_points, set_score
+from simcards.sim.kit.limits import MOST_WAYS, MOST_WORDS
 from simcards.sim.kit.narration import COLUMNS, KINDS, MOVES, Narrator, name_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card
+from simcards.sim.kit.table.scoring import score_of
+from simcards.sim.kit.table.seating import seat_at
 from simcards.sim.kit.table.state import (
     CARD,
     FIRST_WORD,
@@ -29,13 +33,16 @@ from simcards.sim.kit.table.state import (
     SEAT,
     STOCK,
     THE_RULES,
+    WAY,
     WORD,
     YES_NO,
     Fault,
     KitState,
 )
+from simcards.sim.kit.written_numbers import highest_action
 from simcards.sim.native.bits import has
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.masks import members
 from simcards.sim.support.words import capital, counted, folded, ordinal
 
 _GO_ON = "go on"
@@ -47,7 +54,13 @@ def _as_plain(value: Any) -> Any:
     if isinstance(value, Place):
         is_ordered = value._state.rules.is_ordered[value._place]
         return [card.name for card in (reversed(list(value)) if is_ordered else value)]
-    return value if isinstance(value, (int, str)) else [_as_plain(item) for item in value]
+    return value if isinstance(value, (int, float, str)) else [_as_plain(item) for item in value]
+
+
+def _value_in(state: KitState, cell: PartCell) -> object:
+    if cell.name == "score":
+        return as_points(state, score_of(state, cell.owner))
+    return read_slot(state, cell.index, THE_RULES)
 
 
 def _flat(given: object, depth: int) -> list[Any]:
@@ -58,10 +71,11 @@ def _flat(given: object, depth: int) -> list[Any]:
 
 def _with_names(named: Mapping[str, int], moves: Iterable[tuple[str, int]]) -> dict[str, int]:
     """These named moves, and then those of the others that are new."""
-    found = dict(named)
+    found, known = dict(named), set(named.values())
     taken = set(map(folded, named))
     for name, move in moves:
-        if move not in found.values():
+        if move not in known:
+            known.add(move)
             free = f"say {name}" if folded(name) in taken else name
             found[free] = move
             taken.add(folded(free))
@@ -72,8 +86,9 @@ class KitNotation(BaseNotation[KitState]):
     event_kinds = KINDS
     detail_columns = COLUMNS
 
-    def __init__(self, rules: Rules, game_source: GameSource) -> None:
+    def __init__(self, rules: Rules, game_source: GameSource, deck: Sequence[Printing]) -> None:
         super().__init__(rules)
+        self._deck = deck
         self._game_source = game_source
         self._plan = plan = game_source.cls._plan
         self._places = {cell.index: cell for cell in plan.cells(plan.zones, rules.players)}
@@ -81,6 +96,7 @@ class KitNotation(BaseNotation[KitState]):
         self.narrator = Narrator(self._places, game_source.vocabulary, self.labels)
         self._actions = self._name_actions()
         self._named_moves = _with_names(self._actions, self._word_moves(game_source.vocabulary.words))
+        self._names_of_moves = {move: name for name, move in self._named_moves.items()}
         self._spellings = {folded(name): name for name in self._named_moves}
         others = [name for name, room in plan.zones.items() if room is not plan.hand]
         self.keywords = ("turn", *others, *dict.fromkeys(cell.name for cell in self._slots))
@@ -103,21 +119,25 @@ class KitNotation(BaseNotation[KitState]):
 
     def _name_actions(self) -> dict[str, int]:
         uses, named = self._game_source.uses, {}
-        if uses("choose"):
-            copies = [(face.name, copy) for face in self._game_source.cls._heading.deck for copy in range(face.copies)]
+        if uses("choose") or self._game_source.calls_on("name_card"):
+            copies = [(face.name, copy) for face in self._deck for copy in range(face.copies)]
             for card, (name, copy) in enumerate(copies, 1):
                 named[f"{name} #{copy + 1}" if copy else name] = as_move(CARD, card)
         if uses("choose_seat"):
             named |= {f"seat {seat}": as_move(SEAT, seat) for seat in range(self.rules.players)}
         others = []
         if uses("choose_number"):
-            others += [(str(number), as_move(NUMBER, number)) for number in range(HIGHEST_ANSWER + 1)]
+            others += [
+                (str(number), as_move(NUMBER, number)) for number in range(highest_action(self._game_source) + 1)
+            ]
         if uses("agrees"):
             others += [("no", as_move(YES_NO, 0)), ("yes", as_move(YES_NO, 1))]
         messages = self._game_source.messages
         others += self._word_moves(word for word in self._game_source.vocabulary.in_code if word not in messages)
         printed = self._word_moves(self._printed_words()) if uses("choose_word") else []
-        return _with_names(named, [*others, (_GO_ON, GO_ON), *printed])
+        has_ways = self._game_source.calls_on("choose_cards")
+        ways = [(f"way {way + 1}", as_move(WAY, way)) for way in range(MOST_WAYS if has_ways else 0)]
+        return _with_names(named, [*others, (_GO_ON, GO_ON), *printed, *ways])
 
     def all_moves(self) -> list[str]:
         return list(self._actions)
@@ -125,9 +145,29 @@ class KitNotation(BaseNotation[KitState]):
     def actions(self) -> list[Action]:
         return [Action(move, 1) for move in self._actions.values()]
 
+    def _name_of_cards(self, names: Sequence[str]) -> str:
+        return (", " if any(" " in name for name in names) else " ").join(names)
+
+    def _way_moves(self, state: KitState) -> dict[str, int]:
+        """Each is called by its cards, lowest first."""
+        word, moves = self._game_source.vocabulary.word, {}
+        for way in range(state.question.ways):
+            name = self._name_of_cards([word(state.rules.name[card]) for card in members(state.ways[way])])
+            name = name or word(state.question.or_else) or "nothing"
+            moves[f"way {way + 1}" if name in moves else name] = as_move(OPTION, way)
+        return moves
+
     def moves(self, state: KitState) -> dict[str, int]:
+        is_a_way = has(state.position.legal, OPTION) and state.question.kind == WAY
+        return self._way_moves(state) if is_a_way else self.open_actions(state)
+
+    def open_actions(self, state: KitState) -> dict[str, int]:
         if not has(state.position.legal, OPTION):
             return {_GO_ON: GO_ON} if has(state.position.legal, GO_ON) else {}
+        kind, names = state.question.kind, self._names_of_moves
+        if kind in (NUMBER, WAY):
+            offered = members(state.question.options)
+            return {names.get(as_move(kind, option), str(option)): as_move(OPTION, option) for option in offered}
         options = {name: option_of(state, move) for name, move in self._named_moves.items()}
         first_names: dict[int, str] = {}
         for name, option in options.items():
@@ -141,9 +181,20 @@ class KitNotation(BaseNotation[KitState]):
     def unfold(self, state: KitState, move: int) -> list[int]:
         return [move if move == GO_ON else as_move(OPTION, option_of(state, move))]
 
+    def _spell_cards(self, typed: str) -> str:
+        """In the order of a way's name. Nothing, unless they are several cards."""
+        try:
+            names = [self.cards.code(face) for face in self.cards.parse_faces(typed)]
+        except SimcardsError:
+            return ""
+        order = {printing.name: place for place, printing in enumerate(self._deck)}
+        return self._name_of_cards(sorted(names, key=lambda name: order.get(name, 0))) if len(names) > 1 else ""
+
     def spell(self, move: str) -> str:
         if folded(move) in self._spellings:
             return self._spellings[folded(move)]
+        if self._game_source.calls_on("choose_cards") and (several := self._spell_cards(move)):
+            return several
         suit = self.cards.find_suit(move)
         return super().spell(move) if suit is None else self.cards.suit_labels[suit]
 
@@ -183,7 +234,10 @@ class KitNotation(BaseNotation[KitState]):
             self._put(state, its_faces, place, free)
         for cell, value in self._by_cell(self._slots, given):
             try:
-                set_slot(state, cell.index, THE_RULES, value)
+                if cell.name == "score" and not isinstance(value, str):
+                    set_score(state, cell.owner, THE_RULES, value)
+                else:
+                    set_slot(state, cell.index, THE_RULES, value)
             except Fault as fault:
                 raise SimcardsError(f"`{cell.name}` cannot be {value!r}: {fault}.") from None
         state.position.moved = 0
@@ -206,8 +260,15 @@ class KitNotation(BaseNotation[KitState]):
         return [self._faces(state, state.rules.hand[seat])[::step] for seat in range(self.rules.players)]
 
     def facts(self, state: KitState) -> dict[str, Any]:
-        game = self._game_source.cls(state, THE_RULES)
-        facts = {name: _as_plain(getattr(game, name)) for name in self._plan.zones | self._plan.values}
+        by_seat = state.copy()
+        by_seat.position.deal_moved = 0  # so that the game's rows begin with seat 0
+        game = self._game_source.cls(by_seat, THE_RULES)
+        of_the_match = ["hand_number", "totals"] if self.rules.in_matches else []
+        facts = {
+            name: _as_plain(getattr(game, name)) for name in [*of_the_match, *self._plan.zones, *self._plan.values]
+        }
+        if self.rules.in_matches:
+            facts.setdefault("dealer", seat_at(state, self.rules.players - 1))
         is_asked = has(state.position.legal, OPTION)
         return facts | {"asked": self._game_source.vocabulary.word(state.question.verb) if is_asked else None}
 
@@ -227,8 +288,10 @@ class KitNotation(BaseNotation[KitState]):
         texts = [self._zone_text(state, cell, watcher) for cell in zones if cell.index != but]
         for cell in self._slots:
             is_seen = watcher == THE_RULES or has(rules.slot_seers[cell.index], watcher)
-            if cell.owner == owner and is_seen and (value := read_slot(state, cell.index, THE_RULES)):
+            if cell.owner == owner and is_seen and (value := _value_in(state, cell)):
                 texts.append(f"{name_of(cell)}: {value}")
+        if owner != NOBODY and state.position.totals[owner]:
+            texts.append(f"total: {as_points(state, state.position.totals[owner])}")
         return texts
 
     def middle(self, state: KitState) -> tuple[list[int], str]:
@@ -270,7 +333,7 @@ class KitNotation(BaseNotation[KitState]):
             elif faces and is_ordered and cell.part.seen_by == "all":
                 rows[f"{self._whose(cell, seat)}, on top"] = faces[-1:]
         seen = [cell for cell in self._slots if has(state.rules.slot_seers[cell.index], seat)]
-        values = {self._whose(cell, seat): read_slot(state, cell.index, THE_RULES) for cell in seen}
+        values = {self._whose(cell, seat): _value_in(state, cell) for cell in seen}
         return rows, [f"{name}: {value}." for name, value in values.items() if value]
 
     # Events.

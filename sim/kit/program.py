@@ -23,9 +23,11 @@ from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine, reviewing
+from simcards.sim.kit.table.seating import number_of
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding
 from simcards.sim.native.shared_kernels import compile_shared_kernels
+from simcards.sim.native.sizes import resized
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.printing import printing_to, silenced
 
@@ -45,7 +47,7 @@ def _steps_of(
                 return 0
         while True:
             end_the_turn()
-            turn(game, state.position.actor)
+            turn(game, number_of(state, state.position.actor))
             if not goes_on(state):
                 return 0
 
@@ -63,13 +65,13 @@ def _is_imagined(state: KitState) -> bool:
 
 
 @functools.cache
-def _review_compiled_once() -> calls.Addressed:
-    return calls.compiled(reviewing.review, KitState, "kit_review", cached=True)
+def _review_compiled_once(kind: type[KitState]) -> calls.Addressed:
+    return calls.compiled(reviewing.review, kind, "kit_review", cached=True)
 
 
-def _compiled_review() -> calls.Addressed:
+def _compiled_review(kind: type[KitState]) -> calls.Addressed:
     with _compiling:
-        return _review_compiled_once()
+        return _review_compiled_once(kind)
 
 
 def _count_lines() -> Callable[..., Any]:
@@ -100,6 +102,7 @@ class _NewOutput(io.StringIO):
 class Program:
     def __init__(self, game_source: GameSource, title: str, is_traced: bool = False) -> None:
         self.game_source = game_source
+        self.state_kind = game_source.state_kind
         self.title = title
         self.failures: list[BaseException] = []  # what it last raised, where compiled code called it as Python
         self.place_of_halt = ""  # the line at which it was last left, as Python
@@ -179,9 +182,9 @@ class Program:
     def _unit(self) -> CodeUnit:
         game_source = self.game_source
         setting = replace(setting_of(game_source, game_source.cls, {}), is_traced=self._is_traced)
-        setting = replace(setting, most_laps=MOST_LAPS, laps_offset=cast(Any, KitState).laps.offset)
+        setting = replace(setting, most_laps=MOST_LAPS, laps_offset=cast(Any, self.state_kind).laps.offset)
         play = _steps_of(game_source.cls, game_source.cls.setup, game_source.cls.turn, machine.goes_on)
-        unit = CodeUnit({"play": Entry(play, (KitState,), int)}, setting, game_source.functions[0])
+        unit = CodeUnit({"play": Entry(play, (self.state_kind,), int)}, setting, game_source.functions[0])
         return unit if self._is_traced else _units.setdefault((game_source.edition, *game_source.texts.items()), unit)
 
     @functools.cached_property
@@ -200,13 +203,13 @@ class Program:
             is_in_our_hash = self._is_built_in and not self._is_traced
             name = f"kit_{self.game_source.edition if is_in_our_hash else self._unit.digest}"
             if name not in _compiled:
-                _compiled[name] = calls.compiled(self._unit.kernel("play"), KitState, name, cached=True)
-                compile_shared_kernels()
+                _compiled[name] = calls.compiled(self._unit.kernel("play"), self.state_kind, name, cached=True)
+                compile_shared_kernels(self.state_kind)
             return _compiled[name]
 
     @functools.cached_property
     def _callback(self) -> calls.Addressed:
-        return calls.interpreted(self.run, KitState, self.failures)
+        return calls.interpreted(self.run, self.state_kind, self.failures)
 
     @property
     def in_python(self) -> bool:
@@ -217,17 +220,19 @@ class Program:
         return has_secrets(self.game_source)
 
     def new_trail(self, guesses: int, probes: int) -> Trail:
-        return Trail(wanted=guesses if self._has_secrets else 0, probes=probes)
+        kind: type[Trail] = resized(Trail, self.game_source.bits)
+        return kind(wanted=guesses if guesses and self._has_secrets else 0, probes=probes)
 
     def link(self, state: KitState, for_compiled_code: bool) -> None:
         """Let the machine find the game, and the review if a seat keeps a trail."""
         code = self._machine_code if for_compiled_code else None
         address = (code or self._callback).address
-        review = _compiled_review().address if for_compiled_code and state.imaginers else 0
+        review = _compiled_review(self.state_kind).address if for_compiled_code and state.imaginers else 0
         state.effects = calls.Functions.of([self.run, reviewing.review], [[address, review]])
 
     def folded(self, tables: KitTables, may_compile: bool) -> calls.Functions | None:
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
+        flags["in_matches"] = tables.is_in_matches
         known = folding.JobConstants({"rules": tables}, flags, (), folding.always_zero([tables]))
         general = self._machine_code
         code = general and folding.folded_callee(general, known, may_compile)

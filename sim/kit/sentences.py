@@ -2,7 +2,7 @@
 
 from simcards.sim.engine.game import Rules
 from simcards.sim.kit.description import Description, OptionFacts, option_key
-from simcards.sim.rules.keys import Value
+from simcards.sim.rules.keys import Value, as_written
 from simcards.sim.support.words import capital, counted, number, uncapital
 
 
@@ -26,7 +26,7 @@ def as_phrase(sentence: str) -> str:
 def of_option(facts: OptionFacts, value: Value) -> str:
     if value is False:
         return facts.otherwise or f"Not in this game: {as_phrase(facts.sentence)}."
-    return facts.sentence.replace("{value}", str(value))
+    return facts.sentence.replace("{value}", as_written(value))
 
 
 def _as_sentence(text: str) -> str:
@@ -34,7 +34,7 @@ def _as_sentence(text: str) -> str:
 
 
 def _table(description: Description, rules: Rules) -> list[str]:
-    cards = counted(sum(printing.copies for printing in description.deck), "card")
+    cards = counted(sum(printing.copies for printing in description.deck_under(rules.values)), "card")
     if not rules.has_rivals:
         return [
             f"{capital(number(rules.players))} people play together, with {cards}."

@@ -4,18 +4,21 @@ import ctypes
 from collections.abc import Iterable, Mapping, Sequence
 
 from simcards.sim.engine.capabilities import Zones
+from simcards.sim.engine.columns import WHOLE_POINT
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.deck import Printing
 from simcards.sim.kit.description import Description, option_key
+from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.parts import StoredValue, Zone
 from simcards.sim.kit.language.plan import PartCell, PartsPlan
 from simcards.sim.kit.limits import MOST_PLACES
-from simcards.sim.kit.table.moving import join
-from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, NO_CARD, STOCK, CardLayout, KitTables
+from simcards.sim.kit.table.rings import anchor, join
+from simcards.sim.kit.table.state import FIRST_WORD, NO_CARD, STOCK, KitTables
 from simcards.sim.kit.table.words import Vocabulary
-from simcards.sim.native.wide import WIDE
+from simcards.sim.kit.written_numbers import highest_action
+from simcards.sim.native.sizes import resized
 from simcards.sim.support.masks import as_mask
 
 
@@ -30,11 +33,12 @@ def _fill_cards(tables: KitTables, rules: Rules, deck: Sequence[Printing], vocab
         tables.named[codes[printing.name] - FIRST_WORD] = as_mask(cards)
         if printing.suit:
             tables.of_suit[codes[printing.suit] - FIRST_WORD] |= as_mask(cards)
+        face, copies = rules.cards.faces_of(printing.name)[0], as_mask(cards)
         for card in cards:
-            tables.face[card] = rules.cards.faces_of(printing.name)[0]
+            tables.face[card] = face
             tables.face_number[card] = face_number
             tables.alone[card] = 1 << card
-            tables.copies[card] = as_mask(cards)
+            tables.copies[card] = copies
             tables.rank[card] = printing.rank
             tables.suit[card] = codes[printing.suit]
             tables.name[card] = codes[printing.name]
@@ -43,19 +47,20 @@ def _fill_cards(tables: KitTables, rules: Rules, deck: Sequence[Printing], vocab
     tables.faces = len(deck)
     tables.has_copies = any(printing.copies > 1 for printing in deck)
     tables.lowest_rank = deck[0].rank
-    tables.ranks = CARD_ROOM
+    tables.ranks = len(tables.from_rank)
+    tables.named_words = min(len(tables.named), len(vocabulary.words))
     cards_by_rank = [(tables.rank[card], card) for card in range(1, first)]
-    for step in range(tables.ranks):
+    for step in range(min(tables.ranks, deck[-1].rank - deck[0].rank + 1)):
         tables.from_rank[step] = as_mask(card for rank, card in cards_by_rank if rank >= deck[0].rank + step)
 
 
 def _fill_fresh_layout(tables: KitTables) -> None:
     for place in range(tables.places):
-        join(tables.fresh, CARD_ROOM + place, CARD_ROOM + place)
-    for card in range(CARD_ROOM):
+        join(tables.fresh, anchor(tables.fresh, place), anchor(tables.fresh, place))
+    for card in range(len(tables.alone)):
         tables.fresh.owner[card] = NOBODY
     tables.fresh.cards[STOCK] = tables.all_cards
-    tables.layout_bytes = ctypes.sizeof(CardLayout) - (MOST_PLACES - tables.places) * ctypes.sizeof(WIDE)
+    tables.layout_bytes = ctypes.sizeof(tables.fresh) - (MOST_PLACES - tables.places) * len(tables.alone) // 8
 
 
 def _seers(tables: KitTables, cell: PartCell) -> int:
@@ -80,6 +85,8 @@ def _fill_places(tables: KitTables, plan: PartsPlan) -> None:
         tables.place_owner[cell.index] = cell.owner
         tables.place_seers[cell.index] = _seers(tables, cell)
         tables.is_ordered[cell.index] = cell.part.is_ordered
+        tables.place_lasts[cell.index] = cell.part.lasts
+        tables.has_lasting_cards |= cell.part.lasts
     for seat in range(tables.players):
         tables.hand[seat] = plan.hand.first + seat if plan.hand else STOCK
         for order, place in seen_from(cells, seat, tables.players):
@@ -101,6 +108,7 @@ def _fill_slots(tables: KitTables, plan: PartsPlan, codes: Mapping[str, int]) ->
         tables.slot_seers[cell.index] = _seers(tables, cell)
         tables.is_plain[cell.index] = not cell.part.holds_words and not values
         tables.lasts[cell.index] = cell.part.lasts
+        tables.has_lasting_numbers |= cell.part.lasts
         tables.holds_words[cell.index] = cell.part.holds_words
         tables.lowest_value[cell.index] = min(values, default=0)
         tables.values[cell.index] = as_mask(value - min(values) for value in values)
@@ -113,8 +121,16 @@ def _fill_slots(tables: KitTables, plan: PartsPlan, codes: Mapping[str, int]) ->
         tables.is_per_seat[index] = bool(plan.values[name].lengths)
 
 
-def tables_of(rules: Rules, description: Description, plan: PartsPlan, vocabulary: Vocabulary) -> KitTables:
-    tables = KitTables()
+def _as_stored(value: object, vocabulary: Vocabulary) -> int:
+    if isinstance(value, str):
+        return vocabulary.codes[value]
+    assert isinstance(value, (int, float))
+    return round(value * WHOLE_POINT) if isinstance(value, float) else value
+
+
+def tables_of(rules: Rules, description: Description, game_source: GameSource) -> KitTables:
+    plan, vocabulary = game_source.cls._plan, game_source.vocabulary
+    tables: KitTables = resized(KitTables, game_source.bits)()
     tables.fill_common(rules.players, rules.count("play.max_turns"), rules.game.deck(rules))
     tables.vocabulary = vocabulary.key
     tables.words, tables.all_words = len(vocabulary.in_code), len(vocabulary.words)
@@ -122,16 +138,18 @@ def tables_of(rules: Rules, description: Description, plan: PartsPlan, vocabular
     tables.sign = 1 if description.best == "highest" else -1
     tables.aim = AIMS.index(rules.aim)
     tables.has_score = description.has_score
+    tables.units_a_point = rules.game.units_a_point
+    tables.is_in_matches = rules.in_matches
+    tables.shows_totals = rules.aim == "match" or game_source.calls_on("totals")
+    tables.highest_action = highest_action(game_source)
     tables.has_choices = bool(description.reference)
-    for count in range(CARD_ROOM):
+    for count in range(len(tables.up_to)):
         tables.up_to[count] = (1 << count) - 1
     for seat in range(rules.players):
         tables.team[seat] = as_mask(range(seat % rules.sides, rules.players, rules.sides))
     for index, option in enumerate(description.options):
-        value = rules[option_key(option.name)]
-        assert isinstance(value, (str, int))
-        tables.option[index] = vocabulary.codes[value] if isinstance(value, str) else value
-    _fill_cards(tables, rules, description.deck, vocabulary)
+        tables.option[index] = _as_stored(rules[option_key(option.name)], vocabulary)
+    _fill_cards(tables, rules, description.deck_under(rules.values), vocabulary)
     _fill_places(tables, plan)
     _fill_slots(tables, plan, vocabulary.codes)
     _fill_fresh_layout(tables)

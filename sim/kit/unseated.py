@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from simcards.sim.engine.columns import SITTING
 from simcards.sim.engine.game import Rules
+from simcards.sim.engine.protocols import MatchPlan
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.engine.state import begin_hand
+from simcards.sim.engine.state import begin_with_key
 from simcards.sim.kit.program import Program
 from simcards.sim.kit.table import machine
+from simcards.sim.kit.table.following import SUCCESSION, key_of_next_hand
 from simcards.sim.kit.table.imagining import ROLLOUT_TURNS
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.native.jit import entry
@@ -27,22 +30,33 @@ class Cost(NamedTuple):
 
 def new_state(program: Program, rules: Rules, compiled: bool) -> KitState:
     """A state that plays straight through, as a table of `random` would."""
-    state = KitState()
+    state = program.state_kind()
     state.rules = rules.game.engine.tables(rules)["rules"]  # type: ignore[assignment]
     program.link(state, compiled)
     state.allocate("seats")
     for seat in range(rules.players):
         state.seats[seat].is_random = True
+    if rules.in_matches:
+        SUCCESSION.follow(state, MatchPlan(rules.scoring.target))
     state.play_straight()
     return state
 
 
 def play_in_python(state: KitState, seed: int, hand: int) -> None:
-    begin_hand(state, seed, hand)
+    begin_with_key(state, key_of_next_hand(state, seed, hand), hand)
     machine.deal(state)
 
 
 play_compiled = entry(play_in_python)
+
+
+def play_up_to(state: KitState, seed: int, hand: int) -> None:
+    """The earlier hands of its sitting, as far as the state has not just played them."""
+    first, last = hand - hand % SITTING, state.position.number_in_run
+    if not state.position.in_matches or not state.schedule.in_sittings:
+        return
+    for earlier in range(last + 1 if state.schedule.has_begun and first <= last < hand else first, hand):
+        play_compiled(state, seed, earlier)
 
 
 def rows_of(state: KitState) -> bytes:

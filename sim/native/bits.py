@@ -13,9 +13,11 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
+from simcards.sim.native import vector_sets
 from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import kernel, primitive
-from simcards.sim.native.wide import WIDE_TYPE, set_type
+from simcards.sim.native.vector_sets import is_vector
+from simcards.sim.native.wide import SetType, set_type
 from simcards.sim.support.masks import members
 
 Option = TypeVar("Option", int, float)
@@ -44,6 +46,8 @@ def only(member: int) -> int:
 
 def _emit_has(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     mask, member = args
+    if is_vector(mask):
+        return vector_sets.has(builder, mask, member)
     return builder.trunc(builder.lshr(mask, builder.zext(member, mask.type)), ir.IntType(1))
 
 
@@ -62,9 +66,15 @@ def only_if(test: bool, member: int) -> int:
     return test << member
 
 
+def _shifted(builder: Any, kind: Any, flag: Any, member: Any) -> Any:
+    if isinstance(kind, ir.VectorType):
+        return vector_sets.only(builder, kind, builder.zext(flag, WORD), member)
+    return builder.shl(builder.zext(flag, kind), builder.zext(member, kind))
+
+
 def _emit_flipped_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     test, mask, member = args
-    return builder.xor(mask, builder.shl(builder.zext(test, mask.type), builder.zext(member, mask.type)))
+    return builder.xor(mask, _shifted(builder, mask.type, test, member))
 
 
 @primitive(lambda test, mask, member: set_type(mask) if test == types.boolean else None, _emit_flipped_if)
@@ -75,13 +85,36 @@ def flipped_if(test: bool, mask: int, member: int) -> int:
 
 def _emit_only_like(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     sample, member = args
-    return builder.shl(sample.type(1), builder.zext(member, sample.type))
+    return _shifted(builder, sample.type, cgutils.true_bit, member)
 
 
 @primitive(lambda sample, member: set_type(sample), _emit_only_like)
 def only_like(sample: int, member: int) -> int:
     """`only(member)`, in a set as wide as `sample`."""
     return 1 << member
+
+
+def _emit_all_below(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    sample, count = args
+    if is_vector(sample):
+        return vector_sets.below(builder, sample.type, count)
+    return builder.sub(_shifted(builder, sample.type, cgutils.true_bit, count), sample.type(1))
+
+
+@primitive(lambda sample, count: set_type(sample), _emit_all_below)
+def all_below(sample: int, count: int) -> int:
+    """The numbers from 0 that lie below `count`, in a set as wide as `sample`."""
+    return (1 << count) - 1
+
+
+def _emit_as_wide_as(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return vector_sets.resized(builder, args[1], args[0].type)
+
+
+@primitive(lambda sample, mask: sample, _emit_as_wide_as)
+def as_wide_as(sample: int, mask: int) -> int:
+    """One wide set in the width of another. All its members must fit."""
+    return mask
 
 
 @kernel
@@ -94,13 +127,15 @@ def excluding(mask: int, member: int) -> int:
     return mask & ~only_like(mask, member)
 
 
-@primitive(lambda sample: set_type(sample), lambda context, builder, signature, args: args[0].type(0))
+@primitive(lambda sample: set_type(sample), lambda context, builder, signature, args: args[0].type(None))
 def empty_like(sample: int) -> int:
     """The empty set to begin with, if it is to take members of `sample`. A plain 0 would stay narrow."""
     return 0
 
 
 def _emit_size(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if is_vector(args[0]):
+        return vector_sets.size_of(builder, args[0])
     return builder.trunc(builder.ctpop(args[0]), WORD)
 
 
@@ -110,6 +145,8 @@ def size_of(mask: int) -> int:
 
 
 def _emit_lowest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if is_vector(args[0]):
+        return vector_sets.lowest(builder, args[0])
     return builder.trunc(builder.cttz(args[0], _UNDEFINED_AT_ZERO), WORD)
 
 
@@ -120,6 +157,8 @@ def lowest(mask: int) -> int:
 
 
 def _emit_highest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if is_vector(args[0]):
+        return vector_sets.highest(builder, args[0])
     leading_zeros = builder.trunc(builder.ctlz(args[0], _UNDEFINED_AT_ZERO), WORD)
     return builder.sub(WORD(args[0].type.width - 1), leading_zeros)
 
@@ -130,7 +169,14 @@ def highest(mask: int) -> int:
     return mask.bit_length() - 1
 
 
+def _is_filled(builder: Any, mask: Any) -> Any:
+    flags = vector_sets.filled_words(builder, mask) if is_vector(mask) else mask
+    return builder.icmp_unsigned("!=", flags, flags.type(0))
+
+
 def _without_lowest(builder: Any, mask: Any) -> Any:
+    if is_vector(mask):
+        return vector_sets.without_lowest(builder, mask)
     return builder.and_(mask, builder.sub(mask, mask.type(1)))
 
 
@@ -140,7 +186,7 @@ def without_lowest(mask: int) -> int:
 
 
 def _emit_several(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.icmp_unsigned("!=", _without_lowest(builder, args[0]), args[0].type(0))
+    return _is_filled(builder, _without_lowest(builder, args[0]))
 
 
 @primitive(lambda mask: types.boolean, _emit_several)
@@ -176,6 +222,9 @@ def _emit_nth(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     mask, skipped = args
     if mask.type == WORD:
         return _nth_of_word(builder, mask, skipped)
+    if is_vector(mask):
+        place, word, skipped_there = vector_sets.word_of_nth(builder, mask, skipped)
+        return vector_sets.member_in(builder, place, _nth_of_word(builder, word, skipped_there))
     low, high = builder.trunc(mask, WORD), builder.trunc(builder.lshr(mask, mask.type(WORD.width)), WORD)
     skipped_in_high = builder.sub(skipped, builder.ctpop(low))
     is_narrow = builder.icmp_unsigned("==", high, WORD(0))  # needless, but LLVM then drops all this for a small deck
@@ -196,7 +245,7 @@ def _emit_either(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _unpredictably(builder, test, yes, no)
 
 
-@primitive(lambda test, yes, no: WIDE_TYPE if no == WIDE_TYPE else types.unliteral(yes), _emit_either)
+@primitive(lambda test, yes, no: set_type(yes, no) if isinstance(no, SetType) else types.unliteral(yes), _emit_either)
 def either(test: float, yes: Option, no: Option) -> Option:
     """`yes if test else no` without a branch, for tests that chance decides."""
     return yes if test else no
@@ -243,8 +292,10 @@ def each(mask: int) -> Iterator[int]:
 def emit_take_lowest(builder: Any, left: Any, result: Any) -> Any:
     """One step of an iterator whose remaining members are stored at `left`."""
     mask = builder.load(left)
-    result.set_valid(builder.icmp_unsigned("!=", mask, mask.type(0)))
+    result.set_valid(_is_filled(builder, mask))
     builder.store(_without_lowest(builder, mask), left)
+    if is_vector(mask):
+        return vector_sets.lowest(builder, mask)
     return builder.trunc(builder.cttz(mask, ir.IntType(1)(0)), WORD)
 
 

@@ -25,13 +25,13 @@ from numba.extending import (
     unbox,
 )
 
-from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE, WideSet, wide_property
+from simcards.sim.native.wide import DOUBLE_WORD, SET_TYPES, WideSet, held_as, is_set, wide_property
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 CACHE_LINE = 64  # bytes
 _LARGE = 4096  # bytes, from which a struct on the stack is worth aligning
 _ADDRESS = BYTE.as_pointer()
-_SCALAR_TYPES = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean, WideSet: WIDE_TYPE}
+_SCALAR_TYPES: dict[type, Any] = {ctypes.c_double: types.float64, ctypes.c_bool: types.boolean, **SET_TYPES}
 
 _FIELDS: dict[type, dict[str, Any]] = {}
 _LAYOUTS: dict[str, Any] = {}
@@ -120,7 +120,7 @@ def _slot(field: str, layout: Any) -> str:
     """The name of the ctypes field behind a field."""
     if isinstance(layout, Link):
         return f"{field}_address"
-    return f"{field}_words" if layout is WideSet else field
+    return f"{field}_words" if is_set(layout) else field
 
 
 def emit_room(builder: Any, layout: Any) -> Any:
@@ -147,8 +147,8 @@ def lay_out(cls: Any, declared: dict[str, Any]) -> None:
         if isinstance(layout, Link):
             layout.slot = slot
             setattr(cls, name, layout)
-        elif layout is WideSet:
-            setattr(cls, name, wide_property(slot))
+        elif is_set(layout):
+            setattr(cls, name, wide_property(slot, layout))
         slots.append((slot, ctypes.c_void_p if isinstance(layout, Link) else layout))
     cls._fields_ = slots
     _FIELDS[cls] = of(cls.__bases__[0]) | declared
@@ -174,6 +174,8 @@ def require_writable(reference: Ref) -> None:
 def _stored_as(layout: Any) -> Any:
     if isinstance(layout, Link):
         return _ADDRESS
+    if is_set(layout):
+        return held_as(layout.bits)
     return ir.DoubleType() if layout is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(layout))
 
 
@@ -200,13 +202,13 @@ def _load(builder: Any, pointer: Any, layout: Any, field: str, read_only: bool) 
     if layout is WideSet:
         return _load_wide(builder, pointer, field, read_only)
     is_link = isinstance(layout, Link)
-    if not is_link and issubclass(layout, (ctypes.Structure, ctypes.Array)):
+    if not is_link and not is_set(layout) and issubclass(layout, (ctypes.Structure, ctypes.Array)):
         return pointer
     value = builder.load(builder.bitcast(pointer, _stored_as(layout).as_pointer()), align=_alignment(layout))
     tag(builder, value, field)
     if read_only:  # so that LLVM need not read it again after a call
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    if is_link or layout is ctypes.c_double:
+    if is_link or is_set(layout) or layout is ctypes.c_double:
         return value
     if layout is ctypes.c_bool:
         return builder.trunc(value, ir.IntType(1))

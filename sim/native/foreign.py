@@ -4,7 +4,6 @@ Arguments and results pass through a row of 8-byte words, which LLVM removes whe
 IR is cached, so an edited game waits for no typing by Numba.
 """
 
-import ctypes
 import functools
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -26,7 +25,7 @@ from simcards.sim.native import cache
 from simcards.sim.native.fields import BYTE, WORD, Ref, stack_slot
 from simcards.sim.native.jit import is_kernel, named, primitive
 from simcards.sim.native.linking import INLINED, library_of
-from simcards.sim.native.wide import WIDE_TYPE, WideSet
+from simcards.sim.native.wide import SET_TYPES, SetType
 from simcards.sim.support.errors import SimcardsError, log
 
 WORD_BYTES = 8
@@ -36,7 +35,7 @@ _PLAIN: dict[type, Any] = {
     float: types.float64,
     bool: types.boolean,
     NoneType: types.none,
-    WideSet: WIDE_TYPE,
+    **SET_TYPES,
 }
 
 
@@ -98,7 +97,7 @@ class _Words:
 
     def _next(self, given: Any) -> Any:
         pointer = self._builder.gep(self._start, [WORD(self._offset)])
-        self._offset += ctypes.sizeof(WideSet) if given == WIDE_TYPE else WORD_BYTES
+        self._offset += given.bits // 8 if isinstance(given, SetType) else WORD_BYTES
         return self._builder.bitcast(pointer, self._context.get_value_type(given).as_pointer())
 
     def _read_array(self, kind: ArrayOf) -> Any:

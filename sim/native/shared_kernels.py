@@ -15,66 +15,79 @@ from numba.core import cgutils
 
 from simcards.sim.native.fields import WORD, numba_type
 from simcards.sim.native.jit import Function, dispatcher_for, primitive
-from simcards.sim.native.wide import WIDE_TYPE
+from simcards.sim.native.sizes import SIZES, bits_of, resized
+from simcards.sim.native.wide import SET_TYPES, SETS, WIDEST
 
 _PLAIN_TYPES = {int: types.int64, bool: types.boolean, None: types.none}
 
 
 class _SharedKernel:
-    def __init__(self, function: Callable[..., Any], wide: tuple[str, ...]) -> None:
-        declared = inspect.get_annotations(function)
-        kinds = {name: _PLAIN_TYPES.get(kind) or numba_type(kind) for name, kind in declared.items()}
-        kinds |= dict.fromkeys(wide, WIDE_TYPE)
-        returned = kinds.pop("return")
-        self._signature = returned(*kinds.values())
+    """It is compiled for each size of its first argument, which is a struct."""
+
+    def __init__(self, function: Callable[..., Any], wide: tuple[str, ...], widest: tuple[str, ...]) -> None:
         self._function = function
+        self._wide, self._widest = wide, widest
         self._dispatcher: Any = None  # keeps the code alive
-        self._address = ctypes.c_void_p()
-        self._symbol = f"address of {function.__module__}.{function.__name__}"
-        binding.add_symbol(self._symbol, ctypes.addressof(self._address))
+        self._addresses = {bits: ctypes.c_void_p() for bits in SIZES}
+        for bits, address in self._addresses.items():
+            binding.add_symbol(self._symbol(bits), ctypes.addressof(address))
+
+    def _symbol(self, bits: int) -> str:
+        return f"address of {self._function.__module__}.{self._function.__name__} for {bits} bits"
+
+    def _signature(self, bits: int) -> Any:
+        declared = inspect.get_annotations(self._function)
+        kinds = {name: _PLAIN_TYPES.get(kind) or numba_type(resized(kind, bits)) for name, kind in declared.items()}
+        kinds |= dict.fromkeys(self._wide, SET_TYPES[SETS[bits]]) | dict.fromkeys(self._widest, SET_TYPES[WIDEST])
+        returned = kinds.pop("return")
+        return returned(*kinds.values())
 
     def typer(self) -> Callable[..., Any]:
         @functools.wraps(self._function)  # Numba reads the names of the arguments from it
         def returned(*given: Any) -> Any:
-            return self._signature.return_type
+            return self._signature(bits_of(given[0].layout)).return_type
 
         return returned
 
     def emit(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        module, convention = builder.module, context.call_conv
-        returned, taken = self._signature.return_type, self._signature.args
+        module, convention, bits = builder.module, context.call_conv, bits_of(signature.args[0].layout)
+        returned, taken = self._signature(bits).return_type, self._signature(bits).args
         values = [context.cast(builder, *cast) for cast in zip(args, signature.args, taken, strict=True)]
-        address = module.globals.get(self._symbol) or ir.GlobalVariable(module, WORD, self._symbol)
+        address = module.globals.get(self._symbol(bits)) or ir.GlobalVariable(module, WORD, self._symbol(bits))
         callee = builder.inttoptr(builder.load(address), convention.get_function_type(returned, taken).as_pointer())
         status, result = convention.call_function(builder, callee, returned, taken, values)
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return result
 
-    def compile(self) -> None:
-        if self._address:
+    def compile(self, bits: int) -> None:
+        if self._addresses[bits]:
             return
-        self._dispatcher = dispatcher_for(self._function, cached=True)
-        self._dispatcher.compile(self._signature)
-        code = self._dispatcher.overloads[self._signature.args]
-        self._address.value = code.library.get_pointer_to_function(code.fndesc.mangled_name)
+        signature = self._signature(bits)
+        self._dispatcher = self._dispatcher or dispatcher_for(self._function, cached=True)
+        self._dispatcher.compile(signature)
+        code = self._dispatcher.overloads[signature.args]
+        self._addresses[bits].value = code.library.get_pointer_to_function(code.fndesc.mangled_name)
 
 
 _all: list[_SharedKernel] = []
 
 
-def shared_kernel(*, wide: tuple[str, ...] = ()) -> Callable[[Function], Function]:
-    """Its annotations give its types, but for the arguments that are `wide` sets. Called from Python, it is Python."""
+def shared_kernel(*, wide: tuple[str, ...] = (), widest: tuple[str, ...] = ()) -> Callable[[Function], Function]:
+    """Its annotations give its types, but for the sets that it names. Called from Python, it is Python.
+
+    A `wide` set has the size of the first argument, and a `widest` one has 1,024 bits.
+    """
 
     def register(function: Function) -> Function:
-        kernel = _SharedKernel(function, wide)
+        kernel = _SharedKernel(function, wide, widest)
         _all.append(kernel)
         return primitive(kernel.typer(), kernel.emit)(function)
 
     return register
 
 
-def compile_shared_kernels() -> None:
-    """Before any code runs that calls one. The caller may be compiled first."""
+def compile_shared_kernels(kind: type) -> None:
+    """Before any code runs that calls one with a struct of this size. The caller may be compiled first."""
     for kernel in _all:
-        kernel.compile()
+        kernel.compile(bits_of(kind))

@@ -8,7 +8,7 @@ from numba import types
 from simcards.sim.native.fields import WORD, tag
 from simcards.sim.native.jit import primitive
 from simcards.sim.native.structs import Ints
-from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE
+from simcards.sim.native.wide import SET_TYPES, SETS
 from simcards.sim.support.masks import as_mask, members
 
 _LANE = ir.IntType(16)
@@ -16,11 +16,12 @@ _LANE = ir.IntType(16)
 
 def _set_type(counts: Any) -> Any:
     """That of a set of the faces of this row."""
-    return types.int64 if counts.layout._length_ == WORD.width else WIDE_TYPE
+    length = counts.layout._length_
+    return types.int64 if length == WORD.width else SET_TYPES[SETS[length if length in SETS else min(SETS)]]
 
 
 def _lanes(counts: Any) -> Any:
-    return ir.VectorType(_LANE, DOUBLE_WORD.width if _set_type(counts) == WIDE_TYPE else WORD.width)
+    return ir.VectorType(_LANE, getattr(_set_type(counts), "bits", WORD.width))
 
 
 def _spread(builder: Any, value: Any, lanes: Any) -> Any:
@@ -32,13 +33,17 @@ def _emit_at_least(context: Any, builder: Any, signature: Any, args: Any) -> Any
     lanes = _lanes(signature.args[0])
     counts = builder.load(builder.bitcast(args[0], lanes.as_pointer()), align=2)
     reached = builder.icmp_signed(">=", counts, _spread(builder, args[1], lanes))
-    return builder.bitcast(reached, ir.IntType(lanes.count))
+    return builder.bitcast(reached, context.get_value_type(signature.return_type))
 
 
 @primitive(lambda counts, level: _set_type(counts), _emit_at_least)
 def at_least(counts: Ints, level: int) -> int:
     """The faces whose count reaches `level`."""
-    return as_mask(face for face in range(min(len(counts), DOUBLE_WORD.width)) if counts[face] >= level)
+    return as_mask(
+        face
+        for face in range(len(counts) if len(counts) in SETS else min(len(counts), min(SETS)))
+        if counts[face] >= level
+    )
 
 
 def _emit_rule_out(context: Any, builder: Any, signature: Any, args: Any) -> Any:

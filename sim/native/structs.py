@@ -19,7 +19,7 @@ from simcards.sim.native.fields import WORD, Link
 from simcards.sim.native.jit import Function, kernel, named, primitive
 from simcards.sim.native.linking import INLINED
 from simcards.sim.native.sources import SOURCE_HASH
-from simcards.sim.native.wide import WideSet, wide_row
+from simcards.sim.native.wide import is_set, wide_row
 from simcards.sim.support.errors import SimcardsError
 
 Item = TypeVar("Item")
@@ -101,7 +101,7 @@ def aligned(kind: type[Made]) -> Made:
 def row(item: Any, *shape: int) -> Any:
     """Declare an array field: `count: Grid = row(I16, 12, 64)`."""
     for length in reversed(shape):
-        item = wide_row(length) if item is WideSet else item * length
+        item = wide_row(item, length) if is_set(item) else item * length
     return item
 
 
@@ -175,6 +175,16 @@ def _emit_blank(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @primitive(lambda sample: sample, _emit_blank)
 def blank_like(sample: Item) -> Item:
     """A new struct or row of the same kind, all zero. In a kernel it lives on the stack: do not return it."""
+    return type(sample)()
+
+
+def _emit_unfilled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return fields.emit_room(builder, signature.return_type.layout)
+
+
+@primitive(lambda sample: sample, _emit_unfilled)
+def unfilled_like(sample: Item) -> Item:
+    """The same, without the time that clearing it takes."""
     return type(sample)()
 
 
@@ -274,6 +284,21 @@ def copier_up_to(field: str) -> Callable[[Item, Item], None]:
         copy_bytes(target, source, getattr(type(target), field).offset)
 
     return copy_beginning
+
+
+def clearer_up_to(field: str) -> Callable[[Struct], None]:
+    """A function that zeroes the fields of a struct that lie before this one."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        fields.require_writable(signature.args[0])
+        cgutils.memset(builder, args[0], WORD(getattr(signature.args[0].layout, field).offset), 0)
+        return context.get_dummy_value()
+
+    @primitive(lambda target: types.none, emit)
+    def clear_beginning(target: Struct) -> None:
+        ctypes.memset(ctypes.addressof(target), 0, getattr(type(target), field).offset)
+
+    return clear_beginning
 
 
 def _read_only_links(layout: type) -> list[str]:

@@ -1,6 +1,7 @@
 """The kinds of rule key, and the keys for turn caps, lapses and time. A game declares the rest in its `keys.py`."""
 
 import json
+import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -27,6 +28,11 @@ def shown(value: object) -> str:
     """A value as one would write it in a rule file."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= _MOST_SHOWN else text[:_MOST_SHOWN] + "..."
+
+
+def as_written(value: object) -> str:
+    """`2` for 2.0."""
+    return str(int(value) if is_whole(value) else value)
 
 
 def is_whole(value: object) -> TypeGuard[int | float]:
@@ -186,6 +192,31 @@ class Seconds(Key[float]):
         if isinstance(value, bool) or not isinstance(value, (int, float)):
             return None
         return float(value) if 0 <= value <= _MOST_SECONDS else None
+
+
+@dataclass(frozen=True)
+class Amount(Key[float]):
+    """A number that may have a fraction."""
+
+    low: float = 0
+    high: float = MAX_DECK
+    decimals: int = 3
+    only: tuple[float, ...] = ()  # all that it can be, where that is no range
+
+    def expected(self) -> str:
+        if self.only:
+            return "one of " + ", ".join(map(as_written, self.only))
+        return f"a number from {as_written(self.low)} to {as_written(self.high)}, with up to {self.decimals} decimals"
+
+    def read(self, value: object) -> float | None:
+        if isinstance(value, bool) or not isinstance(value, (int, float)) or not self.low <= value <= self.high:
+            return None
+        rounded = round(float(value), self.decimals)  # a script's 0.1 + 0.2 means 0.3
+        is_allowed = math.isclose(rounded, value, rel_tol=1e-12) and rounded in (self.only or [rounded])
+        return rounded if is_allowed else None
+
+    def in_words(self, name: str, value: Value) -> str:
+        return super().in_words(name, as_written(value))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import MATCH, OUTCOMES, SITTING, WIN
+from simcards.sim.engine.columns import MATCH, MATCH_COLUMNS, OUTCOMES, SITTING, WIN
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import START_OF_TURN, State
@@ -99,6 +99,7 @@ def _batch_kernel(game: GameType) -> Callable[[State, State, int, Numbers, Numbe
         return state.position.phase != START_OF_TURN  # within a turn, one branch foretells the next
 
     loop = hand_loop(game, is_in_mid_turn)
+    take_turns = not game.engine.succession  # or else a hand may need the last one in its state
 
     def play_batch(
         state: State, other: State, seed: int, numbers: Numbers, hands: Numbers, seats: Block, stop: Numbers
@@ -128,8 +129,9 @@ def _batch_kernel(game: GameType) -> Callable[[State, State, int, Numbers, Numbe
                     loop.begin(state, seed, numbers[index])
                 elif other_index == _IDLE:
                     return started, 0
-            state, other = other, state
-            index, other_index = other_index, index
+            if take_turns:
+                state, other = other, state
+                index, other_index = other_index, index
 
     return entry(named(play_batch, game.machine_name))
 
@@ -144,13 +146,15 @@ class Stopped(Exception):
     """The batch was called off."""
 
 
-def empty_rows(lineup: Lineup, numbers: range | Numbers) -> Rows:
+def empty_rows(lineup: Lineup, numbers: range | Numbers, in_matches: bool = False) -> Rows:
+    """With `in_matches` they have the columns of a match, whatever the rules say."""
     if isinstance(numbers, range):
         numbers = np.arange(numbers.start, numbers.stop, numbers.step, dtype=np.int64)
     rules = lineup.rules
-    hands = np.empty((len(rules.hand_columns), len(numbers)), np.int64)
+    in_matches |= rules.in_matches
+    hands = np.empty((len(rules.game.hand_columns) + in_matches * len(MATCH_COLUMNS), len(numbers)), np.int64)
     seats = np.empty((len(rules.seat_columns), len(numbers), rules.players), np.int32)
-    return Rows(numbers, hands, seats, rules.in_matches)
+    return Rows(numbers, hands, seats, in_matches)
 
 
 def may_lack_beliefs(lineup: Lineup, state: State) -> bool:
@@ -158,31 +162,49 @@ def may_lack_beliefs(lineup: Lineup, state: State) -> bool:
     return lineup.game.is_own and not state.tracking
 
 
-def _play_into(rows: Rows, lineup: Lineup, stop: Numbers, only_winner: bool = False) -> tuple[int, int]:
+def with_earlier_hands(lineup: Lineup, numbers: range | Numbers) -> tuple[Numbers, slice | Numbers]:
+    """All that must be played in a row for the hands with these numbers, and where those lie among them."""
+    wanted = np.arange(numbers.start, numbers.stop, numbers.step) if isinstance(numbers, range) else np.asarray(numbers)
+    if not lineup.rules.in_matches or not len(wanted):
+        return wanted, slice(None)
+    if isinstance(numbers, range) and numbers.step == 1:
+        return np.arange(numbers.start - numbers.start % SITTING, numbers.stop), slice(numbers.start % SITTING, None)
+    last_of_sitting = {hand // SITTING: hand for hand in sorted(wanted.tolist())}
+    needed = np.concatenate([np.arange(sitting * SITTING, last + 1) for sitting, last in last_of_sitting.items()])
+    return needed, np.searchsorted(needed, wanted)
+
+
+def play_with(state: State, rows: Rows, lineup: Lineup, stop: Numbers) -> tuple[int, int]:
     """How many of the hands are finished, and the seat that failed if not all are."""
-    state = lineup.new_state()
-    state.position.only_winner = only_winner
-    state.play_straight()
     job = (lineup.seed, rows.numbers, rows.hands, rows.seats, stop)
-    general = _batch_kernel(lineup.game)
-    play_batch = special_kernels.best_kernel(general, (state, state, *job), lineup, state, len(rows.numbers))
-    finished, seat = play_batch(state, state.copy(), *job)
-    if finished == len(rows.numbers) or stop[0] or not may_lack_beliefs(lineup, state):
-        return finished, seat
-    state = lineup.new_state(tracking=True)
-    state.position.only_winner = only_winner
-    state.play_straight()
-    rows.hands[:], rows.seats[:] = 0, 0  # a tally adds to them
-    return general(state, state.copy(), *job)
+    play_batch = _batch_kernel(lineup.game)
+    if state.position.in_matches == lineup.rules.in_matches:  # as a special kernel takes for granted
+        play_batch = special_kernels.best_kernel(play_batch, (state, state, *job), lineup, state, len(rows.numbers))
+    return play_batch(state, state if lineup.game.engine.succession else state.copy(), *job)
+
+
+def _play_into(rows: Rows, lineup: Lineup, stop: Numbers, only_winner: bool = False) -> tuple[int, int]:
+    def play_anew(tracking: bool) -> tuple[State, int, int]:
+        state = lineup.new_state(tracking)
+        state.position.only_winner = only_winner
+        state.play_straight()
+        return state, *play_with(state, rows, lineup, stop)
+
+    state, finished, seat = play_anew(tracking=False)
+    if finished < len(rows.numbers) and not stop[0] and may_lack_beliefs(lineup, state):
+        rows.hands[:], rows.seats[:] = 0, 0  # a tally adds to them
+        state, finished, seat = play_anew(tracking=True)
+    return finished, seat
 
 
 def fails(lineup: Lineup, hand: int) -> bool:
     """Whether a strategy or an effect fails in this hand."""
+    needed, _ = with_earlier_hands(lineup, range(hand, hand + 1))
     try:
-        finished, _ = _play_into(empty_rows(lineup, range(hand, hand + 1)), lineup, NEVER_STOP)
+        finished, _ = _play_into(empty_rows(lineup, needed), lineup, NEVER_STOP)
     except EffectRaised:
         return True
-    return not finished
+    return finished < len(needed)
 
 
 def _failure_of_effect(lineup: Lineup, numbers: Numbers) -> SimcardsError:
@@ -215,11 +237,11 @@ def _filled(rows: Rows, lineup: Lineup, stop: Numbers, only_winner: bool) -> Row
 
 def play(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> Rows:
     """Play the hands with these numbers. Setting `stop[0]` from another thread calls it off."""
-    rows = empty_rows(lineup, numbers)
+    needed, wanted = with_earlier_hands(lineup, numbers)
     for player in lineup.players:
-        if its_rows := player.play_batch(lineup, rows.numbers, stop):
-            return cast(Rows, its_rows)
-    return _filled(rows, lineup, stop, only_winner=False)
+        if its_rows := player.play_batch(lineup, needed, stop):
+            return cast(Rows, its_rows).taken(wanted)
+    return _filled(empty_rows(lineup, needed), lineup, stop, only_winner=False).taken(wanted)
 
 
 def tally(lineup: Lineup, numbers: range, stop: Numbers) -> tuple[Numbers, Numbers, Block]:

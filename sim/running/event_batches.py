@@ -13,7 +13,16 @@ from simcards.sim.engine.state import MAX_SEATS, NOBODY, State
 from simcards.sim.native.bits import has
 from simcards.sim.native.jit import entry, kernel, named
 from simcards.sim.native.structs import I64, Ints, Struct, clear, row, struct
-from simcards.sim.running.batch import NEVER_STOP, Block, Numbers, Rows, Stopped, empty_rows, explaining_effects
+from simcards.sim.running.batch import (
+    NEVER_STOP,
+    Block,
+    Numbers,
+    Rows,
+    Stopped,
+    empty_rows,
+    explaining_effects,
+    with_earlier_hands,
+)
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.loop import FAILED, OVER, PAUSED, for_each_machine, hand_loop
 from simcards.sim.support.masks import as_mask
@@ -32,6 +41,16 @@ _USUAL_EVENTS = 200  # in a hand of Eights
 class EventBatch:
     rows: Rows
     entries: NDArray[np.int32]  # [line, event]
+
+    def taken(self, places: slice | Numbers) -> "EventBatch":
+        """The hands in these places."""
+        kept = np.arange(len(self.rows.numbers))[places]
+        if np.array_equal(kept, np.arange(len(self.rows.numbers))):
+            return self
+        starts = np.searchsorted(self.entries[INDEX], np.arange(len(self.rows.numbers) + 1))
+        entries = self.entries[:, np.concatenate([np.arange(starts[place], starts[place + 1]) for place in kept])]
+        entries[INDEX] = np.repeat(np.arange(len(kept)), np.diff(starts)[kept])
+        return EventBatch(self.rows.taken(places), entries)
 
 
 def hands_a_piece(lineup: Lineup) -> int:
@@ -105,9 +124,10 @@ def _logging_kernel(
 
 
 def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> EventBatch:
-    rows = empty_rows(lineup, numbers)
+    needed, wanted = with_earlier_hands(lineup, numbers)
+    rows = empty_rows(lineup, needed)
     state, run = lineup.new_state(events=True, compiled_events=True), _logging_kernel(lineup.game)
-    room = len(numbers) * _USUAL_EVENTS * lineup.game.pace
+    room = len(needed) * _USUAL_EVENTS * lineup.game.pace
     has_details = bool(lineup.game.engine.notation(lineup.rules).detail_columns)
     pages, first, reason = [], 0, PAUSED
     while reason == PAUSED:  # the page was full
@@ -116,8 +136,10 @@ def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_ST
         entries = np.empty((1 + (THIRD if has_details else CARDS), room), np.int32)
         with explaining_effects(lineup, rows.numbers):
             reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
+        if reason == PAUSED and lineup.rules.in_matches:  # the state is in mid-hand, so it cannot deal that again
+            state, first, used = lineup.new_state(events=True, compiled_events=True), 0, 0
         pages.append(entries[:, :used])
         room *= 2
     if reason == FAILED:
         raise lineup.failure(state.position.turn, int(rows.numbers[first]))
-    return EventBatch(rows, np.concatenate(pages, axis=1))
+    return EventBatch(rows, np.concatenate(pages, axis=1)).taken(wanted)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.engine.state import State, hand_key, reset_position
-from simcards.sim.running.lineup import link_effects
+from simcards.sim.engine.state import State, begin_with_key, reset_position
+from simcards.sim.running.lineup import Lineup, link_effects, next_key_of
+from simcards.sim.running.sittings import catch_up
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,19 @@ class Hand:
         return self.__copy__()
 
     def deal(self, seed: int, number: int) -> None:
-        """Start the hand with this number, as a batch would."""
-        reset_position(self.state.position, hand_key(seed, number))
+        """Start the hand with this number, as a batch would. Where hands follow each other, it follows the last."""
+        reset_position(self.state.position, next_key_of(self.rules.game)(self.state, seed, number))
+        self.machine.deal(self.state)
+
+    def deal_to(self, lineup: Lineup, number: int) -> None:
+        """The same for a state in which this lineup has just taken its seats. It plays any earlier hands first."""
+        catch_up(lineup, self.state, number)
+        begin_with_key(self.state, next_key_of(lineup.game)(self.state, lineup.seed, number), number)
         self.machine.deal(self.state)
 
     def arrange(self, seed: int, hands: list[list[int]], given: Mapping[str, object]) -> None:
         """Start from a position, in a state that has not been used."""
-        reset_position(self.state.position, hand_key(seed, 0))
+        reset_position(self.state.position, next_key_of(self.rules.game)(self.state, seed, 0))
         self.notation.arrange(self.state, hands, given)
 
     @property

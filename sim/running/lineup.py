@@ -3,14 +3,15 @@
 import functools
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NotRequired, Protocol, TypedDict, cast
 
 from simcards.sim.engine.events import narrated
 from simcards.sim.engine.failures import CodeFailed, GameFailed, failure_in_hand
 from simcards.sim.engine.game import GameType, Rules
-from simcards.sim.engine.state import RuleTables, Seat, State
+from simcards.sim.engine.protocols import MatchPlan, Succession
+from simcards.sim.engine.state import RuleTables, Seat, State, key_of_lone_hand
 from simcards.sim.native.calls import Addressed, Functions
 from simcards.sim.rules.own_effects import EffectCode
 from simcards.sim.support.errors import SimcardsError
@@ -163,6 +164,17 @@ def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) 
             arguments[place] = cast(float, rules[key])
 
 
+def succession_of(rules: Rules) -> Succession[State]:
+    succession = rules.game.engine.succession
+    assert succession  # or else its hands could not follow each other
+    return succession
+
+
+def next_key_of(game: GameType) -> Callable[[State, int, int], int]:
+    """A kernel that moves a state on to the hand of this seed and number, and gives its key."""
+    return game.engine.succession.next_key if game.engine.succession else key_of_lone_hand
+
+
 def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> State:
     """A state with no cards dealt and nobody seated."""
     kind = rules.state_kind
@@ -172,6 +184,8 @@ def new_state(rules: Rules, tracking: bool = False, events: bool = False) -> Sta
     link_effects(state, rules)
     if tracking:
         state.start_tracking()
+    if rules.in_matches:
+        succession_of(rules).follow(state, MatchPlan(rules.scoring.target))
     return state
 
 
@@ -301,7 +315,7 @@ class Lineup:
         return failure_in_hand(self.rules.title, cause, self.seed, hand, state is None) if cause else None
 
     def failure(self, seat: int, hand: int, in_match: State | None = None) -> SimcardsError:
-        """`in_match` is the state of a later hand of a match, with what that began with."""
+        """`in_match` is a state that has played the earlier hands of a match that belongs to no sitting."""
         if of_the_game := self._game_failure(hand, in_match):
             return of_the_game
         if in_a_rollout := self.effect_failure(hand):

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from simcards.sim.engine.columns import OUTCOME, OUTCOMES, TURNS, WIN
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.engine.state import State, begin_hand
+from simcards.sim.engine.state import State, begin_with_key
 from simcards.sim.engine.stepping import stepper
 from simcards.sim.native.bits import each, only
 from simcards.sim.native.jit import Bundle, kernel, named
+from simcards.sim.running.lineup import next_key_of
 
 Made = TypeVar("Made")
 GOING_ON, OVER, PAUSED, FAILED = range(4)  # how a hand stands. FAILED is the strategy of the seat to move
@@ -41,11 +42,12 @@ def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:
     """The kernels below. `watch` sees the hand after each move, with the caller's `notes`, and pauses it with False."""
     deal, step, record = game.engine.machine.deal, stepping(game), game.engine.machine.record
     hand_columns, seat_columns = game.shared_columns  # constants, so LLVM unrolls their loops
+    next_key = next_key_of(game)
     owner = f"{game.machine_name}.{watch.__name__}"
     kernel(named(watch, game.machine_name))
 
     def begin(state: State, seed: int, number: int) -> None:
-        begin_hand(state, seed, number)
+        begin_with_key(state, next_key(state, seed, number), number)
         deal(state)
 
     def advance(state: State, notes: object) -> int:

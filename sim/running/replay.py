@@ -8,7 +8,7 @@ from itertools import groupby
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import Event, Kind, take_events
 from simcards.sim.engine.failures import GameFailed
-from simcards.sim.engine.state import NOBODY, START_OF_TURN, begin_hand, is_legal, mover
+from simcards.sim.engine.state import NOBODY, START_OF_TURN, is_legal, mover
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
 from simcards.sim.running.batch import Rows
@@ -93,6 +93,8 @@ class Story:
         turns = self.rows.hand["turns"]
         winners = [str(seat) for seat, win in enumerate(self.rows.seats["win"]) if win]
         outcome = OUTCOMES[self.rows.hand["outcome"]]
+        if outcome == "lost" or (winners and not self.lineup.rules.has_rivals):
+            return f"The hand is {outcome}, after {tally(turns, 'turn')}."
         if not winners:
             return f"The hand is {outcome} after {tally(turns, 'turn')}."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
@@ -145,8 +147,7 @@ def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> M
 
 
 def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
-    begin_hand(hand.state, lineup.seed, number)
-    hand.machine.deal(hand.state)
+    hand.deal_to(lineup, number)
     discards: list[Event] = []
     yield _moment(hand, None, "deal", discards)
     for move in moves_played(lineup, hand, number):

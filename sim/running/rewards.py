@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import CAPPED, MATCH_WIN, OUTCOME, PLACE, WHOLE_POINT, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, MATCH_CHANCE, MATCH_WIN, OUTCOME, PLACE, WHOLE_POINT, WHOLE_WIN, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.scores import by_partner, by_side, hand_scores
@@ -38,9 +38,17 @@ def payoffs_of(rows: Rows, rules: Rules) -> Floats:
 
 
 def rewards_of(rules: Rules, seats: NDArray[Any]) -> Floats:
-    """What an environment or a training pays. By hand and seat, from rows by column, hand and seat."""
+    """What an environment pays. By hand and seat, from rows by column, hand and seat."""
     if rules.aim == "points":
         points = by_side(hand_scores(seats, rules), rules) / WHOLE_POINT
         return np.tile(points * rules.payoff.sign, rules.team_size)
     shares: Floats = 1.0 * (seats[WIN] > 0) if rules.aim == "not losing" else _wins(rules, seats) / WHOLE_WIN
     return shares
+
+
+def rewards_in_training(rules: Rules, seats: NDArray[Any]) -> Floats:
+    """The same. But a match is won too rarely to learn from, so each hand pays what it has done for the chance."""
+    if rules.aim != "match":
+        return rewards_of(rules, seats)
+    gains: Floats = seats[rules.seat_columns.index(MATCH_CHANCE)] / WHOLE_WIN
+    return gains

@@ -170,7 +170,7 @@ def _batch_maker(
 
 def best_kernel(general: Kernel, arguments: Sequence[object], lineup: Lineup, state: State, hands: int) -> Kernel:
     """For this call of the general kernel of a batch. For a special one, `state` is changed to suit it."""
-    if not hands:
+    if not hands or (state.tracking and lineup.game.engine.fold_rules):  # folded rules keep no beliefs
         return general
     _seat_the_best_searches(lineup, state, hands)
     demand = _batch_demand(lineup, state.position.only_winner, _work(lineup, hands))

@@ -12,15 +12,17 @@ import numpy as np
 
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.observing import MOVE, Seen
+from simcards.sim.engine.protocols import MatchPlan
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State
 from simcards.sim.native.bits import has, lowest
 from simcards.sim.native.jit import entry, named
 from simcards.sim.native.structs import another_at
 from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects
-from simcards.sim.running.lineup import Lineup, link_effects
+from simcards.sim.running.lineup import Lineup, link_effects, succession_of
 from simcards.sim.running.loop import FAILED, for_each_machine, hand_loop
 from simcards.sim.running.observations import Mask, Observations, observing_kernels
+from simcards.sim.running.sittings import open_ended
 from simcards.sim.user_code.pickling import pack, unpack
 
 WAITING, OVER, REFUSED = range(3)  # how a slot stands. REFUSED is WAITING, after an illegal action
@@ -113,6 +115,13 @@ class HandVector:
             failed = advance(self._states[0], self.slots, chosen, taken, self.observations.actions, sights, results)
         if failed != _NO_SLOT:
             raise self.lineup.failure(int(self.slots[TURN, failed]), int(self.slots[NUMBER, failed]))
+
+    def begin_new_matches(self, chosen: Numbers) -> None:
+        """For hands that follow each other, and whose numbers in a slot do not. A single slot plays as a batch does."""
+        rules = self.lineup.rules
+        for slot in chosen.tolist() if rules.in_matches else ():
+            plan = open_ended(rules) if len(self._states) > 1 else MatchPlan(rules.scoring.target)
+            succession_of(rules).follow(self._states[slot], plan)
 
     def deal(self, chosen: Numbers, numbers: Numbers, outside: Numbers | int) -> None:
         """Begin these hands in these slots. `outside` is the set of seats that Python moves."""

@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import numbers
 import sys
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
@@ -99,3 +100,9 @@ def within(values: Iterable[object], names: Collection[str]) -> list[object]:
             found[id(value)] = value
             waiting += _directly_in(value, names)
     return list(found.values())
+
+
+def numbers_within(values: list[object], names: Collection[str]) -> Iterator[object]:
+    """Those that `within` leaves out."""
+    for holder in within([values], names):
+        yield from (value for value in _directly_in(holder, names) if isinstance(value, numbers.Number))

@@ -61,7 +61,9 @@ class Learners:
             self._illegal_in_a_row[slots] = 0
         for _ in range(_MOST_DEALS):
             numbers = self._take_numbers(slots)
-            seats = numbers % self.vector.lineup.rules.players if self._seat is None else self._seat
+            rules = self.vector.lineup.rules
+            in_turn = (slots if rules.in_matches else numbers) % rules.players  # in a match the deal moves instead
+            seats = in_turn if self._seat is None else self._seat
             self.seat_by_slot[slots] = seats
             self.vector.deal(slots, numbers, 1 << seats)
             slots = slots[self.vector.slots[STATUS][slots] == OVER]
@@ -82,12 +84,15 @@ class Learners:
         self._has_own_seeds = True
 
     def reset(self, seed: Seeds, slots: Numbers) -> None:
+        is_first = not self._is_seeded
         if isinstance(seed, (list, tuple, np.ndarray)):
             self._seed_each(seed, slots)
         elif seed is not None:
             shared = read_seed(seed)
             self._next_own[slots] = _SHARED
             self._share_seed(shared)
+        if seed is not None or is_first:
+            self.vector.begin_new_matches(slots)
         if not self._is_seeded:
             self._share_seed(secrets.randbelow(MAX_SEED + 1))
         self.deal(slots)

@@ -73,7 +73,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         """
         if seed is not None:
             self._seed = read_seed(seed)
-            self._next_hand = 0
+            self._next_hand = 0  # which begins a match
         self._deal()
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -83,11 +83,14 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[self._hand.turn]
 
+    def _open_actions(self) -> dict[str, int]:
+        return self._hand.notation.open_actions(self._hand.state)
+
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
         mask = np.zeros(len(self.moves), np.int8)
         if seat == self._hand.turn:
-            mask[[self._actions[name] for name in self._hand.moves()]] = 1
+            mask[[self._actions[name] for name in self._open_actions()]] = 1
         seen = self._hand.notation.observe(self._hand.state, seat)
         return {"observation": np.array(seen, np.int16), "action_mask": mask}
 
@@ -103,7 +106,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        legal = {self._actions[name]: move for name, move in self._hand.moves().items()}
+        legal = {self._actions[name]: move for name, move in self._open_actions().items()}
         if action is None or int(action) not in legal:
             raise SimcardsError(
                 f"Action {action} is not legal for {self.agent_selection}. Pick one whose action_mask is 1."

@@ -78,6 +78,7 @@ class Table:
         for name in given:
             self._check_keyword(name, hands is not None)
         seed = whole("seed", seed, 0, MAX_SEED)
+        self._seed, self._number = seed, 0
         if hands is None:
             self._hand.deal(seed, 0)
             self._cards = self._hand.cards()
@@ -116,6 +117,14 @@ class Table:
             raise SimcardsError(f"{move!r} is not legal for seat {self.turn}. The legal moves are: {legal}.")
         self._hand.apply(moves[name])
         self._follow_cards()
+
+    def next_hand(self) -> None:
+        """Deal the hand that follows this one in a run. Where hands follow each other, it has what this one left."""
+        if not self.outcome:
+            raise SimcardsError("This hand is not over, so the next cannot be dealt. Make its moves first.")
+        self._number += 1
+        self._hand.deal(self._seed, self._number)
+        self._cards = self._hand.cards()
 
     @property
     def hands(self) -> list[list[str]]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import take_events
-from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.engine.state import mover
 from simcards.sim.native.streams import derive
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup, link_effects
@@ -24,8 +24,7 @@ class InteractiveHand:
         self._lineup, self._me, self._adviser = lineup, me, adviser
         self._cards = lineup.rules.cards
         self._hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True, advised=[me]))
-        begin_hand(self._hand.state, lineup.seed, 0)
-        self._hand.machine.deal(self._hand.state)
+        self._hand.deal_to(lineup, 0)
         take_events(self._hand.state)
         self._unsaid: list[tuple[int, str]] = []  # seats and what they did
 

@@ -47,8 +47,8 @@ def can_examine(rules: Rules) -> bool:
 def per_reward(rules: Rules, span: float) -> float:
     """A rollout gives a team's points, or a seat's part of a win."""
     if rules.payoff.is_points:
-        return 1 / span
-    partners = rules.team_size if rules.payoff.is_wins else 1
+        return 1 / span / rules.game.units_a_point
+    partners = 1 if rules.aim == "not losing" else rules.team_size
     return partners / WHOLE_WIN
 
 

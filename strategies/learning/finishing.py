@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcards.sim.engine.columns import CAPPED, OUTCOME
+from simcards.sim.engine.columns import CAPPED, OUTCOME, SITTING
 from simcards.sim.engine.game import Rules
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import Lineup
@@ -22,7 +22,7 @@ from simcards.strategies.player import Entrant
 _SHARPNESS = (8, 3, 2)  # the later ones are for a game in which fixed choices go round in circles
 _SHARE_OF_A_REPLY, _SHARE_OF_A_LEAD, _SHARE_FOR_STALLS = 0.08, 0.015, 0.004  # of the work so far
 _HANDS = (8, 20_000)  # the fewest and the most of a measurement
-_FIRST_HAND = 2**40  # beyond those of any training
+_FIRST_HAND = SITTING * 2**31  # beyond those of any training
 _CLEAR = 2.0  # standard errors
 _MORE_STALLS = 0.01
 
@@ -101,7 +101,8 @@ def trained(training: Training) -> Finished:
     training.run(until=training.settings.deciding)
     standing = training.standing
     if standing.mixing_pays == UNDECIDED:
-        standing.mixing_pays = int(not training.settings.opponent and _mixing_pays(training))
+        has_rivals_who_adapt = training.settings.rules.has_rivals and not training.settings.opponent
+        standing.mixing_pays = int(has_rivals_who_adapt and _mixing_pays(training))
     training.run()
     if standing.mixing_pays:
         return Finished(replace(training.optimiser.finished(), bluffs=True), training)

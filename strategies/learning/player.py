@@ -16,9 +16,10 @@ from simcards.sim.engine.sampler import FOLLOW_PLAN
 from simcards.sim.engine.state import Seat, State, mover
 from simcards.sim.native.structs import aligned
 from simcards.sim.rules.keys import NO_LAPSES
-from simcards.sim.running import batch
+from simcards.sim.running.batch import NEVER_STOP
 from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
+from simcards.sim.running.sittings import hand_after_hand
 from simcards.sim.support.errors import SimcardsError, warn
 from simcards.strategies.compiler import Built, built_from
 from simcards.strategies.definition import Definition, Strategy, random_player
@@ -169,7 +170,7 @@ def _built(game: GameType) -> Built:
 
     def decide_as_learnt(state: State) -> int:
         me, choice, scores = mover(state), unfilled_choice(), unfilled_scores()
-        network = network_for(state.position.number_in_run, me.network)
+        network = network_for(state.position.match_number, me.network)
         choice.foreseen = network.foreseen
         while is_open(state):
             describe(state, choice)
@@ -268,10 +269,11 @@ def _counted_cost(learnt: Learnt, rules: Rules, seats: int) -> float:
     journal, random = aligned(Journal), Entrant.of(random_player(rules.game, ""))
     counting = Pupil.of_network(rules.game, learnt.laid_out[0], journal)
     table = Lineup(rules, (counting,) * seats + (random,) * (rules.players - seats), 0)
+    play = hand_after_hand(table)
     hands = turns = 0
     work = 0.0
     while hands < _HANDS_TO_COUNT and turns < _TURNS_TO_COUNT:
-        rows = batch.play(table, range(hands, hands + 2))
+        rows = play(range(hands, hands + 2), NEVER_STOP)
         hands, turns = hands + 2, turns + int(rows.hands[TURNS].sum())
         work += _scales(rules).work_of(table, rows)
     return (work + _SHARE_OF_PLAYING * journal.work) / hands / WORK_OF_A_HAND / rules.game.pace

@@ -13,7 +13,7 @@ from simcards.sim.native.sources import SOURCE_HASH
 from simcards.sim.running import batch
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.lineup import Lineup, Player, digest
-from simcards.sim.running.rewards import rewards_of
+from simcards.sim.running.rewards import rewards_in_training
 from simcards.strategies.definition import random_player
 from simcards.strategies.learning.gradient import ACTOR, Aims
 from simcards.strategies.player import Entrant
@@ -170,7 +170,7 @@ class Scales:
         table = Lineup(rules, (opponent or Entrant.of(random_player(rules.game, "")),) * rules.players, 0)
         hands = np.clip(_WORK_FOR_SCALES / table.cost / rules.game.pace, *_HANDS_FOR_SCALES)
         rows = batch.play(table, range(int(hands)))
-        rewards = rewards_of(rules, rows.seats)
+        rewards = rewards_in_training(rules, rows.seats)
         mean = float(rewards.mean()) if rules.aim == "points" else 0.0
         most_turns = max(_FEWEST_TURNS, int(_LONGEST * np.median(rows.hands[TURNS])))
         capped = rules.changed({"play.max_turns": min(rules.count("play.max_turns"), most_turns)})
@@ -179,7 +179,11 @@ class Scales:
     @property
     def per_point(self) -> float:
         """Where the game keeps a score in mid-hand, and that is what the players are after."""
-        return (self.rules.aim == "points" and self.rules.scoring.by_seat) / self.reward_spread
+        return (
+            (self.rules.aim == "points" and self.rules.scoring.by_seat)
+            / self.reward_spread
+            / self.rules.game.units_a_point
+        )
 
     def work_of(self, lineup: Lineup, rows: Rows) -> float:
         """Of playing these hands, besides what a journal counts."""
@@ -188,6 +192,6 @@ class Scales:
 
     def rewards(self, rows: Rows) -> NDArray[np.float64]:
         """By hand and seat. They spread by about 1."""
-        rewards = (rewards_of(self.rules, rows.seats) - self.mean_reward) / self.reward_spread
+        rewards = (rewards_in_training(self.rules, rows.seats) - self.mean_reward) / self.reward_spread
         rewards -= _COST_OF_A_STALL * (rows.hands[OUTCOME] == CAPPED)[:, None]
         return rewards

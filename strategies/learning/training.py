@@ -6,7 +6,8 @@ among a fixed number of *shards*, so the result does not depend on the number of
 
 import math
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,10 @@ from numpy.typing import NDArray
 
 from simcards.sim.engine.columns import CARDS_LEFT
 from simcards.sim.native.structs import aligned
-from simcards.sim.running import batch
-from simcards.sim.running.batch import NEVER_STOP, Numbers
+from simcards.sim.running.batch import NEVER_STOP, Numbers, Rows
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
+from simcards.sim.running.sittings import hand_after_hand
 from simcards.sim.storage.files import TRAINING
 from simcards.sim.support.errors import log
 from simcards.sim.support.progress import Progress
@@ -35,6 +36,7 @@ _SNAPSHOTS = (0.01, 0.03, 0.1, 0.25, 0.5, 0.75)
 _AVERAGED_EVERY = 8  # rounds
 _SPARS_EVERY = 2  # shards
 _SECONDS_BETWEEN_SAVES = 5
+_ROUNDS_AT_A_TABLE = 128  # after which all matches begin anew. A save holds none, so it waits for that
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class _Shard:
     journal: Journal
     gradient: Weights
     findings: JournalSummary
+    tables: dict[int, Callable[[range, Numbers], Rows]] = field(default_factory=dict)  # by the id of a seating
+
+    def play(self, seating: Lineup, numbers: range, stop: Numbers) -> Rows:
+        if id(seating) not in self.tables:
+            self.tables[id(seating)] = hand_after_hand(seating)
+        return self.tables[id(seating)](numbers, stop)
 
     @property
     def new_keys(self) -> NDArray[np.int32]:
@@ -104,9 +112,15 @@ class Training:
     def share_done(self) -> float:
         return self.settings.share_done(self.standing)
 
+    @property
+    def _is_between_matches(self) -> bool:
+        return not self.settings.rules.in_matches or self.optimiser.steps % _ROUNDS_AT_A_TABLE == 0
+
     def play_round(self) -> None:
         settings, standing, optimiser = self.settings, self.standing, self.optimiser
         hands, aims = settings.hands_in_a_round(standing), settings.aims(standing, self.scales.per_point)
+        for shard in self._shards if self._is_between_matches else ():
+            shard.tables.clear()
         shard_at, orders = {}, []  # by the number of its first hand
         for place, shard in enumerate(self._shards):
             start, stop = (standing.hands + hands * edge // settings.shards for edge in (place, place + 1))
@@ -118,7 +132,7 @@ class Training:
             """Returns the work."""
             shard = shard_at[numbers.start]
             shard.journal.empty()
-            rows = batch.play(lineup, numbers, stop)
+            rows = shard.play(lineup, numbers, stop)
             networks = (optimiser.network, optimiser.weights, optimiser.recent, shard.gradient)
             ends = (self.scales.rewards(rows), rows.seats[CARDS_LEFT])
             add_gradient(networks, shard.journal, numbers.start, ends, aims, shard.findings)
@@ -164,6 +178,7 @@ class Training:
                 so_far.snapshots.append(Snapshot(self.standing.hands, self.optimiser.finished()))
             progress.expected = hands_before + round(self.standing.hands / share)
             progress.advance(hands_before + self.standing.hands - progress.done)
-            if self._file and (share == 1 or time.monotonic() - last_saved > _SECONDS_BETWEEN_SAVES):
+            is_due = self._is_between_matches and time.monotonic() - last_saved > _SECONDS_BETWEEN_SAVES
+            if self._file and (share == 1 or is_due):
                 so_far.save(self._file)
                 last_saved = time.monotonic()

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from simcards.sim.engine.features import MOST_OPTIONS
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.sampler import Sampler
-from simcards.sim.engine.state import MOVE_BITS, State
+from simcards.sim.engine.state import State
 from simcards.sim.native.bits import each
 from simcards.sim.native.jit import kernel, named, outlined
 from simcards.sim.native.streams import Stream, next_word
@@ -15,7 +16,7 @@ _MOST_REDEALS = 20  # for one deal on which the game holds up
 
 @struct
 class ByOption(Struct):
-    of: Row[float] = row(F64, 1 << MOVE_BITS)
+    of: Row[float] = row(F64, MOST_OPTIONS)
 
 
 Hands = tuple[State, State, State]  # the true one, the world and the trial

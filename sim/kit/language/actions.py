@@ -24,19 +24,19 @@ def _place_of_zone(zone: Place) -> int:
 
 
 @functools.singledispatch
-def places_of(zones: object) -> tuple[int, int]:
-    """The first, and how many."""
+def places_of(zones: object) -> tuple[int, int, int]:
+    """The first, how many, and the one that the game's code counts first."""
     raise Fault(f"{zones!r} is neither a zone nor a row of zones")
 
 
 @places_of.register(Place)
-def _one_place(zone: Place) -> tuple[int, int]:
-    return zone._place, 1
+def _one_place(zone: Place) -> tuple[int, int, int]:
+    return zone._place, 1, zone._place
 
 
 @places_of.register(Places)
-def _row_of_places(zones: Places) -> tuple[int, int]:
-    return zones._first, len(zones)
+def _row_of_places(zones: Places) -> tuple[int, int, int]:
+    return zones._first, len(zones), zones._first + zones._offset(0)
 
 
 @functools.singledispatch

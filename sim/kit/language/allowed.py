@@ -1,13 +1,15 @@
 """What an option that is a number can be set to, from its `among`."""
 
+import math
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from simcards.sim.kit.description import Allowed
-from simcards.sim.kit.limits import LARGEST_NUMBER
+from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_DECIMALS
+from simcards.sim.rules.keys import Amount
 from simcards.sim.support.errors import SimcardsError
 
-Among: TypeAlias = Sequence[int] | Callable[[int], Sequence[int]] | None
+Among: TypeAlias = Sequence[Any] | Callable[[int], Sequence[int]] | None
 _USUAL_RANGE = 1000
 _ANY_TABLE = 0
 
@@ -34,6 +36,20 @@ def allowed_everywhere(among: Sequence[int] | None, tries: Sequence[int]) -> All
     if not allowed or any(value not in allowed for value in tries):
         raise SimcardsError(f"among cannot be {among!r}. It takes a range or a list with the default and all tries.")
     return allowed
+
+
+def checked_fraction(value: object) -> float:
+    return Amount(0.0, "", -LARGEST_NUMBER, LARGEST_NUMBER, MOST_DECIMALS).check("An option", value)
+
+
+def allowed_fractions(among: Among, tries: Sequence[float]) -> tuple[float, float, tuple[float, ...]]:
+    """The lowest, the highest, and all if they are listed. A range stands for all between its ends."""
+    only = tuple(map(checked_fraction, among)) if isinstance(among, (tuple, list)) else ()
+    ends = _usual_range([math.floor(min(tries)), math.ceil(max(tries))]) if among is None else among
+    allowed = only or ((ends[0], ends[-1]) if isinstance(ends, range) and ends else ())
+    if not allowed or not all(min(allowed) <= value <= max(allowed) and value in (only or tries) for value in tries):
+        raise SimcardsError(f"among cannot be {among!r}. It takes a range or a list with the default and all tries.")
+    return min(allowed), max(allowed), only
 
 
 def _at_table(name: str, among: Callable[[int], Sequence[int]], players: int) -> Allowed:

@@ -11,8 +11,10 @@ from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.mixing import knows_owner
-from simcards.sim.kit.table.moving import bottom_of, first_of, top_of
-from simcards.sim.kit.table.state import FIRST_WORD, NAMED_WORDS, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
+from simcards.sim.kit.table.moving import first_of
+from simcards.sim.kit.table.rings import bottom_of, top_of
+from simcards.sim.kit.table.seating import number_of
+from simcards.sim.kit.table.state import FIRST_WORD, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_name, as_suit, as_whole, as_word, vocabulary_of
 from simcards.sim.native.bits import each, empty_like, has, highest, including, lowest, size_of
 from simcards.sim.native.jit import kernel, outlined
@@ -35,7 +37,7 @@ def set_of(cards: Any, state: KitState) -> int:
 @set_of.register(str)
 def _set_named(name: str, state: KitState) -> int:
     index = as_code(name, state) - FIRST_WORD
-    if not 0 <= index < NAMED_WORDS or not state.rules.named[index]:
+    if not 0 <= index < state.rules.named_words or not state.rules.named[index]:
         raise Fault("the deck has no card of this name")
     return state.rules.named[index]
 
@@ -82,7 +84,7 @@ class Card:
         owner = self._state.position.layout.owner[self._number]
         if owner == NOBODY or not self:
             raise Fault("no player has had this card yet")
-        return owner
+        return number_of(self._state, owner)
 
     def __getattr__(self, name: str) -> Any:
         attributes = {} if name.startswith("_") else vocabulary_of(self._state).attributes
@@ -152,9 +154,15 @@ class Group(Collection[Card]):
     def _members(self) -> int:
         return self.cards._set
 
+    def _is_veiled(self) -> bool:
+        """Whether they are from a place of which the watcher may not see all."""
+        if self._watcher == THE_RULES or self._place == NOWHERE:
+            return False
+        return not has(self._state.rules.place_seers[self._place], self._watcher)
+
     def _first_of(self, left: int) -> int:
         self._state.laps += 1
-        if self._watcher != THE_RULES and left & ~sight_of(self._state, self._watcher):
+        if self._is_veiled() and left & ~sight_of(self._state, self._watcher):
             return lowest(left)
         return first_of(self._state, left, self._place)
 
@@ -346,7 +354,7 @@ class Place(Group):
     def cards(self) -> Cards:
         """Those that lie here now. For a strategy: those that it knows of."""
         state, known = self._state, self._lying()
-        if self._watcher != THE_RULES:
+        if self._is_veiled():
             known &= sight_of(state, self._watcher)
         return Cards(state, known, state.rules.all_cards, self._place, self._watcher)
 
@@ -357,7 +365,7 @@ class Place(Group):
             if len(self) > 1:
                 raise Fault("this zone has no top or bottom. Declare it with ordered=True")
             card = lowest(self._lying())
-        is_hidden = self._watcher != THE_RULES and not has(sight_of(self._state, self._watcher), card)
+        is_hidden = self._is_veiled() and not has(sight_of(self._state, self._watcher), card)
         return self._item(NO_CARD if is_hidden else card)
 
     @property

@@ -10,22 +10,34 @@ from simcards.sim.kit.language.cards import Card, Cards, Place, Some, as_cards, 
 from simcards.sim.kit.language.heading import Heading, declare
 from simcards.sim.kit.language.parts import Number, Part, Zone
 from simcards.sim.kit.language.plan import PartsPlan
-from simcards.sim.kit.language.rows import Places, require_rules, seat_of
-from simcards.sim.kit.language.small_sets import SmallSet, Suits, options_in, seats_in
+from simcards.sim.kit.language.rows import PER_SEAT, Places, checked_seat, require_rules, seat_of
+from simcards.sim.kit.language.scores import Totals
+from simcards.sim.kit.language.small_sets import SmallSet, Suits, numbers_in, seat_numbers_in, seats_in, words_in
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS
-from simcards.sim.kit.table.asking import ask, by_chance, halt, reveal_answers
+from simcards.sim.kit.table.asking import (
+    ask,
+    ask_for_a_large_number,
+    first_copies,
+    halt,
+    pick_blindly,
+    reveal_answers,
+    roll_die,
+)
 from simcards.sim.kit.table.events import tell_of_seat
 from simcards.sim.kit.table.knowing import note_lack, note_shown
 from simcards.sim.kit.table.machine import next_seat
 from simcards.sim.kit.table.moving import deal_cards, shuffle_place
+from simcards.sim.kit.table.seating import number_of, numbers_of, seats_at
 from simcards.sim.kit.table.state import (
     CARD,
     ENDED,
     FIRST_WORD,
+    NAMED,
     NAMED_WINNER,
     NO_CARD,
     NOWHERE,
     NUMBER,
+    SCORE,
     SEAT,
     STOCK,
     WORD,
@@ -33,11 +45,12 @@ from simcards.sim.kit.table.state import (
     Fault,
     KitState,
 )
+from simcards.sim.kit.table.ways import add_way, ask_for_a_way
 from simcards.sim.kit.table.words import as_code, as_suit, as_whole, as_word
-from simcards.sim.native.bits import each, excluding, has, including, only
+from simcards.sim.native.bits import each, empty_like, excluding, has, including, only, rarely
 from simcards.sim.support.errors import suggest
 
-_NO_DIE = f"a die has 1 to {HIGHEST_ANSWER} sides"
+_NO_DIE = f"a die has 1 to {HIGHEST_ANSWER:,} sides"
 
 
 def _public_names(cls: type) -> list[str]:
@@ -82,24 +95,27 @@ class Game:
     def players(self) -> int:
         return self._state.rules.players
 
+    def _playing(self) -> int:
+        return numbers_of(self._state, self._state.position.playing)
+
     @property
     def seats(self) -> SmallSet:
         """Those that are not out, from seat 0."""
-        return SmallSet(self._state, self._state.position.playing, 0)
+        return SmallSet(self._state, self._playing(), 0)
 
     def around(self, seat: int) -> SmallSet:
         """The seats that are not out, from this one to the left."""
-        return SmallSet(self._state, self._state.position.playing, seat_of(self._state, seat))
+        return SmallSet(self._state, self._playing(), checked_seat(self._state, seat))
 
     def others(self, seat: int) -> SmallSet:
         """The same without this one."""
-        start = seat_of(self._state, seat)
-        return SmallSet(self._state, excluding(self._state.position.playing, start), start)
+        start = checked_seat(self._state, seat)
+        return SmallSet(self._state, excluding(self._playing(), start), start)
 
     def left_of(self, seat: int) -> int:
         """The next seat that is not out."""
         state = self._state
-        return first_from(state.position.playing or state.rules.everyone, left_of(state, seat_of(state, seat)))
+        return first_from(self._playing() or state.rules.everyone, left_of(state, checked_seat(state, seat)))
 
     def right_of(self, seat: int) -> int:
         """The nearest seat before this one that is not out."""
@@ -109,12 +125,12 @@ class Game:
             other = other - 1 if other else state.rules.players - 1
             if has(state.position.playing or state.rules.everyone, other):
                 break
-        return other
+        return number_of(state, other)
 
     @property
     def next(self) -> int:
         """Whose turn comes next. Set it to anybody; by default it is the next seat on the left."""
-        return next_seat(self._state)
+        return number_of(self._state, next_seat(self._state))
 
     @next.setter
     def next(self, seat: int) -> None:
@@ -129,7 +145,12 @@ class Game:
     @property
     def hand_number(self) -> int:
         """In a match: how many hands came before this one."""
-        return self._state.carried.hand_number
+        return self._state.position.hand_number
+
+    @property
+    def totals(self) -> Totals:
+        """By seat: the scores of the match's earlier hands together."""
+        return Totals(self._state, SCORE, PER_SEAT, self._watcher)
 
     # Cards.
 
@@ -149,11 +170,11 @@ class Game:
         rules = self._state.rules
         return Suits(self._state, rules.up_to[rules.suits], 0)
 
-    def deal(self, to: Place | Places, count: int | None = None) -> None:
-        """From the top of the stock to a zone, or in turn to each zone of a row: `count` cards each, or all."""
+    def deal(self, to: Place | Places, count: int | None = None, source: Place | None = None) -> None:
+        """From the top of the stock, or of `source`, to a zone or in turn to each of a row: `count` each, or all."""
         require_rules(self._watcher)
-        first, places = places_of(to)
-        deal_cards(self._state, first, places, cards_to_deal(count, self._state.position.layout.cards[STOCK], places))
+        state, targets, place = self._state, places_of(to), STOCK if source is None else place_of(source)
+        deal_cards(state, place, targets, cards_to_deal(count, state.position.layout.cards[place], targets[1]))
 
     def move(self, cards: Some, to: Place, under: bool = False) -> None:
         """From wherever they lie onto a zone, or `under` its cards."""
@@ -219,20 +240,51 @@ class Game:
             note_duties(must_if_able, offered, chosen)
         return Card(state, chosen, self._watcher, offered._place)
 
+    def choose_cards(
+        self, seat: int, verb: str, ways: Iterable[Some], or_else: str | None = None, secretly: bool = False
+    ) -> Cards:
+        """One of several sets of cards. With `or_else="pass"` that word is an option too, and gives no cards."""
+        require_rules(self._watcher)
+        state = self._state
+        no_cards = empty_like(state.rules.all_cards)
+        offered = [set_of(way, state) & state.rules.all_cards for way in ways]  # that may ask questions itself
+        state.question.ways = 0
+        for way in offered:
+            add_way(state, way)
+        state.question.or_else = as_code(or_else, state)
+        if as_code(or_else, state):
+            add_way(state, no_cards)
+        chosen = ask_for_a_way(state, seat_of(state, seat), as_code(verb, state), bool(secretly))
+        return Cards(state, chosen, no_cards, NOWHERE, self._watcher)
+
+    def name_card(self, seat: int, verb: str, cards: Some, or_else: str | None = None, secretly: bool = False) -> Card:
+        """As `choose`, but the seat need not see the cards, and all hear which it names."""
+        state = self._state
+        options = first_copies(state, set_of(cards, state) & state.rules.all_cards)
+        state.question.or_else = as_code(or_else, state)
+        if as_code(or_else, state):
+            options = including(options, NO_CARD)
+        return Card(state, self._ask(seat, NAMED, verb, options, bool(secretly)), self._watcher, NOWHERE)
+
     def choose_seat(self, seat: int, verb: str, among: Iterable[int], secretly: bool = False) -> int:
-        options = options_in(among, self._state, 0)
-        if options & ~self._state.rules.everyone:
-            raise Fault("there is no such seat")
-        return self._ask(seat, SEAT, verb, options, bool(secretly))
+        state = self._state
+        options = empty_like(state.rules.all_cards) | seats_at(state, seat_numbers_in(among, state))
+        return number_of(state, self._ask(seat, SEAT, verb, options, bool(secretly)))
 
     def choose_number(self, seat: int, verb: str, among: Iterable[int], secretly: bool = False) -> int:
-        return self._ask(seat, NUMBER, verb, options_in(among, self._state, 0), bool(secretly))
+        state = self._state
+        numbers = numbers_in(among, state)
+        if not rarely(bool(numbers._large)):
+            return self._ask(seat, NUMBER, verb, numbers._small, bool(secretly))
+        require_rules(self._watcher)
+        options = numbers._large | numbers._small
+        return ask_for_a_large_number(state, seat_of(state, seat), as_code(verb, state), options, bool(secretly))
 
     def choose_word(
         self, seat: int, verb: str, among: Iterable[str] | Mapping[str, object], secretly: bool = False
     ) -> str:
         """`among` lists the words, or says of each whether it is open: `{"call": True, "fold": owed > 0}`."""
-        chosen = self._ask(seat, WORD, verb, options_in(among, self._state, FIRST_WORD), bool(secretly))
+        chosen = self._ask(seat, WORD, verb, words_in(among, self._state), bool(secretly))
         return as_word(FIRST_WORD + chosen, self._state)
 
     def choose_suit(self, seat: int, verb: str, secretly: bool = False) -> str:
@@ -255,7 +307,7 @@ class Game:
         """One of these, blindly."""
         require_rules(self._watcher)
         state = self._state
-        picked = by_chance(state, CARD, set_of(cards, state) & state.rules.all_cards, state.rules.everyone)
+        picked = pick_blindly(state, set_of(cards, state) & state.rules.all_cards)
         return Card(state, picked, self._watcher, NOWHERE)
 
     def roll(self, sides: int, seen_by: int | None = None) -> int:
@@ -265,7 +317,7 @@ class Game:
         if not 1 <= highest <= HIGHEST_ANSWER:
             raise Fault(_NO_DIE)
         seers = state.rules.everyone if seen_by is None else only(seat_of(state, seen_by))
-        return by_chance(state, NUMBER, excluding(state.rules.up_to[highest + 1], 0), seers)
+        return roll_die(state, highest, seers)
 
     # The end.
 
@@ -289,6 +341,10 @@ class Game:
         position = self._state.position
         self._leave(seat, MOST_PLAYERS - position.dropped_out, Kind.KNOCKED_OUT)
         position.dropped_out += 1
+
+    def sit_out(self, seat: int) -> None:
+        """The seat has no more turns in this hand. Its place still goes by its score, or by its team's."""
+        self._leave(seat, 0, Kind.SIT_OUT)
 
     def end(self, winner: int | Iterable[int] | None = None) -> None:
         """The hand ends at once. `winner` is a seat, or several that share the win. The rest go by their scores."""

@@ -11,7 +11,7 @@ from simcards.sim.kit.description import Best
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.parts import Part
 from simcards.sim.kit.language.plan import PartsPlan
-from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
+from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_CARDS, MOST_PLAYERS
 from simcards.sim.rules.keys import OneOf, Text, whole
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.words import listed
@@ -19,9 +19,11 @@ from simcards.sim.user_code import sources
 from simcards.sim.user_code.contents import ANNOTATING
 
 VIEW_NAMES = ("seat", "asked", "memory", "random")  # what a strategy's view adds to the game
-_TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "reference": ""}
+_TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "reference": "", "packs": ""}
 _KEYWORDS = ("players", "usually", "deck", "teams", "best", "aim", "match_to", *_TEXTS)
 _USUAL_TABLE = 4
+# A game may take these names for something of its own. The kit itself never calls them.
+FREE_NAMES = ("packs", "totals", "choose_cards", "name_card", "sit_out")
 _SET_HERE = ("_heading", "_plan", "_lines")
 
 
@@ -39,6 +41,7 @@ class Heading:
     turn_is: str
     unit: str
     reference: str
+    packs: str  # the name of the option that says how many there are
 
 
 def _seats(players: object) -> tuple[int, ...]:
@@ -69,6 +72,8 @@ def _read(given: Mapping[str, Any]) -> Heading:
         raise SimcardsError("Say how many play, as in `class MyGame(Game, players=4)`.")
     seats = _seats(given["players"])
     usual = _usual_table(given, seats)
+    if not isinstance(given.get("packs", ""), str):
+        raise SimcardsError("packs takes the name of an Option. For a fixed number, write deck=usual_deck(packs=2).")
     texts = {name: Text("", "").check(name, given.get(name, default)) for name, default in _TEXTS.items()}
     best: Any = OneOf("", "", ("highest", "lowest")).check("best", given.get("best", "highest"))
     aim: Any = OneOf("", "", AIMS).check("aim", given.get("aim", "winning"))
@@ -88,7 +93,11 @@ def own_members(cls: type, base: type) -> dict[str, Any]:
 
 
 def _refuse_taken_names(cls: type, base: type, heading: Heading) -> None:
-    for name in own_members(cls, base):
+    for name in [name for name in own_members(cls, base) if name not in FREE_NAMES]:
+        if name == "stock":
+            raise SimcardsError(
+                "Every game has a stock. For a pile that lasts, declare another zone: `shoe = Zone(...)`."
+            )
         if name in _KEYWORDS and not isinstance(getattr(cls, name), Part):
             raise SimcardsError(f"{name} belongs in the heading, as in `class {cls.__name__}(Game, {name}=...)`.")
         if name not in ("setup", "turn") and (hasattr(base, name) or name in VIEW_NAMES):
@@ -103,6 +112,25 @@ def _refuse_wrong_arguments(cls: Any) -> None:
         method = getattr(cls, name)
         if not inspect.isfunction(method) or len(inspect.signature(method).parameters) != len(arguments):
             raise SimcardsError(f"Write it as `def {name}({', '.join(arguments)}):`.")
+
+
+def most_cards(heading: Heading, plan: PartsPlan) -> int:
+    """Under any value of its options."""
+    cards = sum(printing.copies for printing in heading.deck)
+    if not heading.packs:
+        return cards
+    option = plan.options.get(heading.packs)
+    if not option or type(option.default) is not int:
+        raise SimcardsError(
+            f"packs cannot be {heading.packs!r}. It takes the name of an Option that is a whole number."
+        )
+    facts = option.facts(heading.seats, heading.usual_players)
+    if facts.low < 1 or facts.high * cards > MOST_CARDS:
+        raise SimcardsError(
+            f"The limit is {MOST_CARDS} cards, so {heading.packs} can be 1 to {MOST_CARDS // cards}. "
+            f"Say so, as in among=range(1, {MOST_CARDS // cards + 1})."
+        )
+    return int(facts.high) * cards
 
 
 def _keep_lines(cls: Any) -> None:
@@ -123,5 +151,6 @@ def declare(cls: Any, base: type, given: Mapping[str, object]) -> None:
     members = vars(base) | own_members(cls, base)
     parts = {name: member for name, member in members.items() if isinstance(member, Part)}
     cls._plan = PartsPlan(parts, heading.seats[-1], suits_in(heading.deck))
+    most_cards(heading, cls._plan)  # now, so that a refusal names the class
     cls._heading = heading
     _keep_lines(cls)

@@ -1,10 +1,16 @@
 """What a game declares in the body of its class: zones, numbers, words, tallies and options."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast, overload
 
 from simcards.sim.kit.description import OptionFacts, Setting
-from simcards.sim.kit.language.allowed import Among, allowed_by_table, allowed_everywhere
+from simcards.sim.kit.language.allowed import (
+    Among,
+    allowed_by_table,
+    allowed_everywhere,
+    allowed_fractions,
+    checked_fraction,
+)
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT, PlaceGrid, Places, SlotGrid, Slots
 from simcards.sim.kit.limits import HIGHEST_ANSWER, LARGEST_NUMBER, MOST_SLOTS
@@ -15,6 +21,7 @@ from simcards.sim.support.errors import SimcardsError, suggest
 Axis: TypeAlias = Literal["seat", "suit"] | int
 Per: TypeAlias = Axis | tuple[Axis, Axis] | None
 SeenBy: TypeAlias = Literal["all", "owner", "team", "others", "nobody"]
+_Lasts: TypeAlias = Literal["hand", "match"]
 Getter: TypeAlias = Callable[[Any], Any]
 Read = TypeVar("Read")
 _SEEN_BY = ("all", "owner", "team", "others", "nobody")
@@ -44,6 +51,8 @@ def _axis(given: object) -> int:
 class Stored(Part[Read]):
     """A part that takes room in the position: one place or slot, or one for each seat, and so on."""
 
+    lasts = False  # the match
+
     def __init__(self, per: Per, seen_by: str) -> None:
         given = per if isinstance(per, tuple) and len(per) == 2 else () if per is None else (per,)
         self.axes = tuple(map(_axis, given))
@@ -54,18 +63,30 @@ class Stored(Part[Read]):
         self.seen_by = seen_by
 
 
+def _lasts_the_match(lasts: object) -> bool:
+    if lasts not in ("hand", "match"):
+        raise SimcardsError(f'lasts cannot be {lasts!r}. It takes "hand" or "match".')
+    return lasts == "match"
+
+
 class Zone(Stored[Read]):
     """Where cards lie: `hand = Zone(per="seat", seen_by="owner")`. An `ordered` zone has a top and a bottom."""
 
     @overload
-    def __init__(self: "Zone[Place]", *, seen_by: SeenBy, ordered: bool = ...) -> None: ...
+    def __init__(self: "Zone[Place]", *, seen_by: SeenBy, ordered: bool = ..., lasts: _Lasts = ...) -> None: ...
     @overload
-    def __init__(self: "Zone[Places]", *, per: Axis, seen_by: SeenBy, ordered: bool = ...) -> None: ...
+    def __init__(
+        self: "Zone[Places]", *, per: Axis, seen_by: SeenBy, ordered: bool = ..., lasts: _Lasts = ...
+    ) -> None: ...
     @overload
-    def __init__(self: "Zone[PlaceGrid]", *, per: tuple[Axis, Axis], seen_by: SeenBy, ordered: bool = ...) -> None: ...
-    def __init__(self, *, seen_by: SeenBy, per: Per = None, ordered: bool = False) -> None:
+    def __init__(
+        self: "Zone[PlaceGrid]", *, per: tuple[Axis, Axis], seen_by: SeenBy, ordered: bool = ..., lasts: _Lasts = ...
+    ) -> None: ...
+    def __init__(self, *, seen_by: SeenBy, per: Per = None, ordered: bool = False, lasts: _Lasts = "hand") -> None:
         super().__init__(per, seen_by)
         self.is_ordered = bool(ordered)
+        if _lasts_the_match(lasts):  # a game's hash holds only what a part sets
+            self.lasts = True
 
     def __set__(self, game: Any, value: Read) -> None:
         raise Fault(f"the zone {self.name} cannot be set. Move cards with self.move(cards, self.{self.name})")
@@ -75,13 +96,10 @@ class StoredValue(Stored[Read]):
     """A number, a word or a tally."""
 
     holds_words = False
-    lasts = False
     among: Sequence[int | str] = ()
 
     def _declare(self, among: Sequence[int | str] | None, lasts: str) -> None:
-        if lasts not in ("hand", "match"):
-            raise SimcardsError(f'lasts cannot be {lasts!r}. It takes "hand" or "match".')
-        self.lasts = lasts == "match"
+        self.lasts = _lasts_the_match(lasts)
         if among is None and self.seen_by != "all":
             example = '("rock", "paper")' if self.holds_words else "range(1, 7)"
             raise SimcardsError(f"A hidden {type(self).__name__} must say what it can be, as in among={example}.")
@@ -96,16 +114,13 @@ class StoredValue(Stored[Read]):
                 f"among cannot be {among!r}. It takes a list of {'words' if kind is str else 'numbers'}."
             )
         if kind is int and (max(values) - min(values) > HIGHEST_ANSWER or max(map(abs, values)) > LARGEST_NUMBER):
-            raise SimcardsError(f"The numbers of among can lie {HIGHEST_ANSWER} apart at most.")
+            raise SimcardsError(f"The numbers of among can lie {HIGHEST_ANSWER:,} apart at most.")
         return values
 
     def __set__(self, game: Any, value: Read) -> None:
         if self.axes:
             raise Fault(f"{self.name} is a row. Set one of it, as in self.{self.name}[0] = ...")
         game._plan.setters[self.name](game, value)
-
-
-_Lasts: TypeAlias = Literal["hand", "match"]
 
 
 class Number(StoredValue[Read]):
@@ -173,7 +188,7 @@ class Tally(StoredValue[Read]):
 
 
 class Option(Part[Read]):
-    """A rule that users can set: a whole number, True or False, or a word.
+    """A rule that users can set: a number, True or False, or a word.
 
     `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False. Reports measure it against
     the values in `tries`. A number can be set to any of `among`, and a word to its default or one of `tries`.
@@ -189,12 +204,15 @@ class Option(Part[Read]):
         among: Among = None,
         otherwise: str = "",
     ) -> None:
-        if not isinstance(default, (bool, int, str)):
-            raise SimcardsError(f"An option cannot be {default!r}. It takes a whole number, True or False, or a word.")
-        if not isinstance(tries, (tuple, list, range)) or any(type(value) is not type(default) for value in tries[:99]):
+        if not isinstance(default, (bool, int, float, str)):
+            raise SimcardsError(f"An option cannot be {default!r}. It takes a number, True or False, or a word.")
+        kinds = (int, float) if type(default) in (int, float) else (type(default),)
+        if not isinstance(tries, (tuple, list, range)) or any(type(value) not in kinds for value in tries[:99]):
             raise SimcardsError(
                 f"tries cannot be {tries!r}. It takes a list of values of the same kind as {default!r}."
             )
+        if any(isinstance(value, float) for value in (default, *tries[:99])):
+            default, *tries = map(checked_fraction, cast(Any, (default, *tries[:99])))  # type: ignore[assignment]
         self.default: Setting = default
         self.tries: Any = (True, False) if isinstance(default, bool) else tuple(dict.fromkeys([default, *tries[:99]]))
         self.sentence = _sentence("An option's sentence", sentence)
@@ -203,12 +221,16 @@ class Option(Part[Read]):
         self.otherwise = otherwise and _sentence("otherwise", otherwise)
         self.among = among
         if callable(among) and type(default) is not int:
-            raise SimcardsError("Only an option that is a number can depend on the table size.")
+            raise SimcardsError("Only an option that is a whole number can depend on the table size.")
         if type(default) is int and not callable(among):
             allowed_everywhere(among, self.tries)  # now, so that a refusal names this line
+        if isinstance(default, float):
+            allowed_fractions(among, self.tries)
 
     def facts(self, table_sizes: Sequence[int], usual_players: int) -> OptionFacts:
         told = (self.name, self.default, self.sentence, self.otherwise, self.tries)
+        if isinstance(self.default, float):
+            return OptionFacts(*told, *allowed_fractions(self.among, self.tries))
         if type(self.default) is not int:
             return OptionFacts(*told, 0, 1, ())
         if not callable(self.among):

@@ -4,14 +4,17 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
+from simcards.sim.engine.columns import WHOLE_POINT
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language import rows
 from simcards.sim.kit.language.cards import Place
-from simcards.sim.kit.language.parts import Getter, Option, Part, Stored, StoredValue, Tally, Word, Zone
+from simcards.sim.kit.language.parts import Getter, Number, Option, Part, Stored, StoredValue, Tally, Word, Zone
 from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT
+from simcards.sim.kit.language.scores import Scores
 from simcards.sim.kit.limits import MOST_OPTIONS, MOST_PLACES, MOST_PLAYERS, MOST_SLOTS, MOST_TALLIES
+from simcards.sim.kit.table.state import SCORE
 from simcards.sim.kit.table.words import as_word
 from simcards.sim.support.errors import SimcardsError
 
@@ -59,6 +62,8 @@ def _slot_setter(slot: int) -> Callable[[Any, Any], None]:
 def _option_getter(index: int, kind: type) -> Getter:
     if kind is bool:
         return lambda game: game._state.rules.option[index] != 0
+    if kind is float:
+        return lambda game: game._state.rules.option[index] / WHOLE_POINT
     if kind is str:
         return lambda game: as_word(game._state.rules.option[index], game._state)
     return lambda game: game._state.rules.option[index]
@@ -86,6 +91,7 @@ class PartsPlan:
         _refuse_too_many("options", len(self.options), MOST_OPTIONS)
         _refuse_too_many("tallies", len(self.tallies), MOST_TALLIES)
         self.getters = {name: room.getter() for name, room in (self.zones | self.values).items()}
+        self.getters["score"] = lambda game: Scores(game._state, SCORE, PER_SEAT, game._watcher)
         for index, (name, option) in enumerate(self.options.items()):
             self.getters[name] = _option_getter(index, type(option.default))
         self.setters = {name: _slot_setter(room.first) for name, room in self.values.items() if not room.lengths}
@@ -113,14 +119,17 @@ class PartsPlan:
                 others = tuple(self.suits[index] if axis == PER_SUIT else index for axis, index in by_axis)
                 yield PartCell(room.first + offset, name, room.part, owned[1] if owned else NOBODY, others)
 
-    def lasting(self, players: int) -> dict[int, int]:
-        """The slots that last a match, each with the one that gets its value: a number stays with its player."""
-        cells = [
-            cell for cell in self.cells(self.values, players) if isinstance(cell.part, StoredValue) and cell.part.lasts
-        ]
-        slots = {(cell.name, cell.owner, cell.others): cell.index for cell in cells}
-        next_seats = {NOBODY: NOBODY} | {seat: (seat - 1) % players for seat in range(players)}
-        return {cell.index: slots[cell.name, next_seats[cell.owner], cell.others] for cell in cells}
+    @property
+    def has_lasting_parts(self) -> bool:
+        return any(room.part.lasts for room in (self.zones | self.values).values())
+
+    @property
+    def largest_set(self) -> int:
+        """The highest member that a set of indexes, or of the values of a hidden number, may have."""
+        rooms = (self.zones | self.values).values()
+        numbers = [room.part.among for room in rooms if isinstance(room.part, Number) and room.part.among]
+        spreads = [max(values) - min(values) for values in cast(list[list[int]], numbers)]
+        return max([*spreads, *(length for room in rooms for length in room.lengths)])
 
     @property
     def hand(self) -> Room | None:

@@ -6,7 +6,8 @@ from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_PLAYERS
 from simcards.sim.kit.table.events import tell_score
-from simcards.sim.kit.table.state import CARD_ROOM, FIRST_WORD, SCORE, THE_RULES, Fault, KitState
+from simcards.sim.kit.table.seating import seat_at
+from simcards.sim.kit.table.state import FIRST_WORD, SCORE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_stored, as_whole, as_word
 from simcards.sim.native.bits import has, lowest, rarely
 from simcards.sim.native.shared_kernels import shared_kernel
@@ -21,16 +22,22 @@ def length_of(state: KitState, axis: int) -> int:
     return state.rules.suits if axis == PER_SUIT else axis
 
 
-def seat_of(state: KitState, given: int) -> int:
-    seat = as_whole(given)
-    if rarely(not 0 <= seat < state.rules.players):
+def checked_seat(state: KitState, given: int) -> int:
+    """As the game's code counts."""
+    number = as_whole(given)
+    if rarely(not 0 <= number < state.rules.players):
         raise Fault("there is no such seat. Seats count from 0; to go round the table, use left_of()")
-    return seat
+    return number
+
+
+def seat_of(state: KitState, given: int) -> int:
+    """As the machine counts."""
+    return seat_at(state, checked_seat(state, given))
 
 
 def _index(state: KitState, axis: int, given: Any) -> int:
     if axis == PER_SEAT:
-        return seat_of(state, given)
+        return checked_seat(state, given)
     index = as_code(given, state) - FIRST_WORD if axis == PER_SUIT else as_whole(given)
     if rarely(not 0 <= index < length_of(state, axis)):
         raise Fault("this index is outside the row. A row counts from 0, and one per suit takes a suit")
@@ -65,7 +72,7 @@ def _check_and_tell(state: KitState, slot: int, value: int) -> None:
     elif not -LARGEST_NUMBER <= value <= LARGEST_NUMBER:
         raise Fault(_TOO_LARGE)
     step = value - rules.lowest_value[slot]
-    if rules.values[slot] and value and not (0 <= step < CARD_ROOM and has(rules.values[slot], step)):
+    if rules.values[slot] and value and not (0 <= step < len(rules.alone) and has(rules.values[slot], step)):
         raise Fault("this value is not among those that were declared for it")
     if state.is_watched and slot < SCORE + MOST_PLAYERS and value != state.position.numbers[slot]:
         tell_score(state, slot - SCORE, value - state.position.numbers[slot])
@@ -94,6 +101,9 @@ class _OneForEach(Collection[Any]):
     def _first_of(self, left: int) -> int:
         return lowest(left)
 
+    def _offset(self, member: int) -> int:
+        return seat_at(self._state, member) if self._axis == PER_SEAT else member
+
     def __len__(self) -> int:
         return length_of(self._state, self._axis)
 
@@ -105,7 +115,7 @@ class Places(_OneForEach):
     __slots__ = ()
 
     def _item(self, member: int) -> Place:
-        return Place(self._state, self._first + member, self._watcher)
+        return Place(self._state, self._first + self._offset(member), self._watcher)
 
     def __getitem__(self, index: int | str) -> Place:
         return self._item(_index(self._state, self._axis, index))
@@ -115,20 +125,20 @@ class Slots(_OneForEach):
     __slots__ = ()
 
     def _item(self, member: int) -> Any:
-        return read_number(self._state, self._first + member, self._watcher)
+        return read_number(self._state, self._first + self._offset(member), self._watcher)
 
     def __getitem__(self, index: int | str) -> Any:
         return self._item(_index(self._state, self._axis, index))
 
-    def __setitem__(self, index: int | str, value: int | str) -> None:
-        set_slot(self._state, self._first + _index(self._state, self._axis, index), self._watcher, value)
+    def __setitem__(self, index: int | str, value: Any) -> None:
+        set_slot(self._state, self._first + self._offset(_index(self._state, self._axis, index)), self._watcher, value)
 
 
 class WordSlots(Slots):
     __slots__ = ()
 
     def _item(self, member: int) -> Any:
-        return read_word(self._state, self._first + member, self._watcher)
+        return read_word(self._state, self._first + self._offset(member), self._watcher)
 
 
 class _Grid(_OneForEach):
@@ -146,7 +156,7 @@ class PlaceGrid(_Grid):
     __slots__ = ()
 
     def _item(self, member: int) -> Places:
-        return Places(self._state, self._first + member * self._stride, self._inner_axis, self._watcher)
+        return Places(self._state, self._first + self._offset(member) * self._stride, self._inner_axis, self._watcher)
 
     def __getitem__(self, index: int | str) -> Places:
         return self._item(_index(self._state, self._axis, index))
@@ -156,7 +166,7 @@ class SlotGrid(_Grid):
     __slots__ = ()
 
     def _item(self, member: int) -> Slots:
-        return Slots(self._state, self._first + member * self._stride, self._inner_axis, self._watcher)
+        return Slots(self._state, self._first + self._offset(member) * self._stride, self._inner_axis, self._watcher)
 
     def __getitem__(self, index: int | str) -> Slots:
         return self._item(_index(self._state, self._axis, index))
@@ -166,4 +176,6 @@ class WordGrid(SlotGrid):
     __slots__ = ()
 
     def _item(self, member: int) -> Slots:
-        return WordSlots(self._state, self._first + member * self._stride, self._inner_axis, self._watcher)
+        return WordSlots(
+            self._state, self._first + self._offset(member) * self._stride, self._inner_axis, self._watcher
+        )

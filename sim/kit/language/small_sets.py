@@ -1,16 +1,16 @@
 """Some seats or suits in their order, and the options that a choice makes of numbers or words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from simcards.sim.kit.language.collection import Collection
-from simcards.sim.kit.language.rows import seat_of
-from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
+from simcards.sim.kit.language.rows import checked_seat, seat_of
+from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS, SMALL
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
 from simcards.sim.kit.table.words import as_stored, as_suit
-from simcards.sim.native.bits import empty_like, including, lowest, only, size_of
+from simcards.sim.native.bits import empty_like, including, lowest, only, rarely, size_of
 
-_NO_ANSWER = f"only whole numbers from 0 to {HIGHEST_ANSWER} can be chosen"
+_NO_ANSWER = f"only whole numbers from 0 to {HIGHEST_ANSWER:,} can be chosen"
 
 
 class SmallSet(Collection[Any]):
@@ -62,25 +62,57 @@ class Suits(SmallSet):
         return as_suit(FIRST_WORD + member, self._state)
 
 
-def as_option(item: Any, state: KitState, offset: int) -> int:
-    member = as_stored(item, state) - offset
-    if offset and not 0 <= member < MOST_WORDS:
-        raise Fault("only a suit, or a word that stands in the game's code, can be chosen")
-    if not 0 <= member <= HIGHEST_ANSWER:
-        raise Fault(_NO_ANSWER)
-    return member
+class SomeNumbers:
+    """The options of a choice. The small ones lie apart, so that a choice among those alone is quick."""
+
+    __slots__ = ("_large", "_small")
+
+    def __init__(self, small: int, large: int) -> None:
+        self._small = small
+        self._large = large
 
 
-def options_in(among: Any, state: KitState, offset: int) -> int:
-    """The set of some numbers; or of some words, with FIRST_WORD as the `offset`."""
+def _open_among(among: Any) -> Iterator[Any]:
     if isinstance(among, str) or not isinstance(among, Iterable):
         raise Fault(f"the options are a list, not {among!r}")
+    return (option for option, is_open in among.items() if is_open) if isinstance(among, Mapping) else iter(among)
+
+
+def numbers_in(among: Any, state: KitState) -> SomeNumbers:
+    if isinstance(among, SomeNumbers):
+        return among
+    small, large = empty_like(state.rules.all_cards), empty_like(state.question.options)
+    for item in _open_among(among):
+        number = as_stored(item, state)
+        if not rarely(not 0 <= number <= SMALL):
+            small = including(small, number)
+        elif 0 <= number <= HIGHEST_ANSWER:
+            large = including(large, number)
+        else:
+            raise Fault(_NO_ANSWER)
+    return SomeNumbers(small, large)
+
+
+def words_in(among: Any, state: KitState) -> int:
     options = empty_like(state.rules.all_cards)
-    if isinstance(among, SmallSet) and isinstance(among, Suits) == bool(offset):
+    if isinstance(among, Suits):
         return options | among._set
-    for item in (option for option, is_open in among.items() if is_open) if isinstance(among, Mapping) else among:
-        options = including(options, as_option(item, state, offset))
+    for item in _open_among(among):
+        member = as_stored(item, state) - FIRST_WORD
+        if not 0 <= member < MOST_WORDS:
+            raise Fault("only a suit, or a word that stands in the game's code, can be chosen")
+        options = including(options, member)
     return options
+
+
+def seat_numbers_in(among: Any, state: KitState) -> int:
+    """As the game's code counts them."""
+    if isinstance(among, SmallSet) and not isinstance(among, Suits):
+        return among._set
+    found = 0
+    for item in _open_among(among):
+        found |= only(checked_seat(state, item))
+    return found
 
 
 def seats_in(seats: Any, state: KitState) -> int:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from simcards.sim.engine.state import mover
 from simcards.sim.engine.view import require_tracking
+from simcards.sim.kit.table.seating import number_of
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.kit.table.words import as_word
 from simcards.sim.native.streams import fraction
@@ -21,7 +22,7 @@ class KitView:
     @property
     def seat(self) -> int:
         """My seat."""
-        return self._watcher
+        return number_of(self._state, self._watcher)
 
     @property
     def asked(self) -> str:

@@ -2,7 +2,7 @@
 
 For a card that moves, that says from where and where to. For an answer, it has its verb, its kind and its value. The
 kind is OPTION where a seat has taken the `or_else` of a choice among cards. Where it is CARD, the value says whether
-the choice was secret.
+the choice was secret. It is WAY where a seat has chosen a set without cards.
 """
 
 from simcards.sim.engine.events import Kind, detail, emit
@@ -27,12 +27,21 @@ def tell_of_seat(state: KitState, kind: Kind, seat: int) -> None:
 
 @kernel
 def tell_score(state: KitState, seat: int, gain: int) -> None:
-    """A gain that is too large for one event takes several."""
+    """`gain` is in units. One that is too large for one event takes several, of which only the last has a fraction."""
+    units, everyone = state.rules.units_a_point, state.rules.everyone
     left = abs(gain)
-    while left:
-        part = min(left, _LARGEST_THIRD)
-        tell(state, Kind.SCORE, seat, NO_CARD, detail(state.rules.everyone, gain < 0, 0, part))
-        left -= part
+    while left > _LARGEST_THIRD:
+        points = min(left // units, _LARGEST_THIRD)
+        tell(state, Kind.SCORE, seat, NO_CARD, detail(everyone, gain < 0, 0, points))
+        left -= points * units
+    if left:
+        tell(state, Kind.SCORE, seat, NO_CARD, detail(everyone, gain < 0, units > 1, left))
+
+
+@outlined
+def tell_kept(state: KitState, card: int, place: int, seers: int) -> None:
+    """A card that a player still holds from the last hand counts as dealt to him."""
+    tell(state, Kind.DEAL, state.rules.place_owner[place], card, detail(seers, place, place, 0))
 
 
 @kernel

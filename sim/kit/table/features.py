@@ -17,15 +17,30 @@ from simcards.sim.engine.features import (
 )
 from simcards.sim.engine.observing import seat_from
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.limits import MOST_PLACES, MOST_PLAYERS
-from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
+from simcards.sim.kit.limits import MOST_PLACES, MOST_PLAYERS, SMALL
+from simcards.sim.kit.table.asking import NO_OPTION, as_move, few_options, option_of
 from simcards.sim.kit.table.foresight import begin_foresight, foresee
 from simcards.sim.kit.table.hearing import has_heard, heard_at
+from simcards.sim.kit.table.match_features import note_the_match
 from simcards.sim.kit.table.mixing import knows_owner
-from simcards.sim.kit.table.moving import bottom_of, top_of
 from simcards.sim.kit.table.outcomes import note_outcome
-from simcards.sim.kit.table.result import team_score
-from simcards.sim.kit.table.state import CARD, FIRST_HEARD, FIRST_WORD, NO_CARD, OPTION, SEAT, WORD, YES_NO, KitState
+from simcards.sim.kit.table.rings import bottom_of, top_of
+from simcards.sim.kit.table.scoring import team_score
+from simcards.sim.kit.table.seating import number_of
+from simcards.sim.kit.table.state import (
+    CARD,
+    FIRST_HEARD,
+    FIRST_WORD,
+    NAMED,
+    NO_CARD,
+    OPTION,
+    SEAT,
+    WAY,
+    WORD,
+    YES_NO,
+    KitState,
+    as_blank,
+)
 from simcards.sim.kit.table.traits import (
     FEW_CARDS,
     HIGHEST_RANK,
@@ -34,20 +49,23 @@ from simcards.sim.kit.table.traits import (
     KitTrait,
     answer_level,
     coarse_level,
+    face_level,
     pips_of,
     rank_level,
     steps_to,
     suit_level,
     word_level,
 )
+from simcards.sim.kit.table.ways import cards_on_offer
 from simcards.sim.native.bits import each, excluding, has, lowest, several, size_of
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.structs import I32, U8, Ints, Struct, row, struct
+from simcards.sim.native.structs import I16, I32, U8, Ints, Struct, row, struct, unfilled_like
 
 VERSION = 2
 _LARGEST_GAP = 13  # between two ranks, or two numbers
 _MOST_COMPARED = 4  # of my numbers
 _LATEST_TOLD = 3  # of the answers that were heard
+_MOST_TOLD_SINGLY, _RANKS_COUNTED, _LARGEST_SURPLUS = 20, 14, 5
 _EFFORT_OF_IMAGINING, _EFFORT_OF_A_RUN = 150, 40
 
 
@@ -62,8 +80,8 @@ class _Sighted(Struct):
 
     places: int
     subject: Ints = row(U8, MOST_PLACES)
-    top: Ints = row(U8, MOST_PLACES)  # NO_CARD where there is none, or the seat does not know it
-    bottom: Ints = row(U8, MOST_PLACES)
+    top: Ints = row(I16, MOST_PLACES)  # NO_CARD where there is none, or the seat does not know it
+    bottom: Ints = row(I16, MOST_PLACES)
 
 
 @kernel
@@ -149,10 +167,26 @@ def _note_my_hand(state: KitState, choice: ChoiceFeatures) -> None:
 
 @kernel
 def _note_top(state: KitState, choice: ChoiceFeatures, subject: int, top: int) -> None:
-    note(choice, KitTrait.TOP_FACE, subject, state.rules.face_number[top])
+    note(choice, KitTrait.TOP_FACE, subject, face_level(state, top))
     note(choice, KitTrait.TOP_RANK, subject, rank_level(state, top))
     if knows_owner(state, state.position.turn, top) and state.position.layout.owner[top] != NOBODY:
         note(choice, KitTrait.TOP_OWNER, subject, steps_to(state, state.position.layout.owner[top]))
+
+
+@kernel
+def _note_cards_held(state: KitState, choice: ChoiceFeatures, subject: int, cards: int) -> None:
+    """A heap from many packs would drown all else, so it is told by how many of each rank it has."""
+    rules = state.rules
+    if rules.deck_size <= SMALL or size_of(cards) <= _MOST_TOLD_SINGLY:
+        for card in each(cards):
+            note(choice, KitTrait.HOLDS, subject, face_level(state, card))
+        return
+    share_seen = size_of(cards) / rules.deck_size
+    for rank in range(_RANKS_COUNTED):
+        of_rank = rules.from_rank[rank] & ~rules.from_rank[rank + 1]
+        surplus = round(size_of(cards & of_rank) - share_seen * size_of(of_rank))
+        level = max(0, min(surplus + _LARGEST_SURPLUS, 2 * _LARGEST_SURPLUS))
+        note(choice, KitTrait.HOLDS, subject, rank * (2 * _LARGEST_SURPLUS + 1) + level)
 
 
 @kernel
@@ -163,8 +197,7 @@ def _note_places(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> 
         note_count(choice, KitTrait.SIZE, subject, size_of(layout.cards[place]), 30)
         if not known:
             continue
-        for card in each(known):
-            note(choice, KitTrait.HOLDS, subject, rules.face_number[card])
+        _note_cards_held(state, choice, subject, known)
         if known == layout.cards[place] and 2 <= size_of(known) <= FEW_CARDS:
             note_count(choice, KitTrait.PIPS, subject, pips_of(state, known), MOST_PIPS)
         has_ends = rules.is_ordered[place] or not several(layout.cards[place])
@@ -213,10 +246,11 @@ def _note_card(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, verb:
     above, below = rules.from_rank[rank + 1], rules.all_cards & ~rules.from_rank[rank]
     of_its_rank = excluding(rules.from_rank[rank] & ~above, card)
     beside = above & ~rules.from_rank[rank + 2] | below & rules.from_rank[max(0, rank - 1)]
+    offered = cards_on_offer(state) if state.question.kind == WAY else few_options(state)
     note(choice, KitTrait.RANK, verb, rank)
     note(choice, KitTrait.SUIT, verb, suit)
-    note_count(choice, KitTrait.LOWER_OPTIONS, verb, size_of(state.question.options & below), 8)
-    note_count(choice, KitTrait.HIGHER_OPTIONS, verb, size_of(state.question.options & above), 8)
+    note_count(choice, KitTrait.LOWER_OPTIONS, verb, size_of(offered & below), 8)
+    note_count(choice, KitTrait.HIGHER_OPTIONS, verb, size_of(offered & above), 8)
     note_count(choice, KitTrait.UNSEEN_ABOVE, verb, size_of(unseen & suited & above), 10)
     note_count(choice, KitTrait.UNSEEN_BELOW, verb, size_of(unseen & suited & below), 10)
     note_count(choice, KitTrait.UNSEEN_OF_RANK, verb, size_of(unseen & of_its_rank), 4)
@@ -237,11 +271,23 @@ def _note_card(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, verb:
             note_if_any(choice, KitTrait.SUIT_OF_BOTTOM, subject, has(suited, bottom), 1)
 
 
+@outlined
+def _note_way(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, verb: int, cards: int) -> None:
+    note_count(choice, KitTrait.ANSWER, verb, size_of(cards), LEVELS - 1)
+    if size_of(cards) > FEW_CARDS:
+        return
+    note_count(choice, KitTrait.PIPS_AFTER, SUBJECTS - 1, pips_of(state, cards), MOST_PIPS)
+    for card in each(cards):
+        _note_card(state, choice, sighted, verb, card)
+
+
 @kernel
 def _note_position(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
     position = state.position
     note_count(choice, KitTrait.TURN, 0, position.step, 60)
-    note(choice, KitTrait.MY_SEAT, 0, position.turn)
+    note(choice, KitTrait.MY_SEAT, 0, number_of(state, position.turn))
+    if state.rules.is_in_matches:
+        note_the_match(state, choice)
     for other in each(state.rules.everyone & ~position.playing):
         note(choice, KitTrait.IS_OUT, steps_to(state, other), 1)
     _note_numbers(state, choice)
@@ -257,8 +303,11 @@ def _note_position(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -
 def _note_option(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, option: int) -> None:
     rules, kind, verb = state.rules, state.question.kind, word_level(state.question.verb)
     begin_option(choice, option)
+    if kind == WAY:
+        _note_way(state, choice, sighted, verb, state.ways[option])
+        return
     note(choice, KitTrait.ANSWER, verb, answer_level(state, kind, option))
-    if kind == CARD and option != NO_CARD:
+    if kind in (CARD, NAMED) and option != NO_CARD:
         _note_card(state, choice, sighted, verb, option)
     elif kind == WORD and option < rules.suits:
         note_count(choice, KitTrait.HELD_OF_NAMED_SUIT, verb, size_of(_my_cards(state) & rules.of_suit[option]), 8)
@@ -268,7 +317,7 @@ def _note_option(state: KitState, choice: ChoiceFeatures, sighted: _Sighted, opt
 
 @outlined
 def _note_options_and_outcomes(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
-    world, last_outcome = KitState(), -1
+    world, last_outcome = as_blank(unfilled_like(state)), -1
     can_foresee = begin_foresight(state, world)
     for option in each(state.question.options):
         _note_option(state, choice, sighted, option)
@@ -279,7 +328,9 @@ def _note_options_and_outcomes(state: KitState, choice: ChoiceFeatures, sighted:
         choice.foresight_tells |= last_outcome >= 0 and outcome != last_outcome
         last_outcome = outcome
     runs = 1 + choice.options
-    choice.effort = _EFFORT_OF_IMAGINING + world.laps // 2 + runs * (_EFFORT_OF_A_RUN + _cards_moved_in_the_step(state))
+    times = len(state.stands_for) // SMALL  # that a larger state takes
+    imagining = _EFFORT_OF_IMAGINING * times**2 + world.laps // 2
+    choice.effort = imagining + runs * (_EFFORT_OF_A_RUN * times + _cards_moved_in_the_step(state))
 
 
 @kernel

@@ -4,17 +4,18 @@ The step is run on in an imagined hand, up to the next choice. That hand is deal
 nothing but what the seat knows.
 """
 
-from simcards.sim.kit.table.asking import add_answer
+from simcards.sim.kit.table.asking import add_choice
 from simcards.sim.kit.table.imagining import ALIKE, note_step, try_imagining
 from simcards.sim.kit.table.retracing import run_again
-from simcards.sim.kit.table.state import BROKEN, CARD_ROOM, MOST_SHUFFLES, PAUSED, KitState, Trail, trail_of
+from simcards.sim.kit.table.state import BROKEN, MOST_SHUFFLES, PAUSED, KitState, Trail, trail_of
 from simcards.sim.native.bits import has, only
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.sizes import unfilled_to_suit
 from simcards.sim.native.streams import Stream
-from simcards.sim.native.structs import clear, unfilled_maker
+from simcards.sim.native.structs import clear
 
 _TRIES = 3
-_unfilled_trail = unfilled_maker(Trail)
+_unfilled_trail = unfilled_to_suit(Trail)
 
 
 @kernel
@@ -24,14 +25,14 @@ def _begin_without_a_trail(world: KitState, trail: Trail) -> None:
     trail.owners.blurred = 0
     clear(trail.guesses[0])
     for shuffle in range(MOST_SHUFFLES):
-        for card in range(CARD_ROOM):
+        for card in range(len(world.stands_for)):
             world.shuffled_as[shuffle][card] = card
 
 
 @outlined
 def begin_foresight(state: KitState, world: KitState) -> bool:
     """Make a blank `world` a hand that has come to the same question. False if none was found."""
-    seat, trail, stream = state.position.turn, _unfilled_trail(), Stream()
+    seat, trail, stream = state.position.turn, _unfilled_trail(state), Stream()
     if has(state.imaginers, seat):
         trail = trail_of(state, seat)
     else:
@@ -51,7 +52,7 @@ def begin_foresight(state: KitState, world: KitState) -> bool:
 def foresee(state: KitState, world: KitState, option: int) -> bool:
     """Leave `world` as it is after the option. False if the game broke there."""
     world.answered = state.answered
-    add_answer(world, state.position.turn, state.question.kind, state.question.verb, option)
+    add_choice(world, state, option)
     world.rollout_key = 1
     run_again(world, world.start.step)
     return world.position.legal != only(BROKEN)

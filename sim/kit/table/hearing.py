@@ -6,6 +6,7 @@ from simcards.sim.kit.table.state import (
     FIRST_HEARD,
     FIRST_WORD,
     LAST_HEARD,
+    NAMED,
     NO_CARD,
     WORD,
     GivenAnswer,
@@ -19,13 +20,13 @@ from simcards.sim.native.structs import copy
 @outlined
 def hear(state: KitState, answer: GivenAnswer) -> None:
     """An `or_else` counts as its word."""
-    is_a_card = answer.kind == CARD and answer.option != NO_CARD
+    is_a_card = answer.kind == CARD and (answer.option != NO_CARD or not state.question.or_else)
     if answer.seat == NOBODY or is_a_card or answer.seers != state.rules.everyone:
         return
     heard = state.beliefs.heard
     latest = heard.last[heard.count % LAST_HEARD]
     copy(latest, answer)
-    if answer.kind == CARD:
+    if answer.kind in (CARD, NAMED) and answer.option == NO_CARD:
         latest.kind = WORD
         latest.option = state.question.or_else - FIRST_WORD
     if heard.count < FIRST_HEARD:

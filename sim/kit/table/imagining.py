@@ -4,18 +4,24 @@ Each card that the seat does not know gets a stand-in, and each hidden number on
 then run again with the answers that the seat saw. The imagined hand counts only if it comes to the same question.
 """
 
-from simcards.sim.engine.hidden_deals import WideHiddenDeal
 from simcards.sim.kit.table import machine, result
-from simcards.sim.kit.table.asking import add_answer
+from simcards.sim.kit.table.asking import add_choice
 from simcards.sim.kit.table.clues import heed_clues, numbers_unlike
-from simcards.sim.kit.table.retracing import deal_unknown, redraw_owners, retrace, run_again, stand_ins, take_stand_ins
+from simcards.sim.kit.table.retracing import (
+    CardDeal,
+    deal_unknown,
+    redraw_owners,
+    retrace,
+    run_again,
+    stand_ins,
+    take_stand_ins,
+)
 from simcards.sim.kit.table.state import (
     BROKEN,
-    CARD_ROOM,
-    MOST_MIXES,
     PASSED,
     PAUSED,
     STRATEGY_FAILED,
+    WAY,
     Fault,
     KitState,
     Step,
@@ -24,14 +30,15 @@ from simcards.sim.kit.table.state import (
 )
 from simcards.sim.native.bits import has, only, size_of
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.sizes import unfilled_to_suit
 from simcards.sim.native.streams import Stream, below, next_word, pick
-from simcards.sim.native.structs import clear, copy, share_read_only, unfilled_maker
+from simcards.sim.native.structs import clear, copy, share_read_only
 
 ROLLOUT_TURNS = 500  # after so many a rollout stops, with no winner and the points so far
 _MOST_TRIES = 200  # the second half of them give up the guesses
 _MOST_RUNS = 2000  # of clues, to fit one imagined hand to them
 DIFFERENT, OTHER_NUMBERS, OTHER_OPTIONS, ALIKE = range(4)  # how an imagined hand compares with the true one
-_unfilled_deal = unfilled_maker(WideHiddenDeal)
+_unfilled_deal = unfilled_to_suit(CardDeal)
 
 
 @outlined
@@ -45,14 +52,14 @@ def note_step(state: KitState, trail: Trail) -> bool:
         copy(step.answers[index], state.answers[index])
     step.first_mix = trail.mixed_before
     step.end_of_mixes = trail.mixed
-    return trail.mixed <= MOST_MIXES
+    return trail.mixed <= len(trail.mixes)
 
 
 @kernel
 def any_value(state: KitState, slot: int, stream: Stream) -> int:
     """Of a hidden number. It may not have been set."""
     values, lowest_value = state.rules.values[slot], state.rules.lowest_value[slot]
-    has_zero = -CARD_ROOM < lowest_value <= 0 and has(values, -lowest_value)
+    has_zero = -len(state.stands_for) < lowest_value <= 0 and has(values, -lowest_value)
     if not has_zero and not below(stream, size_of(values) + 1):
         return 0
     return lowest_value + pick(stream, values)
@@ -62,7 +69,7 @@ def any_value(state: KitState, slot: int, stream: Stream) -> int:
 def _guess_numbers(state: KitState, world: KitState, trail: Trail, stream: Stream) -> None:
     attempt = world.attempt
     rules, guess = state.rules, trail.guesses[attempt.guess]
-    has_inherited = state.carried.hand_number > 0 and not world.start.step
+    has_inherited = state.position.hand_number > 0 and not world.start.step
     for slot in range(rules.slots):
         if has(rules.slot_seers[slot], attempt.seat):
             continue
@@ -74,6 +81,16 @@ def _guess_numbers(state: KitState, world: KitState, trail: Trail, stream: Strea
 def _asks_the_same(state: KitState, world: KitState) -> bool:
     is_alike = world.question.kind == state.question.kind and world.question.verb == state.question.verb
     return is_alike and world.position.turn == state.position.turn
+
+
+@kernel
+def _offers_the_same(state: KitState, world: KitState) -> bool:
+    if world.question.options != state.question.options:
+        return False
+    for way in range(state.question.ways if state.question.kind == WAY else 0):
+        if world.ways[way] != state.ways[way]:
+            return False
+    return True
 
 
 @outlined
@@ -90,18 +107,17 @@ def _compare(state: KitState, world: KitState, step: Step) -> int:
         return ALIKE if machine.next_seat(world) == machine.next_seat(state) else DIFFERENT
     if not _asks_the_same(state, world):
         return DIFFERENT
-    return ALIKE if world.question.options == state.question.options else OTHER_OPTIONS
+    return ALIKE if _offers_the_same(state, world) else OTHER_OPTIONS
 
 
 @outlined
 def try_imagining(state: KitState, world: KitState, trail: Trail, stream: Stream) -> int:
     """After `note_step`: make `world` a hand as its `attempt` says. Returns how it compares with the true one."""
     attempt = world.attempt
-    seat, deal, retracing = attempt.seat, _unfilled_deal(), Stream()
+    seat, deal, retracing = attempt.seat, _unfilled_deal(state), Stream()
     clear(deal.unseen)
     step = trail.steps[trail.clues]
     share_read_only(world, state)
-    world.carried.hand_number = state.carried.hand_number
     deal_unknown(state, seat, deal, stream)
     retracing.counter = next_word(stream)
     if trail.clues and attempt.heeds_clues:
@@ -150,7 +166,7 @@ def play_out(state: KitState, world: KitState, option: int, key: int) -> tuple[b
     """
     seat = state.position.turn
     world.answered = state.answered
-    add_answer(world, seat, state.question.kind, state.question.verb, option)
+    add_choice(world, state, option)
     world.rollout_key = key | 1
     run_again(world, world.start.step + ROLLOUT_TURNS)
     if world.halt == STRATEGY_FAILED:

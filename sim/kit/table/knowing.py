@@ -43,14 +43,20 @@ def sight_of(state: KitState, watcher: int) -> int:
 
 
 @outlined
-def know_nothing(state: KitState) -> None:
-    state.beliefs.has_heaps = False
-    state.beliefs.heard.count = 0
+def know_no_card(state: KitState) -> None:
     for seat in each(state.rules.everyone):
         state.beliefs.known[seat] = 0
         for place in range(state.rules.places):
             state.beliefs.may_hold[seat][place] = 0
         state.beliefs.may_hold[seat][STOCK] = state.rules.all_cards
+
+
+@outlined
+def begin_knowing(state: KitState) -> None:
+    """All that a new hand forgets, whatever cards it keeps."""
+    state.beliefs.has_heaps = False
+    state.beliefs.heard.count = 0
+    for seat in each(state.rules.everyone):
         state.beliefs.owners[seat].blurred = state.beliefs.owners[seat].traced = 0
     for seat in each(state.imaginers):
         trail = trail_of(state, seat)

@@ -3,9 +3,11 @@
 from simcards.sim.engine.columns import LOST, PLAYING, WON
 from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, left_of
 from simcards.sim.kit.table import result
-from simcards.sim.kit.table.asking import NO_OPTION, add_answer, option_of
-from simcards.sim.kit.table.knowing import know_nothing
+from simcards.sim.kit.table.asking import NO_OPTION, add_choice, option_of
+from simcards.sim.kit.table.following import gather_loose_cards, keep_lasting_numbers
+from simcards.sim.kit.table.knowing import begin_knowing, know_no_card
 from simcards.sim.kit.table.moving import shuffle_deck
+from simcards.sim.kit.table.seating import seat_at
 from simcards.sim.kit.table.state import (
     BROKEN,
     ENDED,
@@ -182,24 +184,39 @@ def _seat_random_players(state: KitState) -> None:
             state.streams[seat].counter = state.seats[seat].stream.counter
 
 
+@kernel
+def _lay_out_cards(state: KitState) -> None:
+    if state.position.hand_number and state.rules.has_lasting_cards:
+        gather_loose_cards(state)
+        return
+    copy_bytes(state.position.layout, state.rules.fresh, state.rules.layout_bytes)
+    shuffle_deck(state)
+    if state.tracking:
+        know_no_card(state)
+
+
 @outlined
 def lay_out(state: KitState) -> None:
-    """All cards lie in the stock, shuffled, and `setup` is about to run."""
+    """All cards that do not last lie in the stock, shuffled, and `setup` is about to run."""
     position, rules = state.position, state.rules
-    position.step = position.gone_out = position.dropped_out = position.first = 0
+    position.step = position.gone_out = position.dropped_out = 0
+    position.first = position.turn = seat_at(state, 0)
     position.moved = position.moved_along = position.questions = position.winners = 0
-    position.actor = rules.players - 1
+    position.actor = seat_at(state, rules.players - 1)
     position.chosen_next = NOBODY
     position.playing = rules.everyone
     position.outcome = PLAYING
     clear(position.finish)
-    copy(position.numbers, state.carried.numbers)
-    copy_bytes(position.layout, rules.fresh, rules.layout_bytes)
-    shuffle_deck(state)
+    clear(position.score_parts)
+    if position.hand_number and rules.has_lasting_numbers:
+        keep_lasting_numbers(state)
+    else:
+        clear(position.numbers)
+    _lay_out_cards(state)
     _seat_random_players(state)
     state.is_watched = state.tracking or state.narrating
     if state.tracking:
-        know_nothing(state)
+        begin_knowing(state)
     begin_step(state)
 
 
@@ -220,13 +237,13 @@ def deal(state: KitState) -> None:
 
 @outlined
 def apply(state: KitState, move: int) -> None:
-    position, question = state.position, state.question
+    position = state.position
     if move != GO_ON:
         option = option_of(state, move)
         if option == NO_OPTION:
             position.legal = only(BROKEN)
             return
-        add_answer(state, position.turn, question.kind, question.verb, option)
+        add_choice(state, state, option)
         state.is_watched = False  # up to that answer, all has been seen before
     copy(position, state.start)
     play_on(state, state.rules.max_turns)

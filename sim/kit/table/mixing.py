@@ -5,17 +5,8 @@ then not know who held it before.
 """
 
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.table.state import (
-    CARD,
-    CARD_ROOM,
-    MOST_HEAPS,
-    MOST_MIXES,
-    NO_CARD,
-    STEPWISE,
-    KitState,
-    Owners,
-    trail_of,
-)
+from simcards.sim.kit.table.rings import bottom_of, is_a_card
+from simcards.sim.kit.table.state import CARD, MOST_HEAPS, NO_CARD, STEPWISE, KitState, Owners, trail_of
 from simcards.sim.native.bits import each, empty_like, excluding, has, including, lowest, only, several
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import blank_like, copy
@@ -95,7 +86,7 @@ def _lose_answers(state: KitState, seat: int, cards: int) -> None:
 @outlined
 def _write_down(state: KitState, seat: int, card: int, pool: int, was_known: bool, answers_before: int) -> None:
     trail = trail_of(state, seat)
-    if trail.mixed < MOST_MIXES:
+    if trail.mixed < len(trail.mixes):
         mix = trail.mixes[trail.mixed]
         mix.card = card
         mix.pool = pool
@@ -169,8 +160,8 @@ def mix_shuffle(state: KitState, seat: int, place: int, lost: int) -> None:
     _mix(state, seat, place, layout.cards[place], lost)
     if not has(state.imaginers, seat):
         return
-    pool, card = empty_like(lost), layout.above[CARD_ROOM + place]
-    while card < CARD_ROOM:
+    pool, card = empty_like(lost), bottom_of(layout, place)
+    while is_a_card(layout, card):
         if not has(lost, card):
             pool = including(pool, card)
             _write_down(state, seat, card, pool, False, state.answered)

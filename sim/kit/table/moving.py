@@ -2,33 +2,13 @@
 
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together, note_shuffle
-from simcards.sim.kit.table.state import CARD_ROOM, IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, CardLayout, Fault, KitState
+from simcards.sim.kit.table.rings import anchor, bottom_of, join, top_of
+from simcards.sim.kit.table.state import IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, CardLayout, Fault, KitState
 from simcards.sim.native.bits import each, excluding, has, lowest, only_like, rarely, size_of, without_lowest
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.streams import Stream, below
-from simcards.sim.native.structs import U8, Ints, Struct, row, struct
-
-
-@struct
-class Order(Struct):
-    cards: Ints = row(U8, CARD_ROOM)
-
-
-@kernel
-def top_of(layout: CardLayout, place: int) -> int:
-    return layout.below[CARD_ROOM + place]
-
-
-@kernel
-def bottom_of(layout: CardLayout, place: int) -> int:
-    return layout.above[CARD_ROOM + place]
-
-
-@kernel
-def join(layout: CardLayout, lower: int, upper: int) -> None:
-    layout.above[lower] = upper
-    layout.below[upper] = lower
+from simcards.sim.native.structs import Ints, unfilled_like
 
 
 @kernel
@@ -45,8 +25,8 @@ def first_of(state: KitState, cards: int, place: int) -> int:
 
 @kernel
 def _link(layout: CardLayout, card: int, target: int, is_under: bool) -> None:
-    lower = CARD_ROOM + target if is_under else top_of(layout, target)
-    upper = bottom_of(layout, target) if is_under else CARD_ROOM + target
+    lower = anchor(layout, target) if is_under else top_of(layout, target)
+    upper = bottom_of(layout, target) if is_under else anchor(layout, target)
     join(layout, lower, card)
     join(layout, card, upper)
 
@@ -112,14 +92,14 @@ def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_u
         note_moving_together(state, cards)
     if cards & ~layout.cards[source]:
         source = NOWHERE
-    order, count = Order(), 0
+    order, count = unfilled_like(state.stands_for), 0
     while cards:
         card = first_of(state, cards, source)
         cards = excluding(cards, card)
-        order.cards[count] = card
+        order[count] = card
         count += 1
     for index in range(count):
-        _shift_in_sight(state, order.cards[count - 1 - index if is_under else index], target, is_under, company)
+        _shift_in_sight(state, order[count - 1 - index if is_under else index], target, is_under, company)
 
 
 @kernel
@@ -134,7 +114,7 @@ def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None
     if state.is_watched or _has_ring(state, target) or cards != layout.cards[source]:
         _move_one_by_one(state, cards, source, target, is_under)
         return
-    join(layout, CARD_ROOM + source, CARD_ROOM + source)
+    join(layout, anchor(layout, source), anchor(layout, source))
     layout.cards[source] = 0
     layout.cards[target] |= cards
     layout.face_up &= ~cards
@@ -149,68 +129,82 @@ def _next_in_turn(target: int, first_place: int, places: int) -> int:
 
 
 @outlined
-def deal_cards(state: KitState, first_place: int, places: int, count: int) -> None:
-    """From the stock, one at a time to each of some places in turn."""
-    layout, target = state.position.layout, first_place
-    if not 0 <= count <= size_of(layout.cards[STOCK]):
-        raise Fault("the stock does not hold so many cards")
+def deal_cards(state: KitState, source: int, targets: tuple[int, int, int], count: int) -> None:
+    """One at a time to each of some places in turn. `targets` are the first, how many, and the one to begin with."""
+    layout, (first_place, places, target) = state.position.layout, targets
+    if not state.rules.is_ordered[source] or first_place <= source < first_place + places:
+        raise Fault("cards are dealt from the top of an ordered zone, to other zones")
+    if not 0 <= count <= size_of(layout.cards[source]):
+        raise Fault("the stock does not hold so many cards" if source == STOCK else "this zone has too few cards")
     state.position.moved += count
     if state.is_watched or _has_ring(state, target) or layout.face_up:
         for _ in range(count):
-            _shift_in_sight(state, top_of(layout, STOCK), target, False, ALONE)
+            _shift_in_sight(state, top_of(layout, source), target, False, ALONE)
             target = _next_in_turn(target, first_place, places)
         return
-    card = top_of(layout, STOCK)
+    card = top_of(layout, source)
     for _ in range(count):
         layout.cards[target] |= state.rules.alone[card] & state.rules.all_cards
         _label(state, card, target)
         card = layout.below[card]
         target = _next_in_turn(target, first_place, places)
     for place in range(first_place, first_place + places):
-        layout.cards[STOCK] &= ~layout.cards[place]
-    join(layout, card, CARD_ROOM + STOCK)
+        layout.cards[source] &= ~layout.cards[place]
+    join(layout, card, anchor(layout, source))
 
 
 @kernel
-def _shuffle_in(order: Order, count: int, card: int, stream: Stream) -> None:
+def _shuffle_in(order: Ints, count: int, card: int, stream: Stream) -> None:
     at = below(stream, count + 1)
-    order.cards[count] = order.cards[at]
-    order.cards[at] = card
+    order[count] = order[at]
+    order[at] = card
 
 
 @kernel
-def _stack(layout: CardLayout, order: Order, count: int, place: int) -> None:
-    lower = CARD_ROOM + place
+def _stack(layout: CardLayout, order: Ints, count: int, place: int) -> None:
+    lower = anchor(layout, place)
     for index in range(count):
-        join(layout, lower, order.cards[index])
-        lower = order.cards[index]
-    join(layout, lower, CARD_ROOM + place)
+        join(layout, lower, order[index])
+        lower = order[index]
+    join(layout, lower, anchor(layout, place))
 
 
 @kernel
 def shuffle_deck(state: KitState) -> None:
     """In a fresh layout."""
-    order = Order()
+    order = unfilled_like(state.stands_for)
     for count in range(state.rules.deck_size):
         _shuffle_in(order, count, count + 1, state.position.shuffle)
     _stack(state.position.layout, order, state.rules.deck_size, STOCK)
 
 
+@outlined
+def put_in_random_order(state: KitState, place: int) -> None:
+    position, cards = state.position, state.position.layout.cards[place]
+    stream = position.lasting_shuffle if state.rules.place_lasts[place] else position.shuffle
+    order, count = unfilled_like(state.stands_for), 0
+    if state.way == IMAGINED:  # it must get the same order as the true hand, with each card's stand-in
+        stands_for = state.shuffled_as[state.shuffles % MOST_SHUFFLES]
+        state.shuffles += 1
+        for true_card in range(1, state.rules.deck_size + 1):
+            if has(cards, stands_for[true_card]):
+                _shuffle_in(order, count, stands_for[true_card], stream)
+                count += 1
+    elif cards == state.rules.all_cards:  # the same as below, but quicker for a whole shoe
+        for count in range(state.rules.deck_size):
+            _shuffle_in(order, count, count + 1, stream)
+        count = state.rules.deck_size
+    else:
+        for card in each(cards):
+            _shuffle_in(order, count, card, stream)
+            count += 1
+    _stack(position.layout, order, count, place)
+
+
 @shared_kernel()
 def shuffle_place(state: KitState, place: int) -> None:
     layout = state.position.layout
-    cards = layout.cards[place]
-    layout.face_up &= ~cards
+    layout.face_up &= ~layout.cards[place]
     if state.is_watched:
         note_shuffle(state, place)
-    # An imagined hand must get the same order as the true one, with each card's stand-in.
-    is_imagined = state.way == IMAGINED
-    stands_for = state.shuffled_as[state.shuffles % MOST_SHUFFLES]
-    state.shuffles += is_imagined
-    order, count = Order(), 0
-    for true_card in each(state.rules.all_cards if is_imagined else cards):
-        card = stands_for[true_card] if is_imagined else true_card
-        if has(cards, card):
-            _shuffle_in(order, count, card, state.position.shuffle)
-            count += 1
-    _stack(layout, order, count, place)
+    put_in_random_order(state, place)

@@ -1,26 +1,35 @@
 """What an agent observes of a hand. docs/agents.md lists the numbers."""
 
 from simcards.sim.engine.observing import Seen, put, seat_from
+from simcards.sim.kit.limits import SMALL
 from simcards.sim.kit.table.asking import NO_OPTION, option_of
 from simcards.sim.kit.table.hearing import has_heard, heard_at
-from simcards.sim.kit.table.moving import top_of
+from simcards.sim.kit.table.rings import is_a_card, top_of
+from simcards.sim.kit.table.seating import number_of
 from simcards.sim.kit.table.state import (
     CARD,
-    CARD_ROOM,
     FIRST_HEARD,
     FIRST_WORD,
     LAST_HEARD,
+    NAMED,
     NO_CARD,
+    NUMBER,
     SEAT,
     STOCK,
+    WAY,
     YES_NO,
     KitState,
 )
-from simcards.sim.native.bits import each, has, size_of
+from simcards.sim.native.bits import all_below, each, has, size_of
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.support.errors import SimcardsError
 
 LARGEST = 2**15 - 1
 _ANSWERS_SHOWN = 4
+_NO_ACTION = (
+    f"The game offers a number above {SMALL}, for which an agent has no action. It gets them all if the game's code "
+    "names such a number, as in min(chips, 1000)."
+)
 
 
 @kernel
@@ -35,7 +44,7 @@ def _put_place(state: KitState, seat: int, place: int, seen: Seen, at: int) -> i
     for face in range(rules.faces):
         seen[at + face] = 0
     card, depth = top_of(layout, place), 1
-    while NO_CARD < card < CARD_ROOM:  # a state that was never dealt has no rings
+    while card != NO_CARD and is_a_card(layout, card):  # a state that was never dealt has no rings
         if has(known, card):
             cell = at + rules.face_number[card]
             if not rules.is_ordered[place]:
@@ -74,8 +83,15 @@ def _put_numbers(state: KitState, seat: int, seen: Seen, at: int) -> int:
 def _put_question(state: KitState, seat: int, seen: Seen, at: int) -> int:
     position, question = state.position, state.question
     is_asked = position.turn == seat and position.outcome < 0
+    if (
+        is_asked
+        and question.kind == NUMBER
+        and question.options & ~all_below(question.options, state.rules.highest_action + 1)
+    ):
+        raise SimcardsError(_NO_ACTION)
+    asked_for = CARD if question.kind in (NAMED, WAY) else question.kind
     for kind in range(CARD, YES_NO + 1):
-        at = put(seen, at, is_asked and question.kind == kind)
+        at = put(seen, at, is_asked and asked_for == kind)
     for word in range(state.rules.words):
         at = put(seen, at, is_asked and question.verb == FIRST_WORD + word)
     shown = 0
@@ -107,6 +123,15 @@ def _put_heard(state: KitState, seat: int, seen: Seen, at: int) -> int:
     return at
 
 
+@kernel
+def _put_match(state: KitState, seat: int, seen: Seen, at: int) -> int:
+    at = put(seen, at, state.position.hand_number)
+    for steps in range(state.rules.players):
+        total = state.position.totals[seat_from(state, seat, steps)] // state.rules.units_a_point
+        at = put(seen, at, max(-LARGEST, min(total, LARGEST)))
+    return at
+
+
 @outlined
 def observe(state: KitState, seat: int, seen: Seen) -> int:
     position, rules = state.position, state.rules
@@ -119,7 +144,8 @@ def observe(state: KitState, seat: int, seen: Seen) -> int:
         at = put(seen, at, has(position.playing, other))
         at = put(seen, at, position.step > 0 and position.actor == other)
     for other in range(rules.players):
-        at = put(seen, at, other == seat)
+        at = put(seen, at, other == number_of(state, seat))
     at = _put_numbers(state, seat, seen, at)
     at = _put_question(state, seat, seen, at)
-    return _put_heard(state, seat, seen, at)
+    at = _put_heard(state, seat, seen, at)
+    return _put_match(state, seat, seen, at) if rules.is_in_matches else at

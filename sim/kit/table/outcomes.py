@@ -10,6 +10,7 @@ from simcards.sim.kit.table.traits import (
     MOST_PIPS,
     KitTrait,
     coarse_level,
+    face_level,
     pips_of,
     rank_level,
     steps_to,
@@ -76,7 +77,7 @@ def _note_place(state: KitState, world: KitState, choice: ChoiceFeatures, subjec
         for card in each(arrived if several(arrived) else excluding(arrived, chosen)):
             note(choice, KitTrait.GETS_SUIT, zone, suit_level(state, card))
             note(choice, KitTrait.GETS_RANK, zone, rank_level(state, card))
-            note(choice, KitTrait.GETS_FACE, zone, rules.face_number[card])
+            note(choice, KitTrait.GETS_FACE, zone, face_level(state, card))
     if arrived and not several(arrived):
         _note_partners(state, choice, KitTrait.JOINS_ITS_RANK, subject, lowest(arrived))
         if rules.place_owner[place] == seat and lowest(arrived) != chosen:

@@ -1,9 +1,21 @@
 """Who has won a hand, each seat's place, and the rows."""
 
-from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import (
+    DEALER,
+    HAND_COLUMNS,
+    HAND_NUMBER,
+    MATCH,
+    MATCH_COLUMNS,
+    PLACE,
+    SEAT_COLUMNS,
+    WHOLE_WIN,
+    WIN,
+)
 from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.kit.limits import MOST_PLAYERS
+from simcards.sim.kit.table.scoring import match_chance, match_win, score_of, team_score
+from simcards.sim.kit.table.seating import seat_at
 from simcards.sim.kit.table.state import NAMED_WINNER, SCORE, KitState
 from simcards.sim.native.bits import each, either, has, only_if, several, size_of
 from simcards.sim.native.jit import kernel, outlined
@@ -11,8 +23,8 @@ from simcards.sim.native.structs import I64, Ints, Struct, row, struct
 
 MOVED, FIRST, FIRST_HAND_TALLY = range(len(HAND_COLUMNS), len(HAND_COLUMNS) + 3)
 POINTS, FIRST_SEAT_TALLY = range(len(SEAT_COLUMNS), len(SEAT_COLUMNS) + 2)
-FOR_POINTS, NOT_TO_LOSE = AIMS.index("points"), AIMS.index("not losing")
-_BEYOND_ANY_SCORE = 1 << 40
+FOR_POINTS, NOT_TO_LOSE, FOR_THE_MATCH = map(AIMS.index, ("points", "not losing", "match"))
+_BEYOND_ANY_SCORE = 1 << 58
 
 
 @struct
@@ -21,19 +33,10 @@ class _Standings(Struct):
 
 
 @kernel
-def team_score(state: KitState, seat: int) -> int:
-    """Higher is better, whichever is in the game."""
-    score = 0
-    for member in each(state.rules.team[seat]):
-        score += state.position.numbers[SCORE + member]
-    return score * state.rules.sign
-
-
-@kernel
 def _standing(state: KitState, seat: int) -> int:
     """Lower is better: first by going out, and then by the score. A team stands as well as its best."""
     finish = state.position.finish[seat]
-    score = state.position.numbers[SCORE + seat] * state.rules.sign
+    score = score_of(state, seat) * state.rules.sign
     if several(state.rules.team[seat]):
         score = team_score(state, seat)
         for member in each(state.rules.team[seat]):
@@ -67,7 +70,8 @@ def winners(state: KitState) -> int:
 
 
 @kernel
-def _record_tallies(state: KitState, rows: HandRecord) -> None:
+def _record_tallies(state: KitState, rows: HandRecord) -> int:
+    """Returns the next seat column."""
     rules, numbers = state.rules, state.position.numbers
     seat_column = FIRST_SEAT_TALLY
     for tally in range(rules.tallies):
@@ -80,6 +84,26 @@ def _record_tallies(state: KitState, rows: HandRecord) -> None:
                 total += numbers[slot + seat]
             seat_column += 1
         rows.hand[FIRST_HAND_TALLY + tally] = total
+    return seat_column
+
+
+@kernel
+def _record_fractions(state: KitState, rows: HandRecord, column: int) -> None:
+    for seat in each(state.rules.everyone):
+        rows.seats[column][seat] = state.position.score_parts[seat]
+
+
+@kernel
+def _record_match(state: KitState, rows: HandRecord, seat_column: int) -> None:
+    position, rules = state.position, state.rules
+    end = FIRST_HAND_TALLY + rules.tallies + len(MATCH_COLUMNS)
+    rows.hand[end + MATCH] = position.match_number
+    rows.hand[end + HAND_NUMBER] = position.hand_number
+    rows.hand[end + DEALER] = seat_at(state, rules.players - 1)
+    if rules.aim == FOR_THE_MATCH:
+        for seat in each(rules.everyone):
+            rows.seats[seat_column][seat] = match_win(state, seat)
+            rows.seats[seat_column + 1][seat] = match_chance(state, seat) - position.chances[seat]
 
 
 @outlined
@@ -99,14 +123,21 @@ def record(state: KitState, rows: HandRecord) -> None:
         for other in each(rules.everyone):
             place += standings.of[other] < standings.of[seat]
         rows.seats[PLACE][seat] = place
-    _record_tallies(state, rows)
+    seat_column = _record_tallies(state, rows)
+    if rules.units_a_point > 1:
+        _record_fractions(state, rows, seat_column)
+        seat_column += 1
+    if position.in_matches:
+        _record_match(state, rows, seat_column)
 
 
 @kernel
 def reward(state: KitState, seat: int) -> int:
-    """What a seat has got of what it is after: points, or parts of WHOLE_WIN."""
+    """What a seat has got of what it is after: units of points, or parts of WHOLE_WIN."""
     if state.rules.aim == FOR_POINTS:
         return team_score(state, seat)
+    if state.rules.aim == FOR_THE_MATCH:
+        return match_chance(state, seat)
     sharing = state.position.winners
     if not has(sharing, seat):
         return 0

@@ -6,12 +6,13 @@ they change ways at random, or an imagined hand would tell who held a card befor
 
 from simcards.sim.engine.hidden_deals import HiddenDeal, add_place, fill_places
 from simcards.sim.engine.state import NOBODY
+from simcards.sim.kit.limits import MOST_PLACES
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import UNSEEN
-from simcards.sim.kit.table.moving import bottom_of, join
+from simcards.sim.kit.table.rings import anchor, bottom_of, is_a_card, join
 from simcards.sim.kit.table.state import (
+    BY_CARD,
     CARD,
-    CARD_ROOM,
     IMAGINED,
     MOST_SHUFFLES,
     NO_CARD,
@@ -24,21 +25,21 @@ from simcards.sim.kit.table.state import (
 )
 from simcards.sim.native.bits import each, empty_like, has, including, size_of
 from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.sizes import growing_row
 from simcards.sim.native.streams import Stream, below, next_word, pick
-from simcards.sim.native.structs import I8, I16, Ints, Struct, blank_like, copy, row, struct, unfilled_maker
+from simcards.sim.native.structs import I16, Ints, Struct, blank_like, copy, row, struct, unfilled_like
+from simcards.sim.native.wide import WIDE
 
 
 @struct
 class _Cursors(Struct):
-    at: Ints = row(I16, CARD_ROOM)  # by place: the card that is next to get a stand-in
+    at: Ints = row(I16, MOST_PLACES)  # by place: the card that is next to get a stand-in
 
 
 @struct
-class _Holders(Struct):
-    of: Ints = row(I8, CARD_ROOM)  # by stand-in: its true card
-
-
-_unfilled_holders = unfilled_maker(_Holders)
+class CardDeal(HiddenDeal):
+    unseen: Ints = growing_row(I16, BY_CARD)
+    fits: Ints = growing_row(WIDE, BY_CARD)
 
 
 @kernel
@@ -84,13 +85,14 @@ def undo_mix(world: KitState, mix: Mix, stream: Stream) -> None:
     """The card takes any stand-in of the pool; or itself, if the seat knew it before."""
     if mix.card == NO_CARD:
         return
-    stood_for, holders, pooled = world.stood_for, _unfilled_holders(), empty_like(mix.pool)
+    stood_for, pooled = world.stood_for, empty_like(mix.pool)
+    holders = unfilled_like(stood_for)  # by stand-in: its true card
     for card in each(mix.pool):
         pooled = including(pooled, stood_for[card])
-        holders.of[stood_for[card]] = card
+        holders[stood_for[card]] = card
     taken = mix.card if mix.was_known and has(pooled, mix.card) else pick(stream, pooled)
     world.misplaces |= mix.was_known and taken != mix.card
-    stood_for[holders.of[taken]] = stood_for[mix.card]
+    stood_for[holders[taken]] = stood_for[mix.card]
     stood_for[mix.card] = taken
 
 
@@ -111,14 +113,14 @@ def _lay_stand_ins(world: KitState, true: CardLayout) -> None:
     imagined.face_up = stand_ins(world.stood_for, true.face_up)
     for place in range(world.rules.places):
         imagined.cards[place] = stand_ins(world.stood_for, true.cards[place])
-        lower, card = CARD_ROOM + place, bottom_of(true, place)
-        while card < CARD_ROOM:
+        lower, card = anchor(true, place), bottom_of(true, place)
+        while is_a_card(true, card):
             stand_in = world.stood_for[card]
             imagined.place[stand_in] = place
             imagined.owner[stand_in] = true.owner[card]
             join(imagined, lower, stand_in)
             lower, card = stand_in, true.above[card]
-        join(imagined, lower, CARD_ROOM + place)
+        join(imagined, lower, anchor(true, place))
 
 
 @outlined

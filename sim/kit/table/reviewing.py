@@ -5,11 +5,11 @@ come to what it saw go on to the next step. If other cards would have given othe
 """
 
 from simcards.sim.kit.table.imagining import ALIKE, OTHER_NUMBERS, any_value, note_step, try_imagining
-from simcards.sim.kit.table.state import MOST_CLUES, MOST_MIXES, PASSED, KitState, Step, Trail, trail_of
+from simcards.sim.kit.table.state import MOST_CLUES, PASSED, KitState, Step, Trail, as_blank, trail_of
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, derive
-from simcards.sim.native.structs import Grid, Ints, blank_like, copy
+from simcards.sim.native.structs import Grid, Ints, blank_like, copy, unfilled_like
 
 PROBES = 8  # they miss a clue only if most deals fit it anyway
 _TRIES_A_GUESS, _MORE_TRIES = 4, 12
@@ -54,7 +54,7 @@ def _guess_anew(state: KitState, trail: Trail, last: Ints, stream: Stream) -> No
 
 @outlined
 def _go_over(state: KitState, seat: int, probes: int, stream: Stream) -> None:
-    trail, world = trail_of(state, seat), KitState()
+    trail, world = trail_of(state, seat), as_blank(unfilled_like(state))
     attempt = world.attempt
     step = trail.steps[trail.clues]
     fitting: Grid = blank_like(trail.guesses)
@@ -87,7 +87,7 @@ def _go_over(state: KitState, seat: int, probes: int, stream: Stream) -> None:
 @kernel
 def _turn_the_page(state: KitState, seat: int) -> None:
     trail = trail_of(state, seat)
-    if 2 * trail.mixed > MOST_MIXES:
+    if 2 * trail.mixed > len(trail.mixes):
         trail.clues = 0
     if not trail.clues:
         trail.mixed = 0

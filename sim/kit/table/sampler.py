@@ -13,10 +13,11 @@ from simcards.sim.kit.table.retracing import stand_ins
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.native.bits import each, has
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.structs import clear, copy
+from simcards.sim.native.structs import clear, copier_up_to, copy
 
 _RUNS_A_ROLLOUT = 20  # fitting a hand to the clues is paid for in rollouts, at this rate
 _POLICY_COST = 4.0  # a policy needs beliefs and its turn to be asked, where chance does not
+_copy_all_but_the_ways = copier_up_to("ways")
 
 
 @kernel
@@ -52,7 +53,7 @@ def _imagine_beliefs(state: KitState, trial: KitState) -> None:
 @outlined
 def _begin_trial(state: KitState, world: KitState, trial: KitState, key: int) -> None:
     seats, beliefs = trial.seats, trial.beliefs
-    copy(trial, world)
+    _copy_all_but_the_ways(trial, world)
     trial.seats = seats
     trial.beliefs = beliefs
     trial.tracking = True
@@ -74,7 +75,7 @@ def _roll_out(state: KitState, world: KitState, trial: KitState, option: int, ke
 
 @kernel
 def _at_stake(state: KitState) -> int:
-    return 1 if state.rules.aim == FOR_POINTS else WHOLE_WIN
+    return state.rules.units_a_point if state.rules.aim == FOR_POINTS else WHOLE_WIN
 
 
 def sampler(keep_trail: Callable[[KitState, int], None]) -> Sampler[KitState]:

@@ -2,6 +2,8 @@
 
 A *card* is a number from 1 up, lowest rank first; two copies of a face are two cards. A *place* holds cards: it is a
 zone, or one seat's part of a zone. A *slot* holds a number in the same way. A *step* is one call of `setup` or `turn`.
+
+These structs are declared for a small deck. `native/sizes.py` makes their likes for larger ones.
 """
 
 import ctypes
@@ -12,7 +14,6 @@ from simcards.sim.engine.events import EventLog
 from simcards.sim.engine.state import SEATS_ROW, Position, RuleTables, Seat, State
 from simcards.sim.kit.limits import (
     MOST_ATTRIBUTES,
-    MOST_CARDS,
     MOST_CHOICES,
     MOST_OPTIONS,
     MOST_PLACES,
@@ -20,31 +21,35 @@ from simcards.sim.kit.limits import (
     MOST_SLOTS,
     MOST_SUITS,
     MOST_TALLIES,
+    MOST_WAYS,
     MOST_WORDS,
 )
 from simcards.sim.native.calls import Functions
 from simcards.sim.native.jit import kernel
+from simcards.sim.native.sizes import SIZES, Growing, at_address_to_suit, growing_row, resized
 from simcards.sim.native.streams import Stream
-from simcards.sim.native.structs import I8, I16, I32, I64, U8, Grid, Ints, Row, Struct, at_address, link, row, struct
-from simcards.sim.native.wide import WIDE
+from simcards.sim.native.structs import I8, I16, I32, I64, U8, Grid, Ints, Row, Struct, clearer_up_to, link, row, struct
+from simcards.sim.native.wide import WIDE, WIDEST
 
 NO_CARD = 0
 NO_SUIT = MOST_SUITS  # no card is of it
-CARD_ROOM = 128
+BY_CARD = Growing()
+_BY_CARD_AND_PLACE = Growing(plus=MOST_PLACES)
+_BY_ANSWER = Growing(plus=MOST_CHOICES)  # the last choice may be of many cards
 NOWHERE = -1  # as a place
 STOCK = 0  # its place
 SCORE = 0  # the slot of seat 0's
 NAMED_WINNER = -MOST_PLAYERS - 1  # as a `finish`: ahead of all who went out
 THE_RULES = -1  # as a watcher: the game's own code, which sees all
-NAMED_WORDS = MOST_WORDS + MOST_CARDS  # only so many of the first words can be the name of a card
 MOST_HEAPS = 16  # see `Owners`
-MOST_MIXES, MOST_CLUES, MOST_GUESSES = 768, 5, 32  # see `Trail`
+MOST_CLUES, MOST_GUESSES = 5, 32  # see `Trail`
 FIRST_HEARD, LAST_HEARD = 8, 8  # see `HeardAnswers`
 MOST_SHUFFLES = 8  # in one step that can be imagined
 PLAY, REVIEW = range(2)  # the functions among a state's `effects`
 
 # The members of `position.legal`. A move is one of these, with a card, a seat and so on as its argument.
-GO_ON, BROKEN, OPTION, CARD, SEAT, NUMBER, WORD, YES_NO = range(8)
+# NAMED is a card that is only named, and WAY one of several sets of cards.
+GO_ON, BROKEN, OPTION, CARD, SEAT, NUMBER, WORD, YES_NO, NAMED, WAY = range(10)
 
 # Who answers when a game asks.
 STEPWISE = 0  # nobody: the step stops, and is run again from its start once there is an answer
@@ -68,16 +73,16 @@ class Halt(Exception):
 
 @struct
 class CardLayout(Struct):
-    """Where the cards lie. Those of a place form a ring with its anchor, which has the number CARD_ROOM + place.
+    """Where the cards lie. Those of a place form a ring with its anchor, whose number lies beyond theirs.
 
     A place without an order keeps its ring only in a state that keeps beliefs.
     """
 
     face_up: int = WIDE
-    place: Ints = row(U8, CARD_ROOM)
-    owner: Ints = row(I8, CARD_ROOM)  # the seat in whose zone it lies, or last lay
-    above: Ints = row(U8, CARD_ROOM + MOST_PLACES)  # above an anchor is the bottom card
-    below: Ints = row(U8, CARD_ROOM + MOST_PLACES)
+    place: Ints = growing_row(U8, BY_CARD)
+    owner: Ints = growing_row(I8, BY_CARD)  # the seat in whose zone it lies, or last lay
+    above: Ints = growing_row(I16, _BY_CARD_AND_PLACE)  # above an anchor is the bottom card
+    below: Ints = growing_row(I16, _BY_CARD_AND_PLACE)
     cards: Ints = row(WIDE, MOST_PLACES)  # last, so that a deal need copy only those in use
 
 
@@ -96,6 +101,13 @@ class KitPosition(Position):
     questions: int  # that had several options
     questions_before: int  # this step
     finish: Ints = row(I8, MOST_PLAYERS)  # 0 while playing; else lower is better
+    # These five are of the match; see following.py.
+    deal_moved: int  # so many seats to the left; see seating.py
+    target: int
+    lasting_shuffle: Stream  # of the zones that last. So under other rules, too, the second shoe has the same order
+    totals: Ints = row(I64, MOST_PLAYERS)  # of the earlier hands; see scoring.py
+    chances: Ints = row(I32, MOST_PLAYERS)  # of winning it, as guessed before this hand, if that is the aim
+    score_parts: Ints = row(I32, MOST_PLAYERS)  # what each score has beyond its whole points
     numbers: Ints = row(I32, MOST_SLOTS)
     layout: CardLayout
 
@@ -105,14 +117,16 @@ class OpenQuestion(Struct):
     kind: int
     verb: int  # a word
     or_else: int  # the word that stands for NO_CARD, if that is an option
-    options: int = WIDE
+    ways: int  # how many of the state's are on offer
+    options: int = WIDEST
 
 
 @struct
 class GivenAnswer(Struct):
     seat: int = I8  # type: ignore[assignment]
     kind: int = I8  # type: ignore[assignment]
-    option: int = I8  # type: ignore[assignment]
+    option: int = I16  # type: ignore[assignment]
+    together: int = I16  # type: ignore[assignment]  # of a way's first card: how many answers the way takes
     is_secret: bool
     seers: int = I16  # type: ignore[assignment]
     lost_by: int = I16  # type: ignore[assignment]  # the seats for which the chosen card has since been mixed
@@ -120,11 +134,13 @@ class GivenAnswer(Struct):
 
 
 @struct
-class Carried(Struct):
-    """What a hand of a match begins with."""
+class Schedule(Struct):
+    """As in a `MatchPlan`."""
 
-    hand_number: int
-    numbers: Ints = row(I32, MOST_SLOTS)
+    has_begun: bool
+    in_sittings: bool
+    most_hands: int
+    spacing: int
 
 
 @struct
@@ -133,34 +149,42 @@ class KitTables(RuleTables):
     sign: int  # a score times this is higher where it is better
     aim: int
     has_score: bool
+    units_a_point: int  # see scoring.py
+    is_in_matches: bool  # as the rules say
+    shows_totals: bool  # to a learnt player and an agent
+    highest_action: int  # among the numbers that an agent can choose
+    has_lasting_cards: bool
+    has_lasting_numbers: bool
     has_choices: bool
     has_copies: bool
     suits: int
     option: Ints = row(I64, MOST_OPTIONS)
-    up_to: Ints = row(WIDE, CARD_ROOM)  # the numbers below each
+    up_to: Ints = growing_row(WIDE, BY_CARD)  # the numbers below each
     team: Ints = row(I16, MOST_PLAYERS)  # as a set
 
     all_cards: int = WIDE
     faces: int
-    face: Ints = row(I8, CARD_ROOM)  # as events name it
-    face_number: Ints = row(I8, CARD_ROOM)  # from 0, with no gaps
-    alone: Ints = row(WIDE, CARD_ROOM)  # the set of just this card
-    copies: Ints = row(WIDE, CARD_ROOM)  # itself included
-    rank: Ints = row(I32, CARD_ROOM)
-    suit: Ints = row(I32, CARD_ROOM)
-    name: Ints = row(I32, CARD_ROOM)
+    face: Ints = growing_row(I16, BY_CARD)  # as events name it
+    face_number: Ints = growing_row(I16, BY_CARD)  # from 0, with no gaps
+    alone: Ints = growing_row(WIDE, BY_CARD)  # the set of just this card
+    copies: Ints = growing_row(WIDE, BY_CARD)  # itself included
+    rank: Ints = growing_row(I32, BY_CARD)
+    suit: Ints = growing_row(I32, BY_CARD)
+    name: Ints = growing_row(I32, BY_CARD)
     of_suit: Ints = row(WIDE, NO_SUIT + 1)
-    named: Ints = row(WIDE, NAMED_WORDS)
+    named_words: int  # only so many of the first words can be the name of a card
+    named: Ints = growing_row(WIDE, Growing(plus=MOST_WORDS))
     lowest_rank: int
     ranks: int  # how many of `from_rank` are filled
-    from_rank: Ints = row(WIDE, CARD_ROOM)  # the cards of `lowest_rank` plus so much, or higher
-    attribute: Grid = row(I32, MOST_ATTRIBUTES, CARD_ROOM)
+    from_rank: Ints = growing_row(WIDE, BY_CARD)  # the cards of `lowest_rank` plus so much, or higher
+    attribute: Grid = row(growing_row(I32, BY_CARD), MOST_ATTRIBUTES)
 
     places: int
     hand: Ints = row(I8, MOST_PLAYERS)  # the place whose cards count as a seat's
     place_owner: Ints = row(I8, MOST_PLACES)
     place_seers: Ints = row(I16, MOST_PLACES)
     is_ordered: Ints = row(I8, MOST_PLACES)
+    place_lasts: Ints = row(I8, MOST_PLACES)  # the match
     places_shown: int
     place_from: Grid = row(I8, MOST_PLAYERS, MOST_PLACES)  # the places in use, in the order that a seat observes
     zone_start: Ints = row(I8, MOST_PLACES)  # in that order: where the places of the same zone and owner begin
@@ -191,8 +215,8 @@ class Owners(Struct):
 
     blurred: int = WIDE  # the cards of which it cannot tell that by where they lie
     traced: int = WIDE  # those of which it can tell it by their face
-    traced_to: Ints = row(I8, CARD_ROOM)
-    heap: Ints = row(I8, CARD_ROOM)  # of a blurred card
+    traced_to: Ints = growing_row(I8, BY_CARD)
+    heap: Ints = growing_row(I8, BY_CARD)  # of a blurred card
     counts: Grid = row(I16, MOST_HEAPS, MOST_PLAYERS + 1)  # by heap, and by owner from NOBODY: its untraced cards
 
 
@@ -201,7 +225,7 @@ class Mix(Struct):
     """A card has become one of a `pool` that a seat cannot tell apart. NO_CARD marks the end of a shuffle."""
 
     pool: int = WIDE
-    card: int = U8  # type: ignore[assignment]
+    card: int = I16  # type: ignore[assignment]
     was_known: bool
     answers_before: int = I16  # type: ignore[assignment]
 
@@ -215,7 +239,7 @@ class Step(Struct):
     first_mix: int
     end_of_mixes: int
     answered: int
-    answers: Row[GivenAnswer] = row(GivenAnswer, MOST_CHOICES + 1)
+    answers: Row[GivenAnswer] = growing_row(GivenAnswer, _BY_ANSWER)
 
 
 @struct
@@ -232,7 +256,7 @@ class Trail(Struct):
     steps: Row[Step] = row(Step, MOST_CLUES + 1)  # the clues, oldest first, and then this step
     mixed: int  # since the oldest of those began
     mixed_before: int  # this step
-    mixes: Row[Mix] = row(Mix, MOST_MIXES)
+    mixes: Row[Mix] = growing_row(Mix, Growing(times=6))
 
 
 @struct
@@ -267,42 +291,14 @@ class Attempt(Struct):
     runs: int  # of clues, for this hand
 
 
-@struct
-class KitState(State):
-    position: KitPosition
-    rules: KitTables = link(KitTables)
-    seats: Row[Seat] = link(SEATS_ROW)
-    beliefs: Beliefs = link(Beliefs)
-    effects: Functions = link(Functions)  # PLAY is the game's code
-    events: EventLog = link(EventLog)
-    tracking: bool
+class _Watched(State):
+    """The methods of a `KitState` of any size."""
+
     narrating: bool
-    is_watched: bool  # either of these, unless the step is being run again
-    is_straight: bool  # whether `way` is STRAIGHT. A long job is compiled again with its flags as constants
+    is_straight: bool
     way: int
-    halt: int
-    question: OpenQuestion
-    asked: int  # how many answers this step has taken
-    answered: int  # how many are kept
-    last_turn: int  # after which the hand is left as it is
-    at_random: int  # the set of seats whose choices are drawn on the spot, from `streams`
-    streams: Row[Stream] = row(Stream, MOST_PLAYERS)
-    attempt: Attempt  # of an imagined hand
-    stream: Stream  # likewise
-    rollout_key: int  # if that is to be played out after its last answer
-    foresees: bool  # then only up to the next choice
-    shown: int = WIDE  # the cards that have been shown since that answer, and NO_CARD once chance has had a say
-    laps: int  # of the game's loops, and over cards; it only measures their cost
-    imaginers: int  # the set of seats that keep a trail
-    trails: Ints = row(I64, MOST_PLAYERS)  # their addresses. A trail is large, and few seats need one
-    stands_for: Ints = row(I8, CARD_ROOM)  # by true card: the one that an imagined hand has instead
-    stood_for: Ints = row(I8, CARD_ROOM)  # the same, as the step began
-    shuffled_as: Grid = row(I8, MOST_SHUFFLES, CARD_ROOM)  # and after each of its shuffles
-    shuffles: int  # so far
-    misplaces: bool  # an imagined step began without a card where its seat knew it to be
-    carried: Carried
-    start: KitPosition  # as this step began
-    answers: Row[GivenAnswer] = row(GivenAnswer, MOST_CHOICES + 1)
+    imaginers: int
+    trails: Ints
 
     def start_narrating(self) -> None:
         super().start_narrating()
@@ -336,9 +332,56 @@ class KitState(State):
             self.keep_trail(seat, trail)
 
 
-_trail_at = at_address(Trail)
+@struct
+class KitState(_Watched):
+    position: KitPosition
+    rules: KitTables = link(KitTables)
+    seats: Row[Seat] = link(SEATS_ROW)
+    beliefs: Beliefs = link(Beliefs)
+    effects: Functions = link(Functions)  # PLAY is the game's code
+    events: EventLog = link(EventLog)
+    tracking: bool
+    narrating: bool
+    is_watched: bool  # either of these, unless the step is being run again
+    is_straight: bool  # whether `way` is STRAIGHT. A long job is compiled again with its flags as constants
+    way: int
+    halt: int
+    question: OpenQuestion
+    asked: int  # how many answers this step has taken
+    answered: int  # how many are kept
+    last_turn: int  # after which the hand is left as it is
+    at_random: int  # the set of seats whose choices are drawn on the spot, from `streams`
+    streams: Row[Stream] = row(Stream, MOST_PLAYERS)
+    attempt: Attempt  # of an imagined hand
+    stream: Stream  # likewise
+    rollout_key: int  # if that is to be played out after its last answer
+    foresees: bool  # then only up to the next choice
+    shown: int = WIDE  # the cards that have been shown since that answer, and NO_CARD once chance has had a say
+    laps: int  # of the game's loops, and over cards; it only measures their cost
+    imaginers: int  # the set of seats that keep a trail
+    trails: Ints = row(I64, MOST_PLAYERS)  # their addresses. A trail is large, and few seats need one
+    stands_for: Ints = growing_row(I16, BY_CARD)  # by true card: the one that an imagined hand has instead
+    stood_for: Ints = growing_row(I16, BY_CARD)  # the same, as the step began
+    shuffled_as: Grid = row(growing_row(I16, BY_CARD), MOST_SHUFFLES)  # and after each of its shuffles
+    shuffles: int  # so far
+    misplaces: bool  # an imagined step began without a card where its seat knew it to be
+    schedule: Schedule
+    start: KitPosition  # as this step began
+    answers: Row[GivenAnswer] = growing_row(GivenAnswer, _BY_ANSWER)
+    ways: Ints = row(WIDE, MOST_WAYS)  # last, so that they need be neither cleared nor copied
+
+
+STATES: dict[int, type[KitState]] = {bits: resized(KitState, bits) for bits in SIZES}
+_trail_at = at_address_to_suit(Trail)
+_clear_all_but_the_ways = clearer_up_to("ways")
 
 
 @kernel
 def trail_of(state: KitState, seat: int) -> Trail:
-    return _trail_at(state.trails[seat])
+    return _trail_at(state, state.trails[seat])
+
+
+@kernel
+def as_blank(unfilled: KitState) -> KitState:
+    _clear_all_but_the_ways(unfilled)
+    return unfilled

@@ -2,14 +2,16 @@
 
 from enum import IntEnum, auto
 
-from simcards.sim.engine.features import SUBJECTS
-from simcards.sim.kit.table.state import CARD, FIRST_WORD, NO_CARD, NO_SUIT, SEAT, KitState
+from simcards.sim.engine.features import LEVELS, SUBJECTS
+from simcards.sim.kit.limits import SMALL
+from simcards.sim.kit.table.state import CARD, FIRST_WORD, NAMED, NO_CARD, NO_SUIT, NUMBER, SEAT, KitState
 from simcards.sim.native.bits import each
 from simcards.sim.native.jit import kernel
 
 LEVEL_OF_ZERO = 32  # of a number
 HIGHEST_RANK = 124  # above the lowest
 MOST_PIPS, FEW_CARDS = 60, 6
+_NUMBERS_A_LEVEL = 25  # among the large ones that can be chosen
 _ACE, _TEN = 14, 10
 
 
@@ -83,6 +85,8 @@ class KitTrait(IntEnum):
     NEXT_QUESTION = auto()
     NEXT_OPTIONS = auto()
     NEXT_WORD = auto()
+    # Of the position.
+    MATCH = auto()  # how it stands
 
 
 DETAILS = (KitTrait.HOLDS, KitTrait.TOP_FACE, KitTrait.GETS_FACE)
@@ -109,10 +113,22 @@ def steps_to(state: KitState, other: int) -> int:
 
 
 @kernel
+def face_level(state: KitState, card: int) -> int:
+    """In a deck with very many faces, some share a level."""
+    return state.rules.face_number[card] % (LEVELS - 1)
+
+
+@kernel
 def answer_level(state: KitState, kind: int, option: int) -> int:
-    if kind == CARD and option != NO_CARD:
-        return 1 + state.rules.face_number[option]
+    if kind in (CARD, NAMED) and option != NO_CARD:
+        return 1 + face_level(state, option)
+    if kind == NUMBER and option > SMALL:
+        return SMALL + 1 + (option - SMALL - 1) // _NUMBERS_A_LEVEL
     return steps_to(state, option) if kind == SEAT else option
+
+
+def least_of_number_level(level: int) -> int:
+    return level if level <= SMALL else SMALL + 1 + (level - SMALL - 1) * _NUMBERS_A_LEVEL
 
 
 @kernel

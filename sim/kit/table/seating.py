@@ -1,0 +1,48 @@
+"""Two ways to count the seats.
+
+The machine counts *seats*, which a player keeps for the whole match. A game's code counts from the dealer's left, so
+its numbers move on with the deal. In a match's first hand the two are the same.
+"""
+
+from simcards.sim.kit.table.state import KitState
+from simcards.sim.native.jit import kernel
+
+
+@kernel
+def _moved(state: KitState) -> int:
+    """A long job is compiled again with the flag as a constant."""
+    return state.position.deal_moved if state.position.in_matches else 0
+
+
+@kernel
+def seat_at(state: KitState, number: int) -> int:
+    """The seat that a game's code means by this number."""
+    if not state.position.in_matches:
+        return number
+    seat = number + state.position.deal_moved
+    return seat - state.rules.players if seat >= state.rules.players else seat
+
+
+@kernel
+def number_of(state: KitState, seat: int) -> int:
+    """What a game's code calls this seat."""
+    if not state.position.in_matches:
+        return seat
+    number = seat - state.position.deal_moved
+    return number + state.rules.players if number < 0 else number
+
+
+@kernel
+def _turned(state: KitState, seats: int, steps: int) -> int:
+    return (seats << steps | seats >> (state.rules.players - steps)) & state.rules.everyone
+
+
+@kernel
+def seats_at(state: KitState, numbers: int) -> int:
+    """As `seat_at`, for a set."""
+    return _turned(state, numbers, _moved(state))
+
+
+@kernel
+def numbers_of(state: KitState, seats: int) -> int:
+    return _turned(state, seats, state.rules.players - _moved(state))
