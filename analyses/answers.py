@@ -7,7 +7,8 @@ from typing import Self
 import msgspec
 import pandas as pd
 
-from simcards.analyses.stats.metrics import metrics_of
+from simcards.analyses.stats.metric_lists import metrics_of
+from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import Aim, Metric
 from simcards.sim.engine.payoff import Payoff
@@ -29,6 +30,7 @@ class Answer:
     notes: list[str] = field(default_factory=list)  # what a reader must know to read the figures rightly
     most_capped: float = 0.0  # the largest share of hands that any length in it leaves out
     span: float = 1.0  # how far a good hand lies from a bad one, which says what is a small difference
+    has_first_hands: bool = False  # only, even if today's rules let hands follow each other
 
     @classmethod
     def own_tables(cls, tables: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
@@ -92,6 +94,9 @@ class Setup:
     labels: list[str]  # each seat's strategy
     seed: int
     commands: Commands
+    # These two come from the answer. See `fitted` in reports/claims/meanings.py.
+    has_first_hands: bool = False
+    points_in: int = 1  # the hands for which a page tells the points
 
     @property
     def game(self) -> GameType:
@@ -107,7 +112,8 @@ class Setup:
 
     @property
     def aim(self) -> Aim:
-        return self.commands.judged_by or self.rules.aim
+        own = judging_a_hand(self.rules) if self.command == "cards" else self.rules
+        return self.commands.judged_by or own.aim
 
     @property
     def payoff(self) -> Payoff:
@@ -116,8 +122,21 @@ class Setup:
     @property
     def metrics(self) -> tuple[Metric, ...]:
         """The game's, and then the user's."""
-        return metrics_of(self.game, self.payoff, self.commands.own_metrics)
+        return metrics_of(self.rules, self.commands.own_metrics, self.payoff)
 
     @property
     def has_teams(self) -> bool:
         return self.rules.sides < self.players
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.rules.has_rivals
+
+    @property
+    def has_fair_share(self) -> bool:
+        """Only wins among rivals have a share that is fair whoever plays."""
+        return self.payoff.counts_wins and self.has_rivals
+
+    @property
+    def in_matches(self) -> bool:
+        return self.rules.in_matches and not self.has_first_hands

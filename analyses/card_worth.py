@@ -13,7 +13,8 @@ from simcards.analyses.experiments.careful import careful_player, has_trainings
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.question import KeptHands, Plan, Question
-from simcards.analyses.stats.estimates import Estimate, ratio
+from simcards.analyses.stats.estimates import Estimate
+from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.analyses.stats.ranking import standing_out
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.sim.running.lineup import Lineup
@@ -54,7 +55,7 @@ class CardsQuestion(Question[dict[str, Sums], CardWorth]):
         lineup, hands = self.lineup, self.budget.hands
         tables = {"cards": Trial(lineup, hands)}
         if (careful := careful_player(lineup)) and set(lineup.labels) == {"random"}:
-            tables["careful"] = Trial(lineup.all_playing(careful), share_of(hands, _CAREFUL_DIVISOR))
+            tables["careful"] = Trial(lineup.all_playing(careful), share_of(hands, _CAREFUL_DIVISOR, lineup.rules))
         return tables
 
     @property
@@ -77,7 +78,7 @@ class CardsQuestion(Question[dict[str, Sums], CardWorth]):
         return {name: self._played(lab, trial) for name, trial in self._tables().items()}
 
     def _marked(self, cards: pd.DataFrame, lines: list[Line], lineup: Lineup) -> pd.DataFrame:
-        metric = lineup.rules.payoff.metric
+        metric = judging_a_hand(lineup.rules).payoff.metric
         marked = with_marks(cards, metric)
         if not has_trainings(lineup.labels):
             return marked
@@ -88,7 +89,7 @@ class CardsQuestion(Question[dict[str, Sums], CardWorth]):
         lines: Lines = {"stalls": []}
         for name, sums in played.items():
             lines[name] = self._lines(sums)
-            lines["stalls"].append(stall_line({"case": name}, ratio(sums.stalled, sums.hands, sums.hands, share=True)))
+            lines["stalls"].append(stall_line({"case": name}, sums.per(sums.stalled, sums.hands, share=True)))
         tables = as_tables(lines)
         marked = {name: self._marked(tables[name], lines[name], trial.lineup) for name, trial in self._tables().items()}
         return CardWorth(

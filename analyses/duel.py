@@ -9,6 +9,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.advice import habit_lines, habit_table
+from simcards.analyses.experiments.budget import fewest_hands
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.question import KeptHands, Plan, Question
@@ -16,6 +17,7 @@ from simcards.analyses.stats.estimates import ALPHA, ENOUGH_GROUPS, Estimate, me
 from simcards.analyses.stats.metrics import stalled_share
 from simcards.analyses.stats.payoffs import by_seat, gain
 from simcards.analyses.stats.tables import Line, as_tables, figures_of, stall_line
+from simcards.sim.engine.columns import SITTING
 from simcards.sim.engine.payoff import Payoff
 from simcards.sim.running.lineup import Lineup, Player
 from simcards.sim.running.totals import Totals
@@ -24,12 +26,13 @@ Verdict = Literal["better", "worse", "within", "undecided"]
 Seating = tuple[str, ...]  # each seat's label
 _FIRST_DEALS, _GROWTH = 512, 1.6
 _USUAL_MARGIN = 0.005  # of the span
+_MARGIN_AGAINST_A_HOUSE = 0.0005  # its whole edge is often less than the usual margin
 _WORK_FOR_THE_SIZE = 1e6  # in hands of `random` at Eights: about a second
 
 
 @dataclass(frozen=True)
 class Lone:
-    """What one player, or team, gets among the others."""
+    """What one player, or team, gets among the others; or against the game, where there are no rivals."""
 
     by_seat: dict[str, list[Estimate]]  # by metric, and by the seat that he takes
     stalled: Estimate
@@ -41,6 +44,7 @@ class Look:
 
     number: int  # from 1
     deals: int
+    trials: int  # independent ones among those: each deal, or each match
     tables: int  # that played each deal
     a: Lone
     b: Lone
@@ -66,7 +70,7 @@ class Look:
     @property
     def half_width(self) -> float:
         # Where the two have hardly ever differed, the spread seen so far says too little.
-        unseen = -math.log(self.alpha) / self.deals * self.span
+        unseen = -math.log(self.alpha) / self.trials * self.span
         leaves_it_open = abs(self.lead.value) if self.lead.groups < ENOUGH_GROUPS else 0.0
         return max(self.lead.half_width(self.alpha), unseen, leaves_it_open)
 
@@ -165,6 +169,17 @@ class Duel(Question[DuelPlayed, DuelOutcome]):
         work = look.hands * self.lineup.cost * self.lineup.game.pace
         return not look.payoff.is_points or look.half_width <= margin or work > _WORK_FOR_THE_SIZE
 
+    def _deals_at(self, look: int) -> float:
+        """The first look could bring a verdict. Hands that follow each other are played in whole sittings."""
+        rules = self.lineup.rules
+        deals = max(_FIRST_DEALS, fewest_hands(rules)) * _GROWTH**look
+        return SITTING * math.ceil(deals / SITTING) if rules.in_matches else deals
+
+    def _usual_margin(self, span: float) -> float:
+        rules = self.lineup.rules
+        is_for_an_edge = rules.payoff.is_points and not rules.has_rivals
+        return float(f"{(_MARGIN_AGAINST_A_HOUSE if is_for_an_edge else _USUAL_MARGIN) * span:.1g}")
+
     def _looks(self, lab: Lab, margin: float, span: float) -> list[Look]:
         a_tables = self._tables(self.a, self.b)
         b_tables = self._tables(self.b, self.a)
@@ -175,20 +190,21 @@ class Duel(Question[DuelPlayed, DuelOutcome]):
         looks: list[Look] = []
         played = 0
         while played < most_deals:
-            deals = int(min(most_deals, _FIRST_DEALS * _GROWTH ** len(looks)))
+            deals = int(min(most_deals, self._deals_at(len(looks))))
             orders = [(table, range(played, deals)) for table in tables.values()]
             for seating, more in zip(tables, lab.runner.totals(orders), strict=True):
                 totals[seating] = totals[seating] + more if played else more
             played = deals
             a, b = self._lone(a_tables, totals), self._lone(b_tables, totals)
-            looks.append(Look(len(looks) + 1, deals, len(tables), a, b, self.lineup.rules.payoff, span))
+            trials = min(int(of_table.deals.sum()) for of_table in totals.values())
+            looks.append(Look(len(looks) + 1, deals, trials, len(tables), a, b, self.lineup.rules.payoff, span))
             if self._is_settled(looks[-1], margin):
                 break
         return looks
 
     def play(self, lab: Lab, plan: Plan) -> DuelPlayed:
         span = usual_span(lab, self.lineup)
-        margin = self.margin or float(f"{_USUAL_MARGIN * span:.1g}")
+        margin = self.margin or self._usual_margin(span)
         looks = self._looks(lab, margin, span)
         winner_first = {"better": (self.a, self.b), "worse": (self.b, self.a)}.get(looks[-1].verdict(margin))
         habits = habit_lines(lab, self.lineup, *winner_first, self.budget.hands) if winner_first else []

@@ -9,12 +9,12 @@ import pandas as pd
 from simcards.analyses.answers import Answer
 from simcards.analyses.experiments.careful import has_trainings
 from simcards.analyses.question import KeptHands
-from simcards.analyses.stats.estimates import Estimate, mean, ratio, total
+from simcards.analyses.stats.estimates import Estimate, mean, per_hand, ratio
 from simcards.analyses.stats.metrics import Measured, capped_share, seat_means
-from simcards.analyses.stats.payoffs import span_of
+from simcards.analyses.stats.payoffs import by_seat, side_points, span_of, spreads
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
-from simcards.sim.engine.columns import CAPPED, OUTCOME, TURNS
+from simcards.sim.engine.columns import CAPPED, MATCH_WIN, OUTCOME, TURNS, WHOLE_POINT
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.running.totals import Totals
 
@@ -28,6 +28,9 @@ class Overview(Answer):
     handicap: pd.DataFrame | None = None  # in a game that has one
     places: pd.DataFrame | None = None  # where a hand goes on for them
     scores: pd.DataFrame | None = None  # in a game of the kit that has them; partners add up
+    from_dealer: pd.DataFrame | None = None  # where the deal moves: by seat, counted from each hand's dealer
+    spread: pd.DataFrame | None = None  # of a hand's points, where there are no rivals
+    score_counts: pd.DataFrame | None = None  # there too: the first hands, by their points
     lengths: pd.DataFrame
     hands: int
     median_turns: int
@@ -50,43 +53,72 @@ def _dealt_luck_lines(game: GameType, luck: DealtLuck, totals: Totals) -> list[L
     return [Line({"case": case}, luck.seat_column, estimate) for case, estimate in cases.items()]
 
 
-def by_strategy(labels: Sequence[str], by_seat: Sequence[Estimate]) -> dict[str, Estimate]:
+def by_strategy(labels: Sequence[str], of_seats: Sequence[Estimate]) -> dict[str, Estimate]:
     """The mean over the seats that each strategy holds."""
     seats: dict[str, list[Estimate]] = {}
-    for label, estimate in zip(labels, by_seat, strict=True):
+    for label, estimate in zip(labels, of_seats, strict=True):
         seats.setdefault(label, []).append(estimate)
     return {label: mean(estimates) for label, estimates in seats.items()}
 
 
+def _places(rules: Rules, totals: Totals) -> list[Estimate]:
+    return [replace(place, least=1.0, most=rules.players) for place in seat_means(rules.game, totals, "place")]
+
+
+def _has_first_hands(totals: Totals) -> bool:
+    """As in a folder of an earlier release."""
+    return totals.matches is not None and totals.matches.sum() == totals.counts.sum() > 1
+
+
+def _from_dealer_lines(rules: Rules, totals: Totals) -> list[Line]:
+    """Partners split their figures, as in `seat_wins`."""
+    by_metric = by_seat(rules, totals)
+    by_metric.pop(MATCH_WIN, None)
+    if rules.scoring.by_seat:
+        by_metric["points"] = [
+            side.split_among(rules.team_size) for side in side_points(rules, totals)
+        ] * rules.team_size
+    if rules.scoring.for_places:
+        by_metric["place"] = _places(rules, totals)
+    return [Line({"seat": seat}, name, one) for name, row in by_metric.items() for seat, one in enumerate(row)]
+
+
 def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines:
-    game, counts = rules.game, totals.counts
     measured = Measured.of(rules, totals)
+
+    def seat_lines(metric: str, estimates: Sequence[Estimate]) -> list[Line]:
+        return [Line({"seat": seat, "strategy": labels[seat]}, metric, one) for seat, one in enumerate(estimates)]
+
     lines: Lines = {"metrics": lines_of({}, measured.metrics), "seat_wins": [], "outcomes": []}
-    for column, by_seat in measured.seats.items():
-        for seat, estimate in enumerate(by_seat):
-            lines["seat_wins"].append(Line({"seat": seat, "strategy": labels[seat]}, column, estimate))
+    for column, estimates in measured.seats.items():
+        lines["seat_wins"] += seat_lines(column, estimates)
     for outcome, sums in zip(rules.outcomes, totals.outcomes.T, strict=False):
-        share = ratio(sums, counts, counts, share=True)
+        share = per_hand(sums, totals, share=True)
         lines["outcomes"].append(Line({"outcome": outcome, "hands": int(sums.sum())}, "share", share))
-    if len(set(labels)) > 1:
+    if len(set(labels)) > 1 and rules.has_rivals:
         lines["strategy_wins"] = [
             Line({"strategy": label}, metric, estimate)
             for metric in rules.payoff.told_in
             for label, estimate in by_strategy(labels, measured.seats[metric]).items()
         ]
-    if rules.scoring.for_places:
-        places = enumerate(seat_means(game, totals, "place"))
-        lines["places"] = [
-            Line({"seat": seat, "strategy": labels[seat]}, "place", replace(place, least=1.0, most=rules.players))
-            for seat, place in places
-        ]
+    if rules.scoring.for_places and rules.has_rivals:
+        lines["places"] = seat_lines("place", _places(rules, totals))
     if rules.scoring.by_seat:
-        points = seat_means(game, totals, rules.scoring.column)
-        scores = enumerate(total(points[side :: rules.sides]) for side in range(rules.sides))
-        lines["scores"] = [Line({"seat": seat, "strategy": labels[seat]}, "points", score) for seat, score in scores]
-    if game.dealt_luck:
-        lines["handicap"] = _dealt_luck_lines(game, game.dealt_luck, totals)
+        lines["scores"] = seat_lines("points", side_points(rules, totals))
+    if rules.scoring.by_seat and not rules.has_rivals:
+        lines["spread"] = [Line({}, "spread", spread, refined=False) for spread in spreads(rules, totals)]
+    if totals.from_dealer and not _has_first_hands(totals):
+        lines["from_dealer"] = _from_dealer_lines(rules, totals.from_dealer)
+    if rules.game.dealt_luck:
+        lines["handicap"] = _dealt_luck_lines(rules.game, rules.game.dealt_luck, totals)
     return lines
+
+
+def _score_counts(totals: Totals) -> pd.DataFrame | None:
+    if totals.by_score is None:
+        return None
+    records = [(parts / WHOLE_POINT, hands) for parts, hands in sorted(totals.by_score.items())]
+    return pd.DataFrame(records, columns=["points", "hands"])
 
 
 def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFrame]) -> Overview:
@@ -100,6 +132,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
     return Overview(
         **Overview.own_tables(tables),
         lengths=pd.DataFrame({"turns": turns, "hands": totals.lengths[turns]}),
+        score_counts=_score_counts(totals),
         hands=hands,
         median_turns=median,
         longest_hand=totals.longest,
@@ -109,6 +142,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         edge_seat=rules.game.first_seat(rules),
         most_capped=capped_share(totals),
         span=span_of(rules, totals),
+        has_first_hands=_has_first_hands(totals),
     )
 
 

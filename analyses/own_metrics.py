@@ -15,10 +15,11 @@ import pandas as pd
 
 from simcards.analyses.event_tables import event_table
 from simcards.analyses.stats.estimates import Floats
+from simcards.analyses.stats.metric_lists import metrics_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import values_in
 from simcards.sim.running import event_batches
-from simcards.sim.running.batch import Rows
+from simcards.sim.running.batch import Pieces, Rows
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.storage.parts import TableLayout
 from simcards.sim.support.errors import SimcardsError, suggest
@@ -108,9 +109,13 @@ class OwnMetric:
         return self._as_numbers(result, lineup, rows)
 
     def values(self, lineup: Any, rows: Rows) -> Floats:
-        size = event_batches.hands_a_piece(lineup) if "events" in self.tables else len(rows.numbers)
-        pieces = (rows.taken(slice(start, start + size)) for start in range(0, len(rows.numbers), size))
-        return np.concatenate([self._values_of_piece(lineup, piece) for piece in pieces])
+        if "events" not in self.tables:
+            return self._values_of_piece(lineup, rows)
+        numbers = range(rows.numbers[0], rows.numbers[-1] + 1)  # `rows` lack the capped ones
+        pieces = Pieces.of(lineup, numbers, event_batches.hands_a_piece(lineup))
+        ends = [np.searchsorted(rows.numbers, (piece.start, piece.stop)) for piece in pieces]
+        parts = (rows.taken(slice(start, stop)) for start, stop in ends if start < stop)
+        return np.concatenate([self._values_of_piece(lineup, part) for part in parts])
 
 
 NamedMetric = str | os.PathLike[str] | OwnMetric
@@ -156,7 +161,7 @@ def find_metrics(metrics: Metrics, rules: Rules) -> tuple[OwnMetric, ...]:
             mend = "Put @simcards.metric above it." if callable(item) else "Give a metric, or 'my.py:name'."
             raise SimcardsError(f"{getattr(item, '__name__', item)!r} is not a metric. {mend}")
         found += [item] if isinstance(item, OwnMetric) else _in_file(os.fspath(item))
-    taken = {*(built_in.name for built_in in rules.metrics), rules.payoff.metric, *_OTHER_COLUMNS}
+    taken = {*(built_in.name for built_in in metrics_of(rules)), rules.payoff.metric, *_OTHER_COLUMNS}
     for one in found:
         if one.name in taken:
             raise SimcardsError(f"There is already a metric called '{one.name}'. Rename your function.")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
@@ -41,6 +41,9 @@ class Question(ABC, Generic[Played, Told]):
     lineup: Lineup
     budget: Budget
     keeps_hands: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        vars(self).update(budget=replace(self.budget, rules=self.lineup.rules))
 
     @property
     @abstractmethod

@@ -1,11 +1,13 @@
 """What all pages share: picking rows, the standing notes and assumptions, and putting a page together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
+from simcards.analyses.experiments.match_lengths import match_note
 from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import TableNumber
@@ -14,14 +16,15 @@ from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.text import plain
 from simcards.reports.text.habits import how_they_play, is_trained_on_demand
 from simcards.reports.text.number_format import NOT_MEASURED, WIN, fair_line, payoff_unit, units_of
-from simcards.sim.support.words import capital, listed, tally
+from simcards.sim.engine.columns import SITTING
+from simcards.sim.support.words import capital, listed, several, tally
 
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
 _BY_MATCHES = ("match", "luck")
 _SEARCHING = ("tune", "design", "learn", "exploit")
 _OF_TRAININGS = (
-    "The player learnt is two networks that were trained apart, and that play every other hand. An interval leaves out "
+    "The player learnt is two networks that were trained apart, and that play every other {}. An interval leaves out "
     "the luck of a training, so a difference counts as clear only if it also holds for each of the two. Under other "
     "rules they train on for a moment, and keep the change if it clearly pays."
 )
@@ -78,16 +81,39 @@ def _aim_notes(setup: Setup) -> list[str]:
         notes.append("To lose a hand is to take its last place, alone or with others.")
     if payoff.sign < 0:
         notes.append(f"Fewer {payoff.plural} are better, so a gain, an edge or a lead counts those that are saved.")
+    if setup.aim == "match":
+        notes.append(f"{match_note([setup.rules])} Wins are those of whole matches.")
+    elif setup.command == "cards" and setup.rules.aim == "match":
+        notes.append(f"The players are after the match, but a card is judged by the {payoff.plural} of its own hand.")
     if setup.commands.judged_by and setup.command not in _BY_MATCHES:
         notes.append(f"This goes by {payoff.plural}. Run the command again, and it goes by the aim: {setup.rules.aim}.")
     return notes
 
 
+def _trial(setup: Setup) -> str:
+    """What counts as one piece of evidence."""
+    if not setup.in_matches:
+        return "hand"
+    return "match" if setup.rules.scoring.target else "sitting"
+
+
+def _following_notes(setup: Setup) -> list[str]:
+    if not setup.in_matches or setup.command == "match":
+        return []
+    how = "as in a match" if setup.rules.scoring.target else f"in sittings of {SITTING} hands"
+    seats = " Everybody keeps his seat, and the deal moves left." if setup.has_rivals else ""
+    return [f"Hands follow each other, {how}, so a hand can depend on those before it.{seats}"]
+
+
 def table_notes(setup: Setup) -> list[str]:
-    """How to read payoffs where there are teams, handicaps or places."""
+    """How to read payoffs where there are teams, handicaps, places or matches."""
     rules, game = setup.rules, setup.game
-    notes = []
-    if game.teams(rules):
+    notes = _following_notes(setup)
+    if setup.has_teams and not setup.has_rivals:
+        notes.append("All play together, so the figures are those of the whole team.")
+        if setup.command not in _AT_ONE_TABLE:
+            notes.append("A strategy that is tried plays all seats.")
+    elif setup.has_teams:
         split = "each win" if setup.payoff.is_wins else "them"
         whole = f"{capital(setup.payoff.plural)} here are those of whole teams."
         notes.append(f"{whole} Partners split {split} only in the data files.")
@@ -121,13 +147,33 @@ def time_note(setup: Setup) -> str:
     return f"A turn is {setup.game.words.turn}. {minutes}"
 
 
+def _seating(setup: Setup) -> str:
+    if not setup.has_rivals:
+        return ""
+    if setup.in_matches:
+        return "The last seat deals the first hand of a match, and seat 0 the next."
+    return "Seat 0 sits left of the dealer, and the dealer sits last."
+
+
+def _fewest_for_a_figure(setup: Setup) -> str:
+    trials = several(_trial(setup)) if setup.in_matches else "deals"
+    why = f"The hands of one {_trial(setup)} count as one piece of evidence. " if setup.in_matches else ""
+    return f"{why}A figure that would rest on fewer than {ENOUGH_FOR_A_FIGURE} {trials} is given as “{NOT_MEASURED}”."
+
+
+def _glossary(setup: Setup) -> list[str]:
+    """A game for points may have no winner."""
+    units = {name: unit for name, unit in units_of(setup).items() if name != "win" or not setup.payoff.is_points}
+    return [f"{unit.label}: {unit.meaning}." for unit in units.values()]
+
+
 def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool, is_learnt: bool) -> Section:
     game, rules = setup.game, setup.rules
     assumed = [
         *(f"{sentence} These rates are assumptions, not measurements." for sentence in game.assumptions(rules)),
         f"A hand that has not ended after {tally(rules.count('play.max_turns'), 'turn')} is stopped, as capped.",
         f"{time_note(setup)} {game.words.moved} The keys time.turn_seconds and time.card_seconds set those seconds.",
-        "Seat 0 sits left of the dealer, and the dealer sits last. Every shuffle is perfect.",
+        f"{_seating(setup)} Every shuffle is perfect.".strip(),
     ]
     if game.reference:
         careful = f" The careful player is {setup.careful}." if setup.careful else ""
@@ -136,24 +182,25 @@ def _assumptions(setup: Setup, methods: Sequence[str], glossary: bool, is_learnt
         *methods,
         "A 95% interval, in a table or as the whiskers of a dot, is the range in which the true figure very likely "
         "lies. It shows the luck of the sample, not any error in the model.",
-        f"A figure that would rest on fewer than {ENOUGH_FOR_A_FIGURE} deals is given as “{NOT_MEASURED}”.",
+        _fewest_for_a_figure(setup),
         "A difference counts as clear only if it survives Holm's correction for all comparisons in this report.",
-        *([_OF_TRAININGS] if is_learnt else []),
+        *([_OF_TRAININGS.format(_trial(setup))] if is_learnt else []),
         "One figure counts as the highest or the lowest only if its interval is clear of the next one's, "
         "once both are widened for the number of figures that are ranked.",
     ]
     lists: dict[str, Sequence[Said | str]] = {"The model": assumed, "The statistics": statistics}
     if glossary:
-        lists["The metrics"] = [f"{unit.label}: {unit.meaning}." for unit in units_of(setup).values()]
+        lists["The metrics"] = _glossary(setup)
     return Section("Assumptions", lists=lists)
 
 
-def _terms(setup: Setup) -> list[str]:
+def _terms(setup: Setup, has_several_sizes: bool) -> list[str]:
     has_skill = setup.careful and setup.command != "run"
-    return [
-        time_note(setup),
-        *([f"“A careful player” plays like {setup.careful}, against others who play at random."] if has_skill else []),
-    ]
+    careful = f"“Careful play” is that of {setup.careful}. It is set against random play on the same deals."
+    largest = replace(setup.rules, players=setup.game.seats[-1]) if has_several_sizes else setup.rules
+    if largest.has_rivals:
+        careful = f"“A careful player” plays like {setup.careful}, against others who play at random."
+    return [time_note(setup), *([careful] if has_skill else [])]
 
 
 def _rules_played(setup: Setup, title: str) -> Section:
@@ -191,7 +238,8 @@ def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
         variant += f", with {', '.join(setup.commands.settings)}"
     is_usual = setup.aim == setup.game.aim == "winning" or setup.command in _BY_MATCHES
     aim = "" if is_usual else f"judged by {setup.payoff.plural}"
-    return " · ".join(filter(None, [variant, f"{sizes or setup.players} players", scope, aim, f"seed {setup.seed}"]))
+    table = f"{sizes} players" if sizes and sizes != "1" else tally(int(sizes or setup.players), "player")
+    return " · ".join(filter(None, [variant, table, scope, aim, f"seed {setup.seed}"]))
 
 
 def _promise(setup: Setup, is_learnt: bool) -> str:
@@ -248,6 +296,6 @@ def page(
         [*_python_finding(setup, players), *opening],
         [section for section in body if section != Section(section.title)],
         summary,
-        notes=[*further, *notes, *table_notes(setup), *(_terms(setup) if glossary else [])],
+        notes=[*further, *notes, *table_notes(setup), *(_terms(setup, bool(sizes)) if glossary else [])],
         players=summaries,
     )

@@ -8,7 +8,7 @@ from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.span import usual_span
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
-from simcards.sim.engine.columns import TURNS
+from simcards.sim.engine.columns import HAND_NUMBER, SITTING, TURNS
 from simcards.sim.running import batch
 from simcards.sim.running.batch import GROUPS, Numbers, split
 from simcards.sim.running.lineup import Lineup
@@ -22,14 +22,23 @@ _LONGEST = 10  # times the median: where an examined hand is stopped
 
 
 def _count_large_gaps(one_in: int, span: float, lineup: Lineup, numbers: range, stop: Numbers) -> Floats:
-    """By group: the turns with a large gap, those that were examined, and the hands."""
+    """By group: the turns with a large gap, those that were examined, and the hands or matches."""
     player, rules = lineup.players[0], lineup.rules
     assert isinstance(player, Entrant)
     gaps = DecisionGaps(one_in, numbers.start, per_reward(rules, span))
     rows = batch.play(lineup.all_playing(examined(player, gaps)), numbers, stop)
     turns_examined = (rows.numbers + rows.hands[TURNS]) // one_in - rows.numbers // one_in
-    by_hand = (np.array(gaps.large_turns)[: len(numbers)], turns_examined, np.ones(len(numbers)))
-    return np.array([np.bincount(rows.numbers % GROUPS, values, GROUPS) for values in by_hand])
+    begins_a_trial = rows.hands[HAND_NUMBER] == 0 if rows.in_matches else np.ones(len(numbers))
+    by_hand = (np.array(gaps.large_turns)[: len(numbers)], turns_examined, begins_a_trial)
+    return np.array([np.bincount(rows.groups, values, GROUPS) for values in by_hand])
+
+
+def _pieces(table: Lineup, hands: int) -> list[range]:
+    """Where hands follow each other, each piece begins a sitting, so that no other hands need be played before it."""
+    pieces = list(split(range(hands), min(MOST_HANDS, 1 + hands // 24)))
+    if not table.rules.in_matches:
+        return pieces
+    return [range(sitting * SITTING, sitting * SITTING + len(piece)) for sitting, piece in enumerate(pieces)]
 
 
 def decisive_turns(lab: Lab, table: Lineup, most_hands: int) -> Estimate:
@@ -43,8 +52,7 @@ def decisive_turns(lab: Lab, table: Lineup, most_hands: int) -> Estimate:
     assert isinstance(player, Entrant)
     examining = table.all_playing(examined(player, DecisionGaps()))
     batch.play(examining, range(0))  # compiles where Ctrl-C can reach
-    pieces = split(range(hands), min(MOST_HANDS, 1 + hands // 24))
-    orders = [(table.under(rules), piece) for piece in pieces]
+    orders = [(table.under(rules), piece) for piece in _pieces(table, hands)]
     examine = functools.partial(_count_large_gaps, length, usual_span(lab, table))
     large, turns_examined, counts = sum(lab.runner.map(examine, orders), np.zeros((3, GROUPS)))
     return ratio(large, turns_examined, counts, share=True)

@@ -12,7 +12,7 @@ from simcards.analyses.compare.comebacks import course_lines, course_sums
 from simcards.analyses.compare.decisive_turns import decisive_turns
 from simcards.analyses.compare.head_to_head import HeadToHead, relative_lines
 from simcards.analyses.experiments import dead_keys, rule_sets
-from simcards.analyses.experiments.budget import Budget, hands_to_show
+from simcards.analyses.experiments.budget import hands_to_show
 from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.experiments.lab import Lab, Planned, lines_in
 from simcards.analyses.experiments.match_lengths import match_note, work_of_matches
@@ -113,6 +113,8 @@ class Compare(Question[ComparePlayed, Comparison]):
     def _enough_to_show(self, change: float) -> int:
         """The hands of a side experiment: its share of the budget, unless fewer will do."""
         share = self._hands(_SIDE_DIVISOR)
+        if self.lineup.rules.aim == "match":  # it takes many hands to show one win
+            return share
         return min(share, round(hands_to_show(change) * max(1, self.budget.hands / HANDS_TO_COMPARE)))
 
     def _removals(self) -> list[Switch]:
@@ -215,7 +217,7 @@ class Compare(Question[ComparePlayed, Comparison]):
             lines["decisions"] = [Line({}, "decisive", decisive_turns(lab, table, self._hands(_ALIKE_DIVISOR)))]
         if self.lineup.game.engine.standing:
             follow = functools.partial(course_lines, lab.runner, self.lineup)
-            lines |= Budget(self._hands(_COURSE_DIVISOR), self.budget.precision).spend(follow, lambda lines: lines)
+            lines |= replace(self.budget, hands=self._hands(_COURSE_DIVISOR)).spend(follow, lambda lines: lines)
         return ComparePlayed(lines, head_to_head)
 
     def summarise(self, played: ComparePlayed, kept: KeptHands | None) -> Comparison:

@@ -12,17 +12,17 @@ import pandas as pd
 from simcards.analyses.answers import NOT_STORED, Answer
 from simcards.analyses.design.search import (
     FINALISTS,
-    SCREEN,
     WANTED,
     Search,
     TriedVariant,
     best_first,
     is_hopeless,
+    screening_hands,
     with_cards,
 )
 from simcards.analyses.design.spaces import Candidate, Grid, Space
 from simcards.analyses.design.wishes import MOST_STALLED, Goal
-from simcards.analyses.experiments.budget import Budget, other_seed
+from simcards.analyses.experiments.budget import fewest_hands, other_seed
 from simcards.analyses.experiments.card_counts import SLOWER_WITH_EVENTS
 from simcards.analyses.experiments.dead_keys import deck_note
 from simcards.analyses.experiments.lab import Lab
@@ -63,7 +63,7 @@ class Confirmation:
         probes = {}
         for tried in (self.start, *self.promising):
             table = self.lineup.under(tried.candidate.rules)
-            its_hands = SCREEN if is_hopeless(tried.profile) else hands
+            its_hands = screening_hands(table.rules) if is_hopeless(tried.profile) else hands
             probes[tried.candidate] = AllMetrics(table, its_hands)
         return with_cards(lab, self.goal, probes)
 
@@ -150,7 +150,7 @@ class Design(Question[Explored, Designs]):
         return each * events * (variants / 3 + _CONFIRM * min(variants, 1 + WANTED))
 
     def play(self, lab: Lab, plan: Plan) -> Explored:
-        hands = max(self.budget.hands, self.goal.fewest_hands)
+        hands = max(self.budget.hands, self.goal.fewest_hands, fewest_hands(self.lineup.rules))
         tried = Search(lab, self.lineup, self.space, self.goal, self.trials, hands).run()
         allowed = [one for picked, one in tried.items() if picked or self.space.holds_the_start]
         # A change that never came into play only pads a simpler variant, so the simplest is kept.
@@ -160,7 +160,7 @@ class Design(Question[Explored, Designs]):
 
         fresh = replace(self.lineup, seed=other_seed(self.lineup.seed, 0))
         confirmation = Confirmation(fresh, self.space, self.goal, tried[()], promising)
-        budget = Budget(max(hands, _CONFIRM * self.budget.hands), self.budget.precision)
+        budget = replace(self.budget, hands=max(hands, _CONFIRM * self.budget.hands))
         readings = budget.spend(functools.partial(confirmation.read, lab), confirmation.summarise)
         return Explored(list(tried.values()), confirmation.finalists(readings), confirmation.summarise(readings))
 

@@ -10,16 +10,18 @@ import numpy as np
 from simcards.analyses.design.additive import Picked, likeliest
 from simcards.analyses.design.spaces import Candidate, Space
 from simcards.analyses.design.wishes import MOST_STALLED, Goal
+from simcards.analyses.experiments.budget import fewest_hands
 from simcards.analyses.experiments.card_counts import estimates_by_card, played_sums
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import AllMetrics, Profile
 from simcards.analyses.stats.estimates import unknown
+from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import CardKey
 from simcards.sim.running.lineup import Lineup
 
 FINALISTS = 5
 WANTED = FINALISTS + 2  # those are measured again too, in case a finalist stalls on fresh deals
-SCREEN = 400  # hands that show whether a variant stalls, before time is spent on it
+_SCREEN = 400  # hands that show whether a variant stalls, before time is spent on it
 _ROUND_DIVISORS = (16, 4, 1)  # of the hands of a variant, round by round
 _SKILL_DIVISOR = 4  # its hands are slow, and variants differ in it by more than these leave in doubt
 _AT_ONCE = 4  # variants, so that small rounds fill several cores
@@ -31,6 +33,10 @@ _MOST_RANDOM_PICKS = 100  # in a round; a pick may be a repeat, or unplayable
 class TriedVariant:
     candidate: Candidate
     profile: Profile
+
+
+def screening_hands(rules: Rules) -> int:
+    return max(_SCREEN, fewest_hands(rules))
 
 
 def with_cards(lab: Lab, goal: Goal, probes: Mapping[Candidate, AllMetrics]) -> dict[Candidate, Profile]:
@@ -68,6 +74,7 @@ class Search:
         self._goal = goal
         self._trials = trials
         self._hands = hands
+        self._few_hands = min(hands, screening_hands(lineup.rules))
         self._chance = np.random.default_rng(lineup.seed)
         self._candidates: dict[Picked, Candidate | None] = {}
         self._tried: dict[Picked, TriedVariant] = {}
@@ -110,7 +117,7 @@ class Search:
         return merits[WANTED - 1] if len(merits) >= WANTED else -math.inf
 
     def _profiles(self, candidates: Sequence[Candidate], hands: int) -> dict[Candidate, Profile]:
-        for_skill, skill = min(hands, max(SCREEN, self._hands // _SKILL_DIVISOR)), self._goal.needs_skill
+        for_skill, skill = min(hands, max(self._few_hands, self._hands // _SKILL_DIVISOR)), self._goal.needs_skill
         tables = {one: self._lineup.under(one.rules) for one in candidates}
         probes = {one: AllMetrics(table, hands, skill, for_skill) for one, table in tables.items()}
         return with_cards(self._lab, self._goal, probes)
@@ -118,7 +125,7 @@ class Search:
     def _race(self, candidates: Sequence[Candidate]) -> dict[Candidate, Profile]:
         """Each round has more hands, and is only for those that could still be among the best."""
         goal, to_beat = self._goal, self._merit_to_beat()
-        few_hands = min(self._hands, SCREEN)
+        few_hands = self._few_hands
         screens = {one: AllMetrics(self._lineup.under(one.rules), few_hands, skill=False) for one in candidates}
         screened = self._lab.read_all(screens)
         stalling = [one for one in candidates if is_hopeless(screened[one])]

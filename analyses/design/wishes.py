@@ -11,12 +11,13 @@ import numpy as np
 
 from simcards.analyses.experiments.budget import FEWEST_DEALS
 from simcards.analyses.stats.estimates import ENOUGH_FOR_A_PERCENTILE, Estimate
-from simcards.analyses.stats.metrics import metrics_of
+from simcards.analyses.stats.metric_lists import metrics_of
+from simcards.analyses.stats.payoffs import splitting_partners
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import OF_A_CARD, STALLED, Metric
 from simcards.sim.rulefiles.spelling import plain_key
 from simcards.sim.rules.keys import CardKey, is_card_key
-from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.words import listed
 
 MOST_STALLED = 0.01
@@ -32,6 +33,8 @@ def _of_a_card(rules: Rules, name: str) -> Metric:
     target, _, what = name.partition(".")[2].rpartition(".")
     if not target or plain_key(what) not in OF_A_CARD:
         raise SimcardsError(f"Unknown metric '{name}'. Write as in cards.A.worth, with {listed(OF_A_CARD, 'or')}.")
+    if plain_key(what) == "worth" and rules.aim == "match":
+        raise SimcardsError(f"{name} is about single hands, and the aim is the match. Give {option('aim')} winning.")
     code, counted_apart = rules.cards.parse_code(target.strip()), set(rules.game.sorts_of_card(rules).values())
     if code not in counted_apart:
         raise SimcardsError(
@@ -45,7 +48,7 @@ def find_metric(rules: Rules, name: str, own: Mapping[str, str] = MappingProxyTy
     if is_card_key(plain_key(name)):
         return _of_a_card(rules, name)
     game = rules.game
-    known = {plain_key(metric.name): metric for metric in metrics_of(game, rules.payoff, own)}
+    known = {plain_key(metric.name): metric for metric in metrics_of(rules, own)}
     if plain_key(name) not in known:
         raise SimcardsError(f"Unknown metric '{name}' for {game.title}. {suggest(name, known)}")
     return known[plain_key(name)]
@@ -61,6 +64,7 @@ class Wish:
     metric: Metric
     at_most: bool
     limit: float
+    partners: int = 1  # who split the figure in a table. The limit is for them together
 
     @classmethod
     def read(cls, rules: Rules, text: str, own: Mapping[str, str] = MappingProxyType({})) -> "Wish":
@@ -70,7 +74,8 @@ class Wish:
                 f"Cannot read the wish '{text}'. Write a metric, <= or >=, and a number, as in \"turns<=45\"."
             )
         limit = float(Decimal(found["limit"]) / 100) if found["unit"] else float(found["limit"])
-        return cls(find_metric(rules, found["metric"], own), found["sign"][0] in "<≤", limit)
+        metric = find_metric(rules, found["metric"], own)
+        return cls(metric, found["sign"][0] in "<≤", limit, splitting_partners(rules) if metric.kind == "points" else 1)
 
     def _with_limit(self, limit: str) -> str:
         return f"{self.metric.name}{'<=' if self.at_most else '>='}{limit}"
@@ -86,7 +91,7 @@ class Wish:
 
     def miss(self, value: float) -> float:
         """By how much a value falls short, relative to the limit."""
-        over = _size(self.metric, value) - self.limit
+        over = _size(self.metric, value * self.partners) - self.limit
         smallest_scale = 0.02 if self.metric.share else 1.0
         return max(0.0, over if self.at_most else -over) / max(abs(self.limit), smallest_scale)
 

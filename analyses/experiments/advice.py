@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from simcards.analyses.experiments.budget import other_seed
+from simcards.analyses.experiments.budget import fewest_hands, other_seed
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.learning import affordable
 from simcards.analyses.experiments.probes import Contest, Takings
@@ -35,8 +35,9 @@ def habit_lines(lab: Lab, base: Lineup, winner: Player, field: Player, most_hand
     habits = habits_of(player, field)
     if not habits:
         return []
-    hands = affordable(fresh.one_among(player, field), min(most_hands, _MOST_HANDS), _WORK_OF_A_HABIT)
-    if hands < _FEWEST_HANDS:
+    fewest = fewest_hands(base.rules)
+    hands = affordable(fresh.one_among(player, field), min(most_hands, max(_MOST_HANDS, fewest)), _WORK_OF_A_HABIT)
+    if hands < max(_FEWEST_HANDS, fewest):
         return []
     with_all = lab.read(Contest.of(player, field, fresh, hands))
 

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from scipy.special import ndtri
 
 from simcards.analyses.stats.estimates import ALPHA, Estimate
 from simcards.analyses.stats.tables import Lines
+from simcards.sim.engine.columns import SITTING
+from simcards.sim.engine.game import Rules
 from simcards.sim.native.streams import derive
 from simcards.sim.running.lineup import MAX_SEED
 from simcards.sim.support.errors import SimcardsError, option
@@ -16,6 +18,7 @@ from simcards.sim.support.errors import SimcardsError, option
 Played = TypeVar("Played")
 MAX_HANDS = 10**13
 FEWEST_DEALS = 40  # for a table. A finding needs 30, and some may be capped
+_HANDS_A_MATCH = 20  # few matches that have a target take many more
 _FINEST_PRECISION = 1 / math.sqrt(MAX_HANDS)  # about what that many hands give for an even chance
 _PILOT = 8192
 _OVERSHOOT = 1.25  # the need is itself an estimate, so aim a little beyond it
@@ -23,9 +26,18 @@ _LARGEST_STEP = 300
 _UNKNOWN_NEED = 4.0  # where there is no interval yet
 
 
-def share_of(hands: int, parts: float) -> int:
-    """A fraction of a budget, but enough for a finding if the whole budget is."""
-    return max(min(hands, FEWEST_DEALS), math.ceil(hands / parts))
+def fewest_hands(rules: Rules) -> int:
+    """Enough for a finding. Where hands follow each other, it takes that many matches."""
+    if not rules.in_matches:
+        return FEWEST_DEALS
+    ends_soon = rules.has_rivals and rules.scoring.target
+    return FEWEST_DEALS * (_HANDS_A_MATCH if ends_soon else SITTING)
+
+
+def share_of(hands: int, parts: float, rules: Rules | None = None) -> int:
+    """A fraction of a budget, but enough for a finding if the whole budget is. Without `rules`, it counts matches."""
+    fewest = fewest_hands(rules) if rules else FEWEST_DEALS
+    return max(min(hands, fewest), math.ceil(hands / parts))
 
 
 def hands_to_show(change: float) -> int:
@@ -75,6 +87,7 @@ class Budget:
 
     hands: int
     precision: float | None = None
+    rules: Rules | None = field(default=None, compare=False)  # of the question that has it
 
     def __post_init__(self) -> None:
         if self.precision and self.precision < _FINEST_PRECISION:
@@ -85,11 +98,13 @@ class Budget:
 
     @property
     def first_hands(self) -> int:
-        return _PILOT if self.precision else self.hands
+        if not self.precision:
+            return self.hands
+        return max(_PILOT, fewest_hands(self.rules)) if self.rules else _PILOT
 
     def first_share(self, parts: float) -> int:
         """The same for a side experiment, which gets a fraction of the hands but the full precision."""
-        return _PILOT if self.precision else share_of(self.hands, parts)
+        return self.first_hands if self.precision else share_of(self.hands, parts, self.rules)
 
     def spend(self, play: Callable[[int], Played], lines_of: Callable[[Played], Lines]) -> Played:
         """Call `play` with a number of hands, and again with more until its lines are precise enough."""

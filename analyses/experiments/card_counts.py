@@ -9,13 +9,14 @@ import numpy as np
 from simcards.analyses.experiments.dealt_to_zones import dealt_cards
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio, unknown
+from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.sim.cards.faces import WIDE_FACES
-from simcards.sim.engine.columns import CARDS_LEFT, OUTCOME, STALLS, WHOLE_POINT, WINNER
+from simcards.sim.engine.columns import CARDS_LEFT, HAND_NUMBER, OUTCOME, STALLS, WHOLE_POINT, WINNER
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.payoff import POINTS
 from simcards.sim.running import event_batches
-from simcards.sim.running.batch import GROUPS, Numbers, Rows, split
+from simcards.sim.running.batch import GROUPS, Numbers, Pieces, Rows
 from simcards.sim.running.event_batches import EventBatch
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.rewards import payoffs_of
@@ -31,6 +32,7 @@ class Sums:
     """All by group first. A *sort* is a rank, or a face with rules of its own."""
 
     hands: Floats
+    deals: Floats  # independent trials: the hands, or their matches
     stalled: Floats
     takings: Floats  # [seat, metric]: his side's, for each of `Payoff.told_in`
     dealt: Floats  # [seat, sort]: hands in which he got one or more
@@ -39,6 +41,10 @@ class Sums:
     gone_out: Floats  # hands won with an empty hand
     last: Floats  # [sort]
     left: Floats  # [sort]: seats that hold one or more at the end
+
+    def per(self, top: Floats, hands: Floats, share: bool = False) -> Estimate:
+        """A mean over some of the hands."""
+        return ratio(top, hands, np.minimum(hands, self.deals), share)
 
     def __add__(self, other: "Sums") -> "Sums":
         return Sums(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
@@ -117,12 +123,13 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
         np.add.at(sums, groups, by_hand.astype(float))
         return sums
 
-    takings = _takings(logged.rows, lineup.rules)
+    takings = _takings(logged.rows, judging_a_hand(lineup.rules))
     dealt = counter.dealt() > 0
     gained = counter.count(event_batches.GAINS) + counter.count((Kind.PASS_CARD,), event_batches.OTHER)
     last = counter.last_cards()
     return Sums(
         hands=by_group(np.ones(len(groups))),
+        deals=by_group(logged.rows.hands[HAND_NUMBER] == 0 if logged.rows.in_matches else np.ones(len(groups))),
         stalled=by_group(np.isin(logged.rows.hands[OUTCOME], STALLS)),
         takings=by_group(takings),
         dealt=by_group(dealt),
@@ -136,7 +143,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
 
 def played_sums(lab: Lab, lineup: Lineup, hands: int) -> Sums:
     lab.runner.progress.expect(hands, lineup.cost)
-    pieces = split(range(hands), event_batches.hands_a_piece(lineup))
+    pieces = Pieces.of(lineup, range(hands), event_batches.hands_a_piece(lineup))
     return functools.reduce(Sums.__add__, lab.runner.map(_sums, ((lineup, piece) for piece in pieces)))
 
 
@@ -156,7 +163,7 @@ def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
     got_without = (sums.takings[:, :, place] - sums.dealt_takings[:, :, sort, place]) / WHOLE_POINT
 
     def over_the_seats(got: Floats, hands: Floats) -> Estimate:
-        by_seat = [ratio(got[:, seat], hands[:, seat], hands[:, seat], is_share) for seat in seats]
+        by_seat = [sums.per(got[:, seat], hands[:, seat], is_share) for seat in seats]
         return replace(mean(by_seat), groups=int(np.count_nonzero(hands[:, seats].sum(axis=1))))
 
     return over_the_seats(got_with_it, dealt) - over_the_seats(got_without, lacking)
@@ -164,13 +171,13 @@ def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
 
 def estimates_by_card(rules: Rules, sums: Sums) -> dict[str, dict[str, Estimate]]:
     """By code and metric. One that does not apply to these hands is left out."""
-    found, hands = {}, sums.hands
+    found, hands, rules = {}, sums.hands, judging_a_hand(rules)
     for sort, code in enumerate(_sorts(rules)[0]):
         estimates = {
             **{metric: _worth(rules, sums, sort, metric) for metric in rules.payoff.told_in},
-            "played": ratio(sums.played[:, sort], hands, hands),
-            "last": ratio(sums.last[:, sort], sums.gone_out, sums.gone_out, True) if sums.gone_out.any() else None,
-            "left": ratio(sums.left[:, sort] / rules.players, hands, hands, share=True),
+            "played": sums.per(sums.played[:, sort], hands),
+            "last": sums.per(sums.last[:, sort], sums.gone_out, True) if sums.gone_out.any() else None,
+            "left": sums.per(sums.left[:, sort] / rules.players, hands, share=True),
         }
         if rules.game.engine.zones and not sums.left.any():  # all hands are played out, as in Hearts
             estimates["left"] = estimates["last"] = None

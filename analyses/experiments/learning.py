@@ -1,6 +1,6 @@
 """Training a player in the course of an analysis."""
 
-from simcards.analyses.experiments.budget import FEWEST_DEALS
+from simcards.analyses.experiments.budget import fewest_hands
 from simcards.analyses.experiments.lab import Lab
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import Runner
@@ -24,5 +24,5 @@ def trained_in(lab: Lab, settings: TrainingSettings) -> Finished:
 def affordable(lineup: Lineup, most: int, work: float) -> int:
     """So many hands of a lineup as `work` allows, which counts hands of `random` at Eights."""
     hands = work / lineup.cost / lineup.game.pace
-    fewest = min(FEWEST_DEALS * lineup.rules.players, _LEEWAY * hands)
+    fewest = min(fewest_hands(lineup.rules) * lineup.rules.players, _LEEWAY * hands)
     return min(most, max(1, round(max(fewest, hands))))

@@ -8,6 +8,7 @@ from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.matches import MAX_ROUNDS, Matches
 from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.stats.estimates import Estimate, unknown
+from simcards.analyses.stats.metric_lists import metrics_of
 from simcards.analyses.stats.tables import Line
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import MATCH_MINUTES
@@ -18,6 +19,10 @@ from simcards.sim.support.words import listed
 Label = TypeVar("Label")
 
 
+def _has_matches(rules: Rules) -> bool:
+    return rules.has_rivals and rules.scoring.can_score
+
+
 def _has_independent_hands(lineup: Lineup) -> bool:
     """Unlike players change seats as the deal passes, and a hand may depend on those before it."""
     all_alike = all(player.identity == lineup.players[0].identity for player in lineup.players)
@@ -26,7 +31,9 @@ def _has_independent_hands(lineup: Lineup) -> bool:
 
 def work_of_matches(trial: Trial) -> float:
     """That `match_minutes` adds to a trial."""
-    return 0.0 if _has_independent_hands(trial.lineup) else work_of([Trial(trial.lineup, min(trial.hands, HANDS_KEPT))])
+    if _has_independent_hands(trial.lineup) or not _has_matches(trial.lineup.rules):
+        return 0.0
+    return work_of([Trial(trial.lineup, min(trial.hands, HANDS_KEPT))])
 
 
 def _minutes(lab: Lab, trial: Trial) -> Estimate:
@@ -43,10 +50,10 @@ def _minutes(lab: Lab, trial: Trial) -> Estimate:
 
 
 def match_minutes(lab: Lab, trials: Mapping[Label, Trial]) -> dict[Label, Estimate]:
-    """Of trials that keep their scores. It is empty if no rules have a score, or another metric has its name."""
+    """Of trials that keep their scores. It is empty if no rules have matches, or another metric has its name."""
     lineups = [trial.lineup for trial in trials.values()]
-    taken = [own.name for own in lineups[0].metrics] + [metric.name for metric in lineups[0].rules.metrics]
-    if MATCH_MINUTES.name in taken or not any(lineup.rules.scoring.can_score for lineup in lineups):
+    taken = [own.name for own in lineups[0].metrics] + [metric.name for metric in metrics_of(lineups[0].rules)]
+    if MATCH_MINUTES.name in taken or not any(_has_matches(lineup.rules) for lineup in lineups):
         return {}
     return {label: _minutes(lab, trial) for label, trial in trials.items()}
 

@@ -9,8 +9,9 @@ from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.experiments.dead_keys import what_counts
 from simcards.analyses.stats.estimates import Estimate, mean
+from simcards.analyses.stats.metric_lists import metrics_of
 from simcards.analyses.stats.metrics import Measured
-from simcards.analyses.stats.payoffs import gain
+from simcards.analyses.stats.payoffs import gain, splitting_partners
 from simcards.sim.engine.game import Rules
 from simcards.sim.rules.keys import TIME_KEYS
 from simcards.sim.running.lineup import Lineup, Player, digest
@@ -77,10 +78,6 @@ class Takings:
     par: Estimate | None  # the payoff at a table of the others alone, where that stands in for a fair share
 
     @property
-    def wins(self) -> Estimate:
-        return self.by_metric["win"]
-
-    @property
     def payoff(self) -> Estimate:
         return self.by_metric[self.rules.payoff.metric]
 
@@ -100,10 +97,7 @@ class Takings:
     @property
     def edge(self) -> Estimate:
         """Its gain on a fair share of the wins, or on what one of the others would get in its place."""
-        if self.rules.payoff.is_wins:
-            return self.wins - 1 / self.rules.players
-        assert self.par
-        return self._gain_over(self.par)
+        return self._gain_over(self.par) if self.par else self.payoff - 1 / self.rules.players
 
 
 @dataclass(frozen=True)
@@ -117,7 +111,7 @@ class Contest:
 
     @classmethod
     def of(cls, lone: Player, field: Player, base: Lineup, hands: int) -> "Contest":
-        """Of one player, or team, among others of one kind."""
+        """Of one player, or team, among others of one kind. Where there are no rivals, he takes all seats."""
         return cls(base.one_among(lone, field), hands)
 
     @classmethod
@@ -133,12 +127,13 @@ class Contest:
         rules = self.lineup.rules
         partners_play_alike = self.lineup.rotated(rules.sides).players == self.lineup.players
         seatings = rules.sides if partners_play_alike else rules.players
-        lineup, each = self.lineup.for_its_winners(), share_of(self.hands, seatings)
+        lineup, each = self.lineup.for_its_winners(), share_of(self.hands, seatings, rules)
         return [Trial(lineup.rotated(steps), each) for steps in range(seatings)]
 
     @functools.cached_property
     def _field_alone(self) -> Trial | None:
-        if self.field is None or self.lineup.rules.payoff.is_wins:
+        rules = self.lineup.rules
+        if self.field is None or (rules.payoff.counts_wins and rules.has_rivals):
             return None
         first = self._seatings[0]
         return Trial(first.lineup.all_playing(self.field), first.hands)
@@ -200,7 +195,7 @@ class AllMetrics:
     def read(self, measured: Measurements) -> Profile:
         rules, found = self.lineup.rules, dict(self.trials[0].read(measured).metrics)
         if self._contest:
-            found["skill"] = self._contest.read(measured).edge * rules.team_size
-        names = [metric.name for metric in rules.metrics] + [own.name for own in self.lineup.metrics]
+            found["skill"] = self._contest.read(measured).edge * splitting_partners(rules)
+        names = [metric.name for metric in metrics_of(rules)] + [own.name for own in self.lineup.metrics]
         in_order = {name: found[name] for name in names if name in found}
         return Profile(in_order, tuple(trial.read(measured).fingerprint for trial in self.trials))

@@ -55,7 +55,7 @@ class AllCombinations(Experiment[Ticks, Profile]):
 
     def plan(self, hands: int) -> dict[Ticks, AllMetrics]:
         return {
-            ticks: AllMetrics(self.lineup.under(rules), share_of(hands, self.slowness[ticks]))
+            ticks: AllMetrics(self.lineup.under(rules), share_of(hands, self.slowness[ticks], rules))
             for ticks, rules in self.playable.items()
         }
 

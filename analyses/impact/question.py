@@ -19,12 +19,14 @@ from simcards.analyses.question import KeptHands, PlannedQuestion
 from simcards.analyses.stats.metrics import Measured
 from simcards.analyses.stats.tables import Line, Lines, empty_table, lines_of, most_capped, stall_line
 from simcards.sim.engine.game import Rules
+from simcards.sim.engine.payoff import POINTS, WIN
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.running.lineup import Lineup
 from simcards.strategies.catalogue import built_in_player
 
 IMPACT_KEYS = ("method", "rule", "keys", "exercised", "finding")
 _PAIRS_A_BUDGET = 35  # with more pairs than this, each gets fewer hands
+_SIDE_DIVISOR = 10  # without rivals, the question is what each rule does to the result, and all else gets fewer hands
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Interactions(Experiment[Rules, Profile]):
         return pairs
 
     def plan(self, hands: int) -> dict[Rules, AllMetrics]:
-        each = share_of(hands, max(1, len(self._pairs) / _PAIRS_A_BUDGET))
+        each = share_of(hands, max(1, len(self._pairs) / _PAIRS_A_BUDGET), self.lineup.rules)
         both = self.lineup.rules
         games = [rules for pair in self._pairs for rules in (both, pair.no_first, pair.no_second, pair.neither)]
         return {rules: AllMetrics(self.lineup.under(rules), each) for rules in games}
@@ -114,8 +116,8 @@ class Interactions(Experiment[Rules, Profile]):
 
 
 @dataclass(frozen=True)
-class OwnLength(Experiment[str, Measured]):
-    """The variant as it is, to learn how many of its hands stall or are capped."""
+class AsItIs(Experiment[str, Measured]):
+    """The variant as it is, to learn how many of its hands stall or are capped, and how it ends without rivals."""
 
     lineup: Lineup
 
@@ -124,7 +126,9 @@ class OwnLength(Experiment[str, Measured]):
 
     def summarise(self, readings: Mapping[str, Measured]) -> Lines:
         own = readings["own"]
+        results = {name: own.metrics[name] for name in (WIN, POINTS) if name in own.metrics}
         return {
+            "metrics": [] if self.lineup.rules.has_rivals else lines_of({}, results),
             "own": [Line({}, "turns", own.metrics["turns"], refined=False)],
             "stalls": [stall_line({"case": "variant", "rule": ""}, own.stalled)],
         }
@@ -132,6 +136,7 @@ class OwnLength(Experiment[str, Measured]):
 
 @dataclass(frozen=True, kw_only=True)
 class RuleEffects(Answer):
+    metrics: pd.DataFrame | None = None  # the variant's own wins and points, where there are no rivals
     impact: pd.DataFrame
     interactions: pd.DataFrame
     impact_by_table: pd.DataFrame | None = None
@@ -168,15 +173,17 @@ class Impact(PlannedQuestion[RuleEffects]):
     def _removing(self) -> list[Planned]:
         lineup, game, hands = self.lineup, self.lineup.game, self.budget.first_hands
         removals = rule_sets.removals(lineup.rules)
+        side = hands if lineup.rules.has_rivals else self.budget.first_share(_SIDE_DIVISOR)
+        for_skill = None if self.budget.precision else side
         experiments = [
-            Planned(Switching(lineup, removals, "impact", {"method": "remove"}), hands),
-            Planned(Interactions(lineup), hands),
+            Planned(Switching(lineup, removals, "impact", {"method": "remove"}, hands_for_skill=for_skill), hands),
+            Planned(Interactions(lineup), side),
         ]
         if careful := careful_player(lineup):
             for player in (built_in_player(game, "random"), careful):
                 table, keys = lineup.all_playing(player), {"strategy": player.label}
                 by_table = Switching(table, removals, "impact_by_table", keys, skill=False)
-                experiments.append(Planned(by_table, hands))
+                experiments.append(Planned(by_table, hands if table.labels == lineup.labels else side))
         return experiments
 
     def experiments(self) -> list[Planned]:
@@ -187,7 +194,7 @@ class Impact(PlannedQuestion[RuleEffects]):
             experiments.append(Switching(lineup, rule_sets.additions(rules), "impact", {"method": "add"}))
         if "shapley" in self.methods and (differing := rules.game.differences(rules, self.against)):
             experiments.append(Shapley(lineup, differing))
-        others = [Planned(experiment, self.budget.first_hands) for experiment in [*experiments, OwnLength(lineup)]]
+        others = [Planned(experiment, self.budget.first_hands) for experiment in [*experiments, AsItIs(lineup)]]
         return [*removing, *others]
 
     @property

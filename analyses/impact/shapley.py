@@ -97,7 +97,7 @@ class Shapley(Experiment[Coalition, Profile]):
 
     def hands_each(self, hands: int) -> int:
         games = min(len(self._coalitions), 1 << EXACT_UP_TO)
-        return share_of(hands, max(1, games / _GAMES_A_BUDGET))
+        return share_of(hands, max(1, games / _GAMES_A_BUDGET), self.lineup.rules)
 
     def _game(self, coalition: Coalition) -> Rules:
         absent = {rule.name for index, rule in enumerate(self.single) if not has(coalition, index)}

@@ -113,7 +113,7 @@ class HabitSearch:
         watching = deals.one_among(self._adopter(self._habits, self._journal), self._player).rotated(number)
         most = self._affordable(_WORK_OF_SAMPLING)
         self._journal.empty()
-        for hands in batch.split(range(most), 1 + min(most, _CHOICES_TO_SAMPLE) // 100):
+        for hands in batch.Pieces.of(watching, range(most), 1 + min(most, _CHOICES_TO_SAMPLE) // 100):
             if self._journal.entries_used < _CHOICES_TO_SAMPLE:
                 batch.play(watching, hands)
         return watching

@@ -95,7 +95,8 @@ class Learn(Question[Trained, LearntAnswer]):
     def _summary(self, hands: int) -> str:
         rules, played = self.lineup.rules, tally(hands, "hand")
         against = f"a table of {self.fields[0].label}" if self.is_a_reply else "itself"
-        return f"A network that learnt {rules.name} for {rules.players} players, in {played} against {against}."
+        learnt = f"A network that learnt {rules.name} for {tally(rules.players, 'player')}, in {played}"
+        return f"{learnt} against {against}." if rules.has_rivals else f"{learnt}."
 
     def _strategy(self, network: FinishedNetwork, summary: str) -> Strategy:
         return Learnt(Home.of(self.lineup.rules), (network,)).as_strategy(self.lineup.game, self.name, summary)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.experiments.budget import FEWEST_DEALS
+from simcards.analyses.experiments.budget import fewest_hands
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.luck.chances import Chances, by_luck, games_needed, share_with_interval
@@ -56,7 +56,7 @@ class Luck(Question[dict[int, Measured], Luckiness]):
     def _trials(self) -> dict[int, Trial]:
         lineup, player = self.lineup, self.lineup.players[0]
         tables = {size: lineup.under(rules).all_playing(player) for size, rules in self.rules_by_size.items()}
-        hands = max(FEWEST_DEALS, self.budget.hands)  # the chances rest on them
+        hands = max(fewest_hands(lineup.rules), self.budget.hands)  # the chances rest on them
         return {size: Trial(table, hands) for size, table in tables.items()}
 
     @property

@@ -85,10 +85,12 @@ class Estimate:
         return replace(self, unseen=0.0)
 
     def of_training(self, parity: int) -> "Estimate":
-        """From the even hands alone, or the odd ones. `learnt` plays those with two separate networks."""
+        """From the even groups alone, or the odd ones. `learnt` plays those with two separate networks."""
         own, noise = self.noise[parity::2], np.zeros_like(self.noise)
-        groups = (self.groups + 1 - parity) // 2
-        noise[parity::2][:groups] = 2 * (own[:groups] - own.sum() / max(1, groups))
+        is_filled = own != 0
+        noise[parity::2] = 2 * (own - is_filled * own.sum() / max(1, is_filled.sum()))
+        filled_without_noise = max(0, self.groups - int(np.count_nonzero(self.noise)))
+        groups = min(self.groups, int(is_filled.sum()) + (filled_without_noise + 1 - parity) // 2)
         halved = replace(self, groups=groups, trials=self.trials // 2, step=2 * self.step, unseen=2 * self.unseen)
         return replace(halved, value=self.value + 2 * float(own.sum()), noise=noise)
 
@@ -172,7 +174,7 @@ def _one_deals_step(noise: Floats, divisor: float, deals: float, share: bool) ->
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any], deals: NDArray[Any], share: bool = False) -> Estimate:
-    """`sum(top) / sum(bottom)`, from sums by group. `deals` is the number of deals in each."""
+    """`sum(top) / sum(bottom)`, from sums by group. `deals` is the number of independent trials in each."""
     divisor = max(float(bottom.sum()), 1.0)
     value = float(top.sum()) / divisor
     noise = (top - value * bottom) / divisor
@@ -220,6 +222,11 @@ def mean(estimates: Sequence[Estimate]) -> Estimate:
     )
 
 
+def per_hand(sums: NDArray[Any], totals: Totals, share: bool = False) -> Estimate:
+    """A mean over all hands, from its sums by group."""
+    return ratio(sums, totals.counts, totals.deals, share)
+
+
 def percentile(totals: Totals, share: float) -> Estimate:
     """The fewest turns within which that share of hands ends, of those that end."""
     counts = totals.ended_counts
@@ -231,12 +238,12 @@ def percentile(totals: Totals, share: float) -> Estimate:
     # taken at the nearest edge of the coarse bins, and scaled to what it would be at the percentile itself.
     beyond = np.cumsum(totals.binned[:, ::-1], axis=1)[:, ::-1]
     edge = int(np.abs(beyond.sum(axis=0) / counts.sum() - (1 - share)).argmin())
-    longer = ratio(beyond[:, edge], counts, counts)
+    longer = ratio(beyond[:, edge], counts, totals.deals_in(counts))
     reach = min(0.9 * (1 - share), max(0.01, 2 * math.sqrt(share * (1 - share) / counts.sum())))
     low, high = np.interp([share - reach, share + reach], np.append(0, below), np.arange(-1, len(below)))
     spread = longer.value * (1 - longer.value)
     scale = (high - low) / (2 * reach) * math.sqrt(share * (1 - share) / spread) if spread else 0.0
-    step = max(scale, 1.0) / counts.sum()
+    step = max(scale, 1.0) / totals.deals_in(counts).sum()
     return Estimate(float(value), longer.noise * scale, longer.groups, level=float(value), whole=True, step=step)
 
 

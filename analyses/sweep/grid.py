@@ -10,6 +10,7 @@ from itertools import product
 
 from simcards.analyses.experiments.rule_sets import changed_keys, with_changed_keys
 from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.spelling import PLAYERS, find_key, plain_key
 from simcards.sim.rules.keys import Value, values_in
 from simcards.sim.running.lineup import Lineup
@@ -114,13 +115,13 @@ def _owner(key: str, game: GameType, players: Sequence[Entrant]) -> Entrant | No
     return None
 
 
-def _seated(owner: Entrant, key: str, players: list[Entrant]) -> list[Entrant]:
-    """A strategy that is swept but was not given meets the usual ones."""
+def _seated(owner: Entrant, key: str, players: list[Entrant], rules: Rules) -> list[Entrant]:
+    """A strategy that is swept but was not given meets the usual ones, or takes their place if they are no rivals."""
     if any(player.name == owner.name for player in players):
         return players
     if any(player.label not in ("random", usual_player(owner.definition.game).label) for player in players):
         raise SimcardsError(f"{owner.name} is not at the table. Add it to {option('strategies')}, to sweep {key}.")
-    return [owner, players[0]]
+    return [owner, players[0]] if rules.has_rivals else [owner]
 
 
 def _parameter_axis(key: str, values: list[object], owner: Entrant) -> Axis:
@@ -140,7 +141,7 @@ def read_axes(over: Mapping[str, object], rules: Rules, players: list[Entrant]) 
         if plain_key(key) == "players":
             axis = Axis("players", tuple(PLAYERS.check("players", value) for value in values))
         elif owner := _owner(key, game, players):
-            players = _seated(owner, key, players)
+            players = _seated(owner, key, players, rules)
             axis = _parameter_axis(key, values, owner)
         else:
             name, kind = find_key(game, key, rules.cards)
@@ -183,7 +184,7 @@ def _point(values: Mapping[Axis, Value], given: Sequence[Entrant], rules: Rules,
     hero = swept_strategy(list(values))
     whose = hero or seated[0].label
     seats = tuple(seat for seat, player in enumerate(seated) if player.label == whose)
-    if len(seats) < rules.players:
+    if len(seats) < rules.players or (not rules.has_rivals and (hero or len({one.label for one in given}) > 1)):
         return Point(keys, as_given, table, table, seats)
     # A table of equals wins equally, so `win` is of one with the swept values among others with the given ones.
     contest = table.one_among(table.players[0], seated[-1]) if hero else None
@@ -218,7 +219,10 @@ def points_of(
         where = ", ".join(f"{key}={value}" for key, value in settings.items())
         size = PLAYERS.check("players", settings.pop("players", lineup.rules.players))
         try:
-            played.append((values, resolve(size, settings)))
+            rules = resolve(size, settings)
+            if not rules.has_rivals:
+                with_aim(rules, lineup.rules.aim)  # it refuses an aim that needs them
+            played.append((values, rules))
         except SimcardsError as error:
             problems.append(f"At {where}: {error}")
     refuse_all(problems)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from simcards.analyses.experiments.dead_keys import as_played
+from simcards.analyses.stats.payoffs import splitting_partners
 from simcards.analyses.sweep.grid import Axis, Point
 from simcards.sim.engine.game import Rules
 from simcards.sim.rulefiles.overridden_keys import hiding_keys, why_absent, why_hidden
@@ -115,9 +116,13 @@ def _pack_notes(points: Sequence[Point]) -> list[str]:
     return [f"The deck changes along the sweep, and the figures include that: {'; '.join(decks)}."]
 
 
+def has_rivals_only_at_some(points: Sequence[Point]) -> bool:
+    return len({point.table.rules.has_rivals for point in points}) > 1
+
+
 def _team_notes(points: Sequence[Point]) -> list[str]:
     tables = [point.table.rules for point in points]
-    if len({rules.team_size for rules in tables}) == 1:
+    if len({splitting_partners(rules) for rules in tables}) == 1:
         return []
     return ["The size of the teams changes. Skill and the first seat's edge are always those of a whole team."]
 
@@ -147,7 +152,11 @@ def _table_size_notes(points: Sequence[Point]) -> list[str]:
     if names:
         said = "; ".join(dict.fromkeys(names))
         notes.append(f"Two players play by other rules, and the figures include that: {said}.")
-    if points[0].contest and len({point.table.rules.sides for point in points}) > 1:
+    if has_rivals_only_at_some(points):
+        notes.append(
+            "One player has no rivals. He wins by beating the game, and his skill is what he gains on random play."
+        )
+    if points[0].contest and len({point.table.rules.sides for point in points} - {1}) > 1:
         notes.append(
             "The fair share of the wins falls as the table grows: it is one in two for two, one in four for four."
         )

@@ -12,8 +12,10 @@ from simcards.analyses.question import KeptHands, PlannedQuestion
 from simcards.analyses.stats.estimates import Estimate
 from simcards.analyses.stats.tables import Line, Lines, lines_of, most_capped, stall_line
 from simcards.analyses.sweep.grid import Axis, Point, swept_strategy
-from simcards.analyses.sweep.grid_effects import asides, key_words, side_effects, value_words
+from simcards.analyses.sweep.grid_effects import asides, has_rivals_only_at_some, key_words, side_effects, value_words
 from simcards.strategies.labels import Label
+
+_SET_BY_RIVALS = ("win", "skill")  # they mean another thing for somebody who plays alone
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Sweep(PlannedQuestion[Swept]):
             if first[key] != last[key]:
                 end = estimates_at(first | {key: last[key]})
                 differences = {metric: end[metric] - start[metric] for metric in start if metric in end}
+                if key == "players" and has_rivals_only_at_some(self.points):
+                    differences = {name: one for name, one in differences.items() if name not in _SET_BY_RIVALS}
                 changes += lines_of({"key": key, "from": str(first[key]), "to": str(last[key])}, differences)
         return changes
 

@@ -21,7 +21,7 @@ Pair = tuple[str, str]  # two strategies' labels
 
 @dataclass(frozen=True)
 class Invasion(Experiment[Pair, Takings]):
-    """What one newcomer gets at a table of another strategy, for every pair."""
+    """What one newcomer gets at a table of another strategy, for every pair. Without rivals, he plays all seats."""
 
     base: Lineup
     players: Sequence[Player]
@@ -30,7 +30,17 @@ class Invasion(Experiment[Pair, Takings]):
         pairs = permutations(self.players, 2)
         return {(lone.label, field.label): Contest.for_edge(lone, field, self.base, hands) for lone, field in pairs}
 
+    def _each_by_itself(self, readings: Mapping[Pair, Takings]) -> Lines:
+        lines: Lines = {"strategies": [], "stalls": []}
+        for label, takings in {lone: takings for (lone, _), takings in readings.items()}.items():
+            keys = {"variant": self.base.rules.name, "strategy": label}
+            lines["strategies"] += lines_of(keys, takings.by_metric)
+            lines["stalls"].append(stall_line(keys, takings.stalled))
+        return lines
+
     def summarise(self, readings: Mapping[Pair, Takings]) -> Lines:
+        if not self.base.rules.has_rivals:
+            return self._each_by_itself(readings)
         lines: Lines = {"invasion": [], "edges": [], "stalls": []}
         for (lone, field), takings in readings.items():
             keys = {"variant": self.base.rules.name, "strategy": lone, "field": field}
@@ -80,11 +90,12 @@ class Dominance:
 class Ranking(Answer):
     ratings: pd.DataFrame
     rating_gaps: pd.DataFrame
-    invasion: pd.DataFrame
-    edges: pd.DataFrame
+    invasion: pd.DataFrame | None = None  # these two, where there are rivals
+    edges: pd.DataFrame | None = None
+    strategies: pd.DataFrame | None = None  # and this where there are none
     stalls: pd.DataFrame
     habits: pd.DataFrame | None = None  # of the best, where they can be switched off
-    standings: dict[str, Dominance]  # by variant
+    standings: dict[str, Dominance]  # by variant, where there are rivals
 
 
 @dataclass(frozen=True)
@@ -129,7 +140,7 @@ class Tournament(Question[TournamentPlayed, Ranking]):
         return TournamentPlayed(tables, self._advice(lab, tables["rating_gaps"]))
 
     def summarise(self, played: TournamentPlayed, kept: KeptHands | None) -> Ranking:
-        by_variant = played.tables["edges"].groupby("variant", sort=False)
+        by_variant = played.tables["edges"].groupby("variant", sort=False) if "edges" in played.tables else ()
         return Ranking(
             **played.tables,
             habits=habit_table(played.habits),

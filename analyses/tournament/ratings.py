@@ -11,8 +11,9 @@ import numpy as np
 from simcards.analyses.experiments.budget import share_of
 from simcards.analyses.experiments.lab import Experiment
 from simcards.analyses.experiments.probes import Trial
-from simcards.analyses.stats.estimates import Estimate, Floats
+from simcards.analyses.stats.estimates import Estimate, Floats, mean
 from simcards.analyses.stats.metrics import Measured
+from simcards.analyses.stats.payoffs import splitting_partners
 from simcards.analyses.stats.tables import Line, Lines
 from simcards.sim.running.lineup import Lineup, Player
 
@@ -39,7 +40,9 @@ def _sampled_seatings(strategies: int, seats: int, seed: int) -> set[Seating]:
 
 
 def seatings(strategies: int, seats: int, seed: int) -> list[Seating]:
-    """Every mixed seating, or a sample of them with all their rotations."""
+    """Every mixed seating, or a sample of them with all their rotations. Without rivals, each plays by itself."""
+    if seats == 1:
+        return [(strategy,) for strategy in range(strategies)]
     if strategies**seats <= MAX_SEATINGS:
         found = set(product(range(strategies), repeat=seats))
     else:
@@ -88,6 +91,10 @@ def fit_gains(seats: Floats, worths: Sequence[Sequence[Estimate]]) -> list[Estim
     return ratings
 
 
+def _above_the_average(worths: Sequence[Estimate]) -> list[Estimate]:
+    return [replace(worth - mean(worths), tested=False) for worth in worths]
+
+
 def _as_rating(log_strength: Estimate) -> Estimate:
     # For precision, a rating counts as the share of wins that it predicts between two near equals.
     return replace(log_strength * ELO, value=AVERAGE + ELO * log_strength.value, level=4 * ELO)
@@ -110,17 +117,22 @@ class Ratings(Experiment[Seating, Measured]):
         """The payoffs by seat, or by team, with the sign that makes more the better."""
         rules = self.base.rules
         parts = measured.seats[rules.payoff.metric][: rules.sides]
-        return [replace(part * (rules.team_size * rules.payoff.sign), trials=part.trials) for part in parts]
+        return [replace(part * (splitting_partners(rules) * rules.payoff.sign), trials=part.trials) for part in parts]
 
     def _ratings(self, readings: Mapping[Seating, Measured]) -> list[Estimate]:
         seats = np.eye(len(self.players))[np.array(list(readings))]
         worths, payoff = [self._worths(measured) for measured in readings.values()], self.base.rules.payoff
-        if payoff.is_wins:
+        if not self.base.rules.has_rivals:
+            return _above_the_average([worth for (worth,) in worths])
+        if payoff.counts_wins:
             return list(map(_as_rating, fit_strengths(seats, worths)))
         return fit_gains(seats, worths)
 
     def plan(self, hands: int) -> dict[Seating, Trial]:
-        each = share_of(hands, len(self._seatings) / (2 * len(self.players)))
+        rules = self.base.rules
+        if not rules.has_rivals:  # the same trials as those of `Invasion`
+            return {seating: Trial(self._table(seating).for_its_winners(), hands) for seating in self._seatings}
+        each = share_of(hands, len(self._seatings) / (2 * len(self.players)), rules)
         return {seating: Trial(self._table(seating), each) for seating in self._seatings}
 
     def summarise(self, readings: Mapping[Seating, Measured]) -> Lines:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from simcards.analyses.answers import Answer
-from simcards.analyses.experiments.budget import Budget, other_seed, share_of
+from simcards.analyses.experiments.budget import other_seed, share_of
 from simcards.analyses.experiments.lab import Experiment, Lab, Planned, lines_in
 from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.question import KeptHands, Plan, Question
@@ -51,7 +51,7 @@ class FinalCheck(Experiment[Label, Takings]):
         return values
 
     def plan(self, hands: int) -> dict[Label, Contest]:
-        fewer = share_of(hands, _TIPS_DIVISOR)
+        fewer = share_of(hands, _TIPS_DIVISOR, self.base.rules)
         probes = {
             ("case", "start"): Contest.of(self.start, self.field, self.base, hands),
             ("case", "tuned"): Contest.for_edge(self.tuned, self.field, self.base, hands),
@@ -127,12 +127,12 @@ class Tune(Question[Searched, Tuning]):
 
     def _most_hands(self, generation: int) -> int:
         is_early = generation < self.generations // 2
-        return share_of(self.budget.hands, _EARLY_DIVISOR if is_early else 1)
+        return share_of(self.budget.hands, _EARLY_DIVISOR if is_early else 1, self.lineup.rules)
 
     def _takings(self, lab: Lab, players: list[Entrant], generation: int, divisor: int) -> list[Takings]:
         """All candidates share a generation's deals, and no two generations do."""
         deals = self._deals(generation + 1)
-        hands = share_of(self._most_hands(generation), divisor)
+        hands = share_of(self._most_hands(generation), divisor, deals.rules)
         probes = [Contest.of(player, self.field, deals, hands) for player in players]
         takings = lab.read_all(dict(enumerate(probes)))
         lab.forget()
@@ -171,7 +171,7 @@ class Tune(Question[Searched, Tuning]):
 
     def play(self, lab: Lab, plan: Plan) -> Searched:
         tuned, history = self._search(lab)
-        budget = Budget(_CHECK * self.budget.hands, self.budget.precision)
+        budget = replace(self.budget, hands=_CHECK * self.budget.hands)
         check = FinalCheck(self._deals(0), self.hero, tuned, self.field)
         checked = lab.run([Planned(check, budget.first_hands)], budget.precision)
         return Searched(tuned, lines_in(checked) | {"history": history})

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _SHARE_SHOWN = 0.998  # of a histogram, from its low end
 _MOST_BINS = 70
+_MOST_BARS = 120
 _MOST_MARKERS = 15  # a longer curve gets a band in place of whiskers
 _MOST_TICKS = 8
 _LONGEST_TICK = 9999  # longer numbers would run into each other at the crowded end of a log scale
@@ -80,6 +81,25 @@ def histogram(values: pd.Series, counts: pd.Series, x_label: str, what: str, mar
         _label_histogram(axes, edges, width, x_label, what)
         if marks:
             legend(axes)
+
+    return draw
+
+
+def bars(values: pd.Series, counts: pd.Series, x_label: str, what: str) -> Draw:
+    """A histogram of values that may have fractions, and so get a bar each unless they are many. They rise."""
+
+    def draw(axes: Axes) -> None:
+        set_height(axes, 3.1)
+        shares = 100 * counts / counts.sum()
+        if len(values) > _MOST_BARS:
+            axes.hist(values, _MOST_BINS, weights=shares, color=BLUE, alpha=0.85)
+        else:
+            span = values.iloc[-1] - values.iloc[0]
+            closest = np.diff(values).min(initial=span or 1.0)
+            axes.bar(values, shares, 0.8 * max(closest, span / _MOST_BARS), color=BLUE, alpha=0.85)
+        axes.locator_params(axis="x", nbins=8, steps=[1, 2, 5, 10])
+        axes.set(xlabel=x_label, ylabel=f"{what} (%)")
+        axes.grid(axis="y")
 
     return draw
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from simcards.analyses.answers import Setup
+from simcards.reports.claims import results
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, joined
 from simcards.reports.text import plain
@@ -55,11 +56,13 @@ def gain_of(who: str, team: str, change: TableNumber) -> Said:
 
 def _is_in_wins(change: TableNumber) -> bool:
     payoff = change.meaning.quantity.payoff
-    return bool(payoff and payoff.is_wins)
+    return bool(payoff and payoff.counts_wins)
 
 
 def for_an_edge(metric: str, change: TableNumber, fair_share_moves: bool = False) -> Said:
     """`gives a careful player 3 more wins in 100`. Without a fixed fair share, it tells of the edge alone."""
+    if not change.meaning.has_rivals:
+        return change.direction("raises", "lowers") + " what careful play gains by " + change.size()
     if _is_in_wins(change) and not fair_share_moves:
         return "gives " + gain_of(*_WHO_GAINS[metric], change)
     edge = "careful play" if metric == "skill" else "playing first"
@@ -67,11 +70,18 @@ def for_an_edge(metric: str, change: TableNumber, fair_share_moves: bool = False
     return change.direction("raises", "lowers") + f" the edge of {edge}{over} by " + change.size()
 
 
-def for_points(change: TableNumber | None) -> list[Said]:
-    """Nothing, unless it is a clear change in what the players are after. A user's own metric may have that name."""
-    if not change or not change.finding or not change.meaning.quantity.payoff:
+def for_a_result(change: TableNumber | None) -> list[Said]:
+    """Nothing, unless it is a clear change in what the players are after; or without rivals, in wins or points."""
+    if not change or not change.finding or not change.meaning.is_result:
         return []
+    if not change.meaning.has_rivals:
+        return [results.change_in(change)]
     return ["gives " + gain_of("each player", "each team", change)]
+
+
+def _against_the_game(found: Changes) -> list[TableNumber]:
+    """The changes in the results, if there are no rivals."""
+    return [change for change in found.values() if change.meaning.is_result and not change.meaning.has_rivals]
 
 
 def _clear_clause(metric: str, found: Changes) -> Said:
@@ -116,10 +126,13 @@ def _match_beside_hand(found: Changes, in_percent: Changes) -> Said:
 
 
 def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = None) -> list[Said]:
-    """On length, points, fairness, skill, matches and the worst hands. Only the first names the `subject`."""
+    """On results, length, fairness, skill, matches and the worst hands. Only the first names the `subject`."""
     found = by_metric(rows)
     no_length = Said("cannot be compared in length, since in one of the games too few hands end")
-    said = [] if "turns" in found else [no_length]
+    said, changed_results = [], _against_the_game(found)
+    for change in changed_results:
+        said += for_a_result(change) or [_unclear_clause(change, results.topic(change))]
+    said += [] if "turns" in found else [no_length]
     for metric, topic in _TOPICS.items():
         if metric == "long_hand" and "stalled" in found and found["stalled"].finding:
             said.append(_clear_clause("stalled", found))
@@ -131,8 +144,8 @@ def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = Non
             said.append(_clear_clause("minutes", found))
         elif metric in found:
             said.append(_unclear_clause(found[metric], topic))
-        if metric == "turns":
-            said += for_points(found.get("points"))
+        if metric == "turns" and not changed_results:
+            said += for_a_result(found.get("points"))
     return [f"{'It' if place else subject} " + clause + "." for place, clause in enumerate(said)]
 
 
@@ -141,12 +154,15 @@ def _clear_clauses(setup: Setup, rows: pd.DataFrame, fair_share_moves: bool) -> 
     found = by_metric(rows)
     clear = [metric for metric in found if found[metric].finding]
     length = "turns" if "turns" in clear else "minutes"
-    said = []
+    changed_results = _against_the_game(found)
+    said = [clause for change in changed_results for clause in for_a_result(change)]
+    if len(said) == 2 and not any(change.is_against_a_house for change in changed_results):
+        said = [said[0] + " and " + changed_results[1].more_or_fewer()]
     for name in (length, "skill", "points", "stalled", "first_seat_edge", "match_minutes"):
         if name in clear and name in _WHO_GAINS:
             said.append(for_an_edge(name, found[name], fair_share_moves))
         elif name == "points":
-            said += for_points(found.get(name))
+            said += [] if changed_results else for_a_result(found.get(name))
         elif name in clear:
             said.append(_clear_clause(name, found))
     for metric in setup.metrics:
@@ -159,7 +175,7 @@ def _clear_clauses(setup: Setup, rows: pd.DataFrame, fair_share_moves: bool) -> 
 def in_one_sentence(
     setup: Setup, subject: str, rows: pd.DataFrame, first: Sequence[Said] = (), fair_share_moves: bool = False
 ) -> Said:
-    """The two weightiest clear changes; or else how large a change in length could hide."""
+    """The two weightiest clear changes; or else how large a change in the result, or in length, could hide."""
     said = [*first, *_clear_clauses(setup, rows, fair_share_moves)]
     return f"{subject} " + joined(said[:2], ", and ") + "." if said else sentences(subject, rows)[0]
 

@@ -13,6 +13,7 @@ from simcards.sim.engine.game_metrics import Metric
 
 # Both in times the half-width that is fine enough, which is 1 win in 100, or 1 turn.
 _HARDLY, _SLIGHT = 5, 2
+_UNMEASURED = "an amount that was not measured"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class TableNumber:
 
     def _in_words(self, row: Any, beside: float | None = None) -> str:
         quantity = self.meaning.quantity
+        if quantity.payoff and quantity.hands > 1:
+            return plain.points_in(quantity.hands, row, quantity.payoff.plural, beside)
         if quantity.payoff and quantity.payoff.is_points:
             return f"{plain.points(row, quantity.payoff.plural, beside)} a hand"
         if quantity.is_share:
@@ -70,10 +73,12 @@ class TableNumber:
 
     def size(self, beside: "TableNumber | float | None" = None) -> Said:
         """`49 turns`, or `41 hands in 100`, whatever the sign. It gets the digits that tell it from `beside`."""
+        if not self.is_measured:
+            return self.untold(_UNMEASURED)
         if isinstance(beside, TableNumber):
             if beside.meaning.quantity != self.meaning.quantity:
                 raise TypeError(f"{self.meaning} cannot stand beside {beside.meaning}")
-            beside = beside.estimate
+            beside = beside.estimate if beside.is_measured else None
         return self._claim(self.size_kind, self._in_words(self, beside))
 
     def signed_size(self, beside: "TableNumber | float | None" = None) -> Said:
@@ -83,9 +88,17 @@ class TableNumber:
     def _verb(self) -> str:
         payoff = self.meaning.quantity.payoff
         assert payoff
-        if payoff.is_points:
-            return "loses" if self.estimate < 0 < payoff.sign else "scores"
-        return "wins" if payoff.is_wins else "loses"
+        if not payoff.is_points:
+            return "wins" if payoff.counts_wins else "loses"
+        if self.estimate < 0 < payoff.sign:
+            return "loses"
+        return "gains" if self.is_against_a_house else "scores"
+
+    @property
+    def is_against_a_house(self) -> bool:
+        """Whether it is a small edge in points, of which more are better, where there are no rivals."""
+        quantity = self.meaning.quantity
+        return bool(quantity.payoff and quantity.payoff.sign > 0 and quantity.hands > 1)
 
     def _after_its_verb(self, beside: "TableNumber | float | None") -> Said:
         return self.signed_size(beside) if self._verb == "scores" else self.size(beside)
@@ -99,9 +112,19 @@ class TableNumber:
         return self._after_its_verb(beside) if self._verb == earlier._verb else self.gets(beside)
 
     def with_fair_share(self, between: str = ", where ") -> Said | str:
-        """To follow a payoff. Only wins have a fair share."""
+        """To follow a payoff. Only wins among rivals have a fair share."""
         payoff = self.meaning.quantity.payoff
-        return f"{between}a fair share would be " + self.fair() if payoff and payoff.is_wins else ""
+        has_one = payoff and payoff.counts_wins and self.meaning.has_rivals
+        return f"{between}a fair share would be " + self.fair() if has_one else ""
+
+    def give_or_take(self) -> Said:
+        """`give or take 0.05`, to follow its size."""
+        reach = plain.exactly(max(self.high - self.estimate, self.estimate - self.low) * self.meaning.quantity.hands)
+        return "give or take " + self._claim(ClaimKind.GIVE_OR_TAKE, plain.amount(plain.could_hide(reach)))
+
+    def one_in(self) -> Said:
+        """`one in 13`."""
+        return self._claim(ClaimKind.ONE_IN, plain.one_in(self))
 
     def percent(self) -> Said:
         """`21%`, whatever the sign."""
@@ -142,7 +165,7 @@ class TableNumber:
         if payoff and payoff.is_points:
             amount = self._in_words(self)
         else:
-            amount = plain.share(self, payoff.metric if payoff else quantity.noun)
+            amount = plain.share(self, payoff.metric.replace("_", " ") if payoff else quantity.noun)
         digits, rest = amount.split(" ", 1)
         size = self._claim(ClaimKind.SIZE, f"{digits} {direction} {rest}")
         return Said(size.text, size.claims + direction.claims)
@@ -165,12 +188,16 @@ class TableNumber:
 
     def at_most(self) -> Said:
         """The largest size that its interval allows."""
+        if math.isnan(self.low):
+            return self.untold(_UNMEASURED)
         return self._claim(ClaimKind.AT_MOST, self._in_words(plain.could_hide(self)))
 
     def clause(self, metric: Metric, beside: float | None = None) -> Said:
         """`a hand lasts 49 turns`."""
         if not self.is_measured:
             return Said(f"“{metric.label}” could not be measured")
+        if metric.kind == "points" and not self.meaning.has_rivals:
+            return metric.says.partition("scores")[0] + self.gets(beside)
         if metric.says_below_0 and not self.finding and not math.isnan(self.low):
             before, _, after = metric.says.replace("gains", "gains or costs").partition("{}")
             return f"{before}at most " + self.at_most() + after

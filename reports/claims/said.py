@@ -20,6 +20,8 @@ class ClaimKind(Enum):
     WITH_FAIR_SHARE = auto()  # or an edge's estimate, with the fair share added
     FAIR_SHARE = auto()
     AT_MOST = auto()  # no size in the row's interval is larger
+    GIVE_OR_TAKE = auto()  # the interval reaches no further from the estimate
+    ONE_IN = auto()  # the words give one over the estimate
     ABOVE_0 = auto()
     BELOW_0 = auto()
     UNCLEAR = auto()  # no row is a finding

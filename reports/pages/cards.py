@@ -11,15 +11,16 @@ from simcards.analyses.card_worth import CardWorth
 from simcards.analyses.stats.ranking import middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import best_first, highest_first, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
-from simcards.reports.text.naming import table_of
+from simcards.reports.text.naming import among, table_of
 from simcards.reports.text.number_format import Unit
 from simcards.sim.engine.payoff import LOSS, WIN, Payoff
-from simcards.sim.support.words import counted, listed, tally
+from simcards.sim.support.words import capital, counted, listed, tally
 
 _MOST_NAMED = 3
 _FAR_FEWER = 0.25
@@ -46,6 +47,14 @@ _ONLY_COMPANY = (
 def _names(rows: Sequence[Any]) -> str:
     names = [f"“{row.name}”" for row in rows]
     return listed(names if len(names) <= _MOST_NAMED else [names[0], counted(len(names) - 1, "other card")])
+
+
+def _among_them(setup: Setup) -> str:
+    return among(setup, table_of(setup))
+
+
+def _among_careful(setup: Setup) -> str:
+    return among(setup, "careful players" if setup.players > 1 else "a careful player")
 
 
 def _what_changes(payoff: Payoff | None) -> str:
@@ -101,17 +110,18 @@ def _worth_findings(setup: Setup, answer: CardWorth) -> list[Said]:
     ends, careful_ends = _ends(setup, rows), _ends(setup, careful)
     if answer.careful is None or not (ends or careful_ends):
         return [said.as_sentence() for said in _worth(setup, rows)]
-    at_random = [f"Among {table_of(setup)}, " + one + "." for one in _worth(setup, rows)]
+    careful_ones = capital(_among_careful(setup))
+    at_random = [f"{capital(_among_them(setup))}, " + one + "." for one in _worth(setup, rows)]
     if _named(ends) == _named(careful_ends):
         leader = careful_ends[0].first
-        return [*at_random, f"Among careful players, {_names([leader])} " + _brings(leader) + "."]
-    if_careful = [f"Among careful players like {setup.careful}, " + one + "." for one in _worth(setup, careful)]
+        return [*at_random, f"{careful_ones}, {_names([leader])} " + _brings(leader) + "."]
+    if_careful = [f"{careful_ones} like {setup.careful}, " + one + "." for one in _worth(setup, careful)]
     said = if_careful + at_random if careful_ends else at_random + if_careful
     named = {card for _, cards in _named(ends) for card in cards}
     for ranked in careful_ends[:1]:
         if ranked.first.card not in named:
             for row in where(rows, card=ranked.first.card).dropna(subset="estimate").itertuples():
-                said.append(f"Among {table_of(setup)}, {_names([row])} " + _brings(row) + ".")
+                said.append(f"{capital(_among_them(setup))}, {_names([row])} " + _brings(row) + ".")
     return said
 
 
@@ -128,7 +138,7 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further = _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
     further.append(Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural)))
-    tables = {"cards": f"among {table_of(setup)}", "careful": "among careful players"}
+    tables = {"cards": _among_them(setup), "careful": _among_careful(setup)}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
     return Findings(_worth_findings(setup, answer), further, stalls)
 
@@ -164,9 +174,10 @@ def _notes(answer: CardWorth) -> list[str]:
 
 
 def build(setup: Setup, answer: CardWorth) -> Page:
-    among = "" if answer.careful is None else f", among {table_of(setup)}"
-    worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{among}", "win")
-    worth += _worth_figure(setup, answer.careful, "The same among careful players", "careful")
+    setup = fitted(setup, answer)
+    whose = "" if answer.careful is None else f", {_among_them(setup)}"
+    worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{whose}", "win")
+    worth += _worth_figure(setup, answer.careful, f"The same {_among_careful(setup)}", "careful")
     company = []
     for metric, (title, unit, note) in _COMPANY.items():
         company += _figure(answer, metric, title, unit, note.format(finishing=setup.game.words.finishing))

@@ -7,6 +7,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
 from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given, in_a_list, joined
 from simcards.reports.common import best_first, cautions, number_in, one, page, payoff_figure, payoffs_in, where
@@ -14,9 +15,10 @@ from simcards.reports.page import Figure, Page, Section, TextTable
 from simcards.reports.pages import run
 from simcards.reports.sections import at_random, comebacks, overview, rule_effects, studies, versions
 from simcards.reports.text import plain
-from simcards.reports.text.naming import players_of, strategy_name
+from simcards.reports.text.naming import among, played_by, strategy_name
 from simcards.reports.text.number_format import COUNT, WIN, how_to_read
-from simcards.sim.support.words import counted, tally
+from simcards.sim.engine.game import LEARNT
+from simcards.sim.support.words import capital, counted, tally
 from simcards.strategies.composed.decision_gaps import LARGE_GAP
 
 
@@ -25,7 +27,7 @@ def _skill_in_wins(setup: Setup, answer: Comparison, skill: TableNumber) -> Said
     said = "A careful player wins " + wins + f" against {counted(setup.players - 1, 'random player')}"
     if setup.has_teams:
         said = "A team of careful players wins " + wins + " against random ones"
-    if overview.has_hands_without_winner(answer):
+    if setup.payoff.is_wins and overview.has_hands_without_winner(answer):
         return said + ", where random play wins " + number_in(answer.strategies, strategy="random").size() + "."
     if skill.finding:
         return said + ", where luck alone would give " + skill.direction("only", "even") + " " + skill.fair() + "."
@@ -43,6 +45,14 @@ def _skill_in_another_payoff(setup: Setup, answer: Comparison, skill: TableNumbe
     return said + ", " + doubt + " random play."
 
 
+def _skill_against_the_game(setup: Setup, answer: Comparison, skill: TableNumber) -> Said:
+    random = "random play, which " + number_in(payoffs_in(setup, answer.strategies), strategy="random").gets()
+    if skill.finding:
+        return "Careful play brings " + skill.more_or_fewer() + " than " + random + "."
+    doubt = skill.unclear_or_untold("is not clearly different from", "was tried in too few hands to tell it from")
+    return "Careful play " + doubt + " " + random + "."
+
+
 def _skill_finding(setup: Setup, answer: Comparison) -> Said:
     if not setup.game.reference:
         return Said("Nobody has a choice to make, so there is no skill in this game.")
@@ -51,7 +61,9 @@ def _skill_finding(setup: Setup, answer: Comparison) -> Said:
     skill = number_in(answer.metrics, metric="skill")
     if not skill.is_measured:
         return Said("Skill was not measured, since too few hands were played for it.")
-    return (_skill_in_wins if setup.payoff.is_wins else _skill_in_another_payoff)(setup, answer, skill)
+    if not setup.has_rivals:
+        return _skill_against_the_game(setup, answer, skill)
+    return (_skill_in_wins if setup.has_fair_share else _skill_in_another_payoff)(setup, answer, skill)
 
 
 def _decisions(setup: Setup, answer: Comparison) -> list[Said]:
@@ -62,21 +74,29 @@ def _decisions(setup: Setup, answer: Comparison) -> list[Said]:
     if payoff.is_points:
         large = plain.points(plain.exactly(LARGE_GAP * answer.span), payoff.plural)
     gap = given(f"its best and its worst option differ by over {large}")
-    return ["Among learnt players a choice matters in " + decisive.size() + ": " + gap + "."]
+    return [
+        f"{capital(among(setup, played_by(setup, LEARNT)))} a choice matters in " + decisive.size() + ": " + gap + "."
+    ]
 
 
-def _alike_findings(alike: pd.DataFrame) -> list[Said]:
+def _alike_findings(setup: Setup, alike: pd.DataFrame) -> list[Said]:
     stalled = where(alike, metric="stalled")
     often = stalled[stalled.low > OFTEN].itertuples()
-    said = [f"{players_of(row.strategy)} in " + TableNumber.of(row).size() for row in often]
-    return ["Where all play alike, play can get stuck: for " + in_a_list(said) + "."] if said else []
+    said = [f"{played_by(setup, row.strategy)} in " + TableNumber.of(row).size() for row in often]
+    lead = "Where all play alike, play" if setup.players > 1 else "Play"
+    return [f"{lead} can get stuck: for " + in_a_list(said) + "."] if said else []
 
 
 def _findings(setup: Setup, answer: Comparison) -> Findings:
     """Of one variant. What has no room here opens its own section."""
     own = overview.findings(setup, answer)
-    length, *others = own.asked
-    asked = [length, *at_random.findings(setup, answer), *others, _skill_finding(setup, answer)]
+    skill, length_at_random = _skill_finding(setup, answer), at_random.findings(setup, answer)
+    if setup.has_rivals:
+        length, *others = own.asked
+        asked = [length, *length_at_random, *others, skill]
+    else:
+        *result, length = own.asked
+        asked = [*result, skill, length] if result else [length]
     asked += _decisions(setup, answer)
     if answer.ladder is not None:
         asked.insert(0, studies.ladder_finding(setup, answer.ladder))
@@ -89,22 +109,23 @@ def _findings(setup: Setup, answer: Comparison) -> Findings:
 
 
 def _who_wins(setup: Setup, answer: Comparison) -> Section:
-    figures = run.seat_figures(setup, answer)
+    section = run.who_wins(setup, answer)
     if not setup.game.reference:
-        text = (
-            "Nobody has a choice to make in this game, so there are no strategies to compare: "
-            "the deal and the seat decide."
-        )
-        return Section(run.who_wins(setup), [text], figures)
+        decides = "the deal and the seat decide" if setup.has_rivals else "the deal decides"
+        no_choice = "Nobody has a choice to make in this game, so there are no strategies to compare"
+        section.text.append(f"{no_choice}: {decides}.")
+        return section
     rows = best_first(setup, payoffs_in(setup, answer.strategies))
     how = "as a team" if setup.has_teams else "alone"
     note = f"Each plays {how} against random players, in every seat in turn, on the same deals."
-    if not setup.payoff.is_wins:
+    if not setup.has_rivals:
+        note = "Each plays the same deals."
+    if not setup.has_fair_share:
         note += f" {how_to_read(setup)}"
-    title = "Which strategy wins" if setup.payoff.is_wins else "Which strategy does best"
+    title = "Which strategy wins" if setup.payoff.counts_wins else "Which strategy does best"
     names = list(map(strategy_name, rows.strategy))
-    by_strategy = payoff_figure(setup, title, "Strategy", names, rows, "strategies", note)
-    return Section(run.who_wins(setup), figures=[*figures, by_strategy])
+    section.figures.append(payoff_figure(setup, title, "Strategy", names, rows, "strategies", note))
+    return section
 
 
 def _lengths(setup: Setup, answer: Comparison) -> Section:
@@ -115,8 +136,10 @@ def _lengths(setup: Setup, answer: Comparison) -> Section:
             stalled = one(answer.alike, strategy=turns.strategy, metric="stalled")
             cells.append((turns.strategy, COUNT.both(turns), WIN.value(stalled)))
         table = TextTable(["Strategy", "Turns a hand", "Stalled"], cells)
-        section.text += _alike_findings(answer.alike)
-        section.figures.append(Figure("When everyone plays alike", None, table))
+        section.text += _alike_findings(setup, answer.alike)
+        section.figures.append(
+            Figure("When everyone plays alike" if setup.players > 1 else "With each strategy", None, table)
+        )
     return section
 
 
@@ -155,6 +178,7 @@ def _sections(setup: Setup, answer: Comparison) -> list[Section]:
 
 
 def build(setup: Setup, answer: Comparison) -> Page:
+    setup = fitted(setup, answer)
     method = (
         "The other versions, the strategies and the rules get fewer hands than the variant itself; "
         "their intervals show it."

@@ -12,13 +12,14 @@ from simcards.analyses.design.wishes import Wish
 from simcards.analyses.experiments.rule_sets import with_changed_keys
 from simcards.reports import charts, sheet
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said, given, in_a_list
 from simcards.reports.common import cautions, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, dot_figure
 from simcards.reports.text.number_format import units_of
 from simcards.sim.engine.game_metrics import Metric
-from simcards.sim.support.words import listed, tally
+from simcards.sim.support.words import listed, several, tally
 
 _FAR_OUT = 3  # times the spread of the middle half
 
@@ -48,7 +49,7 @@ def _figures_of(setup: Setup, answer: Designs, variant: str) -> Said:
 def _wish(setup: Setup, wish: Limit) -> str:
     metric = _metrics(setup)[wish.metric]
     limit = f"{wish.limit * (100 if metric.share else 1):,.6g}"
-    amount = f"{limit} {metric.noun}{'' if limit == '1' or not metric.noun else 's'}".strip()
+    amount = f"{limit} {metric.noun if limit == '1' or not metric.noun else several(metric.noun)}".strip()
     amount = f"{limit} {metric.unit} a hand" if metric.unit else amount
     said = f"at {'most' if wish.at_most else 'least'} {amount}{' in 100' if metric.share else ''}"
     return metric.says.replace("{}", said).replace("first gains", "first gains or costs")
@@ -178,6 +179,7 @@ def _method(answer: Designs) -> str:
 
 
 def build(setup: Setup, answer: Designs) -> Page:
+    setup = fitted(setup, answer)
     table = _finalists(setup, answer)
     figures = [Figure("The finalists", None, table, wide=True), *_trade_offs(setup, answer)]
     for metric in _wanted_metrics(answer):

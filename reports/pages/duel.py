@@ -3,13 +3,15 @@
 from simcards.analyses.answers import Setup
 from simcards.analyses.duel import DuelOutcome
 from simcards.reports import charts
+from simcards.reports.claims import results
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
 from simcards.reports.common import number_in, one, page, payoff_figure, payoffs_in
 from simcards.reports.page import Figure, Page, Section, estimate_table
 from simcards.reports.sections import advice
-from simcards.reports.text.naming import one_among, players_of, strategy_name
+from simcards.reports.text.naming import one_among, played_by, players_of, strategy_name
 from simcards.reports.text.number_format import gain_unit, how_to_read
 from simcards.sim.support.errors import option
 from simcards.sim.support.words import capital, tally
@@ -25,12 +27,25 @@ def _verdict(answer: DuelOutcome, stalls: Stalls) -> Said:
         return "It is " + lead.unclear(f"still open whether {a} is better than {b}") + "."
     if stalls.spoil_the_answer:
         fares = lead.direction("does better", "does worse")
-        return f"{a} " + fares + f" alone than {b} does, but too many hands stall to learn from that."
+        return (
+            f"{a} "
+            + fares
+            + f"{' alone' * lead.meaning.has_rivals} than {b} does, but too many hands stall to learn from that."
+        )
     return f"{a} is " + lead.direction("better", "worse") + f" than {b}."
 
 
+def _each_by_itself(setup: Setup, answer: DuelOutcome) -> list[Said]:
+    lead, rows = number_in(answer.duel, metric="lead"), list(payoffs_in(setup, answer.duel).itertuples())
+    said = [f"With {played_by(setup, row.strategy)}, " + results.as_clause(TableNumber.of(row)) + "." for row in rows]
+    if answer.verdict not in ("better", "worse"):
+        return said
+    return [f"On the same deals, {strategy_name(rows[0].strategy)} gets " + lead.more_or_fewer() + ".", *said]
+
+
 def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
-    stalls = Stalls.of(answer.stalls, lambda row: f"at a table with {one_among(setup, row.strategy, row.field)}")
+    table = "at a table with" if setup.has_rivals else "with"
+    stalls = Stalls.of(answer.stalls, lambda row: f"{table} {one_among(setup, row.strategy, row.field)}")
     if stalls.are_hopeless and answer.verdict in ("within", "undecided"):
         return Findings([Said("Too few hands end to tell the two strategies apart.")], stalls=stalls)
     if not number_in(answer.duel, metric="lead").is_measured:
@@ -42,6 +57,8 @@ def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
     is_decided = answer.verdict in ("better", "worse")
     a_gets, b_gets = (of_a.gets(of_b), of_b.gets(of_a)) if is_decided else (of_a.gets(), of_b.gets())
     asked = [_verdict(answer, stalls), a_among_b + a_gets + of_a.with_fair_share() + ".", b_among_a + b_gets + "."]
+    if not setup.has_rivals:
+        asked[1:] = _each_by_itself(setup, answer)
     further = [] if stalls.spoil_the_answer else advice.what_to_copy(setup, answer.habits)
     return Findings(asked, further, stalls, needs_hands=answer.verdict == "undecided")
 
@@ -54,10 +71,12 @@ def _effort(answer: DuelOutcome) -> str:
 
 
 def build(setup: Setup, answer: DuelOutcome) -> Page:
+    setup = fitted(setup, answer)
     lead, looks = one(answer.duel, metric="lead"), answer.looks
     rows, lead_unit = payoffs_in(setup, answer.duel), gain_unit(setup, "Lead")
     labels = [one_among(setup, row.strategy, row.field) for row in rows.itertuples()]
-    title = f"{capital(setup.payoff.plural)} of the lone {'team' if setup.has_teams else 'player'}"
+    whose = f"the lone {'team' if setup.has_teams else 'player'}" if setup.has_rivals else "each strategy"
+    title = f"{capital(setup.payoff.plural)} of {whose}"
     figures = [
         payoff_figure(setup, title, "Table", labels, rows, "duel", how_to_read(setup)),
         Figure(

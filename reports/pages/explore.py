@@ -12,23 +12,24 @@ from simcards.analyses.experiments.dead_keys import make_the_same_matches
 from simcards.analyses.experiments.match_lengths import match_note
 from simcards.analyses.explore.question import Combination, Exploration, keys_of
 from simcards.analyses.explore.switches import Toggle, flipped
-from simcards.reports.claims import contrast
+from simcards.reports.claims import contrast, results
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, joined
-from simcards.reports.common import STARS, cautions, length_in, one, page, where
+from simcards.reports.common import STARS, cautions, length_in, number_in, one, page, payoffs_in, where
 from simcards.reports.page import Page, Section, chart_name, dot_figure
 from simcards.reports.sheet import as_sheet
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_with_matches
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.payoff import POINTS
+from simcards.sim.engine.payoff import POINTS, WIN
 from simcards.sim.rulefiles.writing import as_toml
 from simcards.sim.rules.keys import MAX_TEXT
 from simcards.sim.support.words import counted, listed, printable, tally, uncapital
 
-_CHARTED = ("turns", "minutes", "match_minutes", "points", "skill", "first_seat_edge")
+_CHARTED = ("turns", "minutes", "match_minutes", "win", "points", "skill", "first_seat_edge")
 
 
 def _unquoted(name: str) -> str:
@@ -94,7 +95,8 @@ class _Board:
         toggles, ticks = self._answer.toggles, tuple(stored.ticks)
         switches, names, rules = str(keys_of(toggles, ticks)["switches"]), _names(toggles, ticks), self._rules[ticks]
         figures = self._figures[switches]
-        said = [_length(figures).as_sentence(), *Stalls.of(where(figures, metric="stalled")).sentences]
+        own = [] if self._setup.has_rivals else results.sentences("", figures)
+        said = [*own, _length(figures).as_sentence(), *Stalls.of(where(figures, metric="stalled")).sentences]
         if names:
             said += contrast.sentences(f"Switching on {names}", self._changes[switches])
             rules = replace(rules, title=f"{rules.title}, with {names}"[:MAX_TEXT], description="")
@@ -167,8 +169,8 @@ _SKILL = _Aim("skill", HIGHEST, "the most skill", "more skill")
 def _effect(aim: _Aim, changes: contrast.Changes) -> Said:
     if aim == _SKILL:
         return "that " + contrast.for_an_edge("skill", changes["skill"])
-    if aim.metric == POINTS:
-        return "that " + joined(contrast.for_points(changes[POINTS]))
+    if aim.metric in (WIN, POINTS):
+        return "that " + joined(contrast.for_a_result(changes[aim.metric]))
     if changes["turns"].finding:
         return "hands get " + contrast.longer_by(changes)
     return "hands get about " + changes["minutes"].longer_or_shorter()
@@ -196,13 +198,25 @@ def _advice(answer: Exploration, aim: _Aim) -> list[Said]:
     return ["For " + purpose + f", switch on {_ticked(answer, changes)}: " + effect + "."]
 
 
-def _on_points(setup: Setup, answer: Exploration) -> list[Said]:
-    if not setup.payoff.is_points:
+def _on_the_aim(setup: Setup, answer: Exploration) -> list[Said]:
+    """Among rivals, no rule changes how often somebody wins."""
+    payoff = setup.payoff
+    if setup.has_rivals and not payoff.is_points:
         return []
-    unit = setup.payoff.plural
-    more = _Aim(POINTS, HIGHEST, f"the most {unit}", f"more {unit}")
-    fewer = _Aim(POINTS, LOWEST, f"the fewest {unit}", f"fewer {unit}")
+    more = _Aim(payoff.metric, HIGHEST, f"the most {payoff.plural}", f"more {payoff.plural}")
+    fewer = _Aim(payoff.metric, LOWEST, f"the fewest {payoff.plural}", f"fewer {payoff.plural}")
     return [*_advice(answer, more), *_advice(answer, fewer)]
+
+
+def _against_the_game(setup: Setup, answer: Exploration) -> list[Said]:
+    as_it_is = results.sentences("with no switch on, ", where(answer.explore, switches=""))
+    advice = _on_the_aim(setup, answer)
+    if not advice and answer.differences is not None:
+        changes = payoffs_in(setup, answer.differences)
+        what = f"changes {results.topic(number_in(changes))}"
+        untold = f"It is open whether any combination {what}"
+        advice = [none_is_clear(changes, f"No combination clearly {what}", untold) + "."]
+    return [*as_it_is, *advice]
 
 
 def _findings(setup: Setup, answer: Exploration) -> Findings:
@@ -214,7 +228,9 @@ def _findings(setup: Setup, answer: Exploration) -> Findings:
         untold = "It is open whether any combination changes the length of a hand"
         on_length = [none_is_clear(turns, "No combination clearly changes the length of a hand", untold) + "."]
     hint = Said("Tick the boxes below to try any combination, and to download its rules.")
-    further = [*_on_points(setup, answer), *_advice(answer, _SKILL), hint]
+    if not setup.has_rivals:
+        return Findings(_against_the_game(setup, answer), [hint, *on_length], _stalls(answer))
+    further = [*_on_the_aim(setup, answer), *_advice(answer, _SKILL), hint]
     return Findings([as_it_is, *on_length], further, _stalls(answer))
 
 
@@ -227,7 +243,8 @@ def _alone(setup: Setup, answer: Exploration) -> Section:
     for metric, unit in units_with_matches(setup).items():
         rows = where(single, metric=metric).iloc[::-1]
         if len(rows) and metric in (*_CHARTED, *setup.commands.own_metrics):
-            added = Unit(f"What the switch adds to {uncapital(unit.label)}", unit.share, True, short_label="It adds")
+            label = f"What the switch adds to {uncapital(unit.label)}"
+            added = Unit(label, unit.share, True, short_label="It adds", hands=unit.hands)
             labels, name = [columns[text] for text in rows.switches], chart_name("explore", metric)
             section.figures.append(dot_figure(unit.label, "Switch", labels, rows, added, name=name))
     section.text = [f"Each is set against the game with no switch on. {STARS}"] if section.figures else []
@@ -235,6 +252,7 @@ def _alone(setup: Setup, answer: Exploration) -> Section:
 
 
 def build(setup: Setup, answer: Exploration) -> Page:
+    setup = fitted(setup, answer)
     alone = _alone(setup, answer)
     refused = [f"The rules refuse {tally(len(answer.refused), 'combination')}."] if len(answer.refused) else []
     method = "All combinations get the same deals, where the deck allows. One with very long hands gets fewer of them."

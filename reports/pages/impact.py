@@ -8,29 +8,37 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.impact.question import RuleEffects
 from simcards.reports import charts
-from simcards.reports.claims import contrast
-from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims import contrast, results
+from simcards.reports.claims.findings import MOST_FINDINGS, Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, joined
-from simcards.reports.common import cautions, highest_first, largest_first, one, page, where
+from simcards.reports.common import cautions, highest_first, largest_first, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, estimate_table
-from simcards.reports.sections import rule_effects
-from simcards.reports.sections.rule_effects import Wordings, for_a_chart, headlines, largest_findings, with_the_rule
+from simcards.reports.sections import overview, rule_effects
+from simcards.reports.sections.rule_effects import (
+    Wordings,
+    for_a_chart,
+    headlines,
+    largest_findings,
+    main_metric,
+    with_the_rule,
+)
 from simcards.reports.text import plain
 from simcards.reports.text.naming import table_of
 from simcards.reports.text.number_format import Unit, units_of
-from simcards.sim.engine.game_metrics import TURNS
 from simcards.sim.rules.single_rule import Wording
+from simcards.sim.support.words import uncapital
 
 _PAIRS_SHOWN = 15
 _SENTENCES_ON_THE_GAP = 3  # its length, fairness and skill
 
 
-def _cause_of_gap(answer: RuleEffects, gap: TableNumber) -> Said | str:
-    """The rule with the largest share of the gap in length."""
+def _cause_of_gap(answer: RuleEffects, metric: str, gap: TableNumber) -> Said | str:
+    """The rule with the largest share of the gap."""
     sign = HIGHEST if gap.estimate > 0 else LOWEST
-    ranked = Ranked.of(where(answer.impact, method="shapley", metric="turns"), sign)
+    ranked = Ranked.of(where(answer.impact, method="shapley", metric=metric), sign)
     if len(ranked.rows) < 2 or not ranked.first.finding or sign * ranked.first.estimate < 0:
         return ""
     rule = f"; “{answer.shapley_wording.get(ranked.first.rule, Wording(ranked.first.rule)).words}” "
@@ -40,15 +48,15 @@ def _cause_of_gap(answer: RuleEffects, gap: TableNumber) -> Said | str:
 
 
 def _shapley_findings(setup: Setup, answer: RuleEffects) -> list[Said]:
-    """On the length first, and then on fairness and skill."""
+    """On the main metric first, and then on fairness and skill."""
     if answer.gap is None:
         return []
     rows = where(answer.gap, case="gap")
-    length, *others = contrast.sentences(f"Compared with {answer.against}, {setup.rules.name}", rows)
-    turns = contrast.by_metric(rows).get("turns")
-    if turns and turns.finding:
-        length = replace(length, text=length.text.removesuffix(".")) + _cause_of_gap(answer, turns) + "."
-    return [length, *others]
+    first, *others = contrast.sentences(f"Compared with {answer.against}, {setup.rules.name}", rows)
+    gap = contrast.by_metric(rows).get(main_metric(setup))
+    if gap and gap.finding:
+        first = replace(first, text=first.text.removesuffix(".")) + _cause_of_gap(answer, main_metric(setup), gap) + "."
+    return [first, *others]
 
 
 def _shapley(setup: Setup, answer: RuleEffects) -> Section:
@@ -80,7 +88,7 @@ def _shapley(setup: Setup, answer: RuleEffects) -> Section:
 
 def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
     figures = []
-    for metric in ("turns", "first_seat_edge"):
+    for metric in (main_metric(setup), "first_seat_edge" if setup.has_rivals else "turns"):
         unit = units_of(setup)[metric]
         tables = where(frame, metric=metric).groupby("strategy")
         rows = pd.concat([for_a_chart(rows, wordings) for _, rows in tables])
@@ -93,6 +101,8 @@ def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
         "Some rules matter only to people who think. Here is what each adds at a table of random players, "
         f"and at one of {setup.careful} players."
     )
+    if not setup.has_rivals:
+        text = f"Some rules matter only to those who think. Here is what each adds at random, and with {setup.careful}."
     return Section("With players who think", [text], figures)
 
 
@@ -106,12 +116,12 @@ def _pairs_figure(rows: pd.DataFrame, metric: Unit) -> Figure:
     numbers = range(1, len(names) + 1)
     numbered = {name: f"{name} ({number})" for name, number in zip(names, numbers, strict=True)}
     grid = square("estimate").set_axis(numbers, axis=1).rename(index=numbered)
-    unit = Unit(f"Together less apart: {metric.label.lower()}", metric.share, signed=True)
+    unit = replace(metric, label=f"Together less apart: {metric.label.lower()}", signed=True)
     chart = charts.heat_map(grid, "The other rule, by its number", "", unit, 0.0, square("finding").eq(True).to_numpy())
 
     largest = largest_first(rows).head(_PAIRS_SHOWN)
     labels = [f"{row.rule} + {row.other}" for row in largest.itertuples()]
-    table = estimate_table("The largest pairs", labels, largest, Unit("Excess", metric.share, signed=True))
+    table = estimate_table("The largest pairs", labels, largest, replace(unit, label="Excess"))
     note = "Clear differences are in full colour, with their number where there is room."
     return Figure(metric.label, chart, table, note, folded=True, name=chart_name("interactions", rows.metric.iloc[0]))
 
@@ -124,23 +134,26 @@ def _main_pairs(answer: RuleEffects, wordings: Wordings) -> pd.DataFrame:
     return frame.assign(rule=frame.rule.map(labels), other=frame.other.map(labels))
 
 
-def _pairs_finding(frame: pd.DataFrame) -> Said:
-    largest = largest_findings(frame, "turns")
+def _pairs_finding(setup: Setup, frame: pd.DataFrame) -> Said:
+    rows, largest = where(frame, metric=main_metric(setup)), largest_findings(frame, main_metric(setup))
     if largest.empty:
-        what = "more or less to a hand's length together than apart"
-        turns = where(frame, metric="turns")
-        return none_is_clear(turns, f"No two rules clearly do {what}", f"It is open whether two rules do {what}") + "."
+        topic = "a hand's length" if setup.has_rivals else results.topic(number_in(rows))
+        what = f"more or less to {topic} together than apart"
+        return none_is_clear(rows, f"No two rules clearly do {what}", f"It is open whether two rules do {what}") + "."
     pair = one(largest)
-    change = TableNumber.of(pair).longer_or_shorter()
-    together = f"Together, “{pair.rule}” and “{pair.other}” make a hand about " + change
-    return together + " than their separate effects add up to."
+    change = TableNumber.of(pair)
+    if setup.has_rivals:
+        effect = "make a hand about " + change.longer_or_shorter()
+    else:
+        effect = "bring " + change.more_or_fewer()
+    return f"Together, “{pair.rule}” and “{pair.other}” " + effect + " than their separate effects add up to."
 
 
 def _pairs(setup: Setup, frame: pd.DataFrame) -> Section:
     by_unit = [(where(frame, metric=metric), unit) for metric, unit in headlines(setup).items()]
     figures = [_pairs_figure(rows, unit) for rows, unit in by_unit if rows.estimate.notna().any()]
     how = "The charts show what two rules do together, less what each does without the other."
-    return Section("Rules in pairs", [_pairs_finding(frame) + f" {how}"], figures)
+    return Section("Rules in pairs", [_pairs_finding(setup, frame) + f" {how}"], figures)
 
 
 def _own_capped(answer: RuleEffects) -> list[Said]:
@@ -181,17 +194,25 @@ def _findings(
     else:
         asked, further = of_removals or of_additions, [*(of_additions[:1] if of_removals else []), *of_gap[:1]]
     nothing = [Said("These methods find no rule to measure in this variant.")]
-    return Findings(asked or further or nothing, further if asked else [], stalls)
+    asked, further = asked or further or nothing, further if asked else []
+    if answer.metrics is not None:
+        own = overview.result_findings(setup, answer.metrics)
+        room = MOST_FINDINGS - 1 - len(own)
+        asked, further = [*own, *asked[:room]], [*asked[room:], *further]
+    return Findings(asked, further, stalls)
 
 
-def _summary(sections: list[Section]) -> TextTable | None:
-    """That of the first chart of turns."""
-    figures = (figure for section in sections for figure in section.figures if figure.title == TURNS.label)
+def _summary(setup: Setup, sections: list[Section]) -> TextTable | None:
+    """That of the first chart of the main metric."""
+    label = headlines(setup)[main_metric(setup)].label
+    figures = (figure for section in sections for figure in section.figures if figure.title == label)
     table = next((figure.table for figure in figures), None)
-    return table and replace(table, head=[table.head[0], "Turns that it adds", *table.head[2:]])
+    head = "Turns that it adds" if setup.has_rivals else f"It adds: {uncapital(label)}"
+    return table and replace(table, head=[table.head[0], head, *table.head[2:]])
 
 
 def build(setup: Setup, answer: RuleEffects) -> Page:
+    setup = fitted(setup, answer)
     removed, added = (where(answer.impact, method=method) for method in ("remove", "add"))
     own, house = rule_effects.of_removals(setup), rule_effects.of_additions(setup)
     of_removals = rule_effects.removal_findings(removed, own)
@@ -214,7 +235,7 @@ def build(setup: Setup, answer: RuleEffects) -> Page:
         _findings(setup, answer, of_removals, of_additions, _stalls(answer, own, house)),
         sections,
         methods=["Games with and without a rule get the same deals, unless the rule changes the deck."],
-        summary=_summary(sections),
+        summary=_summary(setup, sections),
         scope=table_of(setup),
         glossary=True,
         notes=[*_own_capped(answer), *cautions(answer, answer.capped)],

@@ -8,6 +8,7 @@ from simcards.analyses.luck.question import Luckiness
 from simcards.analyses.stats.estimates import ALPHA
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, given
 from simcards.reports.common import highest_first, number_in, one, page, where
@@ -80,6 +81,7 @@ def _table(answer: Luckiness) -> TextTable:
 
 
 def build(setup: Setup, answer: Luckiness) -> Page:
+    setup = fitted(setup, answer)
     table, shares = _table(answer), highest_first(where(answer.luck, metric="win"))
     all_played_all = (answer.games.games == answer.games_read).all()
     chart = charts.dots(shares, list(shares.player), WIN, line=1 / len(shares) if all_played_all else None)

@@ -8,13 +8,14 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep.question import Swept
 from simcards.reports import charts
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.said import Said
 from simcards.reports.common import cautions, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, mark, marked_table
 from simcards.reports.sections.sweep_findings import findings, value_in_words
-from simcards.reports.text.naming import strategy_name, table_of
+from simcards.reports.text.naming import players_of, strategy_name, table_of
 from simcards.reports.text.number_format import Unit, units_of
-from simcards.sim.support.words import capital, listed
+from simcards.sim.support.words import capital, listed, tally
 
 _MOST_ROWS = 200
 _MOST_PANELS = 6
@@ -25,11 +26,15 @@ _ROWS_IN_TERMINAL = 30
 
 def _units(setup: Setup, answer: Swept) -> dict[str, Unit]:
     """Of the metrics that are not 0 everywhere. What the hero is after comes first."""
-    team = "the team of " if any(meaning.is_of_team for meaning in answer.sweep.index) else ""
-    whose, payoff = f"of {team}{strategy_name(str(answer.hero))}", setup.payoff
-    of_hero = {payoff.metric: Unit(f"{capital(payoff.plural)} {whose}", share=not payoff.is_points)}
-    of_hero.setdefault("win", Unit(f"Wins {whose}", share=True))
-    units = of_hero | units_of(setup) | of_hero if answer.hero else units_of(setup)
+    units: dict[str, Unit] = {}
+    for size in sorted(set(answer.sweep.players)) if "players" in answer.over else [setup.players]:
+        units |= units_of(replace(setup, rules=replace(setup.rules, players=size)))  # rivals bring other metrics
+    if answer.hero and any(meaning.has_rivals for meaning in answer.sweep.index):
+        team = "the team of " if any(meaning.is_of_team for meaning in answer.sweep.index) else ""
+        whose, payoff = f"of {team}{strategy_name(answer.hero)}", setup.payoff
+        of_hero = {payoff.metric: Unit(f"{capital(payoff.plural)} {whose}", share=not payoff.is_points)}
+        of_hero.setdefault("win", Unit(f"Wins {whose}", share=True))
+        units = of_hero | units | of_hero
     return {name: unit for name, unit in units.items() if where(answer.sweep, metric=name).estimate.any()}
 
 
@@ -92,7 +97,7 @@ def _section(setup: Setup, answer: Swept, units: dict[str, Unit]) -> Section:
     if len(panels) > _MOST_PANELS:
         text.append(f"Charts show the first {_MOST_PANELS} settings of {', '.join(others)}; sweep.parquet has all.")
     text.append(
-        f"The rules below are those for {setup.players} players, before any setting is changed. "
+        f"The rules below are those for {tally(setup.players, 'player')}, before any setting is changed. "
         "A metric that is 0 at every point has no chart."
     )
     return Section("The sweep", text, figures)
@@ -107,13 +112,16 @@ def _table_sizes(answer: Swept) -> str:
 
 
 def _who_plays(setup: Setup, answer: Swept) -> str:
-    first, *_, last = setup.labels
-    if "players" in answer.over and first != last:
+    first, last = setup.labels[0], setup.labels[-1]
+    if "players" in answer.over and first == last:
+        return players_of(first)
+    if "players" in answer.over and setup.has_rivals:
         return f"{'a team of' if setup.has_teams else 'one'} {first} among {last} players"
     return table_of(setup)
 
 
 def build(setup: Setup, answer: Swept) -> Page:
+    setup = fitted(setup, answer)
     units = _units(setup, answer)
     headline, unit = next(iter(units.items()), ("turns", Unit("Turns a hand")))
     rows = where(answer.sweep, metric=headline)

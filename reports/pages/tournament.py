@@ -8,24 +8,28 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.tournament.question import Dominance, Ranking
 from simcards.reports import charts
+from simcards.reports.claims import results
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said, in_a_list
-from simcards.reports.common import number_in, page, payoffs_in, where
+from simcards.reports.common import best_first, number_in, page, payoff_figure, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.sections import advice
 from simcards.reports.text import plain
-from simcards.reports.text.naming import one_among, players_of, strategy_name
+from simcards.reports.text.naming import one_among, played_by, players_of, strategy_name
 from simcards.reports.text.number_format import Unit, fair_line, fair_share, gain_unit, how_to_read, payoff_unit
 from simcards.sim.support.words import capital, listed
 
 
 def _rating_unit(setup: Setup) -> Unit:
-    return Unit("Rating") if setup.payoff.is_wins else replace(gain_unit(setup, "Rating"), signed=False)
+    return Unit("Rating") if setup.has_fair_share else replace(gain_unit(setup, "Rating"), signed=False)
 
 
 def _rating_scale(setup: Setup) -> str:
-    if setup.payoff.is_wins:
+    if not setup.has_rivals:
+        return "Each played the same deals. Its rating is how much better it does than their average."
+    if setup.has_fair_share:
         return "The average is 1,500. At the same table, a player rated 70 higher wins about 1.5 times as often."
     return "The average is 0. At the same table, two players differ by about as much as their ratings do."
 
@@ -64,11 +68,25 @@ def _on_its_own(setup: Setup, rows: pd.DataFrame, fields: list[str]) -> list[Sai
     return [alone + in_a_list(said) + first.with_fair_share("; ") + "."]
 
 
+def _variants(answer: Ranking) -> list[str]:
+    return list(dict.fromkeys(answer.ratings.variant))
+
+
+def _against_the_game(setup: Setup, answer: Ranking, variant: str, labels: list[str]) -> list[Said]:
+    rows, said = payoffs_in(setup, answer.strategies, variant=variant), []
+    for label in dict.fromkeys(labels):
+        said += results.sentences(f"with {played_by(setup, label)}, ", where(rows, strategy=label))
+    return said
+
+
 def _of_one_variant(setup: Setup, answer: Ranking, variant: str) -> tuple[list[Said], list[Said]]:
     (best, second), gaps = _top_two(answer, variant), _gaps(answer, variant)
-    last, cycles = where(answer.ratings, variant=variant).strategy.iloc[-1], answer.standings[variant].cycles
+    last = where(answer.ratings, variant=variant).strategy.iloc[-1]
     asked = [_verdict(answer, variant) + "."]
-    if cycles:
+    if not setup.has_rivals:
+        asked += _against_the_game(setup, answer, variant, [best, second, last])
+        return asked, advice.what_to_copy(setup, answer.habits)
+    if cycles := answer.standings[variant].cycles:
         asked.append(Said(f"No strategy beats all: {_circle(cycles[0])}."))
     further = advice.what_to_copy(setup, answer.habits)
     further += _on_its_own(setup, payoffs_in(setup, answer.invasion, variant=variant, strategy=best), [second, last])
@@ -99,11 +117,11 @@ def _cycles(standing: Dominance) -> str:
 
 
 def _findings(setup: Setup, answer: Ranking) -> Findings:
-    variants = list(answer.standings)
+    variants = _variants(answer)
 
     def table(row: Any) -> str:
         in_variant = f" in {row.variant}" if len(variants) > 1 else ""
-        return f"with {one_among(setup, row.strategy, row.field)}{in_variant}"
+        return f"with {one_among(setup, row.strategy, getattr(row, 'field', ''))}{in_variant}"
 
     stalls = Stalls.of(answer.stalls, table)
     if len(variants) == 1:
@@ -113,7 +131,15 @@ def _findings(setup: Setup, answer: Ranking) -> Findings:
     return Findings(asked, tips, stalls)
 
 
+def _side_by_side(setup: Setup, answer: Ranking, variant: str, title: str) -> Section:
+    rows = best_first(setup, payoffs_in(setup, answer.strategies, variant=variant))
+    names, note = list(map(strategy_name, rows.strategy)), f"Each plays the same deals. {how_to_read(setup)}"
+    return Section(title, figures=[payoff_figure(setup, "How each fares", "Strategy", names, rows, "strategies", note)])
+
+
 def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section:
+    if not setup.has_rivals:
+        return _side_by_side(setup, answer, variant, title)
     ratings = where(answer.ratings, variant=variant)
     invasion = payoffs_in(setup, answer.invasion, variant=variant)
     order = list(ratings.strategy)
@@ -123,7 +149,7 @@ def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section
     whose = "new team" if setup.has_teams else "newcomer"
     unit = replace(payoff_unit(setup), label=f"The {whose}'s {setup.payoff.plural}")
     above_fair = f"Blue cells are above the fair share of {fair_share(setup)}."
-    note = above_fair if setup.payoff.is_wins else how_to_read(setup)
+    note = above_fair if setup.has_fair_share else how_to_read(setup)
     tables = [f"{row.strategy} among {row.field}" for row in invasion.itertuples()]
     newcomers = Figure(
         "One newcomer among others",
@@ -139,7 +165,8 @@ def _section(setup: Setup, answer: Ranking, variant: str, title: str) -> Section
 
 
 def build(setup: Setup, answer: Ranking) -> Page:
-    ratings, variants, unit = answer.ratings, list(answer.standings), _rating_unit(setup)
+    setup = fitted(setup, answer)
+    ratings, variants, unit = answer.ratings, _variants(answer), _rating_unit(setup)
     if len(variants) == 1:
         table = estimate_table("Strategy", list(ratings.strategy), ratings, unit)
         sections = [_section(setup, answer, variants[0], "The ranking")]
@@ -154,7 +181,7 @@ def build(setup: Setup, answer: Ranking) -> Page:
         sections += [_section(setup, answer, variant, capital(variant)) for variant in variants]
     sections.append(advice.section(setup, answer.habits))
     model = f"the {setup.payoff.plural} by least squares"
-    if setup.payoff.is_wins:
+    if setup.has_fair_share:
         model = "a Plackett-Luce model to the winners"
     method = f"Ratings fit {model} at mixed tables. One number cannot show a cycle; the newcomer's chart can."
     question, findings = "Which strategy is best?", _findings(setup, answer)
@@ -163,8 +190,8 @@ def build(setup: Setup, answer: Ranking) -> Page:
         question,
         findings,
         sections,
-        methods=[method],
-        summary=table,
+        methods=[method if setup.has_rivals else _rating_scale(setup)],
+        summary=table if setup.has_rivals or len(variants) > 1 else sections[0].figures[0].table,
         notes=answer.notes,
         players=ratings.strategy,
     )

@@ -8,6 +8,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.tune.question import Tuning
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, highest_first, number_in, one, page, payoff_figure, payoffs_in
@@ -62,7 +63,8 @@ def _findings(setup: Setup, answer: Tuning) -> Findings:
     start, tuned = (number_in(payoffs_in(setup, answer.tuning), case=case) for case in ("start", "tuned"))
     after = tuned.gets(start if gain.finding else None)
     before = start.gets_after(tuned, tuned if gain.finding else None)
-    who = f"among {players_of(answer.field)}, {tuned.owner(strategy_name(answer.strategy))} "
+    rivals = f"among {players_of(answer.field)}, " if setup.has_rivals else ""
+    who = f"{rivals}{tuned.owner(strategy_name(answer.strategy))} "
     said = "Tuning " + _verdict(gain) + f": {who}" + after + " when tuned, and " + before + " as it was"
     stalls = Stalls.of(answer.stalls, lambda row: "after tuning" if row.case == "tuned" else "before tuning")
     return Findings([said + tuned.with_fair_share("; ") + "."], _tips(setup, answer), stalls)
@@ -102,6 +104,7 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
 
 
 def build(setup: Setup, answer: Tuning) -> Page:
+    setup = fitted(setup, answer)
     cells = [(row.parameter, f"{row.start:g}", f"{row.tuned:g}") for row in answer.parameters.itertuples()]
     values = TextTable(["Parameter", "Start", "Tuned"], cells)
     section = Section("The tuning", figures=[*_figures(setup, answer), Figure("The parameters", None, values)])
@@ -110,7 +113,7 @@ def build(setup: Setup, answer: Tuning) -> Page:
     method = (
         "CMA-ES searches on paired deals that change each generation. The figures come from deals that it never saw."
     )
-    purpose = " to win" if setup.payoff.is_wins else ""
+    purpose = " to win" if setup.payoff.counts_wins else ""
     question = f"Which habits help the program “{strategy_name(answer.strategy)}”{purpose}?"
     players = [answer.strategy, answer.field]
     return page(

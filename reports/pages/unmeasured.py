@@ -3,6 +3,7 @@
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.overview import Overview
 from simcards.reports.claims.findings import Findings
+from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.said import Said
 from simcards.reports.common import page
 from simcards.reports.page import Page, Section
@@ -15,4 +16,4 @@ def build(setup: Setup, answer: Answer) -> Page:
     use_line = setup.commands.use_line
     result = Section("The result", commands={"Play with it:": use_line} if use_line else {})
     findings = Findings([Said("These hands are too few for any figure, so play more hands.")])
-    return page(setup, "Not measured", findings, [result], notes=answer.notes)
+    return page(fitted(setup, answer), "Not measured", findings, [result], notes=answer.notes)

@@ -33,6 +33,7 @@ def section(setup: Setup, habits: pd.DataFrame | None) -> Section:
         name, field = strategy_name(rows.strategy.iloc[0]), players_of(rows.field.iloc[0])
         title = f"What each habit gains {name}" + ("" if variant == setup.rules.name else f", in {variant}")
         labels = [setup.rules.cards.worded(habit) for habit in rows.habit]
-        note = f"What it loses among {field} when that one habit is switched off, so the gains need not add up. {STARS}"
+        rivals = f" among {field}" if setup.has_rivals else ""
+        note = f"What it loses{rivals} when that one habit is switched off, so the gains need not add up. {STARS}"
         found.figures.append(dot_figure(title, "Habit", labels, rows, gain_unit(setup), note=note, name="habits"))
     return found

@@ -6,7 +6,7 @@ from simcards.reports.claims.findings import OFTEN
 from simcards.reports.claims.said import Said
 from simcards.reports.common import number_in, where
 from simcards.reports.page import Figure, Section, TextTable
-from simcards.reports.text.naming import table_of
+from simcards.reports.text.naming import played_by, table_of
 from simcards.reports.text.number_format import units_of
 from simcards.sim.support.words import capital
 
@@ -33,7 +33,7 @@ def section(setup: Setup, answer: Comparison) -> Section:
         unit = units[str(random.metric)]
         for careful in where(answer.metrics, metric=random.metric).itertuples():
             cells.append((unit.label, unit.both(careful), unit.both(random)))
-    table = TextTable(["Metric", capital(table_of(setup)), "Random players"], cells)
+    table = TextTable(["Metric", capital(table_of(setup)), capital(played_by(setup, "random"))], cells)
     note = "In brackets is the 95% interval."
     return Section(
         _TITLE, figures=[Figure("The same game, played with care and without", None, table, note, wide=True)]

@@ -7,16 +7,18 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiments import rule_sets
-from simcards.reports.claims import contrast
+from simcards.reports.claims import contrast, results
 from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.said import Said, joined
-from simcards.reports.common import STARS, largest_first, where
+from simcards.reports.common import STARS, largest_first, number_in, where
 from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_figure
 from simcards.reports.text.number_format import Unit, units_of
+from simcards.sim.engine.payoff import POINTS, WIN
 from simcards.sim.rules.single_rule import Wording
 from simcards.sim.support.words import listed, number, uncapital
 
 _FEWEST_TO_FOLD = 3
+_MOST_RESULTS = 3  # rules that get a sentence on what the players are after
 Wordings = Mapping[str, Wording]  # by the name that a table has for a rule
 
 
@@ -64,8 +66,15 @@ def largest_findings(frame: pd.DataFrame, metric: str) -> pd.DataFrame:
 def headlines(setup: Setup) -> dict[str, Unit]:
     """The metrics that are charted even without a finding."""
     units = units_of(setup)
-    second = "skill" if "skill" in units else "first_seat_edge"
-    return {name: units[name] for name in ("turns", second, *setup.commands.own_metrics)}
+    names = ["turns", "skill" if "skill" in units else "first_seat_edge"]
+    if not setup.has_rivals:
+        names = [*(name for name in units if name in (WIN, POINTS)), "turns"]
+    return {name: units[name] for name in (*names, *setup.commands.own_metrics)}
+
+
+def main_metric(setup: Setup) -> str:
+    """The one that a page on rules is about first: the length, or the result where there are no rivals."""
+    return next(iter(headlines(setup)))
 
 
 def open_first(figures: list[Figure]) -> list[Figure]:
@@ -95,6 +104,21 @@ def _none_shows(frame: pd.DataFrame, kind: str) -> list[Said]:
     return [none_is_clear(turns, f"No {kind} clearly changes the length of a hand", untold) + "."]
 
 
+def _result_findings(frame: pd.DataFrame, kind: str, subject: Callable[[str], str]) -> list[Said]:
+    """Where there are no rivals: the rules that do most to what the players are after, and one for the other result."""
+    rows = frame[[meaning.is_result and not meaning.has_rivals for meaning in frame.index]] if len(frame) else frame
+    found = []
+    for place, (metric, of_metric) in enumerate(rows.groupby("metric", sort=False)):
+        largest = largest_findings(of_metric, str(metric)).head(1 if place else _MOST_RESULTS)
+        for row in largest.itertuples():
+            found.append(f"{subject(row.rule)} " + results.change_in(TableNumber.of(row)) + ".")
+        if largest.empty and not place:
+            what = f"changes {results.topic(number_in(of_metric))}"
+            untold = f"It is open whether any {kind} {what}"
+            found.append(none_is_clear(of_metric, f"No {kind} clearly {what}", untold) + ".")
+    return found
+
+
 def _findings(frame: pd.DataFrame, kind: str, subject: Callable[[str], str]) -> list[Said]:
     """`subject` begins a sentence about the rule of that name."""
     found = []
@@ -102,11 +126,12 @@ def _findings(frame: pd.DataFrame, kind: str, subject: Callable[[str], str]) -> 
         longer = contrast.longer_by(contrast.by_metric(where(frame, rule=name)))
         found.append(f"{subject(name)} makes a hand " + longer + ".")
     no_length_changes = [] if found else _none_shows(frame, kind)
-    for row in largest_findings(frame, "points").head(1).itertuples():
-        found += [f"{subject(row.rule)} " + said + "." for said in contrast.for_points(TableNumber.of(row))]
+    on_results = _result_findings(frame, kind, subject)
+    for row in () if on_results else largest_findings(frame, POINTS).head(1).itertuples():
+        found += [f"{subject(row.rule)} " + said + "." for said in contrast.for_a_result(TableNumber.of(row))]
     for row in largest_findings(frame, "skill").head(1).itertuples():
         found.append(f"{subject(row.rule)} " + contrast.for_an_edge("skill", TableNumber.of(row)) + ".")
-    return found + no_length_changes
+    return on_results + found + no_length_changes
 
 
 def removal_findings(frame: pd.DataFrame, wordings: Wordings) -> list[Said]:

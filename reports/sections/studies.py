@@ -13,7 +13,7 @@ from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import payoffs_in, where
 from simcards.reports.page import Figure, Section, TextTable, estimate_table
-from simcards.reports.text.naming import players_of
+from simcards.reports.text.naming import played_by, players_of
 from simcards.reports.text.number_format import WIN, Unit, fair_line, fair_share, how_to_read, payoff_unit
 from simcards.sim.engine.capabilities import Study
 from simcards.sim.support.words import capital, listed
@@ -127,6 +127,9 @@ def ladder_finding(setup: Setup, frame: pd.DataFrame) -> Said:
     verdict = gain.unclear_or_untold("shows no clear gain", "was tried in too few hands to tell what it gains")
     if gain.finding:
         verdict = gain.direction("pays", "does harm")
+    if not setup.has_rivals:
+        lead = ", and so gets " + gain.more_or_fewer() + f" than {setup.careful}" if gain.finding else ""
+        return "Thinking far ahead " + verdict + f": {payoff.owner('search')} " + payoff.gets() + lead + "."
     among = f": among {setup.careful} players, {payoff.owner('search')} "
     return "Thinking far ahead " + verdict + among + payoff.gets() + payoff.with_fair_share() + "."
 
@@ -134,12 +137,12 @@ def ladder_finding(setup: Setup, frame: pd.DataFrame) -> Said:
 def ladder(setup: Setup, frame: pd.DataFrame) -> Section:
     rows, unit = payoffs_in(setup, frame), payoff_unit(setup)
     who = "A team of search players" if setup.has_teams else "One search player"
+    table = f"{who} against {setup.careful} players" if setup.has_rivals else capital(played_by(setup, "search"))
     improves = "rises" if setup.payoff.sign > 0 else "falls"
     figure = Figure(
         f"{capital(setup.payoff.plural)} against the search budget",
         charts.curves(rows, "rollouts", "Rollouts a choice", unit, line=fair_line(setup), log=True),
         estimate_table("Rollouts", list(rows.rollouts), rows, unit),
-        f"{who} against {setup.careful} players. "
-        f"A curve that still {improves} means that the game keeps rewarding thought.",
+        f"{table}. A curve that still {improves} means that the game keeps rewarding thought.",
     )
     return Section("The skill ladder", figures=[figure])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.sweep.question import Swept
-from simcards.reports.claims import contrast
+from simcards.reports.claims import contrast, results
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
@@ -68,16 +68,36 @@ def _hero_finding(setup: Setup, answer: Swept, payoffs: pd.DataFrame) -> Said:
     at_the_top, at_the_bottom = f" {_at(answer, ranked.first)}", f" {_at(answer, ranked.last)}"
     if abs(best.estimate - worst.estimate) < _MUCH_THE_SAME * best.meaning.quantity.fine_enough:
         span = "from " + worst.signed_size(best) + at_the_bottom + " to " + best.signed_size(worst) + at_the_top
-        verb = "wins" if setup.payoff.is_wins else "fares"
+        verb = "wins" if setup.payoff.counts_wins else "fares"
         return f"Throughout, {who} {verb} " + ranked.spread("much the same") + ": " + span + "."
     at_best = f"{who} " + best.gets(worst) + at_the_top
     at_worst = ranked.spread("but") + " " + worst.gets(best) + at_the_bottom
-    if setup.payoff.is_wins:
+    if setup.payoff.counts_wins:
         at_worst = "and " + ranked.spread("only") + " " + worst.size(best) + at_the_bottom
     if ranked.has_clear_first:
         return "At its " + ranked.first_is("best") + ", " + at_best + ", " + at_worst + "."
     rival = ranked.level("about as many") + f" {_at(answer, ranked.leaders[1])}"
     return "Here " + at_best + ", " + rival + ", " + at_worst + "."
+
+
+def _result_findings(setup: Setup, answer: Swept) -> list[Said]:
+    """At the points that have no rivals."""
+    payoffs = payoffs_in(setup, answer.sweep)
+    ranked = Ranked.of(payoffs.loc[[one for one in payoffs.index if not one.has_rivals]], setup.payoff.sign)
+    if not ranked.rows:
+        return []
+    (best, at_the_top), (worst, at_the_bottom) = (
+        (results.as_clause(TableNumber.of(row)), _at(answer, row)) for row in (ranked.first, ranked.last)
+    )
+    if len(ranked.rows) == 1:
+        return [(f"{at_the_top}, " + best).as_sentence()]
+    if not ranked.has_clear_spread:
+        level = ranked.level_or_untold("No setting clearly changes the result", "It is open which setting pays")
+        return [level + f": {at_the_top}, " + best + "."]
+    first = f"{at_the_top}, " + best
+    if ranked.has_clear_first:
+        first = "the result is " + ranked.first_is("best") + f" {at_the_top}, where " + best
+    return [first.as_sentence(), (f"{at_the_bottom}, " + worst).as_sentence()]
 
 
 def _along(answer: Swept, key: str, metric: str) -> pd.DataFrame:
@@ -100,6 +120,8 @@ def _peaks(rows: pd.DataFrame) -> list[Any]:
 def _unsteady_finding(answer: Swept, key: str, metric: Metric) -> Said | None:
     """The peaks of a metric along one key, if it has any; and where it clearly has the other sign."""
     rows = _along(answer, key, metric.name)
+    if metric.kind == "skill" and len({meaning.has_rivals for meaning in rows.index}) > 1:
+        rows = rows[[meaning.has_rivals for meaning in rows.index]]  # alone, it is another figure
     if not (peaks := _peaks(rows)):
         return None
 
@@ -112,19 +134,26 @@ def _unsteady_finding(answer: Swept, key: str, metric: Metric) -> Said | None:
     furthest, *others = peaks
     clauses = [in_full(furthest)]
     for row in others:
-        is_alike = row.estimate * furthest.estimate > 0 and row.finding == furthest.finding
+        is_alike = (
+            row.estimate * furthest.estimate > 0 and TableNumber.of(row).finding == TableNumber.of(furthest).finding
+        )
         clauses.append(in_short(row) if is_alike else in_full(row))
     said = f"{_TOLD_ALONG_THE_WAY[metric.name]} does not change steadily: " + in_a_list(clauses)
     far_end = Ranked.of(rows, LOWEST if furthest.estimate > 0 else HIGHEST).first
-    if far_end.finding and far_end.estimate * furthest.estimate < 0 and far_end not in peaks:
+    if TableNumber.of(far_end).finding and far_end.estimate * furthest.estimate < 0 and far_end not in peaks:
         said += ", but " + in_full(far_end)
     return said + "."
+
+
+def _has_rivals(answer: Swept) -> bool:
+    """At any point."""
+    return any(meaning.has_rivals for meaning in answer.sweep.index)
 
 
 def _change_for_the_hero(setup: Setup, answer: Swept, changes: pd.DataFrame) -> list[Said]:
     """Nothing where the table or its teams change, since the stored change is then of no one side."""
     kinds_of_table = {(meaning.sides, meaning.is_of_team) for meaning in where(answer.sweep, metric="win").index}
-    if not answer.hero or "players" in answer.over or len(kinds_of_table) > 1:
+    if not answer.hero or not setup.has_rivals or "players" in answer.over or len(kinds_of_table) > 1:
         return []
     hero = strategy_name(str(answer.hero))
     clear = TableNumber.each(payoffs_in(setup, changes, finding=True))
@@ -138,7 +167,9 @@ def _key_findings(setup: Setup, answer: Swept, key: str, changes: pd.DataFrame) 
         if metric.name in _TOLD_ALONG_THE_WAY and (said := _unsteady_finding(answer, key, metric)):
             unsteady[metric.name] = said
     of_hero, told_apart = _change_for_the_hero(setup, answer, changes), unsteady.keys() - {"turns"}
-    told = changes[~changes.metric.isin([*told_apart, setup.payoff.metric] if answer.hero else told_apart)]
+    if _has_rivals(answer) and (answer.hero or (key == "players" and setup.game.teams(setup.rules))):
+        told_apart.add(setup.payoff.metric)  # it is the hero's, or split among other numbers of partners
+    told = changes[~changes.metric.isin(told_apart)]
     first, last = (value_in_words(answer, key, changes[end].iloc[0]) for end in ("from", "to"))
     subject = f"Going from {first} to {_without_repeat(first, last)}"
     fair_share_moves = len({meaning.sides for meaning in _along(answer, key, "stalled").index}) > 1
@@ -154,7 +185,10 @@ def _length_findings(answer: Swept) -> list[Said]:
     turns = where(answer.sweep, metric="turns")
     if turns.estimate.isna().all():
         return []
-    if not (ranked := Ranked.of(turns)).has_clear_spread:
+    ranked = Ranked.of(turns)
+    if (turns.low == turns.high).all() and turns.estimate.nunique() > 1:  # the rules fix it, so nothing is ranked
+        return []
+    if not ranked.has_clear_spread:
         where_at = ranked.level_or_untold("Throughout", "At one of the settings")
         return [where_at + ", a hand lasts about " + _length_at(answer, ranked.first) + "."]
     found = []
@@ -170,7 +204,11 @@ def _length_findings(answer: Swept) -> list[Said]:
 
 
 def findings(setup: Setup, answer: Swept) -> Findings:
-    asked = [_hero_finding(setup, answer, payoffs_in(setup, answer.sweep))] if answer.hero else []
+    payoffs = payoffs_in(setup, answer.sweep).dropna(subset="estimate")
+    if answer.hero and _has_rivals(answer) and len(payoffs):
+        asked = [_hero_finding(setup, answer, payoffs)]
+    else:
+        asked = _result_findings(setup, answer)
     if answer.changes is not None:
         for key, changes in answer.changes.groupby("key", sort=False):
             asked += _key_findings(setup, answer, str(key), changes)

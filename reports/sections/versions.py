@@ -7,7 +7,7 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.compare.question import Comparison
 from simcards.reports import charts
-from simcards.reports.claims import contrast
+from simcards.reports.claims import contrast, results
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import LOWEST, Ranked
@@ -20,7 +20,7 @@ from simcards.sim.support.words import capital, counted, listed
 
 _SENTENCES_ASKED = 4  # the rule, and what it does to length, fairness and skill
 _OPEN_TABLES = 2  # of the versions' metrics; later ones wait for a click
-_COMPARED = ("turns", "minutes", "points", "first_seat_edge", "skill", "long_hand", "match_minutes", "stalled")
+_COMPARED = ("turns", "minutes", "win", "points", "first_seat_edge", "skill", "long_hand", "match_minutes", "stalled")
 _RELATIVE = Unit("Change (%)", signed=True)
 
 
@@ -62,12 +62,14 @@ def findings(setup: Setup, answer: Comparison) -> Findings:
     """Where several variants were given."""
     pairs = _pairs(answer)
     stalls = Stalls.of(where(answer.variants, metric="stalled"), lambda row: f"in {row.variant}")
+    own = [] if setup.has_rivals else results.sentences(f"in {setup.rules.name}, ", answer.metrics)[:1]
     if len(pairs) != 1:
         subjects = [(_explained(answer, variant, against), rows) for variant, against, rows in pairs]
-        return Findings([contrast.in_one_sentence(setup, subject, rows) for subject, rows in subjects], stalls=stalls)
+        changes = [contrast.in_one_sentence(setup, subject, rows) for subject, rows in subjects]
+        return Findings([*own, *changes], stalls=stalls)
     variant, against, rows = pairs[0]
     rules = Said(f"{variant} differs from {against} {contrast.rules_that_differ(answer.other_rules[variant])}.")
-    said = [rules, *contrast.sentences(_change(variant, against), rows, _in_percent(answer, variant))]
+    said = [*own, rules, *contrast.sentences(_change(variant, against), rows, _in_percent(answer, variant))]
     return Findings(said[:_SENTENCES_ASKED], said[_SENTENCES_ASKED:], stalls)
 
 
@@ -94,6 +96,10 @@ def differences_section(setup: Setup, answer: Comparison) -> Section:
         one_by_one = [figure for figure in one_by_one if figure.name.partition("_")[2] in own_units]
         one_by_one[:0] = [_lengths_together(setup, answer.relative, pairs[0][2]), _chances_together(setup, pairs[0][2])]
     section.figures = [*_overlaid(answer), *one_by_one]
+    if not setup.has_rivals:
+        of_the_aim = chart_name("differences", setup.payoff.metric)
+        first_figures = [figure for figure in figures_by_metric(setup, answer) if figure.name == of_the_aim]
+        section.figures = [*first_figures, *(figure for figure in section.figures if figure.name != of_the_aim)]
     return section
 
 
@@ -164,7 +170,8 @@ def side_by_side(setup: Setup, answer: Comparison) -> Section:
             figures.append(
                 dot_figure(unit.label, "Version", labels, rows, unit, stress=stress, folded=folded, name=name)
             )
-    text: list[Said | str] = [*_lengths(answer), f"All are played by {setup.players}; {chosen} is orange."]
+    players = setup.players if setup.players > 1 else "one person"
+    text: list[Said | str] = [*_lengths(answer), f"All are played by {players}; {chosen} is orange."]
     if answer.differences is not None:
         text.append("It has more hands here than above, so small gaps can differ from those.")
     if frame.deck_grew.any():

@@ -8,18 +8,34 @@ from simcards.sim.support.words import listed, ordinal
 from simcards.strategies.labels import Label
 
 
-def seat_name(setup: Setup, seat: int) -> str:
-    """`the first player`, where the seat left of the dealer always begins."""
-    if setup.game.first_seat(setup.rules) == 0 and seat < setup.players - 1:
+def _kept_seat_name(setup: Setup, seat: int) -> str:
+    """Where the deal moves on, a seat deals only the first hand of a match."""
+    if setup.aim != "match":
+        return f"the player in seat {seat}"
+    return setup.rules.by_the_dealer(seat).replace("the dealer", "the match's first dealer")
+
+
+def seat_name(setup: Setup, seat: int, from_dealer: bool = False) -> str:
+    """`the first player`, where the seat left of the dealer always begins.
+
+    With `from_dealer`, the seat is counted anew from the dealer of each hand.
+    """
+    if setup.in_matches and not from_dealer:
+        return _kept_seat_name(setup, seat)
+    if setup.game.first_seat(setup.rules) == 0 and seat < setup.players - 1 and not from_dealer:
         return f"the {ordinal(seat + 1)} player"
     return setup.rules.by_the_dealer(seat)
 
 
-def seat_label(setup: Setup, seat: int) -> str:
+def seat_label(setup: Setup, seat: int, from_dealer: bool = False) -> str:
     """For a chart. It has the number that tables and replays use."""
-    name = seat_name(setup, seat).removeprefix("the ").replace(" player from the dealer's left", "")
+    name = seat_name(setup, seat, from_dealer).removeprefix("the ").replace("player left", "left")
+    if from_dealer:
+        return name.replace(" player from", " from")
     strategy = f": {strategy_name(setup.labels[seat])}" if len(set(setup.labels)) > 1 else ""
-    return f"{name.replace('player left', 'left')} (seat {seat}){strategy}"
+    if setup.in_matches and setup.aim != "match":
+        return f"seat {seat}{strategy}"
+    return f"{name.partition(' player from')[0]} (seat {seat}){strategy}"
 
 
 def strategy_name(label: str) -> str:
@@ -37,15 +53,29 @@ def players_of(label: str) -> str:
     return f"{name} players" if name == label else f"players like {name}"
 
 
+def played_by(setup: Setup, label: str) -> str:
+    """Who takes all seats: `counter players`; or for one person, `the strategy basic` or `random play`."""
+    if setup.players > 1:
+        return players_of(label)
+    return "random play" if label == "random" else f"the strategy {strategy_name(label)}"
+
+
+def among(setup: Setup, players: str) -> str:
+    """`among random players`, unless they are no rivals."""
+    return f"{'among' if setup.has_rivals else 'with'} {players}"
+
+
 def one_among(setup: Setup, lone: str, field: str) -> str:
-    """`one counter among random players`."""
+    """`one counter among random players`. Without rivals, he takes all seats."""
+    if not setup.has_rivals:
+        return played_by(setup, lone)
     return f"{'a team of' if setup.has_teams else 'one'} {strategy_name(lone)} among {players_of(field)}"
 
 
 def table_of(setup: Setup) -> str:
     """Who plays, in words."""
     if len(set(setup.labels)) == 1:
-        return players_of(setup.labels[0])
+        return played_by(setup, setup.labels[0])
     return f"a table of {listed(map(strategy_name, setup.labels))}"
 
 
@@ -65,11 +95,20 @@ def team_name(setup: Setup, side: int) -> str:
     return f"the team of {seat_name(setup, side)}{strategies}"
 
 
-def side_name(setup: Setup, side: int) -> str:
+def _team_from_dealer(setup: Setup, side: int) -> str:
+    is_the_dealers = side == setup.rules.sides - 1
+    return "the dealer's team" if is_the_dealers else f"the team of {seat_name(setup, side, from_dealer=True)}"
+
+
+def side_name(setup: Setup, side: int, from_dealer: bool = False) -> str:
     """A seat, or its team."""
-    return team_name(setup, side) if setup.has_teams else seat_name(setup, side)
+    if not setup.has_teams:
+        return seat_name(setup, side, from_dealer)
+    return _team_from_dealer(setup, side) if from_dealer else team_name(setup, side)
 
 
-def side_label(setup: Setup, side: int) -> str:
+def side_label(setup: Setup, side: int, from_dealer: bool = False) -> str:
     """The same for a chart."""
-    return team_name(setup, side).removeprefix("the ") if setup.has_teams else seat_label(setup, side)
+    if not setup.has_teams:
+        return seat_label(setup, side, from_dealer)
+    return side_name(setup, side, from_dealer).removeprefix("the ")

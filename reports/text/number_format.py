@@ -32,6 +32,7 @@ class Unit:
     meaning: str = ""
     short_label: str = ""  # for the head of a column
     if_unknown: str = "too few hands"
+    hands: int = 1  # for so many it is told, if it is points
 
     @property
     def heading(self) -> str:
@@ -39,7 +40,7 @@ class Unit:
 
     @property
     def factor(self) -> float:
-        return 100.0 if self.share else 1.0
+        return 100.0 if self.share else self.hands
 
     @property
     def suffix(self) -> str:
@@ -97,15 +98,23 @@ WIN = Unit("Wins", share=True)
 COUNT = Unit("")
 
 
-def _unit_of(metric: Metric) -> Unit:
+def in_hands(setup: Setup) -> str:
+    """To follow the unit of points."""
+    return "a hand" if setup.points_in == 1 else f"in {setup.points_in} hands"
+
+
+def _unit_of(setup: Setup, metric: Metric) -> Unit:
     is_gain = bool(metric.says_below_0)
     label = f"{metric.label}, in {metric.unit}" if metric.unit and is_gain else metric.label
     unit = Unit(label, metric.share, is_gain, metric.meaning)
+    if metric.unit and setup.points_in > 1:
+        label, meaning = label.removesuffix(" a hand"), metric.meaning.removesuffix(" in a hand")
+        return Unit(f"{label} {in_hands(setup)}", False, is_gain, f"{meaning} {in_hands(setup)}", hands=setup.points_in)
     return replace(unit, if_unknown="too few hands ended") if metric.leaves_out_capped else unit
 
 
 def units_of(setup: Setup) -> dict[str, Unit]:
-    return {metric.name: _unit_of(metric) for metric in setup.metrics}
+    return {metric.name: _unit_of(setup, metric) for metric in setup.metrics}
 
 
 def units_with_matches(setup: Setup) -> dict[str, Unit]:
@@ -119,26 +128,30 @@ def units_with_matches(setup: Setup) -> dict[str, Unit]:
 def payoff_unit(setup: Setup) -> Unit:
     """Of what the players are after."""
     payoff = setup.payoff
-    name = f"{payoff.plural} a hand" if payoff.is_points else payoff.plural
-    return Unit(f"The team's {name}" if setup.has_teams else capital(name), share=not payoff.is_points)
+    name = f"{payoff.plural} {in_hands(setup)}" if payoff.is_points else payoff.plural
+    label = f"The team's {name}" if setup.has_teams else capital(name)
+    return Unit(label, share=not payoff.is_points, hands=setup.points_in)
 
 
 def gain_unit(setup: Setup, name: str = "Gain") -> Unit:
     """Above 0 is better, whichever way the payoff counts."""
     payoff = setup.payoff
-    counted = payoff.plural + (" saved" if payoff.sign < 0 else "") + (" a hand" if payoff.is_points else "")
-    return Unit(f"{name} in {counted}", share=not payoff.is_points, signed=True)
+    counted = (
+        payoff.plural + (" saved" if payoff.sign < 0 else "") + (f" {in_hands(setup)}" if payoff.is_points else "")
+    )
+    return Unit(f"{name} in {counted}", share=not payoff.is_points, signed=True, hands=setup.points_in)
 
 
 def fair_line(setup: Setup) -> float | None:
-    """Only wins have a share that is fair whoever plays."""
-    return 1 / setup.rules.sides if setup.payoff.is_wins else None
+    return 1 / setup.rules.sides if setup.has_fair_share else None
 
 
 def how_to_read(setup: Setup) -> str:
     """The note under a chart of payoffs that has the `fair_line`."""
     payoff = setup.payoff
-    return FAIR_LINE if payoff.is_wins else f"{'More' if payoff.sign > 0 else 'Fewer'} {payoff.plural} are better."
+    if setup.has_fair_share:
+        return FAIR_LINE
+    return f"{'More' if payoff.sign > 0 else 'Fewer'} {payoff.plural} are better."
 
 
 def fair_share(setup: Setup) -> str:

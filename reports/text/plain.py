@@ -75,6 +75,17 @@ def points(row: Interval, plural: str, beside: float | None = None) -> str:
     return f"{number} {plural.removesuffix('s') if number == '1' else plural}"
 
 
+def points_in(hands: int, row: Interval, plural: str, beside: float | None = None) -> str:
+    """`0.56 bets in 100 hands`, whatever the sign. Such edges are compared to the hundredth, if the interval allows."""
+    row = scaled(row, hands)
+    decimals, half = _decimals(row), (row.high - row.low) / 2
+    if 0 < half < math.inf:
+        decimals = max(decimals, min(2 if abs(row.estimate) < 10 else 0, math.ceil(math.log10(0.5 / half))))
+    others = [] if beside is None else [abs(beside) * hands]
+    number = _written(row.estimate, _told_apart(abs(row.estimate), others, decimals))
+    return f"{number} {plural.removesuffix('s') if number == '1' else plural} in {hands} hands"
+
+
 def share(row: Interval, noun: str = "hand", beside: float | None = None) -> str:
     """`41 hands in 100`, whatever the sign. It is always of 100, so that two can be compared at a glance."""
     in_100 = scaled(row, 100)
@@ -90,6 +101,11 @@ def rare_share(row: Interval) -> str:
     while 0 < row.estimate * whole < _NEARLY_1 and whole < _LARGEST_WHOLE:
         whole *= 10
     return share(scaled(row, whole / 100)).removesuffix("100") + f"{whole:,}"
+
+
+def one_in(row: Interval) -> str:
+    """`one in 13`, for a share above 0."""
+    return f"one in {amount(Span(1 / row.estimate, 1 / row.high, 1 / row.low))}"
 
 
 def fair(sides: int) -> str:

@@ -17,7 +17,7 @@ class Metric:
     name: str
     label: str
     meaning: str
-    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "minutes", "points", "own"]
+    kind: Literal["mean", "ratio", "edge", "percentile", "stalled", "skill", "minutes", "win", "points", "own"]
     columns: tuple[str, ...] = ()
     share: bool = False
     _: KW_ONLY
@@ -95,6 +95,14 @@ STALLED = Metric(
     "stalled",
     share=True,
     says="play gets stuck in {}",
+)
+WON = Metric(  # only where there are no rivals
+    "win",
+    "Hands won",
+    "the share of hands in which the game is beaten",
+    "win",
+    share=True,
+    says="the game is won in {}",
 )
 MATCH_MINUTES = Metric(  # only where variants are set against each other
     "match_minutes",

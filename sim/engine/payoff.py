@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from simcards.sim.engine.columns import MATCH_WIN
 from simcards.sim.engine.game_metrics import FIRST_SEAT_EDGE, SKILL, Aim, Metric, Scoring, card_metric
-from simcards.sim.support.words import capital
 
 WIN, POINTS, LOSS = "win", "points", "loss"
 
@@ -29,8 +28,18 @@ class Payoff:
         return self.metric == WIN
 
     @property
+    def counts_wins(self) -> bool:
+        """Those of hands, or of matches."""
+        return self.metric in (WIN, MATCH_WIN)
+
+    @property
+    def of_each(self) -> str:
+        """What it is counted in."""
+        return "match" if self.metric == MATCH_WIN else "hand"
+
+    @property
     def is_points(self) -> bool:
-        """The others are shares of the hands."""
+        """The others are shares of the hands, or of the matches."""
         return self.metric == POINTS
 
     @property
@@ -48,12 +57,15 @@ class Payoff:
         for metric in of_the_game:
             if self.is_wins or metric not in (FIRST_SEAT_EDGE, SKILL):
                 found.append(metric)
+            elif self.metric == MATCH_WIN:
+                who = "reference player among random ones" if metric == SKILL else "player left of the first dealer"
+                found.append(replace(metric, meaning=f"the match wins of the {who}, less the fair share", noun="match"))
             elif metric == SKILL:
                 meaning = f"how much better the reference player does among random players than they, in {self.plural}"
                 found.append(replace(self._in_its_unit(metric, meaning), says="careful play gains {} on random play"))
             else:
                 meaning = f"how much better whoever plays first does than the table's average, in {self.plural}"
-                found += [*self._own_metrics(), self._in_its_unit(metric, meaning)]
+                found.append(self._in_its_unit(metric, meaning))
         return tuple(found)
 
     def card_metric(self, name: str, card: str) -> Metric:
@@ -63,12 +75,6 @@ class Payoff:
             return metric
         meaning = f"how much better a player does who is dealt the {card} than one who is not, in {self.plural}"
         return self._in_its_unit(metric, meaning)
-
-    def _own_metrics(self) -> list[Metric]:
-        if not self.is_points:
-            return []
-        label, meaning = f"{capital(self.plural)} a hand", f"the mean {self.plural} of a player in a hand"
-        return [Metric(POINTS, label, meaning, "points", says="a player scores {}", unit=self.plural)]
 
 
 WINS = Payoff(WIN, "wins", 1)

@@ -6,26 +6,29 @@ group.
 """
 
 import functools
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import CAPPED, OUTCOME, OUTCOMES, TURNS, WIN
+from simcards.sim.engine.columns import CAPPED, DEALER, HAND_NUMBER, OUTCOME, OUTCOMES, TURNS, WHOLE_POINT, WIN
 from simcards.sim.engine.game import Rules
 from simcards.sim.native.jit import entry, kernel
 from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Block, Numbers, Pieces, Rows, play, tally
 from simcards.sim.running.first_movers import openers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.rewards import Floats, payoffs_of
-from simcards.sim.running.scores import Scores, first_scores
+from simcards.sim.running.scores import HANDS_KEPT, Scores, by_side, first_scores, hand_scores
 
 # Where the coarse length bins of each group begin: exact for short hands, then about 9% apart.
 BIN_STARTS = np.unique(np.concatenate([[0], np.round(2 ** (np.arange(161) / 8))])).astype(np.int64)
+_PARTS_OF_A_SQUARE = 4096  # squares are rounded to these, so that their sums are exact in any order
 
 
-def _added(sums: Floats | None, more: Floats | None) -> Floats | None:
+def _added(sums: Any, more: Any) -> Any:
     return None if sums is None or more is None else sums + more
 
 
@@ -39,9 +42,13 @@ class Totals:
     binned: NDArray[np.int64]  # [group, length bin]
     lengths: Numbers  # hands, by their number of turns
     longest: int  # the number of the first hand with the most turns
-    # These two are set by `with_payoffs`, in parts of WHOLE_POINT.
-    payoffs: Floats | None = None  # [group, side], unless the aim is winning
+    matches: Numbers | None = None  # [group]: those that began, where hands follow each other
+    # These five are set by `with_payoffs`.
+    payoffs: Floats | None = None  # [group, side], in parts of WHOLE_POINT; unless the aim is winning
     of_openers: Floats | None = None  # [group]: the payoffs of the side that opens, where the deal decides which
+    squares: Floats | None = None  # [group, side]: of a hand's points, where their spread matters
+    by_score: Counter[int] | None = None  # the first hands, by those parts of their score; where there are no rivals
+    from_dealer: "Totals | None" = None  # with the seats counted from each hand's dealer, where the deal moves
     own: dict[str, Floats] = field(default_factory=dict)  # [group], by the name of a user's metric; of ended hands
     scores: Scores | None = None  # of the first hands, if the lineup keeps them
 
@@ -56,6 +63,14 @@ class Totals:
         """Hands in each group that were not capped."""
         return self.counts - self.outcomes[:, CAPPED]
 
+    def deals_in(self, hands: Numbers) -> Numbers:
+        """How many independent trials some hands of each group make. Those of one match are a single one."""
+        return hands if self.matches is None else np.minimum(hands, self.matches)
+
+    @property
+    def deals(self) -> Numbers:
+        return self.deals_in(self.counts)
+
     def __add__(self, other: "Totals") -> "Totals":
         short, long = sorted((self, other), key=lambda totals: (len(totals.lengths), -totals.longest))
         lengths = long.lengths.copy()
@@ -68,8 +83,12 @@ class Totals:
             binned=self.binned + other.binned,
             lengths=lengths,
             longest=long.longest,
+            matches=_added(self.matches, other.matches),
             payoffs=_added(self.payoffs, other.payoffs),
             of_openers=_added(self.of_openers, other.of_openers),
+            squares=_added(self.squares, other.squares),
+            by_score=_added(self.by_score, other.by_score),
+            from_dealer=_added(self.from_dealer, other.from_dealer),
             own={name: sums + other.own[name] for name, sums in self.own.items()},
             scores=None if self.scores is None or other.scores is None else np.vstack([self.scores, other.scores]),
         )
@@ -107,9 +126,12 @@ def add_up(rows: Rows) -> Totals:
     columns, _, players = rows.seats.shape
     widths = (len(OUTCOMES), len(rows.hands), len(rows.hands), len(BIN_STARTS), columns * players)
     outcomes, hands, capped, binned, seats = (np.zeros((GROUPS, width), np.int64) for width in widths)
-    _add_up(rows.groups, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
+    groups = rows.groups
+    _add_up(groups, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
     longest = int(rows.numbers[np.where(has_ended, rows.hands[TURNS], -1).argmax()])
-    return Totals(outcomes, hands, seats.reshape(GROUPS, columns, players), hands - capped, binned, lengths, longest)
+    matches = np.bincount(groups[rows.hands[HAND_NUMBER] == 0], minlength=GROUPS) if rows.in_matches else None
+    by_seat = seats.reshape(GROUPS, columns, players)
+    return Totals(outcomes, hands, by_seat, hands - capped, binned, lengths, longest, matches)
 
 
 def _opening_sides(rows: Rows, rules: Rules, seed: int) -> Numbers:
@@ -121,18 +143,55 @@ def _opening_sides(rows: Rows, rules: Rules, seed: int) -> Numbers:
     return np.asarray(seats % rules.sides)
 
 
+def _by_group(groups: Numbers, by_hand: Floats) -> Floats:
+    return np.column_stack([np.bincount(groups, column, GROUPS) for column in by_hand.T])
+
+
+def _from_dealer(rows: Rows, rules: Rules) -> Totals:
+    seats = (rows.hands[DEALER][:, None] + 1 + np.arange(rules.players)) % rules.players
+    turned = replace(rows, seats=np.ascontiguousarray(np.take_along_axis(rows.seats, seats[None], axis=2)))
+    return replace(add_up(turned), payoffs=_by_group(rows.groups, payoffs_of(turned, rules)))
+
+
+def _by_score(rows: Rows, rules: Rules) -> Counter[int]:
+    scores = hand_scores(rows.seats[:, : max(0, HANDS_KEPT - rows.numbers[0])], rules).sum(axis=1)
+    values, counts = np.unique(scores, return_counts=True)
+    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
+def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
+    """By the field of `Totals`, for those that these rules need."""
+    found: dict[str, Any] = {}
+    is_scored_against_the_game = rules.scoring.by_seat and not rules.has_rivals
+    opener_varies = rules.has_rivals and rules.game.first_seat(rules) is None
+    if rules.payoff.is_wins and not (is_scored_against_the_game or opener_varies):
+        return found
+    groups, payoffs = rows.groups, payoffs_of(rows, rules)
+    if not rules.payoff.is_wins:
+        found["payoffs"] = _by_group(groups, payoffs)
+    if opener_varies:
+        opening = payoffs[np.arange(len(groups)), _opening_sides(rows, rules, seed)]
+        found["of_openers"] = np.bincount(groups, opening, GROUPS)
+    if rules.payoff.is_points or is_scored_against_the_game:
+        parts = payoffs if rules.payoff.is_points else by_side(hand_scores(rows.seats, rules), rules)
+        squares = np.rint(parts * (parts * (_PARTS_OF_A_SQUARE / WHOLE_POINT**2)))
+        found["squares"] = _by_group(groups, squares) / _PARTS_OF_A_SQUARE
+    if is_scored_against_the_game:
+        found["by_score"] = _by_score(rows, rules)
+    if rules.in_matches and rules.has_rivals:
+        found["from_dealer"] = _from_dealer(rows, rules)
+    return found
+
+
 def with_payoffs(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]) -> Totals:
-    """The totals of these rows, with what sums by seat cannot tell. The rows are read only if there is such a thing."""
-    payoffs = None if rules.payoff.is_wins else np.zeros((GROUPS, rules.sides))
-    of_openers = np.zeros(GROUPS) if rules.game.first_seat(rules) is None else None
-    for rows in () if payoffs is None and of_openers is None else pieces:
-        groups, by_side = rows.groups, payoffs_of(rows, rules)
-        if payoffs is not None:
-            payoffs += np.column_stack([np.bincount(groups, of_side, GROUPS) for of_side in by_side.T])
-        if of_openers is not None:
-            opening = by_side[np.arange(len(groups)), _opening_sides(rows, rules, seed)]
-            of_openers += np.bincount(groups, opening, GROUPS)
-    return replace(totals, payoffs=payoffs, of_openers=of_openers)
+    """The totals of these rows, with what sums by seat cannot tell. If there is no such thing, few rows are read."""
+    sums: dict[str, Any] = {}
+    for rows in pieces:
+        more = _beyond_sums_by_seat(rows, rules, seed)
+        if not more:
+            break
+        sums = {name: sums[name] + value for name, value in more.items()} if sums else more
+    return replace(totals, **sums)
 
 
 def with_own_metrics(totals: Totals, lineup: Lineup, pieces: Iterable[Rows]) -> Totals:

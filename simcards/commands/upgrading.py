@@ -15,6 +15,7 @@ from simcards.analyses.card_worth import with_marks
 from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.careful import has_trainings
 from simcards.analyses.match.question import player_labels, side_labels
+from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.analyses.stats.tables import empty_table
 from simcards.sim.engine.game import LEARNT, Rules
 from simcards.sim.engine.payoff import Payoff
@@ -34,11 +35,12 @@ class Stored:
 
 def _any_analysis(stored: Stored) -> None:
     """Before format 5 all was judged by wins, but for a training in a game for points. The kit's careful
-    player was `search`.
+    player was `search`. Up to format 5, each hand was the first of a match.
     """
     facts, aim = stored.facts, stored.rules.aim
     went_by_the_aim = aim == "winning" or (aim == "points" and stored.command in ("learn", "exploit"))
     facts.setdefault("judged_by", None if went_by_the_aim else "winning")
+    facts.setdefault("has_first_hands", True)
     reference = stored.rules.game.reference or ""
     facts.setdefault("careful_player", "search" if reference == LEARNT else reference)
     if stored.command != "compare":
@@ -102,7 +104,7 @@ def _advise(stored: Stored) -> None:
 
 def _cards(stored: Stored) -> None:
     """Format 3 marked each card that differs from 0, and not only those that stand out."""
-    payoff = Payoff.of(stored.facts["judged_by"] or stored.rules.aim, stored.rules.scoring)
+    payoff = Payoff.of(stored.facts["judged_by"] or judging_a_hand(stored.rules).aim, stored.rules.scoring)
     cards = stored.tables["cards"]
     if not has_trainings(stored.labels):
         stored.tables["cards"] = with_marks(cards, payoff.metric)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simcards.analyses.experiments.budget import Budget
+from simcards.analyses.experiments.budget import Budget, fewest_hands
 from simcards.analyses.learn.question import WORK_OF_A_CHECK, Learn
 from simcards.commands import specs
 from simcards.commands.job import Checked, Job
@@ -48,13 +48,19 @@ def learn(spec: specs.LearnSpec) -> Job:
         expert = built_in_player(game, "expert") if "expert" in built_ins(game) else None
         return _job(spec, checked, [reference_player(game), *filter(None, [expert])], False, expert)
     random, search = built_in_player(game, "random"), built_in_player(game, "search")
-    can_meet_search = _FEWEST_HANDS * _work_of_a_hand(checked, search) <= WORK_OF_A_CHECK
+    fewest = max(_FEWEST_HANDS, fewest_hands(checked.rules))
+    can_meet_search = fewest * _work_of_a_hand(checked, search) <= WORK_OF_A_CHECK
     return _job(spec, checked, [random, search] if can_meet_search else [random], is_a_reply=False)
 
 
 def exploit(spec: specs.ExploitSpec) -> Job:
     checked = Checked.of(spec)
     _require_learnable(checked)
+    if not checked.rules.has_rivals:
+        raise SimcardsError(
+            f"{checked.game.title} has no rivals at this table, so nobody could exploit a strategy. "
+            "To find a better one, use learn."
+        )
     target = find(spec.strategy, checked.game)
     if not checked.hands and _FEWEST_HANDS * _work_of_a_hand(checked, target) * WORK_OF_A_HAND > USUAL_WORK:
         raise SimcardsError(

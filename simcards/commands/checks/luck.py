@@ -104,6 +104,11 @@ def luck(spec: specs.LuckSpec) -> Job:
         raise SimcardsError(f"luck takes the path of a CSV or xlsx file, not {spec.path!r}.")
     path = user_path(spec.path)
     usual = resolve(spec.variant, spec.players, spec.rules, quiet=True, effects=find_effects(spec.effects))
+    if not replace(usual, players=usual.game.seats[-1]).has_rivals:
+        raise SimcardsError(
+            f"{usual.game.title} has no rivals, and luck asks whether one person wins more than the others. "
+            "To see how often the game is won, use run."
+        )
     if usual.game.teams(usual) or usual.handicaps:
         raise SimcardsError(
             "luck compares single players under the same rules. Leave out the teams and handicaps, and write a team "

@@ -12,8 +12,8 @@ import simcards
 from simcards.reports.claims.said import SourceRow
 from simcards.sim.storage.manifest import Manifest
 
-# Stored as one seat's share, except in these tables and in those about cards.
-SPLIT = {"win", "points", "loss", "gain", "edge", "lead", "regret"}
+# Stored as one seat's share, except in these tables and in those about cards. Without rivals, nothing is split.
+SPLIT = {"win", "match_win", "points", "loss", "gain", "edge", "lead", "regret"}
 TABLES_OF_WHOLE_SIDES = {"teams", "horizon", "scores"}
 GAINS = {"gain", "edge", "lead", "first_seat_edge", "skill"}  # above 0 is better
 # The tables of differences, and how many of those each row holds.
@@ -22,8 +22,8 @@ DIFFERENCES |= {"interactions": 2}
 MINUTES = {"minutes", "match_minutes"}
 UNITS = {"turn": {"turns", "long_hand", "decisive"}, "minute": MINUTES, "second": MINUTES}
 
-RISING = r"more|longer|grows|adds|slower|helps|raises|pays|better|best|bad luck|longest"
-FALLING = r"fewer|shorter|shrinks|saves|quicker|hurts|lowers|harm|worse|less|good luck|quickest"
+RISING = r"more|longer|grows|adds|slower|helps|raises|pays|gains|better|best|bad luck|longest"
+FALLING = r"fewer|shorter|shrinks|saves|quicker|hurts|lowers|harm|costs|house keeps|worse|less|good luck|quickest"
 # What no sentence may say without a claim behind it.
 A_FIGURE = re.compile(r"\d[\d,.]* (more |fewer )?(hand|turn|win|loss|minute|second|match|\w+ a hand)|\d in 1[0,]+")
 A_VERDICT = re.compile(
@@ -42,15 +42,16 @@ class Folder:
         self.rules, facts = stored["rules"], (stored["analysis"] or {}).get("facts", {})
         rules = Manifest.read(Path(path)).rules.restored()
         self.aim = facts.get("judged_by") or rules.aim
+        self.teams = rules.game.teams(rules)
         self.fewer_are_better = self.aim == "not losing" or (self.aim == "points" and rules.scoring.fewest_wins)
 
     def row(self, source):
         """With a team's wins in full, and with its fair share."""
         row = self.tables[source.table].iloc[source.position].to_dict()
         players = row.get("players", self.rules["players"])
-        teams = self.rules["values"].get("play.teams") or (self.rules.get("own_game") or {}).get("teams")
-        sides = row.get("play.teams", teams) or players
-        if row["metric"] in SPLIT and source.table not in TABLES_OF_WHOLE_SIDES and "card" not in row:
+        players = int(row["to"]) if row.get("key") == "players" else players
+        sides = row.get("play.teams", self.teams) or players
+        if row["metric"] in SPLIT and source.table not in TABLES_OF_WHOLE_SIDES and "card" not in row and sides > 1:
             row |= {end: row[end] * players / sides for end in ("estimate", "low", "high")}
         return row | {"fair": 1 / sides}
 
@@ -62,7 +63,7 @@ def read_number(words, metric):
     step = 10**-decimals if decimals else 10 ** (len(digits) - len(digits.rstrip("0") or "0"))
     for noun, metrics in UNITS.items():
         assert noun not in words or metric in metrics, (words, metric)
-    base = re.search(r" in ([\d,]+)$", words)
+    base = re.search(r" in ([\d,]+)( hands)?$", words)
     divisor = int(base[1].replace(",", "")) if base else 60 if "second" in words else 100 if "%" in words else 1
     return float(digits) / divisor, step / 2 / divisor
 
@@ -74,7 +75,7 @@ def is_clear(row):
 def is_hardly_measured(row, folder):
     """Beyond 5 wins in 100, or 5 turns."""
     half = (row["high"] - row["low"]) / 2
-    if row["metric"] in {"win", "loss"} or (row["metric"] in GAINS and folder.aim != "points"):
+    if row["metric"] in {"win", "match_win", "loss"} or (row["metric"] in GAINS and folder.aim != "points"):
         return not half <= 0.05 and "games" not in folder.tables  # a score sheet is as long as it is
     return math.isnan(half) or (row["metric"] == "turns" and half > 5)
 
@@ -93,7 +94,8 @@ def holds(claim, folder):
     is_about_a_card = (
         claim.sources[0].table in ("cards", "careful") or "card" in row
     )  # `finding` is about the other cards
-    differs = row["low"] > 0 or row["high"] < 0 if is_about_a_card else is_clear(row)
+    is_a_house_edge = row["metric"] == "points" and claim.sources[0].table not in DIFFERENCES and "case" not in row
+    differs = row["low"] > 0 or row["high"] < 0 if is_about_a_card or is_a_house_edge else is_clear(row)
     words = claim.words
     if folder.fewer_are_better and row["metric"] in GAINS:
         words = {"more": "fewer", "fewer": "more"}.get(words, words)
@@ -107,6 +109,12 @@ def holds(claim, folder):
         case "AT_MOST":
             largest = max(abs(row["low"]), abs(row["high"]))
             return largest - 1e-9 <= read_number(claim.words, row["metric"])[0] <= 2.5 * largest + 1e-9
+        case "GIVE_OR_TAKE":  # in 100 hands
+            reach = 100 * max(row["high"] - row["estimate"], row["estimate"] - row["low"])
+            return reach - 1e-9 <= float(claim.words.replace(",", "")) <= 2 * reach
+        case "ONE_IN":
+            said, slack = read_number(claim.words.removeprefix("one in "), row["metric"])
+            return abs(said - 1 / row["estimate"]) <= slack + 1e-9
         case "ABOVE_0":
             return differs and row["estimate"] > 0 and not re.search(FALLING, words)
         case "BELOW_0":
@@ -131,7 +139,7 @@ def unbacked(said):
     """The figure or verdict in a sentence that no claim stands behind, if there is one."""
     text = HARMLESS.sub("…", said.text)
     for claim in sorted(said.claims, key=lambda claim: -len(claim.words)):
-        if claim.kind.name != "FAIR_SHARE":
+        if claim.kind.name not in ("FAIR_SHARE", "GIVE_OR_TAKE"):
             text = text.replace(HARMLESS.sub("…", claim.words), "…", 1)
     return A_FIGURE.search(text) or A_VERDICT.search(text)
 
@@ -147,7 +155,9 @@ def most_stalled(folder):
 def impossible_intervals(folder):
     """The rows whose interval leaves what their metric can be."""
     gain = (-math.inf, math.inf) if folder.aim == "points" else (-1, 1)
-    ranges = dict.fromkeys(("win", "loss", "stalled", "share", "choices", "last", "left", "leader_wins"), (0, 1))
+    ranges = dict.fromkeys(
+        ("win", "match_win", "loss", "stalled", "share", "choices", "last", "left", "leader_wins"), (0, 1)
+    )
     ranges |= dict.fromkeys(("turns", "long_hand", "minutes", "match_minutes", "played", "rounds"), (0, math.inf))
     ranges |= dict.fromkeys(GAINS, gain) | {"place": (1, folder.rules["players"])}
     for name, table in folder.tables.items():
