@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
-from simcards.sim.engine.columns import CAPPED, OUTCOME, STALLS, WHOLE_POINT, WHOLE_WIN, WIN
+from simcards.sim.engine.columns import CAPPED, OUTCOME, STALLS, WHOLE_POINT
 from simcards.sim.engine.game import Rules
-from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, Rows, split
+from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, split
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.matches import MAX_ROUNDS as MAX_ROUNDS
 from simcards.sim.running.matches import Rounds
@@ -63,11 +63,9 @@ class MatchSums:
         return ratio(sums, self.matches, self.matches / players, share)
 
 
-def _scores(rows: Rows, rules: Rules) -> Numbers:
-    """Where all play together and keep no score, a hand that they win counts once, and not for each of them."""
-    if rules.has_rivals or rules.scoring.by_seat:
-        return hand_scores(rows.seats, rules)
-    return np.asarray(rows.seats[WIN].astype(np.int64) * (WHOLE_POINT // WHOLE_WIN))
+def _points_a_win(rules: Rules) -> int:
+    """Where all play together and keep no score, each gets a point for a win. A match counts it only once."""
+    return 1 if rules.has_rivals or rules.scoring.by_seat else rules.players
 
 
 def _win_shares(scores: Numbers, rules: Rules) -> Floats:
@@ -93,10 +91,11 @@ class Matches:
         scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
         rounds = np.zeros(len(numbers), np.int64)
         minutes = np.zeros(len(numbers))
-        going, hands = np.arange(len(numbers)), Rounds(lineup, first, numbers, self.target, self.checkpoints[-1])
+        target_in_points = self.target and self.target * _points_a_win(rules)
+        going, hands = np.arange(len(numbers)), Rounds(lineup, first, numbers, target_in_points, self.checkpoints[-1])
         for played in range(self.checkpoints[-1]):
             rows = hands.play(going, played, stop)
-            scores[going] += _scores(rows, rules)
+            scores[going] += hand_scores(rows.seats, rules) // _points_a_win(rules)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED
             minutes[going] += has_ended * minutes_of(rules, rows.hands, 1)

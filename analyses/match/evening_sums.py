@@ -16,8 +16,7 @@ from simcards.sim.running.matches import Rounds
 from simcards.sim.running.runner import Runner
 from simcards.sim.running.scores import by_side, hand_scores
 
-_MOST_EVENINGS_A_TASK = 2000  # all are played side by side
-_MOST_WORK_A_TASK = 2_000_000  # in hands of `random`
+_HANDS_A_TASK = 200_000  # of `random`. A task holds all their rows
 
 
 def counts_points(rules: Rules) -> bool:
@@ -74,28 +73,29 @@ class Evenings:
             return int(np.iinfo(np.int64).min)
         return -math.ceil(Fraction(str(self.bankroll)) * WHOLE_POINT)
 
-    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, stop: Numbers) -> EveningSums:
+    def _final_takings(self, by_round: Numbers) -> Numbers:
         """A ruined side's seat is played on, for the sake of the others. It just counts no more."""
-        rules, ruin, count = lineup.rules, self._ruin, len(numbers)
-        takings = np.zeros((count, rules.sides), np.int64)
-        of_ended = np.zeros((len(rules.hand_columns), count), np.int64)
-        ended, stalled = np.zeros((2, count), np.int64)
+        so_far = by_round.cumsum(axis=0)
+        has_stopped = so_far <= self._ruin
+        has_stopped[-1] = True
+        final: Numbers = np.take_along_axis(so_far, has_stopped.argmax(axis=0, keepdims=True), axis=0)[0]
+        return final
+
+    def _play_from(self, first: int, lineup: Lineup, numbers: Numbers, stop: Numbers) -> EveningSums:
+        rules, count = lineup.rules, len(numbers)
         everyone, hands = np.arange(count), Rounds(lineup, first, numbers, None, self.rounds)
-        for played in range(self.rounds):
-            rows = hands.play(everyone, played, stop)
-            takings += np.where(takings > ruin, _takings(rows, rules), 0)
-            has_ended = rows.hands[OUTCOME] != CAPPED
-            ended += has_ended
-            of_ended += rows.hands * has_ended
-            stalled += np.isin(rows.hands[OUTCOME], STALLS)
+        rows = Rows.joined([hands.play(everyone, played, stop) for played in range(self.rounds)])
+        takings = self._final_takings(_takings(rows, rules).reshape(self.rounds, count, rules.sides))
+        columns = rows.hands[: len(rules.game.hand_columns)].reshape(-1, self.rounds, count)
+        has_ended = columns[OUTCOME] != CAPPED
         by_group = functools.partial(_by_group, numbers)
         return EveningSums(
             evenings=by_group(np.ones(count, np.int64)),
-            ended=by_group(ended),
-            of_ended=by_group(of_ended.T),
-            stalled=by_group(stalled),
+            ended=by_group(has_ended.sum(axis=0)),
+            of_ended=by_group((columns * has_ended).sum(axis=1).T),
+            stalled=by_group(np.isin(columns[OUTCOME], STALLS).sum(axis=0)),
             takings=by_group(takings),
-            ruined=by_group(np.where(takings <= ruin, 1, 0)),
+            ruined=by_group(np.where(takings <= self._ruin, 1, 0)),
             behind=by_group(np.where(takings < 0, 1, 0)),
             ahead=by_group(np.where(takings > 0, 1, 0)),
             endings=Counter(ending for of_sides in takings.tolist() for ending in enumerate(of_sides)),
@@ -111,7 +111,7 @@ class Evenings:
         hands_each = self.rounds * len(first_dealers(lineup))
         runner.expect([(lineup, range(evenings * hands_each))])
         for_each_worker = math.ceil(evenings / runner.workers.count)
-        affordable = max(1, int(_MOST_WORK_A_TASK / hands_each / lineup.cost))
-        pieces = split(range(evenings), min(for_each_worker, affordable, _MOST_EVENINGS_A_TASK))
+        affordable = max(1, int(_HANDS_A_TASK / hands_each / lineup.cost))
+        pieces = split(range(evenings), min(for_each_worker, affordable))
         played = runner.map(self.play, ((lineup, piece) for piece in pieces), hands_each)
         return functools.reduce(EveningSums.__add__, played)

@@ -1,7 +1,7 @@
 """Games so small that an evening of them can be worked out exactly."""
 
 from simcards import strategy
-from simcards.kit import Face, Game
+from simcards.kit import Face, Game, Zone
 
 DECK = [Face("Chip", copies=4)]
 
@@ -50,6 +50,35 @@ class Pennies(Game, players=2, deck=DECK, aim="points", unit="chips"):
         won = 1 if self.roll(4) == 1 else -1
         self.score[0] += won
         self.score[1] -= won
+        self.end()
+
+
+class Tips(Game, players=1, deck=DECK, aim="points"):
+    """Every hand costs a tenth of a point."""
+
+    def setup(self):
+        pass
+
+    def turn(self, seat):
+        self.score[seat] -= 0.1
+        self.end()
+
+
+class Shoe(Game, players=1, deck=[Face("Win", copies=2, pays=3), Face("Lose", copies=4, pays=-2)], aim="points"):
+    """Each hand turns one of six cards, which pays half of its number. They are shuffled when all have been seen."""
+
+    shoe = Zone(seen_by="nobody", ordered=True, lasts="match")
+    seen = Zone(seen_by="all", lasts="match")
+
+    def setup(self):
+        if not self.shoe:
+            self.move(self.deck, self.shoe)
+            self.shuffle(self.shoe)
+
+    def turn(self, seat):
+        card = self.shoe.top
+        self.move(card, self.seen)
+        self.score[seat] += card.pays * 0.5
         self.end()
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import defaultdict
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,8 @@ import simcards
 from simcards import SimcardsError
 from simcards.reports.charts.winnings import bar_edges
 
-WHEEL, PENNIES, TOGETHER = (f"{Path(__file__).parent}/casino.py:{name}" for name in ("Wheel", "Pennies", "Together"))
+CASINO = Path(__file__).parent / "casino.py"
+WHEEL, PENNIES, TOGETHER = (f"{CASINO}:{name}" for name in ("Wheel", "Pennies", "Together"))
 
 
 def exact_endings(hands, bankroll=np.inf):
@@ -73,6 +75,25 @@ def test_unlike_rivals_keep_their_own_money():
     keen, shy = result.evening.itertuples()
     assert holds(keen, by_the_cards - 10) and holds(shy, by_the_cards)
     assert "was never ruined here" in result.findings[0] and (result.ruin.high > 0).all()
+
+
+@pytest.mark.parametrize(("bankroll", "last_score"), [(0.3, -0.3), (0.7, -0.7), (0.701, -0.8), (1.001, -1.0)])
+def test_a_loss_of_just_the_bankroll_is_ruin_in_fractions_too(bankroll, last_score):
+    result = simcards.match(f"{CASINO}:Tips", bankroll=bankroll, rounds=10, hands=400)
+    assert list(result.winnings.score) == [last_score] and row(result.ruin).estimate == (bankroll <= 1)
+
+
+def test_a_shoe_lasts_through_the_evening_and_each_evening_has_a_new_one():
+    orders = np.cumsum(list(permutations([1.5, 1.5, -1, -1, -1, -1], 5)), axis=1)
+    last_scores = [next((score for score in scores if score <= -2.5), scores[-1]) for scores in orders]
+    exact = pd.Series(last_scores).value_counts(normalize=True).sort_index()
+    assert_agrees(simcards.match(f"{CASINO}:Shoe", bankroll=2.5, rounds=5, hands=50_000), "random", exact, 2.5)
+
+
+def test_the_players_can_be_after_the_match():
+    result = simcards.match("kuhn-poker", aim="match", to=5, strategies="learnt,random", hands=4000)
+    assert "--aim match" in result._setup.commands.command_line and "after the match" in " ".join(result.notes)
+    assert row(result.match, strategy="learnt", metric="win").estimate > 0
 
 
 def test_the_intervals_of_ruin_hold_the_truth_about_19_times_in_20():

@@ -53,8 +53,11 @@ def cut_off_after(monkeypatch, stretches):
         ("standard+two-teams", {"strategies": "counter,random,random,random", "aim": "points"}),
         ("queen-of-hearts", {"aim": "not losing", "rules": {"play.max_turns": 40}}),
         ("kuhn-poker", {}),
+        ("hearts", {"aim": "match"}),
         ("hearts", {}),
+        (f"{ROOT}/tests/analyses/match/casino.py:Shoe", {}),
     ],
+    ids=lambda value: value.rpartition(":")[2] if isinstance(value, str) else "",
 )
 def test_the_tables_are_those_of_the_run_with_rows(variant, options):
     with_rows = simcards.simulate(variant, hands=HANDS, **options)
