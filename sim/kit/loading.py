@@ -85,7 +85,7 @@ def _describe(game_source: GameSource) -> Description:
         source="" if cls.__module__.startswith("simcards.sim.games.") else game_source.source,
         file=_file_of(cls),
         table_sizes=heading.seats if len(heading.seats) <= heading.seats[-1] - heading.seats[0] else (),
-        is_played_in_matches=plan.has_lasting_parts or game_source.calls_on("hand_number", "totals"),
+        is_played_in_matches=plan.has_lasting_parts or game_source.calls_on("hand_number", "totals", "match_to"),
         has_fractions=may_score_fractions(game_source),
         packs_option=heading.packs,
     )

@@ -1,6 +1,7 @@
 """`Game`: what a user's game inherits. Each method runs as it stands, in Python and compiled."""
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any, ClassVar
 
 from simcards.sim.engine.events import Kind
@@ -13,7 +14,7 @@ from simcards.sim.kit.language.plan import PartsPlan
 from simcards.sim.kit.language.rows import PER_SEAT, Places, checked_seat, require_rules, seat_of
 from simcards.sim.kit.language.scores import Totals
 from simcards.sim.kit.language.small_sets import SmallSet, Suits, numbers_in, seat_numbers_in, seats_in, words_in
-from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS
+from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS, MOST_WAYS
 from simcards.sim.kit.table.asking import (
     ask,
     ask_for_a_large_number,
@@ -152,6 +153,11 @@ class Game:
         """By seat: the scores of the match's earlier hands together."""
         return Totals(self._state, SCORE, PER_SEAT, self._watcher)
 
+    @property
+    def match_to(self) -> int:
+        """The total that ends this match. It is 0 in one of so many hands."""
+        return self._state.position.target // self._state.rules.units_a_point
+
     # Cards.
 
     @property
@@ -247,7 +253,8 @@ class Game:
         require_rules(self._watcher)
         state = self._state
         no_cards = empty_like(state.rules.all_cards)
-        offered = [set_of(way, state) & state.rules.all_cards for way in ways]  # that may ask questions itself
+        # They are listed first, since making them may ask other questions. One too many is enough for a refusal.
+        offered = [set_of(way, state) & state.rules.all_cards for way in islice(ways, MOST_WAYS + 1)]
         state.question.ways = 0
         for way in offered:
             add_way(state, way)

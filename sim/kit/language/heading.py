@@ -23,7 +23,7 @@ _TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "referenc
 _KEYWORDS = ("players", "usually", "deck", "teams", "best", "aim", "match_to", *_TEXTS)
 _USUAL_TABLE = 4
 # A game may take these names for something of its own. The kit itself never calls them.
-FREE_NAMES = ("packs", "totals", "choose_cards", "name_card", "sit_out")
+_FREE_NAMES = ("totals", "match_to", "choose_cards", "name_card", "sit_out")
 _SET_HERE = ("_heading", "_plan", "_lines")
 
 
@@ -93,14 +93,14 @@ def own_members(cls: type, base: type) -> dict[str, Any]:
 
 
 def _refuse_taken_names(cls: type, base: type, heading: Heading) -> None:
-    for name in [name for name in own_members(cls, base) if name not in FREE_NAMES]:
+    for name in own_members(cls, base):
         if name == "stock":
             raise SimcardsError(
                 "Every game has a stock. For a pile that lasts, declare another zone: `shoe = Zone(...)`."
             )
-        if name in _KEYWORDS and not isinstance(getattr(cls, name), Part):
+        if name in _KEYWORDS and name != "packs" and not isinstance(getattr(cls, name), Part):
             raise SimcardsError(f"{name} belongs in the heading, as in `class {cls.__name__}(Game, {name}=...)`.")
-        if name not in ("setup", "turn") and (hasattr(base, name) or name in VIEW_NAMES):
+        if name not in ("setup", "turn", *_FREE_NAMES) and (hasattr(base, name) or name in VIEW_NAMES):
             raise SimcardsError(f"The kit has the name '{name}' already. Call yours something else.")
     for name in attributes_in(heading.deck):
         if hasattr(Card, name) or name.startswith("_"):

@@ -16,7 +16,7 @@ from random_rules import BASES, EIGHTS, KIT, KIT_WITH_CHOICES, WITH_CHOICES, ran
 from simcards.sim.cards.faces import rank_of
 from simcards.sim.engine.columns import WHOLE_WIN
 from simcards.sim.games.registry import GAMES
-from simcards.sim.kit.table.state import CARD_ROOM
+from simcards.sim.kit.table.rings import bottom_of, is_a_card
 from simcards.sim.native import fields
 from simcards.sim.native.streams import Stream
 from simcards.sim.running import batch
@@ -32,8 +32,8 @@ def cards_of_the_kit(state):
     """By the rings, which must agree with the sets and with each card's place."""
     layout, cards = state.position.layout, Counter()
     for place in range(state.rules.places):
-        ring, card = [], layout.above[CARD_ROOM + place]
-        while card < CARD_ROOM:
+        ring, card = [], bottom_of(layout, place)
+        while is_a_card(layout, card):
             ring.append(card)
             assert layout.place[card] == place and layout.below[layout.above[card]] == card
             card = layout.above[card]
@@ -70,7 +70,7 @@ def check_cards(base, chance):
     lineup = random_lineup(base, chance)
     deck = Counter(lineup.game.deck(lineup.rules))
     tables = bytes(lineup.new_state().rules)
-    for hand in positions(lineup, 0):
+    for hand in positions(lineup, 7 if lineup.rules.in_matches else 0):
         position, cards = hand.state.position, all_cards(hand)
         assert position.turns <= 150
         if base == "old-maid":
@@ -85,7 +85,7 @@ def check_cards(base, chance):
             assert cards <= deck and cards.total() + position.set_aside == deck.total()
         else:
             assert cards == deck
-    assert position.outcome in (0, 1, 2) and bytes(lineup.new_state().rules) == tables
+    assert 0 <= position.outcome < len(lineup.rules.outcomes) and bytes(lineup.new_state().rules) == tables
 
 
 @pytest.mark.parametrize("base", BASES, ids=short_name)
@@ -107,11 +107,12 @@ def check_rows(base, chance):
     lineup = random_lineup(base, chance)
     rows = batch.play(lineup, range(300))
     hands, seats = (
-        dict(zip(lineup.game.hand_columns, rows.hands, strict=True)),
-        dict(zip(lineup.game.seat_columns, rows.seats, strict=True)),
+        dict(zip(lineup.rules.hand_columns, rows.hands, strict=True)),
+        dict(zip(lineup.rules.seat_columns, rows.seats, strict=True)),
     )
     has_winner = seats["win"].sum(axis=1) == WHOLE_WIN
     assert (has_winner | (seats["win"].sum(axis=1) == 0)).all() and has_winner[hands["outcome"] == 0].all()
+    assert (hands["outcome"] < len(lineup.rules.outcomes)).all() and not has_winner[hands["outcome"] == 3].any()
     scoring = lineup.rules.scoring
     assert scoring.if_blocked != "have no winner" or not has_winner[hands["outcome"] == 1].any()
     assert scoring.for_places or not has_winner[hands["outcome"] == 2].any()

@@ -7,14 +7,14 @@ from simcards.sim.support.masks import members
 
 _OF_A_POSITION = (
     f"{PUBLIC_IN_A_POSITION} size step actor chosen_next first playing winners gone_out dropped_out moved moved_along "
-    "finish layout.face_up"
+    "finish layout.face_up deal_moved target totals chances score_parts"
 )
 PUBLIC = {
     *under("position", _OF_A_POSITION),
     *under("start", _OF_A_POSITION),
-    *under("answers", "seat kind verb is_secret"),
-    *under("question", "kind verb or_else options"),
-    *under("carried", "hand_number"),
+    *under("answers", "seat kind verb is_secret together"),
+    *under("question", "kind verb or_else options ways"),
+    *["schedule", "ways"],  # a seat is offered only ways that it sees
     *["tracking", "narrating", "is_watched", "is_straight", "way", "halt", "asked", "answered", "last_turn"],
     *["at_random", "imaginers", "rollout_key", "beliefs.has_heaps", "beliefs.heard"],
 }
@@ -22,7 +22,7 @@ PUBLIC = {
 OF_THE_TRUE_HAND = {
     *under("position.layout", "place above below cards"),
     *under("start.layout", "place above below cards"),
-    "start.shuffle",
+    *under("start", "shuffle lasting_shuffle"),
     "events",
 }
 
@@ -60,7 +60,8 @@ def _unseen_answers(state, chance):
 def _what_others_saw_of_answers(name):
     def change(state, chance):
         for answer in state.answers[: state.answered]:
-            setattr(answer, name, getattr(answer, name) ^ 1 << chance.choice(_others(state)))
+            others = _others(state)
+            setattr(answer, name, getattr(answer, name) ^ (1 << chance.choice(others) if others else 0))
 
     return change
 
@@ -89,7 +90,7 @@ def _whole(path):
 
 
 _HIDDEN_AS_A_WHOLE = {
-    *under("position", "choices questions questions_before luck shuffle"),
+    *under("position", "choices questions questions_before luck shuffle lasting_shuffle"),
     *under("start", "choices questions questions_before luck"),
     *["attempt", "streams", "stream", "laps", "shown", "foresees"],
     *["stands_for", "stood_for", "shuffled_as", "shuffles", "misplaces"],
@@ -97,7 +98,6 @@ _HIDDEN_AS_A_WHOLE = {
 SCRAMBLERS = {path: _whole(path) for path in sorted(_HIDDEN_AS_A_WHOLE)} | {
     "position.numbers": lambda state, chance: _hidden_numbers(state, state.position.numbers, chance),
     "start.numbers": lambda state, chance: _hidden_numbers(state, state.start.numbers, chance),
-    "carried.numbers": lambda state, chance: _hidden_numbers(state, state.carried.numbers, chance),
     "position.layout.owner": _owners_now,
     "start.layout.owner": _owners_at_the_start,
     "answers.option": _unseen_answers,

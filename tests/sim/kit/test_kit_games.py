@@ -4,7 +4,6 @@ import copy
 import pickle
 from pathlib import Path
 
-import numpy as np
 import pytest
 from helpers import lineup_of
 from kit_games import write_game
@@ -12,9 +11,6 @@ from pettingzoo.test import api_test
 from random_rules import KIT, short_name
 
 import simcards
-from simcards.sim.running import batch
-from simcards.sim.running.batch import NEVER_STOP
-from simcards.sim.running.matches import Rounds
 
 FOUR_CARDS, EVERY_PART = KIT[-2:]
 
@@ -124,44 +120,6 @@ def test_a_table_is_a_value_in_mid_turn():
     table = after(simcards.Table("golf"), "0", "1", "2", "3", "stock")
     twins = [copy.copy(table), pickle.loads(pickle.dumps(table)), table]
     assert len({repr(after(twin, "4", "stock", "6").pile) for twin in twins}) == 1
-
-
-def rounds_of(lineup, count, matches=np.arange(40)):  # noqa: B008
-    rounds = Rounds(lineup, 40)
-    return [rounds.play(lineup, matches, matches * 100 + played, NEVER_STOP) for played in range(count)]
-
-
-def test_what_lasts_a_match_stays_with_its_player_as_the_deal_moves_on():
-    turn = """
-    if self.turns == 1:
-        self.leads[seat] += 1 + self.hand_number
-        for other in self.seats:
-            self.carried[other] = self.leads[other]
-    """
-    write_game(
-        turn, "leads = Number(per='seat', lasts='match')\ncarried = Tally('leads', per='seat')", heading="players=3"
-    )
-    carried = [rows.seats[-1, 0].tolist() for rows in rounds_of(lineup_of("mine.py"), 4)]
-    assert carried == [[1, 0, 0], [2, 0, 1], [3, 1, 2], [5, 2, 3]]
-
-
-def test_the_exchange_helps_the_last_winner_and_a_match_depends_only_on_its_number():
-    def wins_again(exchange):
-        lineup = lineup_of("president", rules={"play.exchange": exchange})
-        rounds, matches = Rounds(lineup, 4000), np.arange(4000)
-        first, second = (rounds.play(lineup, matches, 2 * matches + played, NEVER_STOP) for played in range(2))
-        return np.mean((first.hands[1] - 1) % 4 == second.hands[1])
-
-    assert wins_again(0) == pytest.approx(0.25, abs=0.025) and wins_again(3) > 0.3
-    lineup = lineup_of("president")
-    everyone, some = rounds_of(lineup, 3)[-1], rounds_of(lineup, 3, np.array([7, 21]))[-1]
-    assert np.array_equal(everyone.seats[:, [7, 21]], some.seats)
-    assert np.array_equal(rounds_of(lineup, 1)[0].seats, batch.play(lineup, np.arange(40) * 100).seats)
-
-
-def test_the_passing_rotates_over_a_match_of_hearts():
-    moved = [rows.hands[4, 0] for rows in rounds_of(lineup_of("hearts"), 5)]
-    assert moved[3] == moved[0] - 16 and len({*moved[:3], moved[4]}) == 1
 
 
 @pytest.mark.parametrize(

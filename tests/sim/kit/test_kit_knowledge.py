@@ -17,14 +17,15 @@ from random_rules import KIT_WITH_CHOICES, random_rules, short_name
 
 import simcards
 from simcards.sim.engine.events import take_events
-from simcards.sim.engine.state import begin_hand, seed_seats
+from simcards.sim.engine.state import begin_with_key, seed_seats
 from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.kit.language.view import view_of
 from simcards.sim.kit.table import machine
+from simcards.sim.kit.table.following import key_of_next_hand
 from simcards.sim.kit.table.imagining import begin_imagining, imagine
-from simcards.sim.kit.table.moving import join
 from simcards.sim.kit.table.reviewing import PROBES
-from simcards.sim.kit.table.state import CARD_ROOM, GO_ON, MOST_GUESSES, STOCK, Fault, KitState, trail_of
+from simcards.sim.kit.table.rings import anchor, is_a_card, join
+from simcards.sim.kit.table.state import GO_ON, MOST_GUESSES, STOCK, Fault, KitState, trail_of
 from simcards.sim.kit.unseated import play_compiled
 from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import NEVER_STOP
@@ -39,11 +40,11 @@ def dealt(lineup, number, swapped=()):
     """A hand in which two cards of the shuffled deck may have changed places. The seats draw the same lots in all."""
     hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True))
     state, layout = hand.state, hand.state.position.layout
-    begin_hand(state, lineup.seed, number)
+    begin_with_key(state, key_of_next_hand(state, lineup.seed, number), number)
     seed_seats(state, 0)
     machine.lay_out(state)
-    ring = [CARD_ROOM + STOCK]
-    while layout.above[ring[-1]] < CARD_ROOM:
+    ring = [anchor(layout, STOCK)]
+    while is_a_card(layout, layout.above[ring[-1]]):
         ring.append(layout.above[ring[-1]])
     ring = [dict(zip(swapped, swapped[::-1], strict=True)).get(card, card) for card in ring]
     for lower, upper in zip(ring, [*ring[1:], ring[0]], strict=True):
@@ -55,8 +56,13 @@ def dealt(lineup, number, swapped=()):
 
 
 def go_on(hand):
-    while hand.only_goes_on:
-        hand.apply(GO_ON)
+    """Where cards last, a hand is the first three of a match, so that all that a seat was told of them is known."""
+    position = hand.state.position
+    while hand.only_goes_on or (hand.is_over and hand.state.rules.has_lasting_cards and position.hand_number < 2):
+        if hand.is_over:
+            hand.deal(0, 1 + position.hand_number)
+        else:
+            hand.apply(GO_ON)
 
 
 def make(hand, move):
@@ -103,7 +109,7 @@ def all_that_reaches_the_seat(hand, state=None):
     hand = Hand(hand.rules, (state or hand.state).copy())
     state, notation = hand.state, hand.notation
     shown = notation.observe(state, hand.turn), notation.as_seen(state, hand.turn), owners_in_view(hand)
-    world = KitState()
+    world = type(state)()
     is_found = begin_imagining(state, world) and imagine(state, world, Stream(1))
     owners = list(world.position.layout.owner) if is_found and not state.rules.has_copies else None
     in_mind = is_found and (notation.facts(world), owners)
@@ -212,7 +218,7 @@ def test_the_built_in_games_give_no_clues(name):
     lineup = lineup_of(name, rules={"play.max_turns": 60})
     state = lineup.new_state(tracking=True)
     state.keep_trail(0, lineup.game.program.new_trail(MOST_GUESSES, PROBES))
-    link_effects(state, lineup.rules, [KitState])
+    link_effects(state, lineup.rules, [type(state)])
     state.play_straight()
     for number in range(100):
         play_compiled(state, 0, number)
