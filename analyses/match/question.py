@@ -113,7 +113,8 @@ class Match(Question[PlayedMatches, MatchOutcome]):
 
     @property
     def work(self) -> float:
-        return super().work * (1 + sum(_HORIZONS.values()) * (len(set(self._sides)) > 1))
+        has_horizon = len(set(self._sides)) > 1 and self.lineup.rules.aim != "match"
+        return super().work * (1 + sum(_HORIZONS.values()) * has_horizon)
 
     @functools.cached_property
     def _labels(self) -> list[str]:
@@ -206,6 +207,8 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         if len(wins) == 1 or not all(share.is_measured for share in wins.values()):
             return PlayedMatches(tally, None, {})
         better = max(wins, key=lambda label: wins[label].value)
+        if self.lineup.rules.aim == "match":  # its players play for a target, and not for so many hands
+            return PlayedMatches(tally, better, {})
         return PlayedMatches(tally, better, self._curve(lab, better, int(tally.rounds.sum())))
 
     def summarise(self, played: PlayedMatches, kept: KeptHands | None) -> MatchOutcome:
@@ -215,7 +218,7 @@ class Match(Question[PlayedMatches, MatchOutcome]):
         seen = np.flatnonzero(tally.lengths)
         return MatchOutcome(
             **tables,
-            nine_in_ten=_nine_in_ten(better, played.curve) if better else None,
+            nine_in_ten=_nine_in_ten(better, played.curve) if better and played.curve else None,
             match_lengths=pd.DataFrame({"rounds": seen, "matches": tally.lengths[seen]}),
             to=self.target,
             rounds=self.rounds,

@@ -83,7 +83,7 @@ def _findings(setup: Setup, answer: MatchOutcome) -> Findings:
         return Findings([doubt, length], stalls=stalls)
     verdict = f"{who} " + edge.direction("wins", "wins only") + " " + wins.against_fair(is_apart=True) + "."
     further = []
-    if label == answer.better:
+    if label == answer.better and answer.horizon is not None:
         further.append(_horizon_finding(all_of_them, answer.horizon, answer.nine_in_ten))
     return Findings([verdict, length], further, stalls)
 
@@ -139,11 +139,12 @@ def _method(setup: Setup, answer: MatchOutcome) -> str:
     return method
 
 
-def _aim_note(setup: Setup) -> list[str]:
+def _aim_note(setup: Setup, answer: MatchOutcome) -> list[str]:
     if not setup.game.reference:
         return []
     if setup.rules.aim == "match":
-        return ["The players are after the match, and can see the scores so far."]
+        unaware = "" if answer.to else " They do not know that it ends after so many hands."
+        return [f"The players are after the match, and can see the scores so far.{unaware}"]
     return [f"In each hand, the players' aim is {setup.rules.aim}."] if setup.rules.other_aim else []
 
 
@@ -151,7 +152,7 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
     if answer.evening is not None:
         return evening.build(setup, answer)
     figures = [*_side_figures(setup, answer), _lengths_figure(answer)]
-    if answer.better:
+    if answer.better and answer.horizon is not None:
         figures.append(_horizon_figure(answer.better, answer.horizon))
     return page(
         setup,
@@ -161,6 +162,6 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
         methods=[_method(setup, answer)],
         summary=figures[0].table,
         scope=f"{tally(answer.matches, 'match')}, {table_of(setup)}",
-        notes=[*_aim_note(setup), time_note(setup)],
+        notes=[*_aim_note(setup, answer), time_note(setup)],
         players=setup.labels,
     )

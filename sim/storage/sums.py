@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -35,36 +36,41 @@ class Sums:
         return int(self.totals.counts.sum())
 
 
-def _as_arrays(record: Totals | Rows, prefix: str) -> dict[str, Any]:
-    """A field that is None is left out, and a dict has an entry for each key."""
-    arrays: dict[str, Any] = {}
-    for field in fields(record):
-        name, value = f"{prefix}.{field.name}", getattr(record, field.name)
-        if isinstance(value, Mapping):
-            arrays |= {f"{name}.{key}": item for key, item in value.items()}
-        elif value is not None:
-            arrays[name] = value
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Sums, Totals, Rows, dict, Counter)}
+
+
+def _as_arrays(name: str, value: object) -> dict[str, Any]:
+    """What has parts is stored as the name of its kind, and they under `name.part`. A None is left out."""
+    if isinstance(value, (np.ndarray, int, float)):
+        return {name: value}
+    if isinstance(value, Counter):
+        parts = {"pairs": np.array(sorted(value.items()), np.int64)}
+    elif isinstance(value, (Sums, Totals, Rows)):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+    elif isinstance(value, dict):
+        parts = value
+    else:
+        raise TypeError(f"Teach sums.py to store {name}, which is a {type(value).__name__}.")
+    arrays: dict[str, Any] = {name: type(value).__name__}
+    for part, of_part in parts.items():
+        arrays |= {} if of_part is None else _as_arrays(f"{name}.{part}", of_part)
     return arrays
 
 
-def _as_fields(arrays: Mapping[str, Any], prefix: str) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for name in arrays:
-        if not name.startswith(f"{prefix}."):
-            continue
-        field, _, key = name.removeprefix(f"{prefix}.").partition(".")
-        value = arrays[name] if arrays[name].ndim else arrays[name].item()
-        if key:
-            values.setdefault(field, {})[key] = value
-        else:
-            values[field] = value
-    return values
+def _restored(name: str, arrays: Mapping[str, Any]) -> Any:
+    value = arrays[name] if arrays[name].ndim else arrays[name].item()
+    if not isinstance(value, str):
+        return value
+    own = [entry for entry in arrays if entry.rpartition(".")[0] == name]
+    parts = {entry.removeprefix(f"{name}."): _restored(entry, arrays) for entry in own}
+    kind = _KINDS[value]
+    return Counter(dict(parts["pairs"].tolist())) if kind is Counter else kind(**parts)
 
 
 def are_equal(totals: Totals, other: Totals) -> bool:
     """In all that the first holds, which an earlier release may have stored."""
-    others = _as_arrays(other, "")
-    return all(name in others and np.array_equal(sums, others[name]) for name, sums in _as_arrays(totals, "").items())
+    mine, others = _as_arrays("", totals), _as_arrays("", other)
+    return all(name in others and np.array_equal(sums, others[name]) for name, sums in mine.items())
 
 
 def _name_of_run(manifest: Manifest) -> str:
@@ -73,7 +79,7 @@ def _name_of_run(manifest: Manifest) -> str:
 
 def write_sums(folder: Path, manifest: Manifest, sums: Sums) -> None:
     """The file says itself how many hands it holds, so it is right whenever a run is cut off."""
-    arrays = _as_arrays(sums.totals, "totals") | _as_arrays(sums.first_rows, "first_rows")
+    arrays = _as_arrays("sums", sums)
     arrays[_RUN] = _name_of_run(manifest)
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
@@ -88,7 +94,7 @@ def read_sums(folder: Path, manifest: Manifest) -> Sums | None:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(path.read_bytes()), allow_pickle=False) as file:
             arrays = dict(file)
-        sums = Sums(Totals(**_as_fields(arrays, "totals")), Rows(**_as_fields(arrays, "first_rows")))
+        sums: Sums = _restored("sums", arrays)
         is_of_this_run = arrays[_RUN].item() == _name_of_run(manifest)
     except (OSError, EOFError, RuntimeError, ValueError, TypeError, KeyError, zipfile.BadZipFile, zlib.error):
         raise DamagedSums(path) from None

@@ -13,13 +13,12 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from simcards.analyses.answers import Commands
-from simcards.analyses.experiments.budget import FEWEST_DEALS, MAX_HANDS, Budget
+from simcards.analyses.experiments.budget import MAX_HANDS, Budget, fewest_hands
 from simcards.analyses.experiments.careful import careful_player
 from simcards.analyses.learn.question import HABITS_FILE
 from simcards.analyses.own_metrics import OwnMetric, find_metrics
 from simcards.analyses.question import Question
 from simcards.commands.options import VARIANTS, Form, Spec, Variant
-from simcards.sim.engine.columns import SITTING
 from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.rulefiles.aims import with_aim
@@ -45,7 +44,6 @@ SomeQuestion = TypeVar("SomeQuestion", bound=Question[Any, Any])
 USUAL_WORK = 20e6  # of a default: about a quarter of a minute on two cores, besides any training
 _AFFORDABLE_COST = 100  # of one hand
 _FEWEST_USUAL_HANDS = 2000
-_HANDS_OF_A_LONG_MATCH = 30
 _LEAST_STEP = 0.8
 _LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
@@ -120,14 +118,6 @@ def scaled_default(hands: int, lineup: Lineup) -> float:
     if lineup.game.is_unfamiliar:
         return hands
     return max(_FEWEST_USUAL_HANDS, hands / lineup.game.pace / max(1.0, lineup.cost / _AFFORDABLE_COST))
-
-
-def fewest_hands(rules: Rules) -> int:
-    """That give a finding. Where hands follow each other it takes so many matches, which may fill a sitting each."""
-    if not rules.in_matches:
-        return FEWEST_DEALS
-    ends_soon = rules.has_rivals and rules.scoring.target
-    return FEWEST_DEALS * (_HANDS_OF_A_LONG_MATCH if ends_soon else SITTING)
 
 
 def rounded_hands(hands: float, rules: Rules) -> int:
@@ -249,6 +239,7 @@ class Job:
     budget: Budget
     question: Question[Any, Any] | None  # None for a plain run
     inputs: Collection[Path] = ()  # the files that its check has read
+    unseated: Sequence[Player] = ()  # those whom the lineup's players are compared with, where there are no rivals
     only_totals: bool = False  # of the hands of a plain run
     replay_line: str = ""
     judged_by: Aim | None = None  # if the tables go by another aim than the players do
@@ -266,6 +257,8 @@ class Job:
         if self.only_totals:
             return "totals"
         identity = self.question.identity if self.question else None
+        if self.unseated:
+            identity = [identity, [player.identity for player in self.unseated]]
         metrics = [[metric.name, metric.source] for metric in self.lineup.metrics]
         return [identity, metrics] if metrics else identity
 
@@ -284,7 +277,9 @@ class Job:
     def commands(self, folder: Path | None) -> Commands:
         spec = self.spec
         game = self.lineup.game
-        players = [*self.question.entrants, *default_set(game)] if self.question else self.lineup.players
+        players = (
+            [*self.question.entrants, *self.unseated, *default_set(game)] if self.question else self.lineup.players
+        )
         careful = careful_player(self.lineup)
         return Commands(
             spec.command_line(),

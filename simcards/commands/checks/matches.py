@@ -90,5 +90,6 @@ def match(spec: MatchSpec) -> Job:
     named = ",".join(player.argument for player in players)
     spec = replace(spec, strategies=named, to=target, rounds=rounds, bankroll=bankroll)
     if rounds and (bankroll or not rules.has_rivals):
-        return Job.asking(Evening(lineup, budget, rounds, bankroll, players[rules.players :]), spec, checked)
+        job = Job.asking(Evening(lineup, budget, rounds, bankroll, players[rules.players :]), spec, checked)
+        return replace(job, judged_by="points" if rules.aim == "match" else None)
     return replace(Job.asking(Match(lineup, budget, target, rounds), spec, checked), judged_by="winning")

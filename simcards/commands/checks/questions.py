@@ -225,7 +225,11 @@ def duel(spec: specs.DuelSpec) -> Job:
     margin = _margin(spec.margin, checked.rules)
     lineup = checked.lineup(checked.one_among(a, b))
     question = Duel(lineup, checked.budget(scaled_default(10_000_000, lineup)), a, b, margin)
-    return Job.asking(question, replace(spec, a=a.argument, b=b.argument, margin=margin or 0.0), checked)
+    spec = replace(spec, a=a.argument, b=b.argument, margin=margin or 0.0)
+    if checked.rules.has_rivals:
+        return Job.asking(question, spec, checked)
+    part_of_a = min(1.0, lineup.cost / lineup.all_playing(b).cost)  # the question counts only the work of its lineup
+    return replace(Job.asking(question, spec, checked, USUAL_WORK * part_of_a), unseated=[b])
 
 
 def _most_tunable(game: GameType) -> Strategy:
@@ -251,7 +255,8 @@ def tune(spec: specs.TuneSpec) -> Job:
     lineup = checked.lineup(checked.one_among(hero, field))
     question = Tune(lineup, checked.budget(scaled_default(32_000, lineup)), hero, field, generations)
     spec = replace(spec, strategy=hero.argument, against=field.argument, generations=generations)
-    return replace(Job.asking(question, spec, checked, _WORK_OF_TUNING), duel=(TUNED_FILE, field.argument))
+    job = Job.asking(question, spec, checked, _WORK_OF_TUNING)
+    return replace(job, duel=(TUNED_FILE, field.argument), unseated=[] if checked.rules.has_rivals else [field])
 
 
 def _hand_sizes(others: object) -> list[int]:

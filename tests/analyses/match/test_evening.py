@@ -93,7 +93,7 @@ def test_a_shoe_lasts_through_the_evening_and_each_evening_has_a_new_one():
 def test_the_players_can_be_after_the_match():
     result = simcards.match("kuhn-poker", aim="match", to=5, strategies="learnt,random", hands=4000)
     assert "--aim match" in result._setup.commands.command_line and "after the match" in " ".join(result.notes)
-    assert row(result.match, strategy="learnt", metric="win").estimate > 0
+    assert row(result.match, strategy="learnt", metric="win").estimate > 0 and "horizon" not in result.tables
 
 
 def test_the_intervals_of_ruin_hold_the_truth_about_19_times_in_20():
