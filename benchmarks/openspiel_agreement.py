@@ -11,6 +11,7 @@ import simcards
 
 CARDS, FIRST_DEALER = 52, 52
 OUR_HANDS = 1_000_000
+MAKERS_RETURNS = (-2, 1, 2, 4)
 
 
 def their_crazy_eights(games: int) -> dict[str, float]:
@@ -45,6 +46,23 @@ def their_go_fish(games: int) -> dict[str, float]:
     return {"asks in Go Fish": asks / games}
 
 
+def their_euchre(games: int) -> dict[str, float]:
+    """Every choice is made at random."""
+    game, returns = pyspiel.load_game("euchre"), Counter()
+    for _ in range(games):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+        returns[state.returns()[state.declarer()]] += 1
+    return {f"makers get {points}, %": 100 * returns[points] / games for points in MAKERS_RETURNS}
+
+
+def our_euchre() -> dict[str, float]:
+    run = simcards.simulate("euchre", hands=OUR_HANDS)
+    returns = run.seats.groupby("hand").points.sum().to_numpy() * (1 - 2 * run.hands.euchres.to_numpy())
+    return {f"makers get {points}, %": 100 * (returns == points).mean() for points in MAKERS_RETURNS}
+
+
 def ours() -> dict[str, float]:
     eights, fish = (
         simcards.simulate("plain", 4, OUR_HANDS, rules=CRAZY_EIGHTS),
@@ -56,13 +74,13 @@ def ours() -> dict[str, float]:
         "draws": eights.hands.draws.mean(),
         "cards left": 4 * eights.seats.cards_left.mean(),
     }
-    return means | wins | {"asks in Go Fish": fish.hands.turns.mean()}
+    return means | wins | {"asks in Go Fish": fish.hands.turns.mean()} | our_euchre()
 
 
 if __name__ == "__main__":
     random.seed(0)
     count = int(sys.argv[1]) if sys.argv[1:] else 200_000
-    theirs = their_crazy_eights(count) | their_go_fish(count)
+    theirs = their_crazy_eights(count) | their_go_fish(count) | their_euchre(count)
     print(f"{'':<18}{'simcards':>10}{'OpenSpiel':>11}")
     for figure, value in ours().items():
         print(f"{figure:<18}{value:>10.3f}{theirs[figure]:>11.3f}")

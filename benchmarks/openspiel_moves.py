@@ -1,6 +1,7 @@
-"""Four games of the kit against OpenSpiel's, move for move: openspiel_moves.py [HANDS]. Needs `make peers`.
+"""Five games of the kit against OpenSpiel's, move for move: openspiel_moves.py [HANDS [GAME]].
 
 Both get the same deal and the same random moves. They must agree on who moves, on the legal moves, and on the scores.
+It needs `make peers`.
 """
 
 import random
@@ -17,6 +18,7 @@ RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
 OH_HELL_CARDS = [rank + suit for rank in RANKS for suit in "CDSH"]
 LEDUC_CARDS = ["JH", "JS", "QH", "QS", "KH", "KS"]
+EUCHRE_CARDS = CARDS[CARDS.index("9C") :]
 PASS_LEFT = 1
 HEARTS_POINTS = 26  # OpenSpiel returns these less a player's own
 
@@ -45,6 +47,23 @@ def leduc_chance(table: simcards.Table) -> Iterator[int]:
     yield LEDUC_CARDS.index(table.board[0])
 
 
+def euchre_chance(table: simcards.Table) -> Iterator[int]:
+    yield 3  # the dealer, who gets their first card
+    hands = [table.hands[3], *table.hands[:3]]
+    in_turn = [card for cards in zip(*hands, strict=True) for card in cards]
+    yield from map(EUCHRE_CARDS.index, [*in_turn, *table.turned])
+
+
+def hearts_returns(points: list[float]) -> list[float]:
+    return [HEARTS_POINTS - own for own in points]
+
+
+def euchre_returns(points: list[float]) -> list[float]:
+    """OpenSpiel gives each player his team's points less the other's."""
+    lead = sum(points[0::2]) - sum(points[1::2])
+    return [lead, -lead, lead, -lead]
+
+
 @dataclass(frozen=True)
 class Pair:
     variant: str
@@ -53,7 +72,7 @@ class Pair:
     moves: list[str]  # our name for each of their actions
     players: int | None = None
     rules: dict[str, Any] | None = None
-    points: Callable[[float], float] = float  # from their return
+    returns: Callable[[list[float]], list[float]] = list  # theirs, from our points
 
 
 def oh_hell(players: int, cards: int) -> Pair:
@@ -64,9 +83,13 @@ def oh_hell(players: int, cards: int) -> Pair:
 
 def hearts(their_settings: str = "", **options: bool) -> Pair:
     rules = {f"play.{name}": value for name, value in options.items()}
-    return Pair(
-        "hearts", f"hearts({their_settings})", hearts_chance, CARDS, None, rules, lambda won: HEARTS_POINTS - won
-    )
+    return Pair("hearts", f"hearts({their_settings})", hearts_chance, CARDS, None, rules, hearts_returns)
+
+
+def euchre(their_settings: str = "", **options: bool) -> Pair:
+    rules = {f"play.{name}": value for name, value in options.items()}
+    moves = [*EUCHRE_CARDS, "pass", "clubs", "diamonds", "hearts", "spades", "yes", "no"]
+    return Pair("euchre", f"euchre({their_settings})", euchre_chance, moves, None, rules, euchre_returns)
 
 
 PAIRS = [
@@ -78,6 +101,9 @@ PAIRS = [
     oh_hell(7, 7),
     Pair("kuhn-poker", "kuhn_poker", kuhn_chance, ["pass", "bet"]),
     Pair("leduc-poker", "leduc_poker", leduc_chance, ["fold", "call", "raise"]),
+    euchre(),
+    euchre("stick_the_dealer=false", stick_the_dealer=False),
+    euchre("allow_lone_defender=true", lone_defender=True),
 ]
 
 
@@ -98,15 +124,16 @@ def moves_in_agreement(pair: Pair, game: Any, seed: int) -> int:
         table.move(move)
         state.apply_action(legal[move])
         moves += 1
-    points = list(map(pair.points, state.returns()))
-    if not table.result or table.result["points"] != points:
-        sys.exit(f"{pair.theirs}, seed {seed}: OpenSpiel scores {points}, and we {table.result}.")
+    if not table.result or pair.returns(table.result["points"]) != state.returns():
+        sys.exit(f"{pair.theirs}, seed {seed}: OpenSpiel returns {state.returns()}, and we score {table.result}.")
     return moves
 
 
 if __name__ == "__main__":
     hands = int(sys.argv[1]) if sys.argv[1:] else 1000
     for one in PAIRS:
+        if sys.argv[2:] and one.variant != sys.argv[2]:
+            continue
         their_game = pyspiel.load_game(one.theirs)
         agreed = sum(moves_in_agreement(one, their_game, seed) for seed in range(hands))
         print(f"{one.theirs:<64}{hands:>7,} hands and {agreed:>7,} moves agree", flush=True)

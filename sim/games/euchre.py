@@ -1,0 +1,145 @@
+from simcards.kit import ACE, JACK, Card, Cards, Game, Number, Option, Tally, Word, Zone, usual_deck
+
+TRICKS, TO_MAKE = 5, 3
+DEALER, DEALERS_PARTNER = 3, 1
+SAME_COLOUR = {"clubs": "spades", "spades": "clubs", "diamonds": "hearts", "hearts": "diamonds"}
+
+
+def partner(seat: int) -> int:
+    return (seat + 2) % 4
+
+
+class Euchre(
+    Game,
+    players=4,
+    teams=2,
+    deck=usual_deck(ranks="9 10 J Q K A"),
+    aim="match",
+    match_to=10,
+    turn_is="one card played",
+):
+    """Name trumps, and take three of the five tricks with the partner who sits opposite you.
+
+    Each player gets five of the 24 cards from 9 to ace, and one more is turned up. From the dealer's left, each may
+    pass or make its suit trumps. Then the dealer discards a card and takes the turned one. If all pass, each may name
+    another suit. Whoever names trumps is the maker, and may go alone: his partner then sits the hand out.
+
+    The highest trump is the jack, or “right bower”. Next comes the other jack of that colour, the “left bower”, which
+    is a trump and no longer of its own suit. Otherwise aces are high.
+
+    The player left of the dealer leads. Follow suit if you can. The highest trump, or else the highest card of the suit
+    led, takes the trick, and its player leads.
+
+    The maker's team scores 1 point for three or four tricks. All five score 2, or 4 if he is alone. With fewer than
+    three he is “euchred”, and the other team scores 2. The first team to have 10 points wins.
+    """
+
+    hand = Zone(per="seat", seen_by="owner")
+    turned = Zone(seen_by="all")
+    discarded = Zone(per="seat", seen_by="owner")
+    trick = Zone(seen_by="all", ordered=True)
+    taken = Zone(per="seat", seen_by="all")
+    trumps = Word()
+    is_maker = Number(per="seat")
+    is_alone = Number(per="seat")
+    tricks = Number(per="seat")
+    euchres = Tally("hands in which the maker is euchred")
+    loners = Tally("hands in which the maker goes alone")
+
+    stick_the_dealer = Option(
+        True, "The dealer may not pass a second time.", otherwise="If all pass twice, the hand scores nothing."
+    )
+    lone_defender = Option(
+        False, "A defender may go alone too, and then a euchre scores 4.", otherwise="Only the maker may go alone."
+    )
+    canadian_loner = Option(
+        False,
+        "The dealer's partner must go alone if he makes the turned suit trumps.",
+        otherwise="Nobody has to go alone.",
+    )
+
+    def setup(self) -> None:
+        self.deal(self.hand, TRICKS)
+        self.deal(self.turned, 1)
+        turned_suit = self.turned.top.suit
+        for seat in self.seats:
+            if self.choose_word(seat, "call", [turned_suit, "pass"]) != "pass":
+                self.make_trumps(seat, turned_suit)
+                return
+        for seat in self.seats:
+            calls = [suit for suit in self.suits if suit != turned_suit]
+            if seat != DEALER or not self.stick_the_dealer:
+                calls.append("pass")
+            call = self.choose_word(seat, "call", calls)
+            if call != "pass":
+                self.make_trumps(seat, call)
+                return
+        self.end()
+
+    def make_trumps(self, maker: int, suit: str) -> None:
+        self.trumps = suit
+        self.is_maker[maker] = True
+        is_ordered_up = suit == self.turned.top.suit
+        if is_ordered_up:
+            self.move(self.choose(DEALER, "discard", self.hand[DEALER]), self.discarded[DEALER])
+            self.move(self.turned, self.hand[DEALER])
+        must_go_alone = self.canadian_loner and is_ordered_up and maker == DEALERS_PARTNER
+        if must_go_alone or self.agrees(maker, "go alone"):
+            self.go_alone(maker)
+            self.loners += 1
+        for seat in self.seats:
+            if self.lone_defender and seat % 2 != maker % 2 and self.agrees(seat, "defend alone"):
+                self.go_alone(seat)
+                break
+
+    def go_alone(self, seat: int) -> None:
+        self.is_alone[seat] = True
+        self.sit_out(partner(seat))
+
+    def left_bower(self) -> Cards:
+        return self.deck.of_suit(SAME_COLOUR[self.trumps]).of_rank(JACK)
+
+    def all_trumps(self) -> Cards:
+        return self.deck.of_suit(self.trumps) | self.left_bower()
+
+    def suit_led(self) -> Cards:
+        """All cards of the deck that follow the lead."""
+        lead, trumps = self.trick.bottom, self.all_trumps()
+        return trumps if lead in trumps else self.deck.of_suit(lead.suit) - trumps
+
+    def power(self, card: Card) -> int:
+        """Within its suit."""
+        if card.rank == JACK and card in self.all_trumps():
+            return ACE + 2 if card.suit == self.trumps else ACE + 1
+        return card.rank
+
+    def turn(self, seat: int) -> None:
+        hand = self.hand[seat]
+        if self.trick:
+            self.move(self.choose(seat, "play", hand, must_if_able=hand & self.suit_led()), self.trick)
+        else:
+            self.move(self.choose(seat, "lead", hand), self.trick)
+        if len(self.trick) == len(self.seats):
+            self.take_trick()
+
+    def take_trick(self) -> None:
+        rivals = self.trick & self.all_trumps() or self.trick & self.suit_led()
+        winner = max(rivals, key=self.power).owner
+        self.move(self.trick, self.taken[winner])
+        self.tricks[winner] += 1
+        self.next = winner
+        if not self.hand[winner]:
+            self.score_the_hand()
+            self.end()
+
+    def score_the_hand(self) -> None:
+        maker = list(self.is_maker).index(True)
+        tricks = self.tricks[maker] + self.tricks[partner(maker)]
+        if tricks == TRICKS:
+            self.score[maker] = 4 if self.is_alone[maker] else 2
+        elif tricks >= TO_MAKE:
+            self.score[maker] = 1
+        else:
+            defender = (maker + 1) % 4
+            self.score[defender] = 4 if self.is_alone[defender] or self.is_alone[partner(defender)] else 2
+            self.euchres += 1
