@@ -67,7 +67,7 @@ def _places(rules: Rules, totals: Totals) -> list[Estimate]:
 
 def _has_first_hands(totals: Totals) -> bool:
     """As in a folder of an earlier release."""
-    return totals.matches is not None and totals.matches.sum() == totals.counts.sum() > 1
+    return totals.matches is not None and bool(totals.matches.sum() == totals.counts.sum() > 1)
 
 
 def _from_dealer_lines(rules: Rules, totals: Totals) -> list[Line]:
@@ -107,8 +107,8 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
         lines["scores"] = seat_lines("points", side_points(rules, totals))
     if rules.scoring.by_seat and not rules.has_rivals:
         lines["spread"] = [Line({}, "spread", spread, refined=False) for spread in spreads(rules, totals)]
-    if totals.from_dealer and not _has_first_hands(totals):
-        lines["from_dealer"] = _from_dealer_lines(rules, totals.from_dealer)
+    if (from_dealer := totals.from_dealer()) and not _has_first_hands(totals):
+        lines["from_dealer"] = _from_dealer_lines(rules, from_dealer)
     if rules.game.dealt_luck:
         lines["handicap"] = _dealt_luck_lines(rules.game, rules.game.dealt_luck, totals)
     return lines
@@ -117,8 +117,8 @@ def overview_lines(rules: Rules, labels: Sequence[str], totals: Totals) -> Lines
 def _score_counts(totals: Totals) -> pd.DataFrame | None:
     if totals.by_score is None:
         return None
-    records = [(parts / WHOLE_POINT, hands) for parts, hands in sorted(totals.by_score.items())]
-    return pd.DataFrame(records, columns=["points", "hands"])
+    parts, hands = totals.by_score
+    return pd.DataFrame({"points": parts / WHOLE_POINT, "hands": hands})
 
 
 def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFrame]) -> Overview:

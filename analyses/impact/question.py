@@ -26,7 +26,7 @@ from simcards.strategies.catalogue import built_in_player
 
 IMPACT_KEYS = ("method", "rule", "keys", "exercised", "finding")
 _PAIRS_A_BUDGET = 35  # with more pairs than this, each gets fewer hands
-_SIDE_DIVISOR = 10  # without rivals, the question is what each rule does to the result, and all else gets fewer hands
+_SIDE_DIVISOR = 20  # without rivals, the question is what each rule does to the result, and all else gets fewer hands
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class AsItIs(Experiment[str, Measured]):
 
     def summarise(self, readings: Mapping[str, Measured]) -> Lines:
         own = readings["own"]
-        results = {name: own.metrics[name] for name in (WIN, POINTS) if name in own.metrics}
+        results = {name: own.metrics[name] for name in own.metrics if name in (WIN, POINTS)}
         return {
             "metrics": [] if self.lineup.rules.has_rivals else lines_of({}, results),
             "own": [Line({}, "turns", own.metrics["turns"], refined=False)],

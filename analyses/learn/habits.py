@@ -12,7 +12,7 @@ from simcards.analyses.experiments.probes import Contest, Takings
 from simcards.analyses.stats.estimates import relative
 from simcards.analyses.stats.tables import Line, Lines
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.state import begin_hand, mover
+from simcards.sim.engine.state import mover
 from simcards.sim.native.structs import aligned
 from simcards.sim.running import batch
 from simcards.sim.running.hand import Hand
@@ -55,8 +55,7 @@ class FoundHabits:
 def _position_at(watching: Lineup, journal: Journal, choice: Sampled) -> Hand | None:
     """The hand just before the move in which that choice was made."""
     hand = Hand(watching.rules, watching.new_state())
-    begin_hand(hand.state, watching.seed, choice.hand)
-    hand.machine.deal(hand.state)
+    hand.deal_to(watching, choice.hand)
     journal.empty()
     while not hand.is_over:
         before = copy.copy(hand)

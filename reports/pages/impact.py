@@ -196,9 +196,8 @@ def _findings(
     nothing = [Said("These methods find no rule to measure in this variant.")]
     asked, further = asked or further or nothing, further if asked else []
     if answer.metrics is not None:
-        own = overview.result_findings(setup, answer.metrics)
-        room = MOST_FINDINGS - 1 - len(own)
-        asked, further = [*own, *asked[:room]], [*asked[room:], *further]
+        own = overview.result_findings(setup, answer.metrics)[:1]
+        return Findings([*own, *asked][:MOST_FINDINGS], [], stalls)  # each section opens with all that it has found
     return Findings(asked, further, stalls)
 
 

@@ -86,8 +86,8 @@ def _seat_figures(setup: Setup, answer: Overview) -> list[Figure]:
     return figures
 
 
-def _outcome_labels(answer: Overview) -> list[str]:
-    return [f"{row.outcome} ({tally(row.hands, 'hand')})" for row in answer.outcomes.itertuples()]
+def _outcome_labels(outcomes: pd.DataFrame) -> list[str]:
+    return [f"{row.outcome} ({tally(row.hands, 'hand')})" for row in outcomes.itertuples()]
 
 
 def _scores_figure(setup: Setup, answer: Overview, counts: pd.DataFrame) -> Figure:
@@ -104,8 +104,8 @@ def _result_figures(setup: Setup, answer: Overview) -> list[Figure]:
     """That of the aim comes first."""
     figures = []
     if len(where(answer.metrics, metric="win")):
-        labels = _outcome_labels(answer)
-        figures.append(dot_figure("How hands end", "Outcome", labels, answer.outcomes, _SHARE, name="outcomes"))
+        rows = answer.outcomes[(answer.outcomes.hands > 0) | (answer.outcomes.outcome == "won")]
+        figures.append(dot_figure("How hands end", "Outcome", _outcome_labels(rows), rows, _SHARE, name="outcomes"))
     if answer.score_counts is not None:
         figures.insert(0 if setup.payoff.is_points else 1, _scores_figure(setup, answer, answer.score_counts))
     return figures
@@ -130,7 +130,7 @@ def metrics_table(setup: Setup, answer: Overview) -> TextTable:
 
 
 def length_section(setup: Setup, answer: Overview) -> Section:
-    lengths = answer.lengths
+    lengths, outcomes = answer.lengths, answer.outcomes
     numbers = Figure("The game in numbers", None, metrics_table(setup, answer))
     if lengths.empty:
         return Section("How long a hand lasts", ["No hand ended."], [numbers])
@@ -143,7 +143,7 @@ def length_section(setup: Setup, answer: Overview) -> Section:
     histogram = Figure(
         "The lengths of hands",
         charts.histogram(lengths.turns, lengths.hands, "Turns", "Hands", marks),
-        estimate_table("Outcome", _outcome_labels(answer), answer.outcomes, _SHARE) if setup.has_rivals else None,
+        estimate_table("Outcome", _outcome_labels(outcomes), outcomes, _SHARE) if setup.has_rivals else None,
         f"The shortest hand took {tally(lengths.turns.iloc[0], 'turn')} and the longest {answer.longest_turns:,}. "
         "The chart leaves out at most the longest 0.2%.",
         name="lengths",

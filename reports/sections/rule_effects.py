@@ -1,7 +1,9 @@
 """What single rules do, as sentences and charts. `compare` and `impact` share them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 
 import pandas as pd
 
@@ -18,7 +20,8 @@ from simcards.sim.rules.single_rule import Wording
 from simcards.sim.support.words import listed, number, uncapital
 
 _FEWEST_TO_FOLD = 3
-_MOST_RESULTS = 3  # rules that get a sentence on what the players are after
+_NUMBER = re.compile(r"((?<!\S)-?\d+(?:\.\d+)?(?![\w%]))")
+_MOST_RESULTS = 4  # rules that get a sentence on what the players are after
 Wordings = Mapping[str, Wording]  # by the name that a table has for a rule
 
 
@@ -30,9 +33,21 @@ def of_additions(setup: Setup) -> Wordings:
     return {switch.name: switch.wording for switch in rule_sets.additions(setup.rules)}
 
 
+def _with_both_numbers(wording: Wording) -> str:
+    """`a blackjack pays 1.5 (not 1.2) times the bet`, if the two differ in nothing else."""
+    own, other = (_NUMBER.split(words) for words in (wording.words, wording.instead))
+    differing = [place for place, pair in enumerate(zip_longest(own, other)) if pair[0] != pair[1]]
+    if len(own) != len(other) or len(differing) != 1 or not _NUMBER.fullmatch(own[differing[0]]):
+        return ""
+    own[differing[0]] += f" (not {other[differing[0]]})"
+    return "".join(own)
+
+
 def label(wordings: Wordings, name: str) -> str:
     wording = wordings.get(name, Wording(name))
-    return f"{wording.words}, compared with “{wording.instead}”" if wording.instead else wording.words
+    if not wording.instead:
+        return wording.words
+    return _with_both_numbers(wording) or f"{wording.words}, compared with “{wording.instead}”"
 
 
 def minor_rules(frame: pd.DataFrame, wordings: Wordings) -> list[str]:

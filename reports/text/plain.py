@@ -82,7 +82,8 @@ def points_in(hands: int, row: Interval, plural: str, beside: float | None = Non
     if 0 < half < math.inf:
         decimals = max(decimals, min(2 if abs(row.estimate) < 10 else 0, math.ceil(math.log10(0.5 / half))))
     others = [] if beside is None else [abs(beside) * hands]
-    number = _written(row.estimate, _told_apart(abs(row.estimate), others, decimals))
+    decimals = _told_apart(abs(row.estimate), others, decimals)
+    number = f"{round(abs(row.estimate), decimals):,.{max(decimals, 0)}f}"  # a last 0 says how well it is known
     return f"{number} {plural.removesuffix('s') if number == '1' else plural} in {hands} hands"
 
 

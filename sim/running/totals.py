@@ -6,7 +6,6 @@ group.
 """
 
 import functools
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -32,6 +31,18 @@ def _added(sums: Any, more: Any) -> Any:
     return None if sums is None or more is None else sums + more
 
 
+def _counted(scores: Numbers, hands: Numbers | None = None) -> Numbers:
+    """Each different score, from the lowest, and beneath it its hands."""
+    values, places = np.unique(scores, return_inverse=True)
+    return np.array([values, np.bincount(places, hands, len(values))], np.int64)
+
+
+def _counted_together(counts: Numbers | None, more: Numbers | None) -> Numbers | None:
+    if counts is None or more is None:
+        return None
+    return _counted(*np.hstack([counts, more])) if more.size else counts
+
+
 @dataclass
 class Totals:
     outcomes: Numbers  # [group, outcome]
@@ -43,12 +54,14 @@ class Totals:
     lengths: Numbers  # hands, by their number of turns
     longest: int  # the number of the first hand with the most turns
     matches: Numbers | None = None  # [group]: those that began, where hands follow each other
-    # These five are set by `with_payoffs`.
+    # These six are set by `with_payoffs`.
     payoffs: Floats | None = None  # [group, side], in parts of WHOLE_POINT; unless the aim is winning
     of_openers: Floats | None = None  # [group]: the payoffs of the side that opens, where the deal decides which
     squares: Floats | None = None  # [group, side]: of a hand's points, where their spread matters
-    by_score: Counter[int] | None = None  # the first hands, by those parts of their score; where there are no rivals
-    from_dealer: "Totals | None" = None  # with the seats counted from each hand's dealer, where the deal moves
+    by_score: Numbers | None = None  # the first hands, as `_counted` by those parts; where there are no rivals
+    # Where the deal moves: `seats` and `payoffs`, with the seats counted from each hand's dealer.
+    seats_from_dealer: Numbers | None = None
+    payoffs_from_dealer: Floats | None = None
     own: dict[str, Floats] = field(default_factory=dict)  # [group], by the name of a user's metric; of ended hands
     scores: Scores | None = None  # of the first hands, if the lineup keeps them
 
@@ -71,6 +84,12 @@ class Totals:
     def deals(self) -> Numbers:
         return self.deals_in(self.counts)
 
+    def from_dealer(self) -> "Totals | None":
+        """In which seat 0 is left of each hand's dealer."""
+        if self.seats_from_dealer is None:
+            return None
+        return replace(self, seats=self.seats_from_dealer, payoffs=self.payoffs_from_dealer)
+
     def __add__(self, other: "Totals") -> "Totals":
         short, long = sorted((self, other), key=lambda totals: (len(totals.lengths), -totals.longest))
         lengths = long.lengths.copy()
@@ -87,8 +106,9 @@ class Totals:
             payoffs=_added(self.payoffs, other.payoffs),
             of_openers=_added(self.of_openers, other.of_openers),
             squares=_added(self.squares, other.squares),
-            by_score=_added(self.by_score, other.by_score),
-            from_dealer=_added(self.from_dealer, other.from_dealer),
+            by_score=_counted_together(self.by_score, other.by_score),
+            seats_from_dealer=_added(self.seats_from_dealer, other.seats_from_dealer),
+            payoffs_from_dealer=_added(self.payoffs_from_dealer, other.payoffs_from_dealer),
             own={name: sums + other.own[name] for name, sums in self.own.items()},
             scores=None if self.scores is None or other.scores is None else np.vstack([self.scores, other.scores]),
         )
@@ -147,16 +167,9 @@ def _by_group(groups: Numbers, by_hand: Floats) -> Floats:
     return np.column_stack([np.bincount(groups, column, GROUPS) for column in by_hand.T])
 
 
-def _from_dealer(rows: Rows, rules: Rules) -> Totals:
+def _from_dealer(rows: Rows, rules: Rules) -> Rows:
     seats = (rows.hands[DEALER][:, None] + 1 + np.arange(rules.players)) % rules.players
-    turned = replace(rows, seats=np.ascontiguousarray(np.take_along_axis(rows.seats, seats[None], axis=2)))
-    return replace(add_up(turned), payoffs=_by_group(rows.groups, payoffs_of(turned, rules)))
-
-
-def _by_score(rows: Rows, rules: Rules) -> Counter[int]:
-    scores = hand_scores(rows.seats[:, : max(0, HANDS_KEPT - rows.numbers[0])], rules).sum(axis=1)
-    values, counts = np.unique(scores, return_counts=True)
-    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+    return replace(rows, seats=np.ascontiguousarray(np.take_along_axis(rows.seats, seats[None], axis=2)))
 
 
 def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
@@ -177,9 +190,12 @@ def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
         squares = np.rint(parts * (parts * (_PARTS_OF_A_SQUARE / WHOLE_POINT**2)))
         found["squares"] = _by_group(groups, squares) / _PARTS_OF_A_SQUARE
     if is_scored_against_the_game:
-        found["by_score"] = _by_score(rows, rules)
+        first = rows.seats[:, : max(0, HANDS_KEPT - rows.numbers[0])]
+        found["by_score"] = _counted(hand_scores(first, rules).sum(axis=1))
     if rules.in_matches and rules.has_rivals:
-        found["from_dealer"] = _from_dealer(rows, rules)
+        turned = _from_dealer(rows, rules)
+        found["seats_from_dealer"] = add_up(turned).seats
+        found["payoffs_from_dealer"] = _by_group(groups, payoffs_of(turned, rules))
     return found
 
 
@@ -190,7 +206,9 @@ def with_payoffs(totals: Totals, rules: Rules, seed: int, pieces: Iterable[Rows]
         more = _beyond_sums_by_seat(rows, rules, seed)
         if not more:
             break
-        sums = {name: sums[name] + value for name, value in more.items()} if sums else more
+        for name, value in more.items():
+            add = _counted_together if name == "by_score" else _added
+            sums[name] = add(sums[name], value) if name in sums else value
     return replace(totals, **sums)
 
 

@@ -34,7 +34,7 @@ def test_trials_at_one_table_share_their_first_hands(lab):
         assert figures(together[hands].metrics.values()) == figures(alone(trial).metrics.values())
 
 
-@pytest.mark.parametrize("base", [*BASES, "president"], ids=short_name)
+@pytest.mark.parametrize("base", [*BASES, "rummy"], ids=short_name)
 def test_a_trial_for_wins_alone_finds_the_same_wins_and_stalls(base):
     for seed in range(8):
         lineup = random_lineup(base, random.Random(seed))

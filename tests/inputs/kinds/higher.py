@@ -7,7 +7,7 @@ class Higher(Game, players=1, aim="points", unit="bets", reference="basic"):
 
     hand = Zone(per="seat", seen_by="owner")
     house = Zone(seen_by="nobody")
-    pays = Option(0.9, "A win pays {value}.", tries=(0.5,))
+    pays = Option(0.9, "A higher card pays {value}.", tries=(0.5,))
     ties_lose = Option(True, "A tie loses.", tries=(False,), otherwise="A tie costs nothing.")
 
     def setup(self):
@@ -33,4 +33,4 @@ def basic(view, card, below=6):
 
 @basic.agree
 def gives_up(view, yes, below=6):
-    return yes == (view.hand.highest.rank < below)
+    return yes == (view.hand[0].highest.rank < below)

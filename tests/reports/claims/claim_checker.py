@@ -30,6 +30,12 @@ A_VERDICT = re.compile(
     r"\b(best|worst|better|worse|(short|long|quick|fair|high|low)e(r|st)|helps|hurts|pays|most often|more wins|fewer)\b"
 )
 HARMLESS = re.compile(r"“[^”]*”|not clearly worse|no lower than|(Tip:|What to copy from|Also worth copying:) .*?, for ")
+# What a page may not say of such a table. The game's own rules, in their section, may.
+OF_RIVALS = re.compile(
+    r"fair share|[Aa]mong \w+ players|\b1 players|dealer's left|of the dealer|to deal\b|laying first|\blone\b"
+)
+OF_WINS = re.compile(r"\b(won|wins?|lost)\b", re.IGNORECASE)
+OF_A_FIXED_DEALER = re.compile(r"take turns to deal|dealer \(seat|dealer sits last")
 NO_EFFECT = re.compile(r"[Nn]o\b.* clear|not clearly|about (equally|level)|as good as|Throughout")
 
 
@@ -42,6 +48,9 @@ class Folder:
         self.rules, facts = stored["rules"], (stored["analysis"] or {}).get("facts", {})
         rules = Manifest.read(Path(path)).rules.restored()
         self.aim = facts.get("judged_by") or rules.aim
+        if self.aim == "match" and "cards" in self.tables:
+            self.aim = "points" if rules.scoring.by_seat else "winning"
+        self.played, self.command = rules, (stored["analysis"] or {}).get("command", "run")
         self.teams = rules.game.teams(rules)
         self.fewer_are_better = self.aim == "not losing" or (self.aim == "points" and rules.scoring.fewest_wins)
 
@@ -176,10 +185,37 @@ def sentences_of(page):
     return [said for said in [*page.findings, *page.notes, *texts] if not isinstance(said, str)]
 
 
+def own_words(page):
+    """All that a page says in its own words, and not in those of the game or its players."""
+    sections = [section for section in page.sections if not re.match("The rules|A typical hand", section.title)]
+    texts = [page.question, page.subtitle, *page.findings, *page.notes]
+    for section in sections:
+        texts += [section.title, *section.text, *(text for items in section.lists.values() for text in items)]
+        for figure in section.figures:
+            rows = [figure.table.head, *figure.table.rows] if figure.table else []
+            texts += [figure.title, figure.note, *(cell for row in rows for cell in row)]
+    return [re.sub("“.*”", "…", str(text)) for text in texts]
+
+
+def out_of_place(page, folder):
+    """Words about rivals, wins or a dealer that this table does not have."""
+    rules, banned = folder.played, []
+    if folder.command == "match":
+        return []
+    if not rules.has_rivals and "players" not in folder.tables.get("sweep", ()):
+        banned.append(OF_RIVALS)
+        wins = [table.estimate[table.metric == "win"] for table in folder.tables.values() if "metric" in table]
+        if folder.aim == "points" and folder.command != "design" and not any(one.abs().sum() for one in wins):
+            banned.append(OF_WINS)
+    if rules.in_matches and folder.aim != "match":
+        banned.append(OF_A_FIXED_DEALER)
+    return [f"Out of place: {text}" for text in own_words(page) if any(words.search(text) for words in banned)]
+
+
 def faults(path):
     """Of the page of a folder, in words."""
     page, folder = simcards.load(path)._page(), Folder(path)
-    found = list(impossible_intervals(folder))
+    found = [*impossible_intervals(folder), *out_of_place(page, folder)]
     for said in sentences_of(page):
         found += [f"{claim} is wrong in: {said}" for claim in said.claims if not holds(claim, folder)]
         if words := unbacked(said):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from claim_checker import Folder, faults, holds, unbacked
-from helpers import lineup_of, one_in
+from helpers import ROOT, lineup_of, one_in
 from random_rules import BASES, KIT, random_rules, short_name
 
 import simcards
@@ -58,8 +58,9 @@ def arguments_for(command, lineup, chance, turn):
         names.append(labelled(find("search(rollouts=4)", lineup.game).strategy, "hasty"))
     first, second = chance.choice(names), chance.choice(names)
     mixed = [chance.choice(names) for _ in lineup.players]
+    to_sweep = [first, second] if lineup.rules.has_rivals else [first]
     values = {
-        "strategies": {"sweep": [first, second], "tournament": names[:3]}.get(command, chance.choice([None, mixed])),
+        "strategies": {"sweep": to_sweep, "tournament": names[:3]}.get(command, chance.choice([None, mixed])),
         "strategy": first if command == "exploit" else None,
         "a": first,
         "b": second,
@@ -67,7 +68,7 @@ def arguments_for(command, lineup, chance, turn):
         "family": dict(zip("abcdef", mixed, strict=False)),
         "methods": chance.choice(["remove", "add", "shapley"]),
         "want": "turns<=40",
-        "minimise": chance.choice([None, "turns", "first_seat_edge"]),
+        "minimise": chance.choice([None, "turns", "first_seat_edge" if lineup.rules.has_rivals else "win"]),
         "trials": 5,
         "generations": 1,
         "rounds": chance.choice([1, 3]),
@@ -78,12 +79,17 @@ def arguments_for(command, lineup, chance, turn):
     return {name: value for name, value in values.items() if name in COMMANDS[command].spec.options()}
 
 
-def refusal_of(command, game):
+def refusal_of(command, rules):
     """The words with which a command must refuse a game that lacks what it needs."""
+    game = rules.game
     if command in NEED_CHOICES and not game.reference:
         return "Nobody has a choice to make"
     if (command == "advise" and not game.engine.adviser) or (command == "balance" and not game.handicaps):
         return "Pick a variant of Eights"
+    if command in ("exploit", "luck") and not rules.has_rivals:
+        return "has no rivals"
+    if command == "luck" and game.teams(rules):
+        return "compares single players"
     return ""
 
 
@@ -105,7 +111,7 @@ def check(command, base, seed, hands):
     if command == "explore" and (seed % ROUNDS != 1 or base in KIT):  # or else it picks its own
         arguments["switches"] = ["play.max_turns=40"]
     function = simcards.simulate if command == "run" else getattr(simcards, command)
-    refusal = refusal_of(command, lineup.game)
+    refusal = refusal_of(command, lineup.rules)
     with pytest.raises(SimcardsError, match=refusal) if refusal else contextlib.nullcontext():
         function(variant=base, players=players, rules=rules, seed=seed, hands=hands, out="r", **arguments)
     assert refusal or faults("r") == []
@@ -147,6 +153,71 @@ def test_each_claim_follows_from_the_stored_tables(command, base, seed):
 @pytest.mark.parametrize(("command", "base", "seed"), list(kit_cases()))
 def test_claims_about_a_game_of_the_kit(command, base, seed):
     check(command, base, seed, hands=(3000, 60, 7, 40, 7)[seed])
+
+
+KINDS = ROOT / "tests/inputs/kinds"
+FOR_ANY_KIND = ["run", "compare", "impact", "explore", "cards", "tournament", "learn", "design --maximise points"]
+# By the game: hands that are enough, barely enough and too few, and its own further commands.
+OF_EACH_KIND = {
+    "climb.py": ((3000, 25, 7), ["sweep --over players=1..3", "duel thrifty random", "compare --ladder"]),
+    "race.py --players 1": (
+        (3000, 25, 7),
+        ["sweep --over players=1..3", "sweep --over players=1..3 --strategy learnt,random", "duel learnt random"],
+    ),
+    "higher.py": (
+        (40_000, 25, 7),
+        [
+            "sweep --over play.pays=0.5..1.1:0.2",
+            "sweep --over below=2..8:3",
+            "design --vary play.pays=0.8..1:0.1 --want points>=0",
+            "impact --set play.pays=1.2",
+            "tune --generations 2",
+            "duel basic random",
+            "compare --learn",
+        ],
+    ),
+    "streak.py": ((30_000, 7000, 300), ["sweep --over play.needs=2..5", "duel learnt random", "compare --ladder"]),
+    "rota.py": (
+        (3000, 80, 7),
+        [
+            "sweep --over players=3,4",
+            "run --strategy learnt,random,random",
+            "compare --learn",
+            "compare --aim match",
+            "run --aim not-losing",
+        ],
+    ),
+    "pairs.py": (
+        (3000, 40, 7),
+        [
+            "sweep --over players=4,6 --strategy learnt,random",
+            "sweep --over play.bonus=0,8 --strategy learnt,random",
+            "run --strategy learnt,random,learnt,random",
+            "run --aim points",
+            "duel learnt random",
+            "exploit random",
+            "compare --ladder",
+        ],
+    ),
+}
+
+
+def cases_of_each_kind():
+    """With enough hands, every other command is always run. With fewer, one in six is."""
+    for first, (game, (hands, own)) in enumerate(OF_EACH_KIND.items()):
+        for place, line in enumerate([*FOR_ANY_KIND, *own], first):
+            for turn, count in enumerate(hands):
+                marks = [pytest.mark.thorough] if (place + turn) % (6 if turn else 2) else []
+                yield pytest.param(game, line, count, marks=marks)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "line", "hands"), list(cases_of_each_kind()))
+def test_claims_about_games_without_rivals_and_in_matches(cli, game, line, hands):
+    file, *options = game.split()
+    entrants = ["--strategy", "learnt,random"] if line == "tournament" else []
+    done = cli(*line.split(), *entrants, "--variant", KINDS / file, *options, "--hands", hands, "--json")
+    assert faults(done.json["out"]) == []
 
 
 WITH_AN_AIM = [
