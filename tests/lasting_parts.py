@@ -19,6 +19,8 @@ class LastingParts(Game, players=(2, 4, 6), usually=4, teams=2, deck=usual_deck(
     prize = Option(0.95, "A right guess pays {value}.", tries=(2,))
 
     def setup(self):
+        if not self.hand_number:
+            self.move(self.stock, self.shoe)
         if len(self.shoe) < 3 * self.players:
             self.move(self.spent, self.shoe)
             self.move(self.stock, self.shoe)

@@ -60,8 +60,8 @@ _KEYS = {
 _SEATS = {game.baseline: game.seats for game in GAMES.values()} | {OWN_DECK: GAMES["eights"].seats}
 BASES = list(_SEATS)
 WITH_CHOICES = [base for base in BASES if base != "old-maid"]
-KIT = [*KIT_FILES, str(ROOT / "examples/makao_four_cards.py"), str(ROOT / "tests/every_part.py")]
-KIT += [str(ROOT / "tests/lasting_parts.py")]
+KIT = [*KIT_FILES, str(ROOT / "tests/lasting_parts.py")]
+KIT += [str(ROOT / "examples/makao_four_cards.py"), str(ROOT / "tests/every_part.py")]
 KIT_WITH_CHOICES = [base for base in KIT if base not in ("war", "beggar-my-neighbour")]
 
 

@@ -107,7 +107,7 @@ def test_counting_beats_the_house_but_gains_nothing_from_a_fresh_shoe():
 def test_the_shoe_is_shuffled_after_the_round_that_passes_the_cut():
     events = simcards.events(simcards.simulate("blackjack", hands=300, rules={"play.packs": 1, "play.cut": 50}))
     dealt = events[events.source == "shoe"].groupby("hand").size()
-    shuffles, since = set(events[events.kind == "shuffle"].hand), 0
+    shuffles, since = set(events[events.event == "shuffle"].hand), 0
     for hand, cards in dealt.items():
         assert (hand in shuffles) == (since > 26)
         since = cards + (since if since <= 26 else 0)

@@ -21,7 +21,7 @@ FAULTS = {
     "self.stock.top.owner": "no player has had this card",
     "self.deal(self.hand, 30)": "does not hold so many",
     "self.choose(seat, 'play', self.pile)": "nothing to choose from",
-    "self.choose_number(seat, 'bid', [200])": "from 0 to 120",
+    "self.choose_number(seat, 'bid', [2000])": "from 0 to 1,000",
     "self.choose_seat(seat, 'rob', [7])": "no such seat",
     "self.move(self.no_card, self.pile)": "no card to move",
     "self.move(self.stock.top, self.hand)": "Name one of the row",
@@ -150,10 +150,9 @@ def test_check_tries_each_table_size_and_each_value_of_an_option(cli, short_chec
 
 
 REFUSED = [
-    ({"heading": "players=11"}, "from 2 to 10"),
+    ({"heading": "players=11"}, "from 1 to 10"),
     ({"heading": "player=2"}, "Did you mean 'players'"),
     ({"heading": "players=2, best='low'"}, "Did you mean 'lowest'"),
-    ({"heading": "players=2, deck=usual_deck(packs=3)"}, "156 cards, and the limit is 120"),
     ({"heading": "players=2, deck=(Face(str(n)) for n in range(10**9))"}, "more than the limit"),
     ({"heading": "players=2, deck=[Face('A'), Face('a')]"}, "List it once"),
     ({"heading": "players=3, teams=2"}, "equal teams"),

@@ -73,7 +73,7 @@ def make(hand, move):
 def play_and_watch(hand, moves, seat):
     """All that the seat is told, or None if a move is not legal."""
     told = hand.notation.seen_by(seat, take_events(hand.state))
-    for move in moves:
+    for move in map(hand.spell, moves):
         if move not in hand.moves():
             return None
         make(hand, move)
@@ -131,7 +131,8 @@ def test_what_a_seat_was_never_shown_changes_neither_its_observation_nor_its_mov
         unseen = [card for card in cards if faces[card] not in {event.card for event in told}]
         swapped = chance.sample(unseen, 2) if len(unseen) > 1 else []
         names = [lineup.rules.cards.code(faces[card]) for card in swapped]
-        other_moves = [dict(zip(names, names[::-1], strict=True)).get(move, move) for move in moves]
+        swap = dict(zip(names, names[::-1], strict=True))
+        other_moves = [swap.get(move) or " ".join(swap.get(word, word) for word in move.split(" ")) for move in moves]
         if base == "goofspiel" and seat == 1:  # all cards are shown, and only the first bid is hidden
             earlier = dealt(lineup, number)
             play_and_watch(earlier, moves[:-1], seat)
@@ -254,7 +255,7 @@ def test_a_face_down_card_that_no_check_has_met_reaches_only_a_strategy_that_has
     plain, tracked = (simcards.simulate("mine.py", hands=9000, strategies=one) for one in (high, high_with_beliefs))
     assert plain.seats.points.equals(tracked.seats.points) and plain.seats.points.max() > 14 * 3
     lineups, numbers = [lineup_of("mine.py", one) for one in (high, high_with_beliefs)], np.arange(9000)
-    rounds = [Rounds(lineup, 9000).play(lineup, numbers, numbers, NEVER_STOP) for lineup in lineups]
+    rounds = [Rounds(lineup, 0, numbers, None, 1).play(numbers, 0, NEVER_STOP) for lineup in lineups]
     assert not len(rounds[0].differing_from(rounds[1]))
     with pytest.raises(simcards.SimcardsError, match=f"{place}: .* which it cannot see"):
         simcards.simulate("mine.py", hands=9000, strategies=high, rules={"play.may_look": False})

@@ -89,10 +89,10 @@ def test_neither_workers_nor_a_later_extension_change_a_hand():
 def test_events_name_the_seats_of_the_rows():
     result = simcards.simulate(LASTING, hands=60, out="run")
     events = simcards.events("run", range(20, 60), variant=LASTING)
-    scores = events[events.kind == "score"]
+    scores = events[events.event == "score"]
     told = scores.value.astype(float).groupby([scores.hand, scores.seat]).sum()
     points = result.seats.set_index(["hand", "seat"]).points.loc[20:]
-    assert np.allclose(told.reindex(points.index, fill_value=0), points) and (events.kind == "sit_out").any()
+    assert np.allclose(told.reindex(points.index, fill_value=0), points) and (events.event == "sit_out").any()
 
 
 def test_search_remembers_what_has_left_a_shoe_in_earlier_hands(tmp_path):
