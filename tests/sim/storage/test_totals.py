@@ -53,6 +53,7 @@ def cut_off_after(monkeypatch, stretches):
         ("standard+two-teams", {"strategies": "counter,random,random,random", "aim": "points"}),
         ("queen-of-hearts", {"aim": "not losing", "rules": {"play.max_turns": 40}}),
         ("kuhn-poker", {}),
+        ("blackjack", {"strategies": "basic"}),
         ("hearts", {"aim": "match"}),
         ("hearts", {}),
         (f"{ROOT}/tests/analyses/match/casino.py:Shoe", {}),
