@@ -27,6 +27,7 @@ class Growing:
 
     times: int = 1
     plus: int = 0
+    larger_item: Any = None  # that takes the place of the row's own, in any size but the smallest
 
 
 @functools.cache
@@ -62,7 +63,7 @@ def resized(layout: Any, bits: int) -> Any:
     if layout is WideSet:
         return SETS[bits]
     if hasattr(layout, "_growing_"):
-        return growing_row(resized(layout._type_, bits), layout._growing_, bits)
+        return growing_row(layout._growing_.larger_item or resized(layout._type_, bits), layout._growing_, bits)
     if issubclass(layout, ctypes.Array):
         return row(resized(layout._type_, bits), layout._length_)
     return _resized_struct(layout, bits) if issubclass(layout, Struct) else layout

@@ -9,6 +9,7 @@ from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS, SMALL
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
 from simcards.sim.kit.table.words import as_stored, as_suit
 from simcards.sim.native.bits import empty_like, including, lowest, only, rarely, size_of
+from simcards.sim.native.shared_kernels import shared_kernel
 
 _NO_ANSWER = f"only whole numbers from 0 to {HIGHEST_ANSWER:,} can be chosen"
 
@@ -72,24 +73,34 @@ class SomeNumbers:
         self._large = large
 
 
-def _open_among(among: Any) -> Iterator[Any]:
+def _require_a_list(among: Any) -> None:
     if isinstance(among, str) or not isinstance(among, Iterable):
         raise Fault(f"the options are a list, not {among!r}")
-    return (option for option, is_open in among.items() if is_open) if isinstance(among, Mapping) else iter(among)
+
+
+def _open_among(among: Any) -> Iterator[Any]:
+    return (option for option, is_open in among.items() if is_open)
+
+
+@shared_kernel(widest=("numbers", "return"))
+def _with_large_number(state: KitState, numbers: int, number: int) -> int:
+    """It is shared so that the loop which calls it stays short."""
+    if not 0 <= number <= HIGHEST_ANSWER:
+        raise Fault(_NO_ANSWER)
+    return including(numbers, number)
 
 
 def numbers_in(among: Any, state: KitState) -> SomeNumbers:
     if isinstance(among, SomeNumbers):
         return among
+    _require_a_list(among)
     small, large = empty_like(state.rules.all_cards), empty_like(state.question.options)
-    for item in _open_among(among):
+    for item in _open_among(among) if isinstance(among, Mapping) else among:
         number = as_stored(item, state)
         if not rarely(not 0 <= number <= SMALL):
             small = including(small, number)
-        elif 0 <= number <= HIGHEST_ANSWER:
-            large = including(large, number)
         else:
-            raise Fault(_NO_ANSWER)
+            large = _with_large_number(state, large, number)
     return SomeNumbers(small, large)
 
 
@@ -97,7 +108,8 @@ def words_in(among: Any, state: KitState) -> int:
     options = empty_like(state.rules.all_cards)
     if isinstance(among, Suits):
         return options | among._set
-    for item in _open_among(among):
+    _require_a_list(among)
+    for item in _open_among(among) if isinstance(among, Mapping) else among:
         member = as_stored(item, state) - FIRST_WORD
         if not 0 <= member < MOST_WORDS:
             raise Fault("only a suit, or a word that stands in the game's code, can be chosen")
@@ -110,7 +122,8 @@ def seat_numbers_in(among: Any, state: KitState) -> int:
     if isinstance(among, SmallSet) and not isinstance(among, Suits):
         return among._set
     found = 0
-    for item in _open_among(among):
+    _require_a_list(among)
+    for item in _open_among(among) if isinstance(among, Mapping) else among:
         found |= only(checked_seat(state, item))
     return found
 

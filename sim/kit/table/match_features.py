@@ -4,7 +4,7 @@ from simcards.sim.engine.features import ChoiceFeatures, note, note_count
 from simcards.sim.kit.limits import MOST_PLAYERS
 from simcards.sim.kit.table.state import KitState
 from simcards.sim.kit.table.traits import KitTrait, coarse_level, steps_to
-from simcards.sim.native.bits import each, has
+from simcards.sim.native.bits import each, has, only
 from simcards.sim.native.jit import kernel, outlined
 
 _HANDS_PLAYED, _DEAL_MOVED, _LEAD, _LACKING, _RIVAL_LACKING = range(MOST_PLAYERS, MOST_PLAYERS + 5)
@@ -17,7 +17,7 @@ _MOST_LEVELS = 60
 def _total_before(state: KitState, seat: int) -> int:
     """Of its team."""
     total = 0
-    for member in each(state.rules.team[seat]):
+    for member in each(state.rules.team[seat] if state.rules.has_score else only(seat)):
         total += state.position.totals[member]
     return total
 

@@ -135,7 +135,7 @@ def deal_cards(state: KitState, source: int, targets: tuple[int, int, int], coun
     if not state.rules.is_ordered[source] or first_place <= source < first_place + places:
         raise Fault("cards are dealt from the top of an ordered zone, to other zones")
     if not 0 <= count <= size_of(layout.cards[source]):
-        raise Fault("the stock does not hold so many cards" if source == STOCK else "this zone has too few cards")
+        raise Fault("the stock, or the zone that is dealt from, does not hold so many cards")
     state.position.moved += count
     if state.is_watched or _has_ring(state, target) or layout.face_up:
         for _ in range(count):

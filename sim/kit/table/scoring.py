@@ -37,6 +37,9 @@ def total_after(state: KitState, seat: int) -> int:
 
 @kernel
 def _team_total(state: KitState, seat: int) -> int:
+    """Partners' scores add up, but a win that they share counts once."""
+    if not state.rules.has_score:
+        return total_after(state, seat)
     total = 0
     for member in each(state.rules.team[seat]):
         total += total_after(state, member)

@@ -34,7 +34,8 @@ from simcards.sim.native.wide import WIDE, WIDEST
 NO_CARD = 0
 NO_SUIT = MOST_SUITS  # no card is of it
 BY_CARD = Growing()
-_BY_CARD_AND_PLACE = Growing(plus=MOST_PLACES)
+# Rows of cards. Bytes are clearly quicker, where they will do.
+_CARDS_BY_CARD, _RINGS = Growing(larger_item=I16), Growing(plus=MOST_PLACES, larger_item=I16)
 _BY_ANSWER = Growing(plus=MOST_CHOICES)  # the last choice may be of many cards
 NOWHERE = -1  # as a place
 STOCK = 0  # its place
@@ -81,8 +82,8 @@ class CardLayout(Struct):
     face_up: int = WIDE
     place: Ints = growing_row(U8, BY_CARD)
     owner: Ints = growing_row(I8, BY_CARD)  # the seat in whose zone it lies, or last lay
-    above: Ints = growing_row(I16, _BY_CARD_AND_PLACE)  # above an anchor is the bottom card
-    below: Ints = growing_row(I16, _BY_CARD_AND_PLACE)
+    above: Ints = growing_row(U8, _RINGS)  # above an anchor is the bottom card
+    below: Ints = growing_row(U8, _RINGS)
     cards: Ints = row(WIDE, MOST_PLACES)  # last, so that a deal need copy only those in use
 
 
@@ -360,9 +361,9 @@ class KitState(_Watched):
     laps: int  # of the game's loops, and over cards; it only measures their cost
     imaginers: int  # the set of seats that keep a trail
     trails: Ints = row(I64, MOST_PLAYERS)  # their addresses. A trail is large, and few seats need one
-    stands_for: Ints = growing_row(I16, BY_CARD)  # by true card: the one that an imagined hand has instead
-    stood_for: Ints = growing_row(I16, BY_CARD)  # the same, as the step began
-    shuffled_as: Grid = row(growing_row(I16, BY_CARD), MOST_SHUFFLES)  # and after each of its shuffles
+    stands_for: Ints = growing_row(U8, _CARDS_BY_CARD)  # by true card: the one that an imagined hand has instead
+    stood_for: Ints = growing_row(U8, _CARDS_BY_CARD)  # the same, as the step began
+    shuffled_as: Grid = row(growing_row(U8, _CARDS_BY_CARD), MOST_SHUFFLES)  # and after each of its shuffles
     shuffles: int  # so far
     misplaces: bool  # an imagined step began without a card where its seat knew it to be
     schedule: Schedule
