@@ -3,12 +3,14 @@
 import os
 from collections.abc import Mapping
 from itertools import groupby
+from pathlib import Path
 
 import pandas as pd
 
 from simcards.analyses.replay_table import moves_of
 from simcards.api.events import KnownHands
 from simcards.api.hand_numbers import Hands, hand_numbers
+from simcards.commands.stored_lineup import stored_lineup
 from simcards.reports import notebook
 from simcards.sim.rulefiles.aims import with_aim
 from simcards.sim.rulefiles.layers import Variant, resolve
@@ -18,6 +20,8 @@ from simcards.sim.running.replay import Story, retell
 from simcards.sim.storage.files import user_path
 from simcards.sim.storage.manifest import Manifest
 from simcards.sim.storage.parts import PART
+from simcards.sim.storage.releases import hint_at_release
+from simcards.sim.storage.sums import open_sums
 from simcards.sim.support.errors import SimcardsError
 from simcards.strategies.catalogue import Strategies, seat_all
 from simcards.strategies.effects import Effects, find_effects
@@ -37,6 +41,21 @@ def _stored_stories(known: KnownHands, numbers: range) -> list[Story]:
     return stories
 
 
+def _summed_stories(path: Path, manifest: Manifest, lineup: Lineup, numbers: range) -> list[Story]:
+    """Only the first hands have rows, so the first and the last of those vouch for the others."""
+    sums = open_sums(path, manifest, partial=True)
+    if max(numbers) >= sums.hands:
+        raise SimcardsError(f"The run has hands 0 to {sums.hands - 1}, not hand {max(numbers)}.")
+    with_rows = range(len(sums.first_rows.numbers))
+    stories = {hand: retell(lineup, hand) for hand in sorted({*numbers, with_rows[0], with_rows[-1]})}
+    for hand, story in stories.items():
+        if hand in with_rows and not story.matches(sums.first_rows):
+            raise SimcardsError(
+                f"Hand {hand} does not replay to the row that is stored. Play the run again.{hint_at_release(manifest)}"
+            )
+    return [stories[hand] for hand in sorted(numbers)]
+
+
 def stories_of(
     folder: str | os.PathLike[str] | None,
     hand: Hands,
@@ -52,8 +71,13 @@ def stories_of(
     if folder is not None:
         if players is not None or rules or aim is not None or seed is not None:
             raise SimcardsError("A folder brings its own players, rules, aim and seed. Leave those out.")
-        if variant is not None and not Manifest.read(user_path(folder)).rules.own_game:
+        path = user_path(folder)
+        manifest = Manifest.read(path)
+        if variant is not None and not manifest.rules.own_game:
             raise SimcardsError(_FOLDER_OR_VARIANT)
+        if manifest.only_totals:
+            lineup = stored_lineup(path, manifest, strategies, find_effects(effects), variant)
+            return _summed_stories(path, manifest, lineup, numbers)
         return _stored_stories(KnownHands.of(folder, numbers, strategies, effects, variant), numbers)
     if variant is not None:
         resolved = with_aim(resolve(variant, players, rules, effects=find_effects(effects)), aim)

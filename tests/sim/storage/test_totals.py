@@ -207,6 +207,20 @@ def test_sums_of_code_that_has_changed_are_not_extended(monkeypatch, changed_fro
         simcards.simulate(game, hands=HANDS + 1, totals=True, out="r")
 
 
+@pytest.mark.parametrize("variant", ["ulis", "hearts"])
+def test_any_hand_replays_as_in_the_run_with_rows(variant):
+    stored = simcards.simulate(variant, hands=HANDS, totals=True, out="r")._kept
+    simcards.simulate(variant, hands=HANDS, out="rows")
+    for hands in (range(FIRST_ROWS - 1, FIRST_ROWS + 1), HANDS - 1):
+        assert simcards.replay("r", hands).equals(simcards.replay("rows", hands))
+    with pytest.raises(SimcardsError, match=f"not hand {HANDS}"):
+        simcards.replay("r", HANDS)
+    stored.first_rows.seats[0, 0, 0] += 1
+    write_sums(Path("r"), Manifest.read(Path("r")), stored)
+    with pytest.raises(SimcardsError, match="Hand 0 does not replay"):
+        simcards.replay("r", HANDS - 1)
+
+
 def test_what_needs_single_hands_says_so():
     result = summed(50)
     assert "metrics" in repr(result) and result.save("r") == Path("r")
