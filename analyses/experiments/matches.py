@@ -63,11 +63,6 @@ class MatchSums:
         return ratio(sums, self.matches, self.matches / players, share)
 
 
-def _points_a_win(rules: Rules) -> int:
-    """Where all play together and keep no score, each gets a point for a win. A match counts it only once."""
-    return 1 if rules.has_rivals or rules.scoring.by_seat else rules.players
-
-
 def _win_shares(scores: Numbers, rules: Rules) -> Floats:
     """Partners share the win."""
     sums = np.tile(by_side(scores, rules), rules.team_size)
@@ -91,11 +86,10 @@ class Matches:
         scores = np.zeros((len(numbers), lineup.rules.players), np.int64)
         rounds = np.zeros(len(numbers), np.int64)
         minutes = np.zeros(len(numbers))
-        target_in_points = self.target and self.target * _points_a_win(rules)
-        going, hands = np.arange(len(numbers)), Rounds(lineup, first, numbers, target_in_points, self.checkpoints[-1])
+        going, hands = np.arange(len(numbers)), Rounds(lineup, first, numbers, self.target, self.checkpoints[-1])
         for played in range(self.checkpoints[-1]):
             rows = hands.play(going, played, stop)
-            scores[going] += hand_scores(rows.seats, rules) // _points_a_win(rules)
+            scores[going] += hand_scores(rows.seats, rules)
             rounds[going] += 1
             has_ended = rows.hands[OUTCOME] != CAPPED
             minutes[going] += has_ended * minutes_of(rules, rows.hands, 1)

@@ -29,7 +29,8 @@ def hand_scores(seats: NDArray[Any], rules: Rules) -> Numbers:
     own = seats[columns.index(scoring.column)].astype(np.int64)
     if scoring.collected:
         return np.asarray(seats[WIN] * (own.sum(axis=1, keepdims=True) * (WHOLE_POINT // WHOLE_WIN)))
-    scores: Numbers = own * WHOLE_POINT
+    only_counts_wins = scoring.unit == "wins" and not scoring.by_seat  # a team's win counts once
+    scores: Numbers = own * (WHOLE_POINT // rules.team_size if only_counts_wins else WHOLE_POINT)
     if POINT_PARTS in columns:
         scores += seats[columns.index(POINT_PARTS)]
     return scores

@@ -9,7 +9,6 @@ from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS, SMALL
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
 from simcards.sim.kit.table.words import as_stored, as_suit
 from simcards.sim.native.bits import empty_like, including, lowest, only, rarely, size_of
-from simcards.sim.native.shared_kernels import shared_kernel
 
 _NO_ANSWER = f"only whole numbers from 0 to {HIGHEST_ANSWER:,} can be chosen"
 
@@ -82,14 +81,6 @@ def _open_among(among: Any) -> Iterator[Any]:
     return (option for option, is_open in among.items() if is_open)
 
 
-@shared_kernel(widest=("numbers", "return"))
-def _with_large_number(state: KitState, numbers: int, number: int) -> int:
-    """It is shared so that the loop which calls it stays short."""
-    if not 0 <= number <= HIGHEST_ANSWER:
-        raise Fault(_NO_ANSWER)
-    return including(numbers, number)
-
-
 def numbers_in(among: Any, state: KitState) -> SomeNumbers:
     if isinstance(among, SomeNumbers):
         return among
@@ -99,8 +90,10 @@ def numbers_in(among: Any, state: KitState) -> SomeNumbers:
         number = as_stored(item, state)
         if not rarely(not 0 <= number <= SMALL):
             small = including(small, number)
+        elif 0 <= number <= HIGHEST_ANSWER:
+            large = including(large, number)
         else:
-            large = _with_large_number(state, large, number)
+            raise Fault(_NO_ANSWER)
     return SomeNumbers(small, large)
 
 

@@ -218,3 +218,17 @@ def test_a_fault_in_a_later_hand_names_its_line_and_can_be_replayed():
         retell(lineup_of("mine.py"), 116)
     with pytest.raises(simcards.SimcardsError, match=f"{where}: ZeroDivisionError"):
         Rounds(lineup_of("mine.py"), 1, np.arange(5, 7), None, 200).play(np.arange(2), 0, NEVER_STOP)
+
+
+def test_a_teams_win_counts_once_towards_the_match(tmp_path):
+    (tmp_path / "toss.py").write_text("""\
+from simcards.kit import *
+
+class Toss(Game, players=4, teams=2, match_to=3):
+    def turn(self, seat):
+        self.end(winner=self.roll(2) - 1)
+""")
+    best_of_five = 3 / 4 + 4 * 3 / 8 + 5 * 3 / 8
+    hands = simcards.simulate("toss.py", hands=8 * SITTING, aim="match").hands
+    rounds = simcards.match("toss.py", hands=8 * SITTING).match.query("metric == 'rounds'").estimate.item()
+    assert [len(hands) / hands.match.nunique(), rounds] == pytest.approx([best_of_five] * 2, abs=0.12)
