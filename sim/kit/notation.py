@@ -294,11 +294,17 @@ class KitNotation(BaseNotation[KitState]):
             texts.append(f"total: {as_points(state, state.position.totals[owner])}")
         return texts
 
+    def _place_in_match(self, state: KitState) -> list[str]:
+        if not state.position.hand_number:
+            return []
+        dealer = f", dealt by seat {seat_at(state, self.rules.players - 1)}" if self.rules.players > 1 else ""
+        return [f"the {ordinal(state.position.hand_number + 1)} hand of the match{dealer}"]
+
     def middle(self, state: KitState) -> tuple[list[int], str]:
         """The first zone that lies open on the table gives the cards."""
         shared = [cell for cell in self._places.values() if cell.owner == NOBODY and cell.part.seen_by == "all"]
         shown = next((cell for cell in shared if state.position.layout.cards[cell.index]), None)
-        texts = self._texts(state, NOBODY, THE_RULES, shown.index if shown else NOBODY)
+        texts = self._texts(state, NOBODY, THE_RULES, shown.index if shown else NOBODY) + self._place_in_match(state)
         if not shown:
             return [], "; ".join(texts) or "nothing"
         faces = self._faces(state, shown.index)

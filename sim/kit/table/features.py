@@ -66,6 +66,7 @@ _LARGEST_GAP = 13  # between two ranks, or two numbers
 _MOST_COMPARED = 4  # of my numbers
 _LATEST_TOLD = 3  # of the answers that were heard
 _MOST_TOLD_SINGLY, _RANKS_COUNTED, _LARGEST_SURPLUS = 20, 14, 5
+_RANKS_BEYOND_PIPS, _SOFT_PIPS = MOST_PIPS + 1, MOST_PIPS + 20  # further levels of that trait
 _EFFORT_OF_IMAGINING, _EFFORT_OF_A_RUN = 150, 40
 
 
@@ -190,6 +191,20 @@ def _note_cards_held(state: KitState, choice: ChoiceFeatures, subject: int, card
 
 
 @kernel
+def _note_few_cards(state: KitState, choice: ChoiceFeatures, subject: int, cards: int) -> None:
+    """Who plays without rivals often has his cards on the table, so those are told as a hand's would be."""
+    pips = max(0, min(pips_of(state, cards), MOST_PIPS))
+    note(choice, KitTrait.PIPS, subject, pips)
+    if state.rules.team[0] != state.rules.everyone:
+        return
+    has_an_ace = False
+    for card in each(cards):
+        has_an_ace |= pips_of(state, state.rules.alone[card]) == 1
+        note(choice, KitTrait.PIPS, subject, _RANKS_BEYOND_PIPS + min(rank_level(state, card), _RANKS_COUNTED))
+    note(choice, KitTrait.PIPS, subject, _SOFT_PIPS + (pips if has_an_ace else 0))
+
+
+@kernel
 def _note_places(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> None:
     rules, layout, seat = state.rules, state.position.layout, state.position.turn
     for subject in range(rules.places_shown):
@@ -199,7 +214,7 @@ def _note_places(state: KitState, choice: ChoiceFeatures, sighted: _Sighted) -> 
             continue
         _note_cards_held(state, choice, subject, known)
         if known == layout.cards[place] and 2 <= size_of(known) <= FEW_CARDS:
-            note_count(choice, KitTrait.PIPS, subject, pips_of(state, known), MOST_PIPS)
+            _note_few_cards(state, choice, subject, known)
         has_ends = rules.is_ordered[place] or not several(layout.cards[place])
         top, bottom = top_of(layout, place), bottom_of(layout, place)
         sighted.subject[sighted.places] = subject
@@ -329,6 +344,8 @@ def _note_options_and_outcomes(state: KitState, choice: ChoiceFeatures, sighted:
         last_outcome = outcome
     runs = 1 + choice.options
     times = len(state.stands_for) // SMALL  # that a larger state takes
+    if times > 1 and state.question.kind not in (CARD, WAY):  # imagining a shoe costs more than a word's effect tells
+        choice.foresight_tells = False
     imagining = _EFFORT_OF_IMAGINING * times**2 + world.laps // 2
     choice.effort = imagining + runs * (_EFFORT_OF_A_RUN * times + _cards_moved_in_the_step(state))
 
