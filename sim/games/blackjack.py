@@ -59,12 +59,20 @@ class Blackjack(
 
     packs = Option(6, "The number of packs in the shoe is {value}.", tries=(2, 8), among=range(1, 9))
     cut = Option(
-        75, "The shoe is shuffled once more than {value} in 100 of its cards are dealt.", tries=(0,), among=range(91)
+        75,
+        "The shoe is shuffled once more than {value} in 100 of its cards are dealt.",
+        tries=(0,),
+        among=range(101),
+        otherwise="The shoe is shuffled after every round.",
     )
     blackjack_pays = Option(1.5, "A blackjack pays {value} times the bet.", tries=(1.2,))
     hit_soft_17 = Option(True, "The dealer hits a soft 17.", otherwise="The dealer stands on a soft 17.")
     double_from = Option(
-        0, "Doubling takes a hard total of at least {value}, where 0 allows any hand.", tries=(10,), among=(0, 9, 10)
+        0,
+        "Only a hard total of {value} or more may be doubled.",
+        tries=(10,),
+        among=(0, 9, 10),
+        otherwise="Any two cards may be doubled.",
     )
     double_after_split = Option(True, "A split hand may be doubled.", otherwise="A split hand may not be doubled.")
     hands = Option(4, "Splitting can make up to {value} hands.", tries=(2,), among=range(1, MOST_HANDS + 1))
@@ -72,7 +80,12 @@ class Blackjack(
     surrender = Option(
         True, "As your first move you may surrender, and lose half of your bet.", otherwise="You cannot surrender."
     )
-    most_bet = Option(1, "Before the deal you choose a bet from 1 up to {value}.", among=range(1, 101))
+    most_bet = Option(
+        1,
+        "Before the deal you choose a bet from 1 up to {value}.",
+        among=range(1, 101),
+        otherwise="The bet is always 1.",
+    )
 
     def setup(self) -> None:
         if not self.hand_number:

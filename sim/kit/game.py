@@ -34,6 +34,8 @@ def _key(facts: OptionFacts) -> Key[Value]:
     phrase = meaning.replace("{", "{{").replace("}", "}}").replace("{{value}}", "{value}")
     meaning = meaning.replace("{value}", "…")
     words: dict[str, Any] = {"phrase": phrase, "design_values": facts.tries}
+    if facts.otherwise and not isinstance(facts.default, str):
+        words["names"] = {facts.low: sentences.as_phrase(facts.otherwise)}
     if isinstance(facts.default, float):
         return Amount(facts.default, meaning, facts.low, facts.high, MOST_DECIMALS, facts.only, **words)
     if isinstance(facts.default, str) or facts.only:

@@ -26,6 +26,8 @@ def as_phrase(sentence: str) -> str:
 def of_option(facts: OptionFacts, value: Value) -> str:
     if value is False:
         return facts.otherwise or f"Not in this game: {as_phrase(facts.sentence)}."
+    if facts.otherwise and value == facts.low and not isinstance(value, (bool, str)):
+        return facts.otherwise
     return facts.sentence.replace("{value}", as_written(value))
 
 

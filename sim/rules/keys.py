@@ -216,7 +216,7 @@ class Amount(Key[float]):
         return rounded if is_allowed else None
 
     def in_words(self, name: str, value: Value) -> str:
-        return super().in_words(name, as_written(value))
+        return super().in_words(name, value if value in self.names else as_written(value))
 
 
 @dataclass(frozen=True)

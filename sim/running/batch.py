@@ -8,8 +8,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import MATCH, MATCH_COLUMNS, OUTCOMES, SITTING, WIN
-from simcards.sim.engine.game import GameType
+from simcards.sim.engine.columns import MATCH, MATCH_CHANCE, MATCH_COLUMNS, OUTCOMES, SITTING, WIN
+from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import START_OF_TURN, State
 from simcards.sim.native.jit import compile_for, entry, named
@@ -59,6 +59,16 @@ class Rows:
     hands: Numbers  # [column, hand]
     seats: Block  # [column, hand, seat]
     in_matches: bool = False  # as in their `Rules`
+    has_guesses: bool = False  # whether the last seat column is MATCH_CHANCE, which no folder holds
+
+    @classmethod
+    def under(cls, rules: Rules, numbers: Numbers, hands: Numbers, seats: Block) -> "Rows":
+        in_matches = len(hands) > len(rules.game.hand_columns)
+        return cls(numbers, hands, seats, in_matches, MATCH_CHANCE in rules.seat_columns)
+
+    @property
+    def stored_seats(self) -> Block:
+        return self.seats[:-1] if self.has_guesses else self.seats
 
     @property
     def groups(self) -> Numbers:
@@ -69,11 +79,11 @@ class Rows:
     def joined(cls, pieces: list["Rows"]) -> "Rows":
         if len(pieces) == 1:
             return pieces[0]
-        return cls(
-            np.concatenate([piece.numbers for piece in pieces]),
-            np.concatenate([piece.hands for piece in pieces], axis=1),
-            np.concatenate([piece.seats for piece in pieces], axis=1),
-            pieces[0].in_matches,
+        return replace(
+            pieces[0],
+            numbers=np.concatenate([piece.numbers for piece in pieces]),
+            hands=np.concatenate([piece.hands for piece in pieces], axis=1),
+            seats=np.concatenate([piece.seats for piece in pieces], axis=1),
         )
 
     def before(self, hand: int) -> "Rows":
@@ -85,11 +95,11 @@ class Rows:
         return replace(first, hands=first.hands.copy(), seats=first.seats.copy())
 
     def taken(self, places: slice | NDArray[Any]) -> "Rows":
-        return Rows(self.numbers[places], self.hands[:, places], self.seats[:, places], self.in_matches)
+        return replace(self, numbers=self.numbers[places], hands=self.hands[:, places], seats=self.seats[:, places])
 
     def differing_from(self, other: "Rows") -> Numbers:
         """The numbers of the hands that went otherwise in `other`, which has the same ones."""
-        differs = (self.hands != other.hands).any(axis=0) | (self.seats != other.seats).any(axis=(0, 2))
+        differs = (self.hands != other.hands).any(axis=0) | (self.stored_seats != other.stored_seats).any(axis=(0, 2))
         return np.extract(differs, self.numbers)
 
 
@@ -154,7 +164,7 @@ def empty_rows(lineup: Lineup, numbers: range | Numbers, in_matches: bool = Fals
     in_matches |= rules.in_matches
     hands = np.empty((len(rules.game.hand_columns) + in_matches * len(MATCH_COLUMNS), len(numbers)), np.int64)
     seats = np.empty((len(rules.seat_columns), len(numbers), rules.players), np.int32)
-    return Rows(numbers, hands, seats, in_matches)
+    return Rows.under(rules, numbers, hands, seats)
 
 
 def may_lack_beliefs(lineup: Lineup, state: State) -> bool:

@@ -6,10 +6,13 @@ The machine runs as Python here, so nothing has to be compiled.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State, begin_with_key, reset_position
 from simcards.sim.running.lineup import Lineup, link_effects, next_key_of
+from simcards.sim.running.scores import as_users_see_them
 from simcards.sim.running.sittings import catch_up
 
 
@@ -19,6 +22,11 @@ class HandRows:
 
     hand: dict[str, int]
     seats: dict[str, list[int]]
+
+    def as_users_see_them(self, rules: Rules) -> dict[str, list[float]]:
+        """Those of the seats."""
+        columns = as_users_see_them(rules, np.array(list(self.seats.values())))
+        return {name: values.tolist() for name, values in columns.items()}
 
 
 class Hand:

@@ -46,7 +46,8 @@ class Story:
         """Whether it ended as this hand did in a batch."""
         index = self.hand - int(rows.numbers[0])
         same_hand = list(self.rows.hand.values()) == rows.hands[:, index].tolist()
-        return bool(same_hand and list(self.rows.seats.values()) == rows.seats[:, index].tolist())
+        stored = rows.stored_seats[:, index].tolist()
+        return bool(same_hand and list(self.rows.seats.values())[: len(stored)] == stored)
 
     def cards(self, faces: Sequence[int]) -> str:
         labels = [self.lineup.rules.cards.label(face) for face in faces]

@@ -119,7 +119,7 @@ class TableLayout:
     def rows(self, hands: Any, seats: Any) -> Rows:
         """As the engine gave them."""
         per_seat = self._seat_numbers(seats).reshape(-1, len(hands), len(self.labels))
-        return Rows(np.array(hands["hand"]), self._hand_numbers(hands), per_seat, self.rules.in_matches)
+        return Rows.under(self.rules, np.array(hands["hand"]), self._hand_numbers(hands), per_seat)
 
 
 def _outcomes_in(hands: Any) -> Any:

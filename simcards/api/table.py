@@ -4,8 +4,6 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-import numpy as np
-
 from simcards.sim.engine.columns import OUTCOMES, PLAYING
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
@@ -14,7 +12,6 @@ from simcards.sim.rulefiles.spelling import plain_key
 from simcards.sim.rules.keys import TWO_PLAYERS, plain, whole
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import MAX_SEED, new_state
-from simcards.sim.running.scores import as_users_see_them
 from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.toml_reading import flatten
 from simcards.sim.support.words import capital, listed, printable
@@ -158,8 +155,8 @@ class Table:
         if not self.outcome:
             return None
         rules = self._hand.rules
-        columns = as_users_see_them(rules, np.array(list(self._hand.rows().seats.values())))
-        return {name: values.tolist() for name, values in columns.items() if name not in rules.game.deal_columns}
+        columns = self._hand.rows().as_users_see_them(rules)
+        return {name: values for name, values in columns.items() if name not in rules.game.deal_columns}
 
     def __getattr__(self, name: str) -> Any:
         facts = {} if name.startswith("_") else self._hand.notation.facts(self._hand.state)

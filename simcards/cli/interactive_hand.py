@@ -8,6 +8,7 @@ from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import take_events
 from simcards.sim.engine.state import mover
 from simcards.sim.native.streams import derive
+from simcards.sim.rules.keys import as_written
 from simcards.sim.running.hand import Hand
 from simcards.sim.running.lineup import Lineup, link_effects
 from simcards.sim.running.replay import planned_moves, strategy_moves
@@ -87,15 +88,19 @@ class InteractiveHand:
     def ending(self) -> list[str]:
         rows, labels = self._hand.rows(), self._hand.notation.labels
         winners = [seat for seat, win in enumerate(rows.seats["win"]) if win]
-        if self._me in winners:
+        rules = self._lineup.rules
+        if not rules.has_rivals:
+            verdict = "You win!" if winners else "You do not win this hand."
+        elif self._me in winners:
             verdict = "You win!" if len(winners) == 1 else "You share the win!"
         elif winners:
             verdict = f"Won by {listed(f'seat {seat}' for seat in winners)}."
         else:
             verdict = f"The hand is {OUTCOMES[rows.hand['outcome']]}, and nobody wins."
-        scoring = self._lineup.rules.scoring
+        scores = rows.as_users_see_them(rules)[rules.scoring.column]
         lines = [verdict]
         for seat, cards in enumerate(self._hand.cards()):
-            score = f"{scoring.unit}: {rows.seats[scoring.column][seat]}"
-            lines.append(f"{self._who(seat)}: place {rows.seats['place'][seat]}, {score}. {labels(cards)}".rstrip())
+            place = f"place {rows.seats['place'][seat]}, " if rules.has_rivals else ""
+            score = f"{rules.scoring.unit}: {as_written(scores[seat])}"
+            lines.append(f"{self._who(seat)}: {place}{score}. {labels(cards)}".rstrip())
         return lines

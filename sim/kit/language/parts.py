@@ -190,7 +190,8 @@ class Tally(StoredValue[Read]):
 class Option(Part[Read]):
     """A rule that users can set: a number, True or False, or a word.
 
-    `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False. Reports measure it against
+    `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False, or the lowest number.
+    Reports measure it against
     the values in `tries`. A number can be set to any of `among`, and a word to its default or one of `tries`.
     `among` may also be a function of the table size.
     """

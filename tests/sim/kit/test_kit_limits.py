@@ -4,7 +4,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from helpers import lineup_of
+from helpers import ROOT, lineup_of
 from kit_games import write_game
 
 import simcards
@@ -55,7 +55,7 @@ def test_a_game_at_all_the_limits_runs():
     assert not lineup_of("largest.py").game.runs_in_python
     assert result.hands.highest.max() == 512 and result.seats.t18.max() > 1800
     events = simcards.events(result, range(3))
-    played = events[(events.kind == "choose") & (events.verb == "play")]
+    played = events[(events.event == "choose") & (events.verb == "play")]
     ranks = played.card.astype(str).str.removeprefix("Card ").astype(int)
     points = result.seats.set_index(["hand", "seat"]).points
     assert (ranks / 2 + 31).tolist() == points[list(zip(played.hand, played.seat, strict=True))].tolist()
@@ -98,3 +98,15 @@ def test_a_step_beyond_is_refused(game, refusal):
     write_game(top="from itertools import combinations", **game)
     with pytest.raises(simcards.SimcardsError, match=refusal):
         simcards.simulate("mine.py", hands=10)
+
+
+def test_the_size_of_the_state_changes_no_hand():
+    text = (ROOT / "tests/lasting_parts.py").read_text()
+    Path("small.py").write_text(
+        text.replace("Option(3,", "Option(2,").replace("among=range(1, 4)", "among=range(1, 3)")
+    )
+    players = ["miser", "random", "search(rollouts=6)", "random"]
+    small = lineup_of("small.py", players)
+    large = lineup_of(str(ROOT / "tests/lasting_parts.py"), players, rules={"play.packs": 2})
+    assert small.rules.state_kind is not large.rules.state_kind
+    assert not len(batch.play(small, range(60)).differing_from(batch.play(large, range(60))))
