@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Answer, Setup
-from simcards.analyses.experiments.match_lengths import match_note
 from simcards.analyses.stats.estimates import ENOUGH_FOR_A_FIGURE
 from simcards.reports.claims.findings import Findings
 from simcards.reports.claims.number import TableNumber
@@ -76,13 +75,13 @@ def payoff_figure(
 
 
 def _aim_notes(setup: Setup) -> list[str]:
-    payoff, notes = setup.payoff, []
+    payoff, scoring, notes = setup.payoff, setup.rules.scoring, []
     if setup.aim == "not losing":
         notes.append("To lose a hand is to take its last place, alone or with others.")
     if payoff.sign < 0:
         notes.append(f"Fewer {payoff.plural} are better, so a gain, an edge or a lead counts those that are saved.")
     if setup.aim == "match":
-        notes.append(f"{match_note([setup.rules])} Wins are those of whole matches.")
+        notes.append(f"A match ends when somebody has {scoring.target:,} {scoring.unit}. Only finished ones count.")
     elif setup.command == "cards" and setup.rules.aim == "match":
         notes.append(f"The players are after the match, but a card is judged by the {payoff.plural} of its own hand.")
     if setup.commands.judged_by and setup.command not in _BY_MATCHES:

@@ -37,6 +37,7 @@ _STANDS_OUT = (
     "A filled dot, or a * in the table, marks a card that clearly differs from the one in the middle of the list. "
     "What all cards share says nothing about any one of them."
 )
+_WHAT_IS_DEALT = "A card counts as dealt only if the game puts it into a seat's own zone before the first turn."
 _CAUSE_OR_COMPANY = "Only the deal shows a cause of {}: how often a card is played or left over merely goes with them."
 _ONLY_COMPANY = (
     "These only go together with winning or losing, and do not show a cause. A card can often be the last one because "
@@ -137,6 +138,8 @@ def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
 def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further = _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
+    if setup.game.is_unfamiliar and payoffs_in(setup, answer.cards).empty:
+        further.insert(0, Said(_WHAT_IS_DEALT))
     further.append(Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural)))
     tables = {"cards": _among_them(setup), "careful": _among_careful(setup)}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))

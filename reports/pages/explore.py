@@ -205,6 +205,9 @@ def _on_the_aim(setup: Setup, answer: Exploration) -> list[Said]:
         return []
     more = _Aim(payoff.metric, HIGHEST, f"the most {payoff.plural}", f"more {payoff.plural}")
     fewer = _Aim(payoff.metric, LOWEST, f"the fewest {payoff.plural}", f"fewer {payoff.plural}")
+    if setup.points_in > 1 and payoff.sign > 0:  # "more bets" would be misread
+        more = _Aim(POINTS, HIGHEST, "the best odds", "better odds")
+        fewer = _Aim(POINTS, LOWEST, "the worst odds", "worse odds")
     return [*_advice(answer, more), *_advice(answer, fewer)]
 
 

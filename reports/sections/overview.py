@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
+from simcards.analyses.experiments.budget import fewest_hands
 from simcards.analyses.overview import Overview
 from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.reports.claims import results
@@ -233,7 +234,10 @@ def _too_few_hands(setup: Setup, answer: Overview) -> Findings:
     stalled = _stalled(answer).hands.sum()
     stalls = [given(f"Play stalled in {stalled:,} of them.")] if stalled else []
     hands = given(f"With only {tally(answer.hands, 'hand')}") + (" that follow each other" * setup.in_matches)
-    return Findings([hands + ", no figure can be measured, so play more hands.", *stalls])
+    said = [hands + ", no figure can be measured, so play more hands."]
+    if setup.in_matches:
+        said.append(given(f"For this game, about {tally(fewest_hands(setup.rules), 'hand')} are a start."))
+    return Findings([*said, *stalls])
 
 
 def result_findings(setup: Setup, rows: pd.DataFrame) -> list[Said]:

@@ -80,7 +80,7 @@ def points_in(hands: int, row: Interval, plural: str, beside: float | None = Non
     row = scaled(row, hands)
     decimals, half = _decimals(row), (row.high - row.low) / 2
     if 0 < half < math.inf:
-        decimals = max(decimals, min(2 if abs(row.estimate) < 10 else 0, math.ceil(math.log10(0.5 / half))))
+        decimals = max(decimals, min(2 if abs(row.estimate) < 10 else 0, math.ceil(math.log10(1 / half))))
     others = [] if beside is None else [abs(beside) * hands]
     decimals = _told_apart(abs(row.estimate), others, decimals)
     number = f"{round(abs(row.estimate), decimals):,.{max(decimals, 0)}f}"  # a last 0 says how well it is known
