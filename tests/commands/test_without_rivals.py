@@ -11,7 +11,7 @@ from helpers import ROOT, row
 import simcards
 from simcards import SimcardsError
 
-CLIMB, HIGHER, RACE = (str(ROOT / f"tests/inputs/kinds/{name}.py") for name in ("climb", "higher", "race"))
+CLIMB, HUNCH, RACE = (str(ROOT / f"tests/inputs/kinds/{name}.py") for name in ("climb", "hunch", "race"))
 CARDS_AT_RANDOM = sum(1 / math.factorial(cards) for cards in range(1, 5))
 
 
@@ -24,7 +24,7 @@ def covers(figure, truth):
     return abs(figure.estimate - truth) <= figure.high - figure.low + 1e-9
 
 
-def bets_of_higher(pays=0.9, ties_lose=True, below=6):
+def bets_of_hunch(pays=0.9, ties_lose=True, below=6):
     """For each pair of cards."""
     ranks = [rank for rank in range(2, 15) for _ in range(4)]
     return [
@@ -33,8 +33,8 @@ def bets_of_higher(pays=0.9, ties_lose=True, below=6):
     ]
 
 
-def edge_of_higher(**rules):
-    return statistics.fmean(bets_of_higher(**rules))
+def edge_of_hunch(**rules):
+    return statistics.fmean(bets_of_hunch(**rules))
 
 
 @pytest.mark.parametrize("players", [1, 3])
@@ -73,35 +73,35 @@ def test_two_strategies_each_play_all_seats():
 
 
 def test_the_house_edge_leads_and_is_told_in_100_hands():
-    result = simcards.impact(HIGHER, hands=1_000_000)
+    result = simcards.impact(HUNCH, hands=1_000_000)
     edge = row(result.metrics, metric="points")
-    assert covers(edge, edge_of_higher())
+    assert covers(edge, edge_of_hunch())
     assert result.findings[0].startswith(
         f"With the strategy basic, the house keeps {-100 * edge.estimate:.1f} bets in 100"
     )
     ties = row(result.impact, keys="play.ties_lose=true", metric="points")
-    assert covers(ties, edge_of_higher() - edge_of_higher(ties_lose=False))
+    assert covers(ties, edge_of_hunch() - edge_of_hunch(ties_lose=False))
     assert "“a tie loses” costs the player 4.0" in answer(result) or "costs the player 4.1" in answer(result)
     assert result._page().summary.rows[-1][1].startswith("−4.")
 
 
 def test_fractions_count_in_every_table():
-    result = simcards.simulate(HIGHER, strategies="basic", hands=5000)
+    result = simcards.simulate(HUNCH, strategies="basic", hands=5000)
     for table in (result.metrics, result.scores, result.seat_wins):
         assert row(table, metric="points").estimate == pytest.approx(result.seats.points.mean())
     assert list(result.score_counts.points) == [-1, -0.5, 0.9]
-    assert covers(row(result.spread), statistics.pstdev(bets_of_higher()))
-    for_wins = simcards.simulate(HIGHER, strategies="basic", hands=5000, aim="winning")
+    assert covers(row(result.spread), statistics.pstdev(bets_of_hunch()))
+    for_wins = simcards.simulate(HUNCH, strategies="basic", hands=5000, aim="winning")
     assert row(for_wins.metrics, metric="points").estimate == pytest.approx(result.seats.points.mean())
 
 
 def test_an_option_with_a_fraction_can_be_swept_and_designed():
-    swept = simcards.sweep(HIGHER, {"play.pays": "0.5..1:0.25"}, hands=20_000).sweep
+    swept = simcards.sweep(HUNCH, {"play.pays": "0.5..1:0.25"}, hands=20_000).sweep
     for pays in (0.5, 0.75, 1.0):
-        assert covers(row(swept, **{"play.pays": pays}, metric="points"), edge_of_higher(pays=pays))
+        assert covers(row(swept, **{"play.pays": pays}, metric="points"), edge_of_hunch(pays=pays))
     vary = {"play.pays": [0.8, 0.9, 1.0, 1.1]}
-    design = simcards.design(HIGHER, want="points>=0", minimise="points", vary=vary, hands=40_000).design
-    assert design["play.pays"].iloc[0] == 1.0 and edge_of_higher(pays=0.9) < 0 < edge_of_higher(pays=1.0)
+    design = simcards.design(HUNCH, want="points>=0", minimise="points", vary=vary, hands=40_000).design
+    assert design["play.pays"].iloc[0] == 1.0 and edge_of_hunch(pays=0.9) < 0 < edge_of_hunch(pays=1.0)
 
 
 def test_a_game_can_have_rivals_only_from_two_players_on():

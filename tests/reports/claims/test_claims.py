@@ -164,7 +164,7 @@ OF_EACH_KIND = {
         (3000, 25, 7),
         ["sweep --over players=1..3", "sweep --over players=1..3 --strategy learnt,random", "duel learnt random"],
     ),
-    "higher.py": (
+    "hunch.py": (
         (40_000, 25, 7),
         [
             "sweep --over play.pays=0.5..1.1:0.2",

@@ -2,7 +2,7 @@ from simcards import strategy
 from simcards.kit import Game, Option, Zone
 
 
-class Higher(Game, players=1, aim="points", unit="bets", reference="basic"):
+class Hunch(Game, players=1, aim="points", unit="bets", reference="basic"):
     """Bet that your card beats the house's, or give up half of the bet. It names no winner."""
 
     hand = Zone(per="seat", seen_by="owner")
@@ -25,7 +25,7 @@ class Higher(Game, players=1, aim="points", unit="bets", reference="basic"):
         self.end()
 
 
-@strategy(game=Higher, ranges={"below": (0, 15, "give up with a low card")})
+@strategy(game=Hunch, ranges={"below": (0, 15, "give up with a low card")})
 def basic(view, card, below=6):
     """Gives up with a 5 or less."""
     return 0
