@@ -36,6 +36,15 @@ from simcards.sim.running.matches import Rounds
 HIDDEN = ROOT / "tests/hidden"
 
 
+def swap_in(layout, place, swapped):
+    ring = [anchor(layout, place)]
+    while is_a_card(layout, layout.above[ring[-1]]):
+        ring.append(layout.above[ring[-1]])
+    ring = [dict(zip(swapped, swapped[::-1], strict=True)).get(card, card) for card in ring]
+    for lower, upper in zip(ring, [*ring[1:], ring[0]], strict=True):
+        join(layout, lower, upper)
+
+
 def dealt(lineup, number, swapped=()):
     """A hand in which two cards of the shuffled deck may have changed places. The seats draw the same lots in all."""
     hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True))
@@ -43,14 +52,14 @@ def dealt(lineup, number, swapped=()):
     begin_with_key(state, key_of_next_hand(state, lineup.seed, number), number)
     seed_seats(state, 0)
     machine.lay_out(state)
-    ring = [anchor(layout, STOCK)]
-    while is_a_card(layout, layout.above[ring[-1]]):
-        ring.append(layout.above[ring[-1]])
-    ring = [dict(zip(swapped, swapped[::-1], strict=True)).get(card, card) for card in ring]
-    for lower, upper in zip(ring, [*ring[1:], ring[0]], strict=True):
-        join(layout, lower, upper)
+    is_swapped_later = state.rules.has_lasting_cards  # its `setup` may shuffle all again
+    swap_in(layout, STOCK, () if is_swapped_later else swapped)
     machine.begin_step(state)
     machine.play_on(state, state.rules.max_turns)
+    if is_swapped_later and swapped and state.position.step:
+        for layout in (state.position.layout, state.start.layout):
+            place, other = (layout.place[card] for card in swapped)
+            swap_in(layout, place, swapped if place == other else ())
     go_on(hand)
     return hand
 

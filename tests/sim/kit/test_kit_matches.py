@@ -105,7 +105,7 @@ def test_search_remembers_what_has_left_a_shoe_in_earlier_hands(tmp_path):
 
 def test_the_winners_of_a_match_are_those_with_the_best_totals():
     result = simcards.simulate("oh-hell", hands=SITTING, aim="match", out="run")
-    assert simcards.replay("run", 30) and len(simcards.events("run", 30))
+    assert len(simcards.replay("run", 30)) and len(simcards.events("run", 30))
     seats = result.seats.merge(result.hands[["hand", "match"]])
     by_match = seats.groupby(["match", "seat"])[["points", "match_win"]].sum().unstack()
     totals, wins = by_match.points.iloc[:-1], by_match.match_win.iloc[:-1]
