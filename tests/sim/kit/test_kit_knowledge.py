@@ -138,6 +138,9 @@ def test_what_a_seat_was_never_shown_changes_neither_its_observation_nor_its_mov
         seat, told = hand.turn, told_in(hand, events)
         cards = range(1, len(lineup.game.deck(lineup.rules)) + 1)
         unseen = [card for card in cards if faces[card] not in {event.card for event in told}]
+        if hand.state.rules.has_lasting_cards:  # all may have been seen before the first shuffle
+            places, seers = hand.state.position.layout.place, hand.state.rules.place_seers
+            unseen = [card for card in cards if not seers[places[card]] >> seat & 1]
         swapped = chance.sample(unseen, 2) if len(unseen) > 1 else []
         names = [lineup.rules.cards.code(faces[card]) for card in swapped]
         swap = dict(zip(names, names[::-1], strict=True))
