@@ -57,8 +57,10 @@ class Flip_7(
     )
 
     def setup(self) -> None:
-        self.move(self.stock, self.discards)  # the last round's cards, or at first the whole deck
-        if self.fresh_deck or not self.hand_number:
+        if not self.hand_number:
+            self.move(self.stock, self.draw_pile)
+        self.move(self.stock, self.discards)  # the cards of the last round
+        if self.fresh_deck and self.discards:
             self.shuffle_the_discards()
         for seat in range(self.players):
             if seat in self.seats:
