@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Any
 
+import simcards
 from simcards.kit import JACK, Card, Cards, Game, Option, Tally, Zone, usual_deck
 
 HIGHEST_COUNT = 31
@@ -58,7 +60,15 @@ def run_at_the_end(pile: list[Card]) -> int:
     return 0
 
 
-class Cribbage(Game, players=2, deck=usual_deck(aces="low"), aim="match", match_to=121, turn_is="one card played"):
+class Cribbage(
+    Game,
+    players=2,
+    deck=usual_deck(aces="low"),
+    aim="match",
+    match_to=121,
+    turn_is="one card played",
+    reference="greedy",
+):
     """Score for fifteens, pairs and runs. The first to have 121 points wins at once, even in the middle of a hand.
 
     Aces are low and count 1, and pictures count 10. Each player gets six cards, and lays two away for the dealer's
@@ -154,3 +164,19 @@ class Cribbage(Game, players=2, deck=usual_deck(aces="low"), aim="match", match_
         self.peg(seat, flush(hand, starter, flush_needs_the_starter))
         self.peg(seat, his_nobs(hand, starter))
         self.empty_hands[seat] += self.score[seat] == score_before
+
+
+@simcards.strategy(game=Cribbage)
+def greedy(view: Any, card: Card) -> float:
+    """Keeps the four cards that score the most, and plays for the most points at once."""
+    pile = [*view.pile, card]
+    points = 2 * (count(pile) in (15, HIGHEST_COUNT)) + pairs_at_the_end(pile) + run_at_the_end(pile)
+    is_open_to_a_ten = count(pile) in (5, 21)
+    return points - is_open_to_a_ten + card.rank / 100  # low cards are kept for the end of the count
+
+
+@greedy.cards
+def keep_the_best(view: Any, cards: Cards) -> int:
+    kept, laid_away = list(view.hand[view.seat] - cards), list(cards)
+    for_the_crib = fifteens(laid_away) + pairs(laid_away)
+    return fifteens(kept) + pairs(kept) + runs(kept) + (for_the_crib if view.seat == DEALER else -for_the_crib)

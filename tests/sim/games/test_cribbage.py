@@ -14,6 +14,12 @@ from simcards.sim.games.cribbage import Cribbage
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 JACK = 11
 Card = namedtuple("Card", "rank suit")
+# From Steven Lumetta, "Amusing Cribbage Facts". The number of empty cribs is from Wikipedia, "Cribbage statistics".
+HANDS_BY_SCORE = [
+    *(1009008, 99792, 2813796, 505008, 2855676, 697508, 1800268, 751324, 1137236, 361224),
+    *(388740, 51680, 317340, 19656, 90100, 9168, 58248, 11196, 2708, 0),
+    *(8068, 2496, 444, 356, 3680, 0, 0, 0, 76, 4),
+]
 
 
 class Board:
@@ -52,16 +58,18 @@ def suit_patterns(copies, jacks_at, starter_at):
     return [(patterns[0], 4 * len(patterns)) for patterns in alike.values()]
 
 
-def test_all_hands_score_as_published():
+@pytest.mark.parametrize("is_crib", [False, pytest.param(True, marks=pytest.mark.thorough)])
+def test_all_hands_score_as_published(is_crib):
     hands = Counter()
     for ranks, starter in product(combinations_with_replacement(range(1, 14), 4), range(1, 14)):
         copies = Counter(ranks)
         places = {rank: place for place, rank in enumerate(copies)}
         for suits, weight in suit_patterns(tuple(copies.values()), places.get(JACK), places.get(starter)):
-            hands[shown(list(map(Card, ranks, suits)), Card(starter, "C"))] += weight
-    assert (hands.total(), hands[0], hands[29]) == (12_994_800, 1_009_008, 4)
-    assert round(sum(points * count for points, count in hands.items()) / hands.total(), 3) == 4.769
-    assert set(range(30)) - set(hands) == {19, 25, 26, 27}
+            hands[shown(list(map(Card, ranks, suits)), Card(starter, "C"), is_crib)] += weight
+    assert (hands.total(), hands[0], hands[29]) == (12_994_800, 1_022_208 if is_crib else 1_009_008, 4)
+    if not is_crib:
+        assert [hands[points] for points in range(30)] == HANDS_BY_SCORE
+        assert round(sum(points * count for points, count in hands.items()) / hands.total(), 3) == 4.769
 
 
 @pytest.mark.parametrize(
@@ -184,3 +192,8 @@ def test_only_the_winner_of_a_match_gets_to_121():
     matches = run.seats.merge(run.hands[["hand", "match"]]).groupby(["match", "seat"])[["points", "match_win"]].sum()
     assert ((matches.points >= 121) == (matches.match_win == 1)).all() and matches.match_win.sum() > 400
     assert (matches.points >= 121).groupby("match").sum().max() == 1
+
+
+def test_greedy_beats_random_play_in_nearly_every_match():
+    greedy, at_random = simcards.simulate("cribbage", 2, 3000, "greedy,random").seats.groupby("seat").match_win.sum()
+    assert greedy > 15 * at_random
