@@ -39,7 +39,7 @@ class Flip_7(
 
     draw_pile = Zone(seen_by="nobody", ordered=True, lasts="match")
     discards = Zone(seen_by="all", lasts="match")
-    flipped = Zone(seen_by="all")  # until it is clear where they go
+    flipped = Zone(seen_by="all")  # action cards, until it is clear who gets them
     line = Zone(per="seat", seen_by="all")
     is_bust = Number(per="seat")
     busts = Tally("busts", per="seat")
@@ -74,7 +74,8 @@ class Flip_7(
         if not self.draw_pile:
             self.shuffle_the_discards()
         card = self.draw_pile.top
-        self.move(card, self.flipped)
+        if card.suit == "action":
+            self.move(card, self.flipped)
         return card
 
     def points(self, seat: int) -> int:

@@ -33,7 +33,7 @@ class TheGame(
     """
 
     hand = Zone(per="seat", seen_by="owner")
-    in_the_air = Zone(seen_by="all")  # the card for which a pile is being chosen
+    middle = Zone(seen_by="all")  # the card for which a pile is being chosen
     pile = Zone(per=len(PILES), seen_by="all", ordered=True)
     steps_back = Tally("steps back by ten", per="seat")
 
@@ -84,7 +84,7 @@ class TheGame(
             self.sit_out(seat)
 
     def lay(self, seat: int, card: Card) -> None:
-        self.move(card, self.in_the_air)
+        self.move(card, self.middle)
         open_piles = [name for pile, name in enumerate(PILES) if self.fits(card, pile)]
         pile = PILES.index(self.choose_word(seat, "choose the pile", open_piles))
         self.steps_back[seat] += self.step(card, pile) == STEP_BACK
@@ -102,4 +102,4 @@ def nearest(view: Any, card: Card, extra: int = 2) -> float:
 
 @nearest.word
 def nearest_pile(view: Any, word: str) -> float:
-    return float(-view.step(view.in_the_air.top, PILES.index(word)))
+    return float(-view.step(view.middle.top, PILES.index(word)))
