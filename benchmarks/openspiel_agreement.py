@@ -80,7 +80,9 @@ def ours() -> dict[str, float]:
 if __name__ == "__main__":
     random.seed(0)
     count = int(sys.argv[1]) if sys.argv[1:] else 200_000
-    theirs = their_crazy_eights(count) | their_go_fish(count) | their_euchre(count)
+    theirs = their_crazy_eights(count) | their_go_fish(count)
+    random.seed(0)  # so that `their_euchre` alone gives the same figures
+    theirs |= their_euchre(count)
     print(f"{'':<18}{'simcards':>10}{'OpenSpiel':>11}")
     for figure, value in ours().items():
         print(f"{figure:<18}{value:>10.3f}{theirs[figure]:>11.3f}")
