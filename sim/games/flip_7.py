@@ -15,7 +15,6 @@ class Flip_7(
     deck=NUMBERS + MODIFIERS + ACTIONS,
     aim="match",
     match_to=200,
-    title="Flip 7",
     turn_is="one hit or stay",
     reference="stop_at",
 ):

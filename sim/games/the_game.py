@@ -16,7 +16,6 @@ class TheGame(
     deck=[Face(str(number), rank=number) for number in range(2, 100)],
     aim="points",
     unit="cards",
-    title="The Game",
     turn_is="one player's cards, laid and drawn",
     reference="nearest",
 ):
