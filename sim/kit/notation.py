@@ -17,7 +17,7 @@ from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import PartCell
 from simcards.sim.kit.language.rows import read_slot, set_slot
 from simcards.sim.kit.language.scores import as_points, set_score
-from simcards.sim.kit.limits import MOST_WAYS, MOST_WORDS
+from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_DECIMALS, MOST_WAYS, MOST_WORDS
 from simcards.sim.kit.narration import COLUMNS, KINDS, MOVES, Narrator, name_of
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
@@ -41,6 +41,7 @@ from simcards.sim.kit.table.state import (
 )
 from simcards.sim.kit.written_numbers import highest_action
 from simcards.sim.native.bits import has
+from simcards.sim.rules.keys import Amount
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import members
 from simcards.sim.support.words import capital, counted, folded, ordinal
@@ -100,6 +101,8 @@ class KitNotation(BaseNotation[KitState]):
         self._spellings = {folded(name): name for name in self._named_moves}
         others = [name for name, room in plan.zones.items() if room is not plan.hand]
         self.keywords = ("turn", *others, *dict.fromkeys(cell.name for cell in self._slots))
+        self._takes_totals = rules.in_matches and "totals" not in self.keywords
+        self.keywords += ("totals",) * self._takes_totals
 
     # Moves.
 
@@ -220,6 +223,15 @@ class KitNotation(BaseNotation[KitState]):
                 raise SimcardsError(f"`{name}` is a row, so it takes a list with {len(own)} in all, not {value!r}.")
             yield from zip(own, values, strict=True)
 
+    def _set_totals(self, state: KitState, given: object) -> None:
+        totals = _flat(given, 1)
+        if len(totals) != self.rules.players:
+            raise SimcardsError(f"`totals` takes a list with a number for each seat, not {given!r}.")
+        decimals = MOST_DECIMALS if self.game.has_fractions else 0
+        for seat, total in enumerate(totals):
+            points = Amount(0.0, "", -LARGEST_NUMBER, LARGEST_NUMBER, decimals).check("Each of `totals`", total)
+            state.position.totals[seat] = round(points * state.rules.units_a_point)
+
     def arrange(self, state: KitState, hands: list[list[int]], given: Mapping[str, object]) -> None:
         """The position is that at the start of a turn, so `setup` is left out."""
         if any(hands) and not self._plan.hand:
@@ -240,6 +252,8 @@ class KitNotation(BaseNotation[KitState]):
                     set_slot(state, cell.index, THE_RULES, value)
             except Fault as fault:
                 raise SimcardsError(f"`{cell.name}` cannot be {value!r}: {fault}.") from None
+        if self._takes_totals and "totals" in given:
+            self._set_totals(state, given["totals"])
         state.position.moved = 0
         state.position.chosen_next = self.seat_to_move(given)
         machine.begin_turn(state)

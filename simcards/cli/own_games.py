@@ -24,14 +24,22 @@ from simcards.sim.support.words import tally
 if TYPE_CHECKING:
     from simcards.sim.kit.thorough_check import Unreached
 
-_HEADING = re.compile(r"^class \w+\(Game,(.*)$", re.MULTILINE)
+_HEADING = re.compile(r"^class (\w+)(\(\s*Game,.*?\):)$", re.MULTILINE | re.DOTALL)
 _TAKEN = ("Game", "Card", "Cards", "Face", "Number", "Option", "Tally", "Word", "Zone", "None", "True", "False")
-_TITLE = re.compile(r' title="[^"]*",')
+_TITLE = re.compile(r'\s+title="[^"]*",')
 
 
 def _class_name(file: Path) -> str:
     name = "".join(word.capitalize() for word in re.findall(r"[A-Za-z0-9]+", file.stem))
     return name if name[:1].isalpha() and name not in _TAKEN else "MyGame"
+
+
+def _renamed(text: str, name: str) -> str:
+    """In the heading, which loses its title, and for the strategies."""
+    heading = _HEADING.search(text)
+    assert heading
+    text = text.replace(heading[0], f"class {name}{_TITLE.sub('', heading[2])}")
+    return text.replace(f"(game={heading[1]}", f"(game={name}")
 
 
 @click.command("new")
@@ -45,8 +53,7 @@ def new_command(file: str, like: str, as_json: bool) -> None:
         raise SimcardsError(f"'{like}' is no game of the kit. {suggest(like, KIT_FILES)}")
     if path.suffix != ".py":
         raise SimcardsError(f"A game is a Python file, so its name ends in .py, as in `simcards new {file}.py`.")
-    text = KIT_FILES[name].read_text(encoding="utf-8")
-    renamed = _HEADING.sub(lambda found: f"class {_class_name(path)}(Game,{_TITLE.sub('', found[1])}", text)
+    renamed = _renamed(KIT_FILES[name].read_text(encoding="utf-8"), _class_name(path))
     try:
         with path.open("x", encoding="utf-8") as new:
             new.write(renamed)

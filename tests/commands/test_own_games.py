@@ -185,7 +185,10 @@ def test_new_writes_a_copy_that_plays_like_its_model(cli, like):
     assert (copy.hands, copy.legal()) == (model.hands, model.legal()) and repr(copy).startswith("My Copy\n")
     assert "exists" in cli("new", "my-copy.py").err
     imports = re.findall(r"^(?:from|import) (\S+)", Path("my-copy.py").read_text(encoding="utf-8"), re.M)
-    assert imports == ["simcards.kit"] and not re.search(r"\._[a-z]", Path("my-copy.py").read_text(encoding="utf-8"))
+    others = {name for name in imports if name.partition(".")[0] not in sys.stdlib_module_names}
+    assert others - {"simcards"} == {"simcards.kit"} and not re.search(
+        r"\._[a-z]", Path("my-copy.py").read_text(encoding="utf-8")
+    )
 
 
 def test_new_fills_in_the_home_folder(cli, monkeypatch, tmp_path):

@@ -233,3 +233,12 @@ class Toss(Game, players=4, teams=2, match_to=3):
     hands = simcards.simulate("toss.py", hands=8 * SITTING, aim="match").hands
     rounds = simcards.match("toss.py", hands=8 * SITTING).match.query("metric == 'rounds'").estimate.item()
     assert [len(hands) / hands.match.nunique(), rounds] == pytest.approx([best_of_five] * 2, abs=0.12)
+
+
+def test_a_position_takes_the_totals_of_its_match():
+    table = simcards.Table("cribbage", ["5C 9D", "10H 2S"], starter="KS", totals=[100, 119])
+    table.move("5C")
+    table.move("10H")
+    assert table.winner == 1 and table.result["match_win"] == [0, 1]
+    with pytest.raises(simcards.SimcardsError, match="a number for each seat"):
+        simcards.Table("cribbage", ["5C", "10H"], totals=[100])
