@@ -105,6 +105,8 @@ def _result_figures(setup: Setup, answer: Overview) -> list[Figure]:
     figures = []
     if len(where(answer.metrics, metric="win")):
         rows = answer.outcomes[(answer.outcomes.hands > 0) | (answer.outcomes.outcome == "won")]
+        if setup.payoff.is_points:  # a tie loses no points
+            rows = rows.assign(outcome=rows.outcome.replace("lost", "not won"))
         figures.append(dot_figure("How hands end", "Outcome", _outcome_labels(rows), rows, _SHARE, name="outcomes"))
     if answer.score_counts is not None:
         figures.insert(0 if setup.payoff.is_points else 1, _scores_figure(setup, answer, answer.score_counts))

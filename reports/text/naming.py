@@ -92,7 +92,8 @@ def team_name(setup: Setup, side: int) -> str:
     if len(set(teams)) == sides:
         return f"the team of {teams[side]}"
     strategies = f" ({teams[side]})" if len(set(teams)) > 1 else ""
-    return f"the team of {seat_name(setup, side)}{strategies}"
+    has_first_dealer = setup.in_matches and setup.aim == "match" and side == sides - 1
+    return f"the team of {seat_name(setup, setup.players - 1 if has_first_dealer else side)}{strategies}"
 
 
 def _team_from_dealer(setup: Setup, side: int) -> str:

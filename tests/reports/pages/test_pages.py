@@ -29,6 +29,8 @@ HOSTILE = "<script>alert(1)</script> $x^2$ </svg> & {{7*7}}"
             "compare --variant cheat",
             ["How often should I lie, and how often call, against random?", "What is slipping in an extra card worth?"],
         ),
+        ("compare --variant the-game", ["How the scores fall", "How hands end", "Cards a hand", "Hands won"]),
+        ("compare --variant euchre --strategy random", ["Which team wins the match", "What each team scores"]),
         ("compare --variant authors", ["What is memory worth?"]),
         ("compare --variant old-maid --players 2", ["Which seat keeps the maid", "Which seat goes out first"]),
         ("impact --variant mau-mau", ["Turns a hand", "Skill"]),
