@@ -97,7 +97,7 @@ def _trial(setup: Setup) -> str:
 
 
 def _following_notes(setup: Setup) -> list[str]:
-    if not setup.in_matches or setup.command == "match":
+    if not setup.in_matches or setup.command in _BY_MATCHES:
         return []
     how = "as in a match" if setup.rules.scoring.target else f"in sittings of {SITTING} hands"
     seats = " Everybody keeps his seat, and the deal moves left." if setup.has_rivals else ""

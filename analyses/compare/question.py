@@ -131,6 +131,10 @@ class Compare(Question[ComparePlayed, Comparison]):
             return side_experiments.Versions(scored, self.variants(), with_differences=True)
         return side_experiments.Versions(self.lineup, self.variants(), False, self._hands_for_own_skill())
 
+    def _hands_of_named_variants(self) -> int:
+        """Two small edges that stand side by side must come from the same hands, or luck would set their gap."""
+        return self._hands(_SIDE_DIVISOR) if self.lineup.rules.has_rivals else self.budget.first_hands
+
     def _hands_for_skill(self) -> int | None:
         return None if self.budget.precision else self._enough_to_show(_SHOWN_BY_A_CONTEST)
 
@@ -147,7 +151,7 @@ class Compare(Question[ComparePlayed, Comparison]):
         keys = {"method": "remove"}
         removals = Switching(lineup, self._removals(), "impact", keys, hands_for_skill=self._hands_for_skill())
         experiments = [
-            Planned(self._versions(), self._hands(_SIDE_DIVISOR) if self.others else of_a_table),
+            Planned(self._versions(), self._hands_of_named_variants() if self.others else of_a_table),
             Planned(removals, of_a_table),
         ]
         if game.reference:

@@ -119,8 +119,8 @@ class TableNumber:
 
     def give_or_take(self) -> Said:
         """`give or take 0.05`, to follow its size."""
-        reach = plain.exactly(max(self.high - self.estimate, self.estimate - self.low) * self.meaning.quantity.hands)
-        return "give or take " + self._claim(ClaimKind.GIVE_OR_TAKE, plain.amount(plain.could_hide(reach)))
+        reach = max(self.high - self.estimate, self.estimate - self.low) * self.meaning.quantity.hands
+        return "give or take " + self._claim(ClaimKind.GIVE_OR_TAKE, plain.rounded_up(reach))
 
     def one_in(self) -> Said:
         """`one in 13`."""

@@ -172,7 +172,7 @@ def side_by_side(setup: Setup, answer: Comparison) -> Section:
             )
     players = setup.players if setup.players > 1 else "one person"
     text: list[Said | str] = [*_lengths(answer), f"All are played by {players}; {chosen} is orange."]
-    if answer.differences is not None:
+    if answer.differences is not None and setup.has_rivals:
         text.append("It has more hands here than above, so small gaps can differ from those.")
     if frame.deck_grew.any():
         text.append("† marks a version whose deck had to grow for this table.")

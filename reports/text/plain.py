@@ -132,6 +132,12 @@ def could_hide(row: Interval) -> Span:
     return exactly(math.ceil(size / step) * step)
 
 
+def rounded_up(size: float) -> str:
+    """To one digit; or to two where the first is a 1, since that could double it."""
+    step = 10 ** math.floor(math.log10(size / 2))
+    return f"{math.ceil(size / step) * step:,.10g}"
+
+
 def is_doubtful(row: Any) -> bool:
     """Whether its interval leaves out 0, though it is no finding."""
     return not getattr(row, "finding", True) and bool(row.low > 0 or row.high < 0)
