@@ -1,6 +1,7 @@
 """Dealing hidden cards anew: unseen cards go into hidden places so that they fit the beliefs."""
 
 from simcards.sim.cards.faces import FACES, MAX_DECK, NO_FACE, WIDE_FACES, CardSet
+from simcards.sim.cards.stock import Stock
 from simcards.sim.engine.state import State
 from simcards.sim.native.bits import each, has, size_of
 from simcards.sim.native.jit import kernel, outlined
@@ -161,3 +162,12 @@ def option_of(state: State, move: int) -> int:
 @kernel
 def first_move(state: State, option: int) -> int:
     return option
+
+
+@kernel
+def stock_the_rest(stock: Stock, deal: HiddenDeal) -> None:
+    """One by one, since a stock holds its faces in bytes and a deal does not."""
+    for place in range(deal.spare):
+        stock.faces[place] = deal.rest[place]
+    stock.left = deal.spare
+    stock.fixed = 0

@@ -10,6 +10,7 @@ from simcards.sim.engine.hidden_deals import (
     first_move,
     option_of,
     options,
+    stock_the_rest,
 )
 from simcards.sim.engine.state import opponents
 from simcards.sim.games.eights.moving import add_card
@@ -91,6 +92,6 @@ def redeal(world: EightsState, stream: Stream) -> None:
     fill_places(deal, stream)
     for place in range(deal.places):
         add_card(position, deal.owner[place], deal.face[place])
-    refill(position.stock, deal.rest, deal.spare)
+    stock_the_rest(position.stock, deal)
     if me != position.actor:
         _imagine_bluff(world)

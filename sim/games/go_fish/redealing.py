@@ -2,7 +2,6 @@
 
 from simcards.sim.cards.faces import CardSet
 from simcards.sim.cards.sets import faces_in
-from simcards.sim.cards.stock import refill
 from simcards.sim.engine.beliefs import lose_hidden
 from simcards.sim.engine.hidden_deals import (
     Counts,
@@ -14,6 +13,7 @@ from simcards.sim.engine.hidden_deals import (
     first_move,
     option_of,
     options,
+    stock_the_rest,
 )
 from simcards.sim.engine.state import opponents
 from simcards.sim.games.go_fish.machine import paired
@@ -90,4 +90,4 @@ def redeal(world: GoFishState, stream: Stream) -> None:
             possible &= not (pairs_go_down and paired(position.hand[seat]))
         if possible:
             break
-    refill(position.stock, deal.rest, deal.spare)
+    stock_the_rest(position.stock, deal)
