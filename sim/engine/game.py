@@ -117,10 +117,6 @@ class Rules:
     def payoff(self) -> Payoff:
         return Payoff.of(self.aim, self.scoring)
 
-    @functools.cached_property
-    def metrics(self) -> tuple[Metric, ...]:
-        return self.payoff.metrics(self.game.metrics)
-
     @property
     def team_size(self) -> int:
         return self.players // self.sides

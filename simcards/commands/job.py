@@ -44,6 +44,8 @@ SomeQuestion = TypeVar("SomeQuestion", bound=Question[Any, Any])
 USUAL_WORK = 20e6  # of a default: about a quarter of a minute on two cores, besides any training
 _AFFORDABLE_COST = 100  # of one hand
 _FEWEST_USUAL_HANDS = 2000
+# A house edge is a hundredth of a hand's spread or less, so a fast game for one gets more hands and more work.
+HANDS_FOR_AN_EDGE, _WORK_FOR_AN_EDGE = 50, 4  # times the usual
 _LEAST_STEP = 0.8
 _LEAST_SAVING = 0.95  # a step that leaves more of the work is not worth its hands
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9, "t": 10**12}
@@ -191,6 +193,12 @@ class Checked:
     def one_among(self, lone: Entrant, field: Entrant) -> tuple[Entrant, ...]:
         return tuple(field if seat % self.rules.sides else lone for seat in range(self.rules.players))
 
+    @property
+    def is_for_an_edge(self) -> bool:
+        is_fast = self.game.is_unfamiliar and self.game.pace == 1 and not self.game.runs_in_python
+        asks_for_it = self.command not in ("cards", "match")
+        return asks_for_it and self.rules.payoff.is_points and not self.rules.has_rivals and is_fast
+
     def budget(self, default_hands: float) -> Budget:
         return Budget(self.hands or max(fewest_hands(self.rules), round(default_hands)), self.precision)
 
@@ -201,6 +209,9 @@ class Checked:
         """
         if self.hands or self.precision or not (self.game.is_unfamiliar or question.has_trainings):
             return question
+        if self.is_for_an_edge:
+            question = replace(question, budget=Budget(question.budget.hands * HANDS_FOR_AN_EDGE))
+            work *= _WORK_FOR_AN_EDGE if work <= USUAL_WORK else 1  # tuning has more already
         its_work = question.work
         while its_work > work:
             hands = rounded_hands(question.budget.hands * min(_LEAST_STEP, work / its_work), self.rules)

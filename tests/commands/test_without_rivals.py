@@ -10,6 +10,8 @@ from helpers import ROOT, row
 
 import simcards
 from simcards import SimcardsError
+from simcards.commands import specs
+from simcards.commands.checks import questions
 
 CLIMB, HUNCH, RACE = (str(ROOT / f"tests/inputs/kinds/{name}.py") for name in ("climb", "hunch", "race"))
 CARDS_AT_RANDOM = sum(1 / math.factorial(cards) for cards in range(1, 5))
@@ -128,3 +130,8 @@ def test_the_edges_of_two_variants_differ_by_what_the_page_says():
     first, second = result.variants.query("metric == 'points'").estimate
     assert row(result.differences, metric="points").estimate == pytest.approx(second - first)
     assert "house keeps" in result.findings[0] and "costs the player" in result.findings[2]
+
+
+def test_a_fast_game_for_an_edge_gets_millions_of_hands_by_default():
+    assert questions.impact(specs.ImpactSpec("blackjack")).budget.hands >= 4_000_000
+    assert questions.impact(specs.ImpactSpec(CLIMB)).budget.hands == 100_000

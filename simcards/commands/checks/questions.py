@@ -19,6 +19,7 @@ from simcards.analyses.tournament.question import Tournament
 from simcards.analyses.tune.question import TUNED_FILE, Tune
 from simcards.commands import specs
 from simcards.commands.job import (
+    HANDS_FOR_AN_EDGE,
     USUAL_WORK,
     Checked,
     Job,
@@ -65,7 +66,7 @@ def run(spec: specs.RunSpec) -> Job:
         raise SimcardsError(f"totals cannot be {spec.totals!r}. It takes True or False.")
     checked = Checked.of(spec)
     players = seat_all(spec.strategies, checked.rules)
-    lineup, hands = checked.lineup(players), 100_000
+    lineup, hands = checked.lineup(players), 100_000 * (HANDS_FOR_AN_EDGE if checked.is_for_an_edge else 1)
     if checked.game.is_unfamiliar and not checked.hands:
         hands = min(hands, rounded_hands(USUAL_WORK / lineup.cost / lineup.game.pace, checked.rules))
     budget = checked.budget(hands)
