@@ -18,6 +18,9 @@ HANDS = 100_000
 
 def per_hand(run, players):
     hands, seats = run.hands, run.seats
+    if "hand_number" in hands:  # the figures are of first hands
+        hands = hands[hands.hand_number == 0]
+        seats = seats[seats.hand.isin(hands.hand)]
     first, summed = seats[seats.seat == 0], seats.groupby("hand").sum(numeric_only=True)
     values = {outcome: hands.outcome == outcome for outcome in ("won", "blocked", "capped")}
     values |= {name: hands[name] for name in ("turns", "plays", "draws") if name in hands}
@@ -40,7 +43,7 @@ def test_agrees_with_the_reference(case):
     values = per_hand(simcards.simulate(variant, case["players"], HANDS, rules=case["rules"]), case["players"])
     for name, (expected, error) in case["figures"].items():
         spread = values[name].std()
-        combined = math.hypot(max(error, spread / math.sqrt(case["hands"])), spread / math.sqrt(HANDS))
+        combined = math.hypot(max(error, spread / math.sqrt(case["hands"])), values[name].sem())
         assert abs(values[name].mean() - expected) <= 4.5 * combined + 2 / case["hands"], name
 
 
