@@ -34,16 +34,18 @@ def _card_lookup(rules: Rules) -> tuple[list[str], Any]:
     """The categories, and the place among them by kind of event and number."""
     notation = rules.game.engine.notation(rules)
     places: dict[str, int] = {}
-    table = np.full((_KINDS, WIDE_FACES), _MISSING, np.int16)
-    for kind in Kind:
-        for number, code in notation.card_codes(kind).items():
+    codes = {kind: notation.card_codes(kind) for kind in Kind}
+    highest = max(max(of_kind, default=0) for of_kind in codes.values())
+    table = np.full((_KINDS, max(WIDE_FACES, highest + 1)), _MISSING, np.int16)
+    for kind, of_kind in codes.items():
+        for number, code in of_kind.items():
             table[kind, number] = places.setdefault(code, len(places))
     return list(places), table
 
 
 def _card_column(rules: Rules, kinds: Any, cards: Any) -> pd.Categorical:
     categories, table = _card_lookup(rules)
-    return pd.Categorical.from_codes(table.take(kinds * WIDE_FACES + cards), categories, validate=False)
+    return pd.Categorical.from_codes(table.take(kinds * table.shape[1] + cards), categories, validate=False)
 
 
 def _or_missing(numbers: Any) -> Any:

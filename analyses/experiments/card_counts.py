@@ -54,7 +54,7 @@ def _sorts(rules: Rules) -> tuple[list[str], Numbers]:
     """Their codes, and each face's place among them."""
     by_face = rules.game.sorts_of_card(rules)
     codes = list(dict.fromkeys(by_face.values()))
-    places = np.zeros(WIDE_FACES, np.int64)
+    places = np.zeros(max(WIDE_FACES, max(by_face) + 1), np.int64)
     places[list(by_face)] = [codes.index(code) for code in by_face.values()]
     return codes, places
 

@@ -36,6 +36,8 @@ def _key(facts: OptionFacts) -> Key[Value]:
     words: dict[str, Any] = {"phrase": phrase, "design_values": facts.tries}
     if facts.otherwise and not isinstance(facts.default, str):
         words["names"] = {facts.low: sentences.as_phrase(facts.otherwise)}
+    elif not isinstance(facts.default, str):  # only the author knows whether 0 means that the rule is absent
+        words["names"] = {0: phrase.format(value=0)}
     if isinstance(facts.default, float):
         return Amount(facts.default, meaning, facts.low, facts.high, MOST_DECIMALS, facts.only, **words)
     if isinstance(facts.default, str) or facts.only:

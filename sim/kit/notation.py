@@ -322,7 +322,8 @@ class KitNotation(BaseNotation[KitState]):
         if not shown:
             return [], "; ".join(texts) or "nothing"
         faces = self._faces(state, shown.index)
-        of_all = f", the top of {len(faces)} cards" if len(faces) > _MOST_IN_THE_MIDDLE else ""
+        which = "the top" if state.rules.is_ordered[shown.index] else "some"
+        of_all = f", {which} of {len(faces)} cards" if len(faces) > _MOST_IN_THE_MIDDLE else ""
         return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"in {self.narrator.place(shown.index)}{of_all}", *texts])
 
     def beside_hand(self, state: KitState, seat: int) -> str:

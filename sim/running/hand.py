@@ -3,6 +3,7 @@
 The machine runs as Python here, so nothing has to be compiled.
 """
 
+import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from simcards.sim.engine.state import State, begin_with_key, reset_position
 from simcards.sim.running.lineup import Lineup, link_effects, next_key_of
 from simcards.sim.running.scores import as_users_see_them
 from simcards.sim.running.sittings import catch_up
+from simcards.sim.user_code.pickling import pack, unpack
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,9 @@ class Hand:
         self.machine = rules.game.engine.machine
         self.notation = rules.game.engine.notation(rules)
 
-    def __reduce__(self) -> tuple[Callable[[Rules, State], "Hand"], tuple[Rules, State]]:
-        return _unpickled, (self.rules, self.state)
+    def __reduce__(self) -> tuple[Callable[[bytes, State], "Hand"], tuple[bytes, State]]:
+        has_users_code = self.rules.game.is_own or self.rules.effects  # of a file, which pickle cannot import
+        return _unpickled, (pack(self.rules) if has_users_code else pickle.dumps(self.rules), self.state)
 
     def __copy__(self) -> "Hand":
         return Hand(self.rules, self.state.copy())
@@ -104,6 +107,7 @@ class Hand:
         )
 
 
-def _unpickled(rules: Rules, state: State) -> Hand:
+def _unpickled(packed_rules: bytes, state: State) -> Hand:
+    rules = unpack(packed_rules)
     link_effects(state, rules)  # a pickle of the state holds no code
     return Hand(rules, state)

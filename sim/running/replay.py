@@ -94,12 +94,15 @@ class Story:
         turns = self.rows.hand["turns"]
         winners = [str(seat) for seat, win in enumerate(self.rows.seats["win"]) if win]
         outcome = OUTCOMES[self.rows.hand["outcome"]]
-        if outcome == "lost" or (winners and not self.lineup.rules.has_rivals):
+        rules = self.lineup.rules
+        if outcome == "lost" and rules.payoff.is_points:  # a tie with the house is not won either
+            return f"The hand ends without a win, after {tally(turns, 'turn')}."
+        if outcome == "lost" or (winners and not rules.has_rivals):
             return f"The hand is {outcome}, after {tally(turns, 'turn')}."
         if not winners:
             return f"The hand is {outcome} after {tally(turns, 'turn')}."
         who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
-        if 1 < len(winners) == self.lineup.rules.team_size:
+        if 1 < len(winners) == rules.team_size:
             who = f"The team of seats {listed(winners)} wins"
         if outcome != "won":
             return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."

@@ -26,6 +26,7 @@ from simcards.sim.storage.manifest import EVENTS, NAME, Manifest, damaged
 from simcards.sim.storage.sums import open_sums
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.version import release_of
+from simcards.strategies.built_in import brought
 from simcards.strategies.learning.files import file_name
 
 
@@ -70,11 +71,13 @@ def _read_answer(stored: Stored, path: Path) -> tuple[Commands, Answer]:
 def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
     trained = [LEARNT] if file_name(0) in manifest.files else []
     seats = [seat for seat in manifest.strategies if "source" in seat and seat["name"] not in trained]
-    own_seats = {seat["label"]: "" for seat in seats}  # a plain run has no facts
+    rules = manifest.rules.restored()
+    summaries = {name: strategy._definition.summary for name, strategy in brought(rules.game).items()}
+    own_seats = {seat["label"]: summaries.get(seat["name"], "") for seat in seats}  # a plain run has no facts
     commands = replace(commands, own_players=own_seats | commands.own_players)
     if commands.replay_line and change_since(manifest):
         commands = replace(commands, replay_line="")
-    return Setup(command, manifest.rules.restored(), manifest.labels, manifest.seed, command_lines.runnable(commands))
+    return Setup(command, rules, manifest.labels, manifest.seed, command_lines.runnable(commands))
 
 
 def open_result(path: Path, columns: Sequence[str] | None = None, partial: bool = False) -> Result:

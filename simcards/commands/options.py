@@ -87,7 +87,7 @@ VARIANTS = CliFlag(f"{_VARIANT_HELP} Repeatable.", "VARIANT", form=Form.MANY)
 SETTINGS = CliFlag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTINGS, example="cards.A.draw=4")
 EFFECTS = CliFlag("A Python file with card effects of your own. Repeatable.", "FILE", form=Form.MANY)
 PLAYERS = CliFlag("The table size. By default the variant's own.", kind=int)
-AIM = CliFlag('What the players are after: winning, points or "not losing". Default: the game\'s own.', "AIM")
+AIM = CliFlag('What the players are after: winning, points, "not losing" or match. Default: the game\'s own.', "AIM")
 
 
 def strategies_flag(help: str) -> CliFlag:

@@ -22,6 +22,7 @@ from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import MAX_SEED
 from simcards.sim.support.errors import log
 from simcards.sim.support.resources import usable_cores
+from simcards.sim.support.words import tally
 from simcards.strategies.learning.finishing import NO_LEAD, Finished, lead_of, trained
 from simcards.strategies.learning.player import FinishedNetwork, Home, Learnt, in_essence
 from simcards.strategies.learning.settings import TrainingSettings, WarmStart
@@ -113,9 +114,9 @@ class Trainer:
 
     @functools.cache  # noqa: B019  # there are few trainers, and they are kept anyway
     def _announce(self, is_first: bool) -> None:
-        title, players = self._home.title, self._home.players
+        title, players = self._home.title, tally(self._home.players, "player")
         if is_first:
-            log.info("Training `learnt` for %s with %s players. It takes about ten seconds, once.", title, players)
+            log.info("Training `learnt` for %s with %s. It takes about ten seconds, once.", title, players)
         else:
             log.info("Letting it adapt to the other rules.")
 

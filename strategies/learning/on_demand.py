@@ -88,7 +88,7 @@ def _hash_of(rules: Rules) -> str:
 
 
 def learnt_player(game: GameType) -> Strategy:
-    summary = "Has learnt the game by playing against itself for ten seconds. Two trainings take turns, hand by hand."
+    summary = "Has learnt the game by playing it for ten seconds. Two trainings take turns."
     definition = Definition(LEARNT, game, summary, {"training": (1, 10**6, "the number of its training")})
     definition.add_parameter("training", 1)
     definition.make_entrant = functools.partial(OnDemand, code=LEARNT, source="")

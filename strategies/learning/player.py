@@ -21,6 +21,7 @@ from simcards.sim.running.lineup import Lineup, digest
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.running.sittings import hand_after_hand
 from simcards.sim.support.errors import SimcardsError, warn
+from simcards.sim.support.words import tally
 from simcards.strategies.compiler import Built, built_from
 from simcards.strategies.definition import Definition, Strategy, random_player
 from simcards.strategies.learning.journal import Journal, journal_at, write_down
@@ -72,7 +73,7 @@ class Home:
         return cls(rules.name, rules.players, digest(in_essence(rules).identity), _shape_of(rules))
 
     def complaint(self, label: str, clause: str) -> str:
-        learnt_for = f"'{label}' was learnt for {self.variant} with {self.players} players"
+        learnt_for = f"'{label}' was learnt for {self.variant} with {tally(self.players, 'player')}"
         return f"{learnt_for}, {clause}. `simcards learn` makes a player for these."
 
     def require_shape(self, rules: Rules, label: str) -> None:
