@@ -22,7 +22,7 @@ def player_of(result: TableNumber) -> str:
 
 def _how_often_won(wins: TableNumber) -> Said:
     if not wins.estimate:
-        return "no hand was won, so the game is won in at most " + wins.at_most()
+        return "no hand was won, so such play wins at most " + wins.at_most()
     said = f"the game is won in {'about ' * (wins.estimate < 1)}" + wins.size()
     is_close = wins.high - wins.low < _CLOSE * wins.estimate
     return said + ", or " + wins.one_in() if wins.estimate < _OFTEN and is_close else said

@@ -91,18 +91,19 @@ def _findings(setup: Setup, answer: Comparison) -> Findings:
     """Of one variant. What has no room here opens its own section."""
     own = overview.findings(setup, answer)
     skill, length_at_random = _skill_finding(setup, answer), at_random.findings(setup, answer)
+    if_there_is_room: list[Said] = []
     if setup.has_rivals:
         length, *others = own.asked
         asked = [length, *length_at_random, *others, skill]
     else:
         *result, length = own.asked
-        asked = [*result, skill, length] if result else [length]
+        asked, if_there_is_room = ([*result, skill], [length]) if result else ([length], [])
     asked += _decisions(setup, answer)
     if answer.ladder is not None:
         asked.insert(0, studies.ladder_finding(setup, answer.ladder))
     advice = [studies.study_finding(setup, study, answer.studies[study.name]) for study in setup.game.studies]
     rules = rule_effects.removal_findings(answer.impact, rule_effects.of_removals(setup))
-    in_sections = [*advice[:1], *rules[:1], *comebacks.findings(setup, answer)]
+    in_sections = [*advice[:1], *rules[:1], *if_there_is_room, *comebacks.findings(setup, answer)]
     opening, _ = replace(own, asked=asked).in_order()
     room = max(0, MOST_FINDINGS - len(opening))
     return replace(own, asked=asked, further=[*own.further, *in_sections[:room]])

@@ -145,7 +145,7 @@ def _numbers(words: _Wording) -> TextTable:
     answer, score, cells = words.answer, Unit("", signed=words.is_money), []
     for label in words.labels:
         own = [] if answer.ruin is None else [_cells("end in ruin", where(answer.ruin, strategy=label), _SHARE)]
-        own.append(_cells(f"{words.unit} on average", where(answer.evening, strategy=label), score))
+        own.append(_cells(f"the average, in {words.unit}", where(answer.evening, strategy=label), score))
         for percent, name in _PERCENTILES.items():
             own.append(_cells(name, where(answer.spread, strategy=label, percentile=percent), score))
         for case in ("behind", "level", "ahead") if words.is_money else ():

@@ -51,7 +51,8 @@ def _aim(description: Description, rules: Rules) -> list[str]:
     most = "most" if description.best == "highest" else "fewest"
     if not rules.has_rivals:
         together = ["All win or lose together."] if rules.players > 1 else []
-        return [f"Try for the {most} {description.unit}." if rules.aim == "points" else "Try to win.", *together]
+        for_points = f"Try to end with as {'many' if most == 'most' else 'few'} {description.unit} as you can."
+        return [for_points if rules.aim == "points" else "Try to win.", *together]
     if rules.aim == "match":
         ending = f"when somebody has {rules.scoring.target:,} {rules.scoring.unit}"
         return [f"Try to win the match. It ends {ending}, and the {most if description.has_score else 'most'} win it."]

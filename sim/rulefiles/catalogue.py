@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from simcards.sim.games.registry import KIT_FILES
-from simcards.sim.support.errors import SimcardsError, suggest
+from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.files_read import is_file
 
 Kind = Literal["variants", "house"]
@@ -43,6 +43,10 @@ def find(name: str, kind: Kind, folder: Path = Path()) -> Path:
         raise SimcardsError(f"'{name}' is a house rule. Add it to a variant, as in standard+{spelling}.")
     if kind == "house" and (spelling in built_in("variants") or spelling in KIT_FILES):
         raise SimcardsError(f"'{name}' is a variant, not a house rule. Put it first, before any +.")
+    if "=" in name:
+        raise SimcardsError(
+            f"There is no rule file at {path}. To change a key, use {option('rules')}; `sweep` compares values."
+        )
     if "/" in name or "\\" in name or "." in name:
         raise SimcardsError(
             f"There is no rule file at {path}. Check the path; `simcards variants` lists built-in names."

@@ -72,7 +72,8 @@ def _setup(manifest: Manifest, command: str, commands: Commands) -> Setup:
     trained = [LEARNT] if file_name(0) in manifest.files else []
     seats = [seat for seat in manifest.strategies if "source" in seat and seat["name"] not in trained]
     rules = manifest.rules.restored()
-    summaries = {name: strategy._definition.summary for name, strategy in brought(rules.game).items()}
+    of_the_game = {} if rules.game.is_own else brought(rules.game)  # an own game is stored without its code
+    summaries = {name: strategy._definition.summary for name, strategy in of_the_game.items()}
     own_seats = {seat["label"]: summaries.get(seat["name"], "") for seat in seats}  # a plain run has no facts
     commands = replace(commands, own_players=own_seats | commands.own_players)
     if commands.replay_line and change_since(manifest):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.columns import CAPPED, OUTCOME, TURNS
+from simcards.sim.engine.columns import CAPPED, OUTCOME, TURNS, WON
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import cards_held
 from simcards.sim.native.sources import SOURCE_HASH
@@ -38,6 +38,8 @@ _IMPATIENCE = 0.05
 _GUIDED_UNTIL = 0.4  # this share of the training
 _HANDS_FOR_SCALES, _WORK_FOR_SCALES = (10, 100), 100_000
 _LONGEST, _FEWEST_TURNS = 5, 200  # a hand is stopped after so many times the usual length
+# Without rivals, wins may be too rare to learn from. Then the score shows the way, and a win counts on top of it.
+_RARELY, _WORTH_OF_A_RARE_WIN = 0.05, 4.0  # the share of wins at random; and in spreads of the score
 _COST_OF_A_STALL = 0.5  # to everybody, or whoever is losing would not mind one
 _WORK_TO_DECIDE, _LATEST_DECIDING = 3e9, 0.5  # whether mixing pays. The second is a share of the training
 UNDECIDED = -1
@@ -156,11 +158,17 @@ class TrainingSettings:
         return Aims(mixing, _PER_CARD_SHED * guidance, patience, per_point, farsight, pull)
 
 
+def _needs_the_score(rules: Rules, at_random: Rows) -> bool:
+    has_both = not rules.has_rivals and rules.aim == "winning" and "points" in rules.game.aims(rules)
+    return has_both and bool(np.mean(at_random.hands[OUTCOME] == WON) < _RARELY)
+
+
 @dataclass(frozen=True)
 class Scales:
     """What is usual under some rules, from a few hands of the opponent, or else of `random`."""
 
     rules: Rules  # with the turn cap that the training has
+    rewarded: Rules  # with the aim that it is rewarded for
     mean_reward: float  # 0 for wins, so that impatience never makes a loss worth putting off
     reward_spread: float
     turns: float  # of a hand
@@ -170,17 +178,18 @@ class Scales:
         table = Lineup(rules, (opponent or Entrant.of(random_player(rules.game, "")),) * rules.players, 0)
         hands = np.clip(_WORK_FOR_SCALES / table.cost / rules.game.pace, *_HANDS_FOR_SCALES)
         rows = batch.play(table, range(int(hands)))
-        rewards = rewards_in_training(rules, rows.seats)
-        mean = float(rewards.mean()) if rules.aim == "points" else 0.0
+        rewarded = rules.aiming_at("points") if _needs_the_score(rules, rows) else rules
+        rewards = rewards_in_training(rewarded, rows.seats)
+        mean = float(rewards.mean()) if rewarded.aim == "points" else 0.0
         most_turns = max(_FEWEST_TURNS, int(_LONGEST * np.median(rows.hands[TURNS])))
         capped = rules.changed({"play.max_turns": min(rules.count("play.max_turns"), most_turns)})
-        return cls(capped, mean, float(rewards.std()) or 1 / rules.players, float(rows.hands[TURNS].mean()))
+        return cls(capped, rewarded, mean, float(rewards.std()) or 1 / rules.players, float(rows.hands[TURNS].mean()))
 
     @property
     def per_point(self) -> float:
         """Where the game keeps a score in mid-hand, and that is what the players are after."""
         return (
-            (self.rules.aim == "points" and self.rules.scoring.by_seat)
+            (self.rewarded.aim == "points" and self.rules.scoring.by_seat)
             / self.reward_spread
             / self.rules.game.units_a_point
         )
@@ -192,6 +201,8 @@ class Scales:
 
     def rewards(self, rows: Rows) -> NDArray[np.float64]:
         """By hand and seat. They spread by about 1."""
-        rewards = (rewards_in_training(self.rules, rows.seats) - self.mean_reward) / self.reward_spread
+        rewards = (rewards_in_training(self.rewarded, rows.seats) - self.mean_reward) / self.reward_spread
+        if self.rewarded.aim != self.rules.aim:
+            rewards += _WORTH_OF_A_RARE_WIN * (rows.hands[OUTCOME] == WON)[:, None]
         rewards -= _COST_OF_A_STALL * (rows.hands[OUTCOME] == CAPPED)[:, None]
         return rewards

@@ -135,3 +135,25 @@ def test_the_edges_of_two_variants_differ_by_what_the_page_says():
 def test_a_fast_game_for_an_edge_gets_millions_of_hands_by_default():
     assert questions.impact(specs.ImpactSpec("blackjack")).budget.hands >= 4_000_000
     assert questions.impact(specs.ImpactSpec(CLIMB)).budget.hands == 100_000
+
+
+def test_a_patience_that_is_never_won_at_random_is_learnt_by_its_score():
+    Path("ladder.py").write_text(
+        '''from simcards.kit import Game
+
+
+class Ladder(Game, players=1):
+    """Say up thirty times in a row."""
+
+    def setup(self):
+        pass
+
+    def turn(self, seat):
+        if self.choose_word(seat, "say", ("down", "left", "up", "right")) != "up":
+            self.end()
+        self.score[seat] += 1
+        if self.score[seat] == 30:
+            self.end(winner=seat)
+'''
+    )
+    assert simcards.simulate("ladder.py", hands=1000, strategies="learnt").seats.win.mean() > 0.5
