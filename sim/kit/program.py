@@ -23,7 +23,7 @@ from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine, reviewing
-from simcards.sim.kit.table.seating import number_of
+from simcards.sim.kit.table.seating import actors_number
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding
 from simcards.sim.native.shared_kernels import compile_shared_kernels
@@ -47,7 +47,7 @@ def _steps_of(
                 return 0
         while True:
             end_the_turn()
-            turn(game, number_of(state, state.position.actor))
+            turn(game, actors_number(state))
             if not goes_on(state):
                 return 0
 

@@ -147,6 +147,7 @@ def tables_of(rules: Rules, description: Description, game_source: GameSource) -
         tables.up_to[count] = (1 << count) - 1
     for seat in range(rules.players):
         tables.team[seat] = as_mask(range(seat % rules.sides, rules.players, rules.sides))
+        tables.round_the_table[seat] = tables.round_the_table[seat + rules.players] = seat
     for index, option in enumerate(description.options):
         tables.option[index] = _as_stored(rules[option_key(option.name)], vocabulary)
     _fill_cards(tables, rules, description.deck_under(rules.values), vocabulary)

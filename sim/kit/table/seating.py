@@ -4,7 +4,8 @@ The machine counts *seats*, which a player keeps for the whole match. A game's c
 its numbers move on with the deal. In a match's first hand the two are the same.
 """
 
-from simcards.sim.kit.table.state import KitState
+from simcards.sim.kit.table.state import Fault, KitState
+from simcards.sim.native.bits import rarely
 from simcards.sim.native.jit import kernel
 
 
@@ -19,8 +20,7 @@ def seat_at(state: KitState, number: int) -> int:
     """The seat that a game's code means by this number."""
     if not state.position.in_matches:
         return number
-    seat = number + state.position.deal_moved
-    return seat - state.rules.players if seat >= state.rules.players else seat
+    return state.rules.round_the_table[number + state.position.deal_moved]
 
 
 @kernel
@@ -28,8 +28,16 @@ def number_of(state: KitState, seat: int) -> int:
     """What a game's code calls this seat."""
     if not state.position.in_matches:
         return seat
-    number = seat - state.position.deal_moved
-    return number + state.rules.players if number < 0 else number
+    return state.rules.round_the_table[seat + state.rules.players - state.position.deal_moved]
+
+
+@kernel
+def actors_number(state: KitState) -> int:
+    """The test never fails. It shows LLVM the way back, which the game's code takes at each use of the number."""
+    number = number_of(state, state.position.actor)
+    if rarely(not 0 <= number < state.rules.players or seat_at(state, number) != state.position.actor):
+        raise Fault("there is no such seat")
+    return number
 
 
 @kernel

@@ -162,6 +162,7 @@ class KitTables(RuleTables):
     option: Ints = row(I64, MOST_OPTIONS)
     up_to: Ints = growing_row(WIDE, BY_CARD)  # the numbers below each
     team: Ints = row(I16, MOST_PLAYERS)  # as a set
+    round_the_table: Ints = row(U8, 2 * MOST_PLAYERS)  # a number modulo the players, without a branch to mispredict
 
     all_cards: int = WIDE
     faces: int
