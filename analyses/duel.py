@@ -27,6 +27,7 @@ Seating = tuple[str, ...]  # each seat's label
 _FIRST_DEALS, _GROWTH = 512, 1.6
 _USUAL_MARGIN = 0.005  # of the span
 _MARGIN_AGAINST_A_HOUSE = 0.0005  # its whole edge is often less than the usual margin
+_FINE_ENOUGH = 0.01  # of a lead in wins, which is twice what each gains
 _WORK_FOR_THE_SIZE = 1e6  # in hands of `random` at Eights: about a second
 
 
@@ -165,9 +166,10 @@ class Duel(Question[DuelPlayed, DuelOutcome]):
             return look.width <= self.budget.precision
         if look.verdict(margin) == "undecided":
             return False
-        # Points are told with two digits, which the first clear look seldom supports.
+        # The size is told with two digits, and the first clear look tends to overstate it.
         work = look.hands * self.lineup.cost * self.lineup.game.pace
-        return not look.payoff.is_points or look.half_width <= margin or work > _WORK_FOR_THE_SIZE
+        fine_enough = margin if look.payoff.is_points else max(margin, _FINE_ENOUGH)
+        return look.half_width <= fine_enough or work > _WORK_FOR_THE_SIZE
 
     def _deals_at(self, look: int) -> float:
         """The first look could bring a verdict. Hands that follow each other are played in whole sittings."""

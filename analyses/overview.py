@@ -16,6 +16,8 @@ from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of
 from simcards.sim.engine.capabilities import DealtLuck
 from simcards.sim.engine.columns import CAPPED, MATCH_WIN, OUTCOME, TURNS, WHOLE_POINT
 from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.running.batch import Rows
+from simcards.sim.running.scores import hand_scores
 from simcards.sim.running.totals import Totals
 
 
@@ -121,13 +123,21 @@ def _score_counts(totals: Totals) -> pd.DataFrame | None:
     return pd.DataFrame({"points": parts / WHOLE_POINT, "hands": hands})
 
 
+def _typical_hand(rules: Rules, rows: Rows, median_turns: int) -> int:
+    """Of those nearest to the median length, the one whose scores are most like the usual ones."""
+    from_median = np.where(rows.hands[OUTCOME] == CAPPED, np.inf, np.abs(rows.hands[TURNS] - median_turns))
+    if not rules.scoring.by_seat:
+        return int(rows.numbers[from_median.argmin()])
+    in_order = np.sort(hand_scores(rows.seats, rules), axis=1)
+    oddness = np.abs(in_order - np.median(in_order, axis=0)).sum(axis=1)
+    return int(rows.numbers[np.lexsort((oddness, from_median))[0]])
+
+
 def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFrame]) -> Overview:
     """`tables` are made from `overview_lines`, perhaps with others that share their correction."""
     totals, rows = kept.totals, kept.first_rows
     hands = int(totals.counts.sum())
     median = int(np.searchsorted(np.cumsum(totals.lengths), totals.lengths.sum() / 2))
-    from_median = np.abs(rows.hands[TURNS] - median)
-    nearest_to_median = np.where(rows.hands[OUTCOME] == CAPPED, np.inf, from_median).argmin()
     turns = np.flatnonzero(totals.lengths)
     return Overview(
         **Overview.own_tables(tables),
@@ -138,7 +148,7 @@ def overview_from(rules: Rules, kept: KeptHands, tables: Mapping[str, pd.DataFra
         longest_hand=totals.longest,
         longest_turns=int(turns.max(initial=0)),
         exact=rules.game.seat_study.exact(rules) if rules.game.seat_study else {},
-        typical_hand=int(rows.numbers[nearest_to_median]),
+        typical_hand=_typical_hand(rules, rows, median),
         edge_seat=rules.game.first_seat(rules),
         most_capped=capped_share(totals),
         span=span_of(rules, totals),

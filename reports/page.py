@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,7 @@ class Figure:
     folded: bool = False  # whether the table waits for a click
     wide: bool = False
     name: str = ""  # by which a user asks for its chart; by default, from the title
+    is_idle: bool = False  # what it shows does not vary, so the page leaves it out. A script can still ask for it
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Offer:
     lead: str  # what they are
     words: Mapping[str, Sequence[str]]
     changed: Collection[str]  # those of the lines that are marked
+    lost: Mapping[str, Sequence[str]]  # what no longer holds, by heading
     rule_file: str
     sheet: str
 
@@ -72,6 +74,10 @@ class Section:
     commands: dict[str, str] = field(default_factory=dict)
     positions: list[DrawnPosition] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)  # the first is open
+
+    @property
+    def is_idle(self) -> bool:
+        return replace(self, figures=[figure for figure in self.figures if not figure.is_idle]) == Section(self.title)
 
     @property
     def anchor(self) -> str:

@@ -43,10 +43,11 @@ def _file_name(rank: int) -> str:
     return f"design-{rank}.toml"
 
 
-def titled(rules: Rules, file: str, changes: str) -> Rules:
+def titled(rules: Rules, file: str, changes: Sequence[str]) -> Rules:
     """A finalist, as its file has it."""
     name = file.removesuffix(".toml").replace("-", " ")
-    return replace(rules, title=f"{rules.title[: MAX_TEXT - 20]}, {name}", description=changes[:2000])
+    description = "; ".join(changes) or "no change"
+    return replace(rules, title=f"{rules.title[: MAX_TEXT - 20]}, {name}", description=description[:2000])
 
 
 @dataclass(frozen=True)
@@ -181,6 +182,7 @@ class Design(Question[Explored, Designs]):
         tables = empty | self.as_tables(played.lines | {"trials": trials})
         finalists = {_file_name(rank): one.candidate for rank, one in enumerate(played.finalists, 1)}
         grid = self.space if isinstance(self.space, Grid) else None
+        in_words = {file: self.space.in_words(candidate) for file, candidate in finalists.items()}
         return Designs(
             **tables,
             wishes=[Limit(wish.metric.name, wish.at_most, wish.limit) for wish in self.goal.wishes],
@@ -188,13 +190,13 @@ class Design(Question[Explored, Designs]):
             sign=self.goal.sign,
             most_changes=self.space.most_changes,
             variants_tried=len(played.tried),
-            changes_in_words={file: self.space.in_words(candidate) for file, candidate in finalists.items()},
+            changes_in_words=in_words,
             changed_keys={file: changed_keys(one.rules, self.lineup.rules) for file, one in finalists.items()},
             varied=list(grid.values) if grid else [],
             is_whole_grid=bool(grid and grid.fits_in(self.trials)),
             notes=self._notes(played.finalists),
             most_capped=most_capped(played.lines),
-            rule_files={file: as_toml(titled(one.rules, file, one.name)) for file, one in finalists.items()},
+            rule_files={file: as_toml(titled(one.rules, file, in_words[file])) for file, one in finalists.items()},
         )
 
     def files(self, answer: Designs, folder: Path) -> dict[str, str]:

@@ -9,7 +9,7 @@ from simcards.sim.rulefiles.layers import at_table, house_rules, resolve, respec
 from simcards.sim.rules.keys import TWO_PLAYERS, Value, is_card_key
 from simcards.sim.rules.single_rule import Changes, Rule, Wording, spell_changes
 from simcards.sim.storage.manifest import StoredValue
-from simcards.sim.support.words import listed
+from simcards.sim.support.words import listed, uncapital
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,8 @@ def _addition(rules: Rules, house: Rule, deck: Changes) -> Switch:
     words = "; ".join(rule.name for rule in parts) or house.name
     name = f"{words} (given: {listed(map(before.in_words, deck))})" if deck else words
     own_keys = {key: value for key, value in house.on.items() if key not in deck}
-    return Switch(name, spell_changes(own_keys), after, before, Wording(words))
+    title = uncapital(str(house_rules(game)[house.name].top("title")))
+    return Switch(name, spell_changes(own_keys), after, before, Wording(words if parts else title))
 
 
 def additions(rules: Rules) -> list[Switch]:

@@ -97,7 +97,13 @@ def dots_by_series(rows: pd.DataFrame, label: str, series: str, unit: Unit, line
             offset = 0.6 * ((index + 0.5) / len(groups) - 0.5)
             places = [labels.index(text) + offset for text in some[label]]
             style = series_style(index, name)
-            axes.errorbar(some.estimate * unit.factor, places, xerr=whiskers(some, unit), linestyle="", **style)
+            values = some.estimate.to_numpy() * unit.factor
+            axes.errorbar(values, places, xerr=whiskers(some, unit), linestyle="", **style)
+            if unit.signed and "finding" in some:
+                is_hollow = ~some.finding.to_numpy(bool)
+                hollow = {"color": style["color"], "marker": style["marker"], "markersize": style["markersize"]}
+                at = values[is_hollow], np.array(places)[is_hollow]
+                axes.plot(*at, linestyle="", markerfacecolor="white", zorder=3, **hollow)
         legend(axes)
 
     return draw
@@ -113,7 +119,7 @@ def waterfall(start: tuple[str, Interval], steps: pd.DataFrame, end: tuple[str, 
         sizes = steps.estimate.to_numpy() * unit.factor
         levels = start_level.estimate * unit.factor + np.append(0, np.cumsum(sizes))
         places = np.arange(1, len(steps) + 1)
-        colours = [ORANGE if size > 0 else BLUE for size in sizes]
+        colours = [BLUE if size > 0 else ORANGE for size in sizes]
         axes.barh(places, sizes, left=levels[:-1], height=0.6, color=colours)
         reaches = whiskers(steps, unit)
         axes.errorbar(levels[1:], places, xerr=reaches, fmt="none", ecolor="black", elinewidth=1, capsize=2)

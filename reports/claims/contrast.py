@@ -125,8 +125,8 @@ def _match_beside_hand(found: Changes, in_percent: Changes) -> Said:
     return ": that is " + in_percent["match_minutes"].percent() + ", while a hand " + hand
 
 
-def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = None) -> list[Said]:
-    """On results, length, fairness, skill, matches and the worst hands. Only the first names the `subject`."""
+def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = None, again: str = "It") -> list[Said]:
+    """On results, length, fairness, skill, matches and the worst hands. `again` is the subject of all but the first."""
     found = by_metric(rows)
     no_length = Said("cannot be compared in length, since in one of the games too few hands end")
     said, changed_results = [], _against_the_game(found)
@@ -146,7 +146,7 @@ def sentences(subject: str, rows: pd.DataFrame, in_percent: Changes | None = Non
             said.append(_unclear_clause(found[metric], topic))
         if metric == "turns" and not changed_results:
             said += for_a_result(found.get("points"))
-    return [f"{'It' if place else subject} " + clause + "." for place, clause in enumerate(said)]
+    return [f"{again if place else subject} " + clause + "." for place, clause in enumerate(said)]
 
 
 def _clear_clauses(setup: Setup, rows: pd.DataFrame, fair_share_moves: bool) -> list[Said]:

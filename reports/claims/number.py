@@ -119,7 +119,10 @@ class TableNumber:
 
     def give_or_take(self) -> Said:
         """`give or take 0.05`, to follow its size."""
-        reach = max(self.high - self.estimate, self.estimate - self.low) * self.meaning.quantity.hands
+        quantity = self.meaning.quantity
+        reach = max(self.high - self.estimate, self.estimate - self.low) * (
+            100 if quantity.is_share else quantity.hands
+        )
         return "give or take " + self._claim(ClaimKind.GIVE_OR_TAKE, plain.rounded_up(reach))
 
     def one_in(self) -> Said:

@@ -9,6 +9,7 @@ from simcards.analyses.advise.question import RankedMoves
 from simcards.analyses.answers import Setup
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.number import TableNumber
+from simcards.reports.claims.ranking import LOWEST, Ranked
 from simcards.reports.claims.said import Said, in_a_list
 from simcards.reports.common import page, where
 from simcards.reports.page import Page, Section, dot_figure
@@ -48,10 +49,16 @@ def _findings(setup: Setup, answer: RankedMoves) -> Findings:
         is_open = any(regret.is_hardly_measured for _, regret in by_regret if not regret.finding)
         lead = "These deals are too few to tell that from the choice to " if is_open else "It is not clearly worse to "
         asked.append(lead + in_a_list(close[:_MOST_ALTERNATIVES], "or to") + ".")
-    further = []
-    for row, regret in [(row, regret) for row, regret in by_regret if regret.finding][:1]:
+    further, worse = [], [(row, regret) for row, regret in by_regret if regret.finding]
+    for row, regret in worse[:1]:
         instead = f"If you {_whole_move(setup, answer, row)} instead, {you_win} " + regret.direction("only", "even")
         further.append(instead + " " + TableNumber.of(row).size(beside=chance) + ".")
+    for row, regret in worse[1:][-1:]:
+        from_the_worst = Ranked.of(wins, LOWEST)
+        is_worst = from_the_worst.has_clear_first and from_the_worst.first.line == row.line
+        which = "The " + from_the_worst.first_is("costliest") if is_worst else Said("A costly")
+        mistake = which + f" mistake is to {_whole_move(setup, answer, row)}: {you_win} "
+        further.append(mistake + regret.direction("only", "even") + " " + TableNumber.of(row).size(beside=chance) + ".")
     return Findings(asked, further, Stalls.of(answer.stalls, lambda row: "after that move"))
 
 

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.card_worth import CardWorth
-from simcards.analyses.stats.ranking import middle_row
+from simcards.analyses.stats.ranking import is_clearly_above, middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
-from simcards.reports.common import best_first, highest_first, page, payoffs_in, where
-from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
+from simcards.reports.common import STARS, best_first, highest_first, page, payoffs_in, where
+from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
 from simcards.reports.text.naming import among, table_of
 from simcards.reports.text.number_format import Unit
 from simcards.sim.engine.payoff import LOSS, WIN, Payoff
@@ -34,9 +35,10 @@ _CAUSE = (
     "against one who was dealt none of it, and so got other cards in its place."
 )
 _STANDS_OUT = (
-    "A filled dot, or a * in the table, marks a card that clearly differs from the one in the middle of the list. "
-    "What all cards share says nothing about any one of them."
+    f"{STARS} The last column tells which cards are clearly better or worse than the one in the middle of the list: "
+    "what all cards share says nothing about any one of them."
 )
+_NOTHING = SimpleNamespace(estimate=0.0, low=0.0, high=0.0)
 _WHAT_IS_DEALT = "A card counts as dealt only if the game puts it into a seat's own zone before the first turn."
 _CAUSE_OR_COMPANY = "Only the deal shows a cause of {}: how often a card is played or left over merely goes with them."
 _ONLY_COMPANY = (
@@ -100,6 +102,19 @@ def _worth(setup: Setup, rows: pd.DataFrame) -> list[Said]:
     return [_extreme(setup, ranked) for ranked in _ends(setup, rows)] or [no_end]
 
 
+def _other_end(setup: Setup, rows: pd.DataFrame) -> list[Said]:
+    """Where cards stand out at one end only."""
+    ends = _ends(setup, rows)
+    if len(ends) != 1:
+        return []
+    ranked = Ranked.of(rows, -ends[0].sign)
+    if ranked.has_clear_first:
+        return []
+    verdict = "best" if ranked.sign == setup.payoff.sign else "worst"
+    level = ranked.level_or_untold(f"no card is clearly the {verdict}", f"it is open which card is the {verdict}")
+    return [f"{capital(_among_them(setup))}, " + level + " to be dealt."]
+
+
 def _named(ends: list[Ranked]) -> list[tuple[int, set[str]]]:
     return [(ranked.sign, {row.card for row in ranked.leaders}) for ranked in ends]
 
@@ -136,7 +151,8 @@ def _most_often(rows: pd.DataFrame, who: str, deed: str) -> list[Said]:
 
 
 def _findings(setup: Setup, answer: CardWorth) -> Findings:
-    further = _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
+    further = _other_end(setup, payoffs_in(setup, answer.cards))
+    further += _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
     if setup.game.is_unfamiliar and payoffs_in(setup, answer.cards).empty:
         further.insert(0, Said(_WHAT_IS_DEALT))
@@ -144,6 +160,17 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
     tables = {"cards": _among_them(setup), "careful": _among_careful(setup)}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
     return Findings(_worth_findings(setup, answer), further, stalls)
+
+
+def _differs_from_0(row: Any, among: int) -> bool:
+    """A stored `finding` tells whether a card stands out, but a page's marks mean the same everywhere."""
+    return is_clearly_above(row, _NOTHING, among) or is_clearly_above(_NOTHING, row, among)
+
+
+def _place(setup: Setup, rows: pd.DataFrame, row: Any) -> str:
+    if not row.finding:
+        return ""
+    return "better" if setup.payoff.sign * (row.estimate - rows.estimate.median()) > 0 else "worse"
 
 
 def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: str) -> list[Figure]:
@@ -156,16 +183,19 @@ def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: st
     unit = Unit(
         f"Change in {whose} {_what_changes(payoff)}", share=not payoff.is_points, signed=True, short_label="Change"
     )
-    cells = [(row.name, unit.value(row) + " *" * row.finding, unit.interval(row)) for row in rows.itertuples()]
-    table = TextTable(["Card", unit.heading, "95% interval"], cells)
-    return [Figure(title, charts.dots(rows, labels, unit), table, _STANDS_OUT, name=name)]
+    against_none = rows.assign(finding=[_differs_from_0(row, len(rows)) for row in rows.itertuples()])
+    table = estimate_table("Card", labels, against_none, unit)
+    cells = [(*numbers, _place(setup, rows, row)) for numbers, row in zip(table.rows, rows.itertuples(), strict=True)]
+    table = replace(table, head=[*table.head, "Stands out"], rows=cells)
+    return [Figure(title, charts.dots(against_none, labels, unit), table, _STANDS_OUT, name=name)]
 
 
 def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str) -> list[Figure]:
     rows = highest_first(where(answer.cards, metric=metric))
     if rows.estimate.isna().all():
         return []
-    return [dot_figure(title, "Card", list(rows["name"]), rows, unit, note=note, folded=True, name=metric)]
+    figure = dot_figure(title, "Card", list(rows["name"]), rows, unit, note=note, folded=True, name=metric)
+    return [replace(figure, is_idle=rows.estimate.nunique() == 1)]
 
 
 def _notes(answer: CardWorth) -> list[str]:
@@ -190,7 +220,7 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         _findings(setup, answer),
         [
             Section("Being dealt a card", [_CAUSE], worth),
-            Section("What becomes of a card", [_ONLY_COMPANY], company),
+            Section("What becomes of a card", [] if all(one.is_idle for one in company) else [_ONLY_COMPANY], company),
         ],
         methods=[
             f"A card's worth is found for each seat apart, and averaged. A team's {setup.payoff.plural} count in full."

@@ -9,6 +9,7 @@ from simcards.analyses.compare.question import Comparison
 from simcards.reports.claims.findings import MOST_FINDINGS, OFTEN, Findings
 from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
+from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said, given, in_a_list, joined
 from simcards.reports.common import best_first, cautions, number_in, one, page, payoff_figure, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable
@@ -18,8 +19,10 @@ from simcards.reports.text import plain
 from simcards.reports.text.naming import among, played_by, strategy_name
 from simcards.reports.text.number_format import COUNT, WIN, how_to_read
 from simcards.sim.engine.game import LEARNT
-from simcards.sim.support.words import capital, counted, tally
+from simcards.sim.support.words import capital, counted, listed, tally
 from simcards.strategies.composed.decision_gaps import LARGE_GAP
+
+_CAREFUL_AND_RANDOM = 2  # strategies, of which the sentence on skill says enough
 
 
 def _skill_in_wins(setup: Setup, answer: Comparison, skill: TableNumber) -> Said:
@@ -104,9 +107,24 @@ def _findings(setup: Setup, answer: Comparison) -> Findings:
     advice = [studies.study_finding(setup, study, answer.studies[study.name]) for study in setup.game.studies]
     rules = rule_effects.removal_findings(answer.impact, rule_effects.of_removals(setup))
     in_sections = [*advice[:1], *rules[:1], *if_there_is_room, *comebacks.findings(setup, answer)]
+    if setup.game.reference and len(strategies := payoffs_in(setup, answer.strategies)) > _CAREFUL_AND_RANDOM:
+        in_sections += _best_strategy(setup, strategies)
     opening, _ = replace(own, asked=asked).in_order()
     room = max(0, MOST_FINDINGS - len(opening))
     return replace(own, asked=asked, further=[*own.further, *in_sections[:room]])
+
+
+def _best_strategy(setup: Setup, rows: pd.DataFrame) -> list[Said]:
+    ranked = Ranked.of(rows, setup.payoff.sign)
+    if len(ranked.rows) < 2:
+        return []
+    tried = "Of the strategies that were tried" + " among random players" * setup.has_rivals + ", "
+    if ranked.has_clear_first:
+        best = f"{strategy_name(ranked.first.strategy)} " + ranked.first_is("plays best")
+        return [tried + best + ": it " + TableNumber.of(ranked.first).gets() + "."]
+    leaders = listed(strategy_name(row.strategy) for row in ranked.leaders)
+    level = ranked.level_or_untold("are about level as the best", "could each be the best")
+    return [f"{tried}{leaders} " + level + "."]
 
 
 def _who_wins(setup: Setup, answer: Comparison) -> Section:
@@ -117,6 +135,7 @@ def _who_wins(setup: Setup, answer: Comparison) -> Section:
         section.text.append(f"{no_choice}: {decides}.")
         return section
     rows = best_first(setup, payoffs_in(setup, answer.strategies))
+    section.text += _best_strategy(setup, rows)
     how = "as a team" if setup.has_teams else "alone"
     note = f"Each plays {how} against random players, in every seat in turn, on the same deals."
     if not setup.has_rivals:
@@ -137,10 +156,10 @@ def _lengths(setup: Setup, answer: Comparison) -> Section:
             stalled = one(answer.alike, strategy=turns.strategy, metric="stalled")
             cells.append((turns.strategy, COUNT.both(turns), WIN.value(stalled)))
         table = TextTable(["Strategy", "Turns a hand", "Stalled"], cells)
+        title = "When everyone plays alike" if setup.players > 1 else "With each strategy"
+        is_alike = bool((where(answer.alike, metric="turns").estimate == answer.longest_turns).all())
         section.text += _alike_findings(setup, answer.alike)
-        section.figures.append(
-            Figure("When everyone plays alike" if setup.players > 1 else "With each strategy", None, table)
-        )
+        section.figures.append(Figure(title, None, table, is_idle=overview.has_one_length(answer) and is_alike))
     return section
 
 
@@ -150,6 +169,8 @@ def _typical_hand(setup: Setup, answer: Comparison) -> Section:
     turns = TextTable(["Turn", "What happens"], story.turns, text_columns=2)
     section = run.hand_section(setup, answer)
     kind = "is of about the median length" if len(answer.lengths) else "is as endless as the others"
+    if overview.has_one_length(answer):
+        kind = "has usual scores" if setup.rules.scoring.by_seat else "is as long as any other"
     section.text = [f"Hand {answer.typical_hand:,} {kind}. {story.ending}"]
     section.lists = {"The deal": story.dealt}
     section.figures = [Figure("Turn by turn", None, turns, left_out, folded=True, wide=True)]

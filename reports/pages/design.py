@@ -131,11 +131,13 @@ def _near(cloud: pd.DataFrame) -> pd.DataFrame:
 
 def _trade_off(setup: Setup, answer: Designs, across: str, up: str) -> Figure:
     units = units_of(setup)
-    cloud = _points(answer.trials, "changes", across, up)
+    # The first estimate of a finalist is too good, since it was picked for that.
+    is_measured_again = answer.trials.changes.isin(answer.design.changes)
+    cloud = _points(answer.trials[~is_measured_again], "changes", across, up)
     near = _near(cloud)
     finalists = _points(_with_start(answer), "variant", across, up)
     limits = [(int(wish.metric == up), wish.limit) for wish in answer.wishes if wish.metric in (across, up)]
-    note = "Dashed lines are the wishes."
+    note = "Dashed lines are the wishes. Small dots are rough: each is from few hands, and some are good by luck."
     if len(near) < len(cloud):
         note += f" Far off the chart: {tally(len(cloud) - len(near), 'variant')}."
     chart = charts.trade_off(near, finalists, (units[across], units[up]), limits)
@@ -162,11 +164,13 @@ def _finalists(setup: Setup, answer: Designs) -> TextTable:
 def _their_rules(setup: Setup, answer: Designs) -> Section:
     section = Section("The rules of each finalist")
     for row in answer.design.drop_duplicates("variant").itertuples() if answer.changed_keys else ():
-        rules = titled(with_changed_keys(setup.rules, answer.changed_keys[row.variant]), row.variant, row.changes)
+        changes = answer.changes_in_words[row.variant]
+        rules = titled(with_changed_keys(setup.rules, answer.changed_keys[row.variant]), row.variant, changes)
         name = row.variant.removesuffix(".toml")
-        lead = f"{name}: {'; '.join(answer.changes_in_words[row.variant]) or 'no change'}"
+        lead = f"{name}: {'; '.join(changes) or 'no change'}"
         section.offers.append(sheet.offer(name, rules, setup.rules, lead))
-    section.text = ["What a finalist changes is marked."] if section.offers else []
+    if section.offers:
+        section.text = ["What a finalist changes is marked, and what no longer holds is struck out."]
     return section
 
 

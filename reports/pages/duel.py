@@ -56,6 +56,8 @@ def _findings(setup: Setup, answer: DuelOutcome) -> Findings:
     a_among_b, b_among_a = (f"{among} {players_of(row.field)}, {strategy_name(row.strategy)} " for row in (a, b))
     is_decided = answer.verdict in ("better", "worse")
     a_gets, b_gets = (of_a.gets(of_b), of_b.gets(of_a)) if is_decided else (of_a.gets(), of_b.gets())
+    if not setup.payoff.is_points and (of_a.is_rough or of_b.is_rough):
+        a_gets, b_gets = a_gets + ", " + of_a.give_or_take(), b_gets + ", " + of_b.give_or_take()
     asked = [_verdict(answer, stalls), a_among_b + a_gets + of_a.with_fair_share() + ".", b_among_a + b_gets + "."]
     if not setup.has_rivals:
         asked[1:] = _each_by_itself(setup, answer)
@@ -83,6 +85,7 @@ def build(setup: Setup, answer: DuelOutcome) -> Page:
             f"The lead of {strategy_name(lead.strategy)} at each look",
             charts.curves(looks, "hands", "Hands played", lead_unit, log=True),
             estimate_table("Hands", [f"{hands:,}" for hands in looks.hands], looks, lead_unit),
+            is_idle=len(looks) < 2,
         ),
     ]
     method = (

@@ -7,6 +7,7 @@ import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.impact.question import RuleEffects
+from simcards.analyses.stats.ranking import is_clearly_above
 from simcards.reports import charts
 from simcards.reports.claims import contrast, results
 from simcards.reports.claims.findings import MOST_FINDINGS, Findings, Stalls
@@ -14,7 +15,7 @@ from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber, none_is_clear
 from simcards.reports.claims.ranking import HIGHEST, LOWEST, Ranked
 from simcards.reports.claims.said import Said, given, joined
-from simcards.reports.common import cautions, highest_first, largest_first, number_in, one, page, where
+from simcards.reports.common import STARS, cautions, highest_first, largest_first, number_in, one, page, where
 from simcards.reports.page import Figure, Page, Section, TextTable, chart_name, estimate_table
 from simcards.reports.sections import overview, rule_effects
 from simcards.reports.sections.rule_effects import (
@@ -52,7 +53,8 @@ def _shapley_findings(setup: Setup, answer: RuleEffects) -> list[Said]:
     if answer.gap is None:
         return []
     rows = where(answer.gap, case="gap")
-    first, *others = contrast.sentences(f"Compared with {answer.against}, {setup.rules.name}", rows)
+    name = setup.rules.name
+    first, *others = contrast.sentences(f"Compared with {answer.against}, {name}", rows, again=f"The variant {name}")
     gap = contrast.by_metric(rows).get(main_metric(setup))
     if gap and gap.finding:
         first = replace(first, text=first.text.removesuffix(".")) + _cause_of_gap(answer, main_metric(setup), gap) + "."
@@ -79,11 +81,36 @@ def _shapley(setup: Setup, answer: RuleEffects) -> Section:
     how = (
         "Each bar is a rule's share of the gap, known as its Shapley share: "
         f"its effect averaged over {orders} in which the rules could be brought in. "
-        "The shares add up to the whole gap. Orange bars raise the figure, and blue ones lower it."
+        "The shares add up to the whole gap. Blue bars raise the figure, and orange ones lower it."
     )
     return Section(
         f"From {against} to {name}", [joined(_shapley_findings(setup, answer)), how], rule_effects.open_first(figures)
     )
+
+
+def _effect_at(setup: Setup, row: Any) -> Said:
+    effect = TableNumber.of(row)
+    if not effect.finding:
+        return "changes it by at most " + effect.at_most()
+    return "makes a hand " + effect.longer_or_shorter() if setup.has_rivals else results.change_in(effect)
+
+
+def _depends_on_the_players(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> list[Said]:
+    """The rule whose effects at the two tables are furthest apart, if they clearly are."""
+    rows = where(frame, metric=main_metric(setup)).dropna(subset="estimate")
+    pairs = [list(of_rule.itertuples()) for _, of_rule in rows.groupby("rule", sort=False) if len(of_rule) == 2]
+    pairs = [sorted(pair, key=lambda row: row.estimate, reverse=True) for pair in pairs]
+    apart = [(upper, lower) for upper, lower in pairs if is_clearly_above(upper, lower, len(rows))]
+    topic = "the length of a hand" if setup.has_rivals else "the result"
+    if not pairs or rule_effects.never_changes(rows):
+        return []
+    if not apart:
+        return [Said(f"These hands show no rule that does something else to {topic} where players think.")]
+    widest = max(apart, key=lambda pair: pair[0].estimate - pair[1].estimate)
+    at_random, careful = sorted(widest, key=lambda row: row.strategy != "random")
+    rule = f"What the rule “{rule_effects.label(wordings, careful.rule)}” does to {topic} depends on the players."
+    tables = " At random it " + _effect_at(setup, at_random) + f", and with {careful.strategy} it "
+    return [rule + tables + _effect_at(setup, careful) + "."]
 
 
 def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
@@ -96,14 +123,15 @@ def _by_table(setup: Setup, frame: pd.DataFrame, wordings: Wordings) -> Section:
         labels = [f"{row.rule}: {row.strategy}" for row in rows.itertuples()]
         chart = charts.dots_by_series(rows, "rule", "strategy", with_the_rule(unit)) if rows.exercised.any() else None
         table = estimate_table("Rule and table", labels, rows, with_the_rule(unit))
-        figures.append(Figure(unit.label, chart, table, folded=True, name=chart_name("impact_by_table", metric)))
+        name, is_idle = chart_name("impact_by_table", metric), rule_effects.never_changes(rows)
+        figures.append(Figure(unit.label, chart, table, STARS, folded=True, name=name, is_idle=is_idle))
     text = (
         "Some rules matter only to people who think. Here is what each adds at a table of random players, "
         f"and at one of {setup.careful} players."
     )
     if not setup.has_rivals:
         text = f"Some rules matter only to those who think. Here is what each adds at random, and with {setup.careful}."
-    return Section("With players who think", [text], figures)
+    return Section("With players who think", [*_depends_on_the_players(setup, frame, wordings), text], figures)
 
 
 def _pairs_figure(rows: pd.DataFrame, metric: Unit) -> Figure:
@@ -123,7 +151,8 @@ def _pairs_figure(rows: pd.DataFrame, metric: Unit) -> Figure:
     labels = [f"{row.rule} + {row.other}" for row in largest.itertuples()]
     table = estimate_table("The largest pairs", labels, largest, replace(unit, label="Excess"))
     note = "Clear differences are in full colour, with their number where there is room."
-    return Figure(metric.label, chart, table, note, folded=True, name=chart_name("interactions", rows.metric.iloc[0]))
+    name = chart_name("interactions", rows.metric.iloc[0])
+    return Figure(metric.label, chart, table, note, folded=True, name=name, is_idle=rule_effects.never_changes(rows))
 
 
 def _main_pairs(answer: RuleEffects, wordings: Wordings) -> pd.DataFrame:
@@ -202,12 +231,14 @@ def _findings(
 
 
 def _summary(setup: Setup, sections: list[Section]) -> TextTable | None:
-    """That of the first chart of the main metric."""
-    label = headlines(setup)[main_metric(setup)].label
-    figures = (figure for section in sections for figure in section.figures if figure.title == label)
-    table = next((figure.table for figure in figures), None)
-    head = "Turns that it adds" if setup.has_rivals else f"It adds: {uncapital(label)}"
-    return table and replace(table, head=[table.head[0], head, *table.head[2:]])
+    """That of the first chart of the first headline that varies."""
+    figures = [figure for section in sections for figure in section.figures]
+    charted = [(metric, one) for metric, unit in headlines(setup).items() for one in figures if one.title == unit.label]
+    for metric, figure in sorted(charted, key=lambda pair: pair[1].is_idle):
+        if table := figure.table:
+            head = "Turns that it adds" if metric == "turns" else f"It adds: {uncapital(figure.title)}"
+            return replace(table, head=[table.head[0], head, *table.head[2:]])
+    return None
 
 
 def build(setup: Setup, answer: RuleEffects) -> Page:

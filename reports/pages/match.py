@@ -112,12 +112,16 @@ def _lengths_figure(answer: MatchOutcome) -> Figure:
     )
 
 
-def _horizon_figure(better: str, curve: pd.DataFrame) -> Figure:
+def _horizon_figure(setup: Setup, better: str, curve: pd.DataFrame, is_to_a_score: bool) -> Figure:
+    _, all_of_them = _one_and_all(setup, better)
+    note = f"What {all_of_them} would win. The dashed line is nine in ten."
+    if is_to_a_score:
+        note += " These are other matches than those above, which end at a score, so the figures need not agree."
     return Figure(
-        f"Matches won by {side_name(better)}, by their length",
+        "If a match had a fixed number of hands",
         charts.curves(curve, "rounds", "Hands in a match", MATCH_WINS, line=SURE, log=True),
         estimate_table("Hands", list(curve.rounds), curve, MATCH_WINS),
-        "The dashed line is nine in ten.",
+        note,
         folded=True,
         name="horizon",
     )
@@ -153,7 +157,7 @@ def build(setup: Setup, answer: MatchOutcome) -> Page:
         return evening.build(setup, answer)
     figures = [*_side_figures(setup, answer), _lengths_figure(answer)]
     if answer.better and answer.horizon is not None:
-        figures.append(_horizon_figure(answer.better, answer.horizon))
+        figures.append(_horizon_figure(setup, answer.better, answer.horizon, bool(answer.to)))
     return page(
         setup,
         "Who wins a whole match?" if setup.rules.has_rivals else "How long does a whole match last?",

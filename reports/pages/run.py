@@ -8,6 +8,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.overview import Overview
 from simcards.reports import charts
 from simcards.reports.claims.meanings import fitted
+from simcards.reports.claims.said import given
 from simcards.reports.common import number_in, one, page, payoff_figure, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table, mark, marked_table
 from simcards.reports.sections import overview
@@ -149,8 +150,12 @@ def length_section(setup: Setup, answer: Overview) -> Section:
         f"The shortest hand took {tally(lengths.turns.iloc[0], 'turn')} and the longest {answer.longest_turns:,}. "
         "The chart leaves out at most the longest 0.2%.",
         name="lengths",
+        is_idle=overview.has_one_length(answer),
     )
-    return Section("How long a hand lasts", figures=[histogram, numbers])
+    section = Section("How long a hand lasts", figures=[histogram, numbers])
+    if histogram.is_idle:
+        section.text.append(given(f"Every hand took {tally(answer.longest_turns, 'turn')}."))
+    return section
 
 
 def hand_section(setup: Setup, answer: Overview) -> Section:
@@ -161,10 +166,9 @@ def hand_section(setup: Setup, answer: Overview) -> Section:
         return Section(
             "A typical hand", commands={"Watch a hand that does not end:": f"{replay} {answer.typical_hand}"}
         )
-    commands = {
-        "Step through a hand of typical length:": f"{replay} {answer.typical_hand} {option('html')}",
-        f"Watch the longest, of {tally(answer.longest_turns, 'turn')}:": f"{replay} {answer.longest_hand}",
-    }
+    commands = {"Step through a typical hand:": f"{replay} {answer.typical_hand} {option('html')}"}
+    if not overview.has_one_length(answer):
+        commands[f"Watch the longest, of {tally(answer.longest_turns, 'turn')}:"] = f"{replay} {answer.longest_hand}"
     return Section("A typical hand", commands=commands)
 
 

@@ -1,5 +1,6 @@
 """The findings and charts of `tune`."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.said import Said
-from simcards.reports.common import STARS, highest_first, number_in, one, page, payoff_figure, payoffs_in
+from simcards.reports.common import highest_first, number_in, one, page, payoff_figure, payoffs_in
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure, estimate_table
 from simcards.reports.text.habits import is_chance
 from simcards.reports.text.naming import players_of, strategy_name
@@ -20,6 +21,7 @@ from simcards.sim.support.words import capital
 from simcards.strategies.habits import against_0, against_another
 
 _TIPS = 4
+_FEW_PARAMETERS = 8  # more stand only on the page, folded
 _TIPS_OVERLAP = (
     "Tuning tries out settings of the program. A tip is worth what the tuned player would lose by giving up "
     "that one tip, so the tips do not add up to the gain."
@@ -70,10 +72,20 @@ def _findings(setup: Setup, answer: Tuning) -> Findings:
     return Findings([said + tuned.with_fair_share("; ") + "."], _tips(setup, answer), stalls)
 
 
+def _clear_figure(setup: Setup, title: str, rows: pd.DataFrame, labels: list[str], note: str, name: str) -> Figure:
+    """Only the findings. The sign of any other is luck, so a habit and its opposite could both seem to harm."""
+    clear = [label for label, is_clear in zip(labels, rows.finding, strict=True) if is_clear]
+    if unclear := len(labels) - len(clear):
+        note += f" Left out, for want of a clear effect: {unclear} of {len(labels)}."
+    shown, names = (rows[rows.finding], clear) if clear else (rows, labels)
+    figure = dot_figure(title, "Habit", names, shown, gain_unit(setup), note=note, name=name)
+    return replace(figure, is_idle=not clear)
+
+
 def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
     payoffs, history, tips = payoffs_in(setup, answer.tuning), answer.history, highest_first(answer.tips)
     settings, gain = [_habit(setup, row) for row in tips.itertuples()], gain_unit(setup)
-    note = f"What the tuned player loses with that one parameter at 0. {STARS}"
+    note = "What the tuned player loses without that one habit."
     title = f"{capital(setup.payoff.plural)} on fresh deals"
     figures = [
         payoff_figure(setup, title, "Parameters", list(payoffs.case), payoffs, "tuning", how_to_read(setup)),
@@ -83,23 +95,13 @@ def _figures(setup: Setup, answer: Tuning) -> list[Figure]:
             estimate_table("Generation", list(history.generation), history, gain),
             folded=True,
         ),
-        dot_figure(
-            "What each habit is worth, once tuned",
-            "Parameter",
-            settings,
-            tips,
-            gain,
-            note=note,
-            folded=True,
-            name="tips",
-        ),
+        _clear_figure(setup, "What each habit is worth, once tuned", tips, settings, note, "tips"),
     ]
     if answer.changes is not None:
         changes = highest_first(answer.changes)
         labels = [_change(setup, answer, row) for row in changes.itertuples()]
-        note = "What the tuned player loses with that one parameter as it was."
-        title = "What each change is worth"
-        figures.append(dot_figure(title, "Change", labels, changes, gain, note=note, folded=True, name="changes"))
+        note = "What the tuned player loses with that one habit as it was."
+        figures.append(_clear_figure(setup, "What each change is worth", changes, labels, note, "changes"))
     return figures
 
 
@@ -107,7 +109,8 @@ def build(setup: Setup, answer: Tuning) -> Page:
     setup = fitted(setup, answer)
     cells = [(row.parameter, f"{row.start:g}", f"{row.tuned:g}") for row in answer.parameters.itertuples()]
     values = TextTable(["Parameter", "Start", "Tuned"], cells)
-    section = Section("The tuning", figures=[*_figures(setup, answer), Figure("The parameters", None, values)])
+    figures = _figures(setup, answer)
+    section = Section("The tuning", figures=[*figures, Figure("The parameters", None, values, folded=True)])
     if setup.commands.use_line:
         section.commands = {"Play with the result:": setup.commands.use_line}
     method = (
@@ -122,7 +125,7 @@ def build(setup: Setup, answer: Tuning) -> Page:
         _findings(setup, answer),
         [section],
         methods=[method],
-        summary=values,
+        summary=values if len(cells) <= _FEW_PARAMETERS else figures[0].table,
         players=players,
         notes=[_TIPS_OVERLAP],
     )

@@ -66,6 +66,10 @@ def _stall_findings(setup: Setup, answer: Overview) -> list[Said]:
     return found
 
 
+def has_one_length(answer: Overview) -> bool:
+    return len(answer.lengths) == 1 and bool(answer.lengths.hands.iloc[0] == answer.hands)
+
+
 def _length_finding(setup: Setup, answer: Overview) -> Said:
     if answer.lengths.empty:
         return Said(f"With {table_of(setup)}, no hand ended, so there is no length to give.")
@@ -73,7 +77,7 @@ def _length_finding(setup: Setup, answer: Overview) -> Said:
         return Said(f"With {table_of(setup)}, too few hands ended to give their length.")
     subject = f"With {table_of(setup)}, a hand" if setup.game.reference and setup.has_rivals else "A hand"
     long = number_in(answer.metrics, metric="long_hand")
-    if not long.is_measured:
+    if not long.is_measured or has_one_length(answer):
         return f"{subject} lasts about " + length_in(answer.metrics) + "."
     how_many = "one in twenty takes" if long.estimate < answer.longest_turns else "none here took"
     return f"{subject} lasts about " + length_in(answer.metrics) + f"; {how_many} more than " + long.size() + "."
@@ -161,7 +165,8 @@ def _seat_finding(setup: Setup, answer: Overview) -> Said:
     was_seat_0 = answer.edge_seat == 0 and setup.rules.in_matches  # while each hand was the first of a match
     has_edge = answer.edge_seat == setup.game.first_seat(setup.rules) or was_seat_0
     has_no_fair_share = setup.payoff.is_wins and has_hands_without_winner(answer)
-    if has_edge and not has_no_fair_share:
+    has_nobody_first = setup.payoff.is_wins and setup.game.all_move_at_once
+    if has_edge and not has_no_fair_share and not has_nobody_first:
         return _first_player_finding(setup, answer)
     return _seat_range(setup, side_payoffs(setup, answer), setup.game.seat_shares["win"])
 

@@ -20,7 +20,7 @@ from simcards.sim.rules.single_rule import Wording
 from simcards.sim.support.words import listed, number, uncapital
 
 _FEWEST_TO_FOLD = 3
-_NUMBER = re.compile(r"((?<!\S)-?\d+(?:\.\d+)?(?![\w%]))")
+_VALUE = re.compile(r"((?<!\S)-?\d+(?:\.\d+)?(?![\w%])|“[^“”]*”)")  # a number, or a quoted word
 _MOST_RESULTS = 4  # rules that get a sentence on what the players are after
 Wordings = Mapping[str, Wording]  # by the name that a table has for a rule
 
@@ -33,11 +33,11 @@ def of_additions(setup: Setup) -> Wordings:
     return {switch.name: switch.wording for switch in rule_sets.additions(setup.rules)}
 
 
-def _with_both_numbers(wording: Wording) -> str:
+def _with_both_values(wording: Wording) -> str:
     """`a blackjack pays 1.5 (not 1.2) times the bet`, if the two differ in nothing else."""
-    own, other = (_NUMBER.split(words) for words in (wording.words, wording.instead))
+    own, other = (_VALUE.split(words) for words in (wording.words, wording.instead))
     differing = [place for place, pair in enumerate(zip_longest(own, other)) if pair[0] != pair[1]]
-    if len(own) != len(other) or len(differing) != 1 or not _NUMBER.fullmatch(own[differing[0]]):
+    if len(own) != len(other) or len(differing) != 1 or not _VALUE.fullmatch(own[differing[0]]):
         return ""
     own[differing[0]] += f" (not {other[differing[0]]})"
     return "".join(own)
@@ -47,7 +47,7 @@ def label(wordings: Wordings, name: str) -> str:
     wording = wordings.get(name, Wording(name))
     if not wording.instead:
         return wording.words
-    return _with_both_numbers(wording) or f"{wording.words}, compared with “{wording.instead}”"
+    return _with_both_values(wording) or f"{wording.words}, compared with “{wording.instead}”"
 
 
 def minor_rules(frame: pd.DataFrame, wordings: Wordings) -> list[str]:
@@ -90,6 +90,11 @@ def headlines(setup: Setup) -> dict[str, Unit]:
 def main_metric(setup: Setup) -> str:
     """The one that a page on rules is about first: the length, or the result where there are no rivals."""
     return next(iter(headlines(setup)))
+
+
+def never_changes(rows: pd.DataFrame) -> bool:
+    """Such as the length of a hand of Hearts."""
+    return bool(len(rows) and (rows.estimate == 0).all())
 
 
 def open_first(figures: list[Figure]) -> list[Figure]:
@@ -186,7 +191,10 @@ def section(
         elif len(rows) and (is_headline or rows.finding.any()):
             rows = for_a_chart(rows, wordings).sort_values(["exercised", "estimate"], ascending=False)
             figure = dot_figure(unit.label, "Rule", list(rows.rule), rows, with_the_rule(unit), folded=not is_headline)
-            figures.append(replace(figure, name=chart_name(name, metric)))
+            is_idle = never_changes(rows) and bool(rows.exercised.any())
+            figures.append(replace(figure, name=chart_name(name, metric), is_idle=is_idle))
+            if is_idle:
+                unchanged.append(unit.label.lower())
         elif len(rows):
             is_rough = any(number.is_hardly_measured for number in TableNumber.each(rows))
             (hardly_measured if is_rough else unchanged).append(unit.label.lower())

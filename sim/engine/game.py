@@ -278,6 +278,7 @@ class GameType(ABC):
     # Whether nobody knows beforehand how it plays. An analysis then seats the reference player and not `random`, and
     # bounds its hands by counted work.
     is_unfamiliar = False
+    all_move_at_once = False  # so nobody plays first
     is_played_in_matches = False  # whatever the aim, as something lasts from hand to hand
     first_behaviour_in_matches = 0  # before that, each of its stored hands was the first of a match
     has_fractions = False  # in its scores

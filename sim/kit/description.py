@@ -72,6 +72,7 @@ class Description:
     is_played_in_matches: bool = False
     has_fractions: bool = False
     packs_option: str = ""  # the one by which the copies of each face are multiplied
+    ignores_whose_turn: bool = False  # `turn` never reads its seat
 
     def deck_under(self, values: Mapping[str, object]) -> tuple[Printing, ...]:
         packs = cast(int, values[option_key(self.packs_option)]) if self.packs_option else 1

@@ -83,6 +83,7 @@ class KitGame(GameType):
         self.seats = description.table_sizes or range(description.fewest_players, description.most_players + 1)
         self.usual_players = description.usual_players
         self.aim = description.aim
+        self.all_move_at_once = description.ignores_whose_turn
         self.is_played_in_matches = description.is_played_in_matches
         self.has_fractions = description.has_fractions
         self.source = description.source

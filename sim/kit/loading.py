@@ -1,11 +1,12 @@
 """From a class, or a file, to a game that can be played."""
 
+import dis
 import functools
 import inspect
 import re
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, cast
 
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
@@ -48,6 +49,12 @@ def _file_of(cls: type[Game]) -> str:
     return Path(next(reversed(cls._lines), NO_FILE)).name
 
 
+def _ignores_its_seat(turn: CodeType) -> bool:
+    locals_read = [one.argval for one in dis.get_instructions(turn) if "_FAST" in one.opname]
+    names = {name for read in locals_read for name in (read if isinstance(read, tuple) else [read])}  # two at once
+    return turn.co_argcount == 2 and turn.co_varnames[1] not in {*names, *turn.co_cellvars}
+
+
 def _describe(game_source: GameSource) -> Description:
     cls = game_source.cls
     heading, plan = cls._heading, cls._plan
@@ -88,6 +95,7 @@ def _describe(game_source: GameSource) -> Description:
         is_played_in_matches=plan.has_lasting_parts or game_source.calls_on("hand_number", "totals", "match_to"),
         has_fractions=may_score_fractions(game_source),
         packs_option=heading.packs,
+        ignores_whose_turn=_ignores_its_seat(cls.turn.__code__) and not game_source.calls_on("next"),
     )
 
 

@@ -51,7 +51,7 @@ def _name_effect(rules: Rules, key: CardKey, value: Value | None, old: Value | N
     if key.name == "copies" and value is None and old is not None:
         return _usual_copies(rules.cards, key.target, amount_in(old))
     if key.name == "copies" and value is None:
-        return f"{who} {verb} as usual"
+        return f"{who} {verb} {_phrase(rules, name.rest, 1)}"
     if not value and key.name != "copies":
         denial = f"{verb} not" if name.for_one == "is" else f"{'do' if are_several else 'does'} not {name.for_several}"
         return f"{who} {denial} {_phrase(rules, name.rest, old)}".strip()
