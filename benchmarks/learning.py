@@ -61,8 +61,8 @@ class Trial:
     def show_wins(self, others: str, target: float, hands: int = 200_000) -> None:
         takings = self.among(others, hands)
         team = self.fresh.rules.team_size
-        detail = f"±{100 * team * takings.wins.half_width():.1f}, {100 * takings.stalled.value:.1f}% stalled"
-        show(f"{self.name}, among {others}", 100 * team * takings.wins.value, f"{target:.1f}", detail)
+        detail = f"±{100 * team * takings.payoff.half_width():.1f}, {100 * takings.stalled.value:.1f}% stalled"
+        show(f"{self.name}, among {others}", 100 * team * takings.payoff.value, f"{target:.1f}", detail)
 
     def show_speed(self, other: str, hands: int, other_hands: int, target: str) -> None:
         def turns_a_second(lineup: Lineup, hands: int) -> float:
@@ -99,7 +99,7 @@ def among_experts(variant: str, trial: Trial) -> None:
 def house_rules(variant: str, trial: Trial) -> None:
     trial.train(variant, None)
     rules = trial.fresh.rules
-    written = [trial.among("counter", 50_000, name).wins.value for name in built_ins(rules.game) if name not in SLOW]
+    written = [trial.among("counter", 50_000, name).payoff.value for name in built_ins(rules.game) if name not in SLOW]
     trial.show_wins("counter", 100 * max(written) * rules.team_size, 50_000)
 
 

@@ -20,7 +20,7 @@ def searching(variant: str, hands: int) -> str:
         base = Lineup(rules, seat_all("counter", rules), 0)
         search = find(f"search(rollouts={rollouts})", rules.game)
         with Runner() as runner:
-            wins = Lab(runner).read(Contest.of(search, base.players[0], base, hands)).wins
+            wins = Lab(runner).read(Contest.of(search, base.players[0], base, hands)).payoff
         cells.append(f"{players} players, {rollouts} rollouts: {wins.value:.1%} ± {100 * wins.half_width():.1f}")
     return " | ".join(cells)
 
@@ -34,7 +34,7 @@ def expertise(variant: str, hands: int) -> str:
     rules = resolve(variant, 4)
     base = Lineup(rules, seat_all(rules.game.reference, rules), 0)
     with Runner() as runner:
-        wins = Lab(runner).read(Contest.of(find("expert", rules.game), base.players[0], base, hands)).wins
+        wins = Lab(runner).read(Contest.of(find("expert", rules.game), base.players[0], base, hands)).payoff
     return f"{wins.value:.1%} ± {100 * wins.half_width():.1f}"
 
 

@@ -20,18 +20,22 @@ class Euchre(
 ):
     """Name trumps, and take three of the five tricks with the partner who sits opposite you.
 
-    Each player gets five of the 24 cards from 9 to ace, and one more is turned up. From the dealer's left, each may
-    pass or make its suit trumps. Then the dealer discards a card and takes the turned one. If all pass, each may name
-    another suit. Whoever names trumps is the maker, and may go alone: his partner then sits the hand out.
+    The pack has the cards from 9 to ace. Deal five each, and turn one more up. From the dealer's left, each may pass or
+    make its suit trumps; then the dealer discards a card and takes the turned one. If all pass, each in turn may name
+    another suit. {stick_the_dealer}
+
+    Whoever makes trumps is the “maker”, and may go alone: his partner then sits the hand out. {lone_defender}
+    {canadian_loner}
 
     The highest trump is the jack, or “right bower”. Next comes the other jack of that colour, the “left bower”, which
-    is a trump and no longer of its own suit. Otherwise aces are high.
+    is a trump and no longer of its own suit. Then, and in the other suits, the order is ace, king, queen, jack, 10, 9.
 
-    The player left of the dealer leads. Follow suit if you can. The highest trump, or else the highest card of the suit
-    led, takes the trick, and its player leads.
+    The first player on the dealer's left who takes part leads. In turn to the left, each plays one card. Follow suit if
+    you can; if not, play any card. The highest trump, or else the highest card of the suit led, takes the trick, and
+    its player leads.
 
     The maker's team scores 1 point for three or four tricks. All five score 2, or 4 if he is alone. With fewer than
-    three he is “euchred”, and the other team scores 2. The first team to have 10 points wins.
+    three he is “euchred”, and the other team scores 2.
     """
 
     hand = Zone(per="seat", seen_by="owner")

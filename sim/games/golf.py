@@ -16,7 +16,9 @@ class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), be
     The spots are 0, 1 and 2, and below them 3, 4 and 5.
 
     Take the top card of the stock or of the pile. Lay it face up in place of one of your six, which goes on the pile. A
-    card from the stock may go on the pile instead; that is spot 6. The hand ends when somebody's six all lie face up.
+    card from the stock may go on the pile instead; that is spot 6. Turns go to the left.
+
+    A player has finished when his six all lie face up. {last_round} Then all cards are turned up.
 
     An ace counts 1, a 2 counts −2, 3 to 10 their number, jacks and queens 10, and kings 0. Two of a rank in a column
     count 0. The fewest points win.

@@ -8,12 +8,16 @@ SEATS_ONWARD = {"left": 1, "right": 3, "across": 2, "none": 0}
 class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is="one card played"):
     """Follow suit, and avoid taking hearts and the queen of spades.
 
-    All cards are dealt, and each player passes three to another. In a match, “rotating” means to the left, to the
-    right, across, and not at all, in turn. The holder of the 2 of clubs leads it.
+    Deal 13 cards each. Ranks go from the 2 up to the ace, and there are no trumps.
 
-    Follow suit if you can. The highest card of the suit led takes the trick, and its player leads.
+    {passing} Nobody may pass on a card that he has just been given.
 
-    Each heart that you take costs 1 point. The fewest points win.
+    The holder of the 2 of clubs leads it. In turn to the left, each plays one card. Follow suit if you can; if not,
+    play any card. The highest card of the suit led takes these four cards, a “trick”, and its player leads to the next.
+
+    {clean_first_trick} {must_break} {queen_breaks} None of this binds a player who has no other cards.
+
+    After 13 tricks, each heart that you have taken costs 1 point. {queen} {moon}
     """
 
     hand = Zone(per="seat", seen_by="owner")
@@ -23,7 +27,16 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
     hearts_are_free = Number()
     moons = Tally("hands in which one player takes all hearts and the queen of spades")
 
-    passing = Option("rotating", "The way of passing is “{value}”.", tries=ROTATION)
+    passing = Option(
+        "rotating",
+        {
+            "rotating": "Each passes three cards: to the left, to the right, across and not at all, hand after hand.",
+            "left": "Each passes three cards to the left.",
+            "right": "Each passes three cards to the right.",
+            "across": "Each passes three cards across the table.",
+            "none": "No cards are passed.",
+        },
+    )
     queen = Option(13, "The queen of spades costs {value} points.", tries=(0, 5))
     clean_first_trick = Option(
         True,
@@ -34,7 +47,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
     queen_breaks = Option(True, "The queen of spades frees the hearts too.", otherwise="Only a heart frees the hearts.")
     moon = Option(
         True,
-        "Who takes all hearts and the queen scores 0, and the others get their points.",
+        "Who takes all hearts and the queen scores 0, and each other player gets their points.",
         otherwise="Taking all hearts and the queen earns nothing.",
     )
 

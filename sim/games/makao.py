@@ -8,7 +8,8 @@ PLAIN_RANKS = range(5, 11)
 class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, drawing or waiting"):
     """The Polish Eights: attacks, waits and demands. The first to get rid of all cards wins.
 
-    Play a card of the suit or the rank on the pile, or draw one; you may play a card that you draw.
+    Turns go to the left. Play a card of the suit or the rank on the pile, or draw one; you may play a card that you
+    draw.
 
     A 2 makes the next player draw two, a 3 three, and the king of hearts five. The king of spades makes the player
     before draw five. Another such card of that suit or rank hands the attack on, and adds to it.

@@ -9,12 +9,14 @@ def hand_sizes(players: int) -> range:
 class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one card played"):
     """Bid how many tricks you will take, and take exactly those.
 
-    After the deal the next card is turned, and its suit is trumps. From the dealer's left, each player bids.
+    {cards} The next card is turned, and its suit is trumps. Ranks go from the 2 up to the ace.
 
-    The player left of the dealer leads. Follow suit if you can. The highest trump, or else the highest card of the suit
-    led, takes the trick, and its player leads.
+    From the dealer's left, each bids how many tricks he will take, from none to all. {hook}
 
-    A trick scores 1 point. The most points win.
+    The player left of the dealer leads any card. In turn to the left, each plays one. Follow suit if you can; if not,
+    play any card. The highest trump, or else the highest card of the suit led, takes the trick, and its player leads.
+
+    A trick scores 1 point. {bonus} The most points win.
     """
 
     hand = Zone(per="seat", seen_by="owner")

@@ -10,13 +10,18 @@ def height(card: Card) -> int:
 class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or passing"):
     """Beat the cards on the pile with as many of a higher rank, and be the first to go out.
 
-    All cards are dealt. Ranks go from the 3 up to the ace, and then the 2.
+    Deal all cards, so some may get one more. Ranks go from the 3 up to the ace, and then the 2. Suits do not matter.
 
-    The player left of the dealer leads any number of cards of one rank. In turn, each lays as many of one higher rank,
-    or passes. When the turn comes back to the player who laid last, the pile is cleared and he leads, or the next
-    player if he is out.
+    The player left of the dealer leads one or more cards of one rank. In turn to the left, each lays just as many of
+    one rank, or passes; you may pass even if you could lay. {equal_beats} {pass_is_final}
 
-    Places go by the order of going out. The first scores 2 points, and the second 1.
+    When the turn comes back to the player who laid last, the pile is put aside and he leads anew, or the next player on
+    his left if he is out.
+
+    Whoever has no cards left is out, and the others play on until one remains. The first to go out scores 2 points, and
+    the second 1.
+
+    {exchange}
     """
 
     hand = Zone(per="seat", seen_by="owner")
@@ -34,7 +39,11 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
         otherwise="A player who has passed may lay cards later.",
     )
     exchange = Option(
-        1, "In a match, the last loser gives his best {value} to the last winner, and gets any back.", among=range(8)
+        1,
+        "After each later deal, whoever came last gives his {value} highest to whoever came first, "
+        "who gives back as many cards of his choice.",
+        among=range(8),
+        otherwise="No cards are exchanged after the deal.",
     )
 
     def setup(self) -> None:

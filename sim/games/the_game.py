@@ -39,7 +39,9 @@ class TheGame(
     must_lay = Option(
         2, "While there is a stock, the fewest cards to lay in a turn is {value}.", tries=(1, 3), among=range(1, 5)
     )
-    fewer_cards = Option(0, "Each hand is made smaller by {value}.", tries=(1,), among=range(3))
+    fewer_cards = Option(
+        0, "Each hand is made smaller by {value}.", otherwise="Hands have their full size.", tries=(1,), among=range(3)
+    )
     step_back = Option(
         True,
         "A card may go against the direction of a pile if it is exactly 10 from the top.",

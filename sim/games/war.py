@@ -4,10 +4,10 @@ from simcards.kit import Game, Option, Tally, Zone
 class War(Game, players=2, turn_is="both players turning a card, with any war that follows"):
     """Both turn a card, and the higher takes both. Nobody has a choice.
 
-    Each has half the pack, face down. Both turn their top card, and the higher takes all on the table. Aces are high.
+    Each has half the pack, face down. Both turn their top card, and the higher takes all on the table. Ranks go from
+    the 2 up to the ace, and suits do not matter. {shuffle_winnings}
 
-    A tie is a war: both lay some cards face down and turn another, as often as it takes. Under “keeps-one” a player
-    who is short of cards lays fewer and turns his last; under “loses” he has lost.
+    A tie is a war. {down} Then both turn another card, and so on as often as it takes. {short}
 
     Whoever has no cards left has lost.
     """
@@ -17,7 +17,13 @@ class War(Game, players=2, turn_is="both players turning a card, with any war th
     wars = Tally("ties")
 
     down = Option(3, "In a war, each player lays {value} face down.", tries=(1,), among=range(26))
-    short = Option("keeps-one", "The rule for a player who is short of cards is “{value}”.", tries=("loses",))
+    short = Option(
+        "keeps-one",
+        {
+            "keeps-one": "A player who is short of cards in a war lays fewer, and turns his last.",
+            "loses": "A player who is short of cards in a war has lost.",
+        },
+    )
     shuffle_winnings = Option(
         True,
         "Winnings are shuffled before they go under the hand.",

@@ -34,7 +34,10 @@ def _key(facts: OptionFacts) -> Key[Value]:
     phrase = meaning.replace("{", "{{").replace("}", "}}").replace("{{value}}", "{value}")
     meaning = meaning.replace("{value}", "…")
     words: dict[str, Any] = {"phrase": phrase, "design_values": facts.tries}
-    if facts.otherwise and not isinstance(facts.default, str):
+    if facts.by_word:
+        words["names"] = {word: sentences.as_phrase(sentence) for word, sentence in facts.by_word}
+        meaning = "; ".join(f"{word}: {phrase}" for word, phrase in words["names"].items())
+    elif facts.otherwise and not isinstance(facts.default, str):
         words["names"] = {facts.low: sentences.as_phrase(facts.otherwise)}
     elif not isinstance(facts.default, str):  # only the author knows whether 0 means that the rule is absent
         words["names"] = {0: phrase.format(value=0)}

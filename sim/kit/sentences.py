@@ -1,9 +1,13 @@
 """The rules of a game of the kit in sentences: its docstring, its options, and how it is won."""
 
+import re
+
 from simcards.sim.engine.game import Rules
 from simcards.sim.kit.description import Description, OptionFacts, option_key
 from simcards.sim.rules.keys import Value, as_written
 from simcards.sim.support.words import capital, counted, number, uncapital
+
+_IN_BRACES = re.compile(r"\{(\w+)\}")
 
 
 def paragraphs(text: str) -> list[str]:
@@ -24,6 +28,8 @@ def as_phrase(sentence: str) -> str:
 
 
 def of_option(facts: OptionFacts, value: Value) -> str:
+    if facts.by_word:
+        return dict(facts.by_word)[str(value)]
     if value is False:
         return facts.otherwise or f"Not in this game: {as_phrase(facts.sentence)}."
     if facts.otherwise and value == facts.low and not isinstance(value, (bool, str)):
@@ -54,8 +60,7 @@ def _aim(description: Description, rules: Rules) -> list[str]:
         for_points = f"Try to end with as {'many' if most == 'most' else 'few'} {description.unit} as you can."
         return [for_points if rules.aim == "points" else "Try to win.", *together]
     if rules.aim == "match":
-        ending = f"when somebody has {rules.scoring.target:,} {rules.scoring.unit}"
-        return [f"Try to win the match. It ends {ending}, and the {most if description.has_score else 'most'} win it."]
+        return ["Try to win the match."]
     if rules.aim == "points":
         return [f"Try for the {most} {description.unit}, and not just to win the hand."]
     if rules.aim == "not losing":
@@ -63,11 +68,24 @@ def _aim(description: Description, rules: Rules) -> list[str]:
     return ["Try to win. Those who tie for the first place share the win."]
 
 
+def _match(description: Description, rules: Rules) -> list[str]:
+    scoring = rules.scoring
+    if not (rules.in_matches and rules.has_rivals and scoring.target):
+        return []
+    who, best = "a team" if description.teams else "somebody", "fewest" if scoring.fewest_wins else "most"
+    ending = f"The match ends when {who} has {scoring.target:,} {scoring.unit} in all, and the {best} win it."
+    return [f"After each hand the deal passes to the left. {ending}"]
+
+
 def rules_in_words(description: Description, rules: Rules) -> dict[str, list[str]]:
-    options = [_as_sentence(of_option(facts, rules[option_key(facts.name)])) for facts in description.options]
+    """An option's sentence stands where the rule book has its name in braces, and else in a list."""
+    options = {one.name: _as_sentence(of_option(one, rules[option_key(one.name)])) for one in description.options}
+    rule_book = summary_and_rest(description.rule_book)[1]
+    woven = [_IN_BRACES.sub(lambda found: options.get(found[1], found[0]), paragraph) for paragraph in rule_book]
+    placed = set(_IN_BRACES.findall(" ".join(rule_book)))
     sections = {
-        "The game": [*_table(description, rules), *summary_and_rest(description.rule_book)[1]],
-        "The options": options,
-        "The aim": _aim(description, rules),
+        "The game": [*_table(description, rules), *woven],
+        "The options": [sentence for name, sentence in options.items() if name not in placed],
+        "The aim": [*_aim(description, rules), *_match(description, rules)],
     }
     return {heading: sentences for heading, sentences in sections.items() if sentences}

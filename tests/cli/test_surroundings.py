@@ -114,7 +114,7 @@ def tell_when_stuck():
     earlier = set()
     while True:
         tops = sys._current_frames().values()
-        moving = {{frame for frame in tops if frame.f_code.co_name in ("_play_into", "call_address")}}
+        moving = {{frame for frame in tops if frame.f_code.co_name in ("play_with", "call_address")}}
         moving |= {{frame for top in tops for frame, _ in walk_stack(top) if frame.f_code.co_name == "endless"}}
         if moving & earlier:
             return pathlib.Path("stuck").touch()
@@ -145,7 +145,9 @@ def test_ctrl_c_ends_a_move_that_never_would(turns, arguments):
     command = [*COMMAND, *arguments, "--variant", "standard"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as process:
         try:
+            deadline = time.monotonic() + 600
             while not Path("stuck").exists() and process.poll() is None:
+                assert time.monotonic() < deadline, "It never got stuck. Has the engine's function another name?"
                 time.sleep(0.05)
             process.send_signal(signal.SIGINT)
             said = process.communicate(timeout=60)[1]

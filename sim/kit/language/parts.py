@@ -1,6 +1,6 @@
 """What a game declares in the body of its class: zones, numbers, words, tallies and options."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast, overload
 
 from simcards.sim.kit.description import OptionFacts, Setting
@@ -187,19 +187,25 @@ class Tally(StoredValue[Read]):
         self.meaning = _sentence("What a tally counts", meaning)
 
 
+def _sentences_by_word(sentences: Mapping[str, str], default: object, tries: object) -> dict[str, str]:
+    if not isinstance(default, str) or default not in sentences or tries:
+        raise SimcardsError("A dict of sentences needs a default that is one of its words, and no tries.")
+    return {word: _sentence("An option's sentence", sentence) for word, sentence in sentences.items()}
+
+
 class Option(Part[Read]):
     """A rule that users can set: a number, True or False, or a word.
 
     `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False, or the lowest number.
-    Reports measure it against
-    the values in `tries`. A number can be set to any of `among`, and a word to its default or one of `tries`.
-    `among` may also be a function of the table size.
+    For a word it may be a dict with a sentence for each, and then those are the `tries`.
+    Reports measure it against the values in `tries`. A number can be set to any of `among`, and a word to its default
+    or one of `tries`. `among` may also be a function of the table size.
     """
 
     def __init__(
         self,
         default: Read,
-        sentence: str,
+        sentence: str | Mapping[str, str],
         *,
         tries: Sequence[Read] = (),
         among: Among = None,
@@ -207,6 +213,9 @@ class Option(Part[Read]):
     ) -> None:
         if not isinstance(default, (bool, int, float, str)):
             raise SimcardsError(f"An option cannot be {default!r}. It takes a number, True or False, or a word.")
+        self.by_word = _sentences_by_word(sentence, default, tries) if isinstance(sentence, Mapping) else {}
+        if isinstance(sentence, Mapping):
+            sentence, tries = "The version is “{value}”.", cast(Any, tuple(sentence))
         kinds = (int, float) if type(default) in (int, float) else (type(default),)
         if not isinstance(tries, (tuple, list, range)) or any(type(value) not in kinds for value in tries[:99]):
             raise SimcardsError(
@@ -233,7 +242,7 @@ class Option(Part[Read]):
         if isinstance(self.default, float):
             return OptionFacts(*told, *allowed_fractions(self.among, self.tries))
         if type(self.default) is not int:
-            return OptionFacts(*told, 0, 1, ())
+            return OptionFacts(*told, 0, 1, (), by_word=tuple(self.by_word.items()))
         if not callable(self.among):
             allowed = allowed_everywhere(self.among, self.tries)
             return OptionFacts(*told, allowed.low, allowed.high, allowed.only)

@@ -50,7 +50,7 @@ def test_rotations_of_a_deal_count_as_one_observation(lab):
     player, field = find(twin, EIGHTS), find("random", EIGHTS)
     bases = [lineup_of("ulis", rules={"deal.cards": 3}, seed=seed) for seed in SEEDS]
     takings = lab.read_all({base.seed: Contest.of(player, field, base, 2000) for base in bases})
-    estimates = [one.wins for one in takings.values()]
+    estimates = [one.payoff for one in takings.values()]
     assert 0.92 <= coverage(estimates, 0.25) <= 0.98
     assert np.mean([estimate.error for estimate in estimates]) < 0.9 * np.sqrt(0.25 * 0.75 / 2000)
 

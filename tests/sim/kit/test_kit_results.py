@@ -1,6 +1,7 @@
 """Shared wins, large numbers, and options that depend on the table size."""
 
 import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -82,7 +83,7 @@ def test_tries_that_the_table_size_rules_out_are_passed_over(cli, command):
     write_dealing_game()
     assert cli(command, "--variant", "mine.py", "--hands", 200, "--out", "out").code == 0
     page = Path("out/report.html").read_text().lower()
-    assert "gets 2 more" in page and "gets 12 more" not in page
+    assert re.search(r"(gets|\(not) 2\)? more", page) and not re.search(r"(gets|\(not) 12\)? more", page)
 
 
 @pytest.mark.slow

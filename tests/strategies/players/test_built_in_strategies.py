@@ -16,7 +16,7 @@ from simcards.strategies.catalogue import default_set, find
 def wins(variant, strategy, field="random", players=4, hands=40_000):
     lineup = lineup_of(variant, players=players)
     with Runner() as runner:
-        return Lab(runner).read(Contest.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands)).wins
+        return Lab(runner).read(Contest.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands)).payoff
 
 
 @pytest.mark.slow

@@ -25,7 +25,7 @@ BEATEN = 0.30
 def wins(variant, strategy, field, hands, rules=None):
     lineup = lineup_of(variant, players=4, rules=rules, seed=11)
     with Runner(1) as runner:
-        return Lab(runner).read(Contest.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands)).wins
+        return Lab(runner).read(Contest.of(find(strategy, lineup.game), find(field, lineup.game), lineup, hands)).payoff
 
 
 @simcards.strategy(game="cheat")
