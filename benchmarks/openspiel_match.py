@@ -64,7 +64,7 @@ class Watcher:
         begin_hand(state, random.getrandbits(62), 0)
         RULES.game.engine.notation(RULES).arrange(state, [self.hands[me], self.hands[1 - me]], given)
         if actions[0] >= FIRST_SUIT:
-            state.position.phase, state.position.legal = ours.EightsPhase.SUIT, ours.ANY_SUIT
+            state.position.phase, state.position.legal = ours.EightsPhase.SUIT, state.rules.all_suits
         else:
             state.position.phase = ours.EightsPhase.TURN if DRAW in actions else ours.EightsPhase.DRAWN
             state.position.legal = as_mask(map(self.move, actions))
