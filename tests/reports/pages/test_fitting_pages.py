@@ -29,7 +29,7 @@ def test_hands_of_one_length_get_no_chart_of_it_and_a_usual_hand():
     assert not re.search("The lengths of hands|Watch the longest|adds to turns a", page)
     assert "lengths" in result.charts
     typical = int(re.search(r"Hand ([\d,]+) has usual scores", page)[1].replace(",", ""))
-    assert result.seats.query("hand == @typical").points.sum() == 26  # a moon has 78
+    assert result.seats[result.seats.hand == typical].points.sum() == 26  # a moon has 78
 
 
 def test_nobody_plays_first_in_war():
