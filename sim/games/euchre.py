@@ -20,9 +20,9 @@ class Euchre(
 ):
     """Name trumps, and take three of the five tricks with the partner who sits opposite you.
 
-    The pack has the cards from 9 to ace. Deal five each, and turn one more up. From the dealer's left, each may pass or
-    make its suit trumps; then the dealer discards a card and takes the turned one. If all pass, each in turn may name
-    another suit. {stick_the_dealer}
+    The pack has the cards from 9 to ace. Deal five each, and turn one more up. From the dealer's left, each passes
+    until somebody makes its suit trumps; only then does the dealer discard a card face down, and take the turned one.
+    If all pass, it goes round again until somebody names another suit. {stick_the_dealer}
 
     Whoever makes trumps is the “maker”, and may go alone: his partner then sits the hand out. {lone_defender}
     {canadian_loner}
@@ -31,8 +31,8 @@ class Euchre(
     is a trump and no longer of its own suit. Then, and in the other suits, the order is ace, king, queen, jack, 10, 9.
 
     The first player on the dealer's left who takes part leads. In turn to the left, each plays one card. Follow suit if
-    you can; if not, play any card. The highest trump, or else the highest card of the suit led, takes the trick, and
-    its player leads.
+    you can; if not, play any card. The highest trump, or else the highest card of the suit led, takes these cards, a
+    “trick”, and its player leads.
 
     The maker's team scores 1 point for three or four tricks. All five score 2, or 4 if he is alone. With fewer than
     three he is “euchred”, and the other team scores 2.

@@ -30,7 +30,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
     passing = Option(
         "rotating",
         {
-            "rotating": "Each passes three cards: to the left, to the right, across and not at all, hand after hand.",
+            "rotating": "Each passes three cards left in one hand, right in the next, then across, and then not at all.",
             "left": "Each passes three cards to the left.",
             "right": "Each passes three cards to the right.",
             "across": "Each passes three cards across the table.",
@@ -44,10 +44,12 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
         otherwise="Any card may be thrown on the first trick.",
     )
     must_break = Option(True, "No heart may be led before one was played.", otherwise="Hearts may be led at any time.")
-    queen_breaks = Option(True, "The queen of spades frees the hearts too.", otherwise="Only a heart frees the hearts.")
+    queen_breaks = Option(
+        True, "Playing the queen of spades frees the hearts too.", otherwise="Only playing a heart frees the hearts."
+    )
     moon = Option(
         True,
-        "Who takes all hearts and the queen scores 0, and each other player gets their points.",
+        "Who takes all hearts and the queen scores 0, and each other player gets all those points.",
         otherwise="Taking all hearts and the queen earns nothing.",
     )
 

@@ -36,12 +36,12 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
     pass_is_final = Option(
         False,
         "Whoever passes has no more turns until the pile is cleared.",
-        otherwise="A player who has passed may lay cards later.",
+        otherwise="Whoever passes may still lay cards on the same pile.",
     )
     exchange = Option(
         1,
-        "After each later deal, whoever came last gives his {value} highest to whoever came first, "
-        "who gives back as many cards of his choice.",
+        "From the second hand on, the last player of the hand before gives its winner his highest cards, "
+        "{value} of them, and gets the same number back, which the winner picks.",
         among=range(8),
         otherwise="No cards are exchanged after the deal.",
     )

@@ -73,7 +73,7 @@ def _match(description: Description, rules: Rules) -> list[str]:
     if not (rules.in_matches and rules.has_rivals and scoring.target):
         return []
     who, best = "a team" if description.teams else "somebody", "fewest" if scoring.fewest_wins else "most"
-    ending = f"The match ends when {who} has {scoring.target:,} {scoring.unit} in all, and the {best} win it."
+    ending = f"The match ends once {who} has {scoring.target:,} {scoring.unit} or more in all, and the {best} win it."
     return [f"After each hand the deal passes to the left. {ending}"]
 
 
