@@ -1,5 +1,7 @@
 """The findings and charts of `balance`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -84,7 +86,7 @@ def _advised(setup: Setup, answer: Balanced) -> Section:
     words = {heading: [line.replace(by_seat, by_name) for line in lines] for heading, lines in described.items()}
     lead = "With the handicap, which is marked" if is_uneven else "With an even deal"
     text = [f"The rule file seats you in this order, from the dealer's left: {listed(rows.player)}."]
-    offer = sheet.offer("our-rules", rules, setup.rules, lead, words)
+    offer = replace(sheet.offer("our-rules", rules, setup.rules, lead, words), lost={})  # only the deal is new
     return Section("The rules to play by", list(text) if is_uneven else [], offers=[offer])
 
 

@@ -30,7 +30,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
     passing = Option(
         "rotating",
         {
-            "rotating": "Each passes three cards left in one hand, right in the next, then across, and then not at all.",
+            "rotating": "Each passes three cards left in one hand, right in the next, then across, then not at all.",
             "left": "Each passes three cards to the left.",
             "right": "Each passes three cards to the right.",
             "across": "Each passes three cards across the table.",

@@ -16,4 +16,5 @@ import simcards
 )
 def test_duel_verdicts(a, b, options, verdict):
     result = simcards.duel("ulis", a, b, **options)
-    assert result.verdict == verdict and 0 < result.hands_played <= options.get("hands", 30_000)
+    enough = 30_000 if verdict == "within" else 120_000  # to know a lead to 1 in 100
+    assert result.verdict == verdict and 0 < result.hands_played <= options.get("hands", enough)

@@ -137,7 +137,7 @@ def test_an_aim_is_stored_and_is_in_the_commands_of_its_page(cli):
         "compare", "--variant", WAGER, "--aim", "Not-Losing", "--strategy", "search", "--hands", 200, "--json"
     ).json
     assert simcards.load(made["out"]).findings == made["findings"]
-    assert Path(made["report"]).read_text(encoding="utf-8").count("--aim &#34;not losing&#34;") == 3
+    assert Path(made["report"]).read_text(encoding="utf-8").count("--aim &#34;not losing&#34;") == 2
     assert cli("replay", made["out"], "--variant", WAGER, "--hand", "0..20").code == 0
     told = simcards.replay(variant=WAGER, strategies="search", hand=range(20), aim="not losing")
     assert told.equals(simcards.replay(made["out"], range(20), variant=WAGER))

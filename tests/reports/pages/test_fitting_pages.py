@@ -48,9 +48,15 @@ def test_cards_tells_of_both_ends_and_stars_what_differs_from_0():
 
 
 def test_a_duel_of_fast_players_goes_on_until_its_figures_hold():
-    duel = simcards.duel("uno", "counter", "random", players=2).duel
-    wins = duel[duel.metric == "win"]
-    assert (wins.high - wins.low).max() < 0.02
+    result = simcards.duel("uno", "counter", "random", players=2, out="out")
+    wins = result.duel[result.duel.metric == "win"]
+    assert (wins.high - wins.low).max() < 0.02 and "at each look" in text_of(result)
+
+
+def test_a_short_duel_says_how_rough_it_is_and_has_no_chart_of_one_point():
+    result = simcards.duel("uno", "counter", "random", players=2, hands=1000, out="out")
+    assert re.search(r"wins \d+ hands in 100, give or take [3-9],", result.findings[1])
+    assert "at each look" not in text_of(result)
 
 
 def test_an_offer_marks_what_is_new_and_strikes_out_only_what_is_gone():

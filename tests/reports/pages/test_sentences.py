@@ -119,7 +119,7 @@ def test_a_card_is_marked_only_if_it_stands_out():
     assert "play more hands" not in answer(cheat)
     old_maid = simcards.cards("old-maid", hands=100_000, out="r")
     assert list(old_maid.cards[old_maid.cards.finding].name) == ["queen"] and not cheat.cards.finding.any()
-    assert Path("r/report.html").read_text(encoding="utf-8").count(" *</td>") == 1
+    assert len(re.findall(">(?:better|worse)</td>", Path("r/report.html").read_text(encoding="utf-8"))) == 1
 
 
 @pytest.mark.slow
