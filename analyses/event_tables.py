@@ -59,6 +59,11 @@ def _detail_columns(notation: Notation[State], lines: Sequence[Any]) -> dict[str
     return {name: pd.array([one.get(name) for one in cells], "string").take(codes) for name in notation.detail_columns}
 
 
+def _sayings(notation: Notation[State], batch: EventBatch) -> Any:
+    texts = np.array([notation.as_said(saying.decode()) for saying in batch.sayings], object)
+    return texts[batch.entries[event_batches.THIRD, batch.entries[event_batches.KIND] == Kind.SAY]]
+
+
 def event_table(rules: Rules, batches: Sequence[EventBatch]) -> pd.DataFrame:
     def line(name: int) -> Any:
         return np.concatenate([batch.entries[name] for batch in batches])
@@ -77,4 +82,6 @@ def event_table(rules: Rules, batches: Sequence[EventBatch]) -> pd.DataFrame:
     if notation.detail_columns:
         details = (event_batches.FIRST, event_batches.SECOND, event_batches.THIRD)
         columns |= _detail_columns(notation, [kinds, *map(line, details)])
+        if any(batch.sayings for batch in batches):
+            columns["value"][kinds == Kind.SAY] = np.concatenate([_sayings(notation, batch) for batch in batches])
     return pd.DataFrame(columns, copy=False)

@@ -16,5 +16,7 @@ def moves_of(stories: Sequence[Story]) -> pd.DataFrame:
             if moment.seat is not None:
                 cards = story.lineup.rules.cards.as_text(moment.hands[moment.seat])
                 strategy = labels[moment.seat]
-                records.append((story.hand, moment.turn, moment.seat, strategy, moment.move, moment.text, cards))
+                records.append(
+                    (story.hand, moment.turn, moment.seat, strategy, moment.move, story.text_of(moment), cards)
+                )
     return pd.DataFrame(records, columns=["hand", "turn", "seat", "strategy", "move", "text", "cards"])

@@ -150,8 +150,8 @@ def _seating(setup: Setup) -> str:
     if not setup.has_rivals:
         return ""
     if setup.in_matches:
-        return "The last seat deals the first hand of a match, and seat 0 the next."
-    return "Seat 0 sits left of the dealer, and the dealer sits last."
+        return "The player in the last seat deals the first hand of a match, and the one in the first seat the next."
+    return "The first seat is left of the dealer, who sits last. The stored tables count the seats from 0."
 
 
 def _fewest_for_a_figure(setup: Setup) -> str:

@@ -61,7 +61,7 @@ class Offer:
 @dataclass(frozen=True)
 class DrawnPosition:
     title: str
-    cards: Mapping[str, Sequence[Mapping[str, str]]]  # as `card_look` gives them, by where they lie
+    cards: Mapping[str, Sequence[Mapping[str, object]]]  # as `card_look` gives them, by where they lie
     text: Sequence[Said | str]
 
 

@@ -115,7 +115,7 @@ def _takings(rows: Rows, rules: Rules) -> Floats:
 
 
 def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
-    logged = event_batches.log_hands(lineup, numbers, stop)
+    logged = event_batches.log_hands(lineup, numbers, stop, tells=False)
     counter, groups = _Counter(logged, lineup.rules), logged.rows.groups
 
     def by_group(by_hand: Any) -> Floats:

@@ -65,6 +65,9 @@ def for_an_edge(metric: str, change: TableNumber, fair_share_moves: bool = False
         return change.direction("raises", "lowers") + " what careful play gains by " + change.size()
     if _is_in_wins(change) and not fair_share_moves:
         return "gives " + gain_of(*_WHO_GAINS[metric], change)
+    if metric == "skill" and not _is_in_wins(change):
+        careful = _WHO_GAINS[metric][change.meaning.is_of_team]
+        return change.direction("widens", "narrows") + f" the lead of {careful} by " + change.size()
     edge = "careful play" if metric == "skill" else "playing first"
     over = " over a fair share" if _is_in_wins(change) else ""
     return change.direction("raises", "lowers") + f" the edge of {edge}{over} by " + change.size()

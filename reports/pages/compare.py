@@ -1,5 +1,6 @@
 """The findings and charts of `compare`."""
 
+import functools
 from dataclasses import replace
 
 import pandas as pd
@@ -19,6 +20,7 @@ from simcards.reports.text import plain
 from simcards.reports.text.naming import among, played_by, strategy_name
 from simcards.reports.text.number_format import COUNT, WIN, how_to_read
 from simcards.sim.engine.game import LEARNT
+from simcards.sim.engine.telling import with_players_named
 from simcards.sim.support.words import capital, counted, listed, tally
 from simcards.strategies.composed.decision_gaps import LARGE_GAP
 
@@ -166,13 +168,14 @@ def _lengths(setup: Setup, answer: Comparison) -> Section:
 def _typical_hand(setup: Setup, answer: Comparison) -> Section:
     story = answer.typical_story
     left_out = f"The first {tally(len(story.turns), 'turn')}." if story.cut else ""
-    turns = TextTable(["Turn", "What happens"], story.turns, text_columns=2)
+    named = functools.partial(with_players_named, players=setup.players)
+    turns = TextTable(["Turn", "What happens"], [(turn, named(text)) for turn, text in story.turns], text_columns=2)
     section = run.hand_section(setup, answer)
     kind = "is of about the median length" if len(answer.lengths) else "is as endless as the others"
     if overview.has_one_length(answer):
         kind = "has usual scores" if setup.rules.scoring.by_seat else "is as long as any other"
-    section.text = [f"Hand {answer.typical_hand:,} {kind}. {story.ending}"]
-    section.lists = {"The deal": story.dealt}
+    section.text = [f"Hand {answer.typical_hand:,} {kind}. {named(story.ending)}"]
+    section.lists = {"The deal": list(map(named, story.dealt))}
     section.figures = [Figure("Turn by turn", None, turns, left_out, folded=True, wide=True)]
     return section
 

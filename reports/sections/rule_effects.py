@@ -17,7 +17,7 @@ from simcards.reports.page import Figure, Section, TextTable, chart_name, dot_fi
 from simcards.reports.text.number_format import Unit, units_of
 from simcards.sim.engine.payoff import POINTS, WIN
 from simcards.sim.rules.single_rule import Wording
-from simcards.sim.support.words import listed, number, uncapital
+from simcards.sim.support.words import capital, listed, number, uncapital
 
 _FEWEST_TO_FOLD = 3
 _VALUE = re.compile(r"((?<!\S)-?\d+(?:\.\d+)?(?![\w%])|“[^“”]*”)")  # a number, or a quoted word
@@ -45,8 +45,8 @@ def _with_both_values(wording: Wording) -> str:
 
 def label(wordings: Wordings, name: str) -> str:
     wording = wordings.get(name, Wording(name))
-    if not wording.instead:
-        return wording.words
+    if wording.called or not wording.instead:
+        return wording.called or wording.words
     return _with_both_values(wording) or f"{wording.words}, compared with “{wording.instead}”"
 
 
@@ -104,8 +104,11 @@ def open_first(figures: list[Figure]) -> list[Figure]:
 def as_subject(name: str, wordings: Wordings) -> str:
     """A rule with what it is set against. A sentence then reads in the same direction as the chart."""
     wording = wordings.get(name, Wording(name))
-    other = f"“{wording.instead}”" if wording.instead else "a game without it"
-    return f"Compared with {other}, the rule “{wording.words}”"
+    if wording.called:
+        return capital(wording.called)
+    if not wording.instead or _with_both_values(wording):
+        return f"The rule “{label(wordings, name)}”"
+    return f"The rule “{wording.words}”, in place of “{wording.instead}”,"
 
 
 def _ends(frame: pd.DataFrame) -> list[str]:

@@ -16,7 +16,7 @@ from simcards.reports.page import Figure, Section, TextTable, estimate_table
 from simcards.reports.text.naming import played_by, players_of
 from simcards.reports.text.number_format import WIN, Unit, fair_line, fair_share, how_to_read, payoff_unit
 from simcards.sim.engine.capabilities import Study
-from simcards.sim.support.words import capital, listed
+from simcards.sim.support.words import capital, listed, ordinal
 
 _FAR_MORE = 3  # times the sway of another parameter
 
@@ -104,7 +104,7 @@ def _seats_by_size(rows: pd.DataFrame, verb: str) -> Figure:
     cells = []
     for row in rows.itertuples():
         exact = "" if pd.isna(row.exact) else f"{row.exact:.3%}"
-        cells.append((row.players, row.seat, WIN.value(row), WIN.interval(row), exact))
+        cells.append((row.players, ordinal(row.seat + 1), WIN.value(row), WIN.interval(row), exact))
     table = TextTable(["Players", "Seat", capital(verb), "95% interval", "Exact"], cells, text_columns=2)
     return Figure(f"Which seat {verb}", chart, table, folded=True)
 
@@ -115,7 +115,8 @@ def table_sizes(setup: Setup, frame: pd.DataFrame) -> Section:
     exact = frame.dropna(subset="exact")
     if len(exact):
         cells = [
-            (f"seat {row.seat} {verbs[row.metric]}", WIN.both(row), f"{row.exact:.3%}") for row in exact.itertuples()
+            (f"the {ordinal(row.seat + 1)} player {verbs[row.metric]}", WIN.both(row), f"{row.exact:.3%}")
+            for row in exact.itertuples()
         ]
         title = f"Exact chances for {exact.players.iloc[0]} players"
         figures.append(Figure(title, None, TextTable(["Event", "Simulated", "Exact"], cells)))

@@ -11,7 +11,7 @@ from simcards.strategies.labels import Label
 def _kept_seat_name(setup: Setup, seat: int) -> str:
     """Where the deal moves on, a seat deals only the first hand of a match."""
     if setup.aim != "match":
-        return f"the player in seat {seat}"
+        return f"the player in the {ordinal(seat + 1)} seat"
     return setup.rules.by_the_dealer(seat).replace("the dealer", "the match's first dealer")
 
 
@@ -28,14 +28,14 @@ def seat_name(setup: Setup, seat: int, from_dealer: bool = False) -> str:
 
 
 def seat_label(setup: Setup, seat: int, from_dealer: bool = False) -> str:
-    """For a chart. It has the number that tables and replays use."""
+    """For a chart."""
     name = seat_name(setup, seat, from_dealer).removeprefix("the ").replace("player left", "left")
     if from_dealer:
         return name.replace(" player from", " from")
     strategy = f": {strategy_name(setup.labels[seat])}" if len(set(setup.labels)) > 1 else ""
     if setup.in_matches and setup.aim != "match":
-        return f"seat {seat}{strategy}"
-    return f"{name.partition(' player from')[0]} (seat {seat}){strategy}"
+        return f"{ordinal(seat + 1)} seat{strategy}"
+    return name.replace(" player from", " from") + strategy
 
 
 def strategy_name(label: str) -> str:

@@ -131,6 +131,8 @@ def _by_place(writer: Writer, nodes: Iterable[ast.expr], callee: Value) -> tuple
 @expression_rule.register
 def _call(node: ast.Call, writer: Writer) -> Value:
     callee = evaluate(writer, node.func)
+    if isinstance(callee.type, Method) and (macro := writer.setting.macros.get(callee.type.function.identity)):
+        return macro(writer, node, callee.parts[0])
     by_place, rest = _by_place(writer, node.args, callee)
     if any(keyword.arg is None for keyword in node.keywords):
         raise Unsupported("** in a call is not compiled", "Name each argument")

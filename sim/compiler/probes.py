@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from simcards.sim.user_code.trees import is_a_saying
+
 Given = TypeVar("Given")
 Tree = TypeVar("Tree", bound=ast.AST)
 MOST_PROBES = 1 << 16
@@ -78,6 +80,8 @@ class _Prober(ast.NodeTransformer):
         return marked
 
     def generic_visit(self, node: Any) -> Any:
+        if is_a_saying(node):  # a batch leaves it out
+            return node
         super().generic_visit(node)
         match node:
             case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Return() if node.value:

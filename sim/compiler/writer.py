@@ -37,6 +37,8 @@ class Setting:
     # For a method that only needs the set of some argument's items: by its id and that argument's place, a function
     # that makes the set from the receiver and the items. It spares a comprehension its list.
     gatherers: Mapping[tuple[int, int], FunctionType] = field(default_factory=dict)
+    # For a method whose arguments are not evaluated as usual: by its id, a rule that takes the call and the receiver.
+    macros: Mapping[int, Callable[..., Value]] = field(default_factory=dict)
     most_laps: int = 0  # of one loop, if there is a limit
     laps_offset: int = 0  # in an entry's first argument, of a field to which it adds the laps of all loops; or 0
     is_traced: bool = False

@@ -12,12 +12,13 @@ from simcards.sim.cards.faces import MAX_DECK, NO_FACE
 from simcards.sim.engine.state import NOBODY, State
 from simcards.sim.native.bits import each
 from simcards.sim.native.jit import kernel
-from simcards.sim.native.structs import Row, Struct, only_with, row, struct, with_link
+from simcards.sim.native.structs import U8, Ints, Row, Struct, only_with, row, struct, with_link
 
 GameState = TypeVar("GameState", bound=State)
 _DETAIL_BITS = 12
 _DETAIL_MASK = (1 << _DETAIL_BITS) - 1
 _LOG_SIZE = 8 * MAX_DECK  # one move shifts the deck a few times at most
+MOST_LETTERS = 30_000  # that a game says in one move, as bytes
 
 
 class Kind(IntEnum):
@@ -91,8 +92,10 @@ class Kind(IntEnum):
     ROLL = auto()  # chance picks a number or a card; there is no seat
     SCORE = auto()
     SIT_OUT = auto()
+    SAY = auto()  # the game's own words, for `seat` or for all. The third number counts their bytes
 
 
+ZONE_MOVES = (Kind.DEAL, Kind.DRAW, Kind.PICK_UP, Kind.PLAY, Kind.PASS_CARD, Kind.MOVE)  # of a card, in the kit
 NAMES_A_SUIT = (Kind.NAME_SUIT, Kind.ROULETTE)  # a table of events shows their `number` in place of a card
 
 
@@ -111,6 +114,7 @@ class Event(NamedTuple):
     card: int
     other: int
     number: int
+    text: str = ""  # of SAY
 
 
 class Detail(NamedTuple):
@@ -152,6 +156,9 @@ class _Entry(Struct):
 class EventLog(Struct):
     count: int
     entries: Row[_Entry] = row(_Entry, _LOG_SIZE)
+    lettered: int
+    lettered_before: int  # the saying that is being spelt
+    letters: Ints = row(U8, MOST_LETTERS)  # of one saying after another
 
 
 narration = only_with("events")
@@ -168,12 +175,23 @@ def narrated(kind: type[GameState]) -> GameState:
     return state
 
 
+@kernel
+def empty_log(log: EventLog) -> None:
+    log.count = log.lettered = log.lettered_before = 0
+
+
 def take_events(state: State) -> list[Event]:
     """What a narrated state has logged since the last call."""
     log: EventLog = state.events
     entries = (log.entries[index] for index in range(log.count))
     events = [Event(Kind(it.kind), it.turn, it.seat, it.card, it.other, it.number) for it in entries]
-    log.count = 0
+    start = 0
+    for index, event in enumerate(events):
+        if event.kind == Kind.SAY:
+            end = start + Detail.of(event).third
+            events[index] = event._replace(text=bytes(log.letters[at] for at in range(start, end)).decode())
+            start = end
+    empty_log(log)
     return events
 
 

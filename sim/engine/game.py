@@ -178,7 +178,8 @@ class Rules:
         """A key's value for a page, set against the value that it has in `other`."""
         old = other[key]
         is_mere_absence = not (old or old in self.game.keys[key].names)
-        return Wording(self.in_words(key), "" if is_mere_absence else other.in_words(key))
+        called = self.game.name_of_rule(key, self[key], old)
+        return Wording(self.in_words(key), "" if is_mere_absence else other.in_words(key), called=called)
 
     def by_the_dealer(self, seat: int) -> str:
         """A seat in words that hold whoever plays first."""
@@ -349,6 +350,9 @@ class GameType(ABC):
     def link(self, state: State, for_compiled_code: bool) -> None:  # noqa: B027
         """Let the state's machine find the rules. Python always runs them as they stand."""
 
+    def link_for_telling(self, state: State) -> None:  # noqa: B027
+        """The same for compiled code that is to log the game's own words too."""
+
     def try_out(self, rules: Rules) -> None:  # noqa: B027
         """Refuse, after a few hands, code that would give wrong or unrepeatable rows."""
 
@@ -392,6 +396,10 @@ class GameType(ABC):
         if self.card_rules:
             return self.card_rules.sorts(rules)
         return {face: rules.cards.rank_code(face) for face in sorted(set(self.deck(rules)))}
+
+    def printed_on(self, rules: Rules, face: int) -> list[str]:
+        """What a card shows besides its name: `power 3`."""
+        return []
 
     def slowness(self, rules: Rules) -> int:
         """How many times as long as `pace` says a hand takes under these rules, where that is counted."""
@@ -438,6 +446,10 @@ class GameType(ABC):
     def setting_in_words(self, rules: Rules, key: str) -> str:
         """A key's value, with the variant's own names for its cards."""
         return self.keys[key].in_words(key, rules[key])
+
+    def name_of_rule(self, key: str, value: Value, instead: Value) -> str:
+        """What players call it that a key has this value and not that, if they have a name for it."""
+        return ""
 
     def versions(self, rules: Rules) -> list[Rules | str]:
         """What `compare` sets a variant beside: rules, or the names of built-in variants."""

@@ -1,7 +1,7 @@
 """What the notations of all games share. `protocols.Notation` says what a notation does."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -10,7 +10,9 @@ from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.observing import MOST_NUMBERS
-from simcards.sim.engine.state import State
+from simcards.sim.engine.picture import Note, Picture, Spot
+from simcards.sim.engine.state import NOBODY, State
+from simcards.sim.engine.telling import THE_DEAL, Clause, as_sentences, merged
 from simcards.sim.rules.keys import whole
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.words import capital, counted, listed
@@ -18,6 +20,11 @@ from simcards.sim.support.words import capital, counted, listed
 GameState = TypeVar("GameState", bound=State)
 # Only whoever holds a fitting card is asked for these.
 _GIVE_A_CARD_AWAY = (Kind.DECLINE_JUMP, Kind.DECLINE_ANSWER, Kind.STOP_ADDING, Kind.KEEP_DRAWN)
+_OF_THE_DEAL = {
+    Kind.REVERSE: "play turns round",
+    Kind.SKIPPED: "seat {seat} is skipped",
+    Kind.DISCARD: "pairs or books are put aside",
+}
 _TIMES = {1: "once", 2: "twice"}
 
 
@@ -96,8 +103,17 @@ class BaseNotation(Generic[GameState]):
         holds = "The other player holds" if len(sizes) == 2 else "From your left, the others hold"
         return {name: faces for name, faces in rows.items() if faces}, [f"{capital(note)}.", f"{holds} {others}."]
 
-    def beside_hand(self, state: GameState, seat: int) -> str:
-        return ""
+    def shared_spots(self, state: GameState) -> list[Spot]:
+        return []
+
+    def stock_of(self, size: int) -> Spot:
+        return Spot.seen_alike("stock", NOBODY, [NO_FACE] * size, 0)._replace(shape="stock")
+
+    def picture(self, state: GameState) -> Picture:
+        hands = [Spot.seen_alike("", seat, hand, 1 << seat) for seat, hand in enumerate(self.hands(state))]
+        return Picture(
+            (*self.shared_spots(state), *hands), (Note(NOBODY, self.middle(state)[1], state.rules.everyone),)
+        )
 
     def sizes_seen(self, state: GameState, seat: int) -> list[int]:
         return [state.position.size[other] for other in range(self.rules.players)]
@@ -128,7 +144,24 @@ class BaseNotation(Generic[GameState]):
         unseen = [counted(faces.count(NO_FACE), "card")] if NO_FACE in faces else []
         return ", ".join([self.cards.label(face) for face in faces if face != NO_FACE] + unseen)
 
+    def tell(self, seat: int, events: Sequence[Event]) -> str:
+        """What a seat did in one move and what came of it, as in `plays 8♠`."""
+        raise NotImplementedError
+
+    def clauses(self, seat: int, events: Sequence[Event], is_forced: bool = False) -> list[Clause]:
+        if seat != NOBODY:
+            return [Clause(seat, text) for text in [self.tell(seat, events) if events else ""] if text]
+        told = [THE_DEAL, *(_OF_THE_DEAL[one.kind].format(seat=one.seat) for one in events if one.kind in _OF_THE_DEAL)]
+        return [Clause(NOBODY, text) for text in dict.fromkeys(told)]
+
+    def sentences(self, clauses: Iterable[Clause], who: Callable[[int], str] = "Seat {}".format) -> str:
+        return as_sentences(merged(clauses, self.labels), self.in_one_breath, who)
+
+    def as_said(self, text: str) -> str:
+        return text
+
     def in_one_breath(self, texts: Sequence[str]) -> str:
+        """Several things that one seat did, with no verb repeated: `lays 6♥, 6♠, claims two 6s`."""
         said = []
         last_verb = ""
         for text in texts:

@@ -1,6 +1,6 @@
 """What the parts of a game's engine must offer. Most are modules, whose functions are kernels."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Generic, Protocol, TypeAlias, TypeVar
@@ -10,8 +10,10 @@ from simcards.sim.engine.decisions import Askers, Hook, Make
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.features import ChoiceFeatures, Feature, Phrase
 from simcards.sim.engine.observing import Action, Seen
+from simcards.sim.engine.picture import Picture
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import State
+from simcards.sim.engine.telling import Clause
 from simcards.sim.rules.single_rule import Changes
 
 Taken = TypeVar("Taken", bound=State, contravariant=True)
@@ -176,17 +178,20 @@ class Notation(Protocol[Taken]):
     def labels(self, faces: Sequence[int]) -> str:
         """Cards by the names that the variant gives them."""
 
-    def tell(self, seat: int, events: Sequence[Event]) -> str:
-        """What a seat did in one move and what came of it, as in `plays 8♠`."""
+    def clauses(self, seat: int, events: Sequence[Event], is_forced: bool = False) -> list[Clause]:
+        """What a seat did in one move and what came of it; with NOBODY, the deal. A forced answer may be left out."""
 
-    def in_one_breath(self, texts: Sequence[str]) -> str:
-        """Several things that one seat did, with no verb repeated: `lays 6♥, 6♠, claims two 6s`."""
+    def sentences(self, clauses: Iterable[Clause], who: Callable[[int], str] = ...) -> str:
+        """`Seat 0 lays 6♥, 6♠, claims two 6s.`"""
+
+    def as_said(self, text: str) -> str:
+        """A game's own words, with its cards as people write them."""
 
     def observe(self, state: Taken, seat: int) -> list[int]:
         """What `seat` can see, as the observer gives it."""
 
     def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
-        """The events of one move as a seat sees them, for `tell`. A hidden card is NO_FACE."""
+        """The events of one move as a seat sees them, for `clauses`. A hidden card is NO_FACE."""
 
     def as_seen(self, state: Taken, seat: int) -> list[str]:
         """The position as the seat to move sees it, in a few lines."""
@@ -194,8 +199,8 @@ class Notation(Protocol[Taken]):
     def as_cards(self, state: Taken, seat: int) -> tuple[dict[str, list[int]], list[str]]:
         """The same to be drawn: the cards that it knows by where they lie, and lines on the rest."""
 
-    def beside_hand(self, state: Taken, seat: int) -> str:
-        """What a seat has besides its hand, in words, if the position shows that."""
+    def picture(self, state: Taken) -> Picture:
+        """All that lies on the table."""
 
     def laid_down(self, events: Sequence[Event]) -> str:
         """The books or pairs that one seat has put aside in these events, in words."""

@@ -10,7 +10,7 @@ A `State` holds one position and links to the rest:
     events     what has happened; only a state that `events.narrated` made has this link
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 from simcards.sim.cards.faces import MAX_DECK, face_of, is_joker, rank_of, suit_of
 from simcards.sim.engine.columns import CAPPED, PLAYING
@@ -132,6 +132,7 @@ class State(Struct):
     effects: Functions
     events: Any
     tracking: bool
+    onlooker: ClassVar[Any] = None  # a function that Python calls with the state wherever a move could be stopped
 
     def start_tracking(self) -> None:
         """Keep beliefs, and let the strategies keep memories. Call it before the deal."""

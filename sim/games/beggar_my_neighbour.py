@@ -6,7 +6,7 @@ PAYMENT = {JACK: 1, QUEEN: 2, KING: 3, ACE: 4}
 class BeggarMyNeighbour(Game, players=2, title="Beggar-my-neighbour", turn_is="one card laid"):
     """Lay cards in turn, and pay for each jack, queen, king or ace. Nobody has a choice.
 
-    Each has half the pack, face down. In turn, lay your top card on the pile.
+    Each has half the pack, face down. In turn, lay your top card on the pile. Suits do not matter.
 
     A jack, queen, king or ace makes the other pay 1, 2, 3 or 4 cards. If one of those is such a card too, the payment
     stops, and one begins the other way round.
@@ -28,8 +28,10 @@ class BeggarMyNeighbour(Game, players=2, title="Beggar-my-neighbour", turn_is="o
         other = self.left_of(seat)
         card = self.hand[seat].top
         self.move(card, self.pile)
+        self.say(f"{self.who(seat)} {'pays' if self.owed else 'lays'} {card}")
         if card.rank in PAYMENT:
             self.owed = PAYMENT[card.rank]
+            self.say(f"{self.who(other)} must pay {self.owed}")
         elif self.owed:
             self.owed -= 1
             if self.owed:
@@ -37,11 +39,14 @@ class BeggarMyNeighbour(Game, players=2, title="Beggar-my-neighbour", turn_is="o
             else:
                 self.take_pile(other)
         if not self.hand[self.next]:
+            self.say(f"{self.who(self.next)} has no card to lay")
             self.end(self.left_of(self.next))
 
     def take_pile(self, seat: int) -> None:
         self.piles_taken += 1
+        self.say(f"{self.who(seat)} is paid, and takes the pile of {len(self.pile)} cards")
         for card in self.pile:
             self.move(card, self.hand[seat], under=True)
         if not self.hand[self.left_of(seat)]:
+            self.say(f"{self.who(self.left_of(seat))} has no cards left")
             self.end(seat)

@@ -32,16 +32,20 @@ class Blackjack(
 ):
     """Come nearer to 21 than the dealer, without going over.
 
-    Pictures count 10, and an ace 1 or 11. A total is “soft” while an ace counts 11. A hand of this game is one round.
+    Pictures count 10, and an ace 1 or 11. A total is “soft” while an ace counts 11, and else “hard”. Suits do not
+    matter. A hand of this game is one round. {packs} {cut} {most_bet}
 
     You get two cards and the dealer two, of which one lies face up. An ace and a ten are a blackjack. The dealer looks
-    for his at once: against it you lose your bet, or tie with a blackjack of your own.
+    for his at once: against it you lose your bet, or tie with a blackjack of your own. {blackjack_pays} {surrender}
 
-    You may hit, which is to take a card, until you stand or go over 21 and lose. With two cards you may double your bet
-    and take one last card, or split two of equal value into two hands, each with the same bet. A split ace gets one
-    card, and 21 after a split is no blackjack.
+    You may hit, which is to take a card, until you stand or go over 21 and lose. To “double” is to double your bet and
+    take one last card. {double_from}
 
-    Then the dealer draws to 17. Each hand wins its bet if he goes over or has less, and ties if he has as much.
+    Two cards of equal value may be split into two hands, each with the same bet. {hands} {double_after_split} A split
+    ace gets one card, and 21 after a split is no blackjack. {resplit_aces}
+
+    Then the dealer draws until he has 17 or more. {hit_soft_17} Each hand wins its bet if he goes over or has less,
+    and ties if he has as much.
     """
 
     shoe = Zone(seen_by="nobody", ordered=True, lasts="match")
@@ -66,7 +70,12 @@ class Blackjack(
         otherwise="The shoe is shuffled after every round.",
     )
     blackjack_pays = Option(1.5, "A blackjack pays {value} times the bet.", tries=(1.2,))
-    hit_soft_17 = Option(True, "The dealer hits a soft 17.", otherwise="The dealer stands on a soft 17.")
+    hit_soft_17 = Option(
+        True,
+        "The dealer hits a soft 17.",
+        otherwise="The dealer stands on a soft 17.",
+        called="the dealer's hitting a soft 17",
+    )
     double_from = Option(
         0,
         "Only a hard total of {value} or more may be doubled.",
@@ -74,11 +83,24 @@ class Blackjack(
         among=(0, 9, 10),
         otherwise="Any two cards may be doubled.",
     )
-    double_after_split = Option(True, "A split hand may be doubled.", otherwise="A split hand may not be doubled.")
+    double_after_split = Option(
+        True,
+        "A split hand may be doubled.",
+        otherwise="A split hand may not be doubled.",
+        called="doubling after a split",
+    )
     hands = Option(4, "Splitting can make up to {value} hands.", tries=(2,), among=range(1, MOST_HANDS + 1))
-    resplit_aces = Option(False, "Split aces may be split again.", otherwise="Split aces may not be split again.")
+    resplit_aces = Option(
+        False,
+        "Split aces may be split again.",
+        otherwise="Split aces may not be split again.",
+        called="splitting aces again",
+    )
     surrender = Option(
-        True, "As your first move you may surrender, and lose half of your bet.", otherwise="You cannot surrender."
+        True,
+        "As your first move you may surrender, and lose half of your bet.",
+        otherwise="You cannot surrender.",
+        called="allowing surrender",
     )
     most_bet = Option(
         1,
@@ -97,11 +119,14 @@ class Blackjack(
     def shuffle_the_discards(self) -> None:
         self.move(self.discards, self.shoe)
         self.shuffle(self.shoe)
+        self.say("The shoe is shuffled")
 
-    def draw(self, to: Any) -> None:
+    def draw(self, to: Any) -> Card:
         if not self.shoe:
             self.shuffle_the_discards()
-        self.move(self.shoe.top, to)
+        card = self.shoe.top
+        self.move(card, to)
+        return card
 
     def turn(self, seat: int) -> None:
         if not self.spots:
@@ -118,7 +143,10 @@ class Blackjack(
             self.draw(place)
         has_blackjack = count(self.spot[0])[0] == BLACKJACK
         self.blackjacks += has_blackjack
+        self.say(f"{self.who(seat)} gets {self.spot[0]}{', a blackjack' if has_blackjack else ''}")
+        self.say(f"the dealer shows {self.dealer.top}")
         if count(self.dealer | self.hole)[0] == BLACKJACK:
+            self.say(f"he has a blackjack, with {self.hole.top}")
             self.settle(0 if has_blackjack else -1)
         if has_blackjack:
             self.settle(self.blackjack_pays)
@@ -135,6 +163,7 @@ class Blackjack(
     def play(self, seat: int, hand: Any) -> None:
         if len(hand) == 1:
             self.draw(hand)
+            self.say(f"{self.who(seat)} gets a second card, and has {hand}")
         total, is_soft = count(hand)
         may_draw, has_two = total < BLACKJACK and not self.has_split_aces, len(hand) == 2
         moves = {
@@ -145,6 +174,7 @@ class Blackjack(
             "surrender": self.surrender and has_two and self.spots == 1,
         }
         move = self.choose_word(seat, "choose", moves)
+        self.say(f"{self.who(seat)} {move}s on {'a soft ' if is_soft else ''}{total}", instead=True)
         if move == "surrender":
             self.settle(-0.5)
         elif move == "split":
@@ -152,16 +182,19 @@ class Blackjack(
             self.move(hand.highest, self.spot[self.spots])
             self.spots += 1
         elif move != "stand":
-            self.draw(hand)
+            card = self.draw(hand)
+            self.say(f"the {card} makes {count(hand)[0]}{', and he is bust' if count(hand)[0] > BLACKJACK else ''}")
         self.has_doubled[self.playing] = move == "double"
         if move in ("stand", "double") or count(hand)[0] > BLACKJACK:
             self.playing += 1
 
     def dealer_draws(self) -> int:
         total, is_soft = count(self.dealer)
+        self.say(f"The dealer has {self.dealer}, which make {total}")
         while total < DEALER_STANDS + (is_soft and self.hit_soft_17):
-            self.draw(self.dealer)
+            card = self.draw(self.dealer)
             total, is_soft = count(self.dealer)
+            self.say(f"he draws {card}, which makes {total}{', and is bust' if total > BLACKJACK else ''}")
         return total
 
     def finish_the_round(self) -> None:
@@ -180,6 +213,7 @@ class Blackjack(
 
     def settle(self, bets: float) -> None:
         self.move(self.hole, self.dealer)
+        self.say("it is a tie" if not bets else f"{self.who(0)} {'wins' if bets > 0 else 'loses'}")
         self.score[0] = bets * self.bet
         self.end(winner=0 if bets > 0 else None)
 

@@ -6,6 +6,8 @@ import simcards
 from simcards.kit import JACK, Card, Cards, Game, Option, Tally, Zone, usual_deck
 
 HIGHEST_COUNT = 31
+OF_A_RANK = {2: "a pair", 6: "three of a kind", 12: "four of a kind"}  # by their points
+IN_THE_SHOW = ("fifteens", "pairs", "runs", "the flush", "his nobs")
 PONE, DEALER = 0, 1  # the pone is the player who does not deal
 
 
@@ -71,18 +73,19 @@ class Cribbage(
 ):
     """Score for fifteens, pairs and runs. The first to have 121 points wins at once, even in the middle of a hand.
 
-    Aces are low and count 1, and pictures count 10. Each player gets six cards, and lays two away for the dealer's
-    “crib”. Then one card is turned up, the “starter”. A jack gives the dealer 2 points, for “his heels”.
+    Ranks go from the ace up to the king. An ace counts 1, and a picture 10. Each player gets six cards, and lays two
+    away for the dealer's “crib”. Then one card is turned up, the “starter”. A jack gives the dealer 2 points, for “his
+    heels”. {head_start}
 
-    The other player leads. Play a card in turn, and add it to the count, which may not pass 31. A count of 15 or 31
-    scores 2. If the last two, three or four cards are of one rank, you score 2, 6 or 12. If the last three or more make
-    a run, in any order, you score 1 for each. If you cannot play, say “go”, and the other plays on. When neither can,
-    the last card scores 1 unless it made 31, and the other player leads to a new count.
+    The other player leads. Play a card in turn, and add it to the count, which may not pass 31. A count of 15 scores
+    2. {for_31} If the last two, three or four cards are of one rank, you score 2, 6 or 12. If the last three or more
+    make a run, in any order, you score 1 for each. If you cannot play, say “go”, and the other plays on. When neither
+    can, the last card scores 1 unless it made 31, and the other player leads to a new count.
 
     When all cards are played, each shows his four with the starter: the dealer second, and then he shows the crib.
     Every set of cards that counts 15 scores 2, and so does every pair. Every longest run of three or more scores 1 a
-    card. Four cards of one suit in the hand are a flush and score 4, or 5 with the starter. The jack of the starter's
-    suit scores 1, for “his nobs”.
+    card. Four cards of one suit in the hand are a flush and score 4, or 5 with the starter. {crib_flush_of_four}
+    The jack of the starter's suit scores 1, for “his nobs”.
     """
 
     hand = Zone(per="seat", seen_by="owner")
@@ -94,16 +97,24 @@ class Cribbage(
     empty_hands = Tally("hands and cribs that score nothing in the show", per="seat")
 
     crib_flush_of_four = Option(
-        False, "A flush in the crib needs no starter.", otherwise="A flush in the crib counts only with the starter."
+        False,
+        "A flush in the crib needs no starter.",
+        otherwise="A flush in the crib counts only with the starter.",
+        called="a flush of four in the crib",
     )
     for_31 = Option(2, "A count of 31 scores {value} in all.", tries=(3,), among=range(1, 11))
     head_start = Option(
-        0, "The player who does not deal first starts with {value} points.", tries=(3,), among=range(61)
+        0,
+        "The player who does not deal first starts with {value} points.",
+        tries=(3,),
+        among=range(61),
+        otherwise="Both start the match with no points.",
     )
 
     def peg(self, seat: int, points: int) -> None:
         self.score[seat] += points
         if self.match_to and self.totals[seat] + self.score[seat] >= self.match_to:
+            self.say(f"{self.who(seat)} reaches {self.match_to}, and wins the match")
             self.end(winner=seat)
 
     def setup(self) -> None:
@@ -113,8 +124,10 @@ class Cribbage(
         for seat in self.seats:
             self.move(self.choose_cards(seat, "lay away", combinations(self.hand[seat], 2)), self.crib)
         self.deal(self.starter, 1)
+        self.say(f"The starter is {self.starter.top}")
         if self.starter.top.rank == JACK:
-            self.peg(DEALER, 2)  # his heels
+            self.say(f"{self.who(DEALER)} scores 2 for his heels")
+            self.peg(DEALER, 2)
 
     def playable(self, seat: int) -> Cards:
         room = HIGHEST_COUNT - count(list(self.pile))
@@ -124,14 +137,21 @@ class Cribbage(
         if self.playable(seat):
             return False
         self.show(self.playable(seat))  # so the other learns that he has no card that low
+        if self.hand[seat] and count(list(self.pile)) < HIGHEST_COUNT:
+            self.say(f"{self.who(seat)} says go")
         return True
 
     def turn(self, seat: int) -> None:
         self.move(self.choose(seat, "play", self.playable(seat)), self.pile)
         pile, other = list(self.pile), 1 - seat
+        self.say("fifteen two" if count(pile) == 15 else f"that makes {count(pile)}")
         self.peg(seat, 2 if count(pile) == 15 else 0)
-        self.peg(seat, pairs_at_the_end(pile))
-        self.peg(seat, run_at_the_end(pile))
+        if points := pairs_at_the_end(pile):
+            self.say(f"{OF_A_RANK[points]} for {points}")
+            self.peg(seat, points)
+        if points := run_at_the_end(pile):
+            self.say(f"a run for {points}")
+            self.peg(seat, points)
         if self.says_go(other):
             if self.says_go(seat):
                 self.end_the_count(seat)
@@ -141,6 +161,7 @@ class Cribbage(
     def end_the_count(self, last: int) -> None:
         is_31 = count(list(self.pile)) == HIGHEST_COUNT
         self.thirty_ones[last] += is_31
+        self.say(f"{self.who(last)} scores " + (f"{self.for_31} for 31" if is_31 else "1 for the last card"))
         self.peg(last, self.for_31 if is_31 else 1)
         for card in self.pile.cards:
             self.move(card, self.played[card.owner])
@@ -151,19 +172,23 @@ class Cribbage(
     def the_show(self) -> None:
         starter = self.starter.top
         for seat in (PONE, DEALER):
+            self.say(f"{self.who(seat)} counts his hand, {self.played[seat]}, with the starter {starter}")
             self.score_hand(seat, list(self.played[seat]), starter, False)
         self.show(self.crib)
+        self.say(f"{self.who(DEALER)} counts the crib, {self.crib}, with the starter {starter}")
         self.score_hand(DEALER, list(self.crib), starter, not self.crib_flush_of_four)
         self.end()
 
     def score_hand(self, seat: int, hand: list[Card], starter: Card, flush_needs_the_starter: bool) -> None:
         cards, score_before = [*hand, starter], self.score[seat]
-        self.peg(seat, fifteens(cards))
-        self.peg(seat, pairs(cards))
-        self.peg(seat, runs(cards))
-        self.peg(seat, flush(hand, starter, flush_needs_the_starter))
-        self.peg(seat, his_nobs(hand, starter))
-        self.empty_hands[seat] += self.score[seat] == score_before
+        scored = fifteens(cards), pairs(cards), runs(cards), flush(hand, starter, flush_needs_the_starter)
+        for what, points in enumerate((*scored, his_nobs(hand, starter))):
+            if points:
+                self.say(f"{points} for {IN_THE_SHOW[what]}")
+                self.peg(seat, points)
+        if self.score[seat] == score_before:
+            self.say("it scores nothing")
+            self.empty_hands[seat] += 1
 
 
 @simcards.strategy(game=Cribbage)

@@ -51,25 +51,34 @@ class Euchre(
     loners = Tally("hands in which the maker goes alone")
 
     stick_the_dealer = Option(
-        True, "The dealer may not pass a second time.", otherwise="If all pass twice, the hand scores nothing."
+        True,
+        "The dealer may not pass a second time.",
+        otherwise="If all pass twice, the hand scores nothing.",
+        called="sticking the dealer",
     )
     lone_defender = Option(
-        False, "A defender may go alone too, and then a euchre scores 4.", otherwise="Only the maker may go alone."
+        False,
+        "A defender may go alone too, and then a euchre scores 4.",
+        otherwise="Only the maker may go alone.",
+        called="defending alone",
     )
     canadian_loner = Option(
         False,
         "The dealer's partner must go alone if he makes the turned suit trumps.",
         otherwise="Nobody has to go alone.",
+        called="the Canadian loner",
     )
 
     def setup(self) -> None:
         self.deal(self.hand, TRICKS)
         self.deal(self.turned, 1)
         turned_suit = self.turned.top.suit
+        self.say(f"The card that is turned up is {self.turned.top}")
         for seat in self.seats:
             if self.choose_word(seat, "call", [turned_suit, "pass"]) != "pass":
                 self.make_trumps(seat, turned_suit)
                 return
+            self.say(f"{self.who(seat)} passes", instead=True)
         for seat in self.seats:
             calls = [suit for suit in self.suits if suit != turned_suit]
             if seat != DEALER or not self.stick_the_dealer:
@@ -78,9 +87,11 @@ class Euchre(
             if call != "pass":
                 self.make_trumps(seat, call)
                 return
+            self.say(f"{self.who(seat)} passes again", instead=True)
         self.end()
 
     def make_trumps(self, maker: int, suit: str) -> None:
+        self.say(f"{self.who(maker)} makes {suit} trumps", instead=True)
         self.trumps = suit
         self.is_maker[maker] = True
         is_ordered_up = suit == self.turned.top.suit
@@ -98,6 +109,7 @@ class Euchre(
 
     def go_alone(self, seat: int) -> None:
         self.is_alone[seat] = True
+        self.say(f"{self.who(seat)} plays alone, and {self.who(partner(seat))} sits out", instead=True)
         self.sit_out(partner(seat))
 
     def left_bower(self) -> Cards:
@@ -129,8 +141,9 @@ class Euchre(
     def take_trick(self) -> None:
         rivals = self.trick & self.all_trumps() or self.trick & self.suit_led()
         winner = max(rivals, key=self.power).owner
-        self.move(self.trick, self.taken[winner])
         self.tricks[winner] += 1
+        self.say(f"{self.who(winner)} takes the trick")
+        self.move(self.trick, self.taken[winner])
         self.next = winner
         if not self.hand[winner]:
             self.score_the_hand()
@@ -139,6 +152,7 @@ class Euchre(
     def score_the_hand(self) -> None:
         maker = list(self.is_maker).index(True)
         tricks = self.tricks[maker] + self.tricks[partner(maker)]
+        self.say(f"The maker's team has {tricks} of the five tricks{'' if tricks >= TO_MAKE else ', and is euchred'}")
         if tricks == TRICKS:
             self.score[maker] = 4 if self.is_alone[maker] else 2
         elif tricks >= TO_MAKE:

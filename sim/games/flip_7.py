@@ -21,19 +21,20 @@ class Flip_7(
     """Take cards for as long as you dare: a number that you have already costs you the round.
 
     The deck has twelve 12s, eleven 11s and so on down to one 1, a 0, six modifiers, and three of each action card.
-    Everybody is dealt one card face up. Then, in turn, “hit” to add a card to your line, or “stay” to score the line
-    and leave the round. With no card you must hit. A number that is in your line already busts you: you leave the round
-    with nothing. Seven different numbers earn a bonus, and end the round: all who are still in it score their lines.
+    From the dealer's left, everybody is dealt one card face up. Then, in turn to the left, “hit” to add a card to your
+    line, or “stay” to score the line and leave the round. With no card you must hit. A number that is in your line
+    already busts you: you leave the round with nothing. {bonus} They also end the round: all who are still in it score
+    their lines.
 
     A line scores the sum of its numbers, doubled by the x2, and then the modifiers from +2 to +10.
 
-    Play a Freeze or a Flip Three at once, on anybody who is still in the round, yourself too. A Freeze makes him stay.
-    A Flip Three makes him take three cards; a Freeze or a Flip Three among them is his to play afterwards, if he is
-    still in. A Second Chance is discarded with the number that would bust you. You may hold one, and give any other to
-    a player in the round who has none.
+    Play a Freeze or a Flip Three at once, on somebody who is still in the round, which may be yourself.
+    {choose_target} A Freeze makes him leave the round. {freeze_scores} A Flip Three makes him take three cards; a
+    Freeze or a Flip Three among them is his to play afterwards, if he is still in. A Second Chance is discarded with
+    the number that would bust you. You may hold one, and give any other to a player in the round who has none.
 
-    A hand of this game is one round. Its cards are discarded, and are shuffled only when the deck runs out. After the
-    round in which somebody reaches 200 points, the most points win.
+    A hand of this game is one round, and its cards are then discarded. {fresh_deck} When it runs out, the discards are
+    shuffled.
     """
 
     draw_pile = Zone(seen_by="nobody", ordered=True, lasts="match")
@@ -45,14 +46,23 @@ class Flip_7(
     sevens = Tally("lines of seven different numbers", per="seat")
 
     bonus = Option(15, "Seven different numbers earn {value} more points.", tries=(0, 30))
-    freeze_scores = Option(True, "A frozen player scores his line.", otherwise="A frozen player scores nothing.")
+    freeze_scores = Option(
+        True,
+        "A frozen player scores his line.",
+        otherwise="A frozen player scores nothing.",
+        called="letting a frozen player score",
+    )
     choose_target = Option(
         True,
         "You choose on whom to play a Freeze or a Flip Three.",
         otherwise="A Freeze or a Flip Three always falls on the player who drew it.",
+        called="choosing whom a card hits",
     )
     fresh_deck = Option(
-        False, "All cards are shuffled before each round.", otherwise="The deck goes on from round to round."
+        False,
+        "All cards are shuffled before each round.",
+        otherwise="The deck goes on from round to round.",
+        called="shuffling before each round",
     )
 
     def setup(self) -> None:
@@ -83,16 +93,19 @@ class Flip_7(
         return numbers * (2 if "x2" in line else 1) + sum(card.plus for card in line)
 
     def stay(self, seat: int) -> None:
+        self.say(f"{self.who(seat)} stays, and scores {self.points(seat)}", instead=True)
         self.score[seat] += self.points(seat)
         self.sit_out(seat)
 
     def turn(self, seat: int) -> None:
         if self.choose_word(seat, "choose", {"hit": True, "stay": len(self.line[seat]) > 0}) == "hit":
+            self.say(f"{self.who(seat)} hits", instead=True)
             self.take(seat, self.flip())
         else:
             self.stay(seat)
 
     def take(self, seat: int, card: Card) -> None:
+        self.say(f"{self.who(seat)} gets the {card}")
         if card.suit == "number":
             self.take_number(seat, card)
         elif card.suit == "modifier":
@@ -108,14 +121,17 @@ class Flip_7(
         line = self.line[seat]
         is_double = card.name in line
         if is_double and "Second Chance" in line:
+            self.say("he has it already, and his Second Chance saves him")
             self.move(line.named("Second Chance") | card, self.discards)
             return
         self.move(card, line)
         if is_double:
+            self.say("he has it already, and is bust")
             self.is_bust[seat] = True
             self.busts[seat] += 1
             self.sit_out(seat)
         elif len(line.of_suit("number")) == SEVEN:
+            self.say(f"those are seven numbers, for {self.bonus} more points, and the round ends")
             self.sevens[seat] += 1
             self.score[seat] += self.bonus
             for player in self.seats:
@@ -134,6 +150,7 @@ class Flip_7(
     def play_on_somebody(self, seat: int, verb: str, card: Card) -> int:
         target = self.choose_seat(seat, verb, self.seats) if self.choose_target else seat
         self.move(card, self.line[target])
+        self.say(f"{self.who(seat)} plays it on {'himself' if target == seat else self.who(target)}", instead=True)
         return target
 
     def freeze(self, seat: int) -> None:

@@ -25,7 +25,7 @@ class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), be
     """
 
     drawn = Zone(per="seat", seen_by="owner")
-    spot = Zone(per=("seat", SPOTS), seen_by="nobody")
+    spot = Zone(per=("seat", SPOTS), seen_by="nobody", columns=COLUMNS)
     pile = Zone(seen_by="all", ordered=True)
     turns_left = Number()  # once somebody has finished
     pairs = Tally("columns that hold two of a rank at the end", per="seat")
@@ -34,6 +34,7 @@ class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), be
         False,
         "When somebody has finished, every other player has one more turn.",
         otherwise="The hand ends as soon as somebody has finished.",
+        called="a last round",
     )
 
     def setup(self) -> None:
@@ -44,6 +45,7 @@ class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), be
             for _ in range(2):
                 chosen = self.choose_number(seat, "turn up spot", self.face_down(seat))
                 self.turn_up(self.spot[seat][chosen])
+                self.say(f"{self.who(seat)} turns up {self.spot[seat][chosen].top} on spot {chosen}", instead=True)
 
     def face_down(self, seat: int) -> list[int]:
         return [index for index in range(SPOTS) if not self.spot[seat][index].face_up]
@@ -57,6 +59,7 @@ class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), be
             self.move(self.pile.top, self.drawn[seat])
             self.lay(seat, self.choose_number(seat, "lay it on spot", range(SPOTS)))
         if not self.turns_left and not self.face_down(seat):
+            self.say(f"{self.who(seat)} has all six cards face up, and has finished")
             self.turns_left = self.players if self.last_round else 1
         if self.turns_left:
             self.turns_left -= 1
@@ -71,18 +74,26 @@ class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), be
 
     def lay(self, seat: int, index: int) -> None:
         if index == SPOTS:
+            self.say(f"{self.who(seat)} throws {self.drawn[seat].top} on the pile", instead=True)
             self.move(self.drawn[seat], self.pile)
             return
         spot = self.spot[seat][index]
         self.move(spot, self.pile)
         self.move(self.drawn[seat], spot)
         self.turn_up(spot)
+        self.say(
+            f"{self.who(seat)} lays {spot.top} on spot {index}, and {self.pile.top} goes on the pile", instead=True
+        )
 
     def count_points(self) -> None:
         for seat in self.seats:
+            self.say(f"{self.who(seat)} counts his columns")
             for column in range(COLUMNS):
                 upper, lower = self.spot[seat][column].top, self.spot[seat][column + COLUMNS].top
+                self.turn_up((upper, lower))
                 if upper.rank == lower.rank:
                     self.pairs[seat] += 1
+                    self.say(f"the {upper} and {lower} are a pair, and make 0")
                 else:
                     self.score[seat] += points(upper) + points(lower)
+                    self.say(f"the {upper} and {lower} make {points(upper) + points(lower)}")

@@ -7,10 +7,11 @@ DECK = usual_deck(aces="low", suits="spades hearts diamonds")
 class Goofspiel(Game, players=2, deck=DECK, match_to=200, turn_is="one prize, with both bids for it"):
     """Bid a card in secret for each prize. The higher bid takes it.
 
-    Each holds the same cards of one suit, with aces low. As many diamonds are shuffled as prizes.
+    One player holds the spades and the other the hearts, and the diamonds are shuffled as prizes. An ace counts 1, a
+    jack 11, a queen 12 and a king 13. {cards}
 
     A prize is turned, and both bid a card without seeing the other's. The higher bid scores the prize's number; on a
-    tie nobody does. The most points win.
+    tie nobody does. Both bids are then out of the game. After the last prize, the most points win.
     """
 
     hand = Zone(per="seat", seen_by="owner")
@@ -31,14 +32,19 @@ class Goofspiel(Game, players=2, deck=DECK, match_to=200, turn_is="one prize, wi
 
     def turn(self, seat: int) -> None:
         self.deal(self.prize, 1)
+        self.say(f"The prize is {self.prize.top}")
         for bidder in self.seats:
             self.move(self.choose(bidder, "bid", self.hand[bidder]), self.bid[bidder])
         lead = self.bid[0].top.rank - self.bid[1].top.rank
+        self.say(f"the bids are {self.bid[0].top} and {self.bid[1].top}")
         for bidder in self.seats:
             self.move(self.bid[bidder], self.spent[bidder])
         if lead:
-            self.score[0 if lead > 0 else 1] += self.prize.top.rank
+            winner = 0 if lead > 0 else 1
+            self.score[winner] += self.prize.top.rank
+            self.say(f"{self.who(winner)} takes the prize, and scores {self.prize.top.rank}")
         else:
+            self.say("nobody takes the prize")
             self.ties += 1
         if not self.stock:
             self.end()

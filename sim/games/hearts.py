@@ -36,21 +36,32 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
             "across": "Each passes three cards across the table.",
             "none": "No cards are passed.",
         },
+        called="passing three cards",
     )
     queen = Option(13, "The queen of spades costs {value} points.", tries=(0, 5))
     clean_first_trick = Option(
         True,
         "No heart and no queen of spades may be thrown on the first trick.",
         otherwise="Any card may be thrown on the first trick.",
+        called="keeping points out of the first trick",
     )
-    must_break = Option(True, "No heart may be led before one was played.", otherwise="Hearts may be led at any time.")
+    must_break = Option(
+        True,
+        "No heart may be led before one was played.",
+        otherwise="Hearts may be led at any time.",
+        called="having to break hearts",
+    )
     queen_breaks = Option(
-        True, "Playing the queen of spades frees the hearts too.", otherwise="Only playing a heart frees the hearts."
+        True,
+        "Playing the queen of spades frees the hearts too.",
+        otherwise="Only playing a heart frees the hearts.",
+        called="letting the queen break hearts",
     )
     moon = Option(
         True,
         "Who takes all hearts and the queen scores 0, and each other player gets all those points.",
         otherwise="Taking all hearts and the queen earns nothing.",
+        called="shooting the moon",
     )
 
     def setup(self) -> None:
@@ -93,8 +104,9 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
 
     def take_trick(self) -> None:
         winner = self.trick.of_suit(self.trick.bottom.suit).highest.owner
-        self.score[winner] += len(self.trick.of_suit("hearts"))
-        self.score[winner] += self.queen * len(self.trick.named("QS"))
+        points = len(self.trick.of_suit("hearts")) + self.queen * len(self.trick.named("QS"))
+        self.score[winner] += points
+        self.say(f"{self.who(winner)} takes the trick" + (f", which costs him {points}" if points else ""))
         freeing = self.penalty_cards() if self.queen_breaks else self.deck.of_suit("hearts")
         self.hearts_are_free |= len(self.trick & freeing) > 0
         self.move(self.trick, self.taken[winner])
@@ -108,7 +120,9 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
         if self.penalty_cards() - self.taken[shooter]:
             return
         self.moons += 1
+        self.say(f"{self.who(shooter)} has taken all hearts and the queen")
         if self.moon:
+            self.say(f"he shoots the moon, so he scores 0 and each other player {self.score[shooter]}")
             for seat in self.others(shooter):
                 self.score[seat] = self.score[shooter]
             self.score[shooter] = 0

@@ -8,9 +8,13 @@ PAIR = 100  # more than any rank
 class LeducPoker(Game, players=2, deck=DECK, title="Leduc poker", aim="points", unit="chips", match_to=30):
     """A small poker: one card each, one on the table, and two rounds of betting.
 
-    The deck has two jacks, two queens and two kings. Each puts in 1 chip and gets one card.
+    The deck has two jacks, two queens and two kings, of which the kings are highest. Suits do not matter. Each puts in
+    1 chip and gets one card.
 
-    In turn, each calls, raises, or folds if there is a raise to meet. A raise is 2 chips, and a round has two at most.
+    The player who did not deal begins each round. In turn, each calls, raises, or folds if there is a raise to meet.
+    To call is to make your stake equal to the other's, and to raise is to put in 2 chips more than that. Who folds
+    loses the pot. A round has two raises at most, and ends with the first call that is not its opening move.
+
     Then a card is turned, and there is a second round with raises of 4.
 
     A pair with the card on the table takes the pot, and else the higher card. Equal cards share it.
@@ -32,6 +36,7 @@ class LeducPoker(Game, players=2, deck=DECK, title="Leduc poker", aim="points", 
         other = self.left_of(seat)
         must_pay = self.stake[seat] < self.stake[other]
         move = self.choose_word(seat, "choose", {"fold": must_pay, "call": True, "raise": self.raises < MOST_RAISES})
+        self.say(f"{self.who(seat)} {'checks' if move == 'call' and not must_pay else move + 's'}", instead=True)
         self.moves += 1
         if move == "fold":
             self.pay(seat, other)
@@ -43,6 +48,7 @@ class LeducPoker(Game, players=2, deck=DECK, title="Leduc poker", aim="points", 
             self.show_down()
         elif self.moves > 1:
             self.deal(self.board, 1)
+            self.say(f"The card on the table is {self.board.top}")
             self.raises = self.moves = 0
             self.next = 0
 
@@ -53,12 +59,15 @@ class LeducPoker(Game, players=2, deck=DECK, title="Leduc poker", aim="points", 
     def show_down(self) -> None:
         self.showdowns += 1
         self.show(self.hand[0] | self.hand[1])
+        self.say(f"they show {self.hand[0].top} and {self.hand[1].top}")
         if self.strength(0) == self.strength(1):
+            self.say("the pot is shared")
             self.end()
         winner = max(self.seats, key=self.strength)
         self.pay(self.left_of(winner), winner)
 
     def pay(self, loser: int, winner: int) -> None:
+        self.say(f"{self.who(winner)} takes the pot, and wins {self.stake[loser]}")
         self.score[winner] = self.stake[loser]
         self.score[loser] = -self.stake[loser]
         self.end()

@@ -8,17 +8,21 @@ PLAIN_RANKS = range(5, 11)
 class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, drawing or waiting"):
     """The Polish Eights: attacks, waits and demands. The first to get rid of all cards wins.
 
-    Turns go to the left. Play a card of the suit or the rank on the pile, or draw one; you may play a card that you
-    draw.
+    {cards} Cards are turned onto the pile until one from 5 to 10 lies on top. The rest is the stock. When that runs
+    out, the pile is shuffled into a new one, less its top card.
+
+    The player left of the dealer begins, and turns go to the left. Play a card of the suit or the rank on the pile, or
+    draw one; you may play a card that you draw. {must_play} {queen_fits_all}
 
     A 2 makes the next player draw two, a 3 three, and the king of hearts five. The king of spades makes the player
-    before draw five. Another such card of that suit or rank hands the attack on, and adds to it.
+    before draw five. Another such card of that suit or rank hands the attack on, and adds to it. Whoever draws for an
+    attack plays no card in that turn. After the king of spades, play goes on to the left of the player before.
 
     A 4 makes the next player wait a turn. Another 4 hands that on, and the waits add up. A player who is waiting
     cannot hand anything on: he draws, or waits longer.
 
     A jack demands a rank from 5 to 10: for one round, only that rank or another jack may be played. An ace demands a
-    suit.
+    suit: the next card must be of that suit, or another ace.
     """
 
     hand = Zone(per="seat", seen_by="owner")
@@ -33,9 +37,14 @@ class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, draw
     attacks = Tally("cards that make somebody draw")
 
     cards = Option(5, "Each player is dealt {value} cards.", tries=(7,), among=range(1, 9))
-    must_play = Option(True, "Who can play must.", otherwise="A player may draw although he could play.")
+    must_play = Option(
+        True, "Who can play must.", otherwise="A player may draw although he could play.", called="having to play"
+    )
     queen_fits_all = Option(
-        True, "A queen may be played on any card, and any card on a queen.", otherwise="A queen is a plain card."
+        True,
+        "A queen may be played on any card, and any card on a queen.",
+        otherwise="A queen is a plain card.",
+        called="letting queens fit all cards",
     )
 
     def setup(self) -> None:
@@ -59,6 +68,7 @@ class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, draw
 
     def miss_turn(self, seat: int) -> None:
         """A player who waits cannot hand an attack or a wait on."""
+        self.say(f"{self.who(seat)} misses a turn")
         self.draw(seat, self.to_draw)
         self.waiting[seat] += self.to_wait - 1
         self.to_draw = self.to_wait = 0
@@ -110,15 +120,20 @@ class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, draw
     def play(self, seat: int, card: Card) -> None:
         self.move(card, self.pile)
         if not self.hand[seat]:
+            self.say("that was his last card")
             self.end(seat)
         self.demanded_suit = ""
         if self.attack_of(card):
             self.attacks += 1
             self.to_draw += self.attack_of(card)
+            self.say(
+                f"the {'player before him' if card == 'KS' else 'next player'} must draw {self.to_draw}, or hand it on"
+            )
         if card == "KS":
             self.next = self.right_of(seat)
         elif card.rank == 4:
             self.to_wait += 1
+            self.say(f"the next player must wait {self.to_wait} turn{'s' if self.to_wait > 1 else ''}, or hand it on")
         elif card.rank == JACK:
             self.demanded_rank = self.choose_number(seat, "demand", PLAIN_RANKS)
             self.demand_lasts = self.players

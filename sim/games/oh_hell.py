@@ -31,12 +31,14 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
         True,
         "The dealer may not make the bids add up to the number of tricks.",
         otherwise="The dealer may bid any number.",
+        called="restricting the dealer's bid",
     )
     bonus = Option(10, "An exact bid scores {value} more.", tries=(5,))
 
     def setup(self) -> None:
         self.deal(self.hand, self.cards)
         self.deal(self.trump_card, 1)
+        self.say(f"{self.trump_card.top} is turned up, so {self.trump_card.top.suit} are trumps")
         for seat in self.seats:
             is_hooked = self.hook and seat == self.players - 1
             barred = self.cards - sum(self.bid) if is_hooked else -1
@@ -52,8 +54,9 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
     def take_trick(self, suit_led: str) -> None:
         rivals = self.trick.of_suit(self.trump_card.top.suit) or self.trick.of_suit(suit_led)
         winner = rivals.highest.owner
-        self.move(self.trick, self.taken[winner])
         self.score[winner] += 1
+        self.say(f"{self.who(winner)} takes the trick, and has {self.score[winner]} for his bid of {self.bid[winner]}")
+        self.move(self.trick, self.taken[winner])
         self.next = winner
         if not self.hand[winner]:
             self.reward_exact_bids()
@@ -62,5 +65,6 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
     def reward_exact_bids(self) -> None:
         for seat in self.seats:
             if self.score[seat] == self.bid[seat]:
+                self.say(f"{self.who(seat)} has made his bid of {self.bid[seat]}, and scores {self.bonus} more")
                 self.score[seat] += self.bonus
                 self.exact_bids[seat] += 1

@@ -32,11 +32,17 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
     last_place = Number(per="seat", lasts="match")
     leads = Tally("leads to an empty pile", per="seat")
 
-    equal_beats = Option(False, "The same rank may be laid too.", otherwise="Only a higher rank may be laid.")
+    equal_beats = Option(
+        False,
+        "The same rank may be laid too.",
+        otherwise="Only a higher rank may be laid.",
+        called="allowing the same rank",
+    )
     pass_is_final = Option(
         False,
         "Whoever passes has no more turns until the pile is cleared.",
         otherwise="Whoever passes may still lay cards on the same pile.",
+        called="making a pass final",
     )
     exchange = Option(
         1,
@@ -44,6 +50,7 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
         "{value} of them, and gets the same number back, which the winner picks.",
         among=range(8),
         otherwise="No cards are exchanged after the deal.",
+        called="exchanging cards",
     )
 
     def setup(self) -> None:
@@ -82,6 +89,7 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
         rank = self.choose(seat, "lead", [card for card in hand if self.stands_for_its_rank(seat, card)]).rank
         self.width = self.choose_number(seat, "lay", range(1, len(hand.of_rank(rank)) + 1))
         self.lay(seat, rank)
+        self.say(f"he lays {self.pile} together" if self.width > 1 else "he lays it alone", instead=True)
 
     def can_follow(self, seat: int, card: Card) -> bool:
         lowest_height = height(self.pile.top) + (0 if self.equal_beats else 1)
@@ -93,6 +101,7 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
         card = self.choose(seat, "lay", options, or_else="pass")
         if card:
             self.lay(seat, card.rank)
+            self.say(f"{self.who(seat)} lays {self.pile[-self.width :]}", instead=True)
         elif self.pass_is_final:
             self.has_passed[seat] = True
 
@@ -104,6 +113,7 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
         place = self.players - len(self.seats) + 1
         self.last_place[seat] = place
         self.score[seat] = POINTS_BY_PLACE.get(place, 0)
+        self.say(f"{self.who(seat)} is out, in place {place}")
         self.go_out(seat)
         if len(self.seats) == 1:
             self.last_place[self.seats[0]] = self.players
@@ -121,6 +131,7 @@ class President(Game, players=range(3, 8), match_to=11, turn_is="laying cards or
                 return
 
     def clear_pile(self) -> None:
+        self.say(f"nobody beats {self.pile[-self.width :]}, so the pile is put aside")
         self.move(self.pile, self.cleared)
         for seat in self.seats:
             self.has_passed[seat] = False

@@ -14,11 +14,12 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
 
     Two players get ten cards each, three or four get seven, and five or six get six. One card starts the pile.
 
-    Draw the top card of the stock or of the pile. Then you may lay down melds: three or four of a rank, or three or
-    more of a suit in a row, with aces low. You may lay off cards that fit any meld on the table.
+    The player left of the dealer begins, and turns go to the left. Draw the top card of the stock or of the pile. Then
+    you may lay down melds: three or four of a rank, or three or more of a suit in a row. Ranks go from the ace up to
+    the king, and not round the corner. To “lay off” is to add a card that fits to a meld on the table. {laying_off}
 
     Last, discard a card, but not one that you have just taken from the pile, unless it is your last. An empty stock is
-    made anew from the pile, less its top card.
+    made anew from the pile, less its top card. {most_new_stocks}
 
     Who has no cards left wins, and scores the others' cards: 10 for a picture, 1 for an ace, and else its number.
     """
@@ -32,11 +33,14 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
     lay_offs = Tally("cards that are laid off on a meld", per="seat")
 
     laying_off = Option(
-        True, "Cards may be laid off on any meld.", otherwise="A meld can grow only while it is being laid down."
+        True,
+        "Cards may be laid off on any meld.",
+        otherwise="A meld can grow only while it is being laid down.",
+        called="laying off",
     )
     most_new_stocks = Option(
         5,
-        "When the stock runs out after {value} renewals, the fewest points in hand win and nobody scores.",
+        "The limit for new stocks is {value}. When the last runs out, the fewest points in hand win; nobody scores.",
         tries=(1,),
     )
 
@@ -57,6 +61,7 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
             self.move(self.choose(seat, "discard", allowed), self.pile)
         if not hand:
             self.score[seat] = sum(self.points_held(other) for other in self.others(seat))
+            self.say(f"{self.who(seat)} has no cards left, and scores {self.score[seat]} for those of the others")
             self.end(seat)
         if not self.stock:
             self.renew_stock()
@@ -67,7 +72,9 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
     def renew_stock(self) -> None:
         if self.new_stocks == self.most_new_stocks or len(self.pile) == 1:
             fewest = min(self.points_held(seat) for seat in self.seats)
+            self.say(f"The stock has run out for good, and the fewest points in hand are {fewest}")
             self.end([seat for seat in self.seats if self.points_held(seat) == fewest])
+        self.say("The pile is shuffled into a new stock")
         self.new_stocks += 1
         self.move(self.pile - self.pile.top, self.stock)
         self.shuffle(self.stock)
@@ -95,6 +102,7 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
         has_set, has_run = len(in_sets) > 0, len(run_starts) > 0
         options = {"set": has_set, "run": has_run, "add": can_add, "lay off": can_lay_off, "discard": True}
         move = self.choose_word(seat, "choose", options)
+        self.say("", instead=True)  # the cards tell it
         if move == "set":
             self.lay_set(seat, self.choose(seat, "begin a set with", in_sets))
         elif move == "run":
@@ -103,7 +111,9 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
             self.move(self.choose(seat, "add", self.fitting(hand, self.meld[newest].cards)), self.meld[newest])
         elif move == "lay off":
             meld = self.meld[self.choose_number(seat, "pick meld", open_melds)]
+            self.say("", instead=True)
             self.move(self.choose(seat, "lay off", self.fitting(hand, meld.cards)), meld)
+            self.say(f"that makes {meld}")
             self.lay_offs[seat] += 1
         return move != "discard"
 

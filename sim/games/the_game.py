@@ -22,10 +22,12 @@ class TheGame(
     """Together, lay all cards from 2 to 99 on four piles.
 
     Two piles rise from 1, and take any card that is higher than their top. Two fall from 100, and take any that is
-    lower. A player alone holds eight cards, two hold seven each, and more hold six. Nobody tells what he holds.
+    lower. {step_back} A player alone holds eight cards, two hold seven each, and more hold six. {fewer_cards} Nobody
+    tells what he holds.
 
-    In your turn, lay cards one by one on any piles: as many as you must, which is one once the stock is empty, and as
-    many more as you like. Then fill your hand from the stock. A player who has no cards left is passed over.
+    Turns go to the left. In yours, lay cards one by one on any piles: as many as you must, and as many more as you
+    like. {must_lay} Once it is empty, you must lay one. Then fill your hand from the stock. A player who has no cards
+    left is passed over.
 
     All win when the last card is laid, and all lose as soon as somebody cannot lay a card that he must. Either way, the
     table scores 1 for each card that was laid.
@@ -33,7 +35,7 @@ class TheGame(
 
     hand = Zone(per="seat", seen_by="owner")
     middle = Zone(seen_by="all")  # the card for which a pile is being chosen
-    pile = Zone(per=len(PILES), seen_by="all", ordered=True)
+    pile = Zone(per=len(PILES), seen_by="all", ordered=True, labels=PILES)
     steps_back = Tally("steps back by ten", per="seat")
 
     must_lay = Option(
@@ -46,6 +48,7 @@ class TheGame(
         True,
         "A card may go against the direction of a pile if it is exactly 10 from the top.",
         otherwise="No card may go against the direction of a pile.",
+        called="stepping back by ten",
     )
 
     def hand_size(self) -> int:
@@ -74,6 +77,7 @@ class TheGame(
     def turn(self, seat: int) -> None:
         for _ in range(self.must_lay if self.stock else 1):
             if not self.playable(seat):
+                self.say(f"{self.who(seat)} must lay a card, and has none that fits")
                 self.end()
             self.lay(seat, self.choose(seat, "lay", self.playable(seat)))
         while card := self.choose(seat, "lay", self.playable(seat), or_else="stop"):
@@ -88,7 +92,9 @@ class TheGame(
         self.move(card, self.middle)
         open_piles = [name for pile, name in enumerate(PILES) if self.fits(card, pile)]
         pile = PILES.index(self.choose_word(seat, "choose the pile", open_piles))
-        self.steps_back[seat] += self.step(card, pile) == STEP_BACK
+        steps_back = self.step(card, pile) == STEP_BACK
+        self.steps_back[seat] += steps_back
+        self.say(f"it goes on the {PILES[pile]} pile{', ten steps back' if steps_back else ''}", instead=True)
         self.move(card, self.pile[pile])
         self.score[seat] += 1
 

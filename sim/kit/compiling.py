@@ -5,13 +5,15 @@ from typing import Any
 
 from simcards.sim.compiler import types, words
 from simcards.sim.compiler.stages import call
-from simcards.sim.compiler.values import Value, flag, typed, whole
+from simcards.sim.compiler.values import NOTHING, Value, flag, typed, whole
 from simcards.sim.compiler.writer import Setting, Writer
+from simcards.sim.kit import compiled_sayings
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Card, Cards, attribute_of, set_of
-from simcards.sim.kit.language.game import Game
+from simcards.sim.kit.language.game import Game, let_look
 from simcards.sim.kit.language.scores import has_fractions
 from simcards.sim.kit.language.small_sets import SmallSet, SomeNumbers, numbers_in, seat_numbers_in
+from simcards.sim.kit.language.spelling import bytes_of
 from simcards.sim.kit.table.state import FIRST_WORD, NOWHERE, THE_RULES
 from simcards.sim.kit.table.words import as_name, as_suit, as_word, code_of
 from simcards.sim.kit.written_numbers import may_score_fractions
@@ -46,6 +48,8 @@ def _intrinsics(game_source: GameSource) -> dict[int, Callable[..., Value]]:
     rules: dict[object, Callable[..., Value]] = {
         code_of: code_of_word,
         has_fractions: lambda writer, state: with_fractions,
+        let_look: lambda writer, state: NOTHING,
+        bytes_of: compiled_sayings.bytes_of_word,
         as_word: _one_of(vocabulary.words),
         as_suit: _one_of(vocabulary.suits),
         as_name: _one_of(printing.name for printing in deck),
@@ -79,9 +83,10 @@ _GATHERERS: dict[tuple[int, int], Any] = {
 }
 
 
-def setting_of(game_source: GameSource, cls: type, texts: Texts) -> Setting:
-    """`cls` is the game's class, or that of its view."""
+def setting_of(game_source: GameSource, cls: type, texts: Texts, tells: bool = False) -> Setting:
+    """`cls` is the game's class, or that of its view. Only code that `tells` has what the game says."""
     plan = game_source.cls._plan
     properties = {(cls, name): property(getter, plan.setters.get(name)) for name, getter in plan.getters.items()}
     all_texts = {**texts, **game_source.texts}
-    return Setting(all_texts, game_source.vocabulary.words, properties, _intrinsics(game_source), _GATHERERS)
+    macros = {id(Game.say): compiled_sayings.log_saying if tells else compiled_sayings.leave_out}
+    return Setting(all_texts, game_source.vocabulary.words, properties, _intrinsics(game_source), _GATHERERS, macros)

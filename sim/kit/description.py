@@ -36,6 +36,7 @@ class OptionFacts:
     only: tuple[int | float, ...]  # all that a number can be, where that is no range
     by_table: tuple[Allowed, ...] = ()  # where that depends on the table size. The fields above then span them all
     by_word: tuple[tuple[str, str], ...] = ()  # a sentence for each value, in place of `sentence`
+    called: str = ""  # the rule's name
 
 
 @dataclass(frozen=True)

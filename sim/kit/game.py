@@ -81,7 +81,7 @@ class KitGame(GameType):
         self.description = description
         self.name, self.title = description.name, description.title
         self.summary = sentences.summary_and_rest(description.rule_book)[0][:_LONGEST_SUMMARY]
-        moved = "Each card that is dealt counts once, and so does each move of one card or of several together."
+        moved = "Each card that is dealt counts once, and so does each move of one card, or of several to one place."
         self.words = Words(description.turn_is, moved)
         self.seats = description.table_sizes or range(description.fewest_players, description.most_players + 1)
         self.usual_players = description.usual_players
@@ -139,6 +139,15 @@ class KitGame(GameType):
     def sorts_of_card(self, rules: Rules) -> dict[int, str]:
         name = self._names.code if self.description.tells_suits_apart else self._names.rank_code
         return {face: name(face) for face in self.deck(rules)}
+
+    def printed_on(self, rules: Rules, face: int) -> list[str]:
+        name = self._names.code(face)
+        printing = next(printing for printing in self.description.deck if printing.name == name)
+        shown = [f"{key.replace('_', ' ')} {value}" for key, value in printing.attributes if value]
+        if not self._names.is_own:
+            return shown
+        rank = [f"rank {printing.rank}"] if printing.rank and str(printing.rank) not in name else []
+        return [*([printing.suit] if printing.suit not in name else []), *rank, *shown]
 
     def cards_always_moved(self, rules: Rules) -> int:
         return 0
@@ -199,6 +208,13 @@ class KitGame(GameType):
             if valid := tuple(value for value in others if rules.changed({key: value}).is_valid):
                 found[key] = valid
         return found
+
+    def name_of_rule(self, key: str, value: Value, instead: Value) -> str:
+        facts = next((one for one in self.description.options if option_key(one.name) == key), None)
+        if not facts or (value is not True and value != facts.default):
+            return ""
+        is_absent = instead is False or instead == "none" or (bool(facts.otherwise) and instead == facts.low)
+        return facts.called if is_absent else ""
 
     def describe(self, rules: Rules) -> dict[str, list[str]]:
         return sentences.rules_in_words(self.description, rules)

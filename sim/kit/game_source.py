@@ -13,10 +13,13 @@ from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.heading import most_cards, own_members
 from simcards.sim.kit.language.parts import Option, Part, StoredValue
 from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS, SMALL
+from simcards.sim.kit.sayings import Sayings
 from simcards.sim.kit.table.state import STATES, KitState
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.user_code import contents, fingerprint, literals, sources, trees
 from simcards.sim.user_code.in_full import Omissions
+
+_ONLY_SHOWN = ("meaning", "columns", "labels")  # of a part
 
 
 def function_of(member: object) -> FunctionType | None:
@@ -25,18 +28,19 @@ def function_of(member: object) -> FunctionType | None:
     return function if inspect.isfunction(function) else None
 
 
-def _values_in(function: FunctionType, texts: sources.Texts) -> Iterator[tuple[object, bool]]:
+def _values_in(function: FunctionType, texts: sources.Texts, sayings: Sayings) -> Iterator[tuple[object, bool]]:
     """All that it holds or uses, each with whether it is only shown, as a message."""
     tree = sources.tree_of(function, texts)
     if tree is None:
         codes = fingerprint.codes_in(function.__code__)
         yield [*(value for code in codes for value in literals.loaded_by(code)), *fingerprint.held_by(function)], False
         return
-    written = list(literals.written_in(tree))
+    written = list(literals.written_in(tree, sayings.calls))
     yield from ((value, is_shown) for value, is_shown in written if not isinstance(value, ast.Name))
     names = {(value.id, is_shown) for value, is_shown in written if isinstance(value, ast.Name)}
     for name, value in fingerprint.used_values(function).items():
-        if name != "__class__":
+        is_only_said = name in sayings.names and (name, True) not in names and (name, False) not in names
+        if name != "__class__" and not is_only_said:
             yield value, (name, True) in names and (name, False) not in names
     yield [function.__defaults__, *(function.__kwdefaults__ or {}).values()], False
 
@@ -45,7 +49,7 @@ def _declared(part: Part[Any]) -> object:
     """All of it that can change a row. An option's value is a rule key."""
     if isinstance(part, Option):
         return type(part.default).__name__
-    return type(part).__name__, {name: value for name, value in vars(part).items() if name != "meaning"}
+    return type(part).__name__, {name: value for name, value in vars(part).items() if name not in _ONLY_SHOWN}
 
 
 def _digest(*texts: str) -> str:
@@ -70,6 +74,8 @@ class GameSource:
         }
         self.functions = fingerprint.reached(self.own_functions.values(), self.constants.values())
         self.texts = texts or sources.texts_of(self.functions) | cls._lines
+        self.sayings = Sayings({function: sources.tree_of(function, self.texts) for function in self.functions})
+        self._only_for_telling = self.sayings.only_for_telling()
         self.vocabulary, self.messages = self._words()
         self._omissions = Omissions(self.functions, self.texts, self._parents)
         self.source = self._hash()
@@ -77,7 +83,8 @@ class GameSource:
 
     def _words(self) -> tuple[Vocabulary, set[str]]:
         """Also those of them that are only messages. They keep their places while there is room for them."""
-        found = [pair for function in self.functions for pair in _values_in(function, self.texts)]
+        silent = [function for function in self.functions if function not in self._only_for_telling]
+        found = [pair for function in silent for pair in _values_in(function, self.texts, self.sayings)]
         found.append((list(self.constants.values()), False))
         for part in self.parts.values():
             among = isinstance(part, StoredValue) and part.among
@@ -169,9 +176,10 @@ class GameSource:
 
     @property
     def functions_in_play(self) -> list[FunctionType]:
-        """Without the methods that only a strategy calls, or that another overrides."""
+        """Without the methods that only a strategy or `say` calls, or that another overrides."""
         methods = self.methods_run_by("setup", "turn").values()
-        return fingerprint.reached(filter(None, map(function_of, methods)))
+        reached = fingerprint.reached(filter(None, map(function_of, methods)))
+        return [function for function in reached if function not in self._only_for_telling]
 
     def uses(self, *names: str, within: str = "") -> bool:
         """Whether any of its code has one of these names, or any that runs `within` a method."""

@@ -46,6 +46,7 @@ def lint_game(game_source: GameSource) -> None:
     )
     refuse_unrepeatable(game_source.functions, game_source.texts, advice, game_source.cls)
     _refuse_wrong_comparisons(game_source, game_source.functions, game_source.texts)
+    game_source.sayings.refuse_changes()
 
 
 def lint_strategy(game_source: GameSource, functions: Collection[FunctionType]) -> None:

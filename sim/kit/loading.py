@@ -126,6 +126,9 @@ class PlayableGame(KitGame):
     def link(self, state: State, for_compiled_code: bool) -> None:
         self.program.link(cast(KitState, state), for_compiled_code)
 
+    def link_for_telling(self, state: State) -> None:
+        self.program.telling.link(cast(KitState, state), for_compiled_code=True)
+
     def try_out(self, rules: Rules) -> None:
         if self.is_own:
             checking.check_quickly(self.program, rules)
@@ -164,7 +167,7 @@ class PlayableGame(KitGame):
 
         @functools.lru_cache(maxsize=8)
         def notation(rules: Rules) -> KitNotation:
-            return KitNotation(rules, game_source, self.description.deck_under(rules.values))
+            return KitNotation(rules, game_source, self.description)
 
         def tables(rules: Rules) -> KitTables:
             return tables_of(rules, self.description, game_source)

@@ -1,28 +1,31 @@
 """Positions and moves of a game of the kit as text. Ordered zones are listed from the top."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from simcards.sim.cards.faces import NO_FACE
-from simcards.sim.engine.events import Detail, Event, Kind
+from simcards.sim.engine.events import ZONE_MOVES, Detail, Event, Kind
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
+from simcards.sim.engine.picture import MOST_LISTED, Picture
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.deck import Printing
+from simcards.sim.engine.telling import Clause
+from simcards.sim.kit.description import Description
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import PartCell
-from simcards.sim.kit.language.rows import read_slot, set_slot
+from simcards.sim.kit.language.rows import set_slot
 from simcards.sim.kit.language.scores import as_points, set_score
 from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_DECIMALS, MOST_WAYS, MOST_WORDS
-from simcards.sim.kit.narration import COLUMNS, KINDS, MOVES, Narrator, name_of
+from simcards.sim.kit.narration import COLUMNS, KINDS, Narrator, name_of
+from simcards.sim.kit.pictures import Painter, place_in_match, value_in
 from simcards.sim.kit.table import machine
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.moving import move_card
-from simcards.sim.kit.table.scoring import score_of
 from simcards.sim.kit.table.seating import seat_at
 from simcards.sim.kit.table.state import (
     CARD,
@@ -44,11 +47,11 @@ from simcards.sim.native.bits import has
 from simcards.sim.rules.keys import Amount
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import members
-from simcards.sim.support.words import capital, counted, folded, ordinal
+from simcards.sim.support.words import capital, counted, folded, listed, ordinal
 
 _GO_ON = "go on"
+_WITH_A_NUMBER = re.compile(r"(\D+?) ((?:seat )?\d+)")
 _MOST_IN_THE_MIDDLE = 8
-_MOST_LISTED = 20  # cards of one zone, in a line
 
 
 def _as_plain(value: Any) -> Any:
@@ -56,12 +59,6 @@ def _as_plain(value: Any) -> Any:
         is_ordered = value._state.rules.is_ordered[value._place]
         return [card.name for card in (reversed(list(value)) if is_ordered else value)]
     return value if isinstance(value, (int, float, str)) else [_as_plain(item) for item in value]
-
-
-def _value_in(state: KitState, cell: PartCell) -> object:
-    if cell.name == "score":
-        return as_points(state, score_of(state, cell.owner))
-    return read_slot(state, cell.index, THE_RULES)
 
 
 def _flat(given: object, depth: int) -> list[Any]:
@@ -87,14 +84,15 @@ class KitNotation(BaseNotation[KitState]):
     event_kinds = KINDS
     detail_columns = COLUMNS
 
-    def __init__(self, rules: Rules, game_source: GameSource, deck: Sequence[Printing]) -> None:
+    def __init__(self, rules: Rules, game_source: GameSource, description: Description) -> None:
         super().__init__(rules)
-        self._deck = deck
+        self._deck = description.deck_under(rules.values)
         self._game_source = game_source
         self._plan = plan = game_source.cls._plan
         self._places = {cell.index: cell for cell in plan.cells(plan.zones, rules.players)}
         self._slots = [cell for cell in plan.cells(plan.values, rules.players) if not isinstance(cell.part, Tally)]
-        self.narrator = Narrator(self._places, game_source.vocabulary, self.labels)
+        self.narrator = Narrator(rules, self._places, game_source.vocabulary, plan.hand.part.name if plan.hand else "")
+        self._painter = Painter(rules, plan, description.tells_suits_apart)
         self._actions = self._name_actions()
         self._named_moves = _with_names(self._actions, self._word_moves(game_source.vocabulary.words))
         self._names_of_moves = {move: name for name, move in self._named_moves.items()}
@@ -289,7 +287,7 @@ class KitNotation(BaseNotation[KitState]):
     def _zone_text(self, state: KitState, cell: PartCell, watcher: int) -> str:
         faces = self._faces(state, cell.index, watcher)
         is_face_down = watcher == THE_RULES and cell.part.seen_by == "nobody" and len(faces) > 1
-        if is_face_down or len(faces) > _MOST_LISTED:
+        if is_face_down or len(faces) > MOST_LISTED:
             top = Place(state, cell.index, watcher).top if state.rules.is_ordered[cell.index] else None
             on_top = f", with {self.labels([state.rules.face[top._number]])} on top" if top and not is_face_down else ""
             return f"{name_of(cell)}: {counted(len(faces), 'card')}{on_top}"
@@ -302,32 +300,26 @@ class KitNotation(BaseNotation[KitState]):
         texts = [self._zone_text(state, cell, watcher) for cell in zones if cell.index != but]
         for cell in self._slots:
             is_seen = watcher == THE_RULES or has(rules.slot_seers[cell.index], watcher)
-            if cell.owner == owner and is_seen and (value := _value_in(state, cell)):
+            if cell.owner == owner and is_seen and (value := value_in(state, cell)):
                 texts.append(f"{name_of(cell)}: {value}")
         if owner != NOBODY and state.position.totals[owner]:
             texts.append(f"total: {as_points(state, state.position.totals[owner])}")
         return texts
 
-    def _place_in_match(self, state: KitState) -> list[str]:
-        if not state.position.hand_number:
-            return []
-        dealer = f", dealt by seat {seat_at(state, self.rules.players - 1)}" if self.rules.players > 1 else ""
-        return [f"the {ordinal(state.position.hand_number + 1)} hand of the match{dealer}"]
-
     def middle(self, state: KitState) -> tuple[list[int], str]:
         """The first zone that lies open on the table gives the cards."""
         shared = [cell for cell in self._places.values() if cell.owner == NOBODY and cell.part.seen_by == "all"]
         shown = next((cell for cell in shared if state.position.layout.cards[cell.index]), None)
-        texts = self._texts(state, NOBODY, THE_RULES, shown.index if shown else NOBODY) + self._place_in_match(state)
+        texts = self._texts(state, NOBODY, THE_RULES, shown.index if shown else NOBODY) + place_in_match(state)
         if not shown:
             return [], "; ".join(texts) or "nothing"
         faces = self._faces(state, shown.index)
         which = "the top" if state.rules.is_ordered[shown.index] else "some"
         of_all = f", {which} of {len(faces)} cards" if len(faces) > _MOST_IN_THE_MIDDLE else ""
-        return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"in {self.narrator.place(shown.index)}{of_all}", *texts])
+        return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"{name_of(shown)}{of_all}", *texts])
 
-    def beside_hand(self, state: KitState, seat: int) -> str:
-        return "; ".join(self._texts(state, seat, THE_RULES, state.rules.hand[seat] or NOBODY))
+    def picture(self, state: KitState) -> Picture:
+        return self._painter.picture(state)
 
     def as_seen(self, state: KitState, seat: int) -> list[str]:
         lines = [f"On the table: {'; '.join(self._texts(state, NOBODY, seat, NOBODY)) or 'nothing'}."]
@@ -354,7 +346,7 @@ class KitNotation(BaseNotation[KitState]):
             elif faces and is_ordered and cell.part.seen_by == "all":
                 rows[f"{self._whose(cell, seat)}, on top"] = faces[-1:]
         seen = [cell for cell in self._slots if has(state.rules.slot_seers[cell.index], seat)]
-        values = {self._whose(cell, seat): _value_in(state, cell) for cell in seen}
+        values = {self._whose(cell, seat): value_in(state, cell) for cell in seen}
         return rows, [f"{name}: {value}." for name, value in values.items() if value]
 
     # Events.
@@ -362,27 +354,32 @@ class KitNotation(BaseNotation[KitState]):
     def detail_cells(self, kind: Kind, first: int, second: int, third: int) -> dict[str, str]:
         return self.narrator.cells(kind, first, second, third)
 
-    def tell(self, seat: int, events: Sequence[Event]) -> str:
-        return self.narrator.tell(seat, events)
+    def clauses(self, seat: int, events: Sequence[Event], is_forced: bool = False) -> list[Clause]:
+        return list(self.narrator.clauses(events, is_forced))
+
+    def as_said(self, text: str) -> str:
+        return self.narrator.with_labels(text)
 
     def in_one_breath(self, texts: Sequence[str]) -> str:
-        """`passes 2♣, 5♥; 2♣, 5♥ to seat 1's hand; he then bids 3`."""
-        said = texts[0]
+        """`draws 7♦` for `draws` and `draws 7♦`; `asks seat 1, then seat 2`."""
+        said = list(texts[:1])
         for last, text in pairwise(texts):
-            verb = text.partition(";")[0].rpartition(" ")[0]
-            if verb and ";" not in last and " to " not in last and last.rpartition(" ")[0] == verb:
-                said += f", {text.removeprefix(verb).lstrip()}"
+            before, now = _WITH_A_NUMBER.fullmatch(last), _WITH_A_NUMBER.fullmatch(text)
+            if text.startswith(f"{last} ") and said[-1] == last:
+                said[-1] = text
+            elif before and now and before[1] == now[1]:
+                said[-1] += f", then {now[2]}"
             else:
-                said += f"; he then {text}" if ";" in last else f", {text}"
-        return said
+                said.append(text)
+        return listed(said)
 
     def seen_by(self, seat: int, events: Sequence[Event]) -> list[Event]:
         """A card that is chosen and then played in sight was seen to be chosen, unless that was done secretly."""
         seen = super().seen_by(seat, events)
         is_played = len(events) > 1 and events[0].kind == Kind.CHOOSE and events[0].card == seen[1].card != NO_FACE
-        is_seen = is_played and events[1].kind in MOVES and not Detail.of(events[0]).third
+        is_seen = is_played and events[1].kind in ZONE_MOVES and not Detail.of(events[0]).third
         return [events[0], *seen[1:]] if is_seen else seen
 
     def _as_seen(self, seat: int, event: Event) -> Event:
         seers = Detail.of(event).seers
-        return event if has(seers, seat) else event._replace(card=NO_FACE, number=event.number - seers)
+        return event if has(seers, seat) else event._replace(card=NO_FACE, number=event.number - seers, text="")

@@ -100,13 +100,14 @@ class _NewOutput(io.StringIO):
 
 
 class Program:
-    def __init__(self, game_source: GameSource, title: str, is_traced: bool = False) -> None:
+    def __init__(self, game_source: GameSource, title: str, is_traced: bool = False, tells: bool = False) -> None:
         self.game_source = game_source
         self.state_kind = game_source.state_kind
         self.title = title
         self.failures: list[BaseException] = []  # what it last raised, where compiled code called it as Python
         self.place_of_halt = ""  # the line at which it was last left, as Python
         self._is_traced = is_traced
+        self._tells = tells
         self._is_built_in = game_source.cls.__module__.startswith("simcards.sim.games.")
         self._prints = game_source.uses("print")
         self._files = {function.__code__.co_filename for function in game_source.functions}
@@ -115,6 +116,11 @@ class Program:
     def traced(self) -> "Program":
         """The same with probes, for a check."""
         return Program(self.game_source, self.title, is_traced=True)
+
+    @functools.cached_property
+    def telling(self) -> "Program":
+        """The same, with what the game says in its compiled code too."""
+        return Program(self.game_source, self.title, tells=True) if self.game_source.sayings.calls else self
 
     @functools.cached_property
     def _play_steps(self) -> Callable[[KitState], int]:
@@ -181,17 +187,18 @@ class Program:
     @functools.cached_property
     def _unit(self) -> CodeUnit:
         game_source = self.game_source
-        setting = replace(setting_of(game_source, game_source.cls, {}), is_traced=self._is_traced)
+        setting = replace(setting_of(game_source, game_source.cls, {}, self._tells), is_traced=self._is_traced)
         setting = replace(setting, most_laps=MOST_LAPS, laps_offset=cast(Any, self.state_kind).laps.offset)
         play = _steps_of(game_source.cls, game_source.cls.setup, game_source.cls.turn, machine.goes_on)
         unit = CodeUnit({"play": Entry(play, (self.state_kind,), int)}, setting, game_source.functions[0])
-        return unit if self._is_traced else _units.setdefault((game_source.edition, *game_source.texts.items()), unit)
+        key = (game_source.edition, self._tells, *game_source.texts.items())
+        return unit if self._is_traced else _units.setdefault(key, unit)
 
     @functools.cached_property
     def obstacles(self) -> list[Obstacle]:
         with _compiling:
             found = [] if self._is_built_in else self._unit.obstacles
-        if found and not self._is_traced:
+        if found and not self._is_traced and not self._tells:
             warn_of_python(self.title, found)
         return found
 
@@ -201,7 +208,7 @@ class Program:
             return None
         with _compiling:
             is_in_our_hash = self._is_built_in and not self._is_traced
-            name = f"kit_{self.game_source.edition if is_in_our_hash else self._unit.digest}"
+            name = f"kit_{self.game_source.edition if is_in_our_hash else self._unit.digest}{'_telling' * self._tells}"
             if name not in _compiled:
                 _compiled[name] = calls.compiled(self._unit.kernel("play"), self.state_kind, name, cached=True)
                 compile_shared_kernels(self.state_kind)

@@ -19,6 +19,7 @@ class Wording:
     words: str
     instead: str = ""  # what holds without it, unless that is simply its absence
     is_minor: bool = False  # several such share one row of a chart
+    called: str = ""  # a few words that can be the subject of a sentence: `passing three cards`
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """The events of many hands, logged by compiled code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcards.sim.engine.events import NAMES_A_SUIT, EventLog, Kind, parts_of
+from simcards.sim.engine.events import NAMES_A_SUIT, EventLog, Kind, empty_log, parts_of
 from simcards.sim.engine.game import GameType
 from simcards.sim.engine.recording import HandRecord
 from simcards.sim.engine.state import MAX_SEATS, NOBODY, State
@@ -35,12 +36,15 @@ LOSSES = (Kind.PLAY, Kind.SHED, Kind.GIVE_UP, Kind.PASS_CARD, Kind.DISCARD)
 _GAINS, _LOSSES, _NAMES_A_SUIT = as_mask(GAINS), as_mask(LOSSES), as_mask(NAMES_A_SUIT)
 _HANDS_A_PIECE, _WORK_OF_A_PIECE = 5000, 100_000  # both in hands of `random` at Eights
 _USUAL_EVENTS = 200  # in a hand of Eights
+_LETTERS_AN_EVENT = 8
+_Letters = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
 class EventBatch:
     rows: Rows
     entries: NDArray[np.int32]  # [line, event]
+    sayings: Sequence[bytes] = ()  # the THIRD number of a SAY is its place here
 
     def taken(self, places: slice | Numbers) -> "EventBatch":
         """The hands in these places."""
@@ -50,7 +54,7 @@ class EventBatch:
         starts = np.searchsorted(self.entries[INDEX], np.arange(len(self.rows.numbers) + 1))
         entries = self.entries[:, np.concatenate([np.arange(starts[place], starts[place + 1]) for place in kept])]
         entries[INDEX] = np.repeat(np.arange(len(kept)), np.diff(starts)[kept])
-        return EventBatch(self.rows.taken(places), entries)
+        return EventBatch(self.rows.taken(places), entries, self.sayings)
 
 
 def hands_a_piece(lineup: Lineup) -> int:
@@ -62,15 +66,19 @@ def hands_a_piece(lineup: Lineup) -> int:
 @struct
 class _Cursor(Struct):
     used: int  # events written so far
+    lettered: int
     step: int  # of those, in this hand
     size: Ints = row(I64, MAX_SEATS)  # the hands as the events have left them
 
 
 @kernel
-def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block) -> bool:
-    """Empty the log into `entries`. False if it does not fit."""
-    if cursor.used + log.count > entries.shape[1]:
+def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block, letters: _Letters) -> bool:
+    """Empty the log into `entries` and `letters`. False if it does not fit."""
+    if cursor.used + log.count > entries.shape[1] or cursor.lettered + log.lettered > len(letters):
         return False
+    for place in range(log.lettered):
+        letters[cursor.lettered + place] = log.letters[place]
+    cursor.lettered += log.lettered
     for place in range(log.count):
         event, at = log.entries[place], cursor.used + place
         cards = NOBODY
@@ -91,30 +99,38 @@ def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block) -> b
             _, entries[FIRST, at], entries[SECOND, at], entries[THIRD, at] = parts_of(event.number)
     cursor.used += log.count
     cursor.step += log.count
-    log.count = 0
+    empty_log(log)
     return True
 
 
 @for_each_machine
 def _logging_kernel(
     game: GameType,
-) -> Callable[[State, int, Numbers, int, Numbers, Block, Block], tuple[int, int, int]]:
-    def write_down(state: State, notes: tuple[_Cursor, int, Block]) -> bool:
+) -> Callable[[State, int, Numbers, int, Numbers, Block, Block, _Letters], tuple[int, int, int]]:
+    def write_down(state: State, notes: tuple[_Cursor, int, Block, _Letters]) -> bool:
         return _write_down(state.events, *notes)
 
     loop = hand_loop(game, write_down)
 
     def log_hands(
-        state: State, seed: int, numbers: Numbers, first: int, hands: Numbers, seats: Block, entries: Block
+        state: State,
+        seed: int,
+        numbers: Numbers,
+        first: int,
+        hands: Numbers,
+        seats: Block,
+        entries: Block,
+        letters: _Letters,
     ) -> tuple[int, int, int]:
         """From the hand at `first` on. Returns why it stopped, at which hand, and the events of those before it."""
         rows, cursor = HandRecord(), _Cursor()
         for index in range(first, len(numbers)):
             whole = cursor.used
-            cursor.step = state.events.count = 0
+            cursor.step = 0
+            empty_log(state.events)
             clear(cursor.size)
             loop.begin(state, seed, numbers[index])
-            status = loop.watch_and_play_on(state, (cursor, index, entries))
+            status = loop.watch_and_play_on(state, (cursor, index, entries, letters))
             if status != OVER:
                 return status, index, whole
             loop.finish(state, rows, index, hands, seats)
@@ -123,23 +139,45 @@ def _logging_kernel(
     return entry(named(log_hands, game.machine_name))
 
 
-def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP) -> EventBatch:
+def _take_sayings(entries: NDArray[np.int32], letters: _Letters, sayings: dict[bytes, int]) -> None:
+    """Put the place of each text among `sayings` for its length."""
+    is_said = entries[KIND] == Kind.SAY
+    if is_said.any():
+        ends = np.cumsum(entries[THIRD, is_said]).tolist()
+        spelt = letters[: ends[-1]].tobytes()
+        entries[THIRD, is_said] = [
+            sayings.setdefault(spelt[start:end], len(sayings)) for start, end in pairwise([0, *ends])
+        ]
+
+
+def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP, tells: bool = True) -> EventBatch:
+    """With `tells`, they have what the game says."""
+
+    def new_state() -> State:
+        state = lineup.new_state(events=True, compiled_events=True)
+        if tells:
+            lineup.game.link_for_telling(state)
+        return state
+
     needed, wanted = with_earlier_hands(lineup, numbers)
     rows = empty_rows(lineup, needed)
-    state, run = lineup.new_state(events=True, compiled_events=True), _logging_kernel(lineup.game)
+    state, run = new_state(), _logging_kernel(lineup.game)
     room = len(needed) * _USUAL_EVENTS * lineup.game.pace
     has_details = bool(lineup.game.engine.notation(lineup.rules).detail_columns)
     pages, first, reason = [], 0, PAUSED
+    sayings: dict[bytes, int] = {}
     while reason == PAUSED:  # the page was full
         if stop[0]:
             raise Stopped
         entries = np.empty((1 + (THIRD if has_details else CARDS), room), np.int32)
+        letters = np.empty(room * _LETTERS_AN_EVENT * has_details, np.uint8)
         with explaining_effects(lineup, rows.numbers):
-            reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries)
+            reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries, letters)
         if reason == PAUSED and lineup.rules.in_matches:  # the state is in mid-hand, so it cannot deal that again
-            state, first, used = lineup.new_state(events=True, compiled_events=True), 0, 0
+            state, first, used = new_state(), 0, 0
         pages.append(entries[:, :used])
+        _take_sayings(pages[-1], letters, sayings)
         room *= 2
     if reason == FAILED:
         raise lineup.failure(state.position.turn, int(rows.numbers[first]))
-    return EventBatch(rows, np.concatenate(pages, axis=1)).taken(wanted)
+    return EventBatch(rows, np.concatenate(pages, axis=1), list(sayings)).taken(wanted)

@@ -1,5 +1,6 @@
 """One hand, move by move, told from the machine's events. The strategies choose as they do in a batch."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,16 +9,20 @@ from itertools import groupby
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import Event, Kind, take_events
 from simcards.sim.engine.failures import GameFailed
-from simcards.sim.engine.state import NOBODY, START_OF_TURN, is_legal, mover
+from simcards.sim.engine.game import Rules
+from simcards.sim.engine.picture import Look, Note, Picture
+from simcards.sim.engine.protocols import Notation
+from simcards.sim.engine.state import NOBODY, START_OF_TURN, State, is_legal, mover
+from simcards.sim.engine.telling import THE_DEAL, Clause, as_deed, merged
 from simcards.sim.native.bits import lowest
 from simcards.sim.native.calls import call_address
+from simcards.sim.rules.keys import as_written
 from simcards.sim.running.batch import Rows
 from simcards.sim.running.hand import Hand, HandRows
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.support.words import listed, tally
+from simcards.sim.support.words import capital, listed, tally
 
 _TURNS_BEFORE_A_FAULT = 60
-_OF_A_STARTER = {Kind.REVERSE: "play turns round", Kind.SKIPPED: "seat {seat} is skipped"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +32,11 @@ class Moment:
     turn: int
     seat: int | None
     move: str
+    is_forced: bool
     events: list[Event]
-    text: str
     hands: list[list[int]]
-    laid_down: list[str]  # by seat, so far: its books or pairs, in words
-    middle: list[int]
-    note: str
+    picture: Picture | None  # the deal and the last move always have one
+    looks: list[Look]
 
 
 @dataclass(frozen=True)
@@ -49,50 +53,66 @@ class Story:
         stored = rows.stored_seats[:, index].tolist()
         return bool(same_hand and list(self.rows.seats.values())[: len(stored)] == stored)
 
-    def cards(self, faces: Sequence[int]) -> str:
-        labels = [self.lineup.rules.cards.label(face) for face in faces]
-        separator = ", " if any(" " in label for label in labels) else " "
-        return separator.join(labels) or "no cards"
+    @functools.cached_property
+    def notation(self) -> Notation[State]:
+        return self.lineup.game.engine.notation(self.lineup.rules)
+
+    def clauses(self, moment: Moment, watcher: int = NOBODY) -> list[Clause]:
+        """To leave out another's forced answer would tell a seat that he had no other."""
+        events = moment.events if watcher == NOBODY else self.notation.seen_by(watcher, moment.events)
+        seat = NOBODY if moment.seat is None else moment.seat
+        return self.notation.clauses(seat, events, moment.is_forced and watcher in (NOBODY, seat))
+
+    def text_of(self, moment: Moment) -> str:
+        """Without the name of the seat that moves."""
+        return as_deed(merged(self.clauses(moment), self.notation.labels), moment.seat or 0)
+
+    def table_after(self, moment: Moment) -> list[str]:
+        """A line for each seat, and one for the table."""
+        picture, labels = moment.picture, self.notation.labels
+        assert picture
+        seats = enumerate(self.lineup.labels)
+        lines = [f"Seat {seat} ({label}): {picture.in_words(seat, labels) or 'no cards'}" for seat, label in seats]
+        return [*lines, f"On the table: {picture.in_words(NOBODY, labels) or 'nothing'}"]
 
     @property
     def dealt(self) -> list[str]:
-        """A line for each seat, and one for the table."""
-        deal = self.moments[0]
-        lines = []
-        for seat, label in enumerate(self.lineup.labels):
-            in_hand = self.cards(deal.hands[seat]) if deal.hands[seat] else ""
-            held = "; ".join(filter(None, [in_hand, deal.laid_down[seat]])) or "no cards"
-            lines.append(f"Seat {seat} ({label}): {held}")
-        middle = f"{self.cards(deal.middle)}, " if deal.middle else ""
-        return [*lines, "; ".join([f"On the table: {middle}{deal.note}", *self.by_the_starter])]
-
-    @property
-    def by_the_starter(self) -> list[str]:
-        """What the card that was turned up does before anybody moves."""
-        events = [event for event in self.moments[0].events if event.kind in _OF_A_STARTER]
-        return [_OF_A_STARTER[event.kind].format(seat=event.seat) for event in events]
+        return self.table_after(self.moments[0])
 
     @property
     def books(self) -> list[str]:
         """A line for each seat that has put cards aside, at the end."""
-        return [f"Seat {seat}, {said}" for seat, said in enumerate(self.moments[-1].laid_down) if said]
+        events = [event for moment in self.moments for event in moment.events]
+        return [f"Seat {note.owner}, {note.text}" for note in _laid_down(self.notation, self.lineup.rules, events)]
 
     @property
     def turns(self) -> list[tuple[int, str]]:
-        """Each turn's number, and what happened in it."""
-        told, notation = [], self.lineup.game.engine.notation(self.lineup.rules)
-        for turn, moments in groupby(self.moments[1:], key=lambda moment: moment.turn):
-            sentences = [
-                f"Seat {seat} {notation.in_one_breath([moment.text for moment in own])}."
-                for seat, own in groupby(moments, key=lambda moment: moment.seat)
-            ]
-            told.append((turn, " ".join(sentences)))
+        """Each turn's number, and what happened in it. Turn 0 is all that comes before the first."""
+        told = []
+        for turn, moments in groupby(self.moments, key=lambda moment: moment.turn):
+            clauses = [clause for moment in moments for clause in self.clauses(moment) if clause.text != THE_DEAL]
+            if clauses:
+                told.append((turn, self.notation.sentences(clauses)))
         return told
+
+    @property
+    def scores(self) -> str:
+        """Where each seat has one."""
+        rules = self.lineup.rules
+        if not rules.scoring.by_seat:
+            return ""
+        points, unit = self.rows.as_users_see_them(rules)[rules.scoring.column], capital(rules.scoring.unit)
+        totals = [as_written(sum(points[side :: rules.sides])) for side in range(rules.sides)]
+        if not rules.has_rivals:
+            return f"{unit}: {totals[0]}."
+        whose = "the team of seat" if rules.team_size > 1 else "seat"
+        by_side = listed(f"{total} for {whose} {side}" for side, total in enumerate(totals))
+        return f"{unit}: {by_side}.{' Fewer are better.' if rules.scoring.fewest_wins else ''}"
 
     @property
     def ending(self) -> str:
         turns = self.rows.hand["turns"]
-        winners = [str(seat) for seat, win in enumerate(self.rows.seats["win"]) if win]
+        winners = [f"seat {seat}" for seat, win in enumerate(self.rows.seats["win"]) if win]
         outcome = OUTCOMES[self.rows.hand["outcome"]]
         rules = self.lineup.rules
         if outcome == "lost" and rules.payoff.is_points:  # a tie with the house is not won either
@@ -101,9 +121,9 @@ class Story:
             return f"The hand is {outcome}, after {tally(turns, 'turn')}."
         if not winners:
             return f"The hand is {outcome} after {tally(turns, 'turn')}."
-        who = f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {listed(winners)} share the win"
+        who = capital(f"{winners[0]} wins" if len(winners) == 1 else f"{listed(winners)} share the win")
         if 1 < len(winners) == rules.team_size:
-            who = f"The team of seats {listed(winners)} wins"
+            who = f"The team of {listed(winners)} wins"
         if outcome != "won":
             return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."
         return f"{who}, after {tally(turns, 'turn')} in all."
@@ -138,52 +158,66 @@ def planned_moves(lineup: Lineup, hand: Hand) -> list[str]:
     return names
 
 
-def _moment(hand: Hand, seat: int | None, move: str, discards: list[Event]) -> Moment:
-    """`discards` are those of the hand so far, and get this moment's."""
-    events = take_events(hand.state)
-    discards += [event for event in events if event.kind == Kind.DISCARD]
-    seats = range(hand.rules.players)
-    by_seat = [[event for event in discards if event.seat == one] for one in seats]
-    laid_down = [hand.notation.beside_hand(hand.state, one) or hand.notation.laid_down(by_seat[one]) for one in seats]
-    text = "The cards are dealt" if seat is None else hand.notation.tell(seat, events)
-    turn = events[-1].turn if events else hand.state.position.turns
-    return Moment(turn, seat, move, events, text, hand.cards(), laid_down, *hand.middle())
+def _laid_down(notation: Notation[State], rules: Rules, events: Sequence[Event]) -> list[Note]:
+    discards = [event for event in events if event.kind == Kind.DISCARD]
+    by_seat = [notation.laid_down([one for one in discards if one.seat == seat]) for seat in range(rules.players)]
+    return [Note(seat, text, (1 << rules.players) - 1) for seat, text in enumerate(by_seat) if text]
 
 
-def _moments(lineup: Lineup, hand: Hand, number: int) -> Iterator[Moment]:
-    hand.deal_to(lineup, number)
-    discards: list[Event] = []
-    yield _moment(hand, None, "deal", discards)
-    for move in moves_played(lineup, hand, number):
-        seat = hand.turn
-        name = next(name for name, legal in hand.moves().items() if legal == move)
-        hand.apply(move)
-        moment = _moment(hand, seat, name, discards)
-        if moment.events:  # a turn may begin with nothing to tell
-            yield moment
+class _Recorder:
+    def __init__(self, lineup: Lineup, with_pictures: bool) -> None:
+        self.hand = Hand(lineup.rules, lineup.new_state(events=True))
+        self.moments: list[Moment] = []
+        self._with_pictures = with_pictures
+        self._discards: list[Event] = []
+        self._looks: list[Look] = []
+        if with_pictures:
+            vars(self.hand.state)["onlooker"] = self._look
+
+    def _look(self, state: State) -> None:
+        self._looks.append(Look(state.events.count, self.hand.notation.picture(state)))
+
+    def _picture(self) -> Picture:
+        hand = self.hand
+        spots, notes = hand.notation.picture(hand.state)
+        return Picture(spots, (*notes, *_laid_down(hand.notation, hand.rules, self._discards)))
+
+    def add(self, seat: int | None, move: str, is_forced: bool = False, is_last: bool = False) -> None:
+        hand = self.hand
+        events = take_events(hand.state)
+        self._discards += [event for event in events if event.kind == Kind.DISCARD]
+        turn = events[-1].turn if events else hand.state.position.turns
+        picture = self._picture() if self._with_pictures or seat is None or is_last else None
+        if events or seat is None or is_last:  # a turn may begin with nothing to tell
+            self.moments.append(Moment(turn, seat, move, is_forced, events, hand.cards(), picture, self._looks))
+        self._looks = []
+
+    def play(self, lineup: Lineup, number: int) -> None:
+        hand = self.hand
+        hand.deal_to(lineup, number)
+        self.add(None, "deal")
+        for move in moves_played(lineup, hand, number):
+            seat, moves = hand.turn, hand.moves()
+            hand.apply(move)
+            self.add(seat, next(name for name, legal in moves.items() if legal == move), len(moves) == 1)
+        self.moments[-1] = replace(self.moments[-1], picture=self._picture())
 
 
-def _up_to_the_fault(story: Story, hand: Hand) -> str:
+def _up_to_the_fault(story: Story, recorder: _Recorder) -> str:
     """A game's own code has failed, so the hand is told as far as it went."""
-    if not story.moments:
-        return "\n".join(["When it failed:", *replace(story, moments=[_moment(hand, None, "", [])]).dealt])
-    seat = hand.state.events.entries[0].seat if hand.state.events.count else NOBODY
-    last = _moment(hand, hand.turn if seat == NOBODY else seat, "", [])
-    told = replace(story, moments=[*story.moments, last] if last.events else story.moments).turns[
-        -_TURNS_BEFORE_A_FAULT:
-    ]
-    turns = [f"{turn:>4}  {text}" for turn, text in told]
-    return "\n".join([*story.dealt, "", *turns, "", "When it failed:", *replace(story, moments=[last]).dealt])
+    is_dealt = bool(story.moments)
+    recorder.add(recorder.hand.turn if is_dealt else None, "", is_last=True)
+    turns = [f"{turn:>4}  {text}" for turn, text in story.turns[-_TURNS_BEFORE_A_FAULT:]]
+    before = [*story.dealt, "", *turns, ""] if is_dealt else []
+    return "\n".join([*before, "When it failed:", *story.table_after(story.moments[-1])])
 
 
-def retell(lineup: Lineup, number: int) -> Story:
-    hand = Hand(lineup.rules, lineup.new_state(events=True))
-    moments: list[Moment] = []
+def retell(lineup: Lineup, number: int, with_pictures: bool = False) -> Story:
+    recorder = _Recorder(lineup, with_pictures)
     try:
-        for moment in _moments(lineup, hand, number):
-            moments.append(moment)
+        recorder.play(lineup, number)
     except GameFailed as failure:
-        told = _up_to_the_fault(Story(lineup, number, moments, HandRows({}, {})), hand)
+        told = _up_to_the_fault(Story(lineup, number, recorder.moments, HandRows({}, {})), recorder)
         cause = str(failure).splitlines()[0]
         raise GameFailed(f"{cause}\n\nHand {number}, with seed {lineup.seed}:\n{told}") from failure
-    return Story(lineup, number, moments, hand.rows())
+    return Story(lineup, number, recorder.moments, recorder.hand.rows())

@@ -2,7 +2,7 @@
 
 import ast
 import dis
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from types import CodeType
 from typing import Any
 
@@ -76,21 +76,21 @@ def _parts_shown(node: ast.AST, is_shown: bool) -> list[ast.AST | None]:
     return []
 
 
-def _written(node: ast.AST, is_shown: bool) -> Iterator[tuple[object, bool]]:
+def _written(node: ast.AST, is_shown: bool, left_out: Container[ast.AST]) -> Iterator[tuple[object, bool]]:
     if isinstance(node, ast.Name):
         yield node, is_shown
     elif (value := _folded(node)) is not None:
         yield value, is_shown
-    else:
+    elif node not in left_out:
         shown = _parts_shown(node, is_shown)
         for part in _parts_run(node):
-            yield from _written(part, part in shown)
+            yield from _written(part, part in shown, left_out)
 
 
-def written_in(tree: Tree) -> Iterator[tuple[object, bool]]:
+def written_in(tree: Tree, left_out: Container[ast.AST] = ()) -> Iterator[tuple[object, bool]]:
     """Its constants and its `ast.Name`s, each with whether it is only printed or the message of an error."""
     for part in _until_left(body_of(tree)):
-        yield from _written(part, False)
+        yield from _written(part, False, left_out)
 
 
 def loaded_by(code: CodeType) -> Iterator[object]:

@@ -91,3 +91,8 @@ def nodes_in(tree: Tree) -> Iterator[ast.AST]:
     """Those that run when it is called: its decorators and defaults do not."""
     for part in body_of(tree):
         yield from ast.walk(part)
+
+
+def is_a_saying(node: ast.AST) -> bool:
+    """Whether it looks like a call of the kit's `say`."""
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "say"

@@ -2,11 +2,11 @@
 
 import copy
 from collections.abc import Iterator
-from itertools import groupby
 
 from simcards.sim.engine.columns import OUTCOMES
 from simcards.sim.engine.events import take_events
-from simcards.sim.engine.state import mover
+from simcards.sim.engine.state import NOBODY, mover
+from simcards.sim.engine.telling import THE_DEAL, Clause
 from simcards.sim.native.streams import derive
 from simcards.sim.rules.keys import as_written
 from simcards.sim.running.hand import Hand
@@ -26,19 +26,21 @@ class InteractiveHand:
         self._cards = lineup.rules.cards
         self._hand = Hand(lineup.rules, lineup.new_state(tracking=True, events=True, advised=[me]))
         self._hand.deal_to(lineup, 0)
-        take_events(self._hand.state)
-        self._unsaid: list[tuple[int, str]] = []  # seats and what they did
+        self._unsaid = [clause for clause in self._seen(NOBODY, False) if clause.text != THE_DEAL]
 
     @property
     def is_over(self) -> bool:
         return self._hand.is_over
 
+    def _seen(self, seat: int, is_forced: bool) -> list[Clause]:
+        notation = self._hand.notation
+        return notation.clauses(seat, notation.seen_by(self._me, take_events(self._hand.state)), is_forced)
+
     def _apply(self, move: int) -> None:
         hand, seat = self._hand, self._hand.turn
+        is_forced = seat == self._me and len(hand.moves()) == 1
         hand.apply(move)
-        seen = hand.notation.seen_by(self._me, take_events(hand.state))
-        if seen and (text := hand.notation.tell(seat, seen)):
-            self._unsaid.append((seat, text))
+        self._unsaid += self._seen(seat, is_forced)
 
     def _who(self, seat: int) -> str:
         return f"Seat {seat} ({'you' if seat == self._me else self._lineup.labels[seat]})"
@@ -49,8 +51,12 @@ class InteractiveHand:
         while not hand.is_over and (hand.turn != self._me or hand.only_goes_on):
             for move in strategy_moves(self._lineup, hand, 0):
                 self._apply(move)
-        for seat, said in groupby(self._unsaid, key=lambda told: told[0]):
-            yield f"{self._who(seat)} {hand.notation.in_one_breath([text for _, text in said])}."
+        lines: list[list[Clause]] = []
+        for clause in self._unsaid:
+            if not lines or clause.seat not in (NOBODY, lines[-1][-1].seat):
+                lines.append([])
+            lines[-1].append(clause)
+        yield from (hand.notation.sentences(line, self._who) for line in lines)
         self._unsaid = []
 
     def position(self) -> list[str]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from simcards.sim.compiler import comparing
 from simcards.sim.engine.failures import CodeFailed
+from simcards.sim.engine.state import NOBODY
 from simcards.sim.running import batch
 from simcards.sim.running.lineup import PYTHON_COST, Lineup
 from simcards.sim.running.replay import Story, retell
@@ -41,10 +42,11 @@ def _first_parting(ours: Story, theirs: Story, is_compiled: bool) -> str:
     """The position in which two tellings of a hand first differ."""
     for before, one, other in zip(ours.moments, ours.moments[1:], theirs.moments[1:], strict=False):
         if one.move != other.move and one.seat is not None:
-            table = ", ".join(filter(None, [ours.cards(before.middle) if before.middle else "", before.note]))
+            assert before.picture
+            held, table = (before.picture.in_words(owner, ours.notation.labels) for owner in (one.seat, NOBODY))
             first, second = ("compiled", "in Python") if is_compiled else ("once", "the next time")
             return (
-                f"In turn {one.turn}, seat {one.seat} holds {ours.cards(before.hands[one.seat])} "
+                f"In turn {one.turn}, seat {one.seat} holds {held or 'no cards'} "
                 f"(on the table: {table}), and chooses '{one.move}' {first} and '{other.move}' {second}. "
             )
     return ""
@@ -103,5 +105,5 @@ class CodeTrial:
                     f"repeated. {_KEEPS_STATE[self.code.noun]}"
                 )
         if hand is not None:
-            ours, theirs = retell(self.lineup, hand), retell(in_python, hand)
+            ours, theirs = retell(self.lineup, hand, with_pictures=True), retell(in_python, hand)
             raise self._refusal(hand, _first_parting(ours, theirs, self.is_compiled))

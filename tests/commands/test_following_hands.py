@@ -66,7 +66,7 @@ def test_places_count_from_each_hands_dealer():
 
 def test_no_kept_seat_is_called_the_dealer():
     page = simcards.simulate(ROTA, strategies="learnt,random,random", hands=2000)._page()
-    assert [label for label, *_ in page.charts["scores"].table.rows][-1] == "seat 2: random"
+    assert [label for label, *_ in page.charts["scores"].table.rows][-1] == "third seat: random"
 
 
 def test_the_aim_of_the_match_counts_finished_matches():

@@ -25,7 +25,7 @@ def visit(browser):
     def open_page(path, width):
         page, address = context.new_page(), Path(path).resolve().as_uri()
         page.set_viewport_size({"width": width, "height": 800})
-        page.on("request", lambda request: request.url == address or trouble.append(request.url))
+        page.on("request", lambda request: request.url.partition("#")[0] == address or trouble.append(request.url))
         page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: (trouble.append("a script ran"), dialog.dismiss()))

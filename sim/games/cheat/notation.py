@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from simcards.sim.cards.faces import KING, NO_FACE, PACK, RANK_NAMES, find_rank, rank_of, rank_word
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
+from simcards.sim.engine.picture import Spot
 from simcards.sim.engine.protocols import Fact
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.games.cheat.claims import claim_in, claim_move
@@ -118,6 +119,9 @@ class CheatNotation(BaseNotation[CheatState]):
         elif position.claim_rank != NO_RANK:  # a position that was set up gives no count
             note += f", last rank: {RANK_NAMES[position.claim_rank]}"
         return position.laid.cards(), note
+
+    def shared_spots(self, state: CheatState) -> list[Spot]:
+        return [Spot.seen_alike("pile", NOBODY, state.position.pile.cards(), 0)]
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         first, *rest = events

@@ -28,7 +28,7 @@ _STACKING = {
 _COMMON_OPENINGS = ("the", "a", "an", "you", "your", "all", "each", "every", "everyone", "whoever", "if")
 _UNSAID_IF_IDLE = ("stack", "names_suit", "no_finish", "dump_suit", "answers_only")  # or they would mislead
 _CALLS = {
-    "calls.last_card": "Say “last card” when you have one card left. If you forget, draw {count:card}.",
+    "calls.last_card": "Say “{call}” when you have one card left. If you forget, draw {count:card}.",
     "calls.going_out": "Call out as you play your last card. If you forget, draw {count:card} and play on.",
     "calls.foul": "If you are caught playing a card that does not fit, take it back and draw {count:card}.",
 }
@@ -297,7 +297,9 @@ def describe(rules: Rules) -> dict[str, list[str]]:
         "When two players remain": _when_two_remain(rules),
         "Penalties": _penalties(rules),
         "Challenges": challenges(rules),
-        "Calls and fouls": [filled(text, rules.count(key)) for key, text in _CALLS.items() if rules[key]],
+        "Calls and fouls": [
+            filled(text, rules.count(key), call=rules["calls.name"]) for key, text in _CALLS.items() if rules[key]
+        ],
         "The end": ending(rules, _points(rules)),
     }
     return {heading: list(map(rules.cards.worded, lines)) for heading, lines in sections.items() if lines}

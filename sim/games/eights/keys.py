@@ -161,6 +161,7 @@ KEYS: Keys = {
         "cards drawn for not calling the last card",
         phrase="forgetting to call your last card costs {count:card}",
     ),
+    "calls.name": Text("last card", "what a player with one card left must say", 40),
     "calls.going_out": Count(
         0,
         "cards drawn for not calling when going out",
@@ -185,7 +186,7 @@ KEYS: Keys = {
     "match.target": Count(500, "the score that ends a match", 1, 10**9, phrase="a match to {value}"),
 }
 BY_SEAT = tuple(name for name, key in KEYS.items() if isinstance(key, BySeat))
-DECIDE_NO_HAND = ("deck.suit_labels", "match.scoring", "match.target", *TIME_KEYS)
+DECIDE_NO_HAND = ("deck.suit_labels", "calls.name", "match.scoring", "match.target", *TIME_KEYS)
 
 CARD_KEYS: Keys = {
     **{name: effect.key for name, effect in EFFECTS.items()},

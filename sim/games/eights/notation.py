@@ -6,7 +6,9 @@ from simcards.sim.cards.faces import NO_SUIT
 from simcards.sim.cards.stock import stack
 from simcards.sim.engine.events import NAMES_A_SUIT, Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
+from simcards.sim.engine.picture import Spot
 from simcards.sim.engine.protocols import Fact
+from simcards.sim.engine.state import NOBODY
 from simcards.sim.games.eights import beliefs, event_texts
 from simcards.sim.games.eights.leaving import seat_everyone
 from simcards.sim.games.eights.legal_moves import begin_turn, is_covering
@@ -173,10 +175,14 @@ class EightsNotation(BaseNotation[EightsState]):
         if _suit_is_in_force(state):
             said.append(f"{self.rules.cards.suit_labels[position.suit]} in force")
         if position.debt:
-            said.append(f"a debt of {position.debt}")
+            said.append(f"{counted(position.debt, 'card')} to draw")
         said.append(f"{position.stock.left} in the stock")
         said.append(f"play goes {'right' if position.backwards else 'left'}")
         return [position.top] if position.top else [], ", ".join(said)
+
+    def shared_spots(self, state: EightsState) -> list[Spot]:
+        top = Spot.seen_alike("top of the pile", NOBODY, self.middle(state)[0], state.rules.everyone)
+        return [self.stock_of(state.position.stock.left), top]
 
     def tell(self, seat: int, events: Sequence[Event]) -> str:
         return event_texts.tell(self, seat, events)

@@ -8,6 +8,7 @@ from simcards.sim.cards.names import USUAL
 from simcards.sim.cards.stock import stack
 from simcards.sim.engine.events import Event, Kind, cards_in
 from simcards.sim.engine.notation import BaseNotation
+from simcards.sim.engine.picture import Spot
 from simcards.sim.engine.protocols import Fact
 from simcards.sim.games.go_fish.machine import start_play
 from simcards.sim.games.go_fish.state import PAIR, GoFishPhase, GoFishState
@@ -58,6 +59,9 @@ class GoFishNotation(BaseNotation[GoFishState]):
 
     def middle(self, state: GoFishState) -> tuple[list[int], str]:
         return [], f"{state.position.stock.left} in the stock; books: {', '.join(map(str, self._books(state)))}"
+
+    def shared_spots(self, state: GoFishState) -> list[Spot]:
+        return [self.stock_of(state.position.stock.left)]
 
     def _tell_own_part(self, ask: Event, events: Sequence[Event]) -> str:
         wish = self.labels([ask.card]) if self.rules["ask.exact"] else _plural(ask.card)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, ClassVar
 
 from simcards.sim.engine.events import Kind
-from simcards.sim.engine.state import first_from, left_of
+from simcards.sim.engine.state import NOBODY, first_from, left_of
 from simcards.sim.kit.language.actions import cards_to_deal, move_any, narrowed, note_duties, place_of, places_of
 from simcards.sim.kit.language.cards import Card, Cards, Place, Some, as_cards, set_of
 from simcards.sim.kit.language.heading import Heading, declare
@@ -14,6 +14,7 @@ from simcards.sim.kit.language.plan import PartsPlan
 from simcards.sim.kit.language.rows import PER_SEAT, Places, checked_seat, require_rules, seat_of
 from simcards.sim.kit.language.scores import Totals
 from simcards.sim.kit.language.small_sets import SmallSet, Suits, numbers_in, seat_numbers_in, seats_in, words_in
+from simcards.sim.kit.language.spelling import spell
 from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_PLAYERS, MOST_WAYS
 from simcards.sim.kit.table.asking import (
     ask,
@@ -24,7 +25,7 @@ from simcards.sim.kit.table.asking import (
     reveal_answers,
     roll_die,
 )
-from simcards.sim.kit.table.events import tell_of_seat
+from simcards.sim.kit.table.events import tell_of_seat, tell_saying
 from simcards.sim.kit.table.knowing import note_lack, note_shown
 from simcards.sim.kit.table.machine import next_seat
 from simcards.sim.kit.table.moving import deal_cards, shuffle_place
@@ -41,6 +42,7 @@ from simcards.sim.kit.table.state import (
     SCORE,
     SEAT,
     STOCK,
+    THE_RULES,
     WORD,
     YES_NO,
     Fault,
@@ -52,6 +54,13 @@ from simcards.sim.native.bits import each, empty_like, excluding, has, including
 from simcards.sim.support.errors import suggest
 
 _NO_DIE = f"a die has 1 to {HIGHEST_ANSWER:,} sides"
+_SEAT_NAMES = tuple(f"seat {seat}" for seat in range(MOST_PLAYERS))
+
+
+def let_look(state: KitState) -> None:
+    """Before cards move, a replay may take a picture. Compiled code has nothing of this."""
+    if state.onlooker and state.is_watched:
+        state.onlooker(state)
 
 
 def _public_names(cls: type) -> list[str]:
@@ -179,12 +188,14 @@ class Game:
     def deal(self, to: Place | Places, count: int | None = None, source: Place | None = None) -> None:
         """From the top of the stock, or of `source`, to a zone or in turn to each of a row: `count` each, or all."""
         require_rules(self._watcher)
+        let_look(self._state)
         state, targets, place = self._state, places_of(to), STOCK if source is None else place_of(source)
         deal_cards(state, place, targets, cards_to_deal(count, state.position.layout.cards[place], targets[1]))
 
     def move(self, cards: Some, to: Place, under: bool = False) -> None:
         """From wherever they lie onto a zone, or `under` its cards."""
         require_rules(self._watcher)
+        let_look(self._state)
         move_any(cards, self._state, place_of(to), bool(under))
 
     def shuffle(self, zone: Place) -> None:
@@ -199,6 +210,7 @@ class Game:
     def _show(self, cards: Some, seers: int) -> None:
         require_rules(self._watcher)
         state = self._state
+        let_look(state)
         shown = as_cards(cards, state)
         state.shown |= shown._set
         if state.is_watched:
@@ -217,6 +229,26 @@ class Game:
         """They lie face up until they move."""
         self.show(cards)
         self._state.position.layout.face_up |= set_of(cards, self._state) & self._state.rules.all_cards
+
+    # Telling.
+
+    def who(self, seat: int) -> str:
+        """A player's name, for `say`."""
+        return _SEAT_NAMES[seat_of(self._state, seat)]
+
+    @property
+    def _is_heard(self) -> bool:
+        return self._state.narrating and self._state.is_watched and self._watcher == THE_RULES
+
+    def _end_saying(self, to: int | None = None, instead: bool = False) -> None:
+        tell_saying(self._state, NOBODY if to is None else seat_of(self._state, to), bool(instead))
+
+    def say(self, text: object, to: int | None = None, instead: bool = False) -> None:
+        """Tell all, or the seat `to`, what happens. With `instead` it takes the place of the answer just given."""
+        if self._is_heard:
+            let_look(self._state)
+            spell(str(text), self._state)
+            self._end_saying(to, instead)
 
     # Choices.
 

@@ -23,7 +23,7 @@ _TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "referenc
 _KEYWORDS = ("players", "usually", "deck", "teams", "best", "aim", "match_to", *_TEXTS)
 _USUAL_TABLE = 4
 # A game may take these names for something of its own. The kit itself never calls them.
-_FREE_NAMES = ("totals", "match_to", "choose_cards", "name_card", "sit_out")
+_FREE_NAMES = ("totals", "match_to", "choose_cards", "name_card", "sit_out", "say", "who")
 _SET_HERE = ("_heading", "_plan", "_lines")
 
 

@@ -1,6 +1,7 @@
 """What a game declares in the body of its class: zones, numbers, words, tallies and options."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, cast, overload
 
 from simcards.sim.kit.description import OptionFacts, Setting
@@ -15,7 +16,7 @@ from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.rows import PER_SEAT, PER_SUIT, PlaceGrid, Places, SlotGrid, Slots
 from simcards.sim.kit.limits import HIGHEST_ANSWER, LARGEST_NUMBER, MOST_SLOTS
 from simcards.sim.kit.table.state import Fault
-from simcards.sim.rules.keys import MAX_TEXT, is_whole
+from simcards.sim.rules.keys import MAX_TEXT, is_whole, whole
 from simcards.sim.support.errors import SimcardsError, suggest
 
 Axis: TypeAlias = Literal["seat", "suit"] | int
@@ -76,17 +77,50 @@ class Zone(Stored[Read]):
     def __init__(self: "Zone[Place]", *, seen_by: SeenBy, ordered: bool = ..., lasts: _Lasts = ...) -> None: ...
     @overload
     def __init__(
-        self: "Zone[Places]", *, per: Axis, seen_by: SeenBy, ordered: bool = ..., lasts: _Lasts = ...
+        self: "Zone[Places]",
+        *,
+        per: Axis,
+        seen_by: SeenBy,
+        ordered: bool = ...,
+        lasts: _Lasts = ...,
+        columns: int = ...,
+        labels: Sequence[str] = ...,
     ) -> None: ...
     @overload
     def __init__(
-        self: "Zone[PlaceGrid]", *, per: tuple[Axis, Axis], seen_by: SeenBy, ordered: bool = ..., lasts: _Lasts = ...
+        self: "Zone[PlaceGrid]",
+        *,
+        per: tuple[Axis, Axis],
+        seen_by: SeenBy,
+        ordered: bool = ...,
+        lasts: _Lasts = ...,
+        columns: int = ...,
+        labels: Sequence[str] = ...,
     ) -> None: ...
-    def __init__(self, *, seen_by: SeenBy, per: Per = None, ordered: bool = False, lasts: _Lasts = "hand") -> None:
+    def __init__(
+        self,
+        *,
+        seen_by: SeenBy,
+        per: Per = None,
+        ordered: bool = False,
+        lasts: _Lasts = "hand",
+        columns: int = 0,
+        labels: Sequence[str] = (),
+    ) -> None:
         super().__init__(per, seen_by)
         self.is_ordered = bool(ordered)
+        counts = [axis for axis in self.axes if axis > 0]
+        self.columns = whole("columns", columns, 0, MOST_SLOTS) or (counts[1] if len(counts) == 2 else 0)
+        if labels and (isinstance(labels, str) or [len(labels)] != counts):
+            raise SimcardsError(f"labels cannot be {labels!r}. It takes a text for each place of a row such as per=4.")
+        self.labels = tuple(_sentence("A label", label) for label in labels)
         if _lasts_the_match(lasts):  # a game's hash holds only what a part sets
             self.lasts = True
+
+    def label_of(self, indexes: Sequence[int | str]) -> str:
+        return " ".join(
+            self.labels[index] if self.labels and isinstance(index, int) else str(index) for index in indexes
+        )
 
     def __set__(self, game: Any, value: Read) -> None:
         raise Fault(f"the zone {self.name} cannot be set. Move cards with self.move(cards, self.{self.name})")
@@ -198,6 +232,7 @@ class Option(Part[Read]):
 
     `sentence` says the rule, with `{value}` for its value; `otherwise` says it for False, or the lowest number.
     For a word it may be a dict with a sentence for each, and then those are the `tries`.
+    `called` is its name in a report's sentences, where it is set against a game without it.
     Reports measure it against the values in `tries`. A number can be set to any of `among`, and a word to its default
     or one of `tries`. `among` may also be a function of the table size.
     """
@@ -210,6 +245,7 @@ class Option(Part[Read]):
         tries: Sequence[Read] = (),
         among: Among = None,
         otherwise: str = "",
+        called: str = "",
     ) -> None:
         if not isinstance(default, (bool, int, float, str)):
             raise SimcardsError(f"An option cannot be {default!r}. It takes a number, True or False, or a word.")
@@ -229,6 +265,7 @@ class Option(Part[Read]):
         if not isinstance(default, bool) and "{value}" not in sentence:
             raise SimcardsError(f'The sentence {sentence!r} needs {{value}}, as in "A trick scores {{value}}."')
         self.otherwise = otherwise and _sentence("otherwise", otherwise)
+        self.called = called and _sentence("called", called)
         self.among = among
         if callable(among) and type(default) is not int:
             raise SimcardsError("Only an option that is a whole number can depend on the table size.")
@@ -238,6 +275,9 @@ class Option(Part[Read]):
             allowed_fractions(among, self.tries)
 
     def facts(self, table_sizes: Sequence[int], usual_players: int) -> OptionFacts:
+        return replace(self._allowed(table_sizes, usual_players), called=self.called)
+
+    def _allowed(self, table_sizes: Sequence[int], usual_players: int) -> OptionFacts:
         told = (self.name, self.default, self.sentence, self.otherwise, self.tries)
         if isinstance(self.default, float):
             return OptionFacts(*told, *allowed_fractions(self.among, self.tries))

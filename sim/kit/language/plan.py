@@ -35,6 +35,11 @@ class PartCell:
     owner: int
     others: tuple[int | str, ...]  # its indexes other than the seat
 
+    @property
+    def is_a_stock(self) -> bool:
+        """Whether it is nobody's, and nobody sees it."""
+        return self.owner == NOBODY and self.part.seen_by == "nobody"
+
 
 @dataclass(frozen=True)
 class Room:

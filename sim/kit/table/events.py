@@ -5,12 +5,13 @@ kind is OPTION where a seat has taken the `or_else` of a choice among cards. Whe
 the choice was secret. It is WAY where a seat has chosen a set without cards.
 """
 
-from simcards.sim.engine.events import Kind, detail, emit
+from simcards.sim.engine.events import MOST_LETTERS, Kind, detail, emit
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.table.state import NO_CARD, KitState
+from simcards.sim.kit.table.state import NO_CARD, Fault, KitState
 from simcards.sim.native.jit import kernel, outlined
 
 _LARGEST_THIRD = 1 << 26
+_TOO_MUCH_SAID = f"the game says more than {MOST_LETTERS:,} letters in one move"
 
 
 @kernel
@@ -36,6 +37,25 @@ def tell_score(state: KitState, seat: int, gain: int) -> None:
         left -= points * units
     if left:
         tell(state, Kind.SCORE, seat, NO_CARD, detail(everyone, gain < 0, units > 1, left))
+
+
+@outlined
+def tell_letter(state: KitState, letter: int) -> None:
+    log = state.events
+    if log.lettered == MOST_LETTERS:
+        raise Fault(_TOO_MUCH_SAID)
+    log.letters[log.lettered] = letter
+    log.lettered += 1
+
+
+@outlined
+def tell_saying(state: KitState, hearer: int, retells_the_answer: bool) -> None:
+    """The letters since the last one. `hearer` is NOBODY if it is for all."""
+    log = state.events
+    length, hearers = log.lettered - log.lettered_before, state.rules.everyone if hearer == NOBODY else 1 << hearer
+    log.lettered_before = log.lettered
+    if length or retells_the_answer:
+        tell(state, Kind.SAY, hearer, NO_CARD, detail(hearers, retells_the_answer, 0, length))
 
 
 @outlined

@@ -203,7 +203,7 @@ def lay_out(state: KitState) -> None:
     position.first = position.turn = seat_at(state, 0)
     position.moved = position.moved_along = position.questions = position.winners = 0
     position.actor = seat_at(state, rules.players - 1)
-    position.chosen_next = NOBODY
+    position.chosen_next = position.last_gesture = NOBODY
     position.playing = rules.everyone
     position.outcome = PLAYING
     clear(position.finish)

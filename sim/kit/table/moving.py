@@ -10,6 +10,8 @@ from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.streams import Stream, below
 from simcards.sim.native.structs import Ints, unfilled_like
 
+_BITS_OF_A_COUNT = 10  # of the places, or of a step's questions
+
 
 @kernel
 def first_of(state: KitState, cards: int, place: int) -> int:
@@ -73,11 +75,23 @@ def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, com
 
 
 @kernel
+def _count_move(state: KitState, card: int, target: int, is_under: bool) -> None:
+    """A person gathers cards for one place in one go, however the game's code does it. He turns them one by one."""
+    position = state.position
+    gesture = (position.step << _BITS_OF_A_COUNT | state.asked) << _BITS_OF_A_COUNT | target
+    is_gathered = is_under | (state.rules.place_seers[position.layout.place[card]] != 0)
+    goes_along = is_gathered & (gesture == position.last_gesture)
+    position.last_gesture = gesture
+    position.moved += not goes_along
+    position.moved_along += goes_along
+
+
+@kernel
 def move_card(state: KitState, card: int, hint: int, target: int, is_under: bool) -> None:
     """`hint` is where it probably lies."""
     if rarely(not card):
         raise Fault("there is no card to move, as the player chose none")
-    state.position.moved += 1
+    _count_move(state, card, target, is_under)
     if hint == NOWHERE or rarely(state.is_watched or not state.position.layout.cards[hint] & _alone(state, card)):
         _shift_in_sight(state, card, target, is_under, ALONE)
     else:

@@ -99,6 +99,7 @@ class KitPosition(Position):
     dropped_out: int
     moved: int  # as a person would count: several cards at once are one
     moved_along: int  # the rest of those
+    last_gesture: int  # see `move_card`
     questions: int  # that had several options
     questions_before: int  # this step
     finish: Ints = row(I8, MOST_PLAYERS)  # 0 while playing; else lower is better

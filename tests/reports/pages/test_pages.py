@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from helpers import OTHER_GAMES
 
+from simcards.sim.engine.telling import with_players_named
+
 HOSTILE = "<script>alert(1)</script> $x^2$ </svg> & {{7*7}}"
 
 
@@ -90,10 +92,10 @@ def test_the_replay_page_steps_to_the_end(cli, visit, hostile, variant):
     page = visit(told["page"], 360)
     assert page.locator(".card").count() > 8 and page.is_disabled("#back")
     page.click("#next")
-    assert told["moves"][0]["text"] in page.inner_text("#said")
+    assert with_players_named(told["moves"][0]["text"], 12) in page.inner_text("#said")
     page.select_option("#hand", index=1)
     page.locator("#step").fill(page.get_attribute("#step", "max"))
-    assert told["moves"][-1]["text"] in page.inner_text("#said") and page.is_disabled("#next")
+    assert with_players_named(told["moves"][-1]["text"], 12) in page.inner_text("#said") and page.is_disabled("#next")
 
 
 def test_the_arrow_keys_step_through_moves_after_a_hand_was_picked(cli, visit):
@@ -131,7 +133,7 @@ def test_the_replay_of_cheat_steps_by_turns(cli, visit):
     told = cli("replay", "--variant", "cheat", "--html", "--json").json
     page = visit(told["page"], 360)
     page.click("#next")
-    assert re.match(r"Turn 1\. Seat 0 lays .* claims .* Seat 1 ", page.inner_text("#said"))
+    assert re.match(r"Turn 1\. The first player lays .* claims .* The second player ", page.inner_text("#said"))
     assert int(page.get_attribute("#step", "max")) == told["moves"][-1]["turn"]
 
 

@@ -133,7 +133,9 @@ def test_the_differences_are_those_of_two_runs_on_the_same_deals():
 @pytest.mark.slow
 def test_a_rule_is_set_against_what_replaces_it_with_the_right_sign():
     findings = simcards.impact("cheat", methods="remove", hands=500).findings
-    assert re.match("Compared with “always claim the same rank”, the rule “claim the .* turns shorter", findings[0])
+    assert re.match(
+        "The rule “claim the .*”, in place of “always claim the same rank”, makes .* turns shorter", findings[0]
+    )
 
 
 def test_minor_rules_share_a_row_and_cards_have_their_names():

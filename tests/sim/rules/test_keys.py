@@ -31,7 +31,7 @@ def test_a_new_key_at_its_default_leaves_a_run_the_same_run(game, monkeypatch):
 
 
 def test_every_key_of_a_rule_has_a_name_that_a_player_would_use(game):
-    technical = {"play.max_turns", "deck.suit_labels"}
+    technical = {"play.max_turns", "deck.suit_labels", "calls.name"}
     named = [name for name in game.keys if name not in technical and not name.startswith(("lapses.", "time."))]
     keys = {name: game.keys[name] for name in named}
     assert [name for name, key in keys.items() if key.meaning + " is " in key.in_words(name, key.default)] == []
