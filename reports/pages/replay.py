@@ -32,7 +32,7 @@ class _Parts:
 def _as_drawn(spot: Spot) -> tuple[object, ...]:
     """The page draws no card of a stock."""
     faces, seers = ((), ()) if spot.shape == "stock" else (spot.faces, spot.seers)
-    return spot.zone, spot.label, spot.owner, spot.shape, spot.columns, len(spot.faces), faces, seers
+    return spot.zone, spot.label, spot.owner, spot.shape, spot.columns, len(spot.faces), faces, seers, spot.players
 
 
 def _steps(story: Story, parts: _Parts) -> Iterator[dict[str, object]]:

@@ -102,9 +102,14 @@ def _branch_on_value(writer: Writer, test: ast.expr, yes: Junction, no: Junction
         junction.arrive()
 
 
-def either(writer: Writer, test: ast.expr, yes: Callable[[], Value | None], no: Callable[[], Value | None]) -> Value:
+def either(
+    writer: Writer, test: ast.expr | Value, yes: Callable[[], Value | None], no: Callable[[], Value | None]
+) -> Value:
     if_so, if_not, end = Junction(writer), Junction(writer), Junction(writer)
-    branch(writer, test, if_so, if_not)
+    if isinstance(test, Value):
+        jump(writer, truth_of(writer, test), if_so, if_not)
+    else:
+        branch(writer, test, if_so, if_not)
     for junction, side in ((if_so, yes), (if_not, no)):
         if junction:
             junction.land()

@@ -103,6 +103,9 @@ class BaseNotation(Generic[GameState]):
         holds = "The other player holds" if len(sizes) == 2 else "From your left, the others hold"
         return {name: faces for name, faces in rows.items() if faces}, [f"{capital(note)}.", f"{holds} {others}."]
 
+    def totals(self, state: GameState) -> list[float]:
+        return []
+
     def shared_spots(self, state: GameState) -> list[Spot]:
         return []
 

@@ -20,6 +20,7 @@ class Spot(NamedTuple):
     label: str = ""  # where its zone has several spots
     columns: int = 0  # in which those lie, if not in one row
     place: int = NOBODY  # by which events name it
+    players: tuple[int, ...] = ()  # who laid each card, in a pile that may be a trick
 
     @classmethod
     def seen_alike(cls, zone: str, owner: int, faces: Sequence[int], seers: int) -> "Spot":

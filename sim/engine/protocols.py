@@ -202,6 +202,9 @@ class Notation(Protocol[Taken]):
     def picture(self, state: Taken) -> Picture:
         """All that lies on the table."""
 
+    def totals(self, state: Taken) -> list[float]:
+        """By seat: the scores of the match's earlier hands, where hands follow each other."""
+
     def laid_down(self, events: Sequence[Event]) -> str:
         """The books or pairs that one seat has put aside in these events, in words."""
 

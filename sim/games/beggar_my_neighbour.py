@@ -6,14 +6,15 @@ PAYMENT = {JACK: 1, QUEEN: 2, KING: 3, ACE: 4}
 class BeggarMyNeighbour(Game, players=2, title="Beggar-my-neighbour", turn_is="one card laid"):
     """Lay cards in turn, and pay for each jack, queen, king or ace. Nobody has a choice.
 
-    Each has half the pack, face down. In turn, lay your top card on the pile. Suits do not matter.
+    Each has half the pack, face down. Who did not deal begins. In turn, lay your top card face up on one pile. Suits do
+    not matter.
 
-    A jack, queen, king or ace makes the other pay 1, 2, 3 or 4 cards. If one of those is such a card too, the payment
-    stops, and one begins the other way round.
+    A jack, queen, king or ace makes the other “pay”: he lays 1, 2, 3 or 4 cards on the pile. If one of those is such a
+    card too, the payment stops, and one begins the other way round.
 
     When a payment is complete, the player who was paid puts the pile under his hand in the order played, and leads.
 
-    Whoever must play and has no card has lost, and so has he who has none after the pile is taken.
+    You have lost if you must lay a card and have none, or if you have none when the other takes the pile.
     """
 
     hand = Zone(per="seat", seen_by="nobody", ordered=True)

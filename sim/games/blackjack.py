@@ -35,8 +35,9 @@ class Blackjack(
     Pictures count 10, and an ace 1 or 11. A total is “soft” while an ace counts 11, and else “hard”. Suits do not
     matter. A hand of this game is one round. {packs} {cut} {most_bet}
 
-    You get two cards and the dealer two, of which one lies face up. An ace and a ten are a blackjack. The dealer looks
-    for his at once: against it you lose your bet, or tie with a blackjack of your own. {blackjack_pays} {surrender}
+    You get two cards and the dealer two, of which one lies face up. An ace with a 10 or a picture is a blackjack. The
+    dealer looks for his at once: against it you lose your bet, or tie with a blackjack of your own.
+    {blackjack_pays} {surrender}
 
     You may hit, which is to take a card, until you stand or go over 21 and lose. To “double” is to double your bet and
     take one last card. {double_from}

@@ -74,13 +74,13 @@ class Cribbage(
     """Score for fifteens, pairs and runs. The first to have 121 points wins at once, even in the middle of a hand.
 
     Ranks go from the ace up to the king. An ace counts 1, and a picture 10. Each player gets six cards, and lays two
-    away for the dealer's “crib”. Then one card is turned up, the “starter”. A jack gives the dealer 2 points, for “his
-    heels”. {head_start}
+    away for the dealer's “crib”. Then one card is turned up, the “starter”. If it is a jack, the dealer scores 2 for
+    “his heels”. {head_start}
 
-    The other player leads. Play a card in turn, and add it to the count, which may not pass 31. A count of 15 scores
-    2. {for_31} If the last two, three or four cards are of one rank, you score 2, 6 or 12. If the last three or more
-    make a run, in any order, you score 1 for each. If you cannot play, say “go”, and the other plays on. When neither
-    can, the last card scores 1 unless it made 31, and the other player leads to a new count.
+    Who did not deal leads. Play a card in turn, and add it to the “count”, a running total that may not pass 31. A
+    count of 15 scores 2. {for_31} If the last two, three or four cards are of one rank, you score 2, 6 or 12. If the
+    last three or more make a run, in any order, you score 1 for each. If you cannot play, say “go”, and the other plays
+    on. When neither can, the last card scores 1 unless it made 31, and the other player leads to a new count.
 
     When all cards are played, each shows his four with the starter: the dealer second, and then he shows the crib.
     Every set of cards that counts 15 scores 2, and so does every pair. Every longest run of three or more scores 1 a
@@ -167,6 +167,7 @@ class Cribbage(
             self.move(card, self.played[card.owner])
         if not self.hand[PONE] and not self.hand[DEALER]:
             self.the_show()
+        self.say("the count begins anew")
         self.next = 1 - last if self.hand[1 - last] else last
 
     def the_show(self) -> None:

@@ -20,18 +20,20 @@ class Flip_7(
 ):
     """Take cards for as long as you dare: a number that you have already costs you the round.
 
-    The deck has twelve 12s, eleven 11s and so on down to one 1, a 0, six modifiers, and three of each action card.
+    The deck has twelve 12s, eleven 11s and so on down to one 1, a 0, the modifiers +2, +4, +6, +8, +10 and x2, and
+    three each of the action cards Freeze, Flip Three and Second Chance. An action card acts even in the deal.
+
     From the dealer's left, everybody is dealt one card face up. Then, in turn to the left, “hit” to add a card to your
     line, or “stay” to score the line and leave the round. With no card you must hit. A number that is in your line
     already busts you: you leave the round with nothing. {bonus} They also end the round: all who are still in it score
     their lines.
 
-    A line scores the sum of its numbers, doubled by the x2, and then the modifiers from +2 to +10.
+    A line scores the sum of its numbers, doubled by the x2. Then its other modifiers are added.
 
-    Play a Freeze or a Flip Three at once, on somebody who is still in the round, which may be yourself.
-    {choose_target} A Freeze makes him leave the round. {freeze_scores} A Flip Three makes him take three cards; a
-    Freeze or a Flip Three among them is his to play afterwards, if he is still in. A Second Chance is discarded with
-    the number that would bust you. You may hold one, and give any other to a player in the round who has none.
+    A Freeze or a Flip Three is played at once. {choose_target} A Freeze makes that player leave the round.
+    {freeze_scores} A Flip Three makes him take three cards, unless he busts first; a Freeze or a Flip Three among them
+    is his to play afterwards, if he is still in. A Second Chance is discarded with the number that would bust you. You
+    may hold one. Give any other to a player in the round who has none, or else discard it.
 
     A hand of this game is one round, and its cards are then discarded. {fresh_deck} When it runs out, the discards are
     shuffled.
@@ -54,8 +56,8 @@ class Flip_7(
     )
     choose_target = Option(
         True,
-        "You choose on whom to play a Freeze or a Flip Three.",
-        otherwise="A Freeze or a Flip Three always falls on the player who drew it.",
+        "Who draws an action card picks whom it hits, among all in the round.",
+        otherwise="An action card always hits the player who drew it.",
         called="choosing whom a card hits",
     )
     fresh_deck = Option(

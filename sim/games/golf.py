@@ -12,16 +12,18 @@ def points(card: Card) -> int:
 class Golf(Game, players=range(2, 5), usually=2, deck=usual_deck(aces="low"), best="lowest", aim="points"):
     """Swap your six face-down cards for low ones, and for pairs.
 
-    Each gets six cards face down in two rows of three, may not look at them, and turns two. One card starts the pile.
-    The spots are 0, 1 and 2, and below them 3, 4 and 5.
+    Each gets six cards face down in two rows of three, may not look at them, and turns two of his choice. One card
+    starts the pile, and the rest is the stock. An empty stock is shuffled anew from the pile, less its top card.
 
-    Take the top card of the stock or of the pile. Lay it face up in place of one of your six, which goes on the pile. A
-    card from the stock may go on the pile instead; that is spot 6. Turns go to the left.
+    The player left of the dealer begins, and turns go to the left. Take the top card of the stock or of the pile. Lay
+    it face up in place of one of your six, which goes on the pile. A card from the stock may go on the pile instead.
 
     A player has finished when his six all lie face up. {last_round} Then all cards are turned up.
 
     An ace counts 1, a 2 counts −2, 3 to 10 their number, jacks and queens 10, and kings 0. Two of a rank in a column
     count 0. The fewest points win.
+
+    At the keyboard, the upper row is 0, 1 and 2, the lower 3, 4 and 5, and the pile is 6.
     """
 
     drawn = Zone(per="seat", seen_by="owner")

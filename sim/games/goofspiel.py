@@ -10,8 +10,8 @@ class Goofspiel(Game, players=2, deck=DECK, match_to=200, turn_is="one prize, wi
     One player holds the spades and the other the hearts, and the diamonds are shuffled as prizes. An ace counts 1, a
     jack 11, a queen 12 and a king 13. {cards}
 
-    A prize is turned, and both bid a card without seeing the other's. The higher bid scores the prize's number; on a
-    tie nobody does. Both bids are then out of the game. After the last prize, the most points win.
+    A prize is turned. Both bid a card without seeing the other's, and then show it. The higher bid scores the prize's
+    number; on a tie nobody does. All three cards then leave the game. After the last prize, the most points win.
     """
 
     hand = Zone(per="seat", seen_by="owner")

@@ -52,10 +52,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
         called="having to break hearts",
     )
     queen_breaks = Option(
-        True,
-        "Playing the queen of spades frees the hearts too.",
-        otherwise="Only playing a heart frees the hearts.",
-        called="letting the queen break hearts",
+        True, "Playing the queen of spades frees the hearts too.", otherwise="Only playing a heart frees the hearts."
     )
     moon = Option(
         True,
@@ -68,6 +65,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
         self.deal(self.hand)
         way = ROTATION[self.hand_number % 4] if self.passing == "rotating" else self.passing
         if way != "none":
+            self.say(f"Three cards are passed {way}")
             self.pass_cards(SEATS_ONWARD[way])
         self.next = self.deck.named("2C").lowest.owner
 
@@ -79,8 +77,7 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
             self.move(self.passed[seat], self.hand[(seat + seats_onward) % 4])
 
     def turn(self, seat: int) -> None:
-        card = self.follow(seat) if self.trick else self.lead(seat)
-        self.move(card, self.trick)
+        self.move(self.follow(seat) if self.trick else self.lead(seat), self.trick)
         if len(self.trick) == self.players:
             self.take_trick()
 
@@ -112,17 +109,15 @@ class Hearts(Game, players=4, best="lowest", aim="points", match_to=100, turn_is
         self.move(self.trick, self.taken[winner])
         self.next = winner
         if not self.hand[winner]:
-            self.reward_the_moon()
+            for seat in self.seats:
+                if not self.penalty_cards() - self.taken[seat]:
+                    self.reward_the_moon(seat)
             self.end()
 
-    def reward_the_moon(self) -> None:
-        shooter = self.deck.named("QS").lowest.owner
-        if self.penalty_cards() - self.taken[shooter]:
-            return
+    def reward_the_moon(self, shooter: int) -> None:
         self.moons += 1
-        self.say(f"{self.who(shooter)} has taken all hearts and the queen")
         if self.moon:
-            self.say(f"he shoots the moon, so he scores 0 and each other player {self.score[shooter]}")
+            self.say(f"{self.who(shooter)} shoots the moon: he scores 0, and each other player {self.score[shooter]}")
             for seat in self.others(shooter):
                 self.score[seat] = self.score[shooter]
             self.score[shooter] = 0

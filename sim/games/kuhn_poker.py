@@ -9,7 +9,8 @@ class KuhnPoker(Game, players=2, deck=DECK, title="Kuhn poker", aim="points", un
     The deck is a jack, a queen and a king, of which the king is highest. Each puts in 1 chip and gets one card. The
     player who did not deal begins. In turn, each passes or bets 1 chip more; a bet can be met, but not raised.
 
-    Who passes after a bet loses the pot. Otherwise, once both have put in the same, the higher card takes it.
+    Who passed first may still meet a bet. Who passes after a bet loses the pot.
+    Otherwise, once both have put in the same, the higher card takes it.
     """
 
     hand = Zone(per="seat", seen_by="owner")

@@ -15,7 +15,7 @@ class LeducPoker(Game, players=2, deck=DECK, title="Leduc poker", aim="points", 
     To call is to make your stake equal to the other's, and to raise is to put in 2 chips more than that. Who folds
     loses the pot. A round has two raises at most, and ends with the first call that is not its opening move.
 
-    Then a card is turned, and there is a second round with raises of 4.
+    An opening bet counts as a raise. Then a card is turned, and there is a second round with raises of 4.
 
     A pair with the card on the table takes the pot, and else the higher card. Equal cards share it.
     """

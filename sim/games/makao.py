@@ -14,15 +14,15 @@ class Makao(Game, players=range(2, 7), match_to=5, turn_is="playing a card, draw
     The player left of the dealer begins, and turns go to the left. Play a card of the suit or the rank on the pile, or
     draw one; you may play a card that you draw. {must_play} {queen_fits_all}
 
-    A 2 makes the next player draw two, a 3 three, and the king of hearts five. The king of spades makes the player
-    before draw five. Another such card of that suit or rank hands the attack on, and adds to it. Whoever draws for an
-    attack plays no card in that turn. After the king of spades, play goes on to the left of the player before.
+    A 2, a 3 and the king of hearts are attacks: the next player must draw two, three or five. The king of spades makes
+    the player before draw five; then play goes on to the left, so its player is next. The victim may instead play an
+    attack that has the suit or the rank of the last, and their cards add up. Whoever draws for an attack plays no card.
 
-    A 4 makes the next player wait a turn. Another 4 hands that on, and the waits add up. A player who is waiting
-    cannot hand anything on: he draws, or waits longer.
+    A 4 makes the next player miss a turn, unless he plays a 4 too; the turns to miss then add up. A player who is
+    missing turns can answer nothing: he draws for any attack, and any 4 adds to his wait. A queen answers neither.
 
-    A jack demands a rank from 5 to 10: for one round, only that rank or another jack may be played. An ace demands a
-    suit: the next card must be of that suit, or another ace.
+    Who plays a jack names a rank from 5 to 10. Until he has had his next turn, only that rank or another jack may be
+    played. Who plays an ace names a suit: the next card must be of that suit, or another ace. A queen meets no demand.
     """
 
     hand = Zone(per="seat", seen_by="owner")

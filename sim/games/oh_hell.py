@@ -14,7 +14,8 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
     From the dealer's left, each bids how many tricks he will take, from none to all. {hook}
 
     The player left of the dealer leads any card. In turn to the left, each plays one. Follow suit if you can; if not,
-    play any card. The highest trump, or else the highest card of the suit led, takes the trick, and its player leads.
+    play any card. The highest trump, or else the highest card of the suit led, takes these cards, a “trick”, and its
+    player leads.
 
     A trick scores 1 point. {bonus} The most points win.
     """

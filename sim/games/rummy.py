@@ -19,7 +19,7 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
     the king, and not round the corner. To “lay off” is to add a card that fits to a meld on the table. {laying_off}
 
     Last, discard a card, but not one that you have just taken from the pile, unless it is your last. An empty stock is
-    made anew from the pile, less its top card. {most_new_stocks}
+    shuffled anew from the pile, less its top card. {most_new_stocks}
 
     Who has no cards left wins, and scores the others' cards: 10 for a picture, 1 for an ace, and else its number.
     """
@@ -34,7 +34,7 @@ class Rummy(Game, players=range(2, 7), usually=2, deck=usual_deck(aces="low"), t
 
     laying_off = Option(
         True,
-        "Cards may be laid off on any meld.",
+        "You may lay off on any meld, even before you have laid one.",
         otherwise="A meld can grow only while it is being laid down.",
         called="laying off",
     )

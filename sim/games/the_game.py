@@ -25,8 +25,8 @@ class TheGame(
     lower. {step_back} A player alone holds eight cards, two hold seven each, and more hold six. {fewer_cards} Nobody
     tells what he holds.
 
-    Turns go to the left. In yours, lay cards one by one on any piles: as many as you must, and as many more as you
-    like. {must_lay} Once it is empty, you must lay one. Then fill your hand from the stock. A player who has no cards
+    Anybody begins, and turns go to the left. Lay cards one by one on any piles: as many as you must, and as many more
+    as you like. {must_lay} Once it is empty, that is one. Then fill your hand from the stock. A player who has no cards
     left is passed over.
 
     All win when the last card is laid, and all lose as soon as somebody cannot lay a card that he must. Either way, the
@@ -42,7 +42,11 @@ class TheGame(
         2, "While there is a stock, the fewest cards to lay in a turn is {value}.", tries=(1, 3), among=range(1, 5)
     )
     fewer_cards = Option(
-        0, "Each hand is made smaller by {value}.", otherwise="Hands have their full size.", tries=(1,), among=range(3)
+        0,
+        "Each hand is made smaller by {value}.",
+        otherwise="Nobody holds fewer at the start.",
+        tries=(1,),
+        among=range(3),
     )
     step_back = Option(
         True,

@@ -46,6 +46,7 @@ class War(Game, players=2, turn_is="both players turning a card, with any war th
         winner = 0 if self.laid[0].top.rank > self.laid[1].top.rank else 1
         high, low = self.laid[winner], self.laid[1 - winner]
         self.say(f"{self.who(winner)} takes {len(high) + len(low)} cards, since {high.top} beats {low.top}")
+        self.say(f"with them {self.who(1 - winner)} loses {low[:-1]}" if len(low) > 1 else "")
         self.collect(winner)
         if not self.hand[1 - winner]:
             self.say(f"{self.who(1 - winner)} has no cards left")

@@ -6,7 +6,6 @@ A piece that is no word, whole number, card or cards is an obstacle. The events 
 import ast
 
 from simcards.sim.compiler import words
-from simcards.sim.compiler.attributes import get_attribute
 from simcards.sim.compiler.conditions import either
 from simcards.sim.compiler.obstacles import Unsupported
 from simcards.sim.compiler.stages import Arguments, call, call_value, evaluate
@@ -14,6 +13,11 @@ from simcards.sim.compiler.values import NOTHING, Value, static
 from simcards.sim.compiler.writer import Writer
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.spelling import bytes_of, spell, spell_joined
+from simcards.sim.kit.table.state import KitState
+
+
+def _state_of(game: Game) -> KitState:
+    return game._state
 
 
 def bytes_of_word(writer: Writer, word: Value) -> Value:
@@ -54,12 +58,9 @@ def log_saying(writer: Writer, node: ast.Call, game: Value) -> Value:
         raise Unsupported("this call is not compiled", "Give the text first")
 
     def say() -> Value:
-        _spell(writer, node.args[0], get_attribute(writer, game, "_state"))
+        _spell(writer, node.args[0], call(writer, _state_of, game))
         by_place = tuple(evaluate(writer, argument) for argument in node.args[1:])
         by_name = {str(keyword.arg): evaluate(writer, keyword.value) for keyword in node.keywords}
         return call_value(writer, static(Game._end_saying), Arguments((game, *by_place), by_name))
 
-    assert isinstance(node.func, ast.Attribute)
-    return either(
-        writer, ast.copy_location(ast.Attribute(node.func.value, "_is_heard", ast.Load()), node), say, lambda: NOTHING
-    )
+    return either(writer, call(writer, Game._is_heard, game), say, lambda: NOTHING)

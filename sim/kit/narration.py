@@ -132,7 +132,9 @@ class Narrator:
         if kind == CARD or (kind == NAMED and seers):
             return Clause(event.seat, f"{_third_person(self._vocabulary.words[verb_number])} {{}}", (event.card,), at)
         drawn = tuple(events[place].card for place in self._drawn_by_choice(events) if not at)
-        return Clause(event.seat, self._answer_in_words(event) + (": {}" if drawn else ""), drawn, at)
+        return Clause(
+            event.seat, self._answer_in_words(event) + (": {}" if any(drawn) else ""), drawn if any(drawn) else (), at
+        )
 
     def _roll(self, at: int, event: Event) -> Clause:
         detail = Detail.of(event)
@@ -196,7 +198,9 @@ class Narrator:
     def _shown(self, run: Sequence[Numbered], is_told_by_the_game: bool) -> Iterator[Clause]:
         for seers, group in groupby(run, lambda numbered: Detail.of(numbered[1]).third):
             cards, holder = list(group), run[0][1].seat
-            if seers != self._everyone:
+            if cards[0][1].card == NO_FACE and Detail.of(cards[0][1]).seers:
+                yield from [Clause(holder, "has no such card", at=cards[0][0])] * (not is_told_by_the_game)
+            elif seers != self._everyone:
                 yield self._with_cards(members(seers)[0], "gets a look at {}", cards)
             elif not is_told_by_the_game and (holder != NOBODY or len(cards) <= _MOST_NAMED):
                 yield self._with_cards(holder, "{} {is} shown" if holder == NOBODY else "shows {}", cards)
@@ -226,6 +230,11 @@ class Narrator:
             if event.kind == Kind.SHOW and event.card in moved and Detail.of(event).third == self._everyone:
                 yield at
 
+    def _names_something(self, answer: Event) -> bool:
+        """Even a forced answer tells which card, seat or suit it is about, or that he passes."""
+        _, _, kind, value = Detail.of(answer)
+        return kind in (CARD, NAMED, OPTION, SEAT) or (kind == WORD and value < len(self._vocabulary.suits))
+
     def _worth_telling(self, events: Sequence[Event], is_forced: bool) -> list[Numbered]:
         if not events:
             return []
@@ -233,7 +242,7 @@ class Narrator:
         is_retold = any(
             event.kind == Kind.SAY and Detail.of(event).seers and Detail.of(event).first for event in events
         )
-        is_no_move = is_forced and Detail.of(events[0]).second not in (CARD, NAMED, OPTION)
+        is_no_move = is_forced and bool(answer) and not self._names_something(events[0])
         left_out = set(answer if is_retold or is_no_move else self._drawn_by_choice(events))
         left_out |= {*self._moved_as_chosen(events), *self._shown_as_moved(events)}
         return [(at, event) for at, event in enumerate(events) if at not in left_out]

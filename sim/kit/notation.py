@@ -318,6 +318,9 @@ class KitNotation(BaseNotation[KitState]):
         of_all = f", {which} of {len(faces)} cards" if len(faces) > _MOST_IN_THE_MIDDLE else ""
         return faces[-_MOST_IN_THE_MIDDLE:], "; ".join([f"{name_of(shown)}{of_all}", *texts])
 
+    def totals(self, state: KitState) -> list[float]:
+        return [as_points(state, state.position.totals[seat]) for seat in range(self.rules.players)]
+
     def picture(self, state: KitState) -> Picture:
         return self._painter.picture(state)
 

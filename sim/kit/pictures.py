@@ -19,7 +19,7 @@ from simcards.sim.kit.table.state import THE_RULES, KitState
 from simcards.sim.support.masks import members
 from simcards.sim.support.words import ordinal
 
-_OF_A_FLAG = ("is ", "has ")  # how the name of a number begins that is only ever true or false
+_OF_A_FLAG = {"is", "are", "has"}  # words in the name of a number that is only ever true or false
 
 
 def value_in(state: KitState, cell: PartCell) -> object:
@@ -61,6 +61,8 @@ class Painter:
         cards = _cards_in(state, cell.index, self._by_suit and cell.owner != NOBODY)
         seers = tuple(seers_of(state, card) for card in cards)
         is_a_stock = cell.is_a_stock and zone.is_ordered and not cell.others and not any(seers)
+        layers = tuple(state.position.layout.owner[card] for card in cards)
+        may_be_a_trick = cell.owner == NOBODY and zone.is_ordered and all(seers) and len(set(layers)) == len(layers)
         return Spot(
             zone="" if zone is self._hand else cell.name.replace("_", " "),
             owner=cell.owner,
@@ -70,6 +72,7 @@ class Painter:
             label=zone.label_of(cell.others),
             columns=zone.columns,
             place=cell.index,
+            players=layers if may_be_a_trick and NOBODY not in layers and state.rules.players > 2 else (),
         )
 
     def _notes_of_part(self, state: KitState, cells: Sequence[PartCell]) -> Iterator[Note]:
@@ -79,7 +82,7 @@ class Painter:
         shows_0 = part.seen_by != "all" or (cells[0].owner != NOBODY and len(part.axes) == 1 and any(values))
         for cell, value in zip(cells, values, strict=True):
             name, seers = name_of(cell), state.rules.slot_seers[cell.index]
-            if name.startswith(_OF_A_FLAG) and value in (0, 1):
+            if _OF_A_FLAG & set(name.split()) and value in (0, 1):
                 yield from [Note(cell.owner, name, seers)] * bool(value)
             elif value or (shows_0 and value == 0):
                 yield Note(cell.owner, f"{name}: {value}", seers)

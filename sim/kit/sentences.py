@@ -57,12 +57,12 @@ def _aim(description: Description, rules: Rules) -> list[str]:
     most = "most" if description.best == "highest" else "fewest"
     if not rules.has_rivals:
         together = ["All win or lose together."] if rules.players > 1 else []
-        for_points = f"Try to end with as {'many' if most == 'most' else 'few'} {description.unit} as you can."
+        for_points = f"Try for the {description.best} score that you can. It is counted in {description.unit}."
         return [for_points if rules.aim == "points" else "Try to win.", *together]
     if rules.aim == "match":
         return ["Try to win the match."]
     if rules.aim == "points":
-        return [f"Try for the {most} {description.unit}, and not just to win the hand."]
+        return [f"Try for the {most} {description.unit}: each of them counts, whoever is ahead."]
     if rules.aim == "not losing":
         return ["Try not to lose. All but the last share the win."]
     return ["Try to win. Those who tie for the first place share the win."]
@@ -73,8 +73,8 @@ def _match(description: Description, rules: Rules) -> list[str]:
     if not (rules.in_matches and rules.has_rivals and scoring.target):
         return []
     who, best = "a team" if description.teams else "somebody", "fewest" if scoring.fewest_wins else "most"
-    ending = f"The match ends once {who} has {scoring.target:,} {scoring.unit} or more in all, and the {best} win it."
-    return [f"After each hand the deal passes to the left. {ending}"]
+    ending = f"The match ends once {who} has {scoring.target:,} {scoring.unit} or more in all."
+    return [f"After each hand the deal passes to the left. {ending} Whoever then has the {best} wins it."]
 
 
 def rules_in_words(description: Description, rules: Rules) -> dict[str, list[str]]:

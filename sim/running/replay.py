@@ -23,6 +23,7 @@ from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.words import capital, listed, tally
 
 _TURNS_BEFORE_A_FAULT = 60
+_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,19 @@ class Moment:
     looks: list[Look]
 
 
+def _by_side(rules: Rules, points: Sequence[float]) -> str:
+    sums = [as_written(round(sum(points[side :: rules.sides]), _DECIMALS)) for side in range(rules.sides)]
+    whose = "the team of seat" if rules.team_size > 1 else "seat"
+    return listed(f"{amount} for {whose} {side}" for side, amount in enumerate(sums)) if rules.has_rivals else sums[0]
+
+
 @dataclass(frozen=True)
 class Story:
     lineup: Lineup
     hand: int
     moments: list[Moment]
     rows: HandRows
+    totals: Sequence[float] = ()  # by seat, of the match's earlier hands
 
     def matches(self, rows: Rows) -> bool:
         """Whether it ended as this hand did in a batch."""
@@ -101,13 +109,12 @@ class Story:
         rules = self.lineup.rules
         if not rules.scoring.by_seat:
             return ""
-        points, unit = self.rows.as_users_see_them(rules)[rules.scoring.column], capital(rules.scoring.unit)
-        totals = [as_written(sum(points[side :: rules.sides])) for side in range(rules.sides)]
-        if not rules.has_rivals:
-            return f"{unit}: {totals[0]}."
-        whose = "the team of seat" if rules.team_size > 1 else "seat"
-        by_side = listed(f"{total} for {whose} {side}" for side, total in enumerate(totals))
-        return f"{unit}: {by_side}.{' Fewer are better.' if rules.scoring.fewest_wins else ''}"
+        points = self.rows.as_users_see_them(rules)[rules.scoring.column]
+        said = [f"{capital(rules.scoring.unit)}: {_by_side(rules, points)}."]
+        if any(self.totals):
+            in_all = [now + before for now, before in zip(points, self.totals, strict=True)]
+            said.append(f"With the earlier hands: {_by_side(rules, in_all)}.")
+        return " ".join(said + ["Fewer are better."] * rules.scoring.fewest_wins)
 
     @property
     def ending(self) -> str:
@@ -126,7 +133,8 @@ class Story:
             who = f"The team of {listed(winners)} wins"
         if outcome != "won":
             return f"The hand is {outcome} after {tally(turns, 'turn')}. {who}."
-        return f"{who}, after {tally(turns, 'turn')} in all."
+        which = " this hand" if rules.in_matches and who.endswith("wins") else ""
+        return f"{who}{which}, after {tally(turns, 'turn')} in all."
 
 
 def strategy_moves(lineup: Lineup, hand: Hand, number: int) -> list[int]:
@@ -220,4 +228,6 @@ def retell(lineup: Lineup, number: int, with_pictures: bool = False) -> Story:
         told = _up_to_the_fault(Story(lineup, number, recorder.moments, HandRows({}, {})), recorder)
         cause = str(failure).splitlines()[0]
         raise GameFailed(f"{cause}\n\nHand {number}, with seed {lineup.seed}:\n{told}") from failure
-    return Story(lineup, number, recorder.moments, recorder.hand.rows())
+    hand = recorder.hand
+    totals = hand.notation.totals(hand.state)
+    return Story(lineup, number, recorder.moments, hand.rows(), totals)

@@ -214,7 +214,7 @@ class Game:
         shown = as_cards(cards, state)
         state.shown |= shown._set
         if state.is_watched:
-            note_shown(state, shown._set & state.rules.all_cards, seers)
+            note_shown(state, shown._set & state.rules.all_cards, shown._place, seers)
             note_lack(state, shown._place, shown._sort, seers)
 
     def show(self, cards: Some) -> None:
@@ -236,7 +236,6 @@ class Game:
         """A player's name, for `say`."""
         return _SEAT_NAMES[seat_of(self._state, seat)]
 
-    @property
     def _is_heard(self) -> bool:
         return self._state.narrating and self._state.is_watched and self._watcher == THE_RULES
 
@@ -245,7 +244,7 @@ class Game:
 
     def say(self, text: object, to: int | None = None, instead: bool = False) -> None:
         """Tell all, or the seat `to`, what happens. With `instead` it takes the place of the answer just given."""
-        if self._is_heard:
+        if self._is_heard():
             let_look(self._state)
             spell(str(text), self._state)
             self._end_saying(to, instead)

@@ -200,7 +200,10 @@ def note_lack(state: KitState, place: int, sort: int, seers: int) -> None:
 
 
 @shared_kernel(wide=("cards",))
-def note_shown(state: KitState, cards: int, seers: int) -> None:
+def note_shown(state: KitState, cards: int, source: int, seers: int) -> None:
+    """`source` is where they were picked out."""
+    if not cards and source != NOWHERE and state.rules.place_owner[source] != NOBODY:
+        tell(state, Kind.SHOW, state.rules.place_owner[source], NO_CARD, detail(seers, source, 0, seers))
     _settle_answers(state, cards, seers)
     for card in each(cards):
         place = state.position.layout.place[card]

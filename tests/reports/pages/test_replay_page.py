@@ -13,7 +13,7 @@ from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.running.replay import retell
 
 SHORT = {"play.max_turns": 60}
-LITERATURE = str(next((ROOT / "tests").rglob("literature.py")))
+LITERATURE = str(ROOT / "tests/inputs/drafts/literature.py")
 EVERY_STEP = """view => {
   const [step, views] = ["step", "view"].map(id => document.getElementById(id));
   const names = parts => [...parts].map(card => card.title);

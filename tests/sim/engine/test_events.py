@@ -73,7 +73,7 @@ def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
         for event in moment.events:
             follower.see(event)
         assert [sorted(follower.places[seat].elements()) for seat in range(lineup.rules.players)] == moment.hands
-        assert moment.text
+        assert story.text_of(moment)
     kinds = Counter(event.kind for moment in story.moments for event in moment.events)
     row = dict(zip(lineup.game.hand_columns, batch.play(lineup, range(1)).hands[:, 0], strict=True))
     for column in COUNTED.keys() & row.keys():

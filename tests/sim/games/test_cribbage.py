@@ -28,6 +28,9 @@ class Board:
     def __init__(self):
         self.score, self.empty_hands = [0], [0]
 
+    def say(self, text):
+        pass
+
     def peg(self, seat, points):
         self.score[seat] += points
 

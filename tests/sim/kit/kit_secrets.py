@@ -7,6 +7,7 @@ from simcards.sim.support.masks import members
 
 _OF_A_POSITION = (
     f"{PUBLIC_IN_A_POSITION} size step actor chosen_next first playing winners gone_out dropped_out moved moved_along "
+    "last_gesture "
     "finish layout.face_up deal_moved target totals chances score_parts"
 )
 PUBLIC = {
