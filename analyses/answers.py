@@ -8,7 +8,6 @@ import msgspec
 import pandas as pd
 
 from simcards.analyses.stats.metric_lists import metrics_of
-from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.game_metrics import Aim, Metric
 from simcards.sim.engine.payoff import Payoff
@@ -112,7 +111,7 @@ class Setup:
 
     @property
     def aim(self) -> Aim:
-        own = judging_a_hand(self.rules) if self.command == "cards" else self.rules
+        own = self.rules.for_one_hand() if self.command == "cards" else self.rules
         return self.commands.judged_by or own.aim
 
     @property

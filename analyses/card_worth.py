@@ -14,7 +14,6 @@ from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.experiments.probes import Trial, work_of
 from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate
-from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.analyses.stats.ranking import standing_out
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
 from simcards.sim.running.lineup import Lineup
@@ -78,7 +77,7 @@ class CardsQuestion(Question[dict[str, Sums], CardWorth]):
         return {name: self._played(lab, trial) for name, trial in self._tables().items()}
 
     def _marked(self, cards: pd.DataFrame, lines: list[Line], lineup: Lineup) -> pd.DataFrame:
-        metric = judging_a_hand(lineup.rules).payoff.metric
+        metric = lineup.rules.for_one_hand().payoff.metric
         marked = with_marks(cards, metric)
         if not has_trainings(lineup.labels):
             return marked

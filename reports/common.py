@@ -14,6 +14,7 @@ from simcards.reports.claims.said import Said, given, joined
 from simcards.reports.page import Figure, Page, Section, TextTable, dot_figure
 from simcards.reports.text import plain
 from simcards.reports.text.habits import how_they_play, is_trained_on_demand
+from simcards.reports.text.naming import given_in_words
 from simcards.reports.text.number_format import NOT_MEASURED, WIN, fair_line, payoff_unit, units_of
 from simcards.sim.engine.columns import SITTING
 from simcards.sim.support.words import capital, listed, several, tally
@@ -84,7 +85,9 @@ def _aim_notes(setup: Setup) -> list[str]:
         notes.append(f"A match ends when somebody has {scoring.target:,} {scoring.unit}. Only finished ones count.")
     elif setup.command == "cards" and setup.rules.aim == "match":
         notes.append(f"The players are after the match, but a card is judged by the {payoff.plural} of its own hand.")
-    if setup.commands.judged_by and setup.command not in _BY_MATCHES:
+    if setup.commands.judged_by and setup.command == "advise":
+        notes.append(f"The players are after the match, but a move is judged by the {payoff.plural} of its own hand.")
+    elif setup.commands.judged_by and setup.command not in _BY_MATCHES:
         notes.append(f"This goes by {payoff.plural}. Run the command again, and it goes by the aim: {setup.rules.aim}.")
     return notes
 
@@ -97,17 +100,24 @@ def _trial(setup: Setup) -> str:
 
 
 def _following_notes(setup: Setup) -> list[str]:
-    if not setup.in_matches or setup.command in _BY_MATCHES:
+    if not setup.in_matches or setup.command in (*_BY_MATCHES, "advise"):
         return []
     how = "as in a match" if setup.rules.scoring.target else f"in sittings of {SITTING} hands"
     seats = " Everybody keeps his seat, and the deal moves left." if setup.has_rivals else ""
     return [f"Hands follow each other, {how}, so a hand can depend on those before it.{seats}"]
 
 
+def _given_notes(setup: Setup) -> list[str]:
+    if not setup.rules.given:
+        return []
+    alone = " So each hand stands alone, as the first of a match." if setup.game.is_played_in_matches else ""
+    return [f"All figures are for deals with these cards: {given_in_words(setup.rules)}. The rest is random.{alone}"]
+
+
 def table_notes(setup: Setup) -> list[str]:
     """How to read payoffs where there are teams, handicaps, places or matches."""
     rules, game = setup.rules, setup.game
-    notes = _following_notes(setup)
+    notes = [*_given_notes(setup), *_following_notes(setup)]
     if setup.has_teams and not setup.has_rivals:
         notes.append("All play together, so the figures are those of the whole team.")
         if setup.command not in _AT_ONE_TABLE:
@@ -238,7 +248,8 @@ def _subtitle(setup: Setup, scope: str, sizes: str) -> str:
     is_usual = setup.aim == setup.game.aim == "winning" or setup.command in _BY_MATCHES
     aim = "" if is_usual else f"judged by {setup.payoff.plural}"
     table = f"{sizes} players" if sizes and sizes != "1" else tally(int(sizes or setup.players), "player")
-    return " · ".join(filter(None, [variant, table, scope, aim, f"seed {setup.seed}"]))
+    cards = f"given {given_in_words(setup.rules)}" if setup.rules.given else ""
+    return " · ".join(filter(None, [variant, table, cards, scope, aim, f"seed {setup.seed}"]))
 
 
 def _promise(setup: Setup, is_learnt: bool) -> str:

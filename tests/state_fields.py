@@ -36,5 +36,5 @@ def under(path, names):
 # Of every game's position.
 PUBLIC_IN_A_POSITION = (
     "number_in_run match_number hand_number in_matches turn phase legal outcome winner turns leader smallest fewest "
-    "lead_changes knocked_out only_winner"
+    "lead_changes knocked_out only_winner steering.shuffles steering.done steering.plan steering.tries"
 )

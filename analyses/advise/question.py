@@ -99,6 +99,13 @@ class RankedMoves(Answer):
     position: str
     lines_in_words: dict[str, list[str]]
     going_out: list[str] = field(default_factory=list)
+    cards: dict[str, list[int]] = field(default_factory=dict)  # that he sees, by where they lie
+    # Of a position that is given by its history:
+    seat: int | None = None
+    moves: list[str] = field(default_factory=list)
+    at_random: float = 0.0  # the share of their moves that the others are taken to have made so
+    unseen_at_random: float = 0.0
+    unnamed: list[str] = field(default_factory=list)  # the places at which he would see more cards
 
 
 @dataclass(frozen=True)
@@ -165,5 +172,6 @@ class Advise(Question[Judged, RankedMoves]):
             deals=played.deals,
             position=self.situation.in_words(self.table),
             lines_in_words={_as_text(line): list(line.words) for line in played.move_lines},
+            cards=self.table.notation.as_cards(self.table.state, 0)[0],
             going_out=[_as_text(line) for line in played.move_lines if line.finishes],
         )

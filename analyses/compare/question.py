@@ -100,7 +100,7 @@ class Compare(Question[ComparePlayed, Comparison]):
             return rule_sets.named_apart([chosen, *self.others])
         versions = chosen.game.versions(chosen)
         usual = [resolve(version, chosen.players) if isinstance(version, str) else version for version in versions]
-        usual = [rules for rules in usual if rules.is_valid]
+        usual = [rules for rules in usual if replace(rules, given=chosen.given).is_valid]
         if any(rules.name == chosen.name and rules.values != chosen.values for rules in usual):
             chosen = replace(chosen, name=f"{chosen.name} (changed)")
         return rule_sets.named_apart([chosen, *usual])
@@ -164,7 +164,7 @@ class Compare(Question[ComparePlayed, Comparison]):
         for study in game.studies:
             hands = self._hands(_STUDY_DIVISOR * len(study.over))
             experiments.append(Planned(side_experiments.ParameterStudy(lineup, study), hands))
-        if game.seat_study:
+        if game.seat_study and not lineup.rules.given:
             experiments.append(
                 Planned(side_experiments.TableSizes(lineup, game.seat_study), self._hands(_SIDE_DIVISOR))
             )

@@ -9,7 +9,6 @@ import numpy as np
 from simcards.analyses.experiments.dealt_to_zones import dealt_cards
 from simcards.analyses.experiments.lab import Lab
 from simcards.analyses.stats.estimates import Estimate, Floats, mean, ratio, unknown
-from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.sim.cards.faces import WIDE_FACES
 from simcards.sim.engine.columns import CARDS_LEFT, HAND_NUMBER, OUTCOME, STALLS, WHOLE_POINT, WINNER
 from simcards.sim.engine.events import Kind
@@ -123,7 +122,7 @@ def _sums(lineup: Lineup, numbers: range, stop: Numbers) -> Sums:
         np.add.at(sums, groups, by_hand.astype(float))
         return sums
 
-    takings = _takings(logged.rows, judging_a_hand(lineup.rules))
+    takings = _takings(logged.rows, lineup.rules.for_one_hand())
     dealt = counter.dealt() > 0
     gained = counter.count(event_batches.GAINS) + counter.count((Kind.PASS_CARD,), event_batches.OTHER)
     last = counter.last_cards()
@@ -171,7 +170,7 @@ def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
 
 def estimates_by_card(rules: Rules, sums: Sums) -> dict[str, dict[str, Estimate]]:
     """By code and metric. One that does not apply to these hands is left out."""
-    found, hands, rules = {}, sums.hands, judging_a_hand(rules)
+    found, hands, rules = {}, sums.hands, rules.for_one_hand()
     for sort, code in enumerate(_sorts(rules)[0]):
         estimates = {
             **{metric: _worth(rules, sums, sort, metric) for metric in rules.payoff.told_in},

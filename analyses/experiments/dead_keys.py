@@ -13,7 +13,7 @@ from simcards.sim.support.words import counted
 
 def as_played(rules: Rules) -> dict[str, Json]:
     """Their identity without the aim, and with the packs that the table gets in place of those that were asked for."""
-    without_aim = {key: value for key, value in rules.identity.items() if key != "aim"}
+    without_aim = {key: value for key, value in rules.identity.items() if key not in ("aim", "given")}
     return without_aim | {"deck.packs": rules.game.packs(rules)}
 
 

@@ -47,7 +47,7 @@ def baseline_of(rules: Rules) -> Rules:
     game = rules.game
     if not game.baseline:
         return _with_defaults(replace(rules, name=game.name, title=game.title))
-    usual = resolve(game.baseline, rules.players)
+    usual = replace(resolve(game.baseline, rules.players), given=rules.given)
     return game.custom_deck.baseline(rules, usual) if game.custom_deck and rules.cards.is_own else usual
 
 

@@ -18,13 +18,6 @@ def splitting_partners(rules: Rules) -> int:
     return rules.team_size if rules.has_rivals else 1
 
 
-def judging_a_hand(rules: Rules) -> Rules:
-    """Where the aim is the match, a single hand is worth its points, or else its win."""
-    if rules.aim != "match":
-        return rules
-    return rules.aiming_at("points" if rules.scoring.by_seat else "winning")
-
-
 def _mean_payoff(rules: Rules, sums: Floats, totals: Totals) -> Estimate:
     if rules.aim != "match":
         return per_hand(sums / WHOLE_POINT, totals, not rules.payoff.is_points)

@@ -85,7 +85,7 @@ class TableNumber:
         return ("−" if self.estimate < 0 else "") + self.size(beside)
 
     @property
-    def _verb(self) -> str:
+    def verb(self) -> str:
         payoff = self.meaning.quantity.payoff
         assert payoff
         if not payoff.is_points:
@@ -100,16 +100,16 @@ class TableNumber:
         quantity = self.meaning.quantity
         return bool(quantity.payoff and quantity.payoff.sign > 0 and quantity.hands > 1)
 
-    def _after_its_verb(self, beside: "TableNumber | float | None") -> Said:
-        return self.signed_size(beside) if self._verb == "scores" else self.size(beside)
+    def after_its_verb(self, beside: "TableNumber | float | None") -> Said:
+        return self.signed_size(beside) if self.verb == "scores" else self.size(beside)
 
     def gets(self, beside: "TableNumber | float | None" = None, about: bool = False) -> Said:
         """Of a payoff: `wins 41 hands in 100`, `scores 6.6 points a hand` or `loses 0.17 chips a hand`."""
-        return self._verb + (" about " if about else " ") + self._after_its_verb(beside)
+        return self.verb + (" about " if about else " ") + self.after_its_verb(beside)
 
     def gets_after(self, earlier: "TableNumber", beside: "TableNumber | float | None" = None) -> Said:
         """The same, without the verb if the sentence has had it."""
-        return self._after_its_verb(beside) if self._verb == earlier._verb else self.gets(beside)
+        return self.after_its_verb(beside) if self.verb == earlier.verb else self.gets(beside)
 
     def with_fair_share(self, between: str = ", where ") -> Said | str:
         """To follow a payoff. Only wins among rivals have a fair share."""

@@ -7,7 +7,6 @@ import pandas as pd
 from simcards.analyses.answers import Setup
 from simcards.analyses.experiments.budget import fewest_hands
 from simcards.analyses.overview import Overview
-from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.reports.claims import results
 from simcards.reports.claims.findings import OFTEN, Findings, Stalls
 from simcards.reports.claims.number import TableNumber
@@ -173,10 +172,10 @@ def _seat_finding(setup: Setup, answer: Overview) -> Said:
 
 def _from_dealer_findings(setup: Setup, answer: Overview) -> list[Said]:
     """The places at the table that are clearly apart. Losers have a sentence of their own."""
-    rows = side_rows(setup, answer, judging_a_hand(setup.rules).payoff.metric) if setup.in_matches else None
+    rows = side_rows(setup, answer, setup.rules.for_one_hand().payoff.metric) if setup.in_matches else None
     if rows is None or not is_from_dealer(one(rows)) or setup.aim == "not losing":
         return []
-    ranked = Ranked.of(rows, judging_a_hand(setup.rules).payoff.sign)
+    ranked = Ranked.of(rows, setup.rules.for_one_hand().payoff.sign)
     if not ranked.has_clear_spread:
         return []
     best, worst = TableNumber.of(ranked.first), TableNumber.of(ranked.last)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from simcards.analyses.answers import Setup
+from simcards.sim.engine.game import Rules
 from simcards.sim.support.words import listed, ordinal
 from simcards.strategies.labels import Label
 
@@ -113,3 +114,9 @@ def side_label(setup: Setup, side: int, from_dealer: bool = False) -> str:
     if not setup.has_teams:
         return seat_label(setup, side, from_dealer)
     return side_name(setup, side, from_dealer).removeprefix("the ")
+
+
+def given_in_words(rules: Rules) -> str:
+    """`A♣, A♦ in hand[0]`, with the zone as it was typed."""
+    cards = rules.cards
+    return "; ".join(f"{', '.join(map(cards.name_of, codes))} in {zone}" for zone, codes in rules.given)

@@ -26,6 +26,7 @@ from simcards.sim.engine.payoff import Payoff
 from simcards.sim.rules.keys import COMMON_KEYS, TIME_KEYS, TWO_PLAYERS, BySeat, CardKey, Keys, Value, is_card_key
 from simcards.sim.rules.own_effects import OwnEffect, parameter_key
 from simcards.sim.rules.single_rule import Changes, Rule, Wording
+from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
@@ -41,10 +42,12 @@ if TYPE_CHECKING:  # these load Numba
     )
     from simcards.sim.engine.sampler import Sampler
     from simcards.sim.engine.state import RuleTables, State
+    from simcards.sim.engine.steering import GivenCards
     from simcards.sim.native.calls import Functions
     from simcards.sim.native.structs import Row
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
+Given: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]  # the codes of cards, by the name of their zone
 GameState = TypeVar("GameState", bound="State")
 Kind = TypeVar("Kind")
 LEARNT = "learnt"  # the strategy that every game with choices has
@@ -64,6 +67,7 @@ class Rules:
     values: Mapping[str, Value]
     effects: tuple[OwnEffect, ...] = ()  # all that were given, whether or not a card has them
     other_aim: Aim | None = None  # that was picked in place of the game's own
+    given: Given = ()  # these cards lie in their zones when each hand's play begins
 
     def __getitem__(self, key: str) -> Value:
         return self.values[key]
@@ -113,6 +117,12 @@ class Rules:
     def aiming_at(self, aim: Aim) -> Rules:
         return self if aim == self.aim else replace(self, other_aim=None if aim == self.game.aim else aim)
 
+    def for_one_hand(self) -> Rules:
+        """Where the aim is the match, a single hand is worth its points, or else its win."""
+        if self.aim != "match":
+            return self
+        return self.aiming_at("points" if self.scoring.by_seat else "winning")
+
     @functools.cached_property
     def payoff(self) -> Payoff:
         return Payoff.of(self.aim, self.scoring)
@@ -138,7 +148,7 @@ class Rules:
     @property
     def in_matches(self) -> bool:
         """Whether its hands follow each other as in a match, so that one may depend on those before it."""
-        return self.game.is_played_in_matches or self.aim == "match"
+        return (self.game.is_played_in_matches and not self.given) or self.aim == "match"
 
     @property
     def hand_columns(self) -> tuple[str, ...]:
@@ -216,12 +226,13 @@ class Rules:
 
     @property
     def is_valid(self) -> bool:
-        return not self.game.problems(self)
+        return not self.game.problems(self) and not (self.given and self.game.given_problem(self))
 
     @functools.cached_property
     def identity(self) -> dict[str, Json]:
         """All that decides the rows, in one spelling."""
-        return self.game.identity(self) | ({"aim": self.other_aim} if self.other_aim else {})
+        own: dict[str, Json] = {"aim": self.other_aim, "given": self.given}
+        return self.game.identity(self) | {name: value for name, value in own.items() if value}
 
 
 @dataclass(frozen=True)
@@ -233,6 +244,7 @@ class Engine(Generic[GameState]):
     machine: Machine[GameState]
     decisions: Decisions[GameState]
     notation: Callable[[Rules], Notation[GameState]]
+    given_cards: Callable[[Rules], GivenCards]  # it refuses those that cannot be dealt
     standing: Callable[[GameState, int], int] | None  # a kernel: how a seat stands in mid-hand. The lowest leads
 
     # Capabilities. `search` needs the first, agents the second, and `learn` the third.
@@ -432,6 +444,14 @@ class GameType(ABC):
     def problems(self, rules: Rules) -> list[str]:
         """What is wrong with keys that are each right alone."""
         return []
+
+    def given_problem(self, rules: Rules) -> str:
+        """Why its given cards cannot be dealt, if they cannot."""
+        try:
+            self.engine.given_cards(rules)
+        except SimcardsError as error:
+            return str(error)
+        return ""
 
     def idle_keys(self, rules: Rules) -> dict[str, str]:
         """The keys that can change no hand under these rules, whatever their value, and why."""

@@ -1,5 +1,7 @@
 """What the notations of all games share. `protocols.Notation` says what a notation does."""
 
+import functools
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, TypeVar, cast
@@ -9,12 +11,13 @@ import numpy as np
 from simcards.sim.cards.faces import NO_FACE
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.observing import MOST_NUMBERS
+from simcards.sim.engine.observing import MOST_NUMBERS, Action
 from simcards.sim.engine.picture import Note, Picture, Spot
+from simcards.sim.engine.script import NO_MOVE, UNSEEN, ScriptedMove
 from simcards.sim.engine.state import NOBODY, State
 from simcards.sim.engine.telling import THE_DEAL, Clause, as_sentences, merged
 from simcards.sim.rules.keys import whole
-from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.errors import SimcardsError, suggest
 from simcards.sim.support.words import capital, counted, listed
 
 GameState = TypeVar("GameState", bound=State)
@@ -25,6 +28,7 @@ _OF_THE_DEAL = {
     Kind.SKIPPED: "seat {seat} is skipped",
     Kind.DISCARD: "pairs or books are put aside",
 }
+_NOT_IN_A_NAME = re.compile(r"""[\s'"]|^self\.""")
 _TIMES = {1: "once", 2: "twice"}
 
 
@@ -41,6 +45,21 @@ class BaseNotation(Generic[GameState]):
 
     def hands(self, state: GameState) -> list[list[int]]:
         raise NotImplementedError
+
+    @property
+    def zones(self) -> dict[str, int]:
+        """Those that cards can be given to."""
+        return {f"hand[{seat}]": seat for seat in range(self.rules.players)}
+
+    def zone_named(self, typed: str) -> tuple[str, int]:
+        zones = self.zones
+        spellings = {_NOT_IN_A_NAME.sub("", name.lower()): name for name in zones}
+        spelling = _NOT_IN_A_NAME.sub("", typed.lower().replace(",", "]["))
+        if name := spellings.get(spelling) or (self.rules.players == 1 and spellings.get(f"{spelling}[0]")):
+            return name, zones[name]
+        of_its_row = [name for name in zones if name.partition("[")[0] == spelling.partition("[")[0]]
+        mend = f"Name one from {of_its_row[0]} to {of_its_row[-1]}." if of_its_row else suggest(typed, zones)
+        raise SimcardsError(f"{self.game.title} has no zone '{typed}' at this table. {mend}")
 
     def middle(self, state: GameState) -> tuple[list[int], str]:
         raise NotImplementedError
@@ -131,6 +150,36 @@ class BaseNotation(Generic[GameState]):
     def asked(self, state: GameState) -> str:
         return "Your move"
 
+    def all_moves(self) -> list[str]:
+        raise NotImplementedError
+
+    @functools.cached_property
+    def _action_by_name(self) -> dict[str, Action]:
+        observer = self.game.engine.observer
+        return dict(zip(self.all_moves(), observer.actions(self.rules), strict=True)) if observer else {}
+
+    def as_scripted(self, name: str) -> ScriptedMove | None:
+        """Of a move in its one spelling. None if it is no move."""
+        action = self._action_by_name.get(name)
+        return action and ScriptedMove(action.move, action.phases, face=self.cards.find_face(name) or NO_FACE)
+
+    def is_a_move(self, typed: str) -> bool:
+        return self.as_scripted(self.spell(typed)) is not None
+
+    def scripted(self, moves: Sequence[str]) -> list[ScriptedMove]:
+        return [self.as_scripted(name) or ScriptedMove(NO_MOVE, how=UNSEEN) for name in moves]
+
+    def advised(self, state: GameState, name: str) -> str:
+        """A legal move, as advice."""
+        adviser = self.game.engine.adviser
+        return adviser(self.rules).in_words(state, self.moves(state)[name]) if adviser else name
+
+    def choices(self, state: GameState) -> dict[str, tuple[str, ScriptedMove]]:
+        return {name: (self.advised(state, name), self.scripted([name])[0]) for name in self.moves(state)}
+
+    def hand_zone(self, seat: int) -> str:
+        return f"hand[{seat}]"
+
     def unfold(self, state: GameState, move: int) -> list[int]:
         return [move]
 
@@ -191,7 +240,7 @@ class BaseNotation(Generic[GameState]):
             if count > deck[face]:
                 raise SimcardsError(
                     f"{self.cards.spoken(self.cards.code(face))} is named {_TIMES.get(count, f'{count} times')}, "
-                    f"but the deck holds {deck[face] or 'none'} of it. Change the position, or the deck keys."
+                    f"but the deck holds {deck[face] or 'none'} of it. Change the cards, or the deck."
                 )
         return sorted((deck - named).elements())
 

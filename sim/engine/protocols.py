@@ -12,6 +12,7 @@ from simcards.sim.engine.features import ChoiceFeatures, Feature, Phrase
 from simcards.sim.engine.observing import Action, Seen
 from simcards.sim.engine.picture import Picture
 from simcards.sim.engine.recording import HandRecord
+from simcards.sim.engine.script import ScriptedMove
 from simcards.sim.engine.state import State
 from simcards.sim.engine.telling import Clause
 from simcards.sim.rules.single_rule import Changes
@@ -32,6 +33,9 @@ class Machine(Protocol[Taken]):
 
     def apply(self, state: Taken, move: int) -> None:
         """Make a legal move for the seat `position.turn`."""
+
+    def copies_in(self, state: Taken, zone: int, face: int) -> int:
+        """How many of a face lie in a zone, by the number that the notation has for it."""
 
     def record(self, state: Taken, rows: HandRecord) -> None:
         """Fill in the rows of a hand that is over."""
@@ -146,6 +150,12 @@ class Notation(Protocol[Taken]):
     def arrange(self, state: Taken, hands: list[list[int]], given: Mapping[str, object]) -> None:
         """Set up a position in a fresh state."""
 
+    def zone_named(self, typed: str) -> tuple[str, int]:
+        """Such as `hand[0]`: its one spelling, and its number. An unknown one is refused."""
+
+    def unnamed(self, *groups: Sequence[int]) -> list[int]:
+        """The rest of the deck. It refuses cards of which the deck has too few."""
+
     def hands(self, state: Taken) -> list[list[int]]: ...
 
     def moves(self, state: Taken) -> dict[str, int]:
@@ -165,6 +175,18 @@ class Notation(Protocol[Taken]):
 
     def spell(self, move: str) -> str:
         """A typed move in the spelling of `moves`."""
+
+    def is_a_move(self, typed: str) -> bool:
+        """Whether it could ever be one."""
+
+    def scripted(self, moves: Sequence[str]) -> list[ScriptedMove]:
+        """The moves of a hand from its start. Anything that is no move stands for one that was not seen."""
+
+    def choices(self, state: Taken) -> dict[str, tuple[str, ScriptedMove]]:
+        """What can be advised to the seat to move, by name: in words, as `bid 3`, and as a move."""
+
+    def hand_zone(self, seat: int) -> str:
+        """Its name."""
 
     def unfold(self, state: Taken, move: int) -> list[int]:
         """The named moves that a strategy's move stands for."""

@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 
 from simcards.sim.cards.faces import MAX_DECK, face_of, is_joker, rank_of, suit_of
 from simcards.sim.engine.columns import CAPPED, PLAYING
+from simcards.sim.engine.steering import GivenCards, Steering
 from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
 from simcards.sim.native.calls import FAILED, Functions
 from simcards.sim.native.jit import kernel, outlined
@@ -54,6 +55,7 @@ class Position(Struct):
     shuffle: Stream  # orders the stock
     luck: Stream  # decides all other chance
     size: Ints = row(I64, MAX_SEATS)  # cards in each hand
+    steering: Steering  # of the shuffles. A new hand keeps it
 
 
 @struct
@@ -63,6 +65,7 @@ class RuleTables(ReadOnly):
     max_turns: int
     deck_size: int
     deck: Ints = row(I8, MAX_DECK)
+    given: GivenCards
 
     def fill_common(self, players: int, max_turns: int, deck: list[int]) -> None:
         self.players = players

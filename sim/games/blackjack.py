@@ -116,6 +116,8 @@ class Blackjack(
         self.move(self.stock, self.discards)  # the cards of the last round
         if 100 * len(self.discards) > self.cut * len(self.deck):
             self.shuffle_the_discards()
+        if self.most_bet == 1:
+            self.deal_the_round(1)
 
     def shuffle_the_discards(self) -> None:
         self.move(self.discards, self.shoe)
@@ -131,17 +133,21 @@ class Blackjack(
 
     def turn(self, seat: int) -> None:
         if not self.spots:
-            self.deal_the_round(seat)
+            self.deal_the_round(self.choose_number(seat, "bet", range(1, self.most_bet + 1)))
+        if self.turns == 1:
+            self.look_for_blackjacks(seat)
         if self.playing < self.spots:
             self.play(seat, self.spot[self.playing])
         else:
             self.finish_the_round()
 
-    def deal_the_round(self, seat: int) -> None:
-        self.bet = self.choose_number(seat, "bet", range(1, self.most_bet + 1)) if self.most_bet > 1 else 1
+    def deal_the_round(self, bet: int) -> None:
+        self.bet = bet
         self.spots = 1
         for place in (self.spot[0], self.dealer, self.spot[0], self.hole):
             self.draw(place)
+
+    def look_for_blackjacks(self, seat: int) -> None:
         has_blackjack = count(self.spot[0])[0] == BLACKJACK
         self.blackjacks += has_blackjack
         self.say(f"{self.who(seat)} gets {self.spot[0]}{', a blackjack' if has_blackjack else ''}")

@@ -197,6 +197,10 @@ class KitGame(GameType):
             return [f"Where hands follow each other, '{taken[0]}' is a column. Call the tally something else."]
         return [problem for facts in self.description.options if (problem := _problem_at_table(facts, rules))]
 
+    def given_problem(self, rules: Rules) -> str:
+        """A stored game has no code to try it with."""
+        return ""
+
     def identity(self, rules: Rules) -> dict[str, Json]:
         return super().identity(rules) | ({"source": self.description.source} if self.is_own else {})
 

@@ -12,6 +12,7 @@ from typing import Any, cast
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import LEARNT, Engine, GameType, Rules
 from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STALLED
+from simcards.sim.engine.given_deals import given_cards
 from simcards.sim.engine.state import State
 from simcards.sim.kit import checking, unseated
 from simcards.sim.kit.decisions import ASKED_BY, KitDecisions, language_of
@@ -25,6 +26,7 @@ from simcards.sim.kit.limits import MOST_CARDS
 from simcards.sim.kit.lint import lint_game
 from simcards.sim.kit.notation import KitNotation
 from simcards.sim.kit.program import Program
+from simcards.sim.kit.routes import routes_of
 from simcards.sim.kit.table import machine, observing
 from simcards.sim.kit.table.following import SUCCESSION
 from simcards.sim.kit.table.reviewing import PROBES
@@ -126,6 +128,9 @@ class PlayableGame(KitGame):
     def link(self, state: State, for_compiled_code: bool) -> None:
         self.program.link(cast(KitState, state), for_compiled_code)
 
+    def given_problem(self, rules: Rules) -> str:
+        return GameType.given_problem(self, rules)
+
     def link_for_telling(self, state: State) -> None:
         self.program.telling.link(cast(KitState, state), for_compiled_code=True)
 
@@ -181,6 +186,7 @@ class PlayableGame(KitGame):
             machine,
             KitDecisions(game_source),
             notation,
+            functools.partial(given_cards, find_routes=functools.partial(routes_of, self.program)),
             standing=None,
             observer=cast(Any, observer) if self.reference else None,
             features=KitFeatures(game_source) if self.reference else None,

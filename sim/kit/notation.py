@@ -1,5 +1,6 @@
 """Positions and moves of a game of the kit as text. Ordered zones are listed from the top."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -11,40 +12,37 @@ from simcards.sim.engine.game import Rules
 from simcards.sim.engine.notation import BaseNotation
 from simcards.sim.engine.observing import Action
 from simcards.sim.engine.picture import MOST_LISTED, Picture
+from simcards.sim.engine.script import NO_MOVE, ScriptedMove
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.engine.telling import Clause
+from simcards.sim.kit.arranging import Arranger
 from simcards.sim.kit.description import Description
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
 from simcards.sim.kit.language.plan import PartCell
-from simcards.sim.kit.language.rows import set_slot
-from simcards.sim.kit.language.scores import as_points, set_score
-from simcards.sim.kit.limits import LARGEST_NUMBER, MOST_DECIMALS, MOST_WAYS, MOST_WORDS
+from simcards.sim.kit.language.scores import as_points
+from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WAYS, MOST_WORDS
 from simcards.sim.kit.narration import COLUMNS, KINDS, Narrator, name_of
 from simcards.sim.kit.pictures import Painter, place_in_match, value_in
-from simcards.sim.kit.table import machine
-from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
-from simcards.sim.kit.table.moving import move_card
+from simcards.sim.kit.table.asking import NO_FACES, NO_OPTION, as_move, option_of, with_face
 from simcards.sim.kit.table.seating import seat_at
 from simcards.sim.kit.table.state import (
     CARD,
     FIRST_WORD,
     GO_ON,
+    NAMED,
     NUMBER,
     OPTION,
     SEAT,
-    STOCK,
     THE_RULES,
     WAY,
     WORD,
     YES_NO,
-    Fault,
     KitState,
 )
 from simcards.sim.kit.written_numbers import highest_action
 from simcards.sim.native.bits import has
-from simcards.sim.rules.keys import Amount
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import members
 from simcards.sim.support.words import capital, counted, folded, listed, ordinal
@@ -59,12 +57,6 @@ def _as_plain(value: Any) -> Any:
         is_ordered = value._state.rules.is_ordered[value._place]
         return [card.name for card in (reversed(list(value)) if is_ordered else value)]
     return value if isinstance(value, (int, float, str)) else [_as_plain(item) for item in value]
-
-
-def _flat(given: object, depth: int) -> list[Any]:
-    if depth and not isinstance(given, (list, tuple)):
-        return []
-    return [item for part in given for item in _flat(part, depth - 1)] if depth else [given]  # type: ignore[attr-defined]
 
 
 def _with_names(named: Mapping[str, int], moves: Iterable[tuple[str, int]]) -> dict[str, int]:
@@ -97,10 +89,8 @@ class KitNotation(BaseNotation[KitState]):
         self._named_moves = _with_names(self._actions, self._word_moves(game_source.vocabulary.words))
         self._names_of_moves = {move: name for name, move in self._named_moves.items()}
         self._spellings = {folded(name): name for name in self._named_moves}
-        others = [name for name, room in plan.zones.items() if room is not plan.hand]
-        self.keywords = ("turn", *others, *dict.fromkeys(cell.name for cell in self._slots))
-        self._takes_totals = rules.in_matches and "totals" not in self.keywords
-        self.keywords += ("totals",) * self._takes_totals
+        self._arranger = Arranger(self, plan)
+        self.keywords = self._arranger.keywords
 
     # Moves.
 
@@ -199,6 +189,48 @@ class KitNotation(BaseNotation[KitState]):
         suit = self.cards.find_suit(move)
         return super().spell(move) if suit is None else self.cards.suit_labels[suit]
 
+    def _as_a_way(self, name: str) -> int:
+        """That of these cards, or the one without any."""
+        if not self._game_source.calls_on("choose_cards"):
+            return NO_MOVE
+        try:
+            faces = self.cards.parse_faces(name)
+        except SimcardsError:
+            return as_move(WAY, NO_FACES) if name in self._named_moves or name == "nothing" else NO_MOVE
+        return as_move(WAY, functools.reduce(with_face, faces, NO_FACES))
+
+    def as_scripted(self, name: str) -> ScriptedMove | None:
+        is_a_number = (
+            name.isdecimal() and len(name) <= len(str(HIGHEST_ANSWER)) and self._game_source.uses("choose_number")
+        )
+        move = self._named_moves.get(name, as_move(NUMBER, int(name)) if is_a_number else NO_MOVE)
+        other = self._named_moves.get(f"seat {name}", self._as_a_way(name))
+        step = ScriptedMove(move, other=other, face=self.cards.find_face(name.partition(" #")[0]) or NO_FACE)
+        return None if move == other == NO_MOVE else step
+
+    def advised(self, state: KitState, name: str) -> str:
+        verb, kind = self._game_source.vocabulary.word(state.question.verb), state.question.kind
+        if kind == YES_NO:
+            return verb if name == "yes" else f"do not {verb}"
+        if name == self._game_source.vocabulary.word(state.question.or_else) and kind in (CARD, NAMED, WAY):
+            return name
+        if kind in (CARD, NAMED, WAY) and name != "nothing":
+            return f"{verb} the {listed(map(self.cards.label, self.cards.parse_faces(name.partition(' #')[0])))}"
+        answer = name.removeprefix("say ")
+        return (
+            f"{verb} “{answer}”"
+            if kind == WORD and answer not in self._game_source.vocabulary.suits
+            else f"{verb} {answer}"
+        )
+
+    def hand_zone(self, seat: int) -> str:
+        """In a game without a zone for each seat, the first that the game keeps open."""
+        if self._plan.hand:
+            return f"{self._plan.hand.part.name}[{seat}]"
+        return next(
+            (cell.as_code for cell in self._places.values() if not cell.is_a_stock and not cell.part.lasts), "hand"
+        )
+
     def asked(self, state: KitState) -> str:
         if has(state.position.legal, GO_ON):
             return "Your turn"
@@ -207,55 +239,12 @@ class KitNotation(BaseNotation[KitState]):
 
     # Setting up a position.
 
-    def _put(self, state: KitState, faces: Sequence[int], place: int, free: set[int]) -> None:
-        for face in reversed(faces):
-            card = min(card for card in free if state.rules.face[card] == face)
-            free.remove(card)
-            move_card(state, card, STOCK, place, False)
-
-    def _by_cell(self, cells: Iterable[PartCell], given: Mapping[str, object]) -> Iterable[tuple[PartCell, Any]]:
-        for name, value in given.items():
-            own = [cell for cell in cells if cell.name == name]
-            values = _flat(value, len(own[0].part.axes)) if own else []
-            if len(values) != len(own):
-                raise SimcardsError(f"`{name}` is a row, so it takes a list with {len(own)} in all, not {value!r}.")
-            yield from zip(own, values, strict=True)
-
-    def _set_totals(self, state: KitState, given: object) -> None:
-        totals = _flat(given, 1)
-        if len(totals) != self.rules.players:
-            raise SimcardsError(f"`totals` takes a list with a number for each seat, not {given!r}.")
-        decimals = MOST_DECIMALS if self.game.has_fractions else 0
-        for seat, total in enumerate(totals):
-            points = Amount(0.0, "", -LARGEST_NUMBER, LARGEST_NUMBER, decimals).check("Each of `totals`", total)
-            state.position.totals[seat] = round(points * state.rules.units_a_point)
+    @property
+    def zones(self) -> dict[str, int]:
+        return {cell.as_code: cell.index for cell in self._places.values()}
 
     def arrange(self, state: KitState, hands: list[list[int]], given: Mapping[str, object]) -> None:
-        """The position is that at the start of a turn, so `setup` is left out."""
-        if any(hands) and not self._plan.hand:
-            raise SimcardsError(f"{self.game.title} has no zone that is a hand. Give each seat '', and name the zones.")
-        faces = {state.rules.hand[seat]: hand for seat, hand in enumerate(hands) if hand}
-        for cell, text in self._by_cell(self._places.values(), given):
-            faces[cell.index] = self.cards.parse_faces(text)
-        self.unnamed(*faces.values())
-        machine.lay_out(state)
-        free = set(range(1, state.rules.deck_size + 1))
-        for place, its_faces in faces.items():
-            self._put(state, its_faces, place, free)
-        for cell, value in self._by_cell(self._slots, given):
-            try:
-                if cell.name == "score" and not isinstance(value, str):
-                    set_score(state, cell.owner, THE_RULES, value)
-                else:
-                    set_slot(state, cell.index, THE_RULES, value)
-            except Fault as fault:
-                raise SimcardsError(f"`{cell.name}` cannot be {value!r}: {fault}.") from None
-        if self._takes_totals and "totals" in given:
-            self._set_totals(state, given["totals"])
-        state.position.moved = 0
-        state.position.chosen_next = self.seat_to_move(given)
-        machine.begin_turn(state)
-        machine.play_on_unless_paused(state)
+        self._arranger.arrange(state, hands, given)
 
     # Reading a position.
 
@@ -333,10 +322,10 @@ class KitNotation(BaseNotation[KitState]):
 
     def _whose(self, cell: PartCell, seat: int) -> str:
         if cell.owner in (NOBODY, seat):
-            return f"{'Your' if cell.owner == seat else 'The'} {name_of(cell)}"
+            return f"Your {name_of(cell)}" if cell.owner == seat else capital(name_of(cell))
         steps = (cell.owner - seat) % self.rules.players
         other = "next player" if steps == 1 else f"{ordinal(steps)} player on your left"
-        return f"{capital(name_of(cell))} of the {other}"
+        return f"{capital(name_of(cell))} (the {other})"
 
     def as_cards(self, state: KitState, seat: int) -> tuple[dict[str, list[int]], list[str]]:
         """Of a large pile only the top is drawn, and the cards that a seat has put aside are left out."""

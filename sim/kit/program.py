@@ -241,7 +241,7 @@ class Program:
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
         flags["in_matches"] = tables.is_in_matches
         known = folding.JobConstants({"rules": tables}, flags, (), folding.always_zero([tables]))
-        general = self._machine_code
+        general = None if tables.given.count else self._machine_code  # their deals are tried stepwise
         code = general and folding.folded_callee(general, known, may_compile)
         if not code:
             return None

@@ -145,7 +145,10 @@ def digest(value: object) -> str:
 
 @functools.lru_cache(maxsize=64)
 def rule_tables(rules: Rules) -> Mapping[str, RuleTables]:
-    return rules.game.engine.tables(rules)
+    by_link = rules.game.engine.tables(rules)
+    for tables in by_link.values() if rules.given else ():
+        tables.given = rules.game.engine.given_cards(rules)
+    return by_link
 
 
 def link_effects(state: State, rules: Rules, kinds: Sequence[type[State]] = ()) -> None:
@@ -249,12 +252,16 @@ class Lineup:
         return replace(self, metrics=(), keeps_scores=False, only_winner=can_tally)
 
     def under(self, rules: Rules) -> "Lineup":
-        """The players are after the same as before."""
-        return replace(self, rules=rules.aiming_at(self.rules.aim))
+        """The players are after the same as before, and are given the same cards."""
+        return replace(self, rules=self._as_mine(rules))
+
+    def _as_mine(self, rules: Rules) -> Rules:
+        aimed = rules.aiming_at(self.rules.aim)
+        return aimed if aimed.given == self.rules.given else replace(aimed, given=self.rules.given)
 
     def beside(self, others: Iterable[Rules]) -> "Lineup":
         """For a job that plays these rules too."""
-        return replace(self, job=JobRules(self.rules, [rules.aiming_at(self.rules.aim) for rules in others]))
+        return replace(self, job=JobRules(self.rules, list(map(self._as_mine, others))))
 
     def all_playing(self, player: Player) -> "Lineup":
         return replace(self, players=(player,) * self.rules.players)

@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias, cast
 
 import msgspec
 
-from simcards.sim.engine.game import GameType, Rules
+from simcards.sim.engine.game import GameType, Given, Rules
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.games.registry import NAMES, OwnGame, game_from_stored, to_store
 from simcards.sim.rulefiles.spelling import read_setting
@@ -44,6 +44,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
     effects: list[StoredEffect] = []  # from format 3
     own_game: OwnGame | None = None  # of a user's game; from format 4
     aim: Aim | None = None  # in place of the game's own; from format 5
+    given: Given = ()  # from format 5
 
     @classmethod
     def of(cls, rules: Rules) -> "StoredRules":
@@ -51,7 +52,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
         game = rules.game
         values: dict[str, StoredValue] = dict(rules.values)
         texts = rules.name, rules.title, rules.description
-        return cls(game.name, *texts, rules.players, values, effects, to_store(game), rules.other_aim)
+        return cls(game.name, *texts, rules.players, values, effects, to_store(game), rules.other_aim, rules.given)
 
     def restored_game(self) -> GameType:
         return game_from_stored(self.game, self.own_game)
@@ -61,7 +62,7 @@ class StoredRules(msgspec.Struct, forbid_unknown_fields=True):
         game = self.restored_game()
         values = game.defaults | cast(dict[str, Value], self.values)
         effects = tuple(OwnEffect(effect.name, effect.sentence, effect.source) for effect in self.effects)
-        return Rules(game, self.name, self.title, self.description, self.players, values, effects, self.aim)
+        return Rules(game, self.name, self.title, self.description, self.players, values, effects, self.aim, self.given)
 
 
 class Origin(msgspec.Struct, omit_defaults=True):
@@ -112,7 +113,7 @@ class Manifest(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     def other_lineup(self, other: "Manifest") -> str:
         """What keeps two from having the same hands, or nothing."""
         if (self.rules.game, self.rules_hash) != (other.rules.game, other.rules_hash):
-            return "other rules"
+            return "other rules" if self.rules.given == other.rules.given else "other given cards"
         if self.rules.players != other.rules.players:
             return "another table size"
         if self.strategies != other.strategies:

@@ -1,7 +1,7 @@
 """The functions that play hands. Each but `simulate` takes the fields of its command's spec as its arguments."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import ParamSpec, cast
 
 from simcards.commands import specs
@@ -70,6 +70,7 @@ def simulate(
     *,
     effects: Effects = None,
     aim: str | None = None,
+    given: Mapping[str, str | Sequence[str]] | None = None,
     totals: bool = False,
     scheduler: str | None = None,
     force: bool = False,
@@ -79,6 +80,7 @@ def simulate(
 
     `strategies` is one for all seats or one for each, `random` by default. `rules` sets single keys,
     and `effects` gives the code of any card effects of your own. `aim` is what the players are after.
+    `given` puts cards into zones, as in `{"hand[0]": "AC AD"}`.
     With `out` the hands are stored in that folder, and whatever it already holds of the same run is kept.
     With `totals` it keeps only the summed tables, such as `metrics`, and has no `hands` and no `seats`.
     """
@@ -90,6 +92,7 @@ def simulate(
         rules=rules,
         effects=effects,
         aim=aim,
+        given=given,
         totals=totals,
         seed=seed,
         workers=workers,

@@ -13,6 +13,7 @@ from simcards.api.hand_numbers import Hands, hand_numbers
 from simcards.commands.stored_lineup import stored_lineup
 from simcards.reports import notebook
 from simcards.sim.rulefiles.aims import with_aim
+from simcards.sim.rulefiles.given import with_given
 from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rules.keys import whole
 from simcards.sim.running.lineup import MAX_SEED, Lineup
@@ -66,11 +67,12 @@ def stories_of(
     seed: int | None,
     effects: Effects,
     aim: str | None,
+    given: Mapping[str, object] | None,
 ) -> list[Story]:
     numbers = hand_numbers(hand, MOST_HANDS)
     if folder is not None:
-        if players is not None or rules or aim is not None or seed is not None:
-            raise SimcardsError("A folder brings its own players, rules, aim and seed. Leave those out.")
+        if players is not None or rules or given or aim is not None or seed is not None:
+            raise SimcardsError("A folder brings its own players, rules, aim, cards and seed. Leave those out.")
         path = user_path(folder)
         manifest = Manifest.read(path)
         if variant is not None and not manifest.rules.own_game:
@@ -81,6 +83,7 @@ def stories_of(
         return _stored_stories(KnownHands.of(folder, numbers, strategies, effects, variant), numbers)
     if variant is not None:
         resolved = with_aim(resolve(variant, players, rules, effects=find_effects(effects)), aim)
+        resolved = with_given(resolved, given, aim)
         lineup = Lineup(resolved, seat_all(strategies, resolved), whole("seed", seed or 0, 0, MAX_SEED))
         return [retell(lineup, number) for number in numbers]
     raise SimcardsError(_FOLDER_OR_VARIANT)
@@ -97,12 +100,13 @@ def replay(
     seed: int | None = None,
     effects: Effects = None,
     aim: str | None = None,
+    given: Mapping[str, object] | None = None,
 ) -> pd.DataFrame:
     """The moves of one hand or a range of them, from a stored run or from a `variant` and a `seed`.
 
     Stored hands are checked against their rows. A game, strategy or effect of your own must be given again.
     """
-    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim)
+    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim, given)
     moves = moves_of(stories)
     # On this frame alone, so that what is made from it is a plain table again.
     object.__setattr__(

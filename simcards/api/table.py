@@ -1,10 +1,12 @@
 """A hand played move by move."""
 
+import contextlib
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from simcards.sim.engine.columns import OUTCOMES, PLAYING
+from simcards.sim.engine.failures import GameFailed
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.rulefiles.layers import Variant, resolve
@@ -48,7 +50,8 @@ class Table:
     - Cheat: `pile`, `rank` (the last claimed), `turn`
     - Go Fish: `stock`, `turn`
     - Old Maid: `turn`
-    - a game of the kit: `turn`, and its own zones and numbers
+    - a game of the kit: `turn`, `turns` (played so far), its own zones and numbers, and these two, which do not read
+      back: `owners` (who played a card, as in `{"2C": 3}`) and `out` (cards that are out of play)
 
     A copy or a pickle plays on like the original, hidden cards and luck included, and never moves it.
     """
@@ -75,13 +78,14 @@ class Table:
         for name in given:
             self._check_keyword(name, hands is not None)
         seed = whole("seed", seed, 0, MAX_SEED)
-        self._seed, self._number = seed, 0
+        self._seed, self._number, self._was_set_up = seed, 0, hands is not None
         if hands is None:
             self._hand.deal(seed, 0)
             self._cards = self._hand.cards()
         else:
             self._cards = [resolved.cards.parse_faces(hand) for hand in hands]
-            self._hand.arrange(seed, self._cards, given)
+            with self._blaming_the_position():
+                self._hand.arrange(seed, self._cards, given)
             self._follow_cards()
 
     def _check_keyword(self, name: str, has_hands: bool) -> None:
@@ -91,6 +95,21 @@ class Table:
             raise SimcardsError(f"A position of {title} has no '{name}'. {suggest(name, keywords)}")
         if not has_hands:
             raise SimcardsError(f"`{name}` describes a position, so it needs `hands` too.")
+
+    @contextlib.contextmanager
+    def _blaming_the_position(self) -> Iterator[None]:
+        """A game's code takes for granted what its own play brings about."""
+        try:
+            yield
+        except GameFailed as failure:
+            if not self._was_set_up:
+                raise
+            place, _, cause = str(failure).partition(": ")
+            what, keywords = cause.partition(". ")[0].rstrip("."), ", ".join(self._hand.notation.keywords)
+            raise SimcardsError(
+                f"This position lacks something that play would have brought about: {what}. "
+                f"Describe it with more of: {keywords}. The game met that at {place}."
+            ) from failure
 
     def _follow_cards(self) -> None:
         self._cards = [_in_order(before, now) for before, now in zip(self._cards, self._hand.cards(), strict=True)]
@@ -112,14 +131,15 @@ class Table:
         if name not in moves:
             legal = ", ".join(map(self._hand.rules.cards.spoken, moves))
             raise SimcardsError(f"{move!r} is not legal for seat {self.turn}. The legal moves are: {legal}.")
-        self._hand.apply(moves[name])
+        with self._blaming_the_position():
+            self._hand.apply(moves[name])
         self._follow_cards()
 
     def next_hand(self) -> None:
         """Deal the hand that follows this one in a run. Where hands follow each other, it has what this one left."""
         if not self.outcome:
             raise SimcardsError("This hand is not over, so the next cannot be dealt. Make its moves first.")
-        self._number += 1
+        self._number, self._was_set_up = self._number + 1, False
         self._hand.deal(self._seed, self._number)
         self._cards = self._hand.cards()
 

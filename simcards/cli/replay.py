@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import click
 
 from simcards.cli import options, output
-from simcards.commands.options import AIM, SETTINGS, CliFlag, SpecOption, strategies_flag
+from simcards.commands.options import AIM, GIVEN, SETTINGS, CliFlag, SpecOption, strategies_flag
 from simcards.sim.support.errors import option
 from simcards.sim.support.shell import command_text, path_text
 
@@ -36,6 +36,7 @@ def _words(folder: str | None, given: Mapping[str, object]) -> list[str]:
 @options.effects
 @options.players
 @options.flag_option("aim", AIM)
+@options.flag_option("given", GIVEN)
 @click.option("--seed", type=int, help="With --variant. Default: 0.")
 @click.option("--html", is_flag=False, flag_value="", metavar="[FILE]", help="Write a page that steps through it.")
 @options.opening
@@ -50,6 +51,7 @@ def command(
     effects: list[str] | None,
     players: int | None,
     aim: str | None,
+    given: Mapping[str, object] | None,
     seed: int | None,
     html: str | None,
     open_it: bool,
@@ -63,12 +65,12 @@ def command(
     from simcards.sim.running.lineup import digest
 
     output.hush(quiet or as_json)
-    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim)
+    stories = stories_of(folder, hand, variant, strategies, players, rules, seed, effects, aim, given)
     page = None
     if html is not None or open_it:
         name = html or _usual_name(hand, digest(stories[0].lineup.identity))
-        given = {"variant": variant, "rules": rules, "effects": effects, "players": players, "strategies": strategies}
-        words = _words(folder, given | {"aim": aim, "seed": seed, "hand": hand})
+        table = {"variant": variant, "rules": rules, "effects": effects, "players": players, "strategies": strategies}
+        words = _words(folder, table | {"aim": aim, "given": given, "seed": seed, "hand": hand})
         text = replay.as_page(stories, command_text("replay", *words, option("html")))
         page = output.write_page(name, text, '<p class="kicker">Replay</p>', "a replay")
     if as_json:

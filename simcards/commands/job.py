@@ -22,6 +22,7 @@ from simcards.commands.options import VARIANTS, Form, Spec, Variant
 from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.rulefiles.aims import with_aim
+from simcards.sim.rulefiles.given import as_typed, with_given
 from simcards.sim.rulefiles.layers import resolve
 from simcards.sim.rules.keys import plain, whole
 from simcards.sim.running.lineup import MAX_SEED, Lineup, Player
@@ -147,11 +148,12 @@ class Checked:
         variants = _variants_in(spec)
         effects = find_effects(spec.effects)
         rules = with_aim(resolve(variants[0], spec.players, spec.rules, effects=effects), spec.aim)
+        rules = with_given(rules, spec.given, spec.aim)
         others = [resolve(variant, rules.players, spec.rules, quiet=True, effects=effects) for variant in variants[1:]]
         for other in others:
             if other.game != rules.game:
                 raise SimcardsError(f"{rules.name} and {other.name} are different games. Give variants of one game.")
-        others = [with_aim(other, spec.aim) for other in others]
+        others = [with_given(with_aim(other, spec.aim), spec.given) for other in others]
         if effects and spec.command != "sweep" and not any(one.effects_in_use for one in [rules, *others]):
             warn(f"No card has the effect {effects[0].name}. Give it to one, as in cards.K.effect={effects[0].name}.")
         seed = whole("seed", spec.seed, 0, MAX_SEED)
@@ -234,6 +236,7 @@ class Checked:
             effects=list(dict.fromkeys(effect.code.file for effect in self.rules.effects if effect.code)),
             players=self.rules.players,
             aim=self.rules.other_aim,
+            given=as_typed(self.rules, self.rules.given) or spec.given,
             hands=None if budget.precision else budget.hands,
             precision=budget.precision,
             seed=self.seed,

@@ -88,6 +88,9 @@ SETTINGS = CliFlag("Set a rule key. Repeatable.", "KEY=VALUE", form=Form.SETTING
 EFFECTS = CliFlag("A Python file with card effects of your own. Repeatable.", "FILE", form=Form.MANY)
 PLAYERS = CliFlag("The table size. By default the variant's own.", kind=int)
 AIM = CliFlag('What the players are after: winning, points, "not losing" or match. Default: the game\'s own.', "AIM")
+GIVEN = CliFlag(
+    "Cards that lie in a zone when play begins. Repeatable.", "ZONE=CARDS", form=Form.PAIRS, example="'hand[0]=AC AD'"
+)
 
 
 def strategies_flag(help: str) -> CliFlag:
@@ -127,6 +130,7 @@ class Spec:
     effects: Annotated["Effects", EFFECTS] = None
     players: Annotated[int | None, PLAYERS] = None
     aim: Annotated[str | None, AIM] = None
+    given: Annotated[Mapping[str, str | Sequence[str]] | None, GIVEN] = None
     hands: Annotated[int | float | str | None, CliFlag("{hands_help} Also 2e6 or 2M.", "N")] = None
     precision: Annotated[
         float | None, CliFlag("In place of --hands: the half-width for shares, relative for counts.", kind=float)
@@ -161,7 +165,7 @@ class Spec:
         return [word for name in given for word in options[name].words(getattr(self, name))]
 
     def table_words(self) -> list[str]:
-        return self.words("variant", "rules", "effects", "players", "aim")
+        return self.words("variant", "rules", "effects", "players", "aim", "given")
 
     def settings(self) -> list[str]:
         return _texts(self.rules or {}, Form.SETTINGS)

@@ -21,8 +21,8 @@ from simcards.analyses.sweep.question import Swept
 from simcards.analyses.tournament.question import Ranking
 from simcards.analyses.tune.question import Tuning
 from simcards.commands import specs
+from simcards.commands.checks import advice, learning, questions
 from simcards.commands.checks import design as design_check
-from simcards.commands.checks import learning, questions
 from simcards.commands.checks import luck as luck_check
 from simcards.commands.checks import matches as match_check
 from simcards.commands.job import Job
@@ -86,6 +86,6 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.LearnSpec, learning.learn, Learning, learn.build).general(),
         Command(specs.ExploitSpec, learning.exploit, Exploitation, learn.build_for_exploit).general(),
         Command(specs.DesignSpec, design_check.design, Designs, design.build).general(),
-        Command(specs.AdviseSpec, questions.advise, RankedMoves, advise.build).general(),
+        Command(specs.AdviseSpec, advice.advise, RankedMoves, advise.build).general(),
     )
 }

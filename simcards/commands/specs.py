@@ -144,7 +144,7 @@ class LuckSpec(Spec, _OfAFile):
     """
 
     command = "luck"
-    lacks = ("precision", "aim")
+    lacks = ("precision", "aim", "given")
     libraries = ("numpy",)
     hands_help = "Hands that measure what it is worth to begin. Default: 200,000 in Eights."
     in_python = "The result has the tables `luck`, `edges`, `games` and `needed`."
@@ -361,18 +361,31 @@ class DesignSpec(Spec):
 
 @dataclass(frozen=True)
 class AdviseSpec(Spec):
-    """Rank the legal moves of a position in Eights."""
+    """Rank the moves that you can make in a position.
+
+    Give your --hand and your --seat, what else you have seen with --given, and the --moves so far. In Eights you can
+    instead describe the table as it is now, with --top and --others.
+    """
 
     command = "advise"
-    lacks = ("aim",)
-    hands_help = "Deals of the unseen cards. Default: 40,000."
-    in_python = "The result has the table `advice`."
+    hands_help = "Deals of the unseen cards. Default: 40,000, or as many as take about five seconds."
+    in_python = "The result has the tables `advice` and `regret`."
 
     variant: OneVariant
     _: KW_ONLY
-    hand: Annotated[str | Sequence[str], CliFlag('Your cards, such as "AH 8S 3H".', "CARDS")]
-    top: Annotated[str, CliFlag("The top card of the pile.", "CARD")]
-    others: Annotated[str | Sequence[int], CliFlag("The other hands' sizes, from the next player on: 2,6,4.", "SIZES")]
+    hand: Annotated[
+        str | Sequence[str],
+        CliFlag('Your cards, such as "AH 8S 3H". With --moves: all that you were dealt or drew.', "CARDS"),
+    ] = ()
+    seat: Annotated[int, CliFlag("Yours, from 0 on the dealer's left.", kind=int)] = 0
+    moves: Annotated[
+        str | Sequence[str],
+        CliFlag("All moves so far, with commas: 2,1,pass,AH. Write ? for one that you did not see."),
+    ] = ()
+    top: Annotated[str | None, CliFlag("In Eights: the top card of the pile.", "CARD")] = None
+    others: Annotated[
+        str | Sequence[int] | None, CliFlag("The other hands' sizes, from the next player on: 2,6,4.", "SIZES")
+    ] = None
     suit: Annotated[str | None, CliFlag("The suit in force, if one was named.")] = None
     debt: Annotated[int, CliFlag("Cards that you owe.", kind=int)] = 0
     played: Annotated[str | Sequence[str], CliFlag("The cards under the top card, oldest first.", "CARDS")] = ()

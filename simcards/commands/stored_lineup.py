@@ -95,7 +95,7 @@ def change_since(manifest: Manifest) -> str:
         return f"the player '{gone[0]}' has been removed"
     if refused := refused_keys(rules):
         return f"the range of {refused[0]} has changed"
-    if rules.players not in game.seats or not rules.is_valid:
+    if rules.players not in game.seats or game.problems(rules):
         return f"the rules that {game.title} allows have changed"
     return ""
 

@@ -15,7 +15,6 @@ from simcards.analyses.card_worth import with_marks
 from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.careful import has_trainings
 from simcards.analyses.match.question import player_labels, side_labels
-from simcards.analyses.stats.payoffs import judging_a_hand
 from simcards.analyses.stats.tables import empty_table
 from simcards.sim.engine.game import LEARNT, Rules
 from simcards.sim.engine.payoff import Payoff
@@ -104,7 +103,7 @@ def _advise(stored: Stored) -> None:
 
 def _cards(stored: Stored) -> None:
     """Format 3 marked each card that differs from 0, and not only those that stand out."""
-    payoff = Payoff.of(stored.facts["judged_by"] or judging_a_hand(stored.rules).aim, stored.rules.scoring)
+    payoff = Payoff.of(stored.facts["judged_by"] or stored.rules.for_one_hand().aim, stored.rules.scoring)
     cards = stored.tables["cards"]
     if not has_trainings(stored.labels):
         stored.tables["cards"] = with_marks(cards, payoff.metric)

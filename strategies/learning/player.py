@@ -51,7 +51,8 @@ def features_of(game: GameType) -> Features[State, Rules]:
 
 def in_essence(rules: Rules) -> Rules:
     defaults = rules.game.defaults
-    return rules.changed({key: defaults[key] for key in _INCIDENTAL_KEYS if key in defaults})
+    plain = replace(rules, given=())  # or a player would learn which cards the others hold
+    return plain.changed({key: defaults[key] for key in _INCIDENTAL_KEYS if key in defaults})
 
 
 @functools.lru_cache(maxsize=64)

@@ -10,6 +10,7 @@ _RANK_BITS, _COUNT_BITS = 4, 10
 _RANK_AT = MOVE_BITS
 _COUNT_AT = _RANK_AT + _RANK_BITS
 _TRUTHS_AT = _COUNT_AT + _COUNT_BITS
+RANK_AND_COUNT = (1 << _TRUTHS_AT) - (1 << _RANK_AT)  # the bits of a move that hold them
 
 
 @kernel

@@ -166,6 +166,7 @@ class Cheat(GameType):
     )
 
     def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.given_deals import given_cards
         from simcards.sim.engine.redealing_sampler import sampler_of
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.cheat import decisions, features, machine, notation, observing, redealing, state
@@ -176,6 +177,7 @@ class Cheat(GameType):
             machine,
             decisions,
             notation.CheatNotation,
+            given_cards,
             cards_held,
             sampler_of(machine, redealing, self.name),
             observing,

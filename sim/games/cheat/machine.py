@@ -2,9 +2,10 @@
 
 from simcards.sim.cards.faces import CardSet, face_of
 from simcards.sim.cards.sets import of_rank
-from simcards.sim.cards.stock import Stock, refill, take_top
+from simcards.sim.cards.stock import Stock, take_top
 from simcards.sim.engine.columns import CARDS_LEFT, HAND_COLUMNS, WON
 from simcards.sim.engine.events import Kind, emit, narration
+from simcards.sim.engine.given_deals import dealing_as_given, fill_stock
 from simcards.sim.engine.lead import follow_lead, grow, shrink
 from simcards.sim.engine.recording import HandRecord, record_common, record_places
 from simcards.sim.engine.state import NOBODY, count_turn, ends_capped, finish, left_of, share_of
@@ -65,7 +66,7 @@ def opener(state: CheatState) -> int:
 
 
 @outlined
-def deal(state: CheatState) -> None:
+def _deal_once(state: CheatState) -> None:
     position, rules = state.position, state.rules
     position.claim_rank = NO_RANK
     position.claim_count = position.shown = position.laid_size = position.pile_size = 0
@@ -76,7 +77,7 @@ def deal(state: CheatState) -> None:
     if state.tracking:
         clear(state.beliefs)
     stock = Stock()
-    refill(stock, rules.deck, rules.deck_size)
+    fill_stock(state, stock)
     for seat in range(rules.players):
         clear(position.hand[seat])
         position.size[seat] = share_of(state, rules.deck_size, seat)
@@ -259,3 +260,11 @@ def record(state: CheatState, rows: HandRecord) -> None:
     rows.hand[CAUGHT] = position.caught
     rows.hand[LEAD_CHANGES] = position.lead_changes
     record_places(state, rows, CARDS_LEFT)
+
+
+@kernel
+def copies_in(state: CheatState, zone: int, face: int) -> int:
+    return state.position.hand[zone].count[face]
+
+
+deal = dealing_as_given(_deal_once, copies_in, "cheat")

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from simcards.sim.cards.faces import KING, NO_FACE, PACK, RANK_NAMES, find_rank, rank_of, rank_word
+from simcards.sim.cards.faces import KING, NO_FACE, PACK, RANK_NAMES, find_rank, rank_of, rank_word, suit_of
 from simcards.sim.engine.events import Event, Kind
 from simcards.sim.engine.notation import BaseNotation, require_cards
 from simcards.sim.engine.picture import Spot
 from simcards.sim.engine.protocols import Fact
+from simcards.sim.engine.script import BY_ITS_END, BY_PLAN, UNWEIGHED, ScriptedMove
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.games.cheat.claims import claim_in, claim_move
-from simcards.sim.games.cheat.heaps import add_card
+from simcards.sim.games.cheat.claims import RANK_AND_COUNT, claim_in, claim_move
+from simcards.sim.games.cheat.heaps import add_card, in_rank
 from simcards.sim.games.cheat.keys import copies, ranks_in_order
 from simcards.sim.games.cheat.machine import begin_turn, opener
+from simcards.sim.games.cheat.redealing import PLAIN, WITH_LIE, WITH_SLIP, options
 from simcards.sim.games.cheat.state import CHALLENGE, CLAIM, NO_RANK, PASS, CheatPhase, CheatState
 from simcards.sim.games.cheat.view import seen_size
 from simcards.sim.native.bits import has
@@ -21,6 +23,7 @@ from simcards.sim.support.masks import members
 from simcards.sim.support.words import counted
 
 _RANKS = range(1, KING + 1)
+_LAYING = 1 << CheatPhase.FIRST_CARD | 1 << CheatPhase.LAYING
 
 
 def _claim_name(rank: int, count: int | str) -> str:
@@ -84,6 +87,39 @@ class CheatNotation(BaseNotation[CheatState]):
     def all_moves(self) -> list[str]:
         claims = [_claim_name(rank, count) for rank in _RANKS for count in range(1, copies(self.rules) + 1)]
         return [*map(self.cards.code, PACK), "challenge", "pass", *claims]
+
+    def scripted(self, moves: Sequence[str]) -> list[ScriptedMove]:
+        """A claim may stand alone, since nobody sees how many cards are laid for it."""
+        steps = super().scripted(moves)
+        for place, step in enumerate(steps):
+            is_a_claim, follows_a_card = moves[place].startswith("claim"), place and steps[place - 1].face
+            if step.face or (is_a_claim and follows_a_card):
+                steps[place] = step._replace(how=UNWEIGHED)
+            elif is_a_claim:
+                steps[place] = ScriptedMove(step.move, _LAYING, how=BY_ITS_END, public=RANK_AND_COUNT)
+        return steps
+
+    def _play(self, state: CheatState, option: int) -> tuple[str, str]:
+        """An option of the sampler: its name, and it in words."""
+        rank, hand = rank_of(option), state.position.hand[state.position.turn]
+        held, claim = in_rank(hand, rank), f"claim {RANK_NAMES[rank]}"
+        yours = f"your {counted(held, rank_word(RANK_NAMES[rank])).removeprefix('one ')}"
+        if not held:
+            return claim, f"lay a false card as {_claim_in_words(rank, 1)}"
+        return {
+            PLAIN: (claim, f"lay {yours}"),
+            WITH_LIE: (f"{claim} with a lie", f"lay {yours}, and a false card as one more"),
+            WITH_SLIP: (f"{claim} with a slip", f"lay {yours}, and slip in a card that you do not claim"),
+        }[suit_of(option)]
+
+    def choices(self, state: CheatState) -> dict[str, tuple[str, ScriptedMove]]:
+        """A strategy lays its cards by a plan, so single cards cannot be advised."""
+        named = {name: (name, self.as_scripted(name)) for name in self.moves(state) if not self.cards.find_face(name)}
+        found = {name: (words, move) for name, (words, move) in named.items() if move}
+        for option in members(options(state) & ~(1 << PASS)) if state.position.phase == CheatPhase.FIRST_CARD else ():
+            name, words = self._play(state, option)
+            found[name] = words, ScriptedMove(option, how=BY_PLAN)
+        return found
 
     def unfold(self, state: CheatState, move: int) -> list[int]:
         rank, count, truths = claim_in(move)

@@ -133,7 +133,7 @@ def redeal(world: CheatState, stream: Stream) -> None:
 
 
 # At the start of a turn an option is PASS, or is numbered like a face: with the claim's rank, and one of these suits.
-_PLAIN, _WITH_LIE, _WITH_SLIP = range(3)
+PLAIN, WITH_LIE, WITH_SLIP = range(3)
 
 
 @kernel
@@ -147,8 +147,8 @@ def options(state: CheatState) -> int:
     held = ranks & ranks_in(position.hand[position.turn].faces)
     # Where any rank may be claimed, claims of ranks not held would only thin out the rollouts.
     plain = held if ranks == state.rules.ranks else ranks
-    with_slip = held << _WITH_SLIP if state.rules.miscount else 0
-    return plain | held << _WITH_LIE | with_slip | position.legal & only(PASS)
+    with_slip = held << WITH_SLIP if state.rules.miscount else 0
+    return plain | held << WITH_LIE | with_slip | position.legal & only(PASS)
 
 
 @kernel
@@ -159,12 +159,12 @@ def option_of(state: CheatState, move: int) -> int:
         return move
     rank = plan[PLAN_RANK]
     if rank == NO_RANK:  # that move was the whole play
-        return face_of(claim_in(move)[0], _PLAIN)
+        return face_of(claim_in(move)[0], PLAIN)
     laid = plan[PLAN_TRUE] + plan[FALSE_LEFT] + 1
     if laid > plan[PLAN_COUNT]:
-        return face_of(rank, _WITH_SLIP)
+        return face_of(rank, WITH_SLIP)
     held = in_rank(position.hand[position.turn], rank)
-    return face_of(rank, _WITH_LIE if plan[PLAN_COUNT] > max(held, 1) else _PLAIN)
+    return face_of(rank, WITH_LIE if plan[PLAN_COUNT] > max(held, 1) else PLAIN)
 
 
 @kernel
@@ -172,7 +172,7 @@ def first_move(state: CheatState, option: int) -> int:
     if state.position.phase == CheatPhase.DOUBTING or option == PASS:
         mover(state).plan[PLAN_RANK] = NO_RANK  # the policy may have planned a play
         return option
-    lies = int(suit_of(option) == _WITH_LIE)
-    slips = int(suit_of(option) == _WITH_SLIP)
+    lies = int(suit_of(option) == WITH_LIE)
+    slips = int(suit_of(option) == WITH_SLIP)
     make_plan(state, rank_of(option), state.rules.copies, lies, slips)
     return FOLLOW_PLAN

@@ -84,6 +84,7 @@ class Eights(GameType):
     no_lapses = NO_LAPSES
 
     def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.given_deals import given_cards
         from simcards.sim.engine.redealing_sampler import sampler_of
         from simcards.sim.engine.state import cards_held
         from simcards.sim.games.eights import (
@@ -106,6 +107,7 @@ class Eights(GameType):
             machine,
             decisions,
             notation.EightsNotation,
+            given_cards,
             cards_held,
             sampler=sampler_of(machine, redealing, self.name),
             observer=observing,

@@ -11,12 +11,12 @@ from simcards.sim.games.eights.legal_moves import begin_turn
 from simcards.sim.games.eights.playing import add_to_play, finish_card, go_on_laying, play_card, suit_chosen
 from simcards.sim.games.eights.result import end_blocked, record
 from simcards.sim.games.eights.small_steps import Flow, has_turns_left, next_seat, turn_to
-from simcards.sim.games.eights.starting import deal
+from simcards.sim.games.eights.starting import copies_in, deal
 from simcards.sim.games.eights.state import DRAW, DRAW_OR_PASS, PASS, EightsPhase, EightsState
 from simcards.sim.native.bits import rarely
 from simcards.sim.native.jit import kernel, outlined
 
-__all__ = ["AUTOMATIC", "apply", "deal", "record"]
+__all__ = ["AUTOMATIC", "apply", "copies_in", "deal", "record"]
 
 AUTOMATIC = DRAW_OR_PASS
 

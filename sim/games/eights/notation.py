@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from simcards.sim.cards.faces import NO_SUIT
 from simcards.sim.cards.stock import stack
 from simcards.sim.engine.events import NAMES_A_SUIT, Event, Kind
+from simcards.sim.engine.given_deals import THE_PILE
 from simcards.sim.engine.notation import BaseNotation, require_cards
 from simcards.sim.engine.picture import Spot
 from simcards.sim.engine.protocols import Fact
@@ -179,6 +180,10 @@ class EightsNotation(BaseNotation[EightsState]):
         said.append(f"{position.stock.left} in the stock")
         said.append(f"play goes {'right' if position.backwards else 'left'}")
         return [position.top] if position.top else [], ", ".join(said)
+
+    @property
+    def zones(self) -> dict[str, int]:
+        return super().zones | {"pile": THE_PILE}
 
     def shared_spots(self, state: EightsState) -> list[Spot]:
         top = Spot.seen_alike("top of the pile", NOBODY, self.middle(state)[0], state.rules.everyone)

@@ -1,8 +1,9 @@
 """From a shuffled deck to the first move."""
 
 from simcards.sim.cards.faces import NO_FACE, NO_SUIT, CardSet
-from simcards.sim.cards.stock import put_back, refill, take_top
+from simcards.sim.cards.stock import put_back, take_top
 from simcards.sim.engine.events import Kind, emit
+from simcards.sim.engine.given_deals import THE_PILE, dealing_as_given, fill_stock
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.games.eights import beliefs
 from simcards.sim.games.eights.between_turns import count_skips
@@ -18,14 +19,14 @@ from simcards.sim.native.structs import clear
 
 
 @outlined
-def deal(state: EightsState) -> None:
+def _deal_once(state: EightsState) -> None:
     seat_everyone(state)
     position, rules = state.position, state.rules
     position.top = NO_FACE
     position.suit = position.backwards = position.debt = position.debt_face = 0
     position.pile_size = position.idle = position.plays = position.draws = position.reshuffles = 0
     position.must_cover = position.covering = False
-    refill(position.stock, rules.deck, rules.deck_size)
+    fill_stock(state, position.stock)
     # The stock is in random order, so dealing hand by hand is as good as dealing card by card.
     for seat in range(rules.players):
         _deal_to(state, seat)
@@ -124,3 +125,11 @@ def _let_starter_act(state: EightsState) -> Flow:
     position.play.skips = card.skip
     position.turn = dealer if card.again else next_seat(state, dealer)
     return count_skips(state)
+
+
+@kernel
+def copies_in(state: EightsState, zone: int, face: int) -> int:
+    return int(state.position.top == face) if zone == THE_PILE else state.position.count[zone][face]
+
+
+deal = dealing_as_given(_deal_once, copies_in, "eights")

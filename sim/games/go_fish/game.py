@@ -96,6 +96,7 @@ class GoFish(GameType):
     )
 
     def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.given_deals import given_cards
         from simcards.sim.engine.redealing_sampler import sampler_of
         from simcards.sim.games.go_fish import decisions, features, machine, notation, observing, redealing, state
 
@@ -105,6 +106,7 @@ class GoFish(GameType):
             machine,
             decisions,
             notation.GoFishNotation,
+            given_cards,
             machine.books_behind,
             sampler_of(machine, redealing, self.name),
             observing,

@@ -2,9 +2,10 @@
 
 from simcards.sim.cards.faces import CardSet, rank_of
 from simcards.sim.cards.sets import faces_in, full_ranks, of_rank, ranks_in
-from simcards.sim.cards.stock import refill, take_top
+from simcards.sim.cards.stock import take_top
 from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.events import Kind, Slip, emit, emit_each, narration
+from simcards.sim.engine.given_deals import dealing_as_given, fill_stock
 from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.engine.state import NOBODY, count_turn, ends_capped, finish, first_from, left_of, share_of
 from simcards.sim.games.go_fish import beliefs
@@ -31,11 +32,11 @@ def _take_from_stock(state: GoFishState, kind: Kind, seat: int, cards: int) -> C
 
 
 @outlined
-def deal(state: GoFishState) -> None:
+def _deal_once(state: GoFishState) -> None:
     position, rules = state.position, state.rules
     position.booked = 0
     clear(position.books)
-    refill(position.stock, rules.deck, rules.deck_size)
+    fill_stock(state, position.stock)
     for seat in range(rules.players):
         cards = rules.deal_cards or share_of(state, rules.deck_size, seat)
         position.hand[seat] = _take_from_stock(state, Kind.DEAL, seat, cards)
@@ -235,3 +236,11 @@ def record(state: GoFishState, rows: HandRecord) -> None:
         rows.seats[WIN][seat] = WHOLE_WIN // level if shares_win else 0
         rows.seats[PLACE][seat] = 1 + ahead
         rows.seats[BOOKS][seat] = position.books[seat]
+
+
+@kernel
+def copies_in(state: GoFishState, zone: int, face: int) -> int:
+    return state.position.hand[zone] >> face & 1
+
+
+deal = dealing_as_given(_deal_once, copies_in, "go_fish")

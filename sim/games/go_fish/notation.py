@@ -87,6 +87,12 @@ class GoFishNotation(BaseNotation[GoFishState]):
             sentences.append("the last player with cards takes the remaining books")
         return "; ".join(sentences)
 
+    def advised(self, state: GoFishState, name: str) -> str:
+        if state.position.phase == GoFishPhase.WHOM:
+            return f"ask {name}"
+        wish = self.moves(state)[name]
+        return f"ask for {f'the {self.labels([wish])}' if self.rules['ask.exact'] else _plural(wish)}"
+
     def laid_down(self, events: Sequence[Event]) -> str:
         books = self._books_in(events)
         return f"books: {', '.join(books)}" if books else ""

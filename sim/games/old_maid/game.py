@@ -110,10 +110,17 @@ class OldMaid(GameType):
     dealt_luck = DealtLuck("being dealt the maid", "keeps the maid", "maid_stays", "kept_maid", "dealt_maid")
 
     def load_engine(self) -> Engine[State]:
+        from simcards.sim.engine.given_deals import given_cards
         from simcards.sim.games.old_maid import decisions, machine, notation, state
 
         return Engine(
-            state.OldMaidState, state.tables, machine, decisions, notation.OldMaidNotation, machine.standing
+            state.OldMaidState,
+            state.tables,
+            machine,
+            decisions,
+            notation.OldMaidNotation,
+            given_cards,
+            machine.standing,
         ).general()
 
     def problems(self, rules: Rules) -> list[str]:

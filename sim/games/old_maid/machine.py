@@ -1,9 +1,10 @@
 """The step machine of Old Maid. With its pairs gone, a hand holds at most one card of a rank."""
 
 from simcards.sim.cards.faces import NO_FACE, CardSet
-from simcards.sim.cards.stock import Stock, refill, take_top
+from simcards.sim.cards.stock import Stock, take_top
 from simcards.sim.engine.columns import HAND_COLUMNS, PLACE, SEAT_COLUMNS, WHOLE_WIN, WIN, WON
 from simcards.sim.engine.events import Kind, emit, narration
+from simcards.sim.engine.given_deals import dealing_as_given, fill_stock
 from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, share_of
 from simcards.sim.games.old_maid.state import OFFER, OldMaidState
@@ -33,10 +34,10 @@ def with_card(state: OldMaidState, seat: int, hand: CardSet, face: int) -> CardS
 
 
 @outlined
-def deal(state: OldMaidState) -> None:
+def _deal_once(state: OldMaidState) -> None:
     position, rules = state.position, state.rules
     stock = Stock()
-    refill(stock, rules.deck, rules.deck_size)
+    fill_stock(state, stock)
     odd_card = rules.maid
     if odd_card == NO_FACE:
         odd_card = take_top(stock, position.shuffle)
@@ -126,3 +127,11 @@ def record(state: OldMaidState, rows: HandRecord) -> None:
         rows.seats[PLACE][seat] = place
         rows.seats[DEALT_MAID][seat] = has(position.dealt_maid, seat)
         rows.seats[KEPT_MAID][seat] = seat == loser
+
+
+@kernel
+def copies_in(state: OldMaidState, zone: int, face: int) -> int:
+    return state.position.hand[zone] >> face & 1
+
+
+deal = dealing_as_given(_deal_once, copies_in, "old_maid")

@@ -36,6 +36,13 @@ class PartCell:
     others: tuple[int | str, ...]  # its indexes other than the seat
 
     @property
+    def as_code(self) -> str:
+        """`spot[1][3]`."""
+        others = iter(self.others)
+        is_owner = [axis == PER_SEAT and PER_SEAT not in self.part.axes[:at] for at, axis in enumerate(self.part.axes)]
+        return self.name + "".join(f"[{self.owner if is_his else next(others)}]" for is_his in is_owner)
+
+    @property
     def is_a_stock(self) -> bool:
         """Whether it is nobody's, and nobody sees it."""
         return self.owner == NOBODY and self.part.seen_by == "nobody"

@@ -54,6 +54,7 @@ from simcards.sim.native.streams import below, derive, pick
 from simcards.sim.support.masks import as_mask
 
 NO_OPTION = -1
+NO_FACES = HIGHEST_ANSWER + 1
 _CARD_OR_WORD = as_mask([CARD, WORD, NAMED])  # a move of one of these kinds can answer a question of the other
 _LASTING_SHUFFLE = 100  # among the keys under that of a rollout
 UNSEEN = -1  # as the option of an answer in an imagined hand: it is drawn anew
@@ -82,6 +83,23 @@ def few_options(state: KitState) -> int:
 
 
 @kernel
+def with_face(mark: int, face: int) -> int:
+    """A way's *mark* names it by its faces. It begins as NO_FACES, and is larger than the number of any way."""
+    return mark + (derive(0, face) & (1 << 40) - 1)
+
+
+@outlined
+def _way_marked(state: KitState, mark: int) -> int:
+    for way in range(state.question.ways if state.question.kind == WAY else 0):
+        its_mark = NO_FACES
+        for card in each(state.ways[way]):
+            its_mark = with_face(its_mark, state.rules.face[card])
+        if its_mark == mark:
+            return way
+    return NO_OPTION
+
+
+@kernel
 def option_of(state: KitState, move: int) -> int:
     """The option that a move stands for in the open question, if it stands for any.
 
@@ -91,7 +109,7 @@ def option_of(state: KitState, move: int) -> int:
     question, rules = state.question, state.rules
     kind, value = move & (only(MOVE_BITS) - 1), move >> MOVE_BITS
     if not 0 <= value <= (rules.deck_size if kind == CARD else HIGHEST_ANSWER):
-        return NO_OPTION
+        return _way_marked(state, value) if kind == WAY else NO_OPTION
     if kind == CARD and question.kind in (CARD, NAMED) and value != NO_CARD:
         offered = few_options(state) & rules.copies[value]
         skipped = size_of(rules.copies[value] & rules.up_to[value])

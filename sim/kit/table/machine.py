@@ -1,7 +1,9 @@
 """The machine of every game of the kit. It calls the game's own code by its address."""
 
 from simcards.sim.engine.columns import LOST, PLAYING, WON
-from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, left_of
+from simcards.sim.engine.given_deals import fitting_test
+from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, left_of, seed_position
+from simcards.sim.engine.steering import MOST_STEERED
 from simcards.sim.kit.table import result
 from simcards.sim.kit.table.asking import NO_OPTION, add_choice, option_of
 from simcards.sim.kit.table.following import gather_loose_cards, keep_lasting_numbers
@@ -24,14 +26,17 @@ from simcards.sim.kit.table.state import (
     Fault,
     KitPosition,
     KitState,
+    as_blank,
 )
 from simcards.sim.native.bits import each, lowest, only, only_if, rarely, size_of
 from simcards.sim.native.calls import FAILED, call_address, call_one
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.shared_kernels import shared_kernel
-from simcards.sim.native.structs import clear, copy, copy_bytes
+from simcards.sim.native.streams import derive, next_word
+from simcards.sim.native.structs import clear, copy, copy_bytes, share_read_only, unfilled_like
 
 AUTOMATIC = 1 << GO_ON
+_LASTING_SHUFFLE = 100  # among the keys under that of a deal
 
 
 @kernel
@@ -206,6 +211,7 @@ def lay_out(state: KitState) -> None:
     position.chosen_next = position.last_gesture = NOBODY
     position.playing = rules.everyone
     position.outcome = PLAYING
+    position.steering.done = 0
     clear(position.finish)
     clear(position.score_parts)
     if position.hand_number and rules.has_lasting_numbers:
@@ -229,8 +235,62 @@ def play_on_unless_paused(state: KitState) -> None:
         play_on(state, state.rules.max_turns)
 
 
+@outlined
+def copies_in(state: KitState, zone: int, face: int) -> int:
+    """A seat's zone moves on with the deal."""
+    rules, place = state.rules, zone
+    for order in range(rules.places_shown if state.position.deal_moved else 0):
+        if rules.place_from[0][order] == zone:
+            place = rules.place_from[state.position.deal_moved][order]
+    copies = 0
+    for card in each(state.position.layout.cards[place]):
+        copies += rules.face[card] == face
+    return copies
+
+
+_lie_as_given = fitting_test(copies_in, "kit")
+
+
+@kernel
+def deal_up_to_play(state: KitState) -> None:
+    """In a state that goes stepwise: up to the first choice, or the start of the first turn."""
+    lay_out(state)
+    play_on(state, 0)
+
+
+@kernel
+def _seed_chance(position: KitPosition, key: int) -> None:
+    seed_position(position, key)
+    position.lasting_shuffle.counter = derive(key, _LASTING_SHUFFLE)
+
+
+@shared_kernel()
+def _find_a_deal(state: KitState) -> None:
+    """It tries deals out of everybody's sight, and leaves the chance of the first that fits."""
+    steering, trial = state.position.steering, as_blank(unfilled_like(state))
+    share_read_only(trial, state)
+    copy(trial.position, state.position)
+    trial.position.steering.shuffles = MOST_STEERED
+    steering.tries = 0
+    while True:
+        key = next_word(state.position.shuffle)
+        steering.tries += 1
+        _seed_chance(trial.position, key)
+        deal_up_to_play(trial)
+        if (
+            _lie_as_given(trial)
+            or trial.position.legal == only(BROKEN)
+            or steering.tries == state.rules.given.most_tries
+        ):
+            break
+    _seed_chance(state.position, key)
+    steering.shuffles = trial.position.steering.done
+
+
 @kernel
 def deal(state: KitState) -> None:
+    if rarely(state.rules.given.count):
+        _find_a_deal(state)
     lay_out(state)
     play_on(state, state.rules.max_turns)
 

@@ -1,6 +1,7 @@
 """Moving, dealing and shuffling cards. A card is always in exactly one place, so none can be made or lost."""
 
 from simcards.sim.engine.state import NOBODY
+from simcards.sim.engine.steering import is_steered, steer, unfilled_pile
 from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together, note_shuffle
 from simcards.sim.kit.table.rings import anchor, bottom_of, join, top_of
 from simcards.sim.kit.table.state import IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, CardLayout, Fault, KitState
@@ -183,12 +184,25 @@ def _stack(layout: CardLayout, order: Ints, count: int, place: int) -> None:
     join(layout, lower, anchor(layout, place))
 
 
+@outlined
+def _steer_order(state: KitState, order: Ints, count: int, stream: Stream) -> None:
+    pile = unfilled_pile()
+    pile.size = count
+    for spot in range(count):
+        pile.card[spot] = order[count - 1 - spot]
+    steer(pile, state.position.steering, state.rules.given, state.rules.deck_size, stream)
+    for spot in range(count):
+        order[count - 1 - spot] = pile.card[spot]
+
+
 @kernel
 def shuffle_deck(state: KitState) -> None:
     """In a fresh layout."""
     order = unfilled_like(state.stands_for)
     for count in range(state.rules.deck_size):
         _shuffle_in(order, count, count + 1, state.position.shuffle)
+    if rarely(is_steered(state.position.steering)):
+        _steer_order(state, order, state.rules.deck_size, state.position.shuffle)
     _stack(state.position.layout, order, state.rules.deck_size, STOCK)
 
 
@@ -197,12 +211,12 @@ def put_in_random_order(state: KitState, place: int) -> None:
     position, cards = state.position, state.position.layout.cards[place]
     stream = position.lasting_shuffle if state.rules.place_lasts[place] else position.shuffle
     order, count = unfilled_like(state.stands_for), 0
-    if state.way == IMAGINED:  # it must get the same order as the true hand, with each card's stand-in
-        stands_for = state.shuffled_as[state.shuffles % MOST_SHUFFLES]
+    stands_for, is_imagined = state.shuffled_as[state.shuffles % MOST_SHUFFLES], state.way == IMAGINED
+    if is_imagined:  # it must get the same order as the true hand, with each card's stand-in
         state.shuffles += 1
         for true_card in range(1, state.rules.deck_size + 1):
             if has(cards, stands_for[true_card]):
-                _shuffle_in(order, count, stands_for[true_card], stream)
+                _shuffle_in(order, count, true_card, stream)
                 count += 1
     elif cards == state.rules.all_cards:  # the same as below, but quicker for a whole shoe
         for count in range(state.rules.deck_size):
@@ -212,6 +226,10 @@ def put_in_random_order(state: KitState, place: int) -> None:
         for card in each(cards):
             _shuffle_in(order, count, card, stream)
             count += 1
+    if rarely(is_steered(position.steering)):
+        _steer_order(state, order, count, stream)
+    for index in range(count if is_imagined else 0):
+        order[index] = stands_for[order[index]]
     _stack(position.layout, order, count, place)
 
 

@@ -82,6 +82,10 @@ def _each_alone(spec: MatchSpec, checked: Checked) -> list[Entrant]:
 def match(spec: MatchSpec) -> Job:
     checked = Checked.of(spec)
     rules = checked.rules
+    if rules.given and rules.game.is_played_in_matches:
+        raise SimcardsError(
+            f"In {rules.title} a hand follows from the last, so not each can have the given cards. Try compare."
+        )
     bankroll, target = _bankroll(spec.bankroll, rules), _target(spec, rules)
     rounds = None if target else _rounds(spec.rounds, rules)
     players = _each_alone(spec, checked) if rounds and rules.players == 1 else _seated(spec, checked)

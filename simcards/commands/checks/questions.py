@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from simcards.analyses.advise.question import Advise, Situation
 from simcards.analyses.balance import Balance
 from simcards.analyses.card_worth import CardsQuestion
 from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
@@ -30,16 +29,13 @@ from simcards.commands.job import (
     small_share,
 )
 from simcards.commands.options import Spec, Variant
-from simcards.sim.cards.faces import MAX_DECK
 from simcards.sim.engine.game import LEARNT, GameType, Rules
 from simcards.sim.games.registry import GAMES
 from simcards.sim.rulefiles.layers import game_of, resolve
 from simcards.sim.rulefiles.spelling import key_as_typed
-from simcards.sim.rules.keys import Value, values_in, whole
-from simcards.sim.running.lineup import new_state
+from simcards.sim.rules.keys import Value, whole
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.shell import command_text, toml_text
-from simcards.sim.support.toml_reading import read_value
 from simcards.sim.support.words import encodable, listed
 from simcards.strategies.built_in import brought, built_ins
 from simcards.strategies.catalogue import (
@@ -258,47 +254,6 @@ def tune(spec: specs.TuneSpec) -> Job:
     spec = replace(spec, strategy=hero.argument, against=field.argument, generations=generations)
     job = Job.asking(question, spec, checked, _WORK_OF_TUNING)
     return replace(job, duel=(TUNED_FILE, field.argument), unseated=[] if checked.rules.has_rivals else [field])
-
-
-def _hand_sizes(others: object) -> list[int]:
-    if isinstance(others, str):
-        sizes = [read_value(size) for size in others.replace(",", " ").split()]
-    else:
-        sizes = values_in("others", others, MAX_DECK)
-    return [whole("each of others", size, 1, MAX_DECK) for size in sizes]
-
-
-def advise(spec: specs.AdviseSpec) -> Job:
-    sizes = _hand_sizes(spec.others)
-    players = len(sizes) + 1
-    game = game_of(spec.variant)
-    if not game.engine.adviser:
-        able = listed((other.title for other in GAMES.values() if other.engine.adviser), "or")
-        raise SimcardsError(f"advise cannot read a position of {game.title}. Pick a variant of {able}.")
-    if spec.players not in (None, players) or players not in game.seats:
-        raise SimcardsError(
-            f"--others gives {len(sizes)} hands. Give the size of each opponent's: 1 to {game.seats[-1] - 1}, "
-            "and one less than --players."
-        )
-    checked = Checked.of(replace(spec, players=players))
-    player = find(spec.strategy or game.reference, game)
-    if player.definition.is_search or player.is_agent:
-        raise SimcardsError(f"'{player.label}' is too slow to play every deal out. Name another strategy.")
-    cards = checked.rules.cards
-    hand, played = cards.parse_faces(spec.hand), cards.parse_faces(spec.played)
-    situation = Situation(hand, sizes, cards.parse_face(spec.top), played, spec.debt, spec.suit, cards)
-    lineup = checked.lineup([player] * players)
-    table = situation.set_up(lineup, new_state(lineup.rules))
-    question = Advise(lineup, checked.budget(40_000), situation, table)
-    spec = replace(
-        spec,
-        hand=cards.as_typed(hand),
-        top=cards.as_typed([situation.top]),
-        others=",".join(map(str, sizes)),
-        played=cards.as_typed(played),
-        strategy=spec.strategy and player.argument,
-    )
-    return Job.asking(question, spec, checked)
 
 
 def _switch_as_typed(text: str, rules: Rules) -> str:
