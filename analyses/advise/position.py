@@ -127,10 +127,13 @@ def _why_not(walker: Walker) -> str:
         if hand.turn == history.seat:
             mend = f"With your cards, the moves there are such as {listed(legal, 'or')}."
         return f"{move}: no deal allows it, with the cards that you name. There, {asked}. {mend}"
-    named = [(zone, code) for zone, codes in history.seen for code in codes]
-    for index, (zone, code) in enumerate(named):
-        if not fit.is_seen[index]:
-            return f"No deal puts {cards.spoken(code)} into {zone} along with the other cards and moves. Check those."
+    is_seen = iter(fit.is_seen)
+    for zone, codes in history.seen:
+        fitting = sum(next(is_seen) for _ in codes)
+        if fitting < len(codes):
+            named = listed(map(cards.spoken, codes))
+            most = f"more than {fitting} of the {len(codes)} cards that you name" if fitting else named
+            return f"No deal puts {most} into {zone}, with these moves and the other cards. Check those."
     if hand.is_over:
         return f"The hand is over before you are asked. Check {option('moves')} and the cards."
     mend = f"Add what came before to {option('moves')}, or change {option('seat')}."
