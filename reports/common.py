@@ -22,7 +22,7 @@ from simcards.sim.support.words import capital, listed, several, tally
 STARS = "A filled dot, or a * in a table, marks a difference that is too large to be luck."
 _AT_ONE_TABLE = ("run", "match", "advise", "cards")
 _BY_MATCHES = ("match", "luck")
-_SEARCHING = ("tune", "design", "learn", "exploit")
+_SEARCHING = ("chart", "tune", "design", "learn", "exploit")
 _OF_TRAININGS = (
     "The player learnt is two networks that were trained apart, and that play every other {}. An interval leaves out "
     "the luck of a training, so a difference counts as clear only if it also holds for each of the two. Under other "

@@ -65,6 +65,24 @@ class DrawnPosition:
     text: Sequence[Said | str]
 
 
+@dataclass(frozen=True)
+class GridCell:
+    text: str
+    colour: str = ""
+    small: str = ""  # follows the text
+    is_close: bool = False
+
+
+@dataclass(frozen=True)
+class ChartGrid:
+    title: str
+    down: Sequence[str]  # what the rows go by
+    across: str
+    columns: Sequence[str]
+    rows: Sequence[tuple[Sequence[str], Sequence[GridCell]]]
+    legend: Sequence[tuple[GridCell, str]]
+
+
 @dataclass
 class Section:
     title: str
@@ -74,6 +92,8 @@ class Section:
     commands: dict[str, str] = field(default_factory=dict)
     positions: list[DrawnPosition] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)  # the first is open
+    grids: list[ChartGrid] = field(default_factory=list)  # a page that has some prints only them and its findings
+    key: list[Said | str] = field(default_factory=list)  # to the grids
 
     @property
     def is_idle(self) -> bool:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         advise,
         balance,
         cards,
+        chart,
         compare,
         design,
         duel,
@@ -47,9 +48,9 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "Card", "CheatView", "EffectTable", "EightsCard", "EightsView", "GoFishView", "Result", "SimcardsError",
-    "SimcardsWarning", "Strategy", "Table", "advise", "agent", "balance", "cards", "compare", "design", "duel",
-    "effect", "env", "events", "exploit", "explore", "gym_env", "impact", "learn", "load", "luck", "match", "metric",
-    "replay", "report", "search", "simulate", "strategy", "sweep", "tournament", "tune",
+    "SimcardsWarning", "Strategy", "Table", "advise", "agent", "balance", "cards", "chart", "compare", "design",
+    "duel", "effect", "env", "events", "exploit", "explore", "gym_env", "impact", "learn", "load", "luck", "match",
+    "metric", "replay", "report", "search", "simulate", "strategy", "sweep", "tournament", "tune",
 ]  # fmt: skip
 
 # Loaded on first use, so that `simcards --help` waits for neither Numba nor pandas. The rest are in api.playing.

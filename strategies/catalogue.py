@@ -16,6 +16,7 @@ from simcards.sim.support.words import encodable
 from simcards.sim.user_code.loading import run_file
 from simcards.strategies import strategy_files
 from simcards.strategies.built_in import brought, built_ins, classes_of
+from simcards.strategies.charts import files as chart_files
 from simcards.strategies.composed.search_with_policy import search_with
 from simcards.strategies.definition import Strategy, labelled
 from simcards.strategies.labels import Label, split_at_commas
@@ -92,6 +93,8 @@ def _from_file(path: Path, game: GameType) -> Strategy:
     table = read_toml(path, file_formats.MOST_MEGABYTES)
     if learnt_files.holds_networks(table):
         return learnt_files.strategy_in(table, path, game)
+    if chart_files.holds_a_chart(table):
+        return chart_files.strategy_in(table, path, game, find)
     stored = strategy_files.from_table(table, path)
     file_formats.require_game(path, stored.game, game.name)
     code, _, name = stored.strategy.rpartition(":")

@@ -70,6 +70,7 @@ _OTHER_METRICS = {
     "played": Quantity("time"),
     "place": Quantity("", fine_enough=0.05),
     "rating": Quantity("", fine_enough=10.0),
+    "margin": Quantity(""),
     "score": Quantity(""),
     "spread": Quantity(""),
     "match_minutes": Quantity("minute"),

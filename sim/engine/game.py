@@ -30,6 +30,7 @@ from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.words import ordinal
 
 if TYPE_CHECKING:  # these load Numba
+    from simcards.sim.engine.charting import Charting
     from simcards.sim.engine.protocols import (
         Adviser,
         Decisions,
@@ -256,6 +257,7 @@ class Engine(Generic[GameState]):
     effect_parameters: Callable[[GameState], Row[float]] | None = None  # a kernel: those of the one that is acting
     own_deck_state: type[GameState] | None = None
     language: Language | None = None
+    charting: Charting | None = None
     succession: Succession[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.

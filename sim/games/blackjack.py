@@ -29,6 +29,7 @@ class Blackjack(
     unit="bets",
     turn_is="one move of the player, or the dealer's drawing",
     reference="basic",
+    chart_by=("your_hand", "upcard"),
 ):
     """Come nearer to 21 than the dealer, without going over.
 
@@ -223,6 +224,28 @@ class Blackjack(
         self.say("it is a tie" if not bets else f"{self.who(0)} {'wins' if bets > 0 else 'loses'}")
         self.score[0] = bets * self.bet
         self.end(winner=0 if bets > 0 else None)
+
+
+CARD_NAMES = (*map(str, range(2, 11)), "A")
+HAND_NAMES = (
+    tuple(f"hard {total}" for total in range(BLACKJACK + 1)),
+    tuple(f"soft {total}" for total in range(BLACKJACK + 1)),
+    tuple(f"pair {name}, {name}" for name in CARD_NAMES),
+)
+
+
+def your_hand(view: Any) -> str:
+    """Its total, unless you may split it. It is soft while an ace counts 11."""
+    if not view.spots:
+        return "not dealt"
+    hand = view.spot[view.playing]
+    (total, is_soft), (hard, soft, pairs) = count(hand), HAND_NAMES
+    return pairs[value(hand.lowest) - 2] if view.may_split() else soft[total] if is_soft else hard[total]
+
+
+def upcard(view: Any) -> str:
+    """The dealer's card that lies face up."""
+    return CARD_NAMES[value(view.dealer.top) - 2] if view.spots else "none"
 
 
 # The usual chart for the default rules. Each letter is for one card of the dealer, from the ace to the 10.

@@ -1,3 +1,5 @@
+from typing import Any
+
 from simcards.kit import ACE, JACK, Card, Cards, Game, Number, Option, Tally, Word, Zone, usual_deck
 
 TRICKS, TO_MAKE = 5, 3
@@ -17,6 +19,7 @@ class Euchre(
     aim="match",
     match_to=10,
     turn_is="one card played",
+    chart_by=("best_suit", "turned_card", "your_trumps", "bowers", "other_aces"),
 ):
     """Name trumps, and take three of the five tricks with the partner who sits opposite you.
 
@@ -44,6 +47,7 @@ class Euchre(
     trick = Zone(seen_by="all", ordered=True)
     taken = Zone(per="seat", seen_by="all")
     trumps = Word()
+    is_turned_down = Number()
     is_maker = Number(per="seat")
     is_alone = Number(per="seat")
     tricks = Number(per="seat")
@@ -79,6 +83,7 @@ class Euchre(
                 self.make_trumps(seat, turned_suit)
                 return
             self.say(f"{self.who(seat)} passes", instead=True)
+        self.is_turned_down = True
         for seat in self.seats:
             calls = [suit for suit in self.suits if suit != turned_suit]
             if seat != DEALER or not self.stick_the_dealer:
@@ -161,3 +166,48 @@ class Euchre(
             defender = (maker + 1) % 4
             self.score[defender] = 4 if self.is_alone[defender] or self.is_alone[partner(defender)] else 2
             self.euchres += 1
+
+
+BOWERS = ("none", "left", "right", "both")
+GOES_TO = ("goes to the others", "goes to your partner", "goes to you", "was turned down")
+
+
+def held(view: Any, suit: str) -> Any:
+    """If that suit were trumps."""
+    hand = view.hand[view.seat]
+    return hand.of_suit(suit) | hand.of_suit(SAME_COLOUR[suit]).of_rank(JACK)
+
+
+def best_suit(view: Any) -> str:
+    """The turned one. Once that is turned down, the suit with the most trumps for you, and then the most bowers."""
+    turned_suit = view.turned.top.suit if view.turned else ""
+    if view.trumps or not view.is_turned_down:
+        return str(view.trumps or turned_suit)
+    others = [suit for suit in view.suits if suit != turned_suit]
+    return str(max(others, key=lambda suit: 3 * len(held(view, suit)) + len(held(view, suit).of_rank(JACK))))
+
+
+def as_trumps(view: Any) -> Any:
+    trumps = held(view, best_suit(view))
+    return trumps | view.turned if view.seat == DEALER and not view.is_turned_down else trumps
+
+
+def turned_card(view: Any) -> str:
+    """Who takes it if its suit is called: the dealer."""
+    return GOES_TO[3 if view.is_turned_down else (view.seat == DEALERS_PARTNER) + 2 * (view.seat == DEALER)]
+
+
+def your_trumps(view: Any) -> int:
+    """How many you would hold, with the bowers, and with the turned card if it goes to you."""
+    return len(as_trumps(view))
+
+
+def bowers(view: Any) -> str:
+    """Among those. The right one is the jack of trumps, and the left one the other jack of its colour."""
+    jacks = as_trumps(view).of_rank(JACK)
+    return BOWERS[len(jacks) + len(jacks.of_suit(best_suit(view)))]
+
+
+def other_aces(view: Any) -> int:
+    """How many aces you hold that would be no trumps."""
+    return len(view.hand[view.seat].of_rank(ACE) - as_trumps(view))

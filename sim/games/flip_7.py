@@ -17,6 +17,7 @@ class Flip_7(
     match_to=200,
     turn_is="one hit or stay",
     reference="stop_at",
+    chart_by=("second_chance", "points"),
 ):
     """Take cards for as long as you dare: a number that you have already costs you the round.
 
@@ -90,6 +91,7 @@ class Flip_7(
         return card
 
     def points(self, seat: int) -> int:
+        """What your line would score now."""
         line = self.line[seat]
         numbers = sum(card.rank for card in line)
         return numbers * (2 if "x2" in line else 1) + sum(card.plus for card in line)
@@ -178,13 +180,18 @@ class Flip_7(
                 self.move(card, self.discards)
 
 
+def second_chance(view: Any) -> bool:
+    """Whether you hold a Second Chance."""
+    return "Second Chance" in view.line[view.seat]
+
+
 SHORT_LINE, LAST_RESORT = 3.5, -1e9
 
 
 @simcards.strategy(game=Flip_7, ranges={"total": (10, 50, "go on to a higher total before you stay")})
 def stop_at(view: Any, word: str, total: int = 27) -> bool:
     """Stays once its line is worth `total` points, unless it holds a Second Chance."""
-    wants_more = view.points(view.seat) < total or "Second Chance" in view.line[view.seat]
+    wants_more = view.points(view.seat) < total or second_chance(view)
     return bool(wants_more == (word == "hit"))
 
 

@@ -1,4 +1,6 @@
-from simcards.kit import Game, Number, Option, Tally, Zone
+from typing import Any
+
+from simcards.kit import ACE, JACK, Game, Number, Option, Tally, Zone
 
 
 def hand_sizes(players: int) -> range:
@@ -6,7 +8,14 @@ def hand_sizes(players: int) -> range:
     return range(1, 51 // players + 1)
 
 
-class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one card played"):
+class OhHell(
+    Game,
+    players=range(3, 8),
+    aim="points",
+    match_to=100,
+    turn_is="one card played",
+    chart_by=("other_aces", "trumps", "high_trumps"),
+):
     """Bid how many tricks you will take, and take exactly those.
 
     {cards} The next card is turned, and its suit is trumps. Ranks go from the 2 up to the ace.
@@ -69,3 +78,22 @@ class OhHell(Game, players=range(3, 8), aim="points", match_to=100, turn_is="one
                 self.say(f"{self.who(seat)} has made his bid of {self.bid[seat]}, and scores {self.bonus} more")
                 self.score[seat] += self.bonus
                 self.exact_bids[seat] += 1
+
+
+def trumps_held(view: Any, seat: int) -> Any:
+    return view.hand[seat].of_suit(view.trump_card.top.suit)
+
+
+def trumps(view: Any) -> int:
+    """How many you hold, high or low."""
+    return len(trumps_held(view, view.seat))
+
+
+def high_trumps(view: Any) -> int:
+    """How many of your trumps are the jack, queen, king or ace."""
+    return sum(card.rank >= JACK for card in trumps_held(view, view.seat))
+
+
+def other_aces(view: Any) -> int:
+    """How many aces you hold that are no trumps."""
+    return len(view.hand[view.seat].of_rank(ACE) - trumps_held(view, view.seat))

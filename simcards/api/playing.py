@@ -56,6 +56,7 @@ learn = _function(specs.LearnSpec)
 exploit = _function(specs.ExploitSpec)
 design = _function(specs.DesignSpec)
 advise = _function(specs.AdviseSpec)
+chart = _function(specs.ChartSpec)
 
 
 def simulate(

@@ -8,6 +8,7 @@ from simcards.analyses.advise.question import RankedMoves
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.balance import Balanced
 from simcards.analyses.card_worth import CardWorth
+from simcards.analyses.chart.question import Charted
 from simcards.analyses.compare.question import Comparison
 from simcards.analyses.design.question import Designs
 from simcards.analyses.duel import DuelOutcome
@@ -21,7 +22,7 @@ from simcards.analyses.sweep.question import Swept
 from simcards.analyses.tournament.question import Ranking
 from simcards.analyses.tune.question import Tuning
 from simcards.commands import specs
-from simcards.commands.checks import advice, learning, questions
+from simcards.commands.checks import advice, charts, learning, questions
 from simcards.commands.checks import design as design_check
 from simcards.commands.checks import luck as luck_check
 from simcards.commands.checks import matches as match_check
@@ -33,6 +34,7 @@ from simcards.reports.pages import (
     advise,
     balance,
     cards,
+    chart,
     compare,
     design,
     duel,
@@ -87,5 +89,6 @@ COMMANDS: Mapping[str, Command[Spec, Answer]] = {
         Command(specs.ExploitSpec, learning.exploit, Exploitation, learn.build_for_exploit).general(),
         Command(specs.DesignSpec, design_check.design, Designs, design.build).general(),
         Command(specs.AdviseSpec, advice.advise, RankedMoves, advise.build).general(),
+        Command(specs.ChartSpec, charts.chart, Charted, chart.build).general(),
     )
 }

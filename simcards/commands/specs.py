@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from simcards.commands.options import CliFlag, Form, OneVariant, OwnMetrics, Seating, Spec, Variant, strategies_flag
 
 if TYPE_CHECKING:
+    from simcards.sim.engine.charting import OfAView
     from simcards.strategies.catalogue import Named, Strategies
 
 METHODS = ("remove", "add", "shapley")
@@ -393,6 +394,37 @@ class AdviseSpec(Spec):
         "Named | None",
         CliFlag("Who plays on in every seat, such as learnt.toml. Default: the reference player.", "NAME"),
     ] = None
+
+
+@dataclass(frozen=True)
+class ChartSpec(Spec):
+    """Find the best strategy that looks only at a few things, as a chart to print.
+
+    It covers choices of a word, a number, or yes and no, in games of the kit.
+    """
+
+    command = "chart"
+    writes = ("chart.toml",)
+    lacks = ("precision",)
+    libraries = ("numba", "numpy")
+    hands_help = "Hands in all, with those that are played again. Default: as many as take about a minute."
+    in_python = "The result has `strategy`, which follows the chart, and the tables `chart` and `strength`."
+
+    variant: OneVariant
+    by: Annotated[
+        "str | OfAView | Sequence[str | OfAView] | None",
+        CliFlag(
+            "What it may look at: the game's numbers or methods, or functions of a view, as my.py:trumps. "
+            "With commas, or repeated. Default: the game's usual ones.",
+            "NAMES",
+            form=Form.MANY,
+        ),
+    ] = None
+    _: KW_ONLY
+    strategy: Annotated[
+        "Named | None", CliFlag("Makes all other choices, and plays the other seats. Default: the reference.", "NAME")
+    ] = None
+    of: Annotated["Named | None", CliFlag("Show what this strategy does, in place of what is best.", "NAME")] = None
 
 
 SPECS = {spec.command: spec for spec in Spec.__subclasses__()}

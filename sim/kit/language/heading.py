@@ -20,7 +20,7 @@ from simcards.sim.user_code.contents import ANNOTATING
 
 VIEW_NAMES = ("seat", "asked", "memory", "random")  # what a strategy's view adds to the game
 _TEXTS = {"title": "", "turn_is": "one player's go", "unit": "points", "reference": "", "packs": ""}
-_KEYWORDS = ("players", "usually", "deck", "teams", "best", "aim", "match_to", *_TEXTS)
+_KEYWORDS = ("players", "usually", "deck", "teams", "best", "aim", "match_to", "chart_by", *_TEXTS)
 _USUAL_TABLE = 4
 # A game may take these names for something of its own. The kit itself never calls them.
 _FREE_NAMES = ("totals", "match_to", "choose_cards", "name_card", "sit_out", "say", "who")
@@ -37,6 +37,7 @@ class Heading:
     best: Best
     aim: Aim
     match_to: int  # 0 if it was not given
+    chart_by: tuple[str, ...]
     title: str
     turn_is: str
     unit: str
@@ -64,6 +65,14 @@ def _usual_table(given: Mapping[str, Any], seats: Sequence[int]) -> int:
     return usual
 
 
+def _chart_by(given: Mapping[str, Any]) -> tuple[str, ...]:
+    names = given.get("chart_by", ())
+    names = names.replace(",", " ").split() if isinstance(names, str) else names
+    if not isinstance(names, (tuple, list)) or not all(isinstance(name, str) for name in names):
+        raise SimcardsError(f'chart_by cannot be {names!r}. It takes names, as in chart_by=("total", "upcard").')
+    return tuple(names)
+
+
 def _read(given: Mapping[str, Any]) -> Heading:
     for name in given:
         if name not in _KEYWORDS:
@@ -80,7 +89,7 @@ def _read(given: Mapping[str, Any]) -> Heading:
     teams = whole("teams", given["teams"], 1, MOST_PLAYERS // 2) if "teams" in given else 0
     match_to = whole("match_to", given["match_to"], 1, LARGEST_NUMBER) if "match_to" in given else 0
     deck = read_deck(given["deck"] if "deck" in given else usual_deck())
-    return Heading(given, seats, usual, deck, teams, best, aim, match_to, **texts)
+    return Heading(given, seats, usual, deck, teams, best, aim, match_to, _chart_by(given), **texts)
 
 
 def own_members(cls: type, base: type) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Finding the best strategy that looks only at a few things."""
