@@ -14,12 +14,12 @@ from simcards.analyses.question import KeptHands, Plan, Question
 from simcards.analyses.stats.estimates import Estimate, Floats, ratio
 from simcards.analyses.stats.payoffs import splitting_partners
 from simcards.analyses.stats.tables import Line, Lines, as_tables, lines_of, stall_line
-from simcards.sim.engine.columns import OUTCOME, STALLS
+from simcards.sim.engine.columns import OUTCOME, STALLS, WHOLE_POINT
 from simcards.sim.engine.game import Rules
 from simcards.sim.native.structs import copy
 from simcards.sim.running.batch import GROUPS, Numbers, Rows, Stopped, empty_rows, split
 from simcards.sim.running.lineup import Lineup
-from simcards.sim.running.rewards import is_judged_by_the_lead, merits_of
+from simcards.sim.running.rewards import payoffs_of
 from simcards.sim.support.errors import SimcardsError
 
 CHAINS = 40  # each is one piece of evidence
@@ -48,10 +48,18 @@ class Sums:
         return Sums(scale, one.weights + another.weights, one.squares + another.squares, one.figures + another.figures)
 
 
+def is_judged_by_the_lead(rules: Rules) -> bool:
+    """For a match, a hand's own points say too little: one may as well keep the others from scoring."""
+    return rules.aim == "match" and rules.scoring.by_seat
+
+
 def _worths(rows: Rows, rules: Rules, seat: int) -> Floats:
-    """As the aim counts them, so fewer may be better."""
-    sign = 1 if is_judged_by_the_lead(rules) else rules.for_one_hand().payoff.sign
-    return sign * merits_of(rows, rules)[:, seat % rules.sides]
+    by_side = payoffs_of(rows, rules.for_one_hand()) / WHOLE_POINT
+    own: Floats = by_side[:, seat % rules.sides]
+    if not is_judged_by_the_lead(rules):
+        return own
+    lead: Floats = own - (by_side.sum(axis=1) - own) / (rules.sides - 1)
+    return lead * rules.for_one_hand().payoff.sign
 
 
 def _walk_a_chain(position: KnownPosition, deals: int, lineup: Lineup, chains: range, stop: Numbers) -> Sums:

@@ -6,12 +6,11 @@ from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.meanings import fitted
 from simcards.reports.claims.said import Said, given
 from simcards.reports.common import number_in, page, payoff_figure, payoffs_in
-from simcards.reports.page import Page, Section
+from simcards.reports.page import ChartGrid, Page, Section
 from simcards.reports.sections.grids import Entry, as_text, entries_of, grids_of, in_sentences, names_of
 from simcards.reports.text.naming import players_of, strategy_name
 from simcards.reports.text.number_format import how_to_read
-from simcards.sim.support.words import capital, listed, tally
-from simcards.strategies.charts.files import THAT_SUIT_IN_WORDS
+from simcards.sim.support.words import capital, listed, tally, uncapital
 from simcards.strategies.charts.keys import BEST_SUIT
 
 _SEARCH = (
@@ -49,14 +48,13 @@ def _strength(setup: Setup, answer: Charted) -> list[Said]:
     return [figures, gain.unclear("They are not clearly apart") + ": the gap is at most " + gain.at_most() + "."]
 
 
-def _key(answer: Charted, entries: list[Entry]) -> list[Said | str]:
+def _key(answer: Charted, entries: list[Entry], grids: list[ChartGrid]) -> list[Said | str]:
     """How to read the grids."""
     takes = [take for entry in entries for take in entry.takes]
     lines: list[Said | str] = []
     for name, meaning in answer.by.items():
-        lines += [f"{capital(THAT_SUIT_IN_WORDS if name == BEST_SUIT else name.replace('_', ' '))}: {meaning}"] * bool(
-            meaning
-        )
+        what = "The suit that it is all about" if name == BEST_SUIT else capital(name.replace("_", " "))
+        lines += [f"{what}: {uncapital(meaning)}"] if meaning else []
     if any(len(entry.takes) > 1 for entry in entries):
         lines.append("Where the first move of a cell is not allowed, take the one after the stroke.")
     if any(take.share for take in takes):
@@ -64,6 +62,8 @@ def _key(answer: Charted, entries: list[Entry]) -> list[Said | str]:
     if not all(take.is_clear for take in takes):
         doubt = "is not clearly made more than half of the time" if answer.is_read_off else "leads, but not clearly"
         lines.append(f"A move with a “?” {doubt}: it is close, or the cell is rare.")
+    if any(not cell.text for grid in grids for _, cells in grid.rows for cell in cells):
+        lines.append("What is missing cannot be, or came up too seldom. For that, go by the nearest cell.")
     return lines
 
 
@@ -71,7 +71,9 @@ def _notes(setup: Setup, answer: Charted) -> list[str]:
     others = f" The other seats are played by {answer.field}." if setup.has_rivals else ""
     notes = [f"Choices that the chart does not cover, such as those of a card, are made by {answer.inside}.{others}"]
     if setup.rules.aim == "match" and not answer.is_read_off:
-        notes.append("A move is judged by its own hand, whatever the standing in the match.")
+        notes.append(
+            "A move is judged by the standing that its hand leaves, through a guess at the chance of the match."
+        )
     return notes
 
 
@@ -91,7 +93,7 @@ def build(setup: Setup, answer: Charted) -> Page:
         setup,
         f"How does {strategy_name(answer.inside)} play?" if answer.is_read_off else "What do I do with this hand?",
         Findings([*advice, *_strength(setup, answer)], [], stalls),
-        [Section("The chart", grids=grids, key=_key(answer, entries) if grids else []), strength],
+        [Section("The chart", grids=grids, key=_key(answer, entries, grids) if grids else []), strength],
         methods=[] if answer.is_read_off else [_SEARCH],
         summary=as_text(grids[0]) if len(grids) == 1 and not sentences else figure.table,
         notes=_notes(setup, answer),

@@ -10,6 +10,7 @@ from simcards.analyses.chart.question import Charted
 from simcards.reports.page import ChartGrid, GridCell, TextTable
 from simcards.sim.engine.charting import Shown
 from simcards.sim.support.words import capital, listed
+from simcards.strategies.charts.files import THAT_SUIT_IN_WORDS
 from simcards.strategies.charts.keys import BEST_SUIT
 
 _MOST_COLUMNS, _COLUMNS_OF_WORDS, _MOST_SENTENCES = 14, 6, 3
@@ -59,7 +60,7 @@ def names_of(answer: Charted) -> list[str]:
 def as_advice(asked: str, option: Shown) -> str:
     if isinstance(option, bool):
         return asked if option else f"do not {asked}"
-    return f"“{option}”" if asked == "choose" and isinstance(option, str) else f"{asked} {option}"
+    return f"{asked} “{option}”" if isinstance(option, str) and option != THAT_SUIT_IN_WORDS else f"{asked} {option}"
 
 
 def _where(name: str, value: Shown) -> str:
@@ -80,19 +81,15 @@ def _threshold(entries: list[Entry], name: str) -> str | None:
     if not entries[0].at:
         return advice[0]
     values = [entry.at[-1] for entry in entries]
-    ends = [[run[0].at[-1], run[-1].at[-1]] for run in runs]
     if len(runs) == 1:
-        low, high = map(in_words, ends[0])
-        return (
-            f"{advice[0]}, whatever the {name}"
-            if ends[0] == [values[0], values[-1]]
-            else f"{advice[0]} with {name} from {low} to {high}"
-        )
-    last, first = ends[0][1], ends[1][0]
-    between = values[values.index(last) + 1 : values.index(first)]
-    close = f" At {listed(map(in_words, between))} it" if len(between) < 3 else " Between those it"
-    said = f"{advice[0]} with {name} up to {in_words(last)}, and {advice[1]} from {in_words(first)} on"
-    return f"{said}.{close} is too close to call" if between else said
+        low, high = clear[0].at[-1], clear[-1].at[-1]
+        is_all = (low, high) == (values[0], values[-1])
+        reach = f" from {in_words(low)} to {in_words(high)} {name}. Beyond that it is too close to call"
+        return advice[0] + (f", whatever the {name}" if is_all else reach)
+    last, first = runs[0][-1].at[-1], runs[1][0].at[-1]
+    said = f"{advice[0]} up to {in_words(last)} {name}, and {advice[1]} from {in_words(first)} on"
+    between = values.index(first) - values.index(last) - 1
+    return said + ". In between it is too close to call" * bool(between)
 
 
 def in_sentences(entries: list[Entry], names: Sequence[str]) -> list[str]:
@@ -133,6 +130,7 @@ class Palette:
     def __init__(self, entries: list[Entry], is_narrow: bool) -> None:
         by_words = {in_words(take.option): take.option for entry in entries for take in entry.takes}
         self._options = sorted(by_words.values(), key=lambda option: (isinstance(option, str), option))
+        self._asked = entries[0].asked
         self._short = _short_forms(self._options) if is_narrow else {}
 
     def colour(self, option: Shown) -> str:
@@ -142,6 +140,8 @@ class Palette:
         return _COLOURS[place % len(_COLOURS)]
 
     def letters(self, option: Shown) -> str:
+        if option == THAT_SUIT_IN_WORDS and not self._short:
+            return self._asked
         return self._short.get(option, option) if isinstance(option, str) else in_words(option)
 
     def legend(self) -> list[tuple[GridCell, str]]:
@@ -163,8 +163,7 @@ def _joined(lines: list[Line]) -> Iterator[tuple[list[str], list[GridCell]]]:
     runs: list[list[Line]] = []
     for at, cells in lines:
         before, its_cells = runs[-1][-1] if runs else ([], [])
-        follows = at and type(at[-1]) is int and before == [*at[:-1], at[-1] - 1] and its_cells == cells
-        if follows:
+        if before and type(at[-1]) is type(before[-1]) is int and before[:-1] == at[:-1] and its_cells == cells:
             runs[-1].append((at, cells))
         else:
             runs.append([(at, cells)])

@@ -1,7 +1,8 @@
 """What a chart needs of a game. The things that it looks at, and the options of a choice, are held as *codes*."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from simcards.sim.native.structs import I16, Ints, Struct, row, struct
 
@@ -29,32 +30,14 @@ def shown(code: int, words: Sequence[str]) -> Shown:
     return bool(number) if kind == YES_OR_NO else number
 
 
-class Charting(Protocol):
+@dataclass(frozen=True)
+class Charting:
     usual: Sequence[str]  # the names that the game would have its chart look at
     words: Sequence[str]  # all that can be asked or answered. The suits come first
     suits: int
-
-    @property
-    def names(self) -> list[str]:
-        """All that `find` knows."""
-
-    def find(self, name: str) -> OfAView | None:
-        """One of the game's numbers or methods, or a function of its file."""
-
-    def meaning_of(self, name: str) -> str: ...
-
-    @staticmethod
-    def plain(value: object) -> object:
-        """A card counts as its name."""
-
-    @staticmethod
-    def fill_offer(state: Any, offer: Offer) -> bool:
-        """A kernel. False for a kind of choice that charts do not cover."""
-
-    @staticmethod
-    def move_for(code: int) -> int:
-        """A kernel."""
-
-    @staticmethod
-    def number_in(state: Any, move: int) -> int:
-        """A kernel: the number in the code of the option that a move stands for."""
+    sights: Callable[[], Mapping[str, tuple[OfAView, str]]]  # what may be looked at, with its meaning, by its name
+    plain: Callable[[object], object]  # a card counts as its name
+    # Kernels.
+    fill_offer: Callable[[Any, Offer], bool]  # False for a kind of choice that charts do not cover
+    move_for: Callable[[int], int]  # from a code
+    option_of: Callable[[Any, int], int]  # from a move. It is equal for moves that mean the same

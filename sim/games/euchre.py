@@ -179,7 +179,7 @@ def held(view: Any, suit: str) -> Any:
 
 
 def best_suit(view: Any) -> str:
-    """The turned one. Once that is turned down, the suit with the most trumps for you, and then the most bowers."""
+    """That of the turned card. Once that is turned down, the one in which you would hold the most trumps."""
     turned_suit = view.turned.top.suit if view.turned else ""
     if view.trumps or not view.is_turned_down:
         return str(view.trumps or turned_suit)
@@ -193,7 +193,7 @@ def as_trumps(view: Any) -> Any:
 
 
 def turned_card(view: Any) -> str:
-    """Who takes it if its suit is called: the dealer."""
+    """If its suit is called, it goes to the dealer."""
     return GOES_TO[3 if view.is_turned_down else (view.seat == DEALERS_PARTNER) + 2 * (view.seat == DEALER)]
 
 

@@ -1,11 +1,11 @@
 """What a chart may look at in a game of the kit, and the choices that it covers."""
 
+import functools
 import inspect
-from collections.abc import Sequence
 from types import FunctionType
-from typing import Any
 
-from simcards.sim.engine.charting import A_NUMBER, A_WORD, KINDS, MOST_OPTIONS, YES_OR_NO, OfAView, Offer
+from simcards.sim.engine.charting import A_NUMBER, A_WORD, KINDS, MOST_OPTIONS, YES_OR_NO, Charting, OfAView, Offer
+from simcards.sim.kit.decisions import ASKED_BY
 from simcards.sim.kit.game_source import GameSource, function_of
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.parts import Number, Word
@@ -61,43 +61,32 @@ def _arguments(function: FunctionType) -> list[str]:
     return [name for name, one in inspect.signature(function).parameters.items() if one.default is one.empty]
 
 
-class KitCharting:
-    plain: Any = staticmethod(_plain)
-    fill_offer: Any = staticmethod(_fill_offer)
-    move_for: Any = staticmethod(_move_for)
-    number_in: Any = staticmethod(option_of)
+def _in_its_files(game_source: GameSource) -> dict[str, FunctionType]:
+    """The functions that take a view, and nothing else."""
+    files = [function.__globals__ for function in reversed(game_source.own_functions.values())]
+    functions = {name: value for file in files for name, value in file.items() if inspect.isfunction(value)}
+    return {name: function for name, function in functions.items() if _arguments(function) == ["view"]}
 
-    def __init__(self, game_source: GameSource) -> None:
-        self._game_source = game_source
-        self.usual: Sequence[str] = game_source.cls._heading.chart_by
-        self.words: Sequence[str] = game_source.vocabulary.words
-        self.suits = len(game_source.vocabulary.suits)
 
-    def _in_its_files(self) -> dict[str, Any]:
-        """The functions that take a view, and nothing else."""
-        files = [function.__globals__ for function in reversed(self._game_source.own_functions.values())]
-        functions = {name: value for file in files for name, value in file.items() if inspect.isfunction(value)}
-        return {name: function for name, function in functions.items() if _arguments(function) == ["view"]}
+def _sights(game_source: GameSource) -> dict[str, tuple[OfAView, str]]:
+    """They are looked up late, since the game's file may still be running when its engine is made."""
+    sights = {name: (_as_it_is(name), "") for name in ("seat", "turns")}
+    sights |= {name: (_my_own(name), "") for name in ("score", "totals")}
+    for name, part in game_source.parts.items():
+        if isinstance(part, (Number, Word)) and part.axes in ((), ("seat",)):
+            sights[name] = _my_own(name) if part.axes else _as_it_is(name), ""
+    for name, method in game_source.methods.items():
+        function = function_of(method)
+        arguments = _arguments(function)[1:] if function else None
+        if name not in ("setup", "turn") and arguments in ([], ["seat"], ["player"]):
+            make = _as_it_is if isinstance(method, property) else _called_for_me if arguments else _called
+            sights[name] = make(name), summary_of(function)
+    return sights | {name: (function, summary_of(function)) for name, function in _in_its_files(game_source).items()}
 
-    def _of_the_class(self) -> dict[str, OfAView]:
-        makers = {"seat": _as_it_is, "turns": _as_it_is, "score": _my_own, "totals": _my_own}
-        for name, part in self._game_source.parts.items():
-            if isinstance(part, (Number, Word)) and part.axes in ((), ("seat",)):
-                makers[name] = _my_own if part.axes else _as_it_is
-        for name, method in self._game_source.methods.items():
-            function = function_of(method)
-            arguments = _arguments(function)[1:] if function else None
-            if name not in ("setup", "turn") and arguments in ([], ["seat"], ["player"]):
-                makers[name] = _as_it_is if isinstance(method, property) else _called_for_me if arguments else _called
-        return {name: make(name) for name, make in makers.items()}
 
-    @property
-    def names(self) -> list[str]:
-        return list(self._in_its_files() | self._of_the_class())
-
-    def find(self, name: str) -> OfAView | None:
-        return (self._of_the_class() | self._in_its_files()).get(name)
-
-    def meaning_of(self, name: str) -> str:
-        function = self._in_its_files().get(name) or function_of(self._game_source.methods.get(name))
-        return summary_of(function) if function else ""
+def charting_for(game_source: GameSource) -> Charting | None:
+    if not game_source.calls_on(*ASKED_BY["number"], *ASKED_BY["word"], *ASKED_BY["agree"]):
+        return None
+    usual, vocabulary = game_source.cls._heading.chart_by, game_source.vocabulary
+    sights = functools.partial(_sights, game_source)
+    return Charting(usual, vocabulary.words, len(vocabulary.suits), sights, _plain, _fill_offer, _move_for, option_of)

@@ -15,7 +15,7 @@ from simcards.sim.engine.game_metrics import CHOICES, OF_EVERY_GAME, SKILL, STAL
 from simcards.sim.engine.given_deals import given_cards
 from simcards.sim.engine.state import State
 from simcards.sim.kit import checking, unseated
-from simcards.sim.kit.charting import KitCharting
+from simcards.sim.kit.charting import charting_for
 from simcards.sim.kit.decisions import ASKED_BY, KitDecisions, language_of
 from simcards.sim.kit.deck import Face
 from simcards.sim.kit.description import Description, TallyFacts
@@ -45,7 +45,6 @@ from simcards.sim.user_code.sources import Texts
 
 _METRICS = [metric.name for metric in (*OF_EVERY_GAME, SKILL, CHOICES, STALLED)]
 _TAKEN = {"hand", "seat", "strategy", *HAND_COLUMNS, *OWN_HAND_COLUMNS, *SEAT_COLUMNS, *OWN_SEAT_COLUMNS, *_METRICS}
-_CHARTED = (*ASKED_BY["number"], *ASKED_BY["word"], *ASKED_BY["agree"])
 _USUAL_TARGET, _USUAL_WINS = 100, 5  # of a match
 
 
@@ -194,7 +193,7 @@ class PlayableGame(KitGame):
             features=KitFeatures(game_source) if self.reference else None,
             sampler=sampler(self._keep_trail) if self.reference else None,
             language=language_of(game_source),
-            charting=KitCharting(game_source) if game_source.calls_on(*_CHARTED) else None,
+            charting=charting_for(game_source),
             succession=SUCCESSION,
             zones=lambda rules: zones_of(tables(rules)),
             fold_rules=lambda state, may_compile: self.program.folded(state.rules, may_compile),

@@ -37,20 +37,6 @@ def payoffs_of(rows: Rows, rules: Rules) -> Floats:
     return by_side(_wins(rules, rows.seats), rules).astype(np.float64) * (WHOLE_POINT // WHOLE_WIN)
 
 
-def is_judged_by_the_lead(rules: Rules) -> bool:
-    """For a match, a hand's own points say too little: one may as well keep the others from scoring."""
-    return rules.aim == "match" and rules.scoring.by_seat
-
-
-def merits_of(rows: Rows, rules: Rules) -> Floats:
-    """By hand and side: what each hand alone is worth. More is better."""
-    alone = rules.for_one_hand()
-    merits = payoffs_of(rows, alone) * (alone.payoff.sign / WHOLE_POINT)
-    if is_judged_by_the_lead(rules):
-        merits -= (merits.sum(axis=1, keepdims=True) - merits) / (rules.sides - 1)
-    return merits
-
-
 def rewards_of(rules: Rules, seats: NDArray[Any]) -> Floats:
     """What an environment pays. By hand and seat, from rows by column, hand and seat."""
     if rules.aim == "points":
@@ -66,3 +52,10 @@ def rewards_in_training(rules: Rules, seats: NDArray[Any]) -> Floats:
         return rewards_of(rules, seats)
     gains: Floats = seats[rules.seat_columns.index(MATCH_CHANCE)] / WHOLE_WIN
     return gains
+
+
+def merits_of(rows: Rows, rules: Rules) -> Floats:
+    """By hand and side: what a hand is worth, where more is better. For a match, it is what it did for the chance."""
+    if rules.aim == "match":
+        return by_side(rewards_in_training(rules, rows.seats), rules)
+    return payoffs_of(rows, rules) * (rules.payoff.sign / WHOLE_POINT)

@@ -178,14 +178,14 @@ def find_key(given: str | OfAView, game: GameType, folder: Path = Path()) -> Key
         return _of_a_function(given, name, Path(file).as_posix() if is_in_a_file else NO_FILE, game)
     if in_a_file := re.fullmatch(r"(.+\.py)(?::(.*))?", given):
         return _in_a_file(folder / in_a_file[1], in_a_file[2] or "", game)
-    charting = charting_of(game)
-    function = charting.find(given)
-    if not function:
+    sights = charting_of(game).sights()
+    if given not in sights:
         raise SimcardsError(
             f"{game.title} has no number or method '{given}' that a chart could look at. "
-            f"{suggest(given, charting.names)} A function of your own is named as my.py:{given}."
+            f"{suggest(given, sights)} A function of your own is named as my.py:{given}."
         )
-    return Key(game, given, cast(FunctionType, function), charting.meaning_of(given))
+    function, meaning = sights[given]
+    return Key(game, given, cast(FunctionType, function), meaning)
 
 
 def find_keys(by: object, game: GameType) -> tuple[Key, ...]:
@@ -196,7 +196,7 @@ def find_keys(by: object, game: GameType) -> tuple[Key, ...]:
     if by is None and not given:
         raise SimcardsError(
             f"Say with {option('by')} what the chart may look at: a function of yours, as my.py:trumps, or some of "
-            f"{', '.join(charting.names)}."
+            f"{', '.join(charting.sights())}."
         )
     if len(given) > MOST_KEYS:
         raise SimcardsError(f"A chart looks at {MOST_KEYS} things at most, not {len(given)}. Name fewer.")

@@ -121,7 +121,7 @@ def _keep_one_suit(offer: Offer, suit: int, suits: int) -> bool:
 @for_each_machine
 def looking(game: GameType) -> Bundle:
     charting, owner = charting_of(game), f"chart.{game.machine_name}"
-    fill_offer, move_for, number_in = charting.fill_offer, charting.move_for, charting.number_in
+    fill_offer, move_for, option_of = charting.fill_offer, charting.move_for, charting.option_of
 
     def look(state: State, chart: Chart, situation: Situation) -> int:
         if not fill_offer(state, situation.offer):
@@ -146,7 +146,7 @@ def looking(game: GameType) -> Bundle:
         return move_for(situation.suit if option == THAT_SUIT else option)
 
     def is_taken(state: State, move: int, situation: Situation, place: int) -> bool:
-        return number_in(state, move) == number_in(state, move_at(situation, place))
+        return option_of(state, move) == option_of(state, move_at(situation, place))
 
     def ask_inside(state: State, chart: Chart) -> int:
         seat = mover(state)

@@ -10,8 +10,8 @@ from simcards.strategies.catalogue import find, reference_player
 from simcards.strategies.charts.keys import find_keys
 from simcards.strategies.charts.player import following
 
-_WORK = 150e6  # in hands of `random` at Eights: about a minute on two cores
-_MOST_USUAL_HANDS = 100_000_000
+_WORK = 60e6  # in hands of `random` at Eights: under a minute on two cores
+_WORK_FOR_AN_EDGE = 150e6  # the hands of such a game are shorter than its pace can say
 
 
 def chart(spec: ChartSpec) -> Job:
@@ -28,7 +28,8 @@ def chart(spec: ChartSpec) -> Job:
     lineup = checked.lineup(checked.one_among(inside, field))
     game.try_out(lineup.rules)
     cost = lineup.one_among(following(inside, keys, {}), field).cost * game.pace
-    budget = checked.budget(checked.hands or rounded_hands(min(_MOST_USUAL_HANDS, _WORK / cost), checked.rules))
+    work = _WORK_FOR_AN_EDGE if checked.is_for_an_edge else _WORK
+    budget = checked.budget(rounded_hands(work / cost, checked.rules))
     named = {"strategy": spec.strategy and field.argument, "of": read and read.argument}
     spec = replace(spec, by=[key.argument for key in keys] or [""], **named)  # type: ignore[arg-type]
     question = Chart(lineup, budget, keys, inside, field, careful, is_read_off=read is not None)

@@ -15,12 +15,15 @@ import simcards
 from simcards import SimcardsError
 from simcards.commands.registry import COMMANDS
 from simcards.reports.claims.said import Said
+from simcards.sim.running.hand import Hand
+from simcards.sim.running.lineup import new_state
 from simcards.strategies.catalogue import default_set, find
 from simcards.strategies.definition import labelled
 
 ROUNDS = 3
 HANDS = (7, 300, 3000, 14)
-NEED_CHOICES = ("tournament", "duel", "tune", "learn", "exploit")
+CHARTED = ("flip-7", "blackjack", "euchre", "oh-hell", "leduc-poker")
+NEED_CHOICES = ("tournament", "duel", "tune", "learn", "exploit", "advise", "chart")
 
 
 def swept(lineup, chance):
@@ -35,6 +38,15 @@ def position(lineup, chance):
     top, *hand = chance.sample(sorted(faces), min(4, len(faces)))
     others = [chance.randint(1, 3) for _ in lineup.players[1:]]
     return {"hand": cards.as_text(hand), "top": cards.code(top), "others": others}
+
+
+def first_position(lineup):
+    """What the first seat that has a choice sees of an ordinary deal."""
+    hand = Hand(lineup.rules, new_state(lineup.rules))
+    hand.deal(0, 0)
+    while list(hand.moves()) == ["go on"]:
+        hand.apply(hand.moves()["go on"])
+    return {"seat": hand.turn, "hand": lineup.rules.cards.as_text(hand.cards()[hand.turn])}
 
 
 def score_sheet(lineup, chance):
@@ -74,7 +86,12 @@ def arguments_for(command, lineup, chance, turn):
         "rounds": chance.choice([1, 3]),
     }
     values["aim"] = lineup.game.aims(lineup.rules)[turn % len(lineup.game.aims(lineup.rules))]
-    values |= position(lineup, chance) if lineup.game.engine.adviser else {"hand": "AH", "top": "2H", "others": [1]}
+    if command == "advise":
+        values |= position(lineup, chance) if lineup.game.engine.adviser else first_position(lineup)
+        values["aim"] = None if lineup.game.engine.adviser else values["aim"]
+    if command == "chart" and lineup.game.engine.charting:
+        values["by"] = None if lineup.game.engine.charting.usual else ["seat", "turns"]
+        values["of"] = chance.choice([None, "random"])
     values |= {"path": score_sheet(lineup, chance), "vary": chance.choice([None, {"play.max_turns": [40, 80, 150]}])}
     return {name: value for name, value in values.items() if name in COMMANDS[command].spec.options()}
 
@@ -84,7 +101,9 @@ def refusal_of(command, rules):
     game = rules.game
     if command in NEED_CHOICES and not game.reference:
         return "Nobody has a choice to make"
-    if (command == "advise" and not game.engine.adviser) or (command == "balance" and not game.handicaps):
+    if command == "chart" and not game.engine.charting:
+        return "A chart covers choices of a word"
+    if command == "balance" and not game.handicaps:
         return "Pick a variant of Eights"
     if command in ("exploit", "luck") and not rules.has_rivals:
         return "has no rivals"
@@ -133,7 +152,9 @@ def written_cases():
 
 def kit_cases():
     """Each game gets `run`, `compare` and three of the other commands, in turn. Two of the five are always run."""
-    others = [command for command in COMMANDS if command not in ("run", "compare", "advise", "balance", "tune")]
+    others = [
+        command for command in COMMANDS if command not in ("run", "compare", "advise", "balance", "chart", "tune")
+    ]
     for place, base in enumerate(KIT):
         commands = [others[(3 * place + step) % len(others)] for step in range(3)]
         for seed, command in enumerate(["run", "compare", *commands]):
@@ -153,6 +174,20 @@ def test_each_claim_follows_from_the_stored_tables(command, base, seed):
 @pytest.mark.parametrize(("command", "base", "seed"), list(kit_cases()))
 def test_claims_about_a_game_of_the_kit(command, base, seed):
     check(command, base, seed, hands=(3000, 60, 7, 40, 7)[seed])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "base", "seed"),
+    [
+        case(command, base, seed, seed == place % 3)
+        for command, bases in (("advise", ["hearts", "kuhn-poker", "goofspiel"]), ("chart", CHARTED))
+        for place, base in enumerate(bases)
+        for seed in range(3)
+    ],
+)
+def test_claims_about_one_hand_and_about_a_chart(command, base, seed):
+    check(command, base, seed, hands=(40_000 if command == "chart" else 2000, 3000, 7)[seed])
 
 
 KINDS = ROOT / "tests/inputs/kinds"
