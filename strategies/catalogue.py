@@ -91,10 +91,10 @@ def _code_file(strategy_file: Path, code: str) -> Path:
 
 def _from_file(path: Path, game: GameType) -> Strategy:
     table = read_toml(path, file_formats.MOST_MEGABYTES)
-    if learnt_files.holds_networks(table):
-        return learnt_files.strategy_in(table, path, game)
     if chart_files.holds_a_chart(table):
         return chart_files.strategy_in(table, path, game, find)
+    if learnt_files.holds_networks(table):
+        return learnt_files.strategy_in(table, path, game)
     stored = strategy_files.from_table(table, path)
     file_formats.require_game(path, stored.game, game.name)
     code, _, name = stored.strategy.rpartition(":")

@@ -8,7 +8,7 @@ from simcards.sim.engine.charting import A_NUMBER, A_WORD, KINDS, MOST_OPTIONS, 
 from simcards.sim.kit.decisions import ASKED_BY
 from simcards.sim.kit.game_source import GameSource, function_of
 from simcards.sim.kit.language.cards import Card
-from simcards.sim.kit.language.parts import Number, Word
+from simcards.sim.kit.language.parts import PER_SEAT, Number, Word
 from simcards.sim.kit.table.asking import as_move, option_of
 from simcards.sim.kit.table.state import FIRST_WORD, NUMBER, OPTION, WORD, YES_NO, KitState
 from simcards.sim.native.bits import each, size_of
@@ -73,7 +73,7 @@ def _sights(game_source: GameSource) -> dict[str, tuple[OfAView, str]]:
     sights = {name: (_as_it_is(name), "") for name in ("seat", "turns")}
     sights |= {name: (_my_own(name), "") for name in ("score", "totals")}
     for name, part in game_source.parts.items():
-        if isinstance(part, (Number, Word)) and part.axes in ((), ("seat",)):
+        if isinstance(part, (Number, Word)) and part.axes in ((), (PER_SEAT,)):
             sights[name] = _my_own(name) if part.axes else _as_it_is(name), ""
     for name, method in game_source.methods.items():
         function = function_of(method)

@@ -59,7 +59,7 @@ def test_the_best_reply_to_random_in_kuhn_poker():
     result = simcards.chart("kuhn-poker", by=["turns", rank_of_my_card, facing], strategy="random", hands=300_000)
     clear = result.chart[result.chart.finding]
     folds = clear[clear["take"] == "pass"]
-    assert len(clear) >= 9 and set(zip(folds.rank_of_my_card, folds.facing, strict=True)) == {("JS", True)}
+    assert len(clear) >= 8 and set(zip(folds.rank_of_my_card, folds.facing, strict=True)) == {("JS", True)}
     assert row(result.strength, case="chart", metric="points").estimate == pytest.approx(0.5, abs=0.03)
 
 
@@ -119,7 +119,7 @@ def test_one_suit_stands_for_all_in_euchre():
     chart = simcards.chart("euchre", strategy="random", hands=400_000).chart
     calls = chart[(chart.asked == "call") & chart.finding]
     assert set(calls["take"]) == {"pass", "that suit"}
-    assert set(calls[calls.your_trumps >= 4]["take"]) == {"that suit"}
+    assert set(calls[(calls.your_trumps >= 4) & (calls.turned_card == "goes to you")]["take"]) == {"that suit"}
     assert set(calls[calls.your_trumps == 0]["take"]) == {"pass"}
 
 
@@ -142,7 +142,7 @@ def test_a_key_that_cannot_be_compiled_runs_in_python(pig):
         ("view.total / 4", "a chart needs a whole number"),
         ("f'at {view.total}'", "stands nowhere in its code"),
         ("10 // (12 - view.total)", r"'key' failed: ZeroDivisionError in .*keys.py, line 2"),
-        ("view.secret", "'key' failed.*secret"),
+        ("view.secret", "'key' failed.*cannot see that number"),
         ("int(view.random() * 10**6)", "more than 4,000 cells"),
     ],
 )

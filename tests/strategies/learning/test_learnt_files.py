@@ -119,3 +119,8 @@ def test_stored_habits_still_gain_on_random():
     run = simcards.simulate("leduc-poker", hands=4000, strategies=["leduc-habits.toml", "random"])
     points = run.seats.groupby("strategy", observed=True).points.mean()
     assert points["random-with-habits"] > 1
+
+
+def test_a_stored_chart_still_gains_on_random():
+    run = simcards.simulate("leduc-poker", hands=4000, strategies=[STORED / "leduc-chart.toml", "random"])
+    assert run.seats.groupby("strategy", observed=True).points.mean()["chart"] > 0.8
