@@ -66,6 +66,13 @@ class DrawnPosition:
 
 
 @dataclass(frozen=True)
+class Download:
+    label: str
+    name: str
+    csv: str
+
+
+@dataclass(frozen=True)
 class GridCell:
     text: str
     colour: str = ""
@@ -92,6 +99,7 @@ class Section:
     commands: dict[str, str] = field(default_factory=dict)
     positions: list[DrawnPosition] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)  # the first is open
+    downloads: list[Download] = field(default_factory=list)
     grids: list[ChartGrid] = field(default_factory=list)  # a page that has some prints only them and its findings
     key: list[Said | str] = field(default_factory=list)  # to the grids
 

@@ -49,7 +49,7 @@ class Sums:
         return Sums(**{name: mine + getattr(other, name) for name, mine in vars(self).items()})
 
 
-def _sorts(rules: Rules) -> tuple[list[str], Numbers]:
+def sorts_of(rules: Rules) -> tuple[list[str], Numbers]:
     """Their codes, and each face's place among them."""
     by_face = rules.game.sorts_of_card(rules)
     codes = list(dict.fromkeys(by_face.values()))
@@ -62,7 +62,7 @@ class _Counter:
     """Counts the events of a batch."""
 
     def __init__(self, logged: EventBatch, rules: Rules) -> None:
-        codes, self._sort_of = _sorts(rules)
+        codes, self._sort_of = sorts_of(rules)
         self._logged = logged
         zones_of = rules.game.engine.zones
         self._zones = zones_of(rules) if zones_of else None
@@ -171,7 +171,7 @@ def _worth(rules: Rules, sums: Sums, sort: int, metric: str) -> Estimate | None:
 def estimates_by_card(rules: Rules, sums: Sums) -> dict[str, dict[str, Estimate]]:
     """By code and metric. One that does not apply to these hands is left out."""
     found, hands, rules = {}, sums.hands, rules.for_one_hand()
-    for sort, code in enumerate(_sorts(rules)[0]):
+    for sort, code in enumerate(sorts_of(rules)[0]):
         estimates = {
             **{metric: _worth(rules, sums, sort, metric) for metric in rules.payoff.told_in},
             "played": sums.per(sums.played[:, sort], hands),

@@ -37,7 +37,7 @@ def named_apart(variants: Sequence[Rules]) -> list[Rules]:
 
 def _with_defaults(rules: Rules) -> Rules:
     """A key keeps its value if the table does not allow its default."""
-    for key, default in rules.game.defaults.items():
+    for key, default in (rules.game.defaults | dict.fromkeys(filter(is_card_key, rules.values))).items():
         if (changed := rules.changed({key: default})).is_valid:
             rules = changed
     return rules

@@ -54,7 +54,7 @@ class Meaning:
 _SHARE = Quantity("hand", is_share=True, fine_enough=0.01)
 _WINS = replace(_SHARE, is_of_side=True, payoff=WINS)
 _FINE_ENOUGH = {"turns": 1.0, "minutes": 0.15}
-_GAINS = ("gain", "edge", "lead", "regret")
+_GAINS = ("gain", "edge", "lead", "regret", "never", "always")
 _HANDS_FOR_AN_EDGE = 100
 _FINER_FOR_AN_EDGE = 20  # a tenth of a bet in 100 hands matters, where a hand swings by two bets
 _SPLIT = (WIN, MATCH_WIN, POINTS, LOSS, *_GAINS)  # stored as one seat's share
@@ -71,6 +71,8 @@ _OTHER_METRICS = {
     "place": Quantity("", fine_enough=0.05),
     "rating": Quantity("", fine_enough=10.0),
     "margin": Quantity(""),
+    "fair": Quantity(""),
+    "taken": replace(_SHARE, noun="time"),
     "score": Quantity(""),
     "spread": Quantity(""),
     "match_minutes": Quantity("minute"),

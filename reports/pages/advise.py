@@ -105,7 +105,7 @@ def _figures(setup: Setup, answer: RankedMoves) -> list[Figure]:
     moves = [_whole_move(setup, answer, row) for row in worths.itertuples()]
     figures = [dot_figure(f"{whose} {what} after each move", "Move", moves, worths, unit, stress=0, name="advice")]
     if len(regrets):
-        regret = replace(gain_unit(setup), label="It gains less by" if setup.payoff.sign > 0 else "It costs more by")
+        regret = replace(gain_unit(setup), label="The first is ahead by")
         table = estimate_table(
             "Move", [_whole_move(setup, answer, row) for row in regrets.itertuples()], regrets, regret
         )

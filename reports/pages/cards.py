@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from simcards.analyses.answers import Setup
-from simcards.analyses.card_worth import CardWorth
+from simcards.analyses.cards.question import CardWorth
 from simcards.analyses.stats.ranking import is_clearly_above, middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
@@ -18,6 +18,7 @@ from simcards.reports.claims.ranking import Ranked
 from simcards.reports.claims.said import Said
 from simcards.reports.common import STARS, best_first, highest_first, page, payoffs_in, where
 from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_table
+from simcards.reports.sections import taken_cards
 from simcards.reports.text.naming import among, table_of
 from simcards.reports.text.number_format import Unit
 from simcards.sim.engine.payoff import LOSS, WIN, Payoff
@@ -154,12 +155,13 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further = _other_end(setup, payoffs_in(setup, answer.cards))
     further += _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
-    if setup.game.is_unfamiliar and payoffs_in(setup, answer.cards).empty:
+    of_taking, is_dealt = taken_cards.findings(answer), not payoffs_in(setup, answer.cards).empty
+    if setup.game.is_unfamiliar and not is_dealt and not of_taking:
         further.insert(0, Said(_WHAT_IS_DEALT))
-    further.append(Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural)))
+    further += [] if of_taking else [Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural))]
     tables = {"cards": _among_them(setup), "careful": _among_careful(setup)}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
-    return Findings(_worth_findings(setup, answer), further, stalls)
+    return Findings(of_taking + _worth_findings(setup, answer) * (is_dealt or not of_taking), further, stalls)
 
 
 def _differs_from_0(row: Any, among: int) -> bool:
@@ -199,7 +201,7 @@ def _figure(answer: CardWorth, metric: str, title: str, unit: Unit, note: str) -
 
 
 def _notes(answer: CardWorth) -> list[str]:
-    if not 0 < answer.careful_hands < answer.hands * _FAR_FEWER:
+    if not 0 < answer.careful_hands < answer.hands * _FAR_FEWER or taken_cards.findings(answer):
         return []
     return [
         f"Careful players are slow, so they played only {tally(answer.careful_hands, 'hand')}. Their figures are rough."
@@ -211,7 +213,7 @@ def build(setup: Setup, answer: CardWorth) -> Page:
     whose = "" if answer.careful is None else f", {_among_them(setup)}"
     worth = _worth_figure(setup, answer.cards, f"What it is worth to be dealt it{whose}", "win")
     worth += _worth_figure(setup, answer.careful, f"The same {_among_careful(setup)}", "careful")
-    company = []
+    company, of_taking = [], taken_cards.sections(setup, answer)
     for metric, (title, unit, note) in _COMPANY.items():
         company += _figure(answer, metric, title, unit, note.format(finishing=setup.game.words.finishing))
     return page(
@@ -219,14 +221,15 @@ def build(setup: Setup, answer: CardWorth) -> Page:
         "What is each card worth?",
         _findings(setup, answer),
         [
-            Section("Being dealt a card", [_CAUSE], worth),
+            *of_taking,
+            Section("Being dealt a card", [_CAUSE] if worth or not of_taking else [], worth),
             Section("What becomes of a card", [] if all(one.is_idle for one in company) else [_ONLY_COMPANY], company),
         ],
         methods=[
             f"A card's worth is found for each seat apart, and averaged. A team's {setup.payoff.plural} count in full."
         ],
         notes=_notes(answer),
-        summary=worth[0].table if worth else None,
+        summary=taken_cards.summary(setup, answer) if of_taking else worth[0].table if worth else None,
         scope=f"{tally(answer.hands, 'hand')}, {table_of(setup)}",
         players=[*setup.labels, *([] if answer.careful is None else [setup.careful])],
     )

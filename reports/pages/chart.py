@@ -23,8 +23,12 @@ def _size(answer: Charted, entries: list[Entry]) -> Said:
     if not entries:
         return Said("No choice of a word, a number, or yes and no came up in these hands, so the chart is empty.")
     close = sum(not entry.takes[0].is_clear for entry in entries)
-    doubt = f"{answer.inside} has no clear habit" if answer.is_read_off else "it is too close to call"
-    marked = f" In {close:,} of them {doubt}, and they have a “?”." if close else ""
+    doubt = (
+        f"{answer.inside} has no clear habit"
+        if answer.is_read_off
+        else "the best move is too close or too rare to call"
+    )
+    marked = f" In {close:,} of them {doubt}, and those are striped." if close else ""
     by = f", by {listed(names_of(answer))}" if names_of(answer) else ""
     lead = f"The chart shows what {answer.inside} does" if answer.is_read_off else "Look your move up in the chart"
     return given(f"{lead}{by}. It has {tally(len(entries), 'cell')}.{marked}")
@@ -53,27 +57,35 @@ def _key(answer: Charted, entries: list[Entry], grids: list[ChartGrid]) -> list[
     takes = [take for entry in entries for take in entry.takes]
     lines: list[Said | str] = []
     for name, meaning in answer.by.items():
-        what = "The suit that it is all about" if name == BEST_SUIT else capital(name.replace("_", " "))
+        what = (
+            "The suit to choose, for which the rest is counted"
+            if name == BEST_SUIT
+            else capital(name.replace("_", " "))
+        )
         lines += [f"{what}: {uncapital(meaning)}"] if meaning else []
     if any(len(entry.takes) > 1 for entry in entries):
-        lines.append("Where the first move of a cell is not allowed, take the one after the stroke.")
+        lines.append("Where the first move of a cell is not allowed, make the one after the “/”.")
     if any(take.share for take in takes):
         lines.append("A share says how often the move is made, where it is on offer.")
     if not all(take.is_clear for take in takes):
-        doubt = "is not clearly made more than half of the time" if answer.is_read_off else "leads, but not clearly"
+        doubt = (
+            "is not clearly made more than half of the time"
+            if answer.is_read_off
+            else "came out ahead, but not clearly"
+        )
         lines.append(f"A move with a “?” {doubt}: it is close, or the cell is rare.")
     if any(not cell.text for grid in grids for _, cells in grid.rows for cell in cells):
-        lines.append("What is missing cannot be, or came up too seldom. For that, go by the nearest cell.")
+        lines.append("An empty cell is impossible, or came up too seldom. Then go by the nearest one.")
     return lines
 
 
 def _notes(setup: Setup, answer: Charted) -> list[str]:
-    others = f" The other seats are played by {answer.field}." if setup.has_rivals else ""
+    others = (
+        f" The others play like {answer.field}, and the chart may count on their faults." if setup.has_rivals else ""
+    )
     notes = [f"Choices that the chart does not cover, such as those of a card, are made by {answer.inside}.{others}"]
     if setup.rules.aim == "match" and not answer.is_read_off:
-        notes.append(
-            "A move is judged by the standing that its hand leaves, through a guess at the chance of the match."
-        )
+        notes.append("A move is judged by what its hand does for your chance of the match, as the scores suggest that.")
     return notes
 
 

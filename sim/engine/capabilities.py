@@ -56,6 +56,11 @@ class Zones:
     owner: list[int]  # a seat, or NOBODY
     is_seen: list[bool]  # by anybody
     is_a_hand: list[bool]
+    name: list[str]  # of its zone
+
+    def is_passed_on(self, source: int, target: int) -> bool:
+        """Whether a move leads from one seat's part of a zone to another's."""
+        return self.name[source] == self.name[target] and self.owner[source] != self.owner[target]
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ if TYPE_CHECKING:  # these load Numba
     from simcards.sim.engine.sampler import Sampler
     from simcards.sim.engine.state import RuleTables, State
     from simcards.sim.engine.steering import GivenCards
+    from simcards.sim.engine.taking import Taking
     from simcards.sim.native.calls import Functions
     from simcards.sim.native.structs import Row
 
@@ -258,6 +259,7 @@ class Engine(Generic[GameState]):
     own_deck_state: type[GameState] | None = None
     language: Language | None = None
     charting: Charting | None = None
+    taking: Taking | None = None
     succession: Succession[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.

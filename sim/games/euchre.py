@@ -209,5 +209,5 @@ def bowers(view: Any) -> str:
 
 
 def other_aces(view: Any) -> int:
-    """How many aces you hold that would be no trumps."""
+    """How many aces you hold in the other suits."""
     return len(view.hand[view.seat].of_rank(ACE) - as_trumps(view))

@@ -95,5 +95,5 @@ def high_trumps(view: Any) -> int:
 
 
 def other_aces(view: Any) -> int:
-    """How many aces you hold that are no trumps."""
+    """How many aces you hold in the other suits."""
     return len(view.hand[view.seat].of_rank(ACE) - trumps_held(view, view.seat))

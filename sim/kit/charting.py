@@ -8,7 +8,8 @@ from simcards.sim.engine.charting import A_NUMBER, A_WORD, KINDS, MOST_OPTIONS, 
 from simcards.sim.kit.decisions import ASKED_BY
 from simcards.sim.kit.game_source import GameSource, function_of
 from simcards.sim.kit.language.cards import Card
-from simcards.sim.kit.language.parts import PER_SEAT, Number, Word
+from simcards.sim.kit.language.parts import Number, Word
+from simcards.sim.kit.language.rows import PER_SEAT
 from simcards.sim.kit.table.asking import as_move, option_of
 from simcards.sim.kit.table.state import FIRST_WORD, NUMBER, OPTION, WORD, YES_NO, KitState
 from simcards.sim.native.bits import each, size_of

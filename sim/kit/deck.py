@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 from simcards.sim.cards import faces
 from simcards.sim.cards.faces import NO_SUIT
@@ -27,9 +28,23 @@ class Printing:
     suit: str
     attributes: tuple[tuple[str, int | str], ...]
 
+    @property
+    def cells(self) -> dict[str, int | str]:
+        """All but its name."""
+        return {"copies": self.copies, "rank": self.rank, "suit": self.suit, **dict(self.attributes)}
+
+    def with_cell(self, name: str, value: Any) -> "Printing":
+        if name in ("copies", "rank", "suit"):
+            return replace(self, **{name: value})
+        return replace(self, attributes=tuple((dict(self.attributes) | {name: value}).items()))
+
+
+def is_a_word(text: str) -> bool:
+    return len(text) <= LONGEST_WORD and text == text.strip() and "," not in text
+
 
 def _word(what: str, value: object) -> str:
-    if not isinstance(value, str) or len(value) > LONGEST_WORD or value != value.strip() or "," in value:
+    if not isinstance(value, str) or not is_a_word(value):
         raise SimcardsError(f"{what} cannot be {value!r}. It takes up to {LONGEST_WORD} letters, with no comma.")
     return value
 
@@ -51,6 +66,10 @@ class Face:
         self.rank = whole(f"The rank of {name}", rank, -LARGEST_NUMBER, LARGEST_NUMBER)
         self.suit = _word(f"The suit of {name}", suit)
         self._attributes = {key: _attribute(f"The {key} of {name}", value) for key, value in attributes.items()}
+
+    @property
+    def printing(self) -> Printing:
+        return Printing(self.name, self.copies, self.rank, self.suit, tuple(self._attributes.items()))
 
     def __repr__(self) -> str:
         return f"Face({self.name!r}, copies={self.copies})"
@@ -93,13 +112,20 @@ def _refuse_too_many(what: str, found: int, most: int) -> None:
         raise SimcardsError(f"The deck has {found} {what}, and the limit is {most}. Take some out.")
 
 
-def read_deck(given: object) -> tuple[Printing, ...]:
-    """Lowest rank first. Equal ranks keep the order in which they were listed."""
+def faces_in(given: object) -> list[Face]:
     listed = plain("The deck", given, 10 * MOST_CARDS)
     if not isinstance(listed, list) or not all(isinstance(face, Face) for face in listed):
         raise SimcardsError('A deck is a list of faces, such as usual_deck() + [Face("Shield", copies=2)].')
-    deck = [Printing(one.name, one.copies, one.rank, one.suit, tuple(one._attributes.items())) for one in listed]
-    deck = sorted((printing for printing in deck if printing.copies), key=lambda printing: printing.rank)
+    return listed
+
+
+def by_rank(deck: Iterable[Printing]) -> tuple[Printing, ...]:
+    """The lowest first. Equal ranks keep the order in which they were listed."""
+    return tuple(sorted(deck, key=lambda printing: printing.rank))
+
+
+def printings_of(listed: Sequence[Face]) -> tuple[Printing, ...]:
+    deck = by_rank(face.printing for face in listed if face.copies)
     if not deck:
         raise SimcardsError("The deck has no cards. Give it some, or leave it out for the usual 52.")
     _refuse_too_many("cards", sum(printing.copies for printing in deck), MOST_CARDS)
@@ -108,7 +134,7 @@ def read_deck(given: object) -> tuple[Printing, ...]:
     name, times = Counter(folded(printing.name) for printing in deck).most_common(1)[0]
     if times > 1:
         raise SimcardsError(f"The deck lists '{name}' {times} times. List it once, with copies={times}.")
-    return tuple(deck)
+    return deck
 
 
 def _usual_with(extras: Sequence[str]) -> CardNames:

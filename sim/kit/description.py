@@ -1,8 +1,7 @@
 """What is known of a game without its code. A run's folder stores it, so that it opens without the game's file."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias, cast
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from simcards.sim.engine.game_metrics import Aim
 from simcards.sim.kit.deck import Printing
@@ -75,10 +74,6 @@ class Description:
     has_fractions: bool = False
     packs_option: str = ""  # the one by which the copies of each face are multiplied
     ignores_whose_turn: bool = False  # `turn` never reads its seat
-
-    def deck_under(self, values: Mapping[str, object]) -> tuple[Printing, ...]:
-        packs = cast(int, values[option_key(self.packs_option)]) if self.packs_option else 1
-        return tuple(replace(printing, copies=printing.copies * packs) for printing in self.deck)
 
 
 def option_key(name: str) -> str:

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from simcards.sim.cards.names import CardNames
+from simcards.sim.engine.capabilities import CardRules
 from simcards.sim.engine.columns import HAND_COLUMNS, SEAT_COLUMNS
 from simcards.sim.engine.game import Engine, GameType, Json, Rules
 from simcards.sim.engine.game_metrics import AIMS, CHOICES, OF_EVERY_GAME, SKILL, STALLED, Aim, Metric, Scoring, Words
-from simcards.sim.kit import behaviour, sentences
-from simcards.sim.kit.deck import names_of
+from simcards.sim.kit import behaviour, card_keys, sentences
+from simcards.sim.kit.deck import Printing, by_rank, names_of
 from simcards.sim.kit.description import Description, OptionFacts, TallyFacts, option_key
 from simcards.sim.kit.limits import MOST_DECIMALS
-from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Amount, Count, Flag, Key, OneOf, Value
+from simcards.sim.rules.keys import MAX_TURNS, TIME_KEYS, Amount, Count, Flag, Key, OneOf, Value, is_card_key
+from simcards.sim.rules.single_rule import Rule
 from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.words import capital
 
@@ -93,6 +96,9 @@ class KitGame(GameType):
         self.reference = description.reference or None
         self.keys = {option_key(facts.name): _key(facts) for facts in description.options}
         self.keys = {**self.keys, "play.max_turns": MAX_TURNS, **TIME_KEYS}
+        self.card_rules = CardRules(
+            card_keys.keys_of(description.deck), self.sorts_of_card, lambda rules, changes: changes, (), lambda *_: None
+        )
         self.first_keys = " ".join(self.keys)
         tallies = description.tallies
         of_choices = (SKILL, CHOICES) if self.reference else ()
@@ -132,17 +138,26 @@ class KitGame(GameType):
     def card_names(self, values: Mapping[str, Value]) -> CardNames:
         return self._names
 
+    def printings(self, rules: Rules) -> list[Printing]:
+        """Those of one pack, as the card keys leave them."""
+        return card_keys.reprinted(self.description.deck, self._names, rules.values)
+
+    def deck_under(self, rules: Rules) -> tuple[Printing, ...]:
+        packs = rules.count(option_key(self.description.packs_option)) if self.description.packs_option else 1
+        return by_rank(replace(printing, copies=printing.copies * packs) for printing in self.printings(rules))
+
     def deck(self, rules: Rules) -> list[int]:
-        deck = self.description.deck_under(rules.values)
+        deck = self.deck_under(rules)
         return [face for printing in deck for face in self._names.faces_of(printing.name)[:1] * printing.copies]
 
     def sorts_of_card(self, rules: Rules) -> dict[int, str]:
-        name = self._names.code if self.description.tells_suits_apart else self._names.rank_code
+        is_by_face = self.description.tells_suits_apart or rules.card_keys_set
+        name = self._names.code if is_by_face else self._names.rank_code
         return {face: name(face) for face in self.deck(rules)}
 
     def printed_on(self, rules: Rules, face: int) -> list[str]:
         name = self._names.code(face)
-        printing = next(printing for printing in self.description.deck if printing.name == name)
+        printing = next(printing for printing in self.printings(rules) if printing.name == name)
         shown = [f"{key.replace('_', ' ')} {value}" for key, value in printing.attributes if value]
         if not self._names.is_own:
             return shown
@@ -192,6 +207,8 @@ class KitGame(GameType):
         teams = self.description.teams
         if teams and rules.players % teams:
             return [f"{rules.players} players cannot make {teams} equal teams. Change {option('players')}."]
+        if rules.card_keys_set and not self.deck(rules):
+            return ["These copies leave the deck no card. Give it some."]
         extra = [*rules.hand_columns[len(self.hand_columns) :], *rules.seat_columns[len(self.seat_columns) :]]
         if taken := [tally.name for tally in self.description.tallies if tally.name in extra]:
             return [f"Where hands follow each other, '{taken[0]}' is a column. Call the tally something else."]
@@ -202,7 +219,21 @@ class KitGame(GameType):
         return ""
 
     def identity(self, rules: Rules) -> dict[str, Json]:
-        return super().identity(rules) | ({"source": self.description.source} if self.is_own else {})
+        pairs = zip(self.printings(rules), self.description.deck, strict=True)
+        own: dict[str, Json] = {
+            "source": self.source,
+            "cards": {now.name: now.cells for now, usual in pairs if now != usual},
+        }
+        return super().identity(rules) | {name: value for name, value in own.items() if value}
+
+    def setting_in_words(self, rules: Rules, key: str) -> str:
+        if not is_card_key(key):
+            return super().setting_in_words(rules, key)
+        return card_keys.in_words(self._names, key, card_keys.cell_of(self.printings(rules), self._names, key))
+
+    def differences(self, rules: Rules, baseline: Rules) -> list[Rule]:
+        of_cards = card_keys.differences(self.description.deck, self._names, rules.values, baseline.values)
+        return super().differences(rules, baseline) + of_cards
 
     def other_values(self, rules: Rules) -> dict[str, tuple[Value, ...]]:
         found: dict[str, tuple[Value, ...]] = {}
@@ -221,4 +252,6 @@ class KitGame(GameType):
         return facts.called if is_absent else ""
 
     def describe(self, rules: Rules) -> dict[str, list[str]]:
-        return sentences.rules_in_words(self.description, rules)
+        changed = card_keys.differences(self.description.deck, self._names, rules.values, {})
+        of_cards = {"Changed cards": [f"{capital(rule.name)}." for rule in changed]} if changed else {}
+        return sentences.rules_in_words(self.description, rules) | of_cards

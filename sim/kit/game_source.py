@@ -9,16 +9,19 @@ from types import FunctionType
 from typing import Any
 
 from simcards.sim.kit.deck import suits_in
+from simcards.sim.kit.deck_sheet import SheetFace
 from simcards.sim.kit.language.game import Game
 from simcards.sim.kit.language.heading import most_cards, own_members
 from simcards.sim.kit.language.parts import Option, Part, StoredValue
-from simcards.sim.kit.limits import LONGEST_WORD, MOST_WORDS, SMALL
+from simcards.sim.kit.limits import LONGEST_WORD, MOST_CARDS, MOST_WORDS, SMALL
 from simcards.sim.kit.sayings import Sayings
 from simcards.sim.kit.table.state import STATES, KitState
 from simcards.sim.kit.table.words import Vocabulary
 from simcards.sim.user_code import contents, fingerprint, literals, sources, trees
 from simcards.sim.user_code.in_full import Omissions
 
+_SPARE = min(STATES) - SMALL  # bits
+_ROOM_TO_EDIT = 16  # cards, in a deck from a sheet
 _ONLY_SHOWN = ("meaning", "columns", "labels")  # of a part
 
 
@@ -143,8 +146,14 @@ class GameSource:
     def bits(self) -> int:
         """The size of its state: the smallest that will do."""
         plan = self.cls._plan
-        largest, spare = max(most_cards(self.cls._heading, plan), plan.largest_set), min(STATES) - SMALL
-        return min(bits for bits in STATES if largest <= bits - spare)
+        heading = self.cls._heading
+        cards = most_cards(heading, plan) + _ROOM_TO_EDIT * any(isinstance(face, SheetFace) for face in heading.faces)
+        return min(bits for bits in STATES if max(min(cards, MOST_CARDS), plan.largest_set) <= bits - _SPARE)
+
+    @property
+    def room(self) -> int:
+        """For cards, should keys add copies."""
+        return min(MOST_CARDS, self.bits - _SPARE)
 
     @property
     def state_kind(self) -> type[KitState]:

@@ -34,6 +34,7 @@ from simcards.sim.kit.table.reviewing import PROBES
 from simcards.sim.kit.table.sampler import sampler
 from simcards.sim.kit.table.state import BROKEN, MOST_GUESSES, KitState, KitTables
 from simcards.sim.kit.tables import tables_of, zones_of
+from simcards.sim.kit.taking import taking_for
 from simcards.sim.kit.written_numbers import may_score_fractions
 from simcards.sim.native.jit import compile_for
 from simcards.sim.native.shared_kernels import compile_shared_kernels
@@ -129,6 +130,13 @@ class PlayableGame(KitGame):
     def link(self, state: State, for_compiled_code: bool) -> None:
         self.program.link(cast(KitState, state), for_compiled_code)
 
+    def problems(self, rules: Rules) -> list[str]:
+        cards, room = len(self.deck(rules)) if rules.card_keys_set else 0, self.game_source.room
+        if cards <= room:
+            return super().problems(rules)
+        mend = "Take some out." if room >= MOST_CARDS else "For more, change the copies in the game's own deck."
+        return [f"These copies make {cards:,} cards, and {self.title} has room for {room}. {mend}"]
+
     def given_problem(self, rules: Rules) -> str:
         return GameType.given_problem(self, rules)
 
@@ -173,10 +181,10 @@ class PlayableGame(KitGame):
 
         @functools.lru_cache(maxsize=8)
         def notation(rules: Rules) -> KitNotation:
-            return KitNotation(rules, game_source, self.description)
+            return KitNotation(rules, game_source, self)
 
         def tables(rules: Rules) -> KitTables:
-            return tables_of(rules, self.description, game_source)
+            return tables_of(rules, self, game_source)
 
         observer = SimpleNamespace(
             observe=observing.observe, allows=observing.allows, actions=lambda rules: notation(rules).actions()
@@ -194,8 +202,9 @@ class PlayableGame(KitGame):
             sampler=sampler(self._keep_trail) if self.reference else None,
             language=language_of(game_source),
             charting=charting_for(game_source),
+            taking=taking_for(self, game_source) if self.reference else None,
             succession=SUCCESSION,
-            zones=lambda rules: zones_of(tables(rules)),
+            zones=lambda rules: zones_of(tables(rules), game_source.cls._plan),
             fold_rules=lambda state, may_compile: self.program.folded(state.rules, may_compile),
             broken=1 << BROKEN,
         ).general()

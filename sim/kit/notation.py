@@ -16,7 +16,7 @@ from simcards.sim.engine.script import NO_MOVE, ScriptedMove
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.engine.telling import Clause
 from simcards.sim.kit.arranging import Arranger
-from simcards.sim.kit.description import Description
+from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.cards import Place
 from simcards.sim.kit.language.parts import Tally
@@ -76,9 +76,9 @@ class KitNotation(BaseNotation[KitState]):
     event_kinds = KINDS
     detail_columns = COLUMNS
 
-    def __init__(self, rules: Rules, game_source: GameSource, description: Description) -> None:
+    def __init__(self, rules: Rules, game_source: GameSource, game: KitGame) -> None:
         super().__init__(rules)
-        self._deck = description.deck_under(rules.values)
+        description, self._deck = game.description, game.deck_under(rules)
         self._game_source = game_source
         self._plan = plan = game_source.cls._plan
         self._places = {cell.index: cell for cell in plan.cells(plan.zones, rules.players)}

@@ -42,7 +42,7 @@ def _as_sentence(text: str) -> str:
 
 
 def _table(description: Description, rules: Rules) -> list[str]:
-    cards = counted(sum(printing.copies for printing in description.deck_under(rules.values)), "card")
+    cards = counted(len(rules.game.deck(rules)), "card")
     if not rules.has_rivals:
         return [
             f"{capital(number(rules.players))} people play together, with {cards}."

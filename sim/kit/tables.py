@@ -8,8 +8,8 @@ from simcards.sim.engine.columns import WHOLE_POINT
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.game_metrics import AIMS
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.kit.deck import Printing
-from simcards.sim.kit.description import Description, option_key
+from simcards.sim.kit.description import option_key
+from simcards.sim.kit.game import KitGame
 from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.language.parts import StoredValue, Zone
 from simcards.sim.kit.language.plan import PartCell, PartsPlan
@@ -22,11 +22,12 @@ from simcards.sim.native.sizes import resized
 from simcards.sim.support.masks import as_mask
 
 
-def _fill_cards(tables: KitTables, rules: Rules, deck: Sequence[Printing], vocabulary: Vocabulary) -> None:
+def _fill_cards(tables: KitTables, rules: Rules, game: KitGame, vocabulary: Vocabulary) -> None:
+    deck, face_numbers = game.deck_under(rules), {one.name: place for place, one in enumerate(game.description.deck)}
     codes, attributes = vocabulary.codes, list(vocabulary.attributes)
     tables.alone[NO_CARD] = 1 << NO_CARD
     first = 1
-    for face_number, printing in enumerate(deck):
+    for printing in deck:
         cards = range(first, first + printing.copies)
         first = cards.stop
         tables.all_cards |= as_mask(cards)
@@ -36,7 +37,7 @@ def _fill_cards(tables: KitTables, rules: Rules, deck: Sequence[Printing], vocab
         face, copies = rules.cards.faces_of(printing.name)[0], as_mask(cards)
         for card in cards:
             tables.face[card] = face
-            tables.face_number[card] = face_number
+            tables.face_number[card] = face_numbers[printing.name]
             tables.alone[card] = 1 << card
             tables.copies[card] = copies
             tables.rank[card] = printing.rank
@@ -128,7 +129,8 @@ def _as_stored(value: object, vocabulary: Vocabulary) -> int:
     return round(value * WHOLE_POINT) if isinstance(value, float) else value
 
 
-def tables_of(rules: Rules, description: Description, game_source: GameSource) -> KitTables:
+def tables_of(rules: Rules, game: KitGame, game_source: GameSource) -> KitTables:
+    description = game.description
     plan, vocabulary = game_source.cls._plan, game_source.vocabulary
     tables: KitTables = resized(KitTables, game_source.bits)()
     tables.fill_common(rules.players, rules.count("play.max_turns"), rules.game.deck(rules))
@@ -150,18 +152,20 @@ def tables_of(rules: Rules, description: Description, game_source: GameSource) -
         tables.round_the_table[seat] = tables.round_the_table[seat + rules.players] = seat
     for index, option in enumerate(description.options):
         tables.option[index] = _as_stored(rules[option_key(option.name)], vocabulary)
-    _fill_cards(tables, rules, description.deck_under(rules.values), vocabulary)
+    _fill_cards(tables, rules, game, vocabulary)
     _fill_places(tables, plan)
     _fill_slots(tables, plan, vocabulary.codes)
     _fill_fresh_layout(tables)
     return tables
 
 
-def zones_of(tables: KitTables) -> Zones:
+def zones_of(tables: KitTables, plan: PartsPlan) -> Zones:
+    names = {cell.index: cell.name for cell in plan.cells(plan.zones, tables.players)}
     places = range(tables.places)
     hands = {tables.hand[seat] for seat in range(tables.players)}
     return Zones(
         owner=[tables.place_owner[place] for place in places],
         is_seen=[tables.place_seers[place] != 0 for place in places],
         is_a_hand=[place in hands for place in places],
+        name=[names.get(place, "") for place in places],
     )

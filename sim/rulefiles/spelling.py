@@ -60,7 +60,7 @@ def find_key(game: GameType, key: str, cards: CardNames = USUAL) -> tuple[str, K
     parts = spelling.split(".")
     if parts[0] == "cards" and game.card_rules:
         return _find_card_key(game.card_rules.keys, key, cards)
-    if spelling.startswith(PARAMETERS) and game.card_rules:
+    if spelling.startswith(PARAMETERS) and game.card_rules and game.card_rules.effects:
         if len(parts) != 3:
             raise SimcardsError(f"Unknown key '{key}'. Name an effect and its parameter, as in effects.sting.cards.")
         return spelling, AnyParameter.of(spelling)

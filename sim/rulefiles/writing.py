@@ -58,6 +58,8 @@ def _card_help(rules: Rules, keys: Keys) -> list[str]:
     to_whom = "a rank (A), to one face (2S), to joker or to big_joker"
     if rules.cards.is_own:
         to_whom = 'a rank, to a wild, or to one face by its suit and rank, as in "Red 7"'
+    if rules.game.is_unfamiliar:
+        to_whom = 'a card by its name, as in "Red 7" = { copies = 1 }'
     lines = _comment(f"Give these keys to {to_whom}:")
     return lines + [f"#   {name:<18}{key.meaning}" for name, key in keys.items()]
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -19,13 +20,14 @@ from simcards.sim.storage.files import user_path
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.progress import Progress
 from simcards.sim.support.shell import command_text, path_text
-from simcards.sim.support.words import tally
+from simcards.sim.support.words import listed, tally
 
 if TYPE_CHECKING:
     from simcards.sim.kit.thorough_check import Unreached
 
 _HEADING = re.compile(r"^class (\w+)(\(\s*Game,.*?\):)$", re.MULTILINE | re.DOTALL)
 _TAKEN = ("Game", "Card", "Cards", "Face", "Number", "Option", "Tally", "Word", "Zone", "None", "True", "False")
+_TO_COPY = {**KIT_FILES, "deck-builder": Path(__file__).with_name("starters") / "deck-builder.py"}
 _TITLE = re.compile(r'\s+title="[^"]*",')
 
 
@@ -42,31 +44,43 @@ def _renamed(text: str, name: str) -> str:
     return text.replace(f"(game={heading[1]}", f"(game={name}")
 
 
+def _files_for(path: Path, model: Path) -> dict[Path, str]:
+    """The game, and its sheet if it has one."""
+    game, sheet = _renamed(model.read_text(encoding="utf-8"), _class_name(path)), model.with_suffix(".csv")
+    if not sheet.exists():
+        return {path: game}
+    its_sheet = path.with_suffix(".csv")
+    named = game.replace(json.dumps(sheet.name), json.dumps(its_sheet.name, ensure_ascii=False))
+    return {path: named, its_sheet: sheet.read_text(encoding="utf-8")}
+
+
 @click.command("new")
 @click.argument("file")
-@click.option("--like", default="oh-hell", metavar="GAME", help=f"The game to copy: {', '.join(KIT_FILES)}.")
+@click.option("--like", default="oh-hell", metavar="GAME", help=f"The game to copy: {', '.join(_TO_COPY)}.")
 @options.as_json
 def new_command(file: str, like: str, as_json: bool) -> None:
     """Write a game's file to start from, as a copy of a built-in one."""
-    path, name = user_path(file), kit_game_named(like)
-    if not name:
-        raise SimcardsError(f"'{like}' is no game of the kit. {suggest(like, KIT_FILES)}")
+    path, name = user_path(file), kit_game_named(like) or like.lower().replace("_", "-")
+    if name not in _TO_COPY:
+        raise SimcardsError(f"'{like}' is no game of the kit. {suggest(like, _TO_COPY)}")
     if path.suffix != ".py":
         raise SimcardsError(f"A game is a Python file, so its name ends in .py, as in `simcards new {file}.py`.")
-    renamed = _renamed(KIT_FILES[name].read_text(encoding="utf-8"), _class_name(path))
-    try:
-        with path.open("x", encoding="utf-8") as new:
-            new.write(renamed)
-    except FileExistsError:
-        raise SimcardsError(f"{path} exists. Give the name of a new file.") from None
-    except OSError as error:
-        raise SimcardsError(f"Cannot write {path}: {error.strerror}.") from None
+    texts = _files_for(path, _TO_COPY[name])
+    for taken in filter(os.path.lexists, texts):
+        raise SimcardsError(f"{taken} exists. Give the name of a new file.")
+    for target, text in texts.items():
+        try:
+            with target.open("x", encoding="utf-8") as new:
+                new.write(text)
+        except OSError as error:
+            raise SimcardsError(f"Cannot write {target}: {error.strerror}.") from None
     if as_json:
         output.say_json({"file": path, "like": name})
         return
-    output.say(f"Wrote {path}, a copy of {name}. Edit it as docs/kit.md describes, and then run:")
+    output.say(f"Wrote {listed(map(str, texts))}, a copy of {name}. Edit it as docs/kit.md describes, and then run:")
     output.say(f"  {command_text('check', path_text(path))}")
-    output.say(f"  {command_text('compare', option('variant'), path_text(path), option('open'))}")
+    analysis = "cards" if len(texts) > 1 else "compare"
+    output.say(f"  {command_text(analysis, option('variant'), path_text(path), option('open'))}")
 
 
 def _in_short(lines: Sequence[str]) -> str:

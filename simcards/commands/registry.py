@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, cast
 from simcards.analyses.advise.question import RankedMoves
 from simcards.analyses.answers import Answer, Setup
 from simcards.analyses.balance import Balanced
-from simcards.analyses.card_worth import CardWorth
+from simcards.analyses.cards.question import CardWorth
 from simcards.analyses.chart.question import Charted
 from simcards.analyses.compare.question import Comparison
 from simcards.analyses.design.question import Designs

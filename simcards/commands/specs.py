@@ -164,16 +164,18 @@ class LuckSpec(Spec, _OfAFile):
 
 @dataclass(frozen=True)
 class CardsSpec(Spec):
-    """What each card is worth, and how often it is played, comes last, or is left in a hand."""
+    """What each card is worth to be dealt or to take, what becomes of it, and what it should cost."""
 
     command = "cards"
+    writes = ("fair-prices.csv",)
     hands_help = "Default: 500,000 in Eights."
-    in_python = "The result has the table `cards`."
+    in_python = "The result has the table `cards`. With `price` it also has `prices` and `repriced`."
 
     variant: OneVariant
     _: KW_ONLY
     strategies: Seating = None
     learn: GoodPlay = False
+    price: Annotated[str | None, CliFlag("Find each card's fair value of this attribute, such as cost.", "NAME")] = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from simcards.analyses.card_worth import with_marks
+from simcards.analyses.cards.question import with_marks
 from simcards.analyses.experiments import rule_sets
 from simcards.analyses.experiments.careful import has_trainings
 from simcards.analyses.match.question import player_labels, side_labels

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import gaps, people_columns, vocabulary
 from simcards.analyses.luck.games.game_columns import GameColumns
 from simcards.analyses.luck.games.names import NAME_THE_PEOPLE, Roster, names_in, spelling
@@ -11,6 +10,7 @@ from simcards.analyses.luck.games.points import Scored, points_in, refuse_totals
 from simcards.analyses.luck.games.sheet import Best, ScoredGame, Sheet
 from simcards.analyses.luck.games.values import is_error, is_meant_as_a_number, is_placeholder, quoted
 from simcards.analyses.luck.games.vocabulary import plain
+from simcards.sim.support.sheets.table import SheetRow
 
 _NEARLY_ALL = 0.9
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import people_columns, vocabulary
 from simcards.analyses.luck.games.gaps import is_gap
 from simcards.analyses.luck.games.grouping import Grouping, columns_about
@@ -15,6 +14,7 @@ from simcards.analyses.luck.games.sheet import LAYOUTS, Best, ScoredGame, Sheet
 from simcards.analyses.luck.games.values import as_mark, as_number, is_date_or_time, is_error, is_placeholder, quoted
 from simcards.analyses.luck.games.vocabulary import plain
 from simcards.sim.support.errors import option
+from simcards.sim.support.sheets.table import SheetRow
 
 _PLACE = re.compile(r"[=T#]?([1-9]\d?)(st|nd|rd|th|\.0?|\.?[ºª°]|er|e)?=?", re.IGNORECASE)
 _WORDS_FOR_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.sheet import Best, Sheet
 from simcards.analyses.luck.games.values import as_number, is_dash, is_error, quoted
 from simcards.analyses.luck.games.vocabulary import plain
 from simcards.sim.support.errors import option
+from simcards.sim.support.sheets.table import SheetRow
 
 _FEWEST_TO_TELL = 3  # games
 _FEWEST_WITH_A_BLANK = 6

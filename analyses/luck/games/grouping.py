@@ -4,9 +4,9 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 
-from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.sheet import Sheet
+from simcards.sim.support.sheets.table import SheetRow
 
 _FILLERS = vocabulary.NUMBERING | vocabulary.JOINING
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games.sheet import Best, Sheet
 from simcards.analyses.luck.games.values import as_number, may_be_thousands, quoted
 from simcards.sim.support.errors import option
+from simcards.sim.support.sheets.table import SheetRow
 
 _FEWEST_TO_TELL = 3  # games, before a pattern in them means anything
 _MOST_STEPS = 0.6  # the share of steps from game to game that go one way in running totals

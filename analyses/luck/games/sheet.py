@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from simcards.analyses.luck.cells.reading import read_table
-from simcards.analyses.luck.cells.table import SheetRow
 from simcards.analyses.luck.games import vocabulary
 from simcards.analyses.luck.games.values import as_number, is_formula, is_meant_as_a_number, is_placeholder, quoted
 from simcards.analyses.luck.games.vocabulary import plain
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.sheets.reading import read_table
+from simcards.sim.support.sheets.table import SheetRow
 
 LAYOUTS = (
     "Give a header with a column `winner`, or with each person's name above his points, and then a game to a row. "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from simcards.sim.engine.game_metrics import AIMS, Aim
-from simcards.sim.kit.deck import Printing, attributes_in, read_deck, suits_in, usual_deck
+from simcards.sim.kit.deck import Face, Printing, attributes_in, faces_in, printings_of, suits_in, usual_deck
 from simcards.sim.kit.description import Best
 from simcards.sim.kit.language.cards import Card
 from simcards.sim.kit.language.parts import Part
@@ -32,6 +32,7 @@ class Heading:
     given: Mapping[str, object]  # for a subclass to inherit
     seats: tuple[int, ...]  # the table sizes, from the smallest
     usual_players: int
+    faces: Sequence[Face]  # as they were listed
     deck: tuple[Printing, ...]
     teams: int
     best: Best
@@ -88,8 +89,10 @@ def _read(given: Mapping[str, Any]) -> Heading:
     aim: Any = OneOf("", "", AIMS).check("aim", given.get("aim", "winning"))
     teams = whole("teams", given["teams"], 1, MOST_PLAYERS // 2) if "teams" in given else 0
     match_to = whole("match_to", given["match_to"], 1, LARGEST_NUMBER) if "match_to" in given else 0
-    deck = read_deck(given["deck"] if "deck" in given else usual_deck())
-    return Heading(given, seats, usual, deck, teams, best, aim, match_to, _chart_by(given), **texts)
+    faces = faces_in(given["deck"] if "deck" in given else usual_deck())
+    return Heading(
+        given, seats, usual, faces, printings_of(faces), teams, best, aim, match_to, _chart_by(given), **texts
+    )
 
 
 def own_members(cls: type, base: type) -> dict[str, Any]:

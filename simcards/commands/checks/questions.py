@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from simcards.analyses.balance import Balance
-from simcards.analyses.card_worth import CardsQuestion
+from simcards.analyses.cards.habits import taking_verbs
+from simcards.analyses.cards.question import CardsQuestion
 from simcards.analyses.compare.question import HANDS_TO_COMPARE, Compare
 from simcards.analyses.duel import Duel
 from simcards.analyses.experiments import dead_keys, rule_sets
@@ -55,6 +56,8 @@ from simcards.strategies.player import Entrant
 
 _MOST_ENTRANTS = 30
 _WORK_OF_TUNING = 7 * USUAL_WORK
+
+_MOST_HANDS_FOR_TAKING = 5_000_000
 
 
 def run(spec: specs.RunSpec) -> Job:
@@ -139,13 +142,32 @@ def impact(spec: specs.ImpactSpec) -> Job:
     return Job.asking(question, replace(spec, strategies=checked.as_text(players), methods=named), checked)
 
 
+def _price(given: str, rules: Rules, has_taking: bool) -> str:
+    taking, name = rules.game.engine.taking, given.strip().lower().replace(" ", "_")
+    if not taking or not has_taking:
+        raise SimcardsError(
+            f"In {rules.title} nobody takes cards by choice, so none has a price. A card is taken if a player picks it "
+            "with self.choose, and it then moves into a zone of his."
+        )
+    numbers = taking.numbers(rules)
+    if name not in numbers:
+        mend = suggest(name, numbers) if numbers else "Give them one, as a column of their sheet."
+        raise SimcardsError(f"The cards of {rules.title} have no number called '{given}'. {mend}")
+    if max(numbers[name].values()) <= 0:
+        raise SimcardsError(f"No card has a {name} above 0, so there is no range to look in. Give some a first guess.")
+    return name
+
+
 def cards(spec: specs.CardsSpec) -> Job:
     checked = Checked.of(spec)
     players = _seated(spec, checked)
     lineup = checked.lineup(players)
     usual_hands = 500_000 // (1 if lineup.game.is_unfamiliar else lineup.game.pace)
-    question = CardsQuestion(lineup, checked.budget(scaled_default(usual_hands, lineup)))
-    return Job.asking(question, replace(spec, strategies=checked.as_text(players)), checked)
+    verbs = taking_verbs(lineup)
+    price = "" if spec.price is None else _price(str(spec.price), checked.rules, bool(verbs))
+    budget = checked.budget(_MOST_HANDS_FOR_TAKING if verbs else scaled_default(usual_hands, lineup))
+    spec = replace(spec, strategies=checked.as_text(players), price=price or None)
+    return Job.asking(CardsQuestion(lineup, budget, verbs, price), spec, checked, USUAL_WORK * (3 if verbs else 1))
 
 
 def sweep(spec: specs.SweepSpec) -> Job:

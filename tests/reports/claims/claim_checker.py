@@ -15,7 +15,7 @@ from simcards.sim.storage.manifest import Manifest
 # Stored as one seat's share, except in these tables and in those about cards. Without rivals, nothing is split.
 SPLIT = {"win", "match_win", "points", "loss", "gain", "edge", "lead", "regret"}
 TABLES_OF_WHOLE_SIDES = {"teams", "horizon", "scores"}
-GAINS = {"gain", "edge", "lead", "first_seat_edge", "skill"}  # above 0 is better
+GAINS = {"gain", "edge", "lead", "first_seat_edge", "skill", "never", "always"}  # above 0 is better
 # The tables of differences, and how many of those each row holds.
 DIFFERENCES = dict.fromkeys(("impact", "impact_by_table", "differences", "changes"), 1)
 DIFFERENCES |= {"interactions": 2}
@@ -165,7 +165,7 @@ def impossible_intervals(folder):
     """The rows whose interval leaves what their metric can be."""
     gain = (-math.inf, math.inf) if folder.aim == "points" else (-1, 1)
     ranges = dict.fromkeys(
-        ("win", "match_win", "loss", "stalled", "share", "choices", "last", "left", "leader_wins"), (0, 1)
+        ("win", "match_win", "loss", "stalled", "share", "choices", "last", "left", "leader_wins", "taken"), (0, 1)
     )
     ranges |= dict.fromkeys(("turns", "long_hand", "minutes", "match_minutes", "played", "rounds"), (0, math.inf))
     ranges |= dict.fromkeys(GAINS, gain) | {"place": (1, folder.rules["players"])}

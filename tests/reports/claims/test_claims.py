@@ -312,3 +312,11 @@ def test_the_checker_notices_a_doubled_a_reversed_and_a_bare_claim():
         table.assign(estimate=factor * table.estimate).to_parquet("r/duel.parquet")
         assert not holds(claim, Folder("r"))
     assert unbacked(Said(wins.text)) and unbacked(Said(verdict.text))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hands", [7, 3000, pytest.param(60_000, marks=pytest.mark.thorough)])
+def test_claims_about_cards_that_are_taken(cli, hands):
+    cli("new", "my.py", "--like", "deck-builder")
+    simcards.cards("my.py", price="cost", strategies="random", hands=hands, out="r")
+    assert faults("r") == []

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from simcards.analyses.luck.cells.table import HeaderTest, SheetTable, from_the_header, tidy_rows
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.sheets.table import HeaderTest, SheetTable, from_the_header, tidy_rows
 
 _SEPARATORS = ",;\t|"
 

@@ -14,8 +14,8 @@ import openpyxl
 # The public readers make a cell for each gap, and give a formula or its value but never both.
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
-from simcards.analyses.luck.cells.table import HeaderTest, Merged, SheetTable, from_the_header, tidy_rows
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.sheets.table import HeaderTest, Merged, SheetTable, from_the_header, tidy_rows
 from simcards.sim.support.text_files import MEGABYTE
 
 _MOST_MEGABYTES_UNPACKED = 100
