@@ -24,7 +24,7 @@ from simcards.sim.running.lineup import Lineup
 
 _CAREFUL_DIVISOR = 2  # reference players get fewer hands, since they take longer
 # Where cards are taken, the budget's hands go into that. These are times as many.
-_FOR_THE_DEAL, _FOR_PRICES, _FOR_THE_NEW_SHEET = 0.03, 1.6, 0.6
+_FOR_THE_DEAL, _FOR_PRICES, _FOR_THE_NEW_SHEET = 0.03, 2.2, 0.7
 SHEET_FILE = "fair-prices.csv"
 
 

@@ -16,7 +16,7 @@ from simcards.sim.support.errors import SimcardsError, option, refuse_all
 from simcards.sim.support.files_read import is_file
 from simcards.sim.support.shell import value_text
 from simcards.sim.support.toml_reading import read_value
-from simcards.sim.support.words import capital, encodable
+from simcards.sim.support.words import capital, encodable, key_and_value
 
 MOST_SWITCHES = 8
 _USUAL_SWITCHES = 6
@@ -56,7 +56,7 @@ class Switchboard:
 
     def _setting(self, text: str) -> tuple[str, Value] | None:
         """None for a house rule."""
-        key, equals, value = text.partition("=")
+        key, equals, value = key_and_value(text)
         if not equals or is_file(Path(text)):
             return None
         key, read = read_setting(self.rules.game, key.strip(), read_value(value), self.rules.cards)

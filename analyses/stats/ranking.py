@@ -1,11 +1,14 @@
 """Which of several estimates are clearly apart, read from their intervals alone, so that any stored table will do."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 from scipy.special import ndtri
 
 from simcards.analyses.stats.estimates import ALPHA
+
+NOTHING = SimpleNamespace(estimate=0.0, low=0.0, high=0.0)  # a row that is surely 0
 
 
 def is_clearly_above(upper: Any, lower: Any, among: int) -> bool:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 
 from simcards.analyses.answers import Setup
 from simcards.analyses.cards.question import CardWorth
-from simcards.analyses.stats.ranking import is_clearly_above, middle_row
+from simcards.analyses.stats.ranking import NOTHING, is_clearly_above, middle_row
 from simcards.reports import charts
 from simcards.reports.claims.findings import Findings, Stalls
 from simcards.reports.claims.meanings import fitted
@@ -39,7 +38,6 @@ _STANDS_OUT = (
     f"{STARS} The last column tells which cards are clearly better or worse than the one in the middle of the list: "
     "what all cards share says nothing about any one of them."
 )
-_NOTHING = SimpleNamespace(estimate=0.0, low=0.0, high=0.0)
 _WHAT_IS_DEALT = "A card counts as dealt only if the game puts it into a seat's own zone before the first turn."
 _CAUSE_OR_COMPANY = "Only the deal shows a cause of {}: how often a card is played or left over merely goes with them."
 _ONLY_COMPANY = (
@@ -155,18 +153,20 @@ def _findings(setup: Setup, answer: CardWorth) -> Findings:
     further = _other_end(setup, payoffs_in(setup, answer.cards))
     further += _most_often(where(answer.cards, metric="last"), "Winners", f"{setup.game.words.finish} on")
     further += _most_often(where(answer.cards, metric="left"), "A player is", "left with")
-    of_taking, is_dealt = taken_cards.findings(answer), not payoffs_in(setup, answer.cards).empty
-    if setup.game.is_unfamiliar and not is_dealt and not of_taking:
+    if setup.game.is_unfamiliar and payoffs_in(setup, answer.cards).empty:
         further.insert(0, Said(_WHAT_IS_DEALT))
-    further += [] if of_taking else [Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural))]
+    further.append(Said(_CAUSE_OR_COMPANY.format(setup.payoff.plural)))
     tables = {"cards": _among_them(setup), "careful": _among_careful(setup)}
     stalls = Stalls.of(answer.stalls, lambda row: tables.get(row.case, "among learnt players"))
-    return Findings(of_taking + _worth_findings(setup, answer) * (is_dealt or not of_taking), further, stalls)
+    if of_taking := taken_cards.findings(answer):
+        deal_matters = bool(_ends(setup, payoffs_in(setup, answer.cards)))
+        return Findings(of_taking, _worth_findings(setup, answer) if deal_matters else [], stalls)
+    return Findings(_worth_findings(setup, answer), further, stalls)
 
 
 def _differs_from_0(row: Any, among: int) -> bool:
     """A stored `finding` tells whether a card stands out, but a page's marks mean the same everywhere."""
-    return is_clearly_above(row, _NOTHING, among) or is_clearly_above(_NOTHING, row, among)
+    return is_clearly_above(row, NOTHING, among) or is_clearly_above(NOTHING, row, among)
 
 
 def _place(setup: Setup, rows: pd.DataFrame, row: Any) -> str:

@@ -10,7 +10,7 @@ from simcards.analyses.answers import Setup
 from simcards.analyses.cards.prices import TOO_STRONG, TOO_WEAK
 from simcards.analyses.cards.question import SHEET_FILE, CardWorth
 from simcards.analyses.cards.taken import ALWAYS, NEVER, TAKEN
-from simcards.analyses.stats.ranking import middle_row
+from simcards.analyses.stats.ranking import NOTHING, is_clearly_above, middle_row
 from simcards.reports import charts
 from simcards.reports.claims.number import TableNumber
 from simcards.reports.claims.ranking import HIGHEST, Ranked
@@ -22,7 +22,8 @@ from simcards.sim.support.words import capital, counted, listed, tally
 
 _MOST_NAMED = 3
 _AS_STRONG = 0.6  # of the strongest card's lead on the middle one
-_TIMES_THE_MIDDLE, _SELDOM = 2, 0.5  # the second of how often the middle card is taken
+_HARDLY_EVER = 0.01
+_TIMES_THE_MIDDLE, _SELDOM = 2, 0.2  # the second of how often the middle card is taken
 _EXPERIMENTS = (
     "These are experiments. Each deal is played again with one player who may never take the card, and with one who "
     "takes it whenever it is on offer. In all else, everybody plays as before."
@@ -55,8 +56,14 @@ def too_strong(cards: pd.DataFrame) -> list[Any]:
 def unwanted(cards: pd.DataFrame) -> list[Any]:
     """Their rows of TAKEN, the rarest first. A player's mere whim names no card: taking it must clearly do harm."""
     rows = where(cards, metric=TAKEN).dropna(subset="estimate").sort_values("estimate")
-    harmful = {row.card for row in where(cards, metric=ALWAYS).itertuples() if row.finding and row.high < 0}
-    return [row for row in rows.itertuples() if row.card in harmful and row.high < _SELDOM * middle_row(rows).estimate]
+    forced = where(cards, metric=ALWAYS)
+    harmful = {row.card for row in forced.itertuples() if is_clearly_above(NOTHING, row, len(forced))}
+    seldom = 0.0 if rows.empty else _SELDOM * middle_row(rows).estimate
+    return [row for row in rows.itertuples() if row.card in harmful and row.high < seldom]
+
+
+def _with_the_right(row: Any, it: str) -> Said:
+    return f"a player who may take {it} has " + _clear(row).more_or_fewer() + " than one who may not"
 
 
 def _of_the_strongest(cards: pd.DataFrame) -> Said:
@@ -64,16 +71,19 @@ def _of_the_strongest(cards: pd.DataFrame) -> Said:
     ranked = Ranked.of(rows, HIGHEST)
     if not ranked.rows:
         return Said("too few hands were played to measure what it is worth to take a card")
+    if not strong and ranked.is_hardly_measured:
+        return Said("these hands are too few to tell if a card is too strong")
     if not strong:
-        is_open = ranked.is_hardly_measured
-        return Said(
-            "these hands are too few to tell if a card is too strong" if is_open else "no card is far too strong"
-        )
-    it = "it" if len(strong) == 1 else _names(strong[:1])
+        most = TableNumber.of(max(ranked.rows, key=lambda row: max(row.high, -row.low))).at_most()
+        return "no card is far too strong: to be barred from any one changes a player's lot by at most " + most
     middle = middle_row(rows.dropna(subset="estimate"))
     verdict = ranked.ahead(f"{'is' if len(strong) == 1 else 'are'} too strong", strong[0], [middle])
-    said = f"{_names(strong)} " + verdict + f": the right to take {it} brings " + _clear(strong[0]).more_or_fewer()
-    return said + ", and that to a middling card at most " + TableNumber.of(middle).at_most()
+    return (
+        f"{_names(strong)} "
+        + verdict
+        + ": "
+        + _with_the_right(strong[0], "it" if len(strong) == 1 else _names(strong[:1]))
+    )
 
 
 def _of_the_unwanted(cards: pd.DataFrame) -> list[Said]:
@@ -81,8 +91,9 @@ def _of_the_unwanted(cards: pd.DataFrame) -> list[Said]:
     if not rows:
         return []
     it, harm = "it" if len(rows) == 1 else _names(rows[:1]), _clear(one(cards, card=rows[0].card, metric=ALWAYS))
-    said = f"Nobody wants {_names(rows)}: {it} is taken " + TableNumber.of(rows[0]).size()
-    return [said + " that it is on offer, and always taking it brings " + harm.more_or_fewer() + "."]
+    often = "is taken " + TableNumber.of(rows[0]).size() + " that it is on offer"
+    said = f"Nobody wants {_names(rows)}: {it} " + (often if rows[0].high > _HARDLY_EVER else "is hardly ever taken")
+    return [said + ", and always taking it brings " + harm.more_or_fewer() + "."]
 
 
 def _of_the_prices(answer: CardWorth) -> list[Said]:

@@ -19,8 +19,8 @@ from simcards.sim.support.words import folded
 NAME, COPIES = "name", "copies"
 _ALSO_CALLED = {NAME: ("card", "card_name"), COPIES: ("count", "quantity", "qty")}
 _OF_PROSE = ("notes", "note", "text", "description", "comment", "comments")
-_NUMBER = re.compile(r"[+\-−]?\s?\d+([.,]\d+)?")
-_WHOLE = re.compile(r"([+\-−]?)\s?(\d{1,12})([.,]0{1,2})?")
+_NUMBER = re.compile(r"([+\-−]?) ?[$€£¥]? ?(\d{1,12}(?:[.,]\d{1,12})?(?:[eE]\+?\d\d?)?) ?[$€£¥]?")
+_AMBIGUOUS = re.compile(r"\d+[.,]\d{3}")  # 1.000 is a thousand in much of the world, and one in the rest
 _FLAGS = {"true": 1, "false": 0, "yes": 1, "no": 0}
 _NOTHING = ("", "-", "–", "—")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -89,11 +89,15 @@ def _whole(sheet: DeckSheet, row: SheetRow, name: str) -> int:
     cell = sheet.cell(row, name)
     if cell in _NOTHING and name != COPIES:
         return 0
-    if found := _WHOLE.fullmatch(cell):
-        return int(found[2]) * (1 if found[1] in "+" else -1)
+    if (found := _NUMBER.fullmatch(cell)) and not _AMBIGUOUS.fullmatch(found[2]):
+        size = float(found[2].replace(",", "."))
+        if size.is_integer():
+            return int(size) if found[1] in ("", "+") else -int(size)
     if cell.startswith("="):
         raise sheet.fault(row, name, f"the formula {cell} was saved without its value. Save it from a spreadsheet.")
-    raise sheet.fault(row, name, f"'{cell}' is no whole number." if cell else "it is empty. For no copies, write 0.")
+    raise sheet.fault(
+        row, name, f"'{cell}' is no whole number in plain digits." if cell else "it is empty. For no copies, write 0."
+    )
 
 
 def _values(sheet: DeckSheet, name: str) -> Sequence[int | str] | None:

@@ -72,3 +72,9 @@ def printable(text: str) -> str:
 def encodable(name: str) -> str:
     """A file's name as text that Parquet and TOML can hold, even if it is not UTF-8."""
     return name.encode(errors="backslashreplace").decode()
+
+
+def key_and_value(text: str) -> tuple[str, str, str]:
+    """As `text.partition("=")`. But in a card's key, the card's name may hold that sign too."""
+    found = re.fullmatch(r"(\s*cards\..+?\.\w+\s*)=(.*)", text, re.IGNORECASE | re.DOTALL)
+    return (found[1], "=", found[2]) if found else text.partition("=")

@@ -9,6 +9,7 @@ from simcards.commands.options import EFFECTS, PLAYERS, SETTINGS, VARIANT, CliFl
 from simcards.sim.support import errors
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.toml_reading import read_value
+from simcards.sim.support.words import key_and_value
 
 Decorator = Callable[[Any], Any]
 
@@ -17,7 +18,7 @@ def _pairs(option: SpecOption, texts: Sequence[str]) -> dict[str, str]:
     spelling = errors.option(option.name)
     found: dict[str, str] = {}
     for text in texts:
-        key, equals, value = text.partition("=")
+        key, equals, value = key_and_value(text)
         if not equals or not key.strip():
             raise SimcardsError(f"Cannot read {spelling} '{text}'. Write it as in {spelling} {option.flag.example}.")
         if key.strip() in found and option.flag.form == Form.PAIRS:

@@ -37,7 +37,7 @@ from simcards.sim.rulefiles.spelling import key_as_typed
 from simcards.sim.rules.keys import Value, whole
 from simcards.sim.support.errors import SimcardsError, option, suggest
 from simcards.sim.support.shell import command_text, toml_text
-from simcards.sim.support.words import encodable, listed
+from simcards.sim.support.words import encodable, key_and_value, listed
 from simcards.strategies.built_in import brought, built_ins
 from simcards.strategies.catalogue import (
     built_in_player,
@@ -279,7 +279,7 @@ def tune(spec: specs.TuneSpec) -> Job:
 
 
 def _switch_as_typed(text: str, rules: Rules) -> str:
-    key, equals, value = text.partition("=")
+    key, equals, value = key_and_value(text)
     return f"{key_as_typed(key, rules.cards)}={value}" if equals else text
 
 

@@ -42,10 +42,12 @@ def cells_of(faces):
     ("text", "encoding"),
     [
         (CLEAN, "utf-8"),
+        (CLEAN.replace("3,2", "0.3E+01,$2").replace("-4", "-4 €"), "utf-8"),
         (CLEAN.replace(",", ";").replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN.replace(",", "\t"), "utf-16"),
         (
-            "My cards,,,\n\n NAME , Copies ,COST,Effect,\nZoë ,3.0,+2,draw\n\nOld  Knight,2,,\n'=1+1,1,−4,heal\nTotal,6,-2,\n",
+            "My cards,,,\n\n NAME , Copies ,COST,Effect,\n"
+            "Zoë ,3.0,+2,draw\n\nOld  Knight,2,,\n'=1+1,1,−4,heal\nTotal,6,-2,\n",
             "utf-8",
         ),
         (
