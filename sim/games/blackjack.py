@@ -134,7 +134,8 @@ class Blackjack(
 
     def turn(self, seat: int) -> None:
         if not self.spots:
-            self.deal_the_round(self.choose_number(seat, "bet", range(1, self.most_bet + 1)))
+            bets = range(1, self.most_bet + 1)
+            self.deal_the_round(self.choose_number(seat, "bet", bets) if len(bets) > 1 else 1)
         if self.turns == 1:
             self.look_for_blackjacks(seat)
         if self.playing < self.spots:

@@ -129,6 +129,8 @@ class Arranger:
             faces[self._out_of_play] = rules.cards.parse_faces(further["out"])
         self._notation.unnamed(*faces.values())
         home, turn = self._home_of_the_rest(state), self._notation.seat_to_move(given)
+        if home in faces and home != self._out_of_play:  # a pile that is named has just those cards
+            home = STOCK
         machine.lay_out(state)
         self._set_owners(state, self._lay_cards(state, faces, home), turn, further.get("owners", {}))
         self._set_numbers(state, given)

@@ -68,14 +68,14 @@ def cells_in(stored: Sequence[StoredCell], keys: Sequence[Key], game: GameType) 
     words, cells = charting_of(game).words, {}
     has_a_suit, keys = any(key.name == BEST_SUIT for key in keys), splitting(keys)
 
-    def option(value: Shown) -> int:
+    def option_code(value: Shown) -> int:
         return THAT_SUIT if has_a_suit and value == THAT_SUIT_IN_WORDS else _code(value, words, _LARGEST_OPTION)
 
     for cell in stored:
         if len(cell.at) != len(keys):
             raise SimcardsError(f"a cell is at {list(cell.at)}, but the chart looks at {len(keys)} things.")
         values = (_code(value, key.words, _LARGEST_VALUE) for key, value in zip(keys, cell.at, strict=True))
-        cells[option(cell.asked), *values] = Cell(tuple(map(option, cell.take)))
+        cells[option_code(cell.asked), *values] = Cell(tuple(map(option_code, cell.take)))
     return cells
 
 

@@ -60,7 +60,7 @@ ADVISE = "advise --variant ulis --top 5H "
         (ADVISE + "--hand 'AH AH' --others 2", "AH is named twice"),
         (ADVISE + "--hand AH --others 30,30", "would hold 60 cards"),
         (ADVISE + "--hand AH --others 0", "each of others"),
-        ("advise --variant cheat --hand AH --top 5H --others 2,2", "Pick a variant of Eights"),
+        ("advise --variant cheat --hand AH --top 5H --others 2,2", "--top is for Eights"),
         ("report nowhere", "not a simcards folder"),
         ("replay --variant ulis --hand 5..2", "rising range"),
         ("replay", "either a run's folder, or --variant"),

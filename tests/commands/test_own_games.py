@@ -213,7 +213,7 @@ def test_a_person_can_play_it_and_sees_only_his_own_cards(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("words", "refusal"),
     [
-        (["advise", "--hand", "AH", "--top", "2H", "--others", "1"], "cannot read a position"),
+        (["advise", "--hand", "AH", "--top", "2H", "--others", "1"], "--top is for Eights"),
         (["balance", "--player", "a=random", "--player", "b=random"], "cannot deal each player"),
         (["run", "--set", "play.card=1"], "Did you mean 'play.cards'"),
         (["run", "--set", "play.cards=9"], "from 2 to 8"),

@@ -83,7 +83,7 @@ def test_the_house_edge_leads_and_is_told_in_100_hands():
     )
     ties = row(result.impact, keys="play.ties_lose=true", metric="points")
     assert covers(ties, edge_of_hunch() - edge_of_hunch(ties_lose=False))
-    assert "“a tie loses” costs the player 4.0" in answer(result) or "costs the player 4.1" in answer(result)
+    assert "“a tie loses”, in place of “a tie costs nothing”, costs the player 4.0" in answer(result)
     assert result._page().summary.rows[-1][1].startswith("−4.")
 
 

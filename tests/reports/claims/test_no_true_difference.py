@@ -97,6 +97,10 @@ CASES = {
     ),
     "learn": (lambda hands, seed: simcards.learn(coin(), hands=200, seed=seed), {"learning", "habits"}),
     "exploit": (lambda hands, seed: simcards.exploit(coin(), "random", hands=200, seed=seed), {"exploit", "habits"}),
+    "chart": (
+        lambda hands, seed: simcards.chart(coin(), by="turns", strategy="random", hands=20_000, seed=seed),
+        {"chart"},
+    ),
     "advise": (
         lambda **how: simcards.advise("plain", hand="3H 3S 3C", top="3D", others=[3, 3], **how),
         {"options"},
@@ -105,6 +109,8 @@ CASES = {
 
 
 def reports_a_difference(result, tables):
+    if "chart" in tables:  # its grid marks them
+        return result.chart.finding.any()
     claims = [claim for said in result._page().findings for claim in said.claims if claim.kind.name in DIFFERENCES]
     return any(claim.sources[0].table in tables for claim in claims)
 

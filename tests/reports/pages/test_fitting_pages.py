@@ -79,7 +79,7 @@ def test_an_option_stands_where_the_rule_book_names_it():
     assert "The options" not in book
     assert any(line.startswith("Each passes three cards across the table. Nobody") for line in book["The game"])
     assert "costs 1 point. The queen of spades costs 5 points. Who" in book["The game"][-1]
-    assert "once somebody has 100 points or more in all, and the fewest win" in book["The aim"][-1]
+    assert "once somebody has 100 points or more in all. Whoever then has the fewest wins it" in book["The aim"][-1]
 
 
 def test_a_dict_of_sentences_must_hold_the_default():

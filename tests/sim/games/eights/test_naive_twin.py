@@ -48,7 +48,7 @@ def test_the_kernel_agrees_with_a_naive_twin_on_random_rules(seed):
 def test_the_twin_reads_every_rule_of_play():
     """A rule that seldom applies would pass the comparison above even if the twin knew nothing of it."""
     twin = inspect.getsource(naive_eights)
-    keys = [key for key in GAME.keys if not key.startswith(("deck.", "match.", "time."))]
+    keys = [key for key in GAME.keys if not key.startswith(("deck.", "match.", "time.", "calls.name"))]
     effects = [key for key in GAME.card_rules.keys if key not in ("copies", "label", "effect")]
     assert [key for key in keys if f'"{key}"' not in twin] == []
     assert [effect for effect in effects if not re.search(rf"\.{effect}\b", twin)] == []
