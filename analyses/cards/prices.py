@@ -22,7 +22,7 @@ from simcards.sim.running.batch import Numbers
 from simcards.sim.running.lineup import Lineup
 
 FAIR, TOO_WEAK, TOO_STRONG = "fair", "too weak", "too strong"
-_ROUNDS = (0.2, 0.3, 0.5)  # shares of the hands. The first only finds where to look
+_ROUNDS = (0.2, 0.3, 0.5)  # shares of the hands
 _FIRST_PRICES, _MOST_STEPS, _STEPS_AROUND = 6, 16, 2
 _USUAL_COST = 2.5  # hands that are played for one deal, until it is known
 _CLEAR = 0.01  # the p-value at which a price is taken to be too low or too high
@@ -47,7 +47,7 @@ def _gains(tries: Tries) -> dict[int, Estimate]:
 def _in_doubt(gains: Mapping[int, Estimate]) -> list[int]:
     """From the last price that is clearly too low, to the first after it that is clearly too high."""
     prices = list(gains)
-    signs = [np.sign(gain.value) * (gain.p_value < _CLEAR) for gain in gains.values()]
+    signs = list(map(_sign, gains.values()))
     first = max((place for place, sign in enumerate(signs) if sign > 0), default=0)
     last = next((place for place in range(first, len(signs)) if signs[place] < 0), len(signs) - 1)
     return prices[first : last + 1]
@@ -69,25 +69,28 @@ def _on_a_line(gains: Mapping[int, Estimate], weights: Sequence[float], top: int
     return FairPrice(estimate, min([estimate, *open_ones]), max([estimate, *open_ones]))
 
 
+def _sign(gain: Estimate) -> int:
+    """0 unless it is clear."""
+    return int(np.sign(gain.value)) if gain.p_value < _CLEAR else 0
+
+
 def fair_price(tries: Tries, top: int) -> FairPrice | None:
     """None if the card was hardly ever on offer."""
     gains = _gains(tries)
     if not gains:
         return None
     window = _in_doubt(gains)
-    if len(window) == 1 and gains[window[0]].p_value < _CLEAR:
-        (price,), is_too_low = window, gains[window[0]].value > 0
-        if is_too_low and price + _step(top) >= min((one for one in tries if one > price), default=top + _step(top)):
-            return FairPrice(price, price, top, TOO_STRONG)  # at the next price it is hardly ever on offer
-        if not is_too_low and price == 0:
-            return FairPrice(0, 0, 0, TOO_WEAK)
-        return FairPrice(price, price, top) if is_too_low else FairPrice(price, 0, price)
+    lowest = window[0] if _sign(gains[window[0]]) > 0 else 0
+    highest = window[-1] if _sign(gains[window[-1]]) < 0 else top
+    if len(window) == 1 and _sign(gains[window[0]]) > 0:
+        is_the_last = lowest == top or any(lowest < price <= lowest + _step(top) for price in tries)
+        return FairPrice(lowest, lowest, top, TOO_STRONG * is_the_last)  # beyond it, it is hardly ever on offer
     found = _on_a_line({price: gains[price] for price in window}, [tries[price][1].sum() for price in window], top)
     if len(window) == 3:  # the line may bend at a price that is itself fair
         found = replace(found, low=min(found.low, window[1]), high=max(found.high, window[1]))
-    if found.high == 0 or found.low == top:
-        return replace(found, verdict=TOO_STRONG if found.high else TOO_WEAK)
-    return replace(found, estimate=min(found.estimate, max(found.low, *gains)))
+    low, high = (min(max(end, lowest), highest) for end in (found.low, found.high))
+    estimate = max(low, min(found.estimate, high, max(gains)))
+    return FairPrice(estimate, low, high, TOO_WEAK if high == 0 else TOO_STRONG if low == top else "")
 
 
 def _step(top: int) -> int:
@@ -157,16 +160,11 @@ class Pricing:
             tried, cost = self._round(lab, use, prices, share * hands / cost / len(codes))
             for code, tries in tried.items():
                 so_far[code] |= {price: sums + so_far[code].get(price, 0.0) for price, sums in tries.items()}
-            last_prices, prices = prices, {code: _next_prices(so_far[code], self.top) for code in codes}
-        return pd.DataFrame([self._record(code, so_far[code], last_prices[code]) for code in codes])
+            prices = {code: _next_prices(so_far[code], self.top) for code in codes}
+        return pd.DataFrame([self._record(code, so_far[code]) for code in codes])
 
-    def _record(self, code: str, tries: Tries, last: Sequence[int]) -> dict[str, object]:
-        """Prices far from those of the last round would bend the line."""
-        reach = _STEPS_AROUND * _step(self.top)
-        found = fair_price(
-            {price: sums for price, sums in tries.items() if last[0] - reach <= price <= last[-1] + reach}, self.top
-        )
-        today = self.today[code]
+    def _record(self, code: str, tries: Tries) -> dict[str, object]:
+        found, today = fair_price(tries, self.top), self.today[code]
         keys = {"card": code, "name": self.lineup.rules.cards.name_of(code), "today": today}
         if not found:
             return (

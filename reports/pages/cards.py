@@ -20,7 +20,6 @@ from simcards.reports.page import Figure, Page, Section, dot_figure, estimate_ta
 from simcards.reports.sections import taken_cards
 from simcards.reports.text.naming import among, table_of
 from simcards.reports.text.number_format import Unit
-from simcards.sim.engine.payoff import LOSS, WIN, Payoff
 from simcards.sim.support.words import capital, counted, listed, tally
 
 _MOST_NAMED = 3
@@ -59,16 +58,11 @@ def _among_careful(setup: Setup) -> str:
     return among(setup, "careful players" if setup.players > 1 else "a careful player")
 
 
-def _what_changes(payoff: Payoff | None) -> str:
-    assert payoff
-    return {WIN: "chance to win", LOSS: "chance to lose"}.get(payoff.metric, payoff.plural)
-
-
 def _brings(row: Any) -> Said:
     """Against being dealt none of it."""
     worth = replace(TableNumber.of(row), finding=row.low > 0 or row.high < 0)
     if not worth.finding:
-        return f"changes the {_what_changes(worth.meaning.quantity.payoff)} by at most " + worth.at_most()
+        return f"changes the {taken_cards.what_changes(worth.meaning.quantity.payoff)} by at most " + worth.at_most()
     return f"brings {'the team ' if worth.meaning.is_of_team else ''}" + worth.more_or_fewer()
 
 
@@ -183,7 +177,10 @@ def _worth_figure(setup: Setup, cards: pd.DataFrame | None, title: str, name: st
     labels = list(rows["name"])
     whose = "the team's" if setup.has_teams else "the"
     unit = Unit(
-        f"Change in {whose} {_what_changes(payoff)}", share=not payoff.is_points, signed=True, short_label="Change"
+        f"Change in {whose} {taken_cards.what_changes(payoff)}",
+        share=not payoff.is_points,
+        signed=True,
+        short_label="Change",
     )
     against_none = rows.assign(finding=[_differs_from_0(row, len(rows)) for row in rows.itertuples()])
     table = estimate_table("Card", labels, against_none, unit)

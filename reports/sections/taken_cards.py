@@ -1,5 +1,6 @@
 """What the page of `cards` says of cards that are taken, and of their prices."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,6 +19,7 @@ from simcards.reports.claims.said import Said, given
 from simcards.reports.common import highest_first, one, where
 from simcards.reports.page import Download, Figure, Section, TextTable, dot_figure
 from simcards.reports.text.number_format import Unit, gain_unit
+from simcards.sim.engine.payoff import LOSS, WIN, Payoff
 from simcards.sim.support.words import capital, counted, listed, tally
 
 _MOST_NAMED = 3
@@ -66,6 +68,20 @@ def _with_the_right(row: Any, it: str) -> Said:
     return f"a player who may take {it} has " + _clear(row).more_or_fewer() + " than one who may not"
 
 
+def what_changes(payoff: Payoff | None) -> str:
+    assert payoff
+    return {WIN: "chance to win", LOSS: "chance to lose"}.get(payoff.metric, payoff.plural)
+
+
+def _to_be_barred(cards: pd.DataFrame) -> Said:
+    losses = TableNumber.each(where(cards, metric=NEVER))
+    most = max(losses, key=lambda loss: max(loss.high, -loss.low) if loss.is_measured else math.inf)
+    return (
+        f"to be barred from any one card changes the {what_changes(most.meaning.quantity.payoff)} by at most "
+        + most.at_most()
+    )
+
+
 def _of_the_strongest(cards: pd.DataFrame) -> Said:
     rows, strong = where(cards, metric=NEVER), too_strong(cards)
     ranked = Ranked.of(rows, HIGHEST)
@@ -74,8 +90,7 @@ def _of_the_strongest(cards: pd.DataFrame) -> Said:
     if not strong and ranked.is_hardly_measured:
         return Said("these hands are too few to tell if a card is too strong")
     if not strong:
-        most = TableNumber.of(max(ranked.rows, key=lambda row: max(row.high, -row.low))).at_most()
-        return "no card is far too strong: to be barred from any one changes a player's lot by at most " + most
+        return "no card is far too strong: " + _to_be_barred(cards)
     middle = middle_row(rows.dropna(subset="estimate"))
     verdict = ranked.ahead(f"{'is' if len(strong) == 1 else 'are'} too strong", strong[0], [middle])
     return (
@@ -114,7 +129,11 @@ def _of_the_prices(answer: CardWorth) -> list[Said]:
     said += [given(f"No {answer.price} would do for some: {'; '.join(told)}.")] if told else []
     if changed.empty:
         return [given(f"No card's {answer.price} is clearly off, so the sheet stays as it is."), *said]
-    return [*said, "With the new sheet, " + _of_the_strongest(answer.repriced) + "."]
+    strong = too_strong(answer.repriced)
+    again = (
+        f" {_names(strong)} still stand{'s' * (len(strong) == 1)} out, so price that sheet once more." if strong else ""
+    )
+    return [*said, "With the new sheet, " + _to_be_barred(answer.repriced) + "." + again]
 
 
 def findings(answer: CardWorth) -> list[Said]:
