@@ -47,30 +47,28 @@ def _team_total(state: KitState, seat: int) -> int:
 
 
 @kernel
-def _highest_total(state: KitState) -> int:
-    highest = _team_total(state, 0)
+def _highest_total(state: KitState, sign: int) -> int:
+    """Of the totals times that sign."""
+    highest = sign * _team_total(state, 0)
     for seat in each(state.rules.everyone):
-        highest = max(highest, _team_total(state, seat))
+        highest = max(highest, sign * _team_total(state, seat))
     return highest
 
 
 @kernel
 def ends_the_match(state: KitState) -> bool:
-    return state.position.target > 0 and _highest_total(state) >= state.position.target
+    return state.position.target > 0 and _highest_total(state, 1) >= state.position.target
+
+
+@kernel
+def _sign_of_totals(state: KitState) -> int:
+    return state.rules.sign if state.rules.has_score else 1
 
 
 @kernel
 def _standing_in_match(state: KitState, seat: int) -> int:
     """Higher is better."""
-    return _team_total(state, seat) * (state.rules.sign if state.rules.has_score else 1)
-
-
-@kernel
-def _best_standing(state: KitState) -> int:
-    best = _standing_in_match(state, 0)
-    for seat in each(state.rules.everyone):
-        best = max(best, _standing_in_match(state, seat))
-    return best
+    return _team_total(state, seat) * _sign_of_totals(state)
 
 
 @outlined
@@ -78,7 +76,7 @@ def match_win(state: KitState, seat: int) -> int:
     """In parts of WHOLE_WIN, which partners split. It is 0 unless this hand ends the match."""
     if not ends_the_match(state):
         return 0
-    best, leaders = _best_standing(state), 0
+    best, leaders = _highest_total(state, _sign_of_totals(state)), 0
     for other in each(state.rules.everyone):
         leaders |= only_if(_standing_in_match(state, other) == best, other)
     return has(leaders, seat) * (WHOLE_WIN // size_of(leaders))
@@ -89,10 +87,10 @@ def match_chance(state: KitState, seat: int) -> int:
     """A guess at `match_win` after this hand. A lead counts for more, the fewer hands are left in which to lose it."""
     if ends_the_match(state):
         return match_win(state, seat)
-    target, highest = max(state.position.target, state.rules.units_a_point), _highest_total(state)
+    target, highest = max(state.position.target, state.rules.units_a_point), _highest_total(state, 1)
     usual_score = (max(0, highest) + target / _USUAL_HANDS) / (state.position.hand_number + 2)
     hands_left = max(1.0, (target - highest) / usual_score)
-    scale, best = _SPREAD * usual_score * math.sqrt(hands_left), _best_standing(state)
+    scale, best = _SPREAD * usual_score * math.sqrt(hands_left), _highest_total(state, _sign_of_totals(state))
     all_weights = 0.0
     for other in each(state.rules.everyone):
         all_weights += math.exp((_standing_in_match(state, other) - best) / scale)

@@ -57,7 +57,7 @@ from simcards.strategies.player import Entrant
 _MOST_ENTRANTS = 30
 _WORK_OF_TUNING = 7 * USUAL_WORK
 
-_MOST_HANDS_FOR_TAKING = 5_000_000
+_MOST_HANDS_FOR_TAKING = 700_000
 
 
 def run(spec: specs.RunSpec) -> Job:
@@ -167,7 +167,7 @@ def cards(spec: specs.CardsSpec) -> Job:
     price = "" if spec.price is None else _price(str(spec.price), checked.rules, bool(verbs))
     budget = checked.budget(_MOST_HANDS_FOR_TAKING if verbs else scaled_default(usual_hands, lineup))
     spec = replace(spec, strategies=checked.as_text(players), price=price or None)
-    return Job.asking(CardsQuestion(lineup, budget, verbs, price), spec, checked, USUAL_WORK * (3 if verbs else 1))
+    return Job.asking(CardsQuestion(lineup, budget, verbs, price), spec, checked, USUAL_WORK * (2 if verbs else 1))
 
 
 def sweep(spec: specs.SweepSpec) -> Job:
