@@ -3,26 +3,27 @@
 A deal is played again only if the habit would have changed one of that side's choices.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcards.analyses.experiments.card_counts import sorts_of
 from simcards.analyses.stats.estimates import Floats
-from simcards.sim.engine.columns import WHOLE_POINT
+from simcards.sim.engine.capabilities import Zones
 from simcards.sim.engine.events import Kind
 from simcards.sim.engine.game import GameType
-from simcards.sim.engine.state import NOBODY, State
+from simcards.sim.engine.state import State
 from simcards.sim.engine.taking import ALWAYS, DECLINED, MOST_COUNTS, MOST_FACES, NEVER, TOOK, WATCHED, Habit
 from simcards.sim.rules.single_rule import Changes
 from simcards.sim.running import batch, event_batches
 from simcards.sim.running.batch import GROUPS, NEVER_STOP, Numbers, Stopped
-from simcards.sim.running.event_batches import CARD, FIRST, KIND, SEAT, SECOND
+from simcards.sim.running.event_batches import CARD, FIRST, INDEX, KIND, SEAT, SECOND, EventBatch
 from simcards.sim.running.lineup import Lineup, rule_tables
 from simcards.sim.running.loop import for_each_machine
-from simcards.sim.running.rewards import payoffs_of
+from simcards.sim.running.rewards import merits_of
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.masks import as_mask
 from simcards.strategies.catalogue import built_in_player
@@ -30,30 +31,36 @@ from simcards.strategies.compiler import Built, built_from
 
 _MOVES = (Kind.DEAL, Kind.DRAW, Kind.MOVE, Kind.PLAY, Kind.PICK_UP, Kind.PASS_CARD)
 _HANDS_TO_LOOK_AT, _EVENTS_TO_LOOK_AT = 12, 30_000
-_MOSTLY = 0.5
+
+
+def _choices_that_take(logged: EventBatch, zones: Zones) -> Iterator[tuple[int, bool]]:
+    """For each chosen card that moves: the verb, and whether it goes to the chooser from among cards not his own."""
+    events = logged.entries[[INDEX, KIND, SEAT, CARD, FIRST, SECOND], :_EVENTS_TO_LOOK_AT].T.tolist()
+    moves = [(source, target) for _, kind, _, _, source, target in events if kind in _MOVES]
+    going_round = {zones.name[source] for source, target in moves if zones.is_passed_on(source, target)}
+    chosen: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)  # seats and verbs, by hand and face
+    for hand, kind, seat, face, first, second in events:
+        if kind == Kind.CHOOSE:
+            chosen[hand, face].append((seat, first))
+        elif kind in _MOVES and chosen[hand, face]:
+            chooser, verb = chosen[hand, face].pop(0)
+            is_anybodys = zones.owner[first] != chooser or zones.name[first] in going_round
+            yield verb, zones.owner[second] == chooser and is_anybodys
 
 
 def taking_verbs(lineup: Lineup) -> tuple[int, ...]:
-    """Those after which a chosen card mostly goes to the chooser: from elsewhere, or from cards that go round."""
-    rules, zones_of = lineup.rules, lineup.game.engine.zones
-    if not (lineup.game.engine.taking and zones_of):
+    """Those of the choices that mostly take a card."""
+    engine, hands = lineup.game.engine, range(_HANDS_TO_LOOK_AT)
+    if not (engine.taking and engine.zones) or lineup.has_agent:
         return ()
-    at_random, zones = lineup.all_playing(built_in_player(lineup.game, "random")), zones_of(rules)
-    lineup.game.try_out(rules)
-    logged = event_batches.log_hands(at_random, range(_HANDS_TO_LOOK_AT), NEVER_STOP, tells=False)
-    events = logged.entries[[KIND, SEAT, CARD, FIRST, SECOND], :_EVENTS_TO_LOOK_AT].T.tolist()
-    moves = [(source, target) for kind, _, _, source, target in events if kind in _MOVES]
-    passing_on = {zones.name[source] for source, target in moves if zones.is_passed_on(source, target)}
-    chosen: dict[int, list[tuple[int, int]]] = {}  # by face: each seat that waits for it, and its verb
-    outcomes: dict[int, list[bool]] = {}
-    for kind, seat, face, first, second in events:
-        if kind == Kind.CHOOSE and face > 0:
-            chosen.setdefault(face, []).append((seat, first))
-        elif kind in _MOVES and chosen.get(face):
-            chooser, verb = chosen[face].pop(0)
-            is_anybodys = zones.owner[first] != chooser or zones.name[first] in passing_on
-            outcomes.setdefault(verb, []).append(zones.owner[second] == chooser != NOBODY and is_anybodys)
-    return tuple(sorted(verb for verb, taken in outcomes.items() if np.mean(taken) > _MOSTLY))
+    lineup.game.try_out(lineup.rules)
+    at_random, lead = lineup.all_playing(built_in_player(lineup.game, "random")), Counter[int]()
+    logged = event_batches.log_hands(at_random, hands, NEVER_STOP, tells=False)
+    for verb, takes in _choices_that_take(logged, engine.zones(lineup.rules)):
+        lead[verb] += 1 if takes else -1
+    verbs = tuple(sorted(+lead))
+    is_among_cards = verbs and try_habits(verbs, (), None, at_random, hands, NEVER_STOP).offers.any()  # not just named
+    return verbs if is_among_cards else ()
 
 
 @for_each_machine
@@ -76,6 +83,7 @@ class _Table:
             self._state.rules = rule_tables(rules.changed(changes))["rules"]
         self.hands_at_once = max(1, MOST_COUNTS // (2 * rules.sides * len(codes)))
         self.played = 0
+        self.groups = np.empty(0, np.int64)  # of the last hands
 
     def _seated(self, state: State) -> State:
         state.play_straight()
@@ -88,7 +96,7 @@ class _Table:
 
     def _merits(self, numbers: range | Numbers) -> Floats:
         """By hand and side."""
-        lineup, alone = self._lineup, self._lineup.rules.for_one_hand()
+        lineup = self._lineup
         needed, wanted = batch.with_earlier_hands(lineup, numbers)
         rows = batch.empty_rows(lineup, needed)
         finished, seat = batch.play_with(self._state, rows, lineup, self._stop)
@@ -101,7 +109,7 @@ class _Table:
             )
         self.played += len(needed)
         self.groups = rows.taken(wanted).groups
-        return payoffs_of(rows.taken(wanted), alone) * (alone.payoff.sign / WHOLE_POINT)
+        return merits_of(rows.taken(wanted), lineup.rules.for_one_hand())
 
     def watch(self, numbers: range) -> tuple[Floats, NDArray[np.int16]]:
         """Also the counts of `Habit`."""
@@ -141,16 +149,22 @@ class HabitSums:
 def try_habits(
     verbs: Sequence[int], sorts: Sequence[int], changes: Changes | None, lineup: Lineup, numbers: range, stop: Numbers
 ) -> HabitSums:
-    table = _Table(lineup, verbs, stop, changes)
-    sums = np.zeros((6, GROUPS, len(sorts_of(lineup.rules)[0])))
+    table, sides = _Table(lineup, verbs, stop, changes), lineup.rules.sides
+    names = [one.name for one in fields(HabitSums) if one.name != "hands"]
+    sums = {name: np.zeros((GROUPS, len(sorts_of(lineup.rules)[0]))) for name in names}
     for block in batch.split(numbers, table.hands_at_once):
         merits, counts = table.watch(block)
-        by_hand, groups = np.zeros((len(block), *sums.shape[::2])), table.groups
-        by_hand[:, 2], by_hand[:, 3] = counts.sum(axis=(1, 3)), counts[..., TOOK].sum(axis=1)
+        groups = table.groups
+        np.add.at(sums["offers"], groups, counts.sum(axis=(1, 3)))
+        np.add.at(sums["taken"], groups, counts[..., TOOK].sum(axis=1))
         for sort in sorts:
             took, declined = counts[:, :, sort, TOOK] > 0, counts[:, :, sort, DECLINED] > 0
-            by_hand[:, 0, sort], by_hand[:, 1, sort] = lineup.rules.sides, (took | declined).sum(axis=1)
-            by_hand[:, 4, sort] = table.change_by(NEVER, sort, block, merits, took).sum(axis=1)
-            by_hand[:, 5, sort] = table.change_by(ALWAYS, sort, block, merits, declined).sum(axis=1)
-        np.add.at(sums.transpose(1, 0, 2), groups, by_hand)
-    return HabitSums(*sums, table.played)  # type: ignore[call-arg]
+            by_side = {
+                "chances": np.ones((len(block), sides)),
+                "with_an_offer": took | declined,
+                "never": table.change_by(NEVER, sort, block, merits, took),
+                "always": table.change_by(ALWAYS, sort, block, merits, declined),
+            }
+            for name, values in by_side.items():
+                sums[name][:, sort] += np.bincount(groups, values.sum(axis=1), GROUPS)
+    return HabitSums(**sums, hands=table.played)

@@ -34,6 +34,7 @@ from simcards.strategies.charts.player import (
     ChartPlayer,
     Situation,
     Slot,
+    ask_inside,
     chart_at,
     failure_of,
     first_on_offer,
@@ -160,13 +161,13 @@ def _trying(game: GameType) -> Built:
         if status == FAILED:
             return FAILED
         if status != COVERED or (trial.only_watches and offer.count == 1):
-            return int(eyes.ask_inside(state, chart))
+            return ask_inside(state, chart)
         if offer.count == 1:
             return int(eyes.move_at(situation, 0))
         trial.made += 1
         if not trial.only_watches:
             return int(eyes.move_at(situation, _by_the_chart(trial, situation)))
-        move, taken = eyes.ask_inside(state, chart), NO_PLACE
+        move, taken = ask_inside(state, chart), NO_PLACE
         for place in range(offer.count):
             taken = place if eyes.is_taken(state, move, situation, place) else taken
         _note(trial, situation, taken, only(offer.count) - 1)
@@ -275,9 +276,9 @@ def _try_at_one_table(lineup: Lineup, trial: Trial, hands: int, tracking: bool, 
             raise _HandFailed(state)
         hands -= trial.played
         places, used = uses[:, : trial.uses]
-        worths = (
-            used if trial.only_watches else merits_of(rows.taken(slice(trial.recorded)), lineup.rules)[used, trial.side]
-        )
+        worths = used  # where it only watches: whether the option was taken
+        if not trial.only_watches:
+            worths = merits_of(rows.taken(slice(trial.recorded)), lineup.rules)[used, trial.side]
         size = trial.cases * HALVES * MOST_OPTIONS
         added = np.bincount(places, minlength=size), np.bincount(places, worths, size)
         totals = [np.pad(total, (0, size - len(total))) + more for total, more in zip(totals, added, strict=True)]
@@ -294,10 +295,8 @@ def _try_all_round(lineup: Lineup, trial: Trial, hands: int, tracking: bool, sto
     totals = np.zeros((2, size))
     for side in range(sides):
         trial.side = side
-        for total, more in zip(
-            totals, _try_at_one_table(lineup.rotated(side), trial, -(-hands // sides), tracking, stop), strict=True
-        ):
-            total[: len(more)] += more
+        added = np.array(_try_at_one_table(lineup.rotated(side), trial, -(-hands // sides), tracking, stop))
+        totals[:, : added.shape[1]] += added
     if trial.cases == _MOST_CASES:
         raise too_many_cells()
     counts, sums = totals.reshape(2, _MOST_CASES, HALVES, MOST_OPTIONS)[:, : trial.cases].copy()

@@ -16,7 +16,7 @@ from simcards.sim.cards.faces import MAX_DECK, face_of, is_joker, rank_of, suit_
 from simcards.sim.engine.columns import CAPPED, PLAYING
 from simcards.sim.engine.steering import GivenCards, Steering
 from simcards.sim.native.bits import each, either, has, lowest, only, rarely, several
-from simcards.sim.native.calls import FAILED, Functions
+from simcards.sim.native.calls import FAILED, Functions, call_address
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import Stream, derive
 from simcards.sim.native.structs import F64, I8, I64, Ints, ReadOnly, Row, Struct, clear, copy, row, struct
@@ -224,6 +224,17 @@ def begin_with_key(state: State, key: int, hand: int) -> None:
 def mover(state: State) -> Seat:
     """Whoever must move."""
     return state.seats[state.position.turn]
+
+
+@kernel
+def ask_the_wrapped(state: State, its_wrapped: int, its_notes: int) -> int:
+    """The move of the strategy in whose place our code sits. That may wrap another, with these two addresses."""
+    seat = mover(state)
+    wrapped, notes = seat.wrapped, seat.wrapper_notes
+    seat.wrapped, seat.wrapper_notes = its_wrapped, its_notes
+    move = call_address(wrapped, state)
+    seat.wrapped, seat.wrapper_notes = wrapped, notes
+    return move
 
 
 @kernel

@@ -3,7 +3,7 @@
 import functools
 
 from simcards.sim.engine.game import Rules
-from simcards.sim.engine.state import mover
+from simcards.sim.engine.state import ask_the_wrapped, mover
 from simcards.sim.engine.taking import ALWAYS, DECLINED, MOST_VERBS, TOOK, WATCHED, Habit, Taking, habit_at
 from simcards.sim.kit.deck import attributes_in
 from simcards.sim.kit.deck_sheet import as_csv
@@ -12,7 +12,6 @@ from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.table.asking import NO_OPTION, as_move, option_of
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, OPTION, WAY, KitState
 from simcards.sim.native.bits import each, empty_like, has, including, lowest, several
-from simcards.sim.native.calls import call_address
 from simcards.sim.native.jit import kernel
 
 
@@ -32,12 +31,7 @@ def _holds(state: KitState, habit: Habit, cards: int, sort: int) -> bool:
 
 @kernel
 def _ask_inside(state: KitState, habit: Habit) -> int:
-    seat, turn = mover(state), state.position.turn
-    wrapped, notes = seat.wrapped, seat.wrapper_notes
-    seat.wrapped, seat.wrapper_notes = habit.inner_wrapped[turn], habit.inner_notes[turn]
-    move = call_address(wrapped, state)
-    seat.wrapped, seat.wrapper_notes = wrapped, notes
-    return move
+    return ask_the_wrapped(state, habit.inner_wrapped[state.position.turn], habit.inner_notes[state.position.turn])
 
 
 @kernel

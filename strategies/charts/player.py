@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from simcards.sim.engine.charting import A_WORD, KINDS, MOST_OPTIONS, THAT_SUIT, Offer
 from simcards.sim.engine.game import GameType, Rules
-from simcards.sim.engine.state import Seat, State, mover
+from simcards.sim.engine.state import Seat, State, ask_the_wrapped, mover
 from simcards.sim.native.calls import FAILED, call_address
 from simcards.sim.native.jit import Bundle, kernel, named, outlined
 from simcards.sim.native.streams import derive
@@ -104,6 +104,11 @@ def first_on_offer(slot: Slot, offer: Offer) -> int:
 
 
 @kernel
+def ask_inside(state: State, chart: Chart) -> int:
+    return ask_the_wrapped(state, chart.inner_wrapped, chart.inner_notes)
+
+
+@kernel
 def _keep_one_suit(offer: Offer, suit: int, suits: int) -> bool:
     """False if suits are on offer, but not that one."""
     kept, has_suits, has_it = 0, False, place_of(offer, suit) != NO_PLACE
@@ -148,15 +153,7 @@ def looking(game: GameType) -> Bundle:
     def is_taken(state: State, move: int, situation: Situation, place: int) -> bool:
         return option_of(state, move) == option_of(state, move_at(situation, place))
 
-    def ask_inside(state: State, chart: Chart) -> int:
-        seat = mover(state)
-        wrapped, notes = seat.wrapped, seat.wrapper_notes
-        seat.wrapped, seat.wrapper_notes = chart.inner_wrapped, chart.inner_notes
-        move = call_address(wrapped, state)
-        seat.wrapped, seat.wrapper_notes = wrapped, notes
-        return move
-
-    parts = {part.__name__: kernel(named(part, owner)) for part in (move_at, is_taken, ask_inside)}
+    parts = {part.__name__: kernel(named(part, owner)) for part in (move_at, is_taken)}
     return Bundle(owner, look=outlined(named(look, owner)), **parts)
 
 
@@ -176,7 +173,7 @@ def _following(game: GameType) -> Built:
                 return int(eyes.move_at(situation, place_of(situation.offer, slot.ranking[rank])))
             if situation.offer.count == 1:
                 return int(eyes.move_at(situation, 0))
-        return int(eyes.ask_inside(state, chart))
+        return ask_inside(state, chart)
 
     return built_from(follow, f"chart.{game.machine_name}")
 

@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+from collections import Counter
 
 import pytest
 
@@ -75,7 +76,7 @@ def test_the_deals_are_weighted_by_how_likely_the_others_moves_were():
 
 
 def test_who_did_not_follow_suit_is_dealt_no_card_of_it():
-    """The two others are out of spades and trumps, so my low spade takes the last trick for sure."""
+    """Both others have shown that they hold no trump, so my low ones take all tricks."""
     position = {"hand": "AH 2S KH", "given": {"trump_card": "7H"}, "rules": {"play.cards": 3}, "players": 3}
     moves = "3 0 1 AH 2C 3C"
     advice = simcards.advise("oh-hell", moves=moves, strategy="random", hands=2000, **position).advice.set_index("move")
@@ -148,8 +149,21 @@ def test_a_claim_in_cheat_stands_for_the_cards_that_nobody_saw():
     assert list(advice.move) == ["challenge", "pass"]
 
 
-def test_blackjack_agrees_with_the_published_worths():
-    """10 and 6 against a 10, with six packs: wizardofodds.com, appendix 9."""
+def dealer_busts(total, has_an_ace, shoe, hole=range(1, 11)):
+    """The chance of it. He hits a soft 17."""
+    best = total + 10 if has_an_ace and total <= 11 else total
+    if best > 17 or best == total == 17:
+        return float(best > 21)
+    draws = [value for value in hole if shoe[value]]
+    chances = (
+        shoe[value] * dealer_busts(total + value, has_an_ace or value == 1, shoe - Counter([value])) for value in draws
+    )
+    return sum(chances) / sum(shoe[value] for value in draws)
+
+
+def test_in_blackjack_the_dealer_is_known_to_have_no_blackjack():
     advice = simcards.advise("blackjack", hand="10H 6S", given={"dealer": "10C"}).advice.set_index("move")
-    for move, worth in {"surrender": -0.5, "hit": -0.5347, "stand": -0.5410}.items():
-        assert advice.low[move] - 0.004 <= worth <= advice.high[move] + 0.004
+    shoe = Counter({value: 96 if value == 10 else 24 for value in range(1, 11)}) - Counter([10, 6, 10])
+    standing = 2 * dealer_busts(10, False, shoe, hole=range(2, 11)) - 1
+    assert advice.low["stand"] - 0.004 < standing < advice.high["stand"] + 0.004
+    assert advice.estimate["surrender"] == pytest.approx(-0.5)

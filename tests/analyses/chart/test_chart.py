@@ -1,5 +1,6 @@
 """Charts of games whose best play is known."""
 
+import functools
 import shutil
 from pathlib import Path
 
@@ -39,13 +40,18 @@ def pig():
     return "pig.py"
 
 
+@functools.cache
+def worth_of_pig(total):
+    return total if total >= 20 else sum(worth_of_pig(total + die) for die in range(2, 7)) / 6
+
+
 def test_a_threshold_is_told_as_a_sentence(pig):
     """A roll stakes the total one time in six, for 20 points in six: so roll below 20, and at 20 it is even."""
     result = simcards.chart(pig, strategy="random", hands=3_000_000)
     said = str(result.findings[0])
     assert said == "Roll up to 19 total, and do not roll from 21 on. In between it is too close to call."
     chart = row(result.strength, case="chart", metric="points")
-    assert chart.low < 8.1418 < chart.high  # Neller and Presser, "Optimal Play of the Dice Game Pig", 2004
+    assert chart.low < worth_of_pig(0) < chart.high
     at_18 = row(result.chart, total=18)
     assert at_18.low - 0.03 < (20 - 18) / 6 < at_18.high + 0.03
 
@@ -55,7 +61,7 @@ def rank_of_my_card(view):
 
 
 def test_the_best_reply_to_random_in_kuhn_poker():
-    """It bets whatever it holds, and meets a bet with all but the jack. That wins 11/24 of a chip, as in OpenSpiel."""
+    """It bets whatever it holds, and meets a bet with all but the jack. That wins 1/2 going first, and else 5/12."""
     result = simcards.chart("kuhn-poker", by=["turns", rank_of_my_card, facing], strategy="random", hands=300_000)
     clear = result.chart[result.chart.finding]
     folds = clear[clear["take"] == "pass"]
