@@ -29,7 +29,8 @@ class Rank:
     rival: int  # the hardest to tell from it
     counts: Floats  # of the times that both were tried
     gains: Floats  # on that rival
-    sums: Floats  # of its own, in those cases
+    offers: Floats  # the times that it was on offer
+    sums: Floats  # of its own, at those times
     beaten: frozenset[int]  # surely, among the other options of its cases
     in_doubt: frozenset[int]  # the rest of those
 
@@ -40,7 +41,7 @@ class Rank:
     @property
     def share(self) -> Estimate:
         """Where the sums count how often it was taken."""
-        return ratio(self.sums, self.counts, self.counts, share=True)
+        return ratio(self.sums, self.offers, self.offers, share=True)
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,13 @@ class _Cases:
         errors = np.linalg.norm(gains[best] - means[best, :, None] * counts[best], axis=1) / np.maximum(times[best], 1)
         sureness = means[best] / np.maximum(errors, 1e-9) * (np.count_nonzero(counts[best], axis=1) >= ENOUGH_GROUPS)
         rival = int(np.lexsort((means[best], sureness, ~are_rivals[best]))[0])
-        is_beside = self.is_offered[left & self.is_offered[:, best]].any(axis=0)
+        its_cases = left & self.is_offered[:, best]
+        is_beside = self.is_offered[its_cases].any(axis=0)
         others = frozenset(np.compress(is_beside, self.options).tolist()) - {self.options[best]}
         beaten = others & set(np.compress(sureness >= _SURE, self.options).tolist())
-        pair = counts[best, rival], gains[best, rival], beside[best, rival]
-        return Rank(self.options[best], self.options[rival], *pair, beaten, others - beaten)
+        pair = counts[best, rival], gains[best, rival]
+        own = self.counts[its_cases].sum(axis=0), self.sums[its_cases, :, best].sum(axis=0)
+        return Rank(self.options[best], self.options[rival], *pair, *own, beaten, others - beaten)
 
     def ranks(self) -> Iterator[Rank]:
         left = np.ones(len(self.counts), bool)

@@ -102,6 +102,11 @@ def test_a_chart_of_a_player_shows_what_it_does():
     assert list(chart["take"] == "hit") == list(chart.second_chance | (chart.points < 20))
     even = simcards.chart("kuhn-poker", by="seat", of="random", strategy="random", hands=100_000).chart
     assert list(even.estimate) == pytest.approx([0.5, 0.5], abs=0.02)
+    mixed = simcards.chart("leduc-poker", by="seat", of="random", strategy="random", hands=100_000).chart
+    events = simcards.events(simcards.simulate("leduc-poker", hands=20_000))
+    moves = events[(events.event == "choose") & (events.seat == 1)].value
+    calls = row(mixed, seat=1, rank=0)
+    assert calls["take"] == "call" and calls.estimate == pytest.approx((moves == "call").mean(), abs=0.015)
 
 
 def test_its_file_plays_like_its_strategy_wherever_both_are_moved(pig):
