@@ -24,7 +24,7 @@ from simcards.sim.running.event_batches import CARD, FIRST, INDEX, KIND, SEAT, S
 from simcards.sim.running.lineup import Lineup, rule_tables
 from simcards.sim.running.loop import for_each_machine
 from simcards.sim.running.rewards import merits_of
-from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.errors import SimcardsError, option
 from simcards.sim.support.masks import as_mask
 from simcards.strategies.catalogue import built_in_player
 from simcards.strategies.compiler import Built, built_from
@@ -105,7 +105,7 @@ class _Table:
         if finished < len(needed):
             raise SimcardsError(
                 f"A hand failed in which {lineup.labels[seat]} had to take a card, or could not. `simcards check` may "
-                "name the line; give it any price that is to be tried, as --set cards.NAME.cost=0."
+                f"name the line; give it any price that is to be tried, as {option('rules')} cards.NAME.cost=0."
             )
         self.played += len(needed)
         self.groups = rows.taken(wanted).groups

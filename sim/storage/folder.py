@@ -23,7 +23,7 @@ from simcards.sim.support.errors import SimcardsError, log, option
 
 DATASETS = ("hands", "seats")
 PART_FILE = re.compile(r"part-(\d{9})\.parquet")
-_FOR_USERS = ".toml"  # such files are there to be played with, and edited
+_FOR_USERS = (".toml", ".csv")  # such files are there to be played with, and edited
 
 
 def not_ours(path: Path) -> SimcardsError:

@@ -23,7 +23,7 @@ REPORT = "report.html"
 EVENTS = "events.parquet"
 SUMS = "sums.npz"
 _SEAL = "checksum"  # of all else in the file; from format 2
-_PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|html)")
+_PLAIN_FILE = re.compile(r"[a-z][a-z0-9_-]*\.(parquet|toml|csv|html)")
 
 StoredValue: TypeAlias = bool | int | float | str | tuple[int | float | str, ...]
 

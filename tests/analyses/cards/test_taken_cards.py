@@ -84,6 +84,7 @@ def test_fair_prices_are_the_worths_and_the_new_sheet_has_them():
         if not prices.verdict[name]:
             assert prices.low[name] <= worth <= prices.high[name] < prices.low[name] + 1
     assert Path("cards.csv").read_bytes() == before
+    assert simcards.load("r").prices.equals(result.prices)
     Path("cards.csv").write_bytes(Path("r/fair-prices.csv").read_bytes())
     offered = {one.name: one.cells["cost"] for one in resolve(game).game.description.deck}
     assert offered == {name: min(max(worth, 0), 12) for name, (_, worth) in CARDS.items()}
