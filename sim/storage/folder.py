@@ -72,7 +72,7 @@ class Folder:
     def _remove(self, name: str, successor: str | None) -> None:
         """`successor` is the checksum of the file that takes its place, if one does."""
         path = self.path / name
-        if path.suffix != _FOR_USERS or not path.is_file():
+        if path.suffix not in _FOR_USERS or not path.is_file():
             path.unlink(missing_ok=True)
         elif successor is None and (self.is_input(name) or self.is_edited(name)):
             return  # the user's from now on
