@@ -11,7 +11,7 @@ from simcards.strategies.charts.keys import find_keys
 from simcards.strategies.charts.player import following
 
 _WORK = 60e6  # in hands of `random` at Eights: under a minute on two cores
-_WORK_FOR_AN_EDGE = 150e6  # the hands of such a game are shorter than its pace can say
+_WORK_FOR_AN_EDGE = 200e6  # the hands of such a game are shorter than its pace can say
 
 
 def chart(spec: ChartSpec) -> Job:
