@@ -6,7 +6,7 @@ BIN = .venv/bin
 # These run with bounds checks, in a process of their own beside the others.
 BOUNDED = tests/sim/games/test_invariants.py tests/sim/engine/test_events.py tests/strategies/test_hidden_cards.py
 
-.PHONY: compare quick test thorough test-unbounded test-bounded oldest check signatures bench peers
+.PHONY: compare quick test thorough test-unbounded test-bounded oldest check signatures bench waits peers
 
 compare: .venv/installed
 	$(BIN)/simcards compare --variant $(VARIANT)
@@ -49,6 +49,10 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/score_sheets.py
 	$(BIN)/python benchmarks/against.py $(RELEASE)
+
+# Each command on each game. It takes hours, and goes on where it was stopped.
+waits: .venv/installed
+	$(BIN)/python benchmarks/waits.py
 
 # Optional: the other toolkits that the benchmarks measure against.
 peers: .venv/installed
