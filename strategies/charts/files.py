@@ -17,9 +17,10 @@ from simcards.strategies.charts.keys import BEST_SUIT, MOST_KEYS, Key, charting_
 from simcards.strategies.charts.player import MOST_CELLS, Cell, Cells, chart_strategy, splitting
 from simcards.strategies.definition import Strategy
 from simcards.strategies.labels import Label
-from simcards.strategies.learning.file_formats import NEWEST_FORMAT, require_game
+from simcards.strategies.learning.file_formats import require_game
 from simcards.strategies.player import Entrant
 
+CHART_FORMAT = 3  # it rises with charts alone, whatever other strategy files do
 THAT_SUIT_IN_WORDS = "that suit"
 _LARGEST_OPTION, _LARGEST_VALUE = 1000, 2**60
 
@@ -31,7 +32,7 @@ class StoredCell(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ChartFile(msgspec.Struct, forbid_unknown_fields=True):
-    format: Annotated[int, msgspec.Meta(ge=NEWEST_FORMAT, le=NEWEST_FORMAT)]
+    format: Annotated[int, msgspec.Meta(ge=CHART_FORMAT, le=CHART_FORMAT)]
     game: str
     name: str
     otherwise: str  # the strategy that plays where the chart says nothing
@@ -96,7 +97,7 @@ def text_of(player: Entrant, keys: Sequence[Key], cells: list[StoredCell], name:
     by = {_with_its_path(key.argument, from_there): key.source for key in keys}
     otherwise = _with_its_path(player.argument, from_there)
     return tomli_w.dumps(
-        msgspec.to_builtins(ChartFile(NEWEST_FORMAT, player.definition.game.name, name, otherwise, by, cells))
+        msgspec.to_builtins(ChartFile(CHART_FORMAT, player.definition.game.name, name, otherwise, by, cells))
     )
 
 
