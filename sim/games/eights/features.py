@@ -23,7 +23,7 @@ from simcards.sim.native.bits import each, has, lowest, several
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.struct_views import unwrap
 
-VERSION = 1
+VERSION = 2
 COST = 2.0
 DETAILS: frozenset[int] = frozenset()
 _PLAYED, _GIVEN, _NAMED, _DRAWN_FOR = range(4)  # as a subject: what is done with the card or the suit
@@ -69,6 +69,8 @@ class EightsTrait(IntEnum):
     IS_PARTNER = auto()
     IS_NEIGHBOUR = auto()
     CHALLENGES = auto()
+    # Of the position again.
+    MY_SUIT_LENGTH = auto()  # its subject is how many of that suit the next player could hold
 
 
 @kernel
@@ -101,6 +103,9 @@ def _note_position(view: EightsView, choice: ChoiceFeatures, leader: int) -> Non
     note(choice, EightsTrait.TOP_RANK, 0, view.top.rank)
     for card in view.hand:
         note(choice, EightsTrait.MY_RANK, 0, card.rank)
+    for suit in range(view.suits):  # the critic sees no option, and must tell from these what a choice of suit has done
+        could_follow = min(view.could_follow(view.next, suit), 3)
+        note_count(choice, EightsTrait.MY_SUIT_LENGTH, could_follow, view.in_suit(suit), 5)
 
 
 @kernel

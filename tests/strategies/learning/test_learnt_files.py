@@ -100,7 +100,7 @@ def test_where_it_cannot_play_it_is_refused(cli, arguments, said):
         ('rows = "....', 'rows = "AAAA', "damaged or edited"),
         ('keys = "........', 'keys = "', "damaged or edited"),
         ("output = ", "outpost = ", "damaged or edited"),
-        ("features = 1", "features = 2", "Upgrade simcards"),
+        ("features = 1", "features = 3", "Upgrade simcards"),
         ("format = 2", "format = 4", "Upgrade simcards"),
     ],
 )
