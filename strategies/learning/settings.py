@@ -23,6 +23,7 @@ USUAL_WORK = 16e9
 WORK_OF_A_HAND = 200  # of `random` at Eights
 _ROUNDS = 12_000  # where there is work for so many
 _LEAST_WORK_A_ROUND, _MOST_WORK_A_ROUND = 250_000, 2 * USUAL_WORK / _ROUNDS
+_LEAST_WORK_A_SHARD = 125_000  # or handing it to a worker would take much of its time
 # A training is *ripe* as far as each feature has been met often: from 0 to 1, between these choices for each row.
 # A riper one can tell finer differences. Each pair below is for a ripeness of 0 and of 1.
 _UNRIPE, _RIPE = 1500, 150_000
@@ -97,7 +98,7 @@ class TrainingSettings:
     opponent: Player | None  # None for self-play
     hands: int | None  # None for as many as `work` allows
     work: float = USUAL_WORK
-    shards: int = 8  # among which the hands of a round are split
+    shards: int = 8  # the most among which the hands of a round are split
     start: WarmStart | None = None
     sparring: Player | None = None  # in self-play, a written player whose table it visits now and then
 
@@ -110,14 +111,19 @@ class TrainingSettings:
     def share_done(self, standing: TrainingProgress) -> float:
         return standing.hands / self.hands if self.hands else standing.work / self.work
 
-    def _all_work(self, standing: TrainingProgress) -> float:
-        return self.hands * standing.work_a_hand if self.hands else self.work
+    def _work_of_a_round(self, standing: TrainingProgress) -> float:
+        all_work = self.hands * standing.work_a_hand if self.hands else self.work
+        return min(max(all_work / _ROUNDS, _LEAST_WORK_A_ROUND), _MOST_WORK_A_ROUND)
+
+    def shards_in_a_round(self, standing: TrainingProgress) -> int:
+        """A power of two, as the number of cores mostly is."""
+        doublings = int(math.log2(self._work_of_a_round(standing) / _LEAST_WORK_A_SHARD))
+        return min(1 << doublings, self.shards)
 
     def hands_in_a_round(self, standing: TrainingProgress) -> int:
         hands = fewest = self.shards
         if standing.hands:
-            work = min(max(self._all_work(standing) / _ROUNDS, _LEAST_WORK_A_ROUND), _MOST_WORK_A_ROUND)
-            hands = max(fewest, round(work / standing.work_a_hand))
+            hands = max(fewest, round(self._work_of_a_round(standing) / standing.work_a_hand))
         return min(hands, self.hands - standing.hands) if self.hands else hands
 
     @property

@@ -1,7 +1,7 @@
 """Training a network, against itself or against a table of another strategy.
 
 Each *round* plays some hands with the network as it is, and takes one step along their gradient. The hands are split
-among a fixed number of *shards*, so the result does not depend on the number of workers.
+among *shards* by their work alone, so the result does not depend on the number of workers.
 """
 
 import math
@@ -9,9 +9,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from simcards.sim.engine.columns import CARDS_LEFT
 from simcards.sim.native.structs import aligned
@@ -53,8 +50,8 @@ class _Shard:
         return self.tables[id(seating)](numbers, stop)
 
     @property
-    def new_keys(self) -> NDArray[np.int32]:
-        return np.ctypeslib.as_array(self.findings.new_keys)[: self.findings.new_keys_used]
+    def new_keys(self) -> list[int]:
+        return [self.findings.new_keys[place] for place in range(self.findings.new_keys_used)]
 
 
 class Training:
@@ -122,8 +119,9 @@ class Training:
         for shard in self._shards if self._is_between_matches else ():
             shard.tables.clear()
         shard_at, orders = {}, []  # by the number of its first hand
-        for place, shard in enumerate(self._shards):
-            start, stop = (standing.hands + hands * edge // settings.shards for edge in (place, place + 1))
+        shards = self._shards[: settings.shards_in_a_round(standing)]
+        for place, shard in enumerate(shards):
+            start, stop = (standing.hands + hands * edge // len(shards) for edge in (place, place + 1))
             if start < stop:
                 shard_at[start] = shard
                 orders.append((shard.seatings[(optimiser.steps + place) % len(shard.seatings)], range(start, stop)))
@@ -147,7 +145,7 @@ class Training:
     def _step(self, shards: list[_Shard], hands: int, work: float) -> None:
         standing, optimiser = self.standing, self.optimiser
         choices = sum(shard.journal.entries_used for shard in shards)
-        new_keys = sorted({key for shard in shards for key in shard.new_keys.tolist()})
+        new_keys = sorted({key for shard in shards for key in shard.new_keys})
         optimiser.step([shard.gradient for shard in shards], choices, self.settings.rate(standing), new_keys)
         if optimiser.steps % _AVERAGED_EVERY == 0:
             if self.settings.is_averaging(standing):
