@@ -83,3 +83,20 @@ def move_four(first: int, source: Ints, target: Ints, other: Ints) -> None:
         target[face] += source[face]
         other[face] += source[face]
         source[face] = 0
+
+
+def _emit_copy_as_floats(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    length = signature.args[0].layout._length_
+    shorts, floats = ir.VectorType(_LANE, length), ir.VectorType(ir.FloatType(), length)
+    read = builder.load(builder.bitcast(args[1], shorts.as_pointer()), align=2)
+    written = builder.store(builder.sitofp(read, floats), builder.bitcast(args[0], floats.as_pointer()), align=4)
+    tag(builder, read, signature.args[1].field)
+    tag(builder, written, signature.args[0].field)
+    return context.get_dummy_value()
+
+
+@primitive(lambda target, source: types.none, _emit_copy_as_floats)
+def copy_as_floats(target: Ints, source: Ints) -> None:
+    """Onto a row of 32-bit floats that is as long."""
+    for place in range(len(target)):
+        target[place] = source[place]

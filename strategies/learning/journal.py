@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from simcards.sim.engine.features import ChoiceFeatures, question_bit
 from simcards.sim.engine.state import State
-from simcards.sim.native.jit import outlined
-from simcards.sim.native.structs import I32, Ints, Row, Struct, at_address, row, struct
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.structs import I16, I32, Grid, Ints, Row, Struct, at_address, copy, row, struct
+from simcards.strategies.learning.network import UNITS, Scores
 
 MOST_ENTRIES = 2**15
 _MOST_STARTS = 2**18
@@ -29,6 +30,7 @@ class JournalEntry(Struct):
 class Journal(Struct):
     """Once it is full, it takes no more."""
 
+    option_sums: Grid = row(I16, _MOST_STARTS, UNITS)  # as a network had them, by the places in `key_starts`
     entries_used: int
     starts_used: int
     keys_written: int
@@ -52,14 +54,15 @@ journal_at = at_address(Journal)
 
 
 @outlined
-def write_down(journal: Journal, state: State, choice: ChoiceFeatures, chosen: int) -> None:
+def write_down(journal: Journal, state: State, choice: ChoiceFeatures, chosen: int) -> bool:
+    """Returns whether it had room."""
     journal.work += _WORK_OF_A_CHOICE + choice.keys_used + choice.effort
     journal.asked |= question_bit(choice)
     journal.worth_foreseeing |= question_bit(choice) * choice.foresight_tells
     first_key, first_start = journal.keys_written, journal.starts_used
     has_room = first_key + choice.keys_used <= _MOST_KEYS and first_start + choice.options + 2 <= _MOST_STARTS
     if not has_room or journal.entries_used == MOST_ENTRIES:
-        return
+        return False
     entry = journal.entries[journal.entries_used]
     entry.hand_number = state.position.number_in_run
     entry.chooser = state.position.turn
@@ -76,3 +79,13 @@ def write_down(journal: Journal, state: State, choice: ChoiceFeatures, chosen: i
     journal.entries_used += 1
     journal.starts_used += choice.options + 2
     journal.keys_written += choice.keys_used
+    return True
+
+
+@kernel
+def write_down_with_sums(journal: Journal, state: State, choice: ChoiceFeatures, chosen: int, scores: Scores) -> None:
+    """So the gradient need not add up the options' rows again."""
+    first_option = journal.starts_used + 1
+    if write_down(journal, state, choice, chosen):
+        for option in range(choice.options):
+            copy(journal.option_sums[first_option + option], scores.sums[option])

@@ -6,7 +6,7 @@ and the rest is weighed into a score. The option is then drawn with a chance tha
 
 from simcards.sim.engine.features import KEYS, MOST_OPTIONS, ChoiceFeatures
 from simcards.sim.native.jit import kernel
-from simcards.sim.native.lanes import Lanes, dot, load, plus, where_positive
+from simcards.sim.native.lanes import Lanes, dot, load, plus, store, where_positive
 from simcards.sim.native.streams import Stream, below
 from simcards.sim.native.structs import I16, I64, U16, Grid, Ints, Struct, at_address, row, struct, unfilled_maker
 
@@ -32,6 +32,7 @@ class Network(Struct):
 
 @struct
 class Scores(Struct):
+    sums: Grid = row(I16, MOST_OPTIONS, UNITS)  # of each option's rows and the position's
     of_option: Ints = row(I64, MOST_OPTIONS)
 
 
@@ -51,6 +52,7 @@ def score_options(network: Network, choice: ChoiceFeatures, scores: Scores) -> N
     of_position = _with_rows(load(network.row_weights[UNKNOWN_ROW]), network, choice, 0, choice.starts[0])
     for option in range(choice.options):
         sums = _with_rows(of_position, network, choice, choice.starts[option], choice.starts[option + 1])
+        store(scores.sums[option], sums)
         scores.of_option[option] = dot(where_positive(sums, sums), load(network.output_weights))
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcards.sim.engine.features import ALL_QUESTIONS, Feature
-from simcards.sim.native.jit import entry
-from simcards.sim.native.structs import aligned
-from simcards.strategies.learning.gradient import ACTOR, Weights
+from simcards.sim.native.jit import entry, kernel
+from simcards.sim.native.lanes import load, plus, store
+from simcards.sim.native.structs import Grid, aligned, clear
+from simcards.strategies.learning.gradient import ACTOR, CRITIC, Weights
 from simcards.strategies.learning.network import FINEST, MOST_ROWS, OUTPUT_SCALE, ROW_SCALE, UNITS, UNKNOWN_ROW, Network
 from simcards.strategies.learning.player import FinishedNetwork
 
@@ -27,14 +28,22 @@ _RECENT_STEPS = 100
 _CUTOFF = 6  # doublings. A finished player drops an option that is 64 times less likely than the best
 
 
+@kernel
+def _move_onto(total: Grid, part: Grid) -> None:
+    for network in (ACTOR, CRITIC):
+        store(total[network], plus(load(total[network]), load(part[network])))
+    clear(part)
+
+
 @entry
-def _add_and_clear(total: Floats, total_marks: Marks, part: Floats, marks: Marks) -> None:
-    for place in np.flatnonzero(marks):
-        total_marks[place], marks[place] = True, False
-        sums, added = total[place].ravel(), part[place].ravel()
-        for index in range(2 * UNITS):
-            sums[index] += added[index]
-            added[index] = 0
+def _add_and_clear(total: Weights, part: Weights, rows: int) -> None:
+    _move_onto(total.outputs, part.outputs)
+    total.is_touched[0] |= part.is_touched[0]
+    part.is_touched[0] = False
+    for place in range(rows):
+        if part.is_touched[1 + place]:
+            total.is_touched[1 + place], part.is_touched[1 + place] = True, False
+            _move_onto(total.rows[place], part.rows[place])
 
 
 @entry
@@ -109,21 +118,23 @@ class Optimiser:
             self.network.row_of_key[key] = self.rows
             self.keys.append(key)
             self._paces[self.rows] = _PACE_OF_DETAILS if Feature.of(key).trait in self._details else 1.0
-        if admitted:
-            new = slice(1 + first, 1 + self.rows)
-            self._weights[new] = self._first_weights(first, len(admitted), _FIRST_ROWS) * self._paces[new, None, None]
+        new = slice(1 + first, 1 + self.rows)
+        self._weights[new] = self._first_weights(first, len(admitted), _FIRST_ROWS) * self._paces[new, None, None]
         self._round_weights(first)
 
     def step(self, gradients: Sequence[Weights], choices: int, rate: float, new_keys: Sequence[int]) -> None:
         """The gradients are added up in their order, so the result does not depend on who made which."""
-        (total, marks), *others = ((one.in_use(self.rows), one.touched(self.rows)) for one in gradients)
-        for other, its_marks in others:
-            _add_and_clear(total, marks, other, its_marks)
+        first, *others = gradients
+        for other in others:
+            _add_and_clear(first, other, self.rows)
+        total, marks = first.in_use(self.rows), first.touched(self.rows)
         total[1 + UNKNOWN_ROW] = marks[1 + UNKNOWN_ROW] = 0
         self.steps += 1
         settings = np.array([rate, _FLOOR * max(1, choices), _MOMENTUM, _SMOOTHING, 1 - rate * _FADING], np.float32)
         _adam((self._weights, total, self._mean, self._squares), marks, self._paces, self._whole_rows, settings)
-        self._admit(new_keys)
+        self._whole_output[:] = _in_whole_numbers(self._weights[0, ACTOR], OUTPUT_SCALE)
+        if new_keys:
+            self._admit(new_keys)
 
     def _add_to(self, average: Floats, one_in: int) -> None:
         average = average[: 1 + self.rows]

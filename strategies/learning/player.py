@@ -24,7 +24,7 @@ from simcards.sim.support.errors import SimcardsError, warn
 from simcards.sim.support.words import tally
 from simcards.strategies.compiler import Built, built_from
 from simcards.strategies.definition import Definition, Strategy, random_player
-from simcards.strategies.learning.journal import Journal, journal_at, write_down
+from simcards.strategies.learning.journal import Journal, journal_at, write_down_with_sums
 from simcards.strategies.learning.network import (
     FINEST,
     Network,
@@ -182,7 +182,7 @@ def _built(game: GameType) -> Built:
                 score_options(network, choice, scores)
                 chosen = draw_option(scores, choice.options, network.cutoff, me.stream)
                 if me.journal:
-                    write_down(journal_at(me.journal), state, choice, chosen)
+                    write_down_with_sums(journal_at(me.journal), state, choice, chosen, scores)
             move = move_for(state, choice.option[chosen])
             if move != FOLLOW_PLAN:
                 return move

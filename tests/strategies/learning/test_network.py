@@ -11,7 +11,15 @@ from simcards.sim.native.streams import Stream
 from simcards.sim.running.batch import play
 from simcards.strategies.learning.gradient import ACTOR, CRITIC, Aims, JournalSummary, Weights, add_gradient
 from simcards.strategies.learning.journal import Journal
-from simcards.strategies.learning.network import DOUBLING, Scores, draw_option, score_options
+from simcards.strategies.learning.network import (
+    DOUBLING,
+    ROW_SCALE,
+    UNITS,
+    UNKNOWN_ROW,
+    Scores,
+    draw_option,
+    score_options,
+)
 from simcards.strategies.learning.optimiser import Optimiser
 from simcards.strategies.learning.player import Pupil
 
@@ -51,11 +59,18 @@ def objective(weights, recent, choices, advantages, targets):
 def test_the_gradient_agrees_with_finite_differences():
     optimiser, journal, chance = Optimiser(1, ()), Journal(), np.random.default_rng(0)
     lineup = lineup_of("standard", players=2, rules={"play.max_turns": 30})
-    rows = play(lineup.all_playing(Pupil.of_network(lineup.game, optimiser.network, journal)), range(5, 8))
+    pupils = lineup.all_playing(Pupil.of_network(lineup.game, optimiser.network, journal))
+    play(pupils, range(200))
     keys = np.unique(journal.written_keys[: journal.keys_written])
-    optimiser.step([Weights()], 0, 0.0, keys.tolist())
+    first_weights = chance.integers(-100, 100, (2 + len(keys), 2, UNITS)) / ROW_SCALE  # chances are far from even
+    first_weights[0] *= 4
+    first_weights[1 + UNKNOWN_ROW] = 0
+    first_weights[2:] -= 1e-6  # so that no sum lies at the bend, where it has no slope
+    optimiser.begin_with(keys.tolist(), first_weights)
     weights = optimiser.weights.in_use(optimiser.rows)
-    weights *= 4  # so that the chances are far from even
+    journal.empty()
+    rows = play(pupils, range(5, 8))
+    assert np.isin(journal.written_keys[: journal.keys_written], keys).all()
     recent = optimiser.recent.in_use(optimiser.rows)
     recent[2:], recent[0] = weights[2:], -weights[0]
     choices = [
@@ -84,6 +99,24 @@ def test_the_gradient_agrees_with_finite_differences():
             step[where, part] = 1e-7 * chance.normal(size=step[where, part].shape)
             up, down = (objective(exact + way * step, recent, choices, fixed, targets) for way in (1, -1))
             assert (slopes * step).sum() == pytest.approx((up - down) / 2, rel=2e-3, abs=0)
+
+
+def test_a_step_along_several_gradients_is_one_along_their_sum():
+    keys, chance, optimisers = list(range(1, 40)), np.random.default_rng(0), [Optimiser(1, ()), Optimiser(1, ())]
+    *parts, total = gradients = [Weights() for _ in range(4)]
+    rows = 1 + len(keys)
+    for part in parts:
+        is_touched = chance.random(1 + rows) < 0.3
+        is_touched[0] = True
+        part.touched(rows)[:] = is_touched
+        part.in_use(rows)[is_touched] = chance.normal(size=(is_touched.sum(), 2, UNITS))
+        total.touched(rows)[is_touched] = True
+        total.in_use(rows)[:] += part.in_use(rows)
+    for optimiser, its_gradients in zip(optimisers, (parts, [total]), strict=True):
+        optimiser.step([Weights()], 0, 0.0, keys)
+        optimiser.step(its_gradients, 1, 0.01, [])
+    assert np.array_equal(optimisers[0].best_weights, optimisers[1].best_weights)
+    assert not any(one.in_use(rows).any() or one.touched(rows).any() for one in gradients)
 
 
 @entry
