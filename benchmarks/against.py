@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 from measuring import command, show
-from workloads import LONG_WORKLOADS, WORKLOADS
+from workloads import LEARNING, LONG_WORKLOADS, WORKLOADS
 
 ROOT = Path(__file__).parent.parent
 ROUNDS = 25
@@ -96,7 +96,7 @@ def compare(earlier: Contestant, ours: Contestant, workload: str) -> None:
             f"{len(own)} of {len(theirs)} rows",
         )
         return
-    if workload != FIRST_COMPARE:
+    if workload not in (FIRST_COMPARE, LEARNING):
         for contestant in (earlier, ours):
             contestant.seconds(workload)  # to compile
     rounds = ROUNDS if workload in WORKLOADS else LONG_ROUNDS
@@ -104,7 +104,8 @@ def compare(earlier: Contestant, ours: Contestant, workload: str) -> None:
     times = [(earlier.seconds(workload), ours.seconds(workload)) for _ in range(rounds)]
     low, middle, high = statistics.quantiles(theirs / own for theirs, own in times)
     seconds = statistics.median(own for _, own in times)
-    show(workload, middle, "0.95", f"{seconds:5.1f} s; the middle half of the rounds: {low:.2f} to {high:.2f}")
+    target = "2" if workload == LEARNING else "0.95"
+    show(workload, middle, target, f"{seconds:5.1f} s; the middle half of the rounds: {low:.2f} to {high:.2f}")
 
 
 if __name__ == "__main__":
@@ -114,7 +115,7 @@ if __name__ == "__main__":
         sources = copy_of(commit, scratch / "theirs"), copy_of_the_checkout(scratch / "ours")
         contestants = [Contestant(installed(source, source / "installed"), source / "cache") for source in sources]
         print(f"Speed, as a multiple of that of {commit}:")
-        for name in chosen or [*WORKLOADS, *LONG_WORKLOADS, *COMMANDS, INTERVALS]:
+        for name in chosen or [*WORKLOADS, *LONG_WORKLOADS, LEARNING, *COMMANDS, INTERVALS]:
             compare(*contestants, name)
         for contestant in contestants:
             contestant.close()

@@ -1,6 +1,7 @@
 """Pieces of work through public names alone, so that any release can do them. `against.py` runs this file.
 
 It reads the name of a workload from each line of its input, and answers with the seconds that it took.
+Only `trained_for_uno` needs private names, since `learn` goes on to measure its player and to look for habits.
 """
 
 import functools
@@ -12,6 +13,11 @@ import time
 from peers import CRAZY_EIGHTS
 
 import simcards
+from simcards.analyses.experiments import learning
+from simcards.analyses.experiments.lab import Lab
+from simcards.sim.rulefiles.layers import resolve
+from simcards.sim.running.runner import Runner
+from simcards.strategies.catalogue import find
 
 
 @simcards.strategy
@@ -38,6 +44,39 @@ def table_moves() -> None:
         table = simcards.Table("uno", seed=seed)
         while moves := table.legal():
             table.move(chance.choice(moves))
+
+
+def trained_for_uno(hands: int, seed: int) -> object:
+    """The strategy that `learn` makes for two players, with two workers."""
+    from simcards.strategies.learning.player import Home, Learnt
+
+    rules = resolve("uno", 2, quiet=True)
+    with Runner(2) as runner:
+        if hasattr(learning, "trained_in"):
+            settings = learning.TrainingSettings(rules, seed, None, hands, sparring=find("expert", rules.game))
+            player = Learnt(Home.of(rules), (learning.trained_in(Lab(runner), settings).network,))
+        else:  # as fe13bd0 has it
+            player = learning.trained(Lab(runner), learning.Course(rules, seed, None, hands))[-1].player
+    return player.as_strategy(rules.game, "pupil", "")
+
+
+def wins_among_counter(strategy: object) -> float:
+    """In both seats, to a standard error of 0.001."""
+    seatings = [strategy, "counter"], ["counter", strategy]
+    runs = [simcards.simulate("uno", 2, 125_000, seating, seed=seat) for seat, seating in enumerate(seatings)]
+    return sum(run.seats.query(f"seat == {seat}").win.mean() for seat, run in enumerate(runs)) / len(runs)
+
+
+def seconds_to_learn(seed: int) -> float:
+    """Those of the shortest training that wins 60%. Each is a new one, since its schedules depend on its length."""
+    trained_for_uno(1000, seed)  # to compile
+    for step in range(16):
+        start = time.perf_counter()
+        strategy = trained_for_uno(round(50_000 * 2 ** (step / 2)), seed)
+        seconds = time.perf_counter() - start
+        if wins_among_counter(strategy) >= 0.6:
+            return seconds
+    sys.exit("No training came to win 60% of uno.")
 
 
 WORKLOADS = {
@@ -71,9 +110,17 @@ LONG_WORKLOADS = {
     "a long search": functools.partial(simcards.simulate, "standard", 2, 600, "search(rollouts=200)", workers=1),
     "long advice": functools.partial(rollouts, 200_000),
 }
+LEARNING = "learning to win 60% of uno"
+
+
+def seconds_of(workload: str, seed: int) -> float:
+    if workload == LEARNING:
+        return seconds_to_learn(seed)
+    start = time.perf_counter()
+    (WORKLOADS | LONG_WORKLOADS)[workload]()
+    return time.perf_counter() - start
+
 
 if __name__ == "__main__":
-    for line in sys.stdin:
-        start = time.perf_counter()
-        (WORKLOADS | LONG_WORKLOADS)[line.strip()]()
-        print(time.perf_counter() - start, flush=True)
+    for number, line in enumerate(sys.stdin):
+        print(seconds_of(line.strip(), number), flush=True)
