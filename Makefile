@@ -46,6 +46,7 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/peers.py
 	$(BIN)/python benchmarks/kit.py
 	$(BIN)/python benchmarks/compiling.py
+	$(BIN)/python benchmarks/stepping.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/score_sheets.py
 	$(BIN)/python benchmarks/against.py $(RELEASE)
