@@ -1,4 +1,4 @@
-"""One hand whose moves Python makes: what `Table`, the environment and replay are built on.
+"""One hand whose moves Python makes: what `Table` and replay are built on.
 
 The machine runs as Python here, so nothing has to be compiled.
 """
@@ -78,10 +78,12 @@ class Hand:
         """The legal moves, by name."""
         return self.notation.moves(self.state)
 
-    def spell(self, typed: str) -> str:
-        """A typed move in the spelling of `moves`. Where a seat is asked for, its bare number will do."""
+    def spell(self, typed: str, moves: Mapping[str, int]) -> str:
+        """A typed move in the spelling of the legal `moves`. Where a seat is asked for, its bare number will do."""
+        if typed in moves:
+            return typed
         as_a_seat = f"seat {typed.strip()}"
-        return as_a_seat if as_a_seat in self.moves() else self.notation.spell(typed)
+        return as_a_seat if as_a_seat in moves else self.notation.spell(typed)
 
     @property
     def only_goes_on(self) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
@@ -111,6 +112,14 @@ class Table:
                 f"Describe it with more of: {keywords}. The game met that at {place}."
             ) from failure
 
+    @functools.cached_property
+    def _moves(self) -> dict[str, int]:
+        """Kept until the position changes."""
+        return self._hand.moves()
+
+    def _forget_moves(self) -> None:
+        vars(self).pop("_moves", None)
+
     def _follow_cards(self) -> None:
         self._cards = [_in_order(before, now) for before, now in zip(self._cards, self._hand.cards(), strict=True)]
 
@@ -120,17 +129,18 @@ class Table:
 
     def legal(self) -> list[str]:
         """The moves open to the seat whose turn it is."""
-        return list(self._hand.moves())
+        return list(self._moves)
 
     def move(self, move: str) -> None:
         """Make a move. An illegal one raises `SimcardsError` and changes nothing."""
-        moves = self._hand.moves()
-        name = self._hand.spell(str(move))
+        moves = self._moves
+        name = self._hand.spell(str(move), moves)
         if not moves:
             raise SimcardsError(f"The hand is over ({self.outcome}), so {move!r} cannot be played. Set up a new Table.")
         if name not in moves:
             legal = ", ".join(map(self._hand.rules.cards.spoken, moves))
             raise SimcardsError(f"{move!r} is not legal for seat {self.turn}. The legal moves are: {legal}.")
+        self._forget_moves()
         with self._blaming_the_position():
             self._hand.apply(moves[name])
         self._follow_cards()
@@ -140,6 +150,7 @@ class Table:
         if not self.outcome:
             raise SimcardsError("This hand is not over, so the next cannot be dealt. Make its moves first.")
         self._number, self._was_set_up = self._number + 1, False
+        self._forget_moves()
         self._hand.deal(self._seed, self._number)
         self._cards = self._hand.cards()
 

@@ -73,7 +73,7 @@ class InteractiveHand:
     def move(self, typed: str) -> bool:
         """False if it is not legal. Nothing typed makes the only move, if there is just one."""
         moves = self._hand.moves()
-        name = next(iter(moves)) if not typed and len(moves) == 1 else self._hand.spell(typed)
+        name = next(iter(moves)) if not typed and len(moves) == 1 else self._hand.spell(typed, moves)
         if name in moves:
             self._apply(moves[name])
         return name in moves
