@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from simcards.sim.cards.faces import WIDE_FACES
-from simcards.sim.engine.events import Kind
+from simcards.sim.engine.events import Kind, detail, parts_of
 from simcards.sim.engine.game import Rules
 from simcards.sim.engine.protocols import Notation
 from simcards.sim.engine.state import State
@@ -16,6 +16,7 @@ from simcards.sim.running import event_batches
 from simcards.sim.running.event_batches import EventBatch
 
 _KINDS = max(Kind) + 1
+_DETAIL_BASE = detail(0, 1, 0, 0)
 _MISSING = -1  # as the code of a category
 
 
@@ -54,8 +55,12 @@ def _or_missing(numbers: Any) -> Any:
 
 def _detail_columns(notation: Notation[State], lines: Sequence[Any]) -> dict[str, Any]:
     """`lines` are each event's kind and the three numbers of its detail."""
-    codes, different = pd.MultiIndex.from_arrays(lines).factorize()
-    cells = [notation.detail_cells(Kind(kind), *numbers) for kind, *numbers in different]
+    keys = np.zeros(len(lines[0]), np.int64)  # one number is told apart far faster than four
+    for line in reversed(lines):  # as a detail, with the kind in place of its seers
+        keys *= _DETAIL_BASE
+        keys += line
+    codes, different = pd.factorize(keys)
+    cells = [notation.detail_cells(Kind(kind), *numbers) for kind, *numbers in map(parts_of, different.tolist())]
     return {name: pd.array([one.get(name) for one in cells], "string").take(codes) for name in notation.detail_columns}
 
 

@@ -65,14 +65,16 @@ def hands_a_piece(lineup: Lineup) -> int:
 
 @struct
 class _Cursor(Struct):
-    used: int  # events written so far
+    index: int  # of the hand that is being played
+    is_dealt: bool  # whether that has begun
+    used: int  # events written on this page
     lettered: int
-    step: int  # of those, in this hand
+    step: int  # events written of this hand
     size: Ints = row(I64, MAX_SEATS)  # the hands as the events have left them
 
 
 @kernel
-def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block, letters: _Letters) -> bool:
+def _write_down(log: EventLog, cursor: _Cursor, entries: Block, letters: _Letters) -> bool:
     """Empty the log into `entries` and `letters`. False if it does not fit."""
     if cursor.used + log.count > entries.shape[1] or cursor.lettered + log.lettered > len(letters):
         return False
@@ -87,7 +89,7 @@ def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block, lett
             cursor.size[event.seat] = cards
         if event.kind == Kind.PASS_CARD:
             cursor.size[event.other] += 1
-        entries[INDEX, at] = index
+        entries[INDEX, at] = cursor.index
         entries[STEP, at] = cursor.step + place
         entries[TURN, at] = event.turn
         entries[SEAT, at] = event.seat
@@ -104,37 +106,39 @@ def _write_down(log: EventLog, cursor: _Cursor, index: int, entries: Block, lett
 
 
 @for_each_machine
-def _logging_kernel(
-    game: GameType,
-) -> Callable[[State, int, Numbers, int, Numbers, Block, Block, _Letters], tuple[int, int, int]]:
-    def write_down(state: State, notes: tuple[_Cursor, int, Block, _Letters]) -> bool:
+def _logging_kernel(game: GameType) -> Callable[[State, _Cursor, int, Numbers, Numbers, Block, Block, _Letters], int]:
+    def write_down(state: State, notes: tuple[_Cursor, Block, _Letters]) -> bool:
         return _write_down(state.events, *notes)
 
     loop = hand_loop(game, write_down)
 
     def log_hands(
         state: State,
+        cursor: _Cursor,
         seed: int,
         numbers: Numbers,
-        first: int,
         hands: Numbers,
         seats: Block,
         entries: Block,
         letters: _Letters,
-    ) -> tuple[int, int, int]:
-        """From the hand at `first` on. Returns why it stopped, at which hand, and the events of those before it."""
-        rows, cursor = HandRecord(), _Cursor()
-        for index in range(first, len(numbers)):
-            whole = cursor.used
-            cursor.step = 0
-            empty_log(state.events)
-            clear(cursor.size)
-            loop.begin(state, seed, numbers[index])
-            status = loop.watch_and_play_on(state, (cursor, index, entries, letters))
+    ) -> int:
+        """Fill a page, from where the last ended, which may be in mid-hand. Returns why it stopped."""
+        rows = HandRecord()
+        cursor.used = cursor.lettered = 0
+        while cursor.index < len(numbers):
+            if not cursor.is_dealt:
+                cursor.is_dealt = True
+                cursor.step = 0
+                clear(cursor.size)
+                empty_log(state.events)
+                loop.begin(state, seed, numbers[cursor.index])
+            status: int = loop.watch_and_play_on(state, (cursor, entries, letters))
             if status != OVER:
-                return status, index, whole
-            loop.finish(state, rows, index, hands, seats)
-        return OVER, len(numbers), cursor.used
+                return status
+            loop.finish(state, rows, cursor.index, hands, seats)
+            cursor.index += 1
+            cursor.is_dealt = False
+        return OVER
 
     return entry(named(log_hands, game.machine_name))
 
@@ -152,19 +156,15 @@ def _take_sayings(entries: NDArray[np.int32], letters: _Letters, sayings: dict[b
 
 def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_STOP, tells: bool = True) -> EventBatch:
     """With `tells`, they have what the game says."""
-
-    def new_state() -> State:
-        state = lineup.new_state(events=True, compiled_events=True)
-        if tells:
-            lineup.game.link_for_telling(state)
-        return state
-
+    state = lineup.new_state(events=True, compiled_events=True)
+    if tells:
+        lineup.game.link_for_telling(state)
     needed, wanted = with_earlier_hands(lineup, numbers)
     rows = empty_rows(lineup, needed)
-    state, run = new_state(), _logging_kernel(lineup.game)
+    cursor, run = _Cursor(), _logging_kernel(lineup.game)
     room = len(needed) * _USUAL_EVENTS * lineup.game.pace
     has_details = bool(lineup.game.engine.notation(lineup.rules).detail_columns)
-    pages, first, reason = [], 0, PAUSED
+    pages, reason = [], PAUSED
     sayings: dict[bytes, int] = {}
     while reason == PAUSED:  # the page was full
         if stop[0]:
@@ -172,12 +172,10 @@ def log_hands(lineup: Lineup, numbers: range | Numbers, stop: Numbers = NEVER_ST
         entries = np.empty((1 + (THIRD if has_details else CARDS), room), np.int32)
         letters = np.empty(room * _LETTERS_AN_EVENT * has_details, np.uint8)
         with explaining_effects(lineup, rows.numbers):
-            reason, first, used = run(state, lineup.seed, rows.numbers, first, rows.hands, rows.seats, entries, letters)
-        if reason == PAUSED and lineup.rules.in_matches:  # the state is in mid-hand, so it cannot deal that again
-            state, first, used = new_state(), 0, 0
-        pages.append(entries[:, :used])
+            reason = run(state, cursor, lineup.seed, rows.numbers, rows.hands, rows.seats, entries, letters)
+        pages.append(entries[:, : cursor.used])
         _take_sayings(pages[-1], letters, sayings)
         room *= 2
     if reason == FAILED:
-        raise lineup.failure(state.position.turn, int(rows.numbers[first]))
+        raise lineup.failure(state.position.turn, int(rows.numbers[cursor.index]))
     return EventBatch(rows, np.concatenate(pages, axis=1), list(sayings)).taken(wanted)

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from simcards.commands.result import Result
 from simcards.commands.stored_lineup import stored_lineup
 from simcards.sim.rulefiles.layers import Variant
 from simcards.sim.rules.keys import whole
-from simcards.sim.running.batch import split
+from simcards.sim.running.batch import Pieces, split
 from simcards.sim.running.event_batches import EventBatch, hands_a_piece, log_hands
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.runner import MOST_WORKERS, Runner
@@ -78,12 +78,16 @@ class KnownHands:
             f"more than its view. Play the run again.{self.hint}"
         )
 
+    def _pieces(self) -> Iterable[range]:
+        """One that began in mid-sitting would have to play the earlier hands again."""
+        size = hands_a_piece(self.lineup)
+        return Pieces.of(self.lineup, self.numbers, size) if self.numbers.step == 1 else split(self.numbers, size)
+
     def event_batches(self, runner: Runner) -> Iterator[EventBatch]:
         """Each is checked against the stored rows."""
         runner.progress.expect(len(self.numbers), self.lineup.cost)
-        pieces = split(self.numbers, hands_a_piece(self.lineup))
         part = None
-        for logged in runner.map(log_hands, ((self.lineup, piece) for piece in pieces)):
+        for logged in runner.map(log_hands, ((self.lineup, piece) for piece in self._pieces())):
             numbers = logged.rows.numbers
             for first in np.unique(numbers // PART) * PART:
                 if part is None or part.numbers[0] != first:

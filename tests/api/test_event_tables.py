@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import ROOT, snapshot
+from helpers import ROOT, lineup_of, snapshot
 from random_rules import BASES, random_lineup, short_name
 
 import simcards
@@ -61,6 +61,17 @@ def test_events_follow_every_card_and_add_up_to_the_rows(base, seed):
         places, given_up = follow(events, lineup.rules), events[events.event == "give_up"].seat
         held = [places[seat].total() + (given_up == seat).sum() for seat in range(lineup.rules.players)]
         assert held == list(seats[seats.hand == number].cards_left)
+
+
+@pytest.mark.parametrize("variant", ["ulis", "blackjack", "cribbage"])
+def test_the_events_are_the_same_wherever_a_page_ends(variant, monkeypatch):
+    lineup, tables = lineup_of(variant), []
+    for events_a_hand in (1, 2000):
+        monkeypatch.setattr(event_batches, "_USUAL_EVENTS", events_a_hand)
+        logged = event_batches.log_hands(lineup, range(3, 40))
+        assert not len(logged.rows.differing_from(batch.play(lineup, range(3, 40))))
+        tables.append(event_table(lineup.rules, [logged]))
+    pd.testing.assert_frame_equal(*tables)
 
 
 @pytest.mark.slow
