@@ -21,7 +21,6 @@ from simcards.sim.running.lineup import PYTHON_COST, Lineup
 from simcards.sim.running.observations import Mask, Observations
 from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, HandVector
 from simcards.sim.support.errors import SimcardsError
-from simcards.sim.support.masks import as_mask
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import Entrant
 from simcards.strategies.user_code.returns import BadResult
@@ -60,13 +59,14 @@ class _Agent:
                 f"it returned {actions.dtype} of shape {actions.shape} for {len(seen)} observations, "
                 "but must give one whole number for each"
             )
-        is_known = (actions >= 0) & (actions < masks.shape[1])
-        is_legal = is_known & (masks[np.arange(len(seen)), np.where(is_known, actions, 0)] == 1)
-        for place in np.flatnonzero(~is_legal):
+        known: Numbers = actions.astype(np.int64) % masks.shape[1]
+        is_legal = (known == actions) & masks[np.arange(len(seen)), known]
+        if not is_legal.all():
+            place = int(is_legal.argmin())
             illegal = _BadAction(f"it chose action {actions[place]}, whose action_mask is not 1")
-            illegal.place = int(place)
+            illegal.place = place
             raise illegal
-        return actions.astype(np.int64)
+        return known
 
     def choose_one(self, seen: Seen, mask: Mask) -> int:
         if self.batched:
@@ -93,15 +93,15 @@ class _Agent:
             return self._callbacks[rules].address
 
 
-def _move_agents(vector: HandVector, waiting: Numbers, seats: dict["_Agent", list[int]]) -> None:
-    """Each agent is asked once, for all the hands that wait for it."""
-    turns = vector.slots[TURN, waiting]
+def _move_agents(vector: HandVector, waiting: Numbers, seats: dict[_Agent, int]) -> None:
+    """Each agent is asked once, for all the hands that wait for it. `seats` has the set of each."""
+    turns = vector.slots[TURN][waiting]
     for agent, its_seats in seats.items():
-        slots = waiting[np.isin(turns, its_seats)]
+        slots = waiting if len(seats) == 1 else waiting[its_seats >> turns & 1 == 1]
         if not len(slots):
             continue
         try:
-            actions = agent.choose_all(vector.seen[slots], vector.masks[slots])
+            actions = agent.choose_all(vector.seen.take(slots, axis=0), vector.masks.take(slots, axis=0))
         except Exception as error:  # whatever the policy raises
             agent.failures[:] = [error]
             slot = slots[getattr(error, "place", 0) if isinstance(error, _BadAction) else 0]
@@ -110,32 +110,36 @@ def _move_agents(vector: HandVector, waiting: Numbers, seats: dict["_Agent", lis
 
 
 def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
-    seats: dict[_Agent, list[int]] = {}
+    seats: dict[_Agent, int] = {}
     for seat, player in enumerate(lineup.players):
         if isinstance(player, AgentEntrant) and player.agent.batched:
-            seats.setdefault(player.agent, []).append(seat)
-    outside = as_mask(seat for its_seats in seats.values() for seat in its_seats)
+            seats[player.agent] = seats.get(player.agent, 0) | 1 << seat
+    outside = sum(seats.values())
     # A slot plays one run of hands after another. A run is a sitting, or a single hand.
     starts = np.flatnonzero(numbers % SITTING == 0) if lineup.rules.in_matches else np.arange(len(numbers))
     ends = np.append(starts[1:], len(numbers))
     rows, vector = empty_rows(lineup, numbers), HandVector(lineup, min(_HANDS_AT_ONCE, len(starts)))
     place_of, end_of = np.zeros((2, len(vector.seen)), np.int64)  # by slot: its hand's place, and the end of its run
     free, busy, begun = np.arange(len(vector.seen)), np.zeros(0, np.int64), 0
-    while begun < len(starts) or (place_of < end_of).any():
+    status = vector.slots[STATUS]
+    while len(free) or len(busy):
         if stop[0]:
             raise Stopped
         _move_agents(vector, busy, seats)
-        idle = free[place_of[free] == end_of[free]][: len(starts) - begun]
-        place_of[idle], end_of[idle] = starts[begun : begun + len(idle)], ends[begun : begun + len(idle)]
-        begun += len(idle)
-        fresh = free[place_of[free] < end_of[free]]
-        vector.deal(fresh, numbers[place_of[fresh]], outside)
-        in_use = np.concatenate([busy, fresh])
-        is_over = vector.slots[STATUS, in_use] == OVER
-        free, busy = in_use[is_over], in_use[~is_over]
-        rows.hands[:, place_of[free]] = vector.results.hands[:, free]
-        rows.seats[:, place_of[free]] = vector.results.seats[:, free]
-        place_of[free] += 1
+        if len(free):  # with few slots, most rounds neither begin nor end a hand
+            idle = free[place_of[free] == end_of[free]][: len(starts) - begun]
+            place_of[idle], end_of[idle] = starts[begun : begun + len(idle)], ends[begun : begun + len(idle)]
+            begun += len(idle)
+            fresh = free[place_of[free] < end_of[free]]
+            vector.deal(fresh, numbers[place_of[fresh]], outside)
+            busy = np.concatenate([busy, fresh])
+        is_over = status[busy] == OVER
+        free = busy[is_over]
+        if len(free):
+            busy = busy[~is_over]
+            rows.hands[:, place_of[free]] = vector.results.hands[:, free]
+            rows.seats[:, place_of[free]] = vector.results.seats[:, free]
+            place_of[free] += 1
     return rows
 
 
