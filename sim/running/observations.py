@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from simcards.sim.engine.game import GameType, Rules
 from simcards.sim.engine.observing import MOVE, PHASES, Seen
+from simcards.sim.engine.protocols import Notation
 from simcards.sim.engine.state import State, is_legal
 from simcards.sim.native.bits import has
 from simcards.sim.native.jit import Bundle, entry, kernel, named
@@ -48,11 +49,11 @@ def observing_kernels(game: GameType) -> Bundle:
 
 
 @for_each_machine
-def _looking_kernel(game: GameType) -> Callable[[State, Numbers, Seen, Mask], None]:
+def _looking_kernel(game: GameType) -> Callable[[State, int, Numbers, Seen, Mask], None]:
     observations = observing_kernels(game)
 
-    def look_once(state: State, actions: Numbers, seen: Seen, mask: Mask) -> None:
-        observations.look(state, state.position.turn, actions, seen, mask)
+    def look_once(state: State, seat: int, actions: Numbers, seen: Seen, mask: Mask) -> None:
+        observations.look(state, seat, actions, seen, mask)
 
     return entry(named(look_once, game.machine_name))
 
@@ -60,6 +61,7 @@ def _looking_kernel(game: GameType) -> Callable[[State, Numbers, Seen, Mask], No
 @dataclass(frozen=True)
 class Observations:
     rules: Rules
+    notation: Notation[State]
     moves: list[str]  # by action, as a `Table` names them
     actions: Numbers  # [action, MOVE or PHASES]
     size: int  # of an observation
@@ -71,10 +73,11 @@ class Observations:
             raise SimcardsError(f"Nobody has a choice to make in {rules.game.title}, so there is nothing to learn.")
         notation = engine.notation(rules)
         size = len(notation.observe(new_state(rules, tracking=True), 0))
-        return cls(rules, notation.all_moves(), np.array(engine.observer.actions(rules), np.int64), size)
+        return cls(rules, notation, notation.all_moves(), np.array(engine.observer.actions(rules), np.int64), size)
 
-    def look(self, state: State) -> tuple[Seen, Mask]:
-        """What the seat to move observes, and its actions."""
+    def look(self, state: State, seat: int | None = None) -> tuple[Seen, Mask]:
+        """What a seat observes, by default the one to move, and the actions of the one to move."""
+        seat = state.position.turn if seat is None else seat
         seen, mask = np.empty(self.size, np.int16), np.empty(len(self.moves), np.int8)
-        _looking_kernel(self.rules.game)(state, self.actions, seen, mask)
+        _looking_kernel(self.rules.game)(state, seat, self.actions, seen, mask)
         return seen, mask

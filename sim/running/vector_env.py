@@ -1,6 +1,6 @@
 """The vector environment: many hands at once, in which Python moves some seats and compiled strategies the others.
 
-One call takes each hand on to its next choice of such an *outside* seat. Batched agents and the Gymnasium environments
+One call takes each hand on to its next choice of such an *outside* seat. Batched agents and the environments
 are built on this.
 """
 
@@ -14,8 +14,8 @@ from simcards.sim.engine.game import GameType
 from simcards.sim.engine.observing import MOVE, Seen
 from simcards.sim.engine.protocols import MatchPlan
 from simcards.sim.engine.recording import HandRecord
-from simcards.sim.engine.state import State
-from simcards.sim.native.bits import has, lowest
+from simcards.sim.engine.state import MAX_SEATS, State
+from simcards.sim.native.bits import either, has, lowest
 from simcards.sim.native.jit import entry, named
 from simcards.sim.native.structs import another_at
 from simcards.sim.running.batch import Block, Numbers, empty_rows, explaining_effects
@@ -27,17 +27,19 @@ from simcards.sim.user_code.pickling import pack, unpack
 
 WAITING, OVER, REFUSED = range(3)  # how a slot stands. REFUSED is WAITING, after an illegal action
 ADDRESS, OUTSIDE, SEED, NUMBER, STATUS, TURN = range(6)  # the lines of `HandVector.slots`
-_NO_SLOT = -1
+NO_SLOT = -1
+EVERY_MOVE = MAX_SEATS  # in a set of outside seats: they also make the moves that leave them no choice
 
 
 @for_each_machine
 def _advancing_kernel(game: GameType) -> Callable[..., int]:
-    unasked, apply = game.engine.machine.AUTOMATIC | game.engine.broken, game.engine.machine.apply
+    automatic, broken, apply = game.engine.machine.AUTOMATIC, game.engine.broken, game.engine.machine.apply
 
     def needs_no_outsider(state: State, outside: int) -> bool:
         position = state.position
-        has_a_choice = bool(position.legal & ~unasked)
-        return not (has_a_choice and has(outside, position.turn))
+        unasked = broken | either(has(outside, EVERY_MOVE), 0, automatic)
+        is_asked = bool(position.legal & ~unasked)
+        return not (is_asked and has(outside, position.turn))
 
     loop, observations = hand_loop(game, needs_no_outsider), observing_kernels(game)
 
@@ -52,7 +54,7 @@ def _advancing_kernel(game: GameType) -> Callable[..., int]:
     ) -> int:
         """In each chosen slot, take its action, or if none are given, deal. Returns a slot whose strategy failed."""
         rows = HandRecord()
-        failed = _NO_SLOT
+        failed = NO_SLOT
         for place in range(len(chosen)):
             slot = chosen[place]
             state = another_at(sample, slots[ADDRESS, slot])
@@ -64,7 +66,7 @@ def _advancing_kernel(game: GameType) -> Callable[..., int]:
             else:
                 slots[STATUS, slot] = REFUSED
                 continue
-            if loop.watch_and_play_on(state, outside) == FAILED and failed == _NO_SLOT:
+            if loop.watch_and_play_on(state, outside) == FAILED and failed == NO_SLOT:
                 failed = slot
             status, watcher = WAITING, position.turn
             if not position.legal:
@@ -108,12 +110,16 @@ class HandVector:
             link_effects(state, self.lineup.rules, [self.lineup.rules.state_kind])
         self._note_addresses()
 
-    def _advance(self, chosen: Numbers, taken: Numbers) -> None:
+    def _run_kernel(self, chosen: Numbers, taken: Numbers) -> int:
+        """Returns a slot that has failed, or NO_SLOT."""
         sights, results = (self.seen, self.masks), (self.results.hands, self.results.seats)
         advance = _advancing_kernel(self.lineup.game)
+        return advance(self._states[0], self.slots, chosen, taken, self.observations.actions, sights, results)
+
+    def _advance(self, chosen: Numbers, taken: Numbers) -> None:
         with explaining_effects(self.lineup, self.slots[NUMBER]):
-            failed = advance(self._states[0], self.slots, chosen, taken, self.observations.actions, sights, results)
-        if failed != _NO_SLOT:
+            failed = self._run_kernel(chosen, taken)
+        if failed != NO_SLOT:
             raise self.lineup.failure(int(self.slots[TURN, failed]), int(self.slots[NUMBER, failed]))
 
     def begin_new_matches(self, chosen: Numbers) -> None:

@@ -7,7 +7,7 @@ from simcards.sim.rulefiles.layers import Variant, resolve
 from simcards.sim.rules.keys import whole
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.support.errors import SimcardsError, missing_extra
-from simcards.strategies.catalogue import Strategies, seat_around
+from simcards.strategies.catalogue import Strategies, seat_all, seat_around
 from simcards.strategies.effects import Effects, find_effects
 
 _MOST_ENVS = 16_384
@@ -31,7 +31,7 @@ def env(
         if error.name not in ("pettingzoo", "gymnasium"):
             raise
         raise missing_extra("simcards.env", "pettingzoo") from None
-    return CardEnv(resolved, render_mode)
+    return CardEnv(Lineup(resolved, seat_all("random", resolved), 0), render_mode)
 
 
 def gym_env(

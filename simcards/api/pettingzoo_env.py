@@ -4,18 +4,15 @@ import copy
 import secrets
 from typing import Any, Self
 
-import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from simcards.api.learners import read_seed
 from simcards.api.spaces import observation_space
 from simcards.sim.engine.columns import CAPPED
-from simcards.sim.engine.game import Rules
-from simcards.sim.running.hand import Hand
-from simcards.sim.running.lineup import MAX_SEED, new_state
-from simcards.sim.running.observations import Observations
+from simcards.sim.running.lineup import MAX_SEED, Lineup
 from simcards.sim.running.rewards import rewards_of
+from simcards.sim.running.stepped_hand import SteppedHand
 from simcards.sim.support.errors import SimcardsError
 
 _MOST_DEALS = 1000  # in search of a hand that has a move
@@ -27,21 +24,20 @@ class CardEnv(AECEnv):  # type: ignore[misc]
     Once it has been reset, a copy or a pickle plays on like the original, later deals included, and never moves it.
     """
 
-    def __init__(self, rules: Rules, render_mode: str | None) -> None:
+    def __init__(self, lineup: Lineup, render_mode: str | None) -> None:
         super().__init__()
-        game = rules.game
+        rules, game = lineup.rules, lineup.game
         self.metadata = {
             "name": f"simcards_{game.name.replace('-', '_')}_v{game.behaviour}",
             "render_modes": ["ansi", "human"],
             "is_parallelizable": False,
         }
         self.render_mode = render_mode
-        self._hand = Hand(rules, new_state(rules, tracking=True))
+        self._hand = SteppedHand(lineup)
         self._seed: int | None = None  # drawn at the first reset, so that copies made before it deal differently
         self._next_hand = 0
-        observations = Observations.of(rules)
+        observations = self._hand.observations
         self.moves = observations.moves
-        self._actions = {name: action for action, name in enumerate(self.moves)}
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self.observation_spaces = {agent: observation_space(observations) for agent in self.possible_agents}
         self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
@@ -60,7 +56,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         if self._seed is None:
             self._seed = secrets.randbelow(MAX_SEED + 1)
         for _ in range(_MOST_DEALS):
-            self._hand.deal(self._seed, self._next_hand)
+            self._hand.begin(self._seed, self._next_hand)
             self._next_hand += 1
             if not self._hand.is_over:
                 return
@@ -83,20 +79,12 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[self._hand.turn]
 
-    def _open_actions(self) -> dict[str, int]:
-        return self._hand.notation.open_actions(self._hand.state)
-
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self.possible_agents.index(agent)
-        mask = np.zeros(len(self.moves), np.int8)
-        if seat == self._hand.turn:
-            mask[[self._actions[name] for name in self._open_actions()]] = 1
-        seen = self._hand.notation.observe(self._hand.state, seat)
-        return {"observation": np.array(seen, np.int16), "action_mask": mask}
+        seen, mask = self._hand.look(self.possible_agents.index(agent))
+        return {"observation": seen, "action_mask": mask}
 
     def _end_hand(self) -> None:
-        columns = np.array(list(self._hand.rows().seats.values()))
-        (rewards,) = rewards_of(self._hand.rules, columns[:, None]).tolist()
+        (rewards,) = rewards_of(self._hand.lineup.rules, self._hand.results.seats).tolist()
         self.rewards = dict(zip(self.agents, rewards, strict=True))
         ended = self.truncations if self._hand.state.position.outcome == CAPPED else self.terminations
         ended.update(dict.fromkeys(self.agents, True))
@@ -106,12 +94,11 @@ class CardEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        legal = {self._actions[name]: move for name, move in self._open_actions().items()}
-        if action is None or int(action) not in legal:
+        if action is None or not self._hand.allows(int(action)):
             raise SimcardsError(
                 f"Action {action} is not legal for {self.agent_selection}. Pick one whose action_mask is 1."
             )
-        self._hand.apply(legal[int(action)])
+        self._hand.move(int(action))
         if self._hand.is_over:
             self._end_hand()
         self.agent_selection = self.possible_agents[self._hand.turn]
@@ -119,10 +106,11 @@ class CardEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        labels = self._hand.notation.labels
-        middle, note = self._hand.middle()
+        notation, state = self._hand.observations.notation, self._hand.state
+        labels = notation.labels
+        middle, note = notation.middle(state)
         lines = [f"{labels(middle)} ({note})".strip()]
-        for agent, cards in zip(self.possible_agents, self._hand.cards(), strict=True):
+        for agent, cards in zip(self.possible_agents, notation.hands(state), strict=True):
             lines.append(f"{agent}: {labels(cards)}")
         text = "\n".join(lines)
         if self.render_mode != "human":
