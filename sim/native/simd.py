@@ -1,5 +1,6 @@
-"""Operations on whole rows of 16-bit counts, as vector instructions. Each runs in Python too."""
+"""Operations on whole rows of small counts, as vector instructions. Each runs in Python too."""
 
+import ctypes
 from typing import Any
 
 from llvmlite import ir
@@ -85,13 +86,64 @@ def move_four(first: int, source: Ints, target: Ints, other: Ints) -> None:
         source[face] = 0
 
 
+def _read(builder: Any, row: Any, kind: Any) -> Any:
+    """A whole row of 8-bit or 16-bit counts, as the latter."""
+    length, bits = kind.layout._length_, 8 * ctypes.sizeof(kind.layout._type_)
+    counts = builder.load(builder.bitcast(row, ir.VectorType(ir.IntType(bits), length).as_pointer()), align=1)
+    tag(builder, counts, kind.field)
+    return builder.sext(counts, ir.VectorType(_LANE, length))
+
+
+def _write(builder: Any, row: Any, kind: Any, values: Any) -> None:
+    tag(builder, builder.store(values, builder.bitcast(row, values.type.as_pointer()), align=1), kind.field)
+
+
+def _write_the_lower(builder: Any, row: Any, kind: Any, one: Any, other: Any) -> None:
+    """Into a row of 8-bit counts."""
+    lower = builder.select(builder.icmp_signed("<", one, other), one, other)
+    _write(builder, row, kind, builder.trunc(lower, ir.VectorType(ir.IntType(8), lower.type.count)))
+
+
+def _sums_of_fours(builder: Any, counts: Any) -> Any:
+    for _ in range(2):
+        places = ir.VectorType(ir.IntType(32), counts.type.count // 2)
+        halves = (places(list(range(first, counts.type.count, 2))) for first in range(2))
+        counts = builder.add(*[builder.shuffle_vector(counts, counts, half) for half in halves])
+    return counts
+
+
+def _emit_add_by_rank(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    target, by_rank, by_face = (_read(builder, args[place], signature.args[place]) for place in range(3))
+    total = builder.add(builder.add(target, by_rank), _sums_of_fours(builder, by_face))
+    _write_the_lower(builder, args[0], signature.args[0], total, _spread(builder, args[3], total.type))
+    return context.get_dummy_value()
+
+
+@primitive(lambda target, by_rank, by_face, copies: types.none, _emit_add_by_rank)
+def add_by_rank(target: Ints, by_rank: Ints, by_face: Ints, copies: int) -> None:
+    """Add two rows to one of 8-bit counts by rank, none of which rises above `copies`."""
+    for rank in range(len(target)):
+        target[rank] = min(target[rank] + by_rank[rank] + sum(by_face[4 * rank + suit] for suit in range(4)), copies)
+
+
+def _emit_limit_by_rank(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    target, held = (_read(builder, args[place], signature.args[place]) for place in range(2))
+    left = builder.sub(_spread(builder, args[2], target.type), _sums_of_fours(builder, held))
+    _write_the_lower(builder, args[0], signature.args[0], target, left)
+    return context.get_dummy_value()
+
+
+@primitive(lambda target, held, copies: types.none, _emit_limit_by_rank)
+def limit_by_rank(target: Ints, held: Ints, copies: int) -> None:
+    """Lower such counts to the copies of each rank that are not among those `held`, which are by face."""
+    for rank in range(len(target)):
+        target[rank] = min(target[rank], copies - sum(held[4 * rank + suit] for suit in range(4)))
+
+
 def _emit_copy_as_floats(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    length = signature.args[0].layout._length_
-    shorts, floats = ir.VectorType(_LANE, length), ir.VectorType(ir.FloatType(), length)
-    read = builder.load(builder.bitcast(args[1], shorts.as_pointer()), align=2)
-    written = builder.store(builder.sitofp(read, floats), builder.bitcast(args[0], floats.as_pointer()), align=4)
-    tag(builder, read, signature.args[1].field)
-    tag(builder, written, signature.args[0].field)
+    counts = _read(builder, args[1], signature.args[1])
+    floats = builder.sitofp(counts, ir.VectorType(ir.FloatType(), counts.type.count))
+    _write(builder, args[0], signature.args[0], floats)
     return context.get_dummy_value()
 
 

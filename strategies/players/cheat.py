@@ -136,9 +136,13 @@ def chance_of_lie(view: CheatView) -> float:
             cards += view.cards_of(seat)
     if count > possible - elsewhere:
         return 0.85
+    if count != 1:
+        return 0.1
     # One card is what a player lays who has none that fits.
-    lacks = (1.0 - (view.cards_of(view.claimant) + count) / cards) ** (possible - elsewhere)
-    return 0.1 + 0.6 * lacks if count == 1 else 0.1
+    lacks, is_not_his = 1.0, 1.0 - (view.cards_of(view.claimant) + 1) / cards
+    for _ in range(possible - elsewhere):  # `**` would take longer than all the rest
+        lacks *= is_not_his
+    return 0.1 + 0.6 * lacks
 
 
 @counter.challenge

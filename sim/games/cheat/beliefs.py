@@ -1,11 +1,11 @@
 """What each player can trace of the others' cards. These run only while the state is tracking, and decide no move."""
 
-from simcards.sim.cards.faces import KING, rank_of
+from simcards.sim.cards.faces import rank_of
 from simcards.sim.engine.state import opponents
-from simcards.sim.games.cheat.heaps import count_rank, in_rank
 from simcards.sim.games.cheat.state import CheatState
 from simcards.sim.native.bits import each, lowest
 from simcards.sim.native.jit import outlined
+from simcards.sim.native.simd import add_by_rank, limit_by_rank
 from simcards.sim.native.structs import clear
 
 
@@ -63,15 +63,10 @@ def note_pick_up(state: CheatState, taker: int) -> None:
     for observer in range(state.rules.players):
         own = beliefs.own_in_pile[observer]
         guessed = beliefs.guessed_in_pile[observer]
-        traced = beliefs.traced[observer][taker]
         if observer != taker:
-            for rank in range(1, KING + 1):
-                traced[rank] = min(copies, traced[rank] + guessed[rank] + count_rank(own, rank))
+            add_by_rank(beliefs.traced[observer][taker], guessed, own, copies)
         clear(own)
         clear(guessed)
     # The taker has seen the pile, which puts right what he had traced wrongly.
-    for rank in range(1, KING + 1):
-        elsewhere = copies - in_rank(state.position.hand[taker], rank)
-        for holder in range(state.rules.players):
-            traced = beliefs.traced[taker][holder]
-            traced[rank] = min(traced[rank], elsewhere)
+    for holder in range(state.rules.players):
+        limit_by_rank(beliefs.traced[taker][holder], state.position.hand[taker].count, copies)
