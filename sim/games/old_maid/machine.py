@@ -8,7 +8,7 @@ from simcards.sim.engine.given_deals import dealing_as_given, fill_stock
 from simcards.sim.engine.recording import HandRecord, record_common
 from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, share_of
 from simcards.sim.games.old_maid.state import OFFER, OldMaidState
-from simcards.sim.native.bits import has, lowest, only, only_if, several, size_of
+from simcards.sim.native.bits import either, has, lowest, only, only_if, several, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import pick
 from simcards.sim.native.structs import clear
@@ -33,6 +33,20 @@ def with_card(state: OldMaidState, seat: int, hand: CardSet, face: int) -> CardS
     return hand ^ partner ^ only_if(partner == 0, face)
 
 
+@kernel
+def _dealt_hand(state: OldMaidState, stock: Stock, seat: int, cards: int) -> CardSet:
+    """The latest card of each rank that came an odd number of times. Unlike in `with_card`, none waits for a test."""
+    latest = odd_ranks = 0
+    for _ in range(cards):
+        face = take_top(stock, state.position.shuffle)
+        its_rank = state.rules.partners[face]
+        emit(state, Kind.DEAL, seat, face)
+        _tell_pair(state, seat, face, latest & odd_ranks & its_rank)
+        latest = latest & ~its_rank | only(face)
+        odd_ranks ^= its_rank
+    return latest & odd_ranks
+
+
 @outlined
 def _deal_once(state: OldMaidState) -> None:
     position, rules = state.position, state.rules
@@ -45,12 +59,7 @@ def _deal_once(state: OldMaidState) -> None:
     position.odd_rank = rules.partners[odd_card]
     cards = stock.left
     for seat in range(rules.players):
-        hand = 0
-        for _ in range(share_of(state, cards, seat)):
-            face = take_top(stock, position.shuffle)
-            emit(state, Kind.DEAL, seat, face)
-            hand = with_card(state, seat, hand, face)
-        position.hand[seat] = hand
+        position.hand[seat] = _dealt_hand(state, stock, seat, share_of(state, cards, seat))
     start_play(state, rules.first_offer)
 
 
@@ -111,6 +120,18 @@ def apply(state: OldMaidState, move: int) -> None:
     _begin_turn(state, taker)
 
 
+@kernel
+def _place_of(state: OldMaidState, seat: int) -> int:
+    position, place = state.position, state.position.place[seat]
+    if position.outcome == WON:  # without a branch on who has lost, which chance decides
+        return either(place, place, state.rules.players)
+    if not place:
+        place = 1
+        for other in range(state.rules.players):
+            place += position.size[other] < position.size[seat]
+    return place
+
+
 @outlined
 def record(state: OldMaidState, rows: HandRecord) -> None:
     position = state.position
@@ -118,13 +139,8 @@ def record(state: OldMaidState, rows: HandRecord) -> None:
     loser = lowest(position.holding) if position.outcome == WON else NOBODY
     rows.hand[MAID_STAYS] = loser != NOBODY and has(position.dealt_maid, loser)
     for seat in range(state.rules.players):
-        place = position.place[seat]
-        if not place:
-            place = 1
-            for other in range(state.rules.players):
-                place += position.size[other] < position.size[seat]
         rows.seats[WIN][seat] = WHOLE_WIN * (seat == position.winner)
-        rows.seats[PLACE][seat] = place
+        rows.seats[PLACE][seat] = _place_of(state, seat)
         rows.seats[DEALT_MAID][seat] = has(position.dealt_maid, seat)
         rows.seats[KEPT_MAID][seat] = seat == loser
 
