@@ -23,6 +23,7 @@ from simcards.sim.support.shell import toml_text
 
 TABLE = Path(__file__).with_suffix(".csv")
 FIRST_COMPARE = "first compare"
+SECOND = "second "  # before a command that is run again, as its first run has compiled
 USUAL_COMMANDS = [FIRST_COMPARE, "compare", "run", "report", "events", "explore", "balance", "luck", "impact", "cards"]
 USUAL_COMMANDS += ["sweep", "tournament", "duel", "match", "design", "advise", "chart", "long run", "long report"]
 TRAININGS = ["tune", "exploit", "learn"]  # minutes by design, so they run only when named
@@ -181,8 +182,8 @@ class Timer:
             self.failures.append(what)
         return not finished.status
 
-    def measure(self, command: str, share: float, hands: int | None) -> Wait | None:
-        what, verb = f"{self.game}: {command} x {share:g}", command.split()[-1]
+    def measure(self, command: str, share: float, hands: int | None, prefix: str = "") -> Wait | None:
+        what, verb = f"{self.game}: {prefix}{command} x {share:g}", command.split()[-1]
         if command == FIRST_COMPARE:
             shutil.rmtree(self._cache, ignore_errors=True)
         elif not self._cached():
@@ -195,7 +196,7 @@ class Timer:
             return None
         compiled = bool(self._cached() - cached_before)
         seconds, megabytes = round(finished.seconds, 1), round(finished.megabytes)
-        wait = Wait(self.game, command, share, hands or hands_of(self._out), seconds, megabytes, compiled)
+        wait = Wait(self.game, prefix + command, share, hands or hands_of(self._out), seconds, megabytes, compiled)
         store(wait)
         show(f"{what}, seconds", wait.seconds, detail=wait.remark)
         return wait
@@ -208,24 +209,30 @@ class Timer:
         default = stored.get((self.game, command, 1))
         if 1 in due or (others and not default):
             default = self.measure(command, 1.0, FIXED_HANDS.get(command))
+        if 10 in others and default and default.compiled:  # the compiler's memory would hide any growth
+            self.measure(command, 1.0, FIXED_HANDS.get(command), SECOND)
         for share in others if default and default.hands else ():
             self.measure(command, share, max(1, round(share * default.hands)))
 
 
 def show_summary(waits: dict[Key, Wait]) -> None:
     print("\nThe worst waits at the defaults, in seconds")
-    defaults = [wait for wait in waits.values() if wait.share == 1]
+    defaults = [wait for wait in waits.values() if wait.share == 1 and not wait.command.startswith(SECOND)]
     for wait in sorted(defaults, key=lambda wait: -wait.seconds)[:WORST_SHOWN]:
         show(f"{wait.game}: {wait.command}", wait.seconds, detail=wait.remark)
     print("\nPeak memory at ten times the hands: the worst game of each command, and all above the target")
-    pairs = [(wait, large) for wait in defaults if (large := waits.get((wait.game, wait.command, 10)))]
+    pairs = [
+        (waits.get((wait.game, SECOND + wait.command, 1), wait), large)
+        for wait in defaults
+        if (large := waits.get((wait.game, wait.command, 10)))
+    ]
     shown = set()
     for default, large in sorted(pairs, key=lambda pair: pair[0].peak_mb / pair[1].peak_mb):
         growth = large.peak_mb / default.peak_mb
-        if growth > MOST_GROWTH or default.command not in shown:
+        if growth > MOST_GROWTH or large.command not in shown:
             detail = f"from {default.remark} to {large.remark}"
-            show(f"{default.game}: {default.command}", growth, f"at most {MOST_GROWTH}", f" {detail}")
-            shown.add(default.command)
+            show(f"{large.game}: {large.command}", growth, f"at most {MOST_GROWTH}", f" {detail}")
+            shown.add(large.command)
 
 
 def read_options() -> argparse.Namespace:
