@@ -33,6 +33,7 @@ from simcards.strategies.catalogue import Strategies
 from simcards.strategies.effects import Effects, find_effects
 
 _VALUES_AN_EVENT = 5  # as `require_memory` counts them
+_TIMES_SMALLER = 5  # than a piece that is summed up at once: several of ours wait whole, to be written in order
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class KnownHands:
 
     def _pieces(self) -> Iterable[range]:
         """One that began in mid-sitting would have to play the earlier hands again."""
-        size = hands_a_piece(self.lineup)
+        size = max(1, hands_a_piece(self.lineup) // _TIMES_SMALLER)
         return Pieces.of(self.lineup, self.numbers, size) if self.numbers.step == 1 else split(self.numbers, size)
 
     def event_batches(self, runner: Runner) -> Iterator[EventBatch]:
