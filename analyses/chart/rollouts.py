@@ -268,7 +268,8 @@ def _try_at_one_table(lineup: Lineup, trial: Trial, hands: int, tracking: bool, 
     room = 2 * _BLOCK + _MOST_CHOICES * MOST_OPTIONS + 1
     rows, uses = empty_rows(lineup, range(room)), np.empty((2, room), np.int64)
     totals = [np.zeros(0), np.zeros(0)]
-    play_block = special_kernels.best_kernel(_block_player(lineup.game), (), lineup, state, hands)
+    special_kernels.use_the_best_rules(lineup, state, hands)
+    play_block = _block_player(lineup.game)
     while hands > 0:
         if stop[0]:
             raise Stopped

@@ -45,7 +45,7 @@ if TYPE_CHECKING:  # these load Numba
     from simcards.sim.engine.state import RuleTables, State
     from simcards.sim.engine.steering import GivenCards
     from simcards.sim.engine.taking import Taking
-    from simcards.sim.native.calls import Functions
+    from simcards.sim.native.calls import Addressed, Functions
     from simcards.sim.native.structs import Row
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
@@ -263,8 +263,8 @@ class Engine(Generic[GameState]):
     succession: Succession[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
-    # It is told whether it may compile, or only look in the cache.
-    fold_rules: Callable[[GameState, bool], Functions | None] | None = None
+    # It is given the one strategy that they will ask, if there is just one, and told whether it may compile.
+    fold_rules: Callable[[GameState, Addressed | None, bool], Functions | None] | None = None
     broken: int = 0  # what `position.legal` is once the rules, or a strategy that they asked, have failed
 
     def general(self) -> Engine[State]:

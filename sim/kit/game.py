@@ -125,7 +125,9 @@ class KitGame(GameType):
 
     @property
     def behaviour(self) -> int:  # type: ignore[override]
-        return behaviour.OF_OWN_GAMES if self.is_own else behaviour.OF_BUILT_IN_GAMES.get(self.name, 1)
+        if self.is_own:
+            return behaviour.OF_OWN_GAMES
+        return behaviour.OF_BUILT_IN_GAMES.get(self.name, behaviour.OF_MOST_BUILT_IN_GAMES)
 
     def load_engine(self) -> Engine[State]:
         file = self.description.file

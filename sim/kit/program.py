@@ -23,6 +23,7 @@ from simcards.sim.kit.game_source import GameSource
 from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine, reviewing
+from simcards.sim.kit.table.asking import get_answer
 from simcards.sim.kit.table.seating import actors_number
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding
@@ -237,12 +238,14 @@ class Program:
         review = _compiled_review(self.state_kind).address if for_compiled_code and state.imaginers else 0
         state.effects = calls.Functions.of([self.run, reviewing.review], [[address, review]])
 
-    def folded(self, tables: KitTables, may_compile: bool) -> calls.Functions | None:
+    def folded(self, tables: KitTables, strategy: calls.Addressed | None, may_compile: bool) -> calls.Functions | None:
+        if tables.given.count or not self._machine_code:  # their deals are tried stepwise
+            return None
         flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
         flags["in_matches"] = tables.is_in_matches
-        known = folding.JobConstants({"rules": tables}, flags, (), folding.always_zero([tables]))
-        general = None if tables.given.count else self._machine_code  # their deals are tried stepwise
-        code = general and folding.folded_callee(general, known, may_compile)
+        callees = [strategy] if strategy else []
+        known = folding.JobConstants({"rules": tables}, flags, callees, folding.always_zero([tables]))
+        code = folding.folded_with_shared_kernel(self._machine_code, known, may_compile, get_answer, self.state_kind)
         if not code:
             return None
         functions = calls.Functions.of([self.run], [[code.address]])

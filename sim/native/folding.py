@@ -21,6 +21,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from simcards.sim.native import cache, fields
 from simcards.sim.native.calls import Addressed
+from simcards.sim.native.shared_kernels import code_of_shared_kernel
 from simcards.sim.native.structs import ReadOnly
 from simcards.sim.support.errors import log
 
@@ -139,20 +140,33 @@ def _with_one_name(text: str, known: JobConstants, visible: str, name: str) -> A
     return module
 
 
-def _with_callees(general: Any, caller: str, known: JobConstants) -> str:
-    text = str(general.library._get_module_for_linking())
-    if not known.callees:
-        return text
-    callees = [callee.code.fndesc.mangled_name for callee in known.callees]
-    declared = "".join(f'declare i32 @"{callee}"(ptr, ptr, ptr)\n' for callee in callees)
-    module = binding.parse_assembly(f"{_with_direct_calls(text, caller, callees)}\n{declared}")
-    for callee in known.callees:
-        module.link_in(callee.code.library._get_module_for_linking(), preserve=True)
+def _linked_with(text: str, codes: Sequence[Any]) -> str:
+    """LLVM links in only what is declared."""
+    declared = "".join(f'declare i32 @"{code.fndesc.mangled_name}"(ptr, ptr, ptr)\n' for code in codes)
+    module = binding.parse_assembly(f"{text}\n{declared}")
+    for code in codes:
+        module.link_in(code.library._get_module_for_linking(), preserve=True)
     return str(module)
 
 
+def _with_callees(text: str, caller: str, known: JobConstants) -> str:
+    if not known.callees:
+        return text
+    codes = [callee.code for callee in known.callees]
+    return _linked_with(_with_direct_calls(text, caller, [code.fndesc.mangled_name for code in codes]), codes)
+
+
+def _with_shared_kernel(text: str, variable: str, code: Any) -> str:
+    constant = f'@"{variable}" = internal constant i64 ptrtoint (ptr @"{code.fndesc.mangled_name}" to i64)'
+    return _linked_with(re.sub(f'^@"{re.escape(variable)}" = .*$', constant, text, flags=re.M), [code])
+
+
+def _text_of(code: Any) -> str:
+    return str(code.library._get_module_for_linking())
+
+
 def _linked_entry(general: Any, known: JobConstants, name: str) -> Any:
-    text = _with_callees(general, general.fndesc.mangled_name, known)
+    text = _with_callees(_text_of(general), general.fndesc.mangled_name, known)
     return _with_one_name(text, known, general.fndesc.llvm_cpython_wrapper_name, name)
 
 
@@ -206,16 +220,34 @@ def folded(entry: Any, sample: Sequence[object], known: JobConstants, may_compil
     return function
 
 
-def folded_callee(callee: Addressed, known: JobConstants, may_compile: bool, caller: str = "") -> Addressed | None:
-    """The same for a cached function that is called by its address. `caller` names its part that calls the callees."""
-    general = callee.code
-
+def _folded_callee(
+    callee: Addressed, known: JobConstants, may_compile: bool, linked_text: Callable[[], str]
+) -> Addressed | None:
     def module_named(name: str) -> Any:
-        return _with_one_name(_with_callees(general, caller, known), known, general.fndesc.mangled_name, name)
+        return _with_one_name(linked_text(), known, callee.code.fndesc.mangled_name, name)
 
     try:
-        made = _machine_code(callee.owner, general, known, module_named, may_compile)
+        made = _machine_code(callee.owner, callee.code, known, module_named, may_compile)
     except Exception as error:  # Numba and LLVM raise many kinds
         log.debug("Going on with the general code: %r", error)
         return None
     return Addressed(made[2], made[0]) if made else None
+
+
+def folded_callee(callee: Addressed, known: JobConstants, may_compile: bool, caller: str) -> Addressed | None:
+    """The same for a cached function that is called by its address. `caller` names its part that calls the callees."""
+    return _folded_callee(callee, known, may_compile, lambda: _with_callees(_text_of(callee.code), caller, known))
+
+
+def folded_with_shared_kernel(
+    callee: Addressed, known: JobConstants, may_compile: bool, caller: object, kind: type
+) -> Addressed | None:
+    """The same where a shared kernel, for structs of this kind, calls the callees."""
+
+    def linked_text() -> str:
+        text, (variable, code) = _text_of(callee.code), code_of_shared_kernel(caller, kind)
+        if not known.callees or variable not in text:
+            return text
+        return _with_callees(_with_shared_kernel(text, variable, code), code.fndesc.mangled_name, known)
+
+    return _folded_callee(callee, known, may_compile, linked_text)

@@ -28,6 +28,7 @@ class _SharedKernel:
         self._function = function
         self._wide, self._widest = wide, widest
         self._dispatcher: Any = None  # keeps the code alive
+        self.compiled: dict[str, Any] = {}  # Numba's results, by the variable that holds the address of each
         self._addresses = {bits: ctypes.c_void_p() for bits in SIZES}
         for bits, address in self._addresses.items():
             binding.add_symbol(self._symbol(bits), ctypes.addressof(address))
@@ -67,10 +68,11 @@ class _SharedKernel:
         self._dispatcher = self._dispatcher or dispatcher_for(self._function, cached=True)
         self._dispatcher.compile(signature)
         code = self._dispatcher.overloads[signature.args]
+        self.compiled[self._symbol(bits)] = code
         self._addresses[bits].value = code.library.get_pointer_to_function(code.fndesc.mangled_name)
 
 
-_all: list[_SharedKernel] = []
+_all: dict[object, _SharedKernel] = {}
 
 
 def shared_kernel(*, wide: tuple[str, ...] = (), widest: tuple[str, ...] = ()) -> Callable[[Function], Function]:
@@ -81,7 +83,7 @@ def shared_kernel(*, wide: tuple[str, ...] = (), widest: tuple[str, ...] = ()) -
 
     def register(function: Function) -> Function:
         kernel = _SharedKernel(function, wide, widest)
-        _all.append(kernel)
+        _all[function] = kernel
         return primitive(kernel.typer(), kernel.emit)(function)
 
     return register
@@ -89,5 +91,12 @@ def shared_kernel(*, wide: tuple[str, ...] = (), widest: tuple[str, ...] = ()) -
 
 def compile_shared_kernels(kind: type) -> None:
     """Before any code runs that calls one with a struct of this size. The caller may be compiled first."""
-    for kernel in _all:
+    for kernel in _all.values():
         kernel.compile(bits_of(kind))
+
+
+def code_of_shared_kernel(function: object, kind: type) -> tuple[str, Any]:
+    """For a struct of this size: the variable in which callers find its address, and Numba's result."""
+    kernel = _all[function]
+    variable = kernel._symbol(bits_of(kind))
+    return variable, kernel.compiled[variable]

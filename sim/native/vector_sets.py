@@ -107,7 +107,10 @@ def highest(builder: Any, members: Any) -> Any:
 
 def without_lowest(builder: Any, members: Any) -> Any:
     each_without = builder.and_(members, builder.sub(members, members.type(1)))
-    return _in_word(builder, members.type, _first_filled(builder, members), each_without, members)
+    filled = builder.trunc(filled_words(builder, members), ir.IntType(members.type.count))
+    first_filled = builder.and_(filled, builder.neg(filled))
+    is_first = builder.bitcast(first_filled, ir.VectorType(_FLAG, members.type.count))
+    return builder.select(is_first, each_without, members)
 
 
 def word_of_nth(builder: Any, members: Any, skipped: Any) -> tuple[Any, Any, Any]:

@@ -128,10 +128,12 @@ def _batch_kernel(game: GameType) -> Callable[[State, State, int, Numbers, Numbe
             if status == FAILED:
                 return index, state.position.turn
             if status == OVER:
-                if index != _IDLE and only_winner:
-                    loop.tally(state, rows, numbers[index] & (GROUPS - 1), hands, seats)
-                elif index != _IDLE:
-                    loop.finish(state, rows, index, hands, seats)
+                if index != _IDLE:
+                    loop.record(state, rows)
+                    if only_winner:
+                        loop.tally(state, rows, numbers[index] & (GROUPS - 1), hands, seats)
+                    else:
+                        loop.write(state, rows, index, hands, seats)
                 index = _IDLE
                 if started < len(numbers) and not stop[0]:
                     index = started

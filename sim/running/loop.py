@@ -68,8 +68,8 @@ def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:
         """For a position that `watch` has not yet seen."""
         return play_on(state, notes) if watch(state, notes) else PAUSED
 
-    def finish(state: State, rows: HandRecord, index: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
-        record(state, rows)
+    def write(state: State, rows: HandRecord, index: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
+        """After `record`. As it calls nothing, Numba counts no references to the arrays."""
         for column in range(hand_columns):
             hands[column, index] = rows.hand[column]
         for seat in each(state.rules.everyone):
@@ -81,13 +81,16 @@ def hand_loop(game: GameType, watch: Callable[[State, Any], bool]) -> Bundle:
             for seat in each(state.rules.everyone):
                 seats[column, index, seat] = rows.seats[column][seat]
 
-    def tally(state: State, rows: HandRecord, group: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
-        """In place of `finish`. The lines of `hands` count each outcome, and then the turns."""
+    def finish(state: State, rows: HandRecord, index: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
         record(state, rows)
+        write(state, rows, index, hands, seats)
+
+    def tally(state: State, rows: HandRecord, group: int, hands: NDArray[np.int64], seats: NDArray[np.int32]) -> None:
+        """In place of `write`. The lines of `hands` count each outcome, and then the turns."""
         hands[rows.hand[OUTCOME], group] += 1
         hands[len(OUTCOMES), group] += rows.hand[TURNS]
         for seat in each(state.rules.everyone):
             seats[WIN, group, seat] += rows.seats[WIN][seat]
 
-    parts = (begin, advance, play_on, watch_and_play_on, finish, tally)
+    parts = (begin, advance, play_on, watch_and_play_on, write, finish, tally)
     return Bundle(owner, record=record, **{part.__name__: kernel(named(part, owner)) for part in parts})

@@ -4,7 +4,8 @@ The general kernel is always at hand. It calls each strategy by its address, and
 
     a linked batch     has the strategies compiled into it, and lacks the rules that none of the job's rule sets has
     folded rollouts    have their policy compiled into them, and one rule set's tables as constants
-    folded rules       are a game's own code with such constants; its batch stays the general one
+    folded rules       are a game's own code with such constants, and with its strategy if all who think have the same
+    a folded batch     plays folded rules, and has the same constants
 """
 
 import functools
@@ -98,11 +99,27 @@ def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozen
     return _unused_so_far[purpose]
 
 
+def _only_thinker(lineup: Lineup) -> Addressed | None:
+    """The code of all players but `random`, if they have the same."""
+    thinkers = [player for player in lineup.players if player.label != "random"]
+    codes = [player.machine_code(lineup.rules.state_kind) for player in thinkers]
+    return codes[0] if codes and all(code is codes[0] for code in codes) else None
+
+
+def _can_fold_rules(lineup: Lineup) -> bool:
+    """Folded rules keep no beliefs."""
+    keeps_beliefs = any(player.tracks for player in lineup.players)
+    return bool(lineup.game.engine.fold_rules) and not lineup.game.runs_in_python and not keeps_beliefs
+
+
+def _rules_demand(lineup: Lineup, strategy: Addressed | None) -> _Demand:
+    return _demand(("rules", strategy and strategy.address), lineup.rules)
+
+
 def _batch_demand(lineup: Lineup, only_winner: bool, work: float) -> _Demand | None:
     rules, kind = lineup.rules, lineup.rules.state_kind
     if lineup.game.engine.fold_rules:
-        can_be_folded = not lineup.game.runs_in_python and not any(player.tracks for player in lineup.players)
-        return _demand(kind, rules) if can_be_folded else None
+        return _demand(("batch", only_winner), rules) if _can_fold_rules(lineup) and not rules.given else None
     # A stand-in in Python has its strategy's code, and must not get its kernel.
     if not all(player.machine_code(kind) for player in lineup.players):
         return None
@@ -132,6 +149,8 @@ def announce(orders: Sequence[tuple[Lineup, range]]) -> None:
         work = _work(lineup, len(numbers))
         if demand := _batch_demand(lineup, lineup.only_winner, work):
             to_come[demand] += work
+        if _can_fold_rules(lineup):
+            to_come[_rules_demand(lineup, _only_thinker(lineup))] += work
         for seat, demand, _ in _searches(lineup):
             to_come[demand] += _work_of_a_search(lineup, seat, len(numbers))
     for demand, work in to_come.items():
@@ -157,35 +176,48 @@ def _seat_the_best_searches(lineup: Lineup, state: State, hands: int) -> None:
             state.seats[seat].address = demand.kernel.address
 
 
-def _batch_maker(
-    demand: _Demand, general: object, arguments: Sequence[object], lineup: Lineup, state: State
-) -> Callable[[bool], Special | None]:
-    if fold_rules := lineup.game.engine.fold_rules:
-        return functools.partial(fold_rules, state)
+def use_the_best_rules(lineup: Lineup, state: State, hands: int) -> None:
+    """Where the machine calls the rules by their address: link `state` to the fastest for so many hands."""
+    fold_rules = lineup.game.engine.fold_rules
+    if not fold_rules or state.tracking or not _can_fold_rules(lineup):
+        return
+    strategy = _only_thinker(lineup)
+    seats = [state.seats[seat] for seat in range(lineup.rules.players)]
+    if strategy and not all(seat.is_random or seat.address == strategy.address for seat in seats):
+        strategy = None  # other code has taken a seat
+    demand = _rules_demand(lineup, strategy)
+    demand.done += _work(lineup, hands)
+    if demand.is_due:
+        demand.provide(functools.partial(fold_rules, state, strategy))
+    if isinstance(demand.kernel, Functions):
+        state.effects = demand.kernel
+
+
+def _linked_strategies(lineup: Lineup) -> list[Addressed]:
+    if lineup.game.engine.fold_rules:  # then the rules ask them, and not the batch
+        return []
     by_code = {player.code: player.machine_code(lineup.rules.state_kind) for player in lineup.players}
-    callees = [callee for name in _codes(lineup) if (callee := by_code[name])]
-    flags = {"tracking": state.tracking, "only_winner": state.position.only_winner}
-    return functools.partial(folding.folded, general, arguments, _known(demand, flags, callees))
+    return [callee for name in _codes(lineup) if (callee := by_code[name])]
 
 
 def best_kernel(general: Kernel, arguments: Sequence[object], lineup: Lineup, state: State, hands: int) -> Kernel:
     """For this call of the general kernel of a batch. For a special one, `state` is changed to suit it."""
-    if not hands or (state.tracking and lineup.game.engine.fold_rules):  # folded rules keep no beliefs
+    if not hands or (state.tracking and lineup.game.engine.fold_rules):
         return general
+    use_the_best_rules(lineup, state, hands)
     _seat_the_best_searches(lineup, state, hands)
     demand = _batch_demand(lineup, state.position.only_winner, _work(lineup, hands))
     if not demand:
         return general
     demand.done += _work(lineup, hands)
     if demand.is_due:
-        demand.provide(_batch_maker(demand, general, arguments, lineup, state))
-    if isinstance(demand.kernel, Functions):
-        state.effects = demand.kernel
-    elif demand.kernel:
+        flags = {"tracking": state.tracking, "only_winner": state.position.only_winner}
+        known = _known(demand, flags, _linked_strategies(lineup))
+        demand.provide(functools.partial(folding.folded, general, arguments, known))
+    if demand.kernel and not lineup.game.engine.fold_rules:
         for seat, player in enumerate(lineup.players):
             state.seats[seat].address = _codes(lineup).index(player.code)
-        return cast(Kernel, demand.kernel)
-    return general
+    return cast(Kernel, demand.kernel or general)
 
 
 def best_for_rollouts(general: Kernel, arguments: Sequence[object], lineup: Lineup, rollouts: int) -> Kernel:

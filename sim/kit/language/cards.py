@@ -11,12 +11,22 @@ from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.mixing import knows_owner
-from simcards.sim.kit.table.moving import first_of
-from simcards.sim.kit.table.rings import bottom_of, top_of
+from simcards.sim.kit.table.moving import first_of, has_an_order
 from simcards.sim.kit.table.seating import number_of
+from simcards.sim.kit.table.shuffling import bottom_card, top_card
 from simcards.sim.kit.table.state import FIRST_WORD, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
 from simcards.sim.kit.table.words import as_code, as_name, as_suit, as_whole, as_word, vocabulary_of
-from simcards.sim.native.bits import each, empty_like, has, highest, including, lowest, size_of
+from simcards.sim.native.bits import (
+    each,
+    empty_like,
+    excluding,
+    has,
+    highest,
+    including,
+    lowest,
+    size_of,
+    without_lowest,
+)
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.support.errors import suggest
 
@@ -165,6 +175,10 @@ class Group(Collection[Card]):
         if self._is_veiled() and left & ~sight_of(self._state, self._watcher):
             return lowest(left)
         return first_of(self._state, left, self._place)
+
+    def _without_first(self, left: int, first: int) -> int:
+        """Without an order, the next round of a loop need not wait until this one has found its card."""
+        return excluding(left, first) if has_an_order(self._state, self._place) else without_lowest(left)
 
     def _item(self, member: int) -> Card:
         return Card(self._state, member, self._watcher, self._place)
@@ -370,11 +384,11 @@ class Place(Group):
 
     @property
     def top(self) -> Card:
-        return self._end(top_of(self._state.position.layout, self._place))
+        return self._end(top_card(self._state, self._place))
 
     @property
     def bottom(self) -> Card:
-        return self._end(bottom_of(self._state.position.layout, self._place))
+        return self._end(bottom_card(self._state, self._place))
 
     def __len__(self) -> int:
         return size_of(self._lying())

@@ -22,13 +22,16 @@ class Collection(Generic[Item]):
     def _first_of(self, left: int) -> int:
         raise NotImplementedError
 
+    def _without_first(self, left: int, first: int) -> int:
+        return excluding(left, first)
+
     def _item(self, member: int) -> Item:
         raise NotImplementedError
 
     def _items(self, left: int) -> Iterator[Item]:
         while left:
             member = self._first_of(left)
-            left = excluding(left, member)
+            left = self._without_first(left, member)
             yield self._item(member)
 
     def _at(self, index: Any, complaint: str) -> Item:

@@ -28,8 +28,9 @@ from simcards.sim.kit.table.asking import (
 from simcards.sim.kit.table.events import tell_of_seat, tell_saying
 from simcards.sim.kit.table.knowing import note_lack, note_shown
 from simcards.sim.kit.table.machine import next_seat
-from simcards.sim.kit.table.moving import deal_cards, shuffle_place
+from simcards.sim.kit.table.moving import deal_cards
 from simcards.sim.kit.table.seating import number_of, numbers_of, seats_at
+from simcards.sim.kit.table.shuffling import shuffle_place
 from simcards.sim.kit.table.state import (
     CARD,
     ENDED,

@@ -302,7 +302,7 @@ def lie_in_sight(state: KitState, seat: int, cards: int) -> bool:
 
 
 @shared_kernel(wide=("allowed", "options"))
-def _answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
+def get_answer(state: KitState, seat: int, kind: int, verb: int, allowed: int, options: int, is_secret: bool) -> int:
     cards = allowed & state.rules.all_cards
     if state.is_straight:
         if rarely(kind == CARD and not lie_in_sight(state, seat, cards)):
@@ -323,7 +323,7 @@ def ask(state: KitState, seat: int, kind: int, verb: int, allowed: int, is_secre
     state.position.questions += several(options)
     if has(state.at_random, seat):
         return pick(state.streams[seat], options)
-    return _answer(state, seat, kind, verb, allowed, options, is_secret)
+    return get_answer(state, seat, kind, verb, allowed, options, is_secret)
 
 
 @shared_kernel(widest=("options",))

@@ -5,10 +5,9 @@ from simcards.sim.engine.protocols import MatchPlan, Succession
 from simcards.sim.engine.state import NOBODY, hand_key
 from simcards.sim.kit.table.events import tell_kept
 from simcards.sim.kit.table.knowing import seers_of
-from simcards.sim.kit.table.moving import put_in_random_order
 from simcards.sim.kit.table.result import FOR_THE_MATCH
-from simcards.sim.kit.table.rings import anchor, join
 from simcards.sim.kit.table.scoring import ends_the_match, match_chance, total_after
+from simcards.sim.kit.table.shuffling import clear_ring, put_in_random_order, settle
 from simcards.sim.kit.table.state import STOCK, KitState
 from simcards.sim.native.bits import each, empty_like
 from simcards.sim.native.jit import kernel, outlined
@@ -109,7 +108,7 @@ def gather_loose_cards(state: KitState) -> None:
         if not rules.place_lasts[place]:
             gathered |= layout.cards[place]
             layout.cards[place] = 0
-            join(layout, anchor(layout, place), anchor(layout, place))
+            clear_ring(state, place)
     layout.cards[STOCK] = gathered
     layout.face_up &= ~gathered
     for card in each(gathered):
@@ -130,6 +129,8 @@ def _follow(state: KitState, plan: MatchPlan) -> None:
 
 
 def _take_over(state: KitState, earlier: KitState) -> None:
+    for place in range(earlier.rules.places):
+        settle(earlier, place)
     copy(state.position, earlier.position)
     copy(state.schedule, earlier.schedule)
     if state.tracking:

@@ -8,8 +8,8 @@ from simcards.sim.kit.table import result
 from simcards.sim.kit.table.asking import NO_OPTION, add_choice, option_of
 from simcards.sim.kit.table.following import gather_loose_cards, keep_lasting_numbers
 from simcards.sim.kit.table.knowing import begin_knowing, know_no_card
-from simcards.sim.kit.table.moving import shuffle_deck
 from simcards.sim.kit.table.seating import seat_at
+from simcards.sim.kit.table.shuffling import put_in_random_order
 from simcards.sim.kit.table.state import (
     BROKEN,
     ENDED,
@@ -195,7 +195,9 @@ def _lay_out_cards(state: KitState) -> None:
         gather_loose_cards(state)
         return
     copy_bytes(state.position.layout, state.rules.fresh, state.rules.layout_bytes)
-    shuffle_deck(state)
+    for pile in range(len(state.position.undrawn)):
+        state.position.undrawn[pile].left = 0
+    put_in_random_order(state, STOCK)
     if state.tracking:
         know_no_card(state)
 

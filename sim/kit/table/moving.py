@@ -1,37 +1,49 @@
-"""Moving, dealing and shuffling cards. A card is always in exactly one place, so none can be made or lost."""
+"""Moving and dealing cards. A card is always in exactly one place, so none can be made or lost."""
 
 from simcards.sim.engine.state import NOBODY
-from simcards.sim.engine.steering import is_steered, steer, unfilled_pile
-from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together, note_shuffle
-from simcards.sim.kit.table.rings import anchor, bottom_of, join, top_of
-from simcards.sim.kit.table.state import IMAGINED, MOST_SHUFFLES, NOWHERE, STOCK, CardLayout, Fault, KitState
-from simcards.sim.native.bits import each, excluding, has, lowest, only_like, rarely, size_of, without_lowest
+from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together
+from simcards.sim.kit.table.rings import is_a_card, join, link_on_top, link_under, top_of
+from simcards.sim.kit.table.shuffling import bottom_card, clear_ring, draw, has_undrawn, settle, top_card, undrawn_of
+from simcards.sim.kit.table.state import NOWHERE, Fault, KitState
+from simcards.sim.native.bits import each, has, lowest, only_like, rarely, size_of, without_lowest
 from simcards.sim.native.jit import kernel, outlined
-from simcards.sim.native.shared_kernels import shared_kernel
-from simcards.sim.native.streams import Stream, below
-from simcards.sim.native.structs import Ints, unfilled_like
+from simcards.sim.native.structs import unfilled_like
 
 _BITS_OF_A_COUNT = 10  # of the places, or of a step's questions
+
+
+@kernel
+def has_an_order(state: KitState, place: int) -> bool:
+    return place != NOWHERE and state.rules.is_ordered[place] != 0
 
 
 @kernel
 def first_of(state: KitState, cards: int, place: int) -> int:
     """Of some cards: the one nearest the bottom, if they are from an ordered place, and else the lowest."""
     layout = state.position.layout
-    if place == NOWHERE or not state.rules.is_ordered[place] or not cards & layout.cards[place]:
+    if not has_an_order(state, place) or not cards & layout.cards[place]:
         return lowest(cards)
-    card = bottom_of(layout, place)
+    card = bottom_card(state, place)
     while not has(cards, card):
         card = layout.above[card]
     return card
 
 
 @kernel
-def _link(layout: CardLayout, card: int, target: int, is_under: bool) -> None:
-    lower = anchor(layout, target) if is_under else top_of(layout, target)
-    upper = bottom_of(layout, target) if is_under else anchor(layout, target)
-    join(layout, lower, card)
-    join(layout, card, upper)
+def _unlink(state: KitState, card: int, source: int) -> None:
+    layout = state.position.layout
+    if has_undrawn(state, source) and card != top_of(layout, source):
+        settle(state, source)
+    join(layout, layout.below[card], layout.above[card])
+
+
+@kernel
+def _link(state: KitState, card: int, target: int, is_under: bool) -> None:
+    if is_under:
+        settle(state, target)
+        link_under(state.position.layout, card, target)
+    else:
+        link_on_top(state.position.layout, card, target)
 
 
 @kernel
@@ -58,9 +70,9 @@ def _has_ring(state: KitState, place: int) -> bool:
 def _shift(state: KitState, card: int, source: int, target: int, is_under: bool) -> None:
     layout, alone = state.position.layout, _alone(state, card)
     if _has_ring(state, source):
-        join(layout, layout.below[card], layout.above[card])
+        _unlink(state, card, source)
     if _has_ring(state, target):
-        _link(layout, card, target, is_under)
+        _link(state, card, target, is_under)
     layout.cards[source] ^= alone
     layout.cards[target] |= alone
     if layout.face_up & alone:
@@ -105,14 +117,17 @@ def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_u
     company = WITH_ALL if cards == layout.cards[source] else WITH_SOME
     if state.is_watched and state.answered:
         note_moving_together(state, cards)
-    if cards & ~layout.cards[source]:
-        source = NOWHERE
     order, count = unfilled_like(state.stands_for), 0
-    while cards:
-        card = first_of(state, cards, source)
-        cards = excluding(cards, card)
-        order[count] = card
-        count += 1
+    if state.rules.is_ordered[source] and not cards & ~layout.cards[source]:
+        card, wanted = bottom_card(state, source), size_of(cards)
+        while count < wanted:
+            order[count] = card
+            count += has(cards, card)
+            card = layout.above[card]
+    else:
+        for card in each(cards):
+            order[count] = card
+            count += 1
     for index in range(count):
         _shift_in_sight(state, order[count - 1 - index if is_under else index], target, is_under, company)
 
@@ -126,15 +141,19 @@ def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None
     state.position.moved += 1
     state.position.moved_along += size_of(cards) - 1
     source = layout.place[lowest(cards)]
-    if state.is_watched or _has_ring(state, target) or cards != layout.cards[source]:
+    has_ring = _has_ring(state, target)
+    keeps_an_order = has_ring and (is_under or _has_ring(state, source))
+    if state.is_watched or keeps_an_order or cards != layout.cards[source]:
         _move_one_by_one(state, cards, source, target, is_under)
         return
-    join(layout, anchor(layout, source), anchor(layout, source))
+    clear_ring(state, source)
     layout.cards[source] = 0
     layout.cards[target] |= cards
     layout.face_up &= ~cards
     while cards := cards & state.rules.all_cards:  # in each round, so that LLVM can narrow a small deck
         _label(state, lowest(cards), target)
+        if has_ring:
+            link_on_top(layout, lowest(cards), target)
         cards = without_lowest(cards)
 
 
@@ -152,91 +171,17 @@ def deal_cards(state: KitState, source: int, targets: tuple[int, int, int], coun
     if not 0 <= count <= size_of(layout.cards[source]):
         raise Fault("the stock, or the zone that is dealt from, does not hold so many cards")
     state.position.moved += count
-    if state.is_watched or _has_ring(state, target) or layout.face_up:
+    is_all_undrawn = has_undrawn(state, source) and not is_a_card(layout, top_of(layout, source))
+    if not is_all_undrawn or _has_ring(state, target) or layout.face_up:
         for _ in range(count):
-            _shift_in_sight(state, top_of(layout, source), target, False, ALONE)
+            _shift_in_sight(state, top_card(state, source), target, False, ALONE)
             target = _next_in_turn(target, first_place, places)
         return
-    card = top_of(layout, source)
+    undrawn = undrawn_of(state, source)
     for _ in range(count):
+        card = draw(undrawn)
         layout.cards[target] |= state.rules.alone[card] & state.rules.all_cards
         _label(state, card, target)
-        card = layout.below[card]
         target = _next_in_turn(target, first_place, places)
     for place in range(first_place, first_place + places):
         layout.cards[source] &= ~layout.cards[place]
-    join(layout, card, anchor(layout, source))
-
-
-@kernel
-def _shuffle_in(order: Ints, count: int, card: int, stream: Stream) -> None:
-    at = below(stream, count + 1)
-    order[count] = order[at]
-    order[at] = card
-
-
-@kernel
-def _stack(layout: CardLayout, order: Ints, count: int, place: int) -> None:
-    lower = anchor(layout, place)
-    for index in range(count):
-        join(layout, lower, order[index])
-        lower = order[index]
-    join(layout, lower, anchor(layout, place))
-
-
-@outlined
-def _steer_order(state: KitState, order: Ints, count: int, stream: Stream) -> None:
-    pile = unfilled_pile()
-    pile.size = count
-    for spot in range(count):
-        pile.card[spot] = order[count - 1 - spot]
-    steer(pile, state.position.steering, state.rules.given, state.rules.deck_size, stream)
-    for spot in range(count):
-        order[count - 1 - spot] = pile.card[spot]
-
-
-@kernel
-def shuffle_deck(state: KitState) -> None:
-    """In a fresh layout."""
-    order = unfilled_like(state.stands_for)
-    for count in range(state.rules.deck_size):
-        _shuffle_in(order, count, count + 1, state.position.shuffle)
-    if rarely(is_steered(state.position.steering)):
-        _steer_order(state, order, state.rules.deck_size, state.position.shuffle)
-    _stack(state.position.layout, order, state.rules.deck_size, STOCK)
-
-
-@outlined
-def put_in_random_order(state: KitState, place: int) -> None:
-    position, cards = state.position, state.position.layout.cards[place]
-    stream = position.lasting_shuffle if state.rules.place_lasts[place] else position.shuffle
-    order, count = unfilled_like(state.stands_for), 0
-    stands_for, is_imagined = state.shuffled_as[state.shuffles % MOST_SHUFFLES], state.way == IMAGINED
-    if is_imagined:  # it must get the same order as the true hand, with each card's stand-in
-        state.shuffles += 1
-        for true_card in range(1, state.rules.deck_size + 1):
-            if has(cards, stands_for[true_card]):
-                _shuffle_in(order, count, true_card, stream)
-                count += 1
-    elif cards == state.rules.all_cards:  # the same as below, but quicker for a whole shoe
-        for count in range(state.rules.deck_size):
-            _shuffle_in(order, count, count + 1, stream)
-        count = state.rules.deck_size
-    else:
-        for card in each(cards):
-            _shuffle_in(order, count, card, stream)
-            count += 1
-    if rarely(is_steered(position.steering)):
-        _steer_order(state, order, count, stream)
-    for index in range(count if is_imagined else 0):
-        order[index] = stands_for[order[index]]
-    _stack(position.layout, order, count, place)
-
-
-@shared_kernel()
-def shuffle_place(state: KitState, place: int) -> None:
-    layout = state.position.layout
-    layout.face_up &= ~layout.cards[place]
-    if state.is_watched:
-        note_shuffle(state, place)
-    put_in_random_order(state, place)

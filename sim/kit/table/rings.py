@@ -29,3 +29,15 @@ def bottom_of(layout: CardLayout, place: int) -> int:
 def join(layout: CardLayout, lower: int, upper: int) -> None:
     layout.above[lower] = upper
     layout.below[upper] = lower
+
+
+@kernel
+def link_on_top(layout: CardLayout, card: int, place: int) -> None:
+    join(layout, top_of(layout, place), card)
+    join(layout, card, anchor(layout, place))
+
+
+@kernel
+def link_under(layout: CardLayout, card: int, place: int) -> None:
+    join(layout, card, bottom_of(layout, place))
+    join(layout, anchor(layout, place), card)

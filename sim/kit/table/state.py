@@ -88,6 +88,16 @@ class CardLayout(Struct):
 
 
 @struct
+class Undrawn(Struct):
+    """The cards of a shuffled place that have no order yet. See shuffling.py."""
+
+    place: int
+    left: int
+    stream: Stream
+    cards: Ints = growing_row(U8, _CARDS_BY_CARD)
+
+
+@struct
 class KitPosition(Position):
     step: int  # 0 in `setup`, and then the number of the turn
     actor: int  # whose turn it is; `turn` is the seat that is asked
@@ -112,6 +122,7 @@ class KitPosition(Position):
     score_parts: Ints = row(I32, MOST_PLAYERS)  # what each score has beyond its whole points
     numbers: Ints = row(I32, MOST_SLOTS)
     layout: CardLayout
+    undrawn: Row[Undrawn] = row(Undrawn, 2)  # of the stock, and of the other place that was last shuffled
 
 
 @struct

@@ -51,6 +51,34 @@ def test_a_folded_game_of_the_kit_gives_the_same_rows(made, monkeypatch, base):
     specially(monkeypatch)
     assert not len(batch.play(lineup, range(300)).differing_from(general))
     assert special_kernels._batch_demand(lineup, False, 1).kernel
+    assert special_kernels._rules_demand(lineup, None).kernel
+
+
+@pytest.mark.parametrize("strategy", ["basic", "hi_lo"])
+def test_a_strategy_that_is_linked_into_its_game_gives_the_same_rows(made, monkeypatch, strategy):
+    lineup = lineup_of("blackjack", strategy, 1, {"play.most_bet": 4})
+    general = batch.play(lineup, range(2000))
+    specially(monkeypatch)
+    assert not len(batch.play(lineup, range(2000)).differing_from(general))
+    assert special_kernels._rules_demand(lineup, special_kernels._only_thinker(lineup)).kernel
+
+
+@simcards.strategy(game="hearts")
+def by_rank(view, card, sign=1.0):
+    return sign * card.rank
+
+
+@simcards.strategy(game="hearts")
+def hearts_first(view, card):
+    return card.suit == "hearts"
+
+
+@pytest.mark.parametrize("rival", [by_rank(sign=-1.0), hearts_first], ids=["the same code", "other code"])
+def test_each_seat_of_a_folded_game_keeps_its_strategy(made, monkeypatch, rival):
+    options = {"strategies": [by_rank, "random", rival, "random"], "hands": 500, "workers": 1}
+    general = simcards.simulate("hearts", **options)
+    specially(monkeypatch)
+    assert simcards.simulate("hearts", **options).seats.equals(general.seats) and made[0]
 
 
 def test_rules_that_change_when_two_remain(made, monkeypatch):

@@ -1,0 +1,147 @@
+"""Shuffling a place, and the order of its cards.
+
+A shuffle draws the cards from the top down, so a hand that nobody watches draws only those that it needs. Until then
+they are *undrawn*: they lie under the place's ring, and are no part of it. Their order is the same either way.
+"""
+
+from simcards.sim.engine.steering import is_steered, steer, swap, unfilled_pile
+from simcards.sim.kit.table.knowing import note_shuffle
+from simcards.sim.kit.table.rings import anchor, bottom_of, is_a_card, join, link_under, top_of
+from simcards.sim.kit.table.state import IMAGINED, MOST_SHUFFLES, STOCK, KitState, Undrawn
+from simcards.sim.native.bits import each, has, rarely
+from simcards.sim.native.jit import kernel, outlined
+from simcards.sim.native.shared_kernels import shared_kernel
+from simcards.sim.native.streams import below, next_word
+
+
+@kernel
+def undrawn_of(state: KitState, place: int) -> Undrawn:
+    return state.position.undrawn[int(place != STOCK)]
+
+
+@kernel
+def has_undrawn(state: KitState, place: int) -> bool:
+    """The rules come first, since a long job knows them as constants."""
+    if state.rules.place_seers[place] or not state.rules.is_ordered[place]:
+        return False
+    undrawn = undrawn_of(state, place)
+    return undrawn.left > 0 and undrawn.place == place
+
+
+@kernel
+def draw(undrawn: Undrawn) -> int:
+    last = undrawn.left - 1
+    swap(undrawn.cards, last, below(undrawn.stream, undrawn.left))
+    undrawn.left = last
+    return undrawn.cards[last]
+
+
+@outlined
+def _draw_the_rest(state: KitState, undrawn: Undrawn) -> None:
+    while undrawn.left:
+        link_under(state.position.layout, draw(undrawn), undrawn.place)
+
+
+@kernel
+def settle(state: KitState, place: int) -> None:
+    """Afterwards the ring of the place has all its cards."""
+    if rarely(has_undrawn(state, place)):
+        _draw_the_rest(state, undrawn_of(state, place))
+
+
+@kernel
+def top_card(state: KitState, place: int) -> int:
+    layout = state.position.layout
+    if has_undrawn(state, place) and not is_a_card(layout, top_of(layout, place)):
+        card = draw(undrawn_of(state, place))
+        join(layout, anchor(layout, place), card)
+        join(layout, card, anchor(layout, place))
+        return card
+    return top_of(layout, place)
+
+
+@kernel
+def bottom_card(state: KitState, place: int) -> int:
+    settle(state, place)
+    return bottom_of(state.position.layout, place)
+
+
+@kernel
+def clear_ring(state: KitState, place: int) -> None:
+    """For a place that all its cards leave."""
+    layout = state.position.layout
+    join(layout, anchor(layout, place), anchor(layout, place))
+    if has_undrawn(state, place):
+        undrawn_of(state, place).left = 0
+
+
+@kernel
+def _line_up(state: KitState, undrawn: Undrawn, cards: int) -> None:
+    count = 0
+    if cards == state.rules.all_cards:  # the same as below, but quicker for a whole shoe
+        count = state.rules.deck_size
+        for index in range(count):
+            undrawn.cards[index] = index + 1
+    else:
+        for card in each(cards & state.rules.all_cards):
+            undrawn.cards[count] = card
+            count += 1
+    undrawn.left = count
+
+
+@outlined
+def _steer_order(state: KitState, undrawn: Undrawn, count: int) -> None:
+    pile = unfilled_pile()
+    pile.size = count
+    for spot in range(count):
+        pile.card[spot] = undrawn.cards[count - 1 - spot]
+    steer(pile, state.position.steering, state.rules.given, state.rules.deck_size, undrawn.stream)
+    for spot in range(count):
+        undrawn.cards[count - 1 - spot] = pile.card[spot]
+
+
+@outlined
+def _draw_all(state: KitState, undrawn: Undrawn) -> None:
+    """An imagined hand must get the same order as the true one, with each card's stand-in."""
+    layout, place = state.position.layout, undrawn.place
+    stands_for, is_imagined = state.shuffled_as[state.shuffles % MOST_SHUFFLES], state.way == IMAGINED
+    if is_imagined:
+        state.shuffles += 1
+        undrawn.left = 0
+        for true_card in range(1, state.rules.deck_size + 1):
+            if has(layout.cards[place], stands_for[true_card]):
+                undrawn.cards[undrawn.left] = true_card
+                undrawn.left += 1
+    count = undrawn.left
+    for _ in range(count):
+        draw(undrawn)
+    if rarely(is_steered(state.position.steering)):
+        _steer_order(state, undrawn, count)
+    lower = anchor(layout, place)
+    for index in range(count):
+        card = stands_for[undrawn.cards[index]] if is_imagined else undrawn.cards[index]
+        join(layout, lower, card)
+        lower = card
+    join(layout, lower, anchor(layout, place))
+
+
+@outlined
+def put_in_random_order(state: KitState, place: int) -> None:
+    position, undrawn = state.position, undrawn_of(state, place)
+    clear_ring(state, place)
+    if rarely(undrawn.left):  # of another place
+        _draw_the_rest(state, undrawn)
+    undrawn.place = place
+    undrawn.stream.counter = next_word(position.lasting_shuffle if state.rules.place_lasts[place] else position.shuffle)
+    _line_up(state, undrawn, position.layout.cards[place])
+    if not state.is_straight or state.narrating or is_steered(position.steering):
+        _draw_all(state, undrawn)
+
+
+@shared_kernel()
+def shuffle_place(state: KitState, place: int) -> None:
+    layout = state.position.layout
+    layout.face_up &= ~layout.cards[place]
+    if state.is_watched:
+        note_shuffle(state, place)
+    put_in_random_order(state, place)
