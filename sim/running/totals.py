@@ -167,9 +167,21 @@ def _by_group(groups: Numbers, by_hand: Floats) -> Floats:
     return np.column_stack([np.bincount(groups, column, GROUPS) for column in by_hand.T])
 
 
-def _from_dealer(rows: Rows, rules: Rules) -> Rows:
-    seats = (rows.hands[DEALER][:, None] + 1 + np.arange(rules.players)) % rules.players
-    return replace(rows, seats=np.ascontiguousarray(np.take_along_axis(rows.seats, seats[None], axis=2)))
+@entry
+def _add_from_dealer(groups: Numbers, dealers: Numbers, by_hand: Block | Floats, by_group: Numbers | Floats) -> None:
+    """Both have a column for each seat, or for each side. The first of `by_group` is left of the dealer."""
+    width = by_hand.shape[1]
+    for index in range(len(groups)):
+        column = dealers[index] % width
+        for from_dealer in range(width):
+            column = column + 1 if column + 1 < width else 0
+            by_group[groups[index], from_dealer] += by_hand[index, column]
+
+
+def _from_dealer(rows: Rows, by_hand: Block | Floats) -> Any:
+    by_group = np.zeros((GROUPS, by_hand.shape[1]), np.promote_types(by_hand.dtype, np.int64))
+    _add_from_dealer(rows.groups, np.ascontiguousarray(rows.hands[DEALER]), np.ascontiguousarray(by_hand), by_group)
+    return by_group
 
 
 def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
@@ -193,9 +205,8 @@ def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
         first = rows.seats[:, : max(0, HANDS_KEPT - rows.numbers[0])]
         found["by_score"] = _counted(hand_scores(first, rules).sum(axis=1))
     if rules.in_matches and rules.has_rivals:
-        turned = _from_dealer(rows, rules)
-        found["seats_from_dealer"] = add_up(turned).seats
-        found["payoffs_from_dealer"] = _by_group(groups, payoffs_of(turned, rules))
+        found["seats_from_dealer"] = np.stack([_from_dealer(rows, column) for column in rows.seats], axis=1)
+        found["payoffs_from_dealer"] = _from_dealer(rows, payoffs)
     return found
 
 
