@@ -1,7 +1,8 @@
-"""The kit's speed beside OpenSpiel's, which `make peers` installs, and its wait for the compiler beside `ulis`."""
+"""The kit beside blackjack.c and OpenSpiel, which `make peers` installs, and its wait for the compiler."""
 
 import os
 import random
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -12,8 +13,29 @@ from peers import dealt
 import simcards
 
 OUR_HANDS = 2_000_000  # a job that is long enough to get its rules folded in
+ROUNDS_OF_BLACKJACK = 10_000_000
 DEALS, ROLLOUTS = 100, 1000
-GAMES = {"hearts": ("hearts", "15"), "oh-hell": ("oh_hell(players=4,num_tricks_fixed=7)", "8")}
+GAMES = {"hearts": ("hearts", "30"), "oh-hell": ("oh_hell(players=4,num_tricks_fixed=7)", "30")}
+
+
+def blackjack_rounds_a_second(rules: dict[str, int]) -> float:
+    options = {"strategies": "basic", "rules": rules, "totals": True, "workers": 1}
+    return per_second(lambda: simcards.simulate("blackjack", hands=ROUNDS_OF_BLACKJACK, **options), ROUNDS_OF_BLACKJACK)
+
+
+def against_blackjack_in_c() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        program, source = Path(folder) / "blackjack", Path(__file__).with_name("blackjack.c")
+        subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
+        contestants = {
+            "ours": lambda: blackjack_rounds_a_second({}),
+            "always shuffled": lambda: blackjack_rounds_a_second({"play.cut": 0}),
+            "C": lambda: float(subprocess.check_output([program, str(5 * ROUNDS_OF_BLACKJACK)]).split()[0]),
+        }
+        rates = best_rates(contestants, rounds=5)
+    detail = f"{rates['ours']:>9,.0f} against {rates['C']:,.0f} rounds/s"
+    show("blackjack under basic, against blackjack.c", rates["ours"] / rates["C"], "0.2", detail)
+    show("shuffled after every round, against the usual shoe", rates["always shuffled"] / rates["ours"])
 
 
 def against_openspiel(variant: str, theirs: str, target: str) -> None:
@@ -68,6 +90,7 @@ def waiting() -> None:
 
 if __name__ == "__main__":
     random.seed(0)
+    against_blackjack_in_c()
     for ours, (its, goal) in GAMES.items():
         against_openspiel(ours, its, goal)
     waiting()

@@ -106,6 +106,7 @@ LONG_WORKLOADS = {
     "a long run of standard": simulate("standard", 5_000_000),
     "a long run of standard, counter": simulate("standard", 5_000_000, "counter"),
     "a long run of cheat": simulate("cheat", 2_000_000),
+    "a long run of hearts": simulate("hearts", 3_000_000),
     "a long run of oh-hell": simulate("oh-hell", 3_000_000),
     "a long search": functools.partial(simcards.simulate, "standard", 2, 600, "search(rollouts=200)", workers=1),
     "long advice": functools.partial(rollouts, 200_000),
