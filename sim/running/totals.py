@@ -178,7 +178,7 @@ def _add_from_dealer(groups: Numbers, dealers: Numbers, by_hand: Block | Floats,
             by_group[groups[index], from_dealer] += by_hand[index, column]
 
 
-def _from_dealer(rows: Rows, by_hand: Block | Floats) -> Any:
+def _from_dealer(rows: Rows, by_hand: NDArray[Any]) -> NDArray[Any]:
     by_group = np.zeros((GROUPS, by_hand.shape[1]), np.promote_types(by_hand.dtype, np.int64))
     _add_from_dealer(rows.groups, np.ascontiguousarray(rows.hands[DEALER]), np.ascontiguousarray(by_hand), by_group)
     return by_group
