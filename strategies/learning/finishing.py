@@ -21,6 +21,7 @@ from simcards.strategies.player import Entrant
 
 _SHARPNESS = (8, 3, 2)  # the later ones are for a game in which fixed choices go round in circles
 _SHARE_OF_A_REPLY, _SHARE_OF_A_LEAD, _SHARE_FOR_STALLS = 0.08, 0.015, 0.004  # of the work so far
+_SOFTER_REPLY = 3  # or it might never try the moves that exploit the other
 _HANDS = (8, 20_000)  # the fewest and the most of a measurement
 _FIRST_HAND = SITTING * 2**31  # beyond those of any training
 _CLEAR = 2.0  # standard errors
@@ -81,7 +82,8 @@ def _sharpened(training: Training) -> FinishedNetwork:
 
 def _mixing_pays(training: Training) -> bool:
     settings, mixing, sharp = training.settings, training.optimiser.finished(), _sharpened(training)
-    settings = replace(settings, opponent=_player(sharp, settings.rules), start=training.warm_start, shards=1)
+    start = training.warm_start.softened(_SOFTER_REPLY)
+    settings = replace(settings, opponent=_player(sharp, settings.rules), start=start, shards=1)
     work = _SHARE_OF_A_REPLY * training.standing.work
     replying = Training(replace(settings, hands=None, work=work), stop=training.stop)
     replying.run()

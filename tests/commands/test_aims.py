@@ -108,7 +108,8 @@ def test_where_fewer_points_are_better_a_gain_is_still_above_0():
 def test_in_durak_a_page_says_how_often_each_is_the_loser():
     result = simcards.compare(DURAK, hands=3000)
     last = result.seats.groupby("hand").place.transform("max")
-    lost = ((result.seats.place == last) & (last > 1)).groupby(result.seats.seat).mean()
+    has_ended = result.seats.hand.isin(result.hands.query("outcome != 'capped'").hand)
+    lost = ((result.seats.place == last) & (last > 1) & has_ended).groupby(result.seats.seat).mean()
     assert result.seat_wins.query("metric == 'loss'").estimate.tolist() == pytest.approx(lost.tolist())
     assert "a careful player loses" in answer(result) and "wins" not in answer(result)
     careful, skill = row(result.strategies, strategy="learnt", metric="loss"), row(result.metrics, metric="skill")

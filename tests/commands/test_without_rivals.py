@@ -126,7 +126,7 @@ def test_questions_about_rivals_are_refused():
 
 def test_the_edges_of_two_variants_differ_by_what_the_page_says():
     Path("less.toml").write_text("play.pays = 0.8")
-    result = simcards.compare([HUNCH, f"{HUNCH}+less.toml"], hands=8000)
+    result = simcards.compare([HUNCH, f"{HUNCH}+less.toml"], hands=200_000)
     first, second = result.variants.query("metric == 'points'").estimate
     assert row(result.differences, metric="points").estimate == pytest.approx(second - first)
     assert "house keeps" in result.findings[0] and "costs the player" in result.findings[2]

@@ -127,7 +127,7 @@ def test_its_file_plays_like_its_strategy_wherever_both_are_moved(pig):
 
 
 def test_one_suit_stands_for_all_in_euchre():
-    chart = simcards.chart("euchre", strategy="random", hands=400_000).chart
+    chart = simcards.chart("euchre", strategy="random", hands=1_000_000).chart
     calls = chart[(chart.asked == "call") & chart.finding]
     assert set(calls["take"]) == {"pass", "that suit"}
     assert calls[calls["take"] == "that suit"].your_trumps.min() >= 2

@@ -9,6 +9,7 @@ from helpers import ONE_OF_EACH_GAME, ROOT, lineup_of
 
 import simcards
 from simcards.reports.pages.replay import as_page
+from simcards.sim.engine.events import Kind
 from simcards.sim.games.registry import KIT_FILES
 from simcards.sim.running.replay import retell
 
@@ -70,7 +71,8 @@ def test_the_cards_drawn_are_those_of_the_position_and_a_seat_sees_no_hidden_one
         turn = turn_of(open_step) or (0 if open_step is not steps[-1] else seen[-1].turn)
         known = {label(event.card) for event in seen if event.turn <= turn}
         assert {name for place in step["drawn"] for name in place} <= known
-        assert open_step is steps[-1] or not any(step["hands"][:seat])
+        shown = {label(event.card) for event in seen if event.turn == turn and event.kind == Kind.SHOW}
+        assert open_step is steps[-1] or {name for hand in step["hands"][:seat] for name in hand} <= shown
         assert variant in ("war", "beggar-my-neighbour") or step["hands"][seat] == open_step["hands"][seat]
 
 
@@ -84,9 +86,8 @@ def test_a_step_stops_at_each_full_trick(visit):
 
 def test_a_war_has_a_step_of_its_own_and_then_its_cards_lie_face_down(visit):
     _, page = opened(visit, "war")
-    at = next(
-        at for at, step in enumerate(page.evaluate(EVERY_STEP, 0)) if step["said"].endswith("Both turn an 8: war!")
-    )
+    said = [step["said"] for step in page.evaluate(EVERY_STEP, 0)]
+    at = next(at for at, text in enumerate(said) if re.search(r"Both turn an? \w+: war!$", text))
     page.locator("#step").fill(str(at + 1))
     laid = page.locator(".spot", has_text="laid")
     assert laid.locator(".card").count() == 10 and laid.locator(".card.down").count() == 6

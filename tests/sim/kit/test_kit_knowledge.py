@@ -82,7 +82,8 @@ def make(hand, move):
 def play_and_watch(hand, moves, seat):
     """All that the seat is told, or None if a move is not legal."""
     told = hand.notation.seen_by(seat, take_events(hand.state))
-    for move in map(hand.spell, moves):
+    for typed in moves:
+        move = hand.spell(typed, hand.moves())
         if move not in hand.moves():
             return None
         make(hand, move)

@@ -19,12 +19,12 @@ RISKY = Path(__file__).parents[2] / "inputs" / "risky.py"
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
 MESSAGES = [" kept '", "'\n", ">", "seat "]
 WORDS = ["announce", "double", "it", "pi", "play", "split", "take"]
-# Python 3.11 gave these. Stored runs hold such hashes, so never record them anew.
+# Python 3.11 gave these. Stored runs hold such hashes, so never record those anew. The scores follow the deal.
 RECORDED = {
-    "Plain": ("177a39de0e055ad7", [141, 157], WORDS),
-    "Annotated": ("e2f7a12fa8b5e7c5", [143, 159], WORDS),
-    "Counting": ("f0e767ad5b8bbf9c", [141, 157], WORDS),
-    "Rich": ("a346aa2a4d7ce8c3", [175, 191], sorted([*WORDS, "down", "half", "knock", "up"])),
+    "Plain": ("177a39de0e055ad7", [147, 193], WORDS),
+    "Annotated": ("e2f7a12fa8b5e7c5", [150, 196], WORDS),
+    "Counting": ("f0e767ad5b8bbf9c", [147, 193], WORDS),
+    "Rich": ("a346aa2a4d7ce8c3", [183, 229], sorted([*WORDS, "down", "half", "knock", "up"])),
 }
 
 

@@ -102,7 +102,7 @@ def test_totals_and_evenings_are_the_same_there(cluster):
 
 @pytest.mark.slow
 def test_a_learnt_player_travels_and_its_habits_are_tried_there(cluster):
-    there, here = (simcards.learn("ulis", hands=1000, scheduler=where) for where in (cluster[0], None))
+    there, here = (simcards.learn("ulis", hands=3000, scheduler=where) for where in (cluster[0], None))
     assert there.learning.equals(here.learning) and len(there.habits) and there.habits.equals(here.habits)
 
 
