@@ -133,7 +133,7 @@ def test_what_a_seat_was_never_shown_changes_neither_its_observation_nor_its_mov
     players, rules = random_rules(base, chance)
     lineup = lineup_of(base, "search(rollouts=30)", players, rules | {"play.max_turns": 60})
     faces = lineup.new_state().rules.face
-    for number in range(60):
+    for number in range(120):
         stops = [(copy.copy(hand), [*moves], [*events]) for hand, moves, events in whole_hand(lineup, number, chance)]
         hand, moves, events = chance.choice(stops[-3:] if number % 4 == 3 else stops)
         seat, told = hand.turn, told_in(hand, events)

@@ -102,8 +102,10 @@ def test_totals_and_evenings_are_the_same_there(cluster):
 
 @pytest.mark.slow
 def test_a_learnt_player_travels_and_its_habits_are_tried_there(cluster):
-    there, here = (simcards.learn("ulis", hands=3000, scheduler=where) for where in (cluster[0], None))
-    assert there.learning.equals(here.learning) and len(there.habits) and there.habits.equals(here.habits)
+    for variant in ("ulis", "kuhn-poker"):
+        there, here = (simcards.learn(variant, hands=1000, scheduler=where) for where in (cluster[0], None))
+        assert there.learning.equals(here.learning) and there.habits.equals(here.habits)
+    assert len(there.habits)  # so short a training beats `random`, but not `counter`
 
 
 @pytest.mark.slow
