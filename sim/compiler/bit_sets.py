@@ -34,4 +34,8 @@ def complement(writer: Writer, members: Value) -> Value:
 
 
 def is_filled(writer: Writer, members: Value) -> str:
-    return writer.get(f"icmp ne {as_number(writer, members)}, 0")
+    (slot,), words = members.type.slots, types.bits_in(members.type) // 64
+    if not slot.startswith("<"):
+        return writer.get(f"icmp ne {slot} {members.slot}, 0")
+    are_filled = writer.get(f"icmp ne {slot} {members.slot}, zeroinitializer")
+    return writer.get(f"icmp ne i{words} {writer.get(f'bitcast <{words} x i1> {are_filled} to i{words}')}, 0")

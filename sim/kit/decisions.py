@@ -16,7 +16,7 @@ from simcards.sim.kit.table.asking import as_move, few_options
 from simcards.sim.kit.table.seating import number_of
 from simcards.sim.kit.table.state import CARD, FIRST_WORD, NAMED, NOWHERE, NUMBER, OPTION, SEAT, WAY, WORD, KitState
 from simcards.sim.kit.table.words import as_word
-from simcards.sim.native.bits import empty_like, lowest, several
+from simcards.sim.native.bits import empty_like, in_two_words, lowest, several
 from simcards.sim.native.jit import kernel
 from simcards.sim.native.streams import pick
 
@@ -107,9 +107,9 @@ class KitDecisions:
         best_answer = _chooser(askers, "agree", make)
 
         def decide(state: KitState) -> int:
-            kind, options = state.question.kind, few_options(state)
+            kind, options = state.question.kind, in_two_words(state.question.options)
             if kind == CARD or kind == NAMED:  # noqa: SIM109
-                return as_move(OPTION, best_card(state, options))
+                return as_move(OPTION, best_card(state, few_options(state)))
             if kind == WAY:
                 return as_move(OPTION, best_way(state, state.question.options))
             if kind == SEAT:

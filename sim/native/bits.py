@@ -17,7 +17,7 @@ from simcards.sim.native import vector_sets
 from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import kernel, primitive
 from simcards.sim.native.vector_sets import is_vector
-from simcards.sim.native.wide import SetType, set_type
+from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE, SetType, set_type
 from simcards.sim.support.masks import members
 
 Option = TypeVar("Option", int, float)
@@ -114,6 +114,16 @@ def _emit_as_wide_as(context: Any, builder: Any, signature: Any, args: Any) -> A
 @primitive(lambda sample, mask: sample, _emit_as_wide_as)
 def as_wide_as(sample: int, mask: int) -> int:
     """One wide set in the width of another. All its members must fit."""
+    return mask
+
+
+def _emit_in_two_words(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return vector_sets.resized(builder, args[0], DOUBLE_WORD)
+
+
+@primitive(lambda mask: WIDE_TYPE, _emit_in_two_words)
+def in_two_words(mask: int) -> int:
+    """A wide set in the narrowest width, which all its members must fit."""
     return mask
 
 
