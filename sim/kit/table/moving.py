@@ -88,11 +88,11 @@ def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, com
 
 
 @kernel
-def _count_move(state: KitState, card: int, target: int, is_under: bool) -> None:
+def _count_move(state: KitState, source: int, target: int, is_under: bool) -> None:
     """A person gathers cards for one place in one go, however the game's code does it. He turns them one by one."""
     position = state.position
     gesture = (position.step << _BITS_OF_A_COUNT | state.asked) << _BITS_OF_A_COUNT | target
-    is_gathered = is_under | (state.rules.place_seers[position.layout.place[card]] != 0)
+    is_gathered = is_under | (state.rules.place_seers[source] != 0)
     goes_along = is_gathered & (gesture == position.last_gesture)
     position.last_gesture = gesture
     position.moved += not goes_along
@@ -104,10 +104,11 @@ def move_card(state: KitState, card: int, hint: int, target: int, is_under: bool
     """`hint` is where it probably lies."""
     if rarely(not card):
         raise Fault("there is no card to move, as the player chose none")
-    _count_move(state, card, target, is_under)
     if hint == NOWHERE or rarely(state.is_watched or not state.position.layout.cards[hint] & _alone(state, card)):
+        _count_move(state, state.position.layout.place[card], target, is_under)
         _shift_in_sight(state, card, target, is_under, ALONE)
     else:
+        _count_move(state, hint, target, is_under)
         _shift(state, card, hint, target, is_under)
 
 

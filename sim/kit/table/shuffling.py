@@ -4,7 +4,7 @@ A shuffle draws the cards from the top down, so a hand that nobody watches draws
 they are *undrawn*: they lie under the place's ring, and are no part of it. Their order is the same either way.
 """
 
-from simcards.sim.engine.steering import is_steered, steer, swap, unfilled_pile
+from simcards.sim.engine.steering import is_steered, steer, unfilled_pile
 from simcards.sim.kit.table.knowing import note_shuffle
 from simcards.sim.kit.table.rings import anchor, bottom_of, is_a_card, join, link_under, top_of
 from simcards.sim.kit.table.state import IMAGINED, MOST_SHUFFLES, STOCK, KitState, Undrawn
@@ -30,10 +30,13 @@ def has_undrawn(state: KitState, place: int) -> bool:
 
 @kernel
 def draw(undrawn: Undrawn) -> int:
-    last = undrawn.left - 1
-    swap(undrawn.cards, last, below(undrawn.stream, undrawn.left))
+    """The card takes the place of the last that was undrawn."""
+    last, chosen = undrawn.left - 1, below(undrawn.stream, undrawn.left)
+    card = undrawn.cards[chosen]
+    undrawn.cards[chosen] = undrawn.cards[last]
+    undrawn.cards[last] = card
     undrawn.left = last
-    return undrawn.cards[last]
+    return card
 
 
 @outlined
