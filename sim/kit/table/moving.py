@@ -92,11 +92,11 @@ def _count_move(state: KitState, source: int, target: int, is_under: bool) -> No
     """A person gathers cards for one place in one go, however the game's code does it. He turns them one by one."""
     position = state.position
     gesture = (position.step << _BITS_OF_A_COUNT | state.asked) << _BITS_OF_A_COUNT | target
-    is_gathered = is_under | (state.rules.place_seers[source] != 0)
-    goes_along = is_gathered & (gesture == position.last_gesture)
+    if gesture == position.last_gesture and (is_under or state.rules.place_seers[source]):
+        position.moved_along += 1
+    else:
+        position.moved += 1
     position.last_gesture = gesture
-    position.moved += not goes_along
-    position.moved_along += goes_along
 
 
 @kernel
