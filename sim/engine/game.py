@@ -264,7 +264,7 @@ class Engine(Generic[GameState]):
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
     # It is given the one strategy that they will ask, if there is just one, and told whether it may compile.
-    fold_rules: Callable[[GameState, Addressed | None, bool], Functions | None] | None = None
+    fold_rules: Callable[[GameState, Sequence[Addressed] | None, bool], Functions | None] | None = None
     broken: int = 0  # what `position.legal` is once the rules, or a strategy that they asked, have failed
 
     def general(self) -> Engine[State]:

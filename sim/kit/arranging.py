@@ -138,5 +138,5 @@ class Arranger:
             self._set_totals(state, further["totals"])
         position.moved, position.chosen_next = 0, turn
         position.step = whole("turns", further.get("turns", 0), 0, rules.count("play.max_turns") - 1)
-        machine.begin_turn(state)
+        machine.begin_turn(state, not position.step)
         machine.play_on_unless_paused(state)

@@ -205,7 +205,7 @@ class PlayableGame(KitGame):
             taking=taking_for(self, game_source) if self.reference else None,
             succession=SUCCESSION,
             zones=lambda rules: zones_of(tables(rules), game_source.cls._plan),
-            fold_rules=lambda state, strategy, may_compile: self.program.folded(state.rules, strategy, may_compile),
+            fold_rules=lambda state, thinkers, may_compile: self.program.folded(state.rules, thinkers, may_compile),
             broken=1 << BROKEN,
         ).general()
 

@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
@@ -24,7 +24,6 @@ from simcards.sim.kit.hidden_numbers import has_secrets
 from simcards.sim.kit.limits import MOST_LAPS
 from simcards.sim.kit.table import machine, reviewing
 from simcards.sim.kit.table.asking import get_answer
-from simcards.sim.kit.table.seating import actors_number
 from simcards.sim.kit.table.state import FAULT, IMAGINED, STEPWISE, THE_RULES, Fault, Halt, KitState, KitTables, Trail
 from simcards.sim.native import calls, folding
 from simcards.sim.native.shared_kernels import compile_shared_kernels
@@ -32,33 +31,37 @@ from simcards.sim.native.sizes import resized
 from simcards.sim.support.errors import SimcardsError
 from simcards.sim.support.printing import printing_to, silenced
 
+_ANY_SEAT = -1  # as a set
 _compiled: dict[str, calls.Addressed] = {}  # by the hash of the code
 _units: dict[tuple[object, ...], CodeUnit] = {}  # by that of the source, and the texts, whose lines an obstacle names
 _compiling = threading.RLock()
 
 
 def _steps_of(
-    game_class: Any, setup: Callable[[Any], None], turn: Callable[[Any, int], None], goes_on: Callable[[KitState], bool]
+    game_class: Any,
+    setup: Callable[[Any], None],
+    turn: Callable[[Any, int], None],
+    goes_on: Callable[[KitState, bool], bool],
 ) -> Callable[[KitState], int]:
     def play_steps(state: KitState) -> int:
         game = game_class(state, THE_RULES)
         if not state.position.step:
             setup(game)
-            if not goes_on(state):
+            if not goes_on(state, True):
                 return 0
         while True:
             end_the_turn()
-            turn(game, actors_number(state))
-            if not goes_on(state):
+            turn(game, machine.enter_turn(state))
+            if not goes_on(state, False):
                 return 0
 
     return play_steps
 
 
-def _goes_on_in_python(state: KitState) -> bool:
+def _goes_on_in_python(state: KitState, was_setup: bool) -> bool:
     if state.halt != FAULT:
         raise Fault("an `except` has caught the kit's own signal to stop. Name the errors that it is to catch")
-    return machine.goes_on(state)
+    return machine.goes_on(state, was_setup)
 
 
 def _is_imagined(state: KitState) -> bool:
@@ -238,13 +241,17 @@ class Program:
         review = _compiled_review(self.state_kind).address if for_compiled_code and state.imaginers else 0
         state.effects = calls.Functions.of([self.run, reviewing.review], [[address, review]])
 
-    def folded(self, tables: KitTables, strategy: calls.Addressed | None, may_compile: bool) -> calls.Functions | None:
+    def folded(
+        self, tables: KitTables, thinkers: Sequence[calls.Addressed] | None, may_compile: bool
+    ) -> calls.Functions | None:
+        """`thinkers` is the code of all players but `random`, if it is to be built in."""
         if tables.given.count or not self._machine_code:  # their deals are tried stepwise
             return None
-        flags = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
+        flags: dict[str, int] = {"tracking": False, "narrating": False, "is_watched": False, "is_straight": True}
         flags["in_matches"] = tables.is_in_matches
-        callees = [strategy] if strategy else []
-        known = folding.JobConstants({"rules": tables}, flags, callees, folding.always_zero([tables]))
+        if thinkers is not None and not thinkers:
+            flags["at_random"] = _ANY_SEAT
+        known = folding.JobConstants({"rules": tables}, flags, thinkers or (), folding.always_zero([tables]))
         code = folding.folded_with_shared_kernel(self._machine_code, known, may_compile, get_answer, self.state_kind)
         if not code:
             return None

@@ -215,8 +215,19 @@ def _load(builder: Any, pointer: Any, layout: Any, field: str, read_only: bool) 
     return builder.zext(value, WORD) if layout is ctypes.c_uint8 else builder.sext(value, WORD)
 
 
+def _store_wide(builder: Any, pointer: Any, field: str, value: Any) -> None:
+    """In halves too, so that LLVM can leave out one that stays as it is."""
+    halves = {WideSet.low.offset: value, WideSet.high.offset: builder.lshr(value, DOUBLE_WORD(WORD.width))}
+    for offset, half in halves.items():
+        place = builder.bitcast(builder.gep(pointer, [WORD(offset)], inbounds=True), WORD.as_pointer())
+        tag(builder, builder.store(builder.trunc(half, WORD), place), field)
+
+
 def _store(context: Any, builder: Any, pointer: Any, layout: Any, field: str, value: Any, given: Any) -> None:
     value = context.cast(builder, value, given, numba_type(layout, field))
+    if layout is WideSet:
+        _store_wide(builder, pointer, field, value)
+        return
     if layout is ctypes.c_bool:
         value = builder.zext(value, BYTE)
     elif isinstance(value.type, ir.IntType):

@@ -39,7 +39,7 @@ class JobConstants:
     """What is the same in every call of an entry."""
 
     links: Mapping[str, ReadOnly]  # by the name of each
-    flags: Mapping[str, bool]  # by the name of a field
+    flags: Mapping[str, bool | int]  # by the name of a field of that type
     callees: Sequence[Addressed]  # the entry must be given a place among these in place of each address, if several
     zero: frozenset[str]  # read-only fields that are 0 wherever they occur; see `always_zero`
 
@@ -89,7 +89,9 @@ def _with_constants(text: str, known: JobConstants, owner: str) -> str:
     contents = {field: bytes(struct) for field, struct in known.links.items()}
     names = {content: f"@{owner}.{place}" for place, content in enumerate(dict.fromkeys(contents.values()))}
     values = {(field, "ptr"): names[content] for field, content in contents.items()}
-    values |= {(field, "i8"): str(int(flag)) for field, flag in known.flags.items()}
+    values |= {
+        (field, "i8" if isinstance(flag, bool) else "i64"): str(int(flag)) for field, flag in known.flags.items()
+    }
     field_of_type = dict(_TYPE_OF_FIELD.findall(text))
     field_of_tag = {tag: field_of_type.get(kind, "") for tag, kind in _TAG.findall(text)}
 

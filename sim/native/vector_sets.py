@@ -22,7 +22,7 @@ def _picked(builder: Any, one: Any, other: Any, places: list[int]) -> Any:
     return builder.shuffle_vector(one, other, ir.VectorType(_INDEX, len(places))(places))
 
 
-def _spread(builder: Any, word: Any, kind: Any) -> Any:
+def spread(builder: Any, word: Any, kind: Any) -> Any:
     first = builder.insert_element(kind(None), word, _WORD(0))
     return _picked(builder, first, first, [0] * kind.count)
 
@@ -59,21 +59,21 @@ def has(builder: Any, members: Any, member: Any) -> Any:
 
 
 def _in_word(builder: Any, kind: Any, place: Any, inside: Any, outside: Any) -> Any:
-    is_there = builder.icmp_unsigned("==", _word_numbers(kind), _spread(builder, place, kind))
+    is_there = builder.icmp_unsigned("==", _word_numbers(kind), spread(builder, place, kind))
     return builder.select(is_there, inside, outside)
 
 
 def only(builder: Any, kind: Any, bit: Any, member: Any) -> Any:
     """`bit` is a word that is 1, or 0 for the empty set."""
-    shifted = _spread(builder, builder.shl(bit, builder.and_(member, _LAST_BIT)), kind)
+    shifted = spread(builder, builder.shl(bit, builder.and_(member, _LAST_BIT)), kind)
     return _in_word(builder, kind, builder.lshr(member, _SHIFT_TO_WORD), shifted, kind(None))
 
 
 def below(builder: Any, kind: Any, count: Any) -> Any:
     place = builder.lshr(count, _SHIFT_TO_WORD)
-    is_full = builder.icmp_unsigned("<", _word_numbers(kind), _spread(builder, place, kind))
+    is_full = builder.icmp_unsigned("<", _word_numbers(kind), spread(builder, place, kind))
     in_part = builder.sub(builder.shl(_WORD(1), builder.and_(count, _LAST_BIT)), _WORD(1))
-    return _in_word(builder, kind, place, _spread(builder, in_part, kind), builder.sext(is_full, kind))
+    return _in_word(builder, kind, place, spread(builder, in_part, kind), builder.sext(is_full, kind))
 
 
 def _call(builder: Any, name: str, returns: Any, vector: Any) -> Any:

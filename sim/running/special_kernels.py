@@ -99,11 +99,11 @@ def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozen
     return _unused_so_far[purpose]
 
 
-def _only_thinker(lineup: Lineup) -> Addressed | None:
-    """The code of all players but `random`, if they have the same."""
-    thinkers = [player for player in lineup.players if player.label != "random"]
-    codes = [player.machine_code(lineup.rules.state_kind) for player in thinkers]
-    return codes[0] if codes and all(code is codes[0] for code in codes) else None
+def _thinkers(lineup: Lineup) -> tuple[Addressed, ...] | None:
+    """The code of all players but `random`, if there is at most one and it can be built in."""
+    codes = {player.code: player for player in lineup.players if player.label != "random"}
+    found = [player.machine_code(lineup.rules.state_kind) for player in codes.values()]
+    return tuple(filter(None, found)) if len(found) <= 1 and all(found) else None
 
 
 def _can_fold_rules(lineup: Lineup) -> bool:
@@ -112,8 +112,8 @@ def _can_fold_rules(lineup: Lineup) -> bool:
     return bool(lineup.game.engine.fold_rules) and not lineup.game.runs_in_python and not keeps_beliefs
 
 
-def _rules_demand(lineup: Lineup, strategy: Addressed | None) -> _Demand:
-    return _demand(("rules", strategy and strategy.address), lineup.rules)
+def _rules_demand(lineup: Lineup, thinkers: tuple[Addressed, ...] | None) -> _Demand:
+    return _demand(("rules", thinkers and thinkers[0].address), lineup.rules)
 
 
 def _batch_demand(lineup: Lineup, only_winner: bool, work: float) -> _Demand | None:
@@ -150,7 +150,7 @@ def announce(orders: Sequence[tuple[Lineup, range]]) -> None:
         if demand := _batch_demand(lineup, lineup.only_winner, work):
             to_come[demand] += work
         if _can_fold_rules(lineup):
-            to_come[_rules_demand(lineup, _only_thinker(lineup))] += work
+            to_come[_rules_demand(lineup, _thinkers(lineup))] += work
         for seat, demand, _ in _searches(lineup):
             to_come[demand] += _work_of_a_search(lineup, seat, len(numbers))
     for demand, work in to_come.items():
@@ -181,14 +181,14 @@ def use_the_best_rules(lineup: Lineup, state: State, hands: int) -> None:
     fold_rules = lineup.game.engine.fold_rules
     if not fold_rules or state.tracking or not _can_fold_rules(lineup):
         return
-    strategy = _only_thinker(lineup)
+    thinkers = _thinkers(lineup)
     seats = [state.seats[seat] for seat in range(lineup.rules.players)]
-    if strategy and not all(seat.is_random or seat.address == strategy.address for seat in seats):
-        strategy = None  # other code has taken a seat
-    demand = _rules_demand(lineup, strategy)
+    if {seat.address for seat in seats if not seat.is_random} != {code.address for code in thinkers or ()}:
+        thinkers = None  # other code has taken a seat
+    demand = _rules_demand(lineup, thinkers)
     demand.done += _work(lineup, hands)
     if demand.is_due:
-        demand.provide(functools.partial(fold_rules, state, strategy))
+        demand.provide(functools.partial(fold_rules, state, thinkers))
     if isinstance(demand.kernel, Functions):
         state.effects = demand.kernel
 

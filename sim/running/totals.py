@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 
 from simcards.sim.engine.columns import CAPPED, DEALER, HAND_NUMBER, OUTCOME, OUTCOMES, TURNS, WHOLE_POINT, WIN
 from simcards.sim.engine.game import Rules
-from simcards.sim.native.jit import entry, kernel
-from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Block, Numbers, Pieces, Rows, play, tally
+from simcards.sim.native.jit import entry
+from simcards.sim.running.batch import BATCH, GROUPS, NEVER_STOP, Numbers, Pieces, Rows, play, tally
 from simcards.sim.running.first_movers import openers
 from simcards.sim.running.lineup import Lineup
 from simcards.sim.running.rewards import Floats, payoffs_of
 from simcards.sim.running.scores import HANDS_KEPT, Scores, by_side, first_scores, hand_scores
 
+Indexes = NDArray[np.uint64]
 # Where the coarse length bins of each group begin: exact for short hands, then about 9% apart.
 BIN_STARTS = np.unique(np.concatenate([[0], np.round(2 ** (np.arange(161) / 8))])).astype(np.int64)
 _PARTS_OF_A_SQUARE = 4096  # squares are rounded to these, so that their sums are exact in any order
@@ -114,44 +115,51 @@ class Totals:
         )
 
 
-@kernel
-def _add_column(groups: Numbers, values: Block | Numbers, by_group: Numbers) -> None:
-    for index in range(len(groups)):
-        by_group[groups[index]] += values[index]
-
-
 @entry
-def _add_up(groups: Numbers, hands: Numbers, seats: Block, bins: Numbers, sums: tuple[Numbers, ...]) -> None:
-    outcomes, hand_sums, capped_sums, binned, seat_sums = sums
-    for index in range(len(groups)):
-        group = groups[index]
-        outcomes[group, hands[OUTCOME, index]] += 1
-        if hands[OUTCOME, index] == CAPPED:
-            for column in range(len(hands)):
-                capped_sums[group, column] += hands[column, index]
-        else:
-            binned[group, bins[hands[TURNS, index]]] += 1
-    for column in range(len(hands)):
-        _add_column(groups, hands[column], hand_sums[:, column])
-    players = seats.shape[2]
-    for column in range(len(seats)):
-        for seat in range(players):
-            _add_column(groups, seats[column, :, seat], seat_sums[:, column * players + seat])
+def _add_by_key(keys: Indexes, values: NDArray[Any], firsts: Indexes, step: np.uint64, sums: NDArray[Any]) -> None:
+    """Hand by hand, as those of a match share a key. Numba tests no unsigned index for a sign."""
+    at = np.uint64(0)
+    for key in keys:
+        line = sums[key]
+        for column in range(len(firsts)):
+            line[column] += values[at + firsts[column]]
+        at += step
+
+
+def _sums_by(keys: Numbers, count: int, values: NDArray[Any]) -> NDArray[Any]:
+    """From `[column, hand, seat]` to `[key, column, seat]`, for keys below `count`."""
+    columns, hands, seats = values.shape
+    firsts = np.add.outer(np.arange(columns) * hands * seats, np.arange(seats)).ravel().astype(np.uint64)
+    sums = np.zeros((count, len(firsts)), np.promote_types(values.dtype, np.int64))
+    _add_by_key(keys.view(np.uint64), values.ravel(), firsts, np.uint64(seats), sums)
+    return sums.reshape(count, columns, seats)
+
+
+def _by_group(groups: Numbers, by_hand: NDArray[Any]) -> NDArray[Any]:
+    """From `[hand, side]` to `[group, side]`."""
+    return _sums_by(groups, GROUPS, by_hand[None])[:, 0]
+
+
+def _counts_by_group(groups: Numbers, sorts: Numbers, width: int) -> Numbers:
+    return np.bincount(groups * width + sorts, minlength=GROUPS * width).reshape(GROUPS, width)
 
 
 def add_up(rows: Rows) -> Totals:
-    has_ended = rows.hands[OUTCOME] != CAPPED
-    lengths = np.bincount(rows.hands[TURNS][has_ended]).astype(np.int64)
-    bins = np.searchsorted(BIN_STARTS, np.arange(len(lengths)), side="right").astype(np.int64) - 1
-    columns, _, players = rows.seats.shape
-    widths = (len(OUTCOMES), len(rows.hands), len(rows.hands), len(BIN_STARTS), columns * players)
-    outcomes, hands, capped, binned, seats = (np.zeros((GROUPS, width), np.int64) for width in widths)
-    groups = rows.groups
-    _add_up(groups, rows.hands, rows.seats, bins, (outcomes, hands, capped, binned, seats))
-    longest = int(rows.numbers[np.where(has_ended, rows.hands[TURNS], -1).argmax()])
-    matches = np.bincount(groups[rows.hands[HAND_NUMBER] == 0], minlength=GROUPS) if rows.in_matches else None
-    by_seat = seats.reshape(GROUPS, columns, players)
-    return Totals(outcomes, hands, by_seat, hands - capped, binned, lengths, longest, matches)
+    groups, has_ended = rows.groups, rows.hands[OUTCOME] != CAPPED
+    turns = rows.hands[TURNS][has_ended]
+    lengths = np.bincount(turns)
+    bins = np.searchsorted(BIN_STARTS, np.arange(len(lengths)), side="right") - 1
+    by_ending = _sums_by(2 * groups + has_ended, 2 * GROUPS, rows.hands[..., None]).reshape(GROUPS, 2, -1)
+    return Totals(
+        outcomes=_counts_by_group(groups, rows.hands[OUTCOME], len(OUTCOMES)),
+        hands=by_ending.sum(axis=1),
+        seats=_sums_by(groups, GROUPS, rows.seats),
+        ended=by_ending[:, 1],
+        binned=_counts_by_group(groups[has_ended], bins[turns], len(BIN_STARTS)),
+        lengths=lengths,
+        longest=int(rows.numbers[np.where(has_ended, rows.hands[TURNS], -1).argmax()]),
+        matches=np.bincount(groups[rows.hands[HAND_NUMBER] == 0], minlength=GROUPS) if rows.in_matches else None,
+    )
 
 
 def _opening_sides(rows: Rows, rules: Rules, seed: int) -> Numbers:
@@ -163,25 +171,12 @@ def _opening_sides(rows: Rows, rules: Rules, seed: int) -> Numbers:
     return np.asarray(seats % rules.sides)
 
 
-def _by_group(groups: Numbers, by_hand: Floats) -> Floats:
-    return np.column_stack([np.bincount(groups, column, GROUPS) for column in by_hand.T])
-
-
-@entry
-def _add_from_dealer(groups: Numbers, dealers: Numbers, by_hand: Block | Floats, by_group: Numbers | Floats) -> None:
-    """Both have a column for each seat, or for each side. The first of `by_group` is left of the dealer."""
-    width = by_hand.shape[1]
-    for index in range(len(groups)):
-        column = dealers[index] % width
-        for from_dealer in range(width):
-            column = column + 1 if column + 1 < width else 0
-            by_group[groups[index], from_dealer] += by_hand[index, column]
-
-
-def _from_dealer(rows: Rows, by_hand: NDArray[Any]) -> NDArray[Any]:
-    by_group = np.zeros((GROUPS, by_hand.shape[1]), np.promote_types(by_hand.dtype, np.int64))
-    _add_from_dealer(rows.groups, np.ascontiguousarray(rows.hands[DEALER]), np.ascontiguousarray(by_hand), by_group)
-    return by_group
+def _from_dealer(rows: Rows, values: NDArray[Any]) -> NDArray[Any]:
+    """As `_sums_by` group, with the seats or sides counted from the left of each hand's dealer."""
+    players = rows.seats.shape[2]
+    by_dealer = _sums_by(rows.hands[DEALER] % players * GROUPS + rows.groups, players * GROUPS, values)
+    turned = [np.roll(sums, -1 - dealer, axis=2) for dealer, sums in enumerate(np.split(by_dealer, players))]
+    return np.asarray(np.sum(turned, axis=0))
 
 
 def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
@@ -196,7 +191,7 @@ def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
         found["payoffs"] = _by_group(groups, payoffs)
     if opener_varies:
         opening = payoffs[np.arange(len(groups)), _opening_sides(rows, rules, seed)]
-        found["of_openers"] = np.bincount(groups, opening, GROUPS)
+        found["of_openers"] = _by_group(groups, opening[:, None])[:, 0]
     if rules.payoff.is_points or is_scored_against_the_game:
         parts = payoffs if rules.payoff.is_points else by_side(hand_scores(rows.seats, rules), rules)
         squares = np.rint(parts * (parts * (_PARTS_OF_A_SQUARE / WHOLE_POINT**2)))
@@ -205,8 +200,8 @@ def _beyond_sums_by_seat(rows: Rows, rules: Rules, seed: int) -> dict[str, Any]:
         first = rows.seats[:, : max(0, HANDS_KEPT - rows.numbers[0])]
         found["by_score"] = _counted(hand_scores(first, rules).sum(axis=1))
     if rules.in_matches and rules.has_rivals:
-        found["seats_from_dealer"] = np.stack([_from_dealer(rows, column) for column in rows.seats], axis=1)
-        found["payoffs_from_dealer"] = _from_dealer(rows, payoffs)
+        found["seats_from_dealer"] = _from_dealer(rows, rows.seats)
+        found["payoffs_from_dealer"] = _from_dealer(rows, payoffs[None])[:, 0]
     return found
 
 

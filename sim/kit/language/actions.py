@@ -52,9 +52,13 @@ def _move_one(card: Card, state: KitState, target: int, is_under: bool) -> None:
 
 
 @move_any.register(Group)
-@move_any.register(str)
 def _move_group(cards: Group, state: KitState, target: int, is_under: bool) -> None:
-    move_cards(state, set_of(cards, state), target, is_under)
+    move_cards(state, cards._members(), cards._place, target, is_under)
+
+
+@move_any.register(str)
+def _move_named(name: str, state: KitState, target: int, is_under: bool) -> None:
+    move_cards(state, set_of(name, state), NOWHERE, target, is_under)
 
 
 def _lie_in_this_order(cards: Sequence[Any], state: KitState) -> bool:
@@ -79,7 +83,7 @@ def _lie_in_this_order(cards: Sequence[Any], state: KitState) -> bool:
 def _move_several(cards: Sequence[Any], state: KitState, target: int, is_under: bool) -> None:
     """Cards that lie together in this order count as one move."""
     if _lie_in_this_order(cards, state):
-        move_cards(state, set_of(cards, state), target, is_under)
+        move_cards(state, set_of(cards, state), NOWHERE, target, is_under)
         return
     moved = state.position.moved
     for index in range(len(cards)):

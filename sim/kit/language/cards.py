@@ -11,7 +11,7 @@ from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.table.knowing import sight_of
 from simcards.sim.kit.table.mixing import knows_owner
-from simcards.sim.kit.table.moving import first_of, has_an_order
+from simcards.sim.kit.table.moving import cards_in, first_of, has_an_order
 from simcards.sim.kit.table.seating import number_of
 from simcards.sim.kit.table.shuffling import bottom_card, top_card
 from simcards.sim.kit.table.state import FIRST_WORD, NO_CARD, NO_SUIT, NOWHERE, THE_RULES, Fault, KitState
@@ -361,8 +361,7 @@ class Place(Group):
         self._watcher = watcher
 
     def _lying(self) -> int:
-        """The mask changes nothing, but lets LLVM narrow the sets of a small deck."""
-        return self._state.position.layout.cards[self._place] & self._state.rules.all_cards
+        return cards_in(self._state, self._place)
 
     @property
     def cards(self) -> Cards:

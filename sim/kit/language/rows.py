@@ -81,7 +81,9 @@ def _check_and_tell(state: KitState, slot: int, value: int) -> None:
 def set_slot(state: KitState, slot: int, watcher: int, value: int | str) -> None:
     require_rules(watcher)
     stored = as_stored(value, state)
-    if rarely(state.is_watched or not state.rules.is_plain[slot] or abs(stored) > LARGEST_NUMBER):
+    if rarely(abs(stored) > LARGEST_NUMBER and state.rules.is_plain[slot]):
+        raise Fault(_TOO_LARGE)
+    if rarely(state.is_watched or not state.rules.is_plain[slot]):
         _check_and_tell(state, slot, stored)
     state.position.numbers[slot] = stored
 

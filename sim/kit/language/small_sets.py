@@ -5,11 +5,12 @@ from typing import Any
 
 from simcards.sim.kit.language.collection import Collection
 from simcards.sim.kit.language.rows import checked_seat, seat_of
-from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS, SMALL
+from simcards.sim.kit.limits import HIGHEST_ANSWER, MOST_WORDS
 from simcards.sim.kit.table.state import FIRST_WORD, Fault, KitState
 from simcards.sim.kit.table.words import as_stored, as_suit
-from simcards.sim.native.bits import empty_like, including, lowest, only, rarely, size_of
+from simcards.sim.native.bits import empty_like, in_two_words, including, lowest, only, rarely, size_of
 
+_IN_ONE_WORD = 62  # the highest member that leaves its sign alone
 _NO_ANSWER = f"only whole numbers from 0 to {HIGHEST_ANSWER:,} can be chosen"
 
 
@@ -85,11 +86,11 @@ def numbers_in(among: Any, state: KitState) -> SomeNumbers:
     if isinstance(among, SomeNumbers):
         return among
     _require_a_list(among)
-    small, large = empty_like(state.rules.all_cards), empty_like(state.question.options)
+    small, large = 0, empty_like(state.question.options)
     for item in _open_among(among) if isinstance(among, Mapping) else among:
         number = as_stored(item, state)
-        if not rarely(not 0 <= number <= SMALL):
-            small = including(small, number)
+        if not rarely(not 0 <= number <= _IN_ONE_WORD):
+            small |= only(number)
         elif 0 <= number <= HIGHEST_ANSWER:
             large = including(large, number)
         else:
@@ -98,7 +99,7 @@ def numbers_in(among: Any, state: KitState) -> SomeNumbers:
 
 
 def words_in(among: Any, state: KitState) -> int:
-    options = empty_like(state.rules.all_cards)
+    options = in_two_words(empty_like(state.rules.all_cards))
     if isinstance(among, Suits):
         return options | among._set
     _require_a_list(among)

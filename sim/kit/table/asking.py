@@ -19,6 +19,7 @@ from simcards.sim.kit.table.state import (
     NAMED,
     NO_CARD,
     NOTED,
+    NOWHERE,
     NUMBER,
     OPTION,
     PAUSED,
@@ -278,6 +279,7 @@ def count_question(state: KitState, options: int) -> None:
     if rarely(state.asked >= MOST_CHOICES):
         raise Fault(_TOO_MANY)
     state.asked += 1
+    state.position.last_target = NOWHERE
 
 
 @outlined

@@ -13,6 +13,7 @@ from simcards.sim.native.bits import each, empty_like
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.streams import derive
 from simcards.sim.native.structs import clear, copy
+from simcards.sim.native.words_of_sets import fill_at
 
 # Keys under that of a match. The lower ones are those of its first hand.
 _LASTING_SHUFFLE, _LATER_HANDS = 100, 101
@@ -67,9 +68,11 @@ def key_of_next_hand(state: KitState, seed: int, number: int) -> int:
 
 
 @kernel
-def keep_lasting_numbers(state: KitState) -> None:
+def clear_loose_numbers(state: KitState) -> None:
+    """In the first hand of a match, all are."""
+    is_later = state.position.hand_number > 0 and state.rules.has_lasting_numbers
     for slot in range(state.rules.slots):
-        state.position.numbers[slot] *= state.rules.lasts[slot]
+        state.position.numbers[slot] *= is_later and state.rules.lasts[slot] != 0
 
 
 @kernel
@@ -106,13 +109,12 @@ def gather_loose_cards(state: KitState) -> None:
     gathered = empty_like(rules.all_cards)
     for place in range(rules.places):
         if not rules.place_lasts[place]:
-            gathered |= layout.cards[place]
+            gathered |= layout.cards[place] & rules.all_cards
             layout.cards[place] = 0
             clear_ring(state, place)
     layout.cards[STOCK] = gathered
     layout.face_up &= ~gathered
-    for card in each(gathered):
-        layout.place[card] = STOCK
+    fill_at(layout.place, gathered, STOCK)
     put_in_random_order(state, STOCK)
     _forget_owners(state)
     if state.tracking:

@@ -6,9 +6,9 @@ from simcards.sim.engine.state import NOBODY, ends_capped, finish, first_from, l
 from simcards.sim.engine.steering import MOST_STEERED
 from simcards.sim.kit.table import result
 from simcards.sim.kit.table.asking import NO_OPTION, add_choice, option_of
-from simcards.sim.kit.table.following import gather_loose_cards, keep_lasting_numbers
+from simcards.sim.kit.table.following import clear_loose_numbers, gather_loose_cards
 from simcards.sim.kit.table.knowing import begin_knowing, know_no_card
-from simcards.sim.kit.table.seating import seat_at
+from simcards.sim.kit.table.seating import actors_number, seat_at
 from simcards.sim.kit.table.shuffling import put_in_random_order
 from simcards.sim.kit.table.state import (
     BROKEN,
@@ -17,6 +17,7 @@ from simcards.sim.kit.table.state import (
     GO_ON,
     IMAGINED,
     NOTED,
+    NOWHERE,
     PASSED,
     PAUSED,
     PLAY,
@@ -63,11 +64,11 @@ def begin_step(state: KitState) -> None:
 
 
 @kernel
-def begin_turn(state: KitState) -> None:
+def begin_turn(state: KitState, is_first: bool) -> None:
     position = state.position
     position.actor = position.turn = next_seat(state)
     position.chosen_next = NOBODY
-    if not position.step:
+    if is_first:
         position.first = position.actor
     position.step += 1
     position.turns = position.step
@@ -89,8 +90,8 @@ def _end(state: KitState) -> None:
 
 
 @kernel
-def _count_choice(position: KitPosition) -> None:
-    position.choices += (position.step > 0) & (position.questions > position.questions_before)
+def _count_choice(position: KitPosition, is_setup: bool) -> None:
+    position.choices += not is_setup and position.questions > position.questions_before
 
 
 @kernel
@@ -112,7 +113,7 @@ def _wait(state: KitState, legal: int) -> None:
 def _after_halt(state: KitState) -> None:
     position = state.position
     if state.halt == ENDED:
-        _count_choice(position)
+        _count_choice(position, not position.step)
         _end(state)
     elif state.halt == PAUSED:
         _wait(state, position.legal)
@@ -127,18 +128,14 @@ def _should_pause(state: KitState) -> bool:
 
 
 @shared_kernel()
-def _stops_here(state: KitState) -> bool:
-    position = state.position
-    if not position.playing:
+def _stop_between_turns(state: KitState) -> None:
+    state.asked = 0
+    if not state.position.playing:
         _end(state)
-        return True
-    if ends_capped(state):
-        return True
-    begin_turn(state)
-    if _should_pause(state):
-        _wait(state, only(GO_ON))
-        return True
-    return position.step > state.last_turn
+    elif not ends_capped(state):
+        begin_turn(state, not state.position.step)
+        if _should_pause(state):
+            _wait(state, only(GO_ON))
 
 
 @shared_kernel()
@@ -155,18 +152,26 @@ def _look_back(state: KitState) -> bool:
 
 
 @kernel
-def goes_on(state: KitState) -> bool:
+def goes_on(state: KitState, was_setup: bool) -> bool:
     """After each step. The game's code calls it, and so one call of that code can play many steps."""
     position = state.position
     if rarely(not state.is_straight and (state.way == IMAGINED or state.imaginers != 0)) and not _look_back(state):
         return False
-    _count_choice(position)
-    state.asked = 0
-    is_stepwise = not state.is_straight and state.way == STEPWISE
-    if rarely(not position.playing or position.step >= state.last_turn or is_stepwise):
-        return not _stops_here(state)
-    begin_turn(state)
+    _count_choice(position, was_setup)
+    pauses = not state.is_straight and _should_pause(state)
+    if rarely(not position.playing or position.step >= state.last_turn or pauses):
+        _stop_between_turns(state)
+        return False
+    begin_turn(state, was_setup)
     return True
+
+
+@kernel
+def enter_turn(state: KitState) -> int:
+    """The game's code calls it as a turn begins, or is run again. Returns whose it is, as that code counts."""
+    state.asked = 0
+    state.position.last_target = NOWHERE
+    return actors_number(state)
 
 
 @outlined
@@ -210,16 +215,14 @@ def lay_out(state: KitState) -> None:
     position.first = position.turn = seat_at(state, 0)
     position.moved = position.moved_along = position.questions = position.winners = 0
     position.actor = seat_at(state, rules.players - 1)
-    position.chosen_next = position.last_gesture = NOBODY
+    position.chosen_next = NOBODY
+    position.last_target = NOWHERE
     position.playing = rules.everyone
     position.outcome = PLAYING
     position.steering.done = 0
     clear(position.finish)
     clear(position.score_parts)
-    if position.hand_number and rules.has_lasting_numbers:
-        keep_lasting_numbers(state)
-    else:
-        clear(position.numbers)
+    clear_loose_numbers(state)
     _lay_out_cards(state)
     _seat_random_players(state)
     state.is_watched = state.tracking or state.narrating

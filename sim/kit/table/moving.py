@@ -3,13 +3,12 @@
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together
 from simcards.sim.kit.table.rings import is_a_card, join, link_on_top, link_under, top_of
-from simcards.sim.kit.table.shuffling import bottom_card, clear_ring, draw, has_undrawn, settle, top_card, undrawn_of
+from simcards.sim.kit.table.shuffling import bottom_card, clear_ring, draw, has_undrawn, ready_to_draw, settle, top_card
 from simcards.sim.kit.table.state import NOWHERE, Fault, KitState
-from simcards.sim.native.bits import each, has, lowest, only_like, rarely, size_of, without_lowest
+from simcards.sim.native.bits import each, has, lowest, only_like, rarely, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import unfilled_like
-
-_BITS_OF_A_COUNT = 10  # of the places, or of a step's questions
+from simcards.sim.native.words_of_sets import WORD_BITS, fill_at, word_of
 
 
 @kernel
@@ -55,8 +54,22 @@ def _label(state: KitState, card: int, target: int) -> None:
 
 
 @kernel
-def _alone(state: KitState, card: int) -> int:
+def _label_all(state: KitState, cards: int, target: int) -> None:
+    layout, owner = state.position.layout, state.rules.place_owner[target]
+    fill_at(layout.place, cards, target)
+    if owner != NOBODY:
+        fill_at(layout.owner, cards, owner)
+
+
+@kernel
+def cards_in(state: KitState, place: int) -> int:
     """The mask changes nothing, but lets LLVM narrow the sets of a small deck."""
+    return state.position.layout.cards[place] & state.rules.all_cards
+
+
+@kernel
+def _alone(state: KitState, card: int) -> int:
+    """Masked for the same reason."""
     all_cards = state.rules.all_cards
     return only_like(all_cards, card) & all_cards
 
@@ -91,12 +104,11 @@ def _shift_in_sight(state: KitState, card: int, target: int, is_under: bool, com
 def _count_move(state: KitState, source: int, target: int, is_under: bool) -> None:
     """A person gathers cards for one place in one go, however the game's code does it. He turns them one by one."""
     position = state.position
-    gesture = (position.step << _BITS_OF_A_COUNT | state.asked) << _BITS_OF_A_COUNT | target
-    if gesture == position.last_gesture and (is_under or state.rules.place_seers[source]):
+    if target == position.last_target and (is_under or state.rules.place_seers[source]):
         position.moved_along += 1
     else:
         position.moved += 1
-    position.last_gesture = gesture
+    position.last_target = target
 
 
 @kernel
@@ -112,7 +124,7 @@ def move_card(state: KitState, card: int, hint: int, target: int, is_under: bool
         _shift(state, card, hint, target, is_under)
 
 
-@outlined
+@kernel
 def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_under: bool) -> None:
     layout = state.position.layout
     company = WITH_ALL if cards == layout.cards[source] else WITH_SOME
@@ -133,29 +145,57 @@ def _move_one_by_one(state: KitState, cards: int, source: int, target: int, is_u
         _shift_in_sight(state, order[count - 1 - index if is_under else index], target, is_under, company)
 
 
+@outlined
+def _link_all_on_top(state: KitState, cards: int, target: int) -> None:
+    layout = state.position.layout
+    for index in range(len(layout.place) // WORD_BITS):
+        for member in each(word_of(cards, index)):
+            link_on_top(layout, index * WORD_BITS + member, target)
+
+
 @kernel
-def move_cards(state: KitState, cards: int, target: int, is_under: bool) -> None:
+def _can_move_at_once(state: KitState, cards: int, source: int, target: int, is_under: bool) -> bool:
+    """They all lie in `source`, and nobody need follow them or keep their order."""
+    if state.is_watched or cards & ~cards_in(state, source):
+        return False
+    if _has_ring(state, source):
+        return cards == cards_in(state, source) and not _has_ring(state, target)
+    return not (is_under and _has_ring(state, target))
+
+
+@kernel
+def _move_at_once(state: KitState, cards: int, source: int, target: int) -> None:
+    layout = state.position.layout
+    if _has_ring(state, source):
+        clear_ring(state, source)
+    layout.cards[source] ^= cards
+    layout.cards[target] |= cards
+    layout.face_up &= ~cards
+    _label_all(state, cards, target)
+    if _has_ring(state, target):
+        _link_all_on_top(state, cards, target)
+
+
+@outlined
+def _move_from_wherever(state: KitState, cards: int, target: int, is_under: bool) -> None:
+    source = state.position.layout.place[lowest(cards)]
+    if _can_move_at_once(state, cards, source, target, is_under):
+        _move_at_once(state, cards, source, target)
+    else:
+        _move_one_by_one(state, cards, source, target, is_under)
+
+
+@kernel
+def move_cards(state: KitState, cards: int, hint: int, target: int, is_under: bool) -> None:
     """They keep their order, if they are all from one ordered place. Else the lowest goes first."""
     if not cards:
         return
-    layout = state.position.layout
     state.position.moved += 1
     state.position.moved_along += size_of(cards) - 1
-    source = layout.place[lowest(cards)]
-    has_ring = _has_ring(state, target)
-    keeps_an_order = has_ring and (is_under or _has_ring(state, source))
-    if state.is_watched or keeps_an_order or cards != layout.cards[source]:
-        _move_one_by_one(state, cards, source, target, is_under)
-        return
-    clear_ring(state, source)
-    layout.cards[source] = 0
-    layout.cards[target] |= cards
-    layout.face_up &= ~cards
-    while cards := cards & state.rules.all_cards:  # in each round, so that LLVM can narrow a small deck
-        _label(state, lowest(cards), target)
-        if has_ring:
-            link_on_top(layout, lowest(cards), target)
-        cards = without_lowest(cards)
+    if hint != NOWHERE and _can_move_at_once(state, cards, hint, target, is_under):
+        _move_at_once(state, cards, hint, target)
+    else:
+        _move_from_wherever(state, cards, target, is_under)
 
 
 @kernel
@@ -163,26 +203,40 @@ def _next_in_turn(target: int, first_place: int, places: int) -> int:
     return first_place if target + 1 == first_place + places else target + 1
 
 
+@kernel
+def _deal_unwatched(state: KitState, source: int, targets: tuple[int, int, int], count: int) -> None:
+    """To places without a ring."""
+    layout, (first_place, places, target) = state.position.layout, targets
+    while count and is_a_card(layout, card := top_of(layout, source)):
+        join(layout, layout.below[card], layout.above[card])
+        layout.cards[target] |= _alone(state, card)
+        target = _next_in_turn(target, first_place, places)
+        count -= 1
+    if count:
+        undrawn = ready_to_draw(state, source)
+        for _ in range(count):
+            layout.cards[target] |= state.rules.alone[draw(undrawn)] & state.rules.all_cards
+            target = _next_in_turn(target, first_place, places)
+    before = cards_in(state, source)
+    for place in range(first_place, first_place + places):
+        dealt = before & layout.cards[place]
+        layout.cards[source] ^= dealt
+        layout.face_up &= ~dealt
+        _label_all(state, dealt, place)
+
+
 @outlined
 def deal_cards(state: KitState, source: int, targets: tuple[int, int, int], count: int) -> None:
     """One at a time to each of some places in turn. `targets` are the first, how many, and the one to begin with."""
-    layout, (first_place, places, target) = state.position.layout, targets
+    first_place, places, target = targets
     if not state.rules.is_ordered[source] or first_place <= source < first_place + places:
         raise Fault("cards are dealt from the top of an ordered zone, to other zones")
-    if not 0 <= count <= size_of(layout.cards[source]):
+    if not 0 <= count <= size_of(cards_in(state, source)):
         raise Fault("the stock, or the zone that is dealt from, does not hold so many cards")
     state.position.moved += count
-    is_all_undrawn = has_undrawn(state, source) and not is_a_card(layout, top_of(layout, source))
-    if not is_all_undrawn or _has_ring(state, target) or layout.face_up:
-        for _ in range(count):
-            _shift_in_sight(state, top_card(state, source), target, False, ALONE)
-            target = _next_in_turn(target, first_place, places)
+    if not state.is_watched and not _has_ring(state, first_place):
+        _deal_unwatched(state, source, targets, count)
         return
-    undrawn = undrawn_of(state, source)
     for _ in range(count):
-        card = draw(undrawn)
-        layout.cards[target] |= state.rules.alone[card] & state.rules.all_cards
-        _label(state, card, target)
+        _shift_in_sight(state, top_card(state, source), target, False, ALONE)
         target = _next_in_turn(target, first_place, places)
-    for place in range(first_place, first_place + places):
-        layout.cards[source] &= ~layout.cards[place]

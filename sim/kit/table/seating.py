@@ -5,7 +5,7 @@ its numbers move on with the deal. In a match's first hand the two are the same.
 """
 
 from simcards.sim.kit.table.state import Fault, KitState
-from simcards.sim.native.bits import rarely
+from simcards.sim.native.bits import rarely, several
 from simcards.sim.native.jit import kernel
 
 
@@ -16,11 +16,18 @@ def _moved(state: KitState) -> int:
 
 
 @kernel
+def _round_the_table(state: KitState, count: int) -> int:
+    """Modulo the players. Where a mask does that, LLVM can undo it too."""
+    players = state.rules.players
+    return state.rules.round_the_table[count] if several(players) else count & (players - 1)
+
+
+@kernel
 def seat_at(state: KitState, number: int) -> int:
     """The seat that a game's code means by this number."""
     if not state.position.in_matches:
         return number
-    return state.rules.round_the_table[number + state.position.deal_moved]
+    return _round_the_table(state, number + state.position.deal_moved)
 
 
 @kernel
@@ -28,7 +35,7 @@ def number_of(state: KitState, seat: int) -> int:
     """What a game's code calls this seat."""
     if not state.position.in_matches:
         return seat
-    return state.rules.round_the_table[seat + state.rules.players - state.position.deal_moved]
+    return _round_the_table(state, seat + state.rules.players - state.position.deal_moved)
 
 
 @kernel

@@ -6,12 +6,13 @@ they are *undrawn*: they lie under the place's ring, and are no part of it. Thei
 
 from simcards.sim.engine.steering import is_steered, steer, unfilled_pile
 from simcards.sim.kit.table.knowing import note_shuffle
-from simcards.sim.kit.table.rings import anchor, bottom_of, is_a_card, join, link_under, top_of
+from simcards.sim.kit.table.rings import anchor, bottom_of, is_a_card, join, link_on_top, link_under, top_of
 from simcards.sim.kit.table.state import IMAGINED, MOST_SHUFFLES, STOCK, KitState, Undrawn
-from simcards.sim.native.bits import each, has, rarely
+from simcards.sim.native.bits import each, empty_like, flipped_if, has, rarely, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.shared_kernels import shared_kernel
 from simcards.sim.native.streams import below, next_word
+from simcards.sim.native.structs import Ints
 
 
 @kernel
@@ -28,6 +29,25 @@ def has_undrawn(state: KitState, place: int) -> bool:
     return undrawn.left > 0 and undrawn.place == place
 
 
+@outlined
+def _line_up(state: KitState, undrawn: Undrawn) -> None:
+    undrawn.is_lined_up = True
+    if undrawn.left == state.rules.deck_size:  # the same as below, but quicker for a whole deck
+        for index in range(state.rules.deck_size):
+            undrawn.cards[index] = index + 1
+        return
+    for index, card in enumerate(each(undrawn.shuffled & state.rules.all_cards)):
+        undrawn.cards[index] = card
+
+
+@kernel
+def ready_to_draw(state: KitState, place: int) -> Undrawn:
+    undrawn = undrawn_of(state, place)
+    if rarely(not undrawn.is_lined_up):
+        _line_up(state, undrawn)
+    return undrawn
+
+
 @kernel
 def draw(undrawn: Undrawn) -> int:
     """The card takes the place of the last that was undrawn."""
@@ -40,26 +60,24 @@ def draw(undrawn: Undrawn) -> int:
 
 
 @outlined
-def _draw_the_rest(state: KitState, undrawn: Undrawn) -> None:
+def _draw_the_rest(state: KitState, place: int) -> None:
+    undrawn = ready_to_draw(state, place)
     while undrawn.left:
-        link_under(state.position.layout, draw(undrawn), undrawn.place)
+        link_under(state.position.layout, draw(undrawn), place)
 
 
 @kernel
 def settle(state: KitState, place: int) -> None:
     """Afterwards the ring of the place has all its cards."""
     if rarely(has_undrawn(state, place)):
-        _draw_the_rest(state, undrawn_of(state, place))
+        _draw_the_rest(state, place)
 
 
 @kernel
 def top_card(state: KitState, place: int) -> int:
     layout = state.position.layout
     if has_undrawn(state, place) and not is_a_card(layout, top_of(layout, place)):
-        card = draw(undrawn_of(state, place))
-        join(layout, anchor(layout, place), card)
-        join(layout, card, anchor(layout, place))
-        return card
+        link_on_top(layout, draw(ready_to_draw(state, place)), place)
     return top_of(layout, place)
 
 
@@ -78,20 +96,6 @@ def clear_ring(state: KitState, place: int) -> None:
         undrawn_of(state, place).left = 0
 
 
-@kernel
-def _line_up(state: KitState, undrawn: Undrawn, cards: int) -> None:
-    count = 0
-    if cards == state.rules.all_cards:  # the same as below, but quicker for a whole shoe
-        count = state.rules.deck_size
-        for index in range(count):
-            undrawn.cards[index] = index + 1
-    else:
-        for card in each(cards & state.rules.all_cards):
-            undrawn.cards[count] = card
-            count += 1
-    undrawn.left = count
-
-
 @outlined
 def _steer_order(state: KitState, undrawn: Undrawn, count: int) -> None:
     pile = unfilled_pile()
@@ -103,29 +107,30 @@ def _steer_order(state: KitState, undrawn: Undrawn, count: int) -> None:
         undrawn.cards[count - 1 - spot] = pile.card[spot]
 
 
+@kernel
+def _stood_for(state: KitState, stands_for: Ints, cards: int) -> int:
+    true_cards = empty_like(cards)
+    for true_card in each(state.rules.all_cards):
+        true_cards = flipped_if(has(cards, stands_for[true_card]), true_cards, true_card)
+    return true_cards
+
+
 @outlined
-def _draw_all(state: KitState, undrawn: Undrawn) -> None:
+def _draw_all(state: KitState, place: int) -> None:
     """An imagined hand must get the same order as the true one, with each card's stand-in."""
-    layout, place = state.position.layout, undrawn.place
-    stands_for, is_imagined = state.shuffled_as[state.shuffles % MOST_SHUFFLES], state.way == IMAGINED
+    undrawn, is_imagined = undrawn_of(state, place), state.way == IMAGINED
+    stands_for, count = state.shuffled_as[state.shuffles % MOST_SHUFFLES], undrawn.left
     if is_imagined:
         state.shuffles += 1
-        undrawn.left = 0
-        for true_card in range(1, state.rules.deck_size + 1):
-            if has(layout.cards[place], stands_for[true_card]):
-                undrawn.cards[undrawn.left] = true_card
-                undrawn.left += 1
-    count = undrawn.left
+        undrawn.shuffled = _stood_for(state, stands_for, undrawn.shuffled)
+    _line_up(state, undrawn)
     for _ in range(count):
         draw(undrawn)
     if rarely(is_steered(state.position.steering)):
         _steer_order(state, undrawn, count)
-    lower = anchor(layout, place)
     for index in range(count):
-        card = stands_for[undrawn.cards[index]] if is_imagined else undrawn.cards[index]
-        join(layout, lower, card)
-        lower = card
-    join(layout, lower, anchor(layout, place))
+        card = undrawn.cards[index]
+        link_on_top(state.position.layout, stands_for[card] if is_imagined else card, place)
 
 
 @outlined
@@ -133,12 +138,14 @@ def put_in_random_order(state: KitState, place: int) -> None:
     position, undrawn = state.position, undrawn_of(state, place)
     clear_ring(state, place)
     if rarely(undrawn.left):  # of another place
-        _draw_the_rest(state, undrawn)
+        _draw_the_rest(state, undrawn.place)
     undrawn.place = place
     undrawn.stream.counter = next_word(position.lasting_shuffle if state.rules.place_lasts[place] else position.shuffle)
-    _line_up(state, undrawn, position.layout.cards[place])
+    undrawn.shuffled = position.layout.cards[place]
+    undrawn.left = size_of(undrawn.shuffled)
+    undrawn.is_lined_up = False
     if not state.is_straight or state.narrating or is_steered(position.steering):
-        _draw_all(state, undrawn)
+        _draw_all(state, place)
 
 
 @shared_kernel()

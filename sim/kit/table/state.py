@@ -93,6 +93,8 @@ class Undrawn(Struct):
 
     place: int
     left: int
+    is_lined_up: bool  # in `cards`, which is put off until the first is drawn
+    shuffled: int = WIDE
     stream: Stream
     cards: Ints = growing_row(U8, _CARDS_BY_CARD)
 
@@ -109,7 +111,7 @@ class KitPosition(Position):
     dropped_out: int
     moved: int  # as a person would count: several cards at once are one
     moved_along: int  # the rest of those
-    last_gesture: int  # see `move_card`
+    last_target: int  # of a card, since the last question of this step; or NOWHERE
     questions: int  # that had several options
     questions_before: int  # this step
     finish: Ints = row(I8, MOST_PLAYERS)  # 0 while playing; else lower is better

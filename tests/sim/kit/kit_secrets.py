@@ -7,8 +7,9 @@ from simcards.sim.support.masks import members
 
 _OF_A_POSITION = (
     f"{PUBLIC_IN_A_POSITION} size step actor chosen_next first playing winners gone_out dropped_out moved moved_along "
-    "last_gesture "
-    "undrawn.place undrawn.left finish layout.face_up deal_moved target totals chances score_parts"
+    "last_target "
+    "undrawn.place undrawn.left undrawn.is_lined_up "
+    "finish layout.face_up deal_moved target totals chances score_parts"
 )
 PUBLIC = {
     *under("position", _OF_A_POSITION),
@@ -24,8 +25,8 @@ OF_THE_TRUE_HAND = {
     *under("position.layout", "place above below cards"),
     *under("start.layout", "place above below cards"),
     *under("start", "shuffle lasting_shuffle"),
-    *under("position.undrawn", "stream cards"),
-    *under("start.undrawn", "stream cards"),
+    *under("position.undrawn", "shuffled stream cards"),
+    *under("start.undrawn", "shuffled stream cards"),
     "events",
 }
 
