@@ -44,9 +44,9 @@ _LASTING_SHUFFLE = 100  # among the keys under that of a deal
 def next_seat(state: KitState) -> int:
     position = state.position
     seat = left_of(state, position.actor) if position.chosen_next == NOBODY else position.chosen_next
-    if position.playing == state.rules.everyone:
-        return seat
-    return first_from(position.playing, seat) if position.playing else seat
+    if rarely(position.playing != state.rules.everyone and position.playing):
+        return first_from(position.playing, seat)
+    return seat
 
 
 @outlined

@@ -2,10 +2,10 @@
 
 from simcards.sim.engine.state import NOBODY
 from simcards.sim.kit.table.knowing import ALONE, WITH_ALL, WITH_SOME, note_move, note_moving_together
-from simcards.sim.kit.table.rings import is_a_card, join, link_on_top, link_under, top_of
-from simcards.sim.kit.table.shuffling import bottom_card, clear_ring, draw, has_undrawn, ready_to_draw, settle, top_card
-from simcards.sim.kit.table.state import NOWHERE, Fault, KitState
-from simcards.sim.native.bits import each, has, lowest, only_like, rarely, size_of
+from simcards.sim.kit.table.rings import join, link_on_top, link_under, top_of
+from simcards.sim.kit.table.shuffling import bottom_card, clear_ring, has_undrawn, settle, take_from_the_top, top_card
+from simcards.sim.kit.table.state import NO_CARD, NOWHERE, Fault, KitState
+from simcards.sim.native.bits import each, empty_like, has, lowest, only_like, rarely, size_of
 from simcards.sim.native.jit import kernel, outlined
 from simcards.sim.native.structs import unfilled_like
 from simcards.sim.native.words_of_sets import WORD_BITS, fill_at, word_of
@@ -51,14 +51,6 @@ def _label(state: KitState, card: int, target: int) -> None:
     layout.place[card] = target
     if owner != NOBODY:
         layout.owner[card] = owner
-
-
-@kernel
-def _label_all(state: KitState, cards: int, target: int) -> None:
-    layout, owner = state.position.layout, state.rules.place_owner[target]
-    fill_at(layout.place, cards, target)
-    if owner != NOBODY:
-        fill_at(layout.owner, cards, owner)
 
 
 @kernel
@@ -164,14 +156,22 @@ def _can_move_at_once(state: KitState, cards: int, source: int, target: int, is_
 
 
 @kernel
-def _move_at_once(state: KitState, cards: int, source: int, target: int) -> None:
+def _hand_over(state: KitState, cards: int, source: int, target: int) -> None:
+    """All but the rings."""
     layout = state.position.layout
-    if _has_ring(state, source):
-        clear_ring(state, source)
     layout.cards[source] ^= cards
     layout.cards[target] |= cards
     layout.face_up &= ~cards
-    _label_all(state, cards, target)
+    fill_at(layout.place, cards, target)
+    if (owner := state.rules.place_owner[target]) != NOBODY:
+        fill_at(layout.owner, cards, owner)
+
+
+@kernel
+def _move_at_once(state: KitState, cards: int, source: int, target: int) -> None:
+    if _has_ring(state, source):
+        clear_ring(state, source)
+    _hand_over(state, cards, source, target)
     if _has_ring(state, target):
         _link_all_on_top(state, cards, target)
 
@@ -206,23 +206,15 @@ def _next_in_turn(target: int, first_place: int, places: int) -> int:
 @kernel
 def _deal_unwatched(state: KitState, source: int, targets: tuple[int, int, int], count: int) -> None:
     """To places without a ring."""
-    layout, (first_place, places, target) = state.position.layout, targets
-    while count and is_a_card(layout, card := top_of(layout, source)):
-        join(layout, layout.below[card], layout.above[card])
-        layout.cards[target] |= _alone(state, card)
+    (first_place, places, target), order = targets, unfilled_like(state.stands_for)
+    take_from_the_top(state, source, count, order)
+    for first in range(min(places, count)):
+        dealt, index = empty_like(state.rules.all_cards), first
+        while index < count and order[index] != NO_CARD:  # a needless test, which keeps LLVM from slow gathers
+            dealt |= state.rules.alone[order[index]]
+            index += places
+        _hand_over(state, dealt & state.rules.all_cards, source, target)
         target = _next_in_turn(target, first_place, places)
-        count -= 1
-    if count:
-        undrawn = ready_to_draw(state, source)
-        for _ in range(count):
-            layout.cards[target] |= state.rules.alone[draw(undrawn)] & state.rules.all_cards
-            target = _next_in_turn(target, first_place, places)
-    before = cards_in(state, source)
-    for place in range(first_place, first_place + places):
-        dealt = before & layout.cards[place]
-        layout.cards[source] ^= dealt
-        layout.face_up &= ~dealt
-        _label_all(state, dealt, place)
 
 
 @outlined

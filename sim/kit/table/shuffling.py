@@ -16,7 +16,7 @@ from simcards.sim.native.structs import Ints
 
 
 @kernel
-def undrawn_of(state: KitState, place: int) -> Undrawn:
+def _undrawn_of(state: KitState, place: int) -> Undrawn:
     return state.position.undrawn[int(place != STOCK)]
 
 
@@ -25,7 +25,7 @@ def has_undrawn(state: KitState, place: int) -> bool:
     """The rules come first, since a long job knows them as constants."""
     if state.rules.place_seers[place] or not state.rules.is_ordered[place]:
         return False
-    undrawn = undrawn_of(state, place)
+    undrawn = _undrawn_of(state, place)
     return undrawn.left > 0 and undrawn.place == place
 
 
@@ -41,15 +41,15 @@ def _line_up(state: KitState, undrawn: Undrawn) -> None:
 
 
 @kernel
-def ready_to_draw(state: KitState, place: int) -> Undrawn:
-    undrawn = undrawn_of(state, place)
+def _ready_to_draw(state: KitState, place: int) -> Undrawn:
+    undrawn = _undrawn_of(state, place)
     if rarely(not undrawn.is_lined_up):
         _line_up(state, undrawn)
     return undrawn
 
 
 @kernel
-def draw(undrawn: Undrawn) -> int:
+def _draw(undrawn: Undrawn) -> int:
     """The card takes the place of the last that was undrawn."""
     last, chosen = undrawn.left - 1, below(undrawn.stream, undrawn.left)
     card = undrawn.cards[chosen]
@@ -61,9 +61,9 @@ def draw(undrawn: Undrawn) -> int:
 
 @outlined
 def _draw_the_rest(state: KitState, place: int) -> None:
-    undrawn = ready_to_draw(state, place)
+    undrawn = _ready_to_draw(state, place)
     while undrawn.left:
-        link_under(state.position.layout, draw(undrawn), place)
+        link_under(state.position.layout, _draw(undrawn), place)
 
 
 @kernel
@@ -77,8 +77,22 @@ def settle(state: KitState, place: int) -> None:
 def top_card(state: KitState, place: int) -> int:
     layout = state.position.layout
     if has_undrawn(state, place) and not is_a_card(layout, top_of(layout, place)):
-        link_on_top(layout, draw(ready_to_draw(state, place)), place)
+        link_on_top(layout, _draw(_ready_to_draw(state, place)), place)
     return top_of(layout, place)
+
+
+@kernel
+def take_from_the_top(state: KitState, place: int, count: int, taken: Ints) -> None:
+    """Out of the order of a place, which has so many. Its set is left as it is."""
+    layout, from_the_ring = state.position.layout, 0
+    while from_the_ring < count and is_a_card(layout, card := top_of(layout, place)):
+        join(layout, layout.below[card], anchor(layout, place))
+        taken[from_the_ring] = card
+        from_the_ring += 1
+    if from_the_ring < count:
+        undrawn = _ready_to_draw(state, place)
+        for index in range(from_the_ring, count):
+            taken[index] = _draw(undrawn)
 
 
 @kernel
@@ -93,7 +107,7 @@ def clear_ring(state: KitState, place: int) -> None:
     layout = state.position.layout
     join(layout, anchor(layout, place), anchor(layout, place))
     if has_undrawn(state, place):
-        undrawn_of(state, place).left = 0
+        _undrawn_of(state, place).left = 0
 
 
 @outlined
@@ -118,14 +132,14 @@ def _stood_for(state: KitState, stands_for: Ints, cards: int) -> int:
 @outlined
 def _draw_all(state: KitState, place: int) -> None:
     """An imagined hand must get the same order as the true one, with each card's stand-in."""
-    undrawn, is_imagined = undrawn_of(state, place), state.way == IMAGINED
+    undrawn, is_imagined = _undrawn_of(state, place), state.way == IMAGINED
     stands_for, count = state.shuffled_as[state.shuffles % MOST_SHUFFLES], undrawn.left
     if is_imagined:
         state.shuffles += 1
         undrawn.shuffled = _stood_for(state, stands_for, undrawn.shuffled)
     _line_up(state, undrawn)
     for _ in range(count):
-        draw(undrawn)
+        _draw(undrawn)
     if rarely(is_steered(state.position.steering)):
         _steer_order(state, undrawn, count)
     for index in range(count):
@@ -135,7 +149,7 @@ def _draw_all(state: KitState, place: int) -> None:
 
 @outlined
 def put_in_random_order(state: KitState, place: int) -> None:
-    position, undrawn = state.position, undrawn_of(state, place)
+    position, undrawn = state.position, _undrawn_of(state, place)
     clear_ring(state, place)
     if rarely(undrawn.left):  # of another place
         _draw_the_rest(state, undrawn.place)
