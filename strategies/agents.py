@@ -21,6 +21,7 @@ from simcards.sim.running.lineup import PYTHON_COST, Lineup
 from simcards.sim.running.observations import Mask, Observations
 from simcards.sim.running.vector_env import NUMBER, OVER, STATUS, TURN, HandVector
 from simcards.sim.support.errors import SimcardsError
+from simcards.sim.support.masks import as_mask
 from simcards.strategies.definition import Definition, Strategy, game_with_choices
 from simcards.strategies.player import Entrant
 from simcards.strategies.user_code.returns import BadResult
@@ -109,11 +110,16 @@ def _move_agents(vector: HandVector, waiting: Numbers, seats: dict[_Agent, int])
         vector.act(slots, actions)
 
 
-def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
-    seats: dict[_Agent, int] = {}
+def _seats_of_batched_agents(lineup: Lineup) -> dict[_Agent, int]:
+    seats: dict[_Agent, list[int]] = {}
     for seat, player in enumerate(lineup.players):
         if isinstance(player, AgentEntrant) and player.agent.batched:
-            seats[player.agent] = seats.get(player.agent, 0) | 1 << seat
+            seats.setdefault(player.agent, []).append(seat)
+    return {agent: as_mask(its_seats) for agent, its_seats in seats.items()}
+
+
+def _play_in_step(lineup: Lineup, numbers: Numbers, stop: Numbers) -> Rows:
+    seats = _seats_of_batched_agents(lineup)
     outside = sum(seats.values())
     # A slot plays one run of hands after another. A run is a sitting, or a single hand.
     starts = np.flatnonzero(numbers % SITTING == 0) if lineup.rules.in_matches else np.arange(len(numbers))

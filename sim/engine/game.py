@@ -263,7 +263,7 @@ class Engine(Generic[GameState]):
     succession: Succession[GameState] | None = None
     zones: Callable[[Rules], Zones] | None = None  # where the events of cards name the zones that they move between
     # Where the machine calls the rules by their address: those, compiled again with a state's tables as constants.
-    # It is given the one strategy that they will ask, if there is just one, and told whether it may compile.
+    # It is given the code of all players but `random`, if that can be built in, and told whether it may compile.
     fold_rules: Callable[[GameState, Sequence[Addressed] | None, bool], Functions | None] | None = None
     broken: int = 0  # what `position.legal` is once the rules, or a strategy that they asked, have failed
 

@@ -16,7 +16,7 @@ from numba.extending import lower_builtin, models, register_model
 from simcards.sim.native import vector_sets
 from simcards.sim.native.fields import WORD
 from simcards.sim.native.jit import kernel, primitive
-from simcards.sim.native.vector_sets import is_vector
+from simcards.sim.native.vector_sets import has_members, is_vector
 from simcards.sim.native.wide import DOUBLE_WORD, WIDE_TYPE, SetType, set_type
 from simcards.sim.support.masks import members
 
@@ -179,11 +179,6 @@ def highest(mask: int) -> int:
     return mask.bit_length() - 1
 
 
-def _is_filled(builder: Any, mask: Any) -> Any:
-    flags = vector_sets.filled_words(builder, mask) if is_vector(mask) else mask
-    return builder.icmp_unsigned("!=", flags, flags.type(0))
-
-
 def _without_lowest(builder: Any, mask: Any) -> Any:
     if is_vector(mask):
         return vector_sets.without_lowest(builder, mask)
@@ -196,7 +191,7 @@ def without_lowest(mask: int) -> int:
 
 
 def _emit_several(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _is_filled(builder, _without_lowest(builder, args[0]))
+    return has_members(builder, _without_lowest(builder, args[0]))
 
 
 @primitive(lambda mask: types.boolean, _emit_several)
@@ -302,7 +297,7 @@ def each(mask: int) -> Iterator[int]:
 def emit_take_lowest(builder: Any, left: Any, result: Any) -> Any:
     """One step of an iterator whose remaining members are stored at `left`."""
     mask = builder.load(left)
-    result.set_valid(_is_filled(builder, mask))
+    result.set_valid(has_members(builder, mask))
     builder.store(_without_lowest(builder, mask), left)
     if is_vector(mask):
         return vector_sets.lowest(builder, mask)

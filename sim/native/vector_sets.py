@@ -43,10 +43,16 @@ def resized(builder: Any, members: Any, wanted: Any) -> Any:
     return builder.bitcast(_picked(builder, words, signs, places), wanted)
 
 
-def filled_words(builder: Any, members: Any) -> Any:
+def _filled_words(builder: Any, members: Any) -> Any:
     """A number with a bit for each word that is not empty."""
     are_filled = builder.icmp_unsigned("!=", members, members.type(None))
     return builder.zext(builder.bitcast(are_filled, ir.IntType(members.type.count)), _WORD)
+
+
+def has_members(builder: Any, members: Any) -> Any:
+    """Of a set of any width."""
+    flags = _filled_words(builder, members) if is_vector(members) else members
+    return builder.icmp_unsigned("!=", flags, flags.type(0))
 
 
 def _word_at(builder: Any, members: Any, place: Any) -> Any:
@@ -91,7 +97,7 @@ def member_in(builder: Any, place: Any, bit: Any) -> Any:
 
 
 def _first_filled(builder: Any, members: Any) -> Any:
-    return builder.cttz(filled_words(builder, members), _FLAG(0))
+    return builder.cttz(_filled_words(builder, members), _FLAG(0))
 
 
 def lowest(builder: Any, members: Any) -> Any:
@@ -100,14 +106,14 @@ def lowest(builder: Any, members: Any) -> Any:
 
 
 def highest(builder: Any, members: Any) -> Any:
-    place = builder.sub(_LAST_BIT, builder.ctlz(filled_words(builder, members), _FLAG(0)))
+    place = builder.sub(_LAST_BIT, builder.ctlz(_filled_words(builder, members), _FLAG(0)))
     bit = builder.sub(_LAST_BIT, builder.ctlz(_word_at(builder, members, place), _FLAG(0)))
     return member_in(builder, place, bit)
 
 
 def without_lowest(builder: Any, members: Any) -> Any:
     each_without = builder.and_(members, builder.sub(members, members.type(1)))
-    filled = builder.trunc(filled_words(builder, members), ir.IntType(members.type.count))
+    filled = builder.trunc(_filled_words(builder, members), ir.IntType(members.type.count))
     first_filled = builder.and_(filled, builder.neg(filled))
     is_first = builder.bitcast(first_filled, ir.VectorType(_FLAG, members.type.count))
     return builder.select(is_first, each_without, members)

@@ -121,19 +121,17 @@ def _widen(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> A
     return vector_sets.resized(builder, value, held_as(wanted.bits))
 
 
-def _compared(relation: str) -> Any:
-    def emit(builder: Any, one: Any, other: Any = None) -> Any:
-        """With the empty set, if there is no other."""
-        differing = one if other is None else builder.xor(one, other)
-        flags = vector_sets.filled_words(builder, differing) if vector_sets.is_vector(one) else differing
-        return builder.icmp_unsigned(relation, flags, flags.type(0))
+def _differ(builder: Any, one: Any, other: Any) -> Any:
+    return vector_sets.has_members(builder, builder.xor(one, other))
 
-    return emit
+
+def _negated(emit: Any) -> Any:
+    return lambda builder, *sets: builder.not_(emit(builder, *sets))
 
 
 @lower_cast(SetType, types.Boolean)  # type: ignore[untyped-decorator]
 def _has_members(context: Any, builder: Any, given: Any, wanted: Any, value: Any) -> Any:
-    return _compared("!=")(builder, value)
+    return vector_sets.has_members(builder, value)
 
 
 def _define(function: Any, operands: int, emit: Any, is_a_test: bool = False) -> None:
@@ -155,7 +153,7 @@ for _function in (operator.or_, operator.ior):
 for _function in (operator.xor, operator.ixor):
     _define(_function, 2, ir.IRBuilder.xor)
 _define(operator.invert, 1, ir.IRBuilder.not_)
-_define(operator.eq, 2, _compared("=="), is_a_test=True)
-_define(operator.ne, 2, _compared("!="), is_a_test=True)
-_define(bool, 1, _compared("!="), is_a_test=True)
-_define(operator.not_, 1, _compared("=="), is_a_test=True)
+_define(operator.eq, 2, _negated(_differ), is_a_test=True)
+_define(operator.ne, 2, _differ, is_a_test=True)
+_define(bool, 1, vector_sets.has_members, is_a_test=True)
+_define(operator.not_, 1, _negated(vector_sets.has_members), is_a_test=True)

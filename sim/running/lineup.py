@@ -80,6 +80,10 @@ class Player(Protocol):
         """Whether its code is the user's."""
 
     @property
+    def is_random(self) -> bool:
+        """Whether it is the built-in `random`."""
+
+    @property
     def is_agent(self) -> bool:
         """Whether it is a policy that may change unseen, or choose by a chance of its own."""
 

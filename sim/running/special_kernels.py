@@ -82,7 +82,7 @@ def _codes(lineup: Lineup) -> tuple[str, ...]:
 
 
 def _work(lineup: Lineup, hands: int) -> float:
-    thinks = any(player.label != "random" for player in lineup.players)
+    thinks = not all(player.is_random for player in lineup.players)
     return hands * lineup.game.pace * (1.5 if thinks else 1.0)
 
 
@@ -101,7 +101,7 @@ def _note_unused_rules(lineup: Lineup, only_winner: bool, work: float) -> frozen
 
 def _thinkers(lineup: Lineup) -> tuple[Addressed, ...] | None:
     """The code of all players but `random`, if there is at most one and it can be built in."""
-    codes = {player.code: player for player in lineup.players if player.label != "random"}
+    codes = {player.code: player for player in lineup.players if not player.is_random}
     found = [player.machine_code(lineup.rules.state_kind) for player in codes.values()]
     return tuple(filter(None, found)) if len(found) <= 1 and all(found) else None
 

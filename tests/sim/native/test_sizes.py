@@ -6,9 +6,10 @@ import pytest
 
 from simcards.sim.native import bits
 from simcards.sim.native.jit import entry
-from simcards.sim.native.sizes import SIZES, resized
-from simcards.sim.native.structs import I64, Ints, Struct, row, struct
+from simcards.sim.native.sizes import SIZES, Growing, growing_row, resized
+from simcards.sim.native.structs import I8, I64, Ints, Struct, row, struct
 from simcards.sim.native.wide import WIDE, WIDEST
+from simcards.sim.native.words_of_sets import WORD_BITS, fill_at, word_of
 
 
 @struct
@@ -18,6 +19,7 @@ class Sums(Struct):
     widest: int = WIDEST
     sets: Ints = row(WIDE, 8)
     numbers: Ints = row(I64, 8)
+    by_member: Ints = growing_row(I8, Growing())
 
 
 def work_out(sums, member):
@@ -37,6 +39,9 @@ def work_out(sums, member):
     sums.numbers[4] = bits.has(one, member) + 2 * bits.several(one) + 4 * (one == other) + 8 * (not one & other)
     for found in bits.each(one):
         sums.numbers[5] = (3 * sums.numbers[5] + found) % 1009
+    sums.numbers[6] = bits.size_of(word_of(one, member // WORD_BITS)) + 100 * (one != other)
+    fill_at(sums.by_member, one, 7)
+    fill_at(sums.by_member, other, member % 100 - 50)
 
 
 compiled = entry(work_out)

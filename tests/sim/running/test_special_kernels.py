@@ -51,7 +51,7 @@ def test_a_folded_game_of_the_kit_gives_the_same_rows(made, monkeypatch, base):
     specially(monkeypatch)
     assert not len(batch.play(lineup, range(300)).differing_from(general))
     assert special_kernels._batch_demand(lineup, False, 1).kernel
-    assert special_kernels._rules_demand(lineup, None).kernel
+    assert special_kernels._rules_demand(lineup, thinkers=()).kernel
 
 
 @pytest.mark.parametrize("strategy", ["basic", "hi_lo"])
@@ -60,7 +60,7 @@ def test_a_strategy_that_is_linked_into_its_game_gives_the_same_rows(made, monke
     general = batch.play(lineup, range(2000))
     specially(monkeypatch)
     assert not len(batch.play(lineup, range(2000)).differing_from(general))
-    assert special_kernels._rules_demand(lineup, special_kernels._only_thinker(lineup)).kernel
+    assert special_kernels._rules_demand(lineup, special_kernels._thinkers(lineup)).kernel
 
 
 @simcards.strategy(game="hearts")
