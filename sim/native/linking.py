@@ -68,6 +68,23 @@ class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
         self._variables, self._final_module = self._final_module, whole
 
 
+class _KeepingItsIR(JITCodeLibrary):  # type: ignore[misc]
+    """For an entry, whose IR `folding.py` compiles again.
+
+    Numba copies the IR when it is first asked for it. But making machine code spoils it: variables come to share
+    their room on the stack, and one may lose its alignment. So the copy is made before that.
+    """
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.enable_object_caching()
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True  # or the next line would begin it all again
+        self._get_module_for_linking()
+        super()._finalize_final_module()
+
+
 def library_of(module: Any, codegen: Any) -> Any:
     """For LLVM IR that Numba did not write."""
     library = (_LinkOnly if _CAN_LINK_ONLY else JITCodeLibrary)(codegen, "module")
@@ -93,13 +110,17 @@ def _with_room_on_the_stack(method: Callable[..., Any]) -> Callable[..., Any]:
     return method
 
 
-class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
-    library_kind = _LinkOnly
+class EntryCompiler(Compiler):  # type: ignore[misc]
+    library_kind: type = _KeepingItsIR
 
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any, **keywords: Any) -> None:
         if library is None and _CAN_LINK_ONLY:
             library = self.library_kind(target.codegen(), "kernel")
         super().__init__(typing, target, library, *rest, **keywords)
+
+
+class LinkOnlyCompiler(EntryCompiler):
+    library_kind = _LinkOnly
 
     @_with_room_on_the_stack
     def compile_extra(self, function: Any) -> Any:
