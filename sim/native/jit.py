@@ -16,7 +16,7 @@ from numba.core import event
 from numba.extending import lower_builtin, register_jitable, type_callable
 
 from simcards.sim.native.cache import KernelCache
-from simcards.sim.native.linking import INLINED, OUTLINED, EntryCompiler
+from simcards.sim.native.linking import ENTRY, INLINED, OUTLINED
 from simcards.sim.support.errors import SimcardsError, log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,7 +44,7 @@ def outlined(function: Function) -> Function:
 def dispatcher_for(function: Callable[..., Any], cached: bool, nogil: bool = False) -> Any:
     if numba.config.DISABLE_JIT:
         raise SimcardsError("NUMBA_DISABLE_JIT is set, but the engine runs only compiled. Unset it.")
-    dispatcher = numba.njit(nogil=nogil, error_model="numpy", no_cfunc_wrapper=True, pipeline_class=EntryCompiler)(function)
+    dispatcher = numba.njit(nogil=nogil, error_model="numpy", **ENTRY)(function)
     if cached:
         dispatcher._cache = KernelCache(function)
     return dispatcher

@@ -1,7 +1,7 @@
-"""A Numba pipeline for functions that only other compiled code calls.
+"""Our Numba pipelines: one for entries, and one for functions that only other compiled code calls.
 
 Numba optimises every function together with all that it calls, and makes machine code of that, so a call tree is
-compiled once for each of its levels. These functions stay LLVM IR until an entry links them in, which makes the
+compiled once for each of its levels. Inner functions stay LLVM IR until an entry links them in, which makes the
 first run several times faster. It changes no result. Where Numba lacks a name of `_RELIED_ON`, it links as usual.
 """
 
@@ -110,7 +110,7 @@ def _with_room_on_the_stack(method: Callable[..., Any]) -> Callable[..., Any]:
     return method
 
 
-class EntryCompiler(Compiler):  # type: ignore[misc]
+class _EntryCompiler(Compiler):  # type: ignore[misc]
     library_kind: type = _KeepingItsIR
 
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any, **keywords: Any) -> None:
@@ -119,7 +119,7 @@ class EntryCompiler(Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *rest, **keywords)
 
 
-class LinkOnlyCompiler(EntryCompiler):
+class LinkOnlyCompiler(_EntryCompiler):
     library_kind = _LinkOnly
 
     @_with_room_on_the_stack
@@ -137,6 +137,7 @@ class _OutliningCompiler(LinkOnlyCompiler):
     library_kind = _NeverInlined
 
 
+ENTRY = {"pipeline_class": _EntryCompiler, "no_cfunc_wrapper": True}
 INLINED = {
     "pipeline_class": LinkOnlyCompiler,
     "forceinline": True,

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from llvmlite.binding import ffi
 from numba.core import typed_passes, untyped_passes
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from simcards import SimcardsError
@@ -319,6 +320,23 @@ def test_a_kernel_that_two_others_call_is_linked_once_and_whole():
     assert run(2) == 77
     definitions = [line for line in run.inspect_llvm(run.signatures[0]).splitlines() if line.startswith("define")]
     assert sum("outlined_helper" in line for line in definitions) == 1
+
+
+def test_making_machine_code_changes_the_ir_but_not_the_copy_that_is_folded(monkeypatch):
+    def bodies(module):
+        blocks = [block for function in module.functions for block in function.blocks]
+        return [[instruction.opcode for instruction in block.instructions] for block in blocks]
+
+    def make_machine_code(library):
+        before.append(bodies(library._final_module))
+        numbas_way(library)
+
+    before, numbas_way = [], JITCodeLibrary._finalize_specific
+    monkeypatch.setattr(JITCodeLibrary, "_finalize_specific", make_machine_code)
+    trace = jit.dispatcher_for(lambda square: np.trace(square), cached=False)
+    assert trace(np.eye(3)) == 3
+    (code,) = trace.overloads.values()
+    assert bodies(code.library._get_module_for_linking()) == before[-1] != bodies(code.library._final_module)
 
 
 def test_numbas_timers_and_the_collector_are_back_after_compiling():
