@@ -29,6 +29,7 @@ from simcards.strategies.user_code.returns import BadResult
 Policy = Callable[[dict[str, Any]], Any]
 _SOURCE = "agent"  # in place of a hash of its code
 _HANDS_AT_ONCE = 1024
+_SITTINGS_AT_ONCE = 64  # fewer, as the rows of all their hands are held
 _BATCHED_COST = 3.0  # in hands of `random`; low, so that it is given many hands at a time
 
 
@@ -168,6 +169,10 @@ class AgentEntrant(Entrant):
     @property
     def cost(self) -> float:
         return _BATCHED_COST if self.agent.batched else PYTHON_COST
+
+    @property
+    def fewest_tables(self) -> int:
+        return _SITTINGS_AT_ONCE if self.agent.batched else 1
 
     @property
     def tracks(self) -> bool:

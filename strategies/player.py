@@ -126,6 +126,10 @@ class Entrant:
         return False
 
     @property
+    def fewest_tables(self) -> int:
+        return 1
+
+    @property
     def is_fully_hashed(self) -> bool:
         if self.definition.is_built_in:
             return True

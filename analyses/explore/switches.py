@@ -123,7 +123,12 @@ class Switchboard:
     def toggles(self, texts: Sequence[str]) -> list[Toggle]:
         toggles = [self.toggle(str(text).strip()) for text in texts] or self.usual_toggles()
         named = [toggle.text for toggle in toggles]
-        if not 1 <= len(toggles) <= MOST_SWITCHES:
+        if not toggles:
+            raise SimcardsError(
+                f"{self.rules.name} has no house rules or other values to try. "
+                f"If it has a rule that can be changed, name that with {option('switches')}."
+            )
+        if len(toggles) > MOST_SWITCHES:
             raise SimcardsError(f"Give 1 to {MOST_SWITCHES} of {option('switches')}, not {len(toggles)}.")
         problems = [f"The switch {text} is given twice. Keep one." for text in named if named.count(text) > 1]
         problems += [f"A switch cannot be called {text}. Rename its file." for text in named if text in _OWN_COLUMNS]

@@ -43,6 +43,12 @@ class Pieces:
         unit = SITTING if lineup.rules.in_matches and numbers else 1
         return cls(numbers, range(numbers.start - numbers.start % unit, numbers.stop, unit * max(1, size // unit)))
 
+    @classmethod
+    def of_batches(cls, lineup: Lineup, numbers: range, size: int) -> "Pieces":
+        """Larger, if a player needs more tables at once. All hands of a sitting are at one table."""
+        tables = max(player.fewest_tables for player in lineup.players)
+        return cls.of(lineup, numbers, max(size, tables * (SITTING if lineup.rules.in_matches else 1)))
+
     def __len__(self) -> int:
         return len(self.starts)
 

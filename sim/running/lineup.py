@@ -96,6 +96,10 @@ class Player(Protocol):
         """Roughly how many times slower than `random` it makes a hand."""
 
     @property
+    def fewest_tables(self) -> int:
+        """At how many it must play side by side, to be quick."""
+
+    @property
     def tracks(self) -> bool:
         """Whether it asks for beliefs, or keeps a memory."""
 

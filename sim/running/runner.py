@@ -80,7 +80,7 @@ class Runner:
     def _grouped(self, task: Task[Output], orders: Sequence[Order], largest: int) -> Iterator[Iterator[Output]]:
         """The outputs of each order's pieces. Use up one order's before taking the next."""
         work_each = self._work_of_a_piece(self.expect(orders), largest)
-        by_order = [Pieces.of(lineup, numbers, int(work_each / lineup.cost)) for lineup, numbers in orders]
+        by_order = [Pieces.of_batches(lineup, numbers, int(work_each / lineup.cost)) for lineup, numbers in orders]
         lineups = [lineup for lineup, _ in orders]
         outputs = self.map(task, ((one, piece) for one, own in zip(lineups, by_order, strict=True) for piece in own))
         for pieces in by_order:

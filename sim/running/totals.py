@@ -244,7 +244,7 @@ def _totals_of_winners(lineup: Lineup, numbers: range, stop: Numbers) -> Totals:
 
 
 def play_totals(lineup: Lineup, numbers: range, stop: Numbers = NEVER_STOP) -> Totals:
-    batches = Pieces.of(lineup, numbers, BATCH)
+    batches = Pieces.of_batches(lineup, numbers, BATCH)
     if lineup.only_winner:
         pieces = (_totals_of_winners(lineup, batch, stop) for batch in batches)
     else:

@@ -33,7 +33,7 @@ def _growing(runner: Runner, lineup: Lineup, hands: int, sums: Sums | None) -> I
     yield sums
     rest = range(sums.hands, hands)
     size = max(int(runner.workers.largest_task / lineup.cost), len(rest) // _MOST_STRETCHES)
-    for totals in runner.totals([(lineup, stretch) for stretch in Pieces.of(lineup, rest, size)]):
+    for totals in runner.totals([(lineup, stretch) for stretch in Pieces.of_batches(lineup, rest, size)]):
         sums = Sums(sums.totals + totals, sums.first_rows)
         yield sums
 

@@ -107,3 +107,8 @@ def test_without_switches_it_picks_some_and_its_command_gives_the_same(cli, vari
 def test_bad_switches_are_refused(switches, message):
     with pytest.raises(simcards.SimcardsError, match=message):
         simcards.explore("uno", switches, hands=10)
+
+
+def test_a_game_without_options_is_told_that_there_is_nothing_to_switch():
+    with pytest.raises(simcards.SimcardsError, match="kuhn-poker has no house rules or other values to try"):
+        simcards.explore("kuhn-poker")

@@ -178,6 +178,19 @@ def first_action(observation):
     return observation["action_mask"].argmax(axis=-1)
 
 
+@pytest.mark.parametrize("totals", [False, True])
+def test_a_batched_agent_plays_many_sittings_side_by_side(totals):
+    sizes = set()
+
+    def noting(observation):
+        sizes.add(len(observation["action_mask"]))
+        return first_action(observation)
+
+    agent = simcards.agent(noting, "blackjack", batched=True)
+    simcards.simulate("blackjack", hands=70 * SITTING, strategies=agent, totals=totals)
+    assert 50 < max(sizes) <= 64  # some rounds have no choice
+
+
 @pytest.mark.parametrize("variant", [LASTING, "blackjack"], ids=["lasting", "blackjack"])
 def test_agents_and_both_environments_play_the_hands_of_a_run(variant):
     def points(batched, hands):
