@@ -31,7 +31,7 @@ _LOAD = re.compile(r"= load (?P<kind>ptr|i\d+), .*!tbaa (?P<tag>!\d+).*")
 _TAG = re.compile(r"^(!\d+) = !{(!\d+), \2, ", re.M)
 _TYPE_OF_FIELD = re.compile(r'^(!\d+) = !{!"(\w+)", ', re.M)
 _ARGUMENTS = "ptr %result, ptr %error, ptr %argument"
-_folding = threading.Lock()
+_compiling = getattr(global_compiler_lock, "_lock", threading.Lock())  # Numba's wrapper always waits
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ class _OnePass(JITCodeLibrary):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def compiler_if_free() -> Iterator[bool]:
-    """One thread folds at a time. This takes the turn without waiting, and says whether it could."""
-    is_free = _folding.acquire(blocking=False)
+    """One thread compiles at a time. This takes the turn without waiting, and says whether it could."""
+    is_free = _compiling.acquire(blocking=False)
     try:
         yield is_free
     finally:
         if is_free:
-            _folding.release()
+            _compiling.release()
 
 
 def _values_by_field(value: Any, field: str = "") -> Iterator[tuple[str, object]]:

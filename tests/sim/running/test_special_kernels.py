@@ -3,9 +3,11 @@
 import dataclasses
 import random
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import in_new_process, lineup_of, one_in
+from numba.core.compiler_lock import global_compiler_lock
 from random_rules import BASES, KIT, random_lineup, random_rules, short_name
 
 import simcards
@@ -164,6 +166,15 @@ def test_a_short_run_waits_for_no_compiler(monkeypatch):
     special_kernels._demand.cache_clear()
     monkeypatch.setattr(folding, "_linked_entry", lambda *given: pytest.fail("it compiled"))
     assert len(simcards.simulate("ulis", hands=200_000, rules={"deal.cards": 3}).hands) == 200_000
+
+
+def test_a_worker_plays_on_while_another_thread_compiles(made, monkeypatch):
+    lineup = lineup_of("old-maid", players=6)
+    general = batch.play(lineup, range(100))
+    specially(monkeypatch)
+    with ThreadPoolExecutor(1) as worker, global_compiler_lock:
+        rows = worker.submit(batch.play, lineup, range(100)).result(timeout=60)
+    assert not made and not len(rows.differing_from(general))
 
 
 def test_with_other_insides_it_goes_on_with_the_general_kernel(made, monkeypatch):
