@@ -60,14 +60,18 @@ def compile_for(function: Any, *samples: object) -> None:
     function.compile(tuple(map(function.typeof_pyval, samples)))
 
 
-def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
+def primitive(
+    result: Callable[..., Any], emit: Callable[..., Any], on_the_stack: bool = False
+) -> Callable[[Function], Function]:
     """Give a Python function a second body in LLVM IR, which costs no time to compile.
 
     `result` maps the argument types to the result type, and `emit` is a Numba lowering function.
+    One whose result lies `on_the_stack` is no kernel by itself: that result would be gone when it returns.
     """
 
     def register(function: Function) -> Function:
-        _kernels.add(id(function))
+        if not on_the_stack:
+            _kernels.add(id(function))
         type_callable(function)(lambda context: result)
         lower_builtin(function, numba.types.VarArg(numba.types.Any))(emit)
         return function

@@ -82,7 +82,7 @@ def unfilled_to_suit(kind: type[Item]) -> Callable[[Struct], Item]:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return fields.emit_room(builder, signature.return_type.layout)
 
-    @primitive(lambda sample: fields.numba_type(suiting(sample.layout)), emit)
+    @primitive(lambda sample: fields.numba_type(suiting(sample.layout)), emit, on_the_stack=True)
     def make(sample: Struct) -> Any:
         return suiting(type(sample))()
 

@@ -172,7 +172,7 @@ def _emit_blank(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return fields.emit_blank(builder, signature.return_type.layout)
 
 
-@primitive(lambda sample: sample, _emit_blank)
+@primitive(lambda sample: sample, _emit_blank, on_the_stack=True)
 def blank_like(sample: Item) -> Item:
     """A new struct or row of the same kind, all zero. In a kernel it lives on the stack: do not return it."""
     return type(sample)()
@@ -182,7 +182,7 @@ def _emit_unfilled(context: Any, builder: Any, signature: Any, args: Any) -> Any
     return fields.emit_room(builder, signature.return_type.layout)
 
 
-@primitive(lambda sample: sample, _emit_unfilled)
+@primitive(lambda sample: sample, _emit_unfilled, on_the_stack=True)
 def unfilled_like(sample: Item) -> Item:
     """The same, without the time that clearing it takes."""
     return type(sample)()
@@ -214,7 +214,7 @@ def at_address(kind: type[Item]) -> Callable[[int], Item]:
 def unfilled_maker(kind: type[Item]) -> Callable[[], Item]:
     """A function that makes a large struct on the stack, without the time that clearing it takes."""
 
-    @primitive(lambda: fields.numba_type(kind), lambda context, builder, *rest: fields.emit_room(builder, kind))
+    @primitive(lambda: fields.numba_type(kind), _emit_unfilled, on_the_stack=True)
     def make() -> Item:
         return kind()
 
@@ -224,7 +224,7 @@ def unfilled_maker(kind: type[Item]) -> Callable[[], Item]:
 def maker(kinds: Mapping[type[Struct], type[Item]]) -> Callable[[Struct], Item]:
     """Like `blank_like`, but of the kind that goes with its argument's."""
 
-    @primitive(lambda sample: fields.numba_type(kinds[sample.layout]), _emit_blank)
+    @primitive(lambda sample: fields.numba_type(kinds[sample.layout]), _emit_blank, on_the_stack=True)
     def make(sample: Struct) -> Item:
         return kinds[type(sample)]()
 

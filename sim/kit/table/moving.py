@@ -163,7 +163,8 @@ def _hand_over(state: KitState, cards: int, source: int, target: int) -> None:
     layout.cards[target] |= cards
     layout.face_up &= ~cards
     fill_at(layout.place, cards, target)
-    if (owner := state.rules.place_owner[target]) != NOBODY:
+    owner = state.rules.place_owner[target]
+    if owner != NOBODY:
         fill_at(layout.owner, cards, owner)
 
 

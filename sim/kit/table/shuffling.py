@@ -85,7 +85,8 @@ def top_card(state: KitState, place: int) -> int:
 def take_from_the_top(state: KitState, place: int, count: int, taken: Ints) -> None:
     """Out of the order of a place, which has so many. Its set is left as it is."""
     layout, from_the_ring = state.position.layout, 0
-    while from_the_ring < count and is_a_card(layout, card := top_of(layout, place)):
+    while from_the_ring < count and is_a_card(layout, top_of(layout, place)):
+        card = top_of(layout, place)
         join(layout, layout.below[card], anchor(layout, place))
         taken[from_the_ring] = card
         from_the_ring += 1

@@ -1,6 +1,7 @@
 """A game or a strategy gives the same rows compiled and in Python, in every process, and the check says where not."""
 
 import math
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -11,9 +12,12 @@ from random_programs import card_turn
 
 import simcards
 from simcards import SimcardsError, SimcardsWarning
+from simcards.sim.compiler import kernels
 from simcards.sim.compiler.library import arithmetic
 from simcards.sim.compiler.stages import STAND_INS
+from simcards.sim.engine import steering
 from simcards.sim.kit import unseated
+from simcards.sim.native import foreign, structs
 
 RARELY = "self.turns == 6 and self.pile.top == 'AS' and self.pile.bottom.rank == 2"  # in one hand of 700
 
@@ -32,6 +36,25 @@ def rows_both_ways(variant, hands):
 def test_a_first_draft_is_compiled_with_pythons_rows(name, hands):
     compiled, in_python = rows_both_ways(ROOT / f"tests/inputs/drafts/{name}.py", hands)
     assert compiled == in_python and len(set(compiled)) > 1
+
+
+@pytest.mark.parametrize("file", ["tests/every_part.py", "tests/lasting_parts.py", "sim/games/blackjack.py"])
+def test_numba_compiles_each_kernel_that_a_game_calls(monkeypatch, file):
+    """One that it cannot would be compiled from its source, unnoticed and anew for each game."""
+
+    def noting(function, takes):
+        by_name[function.__name__] = kernel = foreign.kernel_for(function, takes)
+        return kernel
+
+    by_name = {}
+    monkeypatch.setattr(kernels, "kernel_for", noting)
+    Path("copy.py").write_text((ROOT / file).read_text() + "\nUNUSED = 'so that it is compiled here'\n")
+    simcards.simulate("copy.py", hands=2)
+    assert "move_card" in by_name and not [name for name, kernel in by_name.items() if not kernel]
+
+
+def test_room_on_the_stack_is_no_kernel_that_compiled_rules_could_call():
+    assert not any(map(foreign.is_foreign, (structs.blank_like, structs.unfilled_like, steering.unfilled_pile)))
 
 
 @pytest.mark.parametrize("seed", range(4))
