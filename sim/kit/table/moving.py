@@ -219,17 +219,23 @@ def _deal_unwatched(state: KitState, source: int, targets: tuple[int, int, int],
 
 
 @outlined
+def _deal_one_by_one(state: KitState, source: int, targets: tuple[int, int, int], count: int) -> None:
+    first_place, places, target = targets
+    for _ in range(count):
+        _shift_in_sight(state, top_card(state, source), target, False, ALONE)
+        target = _next_in_turn(target, first_place, places)
+
+
+@kernel
 def deal_cards(state: KitState, source: int, targets: tuple[int, int, int], count: int) -> None:
     """One at a time to each of some places in turn. `targets` are the first, how many, and the one to begin with."""
-    first_place, places, target = targets
+    first_place, places, _ = targets
     if not state.rules.is_ordered[source] or first_place <= source < first_place + places:
         raise Fault("cards are dealt from the top of an ordered zone, to other zones")
     if not 0 <= count <= size_of(cards_in(state, source)):
         raise Fault("the stock, or the zone that is dealt from, does not hold so many cards")
     state.position.moved += count
-    if not state.is_watched and not _has_ring(state, first_place):
+    if state.is_watched or _has_ring(state, first_place):
+        _deal_one_by_one(state, source, targets, count)
+    else:
         _deal_unwatched(state, source, targets, count)
-        return
-    for _ in range(count):
-        _shift_in_sight(state, top_card(state, source), target, False, ALONE)
-        target = _next_in_turn(target, first_place, places)
