@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from simcards.sim.native import fields
 from simcards.sim.native.fields import Link
 from simcards.sim.native.jit import primitive
-from simcards.sim.native.structs import Struct, row
+from simcards.sim.native.structs import Struct, emit_unfilled, row
 from simcards.sim.native.wide import SETS, WideSet
 
 Item = TypeVar("Item")
@@ -79,10 +79,7 @@ def unfilled_to_suit(kind: type[Item]) -> Callable[[Struct], Item]:
     """A function that makes such a struct on the stack, in the size of its argument, and does not clear it."""
     suiting = _sizes_of(kind)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return fields.emit_room(builder, signature.return_type.layout)
-
-    @primitive(lambda sample: fields.numba_type(suiting(sample.layout)), emit, on_the_stack=True)
+    @primitive(lambda sample: fields.numba_type(suiting(sample.layout)), emit_unfilled, on_the_stack=True)
     def make(sample: Struct) -> Any:
         return suiting(type(sample))()
 

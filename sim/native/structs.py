@@ -178,11 +178,11 @@ def blank_like(sample: Item) -> Item:
     return type(sample)()
 
 
-def _emit_unfilled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def emit_unfilled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return fields.emit_room(builder, signature.return_type.layout)
 
 
-@primitive(lambda sample: sample, _emit_unfilled, on_the_stack=True)
+@primitive(lambda sample: sample, emit_unfilled, on_the_stack=True)
 def unfilled_like(sample: Item) -> Item:
     """The same, without the time that clearing it takes."""
     return type(sample)()
@@ -214,7 +214,7 @@ def at_address(kind: type[Item]) -> Callable[[int], Item]:
 def unfilled_maker(kind: type[Item]) -> Callable[[], Item]:
     """A function that makes a large struct on the stack, without the time that clearing it takes."""
 
-    @primitive(lambda: fields.numba_type(kind), _emit_unfilled, on_the_stack=True)
+    @primitive(lambda: fields.numba_type(kind), emit_unfilled, on_the_stack=True)
     def make() -> Item:
         return kind()
 
